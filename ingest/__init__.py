@@ -1,0 +1,1 @@
+"""From PGN sources to committed Parquet segments."""

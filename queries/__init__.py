@@ -1,0 +1,1 @@
+"""SQL views, SQL functions and position search over a database."""

@@ -1,0 +1,1 @@
+"""The database folder: its schemas, its manifest and its commits."""

@@ -1,0 +1,17 @@
+"""The errors that pgnlake raises. Each message is complete enough to show to a user as it is."""
+
+
+class Error(Exception):
+    """The base of every error that pgnlake raises."""
+
+
+class SourceError(Error):
+    """A source is missing, cannot be read, or is not PGN."""
+
+
+class DatabaseError(Error):
+    """A folder is not a usable database, or cannot be written now."""
+
+
+class QueryError(Error):
+    """A query, a FEN or a list of moves is at fault."""
