@@ -1,0 +1,81 @@
+"""The command line: prepare the file, then race and print one group of rows at a time."""
+
+import argparse
+import sys
+import tempfile
+from collections.abc import Sequence
+from pathlib import Path
+
+from benchmarks import report
+from benchmarks.jobs import Job
+from benchmarks.process import Failure
+from benchmarks.race import Outcome, race
+from benchmarks.rows import GROUPS, Group, without_missing_peers
+from benchmarks.workload import Workload
+
+
+def positive_int(text: str) -> int:
+    number = int(text)
+    if number < 1:
+        raise argparse.ArgumentTypeError("must be at least 1")
+    return number
+
+
+def parse_arguments(argv: Sequence[str] | None) -> argparse.Namespace:
+    names = list(dict.fromkeys(group.name for group in GROUPS))
+    parser = argparse.ArgumentParser(
+        prog="python -m benchmarks",
+        description="Run pgnlake interleaved with Scid, pgn-extract, a Rust binding and python-chess.",
+        epilog="example: python -m benchmarks games.pgn.zst --only check import",
+    )
+    parser.add_argument("file", type=Path, help="a PGN file: plain, or zst, gz, bz2, xz or zip")
+    parser.add_argument("--runs", type=positive_int, default=3, help="keep the best of this many (default 3)")
+    parser.add_argument(
+        "--only", nargs="+", choices=names, default=names, metavar="GROUP", help=f"any of: {', '.join(names)}"
+    )
+    parser.add_argument("--seed", type=int, default=1, help="picks the positions to search for (default 1)")
+    parser.add_argument("--scratch", type=Path, help="where to write databases (default: a temporary folder)")
+    arguments = parser.parse_args(argv)
+    if not arguments.file.is_file():
+        parser.error(f"{arguments.file} is not a file")
+    if arguments.scratch and not arguments.scratch.is_dir():
+        parser.error(f"{arguments.scratch} is not a folder")
+    return arguments
+
+
+def run_groups(groups: Sequence[Group], workload: Workload, runs: int) -> bool:
+    """Print each group as soon as it is measured, and tell whether every contestant ran properly."""
+    outcomes: dict[Job, Outcome] = {}
+    failed = False
+    for group in groups:
+        print(f"measuring {group.name}: {len(group.jobs)} jobs", file=sys.stderr)
+        if group.timed:
+            # Timings are never reused: both sides of a ratio must have met the same noise.
+            fresh = race(group.jobs, workload, runs)
+        else:
+            fresh = race([job for job in group.jobs if job not in outcomes], workload, runs=1)
+        outcomes.update(fresh)
+        failed |= any(isinstance(outcome, Failure) for outcome in fresh.values())
+        print(f"\n{report.table(group, outcomes, workload.totals)}", flush=True)
+    return not failed
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    arguments = parse_arguments(argv)
+    groups, missing = without_missing_peers([group for group in GROUPS if group.name in arguments.only])
+    try:
+        with tempfile.TemporaryDirectory(prefix="pgnlake-benchmark-", dir=arguments.scratch) as scratch:
+            workload = Workload(arguments.file.resolve(), Path(scratch).resolve(), arguments.seed)
+            print(report.header(workload, groups, arguments.runs), flush=True)
+            for peer in missing:
+                print(report.skipped(peer), flush=True)
+            return 0 if run_groups(groups, workload, arguments.runs) else 1
+    except Failure as failure:
+        print(f"cannot start: {failure}", file=sys.stderr)
+        return 1
+    except KeyboardInterrupt:
+        return 130
+
+
+if __name__ == "__main__":
+    sys.exit(main())

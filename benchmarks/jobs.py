@@ -1,0 +1,158 @@
+"""How each contestant is run. A job on one thread is pinned to one core."""
+
+import json
+import re
+import tempfile
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+
+from benchmarks import peers
+from benchmarks.metrics import Sample
+from benchmarks.peers import Peer, program, scid_script
+from benchmarks.process import PGNLAKE, Command, Failure, Finished, child, run
+from benchmarks.workload import NotApplicable, Positions, Workload, json_lines
+
+# python-chess would take minutes over a file that the others read in seconds.
+PYTHON_CHESS_GAMES = 1_000
+
+PROBLEM_LINE = re.compile(r":\d+:\d+: ")
+
+
+@dataclass(frozen=True)
+class Job:
+    """Jobs of one name are one job, so rows that share a contestant share its runs."""
+
+    name: str
+    measure: Callable[[Workload], Sample] = field(compare=False)
+    peer: Peer | None = field(default=None, compare=False)
+
+
+def check(*, threads: int) -> Job:
+    def measure(workload: Workload) -> Sample:
+        command: Command = [*PGNLAKE, "check", workload.plain, "--threads", str(threads)]
+        return _whole_process(run(command, pinned=threads == 1, succeeded=check_succeeded))
+
+    return Job(f"check --threads {threads}", measure)
+
+
+def check_succeeded(finished: Finished) -> bool:
+    """Status 1 means bad games, but is also what Python exits with when it crashes."""
+    if finished.status != 1:
+        return finished.status == 0
+    crashed = "Traceback (most recent call last)" in finished.stderr
+    return not crashed and PROBLEM_LINE.search(finished.stdout + finished.stderr) is not None
+
+
+def import_(*flags: str, threads: int, zstd: bool = False) -> Job:
+    options = [*flags, "--threads", str(threads)]
+
+    def measure(workload: Workload) -> Sample:
+        source = workload.zstd if zstd else workload.plain
+        with _empty_folder(workload) as folder:
+            finished = run([*PGNLAKE, "import", folder / "db", source, *options], pinned=threads == 1)
+            return replace(_whole_process(finished), database_bytes=_bytes_under(folder))
+
+    return Job(" ".join(["import", *options]) + (", zstd" if zstd else ""), measure)
+
+
+def position_query(method: str, *, ply: int, **keywords: object) -> Job:
+    """``db.method(fen=..., **keywords)`` for the workload's positions at this ply."""
+
+    def measure(workload: Workload) -> Sample:
+        positions = workload.positions(ply)
+        calls = [json.dumps({"fen": fen, **keywords}) for fen in positions.warm_up + positions.timed]
+        return _searches(child("child_queries", workload.database, method, *calls), positions)
+
+    arguments = ", ".join(["fen=", *(f"{name}={value!r}" for name, value in keywords.items())])
+    return Job(f"{method}({arguments}), ply {ply}", measure)
+
+
+def scid_import(*, pinned: bool) -> Job:
+    """Scid imports on two threads unless it is pinned."""
+
+    def measure(workload: Workload) -> Sample:
+        with _empty_folder(workload) as folder:
+            finished = run(scid_script("scid_import.tcl", folder / "db", workload.plain), pinned=pinned)
+            [games] = json_lines(finished.stdout)
+            if not games:
+                raise Failure("Scid imported no games")
+            note = _disagreement("games", games, workload.totals.games)
+            return replace(_whole_process(finished), database_bytes=_bytes_under(folder), note=note)
+
+    return Job("Scid import, one core" if pinned else "Scid import", measure, peers.SCID)
+
+
+def scid_search(*, ply: int) -> Job:
+    def measure(workload: Workload) -> Sample:
+        positions = workload.positions(ply)
+        fens = positions.warm_up + positions.timed
+        return _searches(scid_script("scid_search.tcl", workload.scid_database, *fens), positions)
+
+    return Job(f"Scid search, ply {ply}", measure, peers.SCID)
+
+
+def pgn_extract() -> Job:
+    def measure(workload: Workload) -> Sample:
+        command: Command = [program("pgn-extract"), "-r", "-s", "--quiet", workload.plain]
+        return _whole_process(run(command, pinned=True))
+
+    return Job("pgn-extract", measure, peers.PGN_EXTRACT)
+
+
+def rust_binding() -> Job:
+    def measure(workload: Workload) -> Sample:
+        [parsed] = json_lines(run(child("child_rust", workload.plain), pinned=True).stdout)
+        if not parsed["plies"]:
+            raise NotApplicable("it read no moves")
+        note = _disagreement("plies", parsed["plies"], workload.totals.plies)
+        return Sample(cpu_seconds=parsed["seconds"], note=note)
+
+    return Job("Rust binding, parse call", measure, peers.RUST_BINDING)
+
+
+def python_chess() -> Job:
+    def measure(workload: Workload) -> Sample:
+        command = child("child_python_chess", workload.plain, str(PYTHON_CHESS_GAMES))
+        [sample] = json_lines(run(command, pinned=True).stdout)
+        if not sample["plies"]:
+            raise NotApplicable("it read no moves")
+        return Sample(
+            cpu_seconds=sample["seconds"] / sample["plies"] * workload.totals.plies,
+            note=f"timed on the first {sample['games']:,} games ({sample['plies']:,} plies), scaled per ply",
+        )
+
+    return Job("python-chess, sampled", measure, peers.PYTHON_CHESS)
+
+
+def _whole_process(finished: Finished) -> Sample:
+    return Sample(finished.cpu_seconds, finished.wall_seconds, finished.peak_bytes)
+
+
+def _searches(command: Command, positions: Positions) -> Sample:
+    """The mean time of the searches that follow the warm-up."""
+    searches = json_lines(run(command, pinned=True).stdout)[len(positions.warm_up) :]
+    if len(searches) != len(positions.timed):
+        raise Failure(f"answered {len(searches)} of {len(positions.timed)} searches")
+    matches = [search["matches"] for search in searches]
+    # Every position comes from a game in the file, though a peer may have given up on the odd game.
+    if not any(matches):
+        raise Failure("found none of the positions")
+    note = "matches " + " ".join(map(str, matches))
+    return Sample(wall_seconds=sum(search["seconds"] for search in searches) / len(searches), note=note)
+
+
+def _disagreement(unit: str, theirs: int, ours: int) -> str:
+    """Peers differ on bad games and variants, and one that reads less has had less to do."""
+    return "" if theirs == ours else f"read {theirs:,} {unit} where pgnlake read {ours:,}"
+
+
+@contextmanager
+def _empty_folder(workload: Workload) -> Iterator[Path]:
+    with tempfile.TemporaryDirectory(dir=workload.scratch) as folder:
+        yield Path(folder)
+
+
+def _bytes_under(folder: Path) -> int:
+    return sum(path.stat().st_size for path in folder.rglob("*") if path.is_file())

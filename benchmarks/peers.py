@@ -1,0 +1,72 @@
+"""The programs that pgnlake is compared with: where they are, and how to get them."""
+
+import importlib.metadata
+import shutil
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+
+from benchmarks.process import Command, run
+
+# Debian installs Scid and pgn-extract here, which is often not on PATH.
+DEBIAN_GAMES = "/usr/games"
+
+
+@dataclass(frozen=True)
+class Peer:
+    name: str
+    install: str
+    is_installed: Callable[[], bool]
+    version: Callable[[], str]
+
+
+def find_program(name: str) -> str | None:
+    return shutil.which(name) or shutil.which(name, path=DEBIAN_GAMES)
+
+
+def program(name: str) -> str:
+    """The path to run. A bare name is left for ``run`` to report as not found."""
+    path = find_program(name)
+    return str(Path(path).absolute()) if path else name
+
+
+def package_version(distribution: str) -> str | None:
+    try:
+        return importlib.metadata.version(distribution)
+    except importlib.metadata.PackageNotFoundError:
+        return None
+
+
+def scid_script(name: str, *arguments: str | Path) -> Command:
+    """The command that runs one of this package's Tcl scripts. tkscid needs no display."""
+    return [program("tkscid"), Path(__file__).resolve().with_name(name), *arguments]
+
+
+def _pgn_extract_version() -> str:
+    finished = run([program("pgn-extract"), "--version"])
+    return (finished.stdout + finished.stderr).strip().removeprefix("pgn-extract v")
+
+
+def _python_peer(name: str, distribution: str) -> Peer:
+    return Peer(
+        name,
+        install=f"pip install {distribution}",
+        is_installed=lambda: package_version(distribution) is not None,
+        version=lambda: importlib.metadata.version(distribution),
+    )
+
+
+SCID = Peer(
+    "Scid",
+    install="apt install scid",
+    is_installed=lambda: find_program("tkscid") is not None,
+    version=lambda: run(scid_script("scid_version.tcl")).stdout.strip(),
+)
+PGN_EXTRACT = Peer(
+    "pgn-extract",
+    install="apt install pgn-extract",
+    is_installed=lambda: find_program("pgn-extract") is not None,
+    version=_pgn_extract_version,
+)
+RUST_BINDING = _python_peer("Rust binding", "rust-pgn-reader-python-binding")
+PYTHON_CHESS = _python_peer("python-chess", "chess")

@@ -1,0 +1,1 @@
+puts [sc_info version]
