@@ -1,0 +1,122 @@
+"""Byte streams that stack: a file, a zip member, a decompressor and a transcoder each read the one below.
+
+A layer is a generator of `Pieces`, and raises `DamageError` where its data goes wrong.
+"""
+
+import select
+from collections.abc import Iterator
+from enum import Enum
+from io import BufferedIOBase, RawIOBase
+from typing import Final, TypeAlias
+
+from pgnlake.ingest.damage import DamageError, read_failed
+
+READ_SIZE = 64 * 1024
+
+
+class Mark(Enum):
+    VERIFIED = "every byte so far has passed its checksum"
+
+
+VERIFIED: Final = Mark.VERIFIED
+
+Pieces: TypeAlias = Iterator[bytes | Mark]
+BinaryFile: TypeAlias = RawIOBase | BufferedIOBase
+
+
+class Stream:
+    """Gives a layer look-ahead. Damage is raised only once every byte before it has been read."""
+
+    def __init__(self, pieces: Pieces) -> None:
+        self.position = 0
+        self._pieces = pieces
+        self._held = memoryview(b"")
+        self._verified = 0
+        self._error: DamageError | None = None
+
+    @property
+    def verified(self) -> int:
+        """How many of the bytes read have passed their checksums."""
+        return min(self._verified, self.position)
+
+    def peek(self, size: int) -> bytes:
+        """The next `size` bytes, left unread; fewer only at the end. Never raises."""
+        while len(self._held) < size and (piece := self._next_piece()):
+            self._held = memoryview(bytes(self._held) + piece)
+        return bytes(self._held[:size])
+
+    def read(self, limit: int | None = None) -> memoryview:
+        """Some of the next bytes, without a copy; none only at the end."""
+        if not self._held:
+            self._held = memoryview(self._next_piece())
+            if not self._held and self._error:
+                raise self._error
+        piece = self._held[:limit]
+        self._held = self._held[len(piece) :]
+        self.position += len(piece)
+        return piece
+
+    def readinto(self, buffer: memoryview) -> int:
+        """Like `read`, into a buffer that is not empty."""
+        piece = self.read(len(buffer))
+        buffer[: len(piece)] = piece
+        return len(piece)
+
+    def unread(self, data: bytes) -> None:
+        """Put back the end of what was just read."""
+        self._held = memoryview(data + self._held)
+        self.position -= len(data)
+
+    def _next_piece(self) -> bytes:
+        try:
+            for piece in self._pieces:
+                if piece is VERIFIED:
+                    self._verified = self.position + len(self._held)
+                elif piece:
+                    return piece
+        except DamageError as error:
+            self._error = error
+        return b""
+
+
+class FileStream(Stream):
+    """An open file or pipe. Past any look-ahead, `readinto` goes straight from the OS into the buffer."""
+
+    def __init__(self, file: BinaryFile) -> None:
+        super().__init__(self._blocks())
+        self._file = file
+        self._ended = False
+
+    def readinto(self, buffer: memoryview) -> int:
+        if self._held or self._error:
+            return super().readinto(buffer)
+        count = self._read_file(buffer)
+        self.position += count
+        return count
+
+    def _blocks(self) -> Pieces:
+        block = memoryview(bytearray(READ_SIZE))
+        while count := self._read_file(block):
+            yield bytes(block[:count])
+
+    def _read_file(self, buffer: memoryview) -> int:
+        if self._ended:  # A terminal would wait for a second end of file.
+            return 0
+        try:
+            # A parent process may have left its pipe non-blocking.
+            while (count := self._file.readinto(buffer)) is None:
+                select.select([self._file], [], [])
+        except OSError as error:
+            raise read_failed(error) from error
+        self._ended = count == 0
+        return count
+
+
+def failed_stream(error: DamageError) -> Stream:
+    """A stream with nothing in it but damage."""
+
+    def pieces() -> Pieces:
+        yield b""
+        raise error
+
+    return Stream(pieces())
