@@ -27,7 +27,7 @@ _FOREIGN = (
     (rb"\x08\x00.\x00[\x8c-\xff]", "a ChessBase archive"),
     (rb"PAR1\x15", "a Parquet file"),
     (rb"SQLite format 3\x00", "an SQLite database"),
-    (rb".{8}DUCK.\x00\x00\x00", "a DuckDB database"),
+    (rb".{8}DUCK..\x00\x00", "a DuckDB database"),
     (rb"%PDF-\d\.\d", "a PDF document"),
     (rb"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1", "a Word or other office document"),
     (rb"\{\\rtf1", "an RTF document"),
