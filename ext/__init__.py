@@ -1,0 +1,18 @@
+"""Bytes and bitboards. `native` is the fastest build of the core that this processor runs."""
+
+import os
+from typing import TYPE_CHECKING
+
+from . import cpu
+
+if TYPE_CHECKING:
+    from . import portable as native
+elif cpu.has_avx2() and not os.environ.get("PGNLAKE_PORTABLE"):
+    try:
+        from . import avx2 as native
+    except ImportError:  # the compiler could not build it
+        from . import portable as native
+else:
+    from . import portable as native
+
+__all__ = ["native"]

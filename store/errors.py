@@ -15,3 +15,7 @@ class DatabaseError(Error):
 
 class QueryError(Error):
     """A query, a FEN or a list of moves is at fault."""
+
+
+class UsageError(Error, ValueError):
+    """Arguments are out of range, or do not go together."""

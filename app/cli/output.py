@@ -1,0 +1,103 @@
+"""Where rows go, and in which format."""
+
+from __future__ import annotations
+
+import sys
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING, BinaryIO
+
+import click
+
+if TYPE_CHECKING:
+    import pyarrow as pa
+
+FORMATS = ("table", "csv", "jsonl", "parquet")
+TABLE_ROWS = 40
+
+_SUFFIX_FORMATS = {".csv": "csv", ".jsonl": "jsonl", ".ndjson": "jsonl", ".parquet": "parquet"}
+
+
+@dataclass(frozen=True)
+class Output:
+    format: str
+    path: Path | None
+    raw: bool
+    limit: int | None
+
+    @staticmethod
+    def choose(format_: str | None, path: Path | None, raw: bool, limit: int | None) -> Output:
+        path = None if path == Path("-") else path
+        format_ = format_ or _SUFFIX_FORMATS.get(path.suffix.lower() if path else "", "table")
+        if format_ == "parquet" and not path and sys.stdout.isatty():
+            raise click.UsageError("Parquet is not for a terminal: name a file with -o")
+        return Output(format_, path, raw, limit)
+
+    @property
+    def rows_wanted(self) -> int | None:
+        """A table that limits itself needs one row more than it shows, to know that there are more."""
+        return TABLE_ROWS + 1 if self.limit is None and self.format == "table" else self.limit
+
+    def write(self, rows: pa.RecordBatchReader) -> None:
+        import pyarrow as pa
+
+        from . import formats, table
+
+        batches = _first_rows(rows, self.rows_wanted)
+        if self.format == "table":
+            shown = pa.Table.from_batches(list(batches), rows.schema)
+            with self._open() as file:
+                table.write_table(file, shown.slice(0, TABLE_ROWS if self.limit is None else None))
+            if self.limit is None and len(shown) > TABLE_ROWS:
+                click.echo(f"Only the first {TABLE_ROWS} rows are shown; for more, use --limit or --format csv", err=True)
+            return
+        with self._open() as file:
+            if self.format == "csv":
+                formats.write_csv(file, rows.schema, batches, raw=self.raw)
+            elif self.format == "jsonl":
+                formats.write_jsonl(file, batches)
+            else:
+                formats.write_parquet(file, rows.schema, batches)
+
+    def write_record(self, record: Mapping[str, object]) -> None:
+        if self.format != "table":
+            import pyarrow as pa
+
+            self.write(pa.Table.from_pylist([dict(record)]).to_reader())
+            return
+        width = max(map(len, record))
+        with self._open() as file:
+            for name, value in record.items():
+                file.write(f"{name:{width}}  {value:{',' if isinstance(value, int) else ''}}\n".encode())
+
+    @contextmanager
+    def _open(self) -> Iterator[BinaryIO]:
+        """A query that fails halfway leaves no file that looks whole, and spares the one that was there."""
+        if self.path is None:
+            yield sys.stdout.buffer
+            sys.stdout.buffer.flush()
+        elif self.path.exists() and not self.path.is_file():  # a pipe or a device
+            with self.path.open("wb") as file:
+                yield file
+        else:
+            target = self.path.resolve()
+            if not target.parent.is_dir():
+                raise click.FileError(str(self.path), "its folder does not exist")
+            partial = target.with_name(f".{target.name}.partial")
+            try:
+                with partial.open("wb") as file:
+                    yield file
+                partial.replace(target)
+            finally:
+                partial.unlink(missing_ok=True)
+
+
+def _first_rows(rows: pa.RecordBatchReader, limit: int | None) -> Iterator[pa.RecordBatch]:
+    for batch in rows:
+        yield batch[:limit]
+        if limit is not None:
+            limit -= len(batch)
+            if limit <= 0:
+                return

@@ -1,0 +1,88 @@
+"""The commands that take PGN."""
+
+import shlex
+
+import click
+
+import pgnlake
+
+from .terminal import counted, printable
+
+_sources = click.argument("sources", metavar="SOURCE...", nargs=-1, required=True)
+_threads = click.option("--threads", type=click.IntRange(min=1), metavar="N", help="Default: all cores.")
+
+
+@click.command("import")
+@click.argument("db")
+@_sources
+@click.option("--compact", is_flag=True, help="Store no row for each move; the views replay them.")
+@click.option("--no-index", is_flag=True, help="Leave out the position index; searches then replay every game.")
+@_threads
+@click.option("--limit", type=click.IntRange(min=0), metavar="N", help="Stop after N games.")
+@click.option("--strict", is_flag=True, help="Add nothing, and exit with 1, if any game has an error.")
+def import_(
+    db: str,
+    sources: tuple[str, ...],
+    compact: bool,
+    no_index: bool,
+    threads: int | None,
+    limit: int | None,
+    strict: bool,
+) -> None:
+    """Add games to the database DB, making it if need be.
+
+    A SOURCE is a file, a folder, a glob, or - for standard input; plain, or zst, gz, bz2, xz or zip.
+
+    \b
+    Example:
+      pgnlake import masters twic/*.zip --compact
+    """
+    try:
+        report = pgnlake.import_pgn(
+            db, sources, compact=compact, no_index=no_index, threads=threads, limit=limit, strict=strict, progress=True
+        )
+    except pgnlake.IncompleteImportError as error:
+        report = error.report
+    click.echo(f"Imported {_totals(report)} into {db} in {report.seconds:.1f} s")
+    _echo_codes(report)
+    if report.errors or report.warnings:
+        click.echo(f'To see them: pgnlake sql {shlex.quote(db)} "FROM problems"', err=True)
+    _exit_on_failures(report)
+
+
+@click.command()
+@_sources
+@_threads
+def check(sources: tuple[str, ...], threads: int | None) -> None:
+    """Replay every game and list the problems, as file:line:column: message.
+
+    Exits with 1 if there is an error.
+
+    \b
+    Example:
+      pgnlake check club.pgn
+    """
+    report = pgnlake.check(
+        sources, threads=threads, on_problem=lambda problem: print(printable(str(problem))), progress=True
+    )
+    click.echo(f"Checked {_totals(report)} in {report.seconds:.1f} s", err=True)
+    _echo_codes(report)
+    _exit_on_failures(report)
+    if report.errors:
+        raise click.exceptions.Exit(1)
+
+
+def _totals(report: pgnlake.Report) -> str:
+    return f"{counted(report.games, 'game', 'games')} ({counted(report.plies, 'ply', 'plies')})"
+
+
+def _echo_codes(report: pgnlake.Report) -> None:
+    for severity, codes in (("error", report.errors), ("warning", report.warnings)):
+        if codes:
+            by_code = ", ".join(f"{count:,} {code}" for code, count in sorted(codes.items()))
+            click.echo(f"{counted(sum(codes.values()), severity, severity + 's')}: {by_code}", err=True)
+
+
+def _exit_on_failures(report: pgnlake.Report) -> None:
+    if report.failures:
+        raise pgnlake.SourceError("\npgnlake: ".join(report.failures))

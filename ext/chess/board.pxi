@@ -1,0 +1,99 @@
+# A position, and what attacks what in it.
+#
+# Every Board has one king a side, no pawn on a back rank, a rook on each castling square, and the
+# side that has just moved out of check. `parse_fen` establishes this and legal moves keep it.
+
+cdef enum:
+    NO_EN_PASSANT = 0  # a1 is never an en passant square
+
+cdef struct Board:
+    Bitboard by_role[8]  # NO_ROLE's entry stays empty, so a capture needs no branch
+    Bitboard by_color[2]
+    Bitboard castling_rooks
+    uint64_t placement_key
+    Color turn
+    Square en_passant  # set only when the capture is legal, so that equal positions compare equal
+    uint32_t halfmoves
+    uint32_t fullmoves
+    int variant
+    uint8_t pieces[64]
+
+
+cdef inline Bitboard occupied_squares(const Board* board) noexcept nogil:
+    return board.by_color[WHITE] | board.by_color[BLACK]
+
+
+cdef inline Bitboard squares_of(const Board* board, Color color, Role role) noexcept nogil:
+    return board.by_color[color] & board.by_role[role]
+
+
+cdef inline Square king_square(const Board* board, Color color) noexcept nogil:
+    return lsb(squares_of(board, color, KING))
+
+
+cdef inline void put_piece(Board* board, Square square, Piece piece) noexcept nogil:
+    """`square` must be empty."""
+    board.by_role[role_of(piece)] |= bit(square)
+    board.by_color[color_of(piece)] |= bit(square)
+    board.placement_key ^= PIECE_KEYS[piece][square]
+    board.pieces[square] = piece
+
+
+cdef inline Piece take_piece(Board* board, Square square) noexcept nogil:
+    cdef Piece piece = board.pieces[square]
+    board.by_role[role_of(piece)] &= ~bit(square)
+    board.by_color[color_of(piece)] &= ~bit(square)
+    board.placement_key ^= PIECE_KEYS[piece][square]
+    board.pieces[square] = 0
+    return piece
+
+
+cdef inline bint is_attacked(
+    const Board* board, Square square, Color us, Bitboard enemies, Bitboard occupied
+) noexcept nogil:
+    """Whether one of `enemies` would attack a piece of ours on `square`, were just `occupied` occupied."""
+    cdef Bitboard leapers = enemies & (
+        PAWN_ATTACKS[us][square] & board.by_role[PAWN]
+        | EMPTY_BOARD_ATTACKS[KNIGHT][square] & board.by_role[KNIGHT]
+        | EMPTY_BOARD_ATTACKS[KING][square] & board.by_role[KING]
+    )
+    cdef Bitboard snipers = enemies & (
+        EMPTY_BOARD_ATTACKS[ROOK][square] & (board.by_role[ROOK] | board.by_role[QUEEN])
+        | EMPTY_BOARD_ATTACKS[BISHOP][square] & (board.by_role[BISHOP] | board.by_role[QUEEN])
+    )
+    # How many snipers there are is unpredictable, so the outer two are tested without a branch.
+    cdef Square first = lsb(snipers | bit(63))
+    cdef Square last = msb(snipers | 1)
+    cdef bint exposed = (BETWEEN[square][first] & occupied == 0) | (BETWEEN[square][last] & occupied == 0)
+    if (leapers != 0) | (exposed & (snipers != 0)):
+        return True
+    snipers &= ~(bit(first) | bit(last))
+    while unlikely(snipers != 0):
+        if not BETWEEN[square][pop_square(&snipers)] & occupied:
+            return True
+    return False
+
+
+cdef inline bint is_in_check(const Board* board, Color us) noexcept nogil:
+    return is_attacked(board, king_square(board, us), us, board.by_color[us ^ 1], occupied_squares(board))
+
+
+cdef inline bint spares_king(const Board* board, Square origin, Square target, Square victim) noexcept nogil:
+    """Whether the mover's king is safe once a piece has moved and whatever stood on `victim` is gone."""
+    cdef Color us = board.turn
+    cdef Square king = king_square(board, us)
+    cdef Bitboard occupied = occupied_squares(board) & ~(bit(origin) | bit(victim)) | bit(target)
+    king = target if king == origin else king
+    return not is_attacked(board, king, us, board.by_color[us ^ 1] & ~bit(victim), occupied)
+
+
+cdef Bitboard en_passant_origins(const Board* board, Square target) noexcept nogil:
+    """The pawns that may legally capture a pawn that has just passed `target`."""
+    cdef Bitboard pawns = PAWN_ATTACKS[board.turn ^ 1][target] & squares_of(board, board.turn, PAWN)
+    cdef Bitboard legal = 0
+    cdef Square origin
+    while pawns:
+        origin = pop_square(&pawns)
+        if spares_king(board, origin, target, target ^ 8):
+            legal |= bit(origin)
+    return legal

@@ -1,0 +1,170 @@
+# Reading a FEN.
+
+cdef struct FenReading:
+    const char* fault  # why the text is no position, or NULL
+    bint dropped_castling  # it claims a right that has no king or rook to go with it
+
+cdef Board USUAL_START
+cdef const char* USUAL_FEN = b"rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR w KQkq - 0 1"
+
+
+cdef Span next_field(Span* text) noexcept nogil:
+    cdef Span field
+    field.start = field.end = skip_blanks(text.start, text.end)
+    while field.end < text.end and field.end[0] > c' ':
+        field.end += 1
+    text.start = field.end
+    return field
+
+
+cdef const char* parse_placement(Board* board, Span field) noexcept nogil:
+    cdef int rank = 7
+    cdef int file = 0
+    cdef uint8_t letter
+    cdef Role role
+    while field.start < field.end:
+        letter = field.start[0]
+        field.start += 1
+        if letter == c'/':
+            if file != 8:
+                return b"a rank does not have 8 squares"
+            if rank == 0:
+                return b"there are more than 8 ranks"
+            rank -= 1
+            file = 0
+        elif is_rank_digit(letter):
+            file += letter - c'0'
+        else:
+            role = role_from_letter(letter & ~32) if is_letter(letter) else <Role>NO_ROLE
+            if role == NO_ROLE:
+                return b"the board holds a character that is neither a piece nor a count of squares"
+            if file < 8:
+                put_piece(board, square_at(file, rank), piece_of(letter >= c'a', role))
+            file += 1
+        if file > 8:
+            return b"a rank does not have 8 squares"
+    if rank:
+        return b"there are fewer than 8 ranks"
+    if file != 8:
+        return b"a rank does not have 8 squares"
+    return NULL
+
+
+cdef const char* fault_in_position(const Board* board) noexcept nogil:
+    if popcount(squares_of(board, WHITE, KING)) != 1 or popcount(squares_of(board, BLACK, KING)) != 1:
+        return b"each side must have exactly one king"
+    if board.by_role[PAWN] & BACK_RANKS:
+        return b"a pawn stands on the first or last rank"
+    if is_in_check(board, board.turn ^ 1):
+        return b"the side that has just moved is in check"
+    return NULL
+
+
+cdef Bitboard castling_rook_named(const Board* board, uint8_t letter) noexcept nogil:
+    """K and Q name the outermost rook of a wing; a file's letter names the rook on it."""
+    cdef Color color = letter >= c'a'
+    cdef Square king = king_square(board, color)
+    cdef Bitboard rooks = squares_of(board, color, ROOK) & home_rank(color)
+    if not bit(king) & home_rank(color):
+        return 0
+    if is_file_letter(lower(letter)):
+        return rooks & file_squares(lower(letter) - c'a')
+    rooks &= wing_of(king, lower(letter) == c'k')
+    if not rooks:
+        return 0
+    return bit(msb(rooks) if lower(letter) == c'k' else lsb(rooks))
+
+
+cdef void parse_castling(Board* board, Span field, FenReading* reading) noexcept nogil:
+    cdef Bitboard rook
+    cdef Square king
+    cdef uint8_t letter
+    if same_text(field, span_of(b"-")):
+        return
+    while field.start < field.end:
+        letter = field.start[0]
+        field.start += 1
+        if not (is_file_letter(lower(letter)) or lower(letter) == c'k' or lower(letter) == c'q'):
+            reading.fault = b"the castling field is not made of KQkq, file letters or -"
+            return
+        rook = castling_rook_named(board, letter)
+        king = king_square(board, letter >= c'a')
+        if rook and not board.castling_rooks & ~rook & wing_of(king, rook > bit(king)):
+            board.castling_rooks |= rook
+        else:
+            reading.dropped_castling = True
+
+
+cdef const char* parse_en_passant(Board* board, Span field) noexcept nogil:
+    if not size_of(field) or same_text(field, span_of(b"-")):
+        return NULL
+    if size_of(field) != 2 or not is_file_letter(field.start[0]) or not is_rank_digit(field.start[1]):
+        return b"the en passant field is neither a square nor -"
+    cdef Square target = square_at(field.start[0] - c'a', field.start[1] - c'1')
+    cdef Bitboard pawn_path = bit(target) | bit(target ^ 24)
+    if (
+        rank_of(target) == (2 if board.turn == BLACK else 5)
+        and board.pieces[target ^ 8] == piece_of(board.turn ^ 1, PAWN)
+        and not pawn_path & occupied_squares(board)
+        and en_passant_origins(board, target)
+    ):
+        board.en_passant = target
+    return NULL
+
+
+cdef const char* parse_counters(Board* board, Span text) noexcept nogil:
+    cdef int64_t counters[2]
+    cdef Span field
+    cdef int index
+    for index in range(2):
+        field = next_field(&text)
+        counters[index] = 0
+        if size_of(field) and not same_text(field, span_of(b"-")):
+            counters[index] = read_number(&field.start, field.end, 6)
+            if size_of(field):
+                return b"a move counter is not a number of at most six digits"
+    board.halfmoves = counters[0]
+    board.fullmoves = max(counters[1], 1)
+    if size_of(trimmed(text)):
+        return b"there are more than six fields"
+    return NULL
+
+
+cdef FenReading parse_fen(Board* board, Span text) noexcept nogil:
+    """Read castling rights as Chess960 does, which takes in standard chess. Two fields are enough."""
+    cdef FenReading reading
+    cdef Span turn
+    memset(board, 0, sizeof(Board))
+    reading.dropped_castling = False
+    text = trimmed(text)
+    if size_of(text) and text.end[-1] == c';':  # as EPD ends its fields
+        text.end -= 1
+    reading.fault = parse_placement(board, next_field(&text))
+    if reading.fault:
+        return reading
+    turn = next_field(&text)
+    if size_of(turn) != 1 or (lower(turn.start[0]) != c'w' and lower(turn.start[0]) != c'b'):
+        reading.fault = b"the side to move, w or b, must follow the board"
+        return reading
+    board.turn = lower(turn.start[0]) == c'b'
+    reading.fault = fault_in_position(board)
+    if not reading.fault:
+        parse_castling(board, next_field(&text), &reading)
+    if not reading.fault:
+        reading.fault = parse_en_passant(board, next_field(&text))
+    if not reading.fault:
+        reading.fault = parse_counters(board, text)
+    return reading
+
+
+cdef Bitboard standard_castling_rooks(const Board* board) noexcept nogil:
+    """The castling rights that standard chess allows too."""
+    cdef Bitboard rooks = board.castling_rooks & CORNERS
+    cdef Color color
+    for color in range(2):
+        if file_of(king_square(board, color)) != FILE_E:
+            rooks &= ~home_rank(color)
+    return rooks
+
+
+parse_fen(&USUAL_START, span_of(USUAL_FEN))

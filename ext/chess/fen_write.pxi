@@ -1,0 +1,107 @@
+# Writing a position as text: FEN, EPD and material.
+
+cdef enum:
+    POSITION_TEXT_SIZE = 128  # room for any writer here, with the slack that whole-word stores need
+
+# A rank's text depends on which squares are occupied and, apart from that, only on their letters.
+cdef struct RankShape:
+    uint64_t letter_sources  # for each byte of the text, the file whose letter it is, or 0x80
+    uint64_t digits  # the counts of empty squares, in the other bytes
+    size_t size
+
+cdef RankShape RANK_SHAPES[256]
+
+
+cdef void init_rank_shapes() noexcept nogil:
+    cdef RankShape* shape
+    cdef uint8_t sources[8]
+    cdef uint8_t digits[8]
+    cdef int occupancy, file
+    for occupancy in range(256):
+        shape = &RANK_SHAPES[occupancy]
+        memset(sources, 0x80, 8)
+        memset(digits, 0, 8)
+        for file in range(8):
+            if occupancy >> file & 1:
+                sources[shape.size] = file
+                shape.size += 1
+            elif shape.size and digits[shape.size - 1]:
+                digits[shape.size - 1] += 1
+            else:
+                digits[shape.size] = c'1'
+                shape.size += 1
+        shape.letter_sources = load64(sources)
+        shape.digits = load64(digits)
+
+
+init_rank_shapes()
+
+
+cdef inline uint8_t* write_placement(uint8_t* out, const Board* board) noexcept nogil:
+    cdef Bitboard occupied = occupied_squares(board)
+    cdef uint64_t white_letters = load64(PIECE_LETTERS)
+    cdef uint64_t black_letters = load64(PIECE_LETTERS + 8)
+    cdef uint64_t letters
+    cdef const RankShape* shape
+    cdef int rank
+    for rank in range(7, -1, -1):
+        shape = &RANK_SHAPES[occupied >> (8 * rank) & 0xFF]
+        letters = shuffle_bytes(white_letters, black_letters, load64(&board.pieces[8 * rank]))
+        store64(out, shuffle_bytes(letters, 0, shape.letter_sources) | shape.digits)
+        out += shape.size
+        out[0] = c'/'
+        out += 1
+    return out - 1
+
+
+cdef uint8_t* write_castling(uint8_t* out, const Board* board) noexcept nogil:
+    """X-FEN: K and Q for a wing's outermost rook, a file's letter for an inner one."""
+    cdef Bitboard rooks
+    cdef Square king, rook
+    cdef Color color
+    for color in range(2):
+        rooks = board.castling_rooks & home_rank(color)
+        king = king_square(board, color)
+        while rooks:
+            rook = msb(rooks)
+            rooks ^= bit(rook)
+            if BEYOND[king][rook] & squares_of(board, color, ROOK):
+                out[0] = c'A' + file_of(rook)
+            else:
+                out[0] = c'K' if rook > king else c'Q'
+            out[0] += 32 * color
+            out += 1
+    return out
+
+
+cdef inline uint8_t* write_epd(uint8_t* out, const Board* board) noexcept nogil:
+    out = write_placement(out, board)
+    out[0] = out[2] = c' '
+    out[1] = c'b' if board.turn else c'w'
+    out = write_castling(out + 3, board) if board.castling_rooks else write_text(out + 3, b"-")
+    out[0] = c' '
+    return write_square(out + 1, board.en_passant) if board.en_passant else write_text(out + 1, b"-")
+
+
+cdef inline uint8_t* write_fen(uint8_t* out, const Board* board) noexcept nogil:
+    out = write_epd(out, board)
+    out[0] = c' '
+    out = write_number(out + 1, board.halfmoves)
+    out[0] = c' '
+    return write_number(out + 1, board.fullmoves)
+
+
+cdef uint8_t* write_material(uint8_t* out, const Board* board) noexcept nogil:
+    """As in KRPvKR."""
+    cdef Color color
+    cdef int role, count
+    for color in range(2):
+        for role in range(KING, NO_ROLE, -1):
+            count = popcount(squares_of(board, color, role))
+            store64(out, 0x0101010101010101ULL * <uint8_t>PIECE_LETTERS[role])
+            if unlikely(count > 8):
+                memset(out, PIECE_LETTERS[role], count)
+            out += count
+        out[0] = c'v'
+        out += 1
+    return out - 1

@@ -1,0 +1,67 @@
+# A move in 16 bits: origin (6), target (6) and kind (4). These bits are stored; see docs/storage.md.
+
+ctypedef uint16_t Move
+
+cdef enum:
+    NO_MOVE = 0
+
+cdef enum:
+    PLAIN = 0
+    EN_PASSANT = 1
+    # Kinds KNIGHT to KING are promotions to that role.
+    CASTLING = 7  # the target is the rook's square, which names the move in Chess960 too
+    NULL_MOVE = 8
+    # Kinds 9 to 15 are free for drops and other variants' moves.
+
+cdef enum:
+    UCI_SIZE = 5
+
+
+cdef inline Move make_move(Square origin, Square target, unsigned int kind) noexcept nogil:
+    return origin | target << 6 | kind << 12
+
+
+cdef inline Square origin_of(Move move) noexcept nogil:
+    return move & 63
+
+
+cdef inline Square target_of(Move move) noexcept nogil:
+    return move >> 6 & 63
+
+
+cdef inline unsigned int kind_of(Move move) noexcept nogil:
+    return move >> 12
+
+
+cdef inline Role promotion_of(Move move) noexcept nogil:
+    return kind_of(move) if KNIGHT <= kind_of(move) <= KING else <unsigned int>NO_ROLE
+
+
+cdef inline bint is_kingside(Move castling) noexcept nogil:
+    return target_of(castling) > origin_of(castling)
+
+
+cdef inline Square castled_king(Move castling) noexcept nogil:
+    return square_at(FILE_G if is_kingside(castling) else FILE_C, rank_of(origin_of(castling)))
+
+
+cdef inline Square castled_rook(Move castling) noexcept nogil:
+    return square_at(FILE_F if is_kingside(castling) else FILE_D, rank_of(origin_of(castling)))
+
+
+cdef inline Square en_passant_victim(Move move) noexcept nogil:
+    return square_at(file_of(target_of(move)), rank_of(origin_of(move)))
+
+
+cdef inline uint8_t* write_uci(uint8_t* out, Move move, bint king_takes_rook) noexcept nogil:
+    """Write at most UCI_SIZE bytes and return their end."""
+    if kind_of(move) == NULL_MOVE:
+        return write_text(out, b"0000")
+    out = write_square(out, origin_of(move))
+    if kind_of(move) == CASTLING and not king_takes_rook:
+        return write_square(out, castled_king(move))
+    out = write_square(out, target_of(move))
+    if promotion_of(move):
+        out[0] = PIECE_LETTERS[piece_of(BLACK, promotion_of(move))]
+        out += 1
+    return out

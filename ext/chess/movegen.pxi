@@ -1,0 +1,172 @@
+# Which moves are legal.
+
+cdef enum:
+    # A FEN may hold any army: a square is reached from at most 16 others, and a promotion counts four times.
+    MOST_MOVES = 64 * 16 + 8 * 3 * 3 + 4
+
+cdef enum CastlingVerdict:
+    MAY_CASTLE
+    NO_CASTLING_RIGHT
+    CASTLING_BLOCKED
+    CASTLING_THROUGH_CHECK
+
+# Where a piece may come from on an empty board, by colour, manner and target.
+# The manner is the role, but a pawn has two.
+cdef enum:
+    PAWN_CAPTURE = 0
+    PAWN_PUSH = PAWN
+    NO_MANNER = 7
+cdef Bitboard ORIGINS[2][8][64]
+
+
+cdef void init_origins() noexcept nogil:
+    cdef Color us
+    cdef Role role
+    cdef Square target
+    for us in range(2):
+        for target in range(64):
+            ORIGINS[us][PAWN_CAPTURE][target] = PAWN_ATTACKS[us ^ 1][target]
+            ORIGINS[us][PAWN_PUSH][target] = walk(
+                target, 0, 1 if us == BLACK else -1, 2 if rank_of(target) == 3 + us else 1
+            )
+            for role in range(KNIGHT, KING + 1):
+                ORIGINS[us][role][target] = EMPTY_BOARD_ATTACKS[role][target]
+
+
+init_origins()
+
+
+cdef CastlingVerdict judge_castling(const Board* board, Move move) noexcept nogil:
+    cdef Color us = board.turn
+    cdef Square king = origin_of(move)
+    cdef Square rook = target_of(move)
+    if king != king_square(board, us) or not board.castling_rooks & home_rank(us) & bit(rook):
+        return NO_CASTLING_RIGHT
+    cdef Bitboard others = occupied_squares(board) & ~bit(king) & ~bit(rook)
+    cdef Bitboard king_path = BETWEEN[king][castled_king(move)] | bit(castled_king(move))
+    if others & (king_path | BETWEEN[rook][castled_rook(move)] | bit(castled_rook(move))):
+        return CASTLING_BLOCKED
+    if is_in_check(board, us):
+        return CASTLING_THROUGH_CHECK
+    # In Chess960 the rook may have been shielding the king's path, so it is lifted first.
+    while king_path:
+        if is_attacked(board, pop_square(&king_path), us, board.by_color[us ^ 1], others):
+            return CASTLING_THROUGH_CHECK
+    return MAY_CASTLE
+
+
+cdef inline bint can_reach(const Board* board, Square origin, Square target) noexcept nogil:
+    """Whether the mover has a piece on `origin` that goes to `target`, ignoring checks and en passant."""
+    cdef Role role = role_of(board.pieces[origin])
+    cdef unsigned int manner = role - ((role == PAWN) & (board.pieces[target] != 0))
+    cdef Bitboard ours = board.by_color[board.turn]
+    cdef Bitboard obstacles = BETWEEN[target][origin] & occupied_squares(board) | ours & bit(target)
+    return (ORIGINS[board.turn][manner][target] & ours & bit(origin) != 0) & (obstacles == 0)
+
+
+cdef inline bint must_promote(const Board* board, Square origin, Square target) noexcept nogil:
+    return (role_of(board.pieces[origin]) == PAWN) & (bit(target) & BACK_RANKS != 0)
+
+
+cdef bint is_legal_special(const Board* board, Move move) noexcept nogil:
+    cdef Square origin = origin_of(move)
+    cdef Square target = target_of(move)
+    if kind_of(move) == CASTLING:
+        return judge_castling(board, move) == MAY_CASTLE
+    if kind_of(move) == NULL_MOVE:
+        # Passing in check would let the king be captured.
+        return origin == target == 0 and not is_in_check(board, board.turn)
+    if kind_of(move) == EN_PASSANT:
+        if target == NO_EN_PASSANT or target != board.en_passant:
+            return False
+        return en_passant_origins(board, target) & bit(origin) != 0
+    return (
+        KNIGHT <= kind_of(move) <= QUEEN
+        and must_promote(board, origin, target)
+        and can_reach(board, origin, target)
+        and spares_king(board, origin, target, target)
+    )
+
+
+cdef inline bint is_legal(const Board* board, Move move) noexcept nogil:
+    """Safe for any 16 bits. A null move counts as legal, though `legal_moves` does not list it."""
+    cdef Square origin = origin_of(move)
+    cdef Square target = target_of(move)
+    if unlikely(kind_of(move) != PLAIN):
+        return is_legal_special(board, move)
+    return (
+        can_reach(board, origin, target) & ~must_promote(board, origin, target)
+        and spares_king(board, origin, target, target)
+    )
+
+
+cdef inline Bitboard pawn_targets(const Board* board, Square origin) noexcept nogil:
+    cdef Bitboard empty = ~occupied_squares(board)
+    cdef Bitboard pushes
+    if board.turn == WHITE:
+        pushes = bit(origin) << 8 & empty
+        pushes |= pushes << 8 & empty & rank_squares(3)
+    else:
+        pushes = bit(origin) >> 8 & empty
+        pushes |= pushes >> 8 & empty & rank_squares(4)
+    return pushes | PAWN_ATTACKS[board.turn][origin] & board.by_color[board.turn ^ 1]
+
+
+cdef inline Bitboard targets_from(const Board* board, Square origin) noexcept nogil:
+    """Where the mover's piece goes, ignoring checks, castling and en passant."""
+    cdef Role role = role_of(board.pieces[origin])
+    if role == PAWN:
+        return pawn_targets(board, origin)
+    return piece_attacks(role, origin, occupied_squares(board)) & ~board.by_color[board.turn]
+
+
+cdef int legal_moves(const Board* board, Move* moves, int enough) noexcept nogil:
+    """Fill `moves`, which has room for MOST_MOVES, and count them. May stop once it has `enough`."""
+    cdef Bitboard origins = board.by_color[board.turn]
+    cdef Bitboard targets
+    cdef Square origin, target
+    cdef Role promotion
+    cdef int count = 0
+    while origins and count < enough:
+        origin = pop_square(&origins)
+        targets = targets_from(board, origin)
+        while targets:
+            target = pop_square(&targets)
+            if not spares_king(board, origin, target, target):
+                continue
+            if must_promote(board, origin, target):
+                for promotion in range(KNIGHT, QUEEN + 1):
+                    moves[count] = make_move(origin, target, promotion)
+                    count += 1
+            else:
+                moves[count] = make_move(origin, target, PLAIN)
+                count += 1
+    origins = en_passant_origins(board, board.en_passant) if board.en_passant else 0
+    while origins:
+        moves[count] = make_move(pop_square(&origins), board.en_passant, EN_PASSANT)
+        count += 1
+    targets = board.castling_rooks & home_rank(board.turn)
+    while targets and count < enough:
+        moves[count] = make_move(king_square(board, board.turn), pop_square(&targets), CASTLING)
+        count += judge_castling(board, moves[count]) == MAY_CASTLE
+    return count
+
+
+cdef bint has_legal_move(const Board* board) noexcept nogil:
+    cdef Move moves[MOST_MOVES]
+    return legal_moves(board, moves, 1) > 0
+
+
+cdef uint64_t count_leaves(const Board* board, int depth) noexcept nogil:
+    cdef Move moves[MOST_MOVES]
+    cdef Board child
+    cdef uint64_t leaves = 0
+    cdef int index
+    cdef int count = legal_moves(board, moves, MOST_MOVES)
+    if depth <= 1:
+        return count
+    for index in range(count):
+        child = board[0]
+        play_unchecked(&child, moves[index])
+        leaves += count_leaves(&child, depth - 1)
+    return leaves

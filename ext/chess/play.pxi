@@ -1,0 +1,69 @@
+# Making a move.
+
+cdef inline void pass_turn(Board* board) noexcept nogil:
+    board.fullmoves += board.turn
+    board.turn ^= 1
+    board.en_passant = NO_EN_PASSANT
+
+
+cdef void play_special(Board* board, Move move) noexcept nogil:
+    cdef Color us = board.turn
+    cdef Square target = target_of(move)
+    board.halfmoves += 1
+    if kind_of(move) == CASTLING:
+        take_piece(board, origin_of(move))
+        take_piece(board, target)
+        put_piece(board, castled_king(move), piece_of(us, KING))
+        put_piece(board, castled_rook(move), piece_of(us, ROOK))
+        board.castling_rooks &= ~home_rank(us)
+    elif kind_of(move) != NULL_MOVE:
+        take_piece(board, origin_of(move))
+        take_piece(board, en_passant_victim(move) if kind_of(move) == EN_PASSANT else target)
+        put_piece(board, target, piece_of(us, promotion_of(move) or PAWN))
+        board.castling_rooks &= ~bit(target)
+        board.halfmoves = 0
+    pass_turn(board)
+
+
+cdef inline void play_unchecked(Board* board, Move move) noexcept nogil:
+    """`move` must be legal."""
+    if unlikely(kind_of(move) != PLAIN):
+        play_special(board, move)
+        return
+    cdef Color us = board.turn
+    cdef Square origin = origin_of(move)
+    cdef Square target = target_of(move)
+    cdef Piece piece = board.pieces[origin]
+    cdef Piece victim = board.pieces[target]
+    cdef Bitboard path = bit(origin) | bit(target)
+    cdef bint is_pawn = role_of(piece) == PAWN
+    cdef Bitboard rivals = PAWN_ATTACKS[us][target ^ 8] & squares_of(board, us ^ 1, PAWN)
+
+    board.by_role[role_of(victim)] &= ~bit(target)
+    board.by_role[role_of(piece)] ^= path
+    board.by_color[us ^ 1] &= ~bit(target)
+    board.by_color[us] ^= path
+    board.placement_key ^= PIECE_KEYS[piece][origin] ^ PIECE_KEYS[piece][target] ^ PIECE_KEYS[victim][target]
+    board.pieces[origin] = 0
+    board.pieces[target] = piece
+    # Masks stand in for branches here: which piece moves, and whether it captures, cannot be predicted.
+    board.castling_rooks &= ~(path | home_rank(us) & -<Bitboard>(role_of(piece) == KING))
+    board.halfmoves = (board.halfmoves + 1) & (<uint32_t>(is_pawn | (victim != 0)) - 1)
+    pass_turn(board)
+    rivals &= -<Bitboard>(is_pawn & (origin ^ target == 16))
+    if unlikely(rivals != 0) and en_passant_origins(board, target ^ 8):
+        board.en_passant = target ^ 8
+
+
+cdef inline bint play(Board* board, Move move) noexcept nogil:
+    """Make any 16 bits' move if it is legal, and say whether it was."""
+    if unlikely(not is_legal(board, move)):
+        return False
+    play_unchecked(board, move)
+    return True
+
+
+cdef inline Role captured_by(const Board* board, Move move) noexcept nogil:
+    if unlikely(kind_of(move) >= CASTLING):
+        return NO_ROLE
+    return PAWN if kind_of(move) == EN_PASSANT else role_of(board.pieces[target_of(move)])

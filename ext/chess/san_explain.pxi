@@ -1,0 +1,70 @@
+# Why a move's text names no legal move, in chess terms.
+
+cdef enum:
+    REASON_SIZE = 200
+
+
+cdef inline bint is_ambiguous(const Board* board, San san) noexcept nogil:
+    return san.form == SAN_MOVE and more_than_one(legal_origins(board, san))
+
+
+cdef void explain_castling(char* out, const Board* board, Move move) noexcept nogil:
+    cdef CastlingVerdict verdict = judge_castling(board, move) if move else NO_CASTLING_RIGHT
+    cdef const char* reason = b"%s's king would pass through or land in check"
+    if verdict == NO_CASTLING_RIGHT:
+        reason = b"%s has no right to castle on that side"
+    elif verdict == CASTLING_BLOCKED:
+        reason = b"a piece is in the way of %s's castling"
+    elif is_in_check(board, board.turn):
+        reason = b"%s cannot castle out of check"
+    snprintf(out, REASON_SIZE, reason, color_name(board.turn))
+
+
+cdef void explain_ambiguity(char* out, const Board* board, San san) noexcept nogil:
+    cdef Bitboard origins = legal_origins(board, san)
+    cdef uint8_t* at = write_text(<uint8_t*>out, b"it could be ")
+    cdef Board after
+    # At most 8 pieces of a kind reach one square, which fits in REASON_SIZE.
+    while origins:
+        after = board[0]
+        at = play_and_write_san(at, &after, move_from(board, pop_square(&origins), san.target, san.promotion))
+        if origins:
+            at = write_text(at, b", ") if more_than_one(origins) else write_text(at, b" or ")
+    at[0] = 0
+
+
+cdef void explain_piece_move(char* out, const Board* board, San san) noexcept nogil:
+    cdef const char* side = color_name(board.turn)
+    cdef Bitboard origins = reaching_origins(board, san)
+    cdef uint8_t target[3]
+    write_square(target, san.target)[0] = 0
+    if board.by_color[board.turn] & bit(san.target):
+        snprintf(
+            out, REASON_SIZE, b"%s's own %s is on %s", side, ROLE_NAMES[role_of(board.pieces[san.target])], target
+        )
+    elif not origins and (san.origin_file != ANY_LINE or san.origin_rank != ANY_LINE):
+        snprintf(out, REASON_SIZE, b"%s has no %s there that can go to %s", side, ROLE_NAMES[san.role], target)
+    elif not origins:
+        snprintf(out, REASON_SIZE, b"%s has no %s that can go to %s", side, ROLE_NAMES[san.role], target)
+    elif must_promote(board, lsb(origins), san.target) and not KNIGHT <= san.promotion <= QUEEN:
+        snprintf(out, REASON_SIZE, b"a pawn that reaches %s must become a queen, rook, bishop or knight", target)
+    elif san.promotion and not must_promote(board, lsb(origins), san.target):
+        snprintf(out, REASON_SIZE, b"only a pawn promotes")
+    else:
+        snprintf(out, REASON_SIZE, b"%s's king would be in check", side)
+
+
+cdef void explain(char* out, const Board* board, San san) noexcept nogil:
+    """Write why `resolve` found nothing, as a C string of at most REASON_SIZE bytes."""
+    if is_checkmate(board):
+        snprintf(out, REASON_SIZE, b"%s is already checkmated", color_name(board.turn))
+    elif san.form == SAN_NULL:
+        snprintf(out, REASON_SIZE, b"%s is in check and cannot pass", color_name(board.turn))
+    elif san.form != SAN_MOVE:
+        explain_castling(out, board, castling_move(board, san.form == SAN_KINGSIDE))
+    elif is_ambiguous(board, san):
+        explain_ambiguity(out, board, san)
+    elif castling_by_squares(board, san):
+        explain_castling(out, board, castling_by_squares(board, san))
+    else:
+        explain_piece_move(out, board, san)

@@ -1,0 +1,108 @@
+# From a move's text to the one legal move that it names, working backwards from the target square.
+
+cdef Bitboard FILE_FILTERS[ANY_LINE + 1]
+cdef Bitboard RANK_FILTERS[ANY_LINE + 1]
+
+
+cdef void init_filters() noexcept nogil:
+    cdef int line
+    for line in range(8):
+        FILE_FILTERS[line] = file_squares(line)
+        RANK_FILTERS[line] = rank_squares(line)
+    FILE_FILTERS[ANY_LINE] = RANK_FILTERS[ANY_LINE] = ALL_SQUARES
+
+
+init_filters()
+
+
+cdef inline Bitboard named_origins(const Board* board, San san) noexcept nogil:
+    return board.by_color[board.turn] & FILE_FILTERS[san.origin_file] & RANK_FILTERS[san.origin_rank]
+
+
+cdef inline Move resolve_plain(const Board* board, San san) noexcept nogil:
+    """The usual case: one candidate, legal, and written as it is played. Else NO_MOVE; ask `resolve`."""
+    cdef Bitboard origins = (
+        ORIGINS[board.turn][san.manner][san.target] & board.by_role[san.role] & named_origins(board, san)
+    )
+    if unlikely(popcount(origins) != 1):
+        return NO_MOVE
+    cdef Square origin = lsb(origins)
+    cdef Bitboard occupied = occupied_squares(board)
+    cdef Bitboard victim = <Bitboard>san.is_capture << san.target
+    cdef Bitboard wrong = (
+        (BETWEEN[san.target][origin] | bit(san.target)) & occupied ^ victim
+        | victim & board.by_color[board.turn]
+    )
+    if unlikely(wrong != 0) or unlikely(not spares_king(board, origin, san.target, san.target)):
+        return NO_MOVE
+    return make_move(origin, san.target, PLAIN)
+
+
+cdef Move castling_move(const Board* board, bint kingside) noexcept nogil:
+    """The castling move on that wing, legal or not; NO_MOVE if the right is gone."""
+    cdef Square king = king_square(board, board.turn)
+    cdef Bitboard rook = board.castling_rooks & home_rank(board.turn) & wing_of(king, kingside)
+    return make_move(king, lsb(rook), CASTLING) if rook else NO_MOVE
+
+
+cdef Move castling_by_squares(const Board* board, San san) noexcept nogil:
+    """Coordinates write castling as the king's move: two files across, or onto its own rook."""
+    cdef Square king = king_square(board, board.turn)
+    if san.role != NO_ROLE or san.promotion or square_at(san.origin_file, san.origin_rank) != king:
+        return NO_MOVE
+    cdef Move move = castling_move(board, san.target > king)
+    cdef bint two_files = board.variant == STANDARD and san.target == castled_king(move)
+    return move if two_files or san.target == target_of(move) else NO_MOVE
+
+
+cdef Bitboard reaching_origins(const Board* board, San san) noexcept nogil:
+    """The pieces that fit the text and can get to its target, were it not for checks."""
+    cdef Bitboard candidates = named_origins(board, san)
+    cdef Bitboard reaching = 0
+    cdef Square origin
+    if san.role != NO_ROLE:
+        candidates &= board.by_role[san.role]
+    if san.role == PAWN and san.origin_file == ANY_LINE:
+        # "d5" is never a capture, and "xd5" always is.
+        candidates &= ORIGINS[board.turn][PAWN_CAPTURE if san.is_capture else PAWN_PUSH][san.target]
+    if board.en_passant and san.target == board.en_passant:
+        reaching = candidates & board.by_role[PAWN] & ORIGINS[board.turn][PAWN_CAPTURE][san.target]
+    while candidates:
+        origin = pop_square(&candidates)
+        if can_reach(board, origin, san.target):
+            reaching |= bit(origin)
+    return reaching
+
+
+cdef inline Move move_from(const Board* board, Square origin, Square target, Role promotion) noexcept nogil:
+    if role_of(board.pieces[origin]) == PAWN and file_of(origin) != file_of(target) and not board.pieces[target]:
+        return make_move(origin, target, EN_PASSANT)
+    return make_move(origin, target, promotion)
+
+
+cdef Bitboard legal_origins(const Board* board, San san) noexcept nogil:
+    cdef Bitboard candidates = reaching_origins(board, san)
+    cdef Bitboard legal = 0
+    cdef Square origin
+    # Kind 1 is en passant, not a promotion to a pawn.
+    while candidates and san.promotion != PAWN:
+        origin = pop_square(&candidates)
+        if is_legal(board, move_from(board, origin, san.target, san.promotion)):
+            legal |= bit(origin)
+    return legal
+
+
+cdef Move resolve(const Board* board, San san) noexcept nogil:
+    """The one legal move that fits, or NO_MOVE. A capture sign need not be right."""
+    cdef Bitboard origins
+    cdef Move move
+    if san.form == SAN_NULL:
+        move = make_move(0, 0, NULL_MOVE)
+    elif san.form != SAN_MOVE:
+        move = castling_move(board, san.form == SAN_KINGSIDE)
+    else:
+        origins = legal_origins(board, san)
+        if popcount(origins) == 1:
+            return move_from(board, lsb(origins), san.target, san.promotion)
+        move = castling_by_squares(board, san)
+    return move if move != NO_MOVE and is_legal_special(board, move) else NO_MOVE

@@ -1,0 +1,47 @@
+# Position keys.
+
+cdef enum:
+    POLYGLOT_CASTLING = 768
+    POLYGLOT_EN_PASSANT = 772
+    POLYGLOT_WHITE_TO_MOVE = 780
+
+cdef uint64_t PIECE_KEYS[16][64]  # an empty square's keys are 0, so a capture needs no branch
+cdef uint64_t EN_PASSANT_KEYS[64]  # 0 for NO_EN_PASSANT
+cdef uint64_t TURN_KEYS[2]
+
+
+cdef void init_zobrist() noexcept nogil:
+    cdef Role role
+    cdef Square square
+    for square in range(64):
+        for role in range(PAWN, KING + 1):
+            PIECE_KEYS[piece_of(BLACK, role)][square] = POLYGLOT[128 * (role - PAWN) + square]
+            PIECE_KEYS[piece_of(WHITE, role)][square] = POLYGLOT[128 * (role - PAWN) + 64 + square]
+        if square != NO_EN_PASSANT:
+            EN_PASSANT_KEYS[square] = POLYGLOT[POLYGLOT_EN_PASSANT + file_of(square)]
+    TURN_KEYS[WHITE] = POLYGLOT[POLYGLOT_WHITE_TO_MOVE]
+
+
+init_zobrist()
+
+
+cdef inline uint64_t key_without_castling(const Board* board) noexcept nogil:
+    return board.placement_key ^ TURN_KEYS[board.turn] ^ EN_PASSANT_KEYS[board.en_passant]
+
+
+cdef uint64_t polyglot_key(const Board* board) noexcept nogil:
+    cdef uint64_t key = key_without_castling(board)
+    cdef Bitboard rooks
+    cdef Color color
+    for color in range(2):
+        rooks = board.castling_rooks & home_rank(color)
+        if rooks & wing_of(king_square(board, color), True):
+            key ^= POLYGLOT[POLYGLOT_CASTLING + 2 * color]
+        if rooks & wing_of(king_square(board, color), False):
+            key ^= POLYGLOT[POLYGLOT_CASTLING + 2 * color + 1]
+    return key
+
+
+cdef inline uint64_t search_key(const Board* board) noexcept nogil:
+    """The index's key. Unlike Polyglot's, it tells which rooks may castle, as Chess960 needs."""
+    return key_without_castling(board) ^ (board.castling_rooks * 0x9E3779B97F4A7C15ULL)

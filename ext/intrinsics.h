@@ -1,0 +1,119 @@
+/* Bit and byte primitives. With __AVX2__ they use vector instructions; without, plain C.
+   No function reads at or past `end`. */
+#ifndef PGNLAKE_INTRINSICS_H
+#define PGNLAKE_INTRINSICS_H
+
+#include <stdint.h>
+#include <string.h>
+
+#if defined(__BYTE_ORDER__) && __BYTE_ORDER__ != __ORDER_LITTLE_ENDIAN__
+#error "pgnlake needs a little-endian machine"
+#endif
+
+#ifdef __AVX2__
+#include <immintrin.h>
+#endif
+
+#if defined(__GNUC__)
+#define likely_(condition) __builtin_expect(!!(condition), 1)
+#define unlikely_(condition) __builtin_expect(!!(condition), 0)
+static inline int lsb(uint64_t bits) { return __builtin_ctzll(bits); }
+static inline int msb(uint64_t bits) { return 63 ^ __builtin_clzll(bits); }
+#else
+#include <intrin.h>
+#define likely_(condition) (condition)
+#define unlikely_(condition) (condition)
+static inline int lsb(uint64_t bits) { unsigned long at; _BitScanForward64(&at, bits); return (int)at; }
+static inline int msb(uint64_t bits) { unsigned long at; _BitScanReverse64(&at, bits); return (int)at; }
+#endif
+
+#define EACH_BYTE(value) (0x0101010101010101ULL * (uint8_t)(value))
+
+static inline int popcount(uint64_t bits) {
+#ifdef __AVX2__
+    return (int)_mm_popcnt_u64(bits);
+#else
+    /* The compiler's builtin would be a library call on baseline x86-64. */
+    bits -= (bits >> 1) & EACH_BYTE(0x55);
+    bits = (bits & EACH_BYTE(0x33)) + ((bits >> 2) & EACH_BYTE(0x33));
+    return (int)((((bits + (bits >> 4)) & EACH_BYTE(0x0f)) * EACH_BYTE(1)) >> 56);
+#endif
+}
+
+static inline uint64_t load64(const void *from) { uint64_t word; memcpy(&word, from, 8); return word; }
+static inline void store64(void *to, uint64_t word) { memcpy(to, &word, 8); }
+
+/* The top bit of each byte of `word` that is below `bound`, which is at most 128. */
+static inline uint64_t bytes_below(uint64_t word, uint8_t bound) {
+    return ~(((word & EACH_BYTE(0x7f)) + EACH_BYTE(128 - bound)) | word) & EACH_BYTE(0x80);
+}
+
+static inline uint64_t bytes_equal(uint64_t word, uint8_t value) {
+    return bytes_below(word ^ EACH_BYTE(value), 1);
+}
+
+#ifdef __AVX2__
+static inline __m256i load256(const uint8_t *from) { return _mm256_loadu_si256((const __m256i *)from); }
+static inline uint32_t mask_equal(__m256i block, uint8_t value) {
+    return (uint32_t)_mm256_movemask_epi8(_mm256_cmpeq_epi8(block, _mm256_set1_epi8((char)value)));
+}
+#endif
+
+/* The first `a` or `b`, or byte that is not printable ASCII; else `end`. */
+static inline const uint8_t *find_special(const uint8_t *at, const uint8_t *end, uint8_t a, uint8_t b) {
+#ifdef __AVX2__
+    for (; end - at >= 32; at += 32) {
+        __m256i block = load256(at);
+        /* The comparison is signed, so it takes in the bytes from 0x80 up. */
+        uint32_t found = (uint32_t)_mm256_movemask_epi8(_mm256_cmpgt_epi8(_mm256_set1_epi8(' '), block));
+        found |= mask_equal(block, a) | mask_equal(block, b);
+        if (found) return at + lsb(found);
+    }
+#else
+    for (; end - at >= 8; at += 8) {
+        uint64_t word = load64(at);
+        uint64_t found = bytes_below(word, ' ') | (word & EACH_BYTE(0x80));
+        found |= bytes_equal(word, a) | bytes_equal(word, b);
+        if (found) return at + (lsb(found) >> 3);
+    }
+#endif
+    while (at < end && *at != a && *at != b && *at >= ' ' && *at < 0x80) at++;
+    return at;
+}
+
+/* The line breaks in [at, stop): each LF, and each CR with no LF after it. Looks one byte past `stop`. */
+static inline int64_t count_line_breaks(const uint8_t *at, const uint8_t *stop, const uint8_t *end) {
+    int64_t breaks = 0;
+#ifdef __AVX2__
+    for (; stop - at > 32; at += 32) {
+        __m256i block = load256(at);
+        uint32_t lone_returns = mask_equal(block, '\r') & ~mask_equal(load256(at + 1), '\n');
+        breaks += popcount(mask_equal(block, '\n') | lone_returns);
+    }
+#endif
+    for (; stop - at > 8; at += 8) {
+        uint64_t word = load64(at);
+        uint64_t lone_returns = bytes_equal(word, '\r') & ~bytes_equal(load64(at + 1), '\n');
+        breaks += (int64_t)((((bytes_equal(word, '\n') | lone_returns) >> 7) * EACH_BYTE(1)) >> 56);
+    }
+    for (; at < stop; at++) breaks += *at == '\n' || (*at == '\r' && (at + 1 == end || at[1] != '\n'));
+    return breaks;
+}
+
+/* Byte i of the result is table[byte i of `indexes`], or 0 where that byte has its top bit set.
+   The table is 16 bytes: `low`, then `high`. */
+static inline uint64_t shuffle_bytes(uint64_t low, uint64_t high, uint64_t indexes) {
+#ifdef __AVX2__
+    __m128i table = _mm_set_epi64x((long long)high, (long long)low);
+    return (uint64_t)_mm_cvtsi128_si64(_mm_shuffle_epi8(table, _mm_cvtsi64_si128((long long)indexes)));
+#else
+    uint8_t table[16];
+    uint64_t result = 0;
+    store64(table, low);
+    store64(table + 8, high);
+    for (int shift = 0; shift < 64; shift += 8) result |= (uint64_t)table[(indexes >> shift) & 15] << shift;
+    return result & ~(((indexes >> 7) & EACH_BYTE(1)) * 0xff);
+#endif
+}
+
+#endif

@@ -1,0 +1,22 @@
+# What the core takes from C.
+
+from libc.stdint cimport int8_t, int16_t, int32_t, int64_t, uint8_t, uint16_t, uint32_t, uint64_t
+from libc.stdio cimport snprintf
+from libc.stdlib cimport calloc, free, malloc, realloc
+from libc.string cimport memchr, memcmp, memcpy, memmove, memset, strlen
+
+ctypedef const uint8_t* Cursor
+
+cdef extern from "intrinsics.h" nogil:
+    bint likely "likely_" (bint condition)
+    bint unlikely "unlikely_" (bint condition)
+    int lsb(uint64_t bits)  # `bits` must not be 0
+    int msb(uint64_t bits)  # `bits` must not be 0
+    int popcount(uint64_t bits)
+    uint64_t load64(const void* source)
+    void store64(void* target, uint64_t word)
+    uint64_t bytes_below(uint64_t word, uint8_t bound)
+    uint64_t bytes_equal(uint64_t word, uint8_t value)
+    Cursor find_special(Cursor at, Cursor end, uint8_t a, uint8_t b)
+    int64_t count_line_breaks(Cursor at, Cursor stop, Cursor end)
+    uint64_t shuffle_bytes(uint64_t low, uint64_t high, uint64_t indexes)

@@ -1,0 +1,208 @@
+# SQL functions that make one value from one row. NULL in gives NULL out.
+
+cdef struct Call:
+    Column result
+    Span text
+    int64_t number
+    Reader* reader  # for movetext
+
+# Puts one value and returns NULL, or returns what is wrong with the text.
+ctypedef const char* (*RowFunction)(Call* call) noexcept nogil
+
+
+cdef const char* call_position_key(Call* call) noexcept nogil:
+    cdef Board board
+    cdef const char* fault = parse_fen(&board, call.text).fault
+    if fault == NULL:
+        put_number(&call.result, polyglot_key(&board))
+    return fault
+
+
+cdef const char* call_search_key(Call* call) noexcept nogil:
+    cdef Board board
+    cdef const char* fault = parse_fen(&board, call.text).fault
+    if fault == NULL:
+        put_number(&call.result, search_key(&board))
+    return fault
+
+
+cdef const char* call_epd(Call* call) noexcept nogil:
+    cdef Board board
+    cdef uint8_t epd[POSITION_TEXT_SIZE]
+    cdef const char* fault = parse_fen(&board, call.text).fault
+    if fault == NULL:
+        put_bytes(&call.result, span(epd, write_epd(epd, &board)))
+    return fault
+
+
+cdef const char* call_fen_before(Call* call) noexcept nogil:
+    cdef Board board
+    cdef const char* fault = parse_fen(&board, call.text).fault
+    if fault:
+        return fault
+    if not take_back(&board, call.number):
+        return b"the stored move does not lead to it"
+    put_fen(&call.result, &board)
+    return NULL
+
+
+cdef const char* call_fen_at(Call* call) noexcept nogil:
+    cdef PackedGame game
+    cdef size_t index
+    if not unpack(&game, call.text):
+        return BAD_MOVES
+    if not 0 <= call.number <= <int64_t>game.plies:
+        put_null(&call.result)
+        return NULL
+    for index in range(<size_t>call.number):
+        if not play(&game.board, packed_move(&game, index)):
+            return BAD_MOVES
+    put_fen(&call.result, &game.board)
+    return NULL
+
+
+cdef const char* call_first_arrival(Call* call) noexcept nogil:
+    cdef PackedGame game
+    cdef size_t ply = 0
+    if not unpack(&game, call.text):
+        return BAD_MOVES
+    while search_key(&game.board) != <uint64_t>call.number:
+        if ply == game.plies:
+            put_null(&call.result)
+            return NULL
+        if not play(&game.board, packed_move(&game, ply)):
+            return BAD_MOVES
+        ply += 1
+    put_number(&call.result, ply)
+    return NULL
+
+
+cdef const char* call_movetext(Call* call) noexcept nogil:
+    cdef PackedGame game
+    cdef size_t index
+    cdef Move move
+    if not unpack(&game, call.text):
+        return BAD_MOVES
+    cdef uint8_t* out = begin_text(&call.result, game.plies * (SAN_SIZE + 16))
+    if out == NULL:
+        return NULL
+    for index in range(game.plies):
+        move = packed_move(&game, index)
+        if not is_legal(&game.board, move):
+            return BAD_MOVES
+        if game.board.turn == WHITE:
+            out = write_text(write_number(out, game.board.fullmoves), b". ")
+        elif index == 0:
+            out = write_text(write_number(out, game.board.fullmoves), b"... ")
+        out = write_text(play_and_write_san(out, &game.board, move), b" ")
+    end_text(&call.result, out - (game.plies > 0))
+    return NULL
+
+
+cdef const char* first_error(Reader* reader) noexcept nogil:
+    cdef ProblemColumns* problems = &reader.rows.problems
+    cdef const int64_t* starts = <const int64_t*>problems.message.values
+    cdef size_t row
+    for row in range(min(problems.severity.rows, problems.message.rows)):
+        if problems.severity.values[row] and reserve_text(&problems.message, starts[row + 1] + 1):
+            problems.message.text[starts[row + 1]] = 0
+            return <const char*>problems.message.text + starts[row]
+    return NULL
+
+
+cdef const char* call_fen_after(Call* call) noexcept nogil:
+    cdef Reader* reader = call.reader
+    cdef Tokenizer* tokenizer = &reader.tokenizer
+    keep_table_rows(reader.rows.tables[PROBLEMS_TABLE], 0)
+    tokenizer.start = tokenizer.furthest = reader.place.at = call.text.start
+    tokenizer.end = call.text.end
+    tokenizer.braceless_from = NULL
+    reader.item_place = reader.place
+    cdef Cursor end = read_game(reader, skip_space(call.text.start, call.text.end), False)
+    if first_error(reader):
+        return first_error(reader)
+    if skip_space(end, call.text.end) != call.text.end:
+        return b"more text follows the end of the game"
+    put_fen(&call.result, &reader.game.board)
+    return NULL
+
+
+cdef struct Function:
+    const char* name
+    RowFunction apply
+    size_t result_width  # 0 for text
+    const char* subject  # what an error calls the text; NULL for a blob, which is not quoted
+
+cdef Function FUNCTIONS[8]
+FUNCTIONS[:] = [
+    Function(b"position_key", call_position_key, 8, b"FEN"),
+    Function(b"search_key", call_search_key, 8, b"FEN"),
+    Function(b"epd", call_epd, 0, b"FEN"),
+    Function(b"fen_before", call_fen_before, 0, b"FEN"),
+    Function(b"fen_after", call_fen_after, 0, b"moves"),
+    Function(b"fen_at", call_fen_at, 0, NULL),
+    Function(b"first_arrival", call_first_arrival, 4, NULL),
+    Function(b"movetext", call_movetext, 0, NULL),
+]
+
+
+cdef const Function* function_named(str name) except NULL:
+    cdef size_t index
+    for index in range(sizeof(FUNCTIONS) // sizeof(Function)):
+        if FUNCTIONS[index].name.decode() == name:
+            return &FUNCTIONS[index]
+    raise KeyError(name)
+
+
+cdef str describe_fault(const Function* function, Span text, const char* fault):
+    cdef Quote shown
+    if function.subject == NULL:
+        return fault.decode()
+    return f"bad {function.subject.decode()} '{quote(&shown, text).decode()}': {fault.decode()}"
+
+
+def apply(str name, BorrowedStrings texts not None, const int64_t[::1] numbers=None):
+    cdef const Function* function = function_named(name)
+    cdef const char* fault = NULL
+    cdef bint has_numbers = numbers is not None
+    cdef size_t row
+    cdef Rows rows
+    cdef Call call
+    if has_numbers and <size_t>numbers.shape[0] != texts.view.rows:
+        raise ValueError("the arrays differ in length")
+    declare_rows(&rows)
+    declare(&call.result, b"result", NUMBER_COLUMN if function.result_width else TEXT_COLUMN, function.result_width or 8)
+    call.reader = new_reader(&rows, False) if function.apply == call_fen_after else NULL
+    try:
+        with nogil:
+            for row in range(texts.view.rows):
+                if not is_present(&texts.view, row):
+                    put_null(&call.result)
+                    continue
+                call.text = string_at(&texts.view, row)
+                call.number = numbers[row] if has_numbers else 0
+                fault = function.apply(&call)
+                if fault:
+                    break
+        check_memory(rows.tables[PROBLEMS_TABLE])
+        if fault:
+            raise ValueError(describe_fault(function, call.text, fault))
+        return export_column(&call.result)
+    finally:
+        free(call.reader)
+        release(&call.result)
+        release_table(rows.tables[PROBLEMS_TABLE])
+
+
+def perft(str fen, int depth):
+    cdef bytes text = fen.encode()
+    cdef Board board
+    cdef uint64_t leaves
+    cdef const char* fault = parse_fen(&board, span_of(text)).fault
+    if fault:
+        raise ValueError(fault.decode())
+    if not 1 <= depth <= 32:
+        raise ValueError("the depth must be from 1 to 32")
+    with nogil:
+        leaves = count_leaves(&board, depth)
+    return leaves

@@ -1,0 +1,215 @@
+# Packed games as a row a move, or a row a position. Both the stored moves and the views come from here.
+
+cdef struct MoveColumns:
+    Column ply
+    Column move_number
+    Column color
+    Column san
+    Column uci
+    Column captured
+    Column is_en_passant
+    Column fen_before
+    Column fen
+    Column undo
+
+cdef struct ReadingColumns:
+    Column clock_before
+    Column clock
+    Column elapsed
+    Column eval_cp_before
+    Column eval_cp
+    Column eval_mate_before
+    Column eval_mate
+    Column eval_depth
+
+cdef struct PositionColumns:
+    Column position_fen
+    Column material
+
+cdef struct ReplayColumns:
+    MoveColumns moves
+    ReadingColumns readings
+    PositionColumns positions
+
+cdef const char* BAD_MOVES = b"the blob is not packed moves, or is damaged"
+cdef const char* BAD_READINGS = b"the blob is not packed clocks and evaluations, or is damaged"
+
+
+cdef void declare_replay(ReplayColumns* columns) noexcept nogil:
+    declare_number(&columns.moves.ply, b"ply", 4)
+    declare_number(&columns.moves.move_number, b"move_number", 4)
+    declare_label(&columns.moves.color, b"color", b"white black")
+    declare_text(&columns.moves.san, b"san")
+    declare_text(&columns.moves.uci, b"uci")
+    declare_label(&columns.moves.captured, b"captured", b"P N B R Q K")
+    declare_boolean(&columns.moves.is_en_passant, b"is_en_passant")
+    declare_text(&columns.moves.fen_before, b"fen_before")
+    declare_text(&columns.moves.fen, b"fen")
+    declare_number(&columns.moves.undo, b"undo", 8)
+    declare_number(&columns.readings.clock_before, b"clock_before", 8)
+    declare_number(&columns.readings.clock, b"clock", 8)
+    declare_number(&columns.readings.elapsed, b"elapsed", 8)
+    declare_number(&columns.readings.eval_cp_before, b"eval_cp_before", 4)
+    declare_number(&columns.readings.eval_cp, b"eval_cp", 4)
+    declare_number(&columns.readings.eval_mate_before, b"eval_mate_before", 4)
+    declare_number(&columns.readings.eval_mate, b"eval_mate", 4)
+    declare_number(&columns.readings.eval_depth, b"eval_depth", 4)
+    declare_text(&columns.positions.position_fen, b"position_fen")
+    declare_text(&columns.positions.material, b"material")
+
+
+cdef inline void put_fen(Column* column, const Board* board) noexcept nogil:
+    cdef uint8_t* out = begin_text(column, POSITION_TEXT_SIZE)
+    if out:
+        end_text(column, write_fen(out, board))
+
+
+cdef inline void put_move(MoveColumns* columns, Board* board, Move move, size_t ply) noexcept nogil:
+    """Also plays the move."""
+    cdef Role captured = captured_by(board, move)
+    cdef Undo undo = undo_before(board, move)
+    cdef uint8_t* out
+    if columns.ply.is_wanted:
+        put_number(&columns.ply, ply)
+    if columns.move_number.is_wanted:
+        put_number(&columns.move_number, board.fullmoves)
+    if columns.color.is_wanted:
+        put_number(&columns.color, board.turn)
+    if columns.captured.is_wanted:
+        put_optional(&columns.captured, captured - PAWN, captured != NO_ROLE)
+    if columns.is_en_passant.is_wanted:
+        put_number(&columns.is_en_passant, kind_of(move) == EN_PASSANT)
+    if columns.fen_before.is_wanted:
+        put_fen(&columns.fen_before, board)
+    out = begin_text(&columns.uci, UCI_SIZE) if columns.uci.is_wanted else NULL
+    if out:
+        end_text(&columns.uci, write_uci(out, move, board.variant == CHESS960))
+    out = begin_text(&columns.san, SAN_SIZE) if columns.san.is_wanted else NULL
+    if out:
+        end_text(&columns.san, play_and_write_san(out, board, move))
+    else:
+        play_unchecked(board, move)
+    if columns.fen.is_wanted:
+        put_fen(&columns.fen, board)
+    if columns.undo.is_wanted:
+        put_number(&columns.undo, undo_record(undo, board))
+
+
+cdef bint put_moves(MoveColumns* columns, PackedGame game) noexcept nogil:
+    cdef size_t index
+    cdef Move move
+    for index in range(game.plies):
+        move = packed_move(&game, index)
+        if unlikely(not is_legal(&game.board, move)):
+            return False
+        put_move(columns, &game.board, move, index + 1)
+    return True
+
+
+cdef bint put_positions(PositionColumns* columns, PackedGame game) noexcept nogil:
+    cdef size_t ply
+    cdef uint8_t* out
+    for ply in range(game.plies + 1):
+        if ply and not play(&game.board, packed_move(&game, ply - 1)):
+            return False
+        if columns.position_fen.is_wanted:
+            put_fen(&columns.position_fen, &game.board)
+        out = begin_text(&columns.material, POSITION_TEXT_SIZE) if columns.material.is_wanted else NULL
+        if out:
+            end_text(&columns.material, write_material(out, &game.board))
+    return True
+
+
+cdef inline void put_seconds(Column* column, int64_t millis) noexcept nogil:
+    cdef double seconds = millis / 1000.0
+    if column.is_wanted:
+        put_optional(column, load64(&seconds), millis != MISSING)
+
+
+cdef inline void put_evaluation(Column* centipawns, Column* mate, int32_t reading) noexcept nogil:
+    if centipawns.is_wanted:
+        put_optional(centipawns, reading >> 1, (reading != MISSING) & ~reading & 1)
+    if mate.is_wanted:
+        put_optional(mate, reading >> 1, (reading != MISSING) & reading & 1)
+
+
+cdef void put_move_readings(ReadingColumns* columns, const Readings* readings, size_t plies) noexcept nogil:
+    cdef size_t ply
+    cdef int32_t depth
+    for ply in range(1, plies + 1):
+        put_seconds(&columns.clock_before, reading_at(readings, CLOCK_SERIES, ply - 2))
+        put_seconds(&columns.clock, reading_at(readings, CLOCK_SERIES, ply))
+        put_seconds(&columns.elapsed, elapsed_at(readings, ply))
+        put_evaluation(&columns.eval_cp_before, &columns.eval_mate_before, reading_at(readings, EVAL_SERIES, ply - 1))
+        put_evaluation(&columns.eval_cp, &columns.eval_mate, reading_at(readings, EVAL_SERIES, ply))
+        if columns.eval_depth.is_wanted:
+            depth = reading_at(readings, DEPTH_SERIES, ply)
+            put_optional(&columns.eval_depth, depth, depth != MISSING)
+
+
+cdef bint reserve_wanted(Table table, size_t rows) noexcept nogil:
+    """Make room at once, and say whether any column is wanted."""
+    cdef bint any_wanted = False
+    cdef size_t index
+    for index in range(table.count):
+        if table.columns[index].is_wanted:
+            any_wanted = True
+            reserve_rows(&table.columns[index], rows)
+    return any_wanted
+
+
+cdef const char* replay_games(
+    ReplayColumns* columns, Column* sizes, const Strings* games, const Strings* blobs, Readings* readings
+) noexcept nogil:
+    """Returns what is wrong with a blob, or NULL."""
+    cdef size_t most_rows = games.rows
+    cdef size_t row
+    cdef PackedGame game
+    for row in range(games.rows):
+        most_rows += size_of(string_at(games, row)) // sizeof(Move)
+    cdef bint wants_moves = reserve_wanted(as_table(&columns.moves, sizeof(MoveColumns)), most_rows)
+    cdef bint wants_readings = reserve_wanted(as_table(&columns.readings, sizeof(ReadingColumns)), most_rows)
+    cdef bint wants_positions = reserve_wanted(as_table(&columns.positions, sizeof(PositionColumns)), most_rows)
+    for row in range(games.rows):
+        if not is_present(games, row):
+            put_number(sizes, 0)
+            continue
+        if not unpack(&game, string_at(games, row)):
+            return BAD_MOVES
+        put_number(sizes, game.plies + wants_positions)
+        if wants_moves and not put_moves(&columns.moves, game):
+            return BAD_MOVES
+        if wants_positions and not put_positions(&columns.positions, game):
+            return BAD_MOVES
+        if wants_readings:
+            clear_readings(readings)
+            if blobs and is_present(blobs, row) and not unpack_readings(readings, string_at(blobs, row)):
+                return BAD_READINGS
+            put_move_readings(&columns.readings, readings, game.plies)
+    return NULL
+
+
+def replay(BorrowedStrings packed_moves not None, BorrowedStrings packed_readings, names):
+    cdef ReplayColumns columns
+    cdef Table table = as_table(&columns, sizeof(ReplayColumns))
+    cdef Column sizes
+    cdef const Strings* blobs = NULL if packed_readings is None else &packed_readings.view
+    cdef const char* fault
+    if blobs and blobs.rows != packed_moves.view.rows:
+        raise ValueError("the arrays differ in length")
+    declare_replay(&columns)
+    declare_number(&sizes, b"sizes", 8)
+    want_only(table, names)
+    cdef Readings* readings = <Readings*>malloc(sizeof(Readings))
+    if readings == NULL:
+        raise MemoryError()
+    try:
+        with nogil:
+            fault = replay_games(&columns, &sizes, &packed_moves.view, blobs, readings)
+        if fault:
+            raise ValueError(fault.decode())
+        return export_column(&sizes), export_table(table)
+    finally:
+        free(readings)
+        release(&sizes)
+        release_table(table)

@@ -1,0 +1,99 @@
+# A chunk of input as a series of items: games, stray text and the space between them.
+#
+# The reader carries nothing from one item to the next but its place. So a chunk that starts where an
+# item does can be read alone, and gives the rows that reading the whole input would.
+
+cdef enum ChunkEnd:
+    MORE_FOLLOWS
+    INPUT_ENDS
+    INPUT_WAS_CUT
+
+cdef struct Chunk:
+    Span text
+    Cursor stop  # no item that starts here or later is read
+    ChunkEnd end
+    int64_t most_games
+    int64_t plies
+    Column game_ends  # offsets into the text
+
+cdef struct RowCounts:
+    size_t rows[TABLE_COUNT]
+
+
+cdef inline RowCounts count_rows(const Rows* rows) noexcept nogil:
+    cdef RowCounts counts
+    cdef int table
+    for table in range(TABLE_COUNT):
+        counts.rows[table] = rows.tables[table].columns[0].rows
+    return counts
+
+
+cdef void forget_item(Reader* reader, RowCounts before) noexcept nogil:
+    cdef int table
+    for table in range(TABLE_COUNT):
+        keep_table_rows(reader.rows.tables[table], before.rows[table])
+    reader.place = reader.item_place
+
+
+cdef Cursor read_item(Reader* reader, Cursor at) noexcept nogil:
+    reader.in_game = False
+    if space_size(at, reader.tokenizer.end):
+        # Bounded, so that endless white space is not mistaken for one item that never ends.
+        return max(skip_space(at, within(at, reader.tokenizer.end, PEEK)), at + space_size(at, reader.tokenizer.end))
+    if at[0] == c'%' and is_line_start(&reader.tokenizer, at):
+        return line_end(at, reader.tokenizer.end)
+    return read_game(reader, at, False) if starts_game(reader, at) else read_stray_text(reader, at)
+
+
+cdef Cursor drop_cut_game(Reader* reader, Cursor at, RowCounts before) noexcept nogil:
+    """A game that an archive's end cuts off is kept only as text, since it may look whole and not be."""
+    cdef Span text = span(at, reader.tokenizer.end)
+    forget_item(reader, before)
+    reader.in_game = False
+    report(reader, TRUNCATED, NO_PLY, text, text, b"the archive is cut short in this game")
+    return text.end
+
+
+cdef Cursor read_settled_item(Reader* reader, const Chunk* chunk, Cursor at) noexcept nogil:
+    """Read one item and return its end; NULL, with nothing read, if later text could change it."""
+    cdef Tokenizer* tokenizer = &reader.tokenizer
+    cdef RowCounts before = count_rows(reader.rows)
+    tokenizer.end = within(at, chunk.text.end, MOST_GAME_BYTES + LOOKAHEAD)
+    tokenizer.end_is_final = tokenizer.end == chunk.text.end and chunk.end != MORE_FOLLOWS
+    tokenizer.furthest = at
+    cdef Cursor item_end = read_item(reader, at)
+    if tokenizer.end_is_final:
+        if chunk.end == INPUT_WAS_CUT and reader.in_game and item_end == chunk.text.end:
+            if reader.game.marker.end != item_end or not size_of(reader.game.marker):
+                return drop_cut_game(reader, at, before)
+        return item_end
+    if tokenizer.end - max(item_end, tokenizer.furthest) >= LOOKAHEAD:
+        return item_end
+    if tokenizer.end == chunk.text.end:
+        forget_item(reader, before)
+        return NULL
+    if reader.in_game:
+        forget_item(reader, before)
+        return read_game(reader, at, True)
+    return item_end
+
+
+cdef Cursor read_items(Reader* reader, Chunk* chunk) noexcept nogil:
+    """Read from `reader.place`, and return the start of the first item that was not read."""
+    cdef Cursor at = chunk.text.start
+    cdef Cursor item_end
+    reader.tokenizer.start = at
+    reader.tokenizer.starts_line = reader.place.column == 0
+    while at < chunk.stop and reader.game_id < chunk.most_games:
+        move_place(&reader.place, at, chunk.text.end)
+        reader.item_place = reader.place
+        item_end = read_settled_item(reader, chunk, at)
+        if item_end == NULL:
+            break
+        at = item_end
+        if reader.in_game:
+            reader.game_id += 1
+            chunk.plies += reader.game.ply
+            put_number(&chunk.game_ends, at - chunk.text.start)
+    move_place(&reader.place, at, chunk.text.end)
+    return at

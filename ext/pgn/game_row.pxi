@@ -1,0 +1,155 @@
+# A game's row: its tags as typed columns, and what is needed to give every tag back as written.
+
+cdef inline void mark_in_column(Reader* reader, int kind, Span text) noexcept nogil:
+    """Say that the column gives back `text`. That spares storing the tag only if it is all of its value."""
+    cdef HeaderLine* line = reader.header.known[kind]
+    line.is_in_column = line.is_usual_case and size_of(text) == size_of(line.tag.value)
+
+
+cdef void put_text_tag(Column* column, Reader* reader, int kind) noexcept nogil:
+    cdef Span text = tag_text(reader, kind)
+    if not size_of(text):
+        put_null(column)
+        return
+    cdef uint8_t* out = begin_text(column, UTF8_GROWTH * size_of(text))
+    if out:
+        end_text(column, write_tag_value(out, &reader.header.known[kind].tag, text))
+        mark_in_column(reader, kind, text)
+
+
+cdef void put_number_tag(Column* column, Reader* reader, int kind, int most_digits) noexcept nogil:
+    """Ratings and ids, for which 0 means none."""
+    cdef Span text = tag_text(reader, kind)
+    cdef Cursor at = text.start
+    cdef int64_t number = read_number(&at, text.end, most_digits)
+    cdef bint is_number = number > 0 and at == text.end
+    put_optional(column, number, is_number)
+    if is_number and text.start[0] != c'0':
+        mark_in_column(reader, kind, text)
+
+
+cdef void put_dates(GameColumns* games, Reader* reader) noexcept nogil:
+    cdef Span local_text = tag_text(reader, DATE_TAG)
+    cdef Span utc_text = tag_text(reader, UTC_DATE_TAG)
+    cdef Span time_text = tag_text(reader, UTC_TIME_TAG)
+    cdef Date local = parse_date(local_text)
+    cdef Date utc = parse_date(utc_text)
+    cdef Date date = local if local.is_whole or (local.year and not utc.is_whole) else utc
+    cdef int seconds = parse_time_of_day(time_text) if utc.is_whole else -1
+    put_optional(&games.date, date.days, date.is_whole)
+    put_optional(&games.year, date.year, date.year != 0)
+    put_optional(&games.played_at, <int64_t>utc.days * DAY_MILLIS + 1000 * seconds, seconds >= 0)
+    if local.is_standard:
+        mark_in_column(reader, DATE_TAG, local_text)
+    if seconds >= 0 and utc.is_standard:
+        mark_in_column(reader, UTC_DATE_TAG, utc_text)
+    if seconds >= 0 and size_of(time_text) == 8:
+        mark_in_column(reader, UTC_TIME_TAG, time_text)
+
+
+cdef void put_time_control(GameColumns* games, Reader* reader) noexcept nogil:
+    cdef TimeControl control = parse_time_control(tag_text(reader, TIME_CONTROL_TAG))
+    put_text_tag(&games.time_control, reader, TIME_CONTROL_TAG)
+    put_optional(&games.speed, control.speed, control.speed != NO_SPEED)
+    if control.speed == NO_SPEED:
+        put_null(&games.base_seconds)
+        put_null(&games.increment_seconds)
+    else:
+        put_double(&games.base_seconds, control.first.millis / 1000.0)
+        put_double(&games.increment_seconds, control.first.increment / 1000.0)
+    reader.readings.increment = control.first.increment if control.clocks_tell_elapsed else -1
+    reader.readings.refill_moves = control.refill_moves
+
+
+cdef void put_variant(Column* column, Reader* reader) noexcept nogil:
+    if reader.game.variant >= 0:
+        put_bytes(column, span_of(VARIANT_NAMES[reader.game.variant]))
+        return
+    cdef size_t at = column.text_size
+    put_text_tag(column, reader, VARIANT_TAG)
+    reader.header.known[VARIANT_TAG].is_in_column = False
+    while at < column.text_size:
+        column.text[at] = lower(column.text[at])
+        at += 1
+
+
+cdef void put_start_fen(Column* column, Reader* reader) noexcept nogil:
+    cdef uint8_t fen[POSITION_TEXT_SIZE]
+    if not reader.game.has_start or is_usual_start(&reader.game.start):
+        put_null(column)
+        return
+    cdef Span text = span(fen, write_fen(fen, &reader.game.start))
+    put_bytes(column, text)
+    if same_text(text, tag_text(reader, FEN_TAG)):
+        mark_in_column(reader, FEN_TAG, text)
+
+
+cdef void put_tag_lists(GameColumns* games, const Header* header) noexcept nogil:
+    """A line a tag in each list. A value's line is empty if a column holds it, else "=" and the text."""
+    cdef const HeaderLine* line
+    cdef int index
+    cdef size_t size = header.lines[header.size - 1].tag.whole.end - header.lines[0].tag.whole.start
+    cdef uint8_t* names = begin_text(&games.tag_names, size)
+    cdef uint8_t* values = begin_text(&games.tag_values, UTF8_GROWTH * size)
+    if names == NULL or values == NULL:
+        return
+    for index in range(header.size):
+        line = &header.lines[index]
+        if line.kind == STRAY_LINE:
+            continue
+        memcpy(names, line.tag.name.start, size_of(line.tag.name))
+        names = write_text(names + size_of(line.tag.name), b"\n")
+        if not line.is_in_column:
+            values = write_tag_value(write_text(values, b"="), &line.tag, line.tag.value)
+        values = write_text(values, b"\n")
+    end_text(&games.tag_names, names - 1)
+    end_text(&games.tag_values, values - 1)
+
+
+cdef void put_tags(GameColumns* games, Reader* reader) noexcept nogil:
+    put_text_tag(&games.event, reader, EVENT_TAG)
+    put_text_tag(&games.site, reader, SITE_TAG)
+    put_text_tag(&games.round, reader, ROUND_TAG)
+    put_text_tag(&games.white, reader, WHITE_TAG)
+    put_text_tag(&games.black, reader, BLACK_TAG)
+    put_number_tag(&games.white_elo, reader, WHITE_ELO_TAG, 5)
+    put_number_tag(&games.black_elo, reader, BLACK_ELO_TAG, 5)
+    put_text_tag(&games.white_title, reader, WHITE_TITLE_TAG)
+    put_text_tag(&games.black_title, reader, BLACK_TITLE_TAG)
+    put_number_tag(&games.white_fide_id, reader, WHITE_FIDE_ID_TAG, 18)
+    put_number_tag(&games.black_fide_id, reader, BLACK_FIDE_ID_TAG, 18)
+    put_text_tag(&games.eco, reader, ECO_TAG)
+    put_text_tag(&games.opening, reader, OPENING_TAG)
+    put_text_tag(&games.opening_variation, reader, VARIATION_TAG)
+    put_text_tag(&games.termination, reader, TERMINATION_TAG)
+    put_dates(games, reader)
+    put_time_control(games, reader)
+    put_variant(&games.variant, reader)
+    put_start_fen(&games.start_fen, reader)
+    put_number(&games.result, reader.game.result)
+    if same_text(tag_text(reader, RESULT_TAG), span_of(RESULT_NAMES[<int>reader.game.result])):
+        mark_in_column(reader, RESULT_TAG, tag_text(reader, RESULT_TAG))
+    if reader.header.size:
+        put_tag_lists(games, &reader.header)
+    else:
+        put_null(&games.tag_names)
+        put_null(&games.tag_values)
+
+
+cdef void put_game(Reader* reader) noexcept nogil:
+    cdef GameColumns* games = &reader.rows.games
+    cdef const Game* game = &reader.game
+    cdef Ending ending = NO_ENDING
+    put_number(&games.game_id, reader.game_id)
+    put_number(&games.source_line, reader.item_place.line)
+    put_tags(games, reader)
+    put_number(&games.notation, 0)
+    put_number(&games.ply_count, game.ply)
+    put_number(&games.complete, game.is_complete)
+    put_readings(&games.packed_readings, &reader.readings)
+    if game.has_start:
+        put_packed(&games.packed_moves, &game.start, reader.moves, game.ply)
+        ending = ending_of(&game.start, reader.moves, game.ply, &game.board)
+    else:
+        put_null(&games.packed_moves)
+    put_optional(&games.ending, ending, ending != NO_ENDING)

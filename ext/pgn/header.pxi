@@ -1,0 +1,81 @@
+# A game's tag section.
+
+cdef bint names_an_earlier_tag(const Header* header, Span name, int earlier) noexcept nogil:
+    cdef int index
+    for index in range(earlier):
+        if header.lines[index].kind != STRAY_LINE and same_text_any_case(header.lines[index].tag.name, name):
+            return True
+    return False
+
+
+cdef bint parse_stray_line(Reader* reader, Tag* line, Cursor at) noexcept nogil:
+    """Text that is no tag stays in the header if the game's tags go on below it."""
+    cdef Cursor near = within(at, reader.tokenizer.end, PEEK)
+    if is_digit(at[0]) or at[0] == c'*':
+        return False
+    line.whole = span(at, line_end(at, near))
+    cdef Cursor below = skip_space(line.whole.end, near)
+    if at[0] == c'{' and not memchr(at, c'}', size_of(line.whole)):
+        return False
+    return (
+        is_tag_start(below, reader.tokenizer.end)
+        and not names_an_earlier_tag(&reader.header, tag_name_at(below, near), reader.header.size)
+        and not starts_movetext(reader, at)
+    )
+
+
+cdef Cursor collect_tags(Reader* reader, Cursor at) noexcept nogil:
+    """Fill `header.lines`, with one over MOST_TAGS at most, and return where the movetext starts."""
+    cdef Header* header = &reader.header
+    cdef Cursor end = reader.tokenizer.end
+    cdef HeaderLine* line
+    cdef int before_gap = 0  # the lines above the last empty one
+    header.size = 0
+    while at < end and header.size <= MOST_TAGS:
+        line = &header.lines[header.size]
+        if likely(at[0] == c'[' and parse_tag(&line.tag, at, end)):
+            line.kind = tag_kind(line.tag.name, end, &line.is_usual_case)
+            line.is_in_column = False
+            if unlikely(before_gap) and names_an_earlier_tag(header, line.tag.name, before_gap):
+                # The tags above the empty line were a game with no moves.
+                reader.tokenizer.furthest = max(reader.tokenizer.furthest, line.tag.whole.end)
+                header.size = before_gap
+                return header.lines[before_gap].tag.whole.start
+        elif header.size and parse_stray_line(reader, &line.tag, at):
+            line.kind = STRAY_LINE
+        else:
+            break
+        header.size += 1
+        if likely(starts_with(line.tag.whole.end, end, b"\n[")):
+            at = line.tag.whole.end + 1
+        else:
+            at = skip_escaped_lines(&reader.tokenizer, line.tag.whole.end)
+            if peek(at, end) == c'[' and count_line_breaks(line.tag.whole.end, at, end) > 1:
+                before_gap = header.size
+    return at
+
+
+cdef void warn_of_repeated_tag(Reader* reader, const Tag* tag) noexcept nogil:
+    cdef char message[MESSAGE_SIZE]
+    cdef Quote name
+    snprintf(message, MESSAGE_SIZE, b"the %s tag comes twice; the later value is used", quote(&name, tag.name))
+    warn(reader, REPAIRED, NO_PLY, tag.whole, message)
+
+
+cdef void index_tags(Reader* reader) noexcept nogil:
+    """Fill `header.known`, and report what was repaired."""
+    cdef Header* header = &reader.header
+    cdef HeaderLine* line
+    cdef int index
+    memset(header.known, 0, sizeof(header.known))
+    for index in range(header.size):
+        line = &header.lines[index]
+        if unlikely(line.kind == STRAY_LINE):
+            report(reader, STRAY_TEXT, NO_PLY, line.tag.whole, line.tag.whole, b"this text among the tags is no tag")
+            continue
+        if unlikely(line.tag.repair != NULL):
+            warn(reader, REPAIRED, NO_PLY, line.tag.whole, line.tag.repair)
+        if line.kind != OTHER_TAG and unlikely(header.known[line.kind] != NULL):
+            if not same_text(header.known[line.kind].tag.value, line.tag.value):
+                warn_of_repeated_tag(reader, &line.tag)
+        header.known[line.kind] = line

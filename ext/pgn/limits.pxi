@@ -1,0 +1,17 @@
+# What one game may hold, and how far the reader looks ahead.
+
+cdef enum:
+    MOST_GAME_BYTES = 64 << 20
+    MOST_PLIES = 20000
+    MOST_NESTING = 1000
+    MOST_TAGS = 1000
+    MOST_WARNINGS = 100  # a game; later ones are not reported
+    MOST_STRAY_BYTES = 1 << 20  # in one row of problems
+
+cdef enum:
+    # A decision looks at most a few times PEEK bytes past what it consumes. So whatever ends
+    # LOOKAHEAD bytes before a chunk does is read the same way wherever the input was split.
+    PEEK = 400
+    LOOKAHEAD = 2048
+
+LOOKAHEAD_BYTES = LOOKAHEAD

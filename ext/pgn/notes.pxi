@@ -1,0 +1,58 @@
+# Comments and glyphs as rows.
+
+cdef void put_note_place(NoteColumns* notes, const Reader* reader, int seq) noexcept nogil:
+    put_number(&notes.game_id, reader.game_id)
+    put_number(&notes.variation, reader.game.line.id)
+    put_number(&notes.ply, reader.game.ply)
+    put_number(&notes.seq, seq)
+
+
+cdef void add_glyph(Reader* reader, int nag) noexcept nogil:
+    if reader.keeps_games:
+        reader.game.nags += 1
+        put_note_place(&reader.rows.nags, reader, reader.game.nags)
+        put_number(&reader.rows.nags.value, nag)
+
+
+cdef uint8_t* strip_comment(Reader* reader, uint8_t* start, Cursor end, int ply) noexcept nogil:
+    """In place: take out the commands that become columns, and make each run of white space one space."""
+    cdef uint8_t* out = start
+    cdef Cursor at = start
+    cdef Cursor command_end
+    cdef bint owes_space = False
+    while at < end:
+        command_end = take_command(&reader.readings, ply, at, end) if at[0] == c'[' and ply else NULL
+        if command_end or at[0] <= c' ':
+            at = command_end if command_end else at + 1
+            owes_space = out > start
+            continue
+        if owes_space:
+            out[0] = c' '
+            out += 1
+            owes_space = False
+        out[0] = at[0]
+        out += 1
+        at += 1
+    return out
+
+
+cdef void add_comment_text(Reader* reader, Span text, int ply) noexcept nogil:
+    cdef NoteColumns* comments = &reader.rows.comments
+    cdef uint8_t* start = begin_text(&comments.value, UTF8_GROWTH * size_of(text))
+    if start == NULL:
+        return
+    cdef uint8_t* end = strip_comment(reader, start, write_utf8(start, text), ply)
+    if end > start:
+        end_text(&comments.value, end)
+        reader.game.comments += 1
+        put_note_place(comments, reader, reader.game.comments)
+
+
+cdef inline void add_comment(Reader* reader, Span token) noexcept nogil:
+    if not reader.keeps_games:
+        return
+    cdef Span text = trimmed(span(token.start + 1, token.end - (token.start[0] == c'{')))
+    # Only a move that was played has columns for a clock; elsewhere commands stay text.
+    cdef int ply = 0 if reader.game.depth else reader.game.ply
+    if not ply or not take_lone_clock(&reader.readings, ply, text):
+        add_comment_text(reader, text, ply)

@@ -1,0 +1,82 @@
+# Errors and warnings, each with its place.
+
+cdef enum Code:
+    REPAIRED
+    NULL_MOVE_PLAYED
+    RESULT_CONFLICT
+    MOVE_NUMBER
+    STRAY_TEXT
+    GUESSED_VARIANT
+    ILLEGAL  # this and the later ones are errors
+    AMBIGUOUS
+    UNREADABLE
+    TRUNCATED
+    BAD_FEN
+    UNSUPPORTED_VARIANT
+    LIMIT
+
+cdef const char* CODE_NAMES = (
+    b"repaired null_move result_conflict move_number stray_text guessed_variant "
+    b"illegal ambiguous unreadable truncated bad_fen unsupported_variant limit"
+)
+
+cdef enum:
+    QUOTE_SIZE = 100  # the most that a problem shows of a token
+    MESSAGE_SIZE = 1024
+    NO_PLY = -1
+
+
+cdef struct Quote:
+    char text[UTF8_GROWTH * QUOTE_SIZE + 1]
+
+
+cdef char* quote(Quote* into, Span text) noexcept nogil:
+    """The first line's start as a C string of printable UTF-8, for a message."""
+    text = shortened(text, QUOTE_SIZE)
+    cdef uint8_t* at = <uint8_t*>into.text
+    cdef uint8_t* end = write_utf8(at, span(text.start, line_end(text.start, text.end)))
+    end[0] = 0
+    while at < end:
+        at[0] = c' ' if at[0] < c' ' else at[0]
+        at += 1
+    return into.text
+
+
+cdef Place locate(Reader* reader, Cursor at) noexcept nogil:
+    if at < reader.place.at:
+        reader.place = reader.item_place
+    move_place(&reader.place, at, reader.tokenizer.end)
+    return reader.place
+
+
+cdef void report(Reader* reader, Code code, int ply, Span token, Span unread, const char* message) noexcept nogil:
+    """Add a problem at `token`."""
+    cdef ProblemColumns* problems = &reader.rows.problems
+    cdef Quote shown
+    if reader.in_game and code < ILLEGAL and not size_of(unread):
+        reader.game.warnings += 1
+        if reader.game.warnings > MOST_WARNINGS:
+            return
+    reader.game.codes_seen |= 1 << code
+    cdef Place place = locate(reader, token.start)
+    put_number(&problems.source_line, place.line)
+    put_number(&problems.source_column, place.column + 1)
+    put_optional(&problems.game_id, reader.game_id, reader.in_game)
+    put_optional(&problems.ply, ply, ply != NO_PLY)
+    put_number(&problems.severity, code >= ILLEGAL)
+    put_number(&problems.code, code)
+    put_bytes(&problems.token, span_of(quote(&shown, token)))
+    put_bytes(&problems.message, span_of(message))
+    unread = trimmed(unread)
+    if size_of(unread):
+        put_text(&problems.unread, unread)
+    else:
+        put_null(&problems.unread)
+
+
+cdef void warn(Reader* reader, Code code, int ply, Span token, const char* message) noexcept nogil:
+    report(reader, code, ply, token, span(token.end, token.end), message)
+
+
+cdef inline bint has_reported(const Reader* reader, Code code) noexcept nogil:
+    return reader.game.codes_seen >> code & 1

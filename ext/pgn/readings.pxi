@@ -1,0 +1,165 @@
+# What was measured at each main-line move, clocks and evaluations, and the blob that stores it.
+# The layout is in docs/storage.md.
+
+cdef enum:
+    CLOCK_SERIES  # milliseconds left
+    SPENT_SERIES  # milliseconds spent
+    EVAL_SERIES  # twice the centipawns, or twice the moves to mate and one more
+    DEPTH_SERIES
+    SERIES_COUNT
+
+cdef enum:
+    READINGS_VERSION = 1
+    MISSING = -0x7FFFFFFF
+    MOST_READING = 0x7FFFFFFE
+    VARINT_SIZE = 10
+
+cdef struct Series:
+    int size  # the plies that `values` covers; later ones are missing
+    int32_t values[MOST_PLIES]
+
+cdef struct Readings:
+    int64_t increment  # -1 where the time spent does not follow from the clocks
+    int64_t refill_moves
+    Series series[SERIES_COUNT]
+
+
+cdef inline void clear_readings(Readings* readings) noexcept nogil:
+    cdef int kind
+    for kind in range(SERIES_COUNT):
+        readings.series[kind].size = 0
+
+
+cdef inline int32_t reading_at(const Readings* readings, int kind, int ply) noexcept nogil:
+    return readings.series[kind].values[ply - 1] if 0 < ply <= readings.series[kind].size else MISSING
+
+
+cdef inline bint record_reading(Readings* readings, int kind, int ply, int64_t value) noexcept nogil:
+    """Plies must come in order. Refuses a second value for one ply, and one too large to store."""
+    cdef Series* series = &readings.series[kind]
+    if ply <= series.size or not -MOST_READING <= value <= MOST_READING:
+        return False
+    while series.size < ply - 1:
+        series.values[series.size] = MISSING
+        series.size += 1
+    series.values[ply - 1] = value
+    series.size = ply
+    return True
+
+
+cdef int64_t elapsed_at(const Readings* readings, int ply) noexcept nogil:
+    """The milliseconds spent on a move, as recorded or as the clocks show; else MISSING."""
+    cdef int64_t spent = reading_at(readings, SPENT_SERIES, ply)
+    cdef int64_t before = reading_at(readings, CLOCK_SERIES, ply - 2)
+    cdef int64_t after = reading_at(readings, CLOCK_SERIES, ply)
+    if spent != MISSING or before == MISSING or after == MISSING or readings.increment < 0:
+        return spent
+    if readings.refill_moves and (ply + 1) // 2 % readings.refill_moves == 0:
+        return MISSING
+    spent = before + readings.increment - after
+    return spent if spent >= 0 else MISSING
+
+
+cdef inline uint8_t* write_varint(uint8_t* out, uint64_t number) noexcept nogil:
+    while number >= 0x80:
+        out[0] = number | 0x80
+        out += 1
+        number >>= 7
+    out[0] = number
+    return out + 1
+
+
+cdef inline int64_t read_varint(Span* blob) noexcept nogil:
+    """-1 if the blob ends first, or the number has more than 49 bits."""
+    cdef int64_t number = 0
+    cdef int shift = 0
+    while blob.start < blob.end and shift < 49:
+        number |= <int64_t>(blob.start[0] & 0x7F) << shift
+        shift += 7
+        blob.start += 1
+        if blob.start[-1] < 0x80:
+            return number
+    return -1
+
+
+cdef int series_unit(const Series* series) noexcept nogil:
+    """The coarsest unit that loses nothing: most clocks are in whole seconds or in tenths."""
+    cdef bint needs_tenths = False
+    cdef int index
+    for index in range(series.size):
+        if series.values[index] != MISSING:
+            if series.values[index] % 100:
+                return 1
+            needs_tenths |= series.values[index] % 1000 != 0
+    return 100 if needs_tenths else 1000
+
+
+cdef uint8_t* write_series(uint8_t* out, const Series* series) noexcept nogil:
+    cdef int64_t last[2]
+    cdef int64_t step
+    cdef int unit = series_unit(series)
+    cdef int index
+    out = write_varint(out, series.size)
+    if series.size:
+        out = write_varint(out, unit)
+    last[0] = last[1] = 0
+    for index in range(series.size):
+        if series.values[index] == MISSING:
+            out = write_varint(out, 0)
+            continue
+        step = series.values[index] - last[index & 1]
+        step = step // 1000 if unit == 1000 else step // 100 if unit == 100 else step
+        last[index & 1] = series.values[index]
+        out = write_varint(out, 1 + (2 * step if step >= 0 else -2 * step - 1))
+    return out
+
+
+cdef void put_readings(Column* column, const Readings* readings) noexcept nogil:
+    cdef size_t values = 0
+    cdef int kind
+    for kind in range(SERIES_COUNT):
+        values += readings.series[kind].size
+    if values == 0:
+        put_null(column)
+        return
+    cdef uint8_t* out = begin_text(column, VARINT_SIZE * (values + 3 + 2 * SERIES_COUNT))
+    if out:
+        out = write_varint(out, READINGS_VERSION)
+        out = write_varint(out, readings.increment + 1)
+        out = write_varint(out, readings.refill_moves)
+        for kind in range(SERIES_COUNT):
+            out = write_series(out, &readings.series[kind])
+        end_text(column, out)
+
+
+cdef bint unpack_series(Series* series, Span* blob) noexcept nogil:
+    cdef int64_t last[2]
+    cdef int64_t size = read_varint(blob)
+    cdef int64_t unit = read_varint(blob) if size else 1
+    cdef int64_t code
+    cdef int index
+    if not 0 <= size <= MOST_PLIES or not 1 <= unit <= 1000:
+        return False
+    last[0] = last[1] = 0
+    for index in range(size):
+        code = read_varint(blob)
+        if code > 0:
+            last[index & 1] += unit * (code // 2 if code & 1 else -(code // 2))
+        if code < 0 or not -MOST_READING <= last[index & 1] <= MOST_READING:
+            return False
+        series.values[index] = last[index & 1] if code else MISSING
+    series.size = size
+    return True
+
+
+cdef bint unpack_readings(Readings* readings, Span blob) noexcept nogil:
+    """Read any bytes, and say whether they were sound."""
+    cdef int kind
+    if read_varint(&blob) != READINGS_VERSION:
+        return False
+    readings.increment = read_varint(&blob) - 1
+    readings.refill_moves = read_varint(&blob)
+    for kind in range(SERIES_COUNT):
+        if not unpack_series(&readings.series[kind], &blob):
+            return False
+    return readings.refill_moves >= 0 and blob.start == blob.end

@@ -1,0 +1,82 @@
+# What happens after an error: the rest of the line is passed over and kept as text.
+
+cdef Cursor odd_result_end(const Reader* reader, Cursor at) noexcept nogil:
+    """The end of the Result tag's text, such as 0-0 or +/- for a forfeit, if it ends the game here; else NULL.
+
+    Real files write it twice: in place of the moves, and as the result.
+    """
+    cdef const HeaderLine* line = reader.header.known[RESULT_TAG]
+    cdef Cursor end = reader.tokenizer.end
+    cdef Cursor near = within(at, end, PEEK)
+    cdef Cursor stop = NULL
+    if line == NULL or not 0 < size_of(line.tag.value) < 16 or line.tag.value.start[0] != peek(at, end):
+        return NULL
+    while same_text(line.tag.value, span(at, within(at, near, size_of(line.tag.value)))):
+        stop = at + size_of(line.tag.value)
+        at = skip_space(stop, near)
+    if at == end or is_tag_start(at, end) or (reader.game.ply == 0 and at[0] == c'{'):
+        return stop
+    return NULL
+
+
+cdef bint starts_next_game(const Reader* reader, const Token* number) noexcept nogil:
+    """Whether this "1." opens a game without tags, after one without a result."""
+    cdef Cursor at = number.text.start
+    cdef Cursor gap = at
+    cdef Cursor end = reader.tokenizer.end
+    if number.number != 1 or reader.game.ply == 0 or reader.game.depth:
+        return False
+    cdef Cursor move = skip_blanks(at + 2, within(at, end, PEEK))
+    if not starts_with(at, end, b"1.") or skip_dots(move, within(at, end, PEEK)) != move:
+        return False
+    while gap > reader.item_place.at and gap[-1] <= c' ':
+        gap -= 1
+    return count_line_breaks(gap, at, end) >= (1 if reader.header.size == 0 and reader.game.ply > 1 else 2)
+
+
+cdef inline bint ends_game(Token token) noexcept nogil:
+    return token.kind == TAG_TOKEN or token.kind == END_TOKEN
+
+
+cdef Token skip_line(Reader* reader, Cursor at, bint in_variation) noexcept nogil:
+    """Pass over tokens, and return the one that ends the variation or the game."""
+    cdef int64_t depth = 0
+    cdef Token token
+    while True:
+        token = next_token(&reader.tokenizer, at, reader.tokenizer.end)
+        if ends_game(token) or (depth == 0 and token.kind == (CLOSE_TOKEN if in_variation else RESULT_TOKEN)):
+            return token
+        if token.kind == NUMBER_TOKEN and depth == 0 and not in_variation and starts_next_game(reader, &token):
+            token.kind = TAG_TOKEN
+            token.next = token.text.end = token.text.start
+            return token
+        depth += (token.kind == OPEN_TOKEN) - (token.kind == CLOSE_TOKEN and depth > 0)
+        at = token.next
+
+
+cdef inline void mark_result(Game* game, const Token* token) noexcept nogil:
+    if token.kind == RESULT_TOKEN:
+        game.marker = token.text
+        game.marked_result = <Result>token.number
+
+
+cdef Cursor give_up(
+    Reader* reader, Code code, int ply, Span token, Cursor unread, const char* message
+) noexcept nogil:
+    """End the game with an error, and return the end of its text."""
+    while reader.game.depth:
+        close_variation(reader)
+    cdef Token last = skip_line(reader, unread, False)
+    mark_result(&reader.game, &last)
+    reader.game.is_complete = False
+    report(reader, code, ply, token, span(unread, last.text.end), message)
+    return last.text.end
+
+
+cdef Cursor give_up_variation(
+    Reader* reader, Code code, Span token, Cursor rest, const char* message
+) noexcept nogil:
+    """Report an error, and return the token that closes the variation in which `rest` lies."""
+    cdef Token last = skip_line(reader, rest, True)
+    report(reader, code, reader.game.ply + 1, token, span(token.start, last.text.start), message)
+    return last.text.start

@@ -1,0 +1,42 @@
+# How results are written.
+
+cdef enum Result:
+    NO_RESULT = -1
+    WHITE_WINS  # these two are also the winner's colour
+    BLACK_WINS
+    DRAWN
+    UNDECIDED
+
+cdef const char* RESULT_LABELS = b"1-0 0-1 1/2-1/2 *"
+cdef const char* RESULT_NAMES[4]
+RESULT_NAMES[:] = [b"1-0", b"0-1", b"1/2-1/2", b"*"]
+
+
+cdef inline bint accept_dash(Cursor* at, Cursor end) noexcept nogil:
+    """A hyphen, or a word processor's dash or minus."""
+    if accept(at, end, b"-") or accept(at, end, b"\x96") or accept(at, end, b"\x97"):
+        return True
+    if starts_with(at[0], end, b"\xe2\x80") and 0x90 <= peek(at[0] + 2, end) <= 0x95:
+        at[0] += 3
+        return True
+    return accept(at, end, b"\xe2\x88\x92")
+
+
+cdef inline int read_half_points(Cursor* at, Cursor end) noexcept nogil:
+    if accept(at, end, b"1/2") or accept(at, end, b"\xc2\xbd") or accept(at, end, b"\xbd"):
+        return 1
+    if accept(at, end, b"1"):
+        return 2
+    return 0 if accept(at, end, b"0") else -1
+
+
+cdef Result read_result(Cursor* at, Cursor end) noexcept nogil:
+    """Step over a result, if one comes next."""
+    cdef Cursor cursor = at[0]
+    if accept(at, end, b"*"):
+        return UNDECIDED
+    cdef int white = read_half_points(&cursor, end)
+    if white < 0 or not accept_dash(&cursor, end) or white + read_half_points(&cursor, end) != 2:
+        return NO_RESULT
+    at[0] = cursor
+    return WHITE_WINS if white == 2 else BLACK_WINS if white == 0 else DRAWN

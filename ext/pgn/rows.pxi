@@ -1,0 +1,163 @@
+# The columns that reading fills. store/schemas.py gives their Arrow types.
+
+cdef struct GameColumns:
+    Column game_id
+    Column event
+    Column site
+    Column date
+    Column year
+    Column played_at
+    Column round
+    Column white
+    Column black
+    Column result
+    Column white_elo
+    Column black_elo
+    Column white_title
+    Column black_title
+    Column white_fide_id
+    Column black_fide_id
+    Column eco
+    Column opening
+    Column opening_variation
+    Column time_control
+    Column base_seconds
+    Column increment_seconds
+    Column speed
+    Column termination
+    Column variant
+    Column notation
+    Column start_fen
+    Column ply_count
+    Column ending
+    Column complete
+    Column source_line
+    Column packed_moves
+    Column packed_readings
+    Column tag_names
+    Column tag_values
+
+cdef struct VariationColumns:
+    Column game_id
+    Column variation
+    Column parent_variation
+    Column start_ply
+    Column ply_count
+    Column packed_moves
+
+cdef struct NoteColumns:  # a comment or a glyph
+    Column game_id
+    Column variation
+    Column ply
+    Column seq
+    Column value
+
+cdef struct ProblemColumns:
+    Column source_line
+    Column source_column
+    Column game_id
+    Column ply
+    Column severity
+    Column code
+    Column token
+    Column message
+    Column unread
+
+cdef enum:
+    GAMES_TABLE
+    VARIATIONS_TABLE
+    COMMENTS_TABLE
+    NAGS_TABLE
+    PROBLEMS_TABLE
+    TABLE_COUNT
+
+TABLE_NAMES = ("games", "variations", "comments", "nags", "problems")
+
+cdef struct Rows:
+    GameColumns games
+    VariationColumns variations
+    NoteColumns comments
+    NoteColumns nags
+    ProblemColumns problems
+    Table tables[TABLE_COUNT]
+
+
+cdef void declare_games(GameColumns* games) noexcept nogil:
+    declare_number(&games.game_id, b"game_id", 8)
+    declare_text(&games.event, b"event")
+    declare_text(&games.site, b"site")
+    declare_number(&games.date, b"date", 4)
+    declare_number(&games.year, b"year", 4)
+    declare_number(&games.played_at, b"played_at", 8)
+    declare_text(&games.round, b"round")
+    declare_text(&games.white, b"white")
+    declare_text(&games.black, b"black")
+    declare_label(&games.result, b"result", RESULT_LABELS)
+    declare_number(&games.white_elo, b"white_elo", 4)
+    declare_number(&games.black_elo, b"black_elo", 4)
+    declare_text(&games.white_title, b"white_title")
+    declare_text(&games.black_title, b"black_title")
+    declare_number(&games.white_fide_id, b"white_fide_id", 8)
+    declare_number(&games.black_fide_id, b"black_fide_id", 8)
+    declare_text(&games.eco, b"eco")
+    declare_text(&games.opening, b"opening")
+    declare_text(&games.opening_variation, b"opening_variation")
+    declare_text(&games.time_control, b"time_control")
+    declare_number(&games.base_seconds, b"base_seconds", 8)
+    declare_number(&games.increment_seconds, b"increment_seconds", 8)
+    declare_label(&games.speed, b"speed", SPEED_NAMES)
+    declare_text(&games.termination, b"termination")
+    declare_text(&games.variant, b"variant")
+    declare_label(&games.notation, b"notation", b"san")
+    declare_text(&games.start_fen, b"start_fen")
+    declare_number(&games.ply_count, b"ply_count", 4)
+    declare_label(&games.ending, b"ending", ENDING_NAMES)
+    declare_boolean(&games.complete, b"complete")
+    declare_number(&games.source_line, b"source_line", 8)
+    declare_text(&games.packed_moves, b"packed_moves")
+    declare_text(&games.packed_readings, b"packed_readings")
+    declare_text(&games.tag_names, b"tag_names")
+    declare_text(&games.tag_values, b"tag_values")
+
+
+cdef void declare_variations(VariationColumns* variations) noexcept nogil:
+    declare_number(&variations.game_id, b"game_id", 8)
+    declare_number(&variations.variation, b"variation", 4)
+    declare_number(&variations.parent_variation, b"parent_variation", 4)
+    declare_number(&variations.start_ply, b"start_ply", 4)
+    declare_number(&variations.ply_count, b"ply_count", 4)
+    declare_text(&variations.packed_moves, b"packed_moves")
+
+
+cdef void declare_notes(NoteColumns* notes) noexcept nogil:
+    declare_number(&notes.game_id, b"game_id", 8)
+    declare_number(&notes.variation, b"variation", 4)
+    declare_number(&notes.ply, b"ply", 4)
+    declare_number(&notes.seq, b"seq", 4)
+
+
+cdef void declare_problems(ProblemColumns* problems) noexcept nogil:
+    declare_number(&problems.source_line, b"source_line", 8)
+    declare_number(&problems.source_column, b"source_column", 8)
+    declare_number(&problems.game_id, b"game_id", 8)
+    declare_number(&problems.ply, b"ply", 4)
+    declare_label(&problems.severity, b"severity", b"warning error")
+    declare_label(&problems.code, b"code", CODE_NAMES)
+    declare_text(&problems.token, b"token")
+    declare_text(&problems.message, b"message")
+    declare_text(&problems.unread, b"unread")
+
+
+cdef void declare_rows(Rows* rows) noexcept nogil:
+    declare_games(&rows.games)
+    declare_variations(&rows.variations)
+    declare_notes(&rows.comments)
+    declare_text(&rows.comments.value, b"text")
+    declare_notes(&rows.nags)
+    declare_number(&rows.nags.value, b"nag", 4)
+    declare_problems(&rows.problems)
+    rows.tables[GAMES_TABLE] = as_table(&rows.games, sizeof(GameColumns))
+    rows.tables[VARIATIONS_TABLE] = as_table(&rows.variations, sizeof(VariationColumns))
+    rows.tables[COMMENTS_TABLE] = as_table(&rows.comments, sizeof(NoteColumns))
+    rows.tables[NAGS_TABLE] = as_table(&rows.nags, sizeof(NoteColumns))
+    rows.tables[PROBLEMS_TABLE] = as_table(&rows.problems, sizeof(ProblemColumns))

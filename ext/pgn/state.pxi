@@ -1,0 +1,70 @@
+# All that the reader knows while it reads a game.
+
+cdef struct HeaderLine:
+    Tag tag
+    int kind  # STRAY_LINE for text between two tags
+    bint is_usual_case
+    bint is_in_column  # a typed column gives back its exact text, so the text is not stored again
+
+cdef enum:
+    STRAY_LINE = -1
+
+cdef struct Header:
+    HeaderLine lines[MOST_TAGS + 1]
+    int size
+    HeaderLine* known[TAG_KINDS]  # the last tag of each kind, or NULL
+
+cdef struct Line:  # the main line or a variation
+    int id
+    int start_ply  # the plies before its first move
+    # A position on the line that is caught up only when a variation opens, so that plain moves copy no board.
+    Board anchor
+    int anchor_ply
+
+cdef struct Branch:  # a line that waits for its variation to close
+    Line line
+    Board board
+    int ply
+    Move replaced
+
+cdef struct Game:
+    int variant  # -1 if its rules are unknown
+    bint has_start  # false with an unknown variant or a bad FEN
+    bint is_complete
+    Board start
+    Board board
+    int ply
+    Line line
+    int depth
+    Span marker  # the result in the movetext; empty if there is none
+    Result marked_result
+    Result result
+    int variations
+    int comments
+    int nags
+    int warnings
+    unsigned int codes_seen  # a bit for each Code
+
+cdef struct Reader:
+    Tokenizer tokenizer
+    Rows* rows
+    bint keeps_games  # false when only problems are wanted
+    int64_t game_id  # counts from 0 in each chunk
+    bint in_game
+    Place item_place  # where the game, or the stray text, starts
+    Place place
+    Header header
+    Game game
+    # A variation writes over the tail of its parent's moves, and its Branch keeps the one that is lost.
+    Move moves[MOST_PLIES]
+    Branch branches[MOST_NESTING]
+    Readings readings
+
+
+cdef inline Span tag_text(const Reader* reader, int kind) noexcept nogil:
+    """A known tag's value, trimmed; empty if it is absent or says that it is unknown."""
+    cdef const HeaderLine* line = reader.header.known[kind]
+    cdef Span value = trimmed(line.tag.value) if line else span_of(b"")
+    if size_of(value) == 1 and (value.start[0] == c'?' or value.start[0] == c'-'):
+        value.end = value.start
+    return value

@@ -1,0 +1,53 @@
+# Text outside any game, and how to tell it from a game without tags.
+
+cdef bint starts_movetext(Reader* reader, Cursor at) noexcept nogil:
+    """Whether, after any comments, a first move comes next: numbered 1, or else legal."""
+    cdef Tokenizer* tokenizer = &reader.tokenizer
+    cdef Token token = scan_token(tokenizer, at)
+    cdef int comments = 0
+    # The bound keeps a run of comments, each of which is asked about in turn, linear.
+    while token.kind == COMMENT_TOKEN and comments < 8:
+        token = scan_token(tokenizer, token.next)
+        comments += 1
+    cdef bint is_numbered = token.kind == NUMBER_TOKEN and token.number == 1
+    if is_numbered:
+        token = scan_token(tokenizer, token.next)
+    tokenizer.furthest = max(tokenizer.furthest, token.text.end)
+    if token.kind != MOVE_TOKEN or token.san.form != SAN_MOVE:
+        return False
+    return is_numbered or resolve(&USUAL_START, token.san) != NO_MOVE
+
+
+cdef inline bint starts_game(Reader* reader, Cursor at) noexcept nogil:
+    return is_tag_start(at, reader.tokenizer.end) or starts_movetext(reader, at)
+
+
+cdef Cursor stray_line_end(Cursor at, Cursor stop, Cursor end) noexcept nogil:
+    """The line's end, or a tag on it: a file with no last line break may have been joined to the next."""
+    at += 1
+    while at < stop:
+        at = find_special(at, stop, c'[', c'[')
+        if at == stop or is_line_break(at[0]) or is_tag_start(at, end):
+            return at
+        at += 1
+    return stop
+
+
+cdef Cursor read_stray_text(Reader* reader, Cursor start) noexcept nogil:
+    """Report the text from `start` to the next game, and return its end."""
+    cdef Tokenizer* tokenizer = &reader.tokenizer
+    cdef Cursor stop = shortened(span(start, tokenizer.end), MOST_STRAY_BYTES).end
+    cdef Cursor at = start
+    cdef Token token
+    while at < stop and (at == start or not starts_game(reader, at)):
+        if at[0] == c'{':
+            # Moves and tags that a comment quotes start no game.
+            token = scan_token(tokenizer, at)
+            tokenizer.furthest = max(tokenizer.furthest, token.text.end)
+            at = token.next if token.kind == COMMENT_TOKEN else stray_line_end(at, stop, tokenizer.end)
+        else:
+            at = stray_line_end(at, stop, tokenizer.end)
+        at = skip_escaped_lines(tokenizer, at)
+    reader.in_game = False
+    report(reader, STRAY_TEXT, NO_PLY, span(start, at), span(start, at), b"this text belongs to no game")
+    return at

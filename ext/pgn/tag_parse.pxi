@@ -1,0 +1,131 @@
+# One tag pair's text.
+
+cdef struct Tag:
+    Span name
+    Span value  # as written: escapes and encoding are dealt with by `write_tag_value`
+    Span whole
+    bint is_plain  # the value is printable ASCII with no escape
+    const char* repair  # what was wrong with the quoting, or NULL
+
+
+cdef inline bint is_name_byte(uint8_t byte) noexcept nogil:
+    return is_letter(byte) or is_digit(byte) or (byte and memchr(b"_+#=:-./", byte, 8) != NULL)
+
+
+cdef inline int quote_size(Cursor at, Cursor end) noexcept nogil:
+    """The size of a straight or a word processor's double quote at `at`, or 0."""
+    if peek(at, end) == c'"' or peek(at, end) == 0x93 or peek(at, end) == 0x94:
+        return 1
+    return 3 if starts_with(at, end, b"\xe2\x80") and 0x9C <= peek(at + 2, end) <= 0x9E else 0
+
+
+cdef Span tag_name_at(Cursor at, Cursor end) noexcept nogil:
+    """The name after the bracket at `at`; empty if there is none."""
+    cdef Span name
+    name.start = name.end = skip_blanks(at + 1, end)
+    if is_letter(peek(name.start, end)):
+        while is_name_byte(peek(name.end, end)):
+            name.end += 1
+    return name
+
+
+cdef inline Cursor skip_tag_gap(Cursor at, Cursor end) noexcept nogil:
+    while at < end and not is_line_break(at[0]) and space_size(at, end):
+        at += space_size(at, end)
+    return at
+
+
+cdef bint is_tag_start(Cursor at, Cursor end) noexcept nogil:
+    """Whether a bracket, a name and a quote come next: the only thing that surely starts a game."""
+    if peek(at, end) != c'[':
+        return False
+    end = within(at, end, PEEK)
+    cdef Span name = tag_name_at(at, end)
+    return size_of(name) and quote_size(skip_tag_gap(name.end, end), end)
+
+
+cdef Cursor parse_to_line_end(Tag* tag, Cursor end) noexcept nogil:
+    """For a tag with no proper close: take the line, less whatever part of a close it ends with."""
+    cdef Cursor stop = line_end(tag.value.start, end)
+    tag.value.end = trimmed(span(tag.value.start, stop)).end
+    tag.repair = b"the tag's quotes or brackets are not closed"
+    if size_of(tag.value) and tag.value.end[-1] == c']':
+        tag.value.end -= 1
+    if size_of(tag.value) and tag.value.end[-1] == c'"':
+        tag.value.end -= 1
+    return stop
+
+
+cdef Cursor parse_quoted_value(Tag* tag, Cursor at, Cursor end) noexcept nogil:
+    """The value ends at the first quote that is not escaped and has a bracket after it."""
+    cdef bint is_curly = at[0] != c'"'
+    cdef Cursor close
+    cdef int quote
+    if is_curly:
+        tag.repair = b"the tag has curly quotes"
+    at += quote_size(at, end)
+    tag.value.start = at
+    while at < end and not is_line_break(at[0]):
+        quote = quote_size(at, end) if is_curly else at[0] == c'"'
+        if quote:
+            close = skip_blanks(at + quote, end)
+            if peek(close, end) == c']':
+                tag.value.end = at
+                return close + 1
+            tag.repair = b"a quote in the tag's value is not escaped"
+        if at[0] == c'\\' and (peek(at + 1, end) == c'"' or peek(at + 1, end) == c'\\'):
+            at += 1
+        at += utf8_size(at, end) or 1
+    return parse_to_line_end(tag, end)
+
+
+cdef Cursor parse_odd_tag(Tag* tag, Cursor at, Cursor end) noexcept nogil:
+    cdef Cursor near = within(at, end, PEEK)
+    cdef Cursor stop
+    tag.is_plain = False
+    tag.name = tag_name_at(at, near)
+    if not size_of(tag.name):
+        return NULL
+    at = skip_tag_gap(tag.name.end, near)
+    if quote_size(at, near):
+        return parse_quoted_value(tag, at, end)
+    stop = at
+    while stop < near and stop[0] != c']' and stop[0] != c'"' and not is_line_break(stop[0]):
+        stop += 1
+    if peek(stop, near) != c']':
+        return NULL
+    tag.value = trimmed(span(at, stop))
+    tag.repair = b"the tag's value has no quotes"
+    return stop + 1
+
+
+cdef inline bint parse_tag(Tag* tag, Cursor at, Cursor end) noexcept nogil:
+    """Read the tag whose bracket is at `at`, and say whether it was one. The next text is at `whole.end`."""
+    cdef Cursor gap = find_special(at + 1, within(at, end, PEEK), c' ', c']')
+    tag.repair = NULL
+    tag.whole.start = at
+    if likely(starts_with(gap, end, b' "') and is_letter(at[1])):
+        tag.name = span(at + 1, gap)
+        tag.value = span(gap + 2, find_special(gap + 2, end, c'"', c'\\'))
+        if likely(starts_with(tag.value.end, end, b'"]')):
+            tag.is_plain = True
+            tag.whole.end = tag.value.end + 2
+            return True
+    tag.whole.end = parse_odd_tag(tag, at, end)
+    return tag.whole.end != NULL
+
+
+cdef uint8_t* write_tag_value(uint8_t* out, const Tag* tag, Span value) noexcept nogil:
+    """Write the value, or a part of it, as it was meant. Needs room for UTF8_GROWTH times its size."""
+    if likely(tag.is_plain):
+        memcpy(out, value.start, size_of(value))
+        return out + size_of(value)
+    cdef Cursor at = out
+    cdef Cursor end = write_utf8(out, value)
+    while at < end:
+        if at[0] == c'\\' and (peek(at + 1, end) == c'"' or peek(at + 1, end) == c'\\'):
+            at += 1
+        out[0] = at[0]
+        out += 1
+        at += 1
+    return out

@@ -1,0 +1,107 @@
+# From a file's bytes to UTF-8. Each value is judged alone, because joined files mix encodings.
+
+cdef enum:
+    UTF8_GROWTH = 3  # the most bytes that one Windows-1252 byte becomes
+
+# What Windows-1252 has at 0x80 to 0x9F; from 0xA0 up it is Latin-1.
+cdef uint16_t WINDOWS_1252[32]
+WINDOWS_1252[:] = [ord(bytes([byte]).decode("cp1252", "ignore") or chr(byte)) for byte in range(0x80, 0xA0)]
+
+
+cdef inline bint is_continuation(uint8_t byte) noexcept nogil:
+    return byte & 0xC0 == 0x80
+
+
+cdef int utf8_size(Cursor at, Cursor end) noexcept nogil:
+    """The size of the well-formed character at `at`, or 0."""
+    cdef uint8_t first = at[0]
+    cdef uint8_t second = peek(at + 1, end)
+    cdef int size = 2 + (first >= 0xE0) + (first >= 0xF0)
+    cdef int index
+    if first < 0x80:
+        return 1
+    if not 0xC2 <= first <= 0xF4 or end - at < size:
+        return 0
+    for index in range(1, size):
+        if not is_continuation(at[index]):
+            return 0
+    if (first == 0xE0 and second < 0xA0) or (first == 0xF0 and second < 0x90):  # overlong
+        return 0
+    if (first == 0xED and second >= 0xA0) or (first == 0xF4 and second >= 0x90):  # no character
+        return 0
+    return size
+
+
+cdef bint is_utf8(Span text) noexcept nogil:
+    cdef Cursor at = find_special(text.start, text.end, 0, 0)
+    cdef int size
+    while at < text.end:
+        size = utf8_size(at, text.end)
+        if size == 0:
+            return False
+        at = find_special(at + size, text.end, 0, 0)
+    return True
+
+
+cdef uint8_t* write_utf8(uint8_t* out, Span text) noexcept nogil:
+    """Needs room for UTF8_GROWTH times the text."""
+    cdef unsigned int code
+    cdef size_t index
+    if is_utf8(text):
+        memcpy(out, text.start, size_of(text))
+        return out + size_of(text)
+    for index in range(size_of(text)):
+        code = text.start[index]
+        if code < 0x80:
+            out[0] = code
+            out += 1
+            continue
+        if code < 0xA0:
+            code = WINDOWS_1252[code - 0x80]
+        if code < 0x800:
+            out[0] = 0xC0 | code >> 6
+        else:
+            out[0] = 0xE0 | code >> 12
+            out += 1
+            out[0] = 0x80 | code >> 6 & 0x3F
+        out[1] = 0x80 | code & 0x3F
+        out += 2
+    return out
+
+
+cdef void put_text(Column* column, Span text) noexcept nogil:
+    cdef uint8_t* out = begin_text(column, UTF8_GROWTH * size_of(text))
+    if out:
+        end_text(column, write_utf8(out, text))
+
+
+cdef Span shortened(Span text, size_t most_bytes) noexcept nogil:
+    """The start of the text, not cut inside a UTF-8 character."""
+    if size_of(text) > most_bytes:
+        text.end = text.start + most_bytes
+        while is_continuation(text.end[0]) and size_of(text) + 3 > most_bytes:
+            text.end -= 1
+    return text
+
+
+cdef inline int space_size(Cursor at, Cursor end) noexcept nogil:
+    """The size of the white space at `at`, or 0. Control bytes and byte-order marks count as space."""
+    if likely(at[0] < 0x80):
+        return at[0] <= c' '
+    if at[0] == 0xA0:
+        return 1
+    if starts_with(at, end, b"\xc2\xa0"):
+        return 2
+    if starts_with(at, end, b"\xe2\x80") and 0x80 <= peek(at + 2, end) <= 0x8B:  # the typographic spaces
+        return 3
+    return 3 if starts_with(at, end, b"\xef\xbb\xbf") or starts_with(at, end, b"\xe2\x80\xaf") else 0
+
+
+cdef inline Cursor skip_space(Cursor at, Cursor end) noexcept nogil:
+    cdef int size
+    while at < end:
+        size = space_size(at, end)
+        if size == 0:
+            break
+        at += size
+    return at

@@ -1,0 +1,44 @@
+# Opening and closing variations.
+
+cdef void open_variation(Reader* reader) noexcept nogil:
+    """Go back to before the last move. The line must have one, and the nesting must have room."""
+    cdef Game* game = &reader.game
+    cdef Branch* branch = &reader.branches[game.depth]
+    while game.line.anchor_ply < game.ply - 1:
+        play_unchecked(&game.line.anchor, reader.moves[game.line.anchor_ply])
+        game.line.anchor_ply += 1
+    branch.line = game.line
+    branch.board = game.board
+    branch.ply = game.ply
+    game.ply -= 1
+    branch.replaced = reader.moves[game.ply]
+    game.board = game.line.anchor
+    game.depth += 1
+    game.variations += 1
+    game.line.id = game.variations
+    game.line.start_ply = game.ply
+
+
+cdef void put_packed(Column* column, const Board* start, const Move* moves, size_t plies) noexcept nogil:
+    cdef uint8_t* out = begin_text(column, packed_size_bound(plies))
+    if out:
+        end_text(column, write_packed(out, start, moves, plies))
+
+
+cdef void close_variation(Reader* reader) noexcept nogil:
+    cdef Game* game = &reader.game
+    cdef const Branch* branch = &reader.branches[game.depth - 1]
+    cdef VariationColumns* variations = &reader.rows.variations
+    cdef int start_ply = game.line.start_ply
+    if reader.keeps_games:
+        put_number(&variations.game_id, reader.game_id)
+        put_number(&variations.variation, game.line.id)
+        put_number(&variations.parent_variation, branch.line.id)
+        put_number(&variations.start_ply, start_ply)
+        put_number(&variations.ply_count, game.ply - start_ply)
+        put_packed(&variations.packed_moves, &branch.line.anchor, &reader.moves[start_ply], game.ply - start_ply)
+    reader.moves[start_ply] = branch.replaced
+    game.line = branch.line
+    game.board = branch.board
+    game.ply = branch.ply
+    game.depth -= 1

@@ -1,0 +1,3 @@
+"""The native core, built for any 64-bit processor."""
+
+include "core.pxi"

@@ -1,0 +1,35 @@
+"""Validating games without storing them. Nothing here loads numpy or pyarrow."""
+
+import time
+from collections import Counter
+from collections.abc import Callable, Sequence
+from contextlib import closing
+
+from .inputs import Input
+from .progress import Advance
+from .reading import SourceEnd, read_inputs
+from .report import Problem, Report
+from .workers import start_workers
+
+
+def check_inputs(
+    inputs: Sequence[Input], *, threads: int, on_problem: Callable[[Problem], object] | None, advance: Advance
+) -> Report:
+    started = time.perf_counter()
+    games = plies = 0
+    codes: dict[str, Counter[str]] = {"error": Counter(), "warning": Counter()}
+    failures = []
+    with start_workers(threads) as workers, closing(read_inputs(inputs, workers, keep_games=False)) as events:
+        for event in events:
+            if isinstance(event, SourceEnd):
+                failures += [event.failure] if event.failure else []
+                continue
+            games += event.batch.games
+            plies += event.batch.plies
+            for fields in event.batch.problems():
+                problem = Problem(event.source, *fields)
+                codes[problem.severity][problem.code] += 1
+                if on_problem:
+                    on_problem(problem)
+            advance(event.input_bytes, games)
+    return Report(games, plies, dict(codes["error"]), dict(codes["warning"]), failures, time.perf_counter() - started)

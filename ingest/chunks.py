@@ -1,0 +1,107 @@
+"""Cutting sources into chunks, at places where a game probably starts."""
+
+from collections.abc import Generator, Iterator, Sequence
+from contextlib import closing
+from dataclasses import dataclass
+
+from pgnlake.ext import native
+
+from .inputs import Input
+from .sniff import describe_foreign
+from .sources import Damage, DamageKind, Source, open_sources
+
+CHUNK_BYTES = 4 << 20
+
+# What comes before a game and what it begins with, surest first. The reader confirms each guess.
+_GAME_STARTS = (
+    (b"\n\n", b"["),
+    (b"\n\r\n", b"["),
+    (b"\r\r", b"["),
+    (b"\n", b"[Event "),
+    (b"\r", b"[Event "),
+    (b"\n", b"1."),
+)
+_NEAR_BYTES = 1 << 16
+
+
+@dataclass(frozen=True)
+class Chunk:
+    source: str
+    text: memoryview
+    """Runs on past `stop`, into the next chunk, to give the reader something to look ahead at."""
+    offset: int
+    """Where the text starts in the source."""
+    stop: int
+    """Where in the text the next chunk starts."""
+    may_start_game: bool
+    is_last: bool
+    head: bytes
+    damage: Damage | None
+    member_start: int
+    input_bytes: int
+    """How much of all the inputs, as they are on disk, has been read."""
+
+
+class Chunker:
+    def __init__(self, chunk_bytes: int) -> None:
+        self._capacity = chunk_bytes + native.LOOKAHEAD_BYTES
+        self._spare: list[bytearray] = []
+
+    def recycle(self, chunk: Chunk) -> None:
+        """Take back a chunk's memory: touching fresh pages would cost more than reading into them."""
+        if isinstance(chunk.text.obj, bytearray):
+            self._spare.append(chunk.text.obj)
+
+    def chunks(self, inputs: Sequence[Input]) -> Generator[Chunk, None, None]:
+        """At least one chunk for each source."""
+        input_bytes = 0
+        for each in inputs:
+            position = 0
+            with closing(open_sources(each)) as sources:
+                for source in sources:
+                    yield from self._cut(source, input_bytes)
+                    position = source.input_position
+            input_bytes += position if each.size is None else each.size
+
+    def _cut(self, source: Source, input_bytes: int) -> Iterator[Chunk]:
+        if foreign := describe_foreign(source.head):
+            damage = Damage(DamageKind.UNREADABLE, f"this is not PGN: it seems to be {foreign}")
+            yield Chunk(source.name, memoryview(b""), 0, 0, True, True, source.head, damage, 0, input_bytes)
+            return
+        carried = b""
+        offset = 0
+        may_start_game = True
+        while True:
+            buffer = self._spare.pop() if self._spare else bytearray(self._capacity)
+            text = memoryview(buffer)
+            text[: len(carried)] = carried
+            size = len(carried) + source.readinto(text[len(carried) :])
+            is_last = size < self._capacity
+            stop = size if is_last else _last_game_start(buffer, size - native.LOOKAHEAD_BYTES) or size
+            carried = bytes(text[stop:size])
+            yield Chunk(
+                source=source.name,
+                text=text[:size],
+                offset=offset,
+                stop=stop,
+                may_start_game=may_start_game,
+                is_last=is_last,
+                head=source.head,
+                damage=source.damage if is_last else None,
+                member_start=source.member_start,
+                input_bytes=input_bytes + source.input_position,
+            )
+            if is_last:
+                return
+            offset += stop
+            may_start_game = bool(carried)
+
+
+def _last_game_start(text: bytearray, end: int) -> int | None:
+    # The near search spares a file with one kind of line end a search of the whole chunk for the others.
+    for start in (max(0, end - _NEAR_BYTES), 0):
+        for before, beginning in _GAME_STARTS[: None if start == 0 else -1]:
+            found = text.rfind(before + beginning, start, end)
+            if found >= 0:
+                return found + len(before)
+    return None

@@ -1,0 +1,63 @@
+"""How each table is written as Parquet."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import pyarrow as pa
+import pyarrow.parquet as pq
+
+from pgnlake.store import schemas
+
+
+@dataclass(frozen=True)
+class _Layout:
+    group_rows: int
+    rising: tuple[str, ...] = ("game_id",)
+    """Stored as differences."""
+    unique: tuple[str, ...] = ()
+    """Seldom repeated, so a dictionary would only cost time."""
+    with_statistics: tuple[str, ...] = ("game_id",)
+    """Worth the cost of a minimum and maximum, with which a filter skips row groups."""
+
+
+_LAYOUTS = {
+    # Small groups, because a search fetches a few games from here and there.
+    "games": _Layout(
+        group_rows=1 << 13,
+        rising=("game_id", "source_line"),
+        unique=("packed_moves", "packed_readings"),
+        with_statistics=("game_id", "date", "year", "played_at", "white_elo", "black_elo", "complete"),
+    ),
+    "moves": _Layout(group_rows=1 << 18, rising=("game_id", "ply", "move_number"), unique=("fen",)),
+    "variations": _Layout(group_rows=1 << 14, unique=("packed_moves",)),
+    "comments": _Layout(group_rows=1 << 17),
+    "nags": _Layout(group_rows=1 << 17),
+    "problems": _Layout(group_rows=1 << 17, unique=("unread",)),
+}
+
+
+def write_parquet(path: Path, table: str, parts: Iterable[pa.Table]) -> None:
+    """No row group spans two of the parts, so only one need be in memory."""
+    layout = _LAYOUTS[table]
+    schema = schemas.TABLES[table]
+    options: dict[str, Any] = {
+        "compression": "zstd",
+        "compression_level": 1,
+        "use_dictionary": [name for name in schema.names if name not in layout.rising + layout.unique],
+        "column_encoding": dict.fromkeys(layout.rising, "DELTA_BINARY_PACKED"),
+        "write_statistics": list(layout.with_statistics),
+        # With Arrow's schema in the file, Polars and pandas would see labels as categoricals.
+        "store_schema": False,
+    }
+    with path.open("wb", buffering=0) as file, pq.ParquetWriter(file, schema, **options) as writer:
+        for part in parts:
+            groups = -(-len(part) // layout.group_rows)
+            if groups:
+                writer.write_table(part, row_group_size=-(-len(part) // groups))
+
+
+def read_parquet(path: Path, table: str) -> pa.Table:
+    with path.open("rb") as file:
+        return pq.ParquetFile(file).read().cast(schemas.TABLES[table])

@@ -1,0 +1,81 @@
+"""What was read, as Arrow batches in the stored schemas."""
+
+from collections.abc import Iterator
+from typing import TypeAlias
+
+import numpy as np
+import pyarrow as pa
+
+from pgnlake.ext import arrow, native
+from pgnlake.store import schemas
+
+from .reading import Rows, SourceEnd
+from .sources import DamageKind
+
+Batches: TypeAlias = dict[str, pa.RecordBatch]
+"""By table, for each table that has rows."""
+
+_REPLAYED = [name for name in schemas.MOVES.names if name != "game_id"]
+_REPLAYED_WITHOUT_READINGS = [name for name in _REPLAYED if name not in schemas.READINGS.names]
+
+
+def to_batches(rows: Rows) -> Batches:
+    """Takes the batch's memory; no data is copied."""
+    batches = {}
+    for table, raw in rows.batch.export().items():
+        schema = schemas.READ_TABLES[table]
+        if count := raw["game_id"][0]:
+            columns = arrow.to_arrays(raw, schema)
+            if "source" in schema.names:
+                same = arrow.number_array(np.zeros(count, np.int8))
+                columns["source"] = pa.DictionaryArray.from_arrays(same, arrow.text_array(rows.source), safe=False)
+            batches[table] = _record_batch(columns, schema)
+    return batches
+
+
+def damage_as_problem(end: SourceEnd) -> Batches:
+    """A source's failure as a row, so that a database shows that it holds only a part of the source."""
+    if end.damage is None or end.record.games == 0:
+        return {}
+    problem = {
+        "source": end.record.name,
+        "source_line": end.record.lines + 1,
+        "source_column": 1,
+        "severity": "error",
+        "code": "truncated" if end.damage.kind is DamageKind.CUT else "unreadable",
+        "token": "",
+        "message": end.damage.message,
+    }
+    return {"problems": pa.RecordBatch.from_pylist([problem], schemas.PROBLEMS)}
+
+
+def replay_moves(games: pa.RecordBatch) -> pa.RecordBatch:
+    """The games' rows of the moves table."""
+    readings = games["packed_readings"]
+    has_readings = readings.null_count < len(readings)
+    sizes, raw = native.replay(
+        arrow.borrow_strings(games["packed_moves"]),
+        arrow.borrow_strings(readings),
+        _REPLAYED if has_readings else _REPLAYED_WITHOUT_READINGS,
+    )
+    ids = np.repeat(arrow.borrow_numbers(games["game_id"]), arrow.borrow_numbers(arrow.to_array(sizes, pa.int64())))
+    columns = arrow.to_arrays(raw, schemas.MOVES) | {"game_id": arrow.number_array(ids)}
+    if not has_readings:
+        columns |= {field.name: pa.nulls(len(ids), field.type) for field in schemas.READINGS}
+    return _record_batch(columns, schemas.MOVES)
+
+
+def split_by_plies(games: pa.Table, most_plies: int) -> Iterator[pa.Table]:
+    """Slices of about equal size, with at most about `most_plies` in each."""
+    counts = np.concatenate([arrow.borrow_numbers(chunk) for chunk in games["ply_count"].chunks])
+    totals = np.cumsum(counts)
+    parts = max(1, -(-int(totals[-1]) // most_plies))
+    start = 0
+    for end in [*np.searchsorted(totals, totals[-1] * np.arange(1, parts) // parts).tolist(), len(games)]:
+        if end > start:
+            yield games.slice(start, end - start)
+            start = end
+
+
+def _record_batch(columns: dict[str, arrow.Array], schema: pa.Schema) -> pa.RecordBatch:
+    return pa.RecordBatch.from_arrays([columns[name] for name in schema.names], schema=schema)

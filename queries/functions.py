@@ -1,0 +1,94 @@
+"""The SQL functions. Those whose names start with _ serve the views and are not for users."""
+
+from collections.abc import Callable
+from functools import partial
+from itertools import accumulate
+from typing import Any
+
+import duckdb
+import numpy as np
+import pyarrow as pa
+
+from pgnlake.ext import native
+from pgnlake.ext.arrow import Array
+from pgnlake.store import schemas
+
+from . import kernels
+from .search import ARRIVALS
+
+_SQL_TYPES: dict[pa.DataType, str] = {
+    schemas.TEXT: "VARCHAR",
+    schemas.LABEL: "VARCHAR",
+    schemas.BLOB: "BLOB",
+    schemas.WHOLE: "INTEGER",
+    schemas.ID: "BIGINT",
+    schemas.SECONDS: "DOUBLE",
+    pa.bool_(): "BOOLEAN",
+    pa.date32(): "DATE",
+    pa.timestamp("ms", "UTC"): "TIMESTAMPTZ",
+}
+
+_PARAMETERS = {
+    "position_key": ["VARCHAR"],
+    "epd": ["VARCHAR"],
+    "fen_after": ["VARCHAR"],
+    "fen_at": ["BLOB", "BIGINT"],
+    "movetext": ["BLOB"],
+    "_fen_before": ["VARCHAR", "BIGINT"],
+}
+
+
+def sql_type(arrow_type: pa.DataType) -> str:
+    return _SQL_TYPES[arrow_type]
+
+
+def create_functions(connection: duckdb.DuckDBPyConnection) -> None:
+    for name, parameters in _PARAMETERS.items():
+        kernel = name.lstrip("_")
+        _create(connection, name, partial(kernels.call, kernel), parameters, sql_type(kernels.FUNCTION_TYPES[kernel]))
+    for column, arrow_type in kernels.REPLAYED_TYPES.items():
+        parameters = ["BLOB", "BLOB"] if column in schemas.READINGS.names else ["BLOB"]
+        _create(connection, f"_each_{column}", partial(kernels.replay, column), parameters, f"{sql_type(arrow_type)}[]")
+    symbols = dict(reversed(native.GLYPH_SIGNS))
+    cases = " ".join(f"WHEN {nag} THEN '{symbol}'" for nag, symbol in sorted(symbols.items()))
+    connection.execute(f"CREATE MACRO _glyph_symbol(nag) AS CASE nag {cases} END")
+
+
+def create_search_function(connection: duckdb.DuckDBPyConnection, arrivals: Callable[[str], pa.Table]) -> None:
+    def search(fens: Array) -> Array:
+        tables = [arrivals(fen) for fen in fens.to_pylist() if fen is not None]
+        offsets = pa.array(accumulate(map(len, tables), initial=0), pa.int64())
+        return pa.LargeListArray.from_arrays(offsets, pa.concat_tables([ARRIVALS.empty_table(), *tables]).to_struct_array().combine_chunks())
+
+    # Marked as having side effects, or DuckDB would fold a call into a constant, one slow value a game.
+    _create(connection, "_arrivals", search, ["VARCHAR"], "STRUCT(game_id BIGINT, ply INTEGER)[]", side_effects=True)
+
+
+def _create(
+    connection: duckdb.DuckDBPyConnection,
+    name: str,
+    kernel: Callable[..., Array],
+    parameters: list[str],
+    returns: str,
+    *,
+    side_effects: bool = False,
+) -> None:
+    """Rows with a NULL argument give NULL, and the kernel may itself return NULL."""
+
+    def over_chunks(*arguments: "pa.ChunkedArray[Any]") -> Array:
+        arrays = [each.chunk(0) if each.num_chunks == 1 else each.combine_chunks() for each in arguments]
+        if not any(array.null_count for array in arrays):
+            return kernel(*arrays)
+        return _over_present_rows(kernel, arrays)
+
+    options: dict[str, Any] = {"type": "arrow", "null_handling": "special", "side_effects": side_effects}
+    types: Any = [connection.sqltype(parameter) for parameter in parameters]
+    connection.create_function(name, over_chunks, types, connection.sqltype(returns), **options)
+
+
+def _over_present_rows(kernel: Callable[..., Array], arrays: list[Array]) -> Array:
+
+
+    is_present = np.logical_and.reduce([array.is_valid().to_numpy(zero_copy_only=False) for array in arrays])
+    values = kernel(*(array.filter(is_present) for array in arrays))
+    return values.take(pa.array(np.cumsum(is_present) - 1, mask=~is_present))

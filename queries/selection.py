@@ -1,0 +1,40 @@
+"""Listing and counting the games that reach a position and meet a condition."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+import duckdb
+import pyarrow as pa
+
+from .views import query_errors
+
+_COLUMNS = "game_id, ply, white, white_elo, black, black_elo, result, date, event, eco"
+
+
+def find_games(
+    connection: duckdb.DuckDBPyConnection, arrivals: pa.Table | None, where: str | None, limit: int | None
+) -> pa.Table:
+    with _selected(connection, arrivals, where) as games:
+        query = f"SELECT {_COLUMNS} {games} ORDER BY game_id" + ("" if limit is None else f" LIMIT {limit:d}")
+        return connection.execute(query).to_arrow_table()
+
+
+def count_games(connection: duckdb.DuckDBPyConnection, arrivals: pa.Table | None, where: str | None) -> int:
+    with _selected(connection, arrivals, where) as games:
+        return int(connection.execute(f"SELECT count(*) {games}").fetchall()[0][0])
+
+
+@contextmanager
+def _selected(connection: duckdb.DuckDBPyConnection, arrivals: pa.Table | None, where: str | None) -> Iterator[str]:
+    """A FROM clause with the columns of games, and ply."""
+    # On a line of its own, the condition is what an error quotes, and may end with a comment.
+    condition = f"WHERE (\n{where}\n)" if where else ""
+    with query_errors():
+        if arrivals is None:
+            yield f"FROM (SELECT *, NULL::INTEGER AS ply FROM games) AS games {condition}"
+            return
+        connection.register("_arrived", arrivals)
+        try:
+            yield f"FROM games JOIN _arrived USING (game_id) {condition}"
+        finally:
+            connection.unregister("_arrived")

@@ -1,0 +1,36 @@
+"""Builds the native core: once for any processor and, on x86-64, again with AVX2."""
+
+import os
+import sys
+import sysconfig
+from pathlib import Path
+
+from Cython.Build import cythonize
+from setuptools import Extension, setup
+
+HAS_GNU_FLAGS = sys.platform != "win32"
+# GCC stops inlining in a unit this large, and the per-move path depends on it: `cdef inline` must mean it.
+INLINE = "-DCYTHON_INLINE=inline __attribute__((always_inline))"
+FLAGS = ["-O3", "-g1", "-fno-strict-aliasing", INLINE] if HAS_GNU_FLAGS else []
+AVX2_FLAGS = ["-mavx2", "-mbmi", "-mbmi2", "-mpopcnt"]
+DIRECTIVES = {"language_level": 3, "boundscheck": False, "cdivision": True, "auto_pickle": False}
+
+
+def extension(name: str, flags: list[str]) -> Extension:
+    return Extension(
+        f"pgnlake.ext.{name}",
+        [f"ext/{name}.pyx"],
+        include_dirs=["ext"],
+        depends=[path.as_posix() for path in Path("ext").glob("*.h")],
+        extra_compile_args=FLAGS + flags,
+    )
+
+
+extensions = [extension("cpu", []), extension("portable", [])]
+if HAS_GNU_FLAGS and sysconfig.get_platform().endswith("x86_64"):
+    extensions.append(extension("avx2", AVX2_FLAGS))
+
+setup(
+    ext_modules=cythonize(extensions, build_dir="build/cython", compiler_directives=DIRECTIVES),
+    options={"build_ext": {"parallel": os.cpu_count()}},
+)

@@ -1,0 +1,104 @@
+"""The columns of each stored table. docs/storage.md explains them."""
+
+import pyarrow as pa
+
+TEXT = pa.large_string()
+BLOB = pa.large_binary()
+LABEL = pa.dictionary(pa.int8(), pa.string())  # text from a short list; plain text once in Parquet
+ID = pa.int64()
+WHOLE = pa.int32()
+SECONDS = pa.float64()
+
+
+def _schema(**columns: pa.DataType) -> pa.Schema:
+    return pa.schema(columns)
+
+
+GAMES = _schema(
+    game_id=ID,
+    event=TEXT,
+    site=TEXT,
+    date=pa.date32(),
+    year=WHOLE,
+    played_at=pa.timestamp("ms", "UTC"),
+    round=TEXT,
+    white=TEXT,
+    black=TEXT,
+    result=LABEL,
+    white_elo=WHOLE,
+    black_elo=WHOLE,
+    white_title=TEXT,
+    black_title=TEXT,
+    white_fide_id=ID,
+    black_fide_id=ID,
+    eco=TEXT,
+    opening=TEXT,
+    opening_variation=TEXT,
+    time_control=TEXT,
+    base_seconds=SECONDS,
+    increment_seconds=SECONDS,
+    speed=LABEL,
+    termination=TEXT,
+    variant=TEXT,
+    notation=LABEL,
+    start_fen=TEXT,
+    ply_count=WHOLE,
+    ending=LABEL,
+    complete=pa.bool_(),
+    source=LABEL,
+    source_line=pa.int64(),
+    packed_moves=BLOB,
+    packed_readings=BLOB,
+    tag_names=TEXT,
+    tag_values=TEXT,
+)
+
+READINGS = _schema(
+    clock_before=SECONDS,
+    clock=SECONDS,
+    elapsed=SECONDS,
+    eval_cp_before=WHOLE,
+    eval_cp=WHOLE,
+    eval_mate_before=WHOLE,
+    eval_mate=WHOLE,
+    eval_depth=WHOLE,
+)
+
+MOVES = _schema(
+    game_id=ID,
+    ply=WHOLE,
+    move_number=WHOLE,
+    color=LABEL,
+    san=TEXT,
+    uci=TEXT,
+    captured=LABEL,
+    is_en_passant=pa.bool_(),
+    fen=TEXT,
+    **dict(zip(READINGS.names, READINGS.types, strict=True)),
+    undo=pa.int64(),
+)
+
+VARIATIONS = _schema(
+    game_id=ID, variation=WHOLE, parent_variation=WHOLE, start_ply=WHOLE, ply_count=WHOLE, packed_moves=BLOB
+)
+
+COMMENTS = _schema(game_id=ID, variation=WHOLE, ply=WHOLE, seq=WHOLE, text=TEXT)
+
+NAGS = _schema(game_id=ID, variation=WHOLE, ply=WHOLE, seq=WHOLE, nag=WHOLE)
+
+PROBLEMS = _schema(
+    source=LABEL,
+    source_line=pa.int64(),
+    source_column=pa.int64(),
+    game_id=ID,
+    ply=WHOLE,
+    severity=LABEL,
+    code=LABEL,
+    token=TEXT,
+    message=TEXT,
+    unread=TEXT,
+)
+
+# The tables that reading PGN fills. The moves and the index are derived from the games.
+READ_TABLES = {"games": GAMES, "variations": VARIATIONS, "comments": COMMENTS, "nags": NAGS, "problems": PROBLEMS}
+TABLES = READ_TABLES | {"moves": MOVES}

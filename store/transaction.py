@@ -1,0 +1,116 @@
+"""Changing a database all at once or not at all.
+
+New files are written under .staging, out of sight of a glob such as games/*.parquet. A commit first
+puts the next manifest there, as its journal; then moves the files in; then renames the journal over
+manifest.json. Only that rename changes what pgnlake's readers see. If a writer dies before it, the
+next one finds the journal and takes out the files that were already moved.
+"""
+
+import os
+import shutil
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+from .errors import DatabaseError
+from .manifest import MANIFEST_NAME, Manifest, StoredFile, read_manifest
+
+STAGING_NAME = ".staging"
+LOCK_NAME = ".writer.lock"
+
+
+class Transaction:
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder
+        self.staging = folder / STAGING_NAME
+        self.base = read_manifest(folder) if (folder / MANIFEST_NAME).exists() else Manifest()
+
+    def staged_path(self, path: str) -> Path:
+        staged = self.staging / path
+        staged.parent.mkdir(exist_ok=True)
+        return staged
+
+    def seal(self, path: str) -> StoredFile:
+        """Make a staged file durable. Writers call this as they finish, so that a commit need not wait."""
+        _sync(self.staging / path)
+        return StoredFile(path, (self.staging / path).stat().st_size)
+
+    def commit(self, manifest: Manifest) -> None:
+        journal = self.staging / MANIFEST_NAME
+        journal.write_text(manifest.to_json(), encoding="utf-8")
+        _sync(journal)
+        _sync(self.staging)
+        added = _added_files(self.base, manifest)
+        tables = {self.folder / file.table for file in added}
+        for table in tables:
+            table.mkdir(exist_ok=True)
+        for file in added:
+            (self.staging / file.path).replace(self.folder / file.path)
+        for table in (*tables, self.folder):
+            _sync(table)
+        journal.replace(self.folder / MANIFEST_NAME)
+        _sync(self.folder)
+        self.base = manifest
+
+    def roll_back(self) -> None:
+        """Remove whatever this writer, or one that died, left uncommitted."""
+        # A journal that cannot be read was never finished, so no file has moved.
+        with suppress(DatabaseError):
+            journal = read_manifest(self.staging)
+            # Read afresh: an interrupt may have come between the commit and `self.base`.
+            committed = Transaction(self.folder).base
+            for file in _added_files(committed, journal):
+                (self.folder / file.path).unlink(missing_ok=True)
+        with suppress(FileNotFoundError):
+            shutil.rmtree(self.staging)
+
+
+@contextmanager
+def writing(folder: Path) -> Iterator[Transaction]:
+    """Become the one writer of a database, making it if the folder is missing or empty."""
+    import filelock
+
+    try:
+        _require_database_or_empty(folder)
+        folder.mkdir(parents=True, exist_ok=True)
+        with filelock.FileLock(folder / LOCK_NAME, blocking=False):
+            transaction = Transaction(folder)
+            transaction.roll_back()
+            try:
+                transaction.staging.mkdir()
+                if not (folder / MANIFEST_NAME).exists():
+                    transaction.commit(transaction.base)
+                yield transaction
+            finally:
+                transaction.roll_back()
+    except filelock.Timeout:
+        raise DatabaseError(f"{folder} is being written by another process; try again when it is done") from None
+    except OSError as error:
+        raise DatabaseError(f"cannot write {folder}: {error.strerror or error}") from error
+
+
+def _require_database_or_empty(folder: Path) -> None:
+    if not folder.exists():
+        return
+    if not folder.is_dir():
+        raise DatabaseError(f"{folder} is a file, and a database is a folder; name the database before the sources")
+    names = {entry.name for entry in folder.iterdir()}
+    if MANIFEST_NAME in names:
+        read_manifest(folder)
+    elif names and not (LOCK_NAME in names and names <= {LOCK_NAME, STAGING_NAME}):
+        raise DatabaseError(f"{folder} is not a pgnlake database, and is not empty: name a new or empty folder")
+
+
+def _added_files(before: Manifest, after: Manifest) -> list[StoredFile]:
+    known = {file.path for file in before.files()}
+    return [file for file in after.files() if file.path not in known]
+
+
+def _sync(path: Path) -> None:
+    if os.name == "nt" and path.is_dir():  # Windows cannot open a folder
+        return
+    descriptor = os.open(path, os.O_RDONLY if path.is_dir() else os.O_RDWR)
+    try:
+        os.fsync(descriptor)
+    finally:
+        os.close(descriptor)
