@@ -11,7 +11,7 @@ from setuptools import Extension, setup
 HAS_GNU_FLAGS = sys.platform != "win32"
 # GCC stops inlining in a unit this large, and the per-move path depends on it: `cdef inline` must mean it.
 INLINE = "-DCYTHON_INLINE=inline __attribute__((always_inline))"
-FLAGS = ["-O3", "-g1", "-fno-strict-aliasing", INLINE] if HAS_GNU_FLAGS else []
+FLAGS = ["-O3", "-g1", "-fno-strict-aliasing", "-Wno-sign-compare", INLINE] if HAS_GNU_FLAGS else []
 AVX2_FLAGS = ["-mavx2", "-mbmi", "-mbmi2", "-mpopcnt"]
 DIRECTIVES = {"language_level": 3, "boundscheck": False, "cdivision": True, "auto_pickle": False}
 

@@ -78,7 +78,12 @@ class Database:
             return stream(connection, query, parameters)
 
     def find(
-        self, fen: str | None = None, *, moves: str | None = None, where: str | None = None, limit: int | None = None
+        self,
+        fen: str | None = None,
+        *,
+        moves: str | None = None,
+        where: str | None = None,
+        limit: int | None = None,
     ) -> pa.Table:
         """The games that reach a position by any order of moves, in order of `game_id`.
 
@@ -89,12 +94,19 @@ class Database:
 
         check_limit(limit)
         position = _position(fen, moves)
-        arrivals = None if position is None else self._reader.search().arrivals(position, None if where else limit)
+        arrivals = (
+            None if position is None else self._reader.search().arrivals(position, None if where else limit)
+        )
         with self._reader.connection() as connection:
             return find_games(connection, arrivals, where, limit)
 
     def count(
-        self, fen: str | None = None, *, moves: str | None = None, where: str | None = None, limit: int | None = None
+        self,
+        fen: str | None = None,
+        *,
+        moves: str | None = None,
+        where: str | None = None,
+        limit: int | None = None,
     ) -> int:
         """How many rows `find` would give."""
         check_limit(limit)

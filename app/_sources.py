@@ -94,12 +94,18 @@ def read(
     inputs = find_inputs(source_list(sources))
     connection = views.connect(count)
     query = f"FROM {view}"
-    schema = connection.execute(query).to_arrow_table().schema
-    return pa.RecordBatchReader.from_batches(schema, _query_each_batch(connection, query, inputs, count, limit))
+    schema = connection.sql(query).to_arrow_table().schema
+    return pa.RecordBatchReader.from_batches(
+        schema, _query_each_batch(connection, query, inputs, count, limit)
+    )
 
 
 def _query_each_batch(
-    connection: duckdb.DuckDBPyConnection, query: str, inputs: Sequence[Input], threads: int, limit: int | None
+    connection: duckdb.DuckDBPyConnection,
+    query: str,
+    inputs: Sequence[Input],
+    threads: int,
+    limit: int | None,
 ) -> Iterator[pa.RecordBatch]:
     from .ingest.reading import Rows, read_inputs
     from .ingest.tables import to_batches
@@ -115,7 +121,7 @@ def _query_each_batch(
             if isinstance(event, Rows):
                 with views.query_errors():
                     views.show_batches(connection, to_batches(event))
-                    rows = connection.execute(query).to_arrow_table()
+                    rows = connection.sql(query).to_arrow_table()
                 yield from (batch for batch in rows.to_batches() if len(batch))
             elif event.failure:
                 raise SourceError(event.failure)

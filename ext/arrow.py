@@ -14,7 +14,9 @@ from . import native
 if TYPE_CHECKING:
     from .portable import RawColumn
 
-Array: TypeAlias = "pa.Array[Any]"
+    Array: TypeAlias = pa.Array[Any]
+else:
+    Array = pa.Array  # generic only in the stubs
 
 
 @lru_cache

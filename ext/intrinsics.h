@@ -17,14 +17,16 @@
 #if defined(__GNUC__)
 #define likely_(condition) __builtin_expect(!!(condition), 1)
 #define unlikely_(condition) __builtin_expect(!!(condition), 0)
-static inline int lsb(uint64_t bits) { return __builtin_ctzll(bits); }
-static inline int msb(uint64_t bits) { return 63 ^ __builtin_clzll(bits); }
+#define prefetch_for_writing(address) __builtin_prefetch(address, 1)
+static inline size_t lsb(uint64_t bits) { return (unsigned)__builtin_ctzll(bits); }
+static inline size_t msb(uint64_t bits) { return 63 ^ (unsigned)__builtin_clzll(bits); }
 #else
 #include <intrin.h>
 #define likely_(condition) (condition)
 #define unlikely_(condition) (condition)
-static inline int lsb(uint64_t bits) { unsigned long at; _BitScanForward64(&at, bits); return (int)at; }
-static inline int msb(uint64_t bits) { unsigned long at; _BitScanReverse64(&at, bits); return (int)at; }
+#define prefetch_for_writing(address) ((void)0)
+static inline size_t lsb(uint64_t bits) { unsigned long at; _BitScanForward64(&at, bits); return at; }
+static inline size_t msb(uint64_t bits) { unsigned long at; _BitScanReverse64(&at, bits); return at; }
 #endif
 
 #define EACH_BYTE(value) (0x0101010101010101ULL * (uint8_t)(value))
@@ -58,6 +60,17 @@ static inline uint32_t mask_equal(__m256i block, uint8_t value) {
     return (uint32_t)_mm256_movemask_epi8(_mm256_cmpeq_epi8(block, _mm256_set1_epi8((char)value)));
 }
 #endif
+
+/* How many of the 8 bytes at `at` come before a space or a control byte. */
+static inline size_t word_size(const uint8_t *at) {
+#ifdef __AVX2__
+    __m128i word = _mm_loadl_epi64((const __m128i *)at);
+    return _tzcnt_u32(_mm_movemask_epi8(_mm_cmpeq_epi8(_mm_min_epu8(word, _mm_set1_epi8(' ')), word)));
+#else
+    uint64_t spaces = bytes_below(load64(at), ' ' + 1);
+    return spaces ? lsb(spaces) >> 3 : 8;
+#endif
+}
 
 /* The first `a` or `b`, or byte that is not printable ASCII; else `end`. */
 static inline const uint8_t *find_special(const uint8_t *at, const uint8_t *end, uint8_t a, uint8_t b) {

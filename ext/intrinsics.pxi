@@ -10,13 +10,15 @@ ctypedef const uint8_t* Cursor
 cdef extern from "intrinsics.h" nogil:
     bint likely "likely_" (bint condition)
     bint unlikely "unlikely_" (bint condition)
-    int lsb(uint64_t bits)  # `bits` must not be 0
-    int msb(uint64_t bits)  # `bits` must not be 0
+    void prefetch_for_writing(const void* address)  # any address is safe
+    size_t lsb(uint64_t bits)  # `bits` must not be 0
+    size_t msb(uint64_t bits)  # `bits` must not be 0
     int popcount(uint64_t bits)
     uint64_t load64(const void* source)
     void store64(void* target, uint64_t word)
     uint64_t bytes_below(uint64_t word, uint8_t bound)
     uint64_t bytes_equal(uint64_t word, uint8_t value)
+    size_t word_size(Cursor at)
     Cursor find_special(Cursor at, Cursor end, uint8_t a, uint8_t b)
     int64_t count_line_breaks(Cursor at, Cursor stop, Cursor end)
     uint64_t shuffle_bytes(uint64_t low, uint64_t high, uint64_t indexes)

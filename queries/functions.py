@@ -45,23 +45,46 @@ def sql_type(arrow_type: pa.DataType) -> str:
 def create_functions(connection: duckdb.DuckDBPyConnection) -> None:
     for name, parameters in _PARAMETERS.items():
         kernel = name.lstrip("_")
-        _create(connection, name, partial(kernels.call, kernel), parameters, sql_type(kernels.FUNCTION_TYPES[kernel]))
+        _create(
+            connection,
+            name,
+            partial(kernels.call, kernel),
+            parameters,
+            sql_type(kernels.FUNCTION_TYPES[kernel]),
+        )
     for column, arrow_type in kernels.REPLAYED_TYPES.items():
         parameters = ["BLOB", "BLOB"] if column in schemas.READINGS.names else ["BLOB"]
-        _create(connection, f"_each_{column}", partial(kernels.replay, column), parameters, f"{sql_type(arrow_type)}[]")
+        _create(
+            connection,
+            f"_each_{column}",
+            partial(kernels.replay, column),
+            parameters,
+            f"{sql_type(arrow_type)}[]",
+        )
     symbols = dict(reversed(native.GLYPH_SIGNS))
     cases = " ".join(f"WHEN {nag} THEN '{symbol}'" for nag, symbol in sorted(symbols.items()))
     connection.execute(f"CREATE MACRO _glyph_symbol(nag) AS CASE nag {cases} END")
 
 
-def create_search_function(connection: duckdb.DuckDBPyConnection, arrivals: Callable[[str], pa.Table]) -> None:
+def create_search_function(
+    connection: duckdb.DuckDBPyConnection, arrivals: Callable[[str], pa.Table]
+) -> None:
     def search(fens: Array) -> Array:
         tables = [arrivals(fen) for fen in fens.to_pylist() if fen is not None]
         offsets = pa.array(accumulate(map(len, tables), initial=0), pa.int64())
-        return pa.LargeListArray.from_arrays(offsets, pa.concat_tables([ARRIVALS.empty_table(), *tables]).to_struct_array().combine_chunks())
+        return pa.LargeListArray.from_arrays(
+            offsets, pa.concat_tables([ARRIVALS.empty_table(), *tables]).to_struct_array().combine_chunks()
+        )
 
     # Marked as having side effects, or DuckDB would fold a call into a constant, one slow value a game.
-    _create(connection, "_arrivals", search, ["VARCHAR"], "STRUCT(game_id BIGINT, ply INTEGER)[]", side_effects=True)
+    _create(
+        connection,
+        "_arrivals",
+        search,
+        ["VARCHAR"],
+        "STRUCT(game_id BIGINT, ply INTEGER)[]",
+        side_effects=True,
+    )
 
 
 def _create(
@@ -75,19 +98,22 @@ def _create(
 ) -> None:
     """Rows with a NULL argument give NULL, and the kernel may itself return NULL."""
 
-    def over_chunks(*arguments: "pa.ChunkedArray[Any]") -> Array:
+    def over_chunks(*arguments: Any) -> Array:
         arrays = [each.chunk(0) if each.num_chunks == 1 else each.combine_chunks() for each in arguments]
         if not any(array.null_count for array in arrays):
             return kernel(*arrays)
         return _over_present_rows(kernel, arrays)
 
+    # DuckDB counts a function's parameters, and does not understand *arguments.
+    function = {1: lambda only: over_chunks(only), 2: lambda first, second: over_chunks(first, second)}[
+        len(parameters)
+    ]
     options: dict[str, Any] = {"type": "arrow", "null_handling": "special", "side_effects": side_effects}
     types: Any = [connection.sqltype(parameter) for parameter in parameters]
-    connection.create_function(name, over_chunks, types, connection.sqltype(returns), **options)
+    connection.create_function(name, function, types, connection.sqltype(returns), **options)
 
 
 def _over_present_rows(kernel: Callable[..., Array], arrays: list[Array]) -> Array:
-
 
     is_present = np.logical_and.reduce([array.is_valid().to_numpy(zero_copy_only=False) for array in arrays])
     values = kernel(*(array.filter(is_present) for array in arrays))

@@ -14,14 +14,16 @@ _BATCH_ROWS = 1 << 16
 
 def fetch(connection: duckdb.DuckDBPyConnection, query: str, parameters: object) -> pa.Table:
     with query_errors():
-        return _execute(connection, query, parameters).to_arrow_table()
+        rows = _run(connection, query, parameters)
+        return pa.table({}) if rows is None else rows.to_arrow_table()
 
 
 def stream(connection: duckdb.DuckDBPyConnection, query: str, parameters: object) -> pa.RecordBatchReader:
     # A connection has one result at a time, so a stream gets its own.
     with query_errors():
         cursor = connection.cursor()
-        reader = _execute(cursor, query, parameters).to_arrow_reader(_BATCH_ROWS)
+        rows = _run(cursor, query, parameters)
+        reader = pa.table({}).to_reader() if rows is None else rows.to_arrow_reader(_BATCH_ROWS)
 
     def batches() -> Iterator[pa.RecordBatch]:
         with cursor, query_errors():
@@ -30,7 +32,10 @@ def stream(connection: duckdb.DuckDBPyConnection, query: str, parameters: object
     return pa.RecordBatchReader.from_batches(reader.schema, batches())
 
 
-def _execute(connection: duckdb.DuckDBPyConnection, query: str, parameters: object) -> duckdb.DuckDBPyConnection:
+def _run(
+    connection: duckdb.DuckDBPyConnection, query: str, parameters: object
+) -> duckdb.DuckDBPyRelation | None:
+    """None for a statement, such as COPY, that gives no rows."""
     if not connection.extract_statements(query):
         raise QueryError("the query is empty")
-    return connection.execute(query, parameters)
+    return connection.sql(query, params=parameters)

@@ -54,7 +54,7 @@ class _IndexedGames:
         self._path = path
         # Arrow's mapping outlives its file descriptor, so thousands of runs can be open at once.
         with _reading(path), pa.memory_map(str(path)) as file:
-            self._run = native.Run(file.read_buffer())
+            self._run = native.Run(memoryview(file.read_buffer()).cast("B"))
 
     def count(self, key: int) -> int:
         with _reading(self._path):

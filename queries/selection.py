@@ -16,7 +16,7 @@ def find_games(
 ) -> pa.Table:
     with _selected(connection, arrivals, where) as games:
         query = f"SELECT {_COLUMNS} {games} ORDER BY game_id" + ("" if limit is None else f" LIMIT {limit:d}")
-        return connection.execute(query).to_arrow_table()
+        return connection.sql(query).to_arrow_table()
 
 
 def count_games(connection: duckdb.DuckDBPyConnection, arrivals: pa.Table | None, where: str | None) -> int:
@@ -25,7 +25,9 @@ def count_games(connection: duckdb.DuckDBPyConnection, arrivals: pa.Table | None
 
 
 @contextmanager
-def _selected(connection: duckdb.DuckDBPyConnection, arrivals: pa.Table | None, where: str | None) -> Iterator[str]:
+def _selected(
+    connection: duckdb.DuckDBPyConnection, arrivals: pa.Table | None, where: str | None
+) -> Iterator[str]:
     """A FROM clause with the columns of games, and ply."""
     # On a line of its own, the condition is what an error quotes, and may end with a comment.
     condition = f"WHERE (\n{where}\n)" if where else ""

@@ -10,8 +10,9 @@ WHOLE = pa.int32()
 SECONDS = pa.float64()
 
 
-def _schema(**columns: pa.DataType) -> pa.Schema:
-    return pa.schema(columns)
+def _schema(*, never_null: tuple[str, ...] = (), **columns: pa.DataType) -> pa.Schema:
+    """Parquet writes a column faster if it is told that no value is null."""
+    return pa.schema(pa.field(name, kind, nullable=name not in never_null) for name, kind in columns.items())
 
 
 GAMES = _schema(
@@ -65,6 +66,7 @@ READINGS = _schema(
 )
 
 MOVES = _schema(
+    never_null=("game_id", "ply", "move_number", "color", "san", "uci", "is_en_passant", "fen", "undo"),
     game_id=ID,
     ply=WHOLE,
     move_number=WHOLE,
@@ -100,5 +102,11 @@ PROBLEMS = _schema(
 )
 
 # The tables that reading PGN fills. The moves and the index are derived from the games.
-READ_TABLES = {"games": GAMES, "variations": VARIATIONS, "comments": COMMENTS, "nags": NAGS, "problems": PROBLEMS}
+READ_TABLES = {
+    "games": GAMES,
+    "variations": VARIATIONS,
+    "comments": COMMENTS,
+    "nags": NAGS,
+    "problems": PROBLEMS,
+}
 TABLES = READ_TABLES | {"moves": MOVES}

@@ -21,7 +21,7 @@ def text_connection() -> duckdb.DuckDBPyConnection:
 
 def select(connection: duckdb.DuckDBPyConnection, rows: pa.Table, expressions: str) -> pa.Table:
     connection.register("_rows", rows)
-    return connection.execute(f"SELECT {expressions} FROM _rows").to_arrow_table()
+    return connection.sql(f"SELECT {expressions} FROM _rows").to_arrow_table()
 
 
 def numbered(rows: pa.Table) -> pa.Table:
@@ -40,7 +40,9 @@ def write_csv(file: BinaryIO, schema: pa.Schema, batches: Iterable[pa.RecordBatc
 def write_jsonl(file: BinaryIO, batches: Iterable[pa.RecordBatch]) -> None:
     with text_connection() as connection:
         for batch in batches:
-            _write_lines(file, select(connection, pa.Table.from_batches([batch]), "to_json(_rows)::VARCHAR || chr(10)"))
+            _write_lines(
+                file, select(connection, pa.Table.from_batches([batch]), "to_json(_rows)::VARCHAR || chr(10)")
+            )
 
 
 def write_parquet(file: BinaryIO, schema: pa.Schema, batches: Iterable[pa.RecordBatch]) -> None:
@@ -62,7 +64,9 @@ def _csv_field(column: str, arrow_type: pa.DataType, raw: bool) -> str:
     if pa.types.is_primitive(arrow_type) or pa.types.is_decimal(arrow_type):
         return text
     if not raw:
-        is_formula = f"regexp_full_match({text}, '{_FORMULA}', 's') AND NOT regexp_full_match({text}, '{_NUMBER}')"
+        is_formula = (
+            f"regexp_full_match({text}, '{_FORMULA}', 's') AND NOT regexp_full_match({text}, '{_NUMBER}')"
+        )
         text = f"CASE WHEN ({text} < 'A' AND {is_formula}) THEN '''' || {text} ELSE {text} END"
     # Empty text is quoted to tell it from NULL; ; and tabs, because some spreadsheets split at them.
     needs_quotes = f"""{column}::VARCHAR = '' OR regexp_matches({column}::VARCHAR, '[",;\\t\\r\\n]')"""

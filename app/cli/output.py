@@ -45,13 +45,18 @@ class Output:
 
         from . import formats, table
 
+        if not rows.schema:  # a statement such as COPY
+            return
         batches = _first_rows(rows, self.rows_wanted)
         if self.format == "table":
             shown = pa.Table.from_batches(list(batches), rows.schema)
             with self._open() as file:
                 table.write_table(file, shown.slice(0, TABLE_ROWS if self.limit is None else None))
             if self.limit is None and len(shown) > TABLE_ROWS:
-                click.echo(f"Only the first {TABLE_ROWS} rows are shown; for more, use --limit or --format csv", err=True)
+                click.echo(
+                    f"Only the first {TABLE_ROWS} rows are shown; for more, use --limit or --format csv",
+                    err=True,
+                )
             return
         with self._open() as file:
             if self.format == "csv":

@@ -17,11 +17,19 @@ Command = TypeVar("Command", bound=Callable[..., None])
 
 def _output_options(command: Command) -> Command:
     options = [
-        click.option("--format", "format_", type=click.Choice(FORMATS), help="Default: by -o's suffix, else table."),
         click.option(
-            "-o", "--output", "path", type=click.Path(dir_okay=False, path_type=Path), help="Write to this file."
+            "--format", "format_", type=click.Choice(FORMATS), help="Default: by -o's suffix, else table."
         ),
-        click.option("--raw", is_flag=True, help="In CSV, do not put ' before text that looks like a formula."),
+        click.option(
+            "-o",
+            "--output",
+            "path",
+            type=click.Path(dir_okay=False, path_type=Path),
+            help="Write to this file.",
+        ),
+        click.option(
+            "--raw", is_flag=True, help="In CSV, do not put ' before text that looks like a formula."
+        ),
     ]
     for option in reversed(options):
         command = option(command)
@@ -29,7 +37,10 @@ def _output_options(command: Command) -> Command:
 
 
 _limit = click.option(
-    "--limit", type=click.IntRange(min=0), metavar="N", help=f"At most N rows. Default: all, or {TABLE_ROWS} in a table."
+    "--limit",
+    type=click.IntRange(min=0),
+    metavar="N",
+    help=f"At most N rows. Default: all, or {TABLE_ROWS} in a table.",
 )
 
 
@@ -40,7 +51,13 @@ _limit = click.option(
 @_limit
 @_output_options
 def sql(
-    db: str, query: str | None, file: BinaryIO | None, limit: int | None, format_: str | None, path: Path | None, raw: bool
+    db: str,
+    query: str | None,
+    file: BinaryIO | None,
+    limit: int | None,
+    format_: str | None,
+    path: Path | None,
+    raw: bool,
 ) -> None:
     """Run a DuckDB query: QUERY, the one in --file, or the one on standard input.
 
@@ -99,7 +116,9 @@ def find(
 @click.command()
 @click.argument("db")
 @click.argument("game_id", type=click.IntRange(1, 2**63 - 1))
-@click.option("--ply", type=click.IntRange(0, 2**31 - 1), metavar="N", help="The board to draw. Default: the last.")
+@click.option(
+    "--ply", type=click.IntRange(0, 2**31 - 1), metavar="N", help="The board to draw. Default: the last."
+)
 def show(db: str, game_id: int, ply: int | None) -> None:
     """Print a game's tags, its moves and a board.
 

@@ -4,6 +4,15 @@ cdef struct FenReading:
     const char* fault  # why the text is no position, or NULL
     bint dropped_castling  # it claims a right that has no king or rook to go with it
 
+cdef enum:
+    PLACEMENT_CELLS = 8 * 9 - 1
+    SLASH_CELL = 16
+    NO_CELL = 32
+
+cdef uint8_t CELL_OF[256]  # by letter: a Piece, SLASH_CELL or NO_CELL
+cdef uint8_t CELLS_IN[256]
+cdef const char* NOT_EIGHT_BY_EIGHT = b"the board is not 8 ranks of 8 squares"
+
 cdef Board USUAL_START
 cdef const char* USUAL_FEN = b"rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR w KQkq - 0 1"
 
@@ -12,41 +21,52 @@ cdef Span next_field(Span* text) noexcept nogil:
     cdef Span field
     field.start = field.end = skip_blanks(text.start, text.end)
     while field.end < text.end and field.end[0] > c' ':
-        field.end += 1
+        field.end = find_special(field.end + 1, text.end, c' ', c' ')
     text.start = field.end
     return field
 
 
+cdef void init_placement_letters() noexcept nogil:
+    cdef int index
+    memset(CELL_OF, NO_CELL, 256)
+    memset(CELLS_IN, 1, 256)
+    for index in range(16):
+        if PIECE_LETTERS[index] != c' ':
+            CELL_OF[<uint8_t>PIECE_LETTERS[index]] = index
+    for index in range(1, 9):
+        CELL_OF[c'0' + index] = 0
+        CELLS_IN[c'0' + index] = index
+    CELL_OF[<uint8_t>c'/'] = SLASH_CELL
+
+
 cdef const char* parse_placement(Board* board, Span field) noexcept nogil:
-    cdef int rank = 7
-    cdef int file = 0
-    cdef uint8_t letter
-    cdef Role role
-    while field.start < field.end:
-        letter = field.start[0]
+    """Lays the text out as rows of eight squares and a slash, with no branch on what each letter is."""
+    cdef uint8_t cells[PLACEMENT_CELLS]
+    cdef uint8_t seen = 0
+    cdef size_t filled = 0
+    cdef uint64_t row
+    cdef Bitboard occupied = 0
+    cdef Square square
+    cdef int rank
+    memset(cells, 0, PLACEMENT_CELLS)
+    while field.start < field.end and filled < PLACEMENT_CELLS:
+        cells[filled] = CELL_OF[field.start[0]]
+        seen |= cells[filled]
+        filled += CELLS_IN[field.start[0]]
         field.start += 1
-        if letter == c'/':
-            if file != 8:
-                return b"a rank does not have 8 squares"
-            if rank == 0:
-                return b"there are more than 8 ranks"
-            rank -= 1
-            file = 0
-        elif is_rank_digit(letter):
-            file += letter - c'0'
-        else:
-            role = role_from_letter(letter & ~32) if is_letter(letter) else <Role>NO_ROLE
-            if role == NO_ROLE:
-                return b"the board holds a character that is neither a piece nor a count of squares"
-            if file < 8:
-                put_piece(board, square_at(file, rank), piece_of(letter >= c'a', role))
-            file += 1
-        if file > 8:
-            return b"a rank does not have 8 squares"
-    if rank:
-        return b"there are fewer than 8 ranks"
-    if file != 8:
-        return b"a rank does not have 8 squares"
+    if seen & NO_CELL:
+        return b"the board holds a character that is neither a piece nor a count of squares"
+    if filled != PLACEMENT_CELLS or size_of(field):
+        return NOT_EIGHT_BY_EIGHT
+    for rank in range(8):
+        row = load64(cells + 9 * (7 - rank))
+        if bytes_equal(row, SLASH_CELL) or (rank and cells[9 * (7 - rank) + 8] != SLASH_CELL):
+            return NOT_EIGHT_BY_EIGHT
+        store64(&board.pieces[8 * rank], row)
+        occupied |= <Bitboard>byte_flags_as_bits(bytes_below(row, 1) >> 7 ^ 0x0101010101010101ULL) << (8 * rank)
+    while occupied:
+        square = pop_square(&occupied)
+        put_piece(board, square, board.pieces[square])
     return NULL
 
 
@@ -167,4 +187,5 @@ cdef Bitboard standard_castling_rooks(const Board* board) noexcept nogil:
     return rooks
 
 
+init_placement_letters()
 parse_fen(&USUAL_START, span_of(USUAL_FEN))

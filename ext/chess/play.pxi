@@ -25,14 +25,8 @@ cdef void play_special(Board* board, Move move) noexcept nogil:
     pass_turn(board)
 
 
-cdef inline void play_unchecked(Board* board, Move move) noexcept nogil:
-    """`move` must be legal."""
-    if unlikely(kind_of(move) != PLAIN):
-        play_special(board, move)
-        return
+cdef inline void play_plain(Board* board, Square origin, Square target) noexcept nogil:
     cdef Color us = board.turn
-    cdef Square origin = origin_of(move)
-    cdef Square target = target_of(move)
     cdef Piece piece = board.pieces[origin]
     cdef Piece victim = board.pieces[target]
     cdef Bitboard path = bit(origin) | bit(target)
@@ -53,6 +47,14 @@ cdef inline void play_unchecked(Board* board, Move move) noexcept nogil:
     rivals &= -<Bitboard>(is_pawn & (origin ^ target == 16))
     if unlikely(rivals != 0) and en_passant_origins(board, target ^ 8):
         board.en_passant = target ^ 8
+
+
+cdef inline void play_unchecked(Board* board, Move move) noexcept nogil:
+    """`move` must be legal."""
+    if likely(kind_of(move) == PLAIN):
+        play_plain(board, origin_of(move), target_of(move))
+    else:
+        play_special(board, move)
 
 
 cdef inline bint play(Board* board, Move move) noexcept nogil:

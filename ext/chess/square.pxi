@@ -1,10 +1,10 @@
 # Squares, sets of squares, colours and pieces.
 
 ctypedef uint64_t Bitboard  # bit n is square n
-ctypedef unsigned int Square  # a1 is 0, b1 is 1, h8 is 63
-ctypedef unsigned int Color
-ctypedef unsigned int Role
-ctypedef unsigned int Piece  # a role, plus 8 for Black; 0 is an empty square
+ctypedef size_t Square  # a1 is 0, b1 is 1, h8 is 63
+ctypedef size_t Color
+ctypedef size_t Role
+ctypedef size_t Piece  # a role, plus 8 for Black; 0 is an empty square
 
 cdef enum:
     WHITE = 0
@@ -29,9 +29,9 @@ cdef enum:
     FILE_H = 7
 
 cdef const Bitboard ALL_SQUARES = <Bitboard>-1
-cdef const Bitboard BACK_RANKS = ~(<Bitboard>0x00FFFFFFFFFFFF00)
+cdef const Bitboard BACK_RANKS = <Bitboard>-0x00FFFFFFFFFFFF01  # Cython cannot write a top bit in a constant
+cdef const Bitboard CORNERS = <Bitboard>-0x7EFFFFFFFFFFFF7F
 cdef const Bitboard LIGHT_SQUARES = 0x55AA55AA55AA55AA
-cdef const Bitboard CORNERS = ~(<Bitboard>0x7EFFFFFFFFFFFF7E)
 
 cdef const char* PIECE_LETTERS = b" PNBRQK  pnbrqk "
 cdef const char* ROLE_NAMES[7]

@@ -6,7 +6,7 @@
 from libc.stdlib cimport qsort
 
 cdef enum:
-    BUCKET_BITS = 9
+    BUCKET_BITS = 8
     BUCKETS = 1 << BUCKET_BITS
     DIGIT_BITS = 10
     DIGITS = 1 << DIGIT_BITS
@@ -51,7 +51,9 @@ cdef inline bint add_entry(Sorter* sorter, Entry entry) noexcept nogil:
     cdef Bucket* bucket = &sorter.buckets[entry.key >> (64 - BUCKET_BITS)]
     if unlikely(bucket.free == 0) and not add_page(sorter, bucket):
         return False
-    bucket.last.entries[PAGE_ENTRIES - bucket.free] = entry
+    cdef Entry* slot = &bucket.last.entries[PAGE_ENTRIES - bucket.free]
+    slot[0] = entry
+    prefetch_for_writing(<const void*>(<size_t>slot + 64))  # the processor cannot follow so many streams
     bucket.free -= 1
     return True
 

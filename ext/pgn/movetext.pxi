@@ -49,7 +49,7 @@ cdef Step fail_word(Reader* reader, const Token* token) noexcept nogil:
     return fail(reader, UNREADABLE, token.text, message)
 
 
-cdef Step play_unusual_move(Reader* reader, const Token* token) noexcept nogil:
+cdef Step take_move(Reader* reader, const Token* token) noexcept nogil:
     cdef Game* game = &reader.game
     cdef Move move = resolve(&game.board, token.san)
     if move == NO_MOVE:
@@ -60,10 +60,11 @@ cdef Step play_unusual_move(Reader* reader, const Token* token) noexcept nogil:
         warn(reader, NULL_MOVE_PLAYED, game.ply + 1, token.text, b"the main line has a null move")
     if token.san.is_capture and not captured_by(&game.board, move):
         warn(reader, REPAIRED, game.ply + 1, token.text, b"the move is written as a capture but takes nothing")
+    remember_move(reader, token)
     reader.moves[game.ply] = move
     game.ply += 1
     play_unchecked(&game.board, move)
-    return step(token.next, False)
+    return step(token.text.end, False)
 
 
 cdef Step check_move_number(Reader* reader, const Token* token) noexcept nogil:
@@ -75,7 +76,7 @@ cdef Step check_move_number(Reader* reader, const Token* token) noexcept nogil:
     if <uint32_t>token.number != reader.game.board.fullmoves and not has_reported(reader, MOVE_NUMBER):
         snprintf(message, MESSAGE_SIZE, b"move %u is numbered %d", reader.game.board.fullmoves, token.number)
         warn(reader, MOVE_NUMBER, reader.game.ply + 1, token.text, message)
-    return step(token.next, False)
+    return step(token.text.end, False)
 
 
 cdef Step begin_variation(Reader* reader, const Token* token) noexcept nogil:
@@ -86,8 +87,8 @@ cdef Step begin_variation(Reader* reader, const Token* token) noexcept nogil:
         message = b"a variation opens where there is no move for it to replace"
     elif reader.game.depth < MOST_NESTING:
         open_variation(reader)
-        return step(token.next, False)
-    cdef Cursor close = give_up_variation(reader, code, token.text, token.next, message)
+        return step(token.text.end, False)
+    cdef Cursor close = give_up_variation(reader, code, token.text, token.text.end, message)
     if accept(&close, reader.tokenizer.end, b")"):
         return step(close, False)
     return step(give_up(reader, TRUNCATED, NO_PLY, token.text, close, b"a variation is never closed"), True)
@@ -115,24 +116,23 @@ cdef Cursor read_closing_comments(Reader* reader, Cursor at) noexcept nogil:
         start = skip_space(at, within(at, end, PEEK))
         if (peek(start, end) != c'{' and peek(start, end) != c';') or count_line_breaks(at, start, end) > 1:
             return at
-        token = scan_token(&reader.tokenizer, start)
+        token = next_token(&reader.tokenizer, start)
         reader.tokenizer.furthest = max(reader.tokenizer.furthest, token.text.end)
         if token.kind != COMMENT_TOKEN:
             return at
         add_comment(reader, token.text)
-        at = token.next
+        at = token.text.end
 
 
 cdef Step take_token(Reader* reader, Token token) noexcept nogil:
-    """Any token, with no short cuts."""
     cdef Game* game = &reader.game
-    cdef Cursor odd_end = NULL if token.kind == RESULT_TOKEN or game.depth else odd_result_end(reader, token.text.start)
-    if odd_end:
+    cdef Cursor odd_end = odd_result_end(reader, token.text.start)
+    if odd_end and token.kind != RESULT_TOKEN and not game.depth:
         token.kind = RESULT_TOKEN
         token.number = UNDECIDED
-        token.next = token.text.end = odd_end
+        token.text.end = odd_end
     if token.kind == MOVE_TOKEN:
-        return play_unusual_move(reader, &token)
+        return take_move(reader, &token)
     if token.kind == NUMBER_TOKEN:
         return check_move_number(reader, &token)
     if token.kind == OPEN_TOKEN:
@@ -150,6 +150,8 @@ cdef Step take_token(Reader* reader, Token token) noexcept nogil:
         mark_result(game, &token)
         if not game.depth:
             return step(read_closing_comments(reader, token.text.end), True)
+    elif token.kind == COMMENT_TOKEN:
+        add_comment(reader, token.text)
     elif token.kind == GLYPH_TOKEN:
         add_glyph(reader, token.number)
     elif token.kind == CLOSE_TOKEN and game.depth:
@@ -157,33 +159,12 @@ cdef Step take_token(Reader* reader, Token token) noexcept nogil:
         close_variation(reader)
     else:
         warn(reader, REPAIRED, game.ply, token.text, b"this bracket closes nothing, and was passed over")
-    return step(token.next, False)
+    return step(token.text.end, False)
 
 
 cdef Cursor read_movetext(Reader* reader, Cursor at) noexcept nogil:
-    """Read to the game's end and return it. This loop is where nearly all of the time goes."""
-    cdef Game* game = &reader.game
-    cdef Cursor end = reader.tokenizer.end
-    cdef Token token
-    cdef Move move
-    cdef Step taken
-    while True:
-        token = next_token(&reader.tokenizer, at, end)
-        at = token.next
-        if token.kind == MOVE_TOKEN:
-            move = resolve_plain(&game.board, token.san)
-            if likely(move != NO_MOVE and game.ply < MOST_PLIES):
-                reader.moves[game.ply] = move
-                game.ply += 1
-                play_unchecked(&game.board, move)
-                continue
-        elif token.kind == NUMBER_TOKEN:
-            if likely(<uint32_t>token.number == game.board.fullmoves and token.number > 1 and at < end):
-                continue
-        elif token.kind == COMMENT_TOKEN:
-            add_comment(reader, token.text)
-            continue
-        taken = take_token(reader, token)
-        if taken.is_over:
-            return taken.at
-        at = taken.at
+    """Read to the game's end and return it."""
+    cdef Step taken = step(at, False)
+    while not taken.is_over:
+        taken = take_token(reader, next_token(&reader.tokenizer, read_plain_moves(reader, taken.at)))
+    return taken.at

@@ -43,15 +43,15 @@ cdef Token skip_line(Reader* reader, Cursor at, bint in_variation) noexcept nogi
     cdef int64_t depth = 0
     cdef Token token
     while True:
-        token = next_token(&reader.tokenizer, at, reader.tokenizer.end)
+        token = next_token(&reader.tokenizer, at)
         if ends_game(token) or (depth == 0 and token.kind == (CLOSE_TOKEN if in_variation else RESULT_TOKEN)):
             return token
         if token.kind == NUMBER_TOKEN and depth == 0 and not in_variation and starts_next_game(reader, &token):
             token.kind = TAG_TOKEN
-            token.next = token.text.end = token.text.start
+            token.text.end = token.text.start
             return token
         depth += (token.kind == OPEN_TOKEN) - (token.kind == CLOSE_TOKEN and depth > 0)
-        at = token.next
+        at = token.text.end
 
 
 cdef inline void mark_result(Game* game, const Token* token) noexcept nogil:

@@ -39,9 +39,9 @@ cdef Cursor set_up(Reader* reader, Cursor movetext) noexcept nogil:
     cdef Quote shown
     game.variant = variant_named(variant) if size_of(variant) else STANDARD
     if game.variant < 0:
-        token = next_token(&reader.tokenizer, movetext, reader.tokenizer.end)
+        token = next_token(&reader.tokenizer, movetext)
         while token.kind == NUMBER_TOKEN or token.kind == COMMENT_TOKEN:
-            token = next_token(&reader.tokenizer, token.next, reader.tokenizer.end)
+            token = next_token(&reader.tokenizer, token.text.end)
         snprintf(message, MESSAGE_SIZE, b"the rules of the variant '%s' are not known", quote(&shown, variant))
         return give_up(reader, UNSUPPORTED_VARIANT, 1, token.text, movetext, message)
     if size_of(fen):

@@ -45,6 +45,13 @@ cdef struct Game:
     int warnings
     unsigned int codes_seen  # a bit for each Code
 
+cdef enum:
+    MEMO_BITS = 14
+
+cdef struct MemoEntry:
+    uint64_t word  # a move's text, of at most 7 bytes
+    PlainMove move
+
 cdef struct Reader:
     Tokenizer tokenizer
     Rows* rows
@@ -59,6 +66,8 @@ cdef struct Reader:
     Move moves[MOST_PLIES]
     Branch branches[MOST_NESTING]
     Readings readings
+    # Chess has few different moves, so each one's text is parsed once and then looked up as one word.
+    MemoEntry memo[1 << MEMO_BITS]
 
 
 cdef inline Span tag_text(const Reader* reader, int kind) noexcept nogil:

@@ -3,15 +3,15 @@
 cdef bint starts_movetext(Reader* reader, Cursor at) noexcept nogil:
     """Whether, after any comments, a first move comes next: numbered 1, or else legal."""
     cdef Tokenizer* tokenizer = &reader.tokenizer
-    cdef Token token = scan_token(tokenizer, at)
+    cdef Token token = next_token(tokenizer, at)
     cdef int comments = 0
     # The bound keeps a run of comments, each of which is asked about in turn, linear.
     while token.kind == COMMENT_TOKEN and comments < 8:
-        token = scan_token(tokenizer, token.next)
+        token = next_token(tokenizer, token.text.end)
         comments += 1
     cdef bint is_numbered = token.kind == NUMBER_TOKEN and token.number == 1
     if is_numbered:
-        token = scan_token(tokenizer, token.next)
+        token = next_token(tokenizer, token.text.end)
     tokenizer.furthest = max(tokenizer.furthest, token.text.end)
     if token.kind != MOVE_TOKEN or token.san.form != SAN_MOVE:
         return False
@@ -42,9 +42,9 @@ cdef Cursor read_stray_text(Reader* reader, Cursor start) noexcept nogil:
     while at < stop and (at == start or not starts_game(reader, at)):
         if at[0] == c'{':
             # Moves and tags that a comment quotes start no game.
-            token = scan_token(tokenizer, at)
+            token = next_token(tokenizer, at)
             tokenizer.furthest = max(tokenizer.furthest, token.text.end)
-            at = token.next if token.kind == COMMENT_TOKEN else stray_line_end(at, stop, tokenizer.end)
+            at = token.text.end if token.kind == COMMENT_TOKEN else stray_line_end(at, stop, tokenizer.end)
         else:
             at = stray_line_end(at, stop, tokenizer.end)
         at = skip_escaped_lines(tokenizer, at)

@@ -19,14 +19,6 @@ cdef struct Token:
     int number  # of a move, a glyph or a Result
     San san
     Span text
-    Cursor next  # where to look for the next token
-
-cdef enum:
-    MEMO_BITS = 14
-
-cdef struct MemoEntry:
-    uint64_t word
-    San san
 
 cdef struct Tokenizer:
     Cursor start
@@ -35,8 +27,6 @@ cdef struct Tokenizer:
     bint end_is_final  # no text follows `end`
     Cursor furthest  # the last byte that a decision rested on, where that is far past its token
     Cursor braceless_from  # no closing brace follows this, or NULL
-    # Chess has few different moves, so each one's text is parsed once and then looked up as one word.
-    MemoEntry memo[1 << MEMO_BITS]
 
 
 cdef inline bint is_line_start(const Tokenizer* tokenizer, Cursor at) noexcept nogil:
@@ -162,20 +152,7 @@ cdef Cursor scan_word(Token* token, Cursor at, Cursor end) noexcept nogil:
     return word_end(at, end)
 
 
-cdef inline size_t memo_slot(uint64_t word) noexcept nogil:
-    return word * 0x9E3779B97F4A7C15ULL >> (64 - MEMO_BITS)
-
-
-cdef void remember(Tokenizer* tokenizer, const Token* move) noexcept nogil:
-    cdef uint64_t word
-    if size_of(move.text) < 8 <= <size_t>(tokenizer.end - move.text.start) and move.text.end[0] <= c' ':
-        word = first_bytes(load64(move.text.start), size_of(move.text))
-        tokenizer.memo[memo_slot(word)].word = word
-        tokenizer.memo[memo_slot(word)].san = move.san
-
-
-cdef Token scan_token(Tokenizer* tokenizer, Cursor at) noexcept nogil:
-    """Any token, with no short cuts."""
+cdef Token next_token(Tokenizer* tokenizer, Cursor at) noexcept nogil:
     cdef Cursor end = tokenizer.end
     cdef Token token
     memset(&token, 0, sizeof(Token))
@@ -195,57 +172,4 @@ cdef Token scan_token(Tokenizer* tokenizer, Cursor at) noexcept nogil:
         token.kind = TAG_TOKEN
     else:
         token.text.end = scan_word(&token, at, end)
-        if token.kind == MOVE_TOKEN:
-            remember(tokenizer, &token)
-    token.next = token.text.end
     return token
-
-
-cdef inline Token next_token(Tokenizer* tokenizer, Cursor at, Cursor end) noexcept nogil:
-    """The same as `scan_token`, with short cuts for moves seen before, numbers and one-line comments."""
-    cdef Token token
-    cdef uint64_t word
-    cdef const MemoEntry* entry
-    cdef size_t size
-    cdef uint8_t first
-    while likely(end - at > 16):
-        word = load64(at)
-        first = word & 0xFF
-        token.text.start = at
-        if first > c'9':
-            if first == c'{':
-                at = find_special(at + 1, end - 2, c'}', c'}')
-                if unlikely(at[0] != c'}'):
-                    return scan_token(tokenizer, token.text.start)
-                token.kind = COMMENT_TOKEN
-                token.text.end = at + 1
-                token.next = at + 2 if likely(at[1] == c' ') else at + 1
-                return token
-            # The top bit stops a longer word at 7 bytes, and the test below then turns it away.
-            size = lsb(bytes_below(word, c' ' + 1) | bit(63)) >> 3
-            word = first_bytes(word, size)
-            entry = &tokenizer.memo[memo_slot(word)]
-            if unlikely((entry.word != word) | (at[size] > c' ')):
-                break
-            token.kind = MOVE_TOKEN
-            token.san = entry.san
-            token.text.end = at + size
-            token.next = at + size + 1
-            return token
-        if likely(first > c'0'):
-            token.number = first - c'0'
-            at += 1
-            while is_digit(at[0]) and token.number < 1000:
-                token.number = token.number * 10 + (at[0] - c'0')
-                at += 1
-            if unlikely(at[0] != c'.'):
-                return scan_token(tokenizer, token.text.start)
-            at += 3 if at[1] == c'.' and at[2] == c'.' else 1
-            token.kind = NUMBER_TOKEN
-            token.text.end = at
-            token.next = at + 1 if at[0] <= c' ' else at
-            return token
-        if first > c' ':
-            break
-        at += 1
-    return scan_token(tokenizer, at)

@@ -2,10 +2,13 @@
 CREATE VIEW positions AS
 SELECT game_id, ply::INTEGER AS ply, fen[ply + 1] AS fen, material[ply + 1] AS material
 FROM (
-    SELECT
-        game_id, unnest(range(ply_count + 1)) AS ply,
-        _each_position_fen(packed_moves) AS fen,
-        _each_material(packed_moves) AS material
-    FROM _stored.games
-    WHERE packed_moves IS NOT NULL
+    SELECT *, unnest(range(ply_count + 1)) AS ply
+    FROM (
+        SELECT
+            game_id, ply_count,
+            _each_position_fen(packed_moves) AS fen,
+            _each_material(packed_moves) AS material
+        FROM _stored.games
+        WHERE packed_moves IS NOT NULL
+    )
 );
