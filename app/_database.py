@@ -94,9 +94,7 @@ class Database:
 
         check_limit(limit)
         position = _position(fen, moves)
-        arrivals = (
-            None if position is None else self._reader.search().arrivals(position, None if where else limit)
-        )
+        arrivals = None if position is None else self._reader.search().arrivals(position, None if where else limit)
         with self._reader.connection() as connection:
             return find_games(connection, arrivals, where, limit)
 

@@ -86,6 +86,7 @@ def read(
 
     from .ingest.workers import thread_count
     from .queries import views
+    from .queries.results import fetch
 
     if view not in views.VIEWS:
         raise UsageError(f"there is no view {view!r}; the views are {', '.join(views.VIEWS)}")
@@ -94,10 +95,8 @@ def read(
     inputs = find_inputs(source_list(sources))
     connection = views.connect(count)
     query = f"FROM {view}"
-    schema = connection.sql(query).to_arrow_table().schema
-    return pa.RecordBatchReader.from_batches(
-        schema, _query_each_batch(connection, query, inputs, count, limit)
-    )
+    schema = fetch(connection, query).schema
+    return pa.RecordBatchReader.from_batches(schema, _query_each_batch(connection, query, inputs, count, limit))
 
 
 def _query_each_batch(
@@ -111,6 +110,7 @@ def _query_each_batch(
     from .ingest.tables import to_batches
     from .ingest.workers import start_workers
     from .queries import views
+    from .queries.results import fetch
 
     with (
         connection,
@@ -119,9 +119,7 @@ def _query_each_batch(
     ):
         for event in events:
             if isinstance(event, Rows):
-                with views.query_errors():
-                    views.show_batches(connection, to_batches(event))
-                    rows = connection.sql(query).to_arrow_table()
-                yield from (batch for batch in rows.to_batches() if len(batch))
+                views.show_batches(connection, to_batches(event))
+                yield from (batch for batch in fetch(connection, query).to_batches() if len(batch))
             elif event.failure:
                 raise SourceError(event.failure)

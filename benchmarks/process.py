@@ -49,18 +49,14 @@ def exited_cleanly(finished: Finished) -> bool:
     return finished.status == 0
 
 
-def run(
-    command: Command, *, pinned: bool = False, succeeded: Callable[[Finished], bool] = exited_cleanly
-) -> Finished:
+def run(command: Command, *, pinned: bool = False, succeeded: Callable[[Finished], bool] = exited_cleanly) -> Finished:
     """Run a command to its end, on one core if ``pinned``. Raises Failure unless it succeeded."""
     words = [str(word) for word in command]
     # Files rather than pipes: nothing has to be drained while the clock runs.
     with tempfile.TemporaryFile() as stdout, tempfile.TemporaryFile() as stderr, _affinity(pinned):
         started = time.perf_counter()
         try:
-            process = subprocess.Popen(
-                words, stdin=subprocess.DEVNULL, stdout=stdout, stderr=stderr, cwd=CHECKOUT
-            )
+            process = subprocess.Popen(words, stdin=subprocess.DEVNULL, stdout=stdout, stderr=stderr, cwd=CHECKOUT)
         except OSError as error:
             raise Failure(f"{shlex.join(words)} did not start: {error}") from error
         try:

@@ -24,8 +24,7 @@ def header(workload: Workload, groups: Sequence[Group], runs: int) -> str:
     ours = [f"{name} {package_version(name)}" for name in OUR_PACKAGES]
     theirs = [f"{peer.name} {peer.version()}" for peer in peers_of(groups)]
     lines = [
-        f"file:     {workload.source.name}, {megabytes:,.1f} MB plain, "
-        f"{totals.games:,} games, {totals.plies:,} plies",
+        f"file:     {workload.source.name}, {megabytes:,.1f} MB plain, {totals.games:,} games, {totals.plies:,} plies",
         f"machine:  {_cpu_name()}, {cores} cores, {platform.system()} {platform.machine()}",
         f"versions: {', '.join([*ours, f'Python {platform.python_version()}'])}",
         f"peers:    {', '.join(theirs) or 'none'}",

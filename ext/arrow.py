@@ -31,6 +31,13 @@ def number_array(numbers: NDArray[Any]) -> Array:
     return _from_buffers(pa.from_numpy_dtype(numbers.dtype), len(numbers), [None, numbers], 0)
 
 
+def list_array(sizes: NDArray[np.int64], values: Array) -> Array:
+    """`values` cut into lists of these sizes."""
+    offsets: Any = number_array(np.concatenate([[0], np.cumsum(sizes)]))
+    lists: Array = pa.LargeListArray.from_arrays(offsets, values)
+    return lists
+
+
 def to_array(raw: "RawColumn", arrow_type: pa.DataType) -> Array:
     """A column of labels becomes a dictionary array whatever `arrow_type` says."""
     rows, nulls, bits, buffers, labels = raw

@@ -32,6 +32,4 @@ def check_inputs(
                 if on_problem:
                     on_problem(problem)
             advance(event.input_bytes, games)
-    return Report(
-        games, plies, dict(codes["error"]), dict(codes["warning"]), failures, time.perf_counter() - started
-    )
+    return Report(games, plies, dict(codes["error"]), dict(codes["warning"]), failures, time.perf_counter() - started)

@@ -60,9 +60,7 @@ def _layout_is_compact(transaction: Transaction, options: ImportOptions) -> bool
     if not transaction.base.segments:
         return options.compact
     if options.compact and not transaction.base.compact:
-        raise DatabaseError(
-            f"{transaction.folder} has the default layout, so compact games cannot be added to it"
-        )
+        raise DatabaseError(f"{transaction.folder} has the default layout, so compact games cannot be added to it")
     return transaction.base.compact
 
 

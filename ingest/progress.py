@@ -30,9 +30,7 @@ def progress_bar(inputs: Sequence[Input], *, wanted: bool) -> Iterator[Advance]:
         progress.TimeRemainingColumn(),
     )
     # Rich sends redirected output to its own console, which is right only if both are the terminal.
-    bar = progress.Progress(
-        *columns, console=Console(stderr=True), transient=True, redirect_stdout=sys.stdout.isatty()
-    )
+    bar = progress.Progress(*columns, console=Console(stderr=True), transient=True, redirect_stdout=sys.stdout.isatty())
     with bar:
         task = bar.add_task("", total=sum(sizes) if len(sizes) == len(inputs) else None, games=0)
         yield lambda input_bytes, games: bar.update(task, completed=input_bytes, games=games)

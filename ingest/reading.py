@@ -147,9 +147,7 @@ class _SourceReader:
         if self.is_at_limit and not (damage and damage.kind is DamageKind.CORRUPT):
             damage = None
         elif not damage and not self._games:
-            damage = Damage(
-                DamageKind.UNREADABLE, f"no game found: it seems to be {describe_gameless(last.head)}"
-            )
+            damage = Damage(DamageKind.UNREADABLE, f"no game found: it seems to be {describe_gameless(last.head)}")
         games = self._checksummed_games if damage and damage.kind is DamageKind.CORRUPT else self._games
         is_whole = not damage and last.is_last and self._offset == last.offset + last.stop
         record = SourceRecord(last.source, self._first_game_id, games, self._offset, self._lines, is_whole)

@@ -54,11 +54,7 @@ class SegmentWriter:
 
     def add(self, batches: Batches) -> None:
         self._gather(batches)
-        if (
-            self._plies >= self._segment_plies
-            or self._bytes >= _SEGMENT_BYTES
-            or self._batches >= _SEGMENT_BATCHES
-        ):
+        if self._plies >= self._segment_plies or self._bytes >= _SEGMENT_BYTES or self._batches >= _SEGMENT_BATCHES:
             self._write_segment()
 
     def take_back(self, game_id: int) -> None:
@@ -156,9 +152,7 @@ def _rows_before(game_id: int, rows: pa.Table) -> pa.Table:
 
 def _count_codes(problems: pa.Table | None) -> tuple[dict[str, int], dict[str, int]]:
     """The errors and the warnings."""
-    pairs = (
-        zip(problems["severity"].to_pylist(), problems["code"].to_pylist(), strict=True) if problems else ()
-    )
+    pairs = zip(problems["severity"].to_pylist(), problems["code"].to_pylist(), strict=True) if problems else ()
     counts = Counter(pairs)
     errors = {str(code): count for (severity, code), count in counts.items() if severity == "error"}
     return errors, {str(code): count for (severity, code), count in counts.items() if severity != "error"}

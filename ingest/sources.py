@@ -62,9 +62,7 @@ def open_sources(input: Input) -> Generator[Source, None, None]:
     """
     with ExitStack() as opened:
         try:
-            file = (
-                opened.enter_context(input.path.open("rb", buffering=0)) if input.path else sys.stdin.buffer
-            )
+            file = opened.enter_context(input.path.open("rb", buffering=0)) if input.path else sys.stdin.buffer
             raw = FileStream(cast(BinaryFile, file))
             if is_zip_archive(raw.peek(HEAD_SIZE)):
                 seekable = file if input.size is not None else _spool(raw, opened)

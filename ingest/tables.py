@@ -28,9 +28,7 @@ def to_batches(rows: Rows) -> Batches:
             columns = arrow.to_arrays(raw, schema)
             if "source" in schema.names:
                 same = arrow.number_array(np.zeros(count, np.int8))
-                columns["source"] = pa.DictionaryArray.from_arrays(
-                    same, arrow.text_array(rows.source), safe=False
-                )
+                columns["source"] = pa.DictionaryArray.from_arrays(same, arrow.text_array(rows.source), safe=False)
             batches[table] = _record_batch(columns, schema)
     return batches
 
@@ -60,9 +58,7 @@ def replay_moves(games: pa.RecordBatch) -> pa.RecordBatch:
         arrow.borrow_strings(readings),
         _REPLAYED if has_readings else _REPLAYED_WITHOUT_READINGS,
     )
-    ids = np.repeat(
-        arrow.borrow_numbers(games["game_id"]), arrow.borrow_numbers(arrow.to_array(sizes, pa.int64()))
-    )
+    ids = np.repeat(arrow.borrow_numbers(games["game_id"]), arrow.borrow_numbers(arrow.to_array(sizes, pa.int64())))
     columns = arrow.to_arrays(raw, schemas.MOVES) | {"game_id": arrow.number_array(ids)}
     if not has_readings:
         columns |= {field.name: pa.nulls(len(ids), field.type) for field in schemas.READINGS}

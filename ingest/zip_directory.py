@@ -95,9 +95,7 @@ class ZipReader:
             return None
         return [
             Member(
-                _decode_name(
-                    entry.orig_filename.encode("utf-8" if entry.flag_bits & _UTF8_NAME else "cp437")
-                ),
+                _decode_name(entry.orig_filename.encode("utf-8" if entry.flag_bits & _UTF8_NAME else "cp437")),
                 entry.header_offset,
                 entry.flag_bits,
                 entry.compress_type,

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from functools import partial
-from itertools import accumulate
 from typing import Any
 
 import duckdb
@@ -10,7 +9,7 @@ import numpy as np
 import pyarrow as pa
 
 from pgnlake.ext import native
-from pgnlake.ext.arrow import Array
+from pgnlake.ext.arrow import Array, list_array
 from pgnlake.store import schemas
 
 from . import kernels
@@ -66,15 +65,11 @@ def create_functions(connection: duckdb.DuckDBPyConnection) -> None:
     connection.execute(f"CREATE MACRO _glyph_symbol(nag) AS CASE nag {cases} END")
 
 
-def create_search_function(
-    connection: duckdb.DuckDBPyConnection, arrivals: Callable[[str], pa.Table]
-) -> None:
+def create_search_function(connection: duckdb.DuckDBPyConnection, arrivals: Callable[[str], pa.Table]) -> None:
     def search(fens: Array) -> Array:
         tables = [arrivals(fen) for fen in fens.to_pylist() if fen is not None]
-        offsets = pa.array(accumulate(map(len, tables), initial=0), pa.int64())
-        return pa.LargeListArray.from_arrays(
-            offsets, pa.concat_tables([ARRIVALS.empty_table(), *tables]).to_struct_array().combine_chunks()
-        )
+        games = pa.concat_tables([ARRIVALS.empty_table(), *tables]).to_struct_array().combine_chunks()
+        return list_array(np.array([len(table) for table in tables], np.int64), games)
 
     # Marked as having side effects, or DuckDB would fold a call into a constant, one slow value a game.
     _create(
@@ -105,9 +100,7 @@ def _create(
         return _over_present_rows(kernel, arrays)
 
     # DuckDB counts a function's parameters, and does not understand *arguments.
-    function = {1: lambda only: over_chunks(only), 2: lambda first, second: over_chunks(first, second)}[
-        len(parameters)
-    ]
+    function: Any = (lambda a: over_chunks(a)) if len(parameters) == 1 else (lambda a, b: over_chunks(a, b))
     options: dict[str, Any] = {"type": "arrow", "null_handling": "special", "side_effects": side_effects}
     types: Any = [connection.sqltype(parameter) for parameter in parameters]
     connection.create_function(name, function, types, connection.sqltype(returns), **options)

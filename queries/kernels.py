@@ -51,10 +51,8 @@ def replay(column: str, packed_moves: Array, packed_readings: Array | None = Non
     readings = None if packed_readings is None else arrow.borrow_strings(packed_readings)
     with _faults_as_query_errors():
         sizes, raw = native.replay(arrow.borrow_strings(packed_moves), readings, [column])
-    offsets = np.zeros(len(packed_moves) + 1, np.int64)
-    np.cumsum(arrow.borrow_numbers(arrow.to_array(sizes, pa.int64())), out=offsets[1:])
     values = arrow.to_array(raw[column], REPLAYED_TYPES[column])
-    return pa.LargeListArray.from_arrays(arrow.number_array(offsets), values)
+    return arrow.list_array(arrow.borrow_numbers(arrow.to_array(sizes, pa.int64())), values)
 
 
 @contextmanager

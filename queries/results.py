@@ -12,7 +12,7 @@ from .views import query_errors
 _BATCH_ROWS = 1 << 16
 
 
-def fetch(connection: duckdb.DuckDBPyConnection, query: str, parameters: object) -> pa.Table:
+def fetch(connection: duckdb.DuckDBPyConnection, query: str, parameters: object = None) -> pa.Table:
     with query_errors():
         rows = _run(connection, query, parameters)
         return pa.table({}) if rows is None else rows.to_arrow_table()
@@ -32,9 +32,7 @@ def stream(connection: duckdb.DuckDBPyConnection, query: str, parameters: object
     return pa.RecordBatchReader.from_batches(reader.schema, batches())
 
 
-def _run(
-    connection: duckdb.DuckDBPyConnection, query: str, parameters: object
-) -> duckdb.DuckDBPyRelation | None:
+def _run(connection: duckdb.DuckDBPyConnection, query: str, parameters: object) -> duckdb.DuckDBPyRelation | None:
     """None for a statement, such as COPY, that gives no rows."""
     if not connection.extract_statements(query):
         raise QueryError("the query is empty")

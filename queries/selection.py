@@ -6,6 +6,7 @@ from contextlib import contextmanager
 import duckdb
 import pyarrow as pa
 
+from .results import fetch
 from .views import query_errors
 
 _COLUMNS = "game_id, ply, white, white_elo, black, black_elo, result, date, event, eco"
@@ -16,7 +17,7 @@ def find_games(
 ) -> pa.Table:
     with _selected(connection, arrivals, where) as games:
         query = f"SELECT {_COLUMNS} {games} ORDER BY game_id" + ("" if limit is None else f" LIMIT {limit:d}")
-        return connection.sql(query).to_arrow_table()
+        return fetch(connection, query)
 
 
 def count_games(connection: duckdb.DuckDBPyConnection, arrivals: pa.Table | None, where: str | None) -> int:
@@ -25,9 +26,7 @@ def count_games(connection: duckdb.DuckDBPyConnection, arrivals: pa.Table | None
 
 
 @contextmanager
-def _selected(
-    connection: duckdb.DuckDBPyConnection, arrivals: pa.Table | None, where: str | None
-) -> Iterator[str]:
+def _selected(connection: duckdb.DuckDBPyConnection, arrivals: pa.Table | None, where: str | None) -> Iterator[str]:
     """A FROM clause with the columns of games, and ply."""
     # On a line of its own, the condition is what an error quotes, and may end with a comment.
     condition = f"WHERE (\n{where}\n)" if where else ""

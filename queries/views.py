@@ -50,10 +50,7 @@ def show_files(connection: duckdb.DuckDBPyConnection, folder: Path, manifest: Ma
     paths: dict[str, list[str]] = {}
     for file in manifest.files():
         paths.setdefault(file.table, []).append(_path_literal(folder / file.path))
-    scans = {
-        table: f"read_parquet([{', '.join(names)}], hive_partitioning = false)"
-        for table, names in paths.items()
-    }
+    scans = {table: f"read_parquet([{', '.join(names)}], hive_partitioning = false)" for table, names in paths.items()}
     try:
         _show_tables(connection, scans, replayed=manifest.compact)
     except duckdb.Error as error:

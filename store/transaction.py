@@ -84,9 +84,7 @@ def writing(folder: Path) -> Iterator[Transaction]:
             finally:
                 transaction.roll_back()
     except filelock.Timeout:
-        raise DatabaseError(
-            f"{folder} is being written by another process; try again when it is done"
-        ) from None
+        raise DatabaseError(f"{folder} is being written by another process; try again when it is done") from None
     except OSError as error:
         raise DatabaseError(f"cannot write {folder}: {error.strerror or error}") from error
 
@@ -95,16 +93,12 @@ def _require_database_or_empty(folder: Path) -> None:
     if not folder.exists():
         return
     if not folder.is_dir():
-        raise DatabaseError(
-            f"{folder} is a file, and a database is a folder; name the database before the sources"
-        )
+        raise DatabaseError(f"{folder} is a file, and a database is a folder; name the database before the sources")
     names = {entry.name for entry in folder.iterdir()}
     if MANIFEST_NAME in names:
         read_manifest(folder)
     elif names and not (LOCK_NAME in names and names <= {LOCK_NAME, STAGING_NAME}):
-        raise DatabaseError(
-            f"{folder} is not a pgnlake database, and is not empty: name a new or empty folder"
-        )
+        raise DatabaseError(f"{folder} is not a pgnlake database, and is not empty: name a new or empty folder")
 
 
 def _added_files(before: Manifest, after: Manifest) -> list[StoredFile]:

@@ -41,9 +41,7 @@ def workload(tmp_path: Path) -> Workload:
     return workload
 
 
-def scripted(
-    name: str, *results: Sample | Exception, log: list[str] | None = None, peer: Peer | None = None
-) -> Job:
+def scripted(name: str, *results: Sample | Exception, log: list[str] | None = None, peer: Peer | None = None) -> Job:
     """A job that gives these results in turn, and must not be run more often."""
     remaining = list(results)
 
@@ -78,9 +76,7 @@ def test_rivals_take_turns_and_a_shared_job_runs_once_a_round(workload: Workload
 
 
 @pytest.mark.parametrize(("least_ratio", "verdict"), [(4, "4x met"), (4.5, "4.5x missed"), (None, "")])
-def test_the_ratio_is_their_best_over_our_best(
-    workload: Workload, least_ratio: float | None, verdict: str
-) -> None:
+def test_the_ratio_is_their_best_over_our_best(workload: Workload, least_ratio: float | None, verdict: str) -> None:
     row = Row(scripted("us", *cpu(0.9, 0.5, 0.7)), scripted("them", *cpu(2, 3, 4)), CPU, least_ratio)
     expected = ("us", "0.50 s, 500 ns/ply", "them", "2.00 s, 2,000 ns/ply", "4.00x", verdict)
     assert raced_cells(row, workload, runs=3) == expected
@@ -106,9 +102,7 @@ def test_a_failure_is_shown_and_never_timed(workload: Workload, capsys: pytest.C
     assert "7.00" not in printed
 
 
-def test_a_job_that_does_not_apply_is_no_failure(
-    workload: Workload, capsys: pytest.CaptureFixture[str]
-) -> None:
+def test_a_job_that_does_not_apply_is_no_failure(workload: Workload, capsys: pytest.CaptureFixture[str]) -> None:
     row = Row(scripted("us", NotApplicable("games too short")), None, CPU)
     assert run_groups([Group("g", "", [row])], workload, runs=3)
     assert "us skipped: games too short" in capsys.readouterr().out

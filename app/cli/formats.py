@@ -7,6 +7,7 @@ import duckdb
 import pyarrow as pa
 
 from pgnlake.ext.arrow import joined_bytes
+from pgnlake.queries.results import fetch
 
 # What a spreadsheet takes for a formula. A signed number, such as a rating change of +7, is safe as it is.
 _FORMULA = r"\s*[=+\-@].*|[\t\r].*"
@@ -21,7 +22,7 @@ def text_connection() -> duckdb.DuckDBPyConnection:
 
 def select(connection: duckdb.DuckDBPyConnection, rows: pa.Table, expressions: str) -> pa.Table:
     connection.register("_rows", rows)
-    return connection.sql(f"SELECT {expressions} FROM _rows").to_arrow_table()
+    return fetch(connection, f"SELECT {expressions} FROM _rows")
 
 
 def numbered(rows: pa.Table) -> pa.Table:
@@ -40,9 +41,7 @@ def write_csv(file: BinaryIO, schema: pa.Schema, batches: Iterable[pa.RecordBatc
 def write_jsonl(file: BinaryIO, batches: Iterable[pa.RecordBatch]) -> None:
     with text_connection() as connection:
         for batch in batches:
-            _write_lines(
-                file, select(connection, pa.Table.from_batches([batch]), "to_json(_rows)::VARCHAR || chr(10)")
-            )
+            _write_lines(file, select(connection, pa.Table.from_batches([batch]), "to_json(_rows)::VARCHAR || chr(10)"))
 
 
 def write_parquet(file: BinaryIO, schema: pa.Schema, batches: Iterable[pa.RecordBatch]) -> None:
@@ -64,9 +63,7 @@ def _csv_field(column: str, arrow_type: pa.DataType, raw: bool) -> str:
     if pa.types.is_primitive(arrow_type) or pa.types.is_decimal(arrow_type):
         return text
     if not raw:
-        is_formula = (
-            f"regexp_full_match({text}, '{_FORMULA}', 's') AND NOT regexp_full_match({text}, '{_NUMBER}')"
-        )
+        is_formula = f"regexp_full_match({text}, '{_FORMULA}', 's') AND NOT regexp_full_match({text}, '{_NUMBER}')"
         text = f"CASE WHEN ({text} < 'A' AND {is_formula}) THEN '''' || {text} ELSE {text} END"
     # Empty text is quoted to tell it from NULL; ; and tabs, because some spreadsheets split at them.
     needs_quotes = f"""{column}::VARCHAR = '' OR regexp_matches({column}::VARCHAR, '[",;\\t\\r\\n]')"""

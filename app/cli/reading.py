@@ -17,9 +17,7 @@ Command = TypeVar("Command", bound=Callable[..., None])
 
 def _output_options(command: Command) -> Command:
     options = [
-        click.option(
-            "--format", "format_", type=click.Choice(FORMATS), help="Default: by -o's suffix, else table."
-        ),
+        click.option("--format", "format_", type=click.Choice(FORMATS), help="Default: by -o's suffix, else table."),
         click.option(
             "-o",
             "--output",
@@ -27,9 +25,7 @@ def _output_options(command: Command) -> Command:
             type=click.Path(dir_okay=False, path_type=Path),
             help="Write to this file.",
         ),
-        click.option(
-            "--raw", is_flag=True, help="In CSV, do not put ' before text that looks like a formula."
-        ),
+        click.option("--raw", is_flag=True, help="In CSV, do not put ' before text that looks like a formula."),
     ]
     for option in reversed(options):
         command = option(command)
@@ -116,9 +112,7 @@ def find(
 @click.command()
 @click.argument("db")
 @click.argument("game_id", type=click.IntRange(1, 2**63 - 1))
-@click.option(
-    "--ply", type=click.IntRange(0, 2**31 - 1), metavar="N", help="The board to draw. Default: the last."
-)
+@click.option("--ply", type=click.IntRange(0, 2**31 - 1), metavar="N", help="The board to draw. Default: the last.")
 def show(db: str, game_id: int, ply: int | None) -> None:
     """Print a game's tags, its moves and a board.
 

@@ -17,9 +17,7 @@ def write_table(file: BinaryIO, rows: pa.Table) -> None:
     names = [printable(name) for name in rows.column_names]
     cells = _as_text(rows)
     widths = [max(map(cell_len, column)) for column in zip(names, *cells, strict=True)]
-    is_too_wide = (
-        file.isatty() and sum(widths) + len(_GAP) * len(widths) > 2 * shutil.get_terminal_size().columns
-    )
+    is_too_wide = file.isatty() and sum(widths) + len(_GAP) * len(widths) > 2 * shutil.get_terminal_size().columns
     if is_too_wide and cells:
         lines = _records(names, cells)
     else:
@@ -43,9 +41,7 @@ def _as_text(rows: pa.Table) -> list[list[str]]:
 
 
 def _is_number(arrow_type: pa.DataType) -> bool:
-    return (
-        pa.types.is_integer(arrow_type) or pa.types.is_floating(arrow_type) or pa.types.is_decimal(arrow_type)
-    )
+    return pa.types.is_integer(arrow_type) or pa.types.is_floating(arrow_type) or pa.types.is_decimal(arrow_type)
 
 
 def _line(cells: list[str], widths: list[int], to_right: list[bool]) -> str:
@@ -60,7 +56,5 @@ def _records(names: list[str], cells: list[list[str]]) -> list[str]:
     widths = [max(map(cell_len, names)), 0]
     lines = []
     for row in cells:
-        lines += [
-            _line([name, cell], widths, [False, False]) for name, cell in zip(names, row, strict=True)
-        ] + [""]
+        lines += [_line([name, cell], widths, [False, False]) for name, cell in zip(names, row, strict=True)] + [""]
     return lines[:-1]

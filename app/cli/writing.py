@@ -16,9 +16,7 @@ _threads = click.option("--threads", type=click.IntRange(min=1), metavar="N", he
 @click.argument("db")
 @_sources
 @click.option("--compact", is_flag=True, help="Store no row for each move; the views replay them.")
-@click.option(
-    "--no-index", is_flag=True, help="Leave out the position index; searches then replay every game."
-)
+@click.option("--no-index", is_flag=True, help="Leave out the position index; searches then replay every game.")
 @_threads
 @click.option("--limit", type=click.IntRange(min=0), metavar="N", help="Stop after N games.")
 @click.option("--strict", is_flag=True, help="Add nothing, and exit with 1, if any game has an error.")

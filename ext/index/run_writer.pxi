@@ -54,7 +54,7 @@ cdef uint8_t* write_block(uint8_t* out, const Entry* entries, size_t size) noexc
     cdef BitWriter writer = BitWriter(out + sizeof(BlockWidths), 0, 0)
     cdef uint64_t key = entries[0].key
     cdef unsigned int low_width = min(widths.key_step, <uint8_t>32)
-    cdef uint64_t key_step
+    cdef uint64_t key_step, head
     cdef unsigned int if_new
     cdef Entry entry
     cdef size_t index
@@ -64,7 +64,8 @@ cdef uint8_t* write_block(uint8_t* out, const Entry* entries, size_t size) noexc
         key_step = entry.key - key
         key = entry.key
         if_new = -<unsigned int>(key_step != 0)
-        write_bits(&writer, (<uint64_t>entry.move << widths.ply | entry.ply) << 1 | if_new & 1, 1 + widths.ply + widths.move)
+        head = (<uint64_t>entry.move << widths.ply | entry.ply) << 1 | if_new & 1
+        write_bits(&writer, head, 1 + widths.ply + widths.move)
         write_bits(&writer, entry.game, widths.game)
         if likely(widths.key_step <= MOST_FIELD_BITS):
             write_bits(&writer, key_step, widths.key_step & if_new)

@@ -171,7 +171,10 @@ def apply(str name, BorrowedStrings texts not None, const int64_t[::1] numbers=N
     if has_numbers and <size_t>numbers.shape[0] != texts.view.rows:
         raise ValueError("the arrays differ in length")
     declare_rows(&rows)
-    declare(&call.result, b"result", NUMBER_COLUMN if function.result_width else TEXT_COLUMN, function.result_width or 8)
+    if function.result_width:
+        declare_number(&call.result, b"result", function.result_width)
+    else:
+        declare_text(&call.result, b"result")
     call.reader = new_reader(&rows, False) if function.apply == call_fen_after else NULL
     try:
         with nogil:
