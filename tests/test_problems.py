@@ -263,3 +263,11 @@ def test_a_game_of_more_than_64_mib_is_refused(between):
     assert errors == [(2, "limit", 7, "a game may take at most 64 MiB")]
     assert kept(db) == (None, False)
     assert db.count() == 3
+
+
+def test_an_unclosed_comment_does_not_borrow_the_next_games_brace(imported):
+    db = imported('[Event "a"]\n\n1. e4 {lost\n\n[Event "b"]\n\n1. d4 {fine} d5 *\n')
+    assert rows(db, "SELECT event, movetext(packed_moves), complete FROM games") == [
+        ("a", "1. e4", False),
+        ("b", "1. d4 d5", True),
+    ]

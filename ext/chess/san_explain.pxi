@@ -33,15 +33,31 @@ cdef void explain_ambiguity(char* out, const Board* board, San san) noexcept nog
     at[0] = 0
 
 
+cdef Bitboard would_take_en_passant(const Board* board, San san) noexcept nogil:
+    """The pawns that stand right for it. The board itself knows only of a capture that is legal."""
+    if san.role != PAWN or board.pieces[san.target] or rank_of(san.target) != 5 - 3 * board.turn:
+        return 0
+    if board.pieces[san.target ^ 8] != piece_of(board.turn ^ 1, PAWN):
+        return 0
+    if san.origin_file == ANY_LINE and not san.is_capture:
+        return 0
+    return named_origins(board, san) & board.by_role[PAWN] & ORIGINS[board.turn][PAWN_CAPTURE][san.target]
+
+
 cdef void explain_piece_move(char* out, const Board* board, San san) noexcept nogil:
     cdef const char* side = color_name(board.turn)
     cdef Bitboard origins = reaching_origins(board, san)
+    cdef Bitboard passers = would_take_en_passant(board, san)
     cdef uint8_t target[3]
     write_square(target, san.target)[0] = 0
     if board.by_color[board.turn] & bit(san.target):
         snprintf(
             out, REASON_SIZE, b"%s's own %s is on %s", side, ROLE_NAMES[role_of(board.pieces[san.target])], target
         )
+    elif passers and spares_king(board, lsb(passers), san.target, san.target ^ 8):
+        snprintf(out, REASON_SIZE, b"a pawn can be taken en passant only right after its double step")
+    elif passers:
+        snprintf(out, REASON_SIZE, b"%s's king would be in check", side)
     elif not origins and (san.origin_file != ANY_LINE or san.origin_rank != ANY_LINE):
         snprintf(out, REASON_SIZE, b"%s has no %s there that can go to %s", side, ROLE_NAMES[san.role], target)
     elif not origins:

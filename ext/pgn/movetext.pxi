@@ -137,7 +137,8 @@ cdef Step take_token(Reader* reader, Token token) noexcept nogil:
         return check_move_number(reader, &token)
     if token.kind == OPEN_TOKEN:
         return begin_variation(reader, &token)
-    if token.kind == UNREADABLE_TOKEN:
+    # A last N may be a knight's move cut short as well as a novelty.
+    if token.kind == UNREADABLE_TOKEN or same_text(span(token.text.start, reader.tokenizer.end), span_of(b"N")):
         return fail_word(reader, &token)
     if token.kind == UNCLOSED_COMMENT_TOKEN:
         return step(

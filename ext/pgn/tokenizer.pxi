@@ -51,19 +51,23 @@ cdef bint is_two_tags(Cursor at, Cursor end) noexcept nogil:
 
 
 cdef void scan_comment(Tokenizer* tokenizer, Token* token) noexcept nogil:
-    """A comment that holds two tags in a row, or reaches the input's end, was never closed."""
+    """A comment was never closed if it holds two tags in a row, or a tag and then another comment, or has no end."""
     cdef Cursor end = tokenizer.end
     cdef Cursor at = token.text.start + 1
     cdef Cursor first_tag = NULL
     cdef bint is_hopeless = tokenizer.braceless_from != NULL and at >= tokenizer.braceless_from
     token.kind = UNCLOSED_COMMENT_TOKEN
     while True:
-        at = find_special(at, end, c'}', c'}')
+        at = find_special(at, end, c'}', c'{')
         if at == end:
             break
         if at[0] == c'}':
             token.kind = COMMENT_TOKEN
             token.text.end = at + 1
+            return
+        if at[0] == c'{' and first_tag:
+            tokenizer.furthest = max(tokenizer.furthest, at)
+            token.text.end = first_tag
             return
         if not is_line_break(at[0]):
             at += 1
