@@ -69,6 +69,10 @@ def borrow_numbers(array: Array) -> NDArray[np.int64]:
     return numbers[array.offset :].astype(np.int64, copy=False)
 
 
+def table_numbers(table: pa.Table, column: str) -> NDArray[np.int64]:
+    return np.concatenate([np.empty(0, np.int64), *map(borrow_numbers, table[column].chunks)])
+
+
 def joined_bytes(texts: Array) -> memoryview:
     """The bytes of a string array's values, end to end."""
     if len(texts) == 0:

@@ -54,7 +54,9 @@ class Batch:
     def renumber(self, first_game_id: int, first_line: int) -> None:
         """Add to the ids and lines, which count from 0."""
 
-    def games_ending_by(self, offset: int) -> int: ...
+    def rows_ending_by(self, offset: int) -> tuple[int, int]:
+        """How many games, and how many problems, come wholly from `text[:offset]`."""
+
     def problems(self) -> list[RawProblem]: ...
     def export(self) -> dict[str, dict[str, RawColumn]]:
         """Hand over each table's columns, leaving the batch without rows."""

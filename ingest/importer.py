@@ -91,8 +91,8 @@ def _read_into(
                 writer.add(to_batches(event))
                 advance(event.input_bytes, games)
                 continue
-            if event.games_taken_back:
-                writer.take_back(event.record.first_game_id + event.record.games)
+            if event.games_taken_back or event.problems_taken_back:
+                writer.take_back(event.record.first_game_id + event.record.games, event.problems_taken_back)
             writer.add(damage_as_problem(event))
             ends.append(event)
     return ends

@@ -38,6 +38,7 @@ class SourceEnd:
     damage: Damage | None
     games_taken_back: int
     """How many of the last games given out failed their checksum. Their ids are used again."""
+    problems_taken_back: int
 
     @property
     def failure(self) -> str | None:
@@ -97,8 +98,8 @@ class _SourceReader:
         self._first_game_id = first_game_id
         self._limit = limit
         self._keep_games = keep_games
-        self._games = 0
-        self._checksummed_games = 0
+        self._games = self._problems = 0
+        self._checksummed_games = self._checksummed_problems = 0
         self._offset = 0
         self._lines = 0
         self._column = 0
@@ -129,8 +130,11 @@ class _SourceReader:
         batch.renumber(self._first_game_id + self._games, 1 + self._lines)
 
         if chunk.member_start > self._offset:
-            self._checksummed_games = self._games + batch.games_ending_by(chunk.member_start - self._offset)
+            games, problems = batch.rows_ending_by(chunk.member_start - self._offset)
+            self._checksummed_games = self._games + games
+            self._checksummed_problems = self._problems + problems
         self._games += batch.games
+        self._problems += batch.rows_ending_by(batch.consumed)[1]
         self._offset += batch.consumed
         self._lines += batch.lines
         self._column = batch.column
@@ -148,7 +152,9 @@ class _SourceReader:
             damage = None
         elif not damage and not self._games:
             damage = Damage(DamageKind.UNREADABLE, f"no game found: it seems to be {describe_gameless(last.head)}")
-        games = self._checksummed_games if damage and damage.kind is DamageKind.CORRUPT else self._games
+        is_corrupt = damage is not None and damage.kind is DamageKind.CORRUPT
+        games = self._checksummed_games if is_corrupt else self._games
+        bad_problems = self._problems - self._checksummed_problems if is_corrupt and not self._held else 0
         is_whole = not damage and last.is_last and self._offset == last.offset + last.stop
         record = SourceRecord(last.source, self._first_game_id, games, self._offset, self._lines, is_whole)
-        return SourceEnd(record, damage, self._games - games)
+        return SourceEnd(record, damage, self._games - games, bad_problems)

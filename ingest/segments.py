@@ -57,18 +57,18 @@ class SegmentWriter:
         if self._plies >= self._segment_plies or self._bytes >= _SEGMENT_BYTES or self._batches >= _SEGMENT_BATCHES:
             self._write_segment()
 
-    def take_back(self, game_id: int) -> None:
-        """Forget the games from `game_id` on, and all that belongs to them."""
+    def take_back(self, game_id: int, problems: int) -> None:
+        """Forget the games from `game_id` on, with all that belongs to them, and the last `problems` problems."""
         self._write_segment()
-        while self._segments and self._first_game_id > game_id:
+        while self._first_game_id > game_id or problems:
             segment = self._segments.pop().wait()
             self._first_game_id = segment.first_game_id
+            own_problems = sum(segment.errors.values()) + sum(segment.warnings.values())
+            if segment.first_game_id <= game_id and own_problems >= problems:
+                self._gather_again(segment, game_id, own_problems - problems)
+            problems = max(0, problems - own_problems)
             for file in segment.files:
-                path = self._transaction.staged_path(file.path)
-                if segment.first_game_id <= game_id and file.table in schemas.READ_TABLES:
-                    for batch in _rows_before(game_id, read_parquet(path, file.table)).to_batches():
-                        self._gather({file.table: batch})
-                path.unlink()
+                self._transaction.staged_path(file.path).unlink()
 
     def finish(self) -> list[Segment]:
         self._write_segment()
@@ -82,6 +82,15 @@ class SegmentWriter:
         if "games" in batches:
             self._plies += int(arrow.borrow_numbers(batches["games"]["ply_count"]).sum())
         self._batches += 1
+
+    def _gather_again(self, segment: Segment, game_id: int, problems: int) -> None:
+        """The start of a written segment: its games before `game_id`, and its first problems."""
+        for table in schemas.READ_TABLES:
+            for path in segment.paths(table):
+                rows = read_parquet(self._transaction.staged_path(path), table)
+                kept = problems if table == "problems" else int((arrow.table_numbers(rows, "game_id") < game_id).sum())
+                for batch in rows.slice(0, kept).to_batches():
+                    self._gather({table: batch})
 
     def _write_segment(self) -> None:
         if not self._gathered:
@@ -142,12 +151,6 @@ def _write_moves(path: Path, games: pa.Table) -> None:
             yield pa.Table.from_batches(map(replay_moves, group.to_batches()), schemas.MOVES)
 
     write_parquet(path, "moves", row_groups())
-
-
-def _rows_before(game_id: int, rows: pa.Table) -> pa.Table:
-    import pyarrow.compute as pc
-
-    return rows.filter(pc.field("game_id").is_null() | (pc.field("game_id") < game_id))
 
 
 def _count_codes(problems: pa.Table | None) -> tuple[dict[str, int], dict[str, int]]:

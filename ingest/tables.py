@@ -67,8 +67,7 @@ def replay_moves(games: pa.RecordBatch) -> pa.RecordBatch:
 
 def split_by_plies(games: pa.Table, most_plies: int) -> Iterator[pa.Table]:
     """Slices of about equal size, with at most about `most_plies` in each."""
-    counts = np.concatenate([arrow.borrow_numbers(chunk) for chunk in games["ply_count"].chunks])
-    totals = np.cumsum(counts)
+    totals = np.cumsum(arrow.table_numbers(games, "ply_count"))
     parts = max(1, -(-int(totals[-1]) // most_plies))
     start = 0
     for end in [*np.searchsorted(totals, totals[-1] * np.arange(1, parts) // parts).tolist(), len(games)]:

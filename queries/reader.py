@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from pgnlake.store.errors import DatabaseError
-from pgnlake.store.manifest import MANIFEST_NAME, Manifest, read_manifest
+from pgnlake.store.manifest import MANIFEST_NAME, Manifest, read_manifest, require_queryable_path
 
 if TYPE_CHECKING:
     import duckdb
@@ -38,6 +38,7 @@ class Reader:
 
     def __init__(self, folder: Path) -> None:
         read_manifest(folder)  # so that an error names the folder as the user did
+        require_queryable_path(folder)
         self.folder = folder.resolve()
         self._commit: _Commit | None = _Commit(self.folder)
         self._connection: duckdb.DuckDBPyConnection | None = None

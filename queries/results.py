@@ -1,5 +1,6 @@
 """Running users' SQL."""
 
+import re
 from collections.abc import Iterator
 
 import duckdb
@@ -34,6 +35,8 @@ def stream(connection: duckdb.DuckDBPyConnection, query: str, parameters: object
 
 def _run(connection: duckdb.DuckDBPyConnection, query: str, parameters: object) -> duckdb.DuckDBPyRelation | None:
     """None for a statement, such as COPY, that gives no rows."""
+    if re.search("[\ud800-\udfff]", query):
+        raise QueryError("the query is not UTF-8 text")
     if not connection.extract_statements(query):
         raise QueryError("the query is empty")
     return connection.sql(query, params=parameters)

@@ -22,7 +22,7 @@ def find_games(
 
 def count_games(connection: duckdb.DuckDBPyConnection, arrivals: pa.Table | None, where: str | None) -> int:
     with _selected(connection, arrivals, where) as games:
-        return int(connection.execute(f"SELECT count(*) {games}").fetchall()[0][0])
+        return int(fetch(connection, f"SELECT count(*) {games}")[0][0].as_py())
 
 
 @contextmanager

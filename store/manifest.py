@@ -1,10 +1,11 @@
 """manifest.json: the one file that says what a database holds."""
 
 import json
+import os
 import re
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, is_dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, get_args, get_origin
 
 from .errors import DatabaseError
 
@@ -14,7 +15,7 @@ FORMAT_VERSION = 1
 INDEX = "index"
 
 # A manifest may come from anywhere, and recovery deletes the files that it names.
-_FILE_PATH = re.compile(r"[a-z_]+/[0-9-]+\.[a-z]+")
+_FILE_PATH = re.compile(r"[a-z_]+/([0-9]+)(-[0-9]+)?\.[a-z]+")
 
 
 @dataclass(frozen=True)
@@ -30,6 +31,10 @@ class StoredFile:
     @property
     def table(self) -> str:
         return self.path.partition("/")[0]
+
+    @property
+    def segment_number(self) -> int:
+        return int(_FILE_PATH.sub(r"\1", self.path))
 
 
 @dataclass(frozen=True)
@@ -74,6 +79,15 @@ class Manifest:
         return json.dumps({"format": FORMAT_NAME, "version": FORMAT_VERSION, **asdict(self)}, indent=1) + "\n"
 
 
+def require_queryable_path(folder: Path) -> None:
+    """DuckDB takes only UTF-8, and splits a path that has glob characters at its backslashes too."""
+    name = str(folder.resolve())
+    if re.search("[\ud800-\udfff]", name):
+        raise DatabaseError(f"{name!a} cannot be a database's path, since it is not UTF-8")
+    if os.sep == "/" and "\\" in name and re.search(r"[*?\[]", name):
+        raise DatabaseError(f"{name} cannot be a database's path, since it has both a backslash and *, ? or [")
+
+
 def read_manifest(folder: Path) -> Manifest:
     path = folder / MANIFEST_NAME
     try:
@@ -98,9 +112,28 @@ def _parse(fields: dict[str, Any], folder: Path) -> Manifest:
         raise DatabaseError(
             f"{folder} has format version {version}, and this pgnlake reads version {FORMAT_VERSION}: upgrade it"
         )
-    segments = [
-        Segment(**segment | {"files": [StoredFile(**file) for file in segment["files"]]})
-        for segment in fields.pop("segments")
-    ]
-    sources = [SourceRecord(**source) for source in fields.pop("sources")]
-    return Manifest(**fields, segments=segments, sources=sources)
+    manifest = _build(Manifest, fields)
+    assert isinstance(manifest, Manifest)
+    # A later import would otherwise reuse an id, or write over a file.
+    for segment in manifest.segments:
+        if segment.first_game_id + segment.games > manifest.next_game_id:
+            raise ValueError("next_game_id is in use")
+    if any(file.segment_number >= manifest.next_segment for file in manifest.files()):
+        raise ValueError("next_segment is in use")
+    return manifest
+
+
+def _build(kind: Any, value: Any) -> object:
+    """`value` as the type `kind`, with nothing missing, left over or of another type."""
+    if is_dataclass(kind) and isinstance(kind, type):
+        kinds = kind.__annotations__
+        if odd := kinds.keys() ^ value.keys():
+            raise ValueError(f"{', '.join(sorted(odd))} is missing or unknown")
+        return kind(**{name: _build(kinds[name], value[name]) for name in kinds})
+    if type(value) is not (get_origin(kind) or kind):
+        raise ValueError(f"{value!r} has the wrong type")
+    if isinstance(value, list):
+        return [_build(get_args(kind)[0], each) for each in value]
+    if isinstance(value, dict):
+        return {name: _build(get_args(kind)[1], each) for name, each in value.items()}
+    return value

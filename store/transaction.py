@@ -13,7 +13,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from .errors import DatabaseError
-from .manifest import MANIFEST_NAME, Manifest, StoredFile, read_manifest
+from .manifest import MANIFEST_NAME, Manifest, StoredFile, read_manifest, require_queryable_path
 
 STAGING_NAME = ".staging"
 LOCK_NAME = ".writer.lock"
@@ -71,6 +71,7 @@ def writing(folder: Path) -> Iterator[Transaction]:
     import filelock
 
     try:
+        require_queryable_path(folder)
         _require_database_or_empty(folder)
         folder.mkdir(parents=True, exist_ok=True)
         with filelock.FileLock(folder / LOCK_NAME, blocking=False):

@@ -339,10 +339,17 @@ def test_a_read_only_database_refuses_an_import(read_only, pgn):
 
 @pytest.mark.parametrize(
     "name",
-    ['Bob\'s "best" games', "d*", "d?", "d[b]", "{db,x}", "white=Hive/ply=7", "Шахматы 100%", "a\\b", "a\\b[c]"],
+    ['Bob\'s "best" games', "d*", "d?", "d[b]", "{db,x}", "white=Hive/ply=7", "Шахматы 100%", "a\\b"],
 )
 def test_a_database_may_have_any_name(db, pgn, name):
     # The globs would match the database next to this one.
     folder = db.parent / name
     pgnlake.import_pgn(folder, pgn("Odd"))
     assert whites(folder) == ["Odd"]
+
+
+@pytest.mark.parametrize("name", ["a\\b[c]", "d\udcff"])
+def test_a_path_that_duckdb_could_not_read_is_refused_before_anything_is_written(db, pgn, name):
+    with pytest.raises(pgnlake.DatabaseError, match="cannot be a database's path"):
+        pgnlake.import_pgn(db.parent / name, pgn("Odd"))
+    assert not (db.parent / name).exists()

@@ -41,7 +41,12 @@ def write_csv(file: BinaryIO, schema: pa.Schema, batches: Iterable[pa.RecordBatc
 def write_jsonl(file: BinaryIO, batches: Iterable[pa.RecordBatch]) -> None:
     with text_connection() as connection:
         for batch in batches:
-            _write_lines(file, select(connection, pa.Table.from_batches([batch]), "to_json(_rows)::VARCHAR || chr(10)"))
+            _write_lines(
+                file,
+                select(
+                    connection, pa.Table.from_batches([batch]), "to_json(struct_pack(*COLUMNS(*)))::VARCHAR || chr(10)"
+                ),
+            )
 
 
 def write_parquet(file: BinaryIO, schema: pa.Schema, batches: Iterable[pa.RecordBatch]) -> None:

@@ -9,7 +9,7 @@ from .terminal import counted, printable
 
 _GAME = """
 SELECT
-    result, ply_count, coalesce($ply, ply_count) AS ply, movetext(packed_moves) AS moves,
+    result, complete, ply_count, coalesce($ply, ply_count) AS ply, movetext(packed_moves) AS moves,
     fen_at(packed_moves, coalesce($ply, ply_count)) AS fen
 FROM games WHERE game_id = $id
 """
@@ -26,7 +26,7 @@ def describe_game(db: pgnlake.Database, game_id: int, ply: int | None) -> str:
     problems = db.sql("SELECT severity, message FROM problems WHERE game_id = ?", [game_id]).to_pylist()
     sections = [
         [_tag_line(tag["name"], tag["value"]) for tag in tags],
-        _wrap_moves(f"{game['moves'] or ''} {game['result']}".strip()),
+        _wrap_moves(f"{game['moves'] or ''}{'' if game['complete'] else ' (cut short)'} {game['result']}".strip()),
         [f"{problem['severity']}: {problem['message']}" for problem in problems],
         [*_board(game["fen"]), "", f"Ply {game['ply']}: {game['fen']}"] if game["fen"] else [],
     ]

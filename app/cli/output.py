@@ -11,6 +11,8 @@ from typing import TYPE_CHECKING, BinaryIO
 
 import click
 
+from .terminal import TerminalBytes
+
 if TYPE_CHECKING:
     import pyarrow as pa
 
@@ -81,7 +83,7 @@ class Output:
     def _open(self) -> Iterator[BinaryIO]:
         """A query that fails halfway leaves no file that looks whole, and spares the one that was there."""
         if self.path is None:
-            yield sys.stdout.buffer
+            yield TerminalBytes(sys.stdout.buffer) if sys.stdout.isatty() else sys.stdout.buffer
             sys.stdout.buffer.flush()
         elif self.path.exists() and not self.path.is_file():  # a pipe or a device
             with self.path.open("wb") as file:

@@ -1,9 +1,14 @@
 """Showing text from files on a terminal."""
 
+import io
+import re
+from typing import Any, BinaryIO
+
 # A name or a comment could otherwise move the cursor or retitle the window.
 _CONTROLS = dict.fromkeys([*range(0x20), *range(0x7F, 0xA0)], "\N{REPLACEMENT CHARACTER}") | dict.fromkeys(
     b"\t\n\r", " "
 )
+_CONTROL_BYTES = re.compile(rb"[\x00-\x08\x0b-\x1f\x7f]|\xc2[\x80-\x9f]")
 
 
 def printable(text: str) -> str:
@@ -13,3 +18,16 @@ def printable(text: str) -> str:
 
 def counted(count: int, one: str, many: str) -> str:
     return f"{count:,} {one if count == 1 else many}"
+
+
+class TerminalBytes(io.BytesIO):
+    """Passes UTF-8 on to a terminal without its control characters, but for line breaks and tabs."""
+
+    def __init__(self, terminal: BinaryIO) -> None:
+        self._terminal = terminal
+
+    def isatty(self) -> bool:
+        return True
+
+    def write(self, data: Any) -> int:
+        return self._terminal.write(_CONTROL_BYTES.sub("\N{REPLACEMENT CHARACTER}".encode(), data))

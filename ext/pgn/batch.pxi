@@ -12,6 +12,13 @@ cdef Reader* new_reader(Rows* rows, bint keeps_games) except NULL:
     return reader
 
 
+cdef size_t count_up_to(const Column* rising, int64_t most) noexcept nogil:
+    cdef size_t count = rising.rows
+    while count and (<const int64_t*>rising.values)[count - 1] > most:
+        count -= 1
+    return count
+
+
 cdef class Batch:
     """The rows of the items that start in `text[:stop]` and that no later text can change."""
 
@@ -25,6 +32,7 @@ cdef class Batch:
     ):
         declare_rows(&self.rows)
         declare_number(&self.chunk.game_ends, b"game_ends", 8)
+        declare_number(&self.chunk.problem_ends, b"problem_ends", 8)
         if not 0 <= stop <= text.shape[0]:
             raise ValueError("the stop lies outside the text")
         self.chunk.text.start = &text[0] if text.shape[0] else <Cursor>b""
@@ -44,12 +52,14 @@ cdef class Batch:
         free(reader)
         check_memory(self.rows.tables[PROBLEMS_TABLE])
         check_memory(as_table(&self.chunk.game_ends, sizeof(Column)))
+        check_memory(as_table(&self.chunk.problem_ends, sizeof(Column)))
 
     def __dealloc__(self):
         cdef int table
         for table in range(TABLE_COUNT):
             release_table(self.rows.tables[table])
         release(&self.chunk.game_ends)
+        release(&self.chunk.problem_ends)
 
     def renumber(self, int64_t first_game_id, int64_t first_line):
         add_to_each(&self.rows.games.game_id, first_game_id)
@@ -60,12 +70,8 @@ cdef class Batch:
         add_to_each(&self.rows.games.source_line, first_line)
         add_to_each(&self.rows.problems.source_line, first_line)
 
-    def games_ending_by(self, int64_t offset):
-        cdef const int64_t* ends = <const int64_t*>self.chunk.game_ends.values
-        cdef size_t count = 0
-        while count < self.chunk.game_ends.rows and ends[count] <= offset:
-            count += 1
-        return count
+    def rows_ending_by(self, int64_t offset):
+        return count_up_to(&self.chunk.game_ends, offset), count_up_to(&self.chunk.problem_ends, offset)
 
     def problems(self):
         cdef Table table = self.rows.tables[PROBLEMS_TABLE]

@@ -14,7 +14,9 @@ cdef struct Chunk:
     ChunkEnd end
     int64_t most_games
     int64_t plies
-    Column game_ends  # offsets into the text
+    # For each game and each problem, the offset at which its item ends.
+    Column game_ends
+    Column problem_ends
 
 cdef struct RowCounts:
     size_t rows[TABLE_COUNT]
@@ -91,6 +93,8 @@ cdef Cursor read_items(Reader* reader, Chunk* chunk) noexcept nogil:
         if item_end == NULL:
             break
         at = item_end
+        while chunk.problem_ends.rows < reader.rows.problems.code.rows and not chunk.problem_ends.out_of_memory:
+            put_number(&chunk.problem_ends, at - chunk.text.start)
         if reader.in_game:
             reader.game_id += 1
             chunk.plies += reader.game.ply
