@@ -3,7 +3,7 @@
 from ._database import Database, Info, open
 from ._sources import check, import_pgn, read
 from .ingest.report import IncompleteImportError, Problem, Report
-from .store.errors import DatabaseError, Error, QueryError, SourceError, UsageError
+from .store.errors import DatabaseError, Error, OutputError, QueryError, SourceError, UsageError
 
 __version__ = "0.1.0"
 
@@ -13,6 +13,7 @@ __all__ = [
     "Error",
     "IncompleteImportError",
     "Info",
+    "OutputError",
     "Problem",
     "QueryError",
     "Report",

@@ -1,9 +1,11 @@
 """What the public functions accept."""
 
+import io
 import os
 from collections.abc import Iterable
 from typing import TypeAlias
 
+from .ingest.dialect import Dialect
 from .store.errors import UsageError
 
 PathName: TypeAlias = str | os.PathLike[str]
@@ -11,6 +13,8 @@ Sources: TypeAlias = PathName | Iterable[PathName]
 
 
 def source_list(sources: Sources) -> list[PathName]:
+    if isinstance(sources, io.IOBase):
+        raise UsageError("a source is the name of a file, a folder or a glob, and not an open file")
     names = [sources] if isinstance(sources, str | os.PathLike) else list(sources)
     if not names:
         raise UsageError("no source was named")
@@ -18,5 +22,23 @@ def source_list(sources: Sources) -> list[PathName]:
 
 
 def check_limit(limit: int | None) -> None:
-    if limit is not None and not 0 <= limit < 2**63:
-        raise UsageError(f"limit must be 0 or more, and fit in 64 bits; it is {limit}")
+    if limit is not None and (limit % 1 or not 0 <= limit < 2**63):
+        raise UsageError(f"limit must be a whole number, 0 or more, and fit in 64 bits; it is {limit}")
+
+
+def known_notation(name: str) -> str:
+    from .ext import native
+
+    notation = {"en": "san", "uci": "coordinates"}.get(name.lower(), name.lower())
+    if notation not in native.NOTATIONS:
+        raise UsageError(f"there is no notation {name!r}; the notations are {', '.join(native.NOTATIONS)}")
+    return notation
+
+
+def known_dialect(notation: str | None, encoding: str | None) -> Dialect:
+    if encoding is not None:
+        try:
+            b"[Event".decode(encoding, "replace")
+        except (LookupError, ValueError):
+            raise UsageError(f"there is no text encoding {encoding!r}; try a name such as cp1251") from None
+    return Dialect(None if notation is None else known_notation(notation), encoding)

@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
+import os
 from collections.abc import Mapping, Sequence
+from contextlib import nullcontext
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING, Self
+from typing import TYPE_CHECKING, BinaryIO, Self
 
-from ._arguments import PathName, check_limit
+from ._arguments import PathName, check_limit, known_notation
 from .store.errors import UsageError
 
 if TYPE_CHECKING:
@@ -118,6 +120,38 @@ class Database:
             with self._reader.connection() as connection:
                 count = count_games(connection, arrivals, where)
         return count if limit is None else min(count, limit)
+
+    def export(
+        self,
+        output: PathName | BinaryIO,
+        *,
+        fen: str | None = None,
+        moves: str | None = None,
+        where: str | None = None,
+        limit: int | None = None,
+        notation: str = "san",
+    ) -> int:
+        """Write the games that `find` would give as UTF-8 PGN, and return how many there were.
+
+        A file whose name ends in .zst, .gz, .bz2, .xz or .zip is compressed. It appears only once it is whole.
+        """
+        from .queries.export import pgn_pieces
+        from .queries.output_files import output_file
+        from .queries.selection import select_game_ids
+
+        check_limit(limit)
+        notation = known_notation(notation)
+        position = _position(fen, moves)
+        arrivals = None if position is None else self._reader.search().arrivals(position)
+        opened = (
+            output_file(Path(output).expanduser()) if isinstance(output, str | os.PathLike) else nullcontext(output)
+        )
+        with self._reader.connection() as connection:
+            game_ids = select_game_ids(connection, arrivals, where, limit)
+            with opened as file:
+                for piece in pgn_pieces(connection, self._reader.manifest(), game_ids, notation):
+                    file.write(piece)
+        return len(game_ids)
 
     def info(self) -> Info:
         """What the database holds, from its manifest alone."""

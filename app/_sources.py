@@ -7,7 +7,8 @@ from contextlib import closing
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from ._arguments import PathName, Sources, check_limit, source_list
+from ._arguments import PathName, Sources, check_limit, known_dialect, source_list
+from .ingest.dialect import Dialect
 from .ingest.inputs import Input, find_inputs
 from .ingest.report import IncompleteImportError, Problem, Report
 from .store.errors import SourceError, UsageError
@@ -26,6 +27,8 @@ def import_pgn(
     threads: int | None = None,
     limit: int | None = None,
     strict: bool = False,
+    notation: str | None = None,
+    encoding: str | None = None,
     progress: bool = False,
 ) -> Report:
     """Add games to the database `db`, making it if need be. All are added at once, or none.
@@ -37,7 +40,8 @@ def import_pgn(
 
     `compact` stores no row for each move, and the views give the same rows by replay. `no_index` leaves
     out the position index, and searches then replay every game. `threads` defaults to all cores.
-    `limit` stops after that many games. `progress` draws a bar if standard error is a terminal.
+    `limit` stops after that many games. `notation` and `encoding` say what is otherwise detected.
+    `progress` draws a bar if standard error is a terminal.
     """
     from .ingest.importer import ImportOptions, import_inputs
     from .ingest.progress import progress_bar
@@ -45,7 +49,12 @@ def import_pgn(
 
     check_limit(limit)
     options = ImportOptions(
-        compact=compact, index=not no_index, threads=thread_count(threads), limit=limit, strict=strict
+        compact=compact,
+        index=not no_index,
+        threads=thread_count(threads),
+        limit=limit,
+        strict=strict,
+        dialect=known_dialect(notation, encoding),
     )
     inputs = find_inputs(source_list(sources))
     with progress_bar(inputs, wanted=progress) as advance:
@@ -59,6 +68,8 @@ def check(
     sources: Sources,
     *,
     threads: int | None = None,
+    notation: str | None = None,
+    encoding: str | None = None,
     on_problem: Callable[[Problem], object] | None = None,
     progress: bool = False,
 ) -> Report:
@@ -70,13 +81,22 @@ def check(
     from .ingest.progress import progress_bar
     from .ingest.workers import thread_count
 
+    dialect = known_dialect(notation, encoding)
     inputs = find_inputs(source_list(sources))
     with progress_bar(inputs, wanted=progress) as advance:
-        return check_inputs(inputs, threads=thread_count(threads), on_problem=on_problem, advance=advance)
+        return check_inputs(
+            inputs, dialect=dialect, threads=thread_count(threads), on_problem=on_problem, advance=advance
+        )
 
 
 def read(
-    sources: Sources, view: str = "games", *, threads: int | None = None, limit: int | None = None
+    sources: Sources,
+    view: str = "games",
+    *,
+    threads: int | None = None,
+    limit: int | None = None,
+    notation: str | None = None,
+    encoding: str | None = None,
 ) -> pa.RecordBatchReader:
     """Stream the rows that `view` would have after an import, in bounded memory and with no database.
 
@@ -92,17 +112,21 @@ def read(
         raise UsageError(f"there is no view {view!r}; the views are {', '.join(views.VIEWS)}")
     check_limit(limit)
     count = thread_count(threads)
+    dialect = known_dialect(notation, encoding)
     inputs = find_inputs(source_list(sources))
     connection = views.connect(count)
     query = f"FROM {view}"
     schema = fetch(connection, query).schema
-    return pa.RecordBatchReader.from_batches(schema, _query_each_batch(connection, query, inputs, count, limit))
+    return pa.RecordBatchReader.from_batches(
+        schema, _query_each_batch(connection, query, inputs, dialect, count, limit)
+    )
 
 
 def _query_each_batch(
     connection: duckdb.DuckDBPyConnection,
     query: str,
     inputs: Sequence[Input],
+    dialect: Dialect,
     threads: int,
     limit: int | None,
 ) -> Iterator[pa.RecordBatch]:
@@ -115,7 +139,7 @@ def _query_each_batch(
     with (
         connection,
         start_workers(threads) as workers,
-        closing(read_inputs(inputs, workers, keep_games=True, limit=limit)) as events,
+        closing(read_inputs(inputs, workers, keep_games=True, dialect=dialect, limit=limit)) as events,
     ):
         for event in events:
             if isinstance(event, Rows):

@@ -57,6 +57,14 @@ def import_(*flags: str, threads: int, zstd: bool = False) -> Job:
     return Job(" ".join(["import", *options]) + (", zstd" if zstd else ""), measure)
 
 
+def export() -> Job:
+    def measure(workload: Workload) -> Sample:
+        with _empty_folder(workload) as folder:
+            return _whole_process(run([*PGNLAKE, "export", workload.database, "-o", folder / "out.pgn"], pinned=True))
+
+    return Job("export", measure)
+
+
 def position_query(method: str, *, ply: int, **keywords: object) -> Job:
     """``db.method(fen=..., **keywords)`` for the workload's positions at this ply."""
 
@@ -99,6 +107,15 @@ def pgn_extract() -> Job:
         return _whole_process(run(command, pinned=True))
 
     return Job("pgn-extract", measure, peers.PGN_EXTRACT)
+
+
+def pgn_extract_writing() -> Job:
+    def measure(workload: Workload) -> Sample:
+        with _empty_folder(workload) as folder:
+            command: Command = [program("pgn-extract"), "-s", "--quiet", "-o", folder / "out.pgn", workload.plain]
+            return _whole_process(run(command, pinned=True))
+
+    return Job("pgn-extract, writing", measure, peers.PGN_EXTRACT)
 
 
 def rust_binding() -> Job:

@@ -6,8 +6,10 @@ from dataclasses import dataclass, replace
 from benchmarks.jobs import (
     Job,
     check,
+    export,
     import_,
     pgn_extract,
+    pgn_extract_writing,
     position_query,
     python_chess,
     rust_binding,
@@ -70,6 +72,11 @@ GROUPS = (
         "import",
         "Import in the default layout, unpinned, wall time",
         [Row(import_(threads=2), scid_import(pinned=False), WALL, least_ratio=1)],
+    ),
+    Group(
+        "export",
+        "Writing PGN from a compact database, one core, CPU time",
+        [Row(export(), pgn_extract_writing(), CPU, least_ratio=5)],
     ),
     Group(
         "threads",

@@ -54,6 +54,12 @@ def to_arrays(raw: Mapping[str, "RawColumn"], schema: pa.Schema) -> dict[str, Ar
     return {name: to_array(column, schema.field(name).type) for name, column in raw.items()}
 
 
+def as_one_array(chunks: Any) -> Array:
+    """A chunked array's values, copied only if there are several chunks."""
+    array: Array = chunks.chunk(0) if chunks.num_chunks == 1 else chunks.combine_chunks()
+    return array
+
+
 def borrow_strings(array: Array) -> native.BorrowedStrings:
     if array.type not in (pa.large_string(), pa.large_binary()):
         array = array.cast(pa.large_binary())

@@ -16,6 +16,9 @@ ChunkEnd: TypeAlias = Literal["more", "end", "cut"]
 LOOKAHEAD_BYTES: int
 """How much text must follow a game before the reader is sure of it."""
 
+NOTATIONS: dict[str, str]
+"""Each notation's name and its letters for the pieces."""
+
 GLYPH_SIGNS: tuple[tuple[int, str], ...]
 
 class BorrowedStrings:
@@ -49,6 +52,7 @@ class Batch:
         end: ChunkEnd,
         column: int,
         keep_games: bool,
+        notation: str | None = None,
         most_games: int | None = None,
     ) -> None: ...
     def renumber(self, first_game_id: int, first_line: int) -> None:
@@ -71,6 +75,13 @@ def replay(
 
 def apply(name: str, texts: BorrowedStrings, numbers: NDArray[np.int64] | None = None) -> RawColumn:
     """Call a function of kernels/functions.pxi on each row. Raises ValueError for a bad FEN, move or blob."""
+
+StoredColumns: TypeAlias = dict[str, BorrowedStrings | NDArray[np.int64]]
+
+def write_pgn(
+    games: StoredColumns, comments: StoredColumns, nags: StoredColumns, variations: StoredColumns, notation: str
+) -> Buffer:
+    """The games as PGN; export/stored.pxi names the columns. Raises ValueError if their rows are damaged."""
 
 def perft(fen: str, depth: int) -> int:
     """How many series of `depth` legal moves there are."""

@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Callable, Sequence
 from contextlib import closing
 
+from .dialect import Dialect
 from .inputs import Input
 from .progress import Advance
 from .reading import SourceEnd, read_inputs
@@ -13,13 +14,21 @@ from .workers import start_workers
 
 
 def check_inputs(
-    inputs: Sequence[Input], *, threads: int, on_problem: Callable[[Problem], object] | None, advance: Advance
+    inputs: Sequence[Input],
+    *,
+    dialect: Dialect,
+    threads: int,
+    on_problem: Callable[[Problem], object] | None,
+    advance: Advance,
 ) -> Report:
     started = time.perf_counter()
     games = plies = 0
     codes: dict[str, Counter[str]] = {"error": Counter(), "warning": Counter()}
     failures = []
-    with start_workers(threads) as workers, closing(read_inputs(inputs, workers, keep_games=False)) as events:
+    with (
+        start_workers(threads) as workers,
+        closing(read_inputs(inputs, workers, keep_games=False, dialect=dialect)) as events,
+    ):
         for event in events:
             if isinstance(event, SourceEnd):
                 failures += [event.failure] if event.failure else []

@@ -52,12 +52,12 @@ class Chunker:
         if isinstance(chunk.text.obj, bytearray):
             self._spare.append(chunk.text.obj)
 
-    def chunks(self, inputs: Sequence[Input]) -> Generator[Chunk, None, None]:
+    def chunks(self, inputs: Sequence[Input], encoding: str | None) -> Generator[Chunk, None, None]:
         """At least one chunk for each source."""
         input_bytes = 0
         for each in inputs:
             position = 0
-            with closing(open_sources(each)) as sources:
+            with closing(open_sources(each, encoding)) as sources:
                 for source in sources:
                     yield from self._cut(source, input_bytes)
                     position = source.input_position

@@ -4,7 +4,6 @@ The libraries' file readers hide where a member ends, and that is where its chec
 Each library is imported on first use, to keep start-up short.
 """
 
-import sys
 from collections.abc import Callable, Generator
 from dataclasses import dataclass
 from typing import Protocol, TypeAlias
@@ -60,10 +59,7 @@ class _Inflater:
 
 
 def _zstd() -> DecoderAndError:
-    if sys.version_info >= (3, 14):
-        from compression import zstd
-    else:
-        from backports import zstd
+    from pgnlake.store.zstd import zstd
 
     # The default refuses windows over 128 MiB, and so the output of `zstd --long=31`.
     window = zstd.DecompressionParameter.window_log_max

@@ -12,6 +12,7 @@ from pgnlake.store.manifest import Manifest, Segment
 from pgnlake.store.transaction import Transaction, writing
 
 from .chunks import CHUNK_BYTES
+from .dialect import DETECTED, Dialect
 from .inputs import Input
 from .progress import Advance
 from .reading import Rows, SourceEnd, read_inputs
@@ -28,6 +29,7 @@ class ImportOptions:
     threads: int = 1
     limit: int | None = None
     strict: bool = False
+    dialect: Dialect = DETECTED
     chunk_bytes: int = CHUNK_BYTES
     segment_plies: int = SEGMENT_PLIES
 
@@ -78,6 +80,7 @@ def _read_into(
         inputs,
         workers,
         keep_games=True,
+        dialect=options.dialect,
         first_game_id=first_game_id,
         limit=options.limit,
         chunk_bytes=options.chunk_bytes,

@@ -14,6 +14,7 @@ from pgnlake.ext import native
 from pgnlake.store.manifest import SourceRecord
 
 from .chunks import CHUNK_BYTES, Chunk, Chunker
+from .dialect import DETECTED, Dialect
 from .inputs import Input
 from .sniff import describe_gameless
 from .sources import Damage, DamageKind
@@ -53,19 +54,21 @@ def read_inputs(
     workers: Workers,
     *,
     keep_games: bool,
+    dialect: Dialect = DETECTED,
     first_game_id: int = 1,
     limit: int | None = None,
     chunk_bytes: int = CHUNK_BYTES,
 ) -> Generator[Rows | SourceEnd, None, None]:
     chunker = Chunker(chunk_bytes)
+    reading = _Reading(keep_games, dialect.notation)
 
     def start(chunk: Chunk) -> "tuple[Chunk, Future[native.Batch] | None]":
         if not chunk.may_start_game:
             return chunk, None
-        return chunk, workers.executor.submit(_read, chunk, chunk.text, chunk.stop, 0, keep_games, None)
+        return chunk, workers.executor.submit(reading.read, chunk, chunk.text, chunk.stop, 0, None)
 
-    source = _SourceReader(first_game_id, limit, keep_games)
-    with closing(chunker.chunks(inputs)) as chunks:
+    source = _SourceReader(first_game_id, limit, reading)
+    with closing(chunker.chunks(inputs, dialect.encoding)) as chunks:
         for chunk, guess in running_ahead(map(start, chunks), workers.backlog):
             yield from source.take(chunk, guess.result() if guess else None)
             chunker.recycle(chunk)
@@ -75,29 +78,33 @@ def read_inputs(
                 if source.is_at_limit:
                     return
                 limit = None if limit is None else limit - end.record.games
-                source = _SourceReader(end.record.first_game_id + end.record.games, limit, keep_games)
+                source = _SourceReader(end.record.first_game_id + end.record.games, limit, reading)
 
 
-def _read(
-    chunk: Chunk, text: memoryview, stop: int, column: int, keep_games: bool, most_games: int | None
-) -> native.Batch:
-    return native.Batch(
-        text,
-        stop=stop,
-        end="more" if not chunk.is_last else "cut" if chunk.damage else "end",
-        column=column,
-        keep_games=keep_games,
-        most_games=most_games,
-    )
+@dataclass(frozen=True)
+class _Reading:
+    keep_games: bool
+    notation: str | None
+
+    def read(self, chunk: Chunk, text: memoryview, stop: int, column: int, most_games: int | None) -> native.Batch:
+        return native.Batch(
+            text,
+            stop=stop,
+            end="more" if not chunk.is_last else "cut" if chunk.damage else "end",
+            column=column,
+            keep_games=self.keep_games,
+            notation=self.notation,
+            most_games=most_games,
+        )
 
 
 class _SourceReader:
     """Takes one source's chunks in order, and knows where the next game really starts."""
 
-    def __init__(self, first_game_id: int, limit: int | None, keep_games: bool) -> None:
+    def __init__(self, first_game_id: int, limit: int | None, reading: _Reading) -> None:
         self._first_game_id = first_game_id
         self._limit = limit
-        self._keep_games = keep_games
+        self._reading = reading
         self._games = self._problems = 0
         self._checksummed_games = self._checksummed_problems = 0
         self._offset = 0
@@ -126,7 +133,7 @@ class _SourceReader:
         if guess and is_right and (most_games is None or guess.games < most_games):
             batch = guess
         else:
-            batch = _read(chunk, text, stop, self._column, self._keep_games, most_games)
+            batch = self._reading.read(chunk, text, stop, self._column, most_games)
         batch.renumber(self._first_game_id + self._games, 1 + self._lines)
 
         if chunk.member_start > self._offset:

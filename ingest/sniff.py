@@ -36,8 +36,6 @@ _FOREIGN = (
     (rb"GIF8[79]a", "a GIF image"),
     (rb"RIFF.{4}WEBP", "a WebP image"),
     (rb"\x7fELF", "a program"),
-    (rb"\xff\xfe\x00\x00|\x00\x00\xfe\xff", "UTF-32 text"),
-    (rb"\x00?([\t\n\r -~]\x00){16}", "UTF-16 text without a byte-order mark"),
 )
 
 # Patterns for the start of the text, in any case.

@@ -22,11 +22,11 @@ class Source:
     reaches it: at once, if not a byte can be read.
     """
 
-    def __init__(self, name: str, raw: Stream, input_position: Callable[[], int]) -> None:
+    def __init__(self, name: str, raw: Stream, input_position: Callable[[], int], encoding: str | None = None) -> None:
         self.name = name
         self.damage: Damage | None = None
         self._input_position = input_position
-        self._text = transcoded(decompressed(raw))
+        self._text = transcoded(decompressed(raw), encoding)
         self.head = self._text.peek(HEAD_SIZE)
         if not self.head:
             self.readinto(memoryview(bytearray(1)))
@@ -54,7 +54,7 @@ class Source:
         return filled
 
 
-def open_sources(input: Input) -> Generator[Source, None, None]:
+def open_sources(input: Input, encoding: str | None = None) -> Generator[Source, None, None]:
     """One source for a file, or one for each member of a zip; always at least one.
 
     Damage that belongs to no member comes as an empty source with the input's name. Sources can be
@@ -66,21 +66,21 @@ def open_sources(input: Input) -> Generator[Source, None, None]:
             raw = FileStream(cast(BinaryFile, file))
             if is_zip_archive(raw.peek(HEAD_SIZE)):
                 seekable = file if input.size is not None else _spool(raw, opened)
-                yield from _zip_sources(input.name, seekable)
+                yield from _zip_sources(input.name, seekable, encoding)
             else:
-                yield Source(input.name, raw, lambda: raw.position)
+                yield Source(input.name, raw, lambda: raw.position, encoding)
         except OSError as error:
             yield Source(input.name, failed_stream(read_failed(error)), lambda: 0)
         except DamageError as error:
             yield Source(input.name, failed_stream(error), lambda: 0)
 
 
-def _zip_sources(name: str, file: IO[bytes]) -> Iterator[Source]:
+def _zip_sources(name: str, file: IO[bytes], encoding: str | None) -> Iterator[Source]:
     from pgnlake.ingest.zip_members import ZipArchive
 
     archive = ZipArchive(file)
     for member in archive.members:
-        yield Source(f"{name}/{member.name}", archive.open(member), lambda: archive.position)
+        yield Source(f"{name}/{member.name}", archive.open(member), lambda: archive.position, encoding)
     if archive.error:
         yield Source(name, failed_stream(archive.error), lambda: archive.position)
 

@@ -9,7 +9,7 @@ import numpy as np
 import pyarrow as pa
 
 from pgnlake.ext import native
-from pgnlake.ext.arrow import Array, list_array
+from pgnlake.ext.arrow import Array, as_one_array, list_array
 from pgnlake.store import schemas
 
 from . import kernels
@@ -94,7 +94,7 @@ def _create(
     """Rows with a NULL argument give NULL, and the kernel may itself return NULL."""
 
     def over_chunks(*arguments: Any) -> Array:
-        arrays = [each.chunk(0) if each.num_chunks == 1 else each.combine_chunks() for each in arguments]
+        arrays = [as_one_array(each) for each in arguments]
         if not any(array.null_count for array in arrays):
             return kernel(*arrays)
         return _over_present_rows(kernel, arrays)
@@ -107,7 +107,6 @@ def _create(
 
 
 def _over_present_rows(kernel: Callable[..., Array], arrays: list[Array]) -> Array:
-
     is_present = np.logical_and.reduce([array.is_valid().to_numpy(zero_copy_only=False) for array in arrays])
     values = kernel(*(array.filter(is_present) for array in arrays))
     return values.take(pa.array(np.cumsum(is_present) - 1, mask=~is_present))

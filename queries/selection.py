@@ -4,7 +4,11 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 import duckdb
+import numpy as np
 import pyarrow as pa
+from numpy.typing import NDArray
+
+from pgnlake.ext.arrow import table_numbers
 
 from .results import fetch
 from .views import query_errors
@@ -15,14 +19,26 @@ _COLUMNS = "game_id, ply, white, white_elo, black, black_elo, result, date, even
 def find_games(
     connection: duckdb.DuckDBPyConnection, arrivals: pa.Table | None, where: str | None, limit: int | None
 ) -> pa.Table:
-    with _selected(connection, arrivals, where) as games:
-        query = f"SELECT {_COLUMNS} {games} ORDER BY game_id" + ("" if limit is None else f" LIMIT {limit:d}")
-        return fetch(connection, query)
+    return _select(connection, _COLUMNS, arrivals, where, limit)
+
+
+def select_game_ids(
+    connection: duckdb.DuckDBPyConnection, arrivals: pa.Table | None, where: str | None, limit: int | None
+) -> NDArray[np.int64]:
+    return table_numbers(_select(connection, "game_id", arrivals, where, limit), "game_id")
 
 
 def count_games(connection: duckdb.DuckDBPyConnection, arrivals: pa.Table | None, where: str | None) -> int:
     with _selected(connection, arrivals, where) as games:
         return int(fetch(connection, f"SELECT count(*) {games}")[0][0].as_py())
+
+
+def _select(
+    connection: duckdb.DuckDBPyConnection, columns: str, arrivals: pa.Table | None, where: str | None, limit: int | None
+) -> pa.Table:
+    with _selected(connection, arrivals, where) as games:
+        query = f"SELECT {columns} {games} ORDER BY game_id" + ("" if limit is None else f" LIMIT {limit:d}")
+        return fetch(connection, query)
 
 
 @contextmanager

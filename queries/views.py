@@ -20,6 +20,8 @@ from .functions import create_functions, create_search_function, sql_type
 VIEWS = ("games", "player_games", "tags", "moves", "positions", "variations", "nags", "comments", "problems")
 
 _PYTHON_ERROR = re.compile(r".*Python exception occurred while executing the UDF: \w*Error: ", re.DOTALL)
+# Ctrl-C comes back as one of these, by where it lands.
+_INTERRUPTION = re.compile(r"Query interrupted|.*executing the UDF: KeyboardInterrupt")
 
 
 def connect(threads: int | None = None) -> duckdb.DuckDBPyConnection:
@@ -36,7 +38,7 @@ def connect(threads: int | None = None) -> duckdb.DuckDBPyConnection:
     connection.execute("CREATE SCHEMA _stored")
     create_functions(connection)
     _show_tables(connection, {}, replayed=True)
-    connection.execute("\n".join(map(_sql_file, VIEWS)))
+    connection.execute("\n".join(map(_sql_file, ("tag_columns", *VIEWS))))
     return connection
 
 
@@ -68,9 +70,9 @@ def query_errors() -> Iterator[None]:
     """Raise DuckDB's errors as ours. While a result streams, they come as pyarrow's."""
     try:
         yield
-    except duckdb.InterruptException:
-        raise KeyboardInterrupt from None
-    except (duckdb.Error, pa.ArrowException, OSError) as error:
+    except (duckdb.Error, pa.ArrowException, OSError, RuntimeError) as error:
+        if isinstance(error, duckdb.InterruptException) or _INTERRUPTION.match(str(error)):
+            raise KeyboardInterrupt from None
         raise QueryError(_PYTHON_ERROR.sub("", str(error)).strip()) from None
 
 

@@ -19,3 +19,7 @@ class QueryError(Error):
 
 class UsageError(Error, ValueError):
     """Arguments are out of range, or do not go together."""
+
+
+class OutputError(Error):
+    """A file of results cannot be written."""

@@ -32,7 +32,7 @@ CORPUS = ["annotated", "chess960", "chesscom", "engine", "lichess", "lichess-clo
 
 def assert_same_rows(db, view, expected):
     table = db.sql(QUERIES[view])
-    actual = (table.select(list(expected[0])) if view == "games" else table).to_pylist()
+    actual = (table.select(list(expected[0])) if expected else table).to_pylist()
     for ours, theirs in zip(actual, expected, strict=False):
         assert ours == theirs, view
     assert len(actual) == len(expected), view
@@ -140,6 +140,9 @@ def test_real_games_agree_row_by_row(imported, name):
         if len(expected["moves"]) > 2000:
             break
     assert len(games) >= max(8, 5 * unread)
+    if name == "engine":  # python-chess takes nothing from engines' comments
+        reading = re.compile("clock|elapsed|eval")
+        expected["moves"] = [{key: row[key] for key in row if not reading.match(key)} for row in expected["moves"]]
     for compact in (False, True):
         db = imported(b"".join(games), compact=compact)
         for view in ("games", "tags", "moves", "positions", "keys", "variations"):

@@ -99,9 +99,9 @@ def on_terminal(stream, *arguments):
     return Outcome(process.returncode, out.decode(), err.decode())
 
 
-def wait_for(path):
+def wait_for(pattern):
     deadline = time.monotonic() + 60
-    while not path.exists():
+    while not list(Path().glob(pattern)):
         assert time.monotonic() < deadline
         time.sleep(0.01)
 
@@ -369,7 +369,7 @@ def test_a_query_that_fails_midway_spares_the_file_that_was_there(run, name):
 def test_an_output_file_needs_its_folder(run):
     status, _, err = run("sql", "db", PLAYERS, "-o", "gone/out.csv")
     assert status == 1
-    assert "'gone/out.csv': its folder does not exist" in err
+    assert "cannot write gone/out.csv: No such file or directory" in err
 
 
 @pytest.mark.parametrize(
@@ -497,8 +497,34 @@ def test_an_interrupted_import_adds_nothing(threads):
 @posix_only
 def test_an_interrupted_query_leaves_no_file():
     with child("sql", "db", "FROM range(10000000000)", "-o", "out.csv") as process:
-        wait_for(Path(".out.csv.partial"))
+        wait_for("*.partial")
         process.send_signal(signal.SIGINT)
         assert process.communicate(timeout=20) == (b"", b"pgnlake: interrupted\n")
     assert process.returncode == 130
     assert sorted(map(str, Path().iterdir())) == ["club.pgn", "db"]
+
+
+@posix_only
+@pytest.mark.parametrize("value", ["hash(i)", "fen_at(packed_moves, i % 3)"])
+def test_a_query_that_is_still_working_can_be_interrupted(value):
+    query = f"SET threads = 1; COPY (SELECT 1) TO 'begun.csv'; SELECT max({value}) FROM games, range(1e11::BIGINT) t(i)"
+    with child("sql", "db", query) as process:
+        wait_for("begun.csv")
+        time.sleep(0.3)
+        process.send_signal(signal.SIGINT)
+        assert process.communicate(timeout=20) == (b"", b"pgnlake: interrupted\n")
+    assert process.returncode == 130
+
+
+def test_a_file_name_that_shows_no_format_is_refused(run):
+    assert run("sql", "db", "FROM games", "-o", "games.xlsx").status == 2
+    assert not Path("games.xlsx").exists()
+
+
+def test_odd_results_give_files_that_other_programs_read(run):
+    query = "SELECT 1 / 0 AS a, 2 AS a"
+    assert json.loads(run("sql", "db", query, "--format", "jsonl").out) == {"a": None, "a_1": 2}
+    assert run("sql", "db", query, "-o", "twice.parquet").status == 0
+    assert pq.read_table("twice.parquet").column_names == ["a", "a_1"]
+    refused = run("sql", "db", "SELECT INTERVAL 1 DAY", "-o", "interval.parquet")
+    assert (refused.status, "cast it" in refused.err) == (1, True)

@@ -122,8 +122,8 @@ def test_a_bad_move_in_a_variation_cuts_only_that_variation(between):
 @pytest.mark.parametrize(
     ("text", "reason", "moves"),
     [
-        (HEADER + "1. e4 e5 2. Nf", "the text ends in the middle of 'Nf'", "1. e4 e5"),
-        (HEADER + "1. e4 e5 2. N", "the text ends in the middle of 'N'", "1. e4 e5"),
+        (HEADER + "1. e4 e5 2. Nf", "'Nf' is not a move, and the text ends there", "1. e4 e5"),
+        (HEADER + "1. e4 e5 2. N", "'N' is not a move, and the text ends there", "1. e4 e5"),
         (HEADER + "1. e4 e5 {cut", "a comment is never closed", "1. e4 e5"),
         (HEADER + "1. e4 e5 (1... c5 2. Nf3", "a variation is never closed", "1. e4 e5"),
         ('[Event "bad"]\n[White "Ada', "the text ends in the middle of a tag", None),

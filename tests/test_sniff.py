@@ -40,8 +40,6 @@ FOREIGN = [
     (b"Rar!\x1a\x07\x01\x00", "a RAR archive"),
     (bytes.fromhex("00002c002e0100000002"), "a ChessBase file"),
     (b"Scid.si\x00\x01\x90", "a Scid database"),
-    (GAME.decode().encode("utf-32"), "UTF-32 text"),
-    (GAME.decode().encode("utf-16-be"), "UTF-16 text without a byte-order mark"),
     (NOISE, "binary data"),
 ]
 

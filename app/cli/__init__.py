@@ -1,7 +1,9 @@
 """The command line. It calls the public API and prints."""
 
+import io
 import os
 import sys
+from pathlib import Path
 
 import click
 
@@ -17,7 +19,7 @@ _PIPE_CLOSED = 141
 
 
 @click.group(
-    commands=[writing.import_, writing.check, reading.sql, reading.find, reading.show, reading.info],
+    commands=[writing.import_, writing.check, reading.sql, reading.find, reading.export, reading.show, reading.info],
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
 )
 @click.version_option(pgnlake.__version__, prog_name="pgnlake")
@@ -34,7 +36,17 @@ def cli() -> None:
 def main() -> None:
     # numpy's linear algebra, which pgnlake never uses, would start a spinning thread on every core.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    _ready_streams()
     sys.exit(run(sys.argv[1:]))
+
+
+def _ready_streams() -> None:
+    """A stream may be closed, or in an encoding that lacks a player's letters."""
+    for name, mode in (("stdin", "r"), ("stdout", "w"), ("stderr", "w")):
+        if getattr(sys, name) is None:
+            setattr(sys, name, Path(os.devnull).open(mode))  # noqa: SIM115
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
 
 
 def run(arguments: list[str]) -> int:

@@ -1,6 +1,7 @@
 """Rows as CSV, JSON lines or Parquet. DuckDB turns values into text, so no row passes through Python."""
 
 from collections.abc import Iterable
+from itertools import chain, count
 from typing import BinaryIO
 
 import duckdb
@@ -8,6 +9,7 @@ import pyarrow as pa
 
 from pgnlake.ext.arrow import joined_bytes
 from pgnlake.queries.results import fetch
+from pgnlake.store.errors import OutputError
 
 # What a spreadsheet takes for a formula. A signed number, such as a rating change of +7, is safe as it is.
 _FORMULA = r"\s*[=+\-@].*|[\t\r].*"
@@ -38,23 +40,38 @@ def write_csv(file: BinaryIO, schema: pa.Schema, batches: Iterable[pa.RecordBatc
             _write_csv_rows(file, connection, pa.Table.from_batches([batch]), raw)
 
 
-def write_jsonl(file: BinaryIO, batches: Iterable[pa.RecordBatch]) -> None:
+def write_jsonl(file: BinaryIO, schema: pa.Schema, batches: Iterable[pa.RecordBatch]) -> None:
+    """JSON has no infinity or NaN, so they are null."""
+    fields = []
+    for index, (name, arrow_type) in enumerate(zip(_distinct(schema.names), schema.types, strict=True)):
+        value = f"CASE WHEN isfinite(c{index}) THEN c{index} END" if pa.types.is_floating(arrow_type) else f"c{index}"
+        key = name.replace("'", "''")
+        fields.append(f"'{key}', {value}")
+    line = f"json_object({', '.join(fields)})::VARCHAR || chr(10)"
     with text_connection() as connection:
         for batch in batches:
-            _write_lines(
-                file,
-                select(
-                    connection, pa.Table.from_batches([batch]), "to_json(struct_pack(*COLUMNS(*)))::VARCHAR || chr(10)"
-                ),
-            )
+            _write_lines(file, select(connection, numbered(pa.Table.from_batches([batch])), line))
 
 
 def write_parquet(file: BinaryIO, schema: pa.Schema, batches: Iterable[pa.RecordBatch]) -> None:
     import pyarrow.parquet as pq
 
-    with pq.ParquetWriter(file, schema, compression="zstd") as writer:
+    names = _distinct(schema.names)
+    try:
+        writer = pq.ParquetWriter(file, schema.empty_table().rename_columns(names).schema, compression="zstd")
+    except pa.ArrowNotImplementedError as error:
+        raise OutputError(f"a column has a type that Parquet lacks, so cast it: {error}") from None
+    with writer:
         for batch in batches:
-            writer.write_batch(batch)
+            writer.write_batch(batch.rename_columns(names))
+
+
+def _distinct(names: list[str]) -> list[str]:
+    """A name that comes again gets _1, _2 and so on, as in DuckDB."""
+    taken: list[str] = []
+    for name in names:
+        taken.append(next(each for each in chain([name], (f"{name}_{n}" for n in count(1))) if each not in taken))
+    return taken
 
 
 def _write_csv_rows(file: BinaryIO, connection: duckdb.DuckDBPyConnection, rows: pa.Table, raw: bool) -> None:

@@ -11,6 +11,8 @@ from typing import TYPE_CHECKING, BinaryIO
 
 import click
 
+from pgnlake.queries.output_files import COMPRESSION_SUFFIXES, output_file
+
 from .terminal import TerminalBytes
 
 if TYPE_CHECKING:
@@ -19,7 +21,7 @@ if TYPE_CHECKING:
 FORMATS = ("table", "csv", "jsonl", "parquet")
 TABLE_ROWS = 40
 
-_SUFFIX_FORMATS = {".csv": "csv", ".jsonl": "jsonl", ".ndjson": "jsonl", ".parquet": "parquet"}
+_SUFFIX_FORMATS = {f".{name}": name for name in (*FORMATS, "pgn")} | {".ndjson": "jsonl", ".txt": "table"}
 
 
 @dataclass(frozen=True)
@@ -32,7 +34,7 @@ class Output:
     @staticmethod
     def choose(format_: str | None, path: Path | None, raw: bool, limit: int | None) -> Output:
         path = None if path == Path("-") else path
-        format_ = format_ or _SUFFIX_FORMATS.get(path.suffix.lower() if path else "", "table")
+        format_ = format_ or (_format_named_by(path) if path else "table")
         if format_ == "parquet" and not path and sys.stdout.isatty():
             raise click.UsageError("Parquet is not for a terminal: name a file with -o")
         return Output(format_, path, raw, limit)
@@ -47,12 +49,14 @@ class Output:
 
         from . import formats, table
 
+        if self.format == "pgn":
+            raise click.UsageError("only games can be written as PGN: use export, or find without --count")
         if not rows.schema:  # a statement such as COPY
             return
         batches = _first_rows(rows, self.rows_wanted)
         if self.format == "table":
             shown = pa.Table.from_batches(list(batches), rows.schema)
-            with self._open() as file:
+            with self.open() as file:
                 table.write_table(file, shown.slice(0, TABLE_ROWS if self.limit is None else None))
             if self.limit is None and len(shown) > TABLE_ROWS:
                 click.echo(
@@ -60,11 +64,11 @@ class Output:
                     err=True,
                 )
             return
-        with self._open() as file:
+        with self.open() as file:
             if self.format == "csv":
                 formats.write_csv(file, rows.schema, batches, raw=self.raw)
             elif self.format == "jsonl":
-                formats.write_jsonl(file, batches)
+                formats.write_jsonl(file, rows.schema, batches)
             else:
                 formats.write_parquet(file, rows.schema, batches)
 
@@ -75,30 +79,25 @@ class Output:
             self.write(pa.Table.from_pylist([dict(record)]).to_reader())
             return
         width = max(map(len, record))
-        with self._open() as file:
+        with self.open() as file:
             for name, value in record.items():
                 file.write(f"{name:{width}}  {value:{',' if isinstance(value, int) else ''}}\n".encode())
 
     @contextmanager
-    def _open(self) -> Iterator[BinaryIO]:
-        """A query that fails halfway leaves no file that looks whole, and spares the one that was there."""
+    def open(self) -> Iterator[BinaryIO]:
         if self.path is None:
             yield TerminalBytes(sys.stdout.buffer) if sys.stdout.isatty() else sys.stdout.buffer
             sys.stdout.buffer.flush()
-        elif self.path.exists() and not self.path.is_file():  # a pipe or a device
-            with self.path.open("wb") as file:
-                yield file
         else:
-            target = self.path.resolve()
-            if not target.parent.is_dir():
-                raise click.FileError(str(self.path), "its folder does not exist")
-            partial = target.with_name(f".{target.name}.partial")
-            try:
-                with partial.open("wb") as file:
-                    yield file
-                partial.replace(target)
-            finally:
-                partial.unlink(missing_ok=True)
+            with output_file(self.path) as file:
+                yield file
+
+
+def _format_named_by(path: Path) -> str:
+    name = Path(path.stem) if path.suffix.lower() in COMPRESSION_SUFFIXES else path
+    if name.suffix.lower() not in _SUFFIX_FORMATS:
+        raise click.UsageError(f"the name {path.name!r} does not show a format: add --format")
+    return _SUFFIX_FORMATS[name.suffix.lower()]
 
 
 def _first_rows(rows: pa.RecordBatchReader, limit: int | None) -> Iterator[pa.RecordBatch]:

@@ -3,6 +3,7 @@
 import sys
 from collections.abc import Callable
 from dataclasses import asdict
+from functools import reduce
 from pathlib import Path
 from typing import BinaryIO, TypeVar
 
@@ -11,25 +12,39 @@ import click
 import pgnlake
 
 from .output import FORMATS, TABLE_ROWS, Output
+from .terminal import counted
 
 Command = TypeVar("Command", bound=Callable[..., None])
 
 
-def _output_options(command: Command) -> Command:
-    options = [
-        click.option("--format", "format_", type=click.Choice(FORMATS), help="Default: by -o's suffix, else table."),
-        click.option(
-            "-o",
-            "--output",
-            "path",
-            type=click.Path(dir_okay=False, path_type=Path),
-            help="Write to this file.",
-        ),
+_output_path = click.option(
+    "-o",
+    "--output",
+    "path",
+    type=click.Path(dir_okay=False, path_type=Path),
+    help="Write to this file; compressed if it ends in .zst, .gz, .bz2, .xz or .zip.",
+)
+
+
+def _output_options(*formats: str) -> Callable[[Command], Command]:
+    choice = click.Choice([*FORMATS, *formats])
+    return _together(
+        click.option("--format", "format_", type=choice, help="Default: by -o's suffix, else table."),
+        _output_path,
         click.option("--raw", is_flag=True, help="In CSV, do not put ' before text that looks like a formula."),
-    ]
-    for option in reversed(options):
-        command = option(command)
-    return command
+    )
+
+
+def _selection_options() -> Callable[[Command], Command]:
+    return _together(
+        click.option("--fen", help="The position. Its two move counters are ignored."),
+        click.option("--moves", help='The position, as the moves that lead to it: "1. e4 c5".'),
+        click.option("--where", metavar="SQL", help="A condition on the columns of games."),
+    )
+
+
+def _together(*options: Callable[[Command], Command]) -> Callable[[Command], Command]:
+    return lambda command: reduce(lambda inner, option: option(inner), reversed(options), command)
 
 
 _limit = click.option(
@@ -45,7 +60,7 @@ _limit = click.option(
 @click.argument("query", required=False)
 @click.option("--file", type=click.File("rb"), help="Read the query from this file.")
 @_limit
-@_output_options
+@_output_options()
 def sql(
     db: str,
     query: str | None,
@@ -76,12 +91,10 @@ def sql(
 
 @click.command()
 @click.argument("db")
-@click.option("--fen", help="The position. Its two move counters are ignored.")
-@click.option("--moves", help='The position, as the moves that lead to it: "1. e4 c5".')
-@click.option("--where", metavar="SQL", help="A condition on the columns of games.")
+@_selection_options()
 @_limit
 @click.option("--count", is_flag=True, help="Print only how many games there are.")
-@_output_options
+@_output_options("pgn")
 def find(
     db: str,
     fen: str | None,
@@ -101,12 +114,36 @@ def find(
     """
     output = Output.choose(format_, path, raw, limit)
     with pgnlake.open(db) as database:
-        if not count:
+        if output.format == "pgn" and not count:
+            with output.open() as file:
+                database.export(file, fen=fen, moves=moves, where=where, limit=limit)
+        elif not count:
             output.write(database.find(fen, moves=moves, where=where, limit=output.rows_wanted).to_reader())
         elif output.format == "table" and not path:
             click.echo(database.count(fen, moves=moves, where=where, limit=limit))
         else:
             output.write_record({"count": database.count(fen, moves=moves, where=where, limit=limit)})
+
+
+@click.command()
+@click.argument("db")
+@_selection_options()
+@click.option("--limit", type=click.IntRange(min=0), metavar="N", help="At most N games.")
+@click.option("--notation", metavar="NAME", default="san", help="Such as long, figurine, descriptive, de or fr.")
+@_output_path
+def export(
+    db: str, fen: str | None, moves: str | None, where: str | None, limit: int | None, notation: str, path: Path | None
+) -> None:
+    """Write games as PGN, with all their tags and annotations.
+
+    \b
+    Example:
+      pgnlake export masters --where "year = 2024" -o 2024.pgn.zst
+    """
+    with pgnlake.open(db) as database, Output.choose("pgn", path, False, limit).open() as file:
+        games = database.export(file, fen=fen, moves=moves, where=where, limit=limit, notation=notation)
+    if path:
+        click.echo(f"Exported {counted(games, 'game', 'games')} to {path}", err=True)
 
 
 @click.command()
@@ -128,7 +165,7 @@ def show(db: str, game_id: int, ply: int | None) -> None:
 
 @click.command()
 @click.argument("db")
-@_output_options
+@_output_options()
 def info(db: str, format_: str | None, path: Path | None, raw: bool) -> None:
     """Say what a database holds.
 

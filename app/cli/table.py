@@ -14,6 +14,10 @@ _GAP = "  "
 
 def write_table(file: BinaryIO, rows: pa.Table) -> None:
     """Cuts no value short. Where a terminal is far too narrow for the columns, each gets a line."""
+    if rows.column_names == ["explain_key", "explain_value"]:
+        plans = "".join(map(str, rows["explain_value"].to_pylist()))
+        file.write("".join(f"{printable(line)}\n" for line in plans.splitlines()).encode())
+        return
     names = [printable(name) for name in rows.column_names]
     cells = _as_text(rows)
     widths = [max(map(cell_len, column)) for column in zip(names, *cells, strict=True)]

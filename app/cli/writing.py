@@ -10,6 +10,12 @@ from .terminal import counted, printable
 
 _sources = click.argument("sources", metavar="SOURCE...", nargs=-1, required=True)
 _threads = click.option("--threads", type=click.IntRange(min=1), metavar="N", help="Default: all cores.")
+_notation = click.option(
+    "--notation", metavar="NAME", help="Such as san, descriptive, de or fr. Default: detected for each game."
+)
+_encoding = click.option(
+    "--encoding", metavar="NAME", help="Such as cp1251. Default: UTF-8, Windows-1252 or UTF-16, detected."
+)
 
 
 @click.command("import")
@@ -20,6 +26,8 @@ _threads = click.option("--threads", type=click.IntRange(min=1), metavar="N", he
 @_threads
 @click.option("--limit", type=click.IntRange(min=0), metavar="N", help="Stop after N games.")
 @click.option("--strict", is_flag=True, help="Add nothing, and exit with 1, if any game has an error.")
+@_notation
+@_encoding
 def import_(
     db: str,
     sources: tuple[str, ...],
@@ -28,6 +36,8 @@ def import_(
     threads: int | None,
     limit: int | None,
     strict: bool,
+    notation: str | None,
+    encoding: str | None,
 ) -> None:
     """Add games to the database DB, making it if need be.
 
@@ -46,6 +56,8 @@ def import_(
             threads=threads,
             limit=limit,
             strict=strict,
+            notation=notation,
+            encoding=encoding,
             progress=True,
         )
     except pgnlake.IncompleteImportError as error:
@@ -60,7 +72,9 @@ def import_(
 @click.command()
 @_sources
 @_threads
-def check(sources: tuple[str, ...], threads: int | None) -> None:
+@_notation
+@_encoding
+def check(sources: tuple[str, ...], threads: int | None, notation: str | None, encoding: str | None) -> None:
     """Replay every game and list the problems, as file:line:column: message.
 
     Exits with 1 if there is an error.
@@ -70,7 +84,12 @@ def check(sources: tuple[str, ...], threads: int | None) -> None:
       pgnlake check club.pgn
     """
     report = pgnlake.check(
-        sources, threads=threads, on_problem=lambda problem: print(printable(str(problem))), progress=True
+        sources,
+        threads=threads,
+        notation=notation,
+        encoding=encoding,
+        on_problem=lambda problem: print(printable(str(problem))),
+        progress=True,
     )
     click.echo(f"Checked {_totals(report)} in {report.seconds:.1f} s", err=True)
     _echo_codes(report)

@@ -4,10 +4,6 @@ cdef enum:
     REASON_SIZE = 200
 
 
-cdef inline bint is_ambiguous(const Board* board, San san) noexcept nogil:
-    return san.form == SAN_MOVE and more_than_one(legal_origins(board, san))
-
-
 cdef void explain_castling(char* out, const Board* board, Move move) noexcept nogil:
     cdef CastlingVerdict verdict = judge_castling(board, move) if move else NO_CASTLING_RIGHT
     cdef const char* reason = b"%s's king would pass through or land in check"
@@ -20,16 +16,18 @@ cdef void explain_castling(char* out, const Board* board, Move move) noexcept no
     snprintf(out, REASON_SIZE, reason, color_name(board.turn))
 
 
-cdef void explain_ambiguity(char* out, const Board* board, San san) noexcept nogil:
-    cdef Bitboard origins = legal_origins(board, san)
+cdef void explain_ambiguity(char* out, const Board* board, const Move* moves, int count) noexcept nogil:
     cdef uint8_t* at = write_text(<uint8_t*>out, b"it could be ")
+    cdef int shown = min(count, 12)  # as many as fit in REASON_SIZE
     cdef Board after
-    # At most 8 pieces of a kind reach one square, which fits in REASON_SIZE.
-    while origins:
+    cdef int index
+    for index in range(shown):
+        if index:
+            at = write_text(at, b" or ") if index == count - 1 else write_text(at, b", ")
         after = board[0]
-        at = play_and_write_san(at, &after, move_from(board, pop_square(&origins), san.target, san.promotion))
-        if origins:
-            at = write_text(at, b", ") if more_than_one(origins) else write_text(at, b" or ")
+        at = play_and_write_san(at, &after, moves[index])
+    if shown < count:
+        at = write_text(at, b" or others")
     at[0] = 0
 
 
@@ -71,15 +69,17 @@ cdef void explain_piece_move(char* out, const Board* board, San san) noexcept no
 
 
 cdef void explain(char* out, const Board* board, San san) noexcept nogil:
-    """Write why `resolve` found nothing, as a C string of at most REASON_SIZE bytes."""
+    """Write why no legal move fits, as a C string of at most REASON_SIZE bytes."""
     if is_checkmate(board):
         snprintf(out, REASON_SIZE, b"%s is already checkmated", color_name(board.turn))
     elif san.form == SAN_NULL:
         snprintf(out, REASON_SIZE, b"%s is in check and cannot pass", color_name(board.turn))
+    elif san.form == SAN_DROP:
+        snprintf(out, REASON_SIZE, b"this game's rules have no drops")
+    elif san.form == SAN_BY_FILES:
+        snprintf(out, REASON_SIZE, b"no pawn on that file has such a capture, with the promotion that is written")
     elif san.form != SAN_MOVE:
         explain_castling(out, board, castling_move(board, san.form == SAN_KINGSIDE))
-    elif is_ambiguous(board, san):
-        explain_ambiguity(out, board, san)
     elif castling_by_squares(board, san):
         explain_castling(out, board, castling_by_squares(board, san))
     else:

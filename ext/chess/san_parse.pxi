@@ -1,4 +1,4 @@
-# Reading a move's text. Nothing here looks at a board.
+# Reading an algebraic move's text, strict or loose, in any language. Nothing here looks at a board.
 
 cdef enum:
     ANY_LINE = 8  # no file, or no rank, was given
@@ -8,6 +8,8 @@ cdef enum:
     SAN_KINGSIDE
     SAN_QUEENSIDE
     SAN_NULL
+    SAN_BY_FILES  # a pawn's capture such as cxd; `target` is only a file
+    SAN_DROP
 
 cdef struct San:
     uint8_t form
@@ -18,73 +20,142 @@ cdef struct San:
     uint8_t promotion
     uint8_t is_capture
     uint8_t manner  # the row of ORIGINS that holds this move, or NO_MANNER if it needs more thought
+    uint8_t style  # SAN_NOTATION, or the long, coordinate or figurine notation that it is in
+    uint8_t may_be_bishop  # it starts with a small b and no rank
+    int8_t letter_case  # of a piece's letter: 1 for a capital, -1 for a small one, 0 if there is none
 
 
 cdef Cursor parse_castling_text(Cursor at, Cursor end, San* san) noexcept nogil:
     cdef uint8_t ring = at[0]
     cdef int rings = 1
-    at += 1
-    while rings < 3 and peek(at, end) == c'-' and peek(at + 1, end) == ring:
+    cdef Cursor ahead = at + 1
+    at = ahead
+    while rings < 3 and (accept_dash(&ahead, end) or ring != c'0') and peek(ahead, end) == ring:
         rings += 1
-        at += 2
+        ahead += 1
+        at = ahead
     san.form = SAN_KINGSIDE if rings == 2 else SAN_QUEENSIDE
     return at if rings > 1 else NULL
 
 
+cdef inline int read_file(Cursor* at, Cursor end) noexcept nogil:
+    if is_file_letter(peek(at[0], end)):
+        at[0] += 1
+        return at[0][-1] - c'a'
+    # Russian typists reach for the Cyrillic letters that look like a, c and e.
+    if accept(at, end, b"\xd0\xb0"):
+        return FILE_A
+    return FILE_C if accept(at, end, b"\xd1\x81") else FILE_E if accept(at, end, b"\xd0\xb5") else ANY_LINE
+
+
+cdef inline int read_rank(Cursor* at, Cursor end) noexcept nogil:
+    if not is_rank_digit(peek(at[0], end)):
+        return ANY_LINE
+    at[0] += 1
+    return at[0][-1] - c'1'
+
+
+cdef bint accept_capture_sign(Cursor* at, Cursor end) noexcept nogil:
+    """An x, a colon, a multiplication sign in either encoding, or the Cyrillic letter like x."""
+    return (
+        accept(at, end, b"x") or accept(at, end, b":") or accept(at, end, b"X")
+        or accept(at, end, b"\xc3\x97") or accept(at, end, b"\xd7") or accept(at, end, b"\xd1\x85")
+    )
+
+
 cdef Cursor parse_squares(Cursor at, Cursor end, San* san) noexcept nogil:
-    """What lies between the piece's letter and a promotion: f3, xd5, bd2, 1a5, g1-f3."""
-    cdef Cursor start = at
-    if is_file_letter(peek(at, end)):
-        san.origin_file = at[0] - c'a'
-        at += 1
-    if is_rank_digit(peek(at, end)):
-        san.origin_rank = at[0] - c'1'
-        at += 1
+    """What lies between the piece's letter and a promotion: f3, xd5, bd2, 1a5, g1-f3, cxd."""
+    san.origin_file = read_file(&at, end)
+    san.origin_rank = read_rank(&at, end)
     cdef Cursor origin_end = at
-    san.is_capture = peek(at, end) == c'x'
-    if san.is_capture or (peek(at, end) == c'-' and at - start == 2):
-        at += 1
-    if is_file_letter(peek(at, end)) and is_rank_digit(peek(at + 1, end)):
-        san.target = square_at(at[0] - c'a', at[1] - c'1')
-        return at + 2
-    if origin_end - start != 2:
-        return NULL
-    # There is no second square, so the first was the target.
-    san.target = square_at(san.origin_file, san.origin_rank)
-    san.origin_file = san.origin_rank = ANY_LINE
-    san.is_capture = False
-    return origin_end
-
-
-cdef Cursor parse_promotion(Cursor at, Cursor end, San* san) noexcept nogil:
-    cdef Cursor letter = at + (peek(at, end) == c'=')
-    if not bit(san.target) & BACK_RANKS or not is_letter(peek(letter, end)):
+    cdef bint has_origin = san.origin_file != ANY_LINE and san.origin_rank != ANY_LINE
+    san.is_capture = accept_capture_sign(&at, end)
+    cdef bint has_dash = not san.is_capture and accept_dash(&at, end)
+    cdef int file = read_file(&at, end)
+    cdef int rank = read_rank(&at, end)
+    if file != ANY_LINE and rank != ANY_LINE:
+        san.target = square_at(file, rank)
+        if has_origin and san.style == SAN_NOTATION:
+            san.style = LONG_NOTATION if san.role or san.is_capture or has_dash else COORDINATE_NOTATION
+        if has_dash and not has_origin and san.role == NO_ROLE:
+            return NULL
         return at
-    san.promotion = role_from_letter(letter[0] & ~32)
-    return letter + 1 if san.promotion else at
-
-
-cdef Cursor parse_san(Cursor at, Cursor end, San* san) noexcept nogil:
-    """Read the move that starts at `at`, up to any check sign. Returns its end, or NULL."""
-    memset(san, 0, sizeof(San))
-    san.origin_file = san.origin_rank = ANY_LINE
-    san.manner = NO_MANNER
-    if accept(&at, end, b"--") or accept(&at, end, b"Z0"):
-        san.form = SAN_NULL
-        return at
-    if peek(at, end) == c'O' or peek(at, end) == c'0':
-        return parse_castling_text(at, end, san)
-    san.role = role_from_letter(peek(at, end))
-    at = parse_squares(at + (san.role != NO_ROLE), end, san)
-    if at == NULL:
+    if has_origin:  # there is no second square, so the first was the target
+        san.target = square_at(san.origin_file, san.origin_rank)
+        san.origin_file = san.origin_rank = ANY_LINE
+        san.is_capture = accept(&origin_end, end, b":")
+        return origin_end
+    if san.role > PAWN or has_dash or ANY_LINE in (file, san.origin_file) or abs(file - san.origin_file) != 1:
         return NULL
-    if san.role > PAWN:
+    san.form = SAN_BY_FILES
+    san.target = file
+    return at
+
+
+cdef Role read_promotion(Cursor* at, Cursor end, int notation) noexcept nogil:
+    """Step over Q, =Q, /Q or (Q), and return the role; NO_ROLE if none comes next."""
+    cdef Cursor cursor = skip_blanks(at[0], within(at[0], end, 2))
+    cdef bint has_bracket = accept(&cursor, end, b"(")
+    if has_bracket or accept(&cursor, end, b"=") or accept(&cursor, end, b"/"):
+        cursor = skip_blanks(cursor, within(cursor, end, 2 * (peek(at[0], end) == c' ')))
+    else:
+        cursor = at[0]
+    cdef const Spelling* piece = read_piece(&cursor, end, notation)
+    cdef Role role = piece.role if piece else NO_ROLE
+    if piece == NULL and notation < DESCRIPTIVE_NOTATION and accept(&cursor, end, b"b"):
+        role = BISHOP
+    if role == NO_ROLE or (has_bracket and not accept(&cursor, end, b")")):
+        return NO_ROLE
+    # After a space, the letter may as well start the next move.
+    if peek(at[0], end) == c' ' and not has_bracket and peek(cursor, end) > c'+':
+        return NO_ROLE
+    at[0] = cursor
+    return role
+
+
+cdef Cursor parse_piece_move(Cursor at, Cursor end, San* san, int notation) noexcept nogil:
+    """What follows the piece's letter, if there is one."""
+    cdef int file, rank
+    if accept(&at, end, b"@"):
+        file = read_file(&at, end)
+        rank = read_rank(&at, end)
+        san.form = SAN_DROP
+        san.role = san.role or PAWN
+        san.target = square_at(file, rank) & 63
+        return at if ANY_LINE not in (file, rank) else NULL
+    at = parse_squares(at, end, san)
+    if at == NULL or san.role > PAWN:
         san.manner = san.role
         return at
-    at = parse_promotion(at, end, san)
+    if san.form == SAN_BY_FILES or bit(san.target) & BACK_RANKS:
+        san.promotion = read_promotion(&at, end, notation)
+    elif san.origin_rank == ANY_LINE:
+        san.manner = PAWN_CAPTURE if san.is_capture else PAWN_PUSH
     if san.role == NO_ROLE and san.origin_rank != ANY_LINE:
         return at if san.origin_file != ANY_LINE else NULL
     san.role = PAWN
-    if not bit(san.target) & BACK_RANKS:
-        san.manner = PAWN_CAPTURE if san.is_capture else PAWN_PUSH
+    return at
+
+
+cdef Cursor parse_san(Cursor at, Cursor end, San* san, int notation) noexcept nogil:
+    """Read the move that starts at `at`, up to any check sign. Returns its end, or NULL."""
+    cdef Cursor start = at
+    cdef uint8_t first = peek(at, end)
+    memset(san, 0, sizeof(San))
+    san.origin_file = san.origin_rank = ANY_LINE
+    san.manner = NO_MANNER
+    if accept(&at, end, b"--") or accept(&at, end, b"Z0") or accept(&at, end, b"0000"):
+        san.form = SAN_NULL
+        return at
+    if lower(first) == c'o' or first == c'0':
+        return parse_castling_text(at, end, san)
+    cdef const Spelling* piece = read_piece(&at, end, notation)
+    if piece:
+        san.role = piece.role
+        san.style = FIGURINE_NOTATION if piece.is_figurine else SAN_NOTATION
+        if is_letter(first) and piece.role != PAWN:
+            san.letter_case = 1 if first < c'a' else -1
+    at = parse_piece_move(at, end, san, notation)
+    if at and first == c'b' and notation < DESCRIPTIVE_NOTATION:
+        san.may_be_bishop = san.form == SAN_MOVE and not san.promotion and not is_rank_digit(start[1])
     return at

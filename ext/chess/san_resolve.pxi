@@ -1,5 +1,8 @@
 # From a move's text to the one legal move that it names, working backwards from the target square.
 
+cdef enum:
+    MOST_READINGS = 16  # a square is reached from no more others
+
 cdef Bitboard FILE_FILTERS[ANY_LINE + 1]
 cdef Bitboard RANK_FILTERS[ANY_LINE + 1]
 
@@ -37,7 +40,7 @@ cdef PlainMove plain_move_for(San san) noexcept nogil:
     plain.role = san.role
     plain.target = san.target
     plain.is_capture = san.is_capture
-    plain.castling_form = san.form if san.form != SAN_NULL else 0
+    plain.castling_form = san.form if san.form in (SAN_KINGSIDE, SAN_QUEENSIDE) else 0
     return plain
 
 
@@ -109,29 +112,43 @@ cdef inline Move move_from(const Board* board, Square origin, Square target, Rol
     return make_move(origin, target, promotion)
 
 
-cdef Bitboard legal_origins(const Board* board, San san) noexcept nogil:
-    cdef Bitboard candidates = reaching_origins(board, san)
-    cdef Bitboard legal = 0
-    cdef Square origin
+cdef int add_moves_to_target(const Board* board, San san, Move* moves) noexcept nogil:
+    cdef Bitboard origins = reaching_origins(board, san)
+    cdef int count = 0
     # Kind 1 is en passant, not a promotion to a pawn.
-    while candidates and san.promotion != PAWN:
-        origin = pop_square(&candidates)
-        if is_legal(board, move_from(board, origin, san.target, san.promotion)):
-            legal |= bit(origin)
-    return legal
+    while origins and san.promotion != PAWN:
+        moves[count] = move_from(board, pop_square(&origins), san.target, san.promotion)
+        count += is_legal(board, moves[count])
+    return count
+
+
+cdef int fitting_moves(const Board* board, San san, Move* moves) noexcept nogil:
+    """Fill `moves`, which has room for MOST_READINGS, with the legal moves that fit, and count them.
+
+    A capture sign need not be right.
+    """
+    cdef int count = 0
+    cdef int rank
+    if san.form == SAN_DROP:
+        return 0
+    if san.form == SAN_BY_FILES:
+        for rank in range(8):
+            san.target = square_at(file_of(san.target), rank)
+            count += add_moves_to_target(board, san, moves + count)
+        return count
+    if san.form == SAN_MOVE:
+        count = add_moves_to_target(board, san, moves)
+        if count:
+            return count
+        moves[0] = castling_by_squares(board, san)
+    elif san.form == SAN_NULL:
+        moves[0] = make_move(0, 0, NULL_MOVE)
+    else:
+        moves[0] = castling_move(board, san.form == SAN_KINGSIDE)
+    return moves[0] != NO_MOVE and is_legal_special(board, moves[0])
 
 
 cdef Move resolve(const Board* board, San san) noexcept nogil:
-    """The one legal move that fits, or NO_MOVE. A capture sign need not be right."""
-    cdef Bitboard origins
-    cdef Move move
-    if san.form == SAN_NULL:
-        move = make_move(0, 0, NULL_MOVE)
-    elif san.form != SAN_MOVE:
-        move = castling_move(board, san.form == SAN_KINGSIDE)
-    else:
-        origins = legal_origins(board, san)
-        if popcount(origins) == 1:
-            return move_from(board, lsb(origins), san.target, san.promotion)
-        move = castling_by_squares(board, san)
-    return move if move != NO_MOVE and is_legal_special(board, move) else NO_MOVE
+    """The one legal move that fits, or NO_MOVE."""
+    cdef Move moves[MOST_READINGS]
+    return moves[0] if fitting_moves(board, san, moves) == 1 else NO_MOVE

@@ -118,7 +118,8 @@ cdef const char* call_fen_after(Call* call) noexcept nogil:
     tokenizer.end = call.text.end
     tokenizer.braceless_from = NULL
     reader.item_place = reader.place
-    cdef Cursor end = read_game(reader, skip_space(call.text.start, call.text.end), False)
+    cdef Cursor start = skip_space(call.text.start, call.text.end)
+    cdef Cursor end = read_game_in_its_notation(reader, start, count_rows(reader.rows))
     if first_error(reader):
         return first_error(reader)
     if skip_space(end, call.text.end) != call.text.end:
@@ -175,7 +176,7 @@ def apply(str name, BorrowedStrings texts not None, const int64_t[::1] numbers=N
         declare_number(&call.result, b"result", function.result_width)
     else:
         declare_text(&call.result, b"result")
-    call.reader = new_reader(&rows, False) if function.apply == call_fen_after else NULL
+    call.reader = new_reader(&rows, False, None) if function.apply == call_fen_after else NULL
     try:
         with nogil:
             for row in range(texts.view.rows):

@@ -3,12 +3,15 @@
 CHUNK_ENDS = {"more": MORE_FOLLOWS, "end": INPUT_ENDS, "cut": INPUT_WAS_CUT}
 
 
-cdef Reader* new_reader(Rows* rows, bint keeps_games) except NULL:
+cdef Reader* new_reader(Rows* rows, bint keeps_games, str notation) except NULL:
+    cdef int named = SAN_NOTATION if notation is None else notation_named(notation)
     cdef Reader* reader = <Reader*>calloc(1, sizeof(Reader))
     if reader == NULL:
         raise MemoryError()
     reader.rows = rows
     reader.keeps_games = keeps_games
+    reader.detects_notation = notation is None
+    reader.tokenizer.notation = named
     return reader
 
 
@@ -28,7 +31,7 @@ cdef class Batch:
 
     def __cinit__(
         self, const uint8_t[::1] text, *, Py_ssize_t stop, str end, int64_t column, bint keep_games,
-        most_games=None,
+        str notation=None, most_games=None,
     ):
         declare_rows(&self.rows)
         declare_number(&self.chunk.game_ends, b"game_ends", 8)
@@ -40,7 +43,7 @@ cdef class Batch:
         self.chunk.stop = self.chunk.text.start + stop
         self.chunk.end = CHUNK_ENDS[end]
         self.chunk.most_games = text.shape[0] if most_games is None else most_games
-        cdef Reader* reader = new_reader(&self.rows, keep_games)
+        cdef Reader* reader = new_reader(&self.rows, keep_games, notation)
         reader.place.at = self.chunk.text.start
         reader.place.column = column
         with nogil:

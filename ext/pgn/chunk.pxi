@@ -12,60 +12,46 @@ cdef struct Chunk:
     Span text
     Cursor stop  # no item that starts here or later is read
     ChunkEnd end
+    Cursor hole  # the next, or the text's end
     int64_t most_games
     int64_t plies
     # For each game and each problem, the offset at which its item ends.
     Column game_ends
     Column problem_ends
 
-cdef struct RowCounts:
-    size_t rows[TABLE_COUNT]
 
-
-cdef inline RowCounts count_rows(const Rows* rows) noexcept nogil:
-    cdef RowCounts counts
-    cdef int table
-    for table in range(TABLE_COUNT):
-        counts.rows[table] = rows.tables[table].columns[0].rows
-    return counts
-
-
-cdef void forget_item(Reader* reader, RowCounts before) noexcept nogil:
-    cdef int table
-    for table in range(TABLE_COUNT):
-        keep_table_rows(reader.rows.tables[table], before.rows[table])
-    reader.place = reader.item_place
-
-
-cdef Cursor read_item(Reader* reader, Cursor at) noexcept nogil:
+cdef Cursor read_item(Reader* reader, Cursor at, RowCounts before) noexcept nogil:
     reader.in_game = False
     if space_size(at, reader.tokenizer.end):
         # Bounded, so that endless white space is not mistaken for one item that never ends.
         return max(skip_space(at, within(at, reader.tokenizer.end, PEEK)), at + space_size(at, reader.tokenizer.end))
     if at[0] == c'%' and is_line_start(&reader.tokenizer, at):
         return line_end(at, reader.tokenizer.end)
-    return read_game(reader, at, False) if starts_game(reader, at) else read_stray_text(reader, at)
+    return read_game_in_its_notation(reader, at, before) if starts_game(reader, at) else read_stray_text(reader, at)
 
 
 cdef Cursor drop_cut_game(Reader* reader, Cursor at, RowCounts before) noexcept nogil:
-    """A game that an archive's end cuts off is kept only as text, since it may look whole and not be."""
+    """A game that damage cuts off is kept only as text, since it may look whole and not be."""
     cdef Span text = span(at, reader.tokenizer.end)
     forget_item(reader, before)
     reader.in_game = False
-    report(reader, TRUNCATED, NO_PLY, text, text, b"the archive is cut short in this game")
+    report(reader, TRUNCATED, NO_PLY, text, text, b"the source is cut short or damaged in this game")
     return text.end
 
 
-cdef Cursor read_settled_item(Reader* reader, const Chunk* chunk, Cursor at) noexcept nogil:
+cdef Cursor read_settled_item(Reader* reader, Chunk* chunk, Cursor at) noexcept nogil:
     """Read one item and return its end; NULL, with nothing read, if later text could change it."""
     cdef Tokenizer* tokenizer = &reader.tokenizer
     cdef RowCounts before = count_rows(reader.rows)
-    tokenizer.end = within(at, chunk.text.end, MOST_GAME_BYTES + LOOKAHEAD)
-    tokenizer.end_is_final = tokenizer.end == chunk.text.end and chunk.end != MORE_FOLLOWS
+    if unlikely(chunk.hole < at):
+        chunk.hole = find_hole(at, chunk.text.end)
+    tokenizer.end = within(at, chunk.text.end if chunk.hole == at else chunk.hole, MOST_GAME_BYTES + LOOKAHEAD)
+    cdef bint ends_at_hole = tokenizer.end == chunk.hole != chunk.text.end
+    tokenizer.end_is_final = ends_at_hole or (tokenizer.end == chunk.text.end and chunk.end != MORE_FOLLOWS)
     tokenizer.furthest = at
-    cdef Cursor item_end = read_item(reader, at)
+    cdef Cursor item_end = read_hole(reader, at) if unlikely(chunk.hole == at) else read_item(reader, at, before)
     if tokenizer.end_is_final:
-        if chunk.end == INPUT_WAS_CUT and reader.in_game and item_end == chunk.text.end:
+        if (ends_at_hole or chunk.end == INPUT_WAS_CUT) and reader.in_game and item_end == tokenizer.end:
             if reader.game.marker.end != item_end or not size_of(reader.game.marker):
                 return drop_cut_game(reader, at, before)
         return item_end
@@ -84,6 +70,7 @@ cdef Cursor read_items(Reader* reader, Chunk* chunk) noexcept nogil:
     """Read from `reader.place`, and return the start of the first item that was not read."""
     cdef Cursor at = chunk.text.start
     cdef Cursor item_end
+    chunk.hole = find_hole(at, chunk.text.end)
     reader.tokenizer.start = at
     reader.tokenizer.starts_line = reader.place.column == 0
     while at < chunk.stop and reader.game_id < chunk.most_games:

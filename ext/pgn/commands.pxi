@@ -12,7 +12,7 @@ cdef int64_t read_duration(Cursor* at, Cursor end) noexcept nogil:
     return millis
 
 
-cdef inline int read_sign(Cursor* at, Cursor end) noexcept nogil:
+cdef inline int read_plus_or_minus(Cursor* at, Cursor end) noexcept nogil:
     if accept(at, end, b"-"):
         return -1
     accept(at, end, b"+")
@@ -22,7 +22,7 @@ cdef inline int read_sign(Cursor* at, Cursor end) noexcept nogil:
 cdef int64_t read_evaluation(Cursor* at, Cursor end) noexcept nogil:
     """0.31 or #-5, as EVAL_SERIES keeps it; else MISSING."""
     cdef bint is_mate = accept(at, end, b"#")
-    cdef int sign = read_sign(at, end)
+    cdef int sign = read_plus_or_minus(at, end)
     cdef int64_t size = read_number(at, end, 6) if is_mate else read_thousandths(at, end)
     if size < 0:
         return MISSING

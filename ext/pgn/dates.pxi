@@ -5,6 +5,13 @@ cdef struct Date:
     bint is_whole
     int days  # since 1970, if whole
     bint is_standard  # whole, and written as 2024.03.09
+    const char* fault  # why the text, though it says something, gives no whole date; or NULL
+
+cdef struct DatePart:
+    int value  # 0 if it is ??
+    int digits  # 0 for a month's name
+
+cdef const char* MONTH_NAMES = b"janfebmaraprmayjunjulaugsepoctnovdec"
 
 
 cdef inline int days_in_month(int year, int month) noexcept nogil:
@@ -21,26 +28,84 @@ cdef int days_since_1970(int year, int month, int day) noexcept nogil:
     return 365 * year + year // 4 - year // 100 + year // 400 + (153 * (month - 3) + 2) // 5 + day - 719469
 
 
-cdef Date parse_date(Span text) noexcept nogil:
-    """Year first, with dots, dashes or slashes."""
+cdef bint read_date_part(Cursor* at, Cursor end, DatePart* part) noexcept nogil:
+    """A number, question marks or an English month, with the punctuation after it."""
+    cdef Cursor start = at[0]
+    cdef Cursor name
+    cdef int month
+    part.value = max(read_number(at, end, 8), 0)
+    while accept(at, end, b"?"):
+        part.value = 0
+    part.digits = at[0] - start
+    for month in range(0 if part.digits else 12):
+        name = <Cursor>MONTH_NAMES + 3 * month
+        if same_text_any_case(span(start, within(start, end, 3)), span(name, name + 3)):
+            part.value = month + 1
+    if part.digits and is_letter(peek(at[0], end)):  # 4th
+        accept(at, end, b"st") or accept(at, end, b"nd") or accept(at, end, b"rd") or accept(at, end, b"th")
+    while not part.digits and is_letter(peek(at[0], end)):
+        at[0] += 1
+    while at[0] < end and memchr(b"./-, ", at[0][0], 5):
+        at[0] += 1
+    return part.digits or part.value
+
+
+cdef Date make_date(int year, int month, int day) noexcept nogil:
     cdef Date date
-    cdef Cursor at = text.start
     memset(&date, 0, sizeof(Date))
-    cdef int64_t year = read_number(&at, text.end, 4)
-    cdef uint8_t separator = peek(at, text.end)
-    if year < 1000 or not (at == text.end or separator == c'.' or separator == c'-' or separator == c'/'):
-        return date
-    date.year = year
-    at += at < text.end
-    cdef int64_t month = read_number(&at, text.end, 2)
-    if not 1 <= month <= 12 or peek(at, text.end) != separator:
-        return date
-    at += 1
-    cdef int64_t day = read_number(&at, text.end, 2)
-    if 1 <= day <= days_in_month(year, month) and at == text.end:
-        date.is_whole = True
+    date.year = year if 1000 <= year <= 9999 else 0
+    date.is_whole = date.year and 1 <= month <= 12 and 1 <= day <= days_in_month(year, month)
+    if date.is_whole:
         date.days = days_since_1970(year, month, day)
-        date.is_standard = separator == c'.' and size_of(text) == 10
+    elif year and (not date.year or month > 12 or (month and day)):
+        date.fault = b"there is no such date"
+    return date
+
+
+cdef Date date_with_year_last(DatePart first, DatePart second, int year) noexcept nogil:
+    cdef Date date
+    if not first.digits or (second.digits and second.value > 12):
+        return make_date(year, first.value, second.value)
+    if not second.digits or first.value > 12 or first.value == second.value or not first.value or not second.value:
+        return make_date(year, second.value, first.value)
+    date = make_date(year, 0, 0)
+    date.fault = b"the day and the month could be either way round, so only the year is used; write the year first"
+    return date
+
+
+cdef inline bint has_standard_shape(Span text) noexcept nogil:
+    return size_of(text) == 10 and text.start[4] == c'.' and text.start[7] == c'.'
+
+
+cdef inline bint is_surely_sound(Span text) noexcept nogil:
+    """Passes most real dates at a glance, so that a check need not parse them."""
+    if not has_standard_shape(text) or not c'1' <= text.start[0] <= c'2':
+        return False
+    return memcmp(text.start + 5, b"12", 2) <= 0 and memcmp(text.start + 8, b"28", 2) <= 0
+
+
+cdef Date parse_date(Span text) noexcept nogil:
+    """2024.03.09 with any punctuation or none; or with the year last, where the day is told from the month."""
+    cdef DatePart parts[3]
+    cdef Cursor at = text.start
+    cdef int count = 0
+    cdef Date date = make_date(0, 0, 0)
+    memset(parts, 0, sizeof(parts))
+    while count < 3 and at < text.end and read_date_part(&at, text.end, &parts[count]):
+        count += 1
+    if at < text.end and not (count == 3 and memchr(at, c':', text.end - at)):  # a time of day may follow
+        count = -1
+    if count == 1 and parts[0].digits == 8:
+        return make_date(parts[0].value // 10000, parts[0].value // 100 % 100, parts[0].value % 100)
+    if count > 0 and parts[0].digits == 4:
+        date = make_date(parts[0].value, parts[1].value, parts[2].value)
+        date.is_standard = date.is_whole and has_standard_shape(text) and parts[1].digits == parts[2].digits == 2
+    elif count == 3 and parts[2].digits == 4:
+        date = date_with_year_last(parts[0], parts[1], parts[2].value)
+    elif count == 2 and parts[1].digits == 4:
+        date = make_date(parts[1].value, 0, 0)
+    elif count < 0 or parts[0].value or parts[1].value or parts[2].value:
+        date.fault = b"it is no date with a year of four digits"
     return date
 
 

@@ -143,7 +143,7 @@ cdef void put_game(Reader* reader) noexcept nogil:
     put_number(&games.game_id, reader.game_id)
     put_number(&games.source_line, reader.item_place.line)
     put_tags(games, reader)
-    put_number(&games.notation, 0)
+    put_number(&games.notation, notation_used(reader))
     put_number(&games.ply_count, game.ply)
     put_number(&games.complete, game.is_complete)
     put_readings(&games.packed_readings, &reader.readings)

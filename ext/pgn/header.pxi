@@ -62,6 +62,15 @@ cdef void warn_of_repeated_tag(Reader* reader, const Tag* tag) noexcept nogil:
     warn(reader, REPAIRED, NO_PLY, tag.whole, message)
 
 
+cdef void warn_of_odd_date(Reader* reader, Span text) noexcept nogil:
+    cdef const char* fault = parse_date(text).fault
+    cdef char message[MESSAGE_SIZE]
+    cdef Quote shown
+    if fault:
+        snprintf(message, MESSAGE_SIZE, b"the date '%s' was not read whole: %s", quote(&shown, text), fault)
+        warn(reader, REPAIRED, NO_PLY, text, message)
+
+
 cdef void index_tags(Reader* reader) noexcept nogil:
     """Fill `header.known`, and report what was repaired."""
     cdef Header* header = &reader.header
@@ -79,3 +88,5 @@ cdef void index_tags(Reader* reader) noexcept nogil:
             if not same_text(header.known[line.kind].tag.value, line.tag.value):
                 warn_of_repeated_tag(reader, &line.tag)
         header.known[line.kind] = line
+    if header.known[<int>DATE_TAG] and unlikely(not is_surely_sound(header.known[<int>DATE_TAG].tag.value)):
+        warn_of_odd_date(reader, tag_text(reader, DATE_TAG))

@@ -6,6 +6,8 @@ cdef enum:
     MOST_NESTING = 1000
     MOST_TAGS = 1000
     MOST_WARNINGS = 100  # a game; later ones are not reported
+    MOST_FUTURES = 256  # positions at once, in settling a descriptive move
+    MOST_SEARCH_STEPS = 50000  # positions in all, a game
     MOST_STRAY_BYTES = 1 << 20  # in one row of problems
 
 cdef enum:

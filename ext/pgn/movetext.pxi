@@ -1,77 +1,21 @@
 # A game's moves, replayed as they are read.
-#
-# Each step returns where to read on. One that ends the game sets `is_over` and returns the game's end.
-
-cdef struct Step:
-    Cursor at
-    bint is_over
-
-
-cdef inline Step step(Cursor at, bint is_over) noexcept nogil:
-    cdef Step made
-    made.at = at
-    made.is_over = is_over
-    return made
-
-
-cdef Step fail(Reader* reader, Code code, Span token, const char* message) noexcept nogil:
-    """A bad move cuts short the line that it is in, and no more."""
-    if reader.game.depth:
-        return step(give_up_variation(reader, code, token, token.start, message), False)
-    return step(give_up(reader, code, reader.game.ply + 1, token, token.start, message), True)
-
-
-cdef Step fail_move(Reader* reader, const Token* token) noexcept nogil:
-    cdef const Board* board = &reader.game.board
-    cdef bint ambiguous = is_ambiguous(board, token.san)
-    cdef char reason[REASON_SIZE]
-    cdef char message[MESSAGE_SIZE]
-    cdef uint8_t fen[POSITION_TEXT_SIZE]
-    cdef Quote shown
-    explain(reason, board, token.san)
-    write_fen(fen, board)[0] = 0
-    snprintf(
-        message, MESSAGE_SIZE, b"%u%s %s%s is %s: %s (position: %s)",
-        board.fullmoves, <const char*>b"..." if board.turn else <const char*>b".", quote(&shown, token.text),
-        <const char*>b" in a variation" if reader.game.depth else <const char*>b"",
-        <const char*>b"ambiguous" if ambiguous else <const char*>b"illegal", reason, fen,
-    )
-    return fail(reader, AMBIGUOUS if ambiguous else ILLEGAL, token.text, message)
-
 
 cdef Step fail_word(Reader* reader, const Token* token) noexcept nogil:
     cdef char message[MESSAGE_SIZE]
     cdef Quote shown
-    if token.text.end == reader.tokenizer.end:
-        snprintf(message, MESSAGE_SIZE, b"the text ends in the middle of '%s'", quote(&shown, token.text))
+    cdef Cursor end = reader.tokenizer.end
+    if skip_blanks(token.text.end, end) == end:
+        snprintf(message, MESSAGE_SIZE, b"'%s' is not a move, and the text ends there", quote(&shown, token.text))
         return fail(reader, TRUNCATED, token.text, message)
     snprintf(message, MESSAGE_SIZE, b"'%s' is not a move", quote(&shown, token.text))
     return fail(reader, UNREADABLE, token.text, message)
-
-
-cdef Step take_move(Reader* reader, const Token* token) noexcept nogil:
-    cdef Game* game = &reader.game
-    cdef Move move = resolve(&game.board, token.san)
-    if move == NO_MOVE:
-        return fail_move(reader, token)
-    if game.ply == MOST_PLIES:
-        return fail(reader, LIMIT, token.text, b"a line may have at most 20,000 plies")
-    if kind_of(move) == NULL_MOVE and not game.depth and not has_reported(reader, NULL_MOVE_PLAYED):
-        warn(reader, NULL_MOVE_PLAYED, game.ply + 1, token.text, b"the main line has a null move")
-    if token.san.is_capture and not captured_by(&game.board, move):
-        warn(reader, REPAIRED, game.ply + 1, token.text, b"the move is written as a capture but takes nothing")
-    remember_move(reader, token)
-    reader.moves[game.ply] = move
-    game.ply += 1
-    play_unchecked(&game.board, move)
-    return step(token.text.end, False)
 
 
 cdef Step check_move_number(Reader* reader, const Token* token) noexcept nogil:
     cdef char message[MESSAGE_SIZE]
     if starts_next_game(reader, token):
         return step(token.text.start, True)
-    if token.text.end == reader.tokenizer.end and is_digit(token.text.end[-1]):
+    if skip_blanks(token.text.end, within(token.text.end, reader.tokenizer.end, 2)) == reader.tokenizer.end:
         return fail_word(reader, token)
     if <uint32_t>token.number != reader.game.board.fullmoves and not has_reported(reader, MOVE_NUMBER):
         snprintf(message, MESSAGE_SIZE, b"move %u is numbered %d", reader.game.board.fullmoves, token.number)
@@ -124,6 +68,19 @@ cdef Cursor read_closing_comments(Reader* reader, Cursor at) noexcept nogil:
         at = token.text.end
 
 
+cdef Cursor pass_tag_among_moves(Reader* reader, Cursor at) noexcept nogil:
+    """A tag such as [Diagram "1"] starts no game if the numbers run on after it. Returns its end, or NULL."""
+    cdef Tag tag
+    if reader.game.board.fullmoves == 1 or not parse_tag(&tag, at, reader.tokenizer.end):
+        return NULL
+    cdef Token after = next_token(&reader.tokenizer, tag.whole.end)
+    reader.tokenizer.furthest = max(reader.tokenizer.furthest, after.text.end)
+    if after.kind != NUMBER_TOKEN or <uint32_t>after.number != reader.game.board.fullmoves:
+        return NULL
+    report(reader, STRAY_TEXT, reader.game.ply, tag.whole, tag.whole, b"this tag stands among the moves")
+    return tag.whole.end
+
+
 cdef Step take_token(Reader* reader, Token token) noexcept nogil:
     cdef Game* game = &reader.game
     cdef Cursor odd_end = odd_result_end(reader, token.text.start)
@@ -131,8 +88,10 @@ cdef Step take_token(Reader* reader, Token token) noexcept nogil:
         token.kind = RESULT_TOKEN
         token.number = UNDECIDED
         token.text.end = odd_end
+    if token.kind == MOVE_TOKEN and reader.tokenizer.notation == DESCRIPTIVE_NOTATION:
+        return take_descriptive_move(reader, &token)
     if token.kind == MOVE_TOKEN:
-        return take_move(reader, &token)
+        return take_algebraic_move(reader, &token)
     if token.kind == NUMBER_TOKEN:
         return check_move_number(reader, &token)
     if token.kind == OPEN_TOKEN:
@@ -145,6 +104,9 @@ cdef Step take_token(Reader* reader, Token token) noexcept nogil:
             give_up(reader, TRUNCATED, game.ply + 1, token.text, token.text.start, b"a comment is never closed"), True
         )
     if ends_game(token):
+        odd_end = pass_tag_among_moves(reader, token.text.start) if token.kind == TAG_TOKEN else <Cursor>NULL
+        if odd_end:
+            return step(odd_end, False)
         return end_in_variation(reader, &token) if game.depth else step(token.text.start, True)
 
     if token.kind == RESULT_TOKEN:
@@ -158,7 +120,7 @@ cdef Step take_token(Reader* reader, Token token) noexcept nogil:
     elif token.kind == CLOSE_TOKEN and game.depth:
         game.marker.end = game.marker.start  # a result in a variation is not the game's
         close_variation(reader)
-    else:
+    elif token.kind != SIGN_TOKEN:
         warn(reader, REPAIRED, game.ply, token.text, b"this bracket closes nothing, and was passed over")
     return step(token.text.end, False)
 
@@ -166,6 +128,9 @@ cdef Step take_token(Reader* reader, Token token) noexcept nogil:
 cdef Cursor read_movetext(Reader* reader, Cursor at) noexcept nogil:
     """Read to the game's end and return it."""
     cdef Step taken = step(at, False)
+    reader.game.movetext = at
     while not taken.is_over:
-        taken = take_token(reader, next_token(&reader.tokenizer, read_plain_moves(reader, taken.at)))
+        if likely(reader.tokenizer.notation < DESCRIPTIVE_NOTATION):
+            taken.at = read_plain_moves(reader, taken.at)
+        taken = take_token(reader, next_token(&reader.tokenizer, taken.at))
     return taken.at

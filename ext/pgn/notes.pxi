@@ -43,6 +43,8 @@ cdef void add_comment_text(Reader* reader, Span text, int ply) noexcept nogil:
         return
     cdef uint8_t* end = strip_comment(reader, start, write_utf8(start, text), ply)
     if end > start:
+        if ply:
+            take_engine_comment(&reader.readings, ply, reader.game.board.turn ^ 1, span(start, end))
         end_text(&comments.value, end)
         reader.game.comments += 1
         put_note_place(comments, reader, reader.game.comments)

@@ -34,6 +34,8 @@ cdef inline MemoEntry* memo_entry(Reader* reader, uint64_t word) noexcept nogil:
 
 cdef void remember_move(Reader* reader, const Token* move) noexcept nogil:
     cdef Span text = move.text
+    if reader.tokenizer.notation >= DESCRIPTIVE_NOTATION:
+        return
     if not size_of(text) < 8 <= <size_t>(reader.tokenizer.end - text.start) or text.end[0] > c' ':
         return
     cdef uint64_t word = first_bytes(load64(text.start), size_of(text))

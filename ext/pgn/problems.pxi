@@ -57,6 +57,7 @@ cdef void report(Reader* reader, Code code, int ply, Span token, Span unread, co
         reader.game.warnings += 1
         if reader.game.warnings > MOST_WARNINGS:
             return
+    reader.game.errors += code >= ILLEGAL
     reader.game.codes_seen |= 1 << code
     cdef Place place = locate(reader, token.start)
     put_number(&problems.source_line, place.line)

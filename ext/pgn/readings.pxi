@@ -30,6 +30,14 @@ cdef inline void clear_readings(Readings* readings) noexcept nogil:
         readings.series[kind].size = 0
 
 
+cdef inline bint has_readings(const Readings* readings) noexcept nogil:
+    cdef int kind
+    for kind in range(SERIES_COUNT):
+        if readings.series[kind].size:
+            return True
+    return False
+
+
 cdef inline int32_t reading_at(const Readings* readings, int kind, int ply) noexcept nogil:
     return readings.series[kind].values[ply - 1] if 0 < ply <= readings.series[kind].size else MISSING
 

@@ -1,5 +1,17 @@
 # What happens after an error: the rest of the line is passed over and kept as text.
 
+cdef struct Step:  # what reading a token leads to
+    Cursor at  # where to read on, or the game's end
+    bint is_over
+
+
+cdef inline Step step(Cursor at, bint is_over) noexcept nogil:
+    cdef Step made
+    made.at = at
+    made.is_over = is_over
+    return made
+
+
 cdef Cursor odd_result_end(const Reader* reader, Cursor at) noexcept nogil:
     """The end of the Result tag's text, such as 0-0 or +/- for a forfeit, if it ends the game here; else NULL.
 
@@ -80,3 +92,10 @@ cdef Cursor give_up_variation(
     cdef Token last = skip_line(reader, rest, True)
     report(reader, code, reader.game.ply + 1, token, span(token.start, last.text.start), message)
     return last.text.start
+
+
+cdef Step fail(Reader* reader, Code code, Span token, const char* message) noexcept nogil:
+    """A bad move cuts short the line that it is in, and no more."""
+    if reader.game.depth:
+        return step(give_up_variation(reader, code, token, token.start, message), False)
+    return step(give_up(reader, code, reader.game.ply + 1, token, token.start, message), True)

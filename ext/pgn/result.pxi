@@ -12,16 +12,6 @@ cdef const char* RESULT_NAMES[4]
 RESULT_NAMES[:] = [b"1-0", b"0-1", b"1/2-1/2", b"*"]
 
 
-cdef inline bint accept_dash(Cursor* at, Cursor end) noexcept nogil:
-    """A hyphen, or a word processor's dash or minus."""
-    if accept(at, end, b"-") or accept(at, end, b"\x96") or accept(at, end, b"\x97"):
-        return True
-    if starts_with(at[0], end, b"\xe2\x80") and 0x90 <= peek(at[0] + 2, end) <= 0x95:
-        at[0] += 3
-        return True
-    return accept(at, end, b"\xe2\x88\x92")
-
-
 cdef inline int read_half_points(Cursor* at, Cursor end) noexcept nogil:
     if accept(at, end, b"1/2") or accept(at, end, b"\xc2\xbd") or accept(at, end, b"\xbd"):
         return 1

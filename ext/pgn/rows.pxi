@@ -108,7 +108,7 @@ cdef void declare_games(GameColumns* games) noexcept nogil:
     declare_label(&games.speed, b"speed", SPEED_NAMES)
     declare_text(&games.termination, b"termination")
     declare_text(&games.variant, b"variant")
-    declare_label(&games.notation, b"notation", b"san")
+    declare_label(&games.notation, b"notation", NOTATION_NAMES)
     declare_text(&games.start_fen, b"start_fen")
     declare_number(&games.ply_count, b"ply_count", 4)
     declare_label(&games.ending, b"ending", ENDING_NAMES)
@@ -161,3 +161,15 @@ cdef void declare_rows(Rows* rows) noexcept nogil:
     rows.tables[COMMENTS_TABLE] = as_table(&rows.comments, sizeof(NoteColumns))
     rows.tables[NAGS_TABLE] = as_table(&rows.nags, sizeof(NoteColumns))
     rows.tables[PROBLEMS_TABLE] = as_table(&rows.problems, sizeof(ProblemColumns))
+
+
+cdef struct RowCounts:
+    size_t rows[TABLE_COUNT]
+
+
+cdef inline RowCounts count_rows(const Rows* rows) noexcept nogil:
+    cdef RowCounts counts
+    cdef int table
+    for table in range(TABLE_COUNT):
+        counts.rows[table] = rows.tables[table].columns[0].rows
+    return counts

@@ -17,6 +17,7 @@ cdef struct Header:
 cdef struct Line:  # the main line or a variation
     int id
     int start_ply  # the plies before its first move
+    int notes_before  # the game's comments and glyphs when it opened
     # A position on the line that is caught up only when a variation opens, so that plain moves copy no board.
     Board anchor
     int anchor_ply
@@ -43,6 +44,12 @@ cdef struct Game:
     int comments
     int nags
     int warnings
+    int errors
+    Cursor movetext
+    uint64_t fingerprint  # of the moves that took no short cut, which in a foreign notation is all of them
+    int styled_moves[DESCRIPTIVE_NOTATION]  # main-line moves of each English style but plain SAN
+    int letter_case  # as in San, for the whole game; 0 until that is asked
+    int search_steps
     unsigned int codes_seen  # a bit for each Code
 
 cdef enum:
@@ -52,10 +59,21 @@ cdef struct MemoEntry:
     uint64_t word  # a move's text, of at most 7 bytes
     PlainMove move
 
+cdef struct Future:  # where a descriptive game may have got to
+    Board board
+    Bitboard kingside_born
+    uint64_t readings  # those of the ambiguous move that lead here, a bit for each
+
+cdef struct Futures:
+    int count
+    Future each[MOST_FUTURES]
+
 cdef struct Reader:
     Tokenizer tokenizer
     Rows* rows
     bint keeps_games  # false when only problems are wanted
+    bint detects_notation
+    uint32_t rival_notations  # those that read the game as well as the tokenizer's, with other moves
     int64_t game_id  # counts from 0 in each chunk
     bint in_game
     Place item_place  # where the game, or the stray text, starts
@@ -66,6 +84,7 @@ cdef struct Reader:
     Move moves[MOST_PLIES]
     Branch branches[MOST_NESTING]
     Readings readings
+    Futures futures[2]
     # Chess has few different moves, so each one's text is parsed once and then looked up as one word.
     MemoEntry memo[1 << MEMO_BITS]
 
@@ -77,3 +96,10 @@ cdef inline Span tag_text(const Reader* reader, int kind) noexcept nogil:
     if size_of(value) == 1 and (value.start[0] == c'?' or value.start[0] == c'-'):
         value.end = value.start
     return value
+
+
+cdef void forget_item(Reader* reader, RowCounts before) noexcept nogil:
+    cdef int table
+    for table in range(TABLE_COUNT):
+        keep_table_rows(reader.rows.tables[table], before.rows[table])
+    reader.place = reader.item_place

@@ -1,10 +1,23 @@
 # Text outside any game, and how to tell it from a game without tags.
 
+cdef bint is_first_move(Cursor at, Cursor end, int notation, bint is_numbered) noexcept nogil:
+    cdef Move moves[MOST_MOVES]
+    cdef Token token
+    if not scan_move(&token, at, end, notation):
+        return False
+    if notation != DESCRIPTIVE_NOTATION:
+        return token.san.form == SAN_MOVE and (is_numbered or resolve(&USUAL_START, token.san) != NO_MOVE)
+    if token.descriptive.mover.role == NO_ROLE:
+        return False
+    return is_numbered or described_moves(&token.descriptive, &USUAL_START, 0, BY_BIRTH_OR_PLACE, moves)
+
+
 cdef bint starts_movetext(Reader* reader, Cursor at) noexcept nogil:
     """Whether, after any comments, a first move comes next: numbered 1, or else legal."""
     cdef Tokenizer* tokenizer = &reader.tokenizer
     cdef Token token = next_token(tokenizer, at)
     cdef int comments = 0
+    cdef int notation
     # The bound keeps a run of comments, each of which is asked about in turn, linear.
     while token.kind == COMMENT_TOKEN and comments < 8:
         token = next_token(tokenizer, token.text.end)
@@ -13,9 +26,13 @@ cdef bint starts_movetext(Reader* reader, Cursor at) noexcept nogil:
     if is_numbered:
         token = next_token(tokenizer, token.text.end)
     tokenizer.furthest = max(tokenizer.furthest, token.text.end)
-    if token.kind != MOVE_TOKEN or token.san.form != SAN_MOVE:
+    if token.kind not in (MOVE_TOKEN, UNREADABLE_TOKEN, GLYPH_TOKEN):
         return False
-    return is_numbered or resolve(&USUAL_START, token.san) != NO_MOVE
+    for notation in range(NOTATION_COUNT):
+        if reader.detects_notation or notation == tokenizer.notation:
+            if is_first_move(token.text.start, tokenizer.end, notation, is_numbered):
+                return True
+    return False
 
 
 cdef inline bint starts_game(Reader* reader, Cursor at) noexcept nogil:

@@ -41,7 +41,9 @@ cdef bint is_tag_start(Cursor at, Cursor end) noexcept nogil:
         return False
     end = within(at, end, PEEK)
     cdef Span name = tag_name_at(at, end)
-    return size_of(name) and quote_size(skip_tag_gap(name.end, end), end)
+    at = skip_tag_gap(name.end, end)
+    # An apostrophe is a quote only after a space: [White's move] is no tag.
+    return size_of(name) and (quote_size(at, end) or (at > name.end and peek(at, end) == c'\''))
 
 
 cdef Cursor parse_to_line_end(Tag* tag, Cursor end) noexcept nogil:
@@ -95,7 +97,9 @@ cdef Cursor parse_odd_tag(Tag* tag, Cursor at, Cursor end) noexcept nogil:
     if peek(stop, near) != c']':
         return NULL
     tag.value = trimmed(span(at, stop))
-    tag.repair = b"the tag's value has no quotes"
+    tag.repair = b"the tag's value has no double quotes"
+    if size_of(tag.value) > 1 and tag.value.start[0] == tag.value.end[-1] == c'\'':
+        tag.value = span(tag.value.start + 1, tag.value.end - 1)
     return stop + 1
 
 

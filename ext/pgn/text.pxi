@@ -82,26 +82,3 @@ cdef Span shortened(Span text, size_t most_bytes) noexcept nogil:
         while is_continuation(text.end[0]) and size_of(text) + 3 > most_bytes:
             text.end -= 1
     return text
-
-
-cdef inline int space_size(Cursor at, Cursor end) noexcept nogil:
-    """The size of the white space at `at`, or 0. Control bytes and byte-order marks count as space."""
-    if likely(at[0] < 0x80):
-        return at[0] <= c' '
-    if at[0] == 0xA0:
-        return 1
-    if starts_with(at, end, b"\xc2\xa0"):
-        return 2
-    if starts_with(at, end, b"\xe2\x80") and 0x80 <= peek(at + 2, end) <= 0x8B:  # the typographic spaces
-        return 3
-    return 3 if starts_with(at, end, b"\xef\xbb\xbf") or starts_with(at, end, b"\xe2\x80\xaf") else 0
-
-
-cdef inline Cursor skip_space(Cursor at, Cursor end) noexcept nogil:
-    cdef int size
-    while at < end:
-        size = space_size(at, end)
-        if size == 0:
-            break
-        at += size
-    return at

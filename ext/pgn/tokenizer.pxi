@@ -6,6 +6,7 @@ cdef enum TokenKind:
     COMMENT_TOKEN  # with its braces or its semicolon
     UNCLOSED_COMMENT_TOKEN
     GLYPH_TOKEN
+    SIGN_TOKEN  # a check, mate or en passant sign that stands apart from its move
     OPEN_TOKEN
     CLOSE_TOKEN
     STRAY_BRACE_TOKEN
@@ -18,11 +19,13 @@ cdef struct Token:
     TokenKind kind
     int number  # of a move, a glyph or a Result
     San san
+    Descriptive descriptive  # instead, in that notation
     Span text
 
 cdef struct Tokenizer:
     Cursor start
     Cursor end
+    int notation
     bint starts_line  # whether `start` is in column one
     bint end_is_final  # no text follows `end`
     Cursor furthest  # the last byte that a decision rested on, where that is far past its token
@@ -34,7 +37,7 @@ cdef inline bint is_line_start(const Tokenizer* tokenizer, Cursor at) noexcept n
 
 
 cdef inline bint ends_word(Cursor at, Cursor end) noexcept nogil:
-    return at == end or space_size(at, end) or memchr(b"{}();[$*", at[0], 8) != NULL
+    return at == end or space_size(at, end) or memchr(b"{}();[$*,", at[0], 9) != NULL
 
 
 cdef Cursor word_end(Cursor at, Cursor end) noexcept nogil:
@@ -99,58 +102,99 @@ cdef Cursor skip_escaped_lines(const Tokenizer* tokenizer, Cursor at) noexcept n
 
 
 cdef Cursor skip_filler(const Tokenizer* tokenizer, Cursor at) noexcept nogil:
-    """Also past dots that stand alone."""
+    """Also past commas, and dots that stand alone."""
     cdef Cursor before = NULL
     while at != before:
         before = at
         at = skip_dots(skip_escaped_lines(tokenizer, at), tokenizer.end)
+        accept(&at, tokenizer.end, b",")
     return at
 
 
 cdef bint ends_move(Cursor at, Cursor end) noexcept nogil:
-    """Whether a move may stop here: glyphs may be joined to it, but nothing else."""
+    """Whether a move may stop here: glyphs and a full stop may be joined to it, but nothing else."""
     cdef Cursor near = within(at, end, PEEK)
     while not ends_word(at, end):
+        if at[0] == c'.':
+            return ends_word(skip_dots(at, near), end)
         if is_letter(at[0]) or read_glyph(&at, near) < 0:
             return False
     return True
 
 
-cdef Cursor scan_move(Cursor at, Cursor end, San* san) noexcept nogil:
-    """The end of the move and its check sign, or NULL. The board decides on checks, so signs are skipped."""
-    cdef int signs
-    at = parse_san(at, end, san)
-    if at == NULL:
-        return NULL
+cdef Cursor scan_signs(Cursor at, Cursor end, uint8_t* signs) noexcept nogil:
+    """The end of the signs that are joined to a move; NULL if something else is."""
+    cdef int sign, count
     # In Qe2+- the plus belongs to the glyph, and in Qh5++- only the second does.
-    for signs in range(3):
+    for count in range(4):
         if ends_move(at, end):
             return at
-        if not (accept(&at, end, b"+") or accept(&at, end, b"#")):
+        sign = read_sign(&at, end)
+        if not sign:
             break
+        signs[0] |= sign
     return NULL
 
 
-cdef Cursor scan_word(Token* token, Cursor at, Cursor end) noexcept nogil:
+cdef Cursor scan_lone_signs(Cursor at, Cursor end, uint8_t* signs) noexcept nogil:
+    """The end of a word that is nothing but signs, or NULL."""
+    cdef Cursor glyph_end = at
+    if read_glyph(&glyph_end, end) >= 0 and ends_move(glyph_end, end):
+        return NULL
+    cdef uint8_t found = read_sign(&at, end)
+    at = scan_signs(at, end, &found) if found else <Cursor>NULL
+    if at:
+        signs[0] |= found
+    return at
+
+
+cdef Cursor scan_descriptive(Descriptive* move, Cursor at, Cursor end) noexcept nogil:
+    """Takes the signs that stand apart too, since here they help to tell the move."""
+    cdef Cursor near = within(at, end, PEEK)
+    cdef Cursor past = parse_descriptive(at, near, move)
+    if past:
+        past = scan_signs(past, end, &move.signs)
+    at = NULL
+    while past:
+        at = past
+        past = scan_lone_signs(skip_space(at, near), end, &move.signs) if at < near else <Cursor>NULL
+    return at
+
+
+cdef Cursor scan_move(Token* token, Cursor at, Cursor end, int notation) noexcept nogil:
+    """The end of the move and its signs, or NULL."""
+    cdef uint8_t unused_signs = 0  # the board decides on checks
+    if notation == DESCRIPTIVE_NOTATION:
+        return scan_descriptive(&token.descriptive, at, end)
+    at = parse_san(at, end, &token.san, notation)
+    return scan_signs(at, end, &unused_signs) if at else <Cursor>NULL
+
+
+cdef Cursor scan_word(Token* token, Cursor at, Cursor end, int notation) noexcept nogil:
     """Set the token's kind and value, and return its end."""
     cdef Cursor stop = at
+    cdef uint8_t unused_signs = 0
     token.kind = RESULT_TOKEN
     token.number = read_result(&stop, end)
     if token.number != NO_RESULT and not is_digit(peek(stop, end)):
         return stop
     token.kind = MOVE_TOKEN
-    stop = scan_move(at, end, &token.san)
+    stop = scan_move(token, at, end, notation)
     if stop:
         return stop
     stop = at
     token.kind = NUMBER_TOKEN
     token.number = read_number(&stop, end, 7)
-    if token.number >= 0 and (skip_dots(stop, end) != stop or ends_word(stop, end) or is_letter(stop[0])):
+    if token.number >= 0 and (skip_dots(stop, end) != stop or ends_word(stop, end) or stop[0] >= c'A'):
         return skip_dots(stop, end)
     stop = at
     token.kind = GLYPH_TOKEN
     token.number = read_glyph(&stop, end)
     if token.number >= 0 and ends_move(stop, end):
+        return stop
+    token.kind = SIGN_TOKEN
+    stop = scan_lone_signs(at, end, &unused_signs)
+    if stop:
         return stop
     token.kind = UNREADABLE_TOKEN
     return word_end(at, end)
@@ -158,6 +202,7 @@ cdef Cursor scan_word(Token* token, Cursor at, Cursor end) noexcept nogil:
 
 cdef Token next_token(Tokenizer* tokenizer, Cursor at) noexcept nogil:
     cdef Cursor end = tokenizer.end
+    cdef uint8_t unused_signs = 0
     cdef Token token
     memset(&token, 0, sizeof(Token))
     at = skip_filler(tokenizer, at)
@@ -169,11 +214,14 @@ cdef Token next_token(Tokenizer* tokenizer, Cursor at) noexcept nogil:
     elif at[0] == c';':
         token.kind = COMMENT_TOKEN
         token.text.end = line_end(at, end)
+    elif at[0] == c'(' and scan_lone_signs(at, end, &unused_signs):
+        token.kind = SIGN_TOKEN
+        token.text.end = scan_lone_signs(at, end, &unused_signs)
     elif at[0] == c'(' or at[0] == c')' or at[0] == c'}':
         token.kind = OPEN_TOKEN if at[0] == c'(' else CLOSE_TOKEN if at[0] == c')' else STRAY_BRACE_TOKEN
         token.text.end += 1
     elif is_tag_start(at, end):
         token.kind = TAG_TOKEN
     else:
-        token.text.end = scan_word(&token, at, end)
+        token.text.end = scan_word(&token, at, end, tokenizer.notation)
     return token

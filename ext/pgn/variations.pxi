@@ -17,6 +17,7 @@ cdef void open_variation(Reader* reader) noexcept nogil:
     game.variations += 1
     game.line.id = game.variations
     game.line.start_ply = game.ply
+    game.line.notes_before = game.comments + game.nags
 
 
 cdef void put_packed(Column* column, const Board* start, const Move* moves, size_t plies) noexcept nogil:
@@ -30,7 +31,9 @@ cdef void close_variation(Reader* reader) noexcept nogil:
     cdef const Branch* branch = &reader.branches[game.depth - 1]
     cdef VariationColumns* variations = &reader.rows.variations
     cdef int start_ply = game.line.start_ply
-    if reader.keeps_games:
+    if game.ply == start_ply and game.line.notes_before == game.comments + game.nags:
+        game.variations -= 1  # it is empty, and leaves no gap in the numbers
+    elif reader.keeps_games:
         put_number(&variations.game_id, reader.game_id)
         put_number(&variations.variation, game.line.id)
         put_number(&variations.parent_variation, branch.line.id)

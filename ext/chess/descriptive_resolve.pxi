@@ -1,0 +1,99 @@
+# The legal moves that a descriptive text may mean.
+
+cdef const Bitboard QUEENSIDE_HALF = 0x0F0F0F0F0F0F0F0F
+
+cdef enum WingRule:
+    BY_BIRTH  # the king's knight is the one that started on the king's side
+    BY_BIRTH_OR_PLACE  # or, as later writers have it, the one that stands there now
+
+
+cdef Bitboard kingside_born_at_start(const Board* start) noexcept nogil:
+    """The men that belong to the king's side. A set-up position shows that for certain only of bishops."""
+    cdef Bitboard born = occupied_squares(start) & ~QUEENSIDE_HALF
+    if start.variant != STANDARD:
+        return born
+    return born & ~start.by_role[BISHOP] | start.by_role[BISHOP] & (start.by_color[BLACK] ^ LIGHT_SQUARES)
+
+
+cdef inline Bitboard kingside_born_after(Bitboard born, Move move) noexcept nogil:
+    cdef Square origin = target_of(move) if kind_of(move) == CASTLING else origin_of(move)
+    cdef Square target = castled_rook(move) if kind_of(move) == CASTLING else target_of(move)
+    return born & ~bit(target) | (born >> origin & 1) << target
+
+
+cdef bint stands_on_wing(const Board* board, Square square, int wing) noexcept nogil:
+    """On that half of the board, or nearer to it than its twin."""
+    cdef Bitboard twins = squares_of(board, color_of(board.pieces[square]), role_of(board.pieces[square]))
+    cdef int toward = 1 if wing == KINGSIDE else -1
+    if (file_of(square) >= FILE_E) == (wing == KINGSIDE):
+        return True
+    while twins:
+        if (<int>file_of(square) - <int>file_of(pop_square(&twins))) * toward > 0:
+            return True
+    return False
+
+
+cdef inline bint is_at(const Man* man, Square square, Color mover) noexcept nogil:
+    return man.files >> file_of(square) & 1 and man.rank in (ANY_LINE, rank_of(square) ^ 7 * mover)
+
+
+cdef bint is_man(const Man* man, const Board* board, Square square, Bitboard born, WingRule rule) noexcept nogil:
+    if role_of(board.pieces[square]) != man.role:
+        return False
+    if not man.wing or (born >> square & 1) == (man.wing == KINGSIDE):
+        return True
+    return rule == BY_BIRTH_OR_PLACE and stands_on_wing(board, square, man.wing)
+
+
+cdef bint fits(const Descriptive* text, const Board* board, Move move, Bitboard born, WingRule rule) noexcept nogil:
+    cdef Square target = target_of(move)
+    cdef Square victim = en_passant_victim(move) if kind_of(move) == EN_PASSANT else target
+    if text.castling or kind_of(move) == CASTLING:
+        return kind_of(move) == CASTLING and text.castling & (KINGSIDE if is_kingside(move) else QUEENSIDE)
+    return (
+        is_man(&text.mover, board, origin_of(move), born, rule)
+        and is_at(&text.mover, origin_of(move), board.turn)
+        and is_man(&text.target, board, victim, born, rule)
+        and (is_at(&text.target, target, board.turn) or is_at(&text.target, victim, board.turn))
+        and text.promotion in (NO_ROLE, promotion_of(move))  # old books leave the new piece to be seen from later moves
+    )
+
+
+cdef bint earns_sign(const Board* board, Move move, int sign) noexcept nogil:
+    cdef Board after = board[0]
+    if sign == EN_PASSANT_SIGN:
+        return kind_of(move) == EN_PASSANT
+    play_unchecked(&after, move)
+    return is_checkmate(&after) if sign == MATE_SIGN else is_in_check(&after, after.turn)
+
+
+cdef int narrow_by_sign(const Board* board, Move* moves, int count, int sign) noexcept nogil:
+    """A sign that no move earns is ignored, as it is in algebraic."""
+    cdef int kept = 0
+    cdef int index
+    for index in range(count):
+        if earns_sign(board, moves[index], sign):
+            moves[kept] = moves[index]
+            kept += 1
+    return kept or count
+
+
+cdef int described_moves(
+    const Descriptive* text, const Board* board, Bitboard born, WingRule rule, Move* moves
+) noexcept nogil:
+    """Fill `moves`, which has room for MOST_MOVES, and count them."""
+    cdef int count = 0
+    cdef int sign = 1
+    cdef int index
+    if text.is_null:
+        moves[0] = make_move(0, 0, NULL_MOVE)
+        return is_legal_special(board, moves[0])
+    for index in range(legal_moves(board, moves, MOST_MOVES)):
+        if fits(text, board, moves[index], born, rule):
+            moves[count] = moves[index]
+            count += 1
+    while count > 1 and sign <= text.signs:
+        if text.signs & sign:
+            count = narrow_by_sign(board, moves, count, sign)
+        sign <<= 1
+    return count

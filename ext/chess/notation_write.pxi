@@ -1,0 +1,106 @@
+# Writing a move in any notation.
+
+cdef enum:
+    MOVE_TEXT_SIZE = 40
+    MOST_DETAIL = 3
+
+
+cdef uint8_t* write_descriptive_file(uint8_t* out, unsigned int file, bint with_wing) noexcept nogil:
+    if with_wing and file != FILE_D and file != FILE_E:
+        out = write_text(out, b"Q") if file < FILE_D else write_text(out, b"K")
+    out[0] = (<const char*>b"RNBQKBNR")[file]
+    return out + 1
+
+
+cdef inline uint8_t* write_descriptive_rank(uint8_t* out, Square square, Color mover) noexcept nogil:
+    out[0] = c'1' + (rank_of(square) ^ 7 * mover)
+    return out + 1
+
+
+cdef uint8_t* write_man(uint8_t* out, const Board* board, Square square, int detail) noexcept nogil:
+    """P, BP, KBP, P/KB4; or N, N/2, N/Q2. A piece's wing is never used, since writers differ on its meaning."""
+    cdef Role role = role_of(board.pieces[square])
+    if role == PAWN and 0 < detail < MOST_DETAIL:
+        return write_text(write_descriptive_file(out, file_of(square), detail > 1), b"P")
+    out[0] = PIECE_LETTERS[role]
+    if detail == 0:
+        return out + 1
+    out = write_text(out + 1, b"/")
+    if detail > 1:
+        out = write_descriptive_file(out, file_of(square), True)
+    return write_descriptive_rank(out, square, board.turn)
+
+
+cdef uint8_t* write_described(
+    uint8_t* out, const Board* board, Move move, int mover_detail, int target_detail
+) noexcept nogil:
+    cdef Square target = en_passant_victim(move) if kind_of(move) == EN_PASSANT else target_of(move)
+    out = write_man(out, board, origin_of(move), mover_detail)
+    if board.pieces[target]:
+        out = write_man(write_text(out, b"x"), board, target, target_detail)
+    else:
+        out = write_descriptive_file(write_text(out, b"-"), file_of(target), target_detail > 0)
+        out = write_descriptive_rank(out, target, board.turn)
+    return write_promotion(out, move, SAN_NOTATION)
+
+
+cdef uint8_t* write_descriptive(uint8_t* out, const Board* board, Move move) noexcept nogil:
+    """The least detail that leaves one reading, found by reading each try back."""
+    cdef Move moves[MOST_MOVES]
+    cdef Descriptive text
+    cdef uint8_t* end = out
+    cdef int detail, mover_detail
+    for detail in range(2 * MOST_DETAIL + 1):
+        for mover_detail in range(max(0, detail - MOST_DETAIL), min(detail, MOST_DETAIL) + 1):
+            end = write_described(out, board, move, mover_detail, detail - mover_detail)
+            parse_descriptive(out, end, &text)
+            if described_moves(&text, board, 0, BY_BIRTH, moves) == 1:
+                return write_text(end, b" e.p.") if kind_of(move) == EN_PASSANT else end
+    # Only an en passant capture and a plain one can share their fullest text, and the sign parts them.
+    return write_text(end, b" e.p.")
+
+
+cdef uint8_t* write_promotion(uint8_t* out, Move move, int notation) noexcept nogil:
+    if not promotion_of(move):
+        return out
+    return write_text(write_text(out, b"="), NOTATION_TABLE[notation].letters[promotion_of(move)])
+
+
+cdef uint8_t* write_long(uint8_t* out, const Board* board, Move move) noexcept nogil:
+    out = write_text(out, NOTATION_TABLE[LONG_NOTATION].letters[role_of(board.pieces[origin_of(move)])])
+    out = write_square(out, origin_of(move))
+    out[0] = c'x' if captured_by(board, move) else c'-'
+    return write_promotion(write_square(out + 1, target_of(move)), move, LONG_NOTATION)
+
+
+cdef uint8_t* write_translated_san(uint8_t* out, const Board* board, Move move, int notation) noexcept nogil:
+    cdef uint8_t english[SAN_SIZE]
+    cdef Role role
+    cdef int index
+    for index in range(write_bare_san(english, board, move) - english):
+        role = role_from_letter(english[index])
+        out[0] = english[index]
+        out = write_text(out, NOTATION_TABLE[notation].letters[role]) if role else out + 1
+    return out
+
+
+cdef uint8_t* play_and_write_move(uint8_t* out, Board* board, Move move, int notation) noexcept nogil:
+    """Writes at most MOVE_TEXT_SIZE bytes. `move` must be legal."""
+    if likely(notation == SAN_NOTATION) or kind_of(move) == NULL_MOVE:
+        return play_and_write_san(out, board, move)
+    if notation == COORDINATE_NOTATION:
+        out = write_uci(out, move, board.variant == CHESS960)
+    elif kind_of(move) == CASTLING:
+        out = write_bare_san(out, board, move)
+    elif notation == LONG_NOTATION:
+        out = write_long(out, board, move)
+    elif notation == DESCRIPTIVE_NOTATION:
+        out = write_descriptive(out, board, move)
+    else:
+        out = write_translated_san(out, board, move, notation)
+    play_unchecked(board, move)
+    if notation == COORDINATE_NOTATION or not is_in_check(board, board.turn):
+        return out
+    if notation != DESCRIPTIVE_NOTATION:
+        return write_text(out, b"+") if has_legal_move(board) else write_text(out, b"#")
+    return write_text(out, b" ch") if has_legal_move(board) else write_text(out, b" mate")

@@ -1,0 +1,79 @@
+# Stored rows, as the PGN writer takes them. They are not trusted.
+
+cdef struct StoredNotes:  # comments, glyphs or variations, in order of game and then as written
+    size_t rows
+    size_t next
+    const int64_t* game_id
+    const int64_t* line  # for a variation, its parent
+    const int64_t* ply  # for a variation, the ply of the move that it replaces
+    const int64_t* number  # a glyph's, or a variation's
+    Strings text  # a comment's, or a variation's packed moves
+
+cdef struct StoredGames:
+    size_t rows
+    const int64_t* game_id
+    Strings packed_moves
+    Strings packed_readings
+    Strings tag_names
+    Strings tag_values
+    Strings unread
+    Strings tag_columns[TAG_KINDS]  # the text that a typed column gives back; no rows for a tag that has none
+    StoredNotes comments
+    StoredNotes nags
+    StoredNotes variations
+
+
+cdef const int64_t* numbers_in(dict columns, str name, size_t rows) except? NULL:
+    """Good for as long as `columns` lives."""
+    cdef const int64_t[::1] numbers = columns[name]
+    if <size_t>numbers.shape[0] != rows:
+        raise ValueError("the arrays differ in length")
+    if rows == 0:
+        return NULL
+    return &numbers[0]
+
+
+cdef Strings strings_in(dict columns, str name, size_t rows) except *:
+    cdef Strings strings = (<BorrowedStrings?>columns[name]).view
+    if strings.rows != rows:
+        raise ValueError("the arrays differ in length")
+    return strings
+
+
+cdef int borrow_notes(StoredNotes* notes, dict columns) except -1:
+    notes.rows = len(columns["game_id"])
+    notes.game_id = numbers_in(columns, "game_id", notes.rows)
+    notes.line = numbers_in(columns, "line", notes.rows)
+    notes.ply = numbers_in(columns, "ply", notes.rows)
+    notes.number = numbers_in(columns, "number", notes.rows)
+    notes.text = strings_in(columns, "text", notes.rows)
+    return 0
+
+
+cdef int borrow_games(StoredGames* games, dict columns) except -1:
+    cdef int kind
+    games.rows = len(columns["game_id"])
+    games.game_id = numbers_in(columns, "game_id", games.rows)
+    games.packed_moves = strings_in(columns, "packed_moves", games.rows)
+    games.packed_readings = strings_in(columns, "packed_readings", games.rows)
+    games.tag_names = strings_in(columns, "tag_names", games.rows)
+    games.tag_values = strings_in(columns, "tag_values", games.rows)
+    games.unread = strings_in(columns, "unread", games.rows)
+    for kind in range(EVENT_TAG, TAG_KINDS):
+        if TAG_NAMES[kind].decode() in columns:
+            games.tag_columns[kind] = strings_in(columns, TAG_NAMES[kind].decode(), games.rows)
+    return 0
+
+
+cdef inline Span text_or_empty(const Strings* strings, size_t row) noexcept nogil:
+    return string_at(strings, row) if row < strings.rows and is_present(strings, row) else span_of(b"")
+
+
+cdef inline void skip_to_game(StoredNotes* notes, int64_t game_id) noexcept nogil:
+    while notes.next < notes.rows and notes.game_id[notes.next] < game_id:
+        notes.next += 1
+
+
+cdef inline bint next_is_at(const StoredNotes* notes, int64_t game_id, int64_t line, int64_t ply) noexcept nogil:
+    cdef size_t row = notes.next
+    return row < notes.rows and notes.game_id[row] == game_id and notes.line[row] == line and notes.ply[row] == ply

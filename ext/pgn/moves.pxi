@@ -1,0 +1,142 @@
+# One move: finding the legal move that its text names, or saying why there is none.
+
+cdef Step fail_move(Reader* reader, const Token* token, Code code, const char* reason) noexcept nogil:
+    cdef const Board* board = &reader.game.board
+    cdef char message[MESSAGE_SIZE]
+    cdef uint8_t fen[POSITION_TEXT_SIZE]
+    cdef Quote shown
+    write_fen(fen, board)[0] = 0
+    snprintf(
+        message, MESSAGE_SIZE, b"%u%s %s%s is %s: %s (position: %s)",
+        board.fullmoves, <const char*>b"..." if board.turn else <const char*>b".", quote(&shown, token.text),
+        <const char*>b" in a variation" if reader.game.depth else <const char*>b"",
+        <const char*>b"ambiguous" if code == AMBIGUOUS else <const char*>b"illegal", reason, fen,
+    )
+    return fail(reader, code, token.text, message)
+
+
+cdef Step fail_among(Reader* reader, const Token* token, const Move* readings, int count) noexcept nogil:
+    cdef char reason[REASON_SIZE]
+    explain_ambiguity(reason, &reader.game.board, readings, count)
+    return fail_move(reader, token, AMBIGUOUS, reason)
+
+
+cdef void warn_of_reading(Reader* reader, const Token* token, Move move, const char* why) noexcept nogil:
+    cdef char message[MESSAGE_SIZE]
+    cdef uint8_t san[SAN_SIZE + 1]
+    cdef Board board = reader.game.board
+    cdef Quote shown
+    play_and_write_san(san, &board, move)[0] = 0
+    snprintf(message, MESSAGE_SIZE, b"%s was read as %s, %s", quote(&shown, token.text), san, why)
+    warn(reader, REPAIRED, reader.game.ply + 1, token.text, message)
+
+
+cdef Step play_token(Reader* reader, const Token* token, Move move) noexcept nogil:
+    cdef Game* game = &reader.game
+    if game.ply == MOST_PLIES:
+        return fail(reader, LIMIT, token.text, b"a line may have at most 20,000 plies")
+    if kind_of(move) == NULL_MOVE and not game.depth and not has_reported(reader, NULL_MOVE_PLAYED):
+        warn(reader, NULL_MOVE_PLAYED, game.ply + 1, token.text, b"the main line has a null move")
+    reader.moves[game.ply] = move
+    game.ply += 1
+    game.fingerprint = (game.fingerprint ^ move) * 0x100000001B3ULL
+    play_unchecked(&game.board, move)
+    return step(token.text.end, False)
+
+
+cdef Step take_descriptive_move(Reader* reader, const Token* token) noexcept nogil:
+    cdef Move readings[MOST_MOVES]
+    cdef int count = 0
+    cdef Settled settled = settle_descriptive(reader, token, readings, &count)
+    if token.descriptive.runs_into_next:
+        return fail_move(reader, token, AMBIGUOUS, b"the spacing does not show which letters start the next move")
+    if count == 0:
+        return fail_move(reader, token, ILLEGAL, b"no legal move fits it")
+    if settled.move == NO_MOVE:
+        return fail_among(reader, token, readings, count)
+    if settled.warning:
+        warn_of_reading(reader, token, settled.move, settled.warning)
+    return play_token(reader, token, settled.move)
+
+
+cdef bint is_disputed(const Reader* reader, const Token* token) noexcept nogil:
+    """Whether another language that reads the game as well takes this letter for another piece."""
+    cdef uint64_t rivals = reader.rival_notations
+    cdef Token other
+    while rivals:
+        if scan_move(&other, token.text.start, reader.tokenizer.end, pop_square(&rivals)):
+            if other.san.role != token.san.role or other.san.promotion != token.san.promotion:
+                return True
+    return False
+
+
+cdef Step fail_disputed(Reader* reader, const Token* token) noexcept nogil:
+    cdef uint8_t reason[REASON_SIZE + MOST_NOTATIONS * (NAME_SIZE + 2)]
+    cdef uint64_t rivals = reader.rival_notations
+    cdef uint8_t* at = write_text(reason, b"the game has other moves in ")
+    at = write_text(write_text(at, NOTATION_TABLE[reader.tokenizer.notation].name), b" than in ")
+    while rivals:
+        at = write_text(at, NOTATION_TABLE[pop_square(&rivals)].name)
+        at = write_text(at, b", ") if rivals else write_text(at, b"; name its language with --notation")
+    at[0] = 0
+    return fail_move(reader, token, AMBIGUOUS, <const char*>&reason[0])
+
+
+cdef bint uses_small_letters(Reader* reader) noexcept nogil:
+    """Whether the game's first letter for a piece is a small one."""
+    cdef Token token
+    token.text.end = reader.game.movetext
+    while reader.game.letter_case == 0:
+        token = next_token(&reader.tokenizer, token.text.end)
+        if token.kind == MOVE_TOKEN:
+            reader.game.letter_case = token.san.letter_case
+        elif ends_game(token) or token.kind == RESULT_TOKEN:
+            reader.game.letter_case = 1
+        reader.tokenizer.furthest = max(reader.tokenizer.furthest, token.text.end)
+    return reader.game.letter_case < 0
+
+
+cdef Move as_bishop_move(Reader* reader, San san) noexcept nogil:
+    """A small b that no pawn fits is a bishop if no b-pawn ever could, or other pieces have small letters too."""
+    if file_of(san.target) in (FILE_A, FILE_C) and not uses_small_letters(reader):
+        return NO_MOVE
+    san.role = BISHOP
+    san.origin_file = ANY_LINE
+    return resolve(&reader.game.board, san)
+
+
+cdef Step take_algebraic_move(Reader* reader, const Token* token) noexcept nogil:
+    cdef Game* game = &reader.game
+    cdef Move readings[MOST_READINGS]
+    cdef char reason[REASON_SIZE]
+    cdef int count = fitting_moves(&game.board, token.san, readings)
+    if unlikely(reader.rival_notations) and is_disputed(reader, token):
+        return fail_disputed(reader, token)
+    if count == 0 and token.san.may_be_bishop:
+        readings[0] = as_bishop_move(reader, token.san)
+        count = readings[0] != NO_MOVE
+        if count:
+            warn_of_reading(reader, token, readings[0], b"since no pawn fits it")
+    if count > 1:
+        return fail_among(reader, token, readings, count)
+    if count == 0:
+        explain(reason, &game.board, token.san)
+        return fail_move(reader, token, ILLEGAL, reason)
+    if token.san.is_capture and not captured_by(&game.board, readings[0]):
+        warn(reader, REPAIRED, game.ply + 1, token.text, b"the move is written as a capture but takes nothing")
+    if token.san.style == SAN_NOTATION:
+        remember_move(reader, token)
+    game.styled_moves[token.san.style] += game.depth == 0
+    return play_token(reader, token, readings[0])
+
+
+cdef int notation_used(const Reader* reader) noexcept nogil:
+    """Long forms name the notation only where most moves have them, since SAN itself needs one now and then."""
+    cdef const Game* game = &reader.game
+    if reader.tokenizer.notation >= DESCRIPTIVE_NOTATION:
+        return reader.tokenizer.notation
+    if game.styled_moves[FIGURINE_NOTATION]:
+        return FIGURINE_NOTATION
+    if 2 * (game.styled_moves[LONG_NOTATION] + game.styled_moves[COORDINATE_NOTATION]) <= game.ply:
+        return SAN_NOTATION
+    return LONG_NOTATION if game.styled_moves[LONG_NOTATION] else COORDINATE_NOTATION

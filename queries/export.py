@@ -1,0 +1,73 @@
+"""Stored games as PGN text."""
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+import duckdb
+import numpy as np
+import pyarrow as pa
+from numpy.typing import NDArray
+
+from pgnlake.ext import arrow, native
+from pgnlake.store.errors import DatabaseError
+from pgnlake.store.manifest import Manifest
+
+from .results import fetch
+
+if TYPE_CHECKING:
+    from pgnlake.ext.portable import StoredColumns
+
+_GAMES_A_PIECE = 2048
+
+_IN_RANGE = "game_id BETWEEN $first AND $last"
+_GAMES = f"""
+SELECT * EXCLUDE (complete, unread), CASE WHEN NOT complete THEN unread END AS unread
+FROM (FROM _stored.tag_columns WHERE {_IN_RANGE}) LEFT JOIN (
+    -- The error that ends a game is its last.
+    SELECT game_id, arg_max_null(unread, (source_line, source_column)) AS unread
+    FROM _stored.problems WHERE severity = 'error' AND {_IN_RANGE} GROUP BY game_id
+) USING (game_id)
+ORDER BY game_id
+"""
+_NOTES = [
+    f"SELECT game_id, {columns} FROM _stored.{table} WHERE {_IN_RANGE} ORDER BY game_id, {order}"
+    for table, columns, order in (
+        ("comments", "variation AS line, ply, 0 AS number, text", "seq"),
+        ("nags", "variation AS line, ply, nag AS number, '' AS text", "seq"),
+        (
+            "variations",
+            "parent_variation AS line, start_ply + 1 AS ply, variation AS number, packed_moves AS text",
+            "variation",
+        ),
+    )
+]
+
+
+def pgn_pieces(
+    connection: duckdb.DuckDBPyConnection, manifest: Manifest, game_ids: NDArray[np.int64], notation: str
+) -> Iterator[memoryview]:
+    """`game_ids` must rise. One segment's rows are in memory at a time."""
+    for segment in manifest.segments:
+        start, end = np.searchsorted(game_ids, [segment.first_game_id, segment.first_game_id + segment.games])
+        if start == end:
+            continue
+        wanted = game_ids[start:end]
+        bounds = {"first": int(wanted[0]), "last": int(wanted[-1])}
+        games = fetch(connection, _GAMES, bounds)
+        if len(games) > len(wanted):
+            games = games.filter(np.isin(arrow.table_numbers(games, "game_id"), wanted))
+        comments, nags, variations = (_borrow(fetch(connection, query, bounds)) for query in _NOTES)
+        for first in range(0, len(games), _GAMES_A_PIECE):
+            piece = _borrow(games.slice(first, _GAMES_A_PIECE))
+            try:
+                yield memoryview(native.write_pgn(piece, comments, nags, variations, notation))
+            except ValueError as error:
+                raise DatabaseError(str(error)) from None
+
+
+def _borrow(table: pa.Table) -> "StoredColumns":
+    columns: StoredColumns = {}
+    for name, chunks in zip(table.column_names, table.columns, strict=True):
+        array = arrow.as_one_array(chunks)
+        columns[name] = arrow.borrow_numbers(array) if pa.types.is_integer(array.type) else arrow.borrow_strings(array)
+    return columns

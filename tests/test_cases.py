@@ -1,0 +1,94 @@
+"""The small inputs in cases/, each with its right result."""
+
+import base64
+import json
+from collections import defaultdict
+from pathlib import Path
+
+import pytest
+from support import SHARED, needs_shared, rows
+
+CASES = Path(__file__).parent / "cases"
+GAME_COLUMNS = ("result", "ending", "variant", "board", "start_fen", "final_fen")
+
+
+def load(path):
+    return json.loads(path.read_text(encoding="utf-8"))
+
+
+def pgn_of(case):
+    return base64.b64decode(case["pgn_base64"]) if "pgn_base64" in case else case["pgn"].encode()
+
+
+def by_ply(pairs):
+    grouped = defaultdict(list)
+    for ply, value in pairs:
+        grouped[str(ply)].append(value)
+    return dict(grouped)
+
+
+def found_in(db, game_id, expected):
+    """What the database says of each thing that the case expects."""
+
+    def select(query):
+        return rows(db, query.replace("WHERE", f"WHERE game_id = {game_id} AND", 1))
+
+    def of_moves(expression):
+        return [value for (value,) in select(f"SELECT {expression} FROM moves WHERE true ORDER BY ply")]
+
+    def of_game(column):
+        [(value,)] = select(f"SELECT {column} FROM games WHERE true")
+        return value.isoformat() if column == "date" and value else value
+
+    def evaluations():
+        pairs = zip(of_moves("eval_cp"), of_moves("eval_mate"), strict=True)
+        return [centipawns if mate is None else f"#{mate}" for centipawns, mate in pairs]
+
+    def error():
+        [(ply, token, code)] = select("SELECT ply, token, code FROM problems WHERE severity = 'error'")
+        return {"ply": ply, "token": token, "why": code}
+
+    lines = "SELECT string_agg(san, ' ' ORDER BY ply) FROM variations WHERE true GROUP BY variation ORDER BY variation"
+    lookups = {
+        "uci": lambda: " ".join(of_moves("uci")),
+        "san": lambda: " ".join(of_moves("san")),
+        "tags": lambda: {
+            name: value for name, value in select("SELECT name, value FROM tags WHERE true") if name in expected["tags"]
+        },
+        "columns": lambda: {column: of_game(column) for column in expected["columns"]},
+        "nags": lambda: by_ply(select("SELECT ply, nag FROM nags WHERE variation = 0 ORDER BY seq")),
+        "comments": lambda: by_ply(select("SELECT ply, text FROM comments WHERE variation = 0 ORDER BY seq")),
+        "variations": lambda: [line for (line,) in select(lines)],
+        "clk": lambda: of_moves("clock"),
+        "emt": lambda: of_moves("elapsed"),
+        "eval_white": evaluations,
+        "error": error,
+        "truncated": lambda: not of_game("complete"),
+        "complete": lambda: of_game("complete"),
+    }
+    return {key: of_game(key) if key in GAME_COLUMNS else lookups[key]() for key in expected}
+
+
+def assert_reads_as(db, games):
+    assert rows(db, "SELECT count(*) FROM games") == [(len(games),)]
+    for game_id, game in enumerate(games, 1):
+        expected = {key: value for key, value in game.items() if key != "note"}
+        expected["complete"] = "error" not in game and not game.get("truncated")
+        assert found_in(db, game_id, expected) == expected
+
+
+@pytest.mark.parametrize(
+    "case", load(CASES / "notation.json") + load(CASES / "files.json"), ids=lambda case: case["id"]
+)
+def test_a_case_reads_as_it_should(imported, case):
+    flags = case.get("args", [])
+    options = {flag.removeprefix("--"): value for flag, value in zip(flags[::2], flags[1::2], strict=True)}
+    assert_reads_as(imported(pgn_of(case), **options), case["games"])
+
+
+@needs_shared
+def test_real_descriptive_scores_give_their_algebraic_key(imported):
+    cases = load(SHARED / "corpus" / "descriptive.json")
+    db = imported(b"\n".join(map(pgn_of, cases)))
+    assert_reads_as(db, [game for case in cases for game in case["games"]])
+    assert rows(db, "SELECT DISTINCT notation FROM games") == [("descriptive",)]

@@ -1,0 +1,188 @@
+"""Loose, foreign and descriptive moves, beyond those in cases/."""
+
+import random
+
+import chess
+import pytest
+from reference import random_move
+from support import rows
+
+import pgnlake
+
+PROMOTING = '[FEN "1r5k/P7/8/8/8/8/8/K7 w - - 0 1"]\n\n'
+CASTLING = '[FEN "r3k2r/8/8/8/8/8/8/R3K2R w KQkq - 0 1"]\n\n'
+# White's knights have changed wings: the one on c4 came from g1, and the one on g5 from b1.
+CROSSED = "1. N-KB3 P-QR3 2. N-K5 P-QR4 3. N-QB4 P-QR5 4. N-QB3 P-QN3 5. N-K4 P-QB3 6. N-KN5 P-KN3 7. P-KR3 P-Q3 "
+
+
+def read(imported, pgn, **options):
+    db = imported(pgn, **options)
+    [game] = rows(db, "SELECT movetext(packed_moves), notation FROM games")
+    return (*game, rows(db, "SELECT code, message FROM problems"))
+
+
+@pytest.mark.parametrize(
+    ("written", "moves", "notation"),
+    [
+        ("1. e4 d5 2. e:d5 Q:d5 3. Nc3 Qa2:", "1. e4 d5 2. exd5 Qxd5 3. Nc3 Qxa2", "san"),
+        ("1. e4 d5 2. e×d5 QXd5", "1. e4 d5 2. exd5 Qxd5", "san"),
+        ("1. e4 d5 2. xd5", "1. e4 d5 2. exd5", "san"),
+        ("1 e4 e5 2Nf3 2… Nc6 3. Bb5 3. ... a6", "1. e4 e5 2. Nf3 Nc6 3. Bb5 a6", "san"),
+        ("1. e4, e5, 2. Nf3.", "1. e4 e5 2. Nf3", "san"),
+        ("e4 e5 nf3 nc6 qe2", "1. e4 e5 2. Nf3 Nc6 3. Qe2", "san"),
+        ("1. f3 e5 2. g4 Qh4 mate", "1. f3 e5 2. g4 Qh4#", "san"),
+        ("1. f3 e5 2. g4 Qh4 #", "1. f3 e5 2. g4 Qh4#", "san"),
+        ("1. e4 f5 2. Qh5 + g6 3. Qxg6 (ch) hxg6", "1. e4 f5 2. Qh5+ g6 3. Qxg6+ hxg6", "san"),
+        *[
+            (f"1. e4 a6 2. e5 d5 3. exd6{sign} a5", "1. e4 a6 2. e5 d5 3. exd6 a5", "san")
+            for sign in ("e.p.", " e.p.", "ep", " ep", " (e.p.)")
+        ],
+        *[
+            (f"{CASTLING}1. {short} {long}", "1. O-O O-O-O", "san")
+            for short, long in (("o-o", "o-o-o"), ("0–0", "O—O—O"))
+        ],
+        (f"{CASTLING}1. e1h1 e8c8", "1. O-O O-O-O", "coordinates"),
+        *[(f"{PROMOTING}1. {move}", "1. axb8=Q+", "san") for move in ("ab=Q", "axb8 (Q)", "axb8 = Q+", "ab8q")],
+        (f"{PROMOTING}1. a7b8b", "1. axb8=B", "coordinates"),
+        (f"{PROMOTING}1. a8=♕ ♜xa8+", "1. a8=Q Rxa8+", "figurine"),
+        (f"{PROMOTING}1. a8=D Txa8+", "1. a8=Q Rxa8+", "de"),
+        ("1. e2–e4 e7–e5 2. Ng1–f3", "1. e4 e5 2. Nf3", "long"),
+        ("1. e4 e5 2. Cf3 Cc6 3. Bb5 De7", "1. e4 e5 2. Nf3 Nc6 3. Bb5 Qe7", "pt"),
+        ("1. e4 e5 2. Pf3 Pc6 3. Pxe5", "1. e4 e5 2. Nf3 Nc6 3. Nxe5", "nl"),
+        ("1. е4 е5 2. Kf3 Kс6 3. Cb5 Фе7 4. Kpe2", "1. e4 e5 2. Nf3 Nc6 3. Bb5 Qe7 4. Ke2", "ru"),
+        ("1. e4 e5 (1... Sf6) *", "1. e4 e5", "de"),
+        ("P-K4 P-K4 Q-R5 N-QB3 B-B4 N-B3 QxBP mate", "1. e4 e5 2. Qh5 Nc6 3. Bc4 Nf6 4. Qxf7#", "descriptive"),
+        ("1. N - K B 3 P - Q 4", "1. Nf3 d5", "descriptive"),
+        (f"{CASTLING}1. Castles K R Castles Q", "1. O-O O-O-O", "descriptive"),
+        (f"{CASTLING}1. R(QR1)-Q1 R-KB sq", "1. Rd1 Rf8", "descriptive"),
+        (f"{PROMOTING}1. PxR(Q)ch", "1. axb8=Q+", "descriptive"),
+        ("1. P-K4 P-Q3 2. B-N5 ch", "1. e4 d6 2. Bb5+", "descriptive"),
+    ],
+)
+def test_a_spelling_is_read_with_no_problem(imported, written, moves, notation):
+    assert read(imported, written) == (moves, notation, [])
+
+
+@pytest.mark.parametrize(
+    ("written", "moves", "code", "words"),
+    [
+        (f"{PROMOTING}1. a8 Rxa8", "", "illegal", "must become a queen"),
+        ("1. e4 e5 2. N@f3 *", "1. e4 e5", "illegal", "no drops"),
+        ("1. e4 e5 2. N@xf7 *", "1. e4 e5", "unreadable", "N@xf7"),
+        ("1. e4 e5 2. Sf3 Nc6 *", "1. e4 e5", "unreadable", "Sf3"),
+        ("1. e4 e5 2. Sf3 Sc6 3. Lb6 *", "1. e4 e5 2. Nf3 Nc6", "illegal", "no bishop that can go to b6"),
+        ("1. e4 e5 2. Nf3 Nc6 3. bc4 *", "1. e4 e5 2. Nf3 Nc6", "illegal", "no pawn"),
+        (
+            "1. d4 d5 2. Dd3 Pf6 *",
+            "1. d4 d5 2. Qd3",
+            "ambiguous",
+            "in de than in nl; name its language with --notation",
+        ),
+        ("1. P-K4 P-K4 2. N-B3 P-Q3 *", "1. e4 e5", "ambiguous", "Nc3 or Nf3"),
+        ("1. P-K4 P-K4 2. N-B3 P-Q3 3. K-Q8 *", "1. e4 e5", "ambiguous", "Nc3 or Nf3"),
+        ("1. P-K4 P-K5 *", "1. e4", "illegal", "no legal move fits"),
+        ("1. P - K 4 P x Q B P x B *", "1. e4", "ambiguous", "the spacing does not show"),
+    ],
+)
+def test_a_move_is_never_guessed(imported, written, moves, code, words):
+    found, _, [(found_code, message)] = read(imported, written)
+    assert (found, found_code) == (moves, code)
+    assert words in message
+
+
+@pytest.mark.parametrize(
+    ("written", "last_moves", "words"),
+    [
+        ("1. e4 e5 2. Nf3 Nc6 3. bb5", "3. Bb5", "bb5 was read as Bb5"),
+        ("1. e4 e5 2. nf3 nc6 3. bc4", "3. Bc4", "bc4 was read as Bc4"),
+        ('[FEN "8/P6k/8/8/8/8/8/K7 w - - 0 1"] 1. P-R8 K-N2 2. Q-N7', "2. Qb7+", "P-R8 was read as a8=Q"),
+        ("1. P-K4 P-K4 2. N-B3 {a note} (2. P-Q4) N-QB3 3. NxP", "2. Nf3 Nc6 3. Nxe5", "N-B3 was read as Nf3"),
+        (f"{CROSSED}8. N(QB4)-K5 P-QN4 9. KN-B3", "9. Nef3", "the wing that the piece started on"),
+        (f"{CROSSED}8. N(QB4)-K5 P-QN4 9. KN-B3 P-R3 10. NxNP", "9. Ngf3 h6 10. Nxg6", "the later moves"),
+    ],
+)
+def test_a_reading_that_took_thought_is_reported(imported, written, last_moves, words):
+    moves, _, [(code, message)] = read(imported, written)
+    assert moves.endswith(last_moves)
+    assert code == "repaired"
+    assert words in message
+
+
+def test_a_named_notation_is_the_only_one_tried(imported):
+    assert read(imported, "1. d4 d5 2. Dd3 Pf6", notation="nl") == ("1. d4 d5 2. Qd3 Nf6", "nl", [])
+    assert read(imported, "1. e4 e5 2. Sf3 *", notation="san")[2] == [("unreadable", "'Sf3' is not a move")]
+    with pytest.raises(pgnlake.UsageError, match="the notations are san, long"):
+        imported("1. e4", notation="klingon")
+
+
+def test_each_game_of_a_file_has_its_own_notation(imported):
+    db = imported("1. e4 e5 2. Cf3 Re7 *\n1. Nf3 a5 2. Rg1 *\n1. P-K4 *\n1. Sf3 *\n1. e4 e5 2. Re2 *\n")
+    assert rows(db, "SELECT notation, ply_count FROM games") == [
+        ("fr", 4),
+        ("san", 3),
+        ("descriptive", 1),
+        ("de", 1),
+        ("san", 2),
+    ]
+
+
+def test_a_search_takes_moves_in_any_notation(imported):
+    db = imported("1. e4 e5 2. Nf3 *")
+    assert [db.count(moves=moves) for moves in ("1. e4 e5 2. Sf3", "P-K4 P-K4 N-KB3", "e2e4 e7e5 g1f3")] == [1, 1, 1]
+
+
+def test_endless_descriptive_ambiguity_is_given_up_on(imported):
+    moves, _, [(code, _)] = read(imported, "N-B3 N-B3 N-N1 N-N1 " * 4000)
+    assert (moves, code) == ("", "ambiguous")
+
+
+def short_descriptive(board, move):
+    """As a careless book has it, with no K or Q to tell a file or a piece."""
+    if board.is_castling(move):
+        return "Castles"
+    mover = board.piece_at(move.from_square).symbol().upper()
+    promotion = f"({chess.piece_symbol(move.promotion).upper()})" if move.promotion else ""
+    if board.is_capture(move):
+        return f"{mover}x{chess.piece_symbol(board.piece_type_at(move.to_square) or chess.PAWN).upper()}{promotion}"
+    rank = chess.square_rank(move.to_square)
+    return f"{mover}-{'RNBQKBNR'[chess.square_file(move.to_square)]}{rank + 1 if board.turn else 8 - rank}{promotion}"
+
+
+def test_careless_descriptive_games_are_read_rightly_or_not_at_all(imported):
+    rng = random.Random(7)
+    texts, games = [], []
+    for _ in range(300):
+        board, words = chess.Board(), []
+        while len(words) < 30 and (move := random_move(rng, board)):
+            words.append(short_descriptive(board, move))
+            board.push(move)
+        texts.append(f'[Event "?"]\n\n{" ".join(words)} *\n')
+        games.append([move.uci() for move in board.move_stack])
+    db = imported("\n".join(texts))
+    for game_id, moves in rows(db, "SELECT game_id, list(uci ORDER BY ply) FROM moves GROUP BY game_id"):
+        assert moves == games[game_id - 1][: len(moves)]
+    codes = dict(rows(db, "SELECT code, count(*) FROM problems GROUP BY code"))
+    assert codes.keys() == {"repaired", "ambiguous"}
+    assert codes["repaired"] > 100
+
+
+@pytest.mark.parametrize(
+    ("comment", "clock", "elapsed", "centipawns", "mate", "depth"),
+    [
+        ("+0.35/17 1.1s", None, 1.1, -35, None, 17),
+        ("-M6/40 0s, White mates", None, 0, None, 3, 40),
+        ("+M5/9", None, None, None, -3, 9),
+        ("-0.28 15/21 640 90210", None, 0.64, 28, None, 15),
+        ("ERR/0 3.657s", None, 3.657, None, None, None),
+        ("d=33, pd=Bh4, mt=00:07:36, tl=02:55:08, pv=h6 Bh4, wv=0.15,", 10508, 456, 15, None, 33),
+        ("d=30, sd=41, mt=8001, tl=61000, wv=-M4,", 61, 8.001, None, -4, 30),
+        *[(prose, None, None, None, None, None) for prose in ("1/2 a point", "3.5/4 in the match so far", "d=4")],
+    ],
+)
+def test_an_engines_comment_on_blacks_move_fills_the_columns_and_stays(
+    imported, comment, clock, elapsed, centipawns, mate, depth
+):
+    db = imported(f"1. e4 e5 {{{comment}}} *")
+    readings = rows(db, "SELECT clock, elapsed, eval_cp, eval_mate, eval_depth FROM moves WHERE ply = 2")
+    assert readings == [(clock, elapsed, centipawns, mate, depth)]
+    assert rows(db, "SELECT text FROM comments") == [(comment,)]
