@@ -193,7 +193,7 @@ def apply(str name, BorrowedStrings texts not None, const int64_t[::1] numbers=N
             raise ValueError(describe_fault(function, call.text, fault))
         return export_column(&call.result)
     finally:
-        free(call.reader)
+        retire_reader(call.reader)
         release(&call.result)
         release_table(rows.tables[PROBLEMS_TABLE])
 

@@ -3,9 +3,33 @@
 CHUNK_ENDS = {"more": MORE_FOLLOWS, "end": INPUT_ENDS, "cut": INPUT_WAS_CUT}
 
 
+cdef enum:
+    MOST_SPARE_READERS = 64
+
+# Used readers are kept for their memos, which spare each chunk the parsing of every move's text. The GIL guards them.
+cdef Reader* SPARE_READERS[MOST_SPARE_READERS]
+cdef int spare_readers = 0
+
+
+cdef void retire_reader(Reader* reader) noexcept:
+    global spare_readers
+    if reader and spare_readers < MOST_SPARE_READERS:
+        SPARE_READERS[spare_readers] = reader
+        spare_readers += 1
+    else:
+        free(reader)
+
+
 cdef Reader* new_reader(Rows* rows, bint keeps_games, str notation) except NULL:
+    global spare_readers
     cdef int named = SAN_NOTATION if notation is None else notation_named(notation)
-    cdef Reader* reader = <Reader*>calloc(1, sizeof(Reader))
+    cdef Reader* reader
+    if spare_readers:
+        spare_readers -= 1
+        reader = SPARE_READERS[spare_readers]
+        memset(reader, 0, <char*>&reader.header - <char*>reader)  # each game sets the rest afresh
+    else:
+        reader = <Reader*>calloc(1, sizeof(Reader))
     if reader == NULL:
         raise MemoryError()
     reader.rows = rows
@@ -52,7 +76,7 @@ cdef class Batch:
         self.plies = self.chunk.plies
         self.lines = reader.place.line
         self.column = reader.place.column
-        free(reader)
+        retire_reader(reader)
         check_memory(self.rows.tables[PROBLEMS_TABLE])
         check_memory(as_table(&self.chunk.game_ends, sizeof(Column)))
         check_memory(as_table(&self.chunk.problem_ends, sizeof(Column)))
