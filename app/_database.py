@@ -149,9 +149,11 @@ class Database:
         with self._reader.connection() as connection:
             game_ids = select_game_ids(connection, arrivals, where, limit)
             with opened as file:
-                for piece in pgn_pieces(connection, self._reader.manifest(), game_ids, notation):
+                total = 0
+                for games, piece in pgn_pieces(connection, self._reader.manifest(), game_ids, notation):
                     file.write(piece)
-        return len(game_ids)
+                    total += games
+        return total
 
     def info(self) -> Info:
         """What the database holds, from its manifest alone."""
@@ -178,6 +180,6 @@ def _position(fen: str | None, moves: str | None) -> str | None:
         return fen
     if fen is not None:
         raise UsageError("give a position as a FEN or as moves, not both")
-    from .queries.kernels import call_once
+    from .queries.kernels import fen_after
 
-    return str(call_once("fen_after", moves))
+    return fen_after(moves, None)

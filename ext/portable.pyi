@@ -19,6 +19,8 @@ LOOKAHEAD_BYTES: int
 NOTATIONS: dict[str, str]
 """Each notation's name and its letters for the pieces."""
 
+VARIANTS: tuple[str, ...]
+
 GLYPH_SIGNS: tuple[tuple[int, str], ...]
 
 class BorrowedStrings:
@@ -73,6 +75,9 @@ def replay(
     Raises ValueError for a damaged blob.
     """
 
+def are_orthodox(packed_moves: BorrowedStrings) -> bool:
+    """Whether every game is standard chess or Chess960."""
+
 def apply(name: str, texts: BorrowedStrings, numbers: NDArray[np.int64] | None = None) -> RawColumn:
     """Call a function of kernels/functions.pxi on each row. Raises ValueError for a bad FEN, move or blob."""
 
@@ -83,8 +88,21 @@ def write_pgn(
 ) -> Buffer:
     """The games as PGN; export/stored.pxi names the columns. Raises ValueError if their rows are damaged."""
 
-def perft(fen: str, depth: int) -> int:
-    """How many series of `depth` legal moves there are."""
+def canonical_variant(name: str) -> str | None:
+    """The one of VARIANTS that a Variant tag would name so, if any."""
+
+class Position:
+    """With no `variant` it is standard chess, unless pockets or check counts show another. Raises ValueError."""
+
+    def __init__(self, fen: str, variant: str | None = None) -> None: ...
+
+    variant: str
+    is_loose: bool
+    """The FEN leaves out its variant's pockets or check counts, so it stands for any, and the index cannot find it."""
+    key: int
+
+    def perft(self, depth: int) -> int:
+        """How many series of `depth` legal moves there are."""
 
 class RunWriter:
     """Collects games' positions and writes them as one index run. After an exception, make a new one."""

@@ -16,8 +16,10 @@ cdef inline int space_size(Cursor at, Cursor end) noexcept nogil:
         return at[0] <= c' '
     if at[0] == 0xA0:
         return 1
-    if starts_with(at, end, b"\xc2\xa0"):
+    if starts_with(at, end, b"\xc2\xa0") or starts_with(at, end, b"\xc2\x85"):
         return 2
+    if starts_with(at, end, b"\xe2\x80\xa8") or starts_with(at, end, b"\xe2\x80\xa9"):  # line and paragraph ends
+        return 3
     if starts_with(at, end, b"\xe2\x80") and 0x80 <= peek(at + 2, end) <= 0x8B:  # the typographic spaces
         return 3
     return 3 if starts_with(at, end, b"\xef\xbb\xbf") or starts_with(at, end, b"\xe2\x80\xaf") else 0

@@ -116,7 +116,7 @@ class _SourceReader:
 
     @property
     def is_at_limit(self) -> bool:
-        return self._games == self._limit
+        return self._limit is not None and self._games >= self._limit  # a match is taken whole
 
     def take(self, chunk: Chunk, guess: native.Batch | None) -> Iterator[Rows]:
         text = chunk.text[max(0, self._offset - chunk.offset) :]

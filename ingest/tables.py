@@ -15,9 +15,6 @@ from .sources import DamageKind
 Batches: TypeAlias = dict[str, pa.RecordBatch]
 """By table, for each table that has rows."""
 
-_REPLAYED = [name for name in schemas.MOVES.names if name != "game_id"]
-_REPLAYED_WITHOUT_READINGS = [name for name in _REPLAYED if name not in schemas.READINGS.names]
-
 
 def to_batches(rows: Rows) -> Batches:
     """Takes the batch's memory; no data is copied."""
@@ -52,16 +49,15 @@ def damage_as_problem(end: SourceEnd) -> Batches:
 def replay_moves(games: pa.RecordBatch) -> pa.RecordBatch:
     """The games' rows of the moves table."""
     readings = games["packed_readings"]
-    has_readings = readings.null_count < len(readings)
-    sizes, raw = native.replay(
-        arrow.borrow_strings(games["packed_moves"]),
-        arrow.borrow_strings(readings),
-        _REPLAYED if has_readings else _REPLAYED_WITHOUT_READINGS,
-    )
+    packed_moves = arrow.borrow_strings(games["packed_moves"])
+    empty = {field.name: field.type for field in schemas.READINGS if readings.null_count == len(readings)}
+    if native.are_orthodox(packed_moves):
+        empty |= {field.name: field.type for field in schemas.VARIANT_FACTS}
+    wanted = [name for name in schemas.MOVES.names if name not in empty]
+    sizes, raw = native.replay(packed_moves, arrow.borrow_strings(readings), wanted)
     ids = np.repeat(arrow.borrow_numbers(games["game_id"]), arrow.borrow_numbers(arrow.to_array(sizes, pa.int64())))
     columns = arrow.to_arrays(raw, schemas.MOVES) | {"game_id": arrow.number_array(ids)}
-    if not has_readings:
-        columns |= {field.name: pa.nulls(len(ids), field.type) for field in schemas.READINGS}
+    columns |= {name: pa.nulls(len(ids), kind) for name, kind in empty.items()}
     return _record_batch(columns, schemas.MOVES)
 
 

@@ -1,6 +1,7 @@
 """Stored games as PGN text."""
 
 from collections.abc import Iterator
+from itertools import pairwise
 from typing import TYPE_CHECKING
 
 import duckdb
@@ -21,7 +22,8 @@ _GAMES_A_PIECE = 2048
 
 _IN_RANGE = "game_id BETWEEN $first AND $last"
 _GAMES = f"""
-SELECT * EXCLUDE (complete, unread), CASE WHEN NOT complete THEN unread END AS unread
+SELECT * EXCLUDE (complete, unread), CASE WHEN NOT complete THEN unread END AS unread,
+    game_id - (board IS NOT DISTINCT FROM 'B')::INTEGER AS match_id
 FROM (FROM _stored.tag_columns WHERE {_IN_RANGE}) LEFT JOIN (
     -- The error that ends a game is its last.
     SELECT game_id, arg_max_null(unread, (source_line, source_column)) AS unread
@@ -45,24 +47,33 @@ _NOTES = [
 
 def pgn_pieces(
     connection: duckdb.DuckDBPyConnection, manifest: Manifest, game_ids: NDArray[np.int64], notation: str
-) -> Iterator[memoryview]:
-    """`game_ids` must rise. One segment's rows are in memory at a time."""
+) -> Iterator[tuple[int, memoryview]]:
+    """Each piece with its number of games. `game_ids` must rise. One segment's rows are in memory at a time."""
     for segment in manifest.segments:
         start, end = np.searchsorted(game_ids, [segment.first_game_id, segment.first_game_id + segment.games])
         if start == end:
             continue
         wanted = game_ids[start:end]
-        bounds = {"first": int(wanted[0]), "last": int(wanted[-1])}
-        games = fetch(connection, _GAMES, bounds)
-        if len(games) > len(wanted):
-            games = games.filter(np.isin(arrow.table_numbers(games, "game_id"), wanted))
+        bounds = {"first": int(wanted[0]) - 1, "last": int(wanted[-1]) + 1}
+        games = _with_partners(fetch(connection, _GAMES, bounds), wanted)
         comments, nags, variations = (_borrow(fetch(connection, query, bounds)) for query in _NOTES)
-        for first in range(0, len(games), _GAMES_A_PIECE):
-            piece = _borrow(games.slice(first, _GAMES_A_PIECE))
+        matches = arrow.table_numbers(games, "match_id")
+        starts = np.searchsorted(matches, matches[::_GAMES_A_PIECE]).tolist()
+        for first, end in pairwise([*starts, len(games)]):
+            piece = _borrow(games.slice(first, end - first))
             try:
-                yield memoryview(native.write_pgn(piece, comments, nags, variations, notation))
+                yield end - first, memoryview(native.write_pgn(piece, comments, nags, variations, notation))
             except ValueError as error:
                 raise DatabaseError(str(error)) from None
+
+
+def _with_partners(games: pa.Table, wanted: NDArray[np.int64]) -> pa.Table:
+    """The wanted games, and the other board of each that is in a match."""
+    matches = arrow.table_numbers(games, "match_id")
+    rows = np.flatnonzero(np.isin(matches, matches[np.isin(arrow.table_numbers(games, "game_id"), wanted)]))
+    if len(rows) and rows[-1] - rows[0] + 1 == len(rows):
+        return games.slice(int(rows[0]), len(rows))
+    return games.take(arrow.number_array(rows))
 
 
 def _borrow(table: pa.Table) -> "StoredColumns":

@@ -28,9 +28,10 @@ _SQL_TYPES: dict[pa.DataType, str] = {
 }
 
 _PARAMETERS = {
-    "position_key": ["VARCHAR"],
-    "epd": ["VARCHAR"],
-    "fen_after": ["VARCHAR"],
+    "_variant_number": ["VARCHAR"],
+    "_position_key": ["VARCHAR", "BIGINT"],
+    "_epd": ["VARCHAR", "BIGINT"],
+    "_fen_after": ["VARCHAR", "BIGINT"],
     "fen_at": ["BLOB", "BIGINT"],
     "movetext": ["BLOB"],
     "_fen_before": ["VARCHAR", "BIGINT"],

@@ -13,7 +13,7 @@ from pgnlake.store.errors import QueryError
 
 FUNCTION_TYPES: dict[str, pa.DataType] = {
     "position_key": pa.int64(),
-    "search_key": pa.int64(),
+    "variant_number": pa.int64(),
     "epd": schemas.TEXT,
     "fen_before": schemas.TEXT,
     "fen_after": schemas.TEXT,
@@ -22,8 +22,10 @@ FUNCTION_TYPES: dict[str, pa.DataType] = {
     "movetext": schemas.TEXT,
 }
 
+_ONLY_STORED = ("game_id", "ply", "undo", "variant_fen_before")
+
 REPLAYED_TYPES: dict[str, pa.DataType] = {
-    **{field.name: field.type for field in schemas.MOVES if field.name not in ("game_id", "ply", "undo")},
+    **{field.name: field.type for field in schemas.MOVES if field.name not in _ONLY_STORED},
     "fen_before": schemas.TEXT,
     "position_fen": schemas.TEXT,
     "material": schemas.TEXT,
@@ -39,11 +41,17 @@ def call(function: str, texts: Array, numbers: Array | None = None) -> Array:
     return arrow.to_array(raw, FUNCTION_TYPES[function])
 
 
-def call_once(function: str, text: str) -> object:
-    data = text.encode(errors="replace")
+def fen_after(moves: str, variant: str | None) -> str:
+    data = moves.encode(errors="replace")
     texts = native.BorrowedStrings(1, 0, None, np.array([0, len(data)], np.int64).data, data)
+    numbers = None if variant is None else np.array([native.VARIANTS.index(variant)], np.int64)
     with _faults_as_query_errors():
-        return arrow.to_array(native.apply(function, texts), FUNCTION_TYPES[function])[0].as_py()
+        return str(arrow.to_array(native.apply("fen_after", texts, numbers), schemas.TEXT)[0].as_py())
+
+
+def position(fen: str, variant: str | None) -> native.Position:
+    with _faults_as_query_errors():
+        return native.Position(fen, variant)
 
 
 def replay(column: str, packed_moves: Array, packed_readings: Array | None = None) -> Array:

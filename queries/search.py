@@ -44,9 +44,7 @@ class PositionSearch:
 
 
 def _search_key(fen: str) -> int:
-    key = kernels.call_once("search_key", fen)
-    assert isinstance(key, int)
-    return key
+    return kernels.position(fen, None).key
 
 
 class _IndexedGames:

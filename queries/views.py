@@ -38,7 +38,7 @@ def connect(threads: int | None = None) -> duckdb.DuckDBPyConnection:
     connection.execute("CREATE SCHEMA _stored")
     create_functions(connection)
     _show_tables(connection, {}, replayed=True)
-    connection.execute("\n".join(map(_sql_file, ("tag_columns", *VIEWS))))
+    connection.execute("\n".join(map(_sql_file, ("functions", "tag_columns", *VIEWS))))
     return connection
 
 

@@ -46,6 +46,7 @@ GAMES = _schema(
     ply_count=WHOLE,
     ending=LABEL,
     complete=pa.bool_(),
+    board=LABEL,
     source=LABEL,
     source_line=pa.int64(),
     packed_moves=BLOB,
@@ -65,6 +66,9 @@ READINGS = _schema(
     eval_depth=WHOLE,
 )
 
+# NULL in standard chess.
+VARIANT_FACTS = _schema(variant_fen_before=TEXT, wins_without_check=pa.bool_(), match_ply=WHOLE)
+
 MOVES = _schema(
     never_null=("game_id", "ply", "move_number", "color", "san", "uci", "is_en_passant", "fen", "undo"),
     game_id=ID,
@@ -78,6 +82,7 @@ MOVES = _schema(
     fen=TEXT,
     **dict(zip(READINGS.names, READINGS.types, strict=True)),
     undo=pa.int64(),
+    **dict(zip(VARIANT_FACTS.names, VARIANT_FACTS.types, strict=True)),
 )
 
 VARIATIONS = _schema(

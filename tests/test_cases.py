@@ -78,7 +78,7 @@ def assert_reads_as(db, games):
 
 
 @pytest.mark.parametrize(
-    "case", load(CASES / "notation.json") + load(CASES / "files.json"), ids=lambda case: case["id"]
+    "case", [case for path in sorted(CASES.glob("*.json")) for case in load(path)], ids=lambda case: case["id"]
 )
 def test_a_case_reads_as_it_should(imported, case):
     flags = case.get("args", [])

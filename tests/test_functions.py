@@ -113,7 +113,7 @@ def test_epd_keeps_only_rights_that_can_be_used(db, fen, epd):
 @pytest.mark.parametrize("function", ["epd", "position_key"])
 def test_a_bad_fen_is_quoted_with_its_fault(db, function, fen, reason):
     with pytest.raises(pgnlake.QueryError, match=f"^bad FEN '{re.escape(fen)}': .*{reason}"):
-        call(db, function, fen)
+        db.sql(f"SELECT {function}(?, 'standard')", [fen])
 
 
 @pytest.mark.parametrize(
@@ -229,7 +229,7 @@ def test_a_mutated_fen_is_refused_or_read_as_a_sound_position(boards):
     for _ in range(5000):
         fen = mutated(rng, rng.choice(boards).fen().encode(), b"KQRBNPkqrbnpaceh0123689/ -w\0").decode()
         try:
-            epd = kernels.call_once("epd", fen)
+            epd = kernels.call("epd", pa.array([fen]), pa.array([0]))[0].as_py()
         except pgnlake.QueryError:
             continue
         accepted += 1

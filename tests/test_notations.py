@@ -27,6 +27,10 @@ def read(imported, pgn, **options):
         ("1. e4 d5 2. e:d5 Q:d5 3. Nc3 Qa2:", "1. e4 d5 2. exd5 Qxd5 3. Nc3 Qxa2", "san"),
         ("1. e4 d5 2. e×d5 QXd5", "1. e4 d5 2. exd5 Qxd5", "san"),
         ("1. e4 d5 2. xd5", "1. e4 d5 2. exd5", "san"),
+        ("1. Ktf3 Ktc6 2. Ktd4", "1. Nf3 Nc6 2. Nd4", "san"),
+        ("1. e4\u2028e5\u00852. Nf3‼ Nc6 +– 3. Bb5 –+", "1. e4 e5 2. Nf3 Nc6 3. Bb5", "san"),
+        ("001. e4 e5 002. Nf3 (1-0)", "1. e4 e5 2. Nf3", "san"),
+        (f"{PROMOTING}1. P-R8 (Kt)", "1. a8=N", "descriptive"),
         ("1 e4 e5 2Nf3 2… Nc6 3. Bb5 3. ... a6", "1. e4 e5 2. Nf3 Nc6 3. Bb5 a6", "san"),
         ("1. e4, e5, 2. Nf3.", "1. e4 e5 2. Nf3", "san"),
         ("e4 e5 nf3 nc6 qe2", "1. e4 e5 2. Nf3 Nc6 3. Qe2", "san"),
@@ -39,7 +43,7 @@ def read(imported, pgn, **options):
         ],
         *[
             (f"{CASTLING}1. {short} {long}", "1. O-O O-O-O", "san")
-            for short, long in (("o-o", "o-o-o"), ("0–0", "O—O—O"))
+            for short, long in (("o-o", "o-o-o"), ("0–0", "O—O—O"), ("00", "000"), ("О-О", "О-О-О"))
         ],
         (f"{CASTLING}1. e1h1 e8c8", "1. O-O O-O-O", "coordinates"),
         *[(f"{PROMOTING}1. {move}", "1. axb8=Q+", "san") for move in ("ab=Q", "axb8 (Q)", "axb8 = Q+", "ab8q")],
@@ -67,7 +71,7 @@ def test_a_spelling_is_read_with_no_problem(imported, written, moves, notation):
     ("written", "moves", "code", "words"),
     [
         (f"{PROMOTING}1. a8 Rxa8", "", "illegal", "must become a queen"),
-        ("1. e4 e5 2. N@f3 *", "1. e4 e5", "illegal", "no drops"),
+        ('[Variant "Standard"]\n1. e4 e5 2. N@f3 *', "1. e4 e5", "illegal", "no drops"),
         ("1. e4 e5 2. N@xf7 *", "1. e4 e5", "unreadable", "N@xf7"),
         ("1. e4 e5 2. Sf3 Nc6 *", "1. e4 e5", "unreadable", "Sf3"),
         ("1. e4 e5 2. Sf3 Sc6 3. Lb6 *", "1. e4 e5 2. Nf3 Nc6", "illegal", "no bishop that can go to b6"),
@@ -186,3 +190,50 @@ def test_an_engines_comment_on_blacks_move_fills_the_columns_and_stays(
     readings = rows(db, "SELECT clock, elapsed, eval_cp, eval_mate, eval_depth FROM moves WHERE ply = 2")
     assert readings == [(clock, elapsed, centipawns, mate, depth)]
     assert rows(db, "SELECT text FROM comments") == [(comment,)]
+
+
+@pytest.mark.parametrize(
+    ("written", "moves", "warning"),
+    [
+        ("1. N f3 d5", "1. Nf3 d5", "as a knight"),
+        ("1 e4 e5 2 N c3", "1. e4 e5 2. Nc3", "as a knight"),
+        ("1. e4 N c6", "1. e4 c6", "as a novelty"),
+        ("1. e4 {open e5 2. Nf3 {closed} c5", "1. e4 c5", "may be missing"),
+        ("1. e4 e5; 2. Nf3 Nc6\n", "1. e4 e5", "semicolon"),
+    ],
+)
+def test_text_that_could_be_misread_gets_a_warning(imported, written, moves, warning):
+    found, _, [(code, message)] = read(imported, written)
+    assert (found, code) == (moves, "repaired")
+    assert warning in message
+
+
+@pytest.mark.parametrize(
+    ("text", "result"),
+    [(text, "1/2-1/2") for text in ("1/2", "½", "0.5-0.5", "1/2 - 1/2")] + [("1 - 0", "1-0"), ("0:1", "0-1")],
+)
+def test_other_spellings_of_a_result(imported, text, result):
+    db = imported(f'[Result "{text}"]\n\n1. e4\n\n[Event "?"]\n\n1. e4 {text}\n')
+    assert rows(db, "SELECT result, complete FROM games") == [(result, True)] * 2
+    assert rows(db, "FROM problems") == []
+
+
+def test_an_unreadable_result_tag_yields_to_the_movetext(imported):
+    db = imported('[Result "White won"]\n\n1. e4 1-0\n')
+    assert rows(db, "SELECT result, code FROM games JOIN problems USING (game_id)") == [("1-0", "result_conflict")]
+
+
+@pytest.mark.parametrize("odd", ["\nsecond\nthird", " 2nd round", '\n[White Elo "2500"]'])
+def test_odd_lines_among_the_tags_do_not_split_a_game(imported, odd):
+    db = imported(f'[Event "a"]{odd}\n[White "w"]\n[Black Elo "1"]\n\n1. e4 *\n')
+    assert rows(db, "SELECT event, white, ply_count FROM games") == [("a", "w", 1)]
+
+
+def test_games_with_neither_tags_nor_dots_are_told_apart(imported):
+    db = imported("1 e4 e5 2 Nf3\n\n1 d4 d5\n")
+    assert rows(db, "SELECT ply_count, complete FROM games") == [(3, True), (2, True)]
+
+
+def test_a_date_of_eight_digits_may_end_with_its_year(imported):
+    db = imported("".join(f'[Date "{date}"]\n\n*\n\n' for date in ("14032020", "20200314", "04032020")))
+    assert rows(db, "SELECT year, date::VARCHAR FROM games") == [(2020, "2020-03-14")] * 2 + [(2020, None)]

@@ -43,22 +43,25 @@ def leaves(board, depth):
 
 @needs_shared
 @pytest.mark.parametrize(
-    ("name", "most_leaves", "fewest_positions"), [("tricky", 5_000_000, 20), ("chess960", 250_000, 960)]
+    ("name", "most_leaves", "fewest_positions"),
+    [("tricky", 5_000_000, 20), ("chess960", 250_000, 960)]
+    + [(name, 5_000_000, 2) for name in ("3check", "antichess", "atomic", "crazyhouse", "horde", "racingkings")],
 )
 def test_counts_are_the_published_ones(native, name, most_leaves, fewest_positions):
     counts = {(fen, depth): count for fen, depth, count in published_counts(name) if count <= most_leaves}
     assert len({fen for fen, _ in counts}) >= fewest_positions
-    assert {case: native.perft(*case) for case in counts} == counts
+    variant = native.canonical_variant(name)
+    assert {(fen, depth): native.Position(fen, variant).perft(depth) for fen, depth in counts} == counts
 
 
 def test_the_usual_start_has_its_known_counts(native):
-    counts = [native.perft(chess.STARTING_FEN, depth) for depth in range(1, 6)]
+    counts = [native.Position(chess.STARTING_FEN).perft(depth) for depth in range(1, 6)]
     assert counts == [20, 400, 8902, 197_281, 4_865_609]
 
 
 @pytest.mark.parametrize("fen", RICH_STARTS)
 def test_counts_agree_with_python_chess(native, fen):
-    assert native.perft(fen, 3) == leaves(chess.Board(fen), 3)
+    assert native.Position(fen).perft(3) == leaves(chess.Board(fen), 3)
 
 
 @pytest.mark.parametrize("chess960", [False, True])
@@ -67,7 +70,7 @@ def test_counts_in_random_positions_agree_with_python_chess(native, chess960):
     for _ in range(40):
         board = random_position(rng, chess960=chess960)
         for fen in (board.fen(), board.fen(shredder=True, en_passant="fen")):
-            assert native.perft(fen, 2) == leaves(board, 2), fen
+            assert native.Position(fen).perft(2) == leaves(board, 2), fen
 
 
 @pytest.mark.parametrize(
@@ -76,4 +79,4 @@ def test_counts_in_random_positions_agree_with_python_chess(native, chess960):
 )
 def test_a_bad_position_or_depth_is_refused(native, fen, depth, reason):
     with pytest.raises(ValueError, match=reason):
-        native.perft(fen, depth)
+        native.Position(fen).perft(depth)

@@ -45,5 +45,6 @@ def _wrap_moves(moves: str) -> list[str]:
 
 
 def _board(fen: str) -> list[str]:
-    ranks = re.sub(r"\d", lambda empty: "." * int(empty[0]), fen.split()[0]).split("/")
+    placement = re.split(r"[ \[]", fen)[0].replace("~", "")
+    ranks = re.sub(r"\d", lambda empty: "." * int(empty[0]), placement).split("/")
     return [*(f"{8 - row}  {' '.join(rank)}" for row, rank in enumerate(ranks)), "   a b c d e f g h"]

@@ -1,7 +1,7 @@
 # A position, and what attacks what in it.
 #
-# Every Board has one king a side, no pawn on a back rank, a rook on each castling square, and the
-# side that has just moved out of check. `parse_fen` establishes this and legal moves keep it.
+# A Board passes its variant's `fault`, and has a king and a rook for each castling right. `parse_fen`
+# establishes this and legal moves keep it.
 
 cdef enum:
     NO_EN_PASSANT = 0  # a1 is never an en passant square
@@ -15,8 +15,15 @@ cdef struct Board:
     Square en_passant  # set only when the capture is legal, so that equal positions compare equal
     uint32_t halfmoves
     uint32_t fullmoves
-    int variant
     uint8_t pieces[64]
+    int variant
+    bint is_chess960  # castling is written as king takes rook, in whatever variant
+    # The rest is 0 in standard chess.
+    uint64_t variant_key
+    Bitboard promoted
+    uint8_t pockets[16]  # by Piece
+    uint8_t checks_left[2]
+    bint pockets_are_unknown  # as on one board of bughouse, where any drop must be believed
 
 
 cdef inline Bitboard occupied_squares(const Board* board) noexcept nogil:
@@ -28,7 +35,8 @@ cdef inline Bitboard squares_of(const Board* board, Color color, Role role) noex
 
 
 cdef inline Square king_square(const Board* board, Color color) noexcept nogil:
-    return lsb(squares_of(board, color, KING))
+    """Meaningless, but still a square, for a side with no king."""
+    return lsb(squares_of(board, color, KING) | bit(63))
 
 
 cdef inline void put_piece(Board* board, Square square, Piece piece) noexcept nogil:
@@ -74,7 +82,13 @@ cdef inline bint is_attacked(
     return False
 
 
+cdef inline Bitboard shelter_of(const Board* board, Color us) noexcept nogil:
+    return 0 if is_orthodox(board) else rules_of(board).shelter(board, us)
+
+
 cdef inline bint is_in_check(const Board* board, Color us) noexcept nogil:
+    if not is_orthodox(board) and not squares_of(board, us, KING) & ~shelter_of(board, us):
+        return False
     return is_attacked(board, king_square(board, us), us, board.by_color[us ^ 1], occupied_squares(board))
 
 
@@ -94,6 +108,8 @@ cdef Bitboard en_passant_origins(const Board* board, Square target) noexcept nog
     cdef Square origin
     while pawns:
         origin = pop_square(&pawns)
-        if spares_king(board, origin, target, target ^ 8):
+        if is_orthodox(board):
+            legal |= <Bitboard>spares_king(board, origin, target, target ^ 8) << origin
+        elif not objection_to(board, make_move(origin, target, EN_PASSANT)):
             legal |= bit(origin)
     return legal

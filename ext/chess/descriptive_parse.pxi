@@ -19,7 +19,7 @@ cdef struct Descriptive:
     Man target  # the victim; or, with NO_ROLE, the square that is moved to
     uint8_t promotion
     uint8_t castling  # the wings that may be meant
-    uint8_t is_null
+    Move off_the_board  # a null move or a drop, which are written as in SAN
     uint8_t signs
     uint8_t runs_into_next  # spacing does not show where the victim's letters end
 
@@ -41,7 +41,7 @@ cdef Atoms read_atoms(Cursor at, Cursor end) noexcept nogil:
     while atoms.count < MOST_ATOMS:
         letter = skip_space(at, end)
         role = role_from_letter(peek(letter, end))
-        if role == NO_ROLE:
+        if role == NO_ROLE or peek(letter + 1, end) == c'@':  # the next move is a drop
             break
         atoms.gaps[atoms.count] = letter - at
         at = letter + 1
@@ -173,8 +173,8 @@ cdef Cursor parse_descriptive(Cursor at, Cursor end, Descriptive* move) noexcept
     cdef San san
     cdef Cursor stop = parse_san(at, end, &san, DESCRIPTIVE_NOTATION)
     memset(move, 0, sizeof(Descriptive))
-    if stop and SAN_KINGSIDE <= san.form <= SAN_NULL:
-        move.is_null = san.form == SAN_NULL
+    if stop and san.form not in (SAN_MOVE, SAN_BY_FILES):
+        move.off_the_board = move_off_the_board(san) if san.form in (SAN_NULL, SAN_DROP) else <Move>NO_MOVE
         move.castling = KINGSIDE if san.form == SAN_KINGSIDE else QUEENSIDE if san.form == SAN_QUEENSIDE else 0
         return stop
     if accept(&at, end, b"Castles") or accept(&at, end, b"castles"):

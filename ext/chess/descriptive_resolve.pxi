@@ -10,12 +10,14 @@ cdef enum WingRule:
 cdef Bitboard kingside_born_at_start(const Board* start) noexcept nogil:
     """The men that belong to the king's side. A set-up position shows that for certain only of bishops."""
     cdef Bitboard born = occupied_squares(start) & ~QUEENSIDE_HALF
-    if start.variant != STANDARD:
+    if start.is_chess960:
         return born
     return born & ~start.by_role[BISHOP] | start.by_role[BISHOP] & (start.by_color[BLACK] ^ LIGHT_SQUARES)
 
 
 cdef inline Bitboard kingside_born_after(Bitboard born, Move move) noexcept nogil:
+    if dropped_by(move):
+        return born & ~bit(target_of(move)) | bit(target_of(move)) & ~QUEENSIDE_HALF
     cdef Square origin = target_of(move) if kind_of(move) == CASTLING else origin_of(move)
     cdef Square target = castled_rook(move) if kind_of(move) == CASTLING else target_of(move)
     return born & ~bit(target) | (born >> origin & 1) << target
@@ -47,8 +49,8 @@ cdef bint is_man(const Man* man, const Board* board, Square square, Bitboard bor
 
 cdef bint fits(const Descriptive* text, const Board* board, Move move, Bitboard born, WingRule rule) noexcept nogil:
     cdef Square target = target_of(move)
-    cdef Square victim = en_passant_victim(move) if kind_of(move) == EN_PASSANT else target
-    if text.castling or kind_of(move) == CASTLING:
+    cdef Square victim = victim_square(move)
+    if text.castling or kind_of(move) >= CASTLING:
         return kind_of(move) == CASTLING and text.castling & (KINGSIDE if is_kingside(move) else QUEENSIDE)
     return (
         is_man(&text.mover, board, origin_of(move), born, rule)
@@ -64,7 +66,7 @@ cdef bint earns_sign(const Board* board, Move move, int sign) noexcept nogil:
     if sign == EN_PASSANT_SIGN:
         return kind_of(move) == EN_PASSANT
     play_unchecked(&after, move)
-    return is_checkmate(&after) if sign == MATE_SIGN else is_in_check(&after, after.turn)
+    return sign_of(&after) == c'#' if sign == MATE_SIGN else sign_of(&after) != 0
 
 
 cdef int narrow_by_sign(const Board* board, Move* moves, int count, int sign) noexcept nogil:
@@ -85,8 +87,8 @@ cdef int described_moves(
     cdef int count = 0
     cdef int sign = 1
     cdef int index
-    if text.is_null:
-        moves[0] = make_move(0, 0, NULL_MOVE)
+    if text.off_the_board:
+        moves[0] = text.off_the_board
         return is_legal_special(board, moves[0])
     for index in range(legal_moves(board, moves, MOST_MOVES)):
         if fits(text, board, moves[index], born, rule):

@@ -7,27 +7,21 @@ cdef enum Ending:
     INSUFFICIENT_MATERIAL
     REPETITION
     FIFTY_MOVES
+    VARIANT_ENDING
 
-cdef const char* ENDING_NAMES = b"checkmate stalemate insufficient_material repetition fifty_moves"
+cdef const char* ENDING_NAMES = b"checkmate stalemate insufficient_material repetition fifty_moves variant"
 
 
 cdef inline bint is_checkmate(const Board* board) noexcept nogil:
     return is_in_check(board, board.turn) and not has_legal_move(board)
 
 
-cdef bint is_insufficient_material(const Board* board) noexcept nogil:
-    """Whether neither side could ever mate: one knight alone, or only bishops of one shade."""
-    cdef Bitboard army = occupied_squares(board) & ~board.by_role[KING]
-    if army == board.by_role[BISHOP]:
-        return not army & LIGHT_SQUARES or not army & ~LIGHT_SQUARES
-    return army == board.by_role[KNIGHT] and not more_than_one(army)
-
-
 cdef bint is_third_occurrence(
     const Board* start, const Move* moves, int plies, const Board* last
 ) noexcept nogil:
     # Two returns to a position take four reversible plies even when both sides pass.
-    if last.halfmoves < 4:
+    # Pockets can undo any move.
+    if last.halfmoves < 4 and not rules_of(last).has_pockets:
         return False
     cdef Board board = start[0]
     cdef uint64_t key = search_key(last)
@@ -39,11 +33,30 @@ cdef bint is_third_occurrence(
     return earlier >= 2
 
 
+cdef bint is_won_by_rule(const Board* board) noexcept nogil:
+    if is_orthodox(board):
+        return False
+    cdef const Rules* rules = rules_of(board)
+    return rules.verdict(board) == WON_BY_RULE or (rules.stalemate_wins and not has_legal_move(board))
+
+
+cdef inline uint8_t sign_of(const Board* board) noexcept nogil:
+    """What SAN writes after the move that led here: +, # or 0. Any win by a variant's rule is #."""
+    if unlikely(is_in_check(board, board.turn)):
+        return c'+' if has_legal_move(board) else c'#'
+    return c'#' if not is_orthodox(board) and is_won_by_rule(board) else 0
+
+
 cdef Ending ending_of(const Board* start, const Move* moves, int plies, const Board* last) noexcept nogil:
+    cdef const Rules* rules = rules_of(last)
+    if rules.verdict(last):
+        return VARIANT_ENDING
     if not has_legal_move(last):
-        return CHECKMATE if is_in_check(last, last.turn) else STALEMATE
-    if is_insufficient_material(last):
+        return CHECKMATE if is_in_check(last, last.turn) else VARIANT_ENDING if rules.stalemate_wins else STALEMATE
+    if rules.has_partner:
+        return NO_ENDING
+    if rules.is_dead(last):
         return INSUFFICIENT_MATERIAL
     if is_third_occurrence(start, moves, plies, last):
         return REPETITION
-    return FIFTY_MOVES if last.halfmoves >= 100 else NO_ENDING
+    return FIFTY_MOVES if last.halfmoves >= 100 and not rules.has_pockets else NO_ENDING

@@ -3,6 +3,8 @@
 cdef struct FenReading:
     const char* fault  # why the text is no position, or NULL
     bint dropped_castling  # it claims a right that has no king or rook to go with it
+    bint has_pockets
+    bint has_checks
 
 cdef enum:
     PLACEMENT_CELLS = 8 * 9 - 1
@@ -12,9 +14,6 @@ cdef enum:
 cdef uint8_t CELL_OF[256]  # by letter: a Piece, SLASH_CELL or NO_CELL
 cdef uint8_t CELLS_IN[256]
 cdef const char* NOT_EIGHT_BY_EIGHT = b"the board is not 8 ranks of 8 squares"
-
-cdef Board USUAL_START
-cdef const char* USUAL_FEN = b"rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR w KQkq - 0 1"
 
 
 cdef Span next_field(Span* text) noexcept nogil:
@@ -70,22 +69,12 @@ cdef const char* parse_placement(Board* board, Span field) noexcept nogil:
     return NULL
 
 
-cdef const char* fault_in_position(const Board* board) noexcept nogil:
-    if popcount(squares_of(board, WHITE, KING)) != 1 or popcount(squares_of(board, BLACK, KING)) != 1:
-        return b"each side must have exactly one king"
-    if board.by_role[PAWN] & BACK_RANKS:
-        return b"a pawn stands on the first or last rank"
-    if is_in_check(board, board.turn ^ 1):
-        return b"the side that has just moved is in check"
-    return NULL
-
-
 cdef Bitboard castling_rook_named(const Board* board, uint8_t letter) noexcept nogil:
     """K and Q name the outermost rook of a wing; a file's letter names the rook on it."""
     cdef Color color = letter >= c'a'
     cdef Square king = king_square(board, color)
     cdef Bitboard rooks = squares_of(board, color, ROOK) & home_rank(color)
-    if not bit(king) & home_rank(color):
+    if not squares_of(board, color, KING) & home_rank(color) or not rules_of(board).has_castling:
         return 0
     if is_file_letter(lower(letter)):
         return rooks & file_squares(lower(letter) - c'a')
@@ -138,6 +127,8 @@ cdef const char* parse_counters(Board* board, Span text) noexcept nogil:
     cdef int index
     for index in range(2):
         field = next_field(&text)
+        if index == 0 and rules_of(board).counts_checks and parse_checks(board, field):
+            field = next_field(&text)
         counters[index] = 0
         if size_of(field) and not same_text(field, span_of(b"-")):
             counters[index] = read_number(&field.start, field.end, 6)
@@ -145,35 +136,46 @@ cdef const char* parse_counters(Board* board, Span text) noexcept nogil:
                 return b"a move counter is not a number of at most six digits"
     board.halfmoves = counters[0]
     board.fullmoves = max(counters[1], 1)
-    if size_of(trimmed(text)):
+    text = trimmed(text)
+    if size_of(text) and not (rules_of(board).counts_checks and parse_checks(board, text)):
         return b"there are more than six fields"
     return NULL
 
 
-cdef FenReading parse_fen(Board* board, Span text) noexcept nogil:
-    """Read castling rights as Chess960 does, which takes in standard chess. Two fields are enough."""
+cdef FenReading parse_fen(Board* board, Span text, int variant) noexcept nogil:
+    """Read castling rights as Chess960 does, which takes in standard chess. Two fields are enough.
+
+    `variant` may be SHOWN_VARIANT or ANY_VARIANT.
+    """
     cdef FenReading reading
-    cdef Span turn
+    cdef Span field
     memset(board, 0, sizeof(Board))
-    reading.dropped_castling = False
+    memset(&reading, 0, sizeof(FenReading))
     text = trimmed(text)
     if size_of(text) and text.end[-1] == c';':  # as EPD ends its fields
         text.end -= 1
-    reading.fault = parse_placement(board, next_field(&text))
-    if reading.fault:
-        return reading
-    turn = next_field(&text)
-    if size_of(turn) != 1 or (lower(turn.start[0]) != c'w' and lower(turn.start[0]) != c'b'):
+    field = next_field(&text)
+    if unlikely(parse_placement(board, field) != NULL):
+        parse_marked_placement(board, field, variant >= 0 and RULES[variant].has_pockets, &reading)
+        if reading.fault:
+            return reading
+    field = next_field(&text)
+    if size_of(field) != 1 or (lower(field.start[0]) != c'w' and lower(field.start[0]) != c'b'):
         reading.fault = b"the side to move, w or b, must follow the board"
         return reading
-    board.turn = lower(turn.start[0]) == c'b'
-    reading.fault = fault_in_position(board)
+    board.turn = lower(field.start[0]) == c'b'
+    reading.has_checks = memchr(text.start, c'+', size_of(text)) != NULL
+    reading.fault = settle_variant(board, variant, reading)
     if not reading.fault:
         parse_castling(board, next_field(&text), &reading)
-    if not reading.fault:
-        reading.fault = parse_en_passant(board, next_field(&text))
+    field = next_field(&text)
     if not reading.fault:
         reading.fault = parse_counters(board, text)
+    if not reading.fault:
+        reading.fault = parse_en_passant(board, field)
+    board.is_chess960 = variant == CHESS960 or standard_castling_rooks(board) != board.castling_rooks
+    if not is_orthodox(board):
+        refresh_variant_key(board)
     return reading
 
 
@@ -188,4 +190,3 @@ cdef Bitboard standard_castling_rooks(const Board* board) noexcept nogil:
 
 
 init_placement_letters()
-parse_fen(&USUAL_START, span_of(USUAL_FEN))

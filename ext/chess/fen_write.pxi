@@ -1,7 +1,7 @@
 # Writing a position as text: FEN, EPD and material.
 
 cdef enum:
-    POSITION_TEXT_SIZE = 128  # room for any writer here, with the slack that whole-word stores need
+    POSITION_TEXT_SIZE = 255  # room for any writer here, with full pockets and the slack that whole-word stores need
 
 # A rank's text depends on which squares are occupied and, apart from that, only on their letters.
 cdef struct RankShape:
@@ -75,12 +75,13 @@ cdef uint8_t* write_castling(uint8_t* out, const Board* board) noexcept nogil:
 
 
 cdef inline uint8_t* write_epd(uint8_t* out, const Board* board) noexcept nogil:
-    out = write_placement(out, board)
+    out = write_placement(out, board) if is_orthodox(board) else write_marks(out, write_placement(out, board), board)
     out[0] = out[2] = c' '
     out[1] = c'b' if board.turn else c'w'
     out = write_castling(out + 3, board) if board.castling_rooks else write_text(out + 3, b"-")
     out[0] = c' '
-    return write_square(out + 1, board.en_passant) if board.en_passant else write_text(out + 1, b"-")
+    out = write_square(out + 1, board.en_passant) if board.en_passant else write_text(out + 1, b"-")
+    return out if is_orthodox(board) else write_checks(out, board)
 
 
 cdef inline uint8_t* write_fen(uint8_t* out, const Board* board) noexcept nogil:

@@ -11,7 +11,7 @@ cdef enum:
     # Kinds KNIGHT to KING are promotions to that role.
     CASTLING = 7  # the target is the rook's square, which names the move in Chess960 too
     NULL_MOVE = 8
-    # Kinds 9 to 15 are free for drops and other variants' moves.
+    DROP = 8  # plus the role, PAWN to QUEEN; the origin is 0
 
 cdef enum:
     UCI_SIZE = 5
@@ -37,6 +37,10 @@ cdef inline Role promotion_of(Move move) noexcept nogil:
     return kind_of(move) if KNIGHT <= kind_of(move) <= KING else <unsigned int>NO_ROLE
 
 
+cdef inline Role dropped_by(Move move) noexcept nogil:
+    return kind_of(move) - DROP if kind_of(move) > DROP else <unsigned int>NO_ROLE
+
+
 cdef inline bint is_kingside(Move castling) noexcept nogil:
     return target_of(castling) > origin_of(castling)
 
@@ -49,14 +53,20 @@ cdef inline Square castled_rook(Move castling) noexcept nogil:
     return square_at(FILE_F if is_kingside(castling) else FILE_D, rank_of(origin_of(castling)))
 
 
-cdef inline Square en_passant_victim(Move move) noexcept nogil:
-    return square_at(file_of(target_of(move)), rank_of(origin_of(move)))
+cdef inline Square victim_square(Move move) noexcept nogil:
+    """Where whatever the move captures stands."""
+    return target_of(move) ^ 8 if kind_of(move) == EN_PASSANT else target_of(move)
+
+
+cdef uint8_t* write_drop(uint8_t* out, Move move) noexcept nogil:
+    out[0] = PIECE_LETTERS[dropped_by(move)]
+    return write_square(write_text(out + 1, b"@"), target_of(move))
 
 
 cdef inline uint8_t* write_uci(uint8_t* out, Move move, bint king_takes_rook) noexcept nogil:
     """Write at most UCI_SIZE bytes and return their end."""
-    if kind_of(move) == NULL_MOVE:
-        return write_text(out, b"0000")
+    if unlikely(kind_of(move) >= NULL_MOVE):
+        return write_drop(out, move) if dropped_by(move) else write_text(out, b"0000")
     out = write_square(out, origin_of(move))
     if kind_of(move) == CASTLING and not king_takes_rook:
         return write_square(out, castled_king(move))

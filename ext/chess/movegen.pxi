@@ -1,8 +1,8 @@
 # Which moves are legal.
 
 cdef enum:
-    # A FEN may hold any army: a square is reached from at most 16 others, and a promotion counts four times.
-    MOST_MOVES = 64 * 16 + 8 * 3 * 3 + 4
+    # A FEN may hold any army: a square is reached from at most 16 others, and a promotion counts five times.
+    MOST_MOVES = 64 * 16 + 8 * 3 * 4 + 4 + 5 * 64
 
 cdef enum CastlingVerdict:
     MAY_CASTLE
@@ -26,8 +26,9 @@ cdef void init_origins() noexcept nogil:
     for us in range(2):
         for target in range(64):
             ORIGINS[us][PAWN_CAPTURE][target] = PAWN_ATTACKS[us ^ 1][target]
+            # In horde a pawn steps twice from its first rank too.
             ORIGINS[us][PAWN_PUSH][target] = walk(
-                target, 0, 1 if us == BLACK else -1, 2 if rank_of(target) == 3 + us else 1
+                target, 0, 1 if us == BLACK else -1, 2 if rank_of(target) ^ 7 * us in (2, 3) else 1
             )
             for role in range(KNIGHT, KING + 1):
                 ORIGINS[us][role][target] = EMPTY_BOARD_ATTACKS[role][target]
@@ -46,12 +47,16 @@ cdef CastlingVerdict judge_castling(const Board* board, Move move) noexcept nogi
     cdef Bitboard king_path = BETWEEN[king][castled_king(move)] | bit(castled_king(move))
     if others & (king_path | BETWEEN[rook][castled_rook(move)] | bit(castled_rook(move))):
         return CASTLING_BLOCKED
-    if is_in_check(board, us):
-        return CASTLING_THROUGH_CHECK
-    # In Chess960 the rook may have been shielding the king's path, so it is lifted first.
-    while king_path:
-        if is_attacked(board, pop_square(&king_path), us, board.by_color[us ^ 1], others):
+    cdef Bitboard exposed = ~shelter_of(board, us)
+    cdef Bitboard enemies = board.by_color[us ^ 1]
+    cdef Bitboard crossed = (BETWEEN[king][castled_king(move)] | bit(king)) & exposed
+    while crossed:
+        if is_attacked(board, pop_square(&crossed), us, enemies, others | bit(rook)):
             return CASTLING_THROUGH_CHECK
+    # The rook may have been shielding the square that the king lands on, or may shield it now.
+    others |= bit(castled_rook(move))
+    if exposed & bit(castled_king(move)) and is_attacked(board, castled_king(move), us, enemies, others):
+        return CASTLING_THROUGH_CHECK
     return MAY_CASTLE
 
 
@@ -71,6 +76,8 @@ cdef inline bint must_promote(const Board* board, Square origin, Square target) 
 cdef bint is_legal_special(const Board* board, Move move) noexcept nogil:
     cdef Square origin = origin_of(move)
     cdef Square target = target_of(move)
+    if not is_orthodox(board):
+        return is_legal_in_variant(board, move)
     if kind_of(move) == CASTLING:
         return judge_castling(board, move) == MAY_CASTLE
     if kind_of(move) == NULL_MOVE:
@@ -92,7 +99,7 @@ cdef inline bint is_legal(const Board* board, Move move) noexcept nogil:
     """Safe for any 16 bits. A null move counts as legal, though `legal_moves` does not list it."""
     cdef Square origin = origin_of(move)
     cdef Square target = target_of(move)
-    if unlikely(kind_of(move) != PLAIN):
+    if unlikely(kind_of(move) != PLAIN) or not is_orthodox(board):
         return is_legal_special(board, move)
     return (
         can_reach(board, origin, target) & ~must_promote(board, origin, target)
@@ -105,10 +112,10 @@ cdef inline Bitboard pawn_targets(const Board* board, Square origin) noexcept no
     cdef Bitboard pushes
     if board.turn == WHITE:
         pushes = bit(origin) << 8 & empty
-        pushes |= pushes << 8 & empty & rank_squares(3)
+        pushes |= pushes << 8 & empty & (rank_squares(2) | rank_squares(3))
     else:
         pushes = bit(origin) >> 8 & empty
-        pushes |= pushes >> 8 & empty & rank_squares(4)
+        pushes |= pushes >> 8 & empty & (rank_squares(4) | rank_squares(5))
     return pushes | PAWN_ATTACKS[board.turn][origin] & board.by_color[board.turn ^ 1]
 
 
@@ -132,12 +139,12 @@ cdef int legal_moves(const Board* board, Move* moves, int enough) noexcept nogil
         targets = targets_from(board, origin)
         while targets:
             target = pop_square(&targets)
-            if not spares_king(board, origin, target, target):
+            if not may_go(board, origin, target):
                 continue
             if must_promote(board, origin, target):
-                for promotion in range(KNIGHT, QUEEN + 1):
+                for promotion in range(KNIGHT, rules_of(board).last_promotion + 1):
                     moves[count] = make_move(origin, target, promotion)
-                    count += 1
+                    count += is_orthodox(board) or is_legal_in_variant(board, moves[count])
             else:
                 moves[count] = make_move(origin, target, PLAIN)
                 count += 1
@@ -148,13 +155,19 @@ cdef int legal_moves(const Board* board, Move* moves, int enough) noexcept nogil
     targets = board.castling_rooks & home_rank(board.turn)
     while targets and count < enough:
         moves[count] = make_move(king_square(board, board.turn), pop_square(&targets), CASTLING)
-        count += judge_castling(board, moves[count]) == MAY_CASTLE
-    return count
+        count += is_legal_special(board, moves[count])
+    return count if is_orthodox(board) else add_drops(board, moves, count, enough)
 
 
 cdef bint has_legal_move(const Board* board) noexcept nogil:
+    """Now, or once a partner has sent a piece."""
     cdef Move moves[MOST_MOVES]
-    return legal_moves(board, moves, 1) > 0
+    cdef Board supplied
+    if not rules_of(board).has_partner:
+        return legal_moves(board, moves, 1) > 0
+    supplied = board[0]
+    supplied.pockets_are_unknown = True
+    return legal_moves(&supplied, moves, 1) > 0
 
 
 cdef uint64_t count_leaves(const Board* board, int depth) noexcept nogil:

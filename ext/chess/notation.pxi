@@ -13,14 +13,14 @@ cdef enum:
     NAME_SIZE = 16
 
 # King, queen, rook, bishop, knight. After a slash come spellings that are read but not written.
-ENGLISH_LETTERS = "K/k Q/q R/r B N/n"
+ENGLISH_LETTERS = "K/k Q/q R/r B N/n/Kt"
 FIGURINES = "♔/♚ ♕/♛ ♖/♜ ♗/♝ ♘/♞ ♙/♟"
 NOTATIONS = {
     "san": ENGLISH_LETTERS,
     "long": ENGLISH_LETTERS,
     "coordinates": ENGLISH_LETTERS,
-    "figurine": "♔/K/k ♕/Q/q ♖/R/r ♗/B ♘/N/n",
-    "descriptive": "K Q R B N",
+    "figurine": "♔/K/k ♕/Q/q ♖/R/r ♗/B ♘/N/n/Kt",
+    "descriptive": "K Q R B N/Kt",
     "de": "K D T L S",
     "fr": "R D T F C",
     "es": "R D T A C",

@@ -34,7 +34,7 @@ cdef uint8_t* write_man(uint8_t* out, const Board* board, Square square, int det
 cdef uint8_t* write_described(
     uint8_t* out, const Board* board, Move move, int mover_detail, int target_detail
 ) noexcept nogil:
-    cdef Square target = en_passant_victim(move) if kind_of(move) == EN_PASSANT else target_of(move)
+    cdef Square target = victim_square(move)
     out = write_man(out, board, origin_of(move), mover_detail)
     if board.pieces[target]:
         out = write_man(write_text(out, b"x"), board, target, target_detail)
@@ -89,8 +89,8 @@ cdef uint8_t* play_and_write_move(uint8_t* out, Board* board, Move move, int not
     if likely(notation == SAN_NOTATION) or kind_of(move) == NULL_MOVE:
         return play_and_write_san(out, board, move)
     if notation == COORDINATE_NOTATION:
-        out = write_uci(out, move, board.variant == CHESS960)
-    elif kind_of(move) == CASTLING:
+        out = write_uci(out, move, board.is_chess960)
+    elif kind_of(move) == CASTLING or (dropped_by(move) and notation in (LONG_NOTATION, DESCRIPTIVE_NOTATION)):
         out = write_bare_san(out, board, move)
     elif notation == LONG_NOTATION:
         out = write_long(out, board, move)
@@ -99,8 +99,7 @@ cdef uint8_t* play_and_write_move(uint8_t* out, Board* board, Move move, int not
     else:
         out = write_translated_san(out, board, move, notation)
     play_unchecked(board, move)
-    if notation == COORDINATE_NOTATION or not is_in_check(board, board.turn):
-        return out
-    if notation != DESCRIPTIVE_NOTATION:
-        return write_text(out, b"+") if has_legal_move(board) else write_text(out, b"#")
-    return write_text(out, b" ch") if has_legal_move(board) else write_text(out, b" mate")
+    out[0] = 0 if notation == COORDINATE_NOTATION else sign_of(board)
+    if out[0] and notation == DESCRIPTIVE_NOTATION:
+        return write_text(out, b" ch") if out[0] == c'+' else write_text(out, b" mate")
+    return out + (out[0] != 0)

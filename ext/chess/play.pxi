@@ -6,22 +6,27 @@ cdef inline void pass_turn(Board* board) noexcept nogil:
     board.en_passant = NO_EN_PASSANT
 
 
-cdef void play_special(Board* board, Move move) noexcept nogil:
+cdef void move_pieces(Board* board, Move move) noexcept nogil:
+    """Any kind of move, with no side effect of a variant and no new en passant square."""
     cdef Color us = board.turn
+    cdef Square origin = origin_of(move)
     cdef Square target = target_of(move)
+    cdef Role role
     board.halfmoves += 1
     if kind_of(move) == CASTLING:
-        take_piece(board, origin_of(move))
+        take_piece(board, origin)
         take_piece(board, target)
         put_piece(board, castled_king(move), piece_of(us, KING))
         put_piece(board, castled_rook(move), piece_of(us, ROOK))
         board.castling_rooks &= ~home_rank(us)
+    elif dropped_by(move):
+        put_piece(board, target, piece_of(us, dropped_by(move)))
     elif kind_of(move) != NULL_MOVE:
-        take_piece(board, origin_of(move))
-        take_piece(board, en_passant_victim(move) if kind_of(move) == EN_PASSANT else target)
-        put_piece(board, target, piece_of(us, promotion_of(move) or PAWN))
-        board.castling_rooks &= ~bit(target)
-        board.halfmoves = 0
+        role = role_of(take_piece(board, origin))
+        if take_piece(board, victim_square(move)) or role == PAWN:
+            board.halfmoves = 0
+        put_piece(board, target, piece_of(us, promotion_of(move) or role))
+        board.castling_rooks &= ~(bit(origin) | bit(target) | (home_rank(us) if role == KING else 0))
     pass_turn(board)
 
 
@@ -51,10 +56,12 @@ cdef inline void play_plain(Board* board, Square origin, Square target) noexcept
 
 cdef inline void play_unchecked(Board* board, Move move) noexcept nogil:
     """`move` must be legal."""
-    if likely(kind_of(move) == PLAIN):
+    if not is_orthodox(board):
+        play_in_variant(board, move)
+    elif likely(kind_of(move) == PLAIN):
         play_plain(board, origin_of(move), target_of(move))
     else:
-        play_special(board, move)
+        move_pieces(board, move)
 
 
 cdef inline bint play(Board* board, Move move) noexcept nogil:

@@ -46,6 +46,7 @@ cdef void explain_piece_move(char* out, const Board* board, San san) noexcept no
     cdef const char* side = color_name(board.turn)
     cdef Bitboard origins = reaching_origins(board, san)
     cdef Bitboard passers = would_take_en_passant(board, san)
+    cdef Role last_promotion = rules_of(board).last_promotion
     cdef uint8_t target[3]
     write_square(target, san.target)[0] = 0
     if board.by_color[board.turn] & bit(san.target):
@@ -60,7 +61,7 @@ cdef void explain_piece_move(char* out, const Board* board, San san) noexcept no
         snprintf(out, REASON_SIZE, b"%s has no %s there that can go to %s", side, ROLE_NAMES[san.role], target)
     elif not origins:
         snprintf(out, REASON_SIZE, b"%s has no %s that can go to %s", side, ROLE_NAMES[san.role], target)
-    elif must_promote(board, lsb(origins), san.target) and not KNIGHT <= san.promotion <= QUEEN:
+    elif must_promote(board, lsb(origins), san.target) and not KNIGHT <= san.promotion <= last_promotion:
         snprintf(out, REASON_SIZE, b"a pawn that reaches %s must become a queen, rook, bishop or knight", target)
     elif san.promotion and not must_promote(board, lsb(origins), san.target):
         snprintf(out, REASON_SIZE, b"only a pawn promotes")
@@ -68,14 +69,33 @@ cdef void explain_piece_move(char* out, const Board* board, San san) noexcept no
         snprintf(out, REASON_SIZE, b"%s's king would be in check", side)
 
 
+cdef const char* reason_in_variant(const Board* board, San san) noexcept nogil:
+    """NULL where chess's own reasons will do."""
+    cdef Move move = NO_MOVE
+    if rules_of(board).verdict(board):
+        return rules_of(board).goal
+    if san.form == SAN_DROP and why_no_drop(board, san.role, san.target):
+        return why_no_drop(board, san.role, san.target)
+    if san.form in (SAN_NULL, SAN_DROP):
+        move = move_off_the_board(san)
+    elif san.form in (SAN_KINGSIDE, SAN_QUEENSIDE):
+        move = castling_move(board, san.form == SAN_KINGSIDE)
+    elif san.form == SAN_MOVE and reaching_origins(board, san):
+        move = move_from(board, lsb(reaching_origins(board, san)), san.target, san.promotion)
+    if is_orthodox(board) or (kind_of(move) != EN_PASSANT or san.promotion) and not is_pseudo_legal(board, move):
+        return NULL
+    return objection_to(board, move)
+
+
 cdef void explain(char* out, const Board* board, San san) noexcept nogil:
     """Write why no legal move fits, as a C string of at most REASON_SIZE bytes."""
-    if is_checkmate(board):
+    cdef const char* reason = reason_in_variant(board, san)
+    if is_checkmate(board) and not rules_of(board).verdict(board):
         snprintf(out, REASON_SIZE, b"%s is already checkmated", color_name(board.turn))
+    elif reason:
+        snprintf(out, REASON_SIZE, b"%s", reason)
     elif san.form == SAN_NULL:
         snprintf(out, REASON_SIZE, b"%s is in check and cannot pass", color_name(board.turn))
-    elif san.form == SAN_DROP:
-        snprintf(out, REASON_SIZE, b"this game's rules have no drops")
     elif san.form == SAN_BY_FILES:
         snprintf(out, REASON_SIZE, b"no pawn on that file has such a capture, with the promotion that is written")
     elif san.form != SAN_MOVE:

@@ -25,16 +25,22 @@ cdef struct San:
     int8_t letter_case  # of a piece's letter: 1 for a capital, -1 for a small one, 0 if there is none
 
 
-cdef Cursor parse_castling_text(Cursor at, Cursor end, San* san) noexcept nogil:
-    cdef uint8_t ring = at[0]
+cdef Cursor parse_castling_text(Cursor at, Cursor end, San* san, size_t ring_size) noexcept nogil:
+    cdef Span ring = span(at, at + ring_size)
     cdef int rings = 1
-    cdef Cursor ahead = at + 1
+    cdef Cursor ahead = ring.end
     at = ahead
-    while rings < 3 and (accept_dash(&ahead, end) or ring != c'0') and peek(ahead, end) == ring:
+    while rings < 3:
+        accept_dash(&ahead, end)
+        if not same_text(ring, span(ahead, within(ahead, end, ring_size))):
+            break
         rings += 1
-        ahead += 1
+        ahead += ring_size
         at = ahead
     san.form = SAN_KINGSIDE if rings == 2 else SAN_QUEENSIDE
+    # 001. and 00. are move numbers.
+    if ring.start[0] == c'0' and at - ring.start == rings and peek(at, end) == c'.':
+        return NULL
     return at if rings > 1 else NULL
 
 
@@ -148,7 +154,9 @@ cdef Cursor parse_san(Cursor at, Cursor end, San* san, int notation) noexcept no
         san.form = SAN_NULL
         return at
     if lower(first) == c'o' or first == c'0':
-        return parse_castling_text(at, end, san)
+        return parse_castling_text(at, end, san, 1)
+    if starts_with(at, end, b"\xd0\x9e") or starts_with(at, end, b"\xce\x9f"):  # the Cyrillic and the Greek O
+        return parse_castling_text(at, end, san, 2)
     cdef const Spelling* piece = read_piece(&at, end, notation)
     if piece:
         san.role = piece.role

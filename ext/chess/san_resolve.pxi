@@ -83,7 +83,7 @@ cdef Move castling_by_squares(const Board* board, San san) noexcept nogil:
     if san.role != NO_ROLE or san.promotion or square_at(san.origin_file, san.origin_rank) != king:
         return NO_MOVE
     cdef Move move = castling_move(board, san.target > king)
-    cdef bint two_files = board.variant == STANDARD and san.target == castled_king(move)
+    cdef bint two_files = not board.is_chess960 and san.target == castled_king(move)
     return move if two_files or san.target == target_of(move) else NO_MOVE
 
 
@@ -122,6 +122,11 @@ cdef int add_moves_to_target(const Board* board, San san, Move* moves) noexcept 
     return count
 
 
+cdef inline Move move_off_the_board(San san) noexcept nogil:
+    """A null move or a drop, which needs no board to be understood."""
+    return make_move(0, san.target, DROP + san.role)
+
+
 cdef int fitting_moves(const Board* board, San san, Move* moves) noexcept nogil:
     """Fill `moves`, which has room for MOST_READINGS, with the legal moves that fit, and count them.
 
@@ -129,8 +134,6 @@ cdef int fitting_moves(const Board* board, San san, Move* moves) noexcept nogil:
     """
     cdef int count = 0
     cdef int rank
-    if san.form == SAN_DROP:
-        return 0
     if san.form == SAN_BY_FILES:
         for rank in range(8):
             san.target = square_at(file_of(san.target), rank)
@@ -141,8 +144,8 @@ cdef int fitting_moves(const Board* board, San san, Move* moves) noexcept nogil:
         if count:
             return count
         moves[0] = castling_by_squares(board, san)
-    elif san.form == SAN_NULL:
-        moves[0] = make_move(0, 0, NULL_MOVE)
+    elif san.form in (SAN_NULL, SAN_DROP):
+        moves[0] = move_off_the_board(san)
     else:
         moves[0] = castling_move(board, san.form == SAN_KINGSIDE)
     return moves[0] != NO_MOVE and is_legal_special(board, moves[0])

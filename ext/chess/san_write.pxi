@@ -24,8 +24,8 @@ cdef uint8_t* write_disambiguation(uint8_t* out, const Board* board, Move move, 
 
 
 cdef inline uint8_t* write_bare_san(uint8_t* out, const Board* board, Move move) noexcept nogil:
-    if unlikely(kind_of(move) == NULL_MOVE):
-        return write_text(out, b"--")
+    if unlikely(kind_of(move) >= NULL_MOVE):
+        return write_drop(out, move) if dropped_by(move) else write_text(out, b"--")
     if unlikely(kind_of(move) == CASTLING):
         return write_text(out, b"O-O") if is_kingside(move) else write_text(out, b"O-O-O")
     cdef Square origin = origin_of(move)
@@ -49,7 +49,5 @@ cdef inline uint8_t* play_and_write_san(uint8_t* out, Board* board, Move move) n
     """`move` must be legal. It is played because the check sign depends on the position after it."""
     out = write_bare_san(out, board, move)
     play_unchecked(board, move)
-    if unlikely(is_in_check(board, board.turn)):
-        out[0] = c'+' if has_legal_move(board) else c'#'
-        out += 1
-    return out
+    out[0] = sign_of(board)
+    return out + (out[0] != 0)

@@ -31,6 +31,7 @@ cdef enum:
 cdef const Bitboard ALL_SQUARES = <Bitboard>-1
 cdef const Bitboard BACK_RANKS = <Bitboard>-0x00FFFFFFFFFFFF01  # Cython cannot write a top bit in a constant
 cdef const Bitboard CORNERS = <Bitboard>-0x7EFFFFFFFFFFFF7F
+cdef const Bitboard CENTER = 0x0000001818000000
 cdef const Bitboard LIGHT_SQUARES = 0x55AA55AA55AA55AA
 
 cdef const char* PIECE_LETTERS = b" PNBRQK  pnbrqk "

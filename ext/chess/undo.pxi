@@ -1,5 +1,5 @@
 # What a move destroys, in one integer. With it, the position before a move follows from the one after,
-# so the stored moves need one FEN a row and not two. The layout is in docs/storage.md.
+# so the stored moves need one FEN a row and not two. Standard chess only. The layout is in docs/storage.md.
 
 cdef enum:
     UNDO_CAPTURED = 16
@@ -33,7 +33,7 @@ cdef bint take_back(Board* board, uint64_t record) noexcept nogil:
     cdef Move move = record & 0xFFFF
     cdef Role captured = record >> UNDO_CAPTURED & 7
     cdef Color us = board.turn ^ 1
-    cdef Square victim = en_passant_victim(move) if kind_of(move) == EN_PASSANT else target_of(move)
+    cdef Square victim = victim_square(move)
     cdef Piece piece
     if kind_of(move) == CASTLING:
         take_piece(board, castled_king(move))

@@ -1,20 +1,63 @@
-# The games whose rules the board knows, and how a Variant tag spells them.
+# What a variant may change. Each variant is a file of variants/ that fills in one row of RULES.
 
 cdef enum:
     # These numbers are stored in packed moves.
-    STANDARD = 0
-    CHESS960 = 1
-    VARIANT_COUNT = 2
+    STANDARD
+    CHESS960
+    CRAZYHOUSE
+    BUGHOUSE
+    ATOMIC
+    ANTICHESS
+    HORDE
+    KING_OF_THE_HILL
+    THREE_CHECK
+    RACING_KINGS
+    VARIANT_COUNT
 
-cdef const char* VARIANT_NAMES[VARIANT_COUNT]
-VARIANT_NAMES[:] = [b"standard", b"chess960"]
+cdef enum:
+    UNKNOWN_VARIANT = -1
+    SHOWN_VARIANT = -2  # standard, unless a FEN's pockets or check counts say otherwise
+    ANY_VARIANT = -3  # the same; but failing that, any variant in which the position can arise
 
-# Lower case, letters and digits only, each followed by a space.
-cdef const char* VARIANT_SPELLINGS[VARIANT_COUNT]
-VARIANT_SPELLINGS[:] = [
-    b"standard normal chess classical fromposition ",
-    b"chess960 960 fischerandom fischerrandom fischerrandomchess frc freestyle wildfr ",
-]
+cdef enum Verdict:
+    UNFINISHED
+    WON_BY_RULE
+    DRAWN_BY_RULE
+
+cdef struct Rules:
+    const char* name
+    const char* spellings  # of a Variant tag: lower case, letters and digits only, each followed by a space
+    const char* start_fen
+    Board start
+    bint has_pockets
+    bint has_partner  # who may yet send a piece, so that nothing but an unblockable mate ends the game
+    bint counts_checks
+    bint has_castling
+    bint stalemate_wins
+    Role last_promotion
+    # Why a position cannot arise, or NULL.
+    const char* (*fault)(const Board* board) noexcept nogil
+    # The squares on which our king cannot be in check.
+    Bitboard (*shelter)(const Board* board, Color us) noexcept nogil
+    # What a move does besides moving its piece.
+    void (*side_effects)(Board* after, const Board* before, Move move) noexcept nogil
+    # Why a move that chess allows is illegal, or NULL.
+    const char* (*objection)(const Board* before, Move move, const Board* after) noexcept nogil
+    Verdict (*verdict)(const Board* board) noexcept nogil
+    const char* goal  # what a verdict means
+    # Whether neither side could ever win.
+    bint (*is_dead)(const Board* board) noexcept nogil
+
+cdef Rules RULES[VARIANT_COUNT]
+
+
+cdef inline bint is_orthodox(const Board* board) noexcept nogil:
+    """Standard chess and Chess960 take their own path, and never look at RULES while moving."""
+    return likely(board.variant <= CHESS960)
+
+
+cdef inline const Rules* rules_of(const Board* board) noexcept nogil:
+    return &RULES[board.variant]
 
 
 cdef bint is_spelt_as(Span name, Span spelling) noexcept nogil:
@@ -28,18 +71,25 @@ cdef bint is_spelt_as(Span name, Span spelling) noexcept nogil:
     return spelling.start == spelling.end
 
 
+cdef inline bint names_chess960(Span name) noexcept nogil:
+    return size_of(name) >= 3 and starts_with(name.end - 3, name.end, b"960")
+
+
 cdef int variant_named(Span name) noexcept nogil:
-    """The variant that a tag's value names, or -1."""
+    """The variant that a tag's value names, or UNKNOWN_VARIANT. Atomic960 and the like name the plain variant."""
     cdef int variant
     cdef Cursor at
     cdef Span spelling
     for variant in range(VARIANT_COUNT):
-        at = spelling.start = <Cursor>VARIANT_SPELLINGS[variant]
+        at = spelling.start = <Cursor>RULES[variant].spellings
         while at[0]:
             if at[0] == c' ':
                 spelling.end = at
                 if is_spelt_as(name, spelling):
                     return variant
+                if variant > CHESS960 and names_chess960(name):
+                    if is_spelt_as(span(name.start, name.end - 3), spelling):
+                        return variant
                 spelling.start = at + 1
             at += 1
-    return -1
+    return UNKNOWN_VARIANT

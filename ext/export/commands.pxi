@@ -9,8 +9,10 @@ cdef inline uint8_t* write_two_digits(uint8_t* out, unsigned int number) noexcep
 cdef uint8_t* write_duration(uint8_t* out, uint32_t millis) noexcept nogil:
     out = write_text(write_number(out, millis // 3600000), b":")
     out = write_text(write_two_digits(out, millis // 60000 % 60), b":")
-    out = write_two_digits(out, millis // 1000 % 60)
-    millis %= 1000
+    return write_fraction(write_two_digits(out, millis // 1000 % 60), millis % 1000)
+
+
+cdef uint8_t* write_fraction(uint8_t* out, uint32_t millis) noexcept nogil:
     if millis:
         out = write_text(out, b".")
     while millis:
@@ -32,11 +34,20 @@ cdef uint8_t* write_evaluation(uint8_t* out, int32_t reading, int32_t depth) noe
     return out if depth == MISSING else write_number(write_text(out, b","), depth)
 
 
-cdef bint add_readings(Lines* lines, const Readings* readings, int ply) noexcept nogil:
+cdef void add_match_clock(Lines* lines, int32_t millis) noexcept nogil:
+    cdef uint8_t word[32]
+    cdef uint8_t* end = write_fraction(write_number(write_text(word, b"{"), millis // 1000), millis % 1000)
+    add_word(lines, span(word, write_text(end, b"}")))
+
+
+cdef bint add_readings(Lines* lines, const Readings* readings, int ply, bint in_match) noexcept nogil:
     """As one word, so that no command is broken across lines. Says whether there were any."""
     cdef int32_t evaluation = reading_at(readings, EVAL_SERIES, ply)
     cdef int32_t clock = reading_at(readings, CLOCK_SERIES, ply)
     cdef int32_t spent = reading_at(readings, SPENT_SERIES, ply)
+    if in_match and clock != MISSING:
+        add_match_clock(lines, clock)
+        clock = MISSING
     if evaluation == clock == spent == MISSING:
         return False
     cdef uint8_t* out = begin_word(lines, 128)

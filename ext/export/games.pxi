@@ -1,147 +1,114 @@
-# Stored games as PGN, in the standard's export format.
+# Stored games as PGN in the standard's export format, and matches as BPGN.
 
-cdef struct PgnWriter:
-    Lines lines
-    StoredGames games
-    Readings readings
-    int notation
-    int64_t game_id
-    int depth
-    bint owes_number  # Black's move does not directly follow White's
-
-
-cdef inline void add_move(PgnWriter* writer, Board* board, Move move) noexcept nogil:
-    """Also plays it. The number is part of the word, and so stays on its move's line."""
-    cdef uint8_t* out = begin_word(&writer.lines, MOVE_TEXT_SIZE + 16)
-    if out == NULL:
-        play_unchecked(board, move)
-        return
-    if board.turn == WHITE:
-        out = write_text(write_number(out, board.fullmoves), b". ")
-    elif writer.owes_number:
-        out = write_text(write_number(out, board.fullmoves), b"... ")
-    writer.owes_number = False
-    end_word(&writer.lines, play_and_write_move(out, board, move, writer.notation))
+cdef bint open_sheet(Sheet* sheet, const StoredGames* games, size_t row) noexcept nogil:
+    cdef Span board = text_or_empty(&games.board, row)
+    sheet.game_id = games.game_id[row]
+    sheet.board_letter = peek(board.start, board.end)
+    skip_to_game(&sheet.comments, sheet.game_id)
+    skip_to_game(&sheet.nags, sheet.game_id)
+    skip_to_game(&sheet.variations, sheet.game_id)
+    clear_readings(&sheet.readings)
+    if not is_present(&games.packed_readings, row):
+        return True
+    return unpack_readings(&sheet.readings, string_at(&games.packed_readings, row))
 
 
-cdef void add_next_nag(PgnWriter* writer) noexcept nogil:
-    cdef uint8_t word[16]
-    cdef StoredNotes* nags = &writer.games.nags
-    add_word(&writer.lines, span(word, write_number(write_text(word, b"$"), nags.number[nags.next])))
-    nags.next += 1
+cdef void end_game(PgnWriter* writer, size_t row, Span unread) noexcept nogil:
+    add_comment_words(&writer.lines, unread, True)
+    add_word(&writer.lines, text_or_empty(&writer.games.tag_columns[<int>RESULT_TAG], row))
+    end_line(&writer.lines)
+    end_line(&writer.lines)
 
 
-cdef bint add_next_variation(PgnWriter* writer) noexcept nogil:
-    cdef StoredNotes* variations = &writer.games.variations
-    cdef size_t row = variations.next
-    cdef PackedGame line
-    variations.next += 1
-    if writer.depth == MOST_NESTING or not unpack(&line, text_or_empty(&variations.text, row)):
+cdef bint add_unplayed_text(Lines* lines, Span text) noexcept nogil:
+    """The movetext of a game with an unknown variant or a bad FEN goes out as it came, if it ends with its result."""
+    cdef Tokenizer tokenizer
+    cdef Token token
+    cdef int64_t depth = 0
+    memset(&tokenizer, 0, sizeof(Tokenizer))
+    tokenizer.start = token.text.end = text.start
+    tokenizer.end = text.end
+    tokenizer.starts_line = True
+    token.kind = MOVE_TOKEN
+    while not ends_game(token) and not (token.kind == RESULT_TOKEN and depth == 0):
+        token = next_token(&tokenizer, token.text.end)
+        depth += (token.kind == OPEN_TOKEN) - (token.kind == CLOSE_TOKEN and depth > 0)
+    if token.kind != RESULT_TOKEN or token.text.end != text.end or text.start[0] == c'[':
         return False
-    writer.depth += 1
-    add_word(&writer.lines, span_of(b"("))
-    if not add_line(writer, &line, variations.number[row], variations.ply[row] - 1):
-        return False
-    add_word(&writer.lines, span_of(b")"))
-    writer.depth -= 1
-    return True
-
-
-cdef bint add_notes(PgnWriter* writer, int64_t line, int64_t ply, bint after_move) noexcept nogil:
-    """Each kind of note is taken strictly in turn, which keeps the order that they were written in."""
-    cdef StoredGames* games = &writer.games
-    cdef bint owes_readings = after_move and line == 0
-    while True:
-        if next_is_at(&games.nags, writer.game_id, line, ply):
-            add_next_nag(writer)
-        elif owes_readings:
-            owes_readings = False
-            writer.owes_number |= add_readings(&writer.lines, &writer.readings, ply)
-        elif next_is_at(&games.comments, writer.game_id, line, ply):
-            add_comment_words(&writer.lines, text_or_empty(&games.comments.text, games.comments.next), False)
-            games.comments.next += 1
-            writer.owes_number = True
-        elif after_move and next_is_at(&games.variations, writer.game_id, line, ply):
-            if not add_next_variation(writer):
-                return False
-            writer.owes_number = True
-        else:
-            return True
-
-
-cdef inline bint has_notes_left(const PgnWriter* writer, const StoredNotes* notes) noexcept nogil:
-    return notes.next < notes.rows and notes.game_id[notes.next] == writer.game_id
-
-
-cdef inline bint has_any_notes_left(const PgnWriter* writer) noexcept nogil:
-    cdef const StoredGames* games = &writer.games
-    return (
-        has_notes_left(writer, &games.nags)
-        or has_notes_left(writer, &games.comments)
-        or has_notes_left(writer, &games.variations)
-    )
-
-
-cdef bint add_line(PgnWriter* writer, PackedGame* game, int64_t line, int64_t ply) noexcept nogil:
-    """False if the stored moves are damaged."""
-    cdef bint is_bare = not has_any_notes_left(writer) and not has_readings(&writer.readings)
-    cdef size_t index
-    cdef Move move
-    add_notes(writer, line, ply, False)
-    writer.owes_number = True
-    for index in range(game.plies):
-        move = packed_move(game, index)
-        if unlikely(not is_legal(&game.board, move)):
-            return False
-        add_move(writer, &game.board, move)
-        if not is_bare and not add_notes(writer, line, ply + index + 1, True):
-            return False
+    add_word(lines, text)
+    end_line(lines)
+    end_line(lines)
     return True
 
 
 cdef bint add_stored_game(PgnWriter* writer, size_t row) noexcept nogil:
-    cdef StoredGames* games = &writer.games
+    cdef const StoredGames* games = &writer.games
+    cdef Sheet* sheet = &writer.sheets[0]
     cdef PackedGame game
-    writer.game_id = games.game_id[row]
-    skip_to_game(&games.comments, writer.game_id)
-    skip_to_game(&games.nags, writer.game_id)
-    skip_to_game(&games.variations, writer.game_id)
-    clear_readings(&writer.readings)
-    if is_present(&games.packed_readings, row):
-        if not unpack_readings(&writer.readings, string_at(&games.packed_readings, row)):
-            return False
     add_tags(&writer.lines, games, row)
     end_line(&writer.lines)
     if is_present(&games.packed_moves, row):
-        if not unpack(&game, string_at(&games.packed_moves, row)) or not add_line(writer, &game, 0, 0):
+        if not unpack(&game, string_at(&games.packed_moves, row)) or not add_line(writer, sheet, &game, 0, 0):
             return False
-    add_comment_words(&writer.lines, text_or_empty(&games.unread, row), True)
-    add_word(&writer.lines, text_or_empty(&games.tag_columns[<int>RESULT_TAG], row))
+    elif add_unplayed_text(&writer.lines, text_or_empty(&games.unread, row)):
+        return True
+    end_game(writer, row, text_or_empty(&games.unread, row))
+    return not has_notes_left(sheet)
+
+
+cdef bint add_stored_match(PgnWriter* writer, size_t row) noexcept nogil:
+    """`row` is board A's, and the next must be B's."""
+    cdef const StoredGames* games = &writer.games
+    cdef Sheet* sheets = writer.sheets
+    cdef PackedGame boards[2]
+    cdef int board
+    if row + 1 == games.rows or not open_sheet(&sheets[1], games, row + 1):
+        return False
+    if sheets[0].board_letter != c'A' or sheets[1].board_letter != c'B':
+        return False
+    add_match_tags(&writer.lines, games, row)
     end_line(&writer.lines)
-    end_line(&writer.lines)
-    return not has_any_notes_left(writer)
+    if is_present(&games.packed_moves, row):
+        for board in range(2):
+            if not unpack(&boards[board], text_or_empty(&games.packed_moves, row + board)):
+                return False
+        if not add_match_moves(writer, boards):
+            return False
+    end_game(writer, row, text_or_empty(&games.unread, row if is_present(&games.unread, row) else row + 1))
+    return not has_notes_left(&sheets[0]) and not has_notes_left(&sheets[1])
+
+
+cdef bint add_stored_games(PgnWriter* writer) noexcept nogil:
+    cdef Sheet* sheet = &writer.sheets[0]
+    cdef size_t row = 0
+    while row < writer.games.rows:
+        if not open_sheet(sheet, &writer.games, row):
+            return False
+        if not (add_stored_match(writer, row) if sheet.board_letter else add_stored_game(writer, row)):
+            return False
+        row += 2 if sheet.board_letter else 1
+    return True
 
 
 def write_pgn(dict games, dict comments, dict nags, dict variations, str notation):
     cdef PgnWriter* writer = <PgnWriter*>calloc(1, sizeof(PgnWriter))
-    cdef bint is_sound = True
-    cdef size_t row = 0
+    cdef bint is_sound
+    cdef int board
     if writer == NULL:
         raise MemoryError()
     declare_text(&writer.lines.text, b"pgn")
     try:
         writer.notation = notation_named(notation)
         borrow_games(&writer.games, games)
-        borrow_notes(&writer.games.comments, comments)
-        borrow_notes(&writer.games.nags, nags)
-        borrow_notes(&writer.games.variations, variations)
+        for board in range(2):
+            borrow_notes(&writer.sheets[board].comments, comments)
+            borrow_notes(&writer.sheets[board].nags, nags)
+            borrow_notes(&writer.sheets[board].variations, variations)
         with nogil:
-            while is_sound and row < writer.games.rows:
-                is_sound = add_stored_game(writer, row)
-                row += 1
-        if not is_sound:
-            raise ValueError(f"the stored rows of game {writer.game_id} are damaged")
+            is_sound = add_stored_games(writer)
         check_memory(as_table(&writer.lines.text, sizeof(Column)))
+        if not is_sound:
+            raise ValueError(f"the stored rows of game {writer.sheets[0].game_id} are damaged")
         return adopt(&writer.lines.text.text, writer.lines.text.text_size)
     finally:
         release(&writer.lines.text)

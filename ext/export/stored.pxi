@@ -17,10 +17,8 @@ cdef struct StoredGames:
     Strings tag_names
     Strings tag_values
     Strings unread
+    Strings board
     Strings tag_columns[TAG_KINDS]  # the text that a typed column gives back; no rows for a tag that has none
-    StoredNotes comments
-    StoredNotes nags
-    StoredNotes variations
 
 
 cdef const int64_t* numbers_in(dict columns, str name, size_t rows) except? NULL:
@@ -59,6 +57,7 @@ cdef int borrow_games(StoredGames* games, dict columns) except -1:
     games.tag_names = strings_in(columns, "tag_names", games.rows)
     games.tag_values = strings_in(columns, "tag_values", games.rows)
     games.unread = strings_in(columns, "unread", games.rows)
+    games.board = strings_in(columns, "board", games.rows)
     for kind in range(EVENT_TAG, TAG_KINDS):
         if TAG_NAMES[kind].decode() in columns:
             games.tag_columns[kind] = strings_in(columns, TAG_NAMES[kind].decode(), games.rows)

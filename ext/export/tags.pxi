@@ -92,3 +92,15 @@ cdef void add_tags(Lines* lines, const StoredGames* games, size_t row) noexcept 
         if not (EVENT_TAG <= tag.kind <= RESULT_TAG and tag.is_usual_case and not seen >> tag.kind & 1):
             add_tag(lines, tag.name, tag.value)
         seen |= 1 << tag.kind
+
+
+cdef void add_match_tags(Lines* lines, const StoredGames* games, size_t row) noexcept nogil:
+    """As they came, since BPGN names its players in tags of its own."""
+    cdef TagCursor cursor = tags_of(games, row)
+    cdef StoredTag tag
+    cdef bint has_result = False
+    while next_tag(&cursor, &tag):
+        add_tag(lines, tag.name, tag.value)
+        has_result |= tag.kind == RESULT_TAG
+    if not has_result:
+        add_tag(lines, span_of(TAG_NAMES[<int>RESULT_TAG]), text_or_empty(&games.tag_columns[<int>RESULT_TAG], row))

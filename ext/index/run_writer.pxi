@@ -116,7 +116,7 @@ cdef Added add_game(Sorter* sorter, Span blob, uint32_t number, bint is_trusted)
     for ply in range(game.plies + 1):
         entry.key = search_key(&game.board)
         entry.ply = ply
-        entry.move = packed_move(&game, ply) if likely(ply < game.plies) else <Move>NO_MOVE
+        entry.move = next_move(&game) if likely(ply < game.plies) else <Move>NO_MOVE
         if unlikely(not add_entry(sorter, entry)):
             return NO_MEMORY
         if unlikely(ply == game.plies):

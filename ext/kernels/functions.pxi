@@ -10,26 +10,33 @@ cdef struct Call:
 ctypedef const char* (*RowFunction)(Call* call) noexcept nogil
 
 
+cdef const char* UNKNOWN_RULES = b"the variant's rules are not known"
+
+
+cdef const char* parse_argument(Board* board, const Call* call) noexcept nogil:
+    """The text is a FEN, and the number its variant."""
+    if call.number != ANY_VARIANT and not 0 <= call.number < VARIANT_COUNT:
+        return UNKNOWN_RULES
+    return parse_fen(board, call.text, call.number).fault
+
+
+cdef const char* call_variant_number(Call* call) noexcept nogil:
+    put_number(&call.result, variant_named(call.text) if size_of(call.text) else <int>ANY_VARIANT)
+    return NULL
+
+
 cdef const char* call_position_key(Call* call) noexcept nogil:
     cdef Board board
-    cdef const char* fault = parse_fen(&board, call.text).fault
+    cdef const char* fault = parse_argument(&board, call)
     if fault == NULL:
         put_number(&call.result, polyglot_key(&board))
-    return fault
-
-
-cdef const char* call_search_key(Call* call) noexcept nogil:
-    cdef Board board
-    cdef const char* fault = parse_fen(&board, call.text).fault
-    if fault == NULL:
-        put_number(&call.result, search_key(&board))
     return fault
 
 
 cdef const char* call_epd(Call* call) noexcept nogil:
     cdef Board board
     cdef uint8_t epd[POSITION_TEXT_SIZE]
-    cdef const char* fault = parse_fen(&board, call.text).fault
+    cdef const char* fault = parse_argument(&board, call)
     if fault == NULL:
         put_bytes(&call.result, span(epd, write_epd(epd, &board)))
     return fault
@@ -37,7 +44,7 @@ cdef const char* call_epd(Call* call) noexcept nogil:
 
 cdef const char* call_fen_before(Call* call) noexcept nogil:
     cdef Board board
-    cdef const char* fault = parse_fen(&board, call.text).fault
+    cdef const char* fault = parse_fen(&board, call.text, STANDARD).fault
     if fault:
         return fault
     if not take_back(&board, call.number):
@@ -48,14 +55,13 @@ cdef const char* call_fen_before(Call* call) noexcept nogil:
 
 cdef const char* call_fen_at(Call* call) noexcept nogil:
     cdef PackedGame game
-    cdef size_t index
     if not unpack(&game, call.text):
         return BAD_MOVES
     if not 0 <= call.number <= <int64_t>game.plies:
         put_null(&call.result)
         return NULL
-    for index in range(<size_t>call.number):
-        if not play(&game.board, packed_move(&game, index)):
+    for _ in range(<size_t>call.number):
+        if not play(&game.board, next_move(&game)):
             return BAD_MOVES
     put_fen(&call.result, &game.board)
     return NULL
@@ -63,14 +69,15 @@ cdef const char* call_fen_at(Call* call) noexcept nogil:
 
 cdef const char* call_first_arrival(Call* call) noexcept nogil:
     cdef PackedGame game
+    cdef uint64_t key = call.number
     cdef size_t ply = 0
     if not unpack(&game, call.text):
         return BAD_MOVES
-    while search_key(&game.board) != <uint64_t>call.number:
+    while search_key(&game.board) != key and (is_orthodox(&game.board) or loose_key(&game.board) != key):
         if ply == game.plies:
             put_null(&call.result)
             return NULL
-        if not play(&game.board, packed_move(&game, ply)):
+        if not play(&game.board, next_move(&game)):
             return BAD_MOVES
         ply += 1
     put_number(&call.result, ply)
@@ -87,7 +94,7 @@ cdef const char* call_movetext(Call* call) noexcept nogil:
     if out == NULL:
         return NULL
     for index in range(game.plies):
-        move = packed_move(&game, index)
+        move = next_move(&game)
         if not is_legal(&game.board, move):
             return BAD_MOVES
         if game.board.turn == WHITE:
@@ -116,10 +123,13 @@ cdef const char* call_fen_after(Call* call) noexcept nogil:
     keep_table_rows(reader.rows.tables[PROBLEMS_TABLE], 0)
     tokenizer.start = tokenizer.furthest = reader.place.at = call.text.start
     tokenizer.end = call.text.end
-    tokenizer.braceless_from = NULL
+    tokenizer.braceless_from = tokenizer.plain_from = NULL
     reader.item_place = reader.place
+    if call.number != ANY_VARIANT and not 0 <= call.number < VARIANT_COUNT:
+        return UNKNOWN_RULES
+    reader.untagged_variant = SHOWN_VARIANT if call.number == ANY_VARIANT else call.number
     cdef Cursor start = skip_space(call.text.start, call.text.end)
-    cdef Cursor end = read_game_in_its_notation(reader, start, count_rows(reader.rows))
+    cdef Cursor end = read_game_as_it_seems(reader, start, count_rows(reader.rows))
     if first_error(reader):
         return first_error(reader)
     if skip_space(end, call.text.end) != call.text.end:
@@ -137,7 +147,7 @@ cdef struct Function:
 cdef Function FUNCTIONS[8]
 FUNCTIONS[:] = [
     Function(b"position_key", call_position_key, 8, b"FEN"),
-    Function(b"search_key", call_search_key, 8, b"FEN"),
+    Function(b"variant_number", call_variant_number, 8, b"variant"),
     Function(b"epd", call_epd, 0, b"FEN"),
     Function(b"fen_before", call_fen_before, 0, b"FEN"),
     Function(b"fen_after", call_fen_after, 0, b"moves"),
@@ -184,7 +194,7 @@ def apply(str name, BorrowedStrings texts not None, const int64_t[::1] numbers=N
                     put_null(&call.result)
                     continue
                 call.text = string_at(&texts.view, row)
-                call.number = numbers[row] if has_numbers else 0
+                call.number = numbers[row] if has_numbers else ANY_VARIANT
                 fault = function.apply(&call)
                 if fault:
                     break
@@ -196,17 +206,3 @@ def apply(str name, BorrowedStrings texts not None, const int64_t[::1] numbers=N
         retire_reader(call.reader)
         release(&call.result)
         release_table(rows.tables[PROBLEMS_TABLE])
-
-
-def perft(str fen, int depth):
-    cdef bytes text = fen.encode()
-    cdef Board board
-    cdef uint64_t leaves
-    cdef const char* fault = parse_fen(&board, span_of(text)).fault
-    if fault:
-        raise ValueError(fault.decode())
-    if not 1 <= depth <= 32:
-        raise ValueError("the depth must be from 1 to 32")
-    with nogil:
-        leaves = count_leaves(&board, depth)
-    return leaves

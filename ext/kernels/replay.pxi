@@ -11,6 +11,10 @@ cdef struct MoveColumns:
     Column fen_before
     Column fen
     Column undo
+    # These are NULL for standard chess.
+    Column variant_fen_before
+    Column wins_without_check
+    Column match_ply
 
 cdef struct ReadingColumns:
     Column clock_before
@@ -46,6 +50,9 @@ cdef void declare_replay(ReplayColumns* columns) noexcept nogil:
     declare_text(&columns.moves.fen_before, b"fen_before")
     declare_text(&columns.moves.fen, b"fen")
     declare_number(&columns.moves.undo, b"undo", 8)
+    declare_text(&columns.moves.variant_fen_before, b"variant_fen_before")
+    declare_boolean(&columns.moves.wins_without_check, b"wins_without_check")
+    declare_number(&columns.moves.match_ply, b"match_ply", 4)
     declare_number(&columns.readings.clock_before, b"clock_before", 8)
     declare_number(&columns.readings.clock, b"clock", 8)
     declare_number(&columns.readings.elapsed, b"elapsed", 8)
@@ -83,7 +90,7 @@ cdef inline void put_move(MoveColumns* columns, Board* board, Move move, size_t 
         put_fen(&columns.fen_before, board)
     out = begin_text(&columns.uci, UCI_SIZE) if columns.uci.is_wanted else NULL
     if out:
-        end_text(&columns.uci, write_uci(out, move, board.variant == CHESS960))
+        end_text(&columns.uci, write_uci(out, move, board.is_chess960))
     out = begin_text(&columns.san, SAN_SIZE) if columns.san.is_wanted else NULL
     if out:
         end_text(&columns.san, play_and_write_san(out, board, move))
@@ -92,16 +99,38 @@ cdef inline void put_move(MoveColumns* columns, Board* board, Move move, size_t 
     if columns.fen.is_wanted:
         put_fen(&columns.fen, board)
     if columns.undo.is_wanted:
-        put_number(&columns.undo, undo_record(undo, board))
+        put_number(&columns.undo, undo_record(undo, board) if is_orthodox(board) else 0)
+
+
+cdef void put_variant_facts(MoveColumns* columns, const PackedGame* game, Move move) noexcept nogil:
+    """Before the move is played."""
+    cdef Board after
+    if columns.variant_fen_before.is_wanted and is_orthodox(&game.board):
+        put_null(&columns.variant_fen_before)
+    elif columns.variant_fen_before.is_wanted:
+        put_fen(&columns.variant_fen_before, &game.board)
+    if columns.wins_without_check.is_wanted and is_orthodox(&game.board):
+        put_null(&columns.wins_without_check)
+    elif columns.wins_without_check.is_wanted:
+        after = game.board
+        play_unchecked(&after, move)
+        put_number(&columns.wins_without_check, is_won_by_rule(&after) and not is_in_check(&after, after.turn))
+    if columns.match_ply.is_wanted:
+        put_optional(&columns.match_ply, game.match_ply, game.match_ply != 0)
 
 
 cdef bint put_moves(MoveColumns* columns, PackedGame game) noexcept nogil:
+    cdef bint wants_variant_facts = (
+        columns.variant_fen_before.is_wanted or columns.wins_without_check.is_wanted or columns.match_ply.is_wanted
+    )
     cdef size_t index
     cdef Move move
     for index in range(game.plies):
-        move = packed_move(&game, index)
+        move = next_move(&game)
         if unlikely(not is_legal(&game.board, move)):
             return False
+        if unlikely(wants_variant_facts):
+            put_variant_facts(columns, &game, move)
         put_move(columns, &game.board, move, index + 1)
     return True
 
@@ -110,7 +139,7 @@ cdef bint put_positions(PositionColumns* columns, PackedGame game) noexcept nogi
     cdef size_t ply
     cdef uint8_t* out
     for ply in range(game.plies + 1):
-        if ply and not play(&game.board, packed_move(&game, ply - 1)):
+        if ply and not play(&game.board, next_move(&game)):
             return False
         if columns.position_fen.is_wanted:
             put_fen(&columns.position_fen, &game.board)
@@ -213,3 +242,13 @@ def replay(BorrowedStrings packed_moves not None, BorrowedStrings packed_reading
         free(readings)
         release(&sizes)
         release_table(table)
+
+
+def are_orthodox(BorrowedStrings packed_moves not None):
+    cdef Span blob
+    cdef size_t row
+    for row in range(packed_moves.view.rows):
+        blob = string_at(&packed_moves.view, row)
+        if size_of(blob) >= PACKED_HEADER_SIZE and blob.start[1] & VARIANT_BITS > CHESS960:
+            return False
+    return True

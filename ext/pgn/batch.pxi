@@ -36,6 +36,7 @@ cdef Reader* new_reader(Rows* rows, bint keeps_games, str notation) except NULL:
     reader.keeps_games = keeps_games
     reader.detects_notation = notation is None
     reader.tokenizer.notation = named
+    reader.untagged_variant = SHOWN_VARIANT
     return reader
 
 

@@ -27,7 +27,7 @@ cdef Cursor read_item(Reader* reader, Cursor at, RowCounts before) noexcept nogi
         return max(skip_space(at, within(at, reader.tokenizer.end, PEEK)), at + space_size(at, reader.tokenizer.end))
     if at[0] == c'%' and is_line_start(&reader.tokenizer, at):
         return line_end(at, reader.tokenizer.end)
-    return read_game_in_its_notation(reader, at, before) if starts_game(reader, at) else read_stray_text(reader, at)
+    return read_game_as_it_seems(reader, at, before) if starts_game(reader, at) else read_stray_text(reader, at)
 
 
 cdef Cursor drop_cut_game(Reader* reader, Cursor at, RowCounts before) noexcept nogil:
@@ -45,7 +45,10 @@ cdef Cursor read_settled_item(Reader* reader, Chunk* chunk, Cursor at) noexcept 
     cdef RowCounts before = count_rows(reader.rows)
     if unlikely(chunk.hole < at):
         chunk.hole = find_hole(at, chunk.text.end)
-    tokenizer.end = within(at, chunk.text.end if chunk.hole == at else chunk.hole, MOST_GAME_BYTES + LOOKAHEAD)
+    cdef Cursor end = within(at, chunk.text.end if chunk.hole == at else chunk.hole, MOST_GAME_BYTES + LOOKAHEAD)
+    if unlikely(end != tokenizer.end):
+        tokenizer.end = end
+        tokenizer.plain_from = NULL
     cdef bint ends_at_hole = tokenizer.end == chunk.hole != chunk.text.end
     tokenizer.end_is_final = ends_at_hole or (tokenizer.end == chunk.text.end and chunk.end != MORE_FOLLOWS)
     tokenizer.furthest = at
@@ -76,6 +79,7 @@ cdef Cursor read_items(Reader* reader, Chunk* chunk) noexcept nogil:
     while at < chunk.stop and reader.game_id < chunk.most_games:
         move_place(&reader.place, at, chunk.text.end)
         reader.item_place = reader.place
+        reader.item_game_id = reader.game_id
         item_end = read_settled_item(reader, chunk, at)
         if item_end == NULL:
             break
@@ -84,7 +88,9 @@ cdef Cursor read_items(Reader* reader, Chunk* chunk) noexcept nogil:
             put_number(&chunk.problem_ends, at - chunk.text.start)
         if reader.in_game:
             reader.game_id += 1
-            chunk.plies += reader.game.ply
+            chunk.plies += reader.item_plies
             put_number(&chunk.game_ends, at - chunk.text.start)
+            if reader.game.match.is_on:
+                put_number(&chunk.game_ends, at - chunk.text.start)
     move_place(&reader.place, at, chunk.text.end)
     return at

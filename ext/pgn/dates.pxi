@@ -73,6 +73,15 @@ cdef Date date_with_year_last(DatePart first, DatePart second, int year) noexcep
     return date
 
 
+cdef Date date_from_digits(int digits) noexcept nogil:
+    """20200314 or 14032020. No month is over 12, so a recent year at the end is not a month and a day."""
+    if digits // 100 % 100 <= 12:
+        return make_date(digits // 10000, digits // 100 % 100, digits % 100)
+    if not 1800 <= digits % 10000 < 2200:
+        return make_date(1, 0, 0)
+    return date_with_year_last(DatePart(digits // 1000000, 2), DatePart(digits // 10000 % 100, 2), digits % 10000)
+
+
 cdef inline bint has_standard_shape(Span text) noexcept nogil:
     return size_of(text) == 10 and text.start[4] == c'.' and text.start[7] == c'.'
 
@@ -96,7 +105,7 @@ cdef Date parse_date(Span text) noexcept nogil:
     if at < text.end and not (count == 3 and memchr(at, c':', text.end - at)):  # a time of day may follow
         count = -1
     if count == 1 and parts[0].digits == 8:
-        return make_date(parts[0].value // 10000, parts[0].value // 100 % 100, parts[0].value % 100)
+        return date_from_digits(parts[0].value)
     if count > 0 and parts[0].digits == 4:
         date = make_date(parts[0].value, parts[1].value, parts[2].value)
         date.is_standard = date.is_whole and has_standard_shape(text) and parts[1].digits == parts[2].digits == 2

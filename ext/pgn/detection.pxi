@@ -1,6 +1,6 @@
-# Which notation a game is in. It is settled for the whole game, never for one move.
+# Which notation a game is in, and whether it has drops. Each is settled for the whole game, never for one move.
 #
-# English is tried first, so it pays nothing. Only a game that English cannot read is looked at again.
+# English and standard chess are tried first, so they pay nothing. Only a game that fails is looked at again.
 
 cdef struct Survey:  # sets of notations, a bit for each
     uint32_t hinted  # reads a word that English does not
@@ -79,3 +79,28 @@ cdef Cursor read_game_in_its_notation(Reader* reader, Cursor at, RowCounts befor
     if likely(reader.game.errors == 0) or not reader.detects_notation or not reader.game.has_start:
         return end
     return read_foreign_game(reader, span(at, end), before)
+
+
+cdef Cursor read_game_as_it_seems(Reader* reader, Cursor at, RowCounts before) noexcept nogil:
+    """Drops with no Variant tag are crazyhouse, unless one board of bughouse reads further."""
+    cdef Cursor end = read_game_in_its_notation(reader, at, before)
+    if likely(not reader.game.has_bad_drop) or reader.untagged_variant != SHOWN_VARIANT:
+        return end
+    if reader.game.match.is_on or size_of(tag_text(reader, VARIANT_TAG)):
+        return end
+    cdef int64_t best_merit = merit_of(&reader.game)
+    cdef int best = SHOWN_VARIANT
+    cdef int variant
+    for variant in range(CRAZYHOUSE, BUGHOUSE + 1):
+        reader.tokenizer.furthest = max(reader.tokenizer.furthest, end)
+        forget_item(reader, before)
+        reader.untagged_variant = variant
+        end = read_game_in_its_notation(reader, at, before)
+        if merit_of(&reader.game) > best_merit:
+            best, best_merit = variant, merit_of(&reader.game)
+    reader.tokenizer.furthest = max(reader.tokenizer.furthest, end)
+    forget_item(reader, before)
+    reader.untagged_variant = best
+    end = read_game_in_its_notation(reader, at, before)
+    reader.untagged_variant = SHOWN_VARIANT
+    return end

@@ -1,7 +1,8 @@
 # One game, from its first tag to its row.
 
-cdef void begin_game(Reader* reader) noexcept nogil:
+cdef void begin_game(Reader* reader, int own_board) noexcept nogil:
     memset(&reader.game, 0, sizeof(Game))
+    reader.game.match.own_board = own_board
     reader.game.is_complete = True
     reader.in_game = True
     clear_readings(&reader.readings)
@@ -14,13 +15,19 @@ cdef void settle_result(Reader* reader) noexcept nogil:
     cdef Cursor at = tag.start
     cdef char message[MESSAGE_SIZE]
     cdef Quote tag_shown, marker_shown
-    if size_of(tag):
-        game.result = read_result(&at, tag.end)
-        if at != tag.end:
-            game.result = UNDECIDED
-    else:
+    game.result = read_result(&at, tag.end)
+    if at != tag.end or not size_of(tag):
         game.result = game.marked_result if size_of(game.marker) else UNDECIDED
-    if size_of(game.marker) and game.marked_result != game.result:
+    if at != tag.end and not same_text(tag, shortened(game.marker, size_of(tag))):
+        snprintf(
+            message, MESSAGE_SIZE, b"the Result tag's '%s' is no result, so the game's is %s",
+            quote(&tag_shown, tag), RESULT_NAMES[<int>game.result],
+        )
+        warn(reader, RESULT_CONFLICT, NO_PLY, tag, message)
+    cdef bint has_conflict = size_of(game.marker) and game.marked_result != game.result
+    if game.match.own_board and game.result < DRAWN:  # a match's result is board A's, and partners differ in colour
+        game.result = <Result>(game.result ^ 1)
+    if has_conflict:
         snprintf(
             message, MESSAGE_SIZE, b"the Result tag says %s but the moves end with %s",
             quote(&tag_shown, tag), quote(&marker_shown, game.marker),
@@ -54,10 +61,9 @@ cdef inline bint ends_inside_a_tag(const Reader* reader) noexcept nogil:
     return header.size and header.lines[header.size - 1].tag.whole.end == end and end[-1] != c']'
 
 
-cdef Cursor read_game(Reader* reader, Cursor at, bint is_oversized) noexcept nogil:
-    """Read the game that starts at `at`, and return its end."""
+cdef Cursor read_board(Reader* reader, Cursor at, bint is_oversized, int own_board) noexcept nogil:
     cdef Span rest
-    begin_game(reader)
+    begin_game(reader, own_board)
     at = collect_tags(reader, at)
     cdef bint has_surplus_tags = reader.header.size > MOST_TAGS
     reader.header.size -= has_surplus_tags
@@ -79,3 +85,14 @@ cdef Cursor read_game(Reader* reader, Cursor at, bint is_oversized) noexcept nog
     if reader.keeps_games:
         put_game(reader)
     return at
+
+
+cdef Cursor read_game(Reader* reader, Cursor at, bint is_oversized) noexcept nogil:
+    """Read the game, or the two of a match, that start at `at`, and return their end."""
+    cdef Cursor end = read_board(reader, at, is_oversized, 0)
+    reader.item_plies = reader.game.ply
+    if unlikely(reader.game.match.is_on):
+        reader.game_id += 1
+        end = max(end, read_board(reader, at, is_oversized, 1))
+        reader.item_plies += reader.game.ply
+    return end

@@ -63,7 +63,7 @@ cdef void put_time_control(GameColumns* games, Reader* reader) noexcept nogil:
 
 cdef void put_variant(Column* column, Reader* reader) noexcept nogil:
     if reader.game.variant >= 0:
-        put_bytes(column, span_of(VARIANT_NAMES[reader.game.variant]))
+        put_bytes(column, span_of(RULES[reader.game.variant].name))
         return
     cdef size_t at = column.text_size
     put_text_tag(column, reader, VARIANT_TAG)
@@ -146,9 +146,10 @@ cdef void put_game(Reader* reader) noexcept nogil:
     put_number(&games.notation, notation_used(reader))
     put_number(&games.ply_count, game.ply)
     put_number(&games.complete, game.is_complete)
+    put_optional(&games.board, game.match.own_board, game.match.is_on)
     put_readings(&games.packed_readings, &reader.readings)
     if game.has_start:
-        put_packed(&games.packed_moves, &game.start, reader.moves, game.ply)
+        put_packed(&games.packed_moves, &game.start, reader.moves, game.ply, match_moves_of(reader))
         ending = ending_of(&game.start, reader.moves, game.ply, &game.board)
     else:
         put_null(&games.packed_moves)

@@ -9,13 +9,15 @@ GLYPH_SIGNS = (
     (1, "!"), (2, "?"), (3, "!!"), (4, "??"), (5, "!?"), (6, "?!"), (7, "□"), (10, "="), (13, "∞"),
     (14, "⩲"), (14, "+/="), (14, "+="), (15, "⩱"), (15, "=/+"), (15, "=+"), (16, "±"), (16, "+/-"),
     (17, "∓"), (17, "-/+"), (18, "+-"), (19, "-+"), (146, "N"),
+    (3, "‼"), (4, "⁇"), (5, "⁉"), (6, "⁈"),
 )
 
 cdef Glyph GLYPHS[64]  # longest sign first, ending with an empty one
 
 
 cdef int init_glyphs() except -1:
-    signs = [(nag, sign.encode()) for nag, sign in GLYPH_SIGNS] + [(16, "±".encode("latin-1"))]
+    signs = {(nag, sign.replace("-", dash).encode()) for nag, sign in GLYPH_SIGNS for dash in "-–—−"}
+    signs |= {(nag, sign.encode().replace(b"-", b"\x96")) for nag, sign in GLYPH_SIGNS} | {(16, b"\xb1")}
     assert <size_t>len(signs) < sizeof(GLYPHS) // sizeof(Glyph)
     for index, (nag, sign) in enumerate(sorted(signs, key=sign_size, reverse=True)):
         GLYPHS[index].nag = nag

@@ -8,20 +8,29 @@ cdef bint names_an_earlier_tag(const Header* header, Span name, int earlier) noe
     return False
 
 
+cdef bint starts_like_movetext(Reader* reader, Span line) noexcept nogil:
+    cdef Cursor at = line.start
+    if read_number(&at, line.end, 7) >= 0:  # but for 2nd and the like
+        return not (is_letter(peek(at, line.end)) and peek(at + 1, line.end) in b"tdh")
+    if at[0] == c'*' or (at[0] == c'{' and not memchr(at, c'}', size_of(line))):
+        return True
+    return starts_movetext(reader, at)
+
+
 cdef bint parse_stray_line(Reader* reader, Tag* line, Cursor at) noexcept nogil:
-    """Text that is no tag stays in the header if the game's tags go on below it."""
+    """Text that is no tag stays in the header if the game's tags go on below it, with no move or result between."""
     cdef Cursor near = within(at, reader.tokenizer.end, PEEK)
-    if is_digit(at[0]) or at[0] == c'*':
+    cdef Cursor below = at
+    cdef Cursor stop
+    if likely(starts_with(at, near, b"1.")):
         return False
     line.whole = span(at, line_end(at, near))
-    cdef Cursor below = skip_space(line.whole.end, near)
-    if at[0] == c'{' and not memchr(at, c'}', size_of(line.whole)):
-        return False
-    return (
-        is_tag_start(below, reader.tokenizer.end)
-        and not names_an_earlier_tag(&reader.header, tag_name_at(below, near), reader.header.size)
-        and not starts_movetext(reader, at)
-    )
+    while not is_tag_start(below, reader.tokenizer.end):
+        stop = line_end(below, near)
+        if stop == near or starts_like_movetext(reader, span(below, stop)):
+            return False
+        below = skip_space(stop, near)
+    return below > at and not names_an_earlier_tag(&reader.header, tag_name_at(below, near), reader.header.size)
 
 
 cdef Cursor collect_tags(Reader* reader, Cursor at) noexcept nogil:

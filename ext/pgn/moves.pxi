@@ -39,7 +39,7 @@ cdef Step play_token(Reader* reader, const Token* token, Move move) noexcept nog
         warn(reader, NULL_MOVE_PLAYED, game.ply + 1, token.text, b"the main line has a null move")
     reader.moves[game.ply] = move
     game.ply += 1
-    game.fingerprint = (game.fingerprint ^ move) * 0x100000001B3ULL
+    game.fingerprint = stirred(game.fingerprint, move)
     play_unchecked(&game.board, move)
     return step(token.text.end, False)
 
@@ -51,6 +51,7 @@ cdef Step take_descriptive_move(Reader* reader, const Token* token) noexcept nog
     if token.descriptive.runs_into_next:
         return fail_move(reader, token, AMBIGUOUS, b"the spacing does not show which letters start the next move")
     if count == 0:
+        reader.game.has_bad_drop |= dropped_by(token.descriptive.off_the_board) != NO_ROLE
         return fail_move(reader, token, ILLEGAL, b"no legal move fits it")
     if settled.move == NO_MOVE:
         return fail_among(reader, token, readings, count)
@@ -120,6 +121,7 @@ cdef Step take_algebraic_move(Reader* reader, const Token* token) noexcept nogil
     if count > 1:
         return fail_among(reader, token, readings, count)
     if count == 0:
+        game.has_bad_drop |= token.san.form == SAN_DROP
         explain(reason, &game.board, token.san)
         return fail_move(reader, token, ILLEGAL, reason)
     if token.san.is_capture and not captured_by(&game.board, readings[0]):

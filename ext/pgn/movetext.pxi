@@ -12,10 +12,11 @@ cdef Step fail_word(Reader* reader, const Token* token) noexcept nogil:
 
 
 cdef Step check_move_number(Reader* reader, const Token* token) noexcept nogil:
+    cdef Cursor end = reader.tokenizer.end
     cdef char message[MESSAGE_SIZE]
     if starts_next_game(reader, token):
         return step(token.text.start, True)
-    if skip_blanks(token.text.end, within(token.text.end, reader.tokenizer.end, 2)) == reader.tokenizer.end:
+    if token.board_letter or skip_blanks(token.text.end, within(token.text.end, end, 2)) == end:
         return fail_word(reader, token)
     if <uint32_t>token.number != reader.game.board.fullmoves and not has_reported(reader, MOVE_NUMBER):
         snprintf(message, MESSAGE_SIZE, b"move %u is numbered %d", reader.game.board.fullmoves, token.number)
@@ -64,7 +65,8 @@ cdef Cursor read_closing_comments(Reader* reader, Cursor at) noexcept nogil:
         reader.tokenizer.furthest = max(reader.tokenizer.furthest, token.text.end)
         if token.kind != COMMENT_TOKEN:
             return at
-        add_comment(reader, token.text)
+        if not is_on_other_board(&reader.game):
+            add_comment(reader, token.text)
         at = token.text.end
 
 
@@ -81,6 +83,41 @@ cdef Cursor pass_tag_among_moves(Reader* reader, Cursor at) noexcept nogil:
     return tag.whole.end
 
 
+cdef void tell_knight_from_novelty(Reader* reader, Token* token) noexcept nogil:
+    """A lone N is a novelty, unless it follows a number and so has no move to mark: 1. N f3."""
+    cdef Token square = next_token(&reader.tokenizer, token.text.end)
+    cdef Span before = trimmed(span(reader.game.movetext, token.text.start))
+    reader.tokenizer.furthest = max(reader.tokenizer.furthest, square.text.end)
+    if square.kind != MOVE_TOKEN or reader.tokenizer.notation >= DESCRIPTIVE_NOTATION or square.san.role > PAWN:
+        return
+    square.san.role = square.san.manner = KNIGHT
+    square.text.start = token.text.start
+    if square.san.form != SAN_MOVE or resolve(&reader.game.board, square.san) == NO_MOVE:
+        return
+    while size_of(before) and is_digit(before.end[-1]):
+        before.end -= 1
+    if size_of(before) and before.end[-1] > c' ' and before.end[-1] not in b".(":
+        warn(reader, REPAIRED, reader.game.ply + 1, square.text, b"the N was read as a novelty, and not as a knight")
+    else:
+        warn(reader, REPAIRED, reader.game.ply + 1, square.text, b"the N was read as a knight, and not as a novelty")
+        token[0] = square
+
+
+cdef void warn_of_swallowed_moves(Reader* reader, Span comment) noexcept nogil:
+    """A lost brace, or a book's semicolon between moves, turns moves into a comment that reads without error."""
+    cdef const Board* board = &reader.game.board
+    cdef Cursor at = comment.start + 1
+    cdef Cursor stop = <Cursor>memchr(at, c'{', comment.end - at)
+    cdef int64_t number
+    if comment.start[0] == c';':
+        at = skip_blanks(at, comment.end)
+        number = read_number(&at, comment.end, 5)
+        if number in (board.fullmoves, board.fullmoves + board.turn) and peek(at, comment.end) == c'.':
+            warn(reader, REPAIRED, reader.game.ply, comment, b"a semicolon makes a comment of the moves after it")
+    elif stop:
+        warn(reader, REPAIRED, reader.game.ply, comment, b"this comment holds a {, so a } may be missing before it")
+
+
 cdef Step take_token(Reader* reader, Token token) noexcept nogil:
     cdef Game* game = &reader.game
     cdef Cursor odd_end = odd_result_end(reader, token.text.start)
@@ -88,6 +125,8 @@ cdef Step take_token(Reader* reader, Token token) noexcept nogil:
         token.kind = RESULT_TOKEN
         token.number = UNDECIDED
         token.text.end = odd_end
+    if token.kind == GLYPH_TOKEN and token.text.start[0] == c'N':
+        tell_knight_from_novelty(reader, &token)
     if token.kind == MOVE_TOKEN and reader.tokenizer.notation == DESCRIPTIVE_NOTATION:
         return take_descriptive_move(reader, &token)
     if token.kind == MOVE_TOKEN:
@@ -114,6 +153,7 @@ cdef Step take_token(Reader* reader, Token token) noexcept nogil:
         if not game.depth:
             return step(read_closing_comments(reader, token.text.end), True)
     elif token.kind == COMMENT_TOKEN:
+        warn_of_swallowed_moves(reader, token.text)
         add_comment(reader, token.text)
     elif token.kind == GLYPH_TOKEN:
         add_glyph(reader, token.number)
@@ -129,8 +169,10 @@ cdef Cursor read_movetext(Reader* reader, Cursor at) noexcept nogil:
     """Read to the game's end and return it."""
     cdef Step taken = step(at, False)
     reader.game.movetext = at
+    while unlikely(reader.game.match.is_on) and not taken.is_over:
+        taken = take_match_token(reader, next_token(&reader.tokenizer, taken.at))
     while not taken.is_over:
-        if likely(reader.tokenizer.notation < DESCRIPTIVE_NOTATION):
+        if likely(reader.tokenizer.notation < DESCRIPTIVE_NOTATION) and is_orthodox(&reader.game.board):
             taken.at = read_plain_moves(reader, taken.at)
         taken = take_token(reader, next_token(&reader.tokenizer, taken.at))
     return taken.at

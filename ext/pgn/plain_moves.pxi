@@ -82,7 +82,7 @@ cdef Cursor read_plain_moves(Reader* reader, Cursor at) noexcept nogil:
                 break
             at = past
         elif word & 0xFF == c'{':
-            past = find_special(at + 1, end, c'}', c'}')
+            past = find_special(at + 1, end, c'}', c'{')
             if unlikely(past[0] != c'}'):
                 break
             add_comment(reader, span(at, past + 1))

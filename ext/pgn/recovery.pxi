@@ -36,10 +36,10 @@ cdef bint starts_next_game(const Reader* reader, const Token* number) noexcept n
     cdef Cursor at = number.text.start
     cdef Cursor gap = at
     cdef Cursor end = reader.tokenizer.end
-    if number.number != 1 or reader.game.ply == 0 or reader.game.depth:
+    if number.number != 1 or reader.game.ply + reader.game.match.plies == 0 or reader.game.depth:
         return False
-    cdef Cursor move = skip_blanks(at + 2, within(at, end, PEEK))
-    if not starts_with(at, end, b"1.") or skip_dots(move, within(at, end, PEEK)) != move:
+    cdef Cursor move = skip_blanks(at + 1 + starts_with(at, end, b"1."), within(at, end, PEEK))
+    if at[0] != c'1' or number.board_letter or skip_dots(move, within(at, end, PEEK)) != move:
         return False
     while gap > reader.item_place.at and gap[-1] <= c' ':
         gap -= 1

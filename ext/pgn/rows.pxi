@@ -31,6 +31,7 @@ cdef struct GameColumns:
     Column ply_count
     Column ending
     Column complete
+    Column board
     Column source_line
     Column packed_moves
     Column packed_readings
@@ -113,6 +114,7 @@ cdef void declare_games(GameColumns* games) noexcept nogil:
     declare_number(&games.ply_count, b"ply_count", 4)
     declare_label(&games.ending, b"ending", ENDING_NAMES)
     declare_boolean(&games.complete, b"complete")
+    declare_label(&games.board, b"board", b"A B")
     declare_number(&games.source_line, b"source_line", 8)
     declare_text(&games.packed_moves, b"packed_moves")
     declare_text(&games.packed_readings, b"packed_readings")

@@ -11,21 +11,65 @@ cdef bint looks_like_chess960(const Board* board, FenReading reading) noexcept n
     return king_square(board, WHITE) == file_of(king_square(board, BLACK)) and popcount(white | black) <= 2
 
 
-cdef const char* set_up_from_fen(Reader* reader, Span fen) noexcept nogil:
+cdef void warn_of_guess(Reader* reader, Span place, const char* why) noexcept nogil:
+    cdef char message[MESSAGE_SIZE]
+    snprintf(message, MESSAGE_SIZE, b"the game is read as %s, since %s", RULES[reader.game.variant].name, why)
+    warn(reader, GUESSED_VARIANT, 0, place, message)
+
+
+cdef const char* set_up_from_fen(Reader* reader, Board* board, Span fen, bint is_chess960) noexcept nogil:
     """Returns the FEN's fault, or NULL."""
     cdef Game* game = &reader.game
-    cdef FenReading reading = parse_fen(&game.start, fen)
+    cdef FenReading reading = parse_fen(board, fen, game.variant)
     if reading.fault:
         return reading.fault
-    if game.variant == STANDARD and looks_like_chess960(&game.start, reading):
-        game.variant = CHESS960
-        warn(reader, GUESSED_VARIANT, 0, fen, b"the FEN's castling rights are Chess960's, so the game is read as that")
-    elif game.variant == STANDARD and standard_castling_rooks(&game.start) != game.start.castling_rooks:
-        game.start.castling_rooks = standard_castling_rooks(&game.start)
+    if game.variant == SHOWN_VARIANT:
+        game.variant = board.variant
+        if not is_orthodox(board):
+            warn_of_guess(reader, fen, b"its FEN has that variant's marks")
+    board.is_chess960 = is_chess960 or looks_like_chess960(board, reading)
+    if board.is_chess960 and game.variant == STANDARD:
+        game.variant = board.variant = CHESS960
+        warn_of_guess(reader, fen, b"its FEN's castling rights are Chess960's")
+    elif not board.is_chess960 and standard_castling_rooks(board) != board.castling_rooks:
+        board.castling_rooks = standard_castling_rooks(board)
         reading.dropped_castling = True
     if reading.dropped_castling:
         warn(reader, REPAIRED, 0, fen, b"castling rights that the FEN's kings and rooks cannot have were dropped")
     return NULL
+
+
+cdef const char* set_up_board(Reader* reader, Board* board, Span fen) noexcept nogil:
+    """Returns the FEN's fault, or NULL."""
+    cdef Game* game = &reader.game
+    cdef bint is_chess960 = game.variant == CHESS960 or names_chess960(tag_text(reader, VARIANT_TAG))
+    cdef const char* fault = NULL
+    if size_of(fen):
+        fault = set_up_from_fen(reader, board, fen, is_chess960)
+    game.variant = max(game.variant, <int>STANDARD)
+    if not size_of(fen):
+        board[0] = RULES[game.variant].start
+        board.is_chess960 = is_chess960
+    if unlikely(RULES[game.variant].has_partner):
+        set_pockets_unknown(board, not game.match.is_on)
+    return fault
+
+
+cdef Token first_word(Reader* reader, Cursor movetext) noexcept nogil:
+    cdef Token token = next_token(&reader.tokenizer, movetext)
+    while token.kind == COMMENT_TOKEN:
+        token = next_token(&reader.tokenizer, token.text.end)
+    return token
+
+
+cdef Cursor refuse_variant(Reader* reader, Span name, Cursor movetext) noexcept nogil:
+    cdef char message[MESSAGE_SIZE]
+    cdef Token token = first_word(reader, movetext)
+    cdef Quote shown
+    if token.kind == NUMBER_TOKEN:
+        token = first_word(reader, token.text.end)
+    snprintf(message, MESSAGE_SIZE, b"the rules of the variant '%s' are not known", quote(&shown, name))
+    return give_up(reader, UNSUPPORTED_VARIANT, 1, token.text, movetext, message)
 
 
 cdef Cursor set_up(Reader* reader, Cursor movetext) noexcept nogil:
@@ -34,28 +78,19 @@ cdef Cursor set_up(Reader* reader, Cursor movetext) noexcept nogil:
     cdef Span variant = tag_text(reader, VARIANT_TAG)
     cdef Span fen = tag_text(reader, FEN_TAG)
     cdef char message[MESSAGE_SIZE]
-    cdef const char* fault = NULL
-    cdef Token token
-    cdef Quote shown
-    game.variant = variant_named(variant) if size_of(variant) else STANDARD
-    if game.variant < 0:
-        token = next_token(&reader.tokenizer, movetext)
-        while token.kind == NUMBER_TOKEN or token.kind == COMMENT_TOKEN:
-            token = next_token(&reader.tokenizer, token.text.end)
-        snprintf(message, MESSAGE_SIZE, b"the rules of the variant '%s' are not known", quote(&shown, variant))
-        return give_up(reader, UNSUPPORTED_VARIANT, 1, token.text, movetext, message)
-    if size_of(fen):
-        fault = set_up_from_fen(reader, fen)
+    cdef const char* fault
+    game.variant = variant_named(variant) if size_of(variant) else reader.untagged_variant
+    if game.variant == UNKNOWN_VARIANT:
+        return refuse_variant(reader, variant, movetext)
+    if game.variant in (SHOWN_VARIANT, BUGHOUSE) and unlikely(is_match(reader, movetext)):
+        fault = set_up_match(reader, fen)
     else:
-        game.start = USUAL_START
+        if unlikely(game.variant >= 0) and not size_of(variant):
+            warn_of_guess(reader, span(movetext, movetext), b"it has drops and no Variant tag")
+        fault = set_up_board(reader, &game.start, fen)
     if fault:
         snprintf(message, MESSAGE_SIZE, b"the FEN tag is no position: %s", fault)
         return give_up(reader, BAD_FEN, 0, fen, movetext, message)
-    begin_moves(game)
-    return NULL
-
-
-cdef inline void begin_moves(Game* game) noexcept nogil:
     game.has_start = True
-    game.start.variant = game.variant
     game.board = game.line.anchor = game.start
+    return NULL

@@ -28,8 +28,17 @@ cdef struct Branch:  # a line that waits for its variation to close
     int ply
     Move replaced
 
+cdef struct Match:  # of bughouse, as one of its boards sees it
+    bint is_on
+    int own_board  # 0 for A and 1 for B
+    int labelled_board  # the one that the last number named
+    uint8_t label  # that number's letter, until its move is played
+    Board other
+    int plies  # on both boards
+    bint is_over
+
 cdef struct Game:
-    int variant  # -1 if its rules are unknown
+    int variant  # or UNKNOWN_VARIANT
     bint has_start  # false with an unknown variant or a bad FEN
     bint is_complete
     Board start
@@ -50,6 +59,8 @@ cdef struct Game:
     int styled_moves[DESCRIPTIVE_NOTATION]  # main-line moves of each English style but plain SAN
     int letter_case  # as in San, for the whole game; 0 until that is asked
     int search_steps
+    bint has_bad_drop
+    Match match
     unsigned int codes_seen  # a bit for each Code
 
 cdef enum:
@@ -74,7 +85,10 @@ cdef struct Reader:
     bint keeps_games  # false when only problems are wanted
     bint detects_notation
     uint32_t rival_notations  # those that read the game as well as the tokenizer's, with other moves
+    int untagged_variant  # what a game with no Variant tag is read as; SHOWN_VARIANT until a drop suggests another
     int64_t game_id  # counts from 0 in each chunk
+    int64_t item_game_id  # the item's first; a match is two games
+    int64_t item_plies
     bint in_game
     Place item_place  # where the game, or the stray text, starts
     Place place
@@ -82,6 +96,7 @@ cdef struct Reader:
     Game game
     # A variation writes over the tail of its parent's moves, and its Branch keeps the one that is lost.
     Move moves[MOST_PLIES]
+    uint8_t match_moves[2 * MOST_PLIES]  # as in packed moves
     Branch branches[MOST_NESTING]
     Readings readings
     Futures futures[2]
@@ -103,3 +118,4 @@ cdef void forget_item(Reader* reader, RowCounts before) noexcept nogil:
     for table in range(TABLE_COUNT):
         keep_table_rows(reader.rows.tables[table], before.rows[table])
     reader.place = reader.item_place
+    reader.game_id = reader.item_game_id

@@ -6,16 +6,17 @@ cdef bint is_first_move(Cursor at, Cursor end, int notation, bint is_numbered) n
     if not scan_move(&token, at, end, notation):
         return False
     if notation != DESCRIPTIVE_NOTATION:
-        return token.san.form == SAN_MOVE and (is_numbered or resolve(&USUAL_START, token.san) != NO_MOVE)
+        return token.san.form == SAN_MOVE and (is_numbered or resolve(USUAL_START, token.san) != NO_MOVE)
     if token.descriptive.mover.role == NO_ROLE:
         return False
-    return is_numbered or described_moves(&token.descriptive, &USUAL_START, 0, BY_BIRTH_OR_PLACE, moves)
+    return is_numbered or described_moves(&token.descriptive, USUAL_START, 0, BY_BIRTH_OR_PLACE, moves)
 
 
 cdef bint starts_movetext(Reader* reader, Cursor at) noexcept nogil:
     """Whether, after any comments, a first move comes next: numbered 1, or else legal."""
     cdef Tokenizer* tokenizer = &reader.tokenizer
     cdef Token token = next_token(tokenizer, at)
+    cdef Token after
     cdef int comments = 0
     cdef int notation
     # The bound keeps a run of comments, each of which is asked about in turn, linear.
@@ -25,6 +26,11 @@ cdef bint starts_movetext(Reader* reader, Cursor at) noexcept nogil:
     cdef bint is_numbered = token.kind == NUMBER_TOKEN and token.number == 1
     if is_numbered:
         token = next_token(tokenizer, token.text.end)
+    if is_numbered and same_text(token.text, span_of(b"N")):
+        after = next_token(tokenizer, token.text.end)
+        tokenizer.furthest = max(tokenizer.furthest, after.text.end)
+        if after.kind == MOVE_TOKEN:  # 1. N f3
+            return True
     tokenizer.furthest = max(tokenizer.furthest, token.text.end)
     if token.kind not in (MOVE_TOKEN, UNREADABLE_TOKEN, GLYPH_TOKEN):
         return False

@@ -24,13 +24,16 @@ cdef enum:
     UTC_TIME_TAG
     VARIANT_TAG
     FEN_TAG
-    TAG_KINDS
+    BOARD_A_TAGS  # White, Black and their ratings
+    BOARD_B_TAGS = BOARD_A_TAGS + 4
+    TAG_KINDS = BOARD_B_TAGS + 4
 
 cdef const char* TAG_NAMES[TAG_KINDS]
 TAG_NAMES[:] = [
     b"", b"Event", b"Site", b"Date", b"Round", b"White", b"Black", b"Result", b"WhiteElo", b"BlackElo",
     b"WhiteTitle", b"BlackTitle", b"WhiteFideId", b"BlackFideId", b"ECO", b"Opening", b"Variation",
     b"TimeControl", b"Termination", b"UTCDate", b"UTCTime", b"Variant", b"FEN",
+    b"WhiteA", b"BlackA", b"WhiteAElo", b"BlackAElo", b"WhiteB", b"BlackB", b"WhiteBElo", b"BlackBElo",
 ]
 
 cdef struct NameWords:

@@ -18,6 +18,7 @@ cdef enum TokenKind:
 cdef struct Token:
     TokenKind kind
     int number  # of a move, a glyph or a Result
+    uint8_t board_letter  # of a number in bughouse, as in 1A. or 1b.; else 0
     San san
     Descriptive descriptive  # instead, in that notation
     Span text
@@ -30,6 +31,7 @@ cdef struct Tokenizer:
     bint end_is_final  # no text follows `end`
     Cursor furthest  # the last byte that a decision rested on, where that is far past its token
     Cursor braceless_from  # no closing brace follows this, or NULL
+    Cursor plain_from  # nor does a tag follow this, up to `end`; or NULL
 
 
 cdef inline bint is_line_start(const Tokenizer* tokenizer, Cursor at) noexcept nogil:
@@ -60,6 +62,8 @@ cdef void scan_comment(Tokenizer* tokenizer, Token* token) noexcept nogil:
     cdef Cursor first_tag = NULL
     cdef bint is_hopeless = tokenizer.braceless_from != NULL and at >= tokenizer.braceless_from
     token.kind = UNCLOSED_COMMENT_TOKEN
+    if tokenizer.plain_from != NULL and at >= tokenizer.plain_from:
+        at = end
     while True:
         at = find_special(at, end, c'}', c'{')
         if at == end:
@@ -85,6 +89,8 @@ cdef void scan_comment(Tokenizer* tokenizer, Token* token) noexcept nogil:
     if tokenizer.end_is_final and first_tag:
         token.text.end = first_tag
         tokenizer.braceless_from = first_tag
+    elif not first_tag:
+        tokenizer.plain_from = token.text.start
 
 
 cdef inline Cursor skip_dots(Cursor at, Cursor end) noexcept nogil:
@@ -185,6 +191,9 @@ cdef Cursor scan_word(Token* token, Cursor at, Cursor end, int notation) noexcep
     stop = at
     token.kind = NUMBER_TOKEN
     token.number = read_number(&stop, end, 7)
+    if token.number >= 0 and lower(peek(stop, end)) in (c'a', c'b') and peek(stop + 1, end) == c'.':
+        token.board_letter = stop[0]
+        return skip_dots(stop + 1, end)
     if token.number >= 0 and (skip_dots(stop, end) != stop or ends_word(stop, end) or stop[0] >= c'A'):
         return skip_dots(stop, end)
     stop = at
@@ -198,6 +207,14 @@ cdef Cursor scan_word(Token* token, Cursor at, Cursor end, int notation) noexcep
         return stop
     token.kind = UNREADABLE_TOKEN
     return word_end(at, end)
+
+
+cdef bint is_last_word(const Tokenizer* tokenizer, Cursor word_end) noexcept nogil:
+    """Whether the text's end, a tag or an empty line follows. False for NULL."""
+    if word_end == NULL:
+        return False
+    cdef Cursor after = skip_space(word_end, within(word_end, tokenizer.end, PEEK))
+    return after == tokenizer.end or after[0] == c'[' or count_line_breaks(word_end, after, tokenizer.end) > 1
 
 
 cdef Token next_token(Tokenizer* tokenizer, Cursor at) noexcept nogil:
@@ -217,6 +234,9 @@ cdef Token next_token(Tokenizer* tokenizer, Cursor at) noexcept nogil:
     elif at[0] == c'(' and scan_lone_signs(at, end, &unused_signs):
         token.kind = SIGN_TOKEN
         token.text.end = scan_lone_signs(at, end, &unused_signs)
+    elif at[0] == c'(' and is_last_word(tokenizer, scan_bracketed_result(at, end, &token.number)):
+        token.kind = RESULT_TOKEN
+        token.text.end = scan_bracketed_result(at, end, &token.number)
     elif at[0] == c'(' or at[0] == c')' or at[0] == c'}':
         token.kind = OPEN_TOKEN if at[0] == c'(' else CLOSE_TOKEN if at[0] == c')' else STRAY_BRACE_TOKEN
         token.text.end += 1

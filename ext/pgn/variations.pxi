@@ -20,10 +20,12 @@ cdef void open_variation(Reader* reader) noexcept nogil:
     game.line.notes_before = game.comments + game.nags
 
 
-cdef void put_packed(Column* column, const Board* start, const Move* moves, size_t plies) noexcept nogil:
-    cdef uint8_t* out = begin_text(column, packed_size_bound(plies))
+cdef void put_packed(
+    Column* column, const Board* start, const Move* moves, size_t plies, Span match_moves
+) noexcept nogil:
+    cdef uint8_t* out = begin_text(column, packed_size_bound(plies, match_moves))
     if out:
-        end_text(column, write_packed(out, start, moves, plies))
+        end_text(column, write_packed(out, start, moves, plies, match_moves))
 
 
 cdef void close_variation(Reader* reader) noexcept nogil:
@@ -39,7 +41,10 @@ cdef void close_variation(Reader* reader) noexcept nogil:
         put_number(&variations.parent_variation, branch.line.id)
         put_number(&variations.start_ply, start_ply)
         put_number(&variations.ply_count, game.ply - start_ply)
-        put_packed(&variations.packed_moves, &branch.line.anchor, &reader.moves[start_ply], game.ply - start_ply)
+        put_packed(
+            &variations.packed_moves, &branch.line.anchor, &reader.moves[start_ply], game.ply - start_ply,
+            span(NULL, NULL),
+        )
     reader.moves[start_ply] = branch.replaced
     game.line = branch.line
     game.board = branch.board

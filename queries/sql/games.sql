@@ -8,8 +8,8 @@ SELECT
     variant, notation, start_fen,
     fen_at(packed_moves, ply_count) AS final_fen,
     ply_count, ending, complete,
-    NULL::BIGINT AS match_id,
-    NULL::VARCHAR AS board,
+    game_id - (board = 'B')::INTEGER AS match_id,
+    board,
     source,
     TRY_CAST(source_line AS INTEGER) AS source_line,
     packed_moves

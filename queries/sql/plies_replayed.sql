@@ -9,7 +9,7 @@ SELECT
     clock_before[ply] AS clock_before, clock[ply] AS clock, elapsed[ply] AS elapsed,
     eval_cp_before[ply] AS eval_cp_before, eval_cp[ply] AS eval_cp,
     eval_mate_before[ply] AS eval_mate_before, eval_mate[ply] AS eval_mate, eval_depth[ply] AS eval_depth,
-    fen_before[ply] AS fen_before
+    wins_without_check[ply] AS wins_without_check, match_ply[ply] AS match_ply, fen_before[ply] AS fen_before
 FROM (
     SELECT *, unnest(range(1, ply_count + 1)) AS ply
     FROM (
@@ -23,6 +23,8 @@ FROM (
             _each_is_en_passant(packed_moves) AS is_en_passant,
             _each_fen_before(packed_moves) AS fen_before,
             _each_fen(packed_moves) AS fen,
+            _each_wins_without_check(if(variant IN ('standard', 'chess960'), NULL, packed_moves)) AS wins_without_check,
+            _each_match_ply(if(board IS NULL, NULL, packed_moves)) AS match_ply,
             _each_clock_before(packed_moves, packed_readings) AS clock_before,
             _each_clock(packed_moves, packed_readings) AS clock,
             _each_elapsed(packed_moves, packed_readings) AS elapsed,

@@ -1,7 +1,7 @@
 -- For each tag that a typed column may stand in for, the text that the column gives back.
 CREATE VIEW _stored.tag_columns AS
 SELECT
-    game_id, tag_names, tag_values, packed_moves, packed_readings, complete,
+    game_id, tag_names, tag_values, packed_moves, packed_readings, complete, board,
     event AS "Event",
     site AS "Site",
     strftime(date, '%Y.%m.%d') AS "Date",

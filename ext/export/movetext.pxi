@@ -1,0 +1,133 @@
+# A stored game's moves and notes as movetext.
+
+cdef struct Sheet:  # a game that is being written; a match has two at once
+    int64_t game_id
+    uint8_t board_letter  # A or B, or 0 outside a match
+    StoredNotes comments
+    StoredNotes nags
+    StoredNotes variations
+    Readings readings
+
+cdef struct PgnWriter:
+    Lines lines
+    StoredGames games
+    Sheet sheets[2]
+    int notation
+    int depth
+    bint owes_number  # Black's move does not directly follow White's
+
+
+cdef inline uint8_t* write_move_number(uint8_t* out, const Board* board, uint8_t board_letter) noexcept nogil:
+    out = write_number(out, board.fullmoves)
+    if unlikely(board_letter):
+        out[0] = lower(board_letter) if board.turn else board_letter
+        return write_text(out + 1, b".")
+    return write_text(out, b"...") if board.turn else write_text(out, b".")
+
+
+cdef inline bint add_next_move(PgnWriter* writer, const Sheet* sheet, PackedGame* game) noexcept nogil:
+    """False if it is illegal. The number is part of the word, and so stays on its move's line."""
+    cdef Move move = next_move(game)
+    cdef uint8_t* out = begin_word(&writer.lines, MOVE_TEXT_SIZE + 16)
+    if unlikely(out == NULL or not is_legal(&game.board, move)):
+        return False
+    if game.board.turn == WHITE or writer.owes_number or sheet.board_letter:
+        out = write_text(write_move_number(out, &game.board, sheet.board_letter), b" ")
+    writer.owes_number = False
+    end_word(&writer.lines, play_and_write_move(out, &game.board, move, writer.notation))
+    return True
+
+
+cdef void add_next_nag(Lines* lines, StoredNotes* nags) noexcept nogil:
+    cdef uint8_t word[16]
+    add_word(lines, span(word, write_number(write_text(word, b"$"), nags.number[nags.next])))
+    nags.next += 1
+
+
+cdef bint add_next_variation(PgnWriter* writer, Sheet* sheet) noexcept nogil:
+    cdef StoredNotes* variations = &sheet.variations
+    cdef size_t row = variations.next
+    cdef PackedGame line
+    variations.next += 1
+    if writer.depth == MOST_NESTING or not unpack(&line, text_or_empty(&variations.text, row)):
+        return False
+    writer.depth += 1
+    add_word(&writer.lines, span_of(b"("))
+    if not add_line(writer, sheet, &line, variations.number[row], variations.ply[row] - 1):
+        return False
+    add_word(&writer.lines, span_of(b")"))
+    writer.depth -= 1
+    return True
+
+
+cdef bint add_notes(PgnWriter* writer, Sheet* sheet, int64_t line, int64_t ply, bint after_move) noexcept nogil:
+    """Each kind of note is taken strictly in turn, which keeps the order that they were written in."""
+    cdef bint owes_readings = after_move and line == 0
+    while True:
+        if next_is_at(&sheet.nags, sheet.game_id, line, ply):
+            add_next_nag(&writer.lines, &sheet.nags)
+        elif owes_readings:
+            owes_readings = False
+            writer.owes_number |= add_readings(&writer.lines, &sheet.readings, ply, sheet.board_letter != 0)
+        elif next_is_at(&sheet.comments, sheet.game_id, line, ply):
+            add_comment_words(&writer.lines, text_or_empty(&sheet.comments.text, sheet.comments.next), False)
+            sheet.comments.next += 1
+            writer.owes_number = True
+        elif after_move and next_is_at(&sheet.variations, sheet.game_id, line, ply):
+            if not add_next_variation(writer, sheet):
+                return False
+            writer.owes_number = True
+        else:
+            return True
+
+
+cdef inline bint has_rows_left(const Sheet* sheet, const StoredNotes* notes) noexcept nogil:
+    return notes.next < notes.rows and notes.game_id[notes.next] == sheet.game_id
+
+
+cdef inline bint has_notes_left(const Sheet* sheet) noexcept nogil:
+    return (
+        has_rows_left(sheet, &sheet.nags)
+        or has_rows_left(sheet, &sheet.comments)
+        or has_rows_left(sheet, &sheet.variations)
+    )
+
+
+cdef bint add_line(PgnWriter* writer, Sheet* sheet, PackedGame* game, int64_t line, int64_t ply) noexcept nogil:
+    """False if the stored moves are damaged."""
+    cdef bint is_bare = not has_notes_left(sheet) and not has_readings(&sheet.readings)
+    cdef size_t index
+    add_notes(writer, sheet, line, ply, False)
+    writer.owes_number = True
+    for index in range(game.plies):
+        if not add_next_move(writer, sheet, game):
+            return False
+        if not is_bare and not add_notes(writer, sheet, line, ply + index + 1, True):
+            return False
+    return True
+
+
+cdef bint add_match_moves(PgnWriter* writer, PackedGame* boards) noexcept nogil:
+    """Both boards' moves, in the order that they were played. False if they are damaged."""
+    cdef Span order = boards[0].match_moves
+    cdef Sheet* sheets = writer.sheets
+    cdef uint8_t number[16]
+    cdef size_t plies[2]
+    cdef int board
+    plies[0] = plies[1] = 0
+    if size_of(order) != boards[0].plies + boards[1].plies:
+        return False
+    add_notes(writer, &sheets[0], 0, 0, False)
+    if next_is_at(&sheets[1].comments, sheets[1].game_id, 0, 0) or next_is_at(&sheets[1].nags, sheets[1].game_id, 0, 0):
+        # A note belongs to the board that was last named.
+        add_word(&writer.lines, span(number, write_move_number(number, &boards[1].board, c'B')))
+        add_notes(writer, &sheets[1], 0, 0, False)
+    while size_of(order):
+        board = order.start[0] != OWN_MOVE
+        order.start += 1
+        plies[board] += 1
+        if plies[board] > boards[board].plies or not add_next_move(writer, &sheets[board], &boards[board]):
+            return False
+        if not add_notes(writer, &sheets[board], 0, plies[board], True):
+            return False
+    return True

@@ -1,0 +1,50 @@
+# Antichess: capturing is compulsory, the king is a piece like any other, and having no move wins.
+
+cdef const char* antichess_fault(const Board* board) noexcept nogil:
+    if not board.by_color[board.turn ^ 1]:
+        return b"the side that has just moved has no piece"
+    return fault_in_pawns(board)
+
+
+cdef Bitboard shelter_everywhere(const Board* board, Color us) noexcept nogil:
+    return ALL_SQUARES
+
+
+cdef const char* antichess_objection(const Board* before, Move move, const Board* after) noexcept nogil:
+    cdef Bitboard origins = before.by_color[before.turn]
+    cdef bint can_capture = before.en_passant != NO_EN_PASSANT
+    if captured_by(before, move):
+        return NULL
+    while origins and not can_capture:
+        can_capture = targets_from(before, pop_square(&origins)) & before.by_color[before.turn ^ 1] != 0
+    return <const char*>b"a capture is possible, and so compulsory" if can_capture else <const char*>NULL
+
+
+cdef Verdict verdict_on_a_bare_side(const Board* board) noexcept nogil:
+    return UNFINISHED if board.by_color[WHITE] and board.by_color[BLACK] else WON_BY_RULE
+
+
+cdef bint has_only_bishops_that_never_meet(const Board* board, Bitboard army) noexcept nogil:
+    cdef Bitboard white_if_light = army & (board.by_color[WHITE] ^ ~LIGHT_SQUARES)
+    return army == board.by_role[BISHOP] and (white_if_light == 0 or white_if_light == army)
+
+
+cdef bint antichess_is_dead(const Board* board) noexcept nogil:
+    return has_only_bishops_that_never_meet(board, occupied_squares(board))
+
+
+cdef void define_antichess() noexcept nogil:
+    cdef Rules* rules = begin_rules(ANTICHESS, b"antichess", b"antichess anti suicide suicidechess giveaway ")
+    rules.has_castling = False
+    rules.stalemate_wins = True
+    rules.last_promotion = KING
+    rules.fault = antichess_fault
+    rules.shelter = shelter_everywhere
+    rules.objection = antichess_objection
+    rules.verdict = verdict_on_a_bare_side
+    rules.goal = b"the game is over: one side has no piece left"
+    rules.is_dead = antichess_is_dead
+    finish_rules(rules)
+
+
+define_antichess()

@@ -1,0 +1,24 @@
+# Bughouse: crazyhouse on two boards, where a captured piece goes to the captor's partner.
+# pgn/match.pxi plays the boards together.
+
+cdef inline Piece piece_sent_by(const Board* before, Move move) noexcept nogil:
+    """It keeps its colour, which is the partner's; 0 if the move captures nothing."""
+    return piece_of(before.turn ^ 1, booty_of(before, move)) if booty_of(before, move) else 0
+
+
+cdef void receive_piece(Board* board, Piece piece) noexcept nogil:
+    # Only a damaged blob can send more than there are.
+    if piece and pocketed_pieces(board) < MOST_PIECES:
+        board.pockets[piece] += 1
+        refresh_variant_key(board)
+
+
+cdef void define_bughouse() noexcept nogil:
+    cdef Rules* rules = begin_rules(BUGHOUSE, b"bughouse", b"bughouse bughousechess bug ")
+    rules.has_pockets = True
+    rules.has_partner = True
+    rules.side_effects = spend_and_track
+    finish_rules(rules)
+
+
+define_bughouse()

@@ -1,0 +1,79 @@
+# Standard chess, whose rules every other variant starts from; and Chess960.
+
+cdef const Board* USUAL_START = &RULES[<int>STANDARD].start
+
+
+cdef const char* fault_in_pawns(const Board* board) noexcept nogil:
+    if board.by_role[PAWN] & BACK_RANKS:
+        return b"a pawn stands on the first or last rank"
+    return fault_in_checks(board)
+
+
+cdef const char* fault_in_checks(const Board* board) noexcept nogil:
+    if is_in_check(board, board.turn ^ 1):
+        return b"the side that has just moved is in check"
+    return NULL
+
+
+cdef const char* standard_fault(const Board* board) noexcept nogil:
+    if popcount(squares_of(board, WHITE, KING)) != 1 or popcount(squares_of(board, BLACK, KING)) != 1:
+        return b"each side must have exactly one king"
+    return fault_in_pawns(board)
+
+
+cdef bint is_insufficient_material(const Board* board) noexcept nogil:
+    """Whether neither side could ever mate: one knight alone, or only bishops of one shade."""
+    cdef Bitboard army = occupied_squares(board) & ~board.by_role[KING]
+    if army == board.by_role[BISHOP]:
+        return not army & LIGHT_SQUARES or not army & ~LIGHT_SQUARES
+    return army == board.by_role[KNIGHT] and not more_than_one(army)
+
+
+cdef Bitboard no_shelter(const Board* board, Color us) noexcept nogil:
+    return 0
+
+
+cdef void no_side_effects(Board* after, const Board* before, Move move) noexcept nogil:
+    pass
+
+
+cdef const char* no_objection(const Board* before, Move move, const Board* after) noexcept nogil:
+    return NULL
+
+
+cdef Verdict no_verdict(const Board* board) noexcept nogil:
+    return UNFINISHED
+
+
+cdef bint never_dead(const Board* board) noexcept nogil:
+    return False
+
+
+cdef Rules* begin_rules(int variant, const char* name, const char* spellings) noexcept nogil:
+    """Standard chess's, for the caller to change before `finish_rules`."""
+    cdef Rules* rules = &RULES[variant]
+    rules.name = name
+    rules.spellings = spellings
+    rules.start_fen = b"rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR w KQkq - 0 1"
+    rules.has_castling = True
+    rules.last_promotion = QUEEN
+    rules.fault = standard_fault
+    rules.shelter = no_shelter
+    rules.side_effects = no_side_effects
+    rules.objection = no_objection
+    rules.verdict = no_verdict
+    rules.is_dead = is_insufficient_material
+    return rules
+
+
+cdef void finish_rules(Rules* rules) noexcept nogil:
+    parse_fen(&rules.start, span_of(rules.start_fen), rules - &RULES[0])
+    set_pockets_unknown(&rules.start, False)
+
+
+finish_rules(begin_rules(STANDARD, b"standard", b"standard normal chess classical fromposition "))
+finish_rules(
+    begin_rules(
+        CHESS960, b"chess960", b"chess960 960 fischerandom fischerrandom fischerrandomchess frc freestyle wildfr "
+    )
+)

@@ -1,0 +1,172 @@
+"""The variants: random games against python-chess, and matches of bughouse against a small model."""
+
+import io
+import random
+from collections import Counter
+
+import chess
+import chess.variant
+import pytest
+from reference import random_move
+from support import SHARED, needs_shared, rows
+from test_export import assert_same_games, exported
+
+import pgnlake
+
+BOARDS = {
+    "crazyhouse": chess.variant.CrazyhouseBoard,
+    "atomic": chess.variant.AtomicBoard,
+    "antichess": chess.variant.AntichessBoard,
+    "horde": chess.variant.HordeBoard,
+    "kingofthehill": chess.variant.KingOfTheHillBoard,
+    "threecheck": chess.variant.ThreeCheckBoard,
+    "racingkings": chess.variant.RacingKingsBoard,
+}
+LAYOUTS = pytest.mark.parametrize("compact", [False, True], ids=["default", "compact"])
+
+
+def san_of(board, move):
+    san = board.san(move)
+    return f"P{san}" if san.startswith("@") else san
+
+
+def random_variant_game(rng, variant):
+    """Its PGN, with a variation now and then; a row for each move; the variations' FENs; and the last position."""
+    board, words, moves, side_fens = BOARDS[variant](), [], [], []
+    while len(moves) < 200 and not board.is_variant_end() and (move := random_move(rng, board)):
+        words.append(board.san(move))
+        row = (board.fen(), san_of(board, move), move.uci())
+        if rng.random() < 0.05:
+            side = board.copy(stack=False)
+            other = random_move(rng, side)
+            words.append(f"({side.san(other)})")
+            side.push(other)
+            side_fens.append((side.fen(),))
+        board.push(move)
+        moves.append((*row, board.fen(), board.is_check()))
+    return f'[Variant "{variant}"]\n\n{" ".join(words)} *\n\n', moves, side_fens, board
+
+
+def ends_by_rule(board):
+    return board.is_variant_end() or board.is_variant_win()
+
+
+@pytest.fixture(scope="module", params=BOARDS)
+def played(request):
+    rng = random.Random(request.param)
+    return request.param, [random_variant_game(rng, request.param) for _ in range(25)]
+
+
+@LAYOUTS
+def test_random_games_agree_with_python_chess(imported, played, compact):
+    variant, games = played
+    db = imported("".join(pgn for pgn, *_ in games), compact=compact)
+    assert rows(db, "FROM problems") == []
+    found = rows(db, "SELECT fen_before, san, uci, fen, is_check FROM moves ORDER BY game_id, ply")
+    assert found == [row for _, moves, _, _ in games for row in moves]
+    found = rows(db, "SELECT fen FROM variations ORDER BY game_id, variation")
+    assert found == [row for _, _, side_fens, _ in games for row in side_fens]
+    expected = [(variant, board.epd(), ends_by_rule(board)) for *_, board in games]
+    query = "SELECT variant, epd(final_fen, variant), ending IS NOT DISTINCT FROM 'variant' FROM games ORDER BY game_id"
+    assert rows(db, query) == expected
+
+
+@pytest.mark.parametrize("notation", ["san", "long", "coordinates", "descriptive", "de"])
+def test_random_games_read_back_from_their_export(imported, played, notation):
+    db = imported("".join(pgn for pgn, *_ in played[1][:8]), compact=True)
+    assert_same_games(db, imported(exported(db, notation=notation), notation=notation, compact=True))
+
+
+def random_match(rng):
+    """BPGN, and for each move its board, its SAN and the position that it was played in."""
+    boards = [chess.variant.CrazyhouseBoard(), chess.variant.CrazyhouseBoard()]
+    words, moves = [], []
+    while len(moves) < 120 and all(any(board.legal_moves) for board in boards):
+        index = rng.randrange(2)
+        board, move = boards[index], random_move(rng, boards[index])
+        letter = "AB"[index] if board.turn else "ab"[index]
+        words.append(f"{board.fullmove_number}{letter}. {san_of(board, move)}{{{180 - len(moves)}.5}}")
+        moves.append(("AB"[index], move.uci(), board.fen(), 180 - len(moves) + 0.5))
+        mover, before = board.turn, board.pockets[board.turn].copy()
+        board.push(move)
+        for role in chess.PIECE_TYPES[:-1]:
+            if board.pockets[mover].count(role) > before.count(role):
+                board.pockets[mover].remove(role)
+                boards[1 - index].pockets[not mover].add(role)
+    tags = '[WhiteA "wa"][BlackA "ba"][WhiteB "wb"][BlackB "bb"][WhiteBElo "1500"][Result "1-0"]'
+    return f"{tags}\n\n{' '.join(words)} 1-0\n\n", moves
+
+
+@LAYOUTS
+def test_random_matches_pass_captures_to_the_partner(imported, compact):
+    rng = random.Random(8)
+    matches = [random_match(rng) for _ in range(20)]
+    db = imported("".join(pgn for pgn, _ in matches), compact=compact)
+    assert rows(db, "FROM problems") == []
+    query = "SELECT board, uci, fen_before, clock FROM games JOIN moves USING (game_id) ORDER BY match_id, match_ply"
+    expected = [move for _, moves in matches for move in moves]
+    assert rows(db, query) == expected
+    assert Counter("@" in uci for _, uci, _, _ in expected)[True] > 100
+    assert rows(db, "SELECT match_id, board, white, black, white_elo, result FROM games WHERE game_id < 3") == [
+        (1, "A", "wa", "ba", None, "1-0"),
+        (1, "B", "wb", "bb", 1500, "0-1"),
+    ]
+    assert_same_games(db, imported(exported(db), compact=compact))
+
+
+def test_a_drop_needs_the_piece_to_have_arrived(imported):
+    early, late = "1B. e4 1b. P@e5 1A. e4 1a. d5 2A. exd5", "1A. e4 1a. d5 1B. e4 2A. exd5 1b. P@e5"
+    db = imported(f'[Event "?"]\n\n{early} *\n\n[Event "?"]\n\n{late} *\n')
+    assert rows(db, "SELECT game_id FROM problems WHERE code = 'illegal'") == [(2,)]
+    assert rows(db, "SELECT complete FROM games ORDER BY game_id") == [(False,), (False,), (True,), (True,)]
+
+
+def test_a_drop_has_no_origin_and_a_win_by_rule_is_no_mate(imported):
+    db = imported(
+        '[Variant "Crazyhouse"]\n\n1. e4 d5 2. exd5 Qxd5 3. @e4 *\n\n'
+        '[Variant "King of the Hill"]\n[FEN "7k/8/8/8/8/4K3/8/8 w - - 0 1"]\n\n1. Ke4 1-0\n'
+    )
+    query = "SELECT san, piece, from_square, to_square, promotion, is_check, is_mate FROM moves"
+    assert rows(db, f"{query} WHERE ply = 5 OR game_id = 2 ORDER BY game_id") == [
+        ("P@e4", "P", None, "e4", None, False, False),
+        ("Ke4#", "K", "e3", "e4", None, False, False),
+    ]
+
+
+def test_limits_and_filters_take_a_match_whole(imported):
+    rng = random.Random(9)
+    pgn = "".join(random_match(rng)[0] for _ in range(3))
+    assert imported(pgn, limit=3).info().games == 4
+    assert imported(pgn).export(io.BytesIO(), where="game_id = 4") == 2
+
+
+@pytest.mark.parametrize("no_index", [False, True])
+def test_a_search_keeps_to_its_variant_and_matches_pockets(imported, no_index):
+    moves = "1. e4 d5 2. exd5 Qxd5"
+    tags = ("Standard", "Chess960", "Crazyhouse", "Three-check", "Sittuyin")
+    db = imported("".join(f'[Variant "{tag}"]\n\n{moves} *\n\n' for tag in tags), no_index=no_index)
+    fen = "rnb1kbnr/ppp1pppp/8/3q4/8/8/PPPP1PPP/RNBQKBNR{} w KQkq - 0 3".format
+
+    def found(position=None, **selection):
+        return db.find(position, **selection)["game_id"].to_pylist()
+
+    assert found(fen("")) == found(moves=moves) == [1, 2]
+    assert found(fen(""), variant="chess960") == [2]
+    assert found(fen("[Pp]")) == found(fen(""), variant="crazyhouse") == found(moves=moves, variant="zh") == [3]
+    assert found(fen("[P]")) == found(fen(""), variant="atomic") == []
+    assert found(fen(""), variant="3check") == [4]
+    assert found(variant="Sittuyin") == [5]
+    assert db.explore(moves="1. e4", variant="crazyhouse").select(["san", "games"]).to_pylist() == [
+        {"san": "d5", "games": 1}
+    ]
+    assert rows(db, "SELECT game_id FROM games_at(?, 'crazyhouse')", [fen("")]) == [(3,)]
+    with pytest.raises(pgnlake.UsageError, match="sittuyin"):
+        found(fen(""), variant="sittuyin")
+
+
+@needs_shared
+@LAYOUTS
+def test_real_matches_read_back_from_their_export(imported, compact):
+    db = imported((SHARED / "corpus" / "bughouse.bpgn").read_bytes(), compact=compact)
+    assert rows(db, "SELECT count(DISTINCT match_id), bool_and(complete) FROM games") == [(16, True)]
+    assert_same_games(db, imported(exported(db), compact=compact))
