@@ -1,13 +1,16 @@
 """Index chess games: PGN archives in, Parquet out, SQL and position search on top."""
 
-from ._database import Database, Info, open
+from ._database import Database, Info, open, recipes
 from ._sources import check, import_pgn, read
-from .ingest.report import IncompleteImportError, Problem, Report
-from .store.errors import DatabaseError, Error, OutputError, QueryError, SourceError, UsageError
+from ._upkeep import openings, optimize, remove, verify
+from .ingest.report import Change, IncompleteImportError, Problem, Report, Verification
+from .store.errors import ClusterError, DatabaseError, Error, OutputError, QueryError, SourceError, UsageError
 
 __version__ = "0.1.0"
 
 __all__ = [
+    "Change",
+    "ClusterError",
     "Database",
     "DatabaseError",
     "Error",
@@ -19,8 +22,14 @@ __all__ = [
     "Report",
     "SourceError",
     "UsageError",
+    "Verification",
     "check",
     "import_pgn",
     "open",
+    "openings",
+    "optimize",
     "read",
+    "recipes",
+    "remove",
+    "verify",
 ]

@@ -2,14 +2,32 @@
 
 import io
 import os
-from collections.abc import Iterable
-from typing import TypeAlias
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any, TypeAlias, TypedDict
 
 from .ingest.dialect import Dialect
 from .store.errors import UsageError
 
 PathName: TypeAlias = str | os.PathLike[str]
 Sources: TypeAlias = PathName | Iterable[PathName]
+Parameters: TypeAlias = Sequence[object] | Mapping[str, object] | None
+
+
+class Selecting(TypedDict, total=False):
+    """The keywords that choose games. `Database.find` describes them."""
+
+    moves: str | None
+    where: str | None
+    player: str | int | None
+    color: str | None
+    variant: str | None
+    material: str | None
+    pattern: str | Sequence[str] | None
+    either_color: bool
+    for_: int | None
+    threads: int | None
+    scheduler: str | None
+    client: Any
 
 
 def source_list(sources: Sources) -> list[PathName]:
@@ -21,9 +39,9 @@ def source_list(sources: Sources) -> list[PathName]:
     return names
 
 
-def check_limit(limit: int | None) -> None:
+def check_limit(limit: int | None, name: str = "limit") -> None:
     if limit is not None and (limit % 1 or not 0 <= limit < 2**63):
-        raise UsageError(f"limit must be a whole number, 0 or more, and fit in 64 bits; it is {limit}")
+        raise UsageError(f"{name} must be a whole number, 0 or more, and fit in 64 bits; it is {limit}")
 
 
 def known_notation(name: str) -> str:

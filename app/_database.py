@@ -3,18 +3,22 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Mapping, Sequence
-from contextlib import nullcontext
+from collections.abc import Mapping
+from contextlib import AbstractContextManager, ExitStack, nullcontext
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING, BinaryIO, Self
+from typing import TYPE_CHECKING, BinaryIO, Self, Unpack
 
-from ._arguments import PathName, check_limit, known_notation
+from ._arguments import Parameters, PathName, Selecting, check_limit, known_notation
 from .store.errors import UsageError
 
 if TYPE_CHECKING:
     import duckdb
     import pyarrow as pa
+
+    from .queries.selection import Selection
+
+BOOK_PLIES = 30
 
 
 @dataclass(frozen=True)
@@ -37,8 +41,15 @@ def open(db: PathName) -> Database:
     return Database(db)
 
 
+def recipes() -> dict[str, str]:
+    """The SQL of each ready-made query, by name. Its first line says what it answers."""
+    from .queries.cookbook import recipe_texts
+
+    return recipe_texts()
+
+
 class Database:
-    """Each call sees the latest whole import. Threads may share one, and take turns with `sql` and `find`."""
+    """Each call sees one whole commit, the latest. Threads may share it, and take turns where SQL is run."""
 
     def __init__(self, db: PathName) -> None:
         from .queries.reader import Reader
@@ -59,114 +70,137 @@ class Database:
 
     @property
     def connection(self) -> duckdb.DuckDBPyConnection:
-        """DuckDB, in memory, with the views and functions. Tables made in it are gone on closing."""
-        with self._reader.connection() as connection:
+        """DuckDB, in memory, with the views and functions. Tables made in it are gone on closing.
+
+        It shows the commit that was the latest when it was last asked for, so ask again after `optimize` or `remove`.
+        """
+        with self._reader.snapshot() as snapshot, snapshot.connection() as connection:
             return connection
 
-    def sql(self, query: str, parameters: Sequence[object] | Mapping[str, object] | None = None) -> pa.Table:
-        """Run a query, with `parameters` for its ? or $name marks. Raises QueryError."""
+    def sql(self, query: str | None = None, parameters: Parameters = None, *, recipe: str | None = None) -> pa.Table:
+        """Run a query or a named recipe, with `parameters` for its ? or $name marks. Raises QueryError."""
         from .queries.results import fetch
 
-        with self._reader.connection() as connection:
-            return fetch(connection, query, parameters)
+        with self._reader.snapshot() as snapshot, snapshot.connection() as connection:
+            return fetch(connection, *_query(query, parameters, recipe))
 
     def stream(
-        self, query: str, parameters: Sequence[object] | Mapping[str, object] | None = None
+        self, query: str | None = None, parameters: Parameters = None, *, recipe: str | None = None
     ) -> pa.RecordBatchReader:
         """As `sql`, a batch at a time. It runs beside other queries, so it does not see temporary tables."""
         from .queries.results import stream
 
-        with self._reader.connection() as connection:
-            return stream(connection, query, parameters)
+        with ExitStack() as held, held.enter_context(self._reader.snapshot()).connection() as connection:
+            return stream(connection, *_query(query, parameters, recipe), held)
 
-    def find(
-        self,
-        fen: str | None = None,
-        *,
-        moves: str | None = None,
-        where: str | None = None,
-        limit: int | None = None,
-    ) -> pa.Table:
-        """The games that reach a position by any order of moves, in order of `game_id`.
+    def find(self, fen: str | None = None, *, limit: int | None = None, **selection: Unpack[Selecting]) -> pa.Table:
+        """The games that meet all that is given, in order of `game_id`. With nothing, that is every game.
 
-        The position is `fen`, or the one after `moves`; with neither, every game is taken. `where` is a SQL
-        condition on the columns of `games`. A game comes once, and `ply` is its first arrival.
+        `fen`, or `moves` such as "1. e4 c5", is a position that they reach by any order of moves. `where` is a SQL
+        condition on the columns of `games`. `player` is a name or a FIDE id, and `color` the side that they had.
+        `variant` names the rules. `material` such as "KRPvKR", and each `pattern` in turn, must hold for `for_`
+        plies in a row, and with `either_color` may hold with the colours swapped. Those replay games, on `threads`
+        threads, or on Dask with a `scheduler` or a `client`.
+
+        A game comes once. `ply` is where it first matches the last pattern or the material, else the position.
         """
-        from .queries.selection import find_games
+        from .queries.finding import find_games
 
         check_limit(limit)
-        position = _position(fen, moves)
-        arrivals = None if position is None else self._reader.search().arrivals(position, None if where else limit)
-        with self._reader.connection() as connection:
-            return find_games(connection, arrivals, where, limit)
+        with self._reader.snapshot() as snapshot:
+            return find_games(snapshot, _selection(fen, selection), limit)
 
-    def count(
-        self,
-        fen: str | None = None,
-        *,
-        moves: str | None = None,
-        where: str | None = None,
-        limit: int | None = None,
-    ) -> int:
+    def count(self, fen: str | None = None, *, limit: int | None = None, **selection: Unpack[Selecting]) -> int:
         """How many rows `find` would give."""
-        check_limit(limit)
-        position = _position(fen, moves)
-        if position is not None and not where:
-            count = self._reader.search().count(position)
-        else:
-            from .queries.selection import count_games
+        from .queries.finding import count_games
 
-            arrivals = None if position is None else self._reader.search().arrivals(position)
-            with self._reader.connection() as connection:
-                count = count_games(connection, arrivals, where)
+        check_limit(limit)
+        with self._reader.snapshot() as snapshot:
+            count = count_games(snapshot, _selection(fen, selection))
         return count if limit is None else min(count, limit)
+
+    def explore(self, fen: str | None = None, *, limit: int | None = None, **selection: Unpack[Selecting]) -> pa.Table:
+        """A row for each move played from a position, by default the start, in the games that `find` would give.
+
+        The most played comes first. The schema's metadata has the position's own `fen`, `eco` and `opening`.
+        """
+        from .queries.explore import explore_position
+
+        check_limit(limit)
+        with self._reader.snapshot() as snapshot:
+            return explore_position(snapshot, _selection(fen, selection)).slice(0, limit)
 
     def export(
         self,
         output: PathName | BinaryIO,
         *,
         fen: str | None = None,
-        moves: str | None = None,
-        where: str | None = None,
         limit: int | None = None,
         notation: str = "san",
+        **selection: Unpack[Selecting],
     ) -> int:
         """Write the games that `find` would give as UTF-8 PGN, and return how many there were.
 
         A file whose name ends in .zst, .gz, .bz2, .xz or .zip is compressed. It appears only once it is whole.
         """
         from .queries.export import pgn_pieces
-        from .queries.output_files import output_file
-        from .queries.selection import select_game_ids
+        from .queries.finding import select_ids
 
         check_limit(limit)
         notation = known_notation(notation)
-        position = _position(fen, moves)
-        arrivals = None if position is None else self._reader.search().arrivals(position)
-        opened = (
-            output_file(Path(output).expanduser()) if isinstance(output, str | os.PathLike) else nullcontext(output)
-        )
-        with self._reader.connection() as connection:
-            game_ids = select_game_ids(connection, arrivals, where, limit)
-            with opened as file:
-                total = 0
-                for games, piece in pgn_pieces(connection, self._reader.manifest(), game_ids, notation):
+        total = 0
+        with self._reader.snapshot() as snapshot:
+            game_ids = select_ids(snapshot, _selection(fen, selection), limit)
+            with snapshot.connection() as connection, _opened(output) as file:
+                for games, piece in pgn_pieces(connection, snapshot.manifest, game_ids, notation):
                     file.write(piece)
                     total += games
         return total
 
+    def book(
+        self,
+        output: PathName | BinaryIO,
+        *,
+        fen: str | None = None,
+        limit: int | None = None,
+        plies: int = BOOK_PLIES,
+        min_games: int = 1,
+        **selection: Unpack[Selecting],
+    ) -> int:
+        """Write a Polyglot book of the games that `find` would give, and return how many entries it has.
+
+        It has each move that was played within the first `plies` of at least `min_games` games.
+        """
+        from .queries.book import write_book
+        from .queries.finding import select_ids
+
+        for name, number in (("limit", limit), ("plies", plies), ("min_games", min_games)):
+            check_limit(number, name)
+        with self._reader.snapshot() as snapshot:
+            game_ids = select_ids(snapshot, _selection(fen, selection), limit)
+            with _opened(output) as file:
+                return write_book(file, snapshot, game_ids, plies, min_games)
+
+    def duplicates(self) -> pa.Table:
+        """Each game that repeats another, with the best copy as `duplicate_of`."""
+        from .queries.duplicates import list_duplicates
+
+        with self._reader.snapshot() as snapshot, snapshot.connection() as connection:
+            return list_duplicates(connection)
+
     def info(self) -> Info:
         """What the database holds, from its manifest alone."""
-        from .store.manifest import FORMAT_VERSION, INDEX
+        from .store.manifest import FORMAT_VERSION
 
-        manifest = self._reader.manifest()
+        with self._reader.snapshot() as snapshot:
+            manifest = snapshot.manifest
         segments = manifest.segments
         return Info(
             format_version=FORMAT_VERSION,
             layout="compact" if manifest.compact else "default",
             games=sum(segment.games for segment in segments),
             plies=sum(segment.plies for segment in segments),
-            indexed_games=sum(segment.games for segment in segments if segment.paths(INDEX)),
+            indexed_games=sum(segment.games for run, covered in manifest.by_run() if run for segment in covered),
             errors=sum(sum(segment.errors.values()) for segment in segments),
             warnings=sum(sum(segment.warnings.values()) for segment in segments),
             sources=len(manifest.sources),
@@ -175,11 +209,25 @@ class Database:
         )
 
 
-def _position(fen: str | None, moves: str | None) -> str | None:
-    if moves is None:
-        return fen
-    if fen is not None:
-        raise UsageError("give a position as a FEN or as moves, not both")
-    from .queries.kernels import fen_after
+def _selection(fen: str | None, keywords: Selecting) -> Selection:
+    from .queries.selection import Selection
 
-    return fen_after(moves, None)
+    return Selection(fen=fen, **keywords)
+
+
+def _query(query: str | None, parameters: Parameters, recipe: str | None) -> tuple[str, Parameters]:
+    if recipe is None and query is not None:
+        return query, parameters
+    if recipe is None or query is not None:
+        raise UsageError("give a query or a recipe, and not both")
+    if not isinstance(parameters, Mapping | None):
+        raise UsageError("a recipe's parameters go by name")
+    from .queries.cookbook import load_recipe
+
+    return load_recipe(recipe, parameters or {})
+
+
+def _opened(output: PathName | BinaryIO) -> AbstractContextManager[BinaryIO]:
+    from .queries.output_files import output_file
+
+    return output_file(Path(output).expanduser()) if isinstance(output, str | os.PathLike) else nullcontext(output)

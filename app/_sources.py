@@ -4,8 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing
+from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from ._arguments import PathName, Sources, check_limit, known_dialect, source_list
 from .ingest.dialect import Dialect
@@ -17,6 +18,8 @@ if TYPE_CHECKING:
     import duckdb
     import pyarrow as pa
 
+    from .ingest.importer import FindDuplicates
+
 
 def import_pgn(
     db: PathName,
@@ -25,13 +28,17 @@ def import_pgn(
     compact: bool = False,
     no_index: bool = False,
     threads: int | None = None,
+    where: str | None = None,
     limit: int | None = None,
     strict: bool = False,
+    skip_duplicates: bool = False,
     notation: str | None = None,
     encoding: str | None = None,
+    scheduler: str | None = None,
+    client: Any = None,
     progress: bool = False,
 ) -> Report:
-    """Add games to the database `db`, making it if need be. All are added at once, or none.
+    """Add games to the database `db`, making it if need be. What an earlier call has read is passed over.
 
     A source is a file, a folder, a glob, or "-" for standard input; plain, or zst, gz, bz2, xz or zip.
     A bad game is kept as far as it is legal and gets a row in `problems`; with `strict` it raises
@@ -40,28 +47,40 @@ def import_pgn(
 
     `compact` stores no row for each move, and the views give the same rows by replay. `no_index` leaves
     out the position index, and searches then replay every game. `threads` defaults to all cores.
-    `limit` stops after that many games. `notation` and `encoding` say what is otherwise detected.
-    `progress` draws a bar if standard error is a terminal.
+    `where` is a SQL condition on the columns that tags give. `limit` stops after that many games.
+    `skip_duplicates` leaves out what `Database.duplicates` would list. `notation` and `encoding` say what
+    is otherwise detected. A Dask `scheduler` or `client` does the work on a cluster that shares the
+    sources and `db`. `progress` draws a bar if standard error is a terminal.
     """
     from .ingest.importer import ImportOptions, import_inputs
     from .ingest.progress import progress_bar
-    from .ingest.workers import thread_count
+    from .store.workers import cluster_client, thread_count
 
     check_limit(limit)
+    if limit is not None and (scheduler is not None or client is not None):
+        raise UsageError("a limit is for trying a source out on one machine, and does not go with a cluster")
     options = ImportOptions(
         compact=compact,
         index=not no_index,
         threads=thread_count(threads),
+        where=where,
         limit=limit,
         strict=strict,
+        find_duplicates=_duplicate_finder() if skip_duplicates else None,
         dialect=known_dialect(notation, encoding),
     )
     inputs = find_inputs(source_list(sources))
-    with progress_bar(inputs, wanted=progress) as advance:
-        report = import_inputs(Path(db).expanduser(), inputs, options, advance)
+    with cluster_client(scheduler, client) as cluster, progress_bar(inputs, wanted=progress) as advance:
+        report = import_inputs(Path(db).expanduser(), inputs, replace(options, client=cluster), advance)
     if report.failures:
         raise IncompleteImportError(report)
     return report
+
+
+def _duplicate_finder() -> FindDuplicates:
+    from .queries.duplicates import duplicate_ids
+
+    return duplicate_ids
 
 
 def check(
@@ -79,7 +98,7 @@ def check(
     """
     from .ingest.checker import check_inputs
     from .ingest.progress import progress_bar
-    from .ingest.workers import thread_count
+    from .store.workers import thread_count
 
     dialect = known_dialect(notation, encoding)
     inputs = find_inputs(source_list(sources))
@@ -104,9 +123,9 @@ def read(
     """
     import pyarrow as pa
 
-    from .ingest.workers import thread_count
     from .queries import views
     from .queries.results import fetch
+    from .store.workers import thread_count
 
     if view not in views.VIEWS:
         raise UsageError(f"there is no view {view!r}; the views are {', '.join(views.VIEWS)}")
@@ -130,20 +149,22 @@ def _query_each_batch(
     threads: int,
     limit: int | None,
 ) -> Iterator[pa.RecordBatch]:
-    from .ingest.reading import Rows, read_inputs
+    from .ingest.history import open_afresh
+    from .ingest.reading import Reading, Rows, SourceEnd, read_sources
     from .ingest.tables import to_batches
-    from .ingest.workers import start_workers
     from .queries import views
     from .queries.results import fetch
+    from .store.workers import start_workers
 
+    plan = open_afresh(inputs, dialect.encoding)
     with (
         connection,
         start_workers(threads) as workers,
-        closing(read_inputs(inputs, workers, keep_games=True, dialect=dialect, limit=limit)) as events,
+        closing(read_sources(plan, workers, Reading(True, dialect.notation), limit=limit)) as events,
     ):
         for event in events:
             if isinstance(event, Rows):
-                views.show_batches(connection, to_batches(event))
+                views.show_batches(connection, to_batches(event.batch, event.record.name))
                 yield from (batch for batch in fetch(connection, query).to_batches() if len(batch))
-            elif event.failure:
-                raise SourceError(event.failure)
+            elif isinstance(event, SourceEnd) and event.record.failure:
+                raise SourceError(f"{event.record.name}: {event.record.failure}")

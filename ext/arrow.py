@@ -1,6 +1,6 @@
 """Between the core's buffers and Arrow arrays, without copying the data."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from functools import lru_cache
 from itertools import accumulate
 from typing import TYPE_CHECKING, Any, TypeAlias
@@ -11,6 +11,9 @@ from numpy.typing import NDArray
 
 from . import native
 
+GameIds: TypeAlias = NDArray[np.int64]
+"""Rising, with none twice."""
+
 if TYPE_CHECKING:
     from .portable import RawColumn
 
@@ -19,16 +22,31 @@ else:
     Array = pa.Array  # generic only in the stubs
 
 
+def string_array(texts: Sequence[str | None]) -> Array:
+    """Built from buffers, because `pyarrow.array` would import pandas wherever that is installed."""
+    encoded = [(text or "").encode() for text in texts]
+    offsets = np.fromiter(accumulate(map(len, encoded), initial=0), np.int32)
+    validity = np.packbits(np.array([text is not None for text in texts], bool), bitorder="little")
+    return _from_buffers(pa.string(), len(texts), [validity, offsets, b"".join(encoded)], -1)
+
+
 @lru_cache
 def text_array(*texts: str) -> Array:
-    """Built from buffers, because `pyarrow.array` would import pandas wherever that is installed."""
-    encoded = [text.encode() for text in texts]
-    offsets = np.fromiter(accumulate(map(len, encoded), initial=0), np.int32)
-    return _from_buffers(pa.string(), len(texts), [None, offsets, b"".join(encoded)], 0)
+    return string_array(texts)
 
 
-def number_array(numbers: NDArray[Any]) -> Array:
-    return _from_buffers(pa.from_numpy_dtype(numbers.dtype), len(numbers), [None, numbers], 0)
+def number_array(numbers: NDArray[Any], is_present: NDArray[np.bool_] | None = None) -> Array:
+    validity = None if is_present is None else np.packbits(is_present, bitorder="little")
+    return _from_buffers(
+        pa.from_numpy_dtype(numbers.dtype), len(numbers), [validity, np.ascontiguousarray(numbers)], -1
+    )
+
+
+def rows_where(table: pa.Table, is_kept: NDArray[np.bool_]) -> pa.Table:
+    rows = np.flatnonzero(is_kept)
+    if len(rows) == 0 or rows[-1] - rows[0] + 1 == len(rows):
+        return table.slice(int(rows[0]) if len(rows) else 0, len(rows))
+    return table.take(number_array(rows))
 
 
 def list_array(sizes: NDArray[np.int64], values: Array) -> Array:
@@ -66,13 +84,31 @@ def borrow_strings(array: Array) -> native.BorrowedStrings:
     return native.BorrowedStrings(len(array), array.offset, *array.buffers())
 
 
+def borrow_text(text: str) -> native.BorrowedStrings:
+    data = text.encode(errors="replace")
+    return native.BorrowedStrings(1, 0, None, np.array([0, len(data)], np.int64).data, data)
+
+
 def borrow_numbers(array: Array) -> NDArray[np.int64]:
-    """The values of an int32 or int64 array; those of nulls mean nothing."""
+    """The values of an array of signed integers; those of nulls mean nothing."""
     if len(array) == 0:
         return np.empty(0, np.int64)
     values: Any = array.buffers()[1]
     numbers = np.frombuffer(values, f"i{array.type.byte_width}", array.offset + len(array))
     return numbers[array.offset :].astype(np.int64, copy=False)
+
+
+def presence(array: Array) -> NDArray[np.bool_]:
+    """Which values are not null."""
+    validity: Any = array.buffers()[0]
+    if validity is None:
+        return np.full(len(array), not array.null_count)
+    bits = np.unpackbits(np.frombuffer(validity, np.uint8), count=array.offset + len(array), bitorder="little")
+    return bits[array.offset :].view(np.bool_)
+
+
+def numbers_or(array: Array, for_null: int) -> NDArray[np.int64]:
+    return np.where(presence(array), borrow_numbers(array), for_null) if array.null_count else borrow_numbers(array)
 
 
 def table_numbers(table: pa.Table, column: str) -> NDArray[np.int64]:
@@ -86,6 +122,16 @@ def joined_bytes(texts: Array) -> memoryview:
     buffers: list[Any] = texts.buffers()
     offsets = np.frombuffer(buffers[1], np.int32, texts.offset + len(texts) + 1)
     return memoryview(buffers[2])[offsets[texts.offset] : offsets[-1]]
+
+
+class Stream:
+    """A table as nothing but Arrow's stream protocol."""
+
+    def __init__(self, table: pa.Table) -> None:
+        self._table: Any = table
+
+    def __arrow_c_stream__(self, requested_schema: object = None) -> object:
+        return self._table.__arrow_c_stream__(requested_schema)
 
 
 def _from_buffers(arrow_type: pa.DataType, rows: int, buffers: list[Any], nulls: int) -> Array:

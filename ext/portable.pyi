@@ -1,4 +1,4 @@
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Sequence
 from typing import Literal, TypeAlias
 
 import numpy as np
@@ -38,7 +38,11 @@ class Batch:
     """
 
     games: int
+    ids: int
+    """Those used up, by games that were passed over too."""
     plies: int
+    open_start: int | None
+    """Where the last game or stray text starts, if it has no result and so may have been cut."""
     consumed: int
     """Where the first item that was not read starts."""
     lines: int
@@ -56,12 +60,17 @@ class Batch:
         keep_games: bool,
         notation: str | None = None,
         most_games: int | None = None,
-    ) -> None: ...
+        skim: bool = False,
+        skimmed: Batch | None = None,
+        wanted: Buffer | None = None,
+    ) -> None:
+        """A `skim` gives only tags and boundaries. Given one, and a byte for each of its games, only those are read."""
+
     def renumber(self, first_game_id: int, first_line: int) -> None:
         """Add to the ids and lines, which count from 0."""
 
-    def rows_ending_by(self, offset: int) -> tuple[int, int]:
-        """How many games, and how many problems, come wholly from `text[:offset]`."""
+    def progress_by(self, text: Buffer, offset: int, column: int) -> tuple[int, int, int, int, int]:
+        """The offset, lines, column, ids and games after the last game or stray text that ends by `offset`."""
 
     def problems(self) -> list[RawProblem]: ...
     def export(self) -> dict[str, dict[str, RawColumn]]:
@@ -100,23 +109,72 @@ class Position:
     is_loose: bool
     """The FEN leaves out its variant's pockets or check counts, so it stands for any, and the index cannot find it."""
     key: int
+    fen: str
+
+    def moves(self, any_drop: bool = False) -> dict[int, tuple[str, str, str]]:
+        """The legal moves, the null move included, by their codes in the index: SAN, UCI and the FEN after."""
 
     def perft(self, depth: int) -> int:
         """How many series of `depth` legal moves there are."""
 
-class RunWriter:
-    """Collects games' positions and writes them as one index run. After an exception, make a new one."""
+def book_moves(packed_moves: BorrowedStrings, facts: NDArray[np.int64], plies: int) -> dict[str, RawColumn]:
+    """Polyglot's `key` and `move` for each game's first plies, with the mover's `points`."""
 
-    def add(self, game_ids: NDArray[np.int64], packed_moves: BorrowedStrings, *, trusted: bool) -> None:
+class MoveTallies:
+    def add(self, arrivals: Buffer) -> None: ...
+    def by_move(self) -> dict[int, tuple[list[int], int, int, int, list[tuple[int, int]]]]:
+        """By move code: the games with each result; the count and sum of ratings; the last year; the top games."""
+
+MOST_MERGED_RUNS: int
+
+class RunWriter:
+    """Writes one index run, in pieces, and is then ready for the next. After an exception, make a new one."""
+
+    def add(
+        self, game_ids: NDArray[np.int64], packed_moves: BorrowedStrings, facts: NDArray[np.int64], *, trusted: bool
+    ) -> None:
         """Ids must rise. Only blobs that come straight from a Batch may be `trusted` to be legal."""
 
     def finish(self, write: Callable[[bytes], object]) -> None:
-        """Write the run in pieces, and be ready for the next."""
+        """Write the run of the games that were added."""
+
+    def merge(self, runs: Sequence[Run], write: Callable[[bytes], object]) -> None:
+        """Write these runs, whose ids must rise, as one."""
 
 class Run:
-    """An index run, read in place. Raises ValueError where it finds damage."""
+    """An index run, read in place. Raises ValueError where it finds damage. Arrivals come as in `facts.ARRIVAL`."""
 
     def __init__(self, data: Buffer) -> None: ...
     def count(self, key: int) -> int: ...
-    def arrivals(self, key: int, limit: int | None = None) -> dict[str, RawColumn]:
-        """`game_id` and `ply` of the first games that reach the key."""
+    def arrivals(self, key: int, game_ids: NDArray[np.int64] | None = None, limit: int | None = None) -> Buffer:
+        """Of the first games that reach the key; only of `game_ids`, which must rise, if they are given."""
+
+    def add_totals(self, tallies: MoveTallies, key: int) -> bool:
+        """False, with nothing added, unless the key is popular enough to have stored totals."""
+
+    def games_with(self, least: bytes, most: bytes, plies: int) -> Buffer:
+        """Standard games that have, for so many plies in a row, counts of each piece within these."""
+
+    def digest(self) -> int:
+        """Of all that was derived from games. That of a merged run is its parts' sum, modulo 2**64."""
+
+def replay_arrivals(
+    game_ids: NDArray[np.int64], packed_moves: BorrowedStrings, facts: NDArray[np.int64], key: int
+) -> Buffer: ...
+
+MOST_PATTERN_TERMS: int
+
+class Matcher:
+    """Patterns, as queries/patterns.py makes them, that must hold one after another."""
+
+    def __init__(self, patterns: Sequence[tuple[object, object, object]], plies_in_a_row: int) -> None: ...
+    def first_plies(
+        self, packed_moves: BorrowedStrings, plies: NDArray[np.int32], *, variants: int, trusted: bool
+    ) -> None:
+        """Fill `plies`, with -1 for no match. `variants` has a bit for each. `trusted` moves are not checked."""
+
+class OpeningTable:
+    def __init__(self, fens: Sequence[str]) -> None: ...
+    def row_of(self, position: Position) -> int | None: ...
+    def deepest(self, packed_moves: BorrowedStrings) -> RawColumn:
+        """For each game, the last ply that the table names, times 2**32, plus its row."""

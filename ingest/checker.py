@@ -5,12 +5,14 @@ from collections import Counter
 from collections.abc import Callable, Sequence
 from contextlib import closing
 
+from pgnlake.store.workers import start_workers
+
 from .dialect import Dialect
+from .history import open_afresh
 from .inputs import Input
 from .progress import Advance
-from .reading import SourceEnd, read_inputs
+from .reading import Reading, Rows, SourceEnd, read_sources
 from .report import Problem, Report
-from .workers import start_workers
 
 
 def check_inputs(
@@ -27,16 +29,19 @@ def check_inputs(
     failures = []
     with (
         start_workers(threads) as workers,
-        closing(read_inputs(inputs, workers, keep_games=False, dialect=dialect)) as events,
+        closing(
+            read_sources(open_afresh(inputs, dialect.encoding), workers, Reading(False, dialect.notation))
+        ) as events,
     ):
         for event in events:
-            if isinstance(event, SourceEnd):
-                failures += [event.failure] if event.failure else []
+            if isinstance(event, SourceEnd) and event.record.failure:
+                failures.append(f"{event.record.name}: {event.record.failure}")
+            if not isinstance(event, Rows):
                 continue
             games += event.batch.games
             plies += event.batch.plies
             for fields in event.batch.problems():
-                problem = Problem(event.source, *fields)
+                problem = Problem(event.record.name, *fields)
                 codes[problem.severity][problem.code] += 1
                 if on_problem:
                     on_problem(problem)

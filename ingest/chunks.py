@@ -1,14 +1,12 @@
 """Cutting sources into chunks, at places where a game probably starts."""
 
-from collections.abc import Generator, Iterator, Sequence
-from contextlib import closing
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 from pgnlake.ext import native
 
-from .inputs import Input
 from .sniff import describe_foreign
-from .sources import Damage, DamageKind, Source, open_sources
+from .sources import Damage, DamageKind, Source
 
 CHUNK_BYTES = 4 << 20
 
@@ -26,7 +24,6 @@ _NEAR_BYTES = 1 << 16
 
 @dataclass(frozen=True)
 class Chunk:
-    source: str
     text: memoryview
     """Runs on past `stop`, into the next chunk, to give the reader something to look ahead at."""
     offset: int
@@ -39,7 +36,9 @@ class Chunk:
     damage: Damage | None
     member_start: int
     input_bytes: int
-    """How much of all the inputs, as they are on disk, has been read."""
+    """How much of the input, as it is on disk, has been read."""
+    checksum: tuple[int, str]
+    """Of the source up to the text's end, or further."""
 
 
 class Chunker:
@@ -52,24 +51,14 @@ class Chunker:
         if isinstance(chunk.text.obj, bytearray):
             self._spare.append(chunk.text.obj)
 
-    def chunks(self, inputs: Sequence[Input], encoding: str | None) -> Generator[Chunk, None, None]:
-        """At least one chunk for each source."""
-        input_bytes = 0
-        for each in inputs:
-            position = 0
-            with closing(open_sources(each, encoding)) as sources:
-                for source in sources:
-                    yield from self._cut(source, input_bytes)
-                    position = source.input_position
-            input_bytes += position if each.size is None else each.size
-
-    def _cut(self, source: Source, input_bytes: int) -> Iterator[Chunk]:
+    def cut(self, source: Source) -> Iterator[Chunk]:
+        """At least one chunk, from where the source stands."""
         if foreign := describe_foreign(source.head):
             damage = Damage(DamageKind.UNREADABLE, f"this is not PGN: it seems to be {foreign}")
-            yield Chunk(source.name, memoryview(b""), 0, 0, True, True, source.head, damage, 0, input_bytes)
+            yield Chunk(memoryview(b""), 0, 0, True, True, source.head, damage, 0, 0, (0, ""))
             return
         carried = b""
-        offset = 0
+        offset = source.position
         may_start_game = True
         while True:
             buffer = self._spare.pop() if self._spare else bytearray(self._capacity)
@@ -77,10 +66,9 @@ class Chunker:
             text[: len(carried)] = carried
             size = len(carried) + source.readinto(text[len(carried) :])
             is_last = size < self._capacity
-            stop = size if is_last else _last_game_start(buffer, size - native.LOOKAHEAD_BYTES) or size
+            stop = size if is_last else last_game_start(buffer, size - native.LOOKAHEAD_BYTES) or size
             carried = bytes(text[stop:size])
             yield Chunk(
-                source=source.name,
                 text=text[:size],
                 offset=offset,
                 stop=stop,
@@ -89,7 +77,8 @@ class Chunker:
                 head=source.head,
                 damage=source.damage if is_last else None,
                 member_start=source.member_start,
-                input_bytes=input_bytes + source.input_position,
+                input_bytes=source.input_position,
+                checksum=source.checksum(),
             )
             if is_last:
                 return
@@ -97,7 +86,7 @@ class Chunker:
             may_start_game = bool(carried)
 
 
-def _last_game_start(text: bytearray, end: int) -> int | None:
+def last_game_start(text: bytes | bytearray, end: int) -> int | None:
     # The near search spares a file with one kind of line end a search of the whole chunk for the others.
     for start in (max(0, end - _NEAR_BYTES), 0):
         for before, beginning in _GAME_STARTS[: None if start == 0 else -1]:

@@ -1,25 +1,32 @@
-"""An import: read the inputs, write segments, and commit them all at once."""
+"""An import: read what is new in the inputs, write it as segments, and commit as it goes."""
 
 import time
-from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Generator, Sequence
 from contextlib import closing
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import Any, TypeAlias
 
+from pgnlake.ext.arrow import GameIds
 from pgnlake.store.errors import DatabaseError, SourceError
-from pgnlake.store.manifest import Manifest, Segment
+from pgnlake.store.manifest import Manifest, Mark, StoredFile
 from pgnlake.store.transaction import Transaction, writing
+from pgnlake.store.workers import start_workers
 
 from .chunks import CHUNK_BYTES
+from .cluster import PART_BYTES, Job, PartWritten, read_on_cluster
 from .dialect import DETECTED, Dialect
+from .draft import Draft
+from .history import ChangedSourceError, History, Skip, Start
 from .inputs import Input
 from .progress import Advance
-from .reading import Rows, SourceEnd, read_inputs
-from .report import Problem, Report
+from .reading import Event, Reading, Rows, SourceEnd, read_sources
+from .removal import listed_games, rest_of_sources
+from .report import Report, first_error
 from .segments import SEGMENT_PLIES, SegmentWriter
 from .tables import damage_as_problem, to_batches
-from .workers import Workers, start_workers
+
+FindDuplicates: TypeAlias = Callable[[Manifest, Callable[[StoredFile], Path]], GameIds]
 
 
 @dataclass(frozen=True)
@@ -27,34 +34,70 @@ class ImportOptions:
     compact: bool = False
     index: bool = True
     threads: int = 1
+    where: str | None = None
     limit: int | None = None
     strict: bool = False
+    find_duplicates: FindDuplicates | None = None
     dialect: Dialect = DETECTED
+    client: Any = None
     chunk_bytes: int = CHUNK_BYTES
     segment_plies: int = SEGMENT_PLIES
+    part_bytes: int = PART_BYTES
+    commit_seconds: float = 1.0
+
+    def recorded(self) -> dict[str, str]:
+        """Those that decide which rows a source gives, by the names of their flags."""
+        flags = vars(self.dialect) | {"where": self.where, "skip-duplicates": "" if self.find_duplicates else None}
+        return {name: value for name, value in flags.items() if value is not None}
 
 
 def import_inputs(folder: Path, inputs: Sequence[Input], options: ImportOptions, advance: Advance) -> Report:
     started = time.perf_counter()
-    with writing(folder) as transaction, start_workers(options.threads) as workers:
-        base = transaction.base
-        compact = _layout_is_compact(transaction, options)
-        writer = SegmentWriter(
-            transaction, workers, compact=compact, index=options.index, segment_plies=options.segment_plies
-        )
-        ends = _read_into(writer, inputs, workers, base.next_game_id, options, advance)
-        segments = writer.finish()
-        if segments:
-            transaction.commit(
-                Manifest(
-                    compact=compact,
-                    next_game_id=segments[-1].first_game_id + segments[-1].games,
-                    next_segment=writer.next_number,
-                    segments=base.segments + segments,
-                    sources=base.sources + [end.record for end in ends if end.record.games],
-                )
-            )
-    return _report(segments, ends, time.perf_counter() - started)
+    reading = _reading_for(options)
+    with writing(folder, create=True) as transaction, start_workers(options.threads) as workers:
+        base = replace(transaction.base, compact=_layout_is_compact(transaction, options))
+        writer = SegmentWriter(transaction.staging, workers, compact=base.compact)
+        draft = Draft(transaction, writer, base, index=options.index, segment_plies=options.segment_plies)
+        history = History(base.sources, options.recorded())
+        plan = history.plan(inputs)
+        events: Generator[Event | PartWritten, None, None]
+        if options.client is None:
+            events = read_sources(plan, workers, reading, first_game_id=base.next_game_id, limit=options.limit)
+        else:
+            job = Job(reading, transaction.staging, base.compact, options.index, options.segment_plies, options.strict)
+            events = read_on_cluster(options.client, plan, job, base.next_game_id, options.part_bytes)
+        progress = _Import(draft, history, options, advance)
+        try:
+            with closing(events):
+                progress.take_all(events)
+        except ChangedSourceError:
+            if not progress.is_one_transaction:
+                draft.finish()  # so that the sources before it need not be read again
+            raise
+        duplicates = _drop_duplicates(draft, transaction, options, progress.first_game_id or base.next_game_id)
+        draft.finish()
+        notes = progress.notes + transaction.end()
+    added = draft.added
+    return Report(
+        games=max(added.games, 0),
+        plies=max(added.plies, 0),
+        errors=dict(+added.errors),
+        warnings=dict(+added.warnings),
+        failures=progress.failures,
+        seconds=time.perf_counter() - started,
+        duplicates=duplicates,
+        filtered=progress.filtered,
+        notes=notes,
+    )
+
+
+def _reading_for(options: ImportOptions) -> Reading:
+    condition = None
+    if options.where is not None:
+        from .condition import Condition
+
+        condition = Condition(options.where)
+    return Reading(True, options.dialect.notation, condition=condition, chunk_bytes=options.chunk_bytes)
 
 
 def _layout_is_compact(transaction: Transaction, options: ImportOptions) -> bool:
@@ -62,58 +105,101 @@ def _layout_is_compact(transaction: Transaction, options: ImportOptions) -> bool
     if not transaction.base.segments:
         return options.compact
     if options.compact and not transaction.base.compact:
-        raise DatabaseError(f"{transaction.folder} has the default layout, so compact games cannot be added to it")
+        raise DatabaseError(
+            f"{transaction.folder} has the default layout, so compact games cannot be added to it; "
+            "pgnlake optimize --compact converts it"
+        )
     return transaction.base.compact
 
 
-def _read_into(
-    writer: SegmentWriter,
-    inputs: Sequence[Input],
-    workers: Workers,
-    first_game_id: int,
-    options: ImportOptions,
-    advance: Advance,
-) -> list[SourceEnd]:
-    ends = []
-    games = 0
-    events = read_inputs(
-        inputs,
-        workers,
-        keep_games=True,
-        dialect=options.dialect,
-        first_game_id=first_game_id,
-        limit=options.limit,
-        chunk_bytes=options.chunk_bytes,
-    )
-    with closing(events):
+def _drop_duplicates(draft: Draft, transaction: Transaction, options: ImportOptions, first_game_id: int) -> int:
+    if options.find_duplicates is None:
+        return 0
+    manifest = draft.settled()
+    games = draft.added.games
+    if games:
+        found = options.find_duplicates(manifest, transaction.staging.locate)
+        draft.take_out(listed_games(found[found >= first_game_id]), is_own=True)
+    return games - draft.added.games
+
+
+class _Import:
+    """Turns the events of reading into changes to the draft."""
+
+    def __init__(self, draft: Draft, history: History, options: ImportOptions, advance: Advance) -> None:
+        self.failures: list[str] = []
+        self.notes: list[str] = []
+        self.filtered = 0
+        self.first_game_id: int | None = None
+        self._draft = draft
+        self._history = history
+        self._options = options
+        self._advance = advance
+        self._games = 0
+        self.is_one_transaction = options.strict or options.find_duplicates is not None
+
+    def take_all(self, events: Generator[Event | PartWritten, None, None]) -> None:
         for event in events:
-            if options.strict and (error := _first_error(event)):
-                raise SourceError(f"{error}\nnothing was imported, because the import is strict")
-            if isinstance(event, Rows):
-                games += event.batch.games
-                writer.add(to_batches(event))
-                advance(event.input_bytes, games)
-                continue
-            if event.games_taken_back or event.problems_taken_back:
-                writer.take_back(event.record.first_game_id + event.record.games, event.problems_taken_back)
-            writer.add(damage_as_problem(event))
-            ends.append(event)
-    return ends
+            if isinstance(event, Start):
+                self._start(event)
+            elif isinstance(event, Skip):
+                self._skip(event)
+            elif isinstance(event, SourceEnd):
+                self._end(event)
+            elif isinstance(event, Rows):
+                self._refuse(first_error(event.batch, event.record.name) if self._options.strict else None)
+                self._count(event.record.reached, event.batch.ids, event.batch.games, event.input_bytes)
+                self._draft.add(to_batches(event.batch, event.record.name), event.record)
+                self._draft.commit_if_due()
+            else:
+                self._refuse(event.first_error)
+                self._count(event.record.reached, event.ids, event.games, event.input_bytes)
+                for written in event.segments:
+                    self._draft.add(written, event.record)
+                self._draft.add({}, event.record)
+                self._draft.commit_if_due(with_gathered=True)
 
+    def _start(self, start: Start) -> None:
+        self.notes += [start.note] if start.note else []
+        # What cannot be read twice cannot be resumed, so none of it may be left behind by a kill.
+        holds_back = self.is_one_transaction or not start.record.origin
+        self._draft.commit_seconds = None if holds_back else self._options.commit_seconds
+        if start.reopens_end:
+            self._draft.take_out(rest_of_sources({start.record.name}, start.record.reached), is_own=False)
+            self._draft.note(start.record)
 
-def _first_error(event: Rows | SourceEnd) -> str | None:
-    if isinstance(event, SourceEnd):
-        return event.failure
-    problems = (Problem(event.source, *fields) for fields in event.batch.problems())
-    return next((str(problem) for problem in problems if problem.severity == "error"), None)
+    def _skip(self, skip: Skip) -> None:
+        self.notes.append(skip.note)
+        self._draft.note(skip.record)
+        if skip.record.failure:
+            self._fail(f"{skip.record.name}: {skip.record.failure}")
 
+    def _end(self, end: SourceEnd) -> None:
+        record = end.record
+        twin = None if record.origin or record.failure else self._history.twin_of(record)
+        if record.failure:
+            self._fail(f"{record.name}: {record.failure}")
+        if twin:
+            self.notes.append(f"{record.name} has the same games as {twin.name}, which is already imported")
+        is_kept = end.has_games and not twin
+        if twin or end.takes_back:
+            self._draft.take_out(rest_of_sources({record.name}, record.verified if is_kept else Mark()), is_own=True)
+        self._draft.add(damage_as_problem(end), record, is_kept=is_kept)
+        if is_kept:
+            self._history.remember(record)
+        self._draft.commit_if_due(with_gathered=self._options.client is not None)
 
-def _report(segments: list[Segment], ends: list[SourceEnd], seconds: float) -> Report:
-    return Report(
-        games=sum(segment.games for segment in segments),
-        plies=sum(segment.plies for segment in segments),
-        errors=dict(sum((Counter(segment.errors) for segment in segments), Counter[str]())),
-        warnings=dict(sum((Counter(segment.warnings) for segment in segments), Counter[str]())),
-        failures=[end.failure for end in ends if end.failure],
-        seconds=seconds,
-    )
+    def _count(self, reached: Mark, ids: int, games: int, input_bytes: int) -> None:
+        if self.first_game_id is None:
+            self.first_game_id = reached.game_id - ids
+        self._games += games
+        self.filtered += ids - games
+        self._advance(input_bytes, self._games)
+
+    def _fail(self, failure: str) -> None:
+        self._refuse(failure if self._options.strict else None)
+        self.failures.append(failure)
+
+    def _refuse(self, error: str | None) -> None:
+        if error:
+            raise SourceError(f"{error}\nnothing was imported, because the import is strict")

@@ -6,6 +6,7 @@ import re
 import stat
 import sys
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -24,6 +25,19 @@ class Input:
 
     size: int | None
     """None for standard input and for pipes."""
+
+    @property
+    def origin(self) -> str:
+        """What it is known by from one import to the next; empty if it cannot be read twice."""
+        return _printable(self.path.resolve()) if self.path and self.size is not None else ""
+
+    def stamp(self) -> str:
+        """Changes whenever the file is written."""
+        with suppress(OSError):
+            if self.path and self.size is not None:
+                status = self.path.stat()
+                return f"{status.st_size} {status.st_ino} {status.st_mtime_ns} {status.st_ctime_ns}"
+        return ""
 
 
 def find_inputs(sources: Iterable[str | os.PathLike[str]]) -> list[Input]:

@@ -9,6 +9,7 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from pgnlake.store import schemas
+from pgnlake.store.files import TableFile, blaming
 
 
 @dataclass(frozen=True)
@@ -35,6 +36,7 @@ _LAYOUTS = {
     "comments": _Layout(group_rows=1 << 17),
     "nags": _Layout(group_rows=1 << 17),
     "problems": _Layout(group_rows=1 << 17, unique=("unread",)),
+    "openings": _Layout(group_rows=1 << 17, rising=(), unique=("fen",), with_statistics=()),
 }
 
 
@@ -59,5 +61,5 @@ def write_parquet(path: Path, table: str, parts: Iterable[pa.Table]) -> None:
 
 
 def read_parquet(path: Path, table: str) -> pa.Table:
-    with path.open("rb") as file:
-        return pq.ParquetFile(file).read().cast(schemas.TABLES[table])
+    with blaming(path):
+        return TableFile(path).read().cast(schemas.TABLES[table])

@@ -5,20 +5,22 @@ taken in order. Where the chunk before did not end at that very byte, as when a 
 the guess was wrong, and the chunk is read again from the right place.
 """
 
-from collections.abc import Generator, Iterator, Sequence
+from collections import deque
+from collections.abc import Callable, Generator, Iterator
 from concurrent.futures import Future
 from contextlib import closing
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import partial
+from typing import TypeAlias
 
 from pgnlake.ext import native
-from pgnlake.store.manifest import SourceRecord
+from pgnlake.store.manifest import Mark, SourceRecord
+from pgnlake.store.workers import Workers
 
 from .chunks import CHUNK_BYTES, Chunk, Chunker
-from .dialect import DETECTED, Dialect
-from .inputs import Input
+from .history import Plan, Skip, Start
 from .sniff import describe_gameless
 from .sources import Damage, DamageKind
-from .workers import Workers, running_ahead
 
 # Text before a source's first game is held back, so that a file with no game adds no rows at all.
 _MOST_HELD_BYTES = 16 << 20
@@ -28,7 +30,8 @@ _MOST_HELD_BYTES = 16 << 20
 class Rows:
     """The next games and problems, with their final ids and line numbers."""
 
-    source: str
+    record: SourceRecord
+    """As it stands after them."""
     batch: native.Batch
     input_bytes: int
 
@@ -37,90 +40,138 @@ class Rows:
 class SourceEnd:
     record: SourceRecord
     damage: Damage | None
-    games_taken_back: int
-    """How many of the last games given out failed their checksum. Their ids are used again."""
-    problems_taken_back: int
-
-    @property
-    def failure(self) -> str | None:
-        if self.damage is None:
-            return None
-        kept = f"; only its first {self.record.games:,} games are sound" if self.record.games else ""
-        return f"{self.record.name}: {self.damage.message}{kept}"
+    has_games: bool
+    """Sound ones, whether or not they passed the condition."""
+    takes_back: bool
+    """What came from after `record.verified` has failed its checksum."""
 
 
-def read_inputs(
-    inputs: Sequence[Input],
-    workers: Workers,
-    *,
-    keep_games: bool,
-    dialect: Dialect = DETECTED,
-    first_game_id: int = 1,
-    limit: int | None = None,
-    chunk_bytes: int = CHUNK_BYTES,
-) -> Generator[Rows | SourceEnd, None, None]:
-    chunker = Chunker(chunk_bytes)
-    reading = _Reading(keep_games, dialect.notation)
-
-    def start(chunk: Chunk) -> "tuple[Chunk, Future[native.Batch] | None]":
-        if not chunk.may_start_game:
-            return chunk, None
-        return chunk, workers.executor.submit(reading.read, chunk, chunk.text, chunk.stop, 0, None)
-
-    source = _SourceReader(first_game_id, limit, reading)
-    with closing(chunker.chunks(inputs, dialect.encoding)) as chunks:
-        for chunk, guess in running_ahead(map(start, chunks), workers.backlog):
-            yield from source.take(chunk, guess.result() if guess else None)
-            chunker.recycle(chunk)
-            if chunk.is_last or source.is_at_limit:
-                end = source.finish(chunk)
-                yield end
-                if source.is_at_limit:
-                    return
-                limit = None if limit is None else limit - end.record.games
-                source = _SourceReader(end.record.first_game_id + end.record.games, limit, reading)
+Event: TypeAlias = Start | Skip | Rows | SourceEnd
 
 
 @dataclass(frozen=True)
-class _Reading:
-    keep_games: bool
-    notation: str | None
+class Reading:
+    """What to make of the text."""
 
-    def read(self, chunk: Chunk, text: memoryview, stop: int, column: int, most_games: int | None) -> native.Batch:
-        return native.Batch(
+    keep_games: bool
+    notation: str | None = None
+    skim: bool = False
+    condition: Callable[[native.Batch, str], bytes] | None = None
+    """Given a skim and its source's name, a byte for each game: whether it is wanted."""
+    chunk_bytes: int = CHUNK_BYTES
+
+    def read(
+        self, source: str, chunk: Chunk, text: memoryview, stop: int, column: int, most_games: int | None
+    ) -> native.Batch:
+        read = partial(
+            native.Batch,
             text,
             stop=stop,
             end="more" if not chunk.is_last else "cut" if chunk.damage else "end",
             column=column,
             keep_games=self.keep_games,
             notation=self.notation,
-            most_games=most_games,
         )
+        if self.condition is None:
+            return read(most_games=most_games, skim=self.skim)
+        skimmed = read(skim=True)
+        return read(most_games=most_games, skimmed=skimmed, wanted=self.condition(skimmed, source))
+
+
+def read_sources(
+    plan: Plan,
+    workers: Workers,
+    reading: Reading,
+    *,
+    first_game_id: int = 1,
+    limit: int | None = None,
+    stop: int | None = None,
+) -> Generator[Event, None, None]:
+    """`limit` counts what earlier imports took from these sources too. No game is read that starts from `stop` on."""
+    chunker = Chunker(reading.chunk_bytes)
+    next_id = first_game_id
+    with closing(plan):
+        for step in _running_ahead(_guesses(plan, chunker, workers, reading), workers.backlog):
+            if isinstance(step, Skip):
+                yield step
+                limit = None if limit is None else limit - step.record.reached.games
+            elif isinstance(step, Start):
+                yield step
+                source = _SourceReader(step, first_id_for(step, next_id), limit, stop, reading)
+                continue
+            else:
+                chunk, guess = step
+                yield from source.take(chunk, guess.result() if guess else None)
+                chunker.recycle(chunk)
+                if not chunk.is_last and not source.is_stopped:
+                    continue
+                end = source.finish(chunk)
+                yield end
+                next_id = end.record.reached.game_id
+                limit = None if limit is None else limit - end.record.reached.games
+            if stop is not None or (limit is not None and limit <= 0):
+                return
+
+
+def first_id_for(start: Start, next_id: int) -> int:
+    """A cut game that is read again keeps its id, unless another game has come after it."""
+    return start.ids_to_reuse.start if start.ids_to_reuse and start.ids_to_reuse.stop == next_id else next_id
+
+
+_Step: TypeAlias = "Start | Skip | tuple[Chunk, Future[native.Batch] | None]"
+
+
+def _guesses(plan: Plan, chunker: Chunker, workers: Workers, reading: Reading) -> Iterator["_Step | None"]:
+    for step in plan:
+        if not isinstance(step, tuple):
+            yield step
+            continue
+        start, source = step
+        yield start
+        for chunk in chunker.cut(source):
+            task = partial(reading.read, start.record.name, chunk, chunk.text, chunk.stop, 0, None)
+            yield chunk, workers.executor.submit(task) if chunk.may_start_game else None
+
+
+def _running_ahead(steps: Iterator["_Step | None"], distance: int) -> Iterator[_Step]:
+    """The same steps, each asked for `distance` before it is given out. At a None, or an error, they catch up."""
+    waiting: deque[_Step] = deque()
+    try:
+        for step in steps:
+            if step is not None:
+                waiting.append(step)
+            while len(waiting) > (0 if step is None else distance):
+                yield waiting.popleft()
+    except Exception:
+        yield from waiting
+        raise
+    yield from waiting
 
 
 class _SourceReader:
     """Takes one source's chunks in order, and knows where the next game really starts."""
 
-    def __init__(self, first_game_id: int, limit: int | None, reading: _Reading) -> None:
-        self._first_game_id = first_game_id
+    def __init__(self, start: Start, first_id: int, limit: int | None, stop: int | None, reading: Reading) -> None:
+        self._start = start
         self._limit = limit
+        self._stop = stop
         self._reading = reading
-        self._games = self._problems = 0
-        self._checksummed_games = self._checksummed_problems = 0
-        self._offset = 0
-        self._lines = 0
-        self._column = 0
-        self._unread = bytearray()  # from `_offset` to the next chunk
+        self._first = self._at = self._settled = replace(start.record.reached, game_id=first_id)
+        self._verified = start.record.verified if self._at.offset else self._at
+        self._checksum = start.record.checked_bytes, start.record.checksum
+        self._unread = bytearray()  # from `_at` to the next chunk
         self._retry_size = 0
         self._held: list[Rows] = []
 
     @property
-    def is_at_limit(self) -> bool:
-        return self._limit is not None and self._games >= self._limit  # a match is taken whole
+    def is_stopped(self) -> bool:
+        is_at_limit = self._limit is not None and self._at.games >= self._limit  # a match is taken whole
+        return is_at_limit or (self._stop is not None and self._at.offset >= self._stop)
 
     def take(self, chunk: Chunk, guess: native.Batch | None) -> Iterator[Rows]:
-        text = chunk.text[max(0, self._offset - chunk.offset) :]
-        stop = max(0, chunk.offset + chunk.stop - self._offset)
+        at = self._at
+        text = chunk.text[max(0, at.offset - chunk.offset) :]
+        stop = max(0, chunk.offset + chunk.stop - at.offset)
         if self._unread:
             # Doubling what is held between tries keeps the time for one huge game linear.
             if not chunk.is_last and stop < self._retry_size:
@@ -128,40 +179,62 @@ class _SourceReader:
                 return
             text = memoryview(self._unread + text)
 
-        most_games = None if self._limit is None else self._limit - self._games
-        is_right = self._offset == chunk.offset and self._column == 0
+        most_games = None if self._limit is None else self._limit - at.games
+        own_stop = stop if self._stop is None else max(0, min(stop, self._stop - at.offset))
+        is_right = at.offset == chunk.offset and at.column == 0 and own_stop == stop
         if guess and is_right and (most_games is None or guess.games < most_games):
             batch = guess
         else:
-            batch = self._reading.read(chunk, text, stop, self._column, most_games)
-        batch.renumber(self._first_game_id + self._games, 1 + self._lines)
+            batch = self._reading.read(self._start.record.name, chunk, text, own_stop, at.column, most_games)
+        batch.renumber(at.game_id, 1 + at.lines)
 
-        if chunk.member_start > self._offset:
-            games, problems = batch.rows_ending_by(chunk.member_start - self._offset)
-            self._checksummed_games = self._games + games
-            self._checksummed_problems = self._problems + problems
-        self._games += batch.games
-        self._problems += batch.rows_ending_by(batch.consumed)[1]
-        self._offset += batch.consumed
-        self._lines += batch.lines
-        self._column = batch.column
+        if chunk.member_start > at.offset:
+            self._verified = _moved(at, *batch.progress_by(text, chunk.member_start - at.offset, at.column))
+        self._at = self._settled = _moved(at, batch.consumed, batch.lines, batch.column, batch.ids, batch.games)
+        if chunk.is_last and batch.open_start is not None:
+            self._settled = _moved(at, *batch.progress_by(text, batch.open_start, at.column))
+        self._checksum = chunk.checksum
         self._unread = bytearray(text[batch.consumed : stop])
         self._retry_size = 2 * len(self._unread)
 
-        self._held.append(Rows(chunk.source, batch, chunk.input_bytes))
-        if self._games or self._offset > _MOST_HELD_BYTES:
+        self._held.append(Rows(self._record(), batch, self._start.input_bytes + chunk.input_bytes))
+        if self._has_games(self._at) or self._at.offset > _MOST_HELD_BYTES:
             yield from self._held
             self._held.clear()
 
     def finish(self, last: Chunk) -> SourceEnd:
         damage = last.damage
-        if self.is_at_limit and not (damage and damage.kind is DamageKind.CORRUPT):
-            damage = None
-        elif not damage and not self._games:
-            damage = Damage(DamageKind.UNREADABLE, f"no game found: it seems to be {describe_gameless(last.head)}")
         is_corrupt = damage is not None and damage.kind is DamageKind.CORRUPT
-        games = self._checksummed_games if is_corrupt else self._games
-        bad_problems = self._problems - self._checksummed_problems if is_corrupt and not self._held else 0
-        is_whole = not damage and last.is_last and self._offset == last.offset + last.stop
-        record = SourceRecord(last.source, self._first_game_id, games, self._offset, self._lines, is_whole)
-        return SourceEnd(record, damage, self._games - games, bad_problems)
+        is_at_end = last.is_last and self._at.offset == last.offset + last.stop
+        if self.is_stopped and not is_corrupt and (damage or not is_at_end):
+            return SourceEnd(replace(self._record(), settled=self._at), None, self._has_games(self._at), False)
+        record = replace(self._record(), is_finished=True)
+        if is_corrupt:  # Nothing after the damage is ever read.
+            end = replace(self._at, offset=record.checked_bytes, games=self._verified.games)
+            record = replace(record, reached=end, settled=end)
+        has_games = self._has_games(self._verified if is_corrupt else self._at)
+        if not damage and not has_games:
+            damage = Damage(DamageKind.UNREADABLE, f"no game found: it seems to be {describe_gameless(last.head)}")
+        if damage:
+            kept = f"; only its first {record.reached.games:,} games are sound" if has_games else ""
+            record = replace(record, failure=damage.message + kept)
+        return SourceEnd(record, damage, has_games, is_corrupt)
+
+    def _has_games(self, mark: Mark) -> bool:
+        """Before the mark. A source that is read on had some, or it would have left no record."""
+        return mark.game_id > self._first.game_id or (mark.offset > 0 and self._first.offset > 0)
+
+    def _record(self) -> SourceRecord:
+        checked_bytes, checksum = self._checksum
+        return replace(
+            self._start.record,
+            checked_bytes=checked_bytes,
+            checksum=checksum,
+            reached=self._at,
+            settled=self._settled,
+            verified=self._verified,
+        )
+
+
+def _moved(mark: Mark, offset: int, lines: int, column: int, ids: int, games: int) -> Mark:
+    return Mark(mark.offset + offset, mark.lines + lines, column, mark.games + games, mark.game_id + ids)

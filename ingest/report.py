@@ -1,9 +1,12 @@
-"""What an import or a check found."""
+"""What an import, a check or a change to a database found."""
 
-from dataclasses import dataclass
-from typing import NamedTuple
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, NamedTuple
 
 from pgnlake.store.errors import SourceError
+
+if TYPE_CHECKING:
+    from pgnlake.ext.portable import Batch
 
 
 class Problem(NamedTuple):
@@ -24,6 +27,11 @@ class Problem(NamedTuple):
         return f"{self.source}:{self.source_line}:{self.source_column}: {self.severity}: {self.message} [{self.code}]"
 
 
+def first_error(batch: "Batch", source: str) -> str | None:
+    problems = (Problem(source, *fields) for fields in batch.problems())
+    return next((str(problem) for problem in problems if problem.severity == "error"), None)
+
+
 @dataclass(frozen=True)
 class Report:
     games: int
@@ -34,6 +42,35 @@ class Report:
     failures: list[str]
     """A message for each source that was damaged or held no game."""
     seconds: float
+    duplicates: int = 0
+    """Games that `skip_duplicates` left out."""
+    filtered: int = 0
+    """Games that `where` left out."""
+    notes: list[str] = field(default_factory=list)
+    """A message for each source that had been imported before, wholly or in part."""
+
+
+@dataclass(frozen=True)
+class Change:
+    """What `remove` or `optimize` did."""
+
+    games_removed: int
+    segments: int
+    """How many there are now."""
+    index_runs: int
+    notes: list[str] = field(default_factory=list)
+
+
+@dataclass(frozen=True)
+class Verification:
+    """Each fault is a file's path within the database, and what is wrong with it."""
+
+    files: int
+    games: int
+    damaged: dict[str, str]
+    rebuilt: dict[str, str]
+    """Files of the index or of moves that were damaged, and have been made again from the games."""
+    notes: list[str]
 
 
 class IncompleteImportError(SourceError):

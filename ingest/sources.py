@@ -2,7 +2,7 @@
 
 import sys
 from collections.abc import Callable, Generator, Iterator
-from contextlib import ExitStack
+from contextlib import ExitStack, closing, contextmanager
 from typing import IO, cast
 
 from pgnlake.ingest.damage import Damage, DamageError, DamageKind, read_failed
@@ -11,8 +11,10 @@ from pgnlake.ingest.inputs import Input
 from pgnlake.ingest.sniff import HEAD_SIZE, is_zip_archive
 from pgnlake.ingest.streams import BinaryFile, FileStream, Stream, failed_stream
 from pgnlake.ingest.transcode import transcoded
+from pgnlake.store.checksums import Hasher
+from pgnlake.store.errors import SourceError
 
-__all__ = ["Damage", "DamageKind", "Source", "open_sources"]
+__all__ = ["Damage", "DamageKind", "Source", "open_source", "open_sources"]
 
 
 class Source:
@@ -24,6 +26,9 @@ class Source:
 
     def __init__(self, name: str, raw: Stream, input_position: Callable[[], int], encoding: str | None = None) -> None:
         self.name = name
+        self.hasher: Hasher | None = None
+        """If it is set, it takes in each byte the first time that it is delivered."""
+        self._hashed = 0
         self.damage: Damage | None = None
         self._input_position = input_position
         self._text = transcoded(decompressed(raw), encoding)
@@ -41,20 +46,62 @@ class Source:
         """Every delivered byte before this offset has passed its checksum. Stays 0 for a plain file."""
         return self._text.verified
 
+    @property
+    def position(self) -> int:
+        return self._text.position
+
+    @property
+    def is_plain_file(self) -> bool:
+        """Its text is the input's own bytes, so a range of it can be read alone."""
+        return isinstance(self._text, FileStream) and self._text.is_seekable
+
+    def checksum(self) -> tuple[int, str]:
+        """How many bytes the hasher has taken in, and their checksum."""
+        return self._hashed, self.hasher.hexdigest() if self.hasher else ""
+
+    def skip_to(self, offset: int) -> None:
+        """Or to the end, if that comes first."""
+        if self.hasher is None and isinstance(self._text, FileStream) and self.is_plain_file:
+            self._text.seek(offset)
+            return
+        buffer = memoryview(bytearray(1 << 18))
+        while self.position < offset and self.readinto(buffer[: offset - self.position]):
+            pass
+
+    def look_ahead(self, size: int) -> bytes:
+        """The next bytes. They are hashed, and damage among them is noted, but they are still to be delivered."""
+        buffer = memoryview(bytearray(size))
+        data = bytes(buffer[: self.readinto(buffer)])
+        self._text.unread(data)
+        return data
+
     def readinto(self, buffer: memoryview) -> int:
         """Fill the buffer, unless the source ends first. Bad data sets `damage` and never raises."""
         filled = 0
         try:
-            while filled < len(buffer) and not self.damage:
+            while filled < len(buffer):
                 if not (count := self._text.readinto(buffer[filled:])):
                     break
                 filled += count
         except DamageError as error:
             self.damage = error.damage
+        if self.hasher and self.position > self._hashed:
+            self.hasher.update(buffer[filled - (self.position - self._hashed) : filled])
+            self._hashed = self.position
         return filled
 
 
-def open_sources(input: Input, encoding: str | None = None) -> Generator[Source, None, None]:
+@contextmanager
+def open_source(input: Input, number: int, encoding: str | None) -> Iterator[Source]:
+    """The one that `open_sources` gives after `number` others."""
+    with closing(open_sources(input, encoding, number)) as sources:
+        source = next(sources, None)
+        if source is None:
+            raise SourceError(f"{input.name} changed while it was being read")
+        yield source
+
+
+def open_sources(input: Input, encoding: str | None = None, first: int = 0) -> Generator[Source, None, None]:
     """One source for a file, or one for each member of a zip; always at least one.
 
     Damage that belongs to no member comes as an empty source with the input's name. Sources can be
@@ -66,7 +113,7 @@ def open_sources(input: Input, encoding: str | None = None) -> Generator[Source,
             raw = FileStream(cast(BinaryFile, file))
             if is_zip_archive(raw.peek(HEAD_SIZE)):
                 seekable = file if input.size is not None else _spool(raw, opened)
-                yield from _zip_sources(input.name, seekable, encoding)
+                yield from _zip_sources(input.name, seekable, encoding, first)
             else:
                 yield Source(input.name, raw, lambda: raw.position, encoding)
         except OSError as error:
@@ -75,11 +122,11 @@ def open_sources(input: Input, encoding: str | None = None) -> Generator[Source,
             yield Source(input.name, failed_stream(error), lambda: 0)
 
 
-def _zip_sources(name: str, file: IO[bytes], encoding: str | None) -> Iterator[Source]:
+def _zip_sources(name: str, file: IO[bytes], encoding: str | None, first: int) -> Iterator[Source]:
     from pgnlake.ingest.zip_members import ZipArchive
 
     archive = ZipArchive(file)
-    for member in archive.members:
+    for member in archive.members[first:]:
         yield Source(f"{name}/{member.name}", archive.open(member), lambda: archive.position, encoding)
     if archive.error:
         yield Source(name, failed_stream(archive.error), lambda: archive.position)

@@ -94,6 +94,16 @@ class FileStream(Stream):
         self.position += count
         return count
 
+    @property
+    def is_seekable(self) -> bool:
+        return isinstance(self._file, RawIOBase) and self._file.seekable()
+
+    def seek(self, offset: int) -> None:
+        self.position = self._file.seek(offset)
+        self._held = memoryview(b"")
+        self._ended = False
+        self._pieces = self._blocks()
+
     def _blocks(self) -> Pieces:
         block = memoryview(bytearray(READ_SIZE))
         while count := self._read_file(block):
@@ -107,7 +117,8 @@ class FileStream(Stream):
             while (count := self._file.readinto(buffer)) is None:
                 select.select([self._file], [], [])
         except OSError as error:
-            raise read_failed(error) from error
+            self._error = read_failed(error)
+            raise self._error from error
         self._ended = count == 0
         return count
 

@@ -9,35 +9,36 @@ import pyarrow as pa
 from pgnlake.ext import arrow, native
 from pgnlake.store import schemas
 
-from .reading import Rows, SourceEnd
+from .reading import SourceEnd
 from .sources import DamageKind
 
 Batches: TypeAlias = dict[str, pa.RecordBatch]
 """By table, for each table that has rows."""
+Tables: TypeAlias = dict[str, pa.Table]
 
 
-def to_batches(rows: Rows) -> Batches:
+def to_batches(batch: native.Batch, source: str) -> Batches:
     """Takes the batch's memory; no data is copied."""
     batches = {}
-    for table, raw in rows.batch.export().items():
+    for table, raw in batch.export().items():
         schema = schemas.READ_TABLES[table]
         if count := raw["game_id"][0]:
             columns = arrow.to_arrays(raw, schema)
             if "source" in schema.names:
-                same = arrow.number_array(np.zeros(count, np.int8))
-                columns["source"] = pa.DictionaryArray.from_arrays(same, arrow.text_array(rows.source), safe=False)
+                same = arrow.number_array(np.zeros(count, np.int32))
+                columns["source"] = pa.DictionaryArray.from_arrays(same, arrow.text_array(source), safe=False)
             batches[table] = _record_batch(columns, schema)
     return batches
 
 
 def damage_as_problem(end: SourceEnd) -> Batches:
     """A source's failure as a row, so that a database shows that it holds only a part of the source."""
-    if end.damage is None or end.record.games == 0:
+    if end.damage is None or not end.has_games:
         return {}
     problem = {
         "source": end.record.name,
-        "source_line": end.record.lines + 1,
-        "source_column": 1,
+        "source_line": end.record.reached.lines + 1,
+        "source_column": end.record.reached.column + 1,
         "severity": "error",
         "code": "truncated" if end.damage.kind is DamageKind.CUT else "unreadable",
         "token": "",

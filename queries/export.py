@@ -50,7 +50,7 @@ def pgn_pieces(
 ) -> Iterator[tuple[int, memoryview]]:
     """Each piece with its number of games. `game_ids` must rise. One segment's rows are in memory at a time."""
     for segment in manifest.segments:
-        start, end = np.searchsorted(game_ids, [segment.first_game_id, segment.first_game_id + segment.games])
+        start, end = np.searchsorted(game_ids, [segment.first_game_id, segment.next_game_id])
         if start == end:
             continue
         wanted = game_ids[start:end]
@@ -70,10 +70,7 @@ def pgn_pieces(
 def _with_partners(games: pa.Table, wanted: NDArray[np.int64]) -> pa.Table:
     """The wanted games, and the other board of each that is in a match."""
     matches = arrow.table_numbers(games, "match_id")
-    rows = np.flatnonzero(np.isin(matches, matches[np.isin(arrow.table_numbers(games, "game_id"), wanted)]))
-    if len(rows) and rows[-1] - rows[0] + 1 == len(rows):
-        return games.slice(int(rows[0]), len(rows))
-    return games.take(arrow.number_array(rows))
+    return arrow.rows_where(games, np.isin(matches, matches[np.isin(arrow.table_numbers(games, "game_id"), wanted)]))
 
 
 def _borrow(table: pa.Table) -> "StoredColumns":

@@ -9,15 +9,16 @@ import numpy as np
 import pyarrow as pa
 
 from pgnlake.ext import native
-from pgnlake.ext.arrow import Array, as_one_array, list_array
+from pgnlake.ext.arrow import Array, as_one_array, list_array, number_array, presence
+from pgnlake.ext.facts import ARRIVAL, Arrivals
 from pgnlake.store import schemas
 
 from . import kernels
-from .search import ARRIVALS
 
 _SQL_TYPES: dict[pa.DataType, str] = {
     schemas.TEXT: "VARCHAR",
     schemas.LABEL: "VARCHAR",
+    schemas.SOURCE: "VARCHAR",
     schemas.BLOB: "BLOB",
     schemas.WHOLE: "INTEGER",
     schemas.ID: "BIGINT",
@@ -31,7 +32,12 @@ _PARAMETERS = {
     "_variant_number": ["VARCHAR"],
     "_position_key": ["VARCHAR", "BIGINT"],
     "_epd": ["VARCHAR", "BIGINT"],
-    "_fen_after": ["VARCHAR", "BIGINT"],
+    "_pack": ["VARCHAR", "BIGINT"],
+    "_last_fen": ["BLOB"],
+    "_legal_moves": ["VARCHAR", "BIGINT"],
+    "_square_number": ["VARCHAR"],
+    "_piece_at": ["VARCHAR", "BIGINT"],
+    "material": ["VARCHAR"],
     "fen_at": ["BLOB", "BIGINT"],
     "movetext": ["BLOB"],
     "_fen_before": ["VARCHAR", "BIGINT"],
@@ -61,26 +67,30 @@ def create_functions(connection: duckdb.DuckDBPyConnection) -> None:
             parameters,
             f"{sql_type(arrow_type)}[]",
         )
+    _create(connection, "pattern_ply", kernels.pattern_ply, ["BLOB", "VARCHAR"], "INTEGER")
     symbols = dict(reversed(native.GLYPH_SIGNS))
     cases = " ".join(f"WHEN {nag} THEN '{symbol}'" for nag, symbol in sorted(symbols.items()))
     connection.execute(f"CREATE MACRO _glyph_symbol(nag) AS CASE nag {cases} END")
 
 
-def create_search_function(connection: duckdb.DuckDBPyConnection, arrivals: Callable[[str], pa.Table]) -> None:
-    def search(fens: Array) -> Array:
-        tables = [arrivals(fen) for fen in fens.to_pylist() if fen is not None]
-        games = pa.concat_tables([ARRIVALS.empty_table(), *tables]).to_struct_array().combine_chunks()
-        return list_array(np.array([len(table) for table in tables], np.int64), games)
+def create_search_functions(
+    connection: duckdb.DuckDBPyConnection,
+    arrivals: Callable[[str, str], Arrivals],
+    openings: Callable[[Array], Array],
+) -> None:
+    def search(fens: Array, variants: Array) -> Array:
+        parts = [arrivals(str(fen), str(variant)) for fen, variant in zip(fens, variants, strict=True)]
+        found = np.concatenate([np.empty(0, ARRIVAL), *parts])
+        games = pa.StructArray.from_arrays(
+            [number_array(found["game_id"]), number_array(found["ply"])], ["game_id", "ply"]
+        )
+        return list_array(np.array([len(part) for part in parts], np.int64), games)
 
     # Marked as having side effects, or DuckDB would fold a call into a constant, one slow value a game.
     _create(
-        connection,
-        "_arrivals",
-        search,
-        ["VARCHAR"],
-        "STRUCT(game_id BIGINT, ply INTEGER)[]",
-        side_effects=True,
+        connection, "_arrivals", search, ["VARCHAR"] * 2, "STRUCT(game_id BIGINT, ply INTEGER)[]", side_effects=True
     )
+    _create(connection, "_opening", openings, ["BLOB"], "STRUCT(ply INTEGER, eco VARCHAR, name VARCHAR)[]")
 
 
 def _create(
@@ -108,6 +118,7 @@ def _create(
 
 
 def _over_present_rows(kernel: Callable[..., Array], arrays: list[Array]) -> Array:
-    is_present = np.logical_and.reduce([array.is_valid().to_numpy(zero_copy_only=False) for array in arrays])
-    values = kernel(*(array.filter(is_present) for array in arrays))
-    return values.take(pa.array(np.cumsum(is_present) - 1, mask=~is_present))
+    is_present = np.logical_and.reduce([presence(array) for array in arrays])
+    rows = number_array(np.flatnonzero(is_present))
+    values = kernel(*(array.take(rows) for array in arrays))
+    return values.take(number_array(np.cumsum(is_present) - 1, is_present))

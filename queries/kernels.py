@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from typing import Any
 
 import numpy as np
 import pyarrow as pa
@@ -11,14 +12,21 @@ from pgnlake.ext.arrow import Array
 from pgnlake.store import schemas
 from pgnlake.store.errors import QueryError
 
+from .patterns import parse_pattern
+from .scans import Scan
+
 FUNCTION_TYPES: dict[str, pa.DataType] = {
     "position_key": pa.int64(),
     "variant_number": pa.int64(),
     "epd": schemas.TEXT,
     "fen_before": schemas.TEXT,
-    "fen_after": schemas.TEXT,
+    "material": schemas.TEXT,
+    "square_number": pa.int64(),
+    "piece_at": schemas.TEXT,
+    "legal_moves": schemas.TEXT,
+    "pack": schemas.BLOB,
     "fen_at": schemas.TEXT,
-    "first_arrival": schemas.WHOLE,
+    "last_fen": schemas.TEXT,
     "movetext": schemas.TEXT,
 }
 
@@ -41,12 +49,24 @@ def call(function: str, texts: Array, numbers: Array | None = None) -> Array:
     return arrow.to_array(raw, FUNCTION_TYPES[function])
 
 
-def fen_after(moves: str, variant: str | None) -> str:
-    data = moves.encode(errors="replace")
-    texts = native.BorrowedStrings(1, 0, None, np.array([0, len(data)], np.int64).data, data)
+def pack(moves: str, variant: str | None) -> Array:
+    """Movetext as an array of one blob."""
     numbers = None if variant is None else np.array([native.VARIANTS.index(variant)], np.int64)
     with _faults_as_query_errors():
-        return str(arrow.to_array(native.apply("fen_after", texts, numbers), schemas.TEXT)[0].as_py())
+        return arrow.to_array(native.apply("pack", arrow.borrow_text(moves), numbers), schemas.BLOB)
+
+
+def pattern_ply(packed_moves: Array, patterns: Array) -> Array:
+    encoded: Any = patterns.dictionary_encode()
+    numbers = arrow.borrow_numbers(encoded.indices)
+    plies = np.empty(len(patterns), np.int32)
+    for number, text in enumerate(encoded.dictionary.to_pylist()):
+        scan = Scan(((parse_pattern(text),),), 1, native.VARIANTS, is_only_material=False)
+        rows = np.flatnonzero(numbers == number)
+        games = packed_moves if len(rows) == len(plies) else packed_moves.take(arrow.number_array(rows))
+        with _faults_as_query_errors():
+            plies[rows] = scan.first_plies(games, trusted=False)
+    return arrow.number_array(plies, plies >= 0)
 
 
 def position(fen: str, variant: str | None) -> native.Position:

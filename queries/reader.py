@@ -2,90 +2,139 @@
 
 from __future__ import annotations
 
+import os
 import threading
+import weakref
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from pgnlake.store.errors import DatabaseError
-from pgnlake.store.manifest import MANIFEST_NAME, Manifest, read_manifest, require_queryable_path
+from pgnlake.store.manifest import MANIFEST_NAME, read_manifest, require_queryable_path
+from pgnlake.store.retirement import FolderLock, lingering, sweep
 
 if TYPE_CHECKING:
     import duckdb
 
-    from .search import PositionSearch
+    from .openings import Openings
+    from .players import Roster
+    from .search import Search
 
 
-class _Commit:
-    def __init__(self, folder: Path) -> None:
+class Snapshot:
+    """One commit. What is worked out from it is kept for as long as it is the latest."""
+
+    def __init__(self, folder: Path, engine: _Engine) -> None:
         # Stamped first: a commit that lands before the read is then merely read twice.
         self.stamp = _stamp(folder)
         self.folder = folder
         self.manifest = read_manifest(folder)
-        self._search: PositionSearch | None = None
+        self.retired = lingering(folder, self.manifest.retired)
+        self._engine = engine
+        self._roster: Roster | None = None
 
-    def search(self) -> PositionSearch:
-        if self._search is None:
-            from .search import PositionSearch
+    @cached_property
+    def search(self) -> Search:
+        from .search import Search
 
-            self._search = PositionSearch(self.folder, self.manifest)
-        return self._search
+        return Search(self.folder, self.manifest)
 
+    @cached_property
+    def openings(self) -> Openings:
+        from .openings import Openings
 
-class Reader:
-    """Needs no lock on the folder, since a commit's files never change and are never removed."""
+        return Openings(self.folder / self.manifest.openings[0].path if self.manifest.openings else None)
 
-    def __init__(self, folder: Path) -> None:
-        read_manifest(folder)  # so that an error names the folder as the user did
-        require_queryable_path(folder)
-        self.folder = folder.resolve()
-        self._commit: _Commit | None = _Commit(self.folder)
-        self._connection: duckdb.DuckDBPyConnection | None = None
-        self._shown: list[_Commit] = []  # the one commit that the connection's views show
-        self._turn = threading.RLock()
+    def roster(self) -> Roster:
+        from .players import Roster
 
-    def manifest(self) -> Manifest:
-        return self._latest().manifest
-
-    def search(self) -> PositionSearch:
-        return self._latest().search()
+        with self.connection() as connection:
+            self._roster = self._roster or Roster(connection)
+            return self._roster
 
     @contextmanager
     def connection(self) -> Iterator[duckdb.DuckDBPyConnection]:
         """Holds the connection against other threads."""
-        from . import views
+        with self._engine.turn:
+            yield self._engine.showing(self)
 
-        with self._turn:
-            commit = self._latest()
-            shown = self._shown
-            if self._connection is None:
-                self._connection = views.connect()
-                # DuckDB keeps this function, so a reference to `self` would never be collected.
-                views.add_position_search(self._connection, lambda fen: shown[0].search().arrivals(fen))
-            if shown != [commit]:
-                views.show_files(self._connection, self.folder, commit.manifest)
-                shown[:] = [commit]
-            yield self._connection
+
+class _Engine:
+    """DuckDB, started when it is first needed."""
+
+    def __init__(self) -> None:
+        self.turn = threading.RLock()
+        self._connection: duckdb.DuckDBPyConnection | None = None
+        self._shown: Snapshot | None = None
+
+    def showing(self, snapshot: Snapshot) -> duckdb.DuckDBPyConnection:
+        from . import views
+        from .selection import Selection
+
+        if self._connection is None:
+            self._connection = views.connect()
+            # DuckDB keeps these functions, so with a strong reference nothing would ever be collected.
+            engine = weakref.proxy(self)
+            views.add_search(
+                self._connection,
+                lambda fen, variant: engine._shown.search.arrivals(
+                    Selection(fen=fen, variant=variant or None).position
+                ),
+                lambda packed_moves: engine._shown.openings.of_games(packed_moves),
+            )
+        if self._shown is not snapshot:
+            views.show_files(self._connection, snapshot.manifest, lambda file: snapshot.folder / file.path)
+            self._shown = snapshot
+        return self._connection
 
     def close(self) -> None:
-        with self._turn:
+        with self.turn:
             if self._connection is not None:
                 self._connection.close()
-            self._connection = self._commit = None
-            self._shown = []
+            self._connection = self._shown = None
 
-    def _latest(self) -> _Commit:
-        commit = self._commit
-        if commit is None:
+
+class Reader:
+    def __init__(self, folder: Path) -> None:
+        require_queryable_path(folder)
+        self.folder = folder.resolve()
+        self._engine = _Engine()
+        try:
+            self._latest: Snapshot | None = Snapshot(self.folder, self._engine)
+        except DatabaseError:
+            read_manifest(folder)  # so that the error names the folder as the user did
+            raise
+
+    @contextmanager
+    def snapshot(self) -> Iterator[Snapshot]:
+        """No file of it is deleted until the block ends."""
+        lock = FolderLock(self.folder)
+        try:
+            yield self._refreshed()
+        finally:
+            lock.close()
+            with suppress(DatabaseError):
+                latest = self._refreshed()
+                if latest.retired and sweep(self.folder, latest.retired):
+                    latest.retired = []
+
+    def close(self) -> None:
+        self._engine.close()
+        self._latest = None
+
+    def _refreshed(self) -> Snapshot:
+        latest = self._latest
+        if latest is None:
             raise DatabaseError(f"{self.folder} has been closed")
-        if commit.stamp != _stamp(self.folder):
-            commit = self._commit = _Commit(self.folder)
-        return commit
+        if latest.stamp != _stamp(self.folder):
+            latest = self._latest = Snapshot(self.folder, self._engine)
+        return latest
 
 
 def _stamp(folder: Path) -> tuple[int, int, int] | None:
     with suppress(OSError):
-        status = (folder / MANIFEST_NAME).stat()
+        status = os.stat(f"{folder}/{MANIFEST_NAME}")  # noqa: PTH116 (a Path would cost as much as a search)
         return status.st_ino, status.st_mtime_ns, status.st_size
     return None

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from contextlib import ExitStack
 
 import duckdb
 import pyarrow as pa
@@ -19,7 +20,10 @@ def fetch(connection: duckdb.DuckDBPyConnection, query: str, parameters: object 
         return pa.table({}) if rows is None else rows.to_arrow_table()
 
 
-def stream(connection: duckdb.DuckDBPyConnection, query: str, parameters: object) -> pa.RecordBatchReader:
+def stream(
+    connection: duckdb.DuckDBPyConnection, query: str, parameters: object, held: ExitStack
+) -> pa.RecordBatchReader:
+    """`held` is let go when the rows end, or when the reader is dropped."""
     # A connection has one result at a time, so a stream gets its own.
     with query_errors():
         cursor = connection.cursor()
@@ -27,9 +31,10 @@ def stream(connection: duckdb.DuckDBPyConnection, query: str, parameters: object
         reader = pa.table({}).to_reader() if rows is None else rows.to_arrow_reader(_BATCH_ROWS)
 
     def batches() -> Iterator[pa.RecordBatch]:
-        with cursor, query_errors():
+        with release, cursor, query_errors():
             yield from reader
 
+    release = held.pop_all()
     return pa.RecordBatchReader.from_batches(reader.schema, batches())
 
 

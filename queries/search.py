@@ -1,91 +1,167 @@
-"""Finding the games that reach a position: by the index, or by replay where a segment has none."""
+"""Finding the games that reach a position or match a scan: by the index, or by replay where that cannot tell."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import closing
+from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import pyarrow as pa
 
 from pgnlake.ext import arrow, native
-from pgnlake.store import schemas
-from pgnlake.store.errors import DatabaseError
-from pgnlake.store.manifest import INDEX, Manifest
+from pgnlake.ext.arrow import GameIds
+from pgnlake.ext.facts import ARRIVAL, FACT_COLUMNS, Arrivals, as_arrivals, game_facts
+from pgnlake.store.files import TableFile, blaming, map_file
+from pgnlake.store.manifest import Manifest
+from pgnlake.store.workers import cluster_results, start_workers
 
-from . import kernels
+from .game_rows import games_in, ids_between, is_among
+from .patterns import army_bounds
+from .scans import ORTHODOX, Scan, scan_file
 
-ARRIVALS = pa.schema({"game_id": schemas.ID, "ply": schemas.WHOLE})
+
+@dataclass(frozen=True)
+class _GameFile:
+    first_game_id: int
+    next_game_id: int
+    table: TableFile
 
 
-class PositionSearch:
-    """Counts each game once, at its first arrival, and gives games in order of id."""
+class _Span:
+    """The games of one index run, or of segments that have none."""
+
+    def __init__(self, run_path: Path | None, files: list[_GameFile]) -> None:
+        self.run_path = run_path
+        self.files = files
+
+    @cached_property
+    def run(self) -> native.Run:
+        assert self.run_path
+        return native.Run(map_file(self.run_path))
+
+    def own(self, game_ids: GameIds | None) -> GameIds | None:
+        return ids_between(game_ids, self.files[0].first_game_id, self.files[-1].next_game_id)
+
+    def files_with(self, game_ids: GameIds | None) -> Iterator[tuple[TableFile, GameIds | None]]:
+        for file in self.files:
+            own = ids_between(game_ids, file.first_game_id, file.next_game_id)
+            if own is None or len(own):
+                yield file.table, own
+
+
+class Search:
+    """Counts each game once, at its first arrival, and gives games in order of id. `among` None means all games."""
 
     def __init__(self, folder: Path, manifest: Manifest) -> None:
-        self._parts: list[_IndexedGames | _UnindexedGames] = []
-        for segment in manifest.segments:
-            self._parts += [_IndexedGames(folder / path) for path in segment.paths(INDEX)] or [
-                _UnindexedGames(folder / path) for path in segment.paths("games")
-            ]
+        self._spans = [
+            _Span(
+                folder / run.file.path if run else None,
+                [
+                    _GameFile(each.first_game_id, each.next_game_id, TableFile(folder / file.path))
+                    for each in segments
+                    for file in each.files_of("games")
+                ],
+            )
+            for run, segments in manifest.by_run()
+        ]
 
-    def count(self, fen: str) -> int:
-        key = _search_key(fen)
-        return sum(part.count(key) for part in self._parts)
+    def games(
+        self, columns: list[str], among: GameIds | None, labels: tuple[str, ...] = ()
+    ) -> Iterator[pa.RecordBatch]:
+        for span, own in self._spans_with(among):
+            for file, game_ids in span.files_with(own):
+                yield from games_in(file, columns, game_ids, labels)
 
-    def arrivals(self, fen: str, limit: int | None = None) -> pa.Table:
-        key = _search_key(fen)
-        batches: list[pa.RecordBatch] = []
-        for part in self._parts:
-            for batch in part.arrivals(key, limit):
-                batches.append(batch[:limit])
-                limit = None if limit is None else limit - len(batches[-1])
-                if limit == 0:
-                    return pa.Table.from_batches(batches, ARRIVALS)
-        return pa.Table.from_batches(batches, ARRIVALS)
+    def is_indexed(self, position: native.Position) -> bool:
+        return not position.is_loose and all(span.run_path for span in self._spans)
+
+    def count(self, position: native.Position) -> int:
+        total = 0
+        key = position.key
+        for span in self._spans:
+            if span.run_path and not position.is_loose:
+                with blaming(span.run_path):
+                    total += span.run.count(key)
+            else:
+                total += sum(map(len, self._arrivals_in(span, position, None, None)))
+        return total
+
+    def arrivals(self, position: native.Position, among: GameIds | None = None, limit: int | None = None) -> Arrivals:
+        parts = (
+            part for span, own in self._spans_with(among) for part in self._arrivals_in(span, position, own, limit)
+        )
+        return _first(parts, limit)
+
+    def tallies(self, position: native.Position, among: GameIds | None) -> native.MoveTallies:
+        tallies = native.MoveTallies()
+        for span, own in self._spans_with(among):
+            if own is None and span.run_path and not position.is_loose:
+                with blaming(span.run_path):
+                    if span.run.add_totals(tallies, position.key):
+                        continue
+            for part in self._arrivals_in(span, position, own, None):
+                tallies.add(part.view(np.uint8).data)
+        return tallies
+
+    def matches(self, scan: Scan, among: GameIds | None, limit: int | None, threads: int, client: Any) -> Arrivals:
+        has_trails = scan.is_only_material and scan.variants == ORTHODOX
+        spans = list(self._spans_with(among))
+        replayed = [[] if has_trails and span.run_path else list(span.files_with(own)) for span, own in spans]
+        tasks = [(scan, *each) for files in replayed for each in files]
+        with start_workers(threads if len(tasks) > 1 else 1) as workers:
+            results = cluster_results(client, scan_file, tasks) if client else workers.results(scan_file, tasks)
+
+            def parts() -> Iterator[Arrivals]:
+                for (span, own), files in zip(spans, replayed, strict=True):
+                    yield from (next(results) for _ in files)
+                    if has_trails and span.run_path:
+                        with blaming(span.run_path):
+                            yield _by_trails(span.run, scan, own)
+
+            with closing(results):
+                return _first(parts(), limit)
+
+    def _spans_with(self, among: GameIds | None) -> Iterator[tuple[_Span, GameIds | None]]:
+        for span in self._spans:
+            own = span.own(among)
+            if own is None or len(own):
+                yield span, own
+
+    def _arrivals_in(
+        self, span: _Span, position: native.Position, among: GameIds | None, limit: int | None
+    ) -> Iterator[Arrivals]:
+        if span.run_path and not position.is_loose:
+            with blaming(span.run_path):
+                found = span.run.arrivals(position.key, among, limit)
+            yield as_arrivals(found)
+            return
+        for file, game_ids in span.files_with(among):
+            for games in games_in(file, ["packed_moves", *FACT_COLUMNS], game_ids, ["result"]):
+                ids, packed_moves = arrow.borrow_numbers(games["game_id"]), arrow.borrow_strings(games["packed_moves"])
+                with blaming(file.path):
+                    found = native.replay_arrivals(ids, packed_moves, game_facts(games), position.key)
+                yield as_arrivals(found)
 
 
-def _search_key(fen: str) -> int:
-    return kernels.position(fen, None).key
+def _by_trails(run: native.Run, scan: Scan, among: GameIds | None) -> Arrivals:
+    parts = [as_arrivals(run.games_with(*army_bounds(material), scan.plies_in_a_row)) for [material] in scan.series]
+    found = np.concatenate(parts)
+    if len(parts) > 1:
+        found = found[np.lexsort((found["ply"], found["game_id"]))]
+        found = found[np.diff(found["game_id"], prepend=0) > 0]
+    return found if among is None else found[is_among(found["game_id"], among)]
 
 
-class _IndexedGames:
-    def __init__(self, path: Path) -> None:
-        self._path = path
-        # Arrow's mapping outlives its file descriptor, so thousands of runs can be open at once.
-        with _reading(path), pa.memory_map(str(path)) as file:
-            self._run = native.Run(memoryview(file.read_buffer()).cast("B"))
-
-    def count(self, key: int) -> int:
-        with _reading(self._path):
-            return self._run.count(key)
-
-    def arrivals(self, key: int, limit: int | None) -> Iterator[pa.RecordBatch]:
-        with _reading(self._path):
-            raw = self._run.arrivals(key, limit)
-        if raw["game_id"][0]:
-            yield pa.RecordBatch.from_arrays(list(arrow.to_arrays(raw, ARRIVALS).values()), schema=ARRIVALS)
-
-
-class _UnindexedGames:
-    def __init__(self, path: Path) -> None:
-        self._path = path
-
-    def count(self, key: int) -> int:
-        return sum(map(len, self.arrivals(key, None)))
-
-    def arrivals(self, key: int, limit: int | None) -> Iterator[pa.RecordBatch]:
-        import pyarrow.parquet as pq
-
-        with _reading(self._path), self._path.open("rb") as file:
-            games = pq.ParquetFile(file).read(["game_id", "packed_moves"])
-        for batch in games.to_batches():
-            keys = arrow.number_array(np.full(len(batch), key, np.int64))
-            plies = kernels.call("first_arrival", batch["packed_moves"], keys)
-            yield pa.RecordBatch.from_arrays([batch["game_id"], plies], schema=ARRIVALS).drop_null()
-
-
-@contextmanager
-def _reading(path: Path) -> Iterator[None]:
-    try:
-        yield
-    except (OSError, ValueError) as error:
-        raise DatabaseError(f"{path} is missing or damaged: {error}") from None
+def _first(parts: Iterator[Arrivals], limit: int | None) -> Arrivals:
+    kept = []
+    count = 0
+    for part in parts:
+        if len(part):
+            kept.append(part.data)
+            count += len(part)
+        if limit is not None and count >= limit:
+            break
+    # Far faster than concatenating arrays that have fields.
+    return np.frombuffer(b"".join(kept), ARRIVAL)[:limit]

@@ -1,57 +1,83 @@
-"""Listing and counting the games that reach a position and meet a condition."""
+"""What a search asks for."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
 
-import duckdb
-import numpy as np
-import pyarrow as pa
-from numpy.typing import NDArray
+from pgnlake.ext import arrow, native
+from pgnlake.store.errors import UsageError
 
-from pgnlake.ext.arrow import table_numbers
-
-from .results import fetch
-from .views import query_errors
-
-_COLUMNS = "game_id, ply, white, white_elo, black, black_elo, result, date, event, eco"
+from . import kernels
+from .scans import ORTHODOX, Scan
 
 
-def find_games(
-    connection: duckdb.DuckDBPyConnection, arrivals: pa.Table | None, where: str | None, limit: int | None
-) -> pa.Table:
-    return _select(connection, _COLUMNS, arrivals, where, limit)
+@dataclass(frozen=True, kw_only=True)
+class Selection:
+    """The keywords of `Database.find`, which describes them."""
 
+    fen: str | None = None
+    moves: str | None = None
+    where: str | None = None
+    player: str | int | None = None
+    color: str | None = None
+    variant: str | None = None
+    material: str | None = None
+    pattern: str | Sequence[str] | None = None
+    either_color: bool = False
+    for_: int | None = None
+    threads: int | None = None
+    scheduler: str | None = None
+    client: Any = None
 
-def select_game_ids(
-    connection: duckdb.DuckDBPyConnection, arrivals: pa.Table | None, where: str | None, limit: int | None
-) -> NDArray[np.int64]:
-    return table_numbers(_select(connection, "game_id", arrivals, where, limit), "game_id")
+    def __post_init__(self) -> None:
+        if self.fen is not None and self.moves is not None:
+            raise UsageError("give a position as a FEN or as moves, not both")
+        if self.color is not None and (self.player is None or self.color not in ("white", "black")):
+            raise UsageError("color is white or black, and is the side that a player had, so name the player too")
+        if (self.either_color or self.for_ is not None) and self.material is None and not self.patterns:
+            raise UsageError("either-color and for apply to a material or a pattern, so give one")
+        if self.for_ is not None and (self.for_ % 1 or not 1 <= self.for_ < 2**31):
+            raise UsageError(f"for must be a number of plies, 1 or more; it is {self.for_}")
 
+    @property
+    def patterns(self) -> Sequence[str]:
+        return [self.pattern] if isinstance(self.pattern, str) else self.pattern or []
 
-def count_games(connection: duckdb.DuckDBPyConnection, arrivals: pa.Table | None, where: str | None) -> int:
-    with _selected(connection, arrivals, where) as games:
-        return int(fetch(connection, f"SELECT count(*) {games}")[0][0].as_py())
+    @property
+    def has_position(self) -> bool:
+        return self.fen is not None or self.moves is not None
 
+    @cached_property
+    def line(self) -> arrow.Array:
+        """`moves`, packed; with none, the variant's start."""
+        return kernels.pack(self.moves or "", self._rules())
 
-def _select(
-    connection: duckdb.DuckDBPyConnection, columns: str, arrivals: pa.Table | None, where: str | None, limit: int | None
-) -> pa.Table:
-    with _selected(connection, arrivals, where) as games:
-        query = f"SELECT {columns} {games} ORDER BY game_id" + ("" if limit is None else f" LIMIT {limit:d}")
-        return fetch(connection, query)
+    @cached_property
+    def position(self) -> native.Position:
+        fen = self.fen if self.fen is not None else str(kernels.call("last_fen", self.line)[0])
+        return kernels.position(fen, self._rules())
 
+    @cached_property
+    def scan(self) -> Scan | None:
+        if self.material is None and not self.patterns:
+            return None
+        variant = self._rules() or (self.position.variant if self.has_position else None)
+        return Scan.of(self.patterns, self.material, self.either_color, self.for_ or 1, variant)
 
-@contextmanager
-def _selected(connection: duckdb.DuckDBPyConnection, arrivals: pa.Table | None, where: str | None) -> Iterator[str]:
-    """A FROM clause with the columns of games, and ply."""
-    # On a line of its own, the condition is what an error quotes, and may end with a comment.
-    condition = f"WHERE (\n{where}\n)" if where else ""
-    with query_errors():
-        if arrivals is None:
-            yield f"FROM (SELECT *, NULL::INTEGER AS ply FROM games) AS games {condition}"
-            return
-        connection.register("_arrived", arrivals)
-        try:
-            yield f"FROM games JOIN _arrived USING (game_id) {condition}"
-        finally:
-            connection.unregister("_arrived")
+    def condition(self, *, has_position: bool) -> str | None:
+        """As SQL on `games`. Only standard chess and Chess960 share their positions' keys."""
+        # On a line of its own, the condition is what an error quotes, and may end with a comment.
+        terms = [f"(\n{self.where}\n)"] if self.where else []
+        if self.variant is not None:
+            name = native.canonical_variant(self.variant) or self.variant.lower()
+            if name in ORTHODOX or not (has_position or self.scan):
+                terms.append("variant = '" + name.replace("'", "''") + "'")
+        return " AND ".join(terms) or None
+
+    def _rules(self) -> str | None:
+        rules = self.variant and native.canonical_variant(self.variant)
+        if self.variant is not None and not rules:
+            known = ", ".join(native.VARIANTS)
+            raise UsageError(f"the rules of {self.variant!r} are not known; the variants are {known}")
+        return rules

@@ -11,11 +11,13 @@ from pathlib import Path
 import duckdb
 import pyarrow as pa
 
+from pgnlake.ext.arrow import Array
+from pgnlake.ext.facts import Arrivals
 from pgnlake.store import schemas
 from pgnlake.store.errors import DatabaseError, QueryError
-from pgnlake.store.manifest import Manifest
+from pgnlake.store.manifest import Manifest, StoredFile
 
-from .functions import create_functions, create_search_function, sql_type
+from .functions import create_functions, create_search_functions, sql_type
 
 VIEWS = ("games", "player_games", "tags", "moves", "positions", "variations", "nags", "comments", "problems")
 
@@ -24,9 +26,8 @@ _PYTHON_ERROR = re.compile(r".*Python exception occurred while executing the UDF
 _INTERRUPTION = re.compile(r"Query interrupted|.*executing the UDF: KeyboardInterrupt")
 
 
-def connect(threads: int | None = None) -> duckdb.DuckDBPyConnection:
-    """Its views have no rows until `show_files` or `show_batches` is called."""
-    connection = duckdb.connect(
+def connect_bare(threads: int | None = None) -> duckdb.DuckDBPyConnection:
+    return duckdb.connect(
         config={
             "autoinstall_known_extensions": False,
             # The default is to spill into the working folder.
@@ -34,29 +35,37 @@ def connect(threads: int | None = None) -> duckdb.DuckDBPyConnection:
             **({"threads": threads} if threads else {}),
         }
     )
+
+
+def connect(threads: int | None = None) -> duckdb.DuckDBPyConnection:
+    """Its views have no rows until `show_files` or `show_batches` is called."""
+    connection = connect_bare(threads)
     connection.execute("SET GLOBAL TimeZone = 'UTC'; SET GLOBAL parquet_metadata_cache = true")
     connection.execute("CREATE SCHEMA _stored")
     create_functions(connection)
     _show_tables(connection, {}, replayed=True)
-    connection.execute("\n".join(map(_sql_file, ("functions", "tag_columns", *VIEWS))))
+    connection.execute("\n".join(map(sql_file, ("functions", "tag_columns", *VIEWS))))
     return connection
 
 
-def add_position_search(connection: duckdb.DuckDBPyConnection, arrivals: Callable[[str], pa.Table]) -> None:
-    create_search_function(connection, arrivals)
-    connection.execute(_sql_file("games_at"))
+def add_search(
+    connection: duckdb.DuckDBPyConnection, arrivals: Callable[[str, str], Arrivals], openings: Callable[[Array], Array]
+) -> None:
+    create_search_functions(connection, arrivals, openings)
+    connection.execute(sql_file("games_at") + sql_file("game_openings"))
 
 
-def show_files(connection: duckdb.DuckDBPyConnection, folder: Path, manifest: Manifest) -> None:
+def show_files(connection: duckdb.DuckDBPyConnection, manifest: Manifest, locate: Callable[[StoredFile], Path]) -> None:
     """The files are named one by one, since a glob could see half of a commit."""
     paths: dict[str, list[str]] = {}
-    for file in manifest.files():
-        paths.setdefault(file.table, []).append(_path_literal(folder / file.path))
+    for segment in manifest.segments:
+        for file in segment.files:
+            paths.setdefault(file.table, []).append(_path_literal(locate(file)))
     scans = {table: f"read_parquet([{', '.join(names)}], hive_partitioning = false)" for table, names in paths.items()}
     try:
         _show_tables(connection, scans, replayed=manifest.compact)
     except duckdb.Error as error:
-        raise DatabaseError(f"{folder} has a file that is missing or damaged: {error}") from None
+        raise DatabaseError(f"a file is missing or damaged, so run pgnlake verify: {error}") from None
 
 
 def show_batches(connection: duckdb.DuckDBPyConnection, batches: Mapping[str, pa.RecordBatch]) -> None:
@@ -85,10 +94,10 @@ def _show_tables(connection: duckdb.DuckDBPyConnection, scans: Mapping[str, str]
             nulls = ", ".join(f'NULL::{sql_type(field.type)} AS "{field.name}"' for field in schema)
             rows = f"SELECT {nulls} WHERE false"
         statements.append(f"CREATE OR REPLACE VIEW _stored.{table} AS {rows};")
-    connection.execute("\n".join([*statements, _sql_file("plies_replayed" if replayed else "plies_stored")]))
+    connection.execute("\n".join([*statements, sql_file("plies_replayed" if replayed else "plies_stored")]))
 
 
-def _sql_file(name: str) -> str:
+def sql_file(name: str) -> str:
     return resources.files(__package__).joinpath("sql", f"{name}.sql").read_text(encoding="utf-8")
 
 

@@ -23,3 +23,7 @@ class UsageError(Error, ValueError):
 
 class OutputError(Error):
     """A file of results cannot be written."""
+
+
+class ClusterError(Error):
+    """A Dask scheduler cannot be reached, or its workers cannot finish a task."""

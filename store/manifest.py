@@ -3,7 +3,9 @@
 import json
 import os
 import re
-from dataclasses import asdict, dataclass, field, is_dataclass
+from bisect import bisect_right
+from dataclasses import dataclass, field, is_dataclass
+from itertools import groupby
 from pathlib import Path
 from typing import Any, get_args, get_origin
 
@@ -15,68 +17,119 @@ FORMAT_VERSION = 1
 INDEX = "index"
 
 # A manifest may come from anywhere, and recovery deletes the files that it names.
-_FILE_PATH = re.compile(r"[a-z_]+/([0-9]+)(-[0-9]+)?\.[a-z]+")
+_FILE_PATH = re.compile(r"[a-z]+/[0-9]+-[0-9a-f]+(-[0-9]+)?\.(parquet|run)")
+
+
+def _require_file_path(path: str) -> None:
+    if not _FILE_PATH.fullmatch(path):
+        raise ValueError(f"{path!r} is not the name of a database's file")
 
 
 @dataclass(frozen=True)
 class StoredFile:
     path: str
-    """Within the database, as in games/00000001.parquet."""
+    """Within the database. No name is ever used for two files."""
     size: int
+    checksum: str
 
     def __post_init__(self) -> None:
-        if not _FILE_PATH.fullmatch(self.path):
-            raise ValueError(f"{self.path!r} is not the name of a database's file")
+        _require_file_path(self.path)
 
     @property
     def table(self) -> str:
         return self.path.partition("/")[0]
 
-    @property
-    def segment_number(self) -> int:
-        return int(_FILE_PATH.sub(r"\1", self.path))
-
 
 @dataclass(frozen=True)
 class Segment:
-    """Games with consecutive ids, in files that never change."""
+    """Games in order of id, in files that never change. One that holds only problems has the ids 0 and 0."""
 
     first_game_id: int
+    next_game_id: int
     games: int
     plies: int
     errors: dict[str, int]
     warnings: dict[str, int]
     files: list[StoredFile]
 
-    def paths(self, table: str) -> list[str]:
-        return [file.path for file in self.files if file.table == table]
+    def files_of(self, table: str) -> list[StoredFile]:
+        return [file for file in self.files if file.table == table]
+
+
+@dataclass(frozen=True)
+class IndexRun:
+    """The index of one segment, or of several in a row."""
+
+    first_game_id: int
+    next_game_id: int
+    file: StoredFile
+
+    def covers(self, segment: Segment) -> bool:
+        return self.first_game_id <= segment.first_game_id < self.next_game_id
+
+
+@dataclass(frozen=True)
+class Mark:
+    """A place between two games of a source."""
+
+    offset: int = 0
+    lines: int = 0
+    column: int = 0
+    games: int = 0
+    """Those before it that passed the import's condition."""
+    game_id: int = 0
+    """Of the next game."""
 
 
 @dataclass(frozen=True)
 class SourceRecord:
-    """How far a source was read."""
+    """How far a source was read. docs/storage.md explains each field."""
 
     name: str
-    first_game_id: int
-    games: int
-    bytes: int
-    lines: int
-    is_whole: bool
+    origin: str = ""
+    stamp: str = ""
+    options: dict[str, str] = field(default_factory=dict)
+    head: str = ""
+    checked_bytes: int = 0
+    checksum: str = ""
+    reached: Mark = Mark()
+    settled: Mark = Mark()
+    verified: Mark = Mark()
+    is_finished: bool = False
+    failure: str = ""
 
 
 @dataclass(frozen=True)
 class Manifest:
     compact: bool = False
     next_game_id: int = 1
-    next_segment: int = 1
     segments: list[Segment] = field(default_factory=list)
+    runs: list[IndexRun] = field(default_factory=list)
+    openings: list[StoredFile] = field(default_factory=list)
     sources: list[SourceRecord] = field(default_factory=list)
+    retired: list[str] = field(default_factory=list)
+    """Files of earlier commits that a reader may still have needed."""
+
+    def __post_init__(self) -> None:
+        for path in self.retired:
+            _require_file_path(path)
 
     def files(self) -> list[StoredFile]:
-        return [file for segment in self.segments for file in segment.files]
+        of_segments = (file for segment in self.segments for file in segment.files)
+        return [*of_segments, *(run.file for run in self.runs), *self.openings]
+
+    def by_run(self) -> list[tuple[IndexRun | None, list[Segment]]]:
+        """The segments that have games, in order: those of each run together, and those of none."""
+        starts = [run.first_game_id for run in self.runs]
+
+        def run_of(segment: Segment) -> IndexRun | None:
+            place = bisect_right(starts, segment.first_game_id) - 1
+            return self.runs[place] if place >= 0 and self.runs[place].covers(segment) else None
+
+        return [(run, list(group)) for run, group in groupby((each for each in self.segments if each.games), run_of)]
 
     def to_json(self) -> str:
-        return json.dumps({"format": FORMAT_NAME, "version": FORMAT_VERSION, **asdict(self)}, indent=1) + "\n"
+        return json.dumps({"format": FORMAT_NAME, "version": FORMAT_VERSION, **vars(self)}, default=vars) + "\n"
 
 
 def require_queryable_path(folder: Path) -> None:
@@ -114,17 +167,18 @@ def _parse(fields: dict[str, Any], folder: Path) -> Manifest:
         )
     manifest = _build(Manifest, fields)
     assert isinstance(manifest, Manifest)
-    # A later import would otherwise reuse an id, or write over a file.
-    for segment in manifest.segments:
-        if segment.first_game_id + segment.games > manifest.next_game_id:
-            raise ValueError("next_game_id is in use")
-    if any(file.segment_number >= manifest.next_segment for file in manifest.files()):
-        raise ValueError("next_segment is in use")
+    # A later import would otherwise reuse an id, or a reader delete a file that is in use.
+    if any(segment.next_game_id > manifest.next_game_id for segment in manifest.segments):
+        raise ValueError("next_game_id is in use")
+    if manifest.retired and not set(manifest.retired).isdisjoint(file.path for file in manifest.files()):
+        raise ValueError("a retired file is in use")
     return manifest
 
 
 def _build(kind: Any, value: Any) -> object:
     """`value` as the type `kind`, with nothing missing, left over or of another type."""
+    if type(value) is kind:
+        return value
     if is_dataclass(kind) and isinstance(kind, type):
         kinds = kind.__annotations__
         if odd := kinds.keys() ^ value.keys():

@@ -5,6 +5,7 @@ import pyarrow as pa
 TEXT = pa.large_string()
 BLOB = pa.large_binary()
 LABEL = pa.dictionary(pa.int8(), pa.string())  # text from a short list; plain text once in Parquet
+SOURCE = pa.dictionary(pa.int32(), pa.string())
 ID = pa.int64()
 WHOLE = pa.int32()
 SECONDS = pa.float64()
@@ -47,7 +48,7 @@ GAMES = _schema(
     ending=LABEL,
     complete=pa.bool_(),
     board=LABEL,
-    source=LABEL,
+    source=SOURCE,
     source_line=pa.int64(),
     packed_moves=BLOB,
     packed_readings=BLOB,
@@ -94,7 +95,7 @@ COMMENTS = _schema(game_id=ID, variation=WHOLE, ply=WHOLE, seq=WHOLE, text=TEXT)
 NAGS = _schema(game_id=ID, variation=WHOLE, ply=WHOLE, seq=WHOLE, nag=WHOLE)
 
 PROBLEMS = _schema(
-    source=LABEL,
+    source=SOURCE,
     source_line=pa.int64(),
     source_column=pa.int64(),
     game_id=ID,
@@ -106,6 +107,8 @@ PROBLEMS = _schema(
     unread=TEXT,
 )
 
+OPENINGS = _schema(eco=TEXT, name=TEXT, fen=TEXT)
+
 # The tables that reading PGN fills. The moves and the index are derived from the games.
 READ_TABLES = {
     "games": GAMES,
@@ -114,4 +117,4 @@ READ_TABLES = {
     "nags": NAGS,
     "problems": PROBLEMS,
 }
-TABLES = READ_TABLES | {"moves": MOVES}
+TABLES = READ_TABLES | {"moves": MOVES, "openings": OPENINGS}

@@ -10,77 +10,119 @@ import os
 import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from dataclasses import dataclass, replace
 from pathlib import Path
 
+from .checksums import file_checksum
 from .errors import DatabaseError
 from .manifest import MANIFEST_NAME, Manifest, StoredFile, read_manifest, require_queryable_path
+from .retirement import lingering, sweep
 
 STAGING_NAME = ".staging"
 LOCK_NAME = ".writer.lock"
 
+_PATIENCE_SECONDS = 2.0
 
-class Transaction:
-    def __init__(self, folder: Path) -> None:
-        self.folder = folder
-        self.staging = folder / STAGING_NAME
-        self.base = read_manifest(folder) if (folder / MANIFEST_NAME).exists() else Manifest()
 
-    def staged_path(self, path: str) -> Path:
-        staged = self.staging / path
+@dataclass(frozen=True)
+class Staging:
+    """Where new files wait for a commit. It is all that a worker on another machine needs."""
+
+    folder: Path
+
+    def path_for(self, path: str) -> Path:
+        staged = self.folder / STAGING_NAME / path
         staged.parent.mkdir(exist_ok=True)
         return staged
 
     def seal(self, path: str) -> StoredFile:
         """Make a staged file durable. Writers call this as they finish, so that a commit need not wait."""
-        _sync(self.staging / path)
-        return StoredFile(path, (self.staging / path).stat().st_size)
+        staged = self.folder / STAGING_NAME / path
+        checksum = file_checksum(staged)
+        _sync(staged)
+        return StoredFile(path, staged.stat().st_size, checksum)
+
+    def locate(self, file: StoredFile) -> Path:
+        """Whether it has been committed or not."""
+        staged = self.folder / STAGING_NAME / file.path
+        return staged if staged.exists() else self.folder / file.path
+
+
+def new_stem(first_game_id: int) -> str:
+    """Names sort by game, so that other engines read rows in order; and no two writers need agree on one."""
+    return f"{first_game_id:012}-{os.urandom(5).hex()}"
+
+
+class Transaction:
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder
+        self.staging = Staging(folder)
+        self.base = read_manifest(folder) if (folder / MANIFEST_NAME).exists() else Manifest()
+        self._staged = folder / STAGING_NAME
+
+    def begin(self) -> None:
+        self.roll_back()
+        sweep(self.folder, lingering(self.folder, self.base.retired))
+        self._staged.mkdir(exist_ok=True)
+        if not (self.folder / MANIFEST_NAME).exists():
+            self.commit(self.base)
 
     def commit(self, manifest: Manifest) -> None:
-        journal = self.staging / MANIFEST_NAME
+        replaced = [file.path for file in _added_files(manifest, self.base)]
+        manifest = replace(manifest, retired=lingering(self.folder, self.base.retired) + replaced)
+        journal = self._staged / MANIFEST_NAME
         journal.write_text(manifest.to_json(), encoding="utf-8")
         _sync(journal)
-        _sync(self.staging)
+        _sync(self._staged)
         added = _added_files(self.base, manifest)
         tables = {self.folder / file.table for file in added}
         for table in tables:
             table.mkdir(exist_ok=True)
         for file in added:
-            (self.staging / file.path).replace(self.folder / file.path)
+            (self._staged / file.path).replace(self.folder / file.path)
         for table in (*tables, self.folder):
             _sync(table)
         journal.replace(self.folder / MANIFEST_NAME)
         _sync(self.folder)
         self.base = manifest
+        sweep(self.folder, manifest.retired)
+
+    def end(self) -> list[str]:
+        """Notes for the user."""
+        if not sweep(self.folder, lingering(self.folder, self.base.retired), _PATIENCE_SECONDS):
+            return ["a query still reads the old files; until it ends, other engines see their rows as well"]
+        if self.base.compact:
+            with suppress(OSError):
+                (self.folder / "moves").rmdir()
+        return []
 
     def roll_back(self) -> None:
         """Remove whatever this writer, or one that died, left uncommitted."""
         # A journal that cannot be read was never finished, so no file has moved.
         with suppress(DatabaseError):
-            journal = read_manifest(self.staging)
+            journal = read_manifest(self._staged)
             # Read afresh: an interrupt may have come between the commit and `self.base`.
             committed = Transaction(self.folder).base
             for file in _added_files(committed, journal):
                 (self.folder / file.path).unlink(missing_ok=True)
-        with suppress(FileNotFoundError):
-            shutil.rmtree(self.staging)
+        shutil.rmtree(self._staged, ignore_errors=True)  # a lost worker may still be writing there
 
 
 @contextmanager
-def writing(folder: Path) -> Iterator[Transaction]:
-    """Become the one writer of a database, making it if the folder is missing or empty."""
+def writing(folder: Path, *, create: bool = False) -> Iterator[Transaction]:
+    """Become the one writer of a database. With `create`, make it if the folder is missing or empty."""
     import filelock
 
+    if not create:
+        read_manifest(folder)
     try:
         require_queryable_path(folder)
         _require_database_or_empty(folder)
         folder.mkdir(parents=True, exist_ok=True)
         with filelock.FileLock(folder / LOCK_NAME, blocking=False):
             transaction = Transaction(folder)
-            transaction.roll_back()
             try:
-                transaction.staging.mkdir()
-                if not (folder / MANIFEST_NAME).exists():
-                    transaction.commit(transaction.base)
+                transaction.begin()
                 yield transaction
             finally:
                 transaction.roll_back()

@@ -13,11 +13,12 @@ import pytest
 
 import pgnlake
 from pgnlake.ext import arrow, cpu, native, portable
+from pgnlake.ingest.history import open_afresh
 from pgnlake.ingest.importer import ImportOptions, import_inputs
 from pgnlake.ingest.inputs import find_inputs
-from pgnlake.ingest.reading import Rows, read_inputs
-from pgnlake.ingest.workers import start_workers
+from pgnlake.ingest.reading import Reading, Rows, SourceEnd, read_sources
 from pgnlake.store import schemas
+from pgnlake.store.workers import start_workers
 
 HERE = Path(__file__).parent
 CASES = [case["pgn"].encode() for case in json.loads((HERE / "cases/files.json").read_bytes()) if "pgn" in case]
@@ -85,10 +86,12 @@ def read_columns(path, threads=1, chunk_bytes=ONE_CHUNK, limit=None):
     columns = defaultdict(list)
     with start_workers(threads) as workers:
         inputs = find_inputs([path])
-        for event in read_inputs(inputs, workers, keep_games=True, chunk_bytes=chunk_bytes, limit=limit):
-            if not isinstance(event, Rows):
-                columns["end"].append(event)
-            elif event.batch.games or event.batch.problems():
+        for event in read_sources(
+            open_afresh(inputs, None), workers, Reading(True, chunk_bytes=chunk_bytes), limit=limit
+        ):
+            if isinstance(event, SourceEnd):
+                columns["end"].append((event.record.reached, event.record.failure))
+            elif isinstance(event, Rows) and (event.batch.games or event.batch.problems()):
                 add_rows(columns, event.batch)
     return dict(columns)
 
@@ -116,7 +119,7 @@ def test_rows_do_not_depend_on_threads_or_chunk_size(saved, name):
     games = len(whole["games.game_id"])
     assert games > 5
     assert whole["games.game_id"] == list(range(1, games + 1))
-    assert whole["end"][0].record.bytes == len(AWKWARD[name])
+    assert whole["end"][0][0].offset == len(AWKWARD[name])
     for split in SPLITS:
         assert_same(read_columns(path, *split), whole, split)
 
@@ -176,7 +179,7 @@ def test_check_finds_the_problems_that_an_import_stores(saved):
 def stored_tables(db):
     return {
         table: [row for file in sorted(db.glob(f"{table}/*")) for row in pq.read_table(file).to_pylist()]
-        for table in schemas.TABLES
+        for table in (*schemas.READ_TABLES, "moves")
     }
 
 
@@ -223,5 +226,18 @@ def test_an_environment_variable_picks_the_portable_build_which_writes_the_same_
     assert build == "pgnlake.ext.portable\n"
     pgnlake.import_pgn(tmp_path / "native", path)
     assert_same(stored_tables(tmp_path / "portable"), stored_tables(tmp_path / "native"), "portable")
-    run = "index/00000001.run"
-    assert (tmp_path / "portable" / run).read_bytes() == (tmp_path / "native" / run).read_bytes()
+    [portable_run], [native_run] = ((tmp_path / name).glob("index/*") for name in ("portable", "native"))
+    assert portable_run.read_bytes() == native_run.read_bytes()
+
+
+@pytest.mark.parametrize("name", [*AWKWARD, *range(25)])
+def test_a_skim_finds_the_games_that_replaying_finds(name):
+    text = AWKWARD[name] if name in AWKWARD else mutated(name)
+    found = []
+    for skim in (False, True):
+        batch = native.Batch(text, stop=len(text), end="end", column=0, keep_games=True, skim=skim)
+        ends = [batch.progress_by(text, offset, 0)[3:] for offset in range(0, len(text), 37)]
+        columns = defaultdict(list)
+        add_rows(columns, batch)
+        found.append([ends, *(columns[f"games.{column}"] for column in ("source_line", "white", "result", "variant"))])
+    assert found[0] == found[1]

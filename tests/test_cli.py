@@ -138,7 +138,7 @@ def test_import_reads_a_pipe():
 
 
 def test_a_strict_import_fails_at_the_first_error(run):
-    status, out, err = run("import", "db", CLASSICS, write_pgn(Path("more.pgn"), CLUB), "--strict")
+    status, out, err = run("import", "db", CLASSICS, write_pgn(Path("more.pgn"), CLUB.replace("Bo", "Al")), "--strict")
     assert (status, out, game_count()) == (1, "", 3)
     assert err.startswith("pgnlake: more.pgn:16:13: error: 2. Ke3 is illegal")
 

@@ -99,10 +99,7 @@ def info(db="db"):
 
 
 def whites():
-    """Also makes sure that the ids have no gap."""
-    found = query("SELECT game_id, white FROM games ORDER BY game_id")
-    assert [game_id for game_id, _ in found] == list(range(1, len(found) + 1))
-    return [white for _, white in found]
+    return [white for (white,) in query("SELECT white FROM games ORDER BY game_id")]
 
 
 def import_split(sources, split):
@@ -112,10 +109,11 @@ def import_split(sources, split):
 def assert_every_table_holds(count):
     """For a database of `games`."""
     with pgnlake.open("db") as db:
+        ids = db.find()["game_id"].to_pylist()
         for view, each in {"games": 1, "moves": 3, "comments": 1, "nags": 1, "variations": 1}.items():
             found = rows(db, f"SELECT game_id, count(*) FROM {view} GROUP BY ALL ORDER BY ALL")
-            assert found == [(game_id, each) for game_id in range(1, count + 1)], view
-        assert db.find(moves="1. e4")["game_id"].to_pylist() == list(range(1, count + 1))
+            assert found == [(game_id, each) for game_id in ids], view
+        assert db.find(moves="1. e4")["game_id"].to_pylist() == ids
         assert db.count(moves="1. e4") == db.info().games == count
         assert sum(path.stat().st_size for path in Path("db").glob("*/*")) == db.info().bytes
 

@@ -12,6 +12,7 @@ from contextlib import contextmanager
 import pytest
 
 import pgnlake
+from pgnlake.store.manifest import read_manifest
 from pgnlake.store.transaction import LOCK_NAME, writing
 
 OLD, NEW = ["Old"], ["Old", "New"]
@@ -48,8 +49,7 @@ def contents(folder):
 
 
 def assert_tidy(db):
-    segments = json.loads((db / "manifest.json").read_text())["segments"]
-    listed = {file["path"] for segment in segments for file in segment["files"]}
+    listed = {file.path for file in read_manifest(db).files()}
     assert contents(db).keys() == listed | {"manifest.json"}
     assert not (db / ".staging").exists()
 
@@ -130,7 +130,7 @@ def test_a_death_at_any_step_leaves_a_whole_commit_and_the_next_writer_cleans_up
     before = contents(db)
     *uncommitted, committed = folders_left_by_a_death_at_each_step(db, pgn("New"))
     assert len(uncommitted) > 10
-    assert any((folder / "games/00000002.parquet").exists() for folder in uncommitted)
+    assert any(len(list(folder.glob("games/*"))) == 2 for folder in uncommitted)
     for folder in uncommitted:
         assert whites(folder) == OLD
         with writing(folder):
@@ -157,7 +157,7 @@ os.replace = lambda old, new: os._exit(9) if str(new).endswith("manifest.json") 
 pgnlake.import_pgn(*sys.argv[1:])
 """
     assert subprocess.run([sys.executable, "-c", program, db, pgn("Lost")], timeout=60).returncode == 9
-    assert (db / "games/00000002.parquet").exists()
+    assert len(list(db.glob("games/*"))) == 2
     assert whites(db) == OLD
     pgnlake.import_pgn(db, pgn("New"))
     assert whites(db) == NEW
@@ -183,7 +183,7 @@ def test_recovery_deletes_nothing_outside_the_database(db, pgn):
 
 def test_a_second_writer_is_refused_and_readers_are_not(db, pgn):
     with writing(db) as transaction:
-        staged = transaction.staged_path("games/00000002.parquet")
+        staged = transaction.staging.path_for("games/00000002.parquet")
         staged.write_text("under way")
         with pytest.raises(pgnlake.DatabaseError, match="is being written by another process"):
             pgnlake.import_pgn(db, pgn("Refused"))
@@ -250,7 +250,8 @@ def test_a_manifest_that_is_not_json_is_refused(db, pgn, text):
 
 MANIFEST_FAULTS = {
     "no segments": lambda fields: fields.pop("segments"),
-    "no next segment": lambda fields: fields.pop("next_segment"),
+    "a file elsewhere to be deleted": lambda fields: fields.update(retired=["../Old.pgn"]),
+    "a file in use to be deleted": lambda fields: fields.update(retired=[fields["runs"][0]["file"]["path"]]),
     "a number for a list": lambda fields: fields.update(segments=7),
     "text for a number": lambda fields: fields.update(next_game_id="two"),
     "a file elsewhere": lambda fields: fields["segments"][0]["files"][0].update(path="../games/1.parquet"),
@@ -263,9 +264,10 @@ def test_a_manifest_with_a_wrong_field_is_refused(db, pgn, fault):
     assert_refused(db, pgn("New"), r"manifest\.json is damaged")
 
 
-@pytest.mark.parametrize("name", ["games/00000001.parquet", "index/00000001.run"])
+@pytest.mark.parametrize("table", ["games", "index"])
 @pytest.mark.parametrize("keeps", [None, 0, 20])
-def test_a_missing_or_cut_file_is_named(db, name, keeps):
+def test_a_missing_or_cut_file_is_named(db, table, keeps):
+    [name] = (path.relative_to(db).as_posix() for path in (db / table).iterdir())
     if keeps is None:
         (db / name).unlink()
     else:

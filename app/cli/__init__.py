@@ -9,7 +9,7 @@ import click
 
 import pgnlake
 
-from . import reading, writing
+from . import reading, upkeep, writing
 from .terminal import printable
 
 _DATA_AT_FAULT = 1
@@ -19,7 +19,12 @@ _PIPE_CLOSED = 141
 
 
 @click.group(
-    commands=[writing.import_, writing.check, reading.sql, reading.find, reading.export, reading.show, reading.info],
+    commands=[
+        command
+        for module in (writing, reading, upkeep)
+        for command in vars(module).values()
+        if isinstance(command, click.Command)
+    ],
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
 )
 @click.version_option(pgnlake.__version__, prog_name="pgnlake")

@@ -1,149 +1,180 @@
 """The commands that read a database."""
 
 import sys
-from collections.abc import Callable
 from dataclasses import asdict
-from functools import reduce
 from pathlib import Path
-from typing import BinaryIO, TypeVar
+from typing import Any, BinaryIO
 
 import click
 
 import pgnlake
+from pgnlake._database import BOOK_PLIES
 
-from .output import FORMATS, TABLE_ROWS, Output
+from . import options
+from .output import Output
 from .terminal import counted
 
-Command = TypeVar("Command", bound=Callable[..., None])
 
-
-_output_path = click.option(
-    "-o",
-    "--output",
-    "path",
-    type=click.Path(dir_okay=False, path_type=Path),
-    help="Write to this file; compressed if it ends in .zst, .gz, .bz2, .xz or .zip.",
-)
-
-
-def _output_options(*formats: str) -> Callable[[Command], Command]:
-    choice = click.Choice([*FORMATS, *formats])
-    return _together(
-        click.option("--format", "format_", type=choice, help="Default: by -o's suffix, else table."),
-        _output_path,
-        click.option("--raw", is_flag=True, help="In CSV, do not put ' before text that looks like a formula."),
-    )
-
-
-def _selection_options() -> Callable[[Command], Command]:
-    return _together(
-        click.option("--fen", help="The position. Its two move counters are ignored."),
-        click.option("--moves", help='The position, as the moves that lead to it: "1. e4 c5".'),
-        click.option("--where", metavar="SQL", help="A condition on the columns of games."),
-    )
-
-
-def _together(*options: Callable[[Command], Command]) -> Callable[[Command], Command]:
-    return lambda command: reduce(lambda inner, option: option(inner), reversed(options), command)
-
-
-_limit = click.option(
-    "--limit",
-    type=click.IntRange(min=0),
-    metavar="N",
-    help=f"At most N rows. Default: all, or {TABLE_ROWS} in a table.",
-)
+def _list_recipes(context: click.Context, parameter: click.Parameter, is_wanted: bool) -> None:
+    if not is_wanted:
+        return
+    for name, text in pgnlake.recipes().items():
+        first, *rest = (line.removeprefix("-- ") for line in text.splitlines())
+        click.echo(f"{name:28}{first}")
+        for line in rest:
+            if line.startswith("$"):
+                click.echo(f"{'':30}{line[1:]}")
+    context.exit()
 
 
 @click.command()
 @click.argument("db")
 @click.argument("query", required=False)
 @click.option("--file", type=click.File("rb"), help="Read the query from this file.")
-@_limit
-@_output_options()
+@click.option("--recipe", metavar="NAME", help="Run a ready-made query.")
+@click.option(
+    "--recipes", is_flag=True, is_eager=True, expose_value=False, callback=_list_recipes, help="List those, and exit."
+)
+@click.option("--parameter", "parameters", multiple=True, metavar="NAME=VALUE", help="Text for the query's $NAME.")
+@options.row_limit
+@options.output()
 def sql(
     db: str,
     query: str | None,
     file: BinaryIO | None,
+    recipe: str | None,
+    parameters: tuple[str, ...],
     limit: int | None,
     format_: str | None,
     path: Path | None,
     raw: bool,
 ) -> None:
-    """Run a DuckDB query: QUERY, the one in --file, or the one on standard input.
+    """Run a DuckDB query: QUERY, a recipe, the one in --file, or the one on standard input.
 
-    The views are games, player_games, tags, moves, positions, variations, nags, comments and problems.
+    The views are games, player_games, tags, moves, positions, variations, nags, comments, problems and game_openings.
 
     \b
     Example:
       pgnlake sql masters "SELECT san, count(*) FROM moves WHERE ply = 1 GROUP BY san"
     """
-    if query is not None and file:
-        raise click.UsageError("give a QUERY or --file, not both")
-    if query is None and not file and sys.stdin.isatty():
-        raise click.UsageError("give a QUERY or --file")
+    given = sum(each is not None for each in (query, file, recipe))
+    if given > 1 or (not given and sys.stdin.isatty()):
+        raise click.UsageError("give one of a QUERY, --file and --recipe")
+    if not all("=" in each for each in parameters):
+        raise click.UsageError("a parameter is NAME=VALUE")
+    values = {name: value for name, _, value in (each.partition("=") for each in parameters)}
     output = Output.choose(format_, path, raw, limit)
     with pgnlake.open(db) as database:
-        if query is None:
+        if query is None and recipe is None:
             query = (file or sys.stdin.buffer).read().decode("utf-8-sig", errors="replace")
-        output.write(database.stream(query))
+        output.write(database.stream(query, values or None, recipe=recipe))
 
 
 @click.command()
 @click.argument("db")
-@_selection_options()
-@_limit
+@options.selection()
+@options.row_limit
 @click.option("--count", is_flag=True, help="Print only how many games there are.")
-@_output_options("pgn")
+@options.output("pgn")
 def find(
-    db: str,
-    fen: str | None,
-    moves: str | None,
-    where: str | None,
-    limit: int | None,
-    count: bool,
-    format_: str | None,
-    path: Path | None,
-    raw: bool,
+    db: str, limit: int | None, count: bool, format_: str | None, path: Path | None, raw: bool, **selection: Any
 ) -> None:
-    """List the games that reach a position, by any order of moves.
+    """List the games that reach a position by any order of moves, or that have a material or a pattern.
 
     \b
     Example:
       pgnlake find masters --moves "1. d4 Nf6 2. c4 e6" --where "year >= 2020"
+      pgnlake find masters --material KRPvKR --either-color --for 10
     """
     output = Output.choose(format_, path, raw, limit)
     with pgnlake.open(db) as database:
         if output.format == "pgn" and not count:
             with output.open() as file:
-                database.export(file, fen=fen, moves=moves, where=where, limit=limit)
+                database.export(file, limit=limit, **selection)
         elif not count:
-            output.write(database.find(fen, moves=moves, where=where, limit=output.rows_wanted).to_reader())
+            output.write(database.find(limit=output.rows_wanted, **selection).to_reader())
         elif output.format == "table" and not path:
-            click.echo(database.count(fen, moves=moves, where=where, limit=limit))
+            click.echo(database.count(limit=limit, **selection))
         else:
-            output.write_record({"count": database.count(fen, moves=moves, where=where, limit=limit)})
+            output.write_record({"count": database.count(limit=limit, **selection)})
 
 
 @click.command()
 @click.argument("db")
-@_selection_options()
-@click.option("--limit", type=click.IntRange(min=0), metavar="N", help="At most N games.")
+@options.selection()
+@options.row_limit
+@options.output()
+def explore(db: str, limit: int | None, format_: str | None, path: Path | None, raw: bool, **selection: Any) -> None:
+    """List the moves played from a position, by default the start, with their results and the top games.
+
+    \b
+    Example:
+      pgnlake explore masters --moves "1. e4" --player "Carlsen, Magnus" --color black
+    """
+    from .explorer_text import describe_moves
+
+    output = Output.choose(format_, path, raw, limit)
+    with pgnlake.open(db) as database:
+        moves = database.explore(limit=limit, **selection)
+        if output.format != "table":
+            output.write(moves.to_reader())
+            return
+        with output.open() as file:
+            describe_moves(file, database, moves)
+
+
+@click.command()
+@click.argument("db")
+@options.selection()
+@options.game_limit
 @click.option("--notation", metavar="NAME", default="san", help="Such as long, figurine, descriptive, de or fr.")
-@_output_path
-def export(
-    db: str, fen: str | None, moves: str | None, where: str | None, limit: int | None, notation: str, path: Path | None
-) -> None:
+@options.output_path()
+def export(db: str, path: Path | None, **keywords: Any) -> None:
     """Write games as PGN, with all their tags and annotations.
 
     \b
     Example:
       pgnlake export masters --where "year = 2024" -o 2024.pgn.zst
     """
-    with pgnlake.open(db) as database, Output.choose("pgn", path, False, limit).open() as file:
-        games = database.export(file, fen=fen, moves=moves, where=where, limit=limit, notation=notation)
+    with pgnlake.open(db) as database, Output.choose("pgn", path, False, None).open() as file:
+        games = database.export(file, **keywords)
     if path:
         click.echo(f"Exported {counted(games, 'game', 'games')} to {path}", err=True)
+
+
+@click.command()
+@click.argument("db")
+@options.selection()
+@options.game_limit
+@click.option("--plies", type=click.IntRange(min=1), default=BOOK_PLIES, show_default=True, help="How deep it goes.")
+@click.option("--min-games", type=click.IntRange(min=1), default=1, metavar="N", help="Leave out rarer moves.")
+@options.output_path(required=True)
+def book(db: str, path: Path, **keywords: Any) -> None:
+    """Write a Polyglot opening book.
+
+    \b
+    Example:
+      pgnlake book masters --where "least(white_elo, black_elo) >= 2600" -o elite.bin
+    """
+    with pgnlake.open(db) as database, Output.choose("book", path, False, None).open() as file:
+        entries = database.book(file, **keywords)
+    click.echo(f"Wrote {counted(entries, 'entry', 'entries')} to {path}", err=True)
+
+
+@click.command()
+@click.argument("db")
+@options.row_limit
+@options.output()
+def duplicates(db: str, limit: int | None, format_: str | None, path: Path | None, raw: bool) -> None:
+    """List the games that repeat another, also with names spelt differently or cut short.
+
+    \b
+    Example:
+      pgnlake duplicates masters -o repeated.csv
+    """
+    output = Output.choose(format_, path, raw, limit)
+    with pgnlake.open(db) as database:
+        output.write(database.duplicates().to_reader())
 
 
 @click.command()
@@ -165,7 +196,7 @@ def show(db: str, game_id: int, ply: int | None) -> None:
 
 @click.command()
 @click.argument("db")
-@_output_options()
+@options.output()
 def info(db: str, format_: str | None, path: Path | None, raw: bool) -> None:
     """Say what a database holds.
 

@@ -19,13 +19,15 @@ def write_table(file: BinaryIO, rows: pa.Table) -> None:
         file.write("".join(f"{printable(line)}\n" for line in plans.splitlines()).encode())
         return
     names = [printable(name) for name in rows.column_names]
-    cells = _as_text(rows)
+    write_aligned(file, names, _as_text(rows), [_is_number(arrow_type) for arrow_type in rows.schema.types])
+
+
+def write_aligned(file: BinaryIO, names: list[str], cells: list[list[str]], to_right: list[bool]) -> None:
     widths = [max(map(cell_len, column)) for column in zip(names, *cells, strict=True)]
     is_too_wide = file.isatty() and sum(widths) + len(_GAP) * len(widths) > 2 * shutil.get_terminal_size().columns
     if is_too_wide and cells:
         lines = _records(names, cells)
     else:
-        to_right = [_is_number(arrow_type) for arrow_type in rows.schema.types]
         rule = ["-" * width for width in widths]
         lines = [_line(row, widths, to_right) for row in (names, rule, *cells)]
     file.write("".join(f"{line}\n" for line in lines).encode())

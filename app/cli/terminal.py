@@ -4,6 +4,10 @@ import io
 import re
 from typing import Any, BinaryIO
 
+import click
+
+_MOST_NOTES = 20
+
 # A name or a comment could otherwise move the cursor or retitle the window.
 _CONTROLS = dict.fromkeys([*range(0x20), *range(0x7F, 0xA0)], "\N{REPLACEMENT CHARACTER}") | dict.fromkeys(
     b"\t\n\r", " "
@@ -18,6 +22,13 @@ def printable(text: str) -> str:
 
 def counted(count: int, one: str, many: str) -> str:
     return f"{count:,} {one if count == 1 else many}"
+
+
+def echo_notes(notes: list[str]) -> None:
+    for note in notes[:_MOST_NOTES]:
+        click.echo(printable(note), err=True)
+    if notes[_MOST_NOTES:]:
+        click.echo(f"... and {counted(len(notes) - _MOST_NOTES, 'more note', 'more notes')} like these", err=True)
 
 
 class TerminalBytes(io.BytesIO):

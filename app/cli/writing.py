@@ -1,15 +1,16 @@
 """The commands that take PGN."""
 
 import shlex
+from typing import Any
 
 import click
 
 import pgnlake
 
-from .terminal import counted, printable
+from . import options
+from .terminal import counted, echo_notes, printable
 
 _sources = click.argument("sources", metavar="SOURCE...", nargs=-1, required=True)
-_threads = click.option("--threads", type=click.IntRange(min=1), metavar="N", help="Default: all cores.")
 _notation = click.option(
     "--notation", metavar="NAME", help="Such as san, descriptive, de or fr. Default: detected for each game."
 )
@@ -23,46 +24,34 @@ _encoding = click.option(
 @_sources
 @click.option("--compact", is_flag=True, help="Store no row for each move; the views replay them.")
 @click.option("--no-index", is_flag=True, help="Leave out the position index; searches then replay every game.")
-@_threads
+@options.threads
+@click.option("--where", metavar="SQL", help="Only games whose tags meet this condition on the columns of games.")
 @click.option("--limit", type=click.IntRange(min=0), metavar="N", help="Stop after N games.")
 @click.option("--strict", is_flag=True, help="Add nothing, and exit with 1, if any game has an error.")
+@click.option("--skip-duplicates", is_flag=True, help="Leave out games that repeat another.")
 @_notation
 @_encoding
-def import_(
-    db: str,
-    sources: tuple[str, ...],
-    compact: bool,
-    no_index: bool,
-    threads: int | None,
-    limit: int | None,
-    strict: bool,
-    notation: str | None,
-    encoding: str | None,
-) -> None:
+@options.scheduler
+def import_(db: str, sources: tuple[str, ...], **keywords: Any) -> None:
     """Add games to the database DB, making it if need be.
 
     A SOURCE is a file, a folder, a glob, or - for standard input; plain, or zst, gz, bz2, xz or zip.
+    What is already in DB is passed over, so the same command carries on an import that was stopped.
 
     \b
     Example:
       pgnlake import masters twic/*.zip --compact
     """
     try:
-        report = pgnlake.import_pgn(
-            db,
-            sources,
-            compact=compact,
-            no_index=no_index,
-            threads=threads,
-            limit=limit,
-            strict=strict,
-            notation=notation,
-            encoding=encoding,
-            progress=True,
-        )
+        report = pgnlake.import_pgn(db, sources, progress=True, **keywords)
     except pgnlake.IncompleteImportError as error:
         report = error.report
+    echo_notes(report.notes)
     click.echo(f"Imported {_totals(report)} into {db} in {report.seconds:.1f} s")
+    if keywords["where"] is not None:
+        click.echo(f"Left out {counted(report.filtered, 'game', 'games')} that did not meet the condition")
+    if keywords["skip_duplicates"]:
+        click.echo(f"Skipped {counted(report.duplicates, 'duplicate', 'duplicates')}")
     _echo_codes(report)
     if report.errors or report.warnings:
         click.echo(f'To see them: pgnlake sql {shlex.quote(db)} "FROM problems"', err=True)
@@ -71,7 +60,7 @@ def import_(
 
 @click.command()
 @_sources
-@_threads
+@options.threads
 @_notation
 @_encoding
 def check(sources: tuple[str, ...], threads: int | None, notation: str | None, encoding: str | None) -> None:

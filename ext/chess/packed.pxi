@@ -14,6 +14,8 @@ cdef enum:
 cdef enum:
     OWN_MOVE = 16  # among a match's moves; one on the other board is the Piece that it sends here, or 0
 
+cdef const char* BAD_MOVES = b"the blob is not packed moves, or is damaged"
+
 cdef struct PackedGame:
     Board board  # the start, until the caller plays on it
     Cursor moves  # those that are left

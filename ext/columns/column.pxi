@@ -141,6 +141,13 @@ cdef inline void put_bytes(Column* column, Span text) noexcept nogil:
         end_text(column, out + size_of(text))
 
 
+cdef inline void put_record(Column* column, const void* record, size_t size) noexcept nogil:
+    """For a text column that is used as one growing block, with no rows."""
+    if likely(column.text_size + size < column.text_capacity) or reserve_text(column, column.text_size + size):
+        memcpy(column.text + column.text_size, record, size)
+        column.text_size += size
+
+
 cdef void keep_rows(Column* column, size_t rows) noexcept nogil:
     """Forget all but the first rows."""
     while column.rows > rows:

@@ -62,6 +62,17 @@ cdef Memory adopt(uint8_t** block, size_t size):
     return memory
 
 
+cdef Memory export_records(Column* column):
+    """Hand over what `put_record` gathered, leaving the column empty."""
+    cdef Memory memory = None
+    if not column.out_of_memory and reserve_text(column, 1):
+        memory = adopt(&column.text, column.text_size)
+    release(column)
+    if memory is None:
+        raise MemoryError()
+    return memory
+
+
 cdef void pack_bits(uint8_t* flags, size_t rows) noexcept nogil:
     """Turn bytes that are 0 or 1 into bits, in place."""
     cdef size_t index

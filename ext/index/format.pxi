@@ -3,20 +3,21 @@
 cdef enum:
     BLOCK_ENTRIES = 256
     MOST_FIELD_BITS = 56  # what one unaligned word can hold at any bit offset
+    KEY_BITS = 56
+    MOVE_CODE_BITS = 12
 
 cdef const char* RUN_MAGIC = b"PGNLIDX1"
 
 cdef struct Entry:
-    uint64_t key
+    uint64_t key  # in its top KEY_BITS; the rest are 0
     uint32_t game  # counted from the run's first game
     uint16_t ply
-    Move move  # the one played next, or NO_MOVE
+    uint16_t move  # the code of the one played next, or 0
 
 cdef struct BlockWidths:  # in bits
     uint8_t key_step
     uint8_t game
     uint8_t ply
-    uint8_t move
 
 cdef struct Fence:
     uint64_t first_key
@@ -24,9 +25,51 @@ cdef struct Fence:
 
 cdef struct RunFooter:
     uint64_t entries
+    uint64_t totals
+    uint64_t games
+    uint64_t id_offsets  # as many as there are games, or none if their ids leave no gap
+    uint64_t trail_bytes
     int64_t first_game_id
     char magic[8]
+
+cdef enum:
+    # Where each of a game's facts starts, in one word.
+    RESULT_FACT = 0
+    RATINGS_FACT = 2  # how many are known
+    RATING_SUM_FACT = 4
+    YEAR_FACT = 22
+    TRAIL_SIZE_FACT = 36
+    LAST_MEN_FACT = 48
+    LAST_WHITE_PAWNS_FACT = 54
+    LAST_BLACK_PAWNS_FACT = 58
+    FACTS_END = 62
+
+
+cdef inline uint64_t fact(uint64_t facts, int start, int end) noexcept nogil:
+    return facts >> start & (bit(end - start) - 1)
+
+
+cdef inline uint64_t index_key(uint64_t key) noexcept nogil:
+    return key >> (64 - KEY_BITS) << (64 - KEY_BITS)
 
 
 cdef inline uint64_t blocks_for(uint64_t entries) noexcept nogil:
     return entries // BLOCK_ENTRIES + (entries % BLOCK_ENTRIES != 0)
+
+
+cdef inline uint16_t move_code(Move move) noexcept nogil:
+    """Twelve bits that tell a move from the others of its position.
+
+    They are its two squares. What those do not say goes in the place of squares that no piece could join.
+    """
+    cdef Square target = target_of(move)
+    cdef Square origin = origin_of(move)
+    if likely(kind_of(move) <= EN_PASSANT) or kind_of(move) == CASTLING:
+        return move & 0xFFF
+    cdef unsigned int choice = kind_of(move) - NULL_MOVE
+    if promotion_of(move):
+        choice = 6 + 3 * (promotion_of(move) - KNIGHT) + 1 + file_of(origin) - file_of(target)
+    cdef Bitboard unjoined = ~(EMPTY_BOARD_ATTACKS[QUEEN][target] | EMPTY_BOARD_ATTACKS[KNIGHT][target] | bit(target))
+    for _ in range(choice % 21):
+        unjoined &= unjoined - 1
+    return make_move(lsb(unjoined), target, PLAIN)

@@ -42,6 +42,49 @@ cdef const char* call_epd(Call* call) noexcept nogil:
     return fault
 
 
+cdef const char* call_material(Call* call) noexcept nogil:
+    cdef Board board
+    cdef uint8_t material[POSITION_TEXT_SIZE]
+    cdef const char* fault = parse_argument(&board, call)
+    if fault == NULL:
+        put_bytes(&call.result, span(material, write_material(material, &board)))
+    return fault
+
+
+cdef const char* call_square_number(Call* call) noexcept nogil:
+    cdef Cursor at = call.text.start
+    if size_of(call.text) != 2 or not is_file_letter(lower(at[0])) or not is_rank_digit(at[1]):
+        return b"a square is a file and a rank, as in e4"
+    put_number(&call.result, square_at(lower(at[0]) - c'a', at[1] - c'1'))
+    return NULL
+
+
+cdef const char* call_piece_at(Call* call) noexcept nogil:
+    cdef Board board
+    cdef const char* fault = parse_fen(&board, call.text, ANY_VARIANT).fault
+    cdef Cursor letter = <Cursor>PIECE_LETTERS + board.pieces[call.number & 63]
+    if letter[0] == c' ':
+        put_null(&call.result)
+    else:
+        put_bytes(&call.result, span(letter, letter + 1))
+    return fault
+
+
+cdef const char* call_legal_moves(Call* call) noexcept nogil:
+    """In UCI, with a space after each."""
+    cdef Board board
+    cdef Move moves[MOST_MOVES]
+    cdef const char* fault = parse_argument(&board, call)
+    cdef int count = 0 if fault else legal_moves(&board, moves, MOST_MOVES)
+    cdef uint8_t* out = begin_text(&call.result, count * (UCI_SIZE + 1))
+    cdef int index
+    if out:
+        for index in range(count):
+            out = write_text(write_uci(out, moves[index], board.is_chess960), b" ")
+        end_text(&call.result, out)
+    return fault
+
+
 cdef const char* call_fen_before(Call* call) noexcept nogil:
     cdef Board board
     cdef const char* fault = parse_fen(&board, call.text, STANDARD).fault
@@ -67,21 +110,10 @@ cdef const char* call_fen_at(Call* call) noexcept nogil:
     return NULL
 
 
-cdef const char* call_first_arrival(Call* call) noexcept nogil:
+cdef const char* call_last_fen(Call* call) noexcept nogil:
     cdef PackedGame game
-    cdef uint64_t key = call.number
-    cdef size_t ply = 0
-    if not unpack(&game, call.text):
-        return BAD_MOVES
-    while search_key(&game.board) != key and (is_orthodox(&game.board) or loose_key(&game.board) != key):
-        if ply == game.plies:
-            put_null(&call.result)
-            return NULL
-        if not play(&game.board, next_move(&game)):
-            return BAD_MOVES
-        ply += 1
-    put_number(&call.result, ply)
-    return NULL
+    call.number = game.plies if unpack(&game, call.text) else 0
+    return call_fen_at(call)
 
 
 cdef const char* call_movetext(Call* call) noexcept nogil:
@@ -117,7 +149,8 @@ cdef const char* first_error(Reader* reader) noexcept nogil:
     return NULL
 
 
-cdef const char* call_fen_after(Call* call) noexcept nogil:
+cdef const char* call_pack(Call* call) noexcept nogil:
+    """The text is movetext, and the number its variant."""
     cdef Reader* reader = call.reader
     cdef Tokenizer* tokenizer = &reader.tokenizer
     keep_table_rows(reader.rows.tables[PROBLEMS_TABLE], 0)
@@ -134,7 +167,7 @@ cdef const char* call_fen_after(Call* call) noexcept nogil:
         return first_error(reader)
     if skip_space(end, call.text.end) != call.text.end:
         return b"more text follows the end of the game"
-    put_fen(&call.result, &reader.game.board)
+    put_packed(&call.result, &reader.game.start, reader.moves, reader.game.ply, match_moves_of(reader))
     return NULL
 
 
@@ -144,15 +177,20 @@ cdef struct Function:
     size_t result_width  # 0 for text
     const char* subject  # what an error calls the text; NULL for a blob, which is not quoted
 
-cdef Function FUNCTIONS[8]
+cdef Function FUNCTIONS[13]
 FUNCTIONS[:] = [
     Function(b"position_key", call_position_key, 8, b"FEN"),
     Function(b"variant_number", call_variant_number, 8, b"variant"),
     Function(b"epd", call_epd, 0, b"FEN"),
     Function(b"fen_before", call_fen_before, 0, b"FEN"),
-    Function(b"fen_after", call_fen_after, 0, b"moves"),
+    Function(b"material", call_material, 0, b"FEN"),
+    Function(b"square_number", call_square_number, 8, b"square"),
+    Function(b"piece_at", call_piece_at, 0, b"FEN"),
+    Function(b"legal_moves", call_legal_moves, 0, b"FEN"),
+    Function(b"pack", call_pack, 0, b"moves"),
     Function(b"fen_at", call_fen_at, 0, NULL),
-    Function(b"first_arrival", call_first_arrival, 4, NULL),
+    Function(b"last_fen", call_last_fen, 0, NULL),
+    Function(b"branch", call_branch, 0, NULL),
     Function(b"movetext", call_movetext, 0, NULL),
 ]
 
@@ -186,7 +224,7 @@ def apply(str name, BorrowedStrings texts not None, const int64_t[::1] numbers=N
         declare_number(&call.result, b"result", function.result_width)
     else:
         declare_text(&call.result, b"result")
-    call.reader = new_reader(&rows, False, None) if function.apply == call_fen_after else NULL
+    call.reader = new_reader(&rows, False, None) if function.apply == call_pack else NULL
     try:
         with nogil:
             for row in range(texts.view.rows):

@@ -35,7 +35,6 @@ cdef struct ReplayColumns:
     ReadingColumns readings
     PositionColumns positions
 
-cdef const char* BAD_MOVES = b"the blob is not packed moves, or is damaged"
 cdef const char* BAD_READINGS = b"the blob is not packed clocks and evaluations, or is damaged"
 
 

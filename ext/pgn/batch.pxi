@@ -40,54 +40,89 @@ cdef Reader* new_reader(Rows* rows, bint keeps_games, str notation) except NULL:
     return reader
 
 
-cdef size_t count_up_to(const Column* rising, int64_t most) noexcept nogil:
-    cdef size_t count = rising.rows
-    while count and (<const int64_t*>rising.values)[count - 1] > most:
-        count -= 1
-    return count
-
-
 cdef class Batch:
-    """The rows of the items that start in `text[:stop]` and that no later text can change."""
-
     cdef Rows rows
     cdef Chunk chunk
-    cdef readonly int64_t games, plies, consumed, lines, column
+    cdef Column unwanted
+    cdef readonly int64_t games, ids, plies, consumed, lines, column
 
     def __cinit__(
-        self, const uint8_t[::1] text, *, Py_ssize_t stop, str end, int64_t column, bint keep_games,
-        str notation=None, most_games=None,
+        self, const uint8_t[::1] text not None, *, Py_ssize_t stop, str end, int64_t column, bint keep_games,
+        str notation=None, most_games=None, bint skim=False, Batch skimmed=None, const uint8_t[::1] wanted=None,
     ):
         declare_rows(&self.rows)
-        declare_number(&self.chunk.game_ends, b"game_ends", 8)
-        declare_number(&self.chunk.problem_ends, b"problem_ends", 8)
+        declare_text(&self.chunk.items, b"items")
+        declare_text(&self.unwanted, b"unwanted")
         if not 0 <= stop <= text.shape[0]:
             raise ValueError("the stop lies outside the text")
         self.chunk.text.start = &text[0] if text.shape[0] else <Cursor>b""
         self.chunk.text.end = self.chunk.text.start + text.shape[0]
         self.chunk.stop = self.chunk.text.start + stop
         self.chunk.end = CHUNK_ENDS[end]
-        self.chunk.most_games = text.shape[0] if most_games is None else most_games
+        self.chunk.most_games = 2 * text.shape[0] if most_games is None else most_games
+        if skimmed is not None:
+            self.list_unwanted(skimmed, wanted)
         cdef Reader* reader = new_reader(&self.rows, keep_games, notation)
+        reader.skims = skim
         reader.place.at = self.chunk.text.start
         reader.place.column = column
         with nogil:
             self.consumed = read_items(reader, &self.chunk) - self.chunk.text.start
-        self.games = reader.game_id
+        self.games = self.chunk.games
+        self.ids = reader.game_id
         self.plies = self.chunk.plies
         self.lines = reader.place.line
         self.column = reader.place.column
         retire_reader(reader)
         check_memory(self.rows.tables[PROBLEMS_TABLE])
-        check_memory(as_table(&self.chunk.game_ends, sizeof(Column)))
-        check_memory(as_table(&self.chunk.problem_ends, sizeof(Column)))
+        check_memory(as_table(&self.chunk.items, sizeof(Column)))
 
     def __dealloc__(self):
         cdef int table
         for table in range(TABLE_COUNT):
             release_table(self.rows.tables[table])
-        release(&self.chunk.game_ends)
-        release(&self.chunk.problem_ends)
+        release(&self.chunk.items)
+        release(&self.unwanted)
+
+    cdef inline size_t item_count(self) noexcept:
+        return self.chunk.items.text_size // sizeof(Item)
+
+    cdef inline const Item* item(self, size_t index) noexcept:
+        return <const Item*>self.chunk.items.text + index
+
+    cdef int list_unwanted(self, Batch skimmed, const uint8_t[::1] wanted) except -1:
+        """A match is wanted if either of its boards is."""
+        cdef const Item* item
+        cdef Unwanted game
+        cdef int64_t ids = 0
+        cdef size_t index
+        if wanted is None or wanted.shape[0] != skimmed.ids or <size_t>skimmed.consumed > size_of(self.chunk.text):
+            raise ValueError("the skim is of another text")
+        for index in range(skimmed.item_count()):
+            item = skimmed.item(index)
+            if item.ids > ids and not wanted[ids] and not wanted[item.ids - 1]:
+                game = Unwanted(item.start, item.end, item.ids - ids, skimmed.chunk.ends_open)
+                game.ends_open &= index + 1 == skimmed.item_count()
+                put_record(&self.unwanted, &game, sizeof(Unwanted))
+            ids = item.ids
+        self.chunk.unwanted = <const Unwanted*>self.unwanted.text
+        self.chunk.unwanted_end = self.chunk.unwanted + self.unwanted.text_size // sizeof(Unwanted)
+        return check_memory(as_table(&self.unwanted, sizeof(Column)))
+
+    @property
+    def open_start(self):
+        return self.item(self.item_count() - 1).start if self.chunk.ends_open else None
+
+    def progress_by(self, const uint8_t[::1] text not None, int64_t offset, int64_t column):
+        cdef size_t count = self.item_count()
+        while count and self.item(count - 1).end > min(offset, text.shape[0]):
+            count -= 1
+        if count == 0:
+            return 0, 0, column, 0, 0
+        cdef const Item* item = self.item(count - 1)
+        cdef Place place = Place(&text[0], 0, column)
+        move_place(&place, &text[0] + item.end, &text[0] + text.shape[0])
+        return item.end, place.line, place.column, item.ids, item.games
 
     def renumber(self, int64_t first_game_id, int64_t first_line):
         add_to_each(&self.rows.games.game_id, first_game_id)
@@ -97,9 +132,6 @@ cdef class Batch:
         add_to_each(&self.rows.problems.game_id, first_game_id)
         add_to_each(&self.rows.games.source_line, first_line)
         add_to_each(&self.rows.problems.source_line, first_line)
-
-    def rows_ending_by(self, int64_t offset):
-        return count_up_to(&self.chunk.game_ends, offset), count_up_to(&self.chunk.problem_ends, offset)
 
     def problems(self):
         cdef Table table = self.rows.tables[PROBLEMS_TABLE]

@@ -8,6 +8,18 @@ cdef enum ChunkEnd:
     INPUT_ENDS
     INPUT_WAS_CUT
 
+cdef struct Item:  # a game, a match or stray text
+    int64_t start
+    int64_t end
+    int64_t ids  # used up in the chunk, by this item and those before it
+    int64_t games  # kept, likewise
+
+cdef struct Unwanted:  # a game to pass over, as a skim of the same text found it
+    int64_t start
+    int64_t end
+    int64_t ids
+    bint ends_open
+
 cdef struct Chunk:
     Span text
     Cursor stop  # no item that starts here or later is read
@@ -15,9 +27,11 @@ cdef struct Chunk:
     Cursor hole  # the next, or the text's end
     int64_t most_games
     int64_t plies
-    # For each game and each problem, the offset at which its item ends.
-    Column game_ends
-    Column problem_ends
+    int64_t games
+    Column items  # an array of Item
+    bint ends_open  # more text could still change the last item, were it to follow the input's end
+    const Unwanted* unwanted  # the next
+    const Unwanted* unwanted_end
 
 
 cdef Cursor read_item(Reader* reader, Cursor at, RowCounts before) noexcept nogil:
@@ -69,28 +83,48 @@ cdef Cursor read_settled_item(Reader* reader, Chunk* chunk, Cursor at) noexcept 
     return item_end
 
 
+cdef inline Cursor pass_unwanted(Reader* reader, Chunk* chunk, Cursor at) noexcept nogil:
+    """The end of the unwanted game that starts here, or NULL."""
+    while chunk.unwanted < chunk.unwanted_end and chunk.unwanted.start < at - chunk.text.start:
+        chunk.unwanted += 1
+    if likely(chunk.unwanted == chunk.unwanted_end) or chunk.unwanted.start != at - chunk.text.start:
+        return NULL
+    at = chunk.text.start + chunk.unwanted.end
+    reader.game_id += chunk.unwanted.ids
+    chunk.ends_open = chunk.unwanted.ends_open
+    chunk.unwanted += 1
+    return at
+
+
 cdef Cursor read_items(Reader* reader, Chunk* chunk) noexcept nogil:
     """Read from `reader.place`, and return the start of the first item that was not read."""
     cdef Cursor at = chunk.text.start
     cdef Cursor item_end
+    cdef size_t problems
+    cdef Item item
     chunk.hole = find_hole(at, chunk.text.end)
     reader.tokenizer.start = at
     reader.tokenizer.starts_line = reader.place.column == 0
-    while at < chunk.stop and reader.game_id < chunk.most_games:
-        move_place(&reader.place, at, chunk.text.end)
-        reader.item_place = reader.place
+    while at < chunk.stop and chunk.games < chunk.most_games:
         reader.item_game_id = reader.game_id
-        item_end = read_settled_item(reader, chunk, at)
+        problems = reader.rows.problems.code.rows
+        item_end = pass_unwanted(reader, chunk, at)
         if item_end == NULL:
-            break
+            move_place(&reader.place, at, chunk.text.end)
+            reader.item_place = reader.place
+            item_end = read_settled_item(reader, chunk, at)
+            if item_end == NULL:
+                break
+            if reader.in_game:
+                reader.game_id += 1
+                chunk.games += reader.game_id - reader.item_game_id
+                chunk.plies += reader.item_plies
+                chunk.ends_open = not size_of(reader.game.marker)
+            else:
+                chunk.ends_open |= problems != reader.rows.problems.code.rows
+        if reader.game_id != reader.item_game_id or problems != reader.rows.problems.code.rows:
+            item = Item(at - chunk.text.start, item_end - chunk.text.start, reader.game_id, chunk.games)
+            put_record(&chunk.items, &item, sizeof(Item))
         at = item_end
-        while chunk.problem_ends.rows < reader.rows.problems.code.rows and not chunk.problem_ends.out_of_memory:
-            put_number(&chunk.problem_ends, at - chunk.text.start)
-        if reader.in_game:
-            reader.game_id += 1
-            chunk.plies += reader.item_plies
-            put_number(&chunk.game_ends, at - chunk.text.start)
-            if reader.game.match.is_on:
-                put_number(&chunk.game_ends, at - chunk.text.start)
     move_place(&reader.place, at, chunk.text.end)
     return at

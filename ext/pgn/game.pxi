@@ -80,6 +80,8 @@ cdef Cursor read_board(Reader* reader, Cursor at, bint is_oversized, int own_boa
         at = give_up(reader, TRUNCATED, NO_PLY, rest, at, b"the text ends in the middle of a tag")
     else:
         rest.end = set_up(reader, at)
+        if unlikely(reader.skims) and not rest.end and not reader.game.match.is_on:
+            rest.end = skim_movetext(reader, at)
         at = rest.end if rest.end else read_movetext(reader, at)
     settle_result(reader)
     if reader.keeps_games:

@@ -129,7 +129,7 @@ cdef void put_tags(GameColumns* games, Reader* reader) noexcept nogil:
     put_number(&games.result, reader.game.result)
     if same_text(tag_text(reader, RESULT_TAG), span_of(RESULT_NAMES[<int>reader.game.result])):
         mark_in_column(reader, RESULT_TAG, tag_text(reader, RESULT_TAG))
-    if reader.header.size:
+    if reader.header.size and not reader.skims:
         put_tag_lists(games, &reader.header)
     else:
         put_null(&games.tag_names)
@@ -148,7 +148,7 @@ cdef void put_game(Reader* reader) noexcept nogil:
     put_number(&games.complete, game.is_complete)
     put_optional(&games.board, game.match.own_board, game.match.is_on)
     put_readings(&games.packed_readings, &reader.readings)
-    if game.has_start:
+    if game.has_start and not reader.skims:
         put_packed(&games.packed_moves, &game.start, reader.moves, game.ply, match_moves_of(reader))
         ending = ending_of(&game.start, reader.moves, game.ply, &game.board)
     else:

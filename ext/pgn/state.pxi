@@ -83,6 +83,7 @@ cdef struct Reader:
     Tokenizer tokenizer
     Rows* rows
     bint keeps_games  # false when only problems are wanted
+    bint skims
     bint detects_notation
     uint32_t rival_notations  # those that read the game as well as the tokenizer's, with other moves
     int untagged_variant  # what a game with no Variant tag is read as; SHOWN_VARIANT until a drop suggests another

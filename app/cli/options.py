@@ -1,0 +1,64 @@
+"""The options that several commands share. Each has the name of the API's keyword."""
+
+from collections.abc import Callable
+from functools import reduce
+from pathlib import Path
+from typing import Any, TypeVar
+
+import click
+
+from .output import FORMATS, TABLE_ROWS
+
+Command = TypeVar("Command", bound=Callable[..., Any])
+
+
+def _together(*options: Callable[[Command], Command]) -> Callable[[Command], Command]:
+    return lambda command: reduce(lambda inner, option: option(inner), reversed(options), command)
+
+
+threads = click.option("--threads", type=click.IntRange(min=1), metavar="N", help="Default: all cores.")
+scheduler = click.option("--scheduler", metavar="ADDRESS", help="Do the work on this Dask cluster.")
+row_limit = click.option(
+    "--limit",
+    type=click.IntRange(min=0),
+    metavar="N",
+    help=f"At most N rows. Default: all, or {TABLE_ROWS} in a table.",
+)
+game_limit = click.option("--limit", type=click.IntRange(min=0), metavar="N", help="At most N games.")
+
+
+def output_path(*, required: bool = False) -> Callable[[Command], Command]:
+    return click.option(
+        "-o",
+        "--output",
+        "path",
+        required=required,
+        type=click.Path(dir_okay=False, path_type=Path),
+        help="Write to this file; compressed if it ends in .zst, .gz, .bz2, .xz or .zip.",
+    )
+
+
+def output(*formats: str) -> Callable[[Command], Command]:
+    choice = click.Choice([*FORMATS, *formats])
+    return _together(
+        click.option("--format", "format_", type=choice, help="Default: by -o's suffix, else table."),
+        output_path(),
+        click.option("--raw", is_flag=True, help="In CSV, do not put ' before text that looks like a formula."),
+    )
+
+
+def selection() -> Callable[[Command], Command]:
+    return _together(
+        click.option("--fen", help="The position. Its two move counters are ignored."),
+        click.option("--moves", help='The position, as the moves that lead to it: "1. e4 c5".'),
+        click.option("--where", metavar="SQL", help="A condition on the columns of games."),
+        click.option("--player", metavar="NAME_OR_FIDE_ID", help="Only this player's games."),
+        click.option("--color", type=click.Choice(["white", "black"], case_sensitive=False), help="The player's side."),
+        click.option("--variant", metavar="NAME", help="Such as crazyhouse. Default: standard and Chess960."),
+        click.option("--material", metavar="KRPvKR", help="White's pieces, v, Black's. P* is any number of pawns."),
+        click.option("--pattern", multiple=True, help='Such as "P:d !P:c,e". Several must occur in order.'),
+        click.option("--either-color", is_flag=True, help="Also the material or patterns with the colours swapped."),
+        click.option("--for", "for_", type=click.IntRange(min=1), metavar="N", help="They hold for N plies in a row."),
+        threads,
+        scheduler,
+    )

@@ -1,0 +1,99 @@
+# The parts of an index run, read in place. Its bytes are not trusted.
+
+cdef const char* BAD_BLOCK = b"a block is damaged"
+
+cdef struct RunView:
+    Cursor data
+    uint64_t blocks
+    Cursor fences  # the blocks end here
+    Cursor totals
+    Cursor facts
+    Cursor id_offsets
+    Cursor trails
+    RunFooter footer
+
+cdef struct BitReader:
+    Cursor data
+    uint64_t position
+    uint64_t size  # in bits; a whole word can be loaded at any position up to this
+
+
+cdef inline uint64_t read_bits(BitReader* reader, unsigned int width) noexcept nogil:
+    """`width` is at most MOST_FIELD_BITS. Past the end the bits are meaningless, which `position` shows."""
+    cdef uint64_t position = min(reader.position, reader.size)
+    reader.position += width
+    return load64(reader.data + (position >> 3)) >> (position & 7) & (bit(width) - 1)
+
+
+cdef inline Fence fence_at(const RunView* run, uint64_t block) noexcept nogil:
+    cdef Cursor at = run.fences + block * sizeof(Fence)
+    return Fence(load64(at), load64(at + 8))
+
+
+cdef inline uint64_t facts_of(const RunView* run, uint64_t game) noexcept nogil:
+    return load64(run.facts + game * sizeof(uint64_t))
+
+
+cdef inline int64_t id_of(const RunView* run, uint64_t game) noexcept nogil:
+    if run.footer.id_offsets:
+        game = <uint32_t>load64(run.id_offsets + game * sizeof(uint32_t))
+    return run.footer.first_game_id + game
+
+
+cdef bint take_part(Span* data, Cursor* part, uint64_t count, size_t size) noexcept nogil:
+    """From the end."""
+    if count > size_of(data[0]) // size:
+        return False
+    data.end -= count * size
+    part[0] = data.end
+    return True
+
+
+cdef bint open_run(RunView* run, Span data) noexcept nogil:
+    cdef Cursor footer = NULL
+    run.data = data.start
+    if not take_part(&data, &footer, 1, sizeof(RunFooter)):
+        return False
+    memcpy(&run.footer, footer, sizeof(RunFooter))
+    run.blocks = blocks_for(run.footer.entries)
+    return (
+        memcmp(run.footer.magic, RUN_MAGIC, 8) == 0
+        and 0 <= run.footer.first_game_id < 1LL << 62
+        and run.footer.id_offsets in (0, run.footer.games)
+        and take_part(&data, &run.trails, run.footer.trail_bytes, 1)
+        and take_part(&data, &run.id_offsets, run.footer.id_offsets, sizeof(uint32_t))
+        and take_part(&data, &run.facts, run.footer.games, sizeof(uint64_t))
+        and take_part(&data, &run.totals, run.footer.totals, sizeof(Tally))
+        and take_part(&data, &run.fences, run.blocks, sizeof(Fence))
+    )
+
+
+cdef int read_entries(const RunView* run, uint64_t block, Entry* entries, int size) noexcept nogil:
+    """A block's first entries. Returns how many there are, or -1 if the block is damaged."""
+    cdef Fence fence = fence_at(run, block)
+    cdef uint64_t blocks_size = run.fences - run.data
+    cdef BlockWidths widths
+    cdef int index
+    size = min(run.footer.entries - block * BLOCK_ENTRIES, <uint64_t>size)
+    if fence.offset > blocks_size or blocks_size - fence.offset < sizeof(BlockWidths):
+        return -1
+    memcpy(&widths, run.data + fence.offset, sizeof(BlockWidths))
+    if widths.key_step > KEY_BITS or widths.game > 32 or widths.ply > 16:
+        return -1
+    cdef BitReader reader = BitReader(run.data, 8 * (fence.offset + sizeof(BlockWidths)), 8 * blocks_size)
+    cdef uint64_t key = index_key(fence.first_key)
+    cdef uint64_t head
+    cdef uint32_t last_game = 0
+    for index in range(size):
+        head = read_bits(&reader, 1 + MOVE_CODE_BITS + widths.ply)
+        entries[index].move = head >> 1 & (TALLY_SLOTS - 1)
+        entries[index].ply = head >> (1 + MOVE_CODE_BITS)
+        entries[index].game = read_bits(&reader, widths.game)
+        last_game = max(last_game, entries[index].game)
+        key += read_bits(&reader, widths.key_step & -<unsigned int>(head & 1)) << (64 - KEY_BITS)
+        entries[index].key = key
+    return size if reader.position <= reader.size and last_game < run.footer.games else -1
+
+
+cdef inline int read_block(const RunView* run, uint64_t block, Entry* entries) noexcept nogil:
+    return read_entries(run, block, entries, BLOCK_ENTRIES)

@@ -1,0 +1,99 @@
+# The moves played from one position, each with the sums that an explorer shows.
+
+cdef enum:
+    TOP_GAMES = 3
+    RANK_ID_BITS = 44
+    TALLY_SLOTS = 1 << MOVE_CODE_BITS
+
+cdef struct Arrival:  # of a game at a position
+    int64_t game_id
+    uint64_t facts
+    int32_t ply
+    uint32_t move  # the code of the next one, or 0
+
+cdef struct Tally:
+    uint64_t key
+    uint64_t results[4]  # by Result
+    uint64_t ratings
+    uint64_t rating_sum
+    uint64_t top[TOP_GAMES]  # falling: the sum of a game's ratings, above the complement of its id
+    uint32_t last_year
+    uint32_t move
+
+cdef struct Tallies:
+    size_t count
+    uint16_t slots[TALLY_SLOTS]  # by move code: one more than its place in `each`
+    Tally each[TALLY_SLOTS]
+
+
+cdef inline Tally* tally_for(Tallies* tallies, uint32_t move) noexcept nogil:
+    move &= TALLY_SLOTS - 1
+    if unlikely(tallies.slots[move] == 0):
+        memset(&tallies.each[tallies.count], 0, sizeof(Tally))
+        tallies.each[tallies.count].move = move
+        tallies.count += 1
+        tallies.slots[move] = tallies.count
+    return &tallies.each[tallies.slots[move] - 1]
+
+
+cdef inline void clear_tallies(Tallies* tallies) noexcept nogil:
+    while tallies.count:
+        tallies.count -= 1
+        tallies.slots[tallies.each[tallies.count].move] = 0
+
+
+cdef inline void rank_game(Tally* tally, uint64_t rank) noexcept nogil:
+    cdef int place
+    if unlikely(rank > tally.top[TOP_GAMES - 1]):
+        for place in range(TOP_GAMES):
+            if rank > tally.top[place]:
+                tally.top[place], rank = rank, tally.top[place]
+
+
+cdef inline void tally_game(Tallies* tallies, uint32_t move, int64_t game_id, uint64_t facts) noexcept nogil:
+    cdef Tally* tally = tally_for(tallies, move)
+    cdef uint64_t rating_sum = fact(facts, RATING_SUM_FACT, YEAR_FACT)
+    tally.results[fact(facts, RESULT_FACT, RATINGS_FACT)] += 1
+    tally.ratings += fact(facts, RATINGS_FACT, RATING_SUM_FACT)
+    tally.rating_sum += rating_sum
+    tally.last_year = max(tally.last_year, <uint32_t>fact(facts, YEAR_FACT, TRAIL_SIZE_FACT))
+    rank_game(tally, rating_sum << RANK_ID_BITS | ~game_id & (bit(RANK_ID_BITS) - 1))
+
+
+cdef void add_tally(Tallies* tallies, const Tally* other) noexcept nogil:
+    cdef Tally* tally = tally_for(tallies, other.move)
+    cdef int index
+    for index in range(4):
+        tally.results[index] += other.results[index]
+    tally.ratings += other.ratings
+    tally.rating_sum += other.rating_sum
+    tally.last_year = max(tally.last_year, other.last_year)
+    for index in range(TOP_GAMES):
+        rank_game(tally, other.top[index])
+
+
+cdef inline void put_arrival(Column* arrivals, Arrival arrival) noexcept nogil:
+    """The column is only bytes: an array of Arrival."""
+    put_record(arrivals, &arrival, sizeof(Arrival))
+
+
+cdef class MoveTallies:
+    cdef Tallies tallies
+
+    def add(self, const uint8_t[::1] arrivals):
+        cdef Arrival arrival
+        cdef size_t index
+        with nogil:
+            for index in range(arrivals.shape[0] // sizeof(Arrival)):
+                memcpy(&arrival, &arrivals[index * sizeof(Arrival)], sizeof(Arrival))
+                tally_game(&self.tallies, arrival.move, arrival.game_id, arrival.facts)
+
+    def by_move(self):
+        cdef Tally* tally
+        cdef size_t index
+        found = {}
+        for index in range(self.tallies.count):
+            tally = &self.tallies.each[index]
+            top = [(rank >> RANK_ID_BITS, ~rank & (bit(RANK_ID_BITS) - 1)) for rank in tally.top if rank]
+            found[tally.move] = (tally.results, tally.ratings, tally.rating_sum, tally.last_year, top)
+        return found

@@ -1,0 +1,116 @@
+# A game's trail: its captures and promotions, about a byte each. A search by material reads that, and no move.
+# The layout is in docs/storage.md.
+
+cdef enum:
+    MOST_GAP = 31
+    OWN_START = 7  # in a first byte, with the side to move above it
+    OWN_START_SIZE = 1 + 2 * sizeof(uint64_t)
+    TRAIL_SIZE_BOUND = OWN_START_SIZE + 2 * MOST_PLIES + 2  # even for a damaged game
+
+cdef struct Army:
+    uint64_t counts[2]  # by colour, with a byte for each role
+
+cdef struct ArmyRange:
+    Army least
+    Army most
+
+cdef const uint64_t USUAL_ARMY = 0x0001010202020800
+cdef const uint64_t GUARD_BITS = <uint64_t>-0x7F7F7F7F7F7F7F80
+
+
+cdef inline uint64_t one_of(Role role) noexcept nogil:
+    return bit(8 * role) & ~<uint64_t>1
+
+
+cdef inline uint8_t* begin_trail(uint8_t* out, const Board* start) noexcept nogil:
+    cdef Army army
+    cdef Color color
+    cdef Role role
+    for color in range(2):
+        army.counts[color] = 0
+        for role in range(PAWN, KING + 1):
+            army.counts[color] += popcount(squares_of(start, color, role)) * one_of(role)
+    if likely(army.counts[WHITE] == army.counts[BLACK] == USUAL_ARMY and start.turn == WHITE):
+        return out
+    out[0] = start.turn << 3 | OWN_START
+    memcpy(out + 1, &army, sizeof(Army))
+    return out + OWN_START_SIZE
+
+
+cdef inline uint8_t* extend_trail(uint8_t* out, size_t* gap, Role captured, Role promotion) noexcept nogil:
+    """`gap` counts the plies since the last byte. Captures cannot be predicted, so they take no branch."""
+    gap[0] += 1
+    cdef bint is_kept = (captured != NO_ROLE) | (gap[0] == MOST_GAP) | (promotion != NO_ROLE)
+    out[0] = gap[0] << 3 | captured
+    out += is_kept
+    gap[0] &= <size_t>is_kept - 1
+    if unlikely(promotion):
+        out[0] = promotion
+        out += 1
+    return out
+
+
+cdef inline uint64_t trail_facts(size_t size, const Board* last) noexcept nogil:
+    """Men and pawns never come back, so the last position tells a search which games to pass over."""
+    return (
+        <uint64_t>size << TRAIL_SIZE_FACT
+        | <uint64_t>min(popcount(occupied_squares(last)), 63) << LAST_MEN_FACT
+        | <uint64_t>min(popcount(squares_of(last, WHITE, PAWN)), 15) << LAST_WHITE_PAWNS_FACT
+        | <uint64_t>min(popcount(squares_of(last, BLACK, PAWN)), 15) << LAST_BLACK_PAWNS_FACT
+    )
+
+
+cdef inline uint64_t most_men(const ArmyRange* wanted) noexcept nogil:
+    cdef uint64_t men = 0
+    cdef int role
+    for role in range(PAWN, KING + 1):
+        men += (wanted.most.counts[WHITE] >> 8 * role & 0xFF) + (wanted.most.counts[BLACK] >> 8 * role & 0xFF)
+    return men
+
+
+cdef inline bint may_reach(uint64_t facts, const ArmyRange* wanted, uint64_t men) noexcept nogil:
+    return (
+        (fact(facts, LAST_MEN_FACT, LAST_WHITE_PAWNS_FACT) <= men)
+        & (fact(facts, LAST_WHITE_PAWNS_FACT, LAST_BLACK_PAWNS_FACT) <= wanted.most.counts[WHITE] >> 8 * PAWN & 0xFF)
+        & (fact(facts, LAST_BLACK_PAWNS_FACT, FACTS_END) <= wanted.most.counts[BLACK] >> 8 * PAWN & 0xFF)
+    )
+
+
+cdef inline uint64_t guards_within(uint64_t counts, uint64_t least, uint64_t most) noexcept nogil:
+    return ((counts | GUARD_BITS) - least) & ((most | GUARD_BITS) - counts) & GUARD_BITS
+
+
+cdef inline int first_ply_with(Span trail, const ArmyRange* wanted, int plies_in_a_row) noexcept nogil:
+    """-1 if there is none. Safe for any bytes."""
+    cdef uint64_t white = USUAL_ARMY
+    cdef uint64_t black = USUAL_ARMY
+    cdef uint64_t white_moved, change
+    cdef int turn = WHITE
+    cdef int ply = 0
+    cdef int since = 0  # where the present streak starts
+    cdef int gap
+    cdef bint holds
+    if unlikely(size_of(trail) >= OWN_START_SIZE and trail.start[0] & 7 == OWN_START):
+        turn = trail.start[0] >> 3
+        white, black = load64(trail.start + 1), load64(trail.start + 9)
+        trail.start += OWN_START_SIZE
+    while trail.start < trail.end:
+        gap = trail.start[0] >> 3
+        ply += gap
+        white_moved = -<uint64_t>((ply + turn) & 1)
+        change = one_of(trail.start[0] & 7)
+        trail.start += 1
+        if unlikely(gap == 0):  # a promotion, by the move of the byte before
+            white += (change - one_of(PAWN)) & white_moved
+            black += (change - one_of(PAWN)) & ~white_moved
+            continue
+        holds = GUARD_BITS == (
+            guards_within(white, wanted.least.counts[WHITE], wanted.most.counts[WHITE])
+            & guards_within(black, wanted.least.counts[BLACK], wanted.most.counts[BLACK])
+        )
+        since = since if holds else ply
+        if ply - since >= plies_in_a_row:
+            return since
+        white -= change & ~white_moved
+        black -= change & white_moved
+    return -1

@@ -1,0 +1,204 @@
+"""Reading on a Dask cluster, over a shared folder, with the result that one machine would give.
+
+A source, or a range of a large plain file, is a part. A quick pass skims each part on the guess that a game starts
+at its first byte, which fixes ids, lines and boundaries. A second writes each part's segments into the staging
+folder, under names of its own, so that a part can be done twice. Only the coordinator commits.
+"""
+
+from collections.abc import Generator, Iterator
+from contextlib import closing
+from dataclasses import dataclass, replace
+from typing import Any
+
+from pgnlake.store.checksums import Hasher
+from pgnlake.store.errors import SourceError, UsageError
+from pgnlake.store.manifest import Mark, SourceRecord
+from pgnlake.store.transaction import Staging
+from pgnlake.store.workers import cluster_results, start_workers
+
+from .chunks import last_game_start
+from .history import Plan, Skip, Start
+from .reading import Event, Reading, Rows, SourceEnd, first_id_for, read_sources
+from .report import first_error
+from .segments import Gatherer, SegmentWriter, Written
+from .sources import Source, open_source
+from .tables import to_batches
+
+PART_BYTES = 256 << 20
+_WINDOW_BYTES = 1 << 20
+
+
+@dataclass(frozen=True)
+class Job:
+    reading: Reading
+    staging: Staging
+    compact: bool
+    index: bool
+    segment_plies: int
+    strict: bool
+
+
+@dataclass(frozen=True)
+class PartWritten:
+    record: SourceRecord
+    segments: list[Written]
+    ids: int
+    games: int
+    input_bytes: int
+    first_error: str | None
+
+
+@dataclass(frozen=True)
+class _Part:
+    start: Start
+    first: Mark
+    stop: int | None
+    """None for a source's last part."""
+    is_range: bool
+
+    @property
+    def opens_source(self) -> bool:
+        return self.first.offset == self.start.record.reached.offset
+
+
+def read_on_cluster(
+    client: Any, plan: Plan, job: Job, first_game_id: int, part_bytes: int
+) -> Generator[Event | PartWritten, None, None]:
+    job = replace(job, staging=Staging(job.staging.folder.resolve()))
+    next_id = first_game_id
+    with closing(plan):
+        for wave in _waves(plan, part_bytes):
+            yield from (step for step in wave if isinstance(step, Skip))
+            parts = _fix_boundaries(client, [step for step in wave if isinstance(step, _Part)], job, next_id)
+            for event in _write_parts(client, parts, job):
+                next_id = event.record.reached.game_id if isinstance(event, SourceEnd) else next_id
+                yield event
+
+
+def _waves(plan: Plan, part_bytes: int) -> Iterator[list[_Part | Skip]]:
+    wave: list[_Part | Skip] = []
+    for step in plan:
+        if step is None:
+            yield wave
+            wave = []
+        else:
+            wave += [step] if isinstance(step, Skip) else _guess_parts(*step, part_bytes)
+    yield wave
+
+
+def _guess_parts(start: Start, source: Source, part_bytes: int) -> list[_Part]:
+    if start.input.path is None or start.input.size is None:
+        raise UsageError(f"{start.input.name} is a pipe, which a cluster's workers cannot read")
+    path = start.input.path.resolve()
+    first = start.record.reached
+    cuts = []
+    with path.open("rb") as file:
+        for offset in range(first.offset + part_bytes, start.input.size if source.is_plain_file else 0, part_bytes):
+            window = file.seek(offset - min(part_bytes, _WINDOW_BYTES))
+            if found := last_game_start(file.read(offset - window), offset - window):
+                cuts.append(window + found)
+    start = replace(start, input=replace(start.input, path=path))
+    marks = [first, *(Mark(offset) for offset in cuts)]
+    return [_Part(start, mark, stop, bool(cuts)) for mark, stop in zip(marks, [*cuts, None], strict=True)]
+
+
+def _fix_boundaries(client: Any, guesses: list[_Part], job: Job, next_id: int) -> list[_Part]:
+    """The last part need not be counted, since nothing comes after it."""
+    skim = replace(job.reading, keep_games=False, skim=True, condition=None)
+    counts = cluster_results(client, _count_part, [(guess, skim) for guess in guesses[:-1]])
+    parts = []
+    at = Mark(game_id=next_id)
+    for number, guess in enumerate(guesses, 1):
+        if guess.opens_source:
+            at = replace(guess.first, game_id=first_id_for(guess.start, at.game_id))
+        parts.append(replace(guess, first=at))
+        if number == len(guesses):
+            break
+        counted = next(counts)
+        if (at.offset, at.column) != (guess.first.offset, guess.first.column):
+            [counted] = cluster_results(client, _count_part, [(parts[-1], skim)])
+        at = Mark(counted.offset, at.lines + counted.lines, counted.column, 0, at.game_id + counted.game_id)
+    return parts
+
+
+def _write_parts(client: Any, parts: list[_Part], job: Job) -> Iterator[Event | PartWritten]:
+    """A range is read without the bytes before it, so one more task hashes the file up to each range's end."""
+    results = cluster_results(client, _write_part, [(part, job) for part in parts])
+    games = 0
+    checksums: dict[int, str] = {}
+    with closing(results):
+        for number, (part, (written, end)) in enumerate(zip(parts, results, strict=True)):
+            if part.opens_source:
+                yield part.start
+                games = part.start.record.reached.games
+            record = _counted_from(end.record, games)
+            games = record.reached.games
+            later = parts[number + 1 : number + 2]
+            if later and not later[0].start.ids_to_reuse and later[0].first.game_id != record.reached.game_id:
+                raise SourceError(f"{record.name} changed while it was being read")
+            if part.is_range:
+                if record.reached.offset not in checksums or part.opens_source:
+                    ends = [each.first.offset for each in parts[number + 1 :] if each.start is part.start]
+                    offsets = [record.reached.offset, *ends, part.start.input.size or 0]
+                    [checksums] = cluster_results(client, _checksums_at, [(part.start, offsets)])
+                record = replace(record, checked_bytes=record.reached.offset, checksum=checksums[record.reached.offset])
+            yield replace(written, record=replace(record, is_finished=False))
+            if part.stop is None:
+                yield replace(end, record=record)
+
+
+def _counted_from(record: SourceRecord, games: int) -> SourceRecord:
+    marks = {name: getattr(record, name) for name in ("reached", "settled", "verified")}
+    return replace(record, **{name: replace(mark, games=games + mark.games) for name, mark in marks.items()})
+
+
+# The rest runs on the workers.
+
+
+def _read_part(part: _Part, reading: Reading, *, hashed: bool) -> Iterator[Event]:
+    def plan() -> Plan:
+        with open_source(part.start.input, part.start.number, record.options.get("encoding")) as source:
+            source.hasher = Hasher() if hashed else None
+            source.skip_to(part.first.offset)
+            yield replace(part.start, record=record, ids_to_reuse=range(0)), source
+
+    record = part.start.record
+    verified = replace(record.verified, games=record.verified.games - record.reached.games)
+    record = replace(record, reached=replace(part.first, games=0), verified=verified)
+    with start_workers(1) as workers:
+        yield from read_sources(plan(), workers, reading, first_game_id=part.first.game_id, stop=part.stop)
+
+
+def _count_part(part: _Part, skim: Reading) -> Mark:
+    """Where it ends, with lines and ids counted from its start."""
+    part = replace(part, first=replace(part.first, lines=0, game_id=0))
+    [end] = (event for event in _read_part(part, skim, hashed=False) if isinstance(event, SourceEnd))
+    return end.record.reached
+
+
+def _write_part(part: _Part, job: Job) -> tuple[PartWritten, SourceEnd]:
+    gatherer = Gatherer(job.segment_plies)
+    segments = []
+    error = None
+    ids = games = input_bytes = 0
+    with start_workers(1) as workers:
+        writer = SegmentWriter(job.staging, workers, compact=job.compact)
+        for event in _read_part(part, job.reading, hashed=not part.is_range):
+            if isinstance(event, Rows):
+                error = error or (first_error(event.batch, event.record.name) if job.strict else None)
+                ids, games, input_bytes = ids + event.batch.ids, games + event.batch.games, event.input_bytes
+                gatherer.add(to_batches(event.batch, event.record.name))
+            if (gatherer.is_full or isinstance(event, SourceEnd)) and (tables := gatherer.take()):
+                segments.append(writer.start(tables, index=job.index).wait())
+    assert isinstance(event, SourceEnd)
+    return PartWritten(event.record, segments, ids, games, input_bytes, error), event
+
+
+def _checksums_at(start: Start, offsets: list[int]) -> dict[int, str]:
+    checksums = {}
+    with open_source(start.input, start.number, None) as source:
+        source.hasher = Hasher()
+        for offset in sorted(offsets):
+            source.skip_to(offset)
+            checksums[offset] = source.checksum()[1]
+    return checksums

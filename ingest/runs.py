@@ -1,0 +1,82 @@
+"""Building index runs from stored games, and merging them."""
+
+import mmap
+from collections.abc import Callable, Sequence
+from functools import partial
+from itertools import count
+from pathlib import Path
+
+import pyarrow as pa
+
+from pgnlake.ext import arrow, native
+from pgnlake.ext.facts import FACT_COLUMNS, game_facts
+from pgnlake.store.checksums import require_sound
+from pgnlake.store.files import TableFile, blaming
+from pgnlake.store.manifest import INDEX, IndexRun, Segment
+from pgnlake.store.transaction import Staging, new_stem
+from pgnlake.store.workers import Workers
+
+_PIECES_BETWEEN_RELEASES = 64
+
+
+def add_games(writer: native.RunWriter, games: pa.Table, *, trusted: bool) -> None:
+    for batch in games.to_batches():
+        ids = arrow.borrow_numbers(batch["game_id"])
+        writer.add(ids, arrow.borrow_strings(batch["packed_moves"]), game_facts(batch), trusted=trusted)
+
+
+def index_games(path: Path, write: Callable[[bytes], object]) -> None:
+    """Write the run of one file of games."""
+    writer = native.RunWriter()
+    with blaming(path):
+        for games in TableFile(path).groups(["game_id", "packed_moves", *FACT_COLUMNS], labels=["result"]):
+            add_games(writer, games, trusted=False)
+    writer.finish(write)
+
+
+def build_run(staging: Staging, workers: Workers, segments: Sequence[Segment]) -> IndexRun:
+    """One run for segments that follow one another."""
+
+    def index_segment(segment: Segment) -> IndexRun:
+        [games] = segment.files_of("games")
+        require_sound(games, staging.locate(games))
+        return _stage(staging, segment.first_game_id, segment.next_game_id, partial(index_games, staging.locate(games)))
+
+    runs = list(workers.executor.map(index_segment, segments))
+    while len(runs) > 1:
+        parts = runs[: native.MOST_MERGED_RUNS]
+        runs[: len(parts)] = [merge_runs(staging, parts)]
+        for part in parts:
+            staging.locate(part.file).unlink()
+    return runs[0]
+
+
+def merge_runs(staging: Staging, runs: Sequence[IndexRun]) -> IndexRun:
+    def merge(write: Callable[[bytes], object]) -> None:
+        pieces = count(1)
+
+        def write_and_release(piece: bytes) -> None:
+            write(piece)
+            # Pages that have been read would otherwise count as this process's memory.
+            if next(pieces) % _PIECES_BETWEEN_RELEASES == 0 and hasattr(mmap, "MADV_DONTNEED"):
+                for each in mapped:
+                    each.madvise(mmap.MADV_DONTNEED)
+
+        native.RunWriter().merge([native.Run(each) for each in mapped], write_and_release)
+
+    mapped = []
+    for run in runs:
+        path = staging.locate(run.file)
+        require_sound(run.file, path)
+        with path.open("rb") as file:
+            mapped.append(mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ))
+    return _stage(staging, runs[0].first_game_id, runs[-1].next_game_id, merge)
+
+
+def _stage(
+    staging: Staging, first_game_id: int, next_game_id: int, fill: Callable[[Callable[[bytes], object]], None]
+) -> IndexRun:
+    path = f"{INDEX}/{new_stem(first_game_id)}.run"
+    with staging.path_for(path).open("wb") as file:
+        fill(file.write)
+    return IndexRun(first_game_id, next_game_id, staging.seal(path))

@@ -1,0 +1,106 @@
+"""Checking a database against its manifest, and making again what is derived from the games."""
+
+from contextlib import closing
+from dataclasses import replace
+from pathlib import Path
+
+from pgnlake.ext import native
+from pgnlake.store.checksums import fault_in
+from pgnlake.store.errors import DatabaseError
+from pgnlake.store.files import TableFile, blaming, map_file
+from pgnlake.store.manifest import INDEX, IndexRun, Manifest, Segment, read_manifest
+from pgnlake.store.retirement import FolderLock
+from pgnlake.store.transaction import new_stem, writing
+from pgnlake.store.workers import Workers, start_workers
+
+from .removal import read_segment
+from .report import Verification
+from .runs import build_run, index_games
+from .segments import SegmentWriter, describe_segment
+
+_COUNTED_COLUMNS = {"games": ["game_id", "ply_count"], "problems": ["severity", "code"]}
+
+
+def verify_database(folder: Path, threads: int) -> Verification:
+    with start_workers(threads) as workers:
+        with closing(FolderLock(folder)):
+            manifest = read_manifest(folder)
+            faults = _find_faults(folder, manifest, workers)
+        remaining, notes = faults, []
+        if any(path.startswith((INDEX, "moves")) for path in faults):
+            try:
+                kept = {file.path for file in _rebuild(folder, faults, workers).files()}
+                remaining = {path: fault for path, fault in faults.items() if path in kept}
+            except DatabaseError as error:
+                notes.append(f"nothing was rebuilt: {error}")
+    rebuilt = {path: fault for path, fault in faults.items() if path not in remaining}
+    games = sum(segment.games for segment in manifest.segments)
+    return Verification(len(manifest.files()), games, remaining, rebuilt, notes)
+
+
+def _find_faults(folder: Path, manifest: Manifest, workers: Workers) -> dict[str, str]:
+    files = manifest.files()
+    found = workers.executor.map(lambda file: fault_in(file, folder / file.path), files)
+    faults = {file.path: fault for file, fault in zip(files, found, strict=True) if fault}
+    for segment in manifest.segments:
+        if _is_sound(segment, faults):
+            faults |= _miscounts(folder, segment, faults)
+    for run, covered in manifest.by_run():
+        can_compare = run and run.file.path not in faults and all(_is_sound(each, faults) for each in covered)
+        if run and can_compare and not _agrees_with_games(folder, run, covered, workers):
+            faults[run.file.path] = "it does not agree with the games"
+    return faults
+
+
+def _is_sound(segment: Segment, faults: dict[str, str]) -> bool:
+    """But for what is derived."""
+    return not any(file.path in faults for file in segment.files if file.table != "moves")
+
+
+def _miscounts(folder: Path, segment: Segment, faults: dict[str, str]) -> dict[str, str]:
+    counted = [file for file in segment.files if file.table in _COUNTED_COLUMNS]
+    tables = {file.table: TableFile(folder / file.path).read(_COUNTED_COLUMNS[file.table]) for file in counted}
+    if describe_segment(tables) != replace(segment, files=[]):
+        return {file.path: "its counts are not the manifest's" for file in counted}
+    moves = [file.path for file in segment.files_of("moves")]
+    if moves and faults.keys().isdisjoint(moves):
+        rows = sum(TableFile(folder / path).count() for path in moves)
+        if rows != segment.plies:
+            return dict.fromkeys(moves, f"the segment has {rows:,} moves, and its games {segment.plies:,}")
+    return {}
+
+
+def _agrees_with_games(folder: Path, run: IndexRun, segments: list[Segment], workers: Workers) -> bool:
+    def digest(segment: Segment) -> int:
+        fresh = bytearray()
+        index_games(folder / segment.files_of("games")[0].path, fresh.extend)
+        return native.Run(fresh).digest()
+
+    expected = sum(workers.executor.map(digest, segments)) % 2**64
+    try:
+        with blaming(folder / run.file.path):
+            return native.Run(map_file(folder / run.file.path)).digest() == expected
+    except DatabaseError:
+        return False
+
+
+def _rebuild(folder: Path, faults: dict[str, str], workers: Workers) -> Manifest:
+    with writing(folder) as transaction:
+        writer = SegmentWriter(transaction.staging, workers, compact=False)
+        base = transaction.base
+        runs = []
+        for run, covered in base.by_run():
+            is_mendable = run and run.file.path in faults and all(_is_sound(each, faults) for each in covered)
+            runs += [build_run(writer.staging, workers, covered)] if is_mendable else [run] if run else []
+        segments = [_with_sound_moves(writer, segment, faults) for segment in base.segments]
+        transaction.commit(replace(base, runs=runs, segments=segments))
+        transaction.end()
+        return transaction.base
+
+
+def _with_sound_moves(writer: SegmentWriter, segment: Segment, faults: dict[str, str]) -> Segment:
+    if not _is_sound(segment, faults) or not any(file.path in faults for file in segment.files):
+        return segment
+    moves = writer.start_moves(read_segment(writer.staging, segment)["games"], new_stem(segment.first_game_id))
+    others = [file for file in segment.files if file.table != "moves"]
+    return replace(segment, files=[file.result() for file in moves] + others)

@@ -1,0 +1,133 @@
+"""The games that a selection means: their ids, their number, or a list of them."""
+
+from dataclasses import replace
+
+import numpy as np
+import pyarrow as pa
+
+from pgnlake.ext import arrow, native
+from pgnlake.ext.arrow import GameIds
+from pgnlake.ext.facts import Arrivals
+from pgnlake.store import schemas
+from pgnlake.store.errors import DatabaseError
+from pgnlake.store.workers import cluster_client, thread_count
+
+from .game_rows import is_among
+from .reader import Snapshot
+from .selection import Selection
+
+# Up to so many games, a condition is told their ids, by which DuckDB passes over files and row groups.
+_FEW_GAMES = 64
+
+_LISTED_NAMES = ["game_id", "white", "white_elo", "black", "black_elo", "result", "date", "event", "eco"]
+_LISTED = pa.schema(
+    (field.name, field.type if pa.types.is_primitive(field.type) else pa.string())
+    for field in map(schemas.GAMES.field, _LISTED_NAMES)
+)
+
+
+def find_games(snapshot: Snapshot, selection: Selection, limit: int | None) -> pa.Table:
+    if selection.has_position or selection.scan:
+        found = _arrivals(snapshot, selection, limit)
+        game_ids, plies = _ids(found), arrow.number_array(found["ply"])
+    else:
+        game_ids = select_ids(snapshot, selection, limit)
+        plies = pa.nulls(len(game_ids), pa.int32())
+    return list_games(snapshot, game_ids).add_column(1, "ply", plies)
+
+
+def list_games(snapshot: Snapshot, game_ids: GameIds) -> pa.Table:
+    columns = [batch.columns for batch in snapshot.search.games(_LISTED.names[1:], game_ids)]
+    rows = pa.Table.from_batches([pa.RecordBatch.from_arrays(each, schema=_LISTED) for each in columns], _LISTED)
+    if len(rows) != len(game_ids):
+        raise DatabaseError(f"{snapshot.folder} has an index that does not agree with its games; run pgnlake verify")
+    return rows
+
+
+def count_games(snapshot: Snapshot, selection: Selection) -> int:
+    condition = selection.condition(has_position=selection.has_position)
+    if selection.scan or selection.player is not None or (selection.has_position and condition):
+        return len(select_ids(snapshot, selection, None))
+    if selection.has_position:
+        return snapshot.search.count(selection.position)
+    return int(_query(snapshot, f"SELECT count(*) FROM games WHERE {condition or 'true'}")[0][0].as_py())
+
+
+def select_ids(snapshot: Snapshot, selection: Selection, limit: int | None) -> GameIds:
+    if selection.has_position or selection.scan:
+        return _ids(_arrivals(snapshot, selection, limit))
+    game_ids = _filtered(snapshot, selection, None, limit)
+    return (_meeting(snapshot, "true", None, limit) if game_ids is None else game_ids)[:limit]
+
+
+def ids_from_sources(snapshot: Snapshot, where: str, sources: set[str] | None) -> GameIds:
+    """Those that meet the condition."""
+    literals = ", ".join("'" + name.replace("'", "''") + "'" for name in sources or ())
+    return _meeting(snapshot, f"(\n{where}\n) AND " + (f"source IN ({literals})" if sources else "true"), None, None)
+
+
+def candidates_at(snapshot: Snapshot, selection: Selection) -> GameIds | None:
+    """Games, or None for all, among which those that reach the position are the ones meant."""
+    if selection.scan:
+        at_position = replace(selection, moves="") if not selection.has_position else selection
+        return select_ids(snapshot, at_position, None)
+    return _filtered(snapshot, selection, selection.position, None)
+
+
+def _arrivals(snapshot: Snapshot, selection: Selection, limit: int | None) -> Arrivals:
+    """Where the games reach the position or, if there is a scan, where they match that."""
+    scan = selection.scan
+    position = selection.position if selection.has_position else None
+    among = _filtered(snapshot, selection, position, None)
+    if position:
+        found = snapshot.search.arrivals(position, among, None if scan else limit)
+        among = _ids(found)
+    if scan:
+        with cluster_client(selection.scheduler, selection.client) as client:
+            found = snapshot.search.matches(scan, among, limit, thread_count(selection.threads), client)
+    return found
+
+
+def _ids(arrivals: Arrivals) -> GameIds:
+    return np.ascontiguousarray(arrivals["game_id"])
+
+
+def _filtered(
+    snapshot: Snapshot, selection: Selection, position: native.Position | None, limit: int | None
+) -> GameIds | None:
+    """The games of the player that meet the condition, or None for all. Those that miss `position` may be left out."""
+    condition = selection.condition(has_position=position is not None)
+    if condition is None and selection.player is None:
+        return None
+    among = None
+    if position and snapshot.search.is_indexed(position) and snapshot.search.count(position) <= _FEW_GAMES:
+        among = _ids(snapshot.search.arrivals(position))
+    if selection.player is not None:
+        from .players import games_of
+
+        person = snapshot.roster().person(str(selection.player))
+        with snapshot.connection() as connection:
+            among = games_of(connection, person, selection.color, _among(among))
+    return among if condition is None else _meeting(snapshot, condition, among, limit)
+
+
+def _meeting(snapshot: Snapshot, condition: str, among: GameIds | None, limit: int | None) -> GameIds:
+    ending = f" ORDER BY game_id LIMIT {limit:d}" if among is None and limit is not None else ""
+    query = f"SELECT game_id FROM games WHERE {_among(among)} AND {condition}{ending}"
+    game_ids = arrow.table_numbers(_query(snapshot, query), "game_id")
+    game_ids.sort(kind="stable")  # they are in order already, unless the condition made a join
+    return game_ids if among is None else among[is_among(among, game_ids)]
+
+
+def _among(game_ids: GameIds | None) -> str:
+    """SQL that holds for at least these games."""
+    if game_ids is None or len(game_ids) > _FEW_GAMES:
+        return "true"
+    return f"game_id IN ({', '.join(map(str, game_ids.tolist())) or 0})"
+
+
+def _query(snapshot: Snapshot, query: str) -> pa.Table:
+    from .results import fetch
+
+    with snapshot.connection() as connection:
+        return fetch(connection, query)

@@ -1,0 +1,43 @@
+"""The names that a database's table of openings gives to positions and games."""
+
+from pathlib import Path
+
+import numpy as np
+import pyarrow as pa
+
+from pgnlake.ext import arrow, native
+from pgnlake.store import schemas
+from pgnlake.store.files import TableFile, blaming
+
+Name = tuple[str | None, str | None]
+"""The ECO code and the name."""
+
+
+class Openings:
+    def __init__(self, path: Path | None) -> None:
+        self._rows = TableFile(path).read() if path else schemas.OPENINGS.empty_table()
+        with blaming(path or Path()):
+            self._table = native.OpeningTable([str(fen) for fen in self._rows["fen"].to_pylist()])
+
+    def of_position(self, position: native.Position) -> Name:
+        return self._name(self._table.row_of(position))
+
+    def of_line(self, packed_moves: arrow.Array) -> Name:
+        found = self._deepest(packed_moves)[0].as_py()
+        return self._name(None if found is None else found % 2**32)
+
+    def of_games(self, packed_moves: arrow.Array) -> arrow.Array:
+        """For each game, a list of one struct of `ply`, `eco` and `name`, or of none."""
+        found = arrow.numbers_or(self._deepest(packed_moves), -1)
+        named = found[found >= 0]
+        rows = self._rows.take(arrow.number_array(named % 2**32))
+        columns = [arrow.number_array((named >> 32).astype(np.int32)), *map(arrow.as_one_array, rows.columns[:2])]
+        return arrow.list_array(
+            (found >= 0).astype(np.int64), pa.StructArray.from_arrays(columns, ["ply", "eco", "name"])
+        )
+
+    def _deepest(self, packed_moves: arrow.Array) -> arrow.Array:
+        return arrow.to_array(self._table.deepest(arrow.borrow_strings(packed_moves)), pa.int64())
+
+    def _name(self, row: int | None) -> Name:
+        return (None, None) if row is None else (self._rows["eco"][row].as_py(), self._rows["name"][row].as_py())

@@ -1,0 +1,9 @@
+-- The seconds spent on each move of the game, for each speed.
+SELECT
+    speed, move_number, count(*) AS moves,
+    round(avg(elapsed), 2) AS average_seconds,
+    round(avg(elapsed / nullif(base_seconds, 0)) * 100, 2) AS percent_of_base
+FROM moves JOIN games USING (game_id)
+WHERE elapsed IS NOT NULL
+GROUP BY speed, move_number
+ORDER BY speed, move_number;

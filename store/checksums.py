@@ -1,0 +1,37 @@
+"""Checksums of stored files, and of sources as far as they were read."""
+
+from pathlib import Path
+
+from xxhash import xxh3_64 as Hasher
+
+from .errors import DatabaseError
+from .manifest import StoredFile
+
+__all__ = ["Hasher", "fault_in", "file_checksum", "require_sound"]
+
+_BLOCK_BYTES = 1 << 18
+
+
+def file_checksum(path: Path) -> str:
+    hasher = Hasher()
+    block = memoryview(bytearray(_BLOCK_BYTES))
+    with path.open("rb", buffering=0) as file:
+        while size := file.readinto(block):
+            hasher.update(block[:size])
+    return hasher.hexdigest()
+
+
+def fault_in(file: StoredFile, path: Path) -> str | None:
+    try:
+        size = path.stat().st_size
+        if size != file.size:
+            return f"it has {size:,} bytes, and should have {file.size:,}"
+        return None if file_checksum(path) == file.checksum else "its checksum is wrong"
+    except OSError as error:
+        return str(error.strerror).lower()
+
+
+def require_sound(file: StoredFile, path: Path) -> None:
+    """Before a file is copied into a new one, whose fresh checksum would hide the damage."""
+    if fault := fault_in(file, path):
+        raise DatabaseError(f"{path} is missing or damaged: {fault}; run pgnlake verify")

@@ -1,0 +1,77 @@
+"""Reading the stored files directly, where a query engine would cost more than the reading."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+import pyarrow as pa
+from numpy.typing import NDArray
+
+from .errors import DatabaseError
+
+if TYPE_CHECKING:
+    import pyarrow.parquet as pq
+
+
+@contextmanager
+def blaming(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except (OSError, ValueError, pa.ArrowException) as error:
+        if isinstance(error, MemoryError):
+            raise
+        raise DatabaseError(f"{path} is missing or damaged: {error}") from None
+
+
+def map_file(path: Path) -> memoryview:
+    """Arrow's mapping outlives its file descriptor, so thousands of runs can be open at once."""
+    with blaming(path), pa.memory_map(str(path)) as file:
+        return memoryview(file.read_buffer()).cast("B")
+
+
+class TableFile:
+    """Keeps the footer but not the file open, so that there may be thousands."""
+
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        self._footer: pq.FileMetaData | None = None
+        self._first_ids: NDArray[np.int64] | None = None
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return TableFile, (self.path,)
+
+    def read(self, columns: Sequence[str] | None = None, *, labels: Sequence[str] = ()) -> pa.Table:
+        return pa.concat_tables(list(self.groups(columns, labels=labels)))
+
+    def count(self) -> int:
+        import pyarrow.parquet as pq
+
+        with blaming(self.path), pa.OSFile(str(self.path), "r") as file:
+            return pq.ParquetFile(file).metadata.num_rows
+
+    def groups(
+        self,
+        columns: Sequence[str] | None = None,
+        game_ids: NDArray[np.int64] | None = None,
+        *,
+        labels: Sequence[str] = (),
+    ) -> Iterator[pa.Table]:
+        """Each row group, or each that may hold one of `game_ids`. `labels` come as dictionary arrays."""
+        import pyarrow.parquet as pq
+
+        with blaming(self.path), pa.OSFile(str(self.path), "r") as file:
+            options: dict[str, Any] = {"metadata": self._footer, "read_dictionary": list(labels), "pre_buffer": False}
+            reader = pq.ParquetFile(file, **options)
+            self._footer = reader.metadata
+            for group in range(reader.num_row_groups) if game_ids is None else self._groups_with(game_ids):
+                yield reader.read_row_group(group, None if columns is None else list(columns), use_threads=False)
+
+    def _groups_with(self, game_ids: NDArray[np.int64]) -> list[int]:
+        if self._first_ids is None:
+            footer: Any = self._footer
+            firsts = [footer.row_group(group).column(0).statistics.min for group in range(footer.num_row_groups)]
+            self._first_ids = np.array([*firsts, 2**62], np.int64)
+        groups: list[int] = np.flatnonzero(np.diff(np.searchsorted(game_ids, self._first_ids))).tolist()
+        return groups

@@ -1,0 +1,106 @@
+"""Imports and scans on real Dask worker processes, all bound to this machine."""
+
+import gzip
+import os
+import signal
+import zipfile
+from pathlib import Path
+
+import pytest
+from distributed import Client, LocalCluster
+from support import contents_of, import_with, numbered_games, write_pgn
+from test_chunking import AWKWARD
+
+import pgnlake
+from pgnlake.cli import run
+from pgnlake.ingest.importer import ImportOptions, import_inputs
+from pgnlake.ingest.inputs import find_inputs
+
+pytestmark = pytest.mark.filterwarnings("ignore::ResourceWarning", "ignore::pytest.PytestUnraisableExceptionWarning")
+
+SMALL = {"part_bytes": 9000, "chunk_bytes": 2500, "segment_plies": 200}
+
+
+@pytest.fixture(scope="module")
+def client():
+    local = {"host": "127.0.0.1", "dashboard_address": "127.0.0.1:0", "worker_dashboard_address": "127.0.0.1:0"}
+    with (
+        LocalCluster(n_workers=2, threads_per_worker=1, scheduler_kwargs={"dashboard": False}, **local) as cluster,
+        Client(cluster, set_as_default=False) as client,
+    ):
+        yield client
+
+
+@pytest.fixture(autouse=True)
+def in_scratch(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+
+def assert_as_local(sources, **options):
+    import_with(Path("local"), sources, **options)
+    assert contents_of("db") == contents_of("local")
+    assert pgnlake.verify("db").damaged == {}
+
+
+@pytest.mark.parametrize("name", ["cases with gaps", "quoted tags", "CR", "no tags", "unclosed comments", "long gaps"])
+def test_ranges_of_a_file_give_the_rows_of_a_local_import(client, name):
+    source = write_pgn(Path("a.pgn"), AWKWARD[name])
+    import_with(Path("db"), [source], client=client, **SMALL)
+    assert_as_local([source])
+    source.touch()
+    assert pgnlake.import_pgn("db", source).games == 0
+
+
+def test_packed_damaged_and_repeated_sources_do_too(client):
+    with zipfile.ZipFile("all.zip", "w") as archive:
+        for member in range(2):
+            archive.writestr(f"{member}.pgn", numbered_games(100 * member, 50))
+    packed = gzip.compress(numbered_games(300, 200).encode())
+    corrupt = gzip.compress(numbered_games(600, 20).encode()) + packed[:-8] + bytes(4) + packed[-4:]
+    texts = {
+        "a.gz": packed,
+        "again.gz": packed,
+        "bad.gz": corrupt,
+        "no.pdf": "%PDF-1.7",
+        "b.pgn": numbered_games(700, 400),
+    }
+    sources = ["all.zip", *(write_pgn(Path(name), text) for name, text in texts.items())]
+    report = import_with(Path("db"), sources, client=client, where="white_elo % 7 > 0", compact=True, **SMALL)
+    assert [failure.split(":")[0] for failure in report.failures] == ["bad.gz", "no.pdf"]
+    assert_as_local(sources, where="white_elo % 7 > 0")
+
+
+def test_a_cluster_carries_on_a_file_that_has_grown(client):
+    text = numbered_games(0, 700)
+    for size in (5010, 30_030, len(text)):
+        import_with(Path("db"), [write_pgn(Path("a.pgn"), text[:size])], client=client, **SMALL)
+    assert_as_local(["a.pgn"])
+
+
+@pytest.mark.skipif(os.name != "posix", reason="needs signals")
+def test_a_worker_that_is_killed_midway_changes_nothing(client):
+    victims = list(client.run(os.getpid).values())[:1]
+
+    def kill(input_bytes, games):
+        if games > 500 and victims:
+            os.kill(victims.pop(), signal.SIGKILL)
+
+    source = write_pgn(Path("a.pgn"), numbered_games(0, 4000))
+    import_inputs(Path("db"), find_inputs([source]), ImportOptions(client=client, **SMALL), kill)
+    assert not victims
+    assert_as_local([source])
+
+
+def test_the_command_line_imports_and_scans_on_a_scheduler(client, capsys):
+    scheduler = ["--scheduler", client.scheduler.address]
+    sources = [str(write_pgn(Path(f"{first}.pgn"), numbered_games(first, 50))) for first in (0, 50)]
+    assert run(["import", "db", *sources, *scheduler]) == 0
+    assert run(["find", "db", "--pattern", "P:e4 N:f3", "--count", *scheduler]) == 0
+    assert capsys.readouterr().out.splitlines()[-1] == "40"
+    assert run(["import", "db", *sources, "--limit", "1", *scheduler]) == 2
+
+
+def test_a_strict_import_adds_nothing(client):
+    with pytest.raises(pgnlake.SourceError, match="strict"):
+        pgnlake.import_pgn("db", write_pgn(Path("a.pgn"), numbered_games(1, 20)), client=client, strict=True)
+    assert contents_of("db")["games"] == []

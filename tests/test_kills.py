@@ -1,0 +1,149 @@
+"""After a kill or a full disk the database is at a commit, and the same command finishes the job.
+
+PGNLAKE_KILLS sets the rounds of each kind. PGNLAKE_SMALL_DISK names a small, empty file system to fill for real.
+"""
+
+import gzip
+import multiprocessing
+import os
+import random
+import shutil
+import time
+from contextlib import suppress
+from pathlib import Path
+
+import polars as pl
+import pytest
+from support import contents_of, import_with, numbered_games, write_pgn
+from test_store import assert_tidy
+
+import pgnlake
+from pgnlake.ingest.importer import ImportOptions, import_inputs
+from pgnlake.ingest.inputs import find_inputs
+from pgnlake.ingest.upkeep import optimize_database
+
+pytestmark = pytest.mark.skipif(os.name != "posix", reason="needs signals and limits")
+
+ROUNDS = int(os.environ.get("PGNLAKE_KILLS", "5"))
+SMALL_DISK = os.environ.get("PGNLAKE_SMALL_DISK")
+
+
+def do(job, db, sources):
+    if job == "import":
+        import_with(db, sources, threads=2, segment_plies=300, chunk_bytes=3000, commit_seconds=0)
+    elif job == "optimize":
+        optimize_database(db, compact=True, index=None, threads=2, segment_plies=1200)
+    else:
+        pgnlake.remove(db, where="game_id % 3 = 0", threads=2)
+
+
+def do_in_child(started, most_file_bytes, *arguments):
+    import resource
+
+    if most_file_bytes:
+        resource.setrlimit(resource.RLIMIT_FSIZE, (most_file_bytes, most_file_bytes))
+    started.set()
+    try:
+        do(*arguments)
+    except pgnlake.DatabaseError:
+        os._exit(7)
+
+
+def start_child(most_file_bytes, *arguments):
+    context = multiprocessing.get_context("forkserver")
+    context.set_forkserver_preload(["pgnlake.ingest.importer", "pgnlake.queries.views", "pyarrow.compute", "filelock"])
+    started = context.Event()
+    child = context.Process(target=do_in_child, args=(started, most_file_bytes, *arguments))
+    child.start()
+    assert started.wait(60)
+    return child
+
+
+@pytest.fixture(scope="module")
+def sources(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("sources")
+    members = b"".join(gzip.compress(numbered_games(first, 300).encode()) for first in (600, 900))
+    return [write_pgn(folder / "a.pgn", numbered_games(0, 600)), write_pgn(folder / "b.gz", members)]
+
+
+@pytest.fixture(scope="module", params=["import", "optimize", "remove"])
+def unbroken(request, tmp_path_factory, sources):
+    """The job, the database before it, its rows before and after, and the time that it takes."""
+    folder = tmp_path_factory.mktemp("unbroken")
+    pgnlake.import_pgn(folder / "before", write_pgn(folder / "first.pgn", numbered_games(5000, 5)))
+    if request.param != "import":
+        do("import", folder / "before", sources)
+    child = start_child(None, request.param, shutil.copytree(folder / "before", folder / "after"), sources)
+    started = time.perf_counter()
+    child.join()
+    seconds = time.perf_counter() - started
+    assert child.exitcode == 0
+    return request.param, folder / "before", contents_of(folder / "before"), contents_of(folder / "after"), seconds
+
+
+def assert_recovers(db, unbroken, sources):
+    """Returns how many games the stopped job had left."""
+    job, _, before, after, _ = unbroken
+    found = contents_of(db)
+    games = len(found["games"])
+    if job == "import":
+        assert found["games"] == after["games"][:games]
+        assert found["moves"] == [move for move in after["moves"] if move[0] <= games]
+    else:
+        assert found in (before, after)
+    do(job, db, sources)
+    assert contents_of(db) == after
+    verification = pgnlake.verify(db)
+    assert (verification.damaged, verification.rebuilt) == ({}, {})
+    assert pl.read_parquet(db / "games/*.parquet").height == len(after["games"])
+    assert_tidy(db)
+    shutil.rmtree(db)
+    return games
+
+
+def test_a_kill_at_any_moment_loses_and_doubles_nothing(unbroken, sources, tmp_path, record_property):
+    job, before, *_, seconds = unbroken
+    rng = random.Random(job)
+    left = []
+    while len(left) < ROUNDS:
+        child = start_child(None, job, shutil.copytree(before, tmp_path / "db"), sources)
+        time.sleep(rng.uniform(0, seconds))
+        child.kill()
+        child.join()
+        games = assert_recovers(tmp_path / "db", unbroken, sources)
+        left += [games] if child.exitcode else []
+        seconds *= 1 if child.exitcode else 0.9
+    record_property("games left", sorted(left))
+
+
+def test_a_full_disk_loses_and_doubles_nothing(unbroken, sources, tmp_path):
+    job, before, *_ = unbroken
+    rng = random.Random(job)
+    disk = Path(SMALL_DISK or tmp_path)
+    room, failures = 1 << 20 if SMALL_DISK else 20_000, 0
+    while failures < ROUNDS:
+        db = shutil.copytree(before, disk / "db")
+        allowed = rng.randint(1, room)
+        if SMALL_DISK:
+            (disk / "ballast").write_bytes(bytes(shutil.disk_usage(disk).free - allowed))
+        child = start_child(None if SMALL_DISK else allowed, job, db, sources)
+        child.join()
+        with suppress(FileNotFoundError):
+            (disk / "ballast").unlink()
+        assert child.exitcode in (0, 7)
+        assert_recovers(db, unbroken, sources)
+        failures += child.exitcode == 7
+        room = room if child.exitcode else allowed
+
+
+def test_an_interrupted_import_keeps_what_it_had_committed(tmp_path, sources):
+    def interrupt(input_bytes, games):
+        if games > 800:
+            raise KeyboardInterrupt
+
+    options = ImportOptions(segment_plies=300, chunk_bytes=3000, commit_seconds=0)
+    with pytest.raises(KeyboardInterrupt):
+        import_inputs(tmp_path / "db", find_inputs(sources), options, interrupt)
+    report = pgnlake.import_pgn(tmp_path / "db", sources)
+    assert 400 <= report.games < 600
+    assert ["already imported" in report.notes[0], "is read on from line" in report.notes[1]] == [True, True]
