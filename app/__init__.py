@@ -1,5 +1,6 @@
 """Index chess games: PGN archives in, Parquet out, SQL and position search on top."""
 
+from ._board import Board, Game, board
 from ._database import Database, Info, open, recipes
 from ._sources import check, import_pgn, read
 from ._upkeep import openings, optimize, remove, verify
@@ -9,11 +10,13 @@ from .store.errors import ClusterError, DatabaseError, Error, OutputError, Query
 __version__ = "0.1.0"
 
 __all__ = [
+    "Board",
     "Change",
     "ClusterError",
     "Database",
     "DatabaseError",
     "Error",
+    "Game",
     "IncompleteImportError",
     "Info",
     "OutputError",
@@ -23,6 +26,7 @@ __all__ = [
     "SourceError",
     "UsageError",
     "Verification",
+    "board",
     "check",
     "import_pgn",
     "open",

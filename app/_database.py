@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from contextlib import AbstractContextManager, ExitStack, nullcontext
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, BinaryIO, Self, Unpack
 
 from ._arguments import Parameters, PathName, Selecting, check_limit, known_notation
+from ._board import Game
 from .store.errors import UsageError
 
 if TYPE_CHECKING:
@@ -19,6 +20,7 @@ if TYPE_CHECKING:
     from .queries.selection import Selection
 
 BOOK_PLIES = 30
+PORT = 8064
 
 
 @dataclass(frozen=True)
@@ -64,6 +66,13 @@ class Database:
 
     def __repr__(self) -> str:
         return f"pgnlake.open({str(self._reader.folder)!r})"
+
+    def _repr_html_(self) -> str:
+        from html import escape
+
+        facts = asdict(self.info()).items()
+        rows = (f"<tr><th>{name}</th><td>{value:{',' * isinstance(value, int)}}</td></tr>" for name, value in facts)
+        return f"<table><caption>{escape(repr(self))}</caption>{''.join(rows)}</table>"
 
     def close(self) -> None:
         self._reader.close()
@@ -187,6 +196,21 @@ class Database:
 
         with self._reader.snapshot() as snapshot, snapshot.connection() as connection:
             return list_duplicates(connection)
+
+    def show(self, game_id: int, ply: int | None = None) -> Game:
+        """A game with its board at `ply`, by default the last. It prints as text, and draws as SVG in a notebook."""
+        from ._game import fetch_game
+
+        check_limit(ply, "ply")
+        return fetch_game(self, game_id, ply)
+
+    def serve(self, *, host: str = "127.0.0.1", port: int = PORT, on_ready: Callable[[str], object] = print) -> None:
+        """Serve the explorer until interrupted. `on_ready` is given its address. Needs the extra `web`."""
+        try:
+            from .web.server import listen
+        except ImportError as error:
+            raise UsageError(f'the explorer needs {error.name}: pip install "pgnlake[web]"') from None
+        listen(self._reader, host, port, on_ready)
 
     def info(self) -> Info:
         """What the database holds, from its manifest alone."""

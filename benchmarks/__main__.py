@@ -11,7 +11,7 @@ from benchmarks.jobs import Job
 from benchmarks.process import Failure
 from benchmarks.race import Outcome, race
 from benchmarks.rows import GROUPS, Group, without_missing_peers
-from benchmarks.workload import Workload
+from benchmarks.workload import Data, NotApplicable, Workload
 
 
 def positive_int(text: str) -> int:
@@ -34,10 +34,19 @@ def parse_arguments(argv: Sequence[str] | None) -> argparse.Namespace:
         "--only", nargs="+", choices=names, default=names, metavar="GROUP", help=f"any of: {', '.join(names)}"
     )
     parser.add_argument("--seed", type=int, default=1, help="picks the positions to search for (default 1)")
-    parser.add_argument("--scratch", type=Path, help="where to write databases (default: a temporary folder)")
+    parser.add_argument("--clocks", type=Path, help="a second PGN file, of games with clocks")
+    parser.add_argument(
+        "--games", type=positive_int, default=3_000_000, help="how many to generate for searches (default 3,000,000)"
+    )
+    parser.add_argument(
+        "--scratch",
+        type=Path,
+        help="a folder that keeps generated games for another run with the same files and options",
+    )
     arguments = parser.parse_args(argv)
-    if not arguments.file.is_file():
-        parser.error(f"{arguments.file} is not a file")
+    for file in filter(None, [arguments.file, arguments.clocks]):
+        if not file.is_file():
+            parser.error(f"{file} is not a file")
     if arguments.scratch and not arguments.scratch.is_dir():
         parser.error(f"{arguments.scratch} is not a folder")
     return arguments
@@ -45,18 +54,23 @@ def parse_arguments(argv: Sequence[str] | None) -> argparse.Namespace:
 
 def run_groups(groups: Sequence[Group], workload: Workload, runs: int) -> bool:
     """Print each group as soon as it is measured, and tell whether every contestant ran properly."""
-    outcomes: dict[Job, Outcome] = {}
+    outcomes: dict[Data, dict[Job, Outcome]] = {data: {} for data in Data}
     failed = False
     for group in groups:
         print(f"measuring {group.name}: {len(group.jobs)} jobs", file=sys.stderr)
+        try:
+            own, known = workload.of(group.data), outcomes[group.data]
+        except NotApplicable as reason:
+            print(f"\n{group.title}\nskipped on {group.data.value}: {reason}", flush=True)
+            continue
         if group.timed:
             # Timings are never reused: both sides of a ratio must have met the same noise.
-            fresh = race(group.jobs, workload, runs)
+            fresh = race(group.jobs, own, runs)
         else:
-            fresh = race([job for job in group.jobs if job not in outcomes], workload, runs=1)
-        outcomes.update(fresh)
+            fresh = race([job for job in group.jobs if job not in known], own, runs=1)
+        known.update(fresh)
         failed |= any(isinstance(outcome, Failure) for outcome in fresh.values())
-        print(f"\n{report.table(group, outcomes, workload.totals)}", flush=True)
+        print(f"\n{report.table(group, known, own.totals)}", flush=True)
     return not failed
 
 
@@ -64,8 +78,10 @@ def main(argv: Sequence[str] | None = None) -> int:
     arguments = parse_arguments(argv)
     groups, missing = without_missing_peers([group for group in GROUPS if group.name in arguments.only])
     try:
-        with tempfile.TemporaryDirectory(prefix="pgnlake-benchmark-", dir=arguments.scratch) as scratch:
-            workload = Workload(arguments.file.resolve(), Path(scratch).resolve(), arguments.seed)
+        with tempfile.TemporaryDirectory(prefix="pgnlake-benchmark-") as temporary:
+            scratch = Path(arguments.scratch or temporary).resolve()
+            clocks = arguments.clocks and arguments.clocks.resolve()
+            workload = Workload(arguments.file.resolve(), scratch, arguments.seed, clocks, arguments.games)
             print(report.header(workload, groups, arguments.runs), flush=True)
             for peer in missing:
                 print(report.skipped(peer), flush=True)

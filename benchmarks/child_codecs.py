@@ -1,4 +1,4 @@
-"""``unpack SOURCE TARGET`` gives any input as plain text; ``pack SOURCE TARGET`` makes a zstd copy."""
+"""``ACTION SOURCE [TARGET]``: unpack any input, pack it with zstd, repeat it to 500 MB, or just drain it."""
 
 import bz2
 import gzip
@@ -27,6 +27,7 @@ OPENERS: dict[bytes, Callable[[Path], BufferedIOBase]] = {
     b"BZh": bz2.BZ2File,
     b"\xfd7zXZ\x00": lzma.LZMAFile,
 }
+REPEATED_BYTES = 500_000_000
 ZIP_MAGIC = b"PK\x03\x04"
 
 
@@ -60,6 +61,20 @@ def pack(source: Path, target: Path) -> None:
         shutil.copyfileobj(plain, packed)
 
 
+def repeat(source: Path, target: Path) -> None:
+    text = source.read_bytes() + b"\n\n"
+    with target.open("wb") as file:
+        while file.tell() < REPEATED_BYTES:
+            file.write(text)
+
+
+def drain(source: Path) -> None:
+    with zstd.ZstdFile(source) as packed:
+        while packed.read1(1 << 17):
+            pass
+
+
+ACTIONS: dict[str, Callable[..., None]] = {"pack": pack, "unpack": unpack, "repeat": repeat, "drain": drain}
+
 if __name__ == "__main__":
-    action, source, target = sys.argv[1:]
-    {"pack": pack, "unpack": unpack}[action](Path(source), Path(target))
+    ACTIONS[sys.argv[1]](*map(Path, sys.argv[2:]))

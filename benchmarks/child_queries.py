@@ -19,6 +19,8 @@ def main(folder: str, method: str, calls: Sequence[str]) -> None:
             answer = query(**keywords)
             seconds = time.perf_counter() - started
             matches = answer if isinstance(answer, int) else len(answer)
+            if method == "explore":
+                matches = sum(answer["games"].to_pylist())
             print(json.dumps({"seconds": seconds, "matches": matches}))
 
 

@@ -1,7 +1,7 @@
 """How each contestant is run. A job on one thread is pinned to one core."""
 
-import json
 import re
+import sys
 import tempfile
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -12,7 +12,7 @@ from benchmarks import peers
 from benchmarks.metrics import Sample
 from benchmarks.peers import Peer, program, scid_script
 from benchmarks.process import PGNLAKE, Command, Failure, Finished, child, run
-from benchmarks.workload import NotApplicable, Positions, Workload, json_lines
+from benchmarks.workload import Data, NotApplicable, Workload, json_lines
 
 # python-chess would take minutes over a file that the others read in seconds.
 PYTHON_CHESS_GAMES = 1_000
@@ -65,16 +65,42 @@ def export() -> Job:
     return Job("export", measure)
 
 
-def position_query(method: str, *, ply: int, **keywords: object) -> Job:
-    """``db.method(fen=..., **keywords)`` for the workload's positions at this ply."""
+def filtered_import() -> Job:
+    """Takes about one game in fifty."""
 
     def measure(workload: Workload) -> Sample:
-        positions = workload.positions(ply)
-        calls = [json.dumps({"fen": fen, **keywords}) for fen in positions.warm_up + positions.timed]
-        return _searches(child("child_queries", workload.database, method, *calls), positions)
+        with _empty_folder(workload) as folder:
+            where = ["--where", "hash(white, black, site, round) % 50 = 0"]
+            return _whole_process(run([*PGNLAKE, "import", folder / "db", workload.zstd, "--compact", *where]))
 
-    arguments = ", ".join(["fen=", *(f"{name}={value!r}" for name, value in keywords.items())])
-    return Job(f"{method}({arguments}), ply {ply}", measure)
+    return Job("import --compact --where, zstd", measure)
+
+
+def decompression() -> Job:
+    return Job(
+        "decompression alone", lambda workload: _whole_process(run(child("child_codecs", "drain", workload.zstd)))
+    )
+
+
+def help_page() -> Job:
+    return Job("--help", lambda workload: _whole_process(run([*PGNLAKE, "--help"])))
+
+
+def find_command() -> Job:
+    def measure(workload: Workload) -> Sample:
+        return _whole_process(run([*PGNLAKE, "find", workload.database, "--fen", workload.positions(10).timed[0].fen]))
+
+    return Job("find --fen", measure)
+
+
+def library_imports() -> Job:
+    command = [sys.executable, "-c", "import duckdb, pyarrow"]
+    return Job("import duckdb, pyarrow", lambda workload: _whole_process(run(command)))
+
+
+def on(data: Data, job: Job) -> Job:
+    """The same job, on games that are made from the files given."""
+    return Job(f"{job.name} ({data.value})", lambda workload: job.measure(workload.of(data)), job.peer)
 
 
 def scid_import(*, pinned: bool) -> Job:
@@ -90,15 +116,6 @@ def scid_import(*, pinned: bool) -> Job:
             return replace(_whole_process(finished), database_bytes=_bytes_under(folder), note=note)
 
     return Job("Scid import, one core" if pinned else "Scid import", measure, peers.SCID)
-
-
-def scid_search(*, ply: int) -> Job:
-    def measure(workload: Workload) -> Sample:
-        positions = workload.positions(ply)
-        fens = positions.warm_up + positions.timed
-        return _searches(scid_script("scid_search.tcl", workload.scid_database, *fens), positions)
-
-    return Job(f"Scid search, ply {ply}", measure, peers.SCID)
 
 
 def pgn_extract() -> Job:
@@ -145,19 +162,6 @@ def python_chess() -> Job:
 
 def _whole_process(finished: Finished) -> Sample:
     return Sample(finished.cpu_seconds, finished.wall_seconds, finished.peak_bytes)
-
-
-def _searches(command: Command, positions: Positions) -> Sample:
-    """The mean time of the searches that follow the warm-up."""
-    searches = json_lines(run(command, pinned=True).stdout)[len(positions.warm_up) :]
-    if len(searches) != len(positions.timed):
-        raise Failure(f"answered {len(searches)} of {len(positions.timed)} searches")
-    matches = [search["matches"] for search in searches]
-    # Every position comes from a game in the file, though a peer may have given up on the odd game.
-    if not any(matches):
-        raise Failure("found none of the positions")
-    note = "matches " + " ".join(map(str, matches))
-    return Sample(wall_seconds=sum(search["seconds"] for search in searches) / len(searches), note=note)
 
 
 def _disagreement(unit: str, theirs: int, ours: int) -> str:

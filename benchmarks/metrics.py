@@ -52,4 +52,5 @@ WALL = Metric(lambda sample: sample.wall_seconds, _pace, timed=True)
 LATENCY = Metric(lambda sample: sample.wall_seconds, _latency, timed=True)
 # A machine needs room for the hungriest run.
 PEAK_MEMORY = Metric(lambda sample: sample.peak_bytes, _memory, timed=False, pick=max)
+SECONDS = Metric(lambda sample: sample.wall_seconds, lambda seconds, totals: f"{seconds:,.2f} s", timed=True)
 SIZE = Metric(lambda sample: sample.database_bytes, _density, timed=False)

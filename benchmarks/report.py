@@ -45,7 +45,8 @@ def table(group: Group, outcomes: Mapping[Job, Outcome], totals: Totals) -> str:
     rows.insert(1, tuple("-" * width for width in widths))
     grid = "\n".join(f"| {' | '.join(map(str.ljust, row, widths))} |" for row in rows)
     notes = "\n".join(f"- {note}" for note in _notes(group, outcomes))
-    return "\n\n".join(filter(None, [group.title, grid, notes]))
+    title = f"{group.title}\non {group.data.value}: {totals.games:,} games, {totals.plies:,} plies"
+    return "\n\n".join(filter(None, [title, grid, notes]))
 
 
 def cells(row: Row, outcomes: Mapping[Job, Outcome], totals: Totals) -> tuple[str, ...]:
@@ -55,9 +56,11 @@ def cells(row: Row, outcomes: Mapping[Job, Outcome], totals: Totals) -> tuple[st
     ratio = theirs / ours if ours and theirs else None
     targets = []
     if row.least_ratio is not None and ratio is not None:
-        targets.append(f"{row.least_ratio:g}x {_verdict(ratio >= row.least_ratio)}")
+        targets.append(f"{row.least_ratio:.2g}x {_verdict(ratio >= row.least_ratio)}")
     if row.ceiling is not None and ours is not None:
-        targets.append(f"{row.metric.show(row.ceiling, totals)} {_verdict(ours <= row.ceiling)}")
+        targets.append(f"{row.metric.show(row.ceiling(totals), totals)} {_verdict(ours <= row.ceiling(totals))}")
+    if row.margin is not None and ours is not None and theirs is not None:
+        targets.append(f"within {row.metric.show(row.margin, totals)} {_verdict(ours <= theirs + row.margin)}")
     return (
         row.ours.name,
         our_text,

@@ -1,23 +1,15 @@
 """What is compared with what. A new comparison is a Row here and, if it needs one, a job."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 
-from benchmarks.jobs import (
-    Job,
-    check,
-    export,
-    import_,
-    pgn_extract,
-    pgn_extract_writing,
-    position_query,
-    python_chess,
-    rust_binding,
-    scid_import,
-    scid_search,
-)
-from benchmarks.metrics import CPU, LATENCY, MIB, PEAK_MEMORY, SIZE, WALL, Metric
+from benchmarks import jobs, searches
+from benchmarks.jobs import Job, check, import_, on, scid_import
+from benchmarks.metrics import CPU, LATENCY, MIB, PEAK_MEMORY, SECONDS, SIZE, WALL, Metric
 from benchmarks.peers import Peer
+from benchmarks.searches import by_player, by_rating, position_query, scid_search
+from benchmarks.workload import Data, Totals
 
 
 @dataclass(frozen=True)
@@ -29,7 +21,9 @@ class Row:
     metric: Metric
     # Targets are set for files of hundreds of megabytes; on small ones start-up dominates.
     least_ratio: float | None = None
-    ceiling: float | None = None
+    ceiling: Callable[[Totals], float] | None = None
+    margin: float | None = None
+    """By how much ours may exceed theirs."""
 
 
 @dataclass(frozen=True)
@@ -39,6 +33,7 @@ class Group:
     name: str
     title: str
     rows: Sequence[Row]
+    data: Data = Data.GIVEN
 
     @property
     def jobs(self) -> list[Job]:
@@ -53,76 +48,153 @@ class Group:
 COMPACT = "--compact"
 SEARCH_PLIES = (10, 40, 100)
 
+MATERIALS = ("KRPvKR", "KQRRP*vKQRRP*")
+
+
+def _reading_groups(data: Data) -> list[Group]:
+    others = [Row(check(threads=1), job, CPU) for job in (jobs.pgn_extract(), jobs.python_chess())]
+    return [
+        Group(
+            "check",
+            "Validation, one core, CPU time",
+            [Row(check(threads=1), jobs.rust_binding(), CPU, least_ratio=5), *(others if data is Data.GIVEN else [])],
+            data,
+        ),
+        Group(
+            "import",
+            "Compact import with its index, one core, CPU time",
+            [Row(import_(COMPACT, threads=1), scid_import(pinned=True), CPU, least_ratio=3)],
+            data,
+        ),
+        Group(
+            "import",
+            "Import in the default layout, unpinned, wall time",
+            [Row(import_(threads=2), scid_import(pinned=False), WALL, least_ratio=1)],
+            data,
+        ),
+        Group(
+            "threads",
+            "Two threads against one on one core, wall time",
+            [
+                Row(job(threads=2), job(threads=1), WALL, least_ratio=1.8)
+                for job in (check, partial(import_, COMPACT), partial(import_, COMPACT, zstd=True), import_)
+            ],
+            data,
+        ),
+        Group(
+            "memory",
+            "Peak resident memory on two threads, highest of the runs",
+            [
+                Row(job, None, PEAK_MEMORY, ceiling=lambda totals: 1024 * MIB)
+                for job in (import_(COMPACT, threads=2), import_(COMPACT, threads=2, zstd=True), import_(threads=2))
+            ],
+            data,
+        ),
+    ]
+
+
+def _search_group(name: str, title: str, rows: Sequence[Row]) -> Group:
+    return Group(name, f"{title}: compact, warm process, one core, mean wall time", rows, Data.GENERATED)
+
+
 GROUPS = (
+    *_reading_groups(Data.GIVEN),
+    *_reading_groups(Data.CLOCKS_REPEATED),
     Group(
-        "check",
-        "Validation, one core, CPU time",
+        "filter",
+        "Taking one game in fifty, wall time",
         [
-            Row(check(threads=1), rust_binding(), CPU, least_ratio=5),
-            Row(check(threads=1), pgn_extract(), CPU),
-            Row(check(threads=1), python_chess(), CPU),
+            Row(jobs.filtered_import(), job, WALL)
+            for job in (jobs.decompression(), import_(COMPACT, threads=2, zstd=True))
         ],
-    ),
-    Group(
-        "import",
-        "Compact import with its index, one core, CPU time",
-        [Row(import_(COMPACT, threads=1), scid_import(pinned=True), CPU, least_ratio=3)],
-    ),
-    Group(
-        "import",
-        "Import in the default layout, unpinned, wall time",
-        [Row(import_(threads=2), scid_import(pinned=False), WALL, least_ratio=1)],
+        Data.CLOCKS_REPEATED,
     ),
     Group(
         "export",
         "Writing PGN from a compact database, one core, CPU time",
-        [Row(export(), pgn_extract_writing(), CPU, least_ratio=5)],
-    ),
-    Group(
-        "threads",
-        "Two threads against one on one core, wall time",
-        [
-            Row(check(threads=2), check(threads=1), WALL, least_ratio=1.8),
-            Row(import_(COMPACT, threads=2), import_(COMPACT, threads=1), WALL, least_ratio=1.8),
-            Row(
-                import_(COMPACT, threads=2, zstd=True),
-                import_(COMPACT, threads=1, zstd=True),
-                WALL,
-                least_ratio=1.8,
-            ),
-            Row(import_(threads=2), import_(threads=1), WALL, least_ratio=1.8),
-        ],
-    ),
-    Group(
-        "memory",
-        "Peak resident memory, highest of the runs (never below the benchmark's own, some 20 MiB)",
-        [
-            Row(import_(COMPACT, threads=1), scid_import(pinned=True), PEAK_MEMORY),
-            Row(import_(COMPACT, threads=1, zstd=True), None, PEAK_MEMORY),
-            Row(import_(threads=1), scid_import(pinned=True), PEAK_MEMORY),
-            Row(import_(COMPACT, threads=2), scid_import(pinned=False), PEAK_MEMORY, ceiling=1024 * MIB),
-            Row(import_(COMPACT, threads=2, zstd=True), None, PEAK_MEMORY, ceiling=1024 * MIB),
-            Row(import_(threads=2), scid_import(pinned=False), PEAK_MEMORY, ceiling=1024 * MIB),
-        ],
+        [Row(jobs.export(), jobs.pgn_extract_writing(), CPU, least_ratio=5)],
     ),
     Group(
         "size",
         "Database size (Scid keeps no position index)",
         [
             Row(import_(threads=2), scid_import(pinned=False), SIZE),
-            Row(import_(COMPACT, threads=2), scid_import(pinned=False), SIZE),
-            Row(import_(COMPACT, "--no-index", threads=2), scid_import(pinned=False), SIZE),
+            Row(import_(COMPACT, threads=2), scid_import(pinned=False), SIZE, ceiling=lambda all_: 12.5 * all_.plies),
+            Row(
+                import_(COMPACT, "--no-index", threads=2),
+                scid_import(pinned=False),
+                SIZE,
+                ceiling=lambda all_: 200 * all_.games,
+            ),
         ],
     ),
     Group(
-        "search",
-        "Position search in a compact database as imported: warm process, one core, mean wall time\n"
-        "(Scid ignores castling and en passant rights, so its matches may differ)",
+        "size",
+        "Database size",
         [
-            Row(query, scid_search(ply=ply), LATENCY, least_ratio=5)
-            for ply in SEARCH_PLIES
-            for query in (position_query("count", ply=ply), position_query("find", ply=ply, limit=20))
+            Row(import_(threads=2), scid_import(pinned=False), SIZE),
+            Row(import_(COMPACT, threads=2), scid_import(pinned=False), SIZE),
+            Row(import_(COMPACT, "--no-index", threads=2), scid_import(pinned=False), SIZE, least_ratio=5),
         ],
+        Data.CLOCKS,
+    ),
+    Group(
+        "start",
+        "Starting the command line, wall time",
+        [
+            Row(jobs.help_page(), None, SECONDS, ceiling=lambda totals: 0.15),
+            Row(jobs.find_command(), jobs.library_imports(), SECONDS, margin=0.15),
+        ],
+    ),
+    Group(
+        "scale",
+        "Ten times the games: wall time, then peak memory",
+        [
+            Row(
+                on(Data.GENERATED, import_(COMPACT, threads=2)),
+                on(Data.GENERATED_TENTH, import_(COMPACT, threads=2)),
+                metric,
+                least_ratio=1 / most,
+            )
+            for metric, most in ((SECONDS, 11), (PEAK_MEMORY, 1.15))
+        ],
+    ),
+    _search_group(
+        "search",
+        "Positions (Scid ignores castling and en passant rights, so its matches may differ)",
+        [
+            Row(query, scid_search(ply=ply), LATENCY, least_ratio=target)
+            for ply in SEARCH_PLIES
+            for query, target in (
+                (position_query("count", ply=ply), 30),
+                (position_query("count", ply=ply, optimized=False), 5),
+                (position_query("find", ply=ply, limit=20), 5),
+            )
+        ],
+    ),
+    _search_group(
+        "explore",
+        "The moves from a position",
+        [
+            Row(position_query("explore", ply=ply), scid_search(ply=ply, tree=True), LATENCY, least_ratio=20)
+            for ply in (0, *SEARCH_PLIES)
+        ]
+        + [
+            Row(
+                position_query("explore", ply=ply, only=only),
+                scid_search(ply=ply, tree=True, only=only),
+                LATENCY,
+                least_ratio=5,
+            )
+            for only in (by_player, by_rating)
+            for ply in (0, *SEARCH_PLIES)
+        ],
+    ),
+    _search_group(
+        "scan",
+        "Material and patterns",
+        [Row(searches.material_count(text), searches.scid_material(text), LATENCY, least_ratio=3) for text in MATERIALS]
+        + [Row(searches.pattern_count(), searches.pgn_extract_pattern(), LATENCY, least_ratio=60)],
     ),
 )
 
@@ -141,7 +213,7 @@ def without_missing_peers(groups: Sequence[Group]) -> tuple[list[Group], list[Pe
             if row.theirs is None or row.theirs.peer not in missing:
                 rows.append(row)
             elif not any(kept.ours == row.ours and kept.metric == row.metric for kept in rows):
-                rows.append(replace(row, theirs=None, least_ratio=None))
+                rows.append(replace(row, theirs=None, least_ratio=None, margin=None))
         return replace(group, rows=rows)
 
     return [runnable(group) for group in groups], missing

@@ -25,5 +25,9 @@ def game_facts(games: pa.RecordBatch) -> NDArray[np.int64]:
     return facts
 
 
+def rating_sums(arrivals: Arrivals) -> NDArray[np.int64]:
+    return (arrivals["facts"] >> 4 & 2**18 - 1).astype(np.int64)
+
+
 def as_arrivals(raw: Any) -> Arrivals:
     return np.frombuffer(raw, ARRIVAL)

@@ -1,31 +1,65 @@
 """The moves played from a position."""
 
+from dataclasses import replace
+
 import numpy as np
 import pyarrow as pa
 
 from pgnlake.ext import arrow, native
+from pgnlake.ext.arrow import GameIds
+from pgnlake.ext.facts import Arrivals, rating_sums
 from pgnlake.store.errors import DatabaseError
 
-from .finding import candidates_at
+from .finding import arrivals_of, filtered_ids, ids_of, list_games
 from .openings import Name
 from .reader import Snapshot
 from .scans import ORTHODOX
 from .selection import Selection
 
 _NO_NAME: Name = None, None
+_MOST_RANKED = 2_000_000
 
 
 def explore_position(snapshot: Snapshot, selection: Selection) -> pa.Table:
+    if selection.scan:
+        return _moves_among(snapshot, selection, ids_of(_matches_at(snapshot, selection)))
+    return _moves_among(snapshot, selection, filtered_ids(snapshot, selection, selection.position))
+
+
+def overview(snapshot: Snapshot, selection: Selection, first: int, games: int) -> tuple[pa.Table, int, pa.Table]:
+    """The moves, how many games there are, and a page of them, from one search. The highest rated come first."""
+    search, position = snapshot.search, selection.position
+    matches = _matches_at(snapshot, selection) if selection.scan else None
+    among = filtered_ids(snapshot, selection, position) if matches is None else ids_of(matches)
+    total = search.count(position) if among is None and search.is_indexed(position) else 0
+    found = search.arrivals(position, among, _MOST_RANKED)
+    if not total:
+        total = len(found) if len(found) < _MOST_RANKED else len(search.arrivals(position, among))
+    ranks = -rating_sums(found) * _MOST_RANKED + np.arange(len(found))
+    best = (
+        np.argpartition(ranks, first + games)[: first + games] if first + games < len(found) else np.arange(len(found))
+    )
+    page = best[np.argsort(ranks[best])][first:]
+    rows = list_games(snapshot, ids_of(found[np.sort(page)])).take(arrow.number_array(page.argsort().argsort()))
+    plies = arrow.number_array((found if matches is None else matches)["ply"][page])
+    return _moves_among(snapshot, selection, among), total, rows.add_column(1, "ply", plies)
+
+
+def _matches_at(snapshot: Snapshot, selection: Selection) -> Arrivals:
+    return arrivals_of(snapshot, selection if selection.has_position else replace(selection, moves=""), None)
+
+
+def _moves_among(snapshot: Snapshot, selection: Selection, among: GameIds | None) -> pa.Table:
     """Games that end in the position have no move, and so no row."""
     position = selection.position
-    tallies = snapshot.search.tallies(position, candidates_at(snapshot, selection)).by_move()
+    tallies = snapshot.search.tallies(position, among).by_move()
     tallies.pop(0, None)
     legal = position.moves(any_drop=True)
     if not tallies.keys() <= legal.keys():
         raise DatabaseError(f"{snapshot.folder} has an index that does not agree with its games; run pgnlake verify")
     codes = sorted(tallies, key=lambda code: (-sum(tallies[code][0]), legal[code][0]))
     results = np.array([tallies[code][0] for code in codes], np.int64).reshape(-1, 4)
-    ratings, rating_sums, years = np.array([tallies[code][1:4] for code in codes], np.int64).reshape(-1, 3).T
+    ratings, sums, years = np.array([tallies[code][1:4] for code in codes], np.int64).reshape(-1, 3).T
     tops = [[game_id for _, game_id in tallies[code][4]] for code in codes]
     finished = results[:, :3].sum(axis=1)
     has_names = bool(snapshot.manifest.openings) and position.variant in ORTHODOX
@@ -41,7 +75,7 @@ def explore_position(snapshot: Snapshot, selection: Selection) -> pa.Table:
         "black_wins": arrow.number_array(results[:, 1]),
         "white_score": arrow.number_array((results[:, 0] + results[:, 2] / 2) / np.maximum(finished, 1), finished > 0),
         "average_elo": arrow.number_array(
-            ((2 * rating_sums + ratings) // np.maximum(2 * ratings, 1)).astype(np.int32), ratings > 0
+            ((2 * sums + ratings) // np.maximum(2 * ratings, 1)).astype(np.int32), ratings > 0
         ),
         "last_year": arrow.number_array(years.astype(np.int32), years > 0),
         "top_games": arrow.list_array(

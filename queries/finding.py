@@ -1,7 +1,5 @@
 """The games that a selection means: their ids, their number, or a list of them."""
 
-from dataclasses import replace
-
 import numpy as np
 import pyarrow as pa
 
@@ -28,8 +26,8 @@ _LISTED = pa.schema(
 
 def find_games(snapshot: Snapshot, selection: Selection, limit: int | None) -> pa.Table:
     if selection.has_position or selection.scan:
-        found = _arrivals(snapshot, selection, limit)
-        game_ids, plies = _ids(found), arrow.number_array(found["ply"])
+        found = arrivals_of(snapshot, selection, limit)
+        game_ids, plies = ids_of(found), arrow.number_array(found["ply"])
     else:
         game_ids = select_ids(snapshot, selection, limit)
         plies = pa.nulls(len(game_ids), pa.int32())
@@ -55,8 +53,8 @@ def count_games(snapshot: Snapshot, selection: Selection) -> int:
 
 def select_ids(snapshot: Snapshot, selection: Selection, limit: int | None) -> GameIds:
     if selection.has_position or selection.scan:
-        return _ids(_arrivals(snapshot, selection, limit))
-    game_ids = _filtered(snapshot, selection, None, limit)
+        return ids_of(arrivals_of(snapshot, selection, limit))
+    game_ids = filtered_ids(snapshot, selection, None, limit)
     return (_meeting(snapshot, "true", None, limit) if game_ids is None else game_ids)[:limit]
 
 
@@ -66,34 +64,26 @@ def ids_from_sources(snapshot: Snapshot, where: str, sources: set[str] | None) -
     return _meeting(snapshot, f"(\n{where}\n) AND " + (f"source IN ({literals})" if sources else "true"), None, None)
 
 
-def candidates_at(snapshot: Snapshot, selection: Selection) -> GameIds | None:
-    """Games, or None for all, among which those that reach the position are the ones meant."""
-    if selection.scan:
-        at_position = replace(selection, moves="") if not selection.has_position else selection
-        return select_ids(snapshot, at_position, None)
-    return _filtered(snapshot, selection, selection.position, None)
-
-
-def _arrivals(snapshot: Snapshot, selection: Selection, limit: int | None) -> Arrivals:
+def arrivals_of(snapshot: Snapshot, selection: Selection, limit: int | None) -> Arrivals:
     """Where the games reach the position or, if there is a scan, where they match that."""
     scan = selection.scan
     position = selection.position if selection.has_position else None
-    among = _filtered(snapshot, selection, position, None)
+    among = filtered_ids(snapshot, selection, position)
     if position:
         found = snapshot.search.arrivals(position, among, None if scan else limit)
-        among = _ids(found)
+        among = ids_of(found)
     if scan:
         with cluster_client(selection.scheduler, selection.client) as client:
             found = snapshot.search.matches(scan, among, limit, thread_count(selection.threads), client)
     return found
 
 
-def _ids(arrivals: Arrivals) -> GameIds:
+def ids_of(arrivals: Arrivals) -> GameIds:
     return np.ascontiguousarray(arrivals["game_id"])
 
 
-def _filtered(
-    snapshot: Snapshot, selection: Selection, position: native.Position | None, limit: int | None
+def filtered_ids(
+    snapshot: Snapshot, selection: Selection, position: native.Position | None, limit: int | None = None
 ) -> GameIds | None:
     """The games of the player that meet the condition, or None for all. Those that miss `position` may be left out."""
     condition = selection.condition(has_position=position is not None)
@@ -101,7 +91,7 @@ def _filtered(
         return None
     among = None
     if position and snapshot.search.is_indexed(position) and snapshot.search.count(position) <= _FEW_GAMES:
-        among = _ids(snapshot.search.arrivals(position))
+        among = ids_of(snapshot.search.arrivals(position))
     if selection.player is not None:
         from .players import games_of
 

@@ -8,11 +8,11 @@ from typing import Any, BinaryIO
 import click
 
 import pgnlake
-from pgnlake._database import BOOK_PLIES
+from pgnlake._database import BOOK_PLIES, PORT
 
 from . import options
 from .output import Output
-from .terminal import counted
+from .terminal import counted, printable
 
 
 def _list_recipes(context: click.Context, parameter: click.Parameter, is_wanted: bool) -> None:
@@ -181,17 +181,41 @@ def duplicates(db: str, limit: int | None, format_: str | None, path: Path | Non
 @click.argument("db")
 @click.argument("game_id", type=click.IntRange(1, 2**63 - 1))
 @click.option("--ply", type=click.IntRange(0, 2**31 - 1), metavar="N", help="The board to draw. Default: the last.")
-def show(db: str, game_id: int, ply: int | None) -> None:
-    """Print a game's tags, its moves and a board.
+@click.option("--format", "format_", type=click.Choice(["text", "svg"]), help="Default: by -o's suffix, else text.")
+@options.output_path()
+def show(db: str, game_id: int, ply: int | None, format_: str | None, path: Path | None) -> None:
+    """Print a game's tags, its moves and a board; or draw the board as SVG.
 
     \b
     Example:
-      pgnlake show masters 1 --ply 20
+      pgnlake show masters 1 --ply 20 -o diagram.svg
     """
-    from .game_text import describe_game
-
     with pgnlake.open(db) as database:
-        click.echo(describe_game(database, game_id, ply))
+        game = database.show(game_id, ply)
+    is_svg = format_ == "svg" or (format_ is None and path is not None and path.suffix.lower() == ".svg")
+    text = game.svg() if is_svg else "\n".join(map(printable, str(game).split("\n")))
+    if text is None:
+        raise pgnlake.QueryError(f"game {game_id} has no position to draw")
+    if path is None:
+        click.echo(text)
+        return
+    with Output.choose("text", path, False, None).open() as file:
+        file.write(f"{text}\n".encode())
+
+
+@click.command()
+@click.argument("db")
+@click.option("--port", type=click.IntRange(0, 65535), default=PORT, metavar="N", help=f"Default: {PORT}; 0 is any.")
+@click.option("--host", default="127.0.0.1", metavar="ADDRESS", help="Listen here, and not just for this machine.")
+def serve(db: str, port: int, host: str) -> None:
+    """Explore the games on a board, in a browser. Nothing in DB can be changed from there.
+
+    \b
+    Example:
+      pgnlake serve masters
+    """
+    with pgnlake.open(db) as database:
+        database.serve(host=host, port=port, on_ready=lambda url: click.echo(f"Serving {db} at {url} until Ctrl-C"))
 
 
 @click.command()

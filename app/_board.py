@@ -1,0 +1,134 @@
+"""Positions and games that draw themselves, as text or, in a notebook, as SVG."""
+
+import html
+import re
+import textwrap
+from dataclasses import dataclass
+from functools import cache
+
+_SQUARE = 45
+_BAND = 24
+_POCKET = 32
+_LOOKS = {True: 'fill="#fdfdfb" color="#1a1f23"', False: 'fill="#2f363c" color="#c9d2d7"'}
+
+
+@dataclass(frozen=True)
+class Board:
+    fen: str
+    last_move: str | None = None
+    """In UCI."""
+
+    def __str__(self) -> str:
+        rows = (f"{8 - row}  {' '.join(rank)}" for row, rank in enumerate(self._ranks()))
+        return "\n".join([*rows, "   a b c d e f g h"])
+
+    def svg(self, top: str = "", bottom: str = "") -> str:
+        """A whole SVG document, with a caption above and below if they are given."""
+        pockets = re.search(r"\[(\w*)\]", self.fen)
+        black, white = (
+            [letter for letter in pockets[1] if case(letter)] if pockets else None
+            for case in (str.islower, str.isupper)
+        )
+        layers = [_caption(top), _pocket(black), (self._squares(), 8 * _SQUARE), _pocket(white), _caption(bottom)]
+        body, height = "", 0
+        for drawing, size in layers:
+            body += f'<g transform="translate(0 {height})">{drawing}</g>' if size else ""
+            height += size
+        frame = f'width="{8 * _SQUARE}" height="{height}" viewBox="0 0 {8 * _SQUARE} {height}" font-family="sans-serif"'
+        title = f"<title>{html.escape(self.fen)}</title>"
+        return f'<svg xmlns="http://www.w3.org/2000/svg" {frame}>{title}<defs>{_symbols()}</defs>{body}</svg>'
+
+    def _repr_svg_(self) -> str:
+        return self.svg()
+
+    def _ranks(self) -> list[str]:
+        placement = re.split(r"[ \[]", self.fen)[0].replace("~", "")
+        return re.sub(r"\d", lambda empty: "." * int(empty[0]), placement).split("/")
+
+    def _squares(self) -> str:
+        parts = []
+        for row, rank in enumerate(self._ranks()):
+            for file, letter in enumerate(rank):
+                x, y, name = _SQUARE * file, _SQUARE * row, f"{'abcdefgh'[file]}{8 - row}"
+                shades = ("#e9e0ac", "#adb58a") if name in (self.last_move or "") else ("#e3ebee", "#7fa3b5")
+                parts.append(f'<path d="M{x} {y}h{_SQUARE}v{_SQUARE}H{x}z" fill="{shades[(row + file) % 2]}"/>')
+                parts += [f'<text x="{x + 2}" y="{y + 9}" font-size="8">{name[1]}</text>'] * (file == 0)
+                parts += [f'<text x="{x + 38}" y="{y + 43}" font-size="8">{name[0]}</text>'] * (row == 7)
+                parts += [_piece(letter, x, y, _SQUARE)] * (letter != ".")
+        return "".join(parts)
+
+
+@dataclass(frozen=True)
+class Game:
+    """One game, at one of its plies."""
+
+    game_id: int
+    tags: list[tuple[str, str]]
+    white: str | None
+    black: str | None
+    movetext: str
+    """The main line, and the result."""
+    problems: list[str]
+    ply: int
+    board: Board | None
+    """None if its variant is unknown or its FEN is bad."""
+
+    def __str__(self) -> str:
+        tags = ((name, value.replace("\\", "\\\\").replace('"', '\\"')) for name, value in self.tags)
+        # Each number stays on the line of its move.
+        lines = textwrap.wrap(self.movetext.replace(". ", "._"), 79, break_on_hyphens=False)
+        sections = [
+            [f'[{name} "{value}"]' for name, value in tags],
+            [line.replace("._", ". ") for line in lines],
+            self.problems,
+            [str(self.board), "", f"Ply {self.ply}: {self.board.fen}"] if self.board else [],
+        ]
+        return "\n\n".join("\n".join(section) for section in sections if section)
+
+    def svg(self) -> str | None:
+        return self.board.svg(self.black or "?", self.white or "?") if self.board else None
+
+    def _repr_svg_(self) -> str | None:
+        return self.svg()
+
+
+def board(fen: str | None = None, *, moves: str | None = None, variant: str | None = None) -> Board:
+    """The position that a FEN gives or that moves lead to, by default the start. Raises QueryError."""
+    from .queries import kernels
+    from .queries.selection import Selection
+
+    selection = Selection(fen=fen, moves=moves, variant=variant)
+    played = kernels.replay("uci", selection.line)[0].as_py()
+    return Board(selection.position.fen, played[-1] if played else None)
+
+
+@cache
+def _symbols() -> str:
+    from importlib import resources
+
+    drawings = resources.files("pgnlake.web").joinpath("static", "pieces.svg").read_text("utf-8")
+    return "".join(re.findall(r"<symbol.*?</symbol>", drawings, re.DOTALL))
+
+
+def _piece(letter: str, x: int, y: int, size: int) -> str:
+    outline = 'stroke="#1a1f23" stroke-width="3" stroke-linecap="round" stroke-linejoin="round"'
+    place = f'x="{x}" y="{y}" width="{size}" height="{size}"'
+    return f'<use href="#piece-{html.escape(letter.lower())}" {place} {outline} {_LOOKS[letter.isupper()]}/>'
+
+
+def _caption(text: str) -> tuple[str, int]:
+    # XML has no way to write most control characters.
+    shown = html.escape(re.sub("[\x00-\x1f\ufffe\uffff]", " ", text[:100]))
+    band = f'<rect width="100%" height="{_BAND}" fill="#f4f6f7"/>'
+    return f'{band}<text x="6" y="17" font-size="14" fill="#1c262c">{shown}</text>', _BAND if text else 0
+
+
+def _pocket(letters: list[str] | None) -> tuple[str, int]:
+    parts = [f'<rect width="100%" height="{_POCKET}" fill="#b4c9d3"/>']
+    for place, letter in enumerate(dict.fromkeys(letters or [])):
+        x = place * (_POCKET + 16)
+        parts += [
+            _piece(letter, x, 0, _POCKET),
+            f'<text x="{x + 28}" y="28" font-size="12">{(letters or []).count(letter)}</text>',
+        ]
+    return "".join(parts), 0 if letters is None else _POCKET

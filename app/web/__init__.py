@@ -1,0 +1,1 @@
+"""The explorer in a browser: one page, and the read-only JSON that it asks for."""

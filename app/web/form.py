@@ -1,0 +1,65 @@
+"""The page's query string as a selection. The page sends no SQL: the condition is made here, from numbers and lists."""
+
+import re
+from collections.abc import Mapping
+
+from pgnlake.queries.selection import Selection
+from pgnlake.store.errors import UsageError
+
+SPEEDS = ("ultrabullet", "bullet", "blitz", "rapid", "classical", "correspondence")
+
+_MOST_CHARACTERS = 8000
+_MOST_PATTERNS = 8
+_BOUNDS = {
+    "min_elo": "white_elo >= {0} AND black_elo >= {0}",
+    "max_elo": "white_elo <= {0} AND black_elo <= {0}",
+    "min_year": "year >= {0}",
+    "max_year": "year <= {0}",
+}
+
+
+def text_in(form: Mapping[str, str], name: str) -> str | None:
+    text = form.get(name, "").strip()
+    if len(text) > _MOST_CHARACTERS:
+        raise UsageError(f"{name} is too long")
+    return text or None
+
+
+def number_in(form: Mapping[str, str], name: str) -> int | None:
+    text = text_in(form, name)
+    if text is not None and not re.fullmatch("[0-9]{1,15}", text):
+        raise UsageError(f"{name} must be a whole number")
+    return None if text is None else int(text)
+
+
+def selection_in(form: Mapping[str, str]) -> Selection:
+    """`moves` go on from `fen`, if there is one."""
+    variant, fen, player = (text_in(form, name) for name in ("variant", "fen", "player"))
+    material = text_in(form, "material")
+    patterns = [each for each in (text_in(form, "pattern") or "").split(";") if each.strip()]
+    if len(patterns) > _MOST_PATTERNS:
+        raise UsageError(f"at most {_MOST_PATTERNS} patterns can follow one another here")
+    moves = text_in(form, "moves") or ""
+    if fen:
+        moves = f'[FEN "{Selection(fen=fen, variant=variant).position.fen}"]\n\n{moves}'
+    is_scan = bool(material or patterns)
+    return Selection(
+        moves=moves,
+        variant=variant,
+        where=_condition(form),
+        player=player,
+        color=text_in(form, "color") if player else None,
+        material=material,
+        pattern=patterns,
+        either_color=is_scan and bool(text_in(form, "either_color")),
+        for_=number_in(form, "for") if is_scan else None,
+    )
+
+
+def _condition(form: Mapping[str, str]) -> str | None:
+    terms = [term.format(number) for name, term in _BOUNDS.items() if (number := number_in(form, name)) is not None]
+    if speed := text_in(form, "speed"):
+        if speed not in SPEEDS:
+            raise UsageError(f"the speeds are {', '.join(SPEEDS)}")
+        terms.append(f"speed = '{speed}'")
+    return " AND ".join(terms) or None
