@@ -12,7 +12,10 @@ HAS_GNU_FLAGS = sys.platform != "win32"
 # GCC stops inlining in a unit this large, and the per-move path depends on it: `cdef inline` must mean it.
 INLINE = "-DCYTHON_INLINE=inline __attribute__((always_inline))"
 FLAGS = ["-O3", "-g1", "-fno-strict-aliasing", "-Wno-sign-compare", INLINE] if HAS_GNU_FLAGS else []
-AVX2_FLAGS = ["-mavx2", "-mbmi", "-mbmi2", "-mpopcnt"]
+SANITIZERS = ["-fsanitize=address,undefined", "-fno-sanitize-recover=all"] if os.environ.get("PGNLAKE_SANITIZE") else []
+if SANITIZERS:
+    FLAGS = ["-O1", "-g1", "-fno-strict-aliasing", "-Wno-sign-compare", *SANITIZERS]
+AVX2_FLAGS = ["-mavx2", "-mbmi", "-mbmi2", "-mlzcnt", "-mpopcnt"]
 DIRECTIVES = {"language_level": 3, "boundscheck": False, "cdivision": True, "auto_pickle": False}
 
 
@@ -23,6 +26,7 @@ def extension(name: str, flags: list[str]) -> Extension:
         include_dirs=["ext"],
         depends=[path.as_posix() for path in Path("ext").glob("*.h")],
         extra_compile_args=FLAGS + flags,
+        extra_link_args=SANITIZERS,
     )
 
 

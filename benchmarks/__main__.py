@@ -8,7 +8,7 @@ from pathlib import Path
 
 from benchmarks import report
 from benchmarks.jobs import Job
-from benchmarks.process import Failure
+from benchmarks.process import Failure, child, run
 from benchmarks.race import Outcome, race
 from benchmarks.rows import GROUPS, Group, without_missing_peers
 from benchmarks.workload import Data, NotApplicable, Workload
@@ -76,6 +76,7 @@ def run_groups(groups: Sequence[Group], workload: Workload, runs: int) -> bool:
 
 def main(argv: Sequence[str] | None = None) -> int:
     arguments = parse_arguments(argv)
+    run(child("child_compile"))
     groups, missing = without_missing_peers([group for group in GROUPS if group.name in arguments.only])
     try:
         with tempfile.TemporaryDirectory(prefix="pgnlake-benchmark-") as temporary:

@@ -3,6 +3,7 @@
 import json
 import re
 from collections.abc import Callable, Sequence
+from pathlib import Path
 
 from benchmarks import peers
 from benchmarks.jobs import Job
@@ -105,13 +106,26 @@ def _describe(ply: int, only: Filter) -> str:
 
 def _our_calls(workload: Workload, optimized: bool, method: str, calls: Sequence[object]) -> Command:
     return child(
-        "child_queries", workload.optimized if optimized else workload.database, method, *map(json.dumps, calls)
+        "child_queries",
+        _cached(workload.optimized if optimized else workload.database),
+        method,
+        *map(json.dumps, calls),
     )
 
 
 def _scid_calls(workload: Workload, calls: list[list[str]]) -> Command:
     scripts = (" ".join(re.sub(r"[^\w/]", r"\\\g<0>", word) for word in call) for call in calls)
-    return scid_script("scid_search.tcl", workload.scid_database, *scripts)
+    return scid_script("scid_search.tcl", _cached(workload.scid_database), *scripts)
+
+
+def _cached(database: Path) -> Path:
+    """Read its files first, so that neither side waits for the disk."""
+    block = bytearray(1 << 20)
+    for path in [*database.glob("*/*"), *database.parent.glob(f"{database.name}.*")]:
+        with path.open("rb", buffering=0) as file:
+            while file.readinto(block):
+                pass
+    return database
 
 
 def _mean(command: Command, warm_up: int, calls: int) -> Sample:

@@ -14,7 +14,7 @@ from benchmarks.peers import scid_script
 from benchmarks.process import PGNLAKE, Failure, child, run
 
 TIMED_POSITIONS = 8
-WARM_UP_POSITIONS = 3
+WARM_UP_POSITIONS = 24
 # Games share their early positions, so more are drawn than are needed.
 DRAWN_GAMES = 100
 

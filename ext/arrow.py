@@ -11,6 +11,8 @@ from numpy.typing import NDArray
 
 from . import native
 
+_FEW_ROWS = 64
+
 GameIds: TypeAlias = NDArray[np.int64]
 """Rising, with none twice."""
 
@@ -46,6 +48,8 @@ def rows_where(table: pa.Table, is_kept: NDArray[np.bool_]) -> pa.Table:
     rows = np.flatnonzero(is_kept)
     if len(rows) == 0 or rows[-1] - rows[0] + 1 == len(rows):
         return table.slice(int(rows[0]) if len(rows) else 0, len(rows))
+    if len(rows) <= _FEW_ROWS:  # `take` would load pyarrow.compute, which is slower than a whole search
+        return pa.concat_tables([table.slice(row, 1) for row in rows.tolist()])
     return table.take(number_array(rows))
 
 

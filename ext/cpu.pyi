@@ -1,1 +1,3 @@
 def has_avx2() -> bool: ...
+def keep_freed_memory() -> None:
+    """Have malloc reuse buffers, not give them back and fault them in again. It affects the whole process."""

@@ -1,4 +1,4 @@
-"""What this processor can run."""
+"""What this processor can run, and how this process uses memory."""
 
 cdef extern from *:
     """
@@ -10,6 +10,22 @@ cdef extern from *:
     #endif
     """
     bint PGNLAKE_HAS_AVX2
+
+
+cdef extern from *:
+    """
+    #ifdef __GLIBC__
+    #include <malloc.h>
+    #define keep_freed_memory_() (mallopt(M_MMAP_THRESHOLD, 32 << 20), mallopt(M_TRIM_THRESHOLD, 256 << 20))
+    #else
+    #define keep_freed_memory_() 0
+    #endif
+    """
+    int keep_freed_memory_()
+
+
+def keep_freed_memory():
+    keep_freed_memory_()
 
 
 def has_avx2():

@@ -17,16 +17,26 @@
 #if defined(__GNUC__)
 #define likely_(condition) __builtin_expect(!!(condition), 1)
 #define unlikely_(condition) __builtin_expect(!!(condition), 0)
-#define prefetch_for_writing(address) __builtin_prefetch(address, 1)
+#define prefetch(address) __builtin_prefetch(address)
 static inline size_t lsb(uint64_t bits) { return (unsigned)__builtin_ctzll(bits); }
 static inline size_t msb(uint64_t bits) { return 63 ^ (unsigned)__builtin_clzll(bits); }
 #else
 #include <intrin.h>
 #define likely_(condition) (condition)
 #define unlikely_(condition) (condition)
-#define prefetch_for_writing(address) ((void)0)
+#define prefetch(address) ((void)0)
 static inline size_t lsb(uint64_t bits) { unsigned long at; _BitScanForward64(&at, bits); return at; }
 static inline size_t msb(uint64_t bits) { unsigned long at; _BitScanReverse64(&at, bits); return at; }
+#endif
+
+/* Reading ahead of a fault in a mapped file would make a cold look-up ten times slower. */
+#if defined(__unix__) || defined(__APPLE__)
+#include <sys/mman.h>
+static inline void expect_scattered_reads(const void *start, size_t size) {
+    posix_madvise((void *)start, size, POSIX_MADV_RANDOM);
+}
+#else
+#define expect_scattered_reads(start, size) ((void)0)
 #endif
 
 #define EACH_BYTE(value) (0x0101010101010101ULL * (uint8_t)(value))
@@ -61,6 +71,18 @@ static inline uint32_t mask_equal(__m256i block, uint8_t value) {
 }
 #endif
 
+/* A bit for each of the 64 bytes at `at` that is `value`. */
+static inline uint64_t mask_of_64(const uint8_t *at, uint8_t value) {
+#ifdef __AVX2__
+    return mask_equal(load256(at), value) | (uint64_t)mask_equal(load256(at + 32), value) << 32;
+#else
+    uint64_t mask = 0;
+    for (int shift = 0; shift < 64; shift += 8)
+        mask |= (bytes_equal(load64(at + shift), value) >> 7) * 0x0102040810204080ULL >> 56 << shift;
+    return mask;
+#endif
+}
+
 /* How many of the 8 bytes at `at` come before a space or a control byte. */
 static inline size_t word_size(const uint8_t *at) {
 #ifdef __AVX2__
@@ -91,6 +113,25 @@ static inline const uint8_t *find_special(const uint8_t *at, const uint8_t *end,
     }
 #endif
     while (at < end && *at != a && *at != b && *at >= ' ' && *at < 0x80) at++;
+    return at;
+}
+
+/* The first of @[{}%()*-/:; or byte that is not printable ASCII; else `end`. */
+static inline const uint8_t *find_punctuation(const uint8_t *at, const uint8_t *end) {
+#ifdef __AVX2__
+    /* A byte is one of them if the rows for its low and its high four bits share a bit. */
+    const __m256i by_low = _mm256_broadcastsi128_si256(_mm_setr_epi8(5, 1, 1, 1, 1, 3, 1, 1, 3, 3, 11, 57, 1, 35, 1, 3));
+    const __m256i by_high = _mm256_broadcastsi128_si256(_mm_setr_epi8(1, 1, 2, 8, 4, 16, 0, 32, 1, 1, 1, 1, 1, 1, 1, 1));
+    const __m256i four_bits = _mm256_set1_epi8(15);
+    for (; end - at >= 32; at += 32) {
+        __m256i block = load256(at);
+        __m256i low = _mm256_shuffle_epi8(by_low, _mm256_and_si256(block, four_bits));
+        __m256i high = _mm256_shuffle_epi8(by_high, _mm256_and_si256(_mm256_srli_epi16(block, 4), four_bits));
+        uint32_t found = ~mask_equal(_mm256_and_si256(low, high), 0);
+        if (found) return at + lsb(found);
+    }
+#endif
+    while (at < end && *at >= ' ' && *at < 0x80 && !memchr("@[{}%()*-/:;", *at, 12)) at++;
     return at;
 }
 

@@ -10,7 +10,8 @@ ctypedef const uint8_t* Cursor
 cdef extern from "intrinsics.h" nogil:
     bint likely "likely_" (bint condition)
     bint unlikely "unlikely_" (bint condition)
-    void prefetch_for_writing(const void* address)  # any address is safe
+    void prefetch(const void* address)  # any address is safe
+    void expect_scattered_reads(const void* start, size_t size)
     size_t lsb(uint64_t bits)  # `bits` must not be 0
     size_t msb(uint64_t bits)  # `bits` must not be 0
     int popcount(uint64_t bits)
@@ -18,7 +19,9 @@ cdef extern from "intrinsics.h" nogil:
     void store64(void* target, uint64_t word)
     uint64_t bytes_below(uint64_t word, uint8_t bound)
     uint64_t bytes_equal(uint64_t word, uint8_t value)
+    uint64_t mask_of_64(Cursor at, uint8_t value)
     size_t word_size(Cursor at)
     Cursor find_special(Cursor at, Cursor end, uint8_t a, uint8_t b)
+    Cursor find_punctuation(Cursor at, Cursor end)
     int64_t count_line_breaks(Cursor at, Cursor stop, Cursor end)
     uint64_t shuffle_bytes(uint64_t low, uint64_t high, uint64_t indexes)

@@ -131,7 +131,13 @@ class RunWriter:
     """Writes one index run, in pieces, and is then ready for the next. After an exception, make a new one."""
 
     def add(
-        self, game_ids: NDArray[np.int64], packed_moves: BorrowedStrings, facts: NDArray[np.int64], *, trusted: bool
+        self,
+        game_ids: NDArray[np.int64],
+        packed_moves: BorrowedStrings,
+        facts: NDArray[np.int64],
+        players: NDArray[np.uint32],
+        *,
+        trusted: bool,
     ) -> None:
         """Ids must rise. Only blobs that come straight from a Batch may be `trusted` to be legal."""
 
@@ -142,21 +148,35 @@ class RunWriter:
         """Write these runs, whose ids must rise, as one."""
 
 class Run:
-    """An index run, read in place. Raises ValueError where it finds damage. Arrivals come as in `facts.ARRIVAL`."""
+    """An index run, read in place. Raises ValueError where it finds damage. Arrivals come as in `facts.ARRIVAL`.
 
-    def __init__(self, data: Buffer) -> None: ...
+    A search may be held to `game_ids`, which must rise, and to `bounds`, as in `facts.Bounds`.
+    """
+
+    def __init__(self, data: Buffer, *, is_mapped_for_search: bool = False) -> None: ...
     def count(self, key: int) -> int: ...
-    def arrivals(self, key: int, game_ids: NDArray[np.int64] | None = None, limit: int | None = None) -> Buffer:
-        """Of the first games that reach the key; only of `game_ids`, which must rise, if they are given."""
-
-    def add_totals(self, tallies: MoveTallies, key: int) -> bool:
-        """False, with nothing added, unless the key is popular enough to have stored totals."""
-
-    def games_with(self, least: bytes, most: bytes, plies: int) -> Buffer:
+    def arrivals(
+        self, key: int, game_ids: NDArray[np.int64] | None = None, bounds: object = None, limit: int | None = None
+    ) -> Buffer: ...
+    def tally(
+        self, tallies: MoveTallies, key: int, game_ids: NDArray[np.int64] | None = None, bounds: object = None
+    ) -> None: ...
+    def games_with(
+        self, least: bytes, most: bytes, plies: int, game_ids: NDArray[np.int64] | None = None, bounds: object = None
+    ) -> Buffer:
         """Standard games that have, for so many plies in a row, counts of each piece within these."""
+
+    def games_of(self, is_black: bool, player: int) -> RawColumn:
+        """The ids of the games in which that side has this key of `player_keys`."""
 
     def digest(self) -> int:
         """Of all that was derived from games. That of a merged run is its parts' sum, modulo 2**64."""
+
+def player_keys(names: BorrowedStrings, fide_ids: NDArray[np.int64], keys: NDArray[np.uint32]) -> None:
+    """Fill `keys` with a hash of each id or, where that is 0, of the name."""
+
+def as_dictionary(texts: BorrowedStrings) -> tuple[RawColumn, RawColumn]:
+    """The indexes and the different values of a column of moves."""
 
 def replay_arrivals(
     game_ids: NDArray[np.int64], packed_moves: BorrowedStrings, facts: NDArray[np.int64], key: int

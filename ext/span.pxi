@@ -123,6 +123,11 @@ cdef inline int64_t read_thousandths(Cursor* at, Cursor end) noexcept nogil:
     return thousandths
 
 
+cdef inline uint64_t first_bytes(uint64_t word, size_t count) noexcept nogil:
+    """`count` is below 8."""
+    return word & (((<uint64_t>1) << (8 * count)) - 1)
+
+
 cdef inline uint8_t byte_flags_as_bits(uint64_t flags) noexcept nogil:
     """Eight bytes that are each 0 or 1, as eight bits."""
     return flags * 0x0102040810204080ULL >> 56

@@ -14,6 +14,9 @@ from .progress import Advance
 from .reading import Reading, Rows, SourceEnd, read_sources
 from .report import Problem, Report
 
+# With no columns to hand over a chunk costs little, and one this small is still in the cache when it is read.
+_CHUNK_BYTES = 1 << 20
+
 
 def check_inputs(
     inputs: Sequence[Input],
@@ -27,11 +30,10 @@ def check_inputs(
     games = plies = 0
     codes: dict[str, Counter[str]] = {"error": Counter(), "warning": Counter()}
     failures = []
+    reading = Reading(False, dialect.notation, chunk_bytes=_CHUNK_BYTES)
     with (
         start_workers(threads) as workers,
-        closing(
-            read_sources(open_afresh(inputs, dialect.encoding), workers, Reading(False, dialect.notation))
-        ) as events,
+        closing(read_sources(open_afresh(inputs, dialect.encoding), workers, reading)) as events,
     ):
         for event in events:
             if isinstance(event, SourceEnd) and event.record.failure:

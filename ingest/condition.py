@@ -1,5 +1,6 @@
 """An import's SQL condition, decided from a skim of each chunk before any move is replayed."""
 
+import re
 import threading
 from typing import Any
 
@@ -26,9 +27,11 @@ _QUERY = """SELECT coalesce((
 class Condition:
     def __init__(self, where: str) -> None:
         self._where = where
+        # Each column that DuckDB is handed costs time, for every chunk.
+        self._columns = [name for name in _COLUMNS if name == "result" or re.search(rf"(?i)\b{name}\b|\*", where)]
         self._threads = threading.local()
         try:
-            self._decide(schemas.GAMES.empty_table())
+            self._decide(pa.Table.from_batches([], schemas.GAMES))
         except QueryError as error:
             columns = ", ".join([*_COLUMNS, "white_score"])
             raise QueryError(f"{error}\nAn import's condition may use only what the tags give: {columns}") from None
@@ -49,7 +52,7 @@ class Condition:
             self._threads.connection.execute("SET TimeZone = 'UTC'")
         try:
             # As a stream, it is read without pyarrow's dataset module, which is slow to load and to call.
-            self._threads.connection.register("skimmed", arrow.Stream(games.select(_COLUMNS)))
+            self._threads.connection.register("skimmed", arrow.Stream(games.select(self._columns)))
             answers = self._threads.connection.sql(_QUERY.format(self._where)).to_arrow_table()
         except duckdb.Error as error:
             raise QueryError(str(error)) from None

@@ -92,12 +92,14 @@ def import_inputs(folder: Path, inputs: Sequence[Input], options: ImportOptions,
 
 
 def _reading_for(options: ImportOptions) -> Reading:
-    condition = None
-    if options.where is not None:
-        from .condition import Condition
+    if options.where is None:
+        return Reading(True, options.dialect.notation, chunk_bytes=options.chunk_bytes)
+    from .condition import Condition
 
-        condition = Condition(options.where)
-    return Reading(True, options.dialect.notation, condition=condition, chunk_bytes=options.chunk_bytes)
+    # A query costs as much as skimming a megabyte or two, so each is given more.
+    return Reading(
+        True, options.dialect.notation, condition=Condition(options.where), chunk_bytes=3 * options.chunk_bytes
+    )
 
 
 def _layout_is_compact(transaction: Transaction, options: ImportOptions) -> bool:

@@ -19,6 +19,8 @@ class _Layout:
     """Stored as differences."""
     unique: tuple[str, ...] = ()
     """Seldom repeated, so a dictionary would only cost time."""
+    bulky: tuple[str, ...] = ()
+    """Compressed with Snappy, since zstd on these alone would be a third of an import's time."""
     with_statistics: tuple[str, ...] = ("game_id",)
     """Worth the cost of a minimum and maximum, with which a filter skips row groups."""
 
@@ -31,7 +33,7 @@ _LAYOUTS = {
         unique=("packed_moves", "packed_readings"),
         with_statistics=("game_id", "date", "year", "played_at", "white_elo", "black_elo", "complete"),
     ),
-    "moves": _Layout(group_rows=1 << 18, rising=("game_id", "ply", "move_number"), unique=("fen",)),
+    "moves": _Layout(group_rows=1 << 18, rising=("game_id", "ply", "move_number"), unique=("fen",), bulky=("fen",)),
     "variations": _Layout(group_rows=1 << 14, unique=("packed_moves",)),
     "comments": _Layout(group_rows=1 << 17),
     "nags": _Layout(group_rows=1 << 17),
@@ -45,11 +47,12 @@ def write_parquet(path: Path, table: str, parts: Iterable[pa.Table]) -> None:
     layout = _LAYOUTS[table]
     schema = schemas.TABLES[table]
     options: dict[str, Any] = {
-        "compression": "zstd",
-        "compression_level": 1,
+        "compression": {name: "snappy" if name in layout.bulky else "zstd" for name in schema.names},
+        "compression_level": {name: 1 for name in schema.names if name not in layout.bulky},
         "use_dictionary": [name for name in schema.names if name not in layout.rising + layout.unique],
         "column_encoding": dict.fromkeys(layout.rising, "DELTA_BINARY_PACKED"),
         "write_statistics": list(layout.with_statistics),
+        "write_batch_size": 1 << 13,
         # With Arrow's schema in the file, Polars and pandas would see labels as categoricals.
         "store_schema": False,
     }

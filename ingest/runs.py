@@ -6,10 +6,11 @@ from functools import partial
 from itertools import count
 from pathlib import Path
 
+import numpy as np
 import pyarrow as pa
 
 from pgnlake.ext import arrow, native
-from pgnlake.ext.facts import FACT_COLUMNS, game_facts
+from pgnlake.ext.facts import FACT_COLUMNS, PLAYER_COLUMNS, game_facts, player_keys
 from pgnlake.store.checksums import require_sound
 from pgnlake.store.files import TableFile, blaming
 from pgnlake.store.manifest import INDEX, IndexRun, Segment
@@ -22,14 +23,17 @@ _PIECES_BETWEEN_RELEASES = 64
 def add_games(writer: native.RunWriter, games: pa.Table, *, trusted: bool) -> None:
     for batch in games.to_batches():
         ids = arrow.borrow_numbers(batch["game_id"])
-        writer.add(ids, arrow.borrow_strings(batch["packed_moves"]), game_facts(batch), trusted=trusted)
+        players = np.stack([player_keys(batch[side], batch[f"{side}_fide_id"]) for side in ("white", "black")])
+        writer.add(ids, arrow.borrow_strings(batch["packed_moves"]), game_facts(batch), players, trusted=trusted)
 
 
 def index_games(path: Path, write: Callable[[bytes], object]) -> None:
     """Write the run of one file of games."""
     writer = native.RunWriter()
     with blaming(path):
-        for games in TableFile(path).groups(["game_id", "packed_moves", *FACT_COLUMNS], labels=["result"]):
+        for games in TableFile(path).groups(
+            ["game_id", "packed_moves", *FACT_COLUMNS, *PLAYER_COLUMNS], labels=["result"]
+        ):
             add_games(writer, games, trusted=False)
     writer.finish(write)
 

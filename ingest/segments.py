@@ -26,6 +26,7 @@ _SEGMENT_BYTES = 64 << 20
 _SEGMENT_BATCHES = 2000  # tiny files cost memory beyond their rows
 _MOVES_FILE_PLIES = 1 << 20  # several files a segment, so that the threads share its largest job
 _MOVES_GROUP_PLIES = 200_000
+_REPLAYED_FROM = ["game_id", "ply_count", "packed_moves", "packed_readings"]
 
 
 class Gatherer:
@@ -147,7 +148,8 @@ def describe_segment(tables: Tables) -> Segment:
 
 def _write_moves(path: Path, games: pa.Table) -> None:
     def row_groups() -> Iterable[pa.Table]:
-        for group in split_by_plies(games, _MOVES_GROUP_PLIES):
-            yield pa.Table.from_batches(map(replay_moves, group.to_batches()), schemas.MOVES)
+        # One batch a group: given a second dictionary, pyarrow stops using any.
+        for group in split_by_plies(games.select(_REPLAYED_FROM), _MOVES_GROUP_PLIES):
+            yield pa.Table.from_batches(map(replay_moves, group.combine_chunks().to_batches()), schemas.MOVES)
 
     write_parquet(path, "moves", row_groups())

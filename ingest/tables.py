@@ -1,7 +1,7 @@
 """What was read, as Arrow batches in the stored schemas."""
 
 from collections.abc import Iterator
-from typing import TypeAlias
+from typing import TYPE_CHECKING, TypeAlias
 
 import numpy as np
 import pyarrow as pa
@@ -11,6 +11,9 @@ from pgnlake.store import schemas
 
 from .reading import SourceEnd
 from .sources import DamageKind
+
+if TYPE_CHECKING:
+    from pgnlake.ext.portable import RawColumn
 
 Batches: TypeAlias = dict[str, pa.RecordBatch]
 """By table, for each table that has rows."""
@@ -57,9 +60,17 @@ def replay_moves(games: pa.RecordBatch) -> pa.RecordBatch:
     wanted = [name for name in schemas.MOVES.names if name not in empty]
     sizes, raw = native.replay(packed_moves, arrow.borrow_strings(readings), wanted)
     ids = np.repeat(arrow.borrow_numbers(games["game_id"]), arrow.borrow_numbers(arrow.to_array(sizes, pa.int64())))
-    columns = arrow.to_arrays(raw, schemas.MOVES) | {"game_id": arrow.number_array(ids)}
+    columns = {name: _as_dictionary(raw.pop(name)) for name in ("san", "uci")}
+    columns |= arrow.to_arrays(raw, schemas.MOVES) | {"game_id": arrow.number_array(ids)}
     columns |= {name: pa.nulls(len(ids), kind) for name, kind in empty.items()}
     return _record_batch(columns, schemas.MOVES)
+
+
+def _as_dictionary(texts: "RawColumn") -> arrow.Array:
+    indexes, words = native.as_dictionary(arrow.borrow_strings(arrow.to_array(texts, schemas.TEXT)))
+    return pa.DictionaryArray.from_arrays(
+        arrow.to_array(indexes, pa.int32()), arrow.to_array(words, schemas.TEXT), safe=False
+    )
 
 
 def split_by_plies(games: pa.Table, most_plies: int) -> Iterator[pa.Table]:

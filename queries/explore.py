@@ -6,14 +6,14 @@ import numpy as np
 import pyarrow as pa
 
 from pgnlake.ext import arrow, native
-from pgnlake.ext.arrow import GameIds
 from pgnlake.ext.facts import Arrivals, rating_sums
 from pgnlake.store.errors import DatabaseError
 
-from .finding import arrivals_of, filtered_ids, ids_of, list_games
+from .finding import arrivals_of, ids_of, list_games, narrowed
 from .openings import Name
 from .reader import Snapshot
 from .scans import ORTHODOX
+from .search import ALL, Among
 from .selection import Selection
 
 _NO_NAME: Name = None, None
@@ -22,16 +22,16 @@ _MOST_RANKED = 2_000_000
 
 def explore_position(snapshot: Snapshot, selection: Selection) -> pa.Table:
     if selection.scan:
-        return _moves_among(snapshot, selection, ids_of(_matches_at(snapshot, selection)))
-    return _moves_among(snapshot, selection, filtered_ids(snapshot, selection, selection.position))
+        return _moves_among(snapshot, selection, Among(ids_of(_matches_at(snapshot, selection))))
+    return _moves_among(snapshot, selection, narrowed(snapshot, selection, selection.position))
 
 
 def overview(snapshot: Snapshot, selection: Selection, first: int, games: int) -> tuple[pa.Table, int, pa.Table]:
     """The moves, how many games there are, and a page of them, from one search. The highest rated come first."""
     search, position = snapshot.search, selection.position
     matches = _matches_at(snapshot, selection) if selection.scan else None
-    among = filtered_ids(snapshot, selection, position) if matches is None else ids_of(matches)
-    total = search.count(position) if among is None and search.is_indexed(position) else 0
+    among = narrowed(snapshot, selection, position) if matches is None else Among(ids_of(matches))
+    total = search.count(position) if among is ALL and search.is_indexed and not position.is_loose else 0
     found = search.arrivals(position, among, _MOST_RANKED)
     if not total:
         total = len(found) if len(found) < _MOST_RANKED else len(search.arrivals(position, among))
@@ -49,7 +49,7 @@ def _matches_at(snapshot: Snapshot, selection: Selection) -> Arrivals:
     return arrivals_of(snapshot, selection if selection.has_position else replace(selection, moves=""), None)
 
 
-def _moves_among(snapshot: Snapshot, selection: Selection, among: GameIds | None) -> pa.Table:
+def _moves_among(snapshot: Snapshot, selection: Selection, among: Among) -> pa.Table:
     """Games that end in the position have no move, and so no row."""
     position = selection.position
     tallies = snapshot.search.tallies(position, among).by_move()

@@ -10,8 +10,10 @@ from pgnlake.store import schemas
 from pgnlake.store.errors import DatabaseError
 from pgnlake.store.workers import cluster_client, thread_count
 
+from .bounds import bounds_in
 from .game_rows import is_among
 from .reader import Snapshot
+from .search import ALL, Among
 from .selection import Selection
 
 # Up to so many games, a condition is told their ids, by which DuckDB passes over files and row groups.
@@ -35,11 +37,27 @@ def find_games(snapshot: Snapshot, selection: Selection, limit: int | None) -> p
 
 
 def list_games(snapshot: Snapshot, game_ids: GameIds) -> pa.Table:
-    columns = [batch.columns for batch in snapshot.search.games(_LISTED.names[1:], game_ids)]
-    rows = pa.Table.from_batches([pa.RecordBatch.from_arrays(each, schema=_LISTED) for each in columns], _LISTED)
+    if len(game_ids) > _FEW_GAMES:
+        columns = [batch.columns for batch in snapshot.search.games(_LISTED.names[1:], game_ids)]
+        rows = pa.Table.from_batches([pa.RecordBatch.from_arrays(each, schema=_LISTED) for each in columns], _LISTED)
+    else:
+        rows = _list_few(snapshot, game_ids)
     if len(rows) != len(game_ids):
         raise DatabaseError(f"{snapshot.folder} has an index that does not agree with its games; run pgnlake verify")
     return rows
+
+
+def _list_few(snapshot: Snapshot, game_ids: GameIds) -> pa.Table:
+    """Text is left in its dictionaries, since spelling out a whole row group's would take longer than reading it."""
+    texts = tuple(field.name for field in _LISTED if field.type == pa.string())
+    batches = list(snapshot.search.games(_LISTED.names[1:], game_ids, texts))
+    columns = [
+        arrow.string_array([text.as_py() for batch in batches for text in batch[field.name]])
+        if field.name in texts
+        else pa.concat_arrays([pa.nulls(0, field.type), *(batch[field.name] for batch in batches)])
+        for field in _LISTED
+    ]
+    return pa.Table.from_arrays(columns, schema=_LISTED)
 
 
 def count_games(snapshot: Snapshot, selection: Selection) -> int:
@@ -54,7 +72,7 @@ def count_games(snapshot: Snapshot, selection: Selection) -> int:
 def select_ids(snapshot: Snapshot, selection: Selection, limit: int | None) -> GameIds:
     if selection.has_position or selection.scan:
         return ids_of(arrivals_of(snapshot, selection, limit))
-    game_ids = filtered_ids(snapshot, selection, None, limit)
+    game_ids = _filtered_ids(snapshot, selection, limit, has_position=False)
     return (_meeting(snapshot, "true", None, limit) if game_ids is None else game_ids)[:limit]
 
 
@@ -68,10 +86,10 @@ def arrivals_of(snapshot: Snapshot, selection: Selection, limit: int | None) -> 
     """Where the games reach the position or, if there is a scan, where they match that."""
     scan = selection.scan
     position = selection.position if selection.has_position else None
-    among = filtered_ids(snapshot, selection, position)
+    among = narrowed(snapshot, selection, position)
     if position:
         found = snapshot.search.arrivals(position, among, None if scan else limit)
-        among = ids_of(found)
+        among = Among(ids_of(found))
     if scan:
         with cluster_client(selection.scheduler, selection.client) as client:
             found = snapshot.search.matches(scan, among, limit, thread_count(selection.threads), client)
@@ -82,23 +100,40 @@ def ids_of(arrivals: Arrivals) -> GameIds:
     return np.ascontiguousarray(arrivals["game_id"])
 
 
-def filtered_ids(
-    snapshot: Snapshot, selection: Selection, position: native.Position | None, limit: int | None = None
-) -> GameIds | None:
-    """The games of the player that meet the condition, or None for all. Those that miss `position` may be left out."""
+def narrowed(snapshot: Snapshot, selection: Selection, position: native.Position | None) -> Among:
+    """What the player and the condition leave, for a search for the position or, with none, for the scan."""
     condition = selection.condition(has_position=position is not None)
     if condition is None and selection.player is None:
-        return None
-    among = None
-    if position and snapshot.search.is_indexed(position) and snapshot.search.count(position) <= _FEW_GAMES:
-        among = ids_of(snapshot.search.arrivals(position))
+        return ALL
+    search = snapshot.search
+    if not search.is_indexed or (position.is_loose if position else not (selection.scan and selection.scan.has_trails)):
+        return Among(_filtered_ids(snapshot, selection, None, has_position=position is not None))
+    game_ids = None
+    if selection.player is not None:
+        roster = snapshot.roster()
+        keys = roster.keys_of(roster.person(str(selection.player)))
+        if keys is None:
+            return Among(_filtered_ids(snapshot, selection, None, has_position=position is not None))
+        game_ids = search.games_of(keys, [selection.color] if selection.color else ["white", "black"])
+    bounds = bounds_in(selection.where) if selection.where and condition == selection.condition_as_given else None
+    if condition is None or bounds:
+        return Among(game_ids, bounds)
+    if position and (game_ids is not None or search.count(position) <= _FEW_GAMES):
+        game_ids = ids_of(search.arrivals(position, Among(game_ids)))
+    return Among(_meeting(snapshot, condition, game_ids, None))
+
+
+def _filtered_ids(snapshot: Snapshot, selection: Selection, limit: int | None, *, has_position: bool) -> GameIds | None:
+    """By SQL alone: the games of the player that meet the condition, or None for all."""
+    game_ids = None
     if selection.player is not None:
         from .players import games_of
 
         person = snapshot.roster().person(str(selection.player))
         with snapshot.connection() as connection:
-            among = games_of(connection, person, selection.color, _among(among))
-    return among if condition is None else _meeting(snapshot, condition, among, limit)
+            game_ids = games_of(connection, person, selection.color)
+    condition = selection.condition(has_position=has_position)
+    return game_ids if condition is None else _meeting(snapshot, condition, game_ids, limit)
 
 
 def _meeting(snapshot: Snapshot, condition: str, among: GameIds | None, limit: int | None) -> GameIds:

@@ -18,6 +18,7 @@ from . import kernels
 _SQL_TYPES: dict[pa.DataType, str] = {
     schemas.TEXT: "VARCHAR",
     schemas.LABEL: "VARCHAR",
+    schemas.MOVE_TEXT: "VARCHAR",
     schemas.SOURCE: "VARCHAR",
     schemas.BLOB: "BLOB",
     schemas.WHOLE: "INTEGER",

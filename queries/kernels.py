@@ -34,6 +34,8 @@ _ONLY_STORED = ("game_id", "ply", "undo", "variant_fen_before")
 
 REPLAYED_TYPES: dict[str, pa.DataType] = {
     **{field.name: field.type for field in schemas.MOVES if field.name not in _ONLY_STORED},
+    "san": schemas.TEXT,
+    "uci": schemas.TEXT,
     "fen_before": schemas.TEXT,
     "position_fen": schemas.TEXT,
     "material": schemas.TEXT,

@@ -15,7 +15,7 @@ Name = tuple[str | None, str | None]
 
 class Openings:
     def __init__(self, path: Path | None) -> None:
-        self._rows = TableFile(path).read() if path else schemas.OPENINGS.empty_table()
+        self._rows = TableFile(path).read() if path else pa.Table.from_batches([], schemas.OPENINGS)
         with blaming(path or Path()):
             self._table = native.OpeningTable([str(fen) for fen in self._rows["fen"].to_pylist()])
 

@@ -8,7 +8,8 @@ from itertools import combinations
 import duckdb
 import numpy as np
 
-from pgnlake.ext.arrow import GameIds, table_numbers
+from pgnlake.ext.arrow import GameIds, as_one_array, number_array, string_array, table_numbers
+from pgnlake.ext.facts import player_keys
 from pgnlake.store.errors import QueryError
 
 from .names import folded, is_handle, letters_of, may_be_one, may_mean, readings
@@ -49,6 +50,7 @@ class Roster:
         self._names = [str(name) for name in rows["name"].to_pylist()]
         self._fide_ids = table_numbers(rows, "fide_id")
         self._games = table_numbers(rows, "games")
+        self._keys = player_keys(as_one_array(rows["name"]), as_one_array(rows["fide_id"]))
         # All the names' letters as one text, a line each, in which a surname is quick to find.
         self._letters = re.sub(r"[^\w\n]+|_", "", folded("\n".join(self._names))).encode()
         self._line_ends = np.flatnonzero(np.frombuffer(self._letters, np.uint8) == ord("\n"))
@@ -71,6 +73,15 @@ class Roster:
             )
         numbered = self._with_id(max(spelling.fide_id for spelling in people[0]))
         return list(dict.fromkeys([*people[0], *numbered, *self._unnumbered(numbered)]))
+
+    def keys_of(self, person: Person) -> list[int] | None:
+        """By which the index knows them; None in the rare case that someone else shares one."""
+        names = string_array([spelling.name for spelling in person])
+        keys = np.unique(
+            player_keys(names, number_array(np.array([spelling.fide_id for spelling in person], np.int64)))
+        )
+        sharers = {self._spelling(row) for key in keys for row in np.flatnonzero(self._keys == key).tolist()}
+        return keys.tolist() if sharers <= set(person) else None
 
     def _spelling(self, row: int) -> Spelling:
         return Spelling(self._names[row], int(self._fide_ids[row]), int(self._games[row]))
@@ -124,13 +135,13 @@ def _people_among(spellings: list[Spelling]) -> list[Person]:
     return list(people.values())
 
 
-def games_of(connection: duckdb.DuckDBPyConnection, person: Person, color: str | None, condition: str) -> GameIds:
+def games_of(connection: duckdb.DuckDBPyConnection, person: Person, color: str | None) -> GameIds:
     """A scan for each id and each other spelling, since DuckDB is fastest at one column's equality."""
     keys = dict.fromkeys(each.fide_id or each.name for each in person)
     scans = [
-        f"SELECT game_id FROM _stored.games WHERE {condition} AND {side}_fide_id = ${number}"
+        f"SELECT game_id FROM _stored.games WHERE {side}_fide_id = ${number}"
         if isinstance(key, int)
-        else f"SELECT game_id FROM _stored.games WHERE {condition} AND {side} = ${number} AND {side}_fide_id IS NULL"
+        else f"SELECT game_id FROM _stored.games WHERE {side} = ${number} AND {side}_fide_id IS NULL"
         for side in ([color] if color else COLORS)
         for number, key in enumerate(keys, 1)
     ]

@@ -36,6 +36,11 @@ class Scan:
         variants = ORTHODOX if variant is None or variant in ORTHODOX else (variant,)
         return Scan((series, *mirrored), plies, variants, not patterns)
 
+    @property
+    def has_trails(self) -> bool:
+        """Whether an index can answer it without the moves."""
+        return self.is_only_material and self.variants == ORTHODOX
+
     def first_plies(self, packed_moves: arrow.Array, *, trusted: bool) -> NDArray[np.int32]:
         """-1 where there is no match."""
         variants = sum(1 << native.VARIANTS.index(name) for name in self.variants)

@@ -1,25 +1,36 @@
 """Finding the games that reach a position or match a scan: by the index, or by replay where that cannot tell."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import closing
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import product
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import pyarrow as pa
 
 from pgnlake.ext import arrow, native
 from pgnlake.ext.arrow import GameIds
-from pgnlake.ext.facts import ARRIVAL, FACT_COLUMNS, Arrivals, as_arrivals, game_facts
+from pgnlake.ext.facts import ARRIVAL, FACT_COLUMNS, Arrivals, Bounds, as_arrivals, game_facts
 from pgnlake.store.files import TableFile, blaming, map_file
 from pgnlake.store.manifest import Manifest
 from pgnlake.store.workers import cluster_results, start_workers
 
-from .game_rows import games_in, ids_between, is_among
+from .game_rows import games_in, ids_between
 from .patterns import army_bounds
-from .scans import ORTHODOX, Scan, scan_file
+from .scans import Scan, scan_file
+
+
+class Among(NamedTuple):
+    """The games that a search is held to. Bounds are only for a search that the index answers alone."""
+
+    game_ids: GameIds | None = None
+    bounds: Bounds | None = None
+
+
+ALL = Among()
 
 
 @dataclass(frozen=True)
@@ -39,7 +50,7 @@ class _Span:
     @cached_property
     def run(self) -> native.Run:
         assert self.run_path
-        return native.Run(map_file(self.run_path))
+        return native.Run(map_file(self.run_path), is_mapped_for_search=True)
 
     def own(self, game_ids: GameIds | None) -> GameIds | None:
         return ids_between(game_ids, self.files[0].first_game_id, self.files[-1].next_game_id)
@@ -52,7 +63,7 @@ class _Span:
 
 
 class Search:
-    """Counts each game once, at its first arrival, and gives games in order of id. `among` None means all games."""
+    """Counts each game once, at its first arrival, and gives games in order of id."""
 
     def __init__(self, folder: Path, manifest: Manifest) -> None:
         self._spans = [
@@ -74,8 +85,9 @@ class Search:
             for file, game_ids in span.files_with(own):
                 yield from games_in(file, columns, game_ids, labels)
 
-    def is_indexed(self, position: native.Position) -> bool:
-        return not position.is_loose and all(span.run_path for span in self._spans)
+    @cached_property
+    def is_indexed(self) -> bool:
+        return all(span.run_path for span in self._spans)
 
     def count(self, position: native.Position) -> int:
         total = 0
@@ -85,30 +97,34 @@ class Search:
                 with blaming(span.run_path):
                     total += span.run.count(key)
             else:
-                total += sum(map(len, self._arrivals_in(span, position, None, None)))
+                total += sum(map(len, _replayed(span, position, None)))
         return total
 
-    def arrivals(self, position: native.Position, among: GameIds | None = None, limit: int | None = None) -> Arrivals:
-        parts = (
-            part for span, own in self._spans_with(among) for part in self._arrivals_in(span, position, own, limit)
-        )
-        return _first(parts, limit)
+    def arrivals(self, position: native.Position, among: Among = ALL, limit: int | None = None) -> Arrivals:
+        def parts() -> Iterator[Arrivals]:
+            for span, own in self._spans_with(among.game_ids):
+                if span.run_path and not position.is_loose:
+                    with blaming(span.run_path):
+                        yield as_arrivals(span.run.arrivals(position.key, own, among.bounds, limit))
+                else:
+                    yield from _replayed(span, position, own)
 
-    def tallies(self, position: native.Position, among: GameIds | None) -> native.MoveTallies:
+        return _first(parts(), limit)
+
+    def tallies(self, position: native.Position, among: Among) -> native.MoveTallies:
         tallies = native.MoveTallies()
-        for span, own in self._spans_with(among):
-            if own is None and span.run_path and not position.is_loose:
+        for span, own in self._spans_with(among.game_ids):
+            if span.run_path and not position.is_loose:
                 with blaming(span.run_path):
-                    if span.run.add_totals(tallies, position.key):
-                        continue
-            for part in self._arrivals_in(span, position, own, None):
-                tallies.add(part.view(np.uint8).data)
+                    span.run.tally(tallies, position.key, own, among.bounds)
+            else:
+                for part in _replayed(span, position, own):
+                    tallies.add(part.view(np.uint8).data)
         return tallies
 
-    def matches(self, scan: Scan, among: GameIds | None, limit: int | None, threads: int, client: Any) -> Arrivals:
-        has_trails = scan.is_only_material and scan.variants == ORTHODOX
-        spans = list(self._spans_with(among))
-        replayed = [[] if has_trails and span.run_path else list(span.files_with(own)) for span, own in spans]
+    def matches(self, scan: Scan, among: Among, limit: int | None, threads: int, client: Any) -> Arrivals:
+        spans = list(self._spans_with(among.game_ids))
+        replayed = [[] if scan.has_trails and span.run_path else list(span.files_with(own)) for span, own in spans]
         tasks = [(scan, *each) for files in replayed for each in files]
         with start_workers(threads if len(tasks) > 1 else 1) as workers:
             results = cluster_results(client, scan_file, tasks) if client else workers.results(scan_file, tasks)
@@ -116,42 +132,45 @@ class Search:
             def parts() -> Iterator[Arrivals]:
                 for (span, own), files in zip(spans, replayed, strict=True):
                     yield from (next(results) for _ in files)
-                    if has_trails and span.run_path:
+                    if scan.has_trails and span.run_path:
                         with blaming(span.run_path):
-                            yield _by_trails(span.run, scan, own)
+                            yield _by_trails(span.run, scan, Among(own, among.bounds))
 
             with closing(results):
                 return _first(parts(), limit)
 
-    def _spans_with(self, among: GameIds | None) -> Iterator[tuple[_Span, GameIds | None]]:
+    def games_of(self, player_keys: list[int], colors: Sequence[str]) -> GameIds:
+        """Only those that have positions, and only if all are indexed."""
+        found = [np.empty(0, np.int64)]
+        for span, key, color in product(self._spans, player_keys, colors):
+            with blaming(span.run_path or Path()):
+                found.append(arrow.borrow_numbers(arrow.to_array(span.run.games_of(color == "black", key), pa.int64())))
+        return np.unique(np.concatenate(found))
+
+    def _spans_with(self, game_ids: GameIds | None) -> Iterator[tuple[_Span, GameIds | None]]:
         for span in self._spans:
-            own = span.own(among)
+            own = span.own(game_ids)
             if own is None or len(own):
                 yield span, own
 
-    def _arrivals_in(
-        self, span: _Span, position: native.Position, among: GameIds | None, limit: int | None
-    ) -> Iterator[Arrivals]:
-        if span.run_path and not position.is_loose:
-            with blaming(span.run_path):
-                found = span.run.arrivals(position.key, among, limit)
+
+def _replayed(span: _Span, position: native.Position, among: GameIds | None) -> Iterator[Arrivals]:
+    for file, game_ids in span.files_with(among):
+        for games in games_in(file, ["packed_moves", *FACT_COLUMNS], game_ids, ["result"]):
+            ids, packed_moves = arrow.borrow_numbers(games["game_id"]), arrow.borrow_strings(games["packed_moves"])
+            with blaming(file.path):
+                found = native.replay_arrivals(ids, packed_moves, game_facts(games), position.key)
             yield as_arrivals(found)
-            return
-        for file, game_ids in span.files_with(among):
-            for games in games_in(file, ["packed_moves", *FACT_COLUMNS], game_ids, ["result"]):
-                ids, packed_moves = arrow.borrow_numbers(games["game_id"]), arrow.borrow_strings(games["packed_moves"])
-                with blaming(file.path):
-                    found = native.replay_arrivals(ids, packed_moves, game_facts(games), position.key)
-                yield as_arrivals(found)
 
 
-def _by_trails(run: native.Run, scan: Scan, among: GameIds | None) -> Arrivals:
-    parts = [as_arrivals(run.games_with(*army_bounds(material), scan.plies_in_a_row)) for [material] in scan.series]
+def _by_trails(run: native.Run, scan: Scan, among: Among) -> Arrivals:
+    armies = (army_bounds(material) for [material] in scan.series)
+    parts = [as_arrivals(run.games_with(*army, scan.plies_in_a_row, *among)) for army in armies]
+    if len(parts) == 1:
+        return parts[0]
     found = np.concatenate(parts)
-    if len(parts) > 1:
-        found = found[np.lexsort((found["ply"], found["game_id"]))]
-        found = found[np.diff(found["game_id"], prepend=0) > 0]
-    return found if among is None else found[is_among(found["game_id"], among)]
+    found = found[np.lexsort((found["ply"], found["game_id"]))]
+    return found[np.diff(found["game_id"], prepend=0) > 0]
 
 
 def _first(parts: Iterator[Arrivals], limit: int | None) -> Arrivals:

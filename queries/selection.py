@@ -65,10 +65,14 @@ class Selection:
         variant = self._rules() or (self.position.variant if self.has_position else None)
         return Scan.of(self.patterns, self.material, self.either_color, self.for_ or 1, variant)
 
+    @property
+    def condition_as_given(self) -> str:
+        """On a line of its own, it is what an error quotes, and may end with a comment."""
+        return f"(\n{self.where}\n)"
+
     def condition(self, *, has_position: bool) -> str | None:
         """As SQL on `games`. Only standard chess and Chess960 share their positions' keys."""
-        # On a line of its own, the condition is what an error quotes, and may end with a comment.
-        terms = [f"(\n{self.where}\n)"] if self.where else []
+        terms = [self.condition_as_given] if self.where else []
         if self.variant is not None:
             name = native.canonical_variant(self.variant) or self.variant.lower()
             if name in ORTHODOX or not (has_position or self.scan):

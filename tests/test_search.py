@@ -11,6 +11,7 @@ from support import rows, write_pgn
 import pgnlake
 from pgnlake.ingest.importer import ImportOptions, import_inputs
 from pgnlake.ingest.inputs import find_inputs
+from pgnlake.queries.bounds import bounds_in
 
 START = chess.Board()
 SCAN = """
@@ -243,3 +244,29 @@ def test_a_damaged_run_gives_an_error_or_an_answer(run_file):
                 assert len(db.find(START.fen())) >= 0
             answered += 1
     assert 0 < answered < 300
+
+
+@pytest.mark.parametrize(
+    "where",
+    [
+        "white_elo>=2000",
+        "WHITE_ELO between 1500 AND 2500 and white_elo < 2400 AND result = '*'",
+        "white_elo <= 1800 AND white_elo > 1799",
+        "white_elo > 2000 AND white_elo < 1000",
+        "black_elo < 3000",
+        "result = '1-0'",
+    ],
+)
+def test_the_index_decides_a_simple_condition_as_duckdb_does(db, where):
+    assert bounds_in(where)
+    for search in ({"moves": "1. e4"}, {"material": "KA*vKA*"}):
+        assert db.find(where=where, **search) == db.find(where=f"({where})", **search)
+    assert db.explore(where=where) == db.explore(where=f"({where})")
+
+
+@pytest.mark.parametrize(
+    "where",
+    ["year > 1 OR year < 3", "year > 2000.5", "year > 1e3", "year > 1 AND ", "NOT year > 1", "year > 1 + 1", ""],
+)
+def test_any_other_condition_is_left_to_duckdb(where):
+    assert bounds_in(where) is None

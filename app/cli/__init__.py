@@ -1,5 +1,6 @@
 """The command line. It calls the public API and prints."""
 
+import gc
 import io
 import os
 import sys
@@ -41,8 +42,11 @@ def cli() -> None:
 def main() -> None:
     # numpy's linear algebra, which pgnlake never uses, would start a spinning thread on every core.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    gc.set_threshold(100_000)  # loading the libraries makes many objects, and none is garbage
     _ready_streams()
-    sys.exit(run(sys.argv[1:]))
+    status = run(sys.argv[1:])
+    gc.freeze()  # or Python would go through them all several times as it exits
+    sys.exit(status)
 
 
 def _ready_streams() -> None:

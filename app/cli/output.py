@@ -47,7 +47,7 @@ class Output:
     def write(self, rows: pa.RecordBatchReader) -> None:
         import pyarrow as pa
 
-        from . import formats, table
+        from . import table
 
         if self.format == "pgn":
             raise click.UsageError("only games can be written as PGN: use export, or find without --count")
@@ -64,6 +64,8 @@ class Output:
                     err=True,
                 )
             return
+        from . import formats
+
         with self.open() as file:
             if self.format == "csv":
                 formats.write_csv(file, rows.schema, batches, raw=self.raw)

@@ -1,12 +1,11 @@
 """Rows as aligned text."""
 
 import shutil
+from contextlib import suppress
 from typing import BinaryIO
 
 import pyarrow as pa
-from rich.cells import cell_len
 
-from .formats import numbered, select, text_connection
 from .terminal import printable
 
 _GAP = "  "
@@ -23,7 +22,7 @@ def write_table(file: BinaryIO, rows: pa.Table) -> None:
 
 
 def write_aligned(file: BinaryIO, names: list[str], cells: list[list[str]], to_right: list[bool]) -> None:
-    widths = [max(map(cell_len, column)) for column in zip(names, *cells, strict=True)]
+    widths = [max(map(_width, column)) for column in zip(names, *cells, strict=True)]
     is_too_wide = file.isatty() and sum(widths) + len(_GAP) * len(widths) > 2 * shutil.get_terminal_size().columns
     if is_too_wide and cells:
         lines = _records(names, cells)
@@ -34,6 +33,13 @@ def write_aligned(file: BinaryIO, names: list[str], cells: list[list[str]], to_r
 
 
 def _as_text(rows: pa.Table) -> list[list[str]]:
+    if all(pa.types.is_integer(kind) or kind in (pa.string(), pa.date32()) for kind in rows.schema.types):
+        with suppress(OverflowError):  # Python's dates are fewer than DuckDB's, which is slow to load
+            cells = zip(*(column.to_pylist() for column in rows.columns), strict=True)
+            return [["" if cell is None else printable(str(cell)) for cell in row] for row in cells]
+
+    from .formats import numbered, select, text_connection
+
     rows = numbered(rows)
     texts = [
         f"'(' || octet_length({field.name}) || ' bytes)'"
@@ -46,6 +52,14 @@ def _as_text(rows: pa.Table) -> list[list[str]]:
     return [[printable(cell or "") for cell in row] for row in zip(*columns, strict=True)]
 
 
+def _width(text: str) -> int:
+    if text.isascii():
+        return len(text)
+    from rich.cells import cell_len
+
+    return cell_len(text)
+
+
 def _is_number(arrow_type: pa.DataType) -> bool:
     return pa.types.is_integer(arrow_type) or pa.types.is_floating(arrow_type) or pa.types.is_decimal(arrow_type)
 
@@ -53,13 +67,13 @@ def _is_number(arrow_type: pa.DataType) -> bool:
 def _line(cells: list[str], widths: list[int], to_right: list[bool]) -> str:
     padded = []
     for cell, width, is_right in zip(cells, widths, to_right, strict=True):
-        padding = " " * (width - cell_len(cell))
+        padding = " " * (width - _width(cell))
         padded.append(padding + cell if is_right else cell + padding)
     return _GAP.join(padded).rstrip()
 
 
 def _records(names: list[str], cells: list[list[str]]) -> list[str]:
-    widths = [max(map(cell_len, names)), 0]
+    widths = [max(map(_width, names)), 0]
     lines = []
     for row in cells:
         lines += [_line([name, cell], widths, [False, False]) for name, cell in zip(names, row, strict=True)] + [""]

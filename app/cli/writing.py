@@ -1,5 +1,6 @@
 """The commands that take PGN."""
 
+import os
 import shlex
 from typing import Any
 
@@ -42,6 +43,10 @@ def import_(db: str, sources: tuple[str, ...], **keywords: Any) -> None:
     Example:
       pgnlake import masters twic/*.zip --compact
     """
+    from pgnlake.ext import cpu
+
+    cpu.keep_freed_memory()
+    os.environ.setdefault("ARROW_DEFAULT_MEMORY_POOL", "system")  # so that the same goes for its buffers
     try:
         report = pgnlake.import_pgn(db, sources, progress=True, **keywords)
     except pgnlake.IncompleteImportError as error:

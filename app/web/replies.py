@@ -32,7 +32,7 @@ _GAME_QUERIES = {
     "tags": "SELECT name, value FROM tags WHERE game_id = $id ORDER BY seq",
     "moves": "SELECT ply, san, uci, fen, clock, eval_cp, eval_mate FROM moves WHERE game_id = $id ORDER BY ply",
     "variations": "SELECT * EXCLUDE (game_id) FROM variations WHERE game_id = $id ORDER BY variation, ply",
-    "comments": f"SELECT variation, ply, left(text, {_MOST_CHARACTERS + 1}) AS text FROM comments WHERE game_id = $id ORDER BY seq",
+    "comments": "SELECT variation, ply, text FROM comments WHERE game_id = $id ORDER BY seq",
     "nags": "SELECT variation, ply, coalesce(symbol, '$' || nag) AS symbol FROM nags WHERE game_id = $id ORDER BY seq",
     "errors": "SELECT message FROM problems WHERE game_id = $id AND severity = 'error'",
 }

@@ -16,12 +16,27 @@ cdef inline bint is_checkmate(const Board* board) noexcept nogil:
     return is_in_check(board, board.turn) and not has_legal_move(board)
 
 
+cdef bint has_two_returns(const Move* moves, int plies, uint32_t halfmoves) noexcept nogil:
+    """Whether the same squares were occupied at two earlier turns of this side. That spares most games a replay."""
+    cdef Bitboard changed = 0
+    cdef int returns = 0
+    cdef int back
+    cdef Move move
+    for back in range(1, min(<uint32_t>plies, halfmoves) + 1):
+        move = moves[plies - back]
+        changed ^= bit(origin_of(move)) ^ bit(target_of(move))
+        returns += changed == 0 and back % 2 == 0
+    return returns >= 2
+
+
 cdef bint is_third_occurrence(
     const Board* start, const Move* moves, int plies, const Board* last
 ) noexcept nogil:
     # Two returns to a position take four reversible plies even when both sides pass.
     # Pockets can undo any move.
     if last.halfmoves < 4 and not rules_of(last).has_pockets:
+        return False
+    if is_orthodox(last) and not has_two_returns(moves, plies, last.halfmoves):
         return False
     cdef Board board = start[0]
     cdef uint64_t key = search_key(last)

@@ -163,6 +163,13 @@ cdef bint has_legal_move(const Board* board) noexcept nogil:
     """Now, or once a partner has sent a piece."""
     cdef Move moves[MOST_MOVES]
     cdef Board supplied
+    cdef Square king = king_square(board, board.turn)
+    cdef Bitboard flights = EMPTY_BOARD_ATTACKS[KING][king] & ~board.by_color[board.turn]
+    cdef Square flight
+    while flights and is_orthodox(board):  # this is asked after a check, and the king can usually step aside
+        flight = pop_square(&flights)
+        if spares_king(board, king, flight, flight):
+            return True
     if not rules_of(board).has_partner:
         return legal_moves(board, moves, 1) > 0
     supplied = board[0]

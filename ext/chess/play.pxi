@@ -1,5 +1,10 @@
 # Making a move.
 
+cdef Bitboard RIGHTS_ENDED_BY[16]  # by the Piece that moves, beside the rights of its own squares
+RIGHTS_ENDED_BY[piece_of(WHITE, KING)] = home_rank(WHITE)
+RIGHTS_ENDED_BY[piece_of(BLACK, KING)] = home_rank(BLACK)
+
+
 cdef inline void pass_turn(Board* board) noexcept nogil:
     board.fullmoves += board.turn
     board.turn ^= 1
@@ -45,8 +50,8 @@ cdef inline void play_plain(Board* board, Square origin, Square target) noexcept
     board.placement_key ^= PIECE_KEYS[piece][origin] ^ PIECE_KEYS[piece][target] ^ PIECE_KEYS[victim][target]
     board.pieces[origin] = 0
     board.pieces[target] = piece
+    board.castling_rooks &= ~(path | RIGHTS_ENDED_BY[piece])
     # Masks stand in for branches here: which piece moves, and whether it captures, cannot be predicted.
-    board.castling_rooks &= ~(path | home_rank(us) & -<Bitboard>(role_of(piece) == KING))
     board.halfmoves = (board.halfmoves + 1) & (<uint32_t>(is_pawn | (victim != 0)) - 1)
     pass_turn(board)
     rivals &= -<Bitboard>(is_pawn & (origin ^ target == 16))

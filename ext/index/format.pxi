@@ -33,16 +33,26 @@ cdef struct RunFooter:
     char magic[8]
 
 cdef enum:
-    # Where each of a game's facts starts, in one word.
+    # Where each of a game's facts starts, in one word. 0 is an unknown rating or year.
     RESULT_FACT = 0
-    RATINGS_FACT = 2  # how many are known
-    RATING_SUM_FACT = 4
-    YEAR_FACT = 22
-    TRAIL_SIZE_FACT = 36
-    LAST_MEN_FACT = 48
-    LAST_WHITE_PAWNS_FACT = 54
-    LAST_BLACK_PAWNS_FACT = 58
-    FACTS_END = 62
+    WHITE_ELO_FACT = 2
+    BLACK_ELO_FACT = 19
+    YEAR_FACT = 36
+    FACTS_END = 50
+
+cdef enum:
+    # Likewise in the 32 bits that sum up its trail.
+    TRAIL_SIZE = 0
+    LAST_MEN = 12
+    LAST_WHITE_PAWNS = 18
+    LAST_BLACK_PAWNS = 22
+    SUMMARY_END = 26
+
+cdef struct Listing:  # all that a run keeps of a game, but for its entries and its trail
+    int64_t game_id
+    uint64_t facts
+    uint32_t summary
+    uint32_t players[2]  # by colour: a hash of the FIDE id, else of the name
 
 
 cdef inline uint64_t fact(uint64_t facts, int start, int end) noexcept nogil:

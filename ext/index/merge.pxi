@@ -98,7 +98,7 @@ cdef class Merger:
             for game in range(cursor.run.footer.games):
                 if not can_follow(encoder, id_of(cursor.run, game)):
                     raise ValueError(BAD_IDS.decode())
-                list_game(encoder, id_of(cursor.run, game), facts_of(cursor.run, game))
+                list_game(encoder, listing_of(cursor.run, game))
             put_record(&encoder.parts.trails, cursor.run.trails, cursor.run.footer.trail_bytes)
             if not refill(cursor):
                 raise ValueError(BAD_BLOCK.decode())

@@ -13,6 +13,8 @@ cdef struct RunParts:  # blocks of bytes, in the order of the file
     Column fences
     Column totals
     Column facts
+    Column summaries
+    Column players[2]
     Column id_offsets
     Column trails
 
@@ -37,14 +39,18 @@ cdef inline bint can_follow(const RunEncoder* encoder, int64_t game_id) noexcept
     return encoder.last_game_id < game_id and game_id - encoder.first_game_id <= 0xFFFFFFFFLL
 
 
-cdef inline void list_game(RunEncoder* encoder, int64_t game_id, uint64_t facts) noexcept nogil:
+cdef inline void list_game(RunEncoder* encoder, Listing game) noexcept nogil:
     """It must be able to follow."""
+    cdef Color color
     if encoder.games == 0:
-        encoder.first_game_id = game_id
-    cdef uint32_t offset = game_id - encoder.first_game_id
-    put_record(&encoder.parts.facts, &facts, sizeof(facts))
-    put_record(&encoder.parts.id_offsets, &offset, sizeof(offset))
-    encoder.last_game_id = game_id
+        encoder.first_game_id = game.game_id
+    cdef uint32_t offset = game.game_id - encoder.first_game_id
+    put_record(&encoder.parts.facts, &game.facts, sizeof(uint64_t))
+    put_record(&encoder.parts.summaries, &game.summary, sizeof(uint32_t))
+    for color in range(2):
+        put_record(&encoder.parts.players[color], &game.players[color], sizeof(uint32_t))
+    put_record(&encoder.parts.id_offsets, &offset, sizeof(uint32_t))
+    encoder.last_game_id = game.game_id
     encoder.games += 1
 
 

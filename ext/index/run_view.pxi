@@ -8,6 +8,8 @@ cdef struct RunView:
     Cursor fences  # the blocks end here
     Cursor totals
     Cursor facts
+    Cursor summaries
+    Cursor players[2]
     Cursor id_offsets
     Cursor trails
     RunFooter footer
@@ -34,10 +36,26 @@ cdef inline uint64_t facts_of(const RunView* run, uint64_t game) noexcept nogil:
     return load64(run.facts + game * sizeof(uint64_t))
 
 
+cdef inline uint32_t word_at(Cursor words, uint64_t game) noexcept nogil:
+    cdef uint32_t word = 0
+    memcpy(&word, words + game * sizeof(uint32_t), sizeof(uint32_t))
+    return word
+
+
 cdef inline int64_t id_of(const RunView* run, uint64_t game) noexcept nogil:
     if run.footer.id_offsets:
-        game = <uint32_t>load64(run.id_offsets + game * sizeof(uint32_t))
+        game = word_at(run.id_offsets, game)
     return run.footer.first_game_id + game
+
+
+cdef inline Listing listing_of(const RunView* run, uint64_t game) noexcept nogil:
+    cdef Listing listing
+    listing.game_id = id_of(run, game)
+    listing.facts = facts_of(run, game)
+    listing.summary = word_at(run.summaries, game)
+    listing.players[WHITE] = word_at(run.players[WHITE], game)
+    listing.players[BLACK] = word_at(run.players[BLACK], game)
+    return listing
 
 
 cdef bint take_part(Span* data, Cursor* part, uint64_t count, size_t size) noexcept nogil:
@@ -62,6 +80,9 @@ cdef bint open_run(RunView* run, Span data) noexcept nogil:
         and run.footer.id_offsets in (0, run.footer.games)
         and take_part(&data, &run.trails, run.footer.trail_bytes, 1)
         and take_part(&data, &run.id_offsets, run.footer.id_offsets, sizeof(uint32_t))
+        and take_part(&data, &run.players[<int>BLACK], run.footer.games, sizeof(uint32_t))
+        and take_part(&data, &run.players[<int>WHITE], run.footer.games, sizeof(uint32_t))
+        and take_part(&data, &run.summaries, run.footer.games, sizeof(uint32_t))
         and take_part(&data, &run.facts, run.footer.games, sizeof(uint64_t))
         and take_part(&data, &run.totals, run.footer.totals, sizeof(Tally))
         and take_part(&data, &run.fences, run.blocks, sizeof(Fence))
@@ -84,6 +105,18 @@ cdef int read_entries(const RunView* run, uint64_t block, Entry* entries, int si
     cdef uint64_t key = index_key(fence.first_key)
     cdef uint64_t head
     cdef uint32_t last_game = 0
+    cdef unsigned int width = 1 + MOVE_CODE_BITS + widths.ply + widths.game
+    if widths.key_step == 0 and width <= MOST_FIELD_BITS and reader.position + size * width <= reader.size:
+        # A popular key fills whole blocks, in which each entry can be found without the one before.
+        for index in range(size):
+            head = load64(reader.data + (reader.position >> 3)) >> (reader.position & 7) & (bit(width) - 1)
+            reader.position += width
+            entries[index].key = key
+            entries[index].game = head >> (width - widths.game)
+            entries[index].ply = head >> (1 + MOVE_CODE_BITS) & (bit(widths.ply) - 1)
+            entries[index].move = head >> 1 & (TALLY_SLOTS - 1)
+            last_game = max(last_game, entries[index].game)
+        return size if last_game < run.footer.games else -1
     for index in range(size):
         head = read_bits(&reader, 1 + MOVE_CODE_BITS + widths.ply)
         entries[index].move = head >> 1 & (TALLY_SLOTS - 1)

@@ -3,49 +3,6 @@
 cdef enum:
     PIECE_SIZE = 1 << 19  # what is handed to the caller at a time, small enough to stay in the cache
 
-cdef const char* BAD_IDS = b"a run's game ids must rise, and span less than 2**32"
-
-
-cdef const char* add_game(
-    RunEncoder* encoder, Sorter* sorter, Span blob, int64_t game_id, uint64_t facts, bint is_trusted
-) noexcept nogil:
-    """Returns what is wrong, or NULL. A lack of memory shows in the trails."""
-    cdef Column* trails = &encoder.parts.trails
-    cdef PackedGame game
-    cdef Entry entry
-    cdef size_t gap = 0
-    cdef size_t ply, size
-    cdef Move move
-    if not can_follow(encoder, game_id):
-        return BAD_IDS
-    if not unpack(&game, blob) or game.plies > MOST_PLIES:
-        return BAD_MOVES
-    if not reserve_text(trails, trails.text_size + TRAIL_SIZE_BOUND):
-        return NULL
-    cdef uint8_t* trail = begin_trail(trails.text + trails.text_size, &game.board)
-    entry.game = encoder.games
-    for ply in range(game.plies + 1):
-        entry.key = index_key(search_key(&game.board))
-        entry.ply = ply
-        move = next_move(&game) if likely(ply < game.plies) else <Move>NO_MOVE
-        if not is_trusted and ply < game.plies and not is_legal(&game.board, move):
-            return BAD_MOVES
-        entry.move = move_code(move)
-        if unlikely(not add_entry(sorter, entry)):
-            trails.out_of_memory = True
-        if unlikely(ply == game.plies):
-            break
-        if likely(kind_of(move) == PLAIN):
-            trail = extend_trail(trail, &gap, role_of(game.board.pieces[target_of(move)]), NO_ROLE)
-        else:
-            trail = extend_trail(trail, &gap, captured_by(&game.board, move), promotion_of(move))
-        play_unchecked(&game.board, move)
-    trail[0] = (gap + 1) << 3
-    size = trail + 1 - trails.text - trails.text_size if is_orthodox(&game.board) else 0
-    trails.text_size += size
-    list_game(encoder, game_id, fact(facts, 0, TRAIL_SIZE_FACT) | trail_facts(size, &game.board))
-    return NULL
-
 
 cdef class RunWriter:
     cdef Sorter sorter
@@ -63,21 +20,24 @@ cdef class RunWriter:
         release_table(self.parts)
 
     def add(
-        self, const int64_t[::1] game_ids, BorrowedStrings packed_moves not None, const int64_t[::1] facts, *,
-        bint trusted,
+        self, const int64_t[::1] game_ids, BorrowedStrings packed_moves not None, const int64_t[::1] facts,
+        const uint32_t[:, ::1] players, *, bint trusted,
     ):
         cdef const Strings* games = &packed_moves.view
         cdef const char* fault = NULL
+        cdef Listing listing
         cdef size_t row
-        if not <size_t>game_ids.shape[0] == <size_t>facts.shape[0] == games.rows:
+        if not game_ids.shape[0] == facts.shape[0] == players.shape[1] == games.rows or players.shape[0] != 2:
             raise ValueError("the arrays differ in length")
         with nogil:
             for row in range(games.rows):
                 if not fault and is_present(games, row):
-                    fault = add_game(
-                        &self.encoder, &self.sorter, string_at(games, row), game_ids[row], facts[row], trusted
-                    )
+                    listing.game_id, listing.facts = game_ids[row], facts[row]
+                    listing.players[WHITE], listing.players[BLACK] = players[0, row], players[1, row]
+                    fault = add_game(&self.encoder, &self.sorter, string_at(games, row), listing, trusted)
         check_memory(self.parts)
+        if self.sorter.out_of_memory:
+            raise MemoryError()
         if fault:
             raise ValueError(fault.decode())
 

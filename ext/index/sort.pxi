@@ -13,8 +13,8 @@ cdef enum:
     PAGE_ENTRIES = 255
 
 cdef struct Page:
-    Entry entries[PAGE_ENTRIES]
     Page* next
+    Entry entries[PAGE_ENTRIES]
 
 cdef struct Bucket:
     Page* first
@@ -27,6 +27,7 @@ cdef struct Sorter:
     Page* spare  # emptied pages, kept because fresh memory costs more to touch than to sort
     uint8_t* scratch
     size_t scratch_entries
+    bint out_of_memory
 
 
 cdef bint add_page(Sorter* sorter, Bucket* bucket) noexcept nogil:
@@ -46,20 +47,23 @@ cdef bint add_page(Sorter* sorter, Bucket* bucket) noexcept nogil:
     return True
 
 
-cdef inline bint add_entry(Sorter* sorter, Entry entry) noexcept nogil:
-    """False without memory."""
+cdef inline void add_entry(Sorter* sorter, Entry entry) noexcept nogil:
     cdef Bucket* bucket = &sorter.buckets[entry.key >> (64 - BUCKET_BITS)]
     if unlikely(bucket.free == 0) and not add_page(sorter, bucket):
-        return False
+        sorter.out_of_memory = True
+        return
     cdef Entry* slot = &bucket.last.entries[PAGE_ENTRIES - bucket.free]
     slot[0] = entry
-    prefetch_for_writing(<const void*>(<size_t>slot + 64))  # the processor cannot follow so many streams
+    prefetch(<const void*>(<size_t>slot + 64))  # the processor cannot follow so many streams
     bucket.free -= 1
-    return True
 
 
 cdef inline size_t bucket_size(const Bucket* bucket) noexcept nogil:
     return bucket.pages * PAGE_ENTRIES - bucket.free
+
+
+cdef inline size_t entries_on(const Page* page, const Bucket* bucket) noexcept nogil:
+    return PAGE_ENTRIES if page.next else PAGE_ENTRIES - bucket.free
 
 
 cdef void empty_bucket(Sorter* sorter, Bucket* bucket) noexcept nogil:
@@ -137,20 +141,21 @@ cdef const Entry* sort_bucket(Sorter* sorter, const Bucket* bucket) noexcept nog
     cdef Entry* halfway = entries + size
     memset(high, 0, sizeof(high))
     memset(low, 0, sizeof(low))
-    index = 0
     while page:
-        memcpy(entries + index, page.entries, min(<size_t>PAGE_ENTRIES, size - index) * sizeof(Entry))
-        index += PAGE_ENTRIES
+        for index in range(entries_on(page, bucket)):
+            prefetch(<const void*>(<size_t>page.next + index * sizeof(Entry)))
+            high[digit_of(page.entries[index].key, 1)] += 1
+            low[digit_of(page.entries[index].key, 2)] += 1
         page = page.next
-    for index in range(size):
-        high[digit_of(entries[index].key, 1)] += 1
-        low[digit_of(entries[index].key, 2)] += 1
     counts_to_starts(high)
     counts_to_starts(low)
-    for index in range(size):
-        digit = digit_of(entries[index].key, 2)
-        halfway[low[digit]] = entries[index]
-        low[digit] += 1
+    page = bucket.first
+    while page:
+        for index in range(entries_on(page, bucket)):
+            digit = digit_of(page.entries[index].key, 2)
+            halfway[low[digit]] = page.entries[index]
+            low[digit] += 1
+        page = page.next
     for index in range(size):
         digit = digit_of(halfway[index].key, 1)
         entries[high[digit]] = halfway[index]

@@ -52,11 +52,13 @@ cdef inline void rank_game(Tally* tally, uint64_t rank) noexcept nogil:
 
 cdef inline void tally_game(Tallies* tallies, uint32_t move, int64_t game_id, uint64_t facts) noexcept nogil:
     cdef Tally* tally = tally_for(tallies, move)
-    cdef uint64_t rating_sum = fact(facts, RATING_SUM_FACT, YEAR_FACT)
-    tally.results[fact(facts, RESULT_FACT, RATINGS_FACT)] += 1
-    tally.ratings += fact(facts, RATINGS_FACT, RATING_SUM_FACT)
+    cdef uint64_t white_elo = fact(facts, WHITE_ELO_FACT, BLACK_ELO_FACT)
+    cdef uint64_t black_elo = fact(facts, BLACK_ELO_FACT, YEAR_FACT)
+    cdef uint64_t rating_sum = white_elo + black_elo
+    tally.results[fact(facts, RESULT_FACT, WHITE_ELO_FACT)] += 1
+    tally.ratings += (white_elo != 0) + (black_elo != 0)
     tally.rating_sum += rating_sum
-    tally.last_year = max(tally.last_year, <uint32_t>fact(facts, YEAR_FACT, TRAIL_SIZE_FACT))
+    tally.last_year = max(tally.last_year, <uint32_t>fact(facts, YEAR_FACT, FACTS_END))
     rank_game(tally, rating_sum << RANK_ID_BITS | ~game_id & (bit(RANK_ID_BITS) - 1))
 
 

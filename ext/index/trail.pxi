@@ -50,13 +50,13 @@ cdef inline uint8_t* extend_trail(uint8_t* out, size_t* gap, Role captured, Role
     return out
 
 
-cdef inline uint64_t trail_facts(size_t size, const Board* last) noexcept nogil:
+cdef inline uint32_t trail_summary(size_t size, const Board* last) noexcept nogil:
     """Men and pawns never come back, so the last position tells a search which games to pass over."""
     return (
-        <uint64_t>size << TRAIL_SIZE_FACT
-        | <uint64_t>min(popcount(occupied_squares(last)), 63) << LAST_MEN_FACT
-        | <uint64_t>min(popcount(squares_of(last, WHITE, PAWN)), 15) << LAST_WHITE_PAWNS_FACT
-        | <uint64_t>min(popcount(squares_of(last, BLACK, PAWN)), 15) << LAST_BLACK_PAWNS_FACT
+        <uint64_t>size << TRAIL_SIZE
+        | <uint64_t>min(popcount(occupied_squares(last)), 63) << LAST_MEN
+        | <uint64_t>min(popcount(squares_of(last, WHITE, PAWN)), 15) << LAST_WHITE_PAWNS
+        | <uint64_t>min(popcount(squares_of(last, BLACK, PAWN)), 15) << LAST_BLACK_PAWNS
     )
 
 
@@ -68,11 +68,11 @@ cdef inline uint64_t most_men(const ArmyRange* wanted) noexcept nogil:
     return men
 
 
-cdef inline bint may_reach(uint64_t facts, const ArmyRange* wanted, uint64_t men) noexcept nogil:
+cdef inline bint may_reach(uint32_t summary, const ArmyRange* wanted, uint64_t men) noexcept nogil:
     return (
-        (fact(facts, LAST_MEN_FACT, LAST_WHITE_PAWNS_FACT) <= men)
-        & (fact(facts, LAST_WHITE_PAWNS_FACT, LAST_BLACK_PAWNS_FACT) <= wanted.most.counts[WHITE] >> 8 * PAWN & 0xFF)
-        & (fact(facts, LAST_BLACK_PAWNS_FACT, FACTS_END) <= wanted.most.counts[BLACK] >> 8 * PAWN & 0xFF)
+        (fact(summary, LAST_MEN, LAST_WHITE_PAWNS) <= men)
+        & (fact(summary, LAST_WHITE_PAWNS, LAST_BLACK_PAWNS) <= wanted.most.counts[WHITE] >> 8 * PAWN & 0xFF)
+        & (fact(summary, LAST_BLACK_PAWNS, SUMMARY_END) <= wanted.most.counts[BLACK] >> 8 * PAWN & 0xFF)
     )
 
 

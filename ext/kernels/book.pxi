@@ -48,7 +48,7 @@ def book_moves(BorrowedStrings packed_moves not None, const int64_t[::1] facts, 
         with nogil:
             for row in range(games.rows):
                 if is_present(games, row) and not put_book_moves(
-                    &columns, string_at(games, row), fact(facts[row], RESULT_FACT, RATINGS_FACT), plies
+                    &columns, string_at(games, row), fact(facts[row], RESULT_FACT, WHITE_ELO_FACT), plies
                 ):
                     raise ValueError(BAD_MOVES.decode())
         return export_table(table)

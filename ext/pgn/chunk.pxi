@@ -108,6 +108,9 @@ cdef Cursor read_items(Reader* reader, Chunk* chunk) noexcept nogil:
     while at < chunk.stop and chunk.games < chunk.most_games:
         reader.item_game_id = reader.game_id
         problems = reader.rows.problems.code.rows
+        if likely(is_line_break(at[0])) and chunk.text.end - at > LOOKAHEAD + PEEK:
+            at += 1  # counting columns here would go back over the whole of the game's last line
+            continue
         item_end = pass_unwanted(reader, chunk, at)
         if item_end == NULL:
             move_place(&reader.place, at, chunk.text.end)

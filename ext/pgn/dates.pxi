@@ -99,6 +99,8 @@ cdef Date parse_date(Span text) noexcept nogil:
     cdef Cursor at = text.start
     cdef int count = 0
     cdef Date date = make_date(0, 0, 0)
+    if not size_of(text):
+        return date
     memset(parts, 0, sizeof(parts))
     while count < 3 and at < text.end and read_date_part(&at, text.end, &parts[count]):
         count += 1

@@ -1,5 +1,18 @@
 # A game's row: its tags as typed columns, and what is needed to give every tag back as written.
 
+cdef enum:
+    SHORT_COPY = 32
+
+
+cdef inline uint8_t* copy_short(uint8_t* out, Span text, Cursor end) noexcept nogil:
+    """May write SHORT_COPY bytes, which unlike a call to memcpy takes no branch on the size."""
+    if likely(size_of(text) <= SHORT_COPY <= end - text.start):
+        memcpy(out, text.start, SHORT_COPY)
+    else:
+        memcpy(out, text.start, size_of(text))
+    return out + size_of(text)
+
+
 cdef inline void mark_in_column(Reader* reader, int kind, Span text) noexcept nogil:
     """Say that the column gives back `text`. That spares storing the tag only if it is all of its value."""
     cdef HeaderLine* line = reader.header.known[kind]
@@ -11,9 +24,11 @@ cdef void put_text_tag(Column* column, Reader* reader, int kind) noexcept nogil:
     if not size_of(text):
         put_null(column)
         return
-    cdef uint8_t* out = begin_text(column, UTF8_GROWTH * size_of(text))
+    cdef uint8_t* out = begin_text(column, UTF8_GROWTH * size_of(text) + SHORT_COPY)
+    cdef const Tag* tag = &reader.header.known[kind].tag
     if out:
-        end_text(column, write_tag_value(out, &reader.header.known[kind].tag, text))
+        out = copy_short(out, text, reader.tokenizer.end) if likely(tag.is_plain) else write_tag_value(out, tag, text)
+        end_text(column, out)
         mark_in_column(reader, kind, text)
 
 
@@ -33,7 +48,7 @@ cdef void put_dates(GameColumns* games, Reader* reader) noexcept nogil:
     cdef Span utc_text = tag_text(reader, UTC_DATE_TAG)
     cdef Span time_text = tag_text(reader, UTC_TIME_TAG)
     cdef Date local = parse_date(local_text)
-    cdef Date utc = parse_date(utc_text)
+    cdef Date utc = local if same_text(local_text, utc_text) else parse_date(utc_text)
     cdef Date date = local if local.is_whole or (local.year and not utc.is_whole) else utc
     cdef int seconds = parse_time_of_day(time_text) if utc.is_whole else -1
     put_optional(&games.date, date.days, date.is_whole)
@@ -84,12 +99,12 @@ cdef void put_start_fen(Column* column, Reader* reader) noexcept nogil:
         mark_in_column(reader, FEN_TAG, text)
 
 
-cdef void put_tag_lists(GameColumns* games, const Header* header) noexcept nogil:
+cdef void put_tag_lists(GameColumns* games, const Header* header, Cursor end) noexcept nogil:
     """A line a tag in each list. A value's line is empty if a column holds it, else "=" and the text."""
     cdef const HeaderLine* line
     cdef int index
     cdef size_t size = header.lines[header.size - 1].tag.whole.end - header.lines[0].tag.whole.start
-    cdef uint8_t* names = begin_text(&games.tag_names, size)
+    cdef uint8_t* names = begin_text(&games.tag_names, size + SHORT_COPY)
     cdef uint8_t* values = begin_text(&games.tag_values, UTF8_GROWTH * size)
     if names == NULL or values == NULL:
         return
@@ -97,8 +112,7 @@ cdef void put_tag_lists(GameColumns* games, const Header* header) noexcept nogil
         line = &header.lines[index]
         if line.kind == STRAY_LINE:
             continue
-        memcpy(names, line.tag.name.start, size_of(line.tag.name))
-        names = write_text(names + size_of(line.tag.name), b"\n")
+        names = write_text(copy_short(names, line.tag.name, end), b"\n")
         if not line.is_in_column:
             values = write_tag_value(write_text(values, b"="), &line.tag, line.tag.value)
         values = write_text(values, b"\n")
@@ -130,7 +144,7 @@ cdef void put_tags(GameColumns* games, Reader* reader) noexcept nogil:
     if same_text(tag_text(reader, RESULT_TAG), span_of(RESULT_NAMES[<int>reader.game.result])):
         mark_in_column(reader, RESULT_TAG, tag_text(reader, RESULT_TAG))
     if reader.header.size and not reader.skims:
-        put_tag_lists(games, &reader.header)
+        put_tag_lists(games, &reader.header, reader.tokenizer.end)
     else:
         put_null(&games.tag_names)
         put_null(&games.tag_values)

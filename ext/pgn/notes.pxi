@@ -56,5 +56,9 @@ cdef inline void add_comment(Reader* reader, Span token) noexcept nogil:
     cdef Span text = trimmed(span(token.start + 1, token.end - (token.start[0] == c'{')))
     # Only a move that was played has columns for a clock; elsewhere commands stay text.
     cdef int ply = 0 if reader.game.depth else reader.game.ply
-    if not ply or not take_lone_clock(&reader.readings, ply, text):
+    cdef Cursor after
+    if ply and starts_with(text.start, text.end, b"[%eval "):  # Lichess puts this before the clock
+        after = take_command(&reader.readings, ply, text.start, text.end)
+        text.start = skip_blanks(after, text.end) if after else text.start
+    if size_of(text) and not (ply and take_lone_clock(&reader.readings, ply, text)):
         add_comment_text(reader, text, ply)

@@ -3,18 +3,6 @@
 # It must end the game just where replaying would. So it takes only plain movetext, with its result, and leaves
 # anything else to be read in full.
 
-cdef uint8_t IS_PLAIN[256]
-
-
-cdef void init_plain_bytes() noexcept nogil:
-    cdef Cursor at = span_of(b" .0123456789abcdefghKQRBNOx+#=!?$").start
-    while at[0]:
-        IS_PLAIN[at[0]] = True
-        at += 1
-
-
-init_plain_bytes()
-
 
 cdef Cursor skim_result(Reader* reader, Cursor start, Cursor sign) noexcept nogil:
     """The game's end, if the word around `sign` is its result; else NULL."""
@@ -33,22 +21,27 @@ cdef Cursor skim_movetext(Reader* reader, Cursor start) noexcept nogil:
     """The game's end, or NULL."""
     cdef Cursor end = reader.tokenizer.end
     cdef Cursor at = start
+    cdef int64_t depth = 0
     if odd_result_end(reader, start):
         return NULL
     while True:
-        while at < end and IS_PLAIN[at[0]]:
-            at += 1
+        at = find_punctuation(at, end)
         if at == end:
             return NULL
-        if at[0] == c'{':
+        if likely(at[0] == c'{'):
             at = find_special(at + 1, end, c'}', c'{')
+            while at < end and at[0] >= 0x80:
+                at = find_special(at + 1, end, c'}', c'{')
             if not accept(&at, end, b"}"):
                 return NULL
         elif is_line_break(at[0]):
             at += 2 if starts_with(at, end, b"\r\n") else 1
-            if peek(at, end) <= c' ' or (at[0] == c'1' and peek(at + 1, end) not in b"0123456789-/"):
+            if peek(at, end) <= c' ' or at[0] in b".," or (at[0] == c'1' and peek(at + 1, end) not in b"0123456789-/"):
                 return NULL  # the next game may start here
+        elif at[0] == c'(' or (at[0] == c')' and depth):
+            depth += 1 if at[0] == c'(' else -1
+            at += 1
         elif at > start and starts_with(at - 1, end, b"O-O"):
             at += 1
         else:
-            return skim_result(reader, start, at) if at[0] in b"-/*" else <Cursor>NULL
+            return skim_result(reader, start, at) if depth == 0 and at[0] in b"-/*" else <Cursor>NULL

@@ -45,11 +45,6 @@ cdef NameWords TAG_WORDS[TAG_KINDS]
 cdef uint8_t TAG_SLOTS[256]  # an open hash table of kinds
 
 
-cdef inline uint64_t first_bytes(uint64_t word, size_t count) noexcept nogil:
-    """`count` is below 8."""
-    return word & (((<uint64_t>1) << (8 * count)) - 1)
-
-
 cdef inline NameWords name_words(Span name, Cursor end) noexcept nogil:
     """A name of at most 15 bytes, as two words."""
     cdef uint8_t copy[16]

@@ -1,0 +1,113 @@
+# The boundary: an index run, and a sieve for it.
+
+
+cdef Memory export_arrivals(Column* arrivals, bint is_sound):
+    cdef Memory memory = export_records(arrivals)
+    if not is_sound:
+        raise ValueError(BAD_BLOCK.decode())
+    return memory
+
+
+cdef class Run:
+    cdef const uint8_t[::1] data
+    cdef RunView view
+
+    def __cinit__(self, const uint8_t[::1] data not None, *, bint is_mapped_for_search=False):
+        self.data = data
+        if not data.shape[0] or not open_run(&self.view, span(&data[0], &data[0] + data.shape[0])):
+            raise ValueError("it is not an index run")
+        if is_mapped_for_search:
+            expect_scattered_reads(self.view.data, self.view.facts - self.view.data)
+
+    cdef int start_walk(self, Walk* walk, uint64_t key, Sieve* sieve) except -1:
+        cdef int64_t first, end
+        with nogil:
+            first = entries_before(&self.view, index_key(key), False)
+            end = entries_before(&self.view, index_key(key), True)
+        if not 0 <= first <= end:
+            raise ValueError(BAD_BLOCK.decode())
+        walk.run, walk.rank, walk.end, walk.sieve = &self.view, first, end, sieve
+        return 0
+
+    cdef bytearray ready_sieve(self, Sieve* sieve, const int64_t[::1] game_ids, bounds):
+        """Good for as long as what this returns is kept."""
+        cdef bytearray listed = None
+        cdef int index
+        memset(sieve, 0, sizeof(Sieve))
+        if game_ids is not None:
+            listed = bytearray(self.view.footer.games // 8 + 1)
+            sieve.listed = <uint8_t*>listed
+            list_ids(<uint8_t*>sieve.listed, &self.view, &game_ids[0], game_ids.shape[0])
+        if bounds is not None:
+            sieve.has_bounds = True
+            sieve.results = bounds[3]
+            for index in range(3):
+                least, most = bounds[index]
+                sieve.least[index], sieve.spread[index] = least, max(most - least, 0)
+                sieve.results *= least <= most
+        return listed
+
+    def count(self, int64_t key):
+        cdef Walk walk
+        self.start_walk(&walk, key, NULL)
+        return walk.end - walk.rank
+
+    def arrivals(self, int64_t key, game_ids=None, bounds=None, limit=None):
+        cdef Column arrivals
+        cdef Sieve sieve
+        cdef Walk walk
+        cdef bint is_sound
+        self.start_walk(&walk, key, &sieve)
+        _kept = self.ready_sieve(&sieve, game_ids, bounds)
+        cdef uint64_t most = walk.end if limit is None else limit
+        declare_text(&arrivals, b"")
+        with nogil:
+            is_sound = put_arrivals(&arrivals, &walk, most)
+        return export_arrivals(&arrivals, is_sound)
+
+    def tally(self, MoveTallies tallies not None, int64_t key, game_ids=None, bounds=None):
+        cdef Sieve sieve
+        cdef Walk walk
+        cdef bint is_sound
+        if game_ids is None and bounds is None and add_totals(&tallies.tallies, &self.view, index_key(key)):
+            return
+        self.start_walk(&walk, key, &sieve)
+        _kept = self.ready_sieve(&sieve, game_ids, bounds)
+        with nogil:
+            is_sound = tally_arrivals(&tallies.tallies, &walk)
+        if not is_sound:
+            raise ValueError(BAD_BLOCK.decode())
+
+    def games_with(self, bytes least, bytes most, int plies, game_ids=None, bounds=None):
+        cdef ArmyRange army
+        cdef Column arrivals
+        cdef Sieve sieve
+        cdef bint is_sound
+        if not len(least) == len(most) == sizeof(Army):
+            raise ValueError("an army has a byte for each of 16 pieces")
+        memcpy(&army.least, <const char*>least, sizeof(Army))
+        memcpy(&army.most, <const char*>most, sizeof(Army))
+        _kept = self.ready_sieve(&sieve, game_ids, bounds)
+        declare_text(&arrivals, b"")
+        with nogil:
+            is_sound = put_games_with(&arrivals, &self.view, &sieve, &army, plies)
+        return export_arrivals(&arrivals, is_sound)
+
+    def games_of(self, bint is_black, uint32_t player):
+        cdef Column game_ids
+        declare_number(&game_ids, b"game_id", 8)
+        try:
+            with nogil:
+                put_games_of(&game_ids, &self.view, is_black, player)
+            return export_column(&game_ids)
+        finally:
+            release(&game_ids)
+
+    def digest(self):
+        cdef uint64_t digest = 0
+        cdef bint is_sound
+        with nogil:
+            is_sound = add_digest(&digest, &self.view)
+        if not is_sound:
+            raise ValueError(BAD_BLOCK.decode())
+        return digest

@@ -1,0 +1,80 @@
+# Holding a search to some of a run's games: those that are listed, and whose facts lie within bounds.
+
+cdef struct Sieve:
+    const uint8_t* listed  # a bit for each game; NULL if all are
+    bint has_bounds
+    uint32_t results  # a bit for each
+    uint32_t least[3]  # White's rating, Black's, and the year
+    uint32_t spread[3]
+
+
+cdef inline bint passes(const Sieve* sieve, const RunView* run, uint64_t game) noexcept nogil:
+    """Whether a game passes cannot be predicted, so that takes no branch."""
+    cdef bint is_listed = sieve.listed == NULL or sieve.listed[game >> 3] >> (game & 7) & 1
+    if not sieve.has_bounds:
+        return is_listed
+    cdef uint64_t facts = facts_of(run, game)
+    return (
+        is_listed
+        & sieve.results >> fact(facts, RESULT_FACT, WHITE_ELO_FACT)
+        & (<uint32_t>fact(facts, WHITE_ELO_FACT, BLACK_ELO_FACT) - sieve.least[0] <= sieve.spread[0])
+        & (<uint32_t>fact(facts, BLACK_ELO_FACT, YEAR_FACT) - sieve.least[1] <= sieve.spread[1])
+        & (<uint32_t>fact(facts, YEAR_FACT, FACTS_END) - sieve.least[2] <= sieve.spread[2])
+    )
+
+
+cdef inline bint lists_any(const Sieve* sieve, uint64_t first, uint64_t last) noexcept nogil:
+    """May also say so for a game just outside the range."""
+    cdef uint8_t found = 0
+    cdef uint64_t index
+    for index in range(first >> 3, (last >> 3) + 1):
+        found |= sieve.listed[index]
+    return found != 0
+
+
+cdef void list_ids(uint8_t* listed, const RunView* run, const int64_t* game_ids, size_t count) noexcept nogil:
+    """The ids rise. Those that the run lacks are passed over."""
+    cdef uint64_t game = 0
+    cdef size_t index
+    for index in range(count):
+        if not run.footer.id_offsets:
+            game = game_ids[index] - run.footer.first_game_id
+        while run.footer.id_offsets and game < run.footer.games and id_of(run, game) < game_ids[index]:
+            game += 1
+        if game < run.footer.games and id_of(run, game) == game_ids[index]:
+            listed[game >> 3] |= 1 << (game & 7)
+
+
+cdef void put_games_of(Column* game_ids, const RunView* run, Color color, uint32_t player) noexcept nogil:
+    cdef uint64_t first, game, end
+    cdef uint32_t matches
+    # Counted a stretch at a time, which compiles to vector instructions.
+    for first in range(0, run.footer.games, 64):
+        end = min(first + 64, run.footer.games)
+        matches = 0
+        for game in range(first, end):
+            matches += word_at(run.players[color], game) == player
+        for game in range(first, end if matches else first):
+            if word_at(run.players[color], game) == player:
+                put_number(game_ids, id_of(run, game))
+
+
+cdef inline uint32_t player_key(Span name, int64_t fide_id) noexcept nogil:
+    cdef uint64_t key = stirred(fide_id, 0 if fide_id else size_of(name))
+    cdef uint64_t tail = 0
+    if fide_id:
+        return key
+    while size_of(name) > 8:
+        key = stirred(key, load64(name.start))
+        name.start += 8
+    memcpy(&tail, name.start, size_of(name))
+    return stirred(key, tail)
+
+
+def player_keys(BorrowedStrings names not None, const int64_t[::1] fide_ids, uint32_t[::1] keys):
+    cdef size_t row
+    if not <size_t>fide_ids.shape[0] == <size_t>keys.shape[0] == names.view.rows:
+        raise ValueError("the arrays differ in length")
+    with nogil:
+        for row in range(names.view.rows):
+            keys[row] = player_key(text_or_empty(&names.view, row), fide_ids[row])

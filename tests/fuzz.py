@@ -1,0 +1,188 @@
+"""Mutated input for every native reader. `fuzz.py SECONDS [SEED]`, best under scripts/sanitize.
+
+Each round has its own seed, which a failure prints: add it to test_fuzz.py.
+"""
+
+import itertools
+import json
+import random
+import sys
+import time
+from contextlib import suppress
+from functools import cache
+from pathlib import Path
+
+import numpy as np
+import pyarrow as pa
+
+import pgnlake
+from pgnlake.ext import arrow, native, portable
+from pgnlake.queries.kernels import REPLAYED_TYPES
+from pgnlake.queries.patterns import army_bounds, parse_material, parse_pattern
+from pgnlake.store import schemas
+
+HERE = Path(__file__).parent
+BUILDS = (native, portable)
+WORDS = [
+    *(bytes([byte]) for byte in b'{}()[]";%\\$*.@~|/+#=:-\r\n\0\xff\xc3 019abhKQPpk'),
+    *(b"\n\n", b" 1-0 ", b" -- ", b"O-O", b" 1A. ", b" 1b. ", b"P@e4 ", b"=K", b"[%clk 0:01:00]", b"[%eval #-3]"),
+    *(b"\0" * 5, b"9" * 20, b"(" * 40, b"\xe2\x80", b"\xe2\x99\x98", b" N ", b"P-K4 ", b"PxP ", b"[QRqp]", b" 1+2"),
+    *(f'[Variant "{name}"]\n'.encode() for name in native.VARIANTS),
+]
+PATTERNS = ["P:d !P:c,e w", "Nn_:a1-h8&light,c3-f5>=2 move:Bxh7", "*k?/8/8/8/8/8/5P_P/6K1 b", "move:O-O-O", "move:N@f3"]
+MOVE_COLUMNS = [name for name in REPLAYED_TYPES if name not in ("position_fen", "material")] + ["undo"]
+
+
+def mutated(rng, data, others=WORDS):
+    data = bytearray(data)
+    for _ in range(rng.choice([0, 1, 1, 2, 3, 8])):
+        at = rng.randint(0, len(data))
+        new = rng.choice([b"", rng.randbytes(1), rng.choice(others), data[rng.randint(0, at) :][: rng.randrange(40)]])
+        data[at : at + rng.choice([0, 1, len(new), len(new), rng.randrange(20)])] = new
+    return bytes(data[: rng.choice([None, None, None, rng.randint(0, len(data))])])
+
+
+def exact(data):
+    """With no spare byte after it, so that the sanitizer sees a read one past the end."""
+    return np.frombuffer(data, np.uint8).copy()
+
+
+def strings(build, data):
+    return build.BorrowedStrings(1, 0, None, np.array([0, len(data)]), exact(data))
+
+
+def games_of(text, build=native, **options):
+    batch = build.Batch(exact(text), stop=len(text), **{"end": "end", "column": 0, "keep_games": True} | options)
+    return {table: arrow.to_arrays(raw, schemas.READ_TABLES[table]) for table, raw in batch.export().items()}
+
+
+@cache
+def seeds():
+    cases = [case for path in sorted(HERE.glob("cases/*.json")) for case in json.loads(path.read_bytes())]
+    texts = [case["pgn"].encode() for case in cases if len(case.get("pgn", "")) in range(1, 3000)]
+    texts += [b"[Event" + game for game in (HERE.parent / "examples/classics.pgn").read_bytes().split(b"[Event")[1:]]
+    games = games_of(b"\n\n".join(texts))["games"]
+    blobs = [blob for blob in games["packed_moves"].to_pylist() if blob]
+    readings = [blob for blob in games["packed_readings"].to_pylist() if blob]
+    fens = arrow.to_array(native.apply("last_fen", arrow.borrow_strings(pa.array(blobs))), schemas.TEXT).to_pylist()
+    return texts, blobs, readings, [fen.encode() for fen in fens]
+
+
+def run_of(build, blobs, trusted):
+    writer, run = build.RunWriter(), bytearray()
+    packed = pa.array(blobs, pa.large_binary())
+    borrowed = build.BorrowedStrings(len(blobs), 0, *packed.buffers())
+    ids = np.arange(len(blobs))
+    writer.add(2 * ids + 1, borrowed, ids, np.zeros((2, len(blobs)), np.uint32), trusted=trusted)
+    writer.finish(run.extend)
+    return bytes(run)
+
+
+def fuzz_text(rng, build):
+    texts = seeds()[0]
+    text = b"".join(mutated(rng, rng.choice(texts)) + rng.choice([b"", b"\n\n"]) for _ in range(rng.randint(1, 3)))
+    options = {"end": rng.choice(["end", "cut"]), "notation": rng.choice([None] * 20 + list(native.NOTATIONS))}
+    tables = games_of(text, build, **options)
+    for column in (column for table in tables.values() for column in table.values()):
+        column.validate(full=True)
+    assert games_of(text, build, skim=True, **options)["games"]["source_line"] == tables["games"]["source_line"]
+    blobs = tables["games"]["packed_moves"].to_pylist()
+    assert run_of(build, blobs, True) == run_of(build, blobs, False)
+    for blob in filter(None, blobs + tables["variations"]["packed_moves"].to_pylist()):
+        build.replay(strings(build, blob), None, MOVE_COLUMNS)
+
+
+def fuzz_fen(rng, build):
+    fen = mutated(rng, rng.choice(seeds()[3]))
+    for function in ("epd", "position_key", "material", "legal_moves", "piece_at", "fen_before"):
+        number = rng.getrandbits(45) if function == "fen_before" else rng.choice([-3, -3, *range(-1, 11)])
+        with suppress(ValueError):
+            build.apply(function, strings(build, fen), np.array([number]))
+    try:
+        position = build.Position(fen.decode("latin-1"), rng.choice([None, None, *native.VARIANTS]))
+    except ValueError:
+        return
+    assert build.Position(position.fen, position.variant).fen == position.fen
+    moves = position.moves()
+    assert len([uci for _, uci, _ in moves.values() if uci != "0000"]) == position.perft(1)  # no two share a code
+    position.perft(2)
+
+
+def fuzz_pattern(rng, build):
+    words = [bytes([byte]) for byte in b"!:,&-/*?_=<>@ vAaPk18hO"] + [b"move:", b"turn:", b"center", b"64"]
+    with suppress(pgnlake.QueryError):
+        pattern = parse_pattern(mutated(rng, rng.choice(PATTERNS).encode(), words).decode("latin-1"))
+        matcher = build.Matcher([pattern, pattern.mirrored()][: rng.randint(1, 2)], rng.randint(1, 3))
+        matcher.first_plies(strings(build, rng.choice(seeds()[1])), np.empty(1, np.int32), variants=-1, trusted=False)
+    with suppress(pgnlake.QueryError):
+        army_bounds(parse_material(mutated(rng, b"KRP*vKQ?P+A*", words).decode("latin-1")))
+
+
+def fuzz_packed(rng, build):
+    _, blobs, readings, _ = seeds()
+    blob = strings(build, mutated(rng, rng.choice(blobs), [rng.randbytes(2), rng.choice(blobs)[:9]]))
+    timed = strings(build, mutated(rng, rng.choice(readings), [b"\xff" * 6]))
+    one, none, nothing = np.array([1]), np.empty(0, np.int64), build.BorrowedStrings(0, 0, None, None, None)
+    game = dict.fromkeys(["tag_names", "tag_values", "unread", "board"], strings(build, b""))
+    game |= {"game_id": one, "packed_moves": blob, "packed_readings": strings(build, b"\1\0\0\0\0\0\0")}
+    notes = dict.fromkeys(["game_id", "line", "ply", "number"], none) | {"text": nothing}
+    matcher = build.Matcher([parse_pattern(rng.choice(PATTERNS))], 1)
+    for read in (
+        lambda: build.replay(blob, timed, MOVE_COLUMNS),
+        lambda: build.replay(blob, None, ["position_fen", "material"]),
+        lambda: build.apply(
+            rng.choice(["movetext", "fen_at", "last_fen", "branch"]), blob, np.array([rng.randrange(30)])
+        ),
+        lambda: build.write_pgn(game, notes, notes, notes, rng.choice(list(native.NOTATIONS))),
+        lambda: matcher.first_plies(blob, np.empty(1, np.int32), variants=-1, trusted=rng.random() < 0.5),
+        lambda: build.replay_arrivals(one, blob, one, 0),
+        lambda: build.book_moves(blob, one, 40),
+        lambda: build.OpeningTable(["8/8/8/8/8/8/8/K1k5 w"]).deepest(blob),
+        lambda: build.RunWriter().add(one, blob, one, np.zeros((2, 1), np.uint32), trusted=False),
+    ):
+        with suppress(ValueError):
+            read()
+
+
+@cache
+def sound_run():
+    return run_of(native, seeds()[1] * 5, False)
+
+
+def fuzz_run(rng, build):
+    data = bytearray(sound_run())
+    for _ in range(rng.choice([1, 3, 100])):
+        data[-rng.randint(1, rng.choice([56, len(data)]))] = rng.choice([0, 255, rng.randrange(256)])
+    key = native.Position("rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR w KQkq -").key
+    sieve = rng.choice([None, np.arange(0, 3000, rng.randint(1, 900))]), rng.choice([None, ((0, 9), (0, 9), (0, 9), 5)])
+    for read in (
+        lambda run: run.arrivals(key, *sieve),
+        lambda run: run.tally(build.MoveTallies(), key, *sieve),
+        lambda run: run.games_with(*army_bounds(parse_material("KA*vKP*")), 2, *sieve),
+        lambda run: (run.count(rng.getrandbits(63)), run.games_of(True, 0), run.digest()),
+        lambda run: build.RunWriter().merge([run], len),
+    ):
+        with suppress(ValueError):
+            read(build.Run(exact(data)))
+
+
+TARGETS = [fuzz_text] * 4 + [fuzz_fen, fuzz_packed] * 2 + [fuzz_pattern, fuzz_run]
+
+
+def fuzz(seed):
+    rng = random.Random(seed)
+    rng.choice(TARGETS)(rng, rng.choice(BUILDS))
+
+
+def main(seconds, first_seed=0):
+    deadline = time.monotonic() + seconds
+    for seed in itertools.count(first_seed):
+        print(seed, end="\r", flush=True)  # a sanitizer ends the process with no traceback
+        fuzz(seed)
+        if time.monotonic() > deadline:
+            print(f"\n{seed + 1 - first_seed:,} rounds")
+            return
+
+
+if __name__ == "__main__":
+    main(*map(int, sys.argv[1:]))
