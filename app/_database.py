@@ -182,11 +182,15 @@ class Database:
         """
         from .queries.book import write_book
         from .queries.finding import select_ids
+        from .queries.scans import ORTHODOX
 
         for name, number in (("limit", limit), ("plies", plies), ("min_games", min_games)):
             check_limit(number, name)
+        chosen = _selection(fen, selection)
+        if chosen.position.variant not in ORTHODOX:
+            raise UsageError("a Polyglot book can hold only standard chess and Chess960")
         with self._reader.snapshot() as snapshot:
-            game_ids = select_ids(snapshot, _selection(fen, selection), limit)
+            game_ids = select_ids(snapshot, chosen, limit)
             with _opened(output) as file:
                 return write_book(file, snapshot, game_ids, plies, min_games)
 

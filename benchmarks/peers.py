@@ -70,3 +70,4 @@ PGN_EXTRACT = Peer(
 )
 RUST_BINDING = _python_peer("Rust binding", "rust-pgn-reader-python-binding")
 PYTHON_CHESS = _python_peer("python-chess", "chess")
+WEB_EXTRA = _python_peer("uvicorn", "uvicorn")

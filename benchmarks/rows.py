@@ -147,6 +147,11 @@ GROUPS = (
         ],
     ),
     Group(
+        "page",
+        "The moves and 20 games for the explorer's page, over HTTP: one core, mean wall time",
+        [Row(searches.page_refresh(ply=ply), None, LATENCY, ceiling=lambda totals: 0.1) for ply in (0, 2, 10, 40)],
+    ),
+    Group(
         "scale",
         "Ten times the games: wall time, then peak memory",
         [
@@ -209,7 +214,7 @@ def without_missing_peers(groups: Sequence[Group]) -> tuple[list[Group], list[Pe
 
     def runnable(group: Group) -> Group:
         rows: list[Row] = []
-        for row in group.rows:
+        for row in (row for row in group.rows if row.ours.peer not in missing):
             if row.theirs is None or row.theirs.peer not in missing:
                 rows.append(row)
             elif not any(kept.ours == row.ours and kept.metric == row.metric for kept in rows):

@@ -55,6 +55,15 @@ def scid_search(*, ply: int, tree: bool = False, only: Filter = no_filter) -> Jo
     return Job(f"Scid search{' and tree' * tree}{_describe(ply, only)}", measure, peers.SCID)
 
 
+def page_refresh(*, ply: int) -> Job:
+    def measure(workload: Workload) -> Sample:
+        positions = workload.positions(ply)
+        fens = [drawn.fen for drawn in positions.warm_up + positions.timed]
+        return _mean(child("child_page", _cached(workload.database), *fens), len(positions.warm_up), len(fens))
+
+    return Job(f"a move in the explorer, ply {ply}", measure, peers.WEB_EXTRA)
+
+
 def material_count(material: str) -> Job:
     def measure(workload: Workload) -> Sample:
         return _mean(_our_calls(workload, True, "count", [{"material": "KQvK"}, {"material": material}]), 1, 2)

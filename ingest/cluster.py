@@ -71,7 +71,7 @@ def read_on_cluster(
             yield from (step for step in wave if isinstance(step, Skip))
             parts = _fix_boundaries(client, [step for step in wave if isinstance(step, _Part)], job, next_id)
             for event in _write_parts(client, parts, job):
-                next_id = event.record.reached.game_id if isinstance(event, SourceEnd) else next_id
+                next_id = max(next_id, event.record.reached.game_id) if isinstance(event, SourceEnd) else next_id
                 yield event
 
 
@@ -110,7 +110,8 @@ def _fix_boundaries(client: Any, guesses: list[_Part], job: Job, next_id: int) -
     at = Mark(game_id=next_id)
     for number, guess in enumerate(guesses, 1):
         if guess.opens_source:
-            at = replace(guess.first, game_id=first_id_for(guess.start, at.game_id))
+            next_id = max(next_id, at.game_id)
+            at = replace(guess.first, game_id=first_id_for(guess.start, next_id))
         parts.append(replace(guess, first=at))
         if number == len(guesses):
             break
@@ -134,7 +135,7 @@ def _write_parts(client: Any, parts: list[_Part], job: Job) -> Iterator[Event | 
             record = _counted_from(end.record, games)
             games = record.reached.games
             later = parts[number + 1 : number + 2]
-            if later and not later[0].start.ids_to_reuse and later[0].first.game_id != record.reached.game_id:
+            if later and not later[0].start.ids_to_reuse and later[0].first.game_id < record.reached.game_id:
                 raise SourceError(f"{record.name} changed while it was being read")
             if part.is_range:
                 if record.reached.offset not in checksums or part.opens_source:

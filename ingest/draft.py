@@ -64,10 +64,10 @@ class Draft:
         """A source whose record `is_kept` is known to later imports."""
         if isinstance(rows, Written):
             self._start_gathered()
-            self._steps.append(_Step(rows, {}, record.reached.game_id))
+            self._steps.append(_Step(rows, {}, max(self._next_game_id, record.reached.game_id)))
         else:
             self._gatherer.add(rows)
-        self._next_game_id = record.reached.game_id
+        self._next_game_id = max(self._next_game_id, record.reached.game_id)
         self.note(record, is_kept=is_kept)
         if self._gatherer.is_full:
             self._start_gathered()

@@ -11,9 +11,10 @@ from pathlib import Path
 
 from pgnlake.store.checksums import Hasher
 from pgnlake.store.errors import SourceError
-from pgnlake.store.manifest import SourceRecord
+from pgnlake.store.manifest import Copy, SourceRecord
 
 from .inputs import Input
+from .sniff import HEAD_SIZE
 from .sources import Source, open_source, open_sources
 
 
@@ -65,25 +66,33 @@ def _each_source(inputs: Sequence[Input], encoding: str | None) -> Iterator[tupl
 
 
 class History:
+    """A text that grows is one source, whichever of its copies it grows in."""
+
     def __init__(self, records: Iterable[SourceRecord], options: dict[str, str]) -> None:
         self._options = options
+        self._records: dict[str, SourceRecord] = {}
         self._names: set[str] = set()
-        self._by_origin: dict[str, SourceRecord] = {}
-        self._by_head: dict[str, dict[str, SourceRecord]] = defaultdict(dict)
+        self._name_by_origin: dict[str, str] = {}
+        self._names_by_head: dict[str, set[str]] = defaultdict(set)
         self._heads_under_way: set[str] = set()
         for record in records:
             self.remember(record)
+        # A text shorter than a head has another head once it grows, so one that has gone is looked for by its size.
+        small = (each for each in self._records.values() if each.checked_bytes < HEAD_SIZE)
+        self._sizes_gone = {each.checked_bytes for each in small if _has_moved(each)}
 
     def remember(self, record: SourceRecord) -> None:
+        self._records[record.name] = record
         self._names.add(record.name)
-        self._by_head[record.head][record.name] = record
-        if record.origin:
-            self._by_origin[record.origin] = record
+        for copy in _all_copies(record):
+            self._names_by_head[copy.head].add(record.name)
+            if copy.origin:
+                self._name_by_origin[copy.origin] = record.name
 
     def twin_of(self, record: SourceRecord) -> SourceRecord | None:
-        """Another source with just the same text."""
-        others = (other for other in self._by_head[record.head].values() if other.name != record.name)
-        return next((other for other in others if other.is_finished and other.checksum == record.checksum), None)
+        """Another source that has all of this one's text."""
+        others = (self._records[name] for name in sorted(self._names_by_head[record.head] - {record.name}))
+        return next((other for other in others if _holds(other, record.checked_bytes, record.checksum)), None)
 
     def plan(self, inputs: Sequence[Input]) -> Plan:
         origins: set[str] = set()
@@ -92,53 +101,67 @@ class History:
             origin = origin and _unused(origin, origins)  # a zip may hold one name twice
             origins.add(origin)
             head = Hasher(source.head).hexdigest()
-            if head in self._heads_under_way:
+            known = self._records.get(self._name_by_origin.get(origin, ""))
+            heads = {head, *(Hasher(source.head[:size]).hexdigest() for size in self._sizes_gone)}
+            heads |= {known.head} if known else set()
+            if not heads.isdisjoint(self._heads_under_way):
                 yield None
                 self._heads_under_way.clear()
-            self._heads_under_way.add(head)
             source.hasher = Hasher()
             fresh = SourceRecord(source.name, origin, input.stamp(), self._options, head)
-            decision = self._decide(Start(input, number, fresh, input_bytes), source)
-            yield decision if isinstance(decision, Skip) else (decision, source)
+            decision = self._decide(Start(input, number, fresh, input_bytes), source, heads)
+            if isinstance(decision, Skip):
+                self.remember(decision.record)
+                yield decision
+            else:
+                self._heads_under_way |= heads | {copy.head for copy in decision.record.copies}
+                yield decision, source
 
-    def _decide(self, start: Start, source: Source) -> Start | Skip:
+    def _decide(self, start: Start, source: Source, heads: set[str]) -> Start | Skip:
         fresh = start.record
-        if known := self._by_origin.get(fresh.origin):
+        known = self._records.get(self._name_by_origin.get(fresh.origin, ""))
+        if known and known.origin == fresh.origin:
             return self._go_on(start, source, known)
-        known, is_same = self._beginning_of(start) if fresh.origin else (None, False)
-        if known and is_same:
-            self._require_same_options(source.name, known)
-            return Skip(known, f"{source.name} has the same games as {known.name}, which is already imported")
-        if known and (not known.is_finished or _has_moved(known)):
-            self._by_origin.pop(known.origin, None)
-            return self._go_on(start, source, replace(known, origin=fresh.origin))
+        own = next((copy for copy in known.copies if copy.origin == fresh.origin), None) if known else None
+        if known and own and own.stamp == fresh.stamp and _holds(known, own.checked_bytes, own.checksum):
+            return self._skip_copy(source.name, known, own)
+        names = sorted(name for head in heads for name in self._names_by_head[head]) if fresh.origin else []
+        candidates = sorted(map(self._records.__getitem__, names), key=lambda record: -record.checked_bytes)
+        checksums, size, is_damaged = self._probe(start, candidates)
+        for other in candidates:
+            if (
+                size
+                and _holds(other, size, checksums[size])
+                and (size < other.checked_bytes or is_damaged or not other.failure)
+            ):
+                return self._skip_copy(
+                    source.name, other, Copy(fresh.origin, fresh.stamp, fresh.head, size, checksums[size])
+                )
+        begun = (other for other in candidates if checksums.get(other.checked_bytes) == other.checksum)
+        was_copy = known if own and checksums.get(own.checked_bytes) == own.checksum else None
+        if other := next(begun, was_copy):
+            copies = [copy for copy in _all_copies(other) if copy.origin != fresh.origin]
+            return self._go_on(start, source, replace(other, origin=fresh.origin, stamp="", copies=copies))
         name = _unused(fresh.origin if fresh.name in self._names and fresh.origin else fresh.name, self._names)
         self._names.add(name)
-        if not known:
-            return replace(start, record=replace(fresh, name=name))
-        self._require_same_options(source.name, known)
-        source.skip_to(known.settled.offset)
-        record = replace(fresh, name=name, reached=known.settled, settled=known.settled, verified=known.settled)
-        return replace(start, record=record, note=f"{source.name} begins as {known.name} does; only the rest is read")
+        return replace(start, record=replace(fresh, name=name))
 
-    def _beginning_of(self, start: Start) -> tuple[SourceRecord | None, bool]:
-        """The longest known source that this one begins with, and whether the two are the same."""
-        candidates = sorted(self._by_head[start.record.head].values(), key=lambda record: record.checked_bytes)
-        found: tuple[SourceRecord | None, bool] = None, False
+    def _probe(self, start: Start, candidates: list[SourceRecord]) -> tuple[dict[int, str], int | None, bool]:
+        """Its checksum at each size that they have had; its own size, unless it is longer; and whether it is damaged."""
+        checksums: dict[int, str] = {}
         if not candidates:
-            return found
+            return checksums, None, False
         with open_source(start.input, start.number, self._options.get("encoding")) as source:
             source.hasher = Hasher()
-            checksums = {}
-            for known in candidates:
-                source.skip_to(known.checked_bytes)
-                checksums[known.name] = source.checksum()
-            is_longer = bool(source.look_ahead(1))
-        for known in candidates:
-            if checksums[known.name] == (known.checked_bytes, known.checksum):
-                is_whole = known.checked_bytes == source.position and not is_longer
-                found = known, known.is_finished and is_whole and bool(known.failure) == bool(source.damage)
-        return found
+            for size in sorted({copy.checked_bytes for record in candidates for copy in _all_copies(record)}):
+                source.skip_to(size)
+                checksums[source.position] = source.checksum()[1]
+            return checksums, None if source.look_ahead(1) else source.position, source.damage is not None
+
+    def _skip_copy(self, name: str, known: SourceRecord, copy: Copy) -> Skip:
+        self._require_same_options(name, known)
+        copies = [*(other for other in known.copies if other.origin != copy.origin), copy]
+        return Skip(replace(known, copies=copies), f"the games of {name} are already imported, as {known.name}")
 
     def _go_on(self, start: Start, source: Source, known: SourceRecord) -> Start | Skip:
         self._require_same_options(source.name, known)
@@ -162,7 +185,7 @@ class History:
             record=record,
             reopens_end=mark != known.reached or bool(known.failure),
             ids_to_reuse=range(mark.game_id, known.reached.game_id),
-            note=f"{source.name} is read on from line {mark.lines + 1:,}, where an earlier import stopped",
+            note=f"{source.name} is read on from line {mark.lines + 1:,}, where the import of {known.name} stopped",
         )
 
     def _require_same_options(self, name: str, known: SourceRecord) -> None:
@@ -171,6 +194,18 @@ class History:
                 f"{name} was imported with {_flags(known.options)}, and cannot go on with {_flags(self._options)}. "
                 f"Give the same options, or first run: pgnlake remove DB --source {shlex.quote(known.name)}"
             )
+
+
+def _all_copies(record: SourceRecord) -> list[Copy]:
+    """With the file that was last read, whose stamp vouches for its end only if that was reached."""
+    stamp = record.stamp if record.is_finished else ""
+    return [*record.copies, Copy(record.origin, stamp, record.head, record.checked_bytes, record.checksum)]
+
+
+def _holds(record: SourceRecord, size: int, checksum: str) -> bool:
+    """Whether all of such a text has been imported, as this source or as the beginning of it."""
+    is_read = record.is_finished or size <= record.reached.offset
+    return is_read and any((copy.checked_bytes, copy.checksum) == (size, checksum) for copy in _all_copies(record))
 
 
 def _has_moved(record: SourceRecord) -> bool:

@@ -138,6 +138,7 @@ class _Import:
         self._options = options
         self._advance = advance
         self._games = 0
+        self._follows_pipe = False
         self.is_one_transaction = options.strict or options.find_duplicates is not None
 
     def take_all(self, events: Generator[Event | PartWritten, None, None]) -> None:
@@ -165,6 +166,9 @@ class _Import:
         self.notes += [start.note] if start.note else []
         # What cannot be read twice cannot be resumed, so none of it may be left behind by a kill.
         holds_back = self.is_one_transaction or not start.record.origin
+        if self._follows_pipe and not holds_back:
+            self._draft.settled()
+        self._follows_pipe = not start.record.origin
         self._draft.commit_seconds = None if holds_back else self._options.commit_seconds
         if start.reopens_end:
             self._draft.take_out(rest_of_sources({start.record.name}, start.record.reached), is_own=False)
@@ -182,7 +186,7 @@ class _Import:
         if record.failure:
             self._fail(f"{record.name}: {record.failure}")
         if twin:
-            self.notes.append(f"{record.name} has the same games as {twin.name}, which is already imported")
+            self.notes.append(f"the games of {record.name} are already imported, as {twin.name}")
         is_kept = end.has_games and not twin
         if twin or end.takes_back:
             self._draft.take_out(rest_of_sources({record.name}, record.verified if is_kept else Mark()), is_own=True)

@@ -96,6 +96,8 @@ def read_sources(
                 yield step
                 limit = None if limit is None else limit - step.record.reached.games
             elif isinstance(step, Start):
+                if limit is not None and limit <= step.record.reached.games:
+                    return
                 yield step
                 source = _SourceReader(step, first_id_for(step, next_id), limit, stop, reading)
                 continue
@@ -107,7 +109,7 @@ def read_sources(
                     continue
                 end = source.finish(chunk)
                 yield end
-                next_id = end.record.reached.game_id
+                next_id = max(next_id, end.record.reached.game_id)
                 limit = None if limit is None else limit - end.record.reached.games
             if stop is not None or (limit is not None and limit <= 0):
                 return

@@ -84,6 +84,9 @@ def _source_names(manifest: Manifest, source: str) -> set[str]:
         found = {each.name for each in manifest.sources if (getattr(each, spelling) + "/").startswith(inside)}
         if found and source.strip("/"):
             return found
+    for record in manifest.sources:
+        if any(copy.origin == wanted for copy in record.copies):
+            return {record.name}
     known = ", ".join(record.name for record in manifest.sources[:10]) + (", ..." if manifest.sources[10:] else "")
     raise SourceError(f"no source is named {source}; there are: {known or 'none'}")
 

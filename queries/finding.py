@@ -7,7 +7,7 @@ from pgnlake.ext import arrow, native
 from pgnlake.ext.arrow import GameIds
 from pgnlake.ext.facts import Arrivals
 from pgnlake.store import schemas
-from pgnlake.store.errors import DatabaseError
+from pgnlake.store.errors import DatabaseError, UsageError
 from pgnlake.store.workers import cluster_client, thread_count
 
 from .bounds import bounds_in
@@ -66,6 +66,7 @@ def count_games(snapshot: Snapshot, selection: Selection) -> int:
         return len(select_ids(snapshot, selection, None))
     if selection.has_position:
         return snapshot.search.count(selection.position)
+    _require_variant(snapshot, selection)
     return int(_query(snapshot, f"SELECT count(*) FROM games WHERE {condition or 'true'}")[0][0].as_py())
 
 
@@ -125,6 +126,7 @@ def narrowed(snapshot: Snapshot, selection: Selection, position: native.Position
 
 def _filtered_ids(snapshot: Snapshot, selection: Selection, limit: int | None, *, has_position: bool) -> GameIds | None:
     """By SQL alone: the games of the player that meet the condition, or None for all."""
+    _require_variant(snapshot, selection)
     game_ids = None
     if selection.player is not None:
         from .players import games_of
@@ -134,6 +136,14 @@ def _filtered_ids(snapshot: Snapshot, selection: Selection, limit: int | None, *
             game_ids = games_of(connection, person, selection.color)
     condition = selection.condition(has_position=has_position)
     return game_ids if condition is None else _meeting(snapshot, condition, game_ids, limit)
+
+
+def _require_variant(snapshot: Snapshot, selection: Selection) -> None:
+    """One whose rules are not known must be some game's, or it is a slip."""
+    if selection.variant is not None and native.canonical_variant(selection.variant) is None:
+        condition = Selection(variant=selection.variant).condition(has_position=False)
+        if not len(_query(snapshot, f"SELECT game_id FROM games WHERE {condition} LIMIT 1")):
+            raise UsageError(f"there is no variant {selection.variant!r}; there are {', '.join(native.VARIANTS)}")
 
 
 def _meeting(snapshot: Snapshot, condition: str, among: GameIds | None, limit: int | None) -> GameIds:

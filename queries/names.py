@@ -56,19 +56,36 @@ def readings(name: str) -> list[tuple[str, Words]]:
 
 
 def may_mean(asked: str, spelling: str) -> bool:
-    """A surname alone means anyone who has it, and initials any given names that start so."""
-    return letters_of(asked) == letters_of(spelling) or any(
-        surname == other_surname and (not given or _may_be_same(given, other_given))
-        for (surname, given), (other_surname, other_given) in product(readings(asked), readings(spelling))
+    """A surname alone means anyone who has it, and part of a given name anyone whose name starts so."""
+    return shortens(spelling, asked) or any(
+        not given or _begins(given, other, most_letters=None) for given, other in _given_names(asked, spelling)
+    )
+
+
+def shortens(short: str, name: str) -> bool:
+    """Whether it is the same name, or that with initials. Only a terse "Nakamura,Hi" may keep more than one letter."""
+    most_letters = 3 if re.search(r",\S|\.$", short) else 1
+    return letters_of(short) == letters_of(name) or any(
+        given and _begins(given, other, most_letters) for given, other in _given_names(short, name)
     )
 
 
 def may_be_one(name: str, other: str) -> bool:
     if is_handle(name) and is_handle(other):
         return folded(name) == folded(other)
-    return may_mean(name, other) and may_mean(other, name)
+    return shortens(name, other) or shortens(other, name)
 
 
-def _may_be_same(given: Words, other: Words) -> bool:
-    pairs = [("".join(given), "".join(other))], zip(given, other, strict=False)
-    return bool(other) and any(all(a.startswith(b) or b.startswith(a) for a, b in each) for each in pairs)
+def _given_names(name: str, other: str) -> list[tuple[Words, Words]]:
+    """For each way of reading the two with one surname."""
+    return [(one[1], two[1]) for one, two in product(readings(name), readings(other)) if one[0] == two[0]]
+
+
+def _begins(given: Words, other: Words, most_letters: int | None) -> bool:
+    """Numbers, as in an engine's version, are never cut."""
+    if not other or re.findall(r"\d+", " ".join(given)) != re.findall(r"\d+", " ".join(other)):
+        return False
+    pairs = zip(given, other, strict=False)
+    return "".join(given) == "".join(other) or all(
+        word == whole or (whole.startswith(word) and len(word) <= (most_letters or len(word))) for word, whole in pairs
+    )

@@ -13,6 +13,7 @@ _ROLES = "PNBRQK"
 _BLACK = 8
 _PIECES = {letter: 1 << role for role, letter in enumerate(_ROLES, 1)} | {"A": 0b1111110}
 _PIECES |= {letter.lower(): pieces << _BLACK for letter, pieces in _PIECES.items()} | {"_": 1}
+_CASTLING = 1 << 7
 _TURNS = {"w": 0, "white": 0, "b": 1, "black": 1}
 
 
@@ -164,9 +165,11 @@ def _area(text: str, place: int) -> int:
 
 def _move_term(text: str, place: int) -> MoveTerm:
     """The kinds are those of packed moves."""
-    if castling := re.fullmatch(r"[O0]-[O0](-[O0])?[+#]?", text):
-        return MoveTerm(kinds=1 << 7, wings=1 if castling[1] else 2)
-    parts = re.fullmatch(r"([PNBRQK]?)([a-h]?)([1-8]?)([-x@]?)([a-h][1-8])(?:=?([NBRQKnbrqk]))?[+#]?", text)
+    if text.endswith(("+", "#")):
+        raise _Fault(place + len(text) - 1, "a pattern cannot ask for check or mate; the view moves has both")
+    if castling := re.fullmatch(r"[O0]-[O0](-[O0])?", text):
+        return MoveTerm(kinds=_CASTLING, wings=1 if castling[1] else 2, origins=_ALL)
+    parts = re.fullmatch(r"([PNBRQK]?)([a-h]?)([1-8]?)([-x@]?)([a-h][1-8])(?:=?([NBRQKnbrqk]))?", text)
     if not parts:
         raise _Fault(place, "expected a move such as Nf5, Bxh7, e2e4, e8=Q or O-O")
     letter, file, rank, sign, target, promotion = parts.groups()
@@ -175,7 +178,10 @@ def _move_term(text: str, place: int) -> MoveTerm:
     victims = 0xFE if sign == "x" else 0xFF
     if roles == _PIECES["P"] and not file and sign not in ("x", "@"):
         file = target[0]
-    return MoveTerm(kinds, roles, victims, 0, _box(file or "ah", rank or "18"), _box(*target))
+    wings = {"e1c1": 1, "e8c8": 1, "e1g1": 2, "e8g8": 2}.get(text, 0)
+    return MoveTerm(
+        kinds | _CASTLING * bool(wings), roles, victims, wings, _box(file or "ah", rank or "18"), _box(*target)
+    )
 
 
 def _placement_terms(text: str, place: int) -> tuple[Term, ...]:

@@ -12,7 +12,7 @@ from pgnlake.ext.arrow import GameIds, as_one_array, number_array, string_array,
 from pgnlake.ext.facts import player_keys
 from pgnlake.store.errors import QueryError
 
-from .names import folded, is_handle, letters_of, may_be_one, may_mean, readings
+from .names import folded, is_handle, letters_of, may_be_one, may_mean, readings, shortens
 from .results import fetch
 
 COLORS = ("white", "black")
@@ -63,6 +63,8 @@ class Roster:
         fitting = self._meant_by(player)
         if not fitting:
             raise QueryError(f"no player is called {player!r}{self._namesakes(player)}")
+        if any(letters_of(each.name) == letters_of(player) for each in fitting):
+            fitting = [each for each in fitting if shortens(each.name, player)]  # a longer name is someone else's
         people = _people_among(fitting)
         for is_exact in (str.casefold, letters_of):
             exact = [person for person in people if any(is_exact(each.name) == is_exact(player) for each in person)]
@@ -97,11 +99,12 @@ class Roster:
         return [self._spelling(row) for row in rows if may_mean(name, self._names[row])]
 
     def _unnumbered(self, numbered: Person) -> list[Spelling]:
-        """The spellings with no id that can only be this person's."""
+        """Their own spellings where games have no id, unless another id has that spelling too."""
         found = []
         for own in numbered:
-            for person in _people_among(self._meant_by(own.name)):
-                found += [each for each in person if not each.fide_id] if own in person else []
+            alike = [each for each in self._meant_by(own.name) if letters_of(each.name) == letters_of(own.name)]
+            if {each.fide_id for each in alike} == {0, own.fide_id}:
+                found += [each for each in alike if not each.fide_id and may_be_one(each.name, own.name)]
         return list(dict.fromkeys(found))
 
     def _namesakes(self, player: str) -> str:

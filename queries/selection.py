@@ -31,13 +31,16 @@ class Selection:
     client: Any = None
 
     def __post_init__(self) -> None:
+        texts = (self.fen, self.moves, self.where, self.variant, self.material, *self.patterns)
+        if not all(isinstance(text, str | None) for text in texts) or not isinstance(self.for_, int | None):
+            raise UsageError("fen, moves, where, variant, material and each pattern are text, and for_ a whole number")
         if self.fen is not None and self.moves is not None:
             raise UsageError("give a position as a FEN or as moves, not both")
         if self.color is not None and (self.player is None or self.color not in ("white", "black")):
             raise UsageError("color is white or black, and is the side that a player had, so name the player too")
         if (self.either_color or self.for_ is not None) and self.material is None and not self.patterns:
             raise UsageError("either-color and for apply to a material or a pattern, so give one")
-        if self.for_ is not None and (self.for_ % 1 or not 1 <= self.for_ < 2**31):
+        if self.for_ is not None and not 1 <= self.for_ < 2**31:
             raise UsageError(f"for must be a number of plies, 1 or more; it is {self.for_}")
 
     @property

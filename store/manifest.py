@@ -82,6 +82,17 @@ class Mark:
 
 
 @dataclass(frozen=True)
+class Copy:
+    """Another file that was found to hold a source's text, or the beginning of it."""
+
+    origin: str
+    stamp: str
+    head: str
+    checked_bytes: int
+    checksum: str
+
+
+@dataclass(frozen=True)
 class SourceRecord:
     """How far a source was read. docs/storage.md explains each field."""
 
@@ -97,6 +108,7 @@ class SourceRecord:
     verified: Mark = Mark()
     is_finished: bool = False
     failure: str = ""
+    copies: list[Copy] = field(default_factory=list)
 
 
 @dataclass(frozen=True)

@@ -12,8 +12,10 @@ from pathlib import Path
 
 import pytest
 
-from benchmarks import child_codecs, child_python_chess, child_rust, jobs, report
+import pgnlake
+from benchmarks import child_codecs, child_python_chess, child_rust, generate, jobs, report
 from benchmarks.__main__ import main, run_groups
+from benchmarks.chart import chart
 from benchmarks.jobs import Job
 from benchmarks.metrics import CPU, MIB, PEAK_MEMORY, SIZE, Sample
 from benchmarks.peers import Peer
@@ -207,3 +209,26 @@ def test_python_chess_counts_the_legal_main_line_of_its_sample(
 def test_bad_options_are_usage_errors(workload: Workload, options: list[str]) -> None:
     with pytest.raises(SystemExit, match="2"):
         main([str(workload.source), *options])
+
+
+def test_generated_games_are_legal_distinct_and_seeded(tmp_path: Path) -> None:
+    classics = Path(__file__).parents[1] / "examples/classics.pgn"
+    for name, seed in (("a", "1"), ("again", "1"), ("b", "2")):
+        generate.main([str(classics), "2000", str(tmp_path / name), "--seed", seed])
+    assert (tmp_path / "a").read_bytes() == (tmp_path / "again").read_bytes()
+    report = pgnlake.import_pgn(tmp_path / "db", [tmp_path / "a", tmp_path / "b"], compact=True)
+    assert (report.games, report.errors, report.warnings) == (4000, {}, {})
+    with pgnlake.open(tmp_path / "db") as db:
+        assert db.sql("SELECT count(DISTINCT packed_moves) FROM games")[0][0].as_py() == 4000
+
+
+def test_the_command_runs_on_the_sample(capsys: pytest.CaptureFixture[str]) -> None:
+    examples = Path(__file__).parents[1] / "examples"
+    files = [str(examples / "classics.pgn"), "--clocks", str(examples / "clocks.pgn")]
+    assert main([*files, "--runs", "1", "--games", "100", "--only", "scan", "page"]) == 0
+    assert "count(pattern=)" in capsys.readouterr().out
+
+
+def test_the_chart_is_that_of_the_performance_page() -> None:
+    docs = Path(__file__).parents[1] / "docs"
+    assert (docs / "performance.svg").read_text("utf-8") == chart((docs / "performance.md").read_text("utf-8"))

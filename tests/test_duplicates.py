@@ -40,6 +40,11 @@ CASES = {
     "the same draw another round": (game(60), game(60, Round="5"), None),
     "another hour online": tuple([game(8, UTCDate="1990.05.01", UTCTime=f"1{n}:00:00") for n in (0, 1)] + [None]),
     "another result": (game(60), game(45, Result="1-0"), None),
+    "an umlaut spelt out": (game(12), game(12, Black="Huebner, Robert"), "same"),
+    "a longer given name": (game(4, White="Li, Chao"), game(4, White="Li, Chaoyang"), None),
+    "another version of an engine": (game(60, White="Stockfish 15"), game(60, White="Stockfish 16"), None),
+    "two chapters of a study": ("1. e4 e5 *\n\n", "1. e4 e5 (1... c5) *\n\n", None),
+    "one chapter twice": ("1. e4 {a} *\n\n", "1. e4 {a} *\n\n", "same"),
     "a forfeit": (game(60), game(0), None),
 }
 

@@ -158,6 +158,11 @@ PLAYERS = [
     ("Lee,A", 51),
     ("Lee,A", 52),
     ("Lee,A", None),
+    ("Wang, Yu", None),
+    ("Wang, Yue", None),
+    ("Stockfish 1", None),
+    ("Stockfish 16", None),
+    ("Karlsen, Magnus Øen", None),
 ]
 
 
@@ -174,7 +179,12 @@ def players(tmp_path_factory):
 @pytest.mark.parametrize(
     ("asked", "game_ids"),
     [
-        *((name, [1, 2, 3]) for name in ("Carlsen, Magnus", "magnus carlsen", "CARLSEN", "1503014", 1503014)),
+        *((name, [1, 2, 3, 22]) for name in ("Carlsen, Magnus", "magnus carlsen", "CARLSEN")),
+        *((name, [1, 3, 22]) for name in ("Carlsen,M", "1503014", 1503014)),
+        ("Wang, Yu", [18]),
+        ("Wang, Yue", [19]),
+        ("Stockfish 1", [20]),
+        ("Stockfish 16", [21]),
         ("reti,r", [6, 7]),
         ("Nguyen, Tr", [5]),
         ("Smith, J.", [8]),

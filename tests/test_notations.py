@@ -237,3 +237,8 @@ def test_games_with_neither_tags_nor_dots_are_told_apart(imported):
 def test_a_date_of_eight_digits_may_end_with_its_year(imported):
     db = imported("".join(f'[Date "{date}"]\n\n*\n\n' for date in ("14032020", "20200314", "04032020")))
     assert rows(db, "SELECT year, date::VARCHAR FROM games") == [(2020, "2020-03-14")] * 2 + [(2020, None)]
+
+
+def test_a_tag_whose_name_holds_a_stray_byte_gives_only_utf8(imported):
+    db = imported(b'[Event "a"]\n[Resu\xa0t "*"]\n[White "w"]\n\n1. e4 *\n')
+    assert rows(db, "SELECT name FROM tags ORDER BY seq") == [("Event",), ("White",)]

@@ -12,6 +12,7 @@ from support import contents_of, import_with, numbered_games, rows, write_pgn
 from test_chunking import AWKWARD
 
 import pgnlake
+from pgnlake.store.transaction import Transaction
 
 GAMES = numbered_games(1, 120)
 
@@ -71,6 +72,48 @@ def test_a_longer_copy_or_a_moved_file_adds_only_the_rest():
     assert pgnlake.import_pgn("db", ["a.pgn", save("b.pgn", GAMES + numbered_games(121, 5))]).games == 5
     Path("b.pgn").unlink()
     assert pgnlake.import_pgn("db", ["a.pgn", save("c.pgn", GAMES + numbered_games(121, 7))]).games == 2
+
+
+def test_any_order_of_growing_copying_limiting_and_removing_doubles_and_loses_nothing():
+    rng = random.Random(15)
+    for attempt in range(25):
+        db, sizes = f"db{attempt}", {}
+        for _ in range(8):
+            name = f"{rng.choice('abc')}{attempt}.pgn"
+            longest = max(sizes.values(), default=4200)
+            sizes[name] = rng.choice([sizes.get(name, longest), longest, min(longest + rng.randrange(900), len(GAMES))])
+            pgnlake.import_pgn(db, save(name, GAMES[: sizes[name]]), compact=True, limit=rng.choice([None, None, 10]))
+            if rng.random() < 0.1:
+                pgnlake.remove(db, source=name)
+                sizes = {}
+                for path in Path().glob(f"?{attempt}.pgn"):
+                    path.unlink()
+            else:
+                pgnlake.import_pgn(db, list(sizes), compact=True)
+        whole = pgnlake.import_pgn(db, save(f"whole{attempt}.pgn", GAMES))
+        with pgnlake.open(db) as database:
+            assert database.find(moves="")["white"].to_pylist() == [f"w{n}" for n in range(1, 121)], whole.notes
+            assert database.info().errors == 12
+
+
+def test_a_small_file_is_known_after_it_has_been_copied_or_moved_and_has_grown():
+    pgnlake.import_pgn("db", [save("a.pgn", numbered_games(1, 2)), save("copy.pgn", numbered_games(1, 2))])
+    save("a.pgn", numbered_games(1, 3))
+    assert [pgnlake.import_pgn("db", ["a.pgn", "copy.pgn"]).games for _ in range(2)] == [1, 0]
+    Path("a.pgn").unlink()
+    assert pgnlake.import_pgn("db", save("b.pgn", GAMES)).games == 117
+
+
+def test_no_commit_holds_only_part_of_standard_input(monkeypatch):
+    monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(GAMES.encode())))
+    commit, sizes = Transaction.commit, []
+    monkeypatch.setattr(
+        Transaction, "commit", lambda self, new: (sizes.append(new.next_game_id - 1), commit(self, new))
+    )
+    sources = ["-", save("a.pgn", numbered_games(500, 200))]
+    import_with(Path("db"), sources, segment_plies=250, chunk_bytes=500, commit_seconds=0)
+    assert len(sizes) > 2
+    assert all(size == 0 or size >= 120 for size in sizes)
 
 
 def test_a_zip_with_a_new_member_adds_that():

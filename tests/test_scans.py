@@ -50,6 +50,7 @@ PATTERNS = {
     "move:O-O-O": lambda b, m: is_move(b, m, "O-O-O".__eq__),
     "move:Bxf6": lambda b, m: is_move(b, m, lambda san: san[0] == "B" and san.endswith("xf6")),
     "move:d5 turn:white": lambda b, m: is_move(b, m, "d5".__eq__) and b.turn,
+    "move:e8g8": lambda b, m: m and m.uci()[:2] == "e8" and (m.uci() == "e8g8" or b.is_kingside_castling(m)),
     "move:g1f3": lambda b, m: m and m.uci() == "g1f3",
 }
 MATERIALS = {
@@ -186,6 +187,7 @@ def test_a_scan_keeps_to_its_variant(imported):
         ("pattern", "!P:d=2", 5),
         ("pattern", "w move:Nf9", 8),
         ("pattern", "8/8/7/8/8/8/8/8", 5),
+        ("pattern", "move:Qh5#", 9),
         ("pattern", "8/8/8", 6),
         ("material", "KRXvK", 3),
         ("material", "KRP", 4),

@@ -117,7 +117,7 @@ def test_random_matches_pass_captures_to_the_partner(imported, compact):
 def test_a_drop_needs_the_piece_to_have_arrived(imported):
     early, late = "1B. e4 1b. P@e5 1A. e4 1a. d5 2A. exd5", "1A. e4 1a. d5 1B. e4 2A. exd5 1b. P@e5"
     db = imported(f'[Event "?"]\n\n{early} *\n\n[Event "?"]\n\n{late} *\n')
-    assert rows(db, "SELECT game_id FROM problems WHERE code = 'illegal'") == [(2,)]
+    assert rows(db, "SELECT game_id, unread[:8] FROM problems WHERE code = 'illegal'") == [(2, "1b. P@e5")]
     assert rows(db, "SELECT complete FROM games ORDER BY game_id") == [(False,), (False,), (True,), (True,)]
 
 
@@ -162,6 +162,9 @@ def test_a_search_keeps_to_its_variant_and_matches_pockets(imported, no_index):
     assert rows(db, "SELECT game_id FROM games_at(?, 'crazyhouse')", [fen("")]) == [(3,)]
     with pytest.raises(pgnlake.UsageError, match="sittuyin"):
         found(fen(""), variant="sittuyin")
+    for mistake in (lambda: db.count(variant="crazyhous"), lambda: db.book(io.BytesIO(), variant="crazyhouse")):
+        with pytest.raises(pgnlake.UsageError):
+            mistake()
 
 
 @needs_shared

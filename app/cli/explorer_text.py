@@ -20,7 +20,7 @@ def describe_moves(file: BinaryIO, db: pgnlake.Database, moves: pa.Table) -> Non
     file.write("".join(f"{printable(line)}\n" for line in (title, about["fen"]) if line).encode() + b"\n")
     rows = moves.to_pylist()
     if not rows:
-        file.write(b"No game goes on from this position.\n")
+        file.write(b"No game goes on from this position. For games of another variant, add --variant.\n")
         return
     names = ["san", *_COUNTS, "white_score", "", "average_elo", "last_year", "opening"]
     shown = len(names) - (not any(row["opening"] for row in rows))

@@ -144,6 +144,7 @@ cdef Step take_match_token(Reader* reader, Token token) noexcept nogil:
     if token.board_letter and not game.depth:
         game.match.labelled_board = board
         game.match.label = token.board_letter
+        game.match.label_start = token.text.start
     token.board_letter = 0
     if game.depth or odd_result_end(reader, token.text.start):
         return take_token(reader, token)

@@ -98,4 +98,6 @@ cdef Step fail(Reader* reader, Code code, Span token, const char* message) noexc
     """A bad move cuts short the line that it is in, and no more."""
     if reader.game.depth:
         return step(give_up_variation(reader, code, token, token.start, message), False)
-    return step(give_up(reader, code, reader.game.ply + 1, token, token.start, message), True)
+    # In a match, only its number says which board the move was on.
+    cdef Cursor unread = reader.game.match.label_start if reader.game.match.label else token.start
+    return step(give_up(reader, code, reader.game.ply + 1, token, unread, message), True)

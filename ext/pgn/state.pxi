@@ -33,6 +33,7 @@ cdef struct Match:  # of bughouse, as one of its boards sees it
     int own_board  # 0 for A and 1 for B
     int labelled_board  # the one that the last number named
     uint8_t label  # that number's letter, until its move is played
+    Cursor label_start
     Board other
     int plies  # on both boards
     bint is_over

@@ -90,7 +90,7 @@ cdef Cursor parse_odd_tag(Tag* tag, Cursor at, Cursor end) noexcept nogil:
         return NULL
     at = skip_tag_gap(tag.name.end, near)
     stop = tag_name_at(at - 1, near).end
-    if stop > at and peek(skip_blanks(stop, near), near) == c'"':
+    if stop > at and at == skip_blanks(tag.name.end, near) and peek(skip_blanks(stop, near), near) == c'"':
         tag.name.end = stop
         tag.repair = b"the tag's name has a space in it"
         at = skip_blanks(stop, near)

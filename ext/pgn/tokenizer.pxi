@@ -46,6 +46,8 @@ cdef Cursor word_end(Cursor at, Cursor end) noexcept nogil:
     at += utf8_size(at, end) or 1
     while not ends_word(at, end):
         at += utf8_size(at, end) or 1
+        while at < end and (is_letter(at[0]) or is_digit(at[0])):
+            at += 1
     return at
 
 

@@ -44,7 +44,7 @@ cdef bint move_fits(const MoveTerm* term, const Diagram* diagram, Move move) noe
     if move == NO_MOVE or not term.kinds >> kind_of(move) & 1:
         return False
     if kind_of(move) == CASTLING:
-        return term.wings >> is_kingside(move) & 1
+        return term.wings >> is_kingside(move) & 1 and term.origins & bit(origin_of(move)) != 0
     return (
         term.roles >> (dropped_by(move) or role_of(diagram.pieces[origin_of(move)])) & 1
         and term.victims >> role_of(diagram.pieces[victim_square(move)]) & 1

@@ -1,6 +1,14 @@
 -- Each game that repeats another, with the best copy: the longest, and of those the first.
 -- docs/duplicates.md gives the rules. Only games that share a bucket are compared, and by joins on hashes.
 WITH
+notes AS (
+    SELECT game_id, sum(note) AS notes
+    FROM (
+        SELECT game_id, hash(text) AS note FROM _stored.comments
+        UNION ALL SELECT game_id, hash(packed_moves) FROM _stored.variations
+    )
+    GROUP BY game_id
+),
 -- Copies that agree in everything are set aside first, or a thousand of one game would make a million pairs.
 copies AS MATERIALIZED (
     SELECT
@@ -9,9 +17,11 @@ copies AS MATERIALIZED (
         white, black, white_fide_id, black_fide_id, result, date, year, played_at, event, site, round, board,
         min(game_id) OVER (
             PARTITION BY moves, white, black, white_fide_id, black_fide_id, result, date, year, played_at, event, site,
-                round, board
+                round, board,
+                -- With no players, as in a study, only the other tags and the annotations tell two games apart.
+                if(white IS NULL AND black IS NULL, hash(tag_values, notes), 0)
         ) AS first_copy
-    FROM _stored.games
+    FROM _stored.games LEFT JOIN notes USING (game_id)
     WHERE packed_moves IS NOT NULL
 ),
 firsts AS MATERIALIZED (
@@ -46,7 +56,8 @@ both_sides AS MATERIALIZED (
 repeats AS MATERIALIZED (
     SELECT c.game_id, arg_min(o.game_id, (-o.ply_count, o.game_id)) AS original_id, max(o.ply_count) AS original_plies
     FROM both_sides
-    WHERE (o.ply_count > c.ply_count OR o.game_id < c.game_id)
+    WHERE (coalesce(c.white, c.black) IS NOT NULL OR coalesce(o.white, o.black) IS NOT NULL)
+        AND (o.ply_count > c.ply_count OR o.game_id < c.game_id)
         AND c.board IS NOT DISTINCT FROM o.board
         AND coalesce(c.played_at = o.played_at, true)
         AND NOT coalesce(c.site LIKE 'http%/%/%/_%' AND o.site LIKE 'http%/%/%/_%' AND c.site <> o.site, false)

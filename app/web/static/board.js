@@ -2,6 +2,8 @@
 
 import { html, svg } from "./dom.js";
 
+export const EMPTY_BOARD = "8/8/8/8/8/8/8/8 w";
+
 const FILES = "abcdefgh";
 const NAMES = { p: "pawn", n: "knight", b: "bishop", r: "rook", q: "queen", k: "king" };
 

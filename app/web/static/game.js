@@ -1,5 +1,6 @@
 // One game, with its comments and variations, to step through.
 
+import { EMPTY_BOARD } from "./board.js";
 import { chartsFor } from "./charts.js";
 import { byId, html, moveNumber, resultText } from "./dom.js";
 import { ask, go } from "./state.js";
@@ -58,7 +59,7 @@ export class GameViewer {
     return () => {
       if (game !== this.#game) this.#draw(game);
       this.#mark(this.#nodes.get(keyOf(state.line ?? 0, state.ply ?? 0)) ?? this.#nodes.get(keyOf(0, 0)));
-      return { fen: this.#node.fen ?? "8/8/8/8/8/8/8/8 w", lastMove: this.#node.uci };
+      return { fen: this.#node.fen ?? EMPTY_BOARD, lastMove: this.#node.uci };
     };
   }
 

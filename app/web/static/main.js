@@ -1,6 +1,6 @@
 // Joins the parts: each control changes the URL, and each change of the URL draws the page.
 
-import { Board } from "./board.js";
+import { Board, EMPTY_BOARD } from "./board.js";
 import { byId, counted, html } from "./dom.js";
 import { Explorer } from "./explorer.js";
 import { GameViewer } from "./game.js";
@@ -104,4 +104,5 @@ for (const type of ["submit", "reset"]) {
 addEventListener("keydown", onKey);
 addEventListener("popstate", draw);
 if (localStorage.theme) document.documentElement.dataset.theme = localStorage.theme;
+board.show({ fen: EMPTY_BOARD });
 describeDatabase().then(draw, showError);
