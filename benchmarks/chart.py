@@ -1,4 +1,4 @@
-"""``python -m benchmarks.chart docs/performance.md docs/performance.svg``: draw a page's ratios against their targets."""
+"""``python -m benchmarks.chart docs/performance.md docs/performance.svg``: draw a page's ratios and targets."""
 
 import html
 import math

@@ -1,4 +1,4 @@
-"""``DATABASE FEN...``: ask a running explorer for each position, as a move on its board does. Prints as child_queries."""
+"""``DATABASE FEN...``: ask a running explorer for each position, as a move does. Prints as child_queries."""
 
 import json
 import subprocess

@@ -49,8 +49,9 @@ def scid_search(*, ply: int, tree: bool = False, only: Filter = no_filter) -> Jo
     def measure(workload: Workload) -> Sample:
         positions = workload.positions(ply)
         procedure = "explore" if tree else "position"
-        calls = [[procedure, drawn.fen, *only(drawn)[1]] for drawn in positions.warm_up + positions.timed]
-        return _mean(_scid_calls(workload, calls), len(positions.warm_up), len(calls))
+        warm_up = positions.warm_up[:2]  # it has loaded all that it keeps on opening the database
+        calls = [[procedure, drawn.fen, *only(drawn)[1]] for drawn in warm_up + positions.timed]
+        return _mean(_scid_calls(workload, calls), len(warm_up), len(calls))
 
     return Job(f"Scid search{' and tree' * tree}{_describe(ply, only)}", measure, peers.SCID)
 

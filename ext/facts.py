@@ -38,7 +38,8 @@ def game_facts(games: pa.RecordBatch) -> NDArray[np.int64]:
 
 
 def rating_sums(arrivals: Arrivals) -> NDArray[np.int64]:
-    return ((arrivals["facts"] >> 2 & MOST_FACT) + (arrivals["facts"] >> 19 & MOST_FACT)).astype(np.int64)
+    facts: NDArray[np.int64] = arrivals["facts"].astype(np.int64)
+    return (facts >> 2 & MOST_FACT) + (facts >> 19 & MOST_FACT)
 
 
 def player_keys(names: Array, fide_ids: Array) -> NDArray[np.uint32]:

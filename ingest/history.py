@@ -139,15 +139,15 @@ class History:
                 )
         begun = (other for other in candidates if checksums.get(other.checked_bytes) == other.checksum)
         was_copy = known if own and checksums.get(own.checked_bytes) == own.checksum else None
-        if other := next(begun, was_copy):
-            copies = [copy for copy in _all_copies(other) if copy.origin != fresh.origin]
-            return self._go_on(start, source, replace(other, origin=fresh.origin, stamp="", copies=copies))
+        if grown := next(begun, was_copy):
+            copies = [copy for copy in _all_copies(grown) if copy.origin != fresh.origin]
+            return self._go_on(start, source, replace(grown, origin=fresh.origin, stamp="", copies=copies))
         name = _unused(fresh.origin if fresh.name in self._names and fresh.origin else fresh.name, self._names)
         self._names.add(name)
         return replace(start, record=replace(fresh, name=name))
 
     def _probe(self, start: Start, candidates: list[SourceRecord]) -> tuple[dict[int, str], int | None, bool]:
-        """Its checksum at each size that they have had; its own size, unless it is longer; and whether it is damaged."""
+        """Its checksum at each size that they have had; its own, unless that is more; and whether it is damaged."""
         checksums: dict[int, str] = {}
         if not candidates:
             return checksums, None, False

@@ -86,7 +86,7 @@ def test_the_ratio_is_their_best_over_our_best(workload: Workload, least_ratio: 
 
 def test_memory_is_the_highest_of_the_runs(workload: Workload) -> None:
     job = scripted("us", Sample(peak_bytes=90 * MIB), Sample(peak_bytes=120 * MIB))
-    row = Row(job, None, PEAK_MEMORY, ceiling=100 * MIB)
+    row = Row(job, None, PEAK_MEMORY, ceiling=lambda totals: 100 * MIB)
     assert raced_cells(row, workload, runs=2) == ("us", "120 MiB", "", "", "", "100 MiB missed")
 
 

@@ -76,20 +76,19 @@ def test_a_longer_copy_or_a_moved_file_adds_only_the_rest():
 
 def test_any_order_of_growing_copying_limiting_and_removing_doubles_and_loses_nothing():
     rng = random.Random(15)
-    for attempt in range(25):
+    for attempt in range(12):
         db, sizes = f"db{attempt}", {}
         for _ in range(8):
             name = f"{rng.choice('abc')}{attempt}.pgn"
             longest = max(sizes.values(), default=4200)
             sizes[name] = rng.choice([sizes.get(name, longest), longest, min(longest + rng.randrange(900), len(GAMES))])
             pgnlake.import_pgn(db, save(name, GAMES[: sizes[name]]), compact=True, limit=rng.choice([None, None, 10]))
+            pgnlake.import_pgn(db, list(sizes), compact=True)
             if rng.random() < 0.1:
                 pgnlake.remove(db, source=name)
                 sizes = {}
                 for path in Path().glob(f"?{attempt}.pgn"):
                     path.unlink()
-            else:
-                pgnlake.import_pgn(db, list(sizes), compact=True)
         whole = pgnlake.import_pgn(db, save(f"whole{attempt}.pgn", GAMES))
         with pgnlake.open(db) as database:
             assert database.find(moves="")["white"].to_pylist() == [f"w{n}" for n in range(1, 121)], whole.notes

@@ -50,7 +50,8 @@ def test_optimizing_changes_no_row(db):
 def test_more_runs_and_sources_than_one_merge_takes(tmp_path):
     sources = [write_pgn(tmp_path / f"{n}.pgn", numbered_games(n, 1)) for n in range(300)]
     import_with(tmp_path / "db", sources, segment_plies=1, compact=True)
-    before = contents_of(tmp_path / "db")
+    pgnlake.import_pgn(tmp_path / "whole", sources, compact=True)
+    before = contents_of(tmp_path / "whole")
     assert pgnlake.optimize(tmp_path / "db") == pgnlake.Change(0, 1, 1)
     assert contents_of(tmp_path / "db") == before
 
@@ -162,6 +163,7 @@ def test_a_database_of_each_released_format_opens_whole(tmp_path, monkeypatch, v
     monkeypatch.chdir(STORED)
     old = shutil.copytree(version, tmp_path / "old")
     pgnlake.import_pgn(tmp_path / "new", "games.pgn")
+    pgnlake.openings(tmp_path / "new", write_pgn(tmp_path / "names", "eco\tname\tpgn\nB00\tKing's Pawn\t1. e4\n"))
     assert contents_of(old) == contents_of(tmp_path / "new")
     found = pgnlake.verify(old)
     assert (found.damaged, found.rebuilt) == ({}, {})
