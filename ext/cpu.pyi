@@ -1,3 +1,3 @@
 def has_avx2() -> bool: ...
-def keep_freed_memory() -> None:
+def keep_freed_memory(threads: int) -> None:
     """Have malloc reuse buffers, not give them back and fault them in again. It affects the whole process."""

@@ -16,16 +16,18 @@ cdef extern from *:
     """
     #ifdef __GLIBC__
     #include <malloc.h>
-    #define keep_freed_memory_() (mallopt(M_MMAP_THRESHOLD, 32 << 20), mallopt(M_TRIM_THRESHOLD, 256 << 20))
+    #define keep_freed_memory_(arenas) \\
+        (mallopt(M_MMAP_THRESHOLD, 32 << 20), mallopt(M_TRIM_THRESHOLD, 256 << 20), mallopt(M_ARENA_MAX, arenas))
     #else
-    #define keep_freed_memory_() 0
+    #define keep_freed_memory_(arenas) 0
     #endif
     """
-    int keep_freed_memory_()
+    int keep_freed_memory_(int arenas)
 
 
-def keep_freed_memory():
-    keep_freed_memory_()
+def keep_freed_memory(threads):
+    # With an arena each, threads hoard what the others could use, and the peak creeps up over a long import.
+    keep_freed_memory_(min((threads + 1) // 2, 1024))
 
 
 def has_avx2():

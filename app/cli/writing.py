@@ -44,8 +44,9 @@ def import_(db: str, sources: tuple[str, ...], **keywords: Any) -> None:
       pgnlake import masters twic/*.zip --compact
     """
     from pgnlake.ext import cpu
+    from pgnlake.store.workers import thread_count
 
-    cpu.keep_freed_memory()
+    cpu.keep_freed_memory(thread_count(keywords["threads"]))
     os.environ.setdefault("ARROW_DEFAULT_MEMORY_POOL", "system")  # so that the same goes for its buffers
     try:
         report = pgnlake.import_pgn(db, sources, progress=True, **keywords)
