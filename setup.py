@@ -11,7 +11,10 @@ from setuptools import Extension, setup
 HAS_GNU_FLAGS = sys.platform != "win32"
 # GCC stops inlining in a unit this large, and the per-move path depends on it: `cdef inline` must mean it.
 INLINE = "-DCYTHON_INLINE=inline __attribute__((always_inline))"
-FLAGS = ["-O3", "-g1", "-fno-strict-aliasing", "-Wno-sign-compare", INLINE] if HAS_GNU_FLAGS else []
+# Loading two bitboards as one vector stalls on the stores that have just changed them. And a hot loop that stays a
+# function of its own has all the registers.
+TUNING = ["-fno-tree-slp-vectorize", "-fno-inline-functions-called-once"]
+FLAGS = ["-O3", "-g1", "-fno-strict-aliasing", "-Wno-sign-compare", INLINE, *TUNING] if HAS_GNU_FLAGS else []
 SANITIZERS = ["-fsanitize=address,undefined", "-fno-sanitize-recover=all"] if os.environ.get("PGNLAKE_SANITIZE") else []
 if SANITIZERS:
     FLAGS = ["-O1", "-g1", "-fno-strict-aliasing", "-Wno-sign-compare", *SANITIZERS]

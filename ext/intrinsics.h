@@ -64,6 +64,9 @@ static inline uint64_t bytes_equal(uint64_t word, uint8_t value) {
     return bytes_below(word ^ EACH_BYTE(value), 1);
 }
 
+/* Eight bytes that are each 0 or 0x80, as eight bits. */
+static inline uint64_t top_bits(uint64_t flags) { return (flags >> 7) * 0x0102040810204080ULL >> 56; }
+
 #ifdef __AVX2__
 static inline __m256i load256(const uint8_t *from) { return _mm256_loadu_si256((const __m256i *)from); }
 static inline uint32_t mask_equal(__m256i block, uint8_t value) {
@@ -77,8 +80,7 @@ static inline uint64_t mask_of_64(const uint8_t *at, uint8_t value) {
     return mask_equal(load256(at), value) | (uint64_t)mask_equal(load256(at + 32), value) << 32;
 #else
     uint64_t mask = 0;
-    for (int shift = 0; shift < 64; shift += 8)
-        mask |= (bytes_equal(load64(at + shift), value) >> 7) * 0x0102040810204080ULL >> 56 << shift;
+    for (int shift = 0; shift < 64; shift += 8) mask |= top_bits(bytes_equal(load64(at + shift), value)) << shift;
     return mask;
 #endif
 }
@@ -91,6 +93,27 @@ static inline size_t word_size(const uint8_t *at) {
 #else
     uint64_t spaces = bytes_below(load64(at), ' ' + 1);
     return spaces ? lsb(spaces) >> 3 : 8;
+#endif
+}
+
+/* A bit for each of the 32 bytes at `at` that is a space or a control byte. */
+static inline uint64_t spaces_of_32(const uint8_t *at) {
+#ifdef __AVX2__
+    __m256i block = load256(at);
+    return (uint32_t)_mm256_movemask_epi8(_mm256_cmpeq_epi8(_mm256_min_epu8(block, _mm256_set1_epi8(' ')), block));
+#else
+    uint64_t mask = 0;
+    for (int shift = 0; shift < 32; shift += 8) mask |= top_bits(bytes_below(load64(at + shift), ' ' + 1)) << shift;
+    return mask;
+#endif
+}
+
+/* The first `count` bytes of `word`, or all of it for a count from 8 to 31. */
+static inline uint64_t first_bytes_or_all(uint64_t word, size_t count) {
+#ifdef __AVX2__
+    return _bzhi_u64(word, (unsigned)(8 * count));
+#else
+    return count < 8 ? word & ((1ULL << 8 * count) - 1) : word;
 #endif
 }
 
@@ -152,6 +175,28 @@ static inline int64_t count_line_breaks(const uint8_t *at, const uint8_t *stop, 
     }
     for (; at < stop; at++) breaks += *at == '\n' || (*at == '\r' && (at + 1 == end || at[1] != '\n'));
     return breaks;
+}
+
+/* Whether, on any of eight rays, the nearest occupied square holds a slider: a `straight` one on the even rays,
+   and a `diagonal` one on the odd. The first four rays run to higher bits, and the rest to lower. */
+static inline int meets_slider(const uint64_t *rays, uint64_t occupied, uint64_t straight, uint64_t diagonal) {
+#ifdef __AVX2__
+    __m256i all = _mm256_set1_epi64x((long long)occupied);
+    __m256i sliders = _mm256_broadcastsi128_si256(_mm_set_epi64x((long long)diagonal, (long long)straight));
+    __m256i up = _mm256_and_si256(all, load256((const uint8_t *)rays));
+    __m256i down = _mm256_and_si256(all, load256((const uint8_t *)(rays + 4)));
+    __m256i nearest_up = _mm256_and_si256(up, _mm256_sub_epi64(_mm256_setzero_si256(), up));
+    __m256i leads_down = _mm256_cmpgt_epi64(_mm256_and_si256(sliders, down), _mm256_andnot_si256(sliders, down));
+    return !_mm256_testz_si256(_mm256_or_si256(nearest_up, leads_down), sliders);
+#else
+    uint64_t met = 0;
+    for (int ray = 0; ray < 4; ray++) {
+        uint64_t sliders = ray & 1 ? diagonal : straight;
+        uint64_t up = occupied & rays[ray], down = occupied & rays[ray + 4];
+        met |= (up & (0 - up) & sliders) | ((down & sliders) > (down & ~sliders));
+    }
+    return met != 0;
+#endif
 }
 
 /* Byte i of the result is table[byte i of `indexes`], or 0 where that byte has its top bit set.

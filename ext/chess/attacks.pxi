@@ -5,6 +5,15 @@ cdef Bitboard EMPTY_BOARD_ATTACKS[7][64]  # by role; the pawn's row is unused
 cdef Bitboard BETWEEN[64][64]  # strictly between two squares on a line; else empty
 cdef Bitboard BEYOND[64][64]  # past the second square, as seen from the first
 
+cdef struct Surroundings:  # where a square can be attacked from, side by side in memory
+    Bitboard rays[8]  # in the order that `meets_slider` wants
+    Bitboard pawns[2]  # by the colour that is attacked
+    Bitboard knights
+    Bitboard kings
+    Bitboard padding[4]  # to a power of two
+
+cdef Surroundings SURROUNDINGS[64]
+
 
 cdef Bitboard walk(Square start, int file_step, int rank_step, int most_steps) noexcept nogil:
     cdef int file = file_of(start) + file_step
@@ -31,6 +40,17 @@ cdef void init_ray(Square start, int file_step, int rank_step) noexcept nogil:
         BETWEEN[start][target] = ray & ~BEYOND[start][target] & ~bit(target)
 
 
+cdef void init_surroundings(Square square) noexcept nogil:
+    cdef Surroundings* around = &SURROUNDINGS[square]
+    cdef int ray, files, ranks
+    for ray in range(4):  # east, north-east, north and north-west, and then their opposites
+        files, ranks = min(1, 2 - ray), ray > 0
+        around.rays[ray] = walk(square, files, ranks, 7)
+        around.rays[ray + 4] = walk(square, -files, -ranks, 7)
+    around.pawns[WHITE], around.pawns[BLACK] = PAWN_ATTACKS[WHITE][square], PAWN_ATTACKS[BLACK][square]
+    around.knights, around.kings = EMPTY_BOARD_ATTACKS[KNIGHT][square], EMPTY_BOARD_ATTACKS[KING][square]
+
+
 cdef void init_attacks() noexcept nogil:
     cdef Square square
     cdef int files, ranks
@@ -43,6 +63,7 @@ cdef void init_attacks() noexcept nogil:
                     EMPTY_BOARD_ATTACKS[KNIGHT][square] |= walk(square, files, ranks, 1)
                 elif 0 < files * files + ranks * ranks <= 2:
                     init_ray(square, files, ranks)
+        init_surroundings(square)
 
 
 init_attacks()

@@ -60,26 +60,15 @@ cdef inline bint is_attacked(
     const Board* board, Square square, Color us, Bitboard enemies, Bitboard occupied
 ) noexcept nogil:
     """Whether one of `enemies` would attack a piece of ours on `square`, were just `occupied` occupied."""
-    cdef Bitboard leapers = enemies & (
-        PAWN_ATTACKS[us][square] & board.by_role[PAWN]
-        | EMPTY_BOARD_ATTACKS[KNIGHT][square] & board.by_role[KNIGHT]
-        | EMPTY_BOARD_ATTACKS[KING][square] & board.by_role[KING]
+    cdef const Surroundings* around = &SURROUNDINGS[square]
+    cdef Bitboard leapers = (
+        around.pawns[us] & board.by_role[PAWN]
+        | around.knights & board.by_role[KNIGHT]
+        | around.kings & board.by_role[KING]
     )
-    cdef Bitboard snipers = enemies & (
-        EMPTY_BOARD_ATTACKS[ROOK][square] & (board.by_role[ROOK] | board.by_role[QUEEN])
-        | EMPTY_BOARD_ATTACKS[BISHOP][square] & (board.by_role[BISHOP] | board.by_role[QUEEN])
-    )
-    # How many snipers there are is unpredictable, so the outer two are tested without a branch.
-    cdef Square first = lsb(snipers | bit(63))
-    cdef Square last = msb(snipers | 1)
-    cdef bint exposed = (BETWEEN[square][first] & occupied == 0) | (BETWEEN[square][last] & occupied == 0)
-    if (leapers != 0) | (exposed & (snipers != 0)):
-        return True
-    snipers &= ~(bit(first) | bit(last))
-    while unlikely(snipers != 0):
-        if not BETWEEN[square][pop_square(&snipers)] & occupied:
-            return True
-    return False
+    cdef Bitboard straight = enemies & (board.by_role[ROOK] | board.by_role[QUEEN])
+    cdef Bitboard diagonal = enemies & (board.by_role[BISHOP] | board.by_role[QUEEN])
+    return unlikely(leapers & enemies != 0) or unlikely(meets_slider(around.rays, occupied, straight, diagonal))
 
 
 cdef inline Bitboard shelter_of(const Board* board, Color us) noexcept nogil:

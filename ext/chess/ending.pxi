@@ -29,6 +29,17 @@ cdef bint has_two_returns(const Move* moves, int plies, uint32_t halfmoves) noex
     return returns >= 2
 
 
+cdef inline bint is_same_position(const Board* left, const Board* right) noexcept nogil:
+    return (
+        left.by_color[WHITE] == right.by_color[WHITE]
+        and memcmp(left.pieces, right.pieces, sizeof(left.pieces)) == 0
+        and left.turn == right.turn
+        and left.castling_rooks == right.castling_rooks
+        and left.en_passant == right.en_passant
+        and left.variant_key == right.variant_key
+    )
+
+
 cdef bint is_third_occurrence(
     const Board* start, const Move* moves, int plies, const Board* last
 ) noexcept nogil:
@@ -39,11 +50,10 @@ cdef bint is_third_occurrence(
     if is_orthodox(last) and not has_two_returns(moves, plies, last.halfmoves):
         return False
     cdef Board board = start[0]
-    cdef uint64_t key = search_key(last)
     cdef int earlier = 0
     cdef int ply
     for ply in range(plies):
-        earlier += search_key(&board) == key
+        earlier += is_same_position(&board, last)
         play_unchecked(&board, moves[ply])
     return earlier >= 2
 

@@ -22,54 +22,6 @@ cdef inline Bitboard named_origins(const Board* board, San san) noexcept nogil:
     return board.by_color[board.turn] & FILE_FILTERS[san.origin_file] & RANK_FILTERS[san.origin_rank]
 
 
-cdef struct PlainMove:  # a San, ready for `resolve_plain`
-    Bitboard origins[2]  # by colour
-    uint8_t role
-    uint8_t target
-    uint8_t is_capture
-    uint8_t castling_form  # SAN_KINGSIDE or SAN_QUEENSIDE, else 0
-
-
-cdef PlainMove plain_move_for(San san) noexcept nogil:
-    cdef PlainMove plain
-    cdef Color color
-    for color in range(2):
-        plain.origins[color] = (
-            ORIGINS[color][san.manner][san.target] & FILE_FILTERS[san.origin_file] & RANK_FILTERS[san.origin_rank]
-        )
-    plain.role = san.role
-    plain.target = san.target
-    plain.is_capture = san.is_capture
-    plain.castling_form = san.form if san.form in (SAN_KINGSIDE, SAN_QUEENSIDE) else 0
-    return plain
-
-
-cdef Bitboard unblocked(Bitboard origins, Square target, Bitboard occupied) noexcept nogil:
-    cdef Bitboard clear = 0
-    cdef Square origin
-    while origins:
-        origin = pop_square(&origins)
-        clear |= <Bitboard>(BETWEEN[target][origin] & occupied == 0) << origin
-    return clear
-
-
-cdef inline Move resolve_plain(const Board* board, const PlainMove* plain) noexcept nogil:
-    """The usual case: one candidate, legal, and written as it is played. Else NO_MOVE; ask `resolve`."""
-    cdef Bitboard ours = board.by_color[board.turn]
-    cdef Bitboard origins = plain.origins[board.turn] & board.by_role[plain.role] & ours
-    cdef Bitboard occupied = occupied_squares(board)
-    cdef Square target = plain.target
-    if unlikely(popcount(origins) != 1):
-        origins = unblocked(origins, target, occupied)
-        if popcount(origins) != 1:
-            return NO_MOVE
-    cdef Square origin = lsb(origins)
-    cdef Bitboard victim = <Bitboard>plain.is_capture << target
-    if unlikely((BETWEEN[target][origin] | bit(target)) & occupied != victim) or unlikely(victim & ours != 0):
-        return NO_MOVE
-    return make_move(origin, target, PLAIN) if likely(spares_king(board, origin, target, target)) else NO_MOVE
-
-
 cdef Move castling_move(const Board* board, bint kingside) noexcept nogil:
     """The castling move on that wing, legal or not; NO_MOVE if the right is gone."""
     cdef Square king = king_square(board, board.turn)

@@ -3,27 +3,6 @@
 cdef const char* BAD_IDS = b"a run's game ids must rise, and span less than 2**32"
 
 
-cdef inline void play_for_keys(Board* board, Square origin, Square target) noexcept nogil:
-    """As `play_plain`, but it keeps only what a key needs, and leaves the bitboards stale."""
-    cdef Piece piece = board.pieces[origin]
-    cdef Piece victim = board.pieces[target]
-    board.placement_key ^= PIECE_KEYS[piece][origin] ^ PIECE_KEYS[piece][target] ^ PIECE_KEYS[victim][target]
-    board.pieces[origin] = 0
-    board.pieces[target] = piece
-    board.castling_rooks &= ~(bit(origin) | bit(target) | RIGHTS_ENDED_BY[piece])
-    board.turn ^= 1
-    board.en_passant = NO_EN_PASSANT
-
-
-cdef inline bint needs_bitboards(const Board* board, Move move) noexcept nogil:
-    """It is no plain move, or may allow en passant. Squares across the edge count too, which costs only time."""
-    cdef Square target = target_of(move)
-    cdef Piece rival = piece_of(board.turn ^ 1, PAWN)
-    cdef bint is_double_step = (origin_of(move) ^ target == 16) & (role_of(board.pieces[origin_of(move)]) == PAWN)
-    cdef bint has_rival = (board.pieces[(target - 1) & 63] == rival) | (board.pieces[(target + 1) & 63] == rival)
-    return (kind_of(move) != PLAIN) | (is_double_step & has_rival)
-
-
 cdef void refresh_bitboards(Board* board) noexcept nogil:
     cdef Role role
     cdef Bitboard white, black
@@ -36,35 +15,77 @@ cdef void refresh_bitboards(Board* board) noexcept nogil:
         board.by_color[BLACK] |= black
 
 
-cdef inline bint add_entries(
-    Sorter* sorter, PackedGame* game, uint32_t number, uint8_t** trail, bint is_trusted
+cdef inline bint may_allow_en_passant(const uint8_t* pieces, Square origin, Square target) noexcept nogil:
+    """Other pieces than pawns, and squares across the edge, count too, which costs only time."""
+    cdef uint8_t rival = pieces[origin] ^ 8
+    return (origin ^ target == 16) & ((pieces[(target - 1) & 63] == rival) | (pieces[(target + 1) & 63] == rival))
+
+
+cdef size_t add_quiet_entries(
+    Sorter* sorter, PackedGame* game, uint32_t number, size_t first_ply, Trail* trail
 ) noexcept nogil:
+    """Play, unchecked, up to a move that changes more than two squares and the turn. Returns its ply.
+
+    This keeps only what a key needs, and leaves the bitboards stale.
+    """
+    cdef Board* board = &game.board
+    cdef uint8_t* pieces = board.pieces
+    cdef Bitboard rights = board.castling_rooks
+    cdef uint64_t first_key = search_key(board)
+    cdef uint64_t key = first_key
+    cdef Cursor moves = game.moves
+    cdef Cursor end = moves + sizeof(Move) * (game.plies - first_ply)
+    cdef uint64_t place = entry_place(number, first_ply)
+    cdef Trail own = trail[0]
+    cdef Move move = NO_MOVE
+    cdef Square origin, target
+    cdef Piece piece, victim
+    cdef Color color
+    for color in range(2):
+        if rights & home_rank(color):
+            rights |= squares_of(board, color, KING)
+    while likely(moves < end):
+        memcpy(&move, moves, sizeof(Move))
+        origin, target = origin_of(move), target_of(move)
+        if unlikely(kind_of(move) != PLAIN) or unlikely((rights >> origin | rights >> target) & 1):
+            break
+        if unlikely(may_allow_en_passant(pieces, origin, target)):
+            break
+        piece, victim = pieces[origin], pieces[target]
+        pieces[origin], pieces[target] = 0, piece
+        add_entry(sorter, key, place, move)
+        extend_trail(&own, role_of(victim), NO_ROLE)
+        key ^= PIECE_KEYS[piece][origin] ^ PIECE_KEYS[piece][target] ^ PIECE_KEYS[victim][target] ^ TURN_KEYS[WHITE]
+        place += entry_place(0, 1)
+        moves += sizeof(Move)
+    cdef size_t plies = (moves - game.moves) // sizeof(Move)
+    board.turn ^= plies & 1
+    board.placement_key ^= key ^ first_key ^ (TURN_KEYS[WHITE] if plies & 1 else 0)
+    game.moves, trail[0] = moves, own
+    return first_ply + plies
+
+
+cdef bint add_entries(Sorter* sorter, PackedGame* game, uint32_t number, Trail* trail, bint is_trusted) noexcept nogil:
     """False for an illegal move. Only standard chess can be trusted."""
     cdef Board* board = &game.board
-    cdef uint8_t* trail_end = trail[0]
-    cdef size_t gap = 0
-    cdef size_t ply
+    cdef size_t ply = 0
     cdef uint64_t key
     cdef Move move
-    for ply in range(game.plies):
-        key = index_key(search_key(board))
-        move = next_move(game)
-        if is_trusted and likely(not needs_bitboards(board, move)):
-            add_entry(sorter, Entry(key, number, ply, move))
-            trail_end = extend_trail(trail_end, &gap, role_of(board.pieces[target_of(move)]), NO_ROLE)
-            play_for_keys(board, origin_of(move), target_of(move))
-            continue
-        if is_trusted:
+    while True:
+        if is_trusted and not board.en_passant:
+            ply = add_quiet_entries(sorter, game, number, ply, trail)
             refresh_bitboards(board)
-        elif not is_legal(board, move):
+        key = search_key(board)
+        if ply == game.plies:
+            break
+        move = next_move(game)
+        if not is_trusted and not is_legal(board, move):
             return False
-        add_entry(sorter, Entry(key, number, ply, move_code(move)))
-        trail_end = extend_trail(trail_end, &gap, captured_by(board, move), promotion_of(move))
+        add_entry(sorter, key, entry_place(number, ply), move_code(move))
+        extend_trail(trail, captured_by(board, move), promotion_of(move))
         play_unchecked(board, move)
-    add_entry(sorter, Entry(index_key(search_key(board)), number, game.plies, NO_MOVE))
-    refresh_bitboards(board)
-    trail_end[0] = (gap + 1) << 3
-    trail[0] = trail_end + 1
+        ply += 1
+    add_entry(sorter, key, entry_place(number, ply), NO_MOVE)
     return True
 
 
@@ -80,12 +101,11 @@ cdef const char* add_game(
         return BAD_MOVES
     if not reserve_text(trails, trails.text_size + TRAIL_SIZE_BOUND):
         return NULL
-    cdef uint8_t* trail = begin_trail(trails.text + trails.text_size, &game.board)
-    if is_trusted and is_orthodox(&game.board):
-        add_entries(sorter, &game, encoder.games, &trail, True)
-    elif not add_entries(sorter, &game, encoder.games, &trail, False):
+    cdef uint8_t* start = trails.text + trails.text_size
+    cdef Trail trail = Trail(begin_trail(start, &game.board), 0)
+    if not add_entries(sorter, &game, encoder.games, &trail, is_trusted and is_orthodox(&game.board)):
         return BAD_MOVES
-    cdef size_t size = trail - trails.text - trails.text_size if is_orthodox(&game.board) else 0
+    cdef size_t size = end_trail(trail) - start if is_orthodox(&game.board) else 0
     trails.text_size += size
     listing.summary = trail_summary(size, &game.board)
     list_game(encoder, listing)

@@ -43,19 +43,17 @@ cdef class RunWriter:
 
     def finish(self, write):
         cdef const Entry* entries
-        cdef Bucket* bucket
         cdef int index
         check_memory(self.parts)
         with nogil:
             for index in range(BUCKETS):
-                bucket = &self.sorter.buckets[index]
-                if bucket_size(bucket) == 0:
+                if bucket_size(&self.sorter, index) == 0:
                     continue
-                entries = sort_bucket(&self.sorter, bucket)
+                entries = sort_bucket(&self.sorter, index)
                 if entries == NULL:
                     raise MemoryError()
-                encode_entries(&self.encoder, entries, bucket_size(bucket))
-                empty_bucket(&self.sorter, bucket)
+                encode_entries(&self.encoder, entries, bucket_size(&self.sorter, index))
+                empty_bucket(&self.sorter, index)
                 if self.encoder.parts.blocks.text_size >= PIECE_SIZE:
                     with gil:
                         self.hand_over(&self.encoder.parts.blocks, write)

@@ -20,9 +20,13 @@ cdef struct Bucket:
     Page* first
     Page* last
     size_t pages
-    size_t free  # entries that the last page has room for
+
+cdef struct Room:  # on a bucket's last page
+    Entry* next
+    Entry* end
 
 cdef struct Sorter:
+    Room rooms[BUCKETS]  # apart from the buckets, so that adding an entry touches little memory
     Bucket buckets[BUCKETS]
     Page* spare  # emptied pages, kept because fresh memory costs more to touch than to sort
     uint8_t* scratch
@@ -30,9 +34,11 @@ cdef struct Sorter:
     bint out_of_memory
 
 
-cdef bint add_page(Sorter* sorter, Bucket* bucket) noexcept nogil:
+cdef bint add_page(Sorter* sorter, size_t index) noexcept nogil:
+    cdef Bucket* bucket = &sorter.buckets[index]
     cdef Page* page = sorter.spare if sorter.spare else <Page*>malloc(sizeof(Page))
     if page == NULL:
+        sorter.out_of_memory = True
         return False
     if sorter.spare:
         sorter.spare = page.next
@@ -43,41 +49,50 @@ cdef bint add_page(Sorter* sorter, Bucket* bucket) noexcept nogil:
         bucket.first = page
     bucket.last = page
     bucket.pages += 1
-    bucket.free = PAGE_ENTRIES
+    sorter.rooms[index] = Room(&page.entries[0], &page.entries[0] + PAGE_ENTRIES)
+    if sorter.spare:
+        prefetch(sorter.spare)
     return True
 
 
-cdef inline void add_entry(Sorter* sorter, Entry entry) noexcept nogil:
-    cdef Bucket* bucket = &sorter.buckets[entry.key >> (64 - BUCKET_BITS)]
-    if unlikely(bucket.free == 0) and not add_page(sorter, bucket):
-        sorter.out_of_memory = True
+cdef inline uint64_t entry_place(uint32_t game, size_t ply) noexcept nogil:
+    """As they lie in an Entry's second word."""
+    return game | <uint64_t>ply << 32
+
+
+cdef inline void add_entry(Sorter* sorter, uint64_t key, uint64_t place, uint64_t move) noexcept nogil:
+    cdef Room* room = &sorter.rooms[key >> (64 - BUCKET_BITS)]
+    if unlikely(room.next == room.end) and not add_page(sorter, key >> (64 - BUCKET_BITS)):
         return
-    cdef Entry* slot = &bucket.last.entries[PAGE_ENTRIES - bucket.free]
-    slot[0] = entry
+    cdef Entry* slot = room.next
+    room.next = slot + 1
+    slot.key = index_key(key)
+    store64(&slot.game, place | move << 48)
     prefetch(<const void*>(<size_t>slot + 64))  # the processor cannot follow so many streams
-    bucket.free -= 1
 
 
-cdef inline size_t bucket_size(const Bucket* bucket) noexcept nogil:
-    return bucket.pages * PAGE_ENTRIES - bucket.free
+cdef inline size_t bucket_size(const Sorter* sorter, size_t index) noexcept nogil:
+    return sorter.buckets[index].pages * PAGE_ENTRIES - (sorter.rooms[index].end - sorter.rooms[index].next)
 
 
-cdef inline size_t entries_on(const Page* page, const Bucket* bucket) noexcept nogil:
-    return PAGE_ENTRIES if page.next else PAGE_ENTRIES - bucket.free
+cdef inline size_t entries_on(const Page* page, const Room* room) noexcept nogil:
+    return PAGE_ENTRIES if page.next else room.next - &page.entries[0]
 
 
-cdef void empty_bucket(Sorter* sorter, Bucket* bucket) noexcept nogil:
+cdef void empty_bucket(Sorter* sorter, size_t index) noexcept nogil:
+    cdef Bucket* bucket = &sorter.buckets[index]
     if bucket.last:
         bucket.last.next = sorter.spare
         sorter.spare = bucket.first
     memset(bucket, 0, sizeof(Bucket))
+    sorter.rooms[index] = Room(NULL, NULL)
 
 
 cdef void release_sorter(Sorter* sorter) noexcept nogil:
     cdef Page* page
     cdef int index
     for index in range(BUCKETS):
-        empty_bucket(sorter, &sorter.buckets[index])
+        empty_bucket(sorter, index)
     while sorter.spare:
         page = sorter.spare
         sorter.spare = page.next
@@ -126,9 +141,10 @@ cdef void finish_sorting(Entry* entries, size_t size) noexcept nogil:
             return
 
 
-cdef const Entry* sort_bucket(Sorter* sorter, const Bucket* bucket) noexcept nogil:
+cdef const Entry* sort_bucket(Sorter* sorter, size_t number) noexcept nogil:
     """The bucket's entries in order, good until the next call; NULL without memory."""
-    cdef size_t size = bucket_size(bucket)
+    cdef const Bucket* bucket = &sorter.buckets[number]
+    cdef size_t size = bucket_size(sorter, number)
     cdef uint32_t high[DIGITS]
     cdef uint32_t low[DIGITS]
     cdef const Page* page = bucket.first
@@ -142,7 +158,7 @@ cdef const Entry* sort_bucket(Sorter* sorter, const Bucket* bucket) noexcept nog
     memset(high, 0, sizeof(high))
     memset(low, 0, sizeof(low))
     while page:
-        for index in range(entries_on(page, bucket)):
+        for index in range(entries_on(page, &sorter.rooms[number])):
             prefetch(<const void*>(<size_t>page.next + index * sizeof(Entry)))
             high[digit_of(page.entries[index].key, 1)] += 1
             low[digit_of(page.entries[index].key, 2)] += 1
@@ -151,7 +167,7 @@ cdef const Entry* sort_bucket(Sorter* sorter, const Bucket* bucket) noexcept nog
     counts_to_starts(low)
     page = bucket.first
     while page:
-        for index in range(entries_on(page, bucket)):
+        for index in range(entries_on(page, &sorter.rooms[number])):
             digit = digit_of(page.entries[index].key, 2)
             halfway[low[digit]] = page.entries[index]
             low[digit] += 1

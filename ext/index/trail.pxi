@@ -7,6 +7,10 @@ cdef enum:
     OWN_START_SIZE = 1 + 2 * sizeof(uint64_t)
     TRAIL_SIZE_BOUND = OWN_START_SIZE + 2 * MOST_PLIES + 2  # even for a damaged game
 
+cdef struct Trail:  # as it is written
+    uint8_t* end
+    size_t gap  # the plies since its last byte
+
 cdef struct Army:
     uint64_t counts[2]  # by colour, with a byte for each role
 
@@ -37,17 +41,21 @@ cdef inline uint8_t* begin_trail(uint8_t* out, const Board* start) noexcept nogi
     return out + OWN_START_SIZE
 
 
-cdef inline uint8_t* extend_trail(uint8_t* out, size_t* gap, Role captured, Role promotion) noexcept nogil:
-    """`gap` counts the plies since the last byte. Captures cannot be predicted, so they take no branch."""
-    gap[0] += 1
-    cdef bint is_kept = (captured != NO_ROLE) | (gap[0] == MOST_GAP) | (promotion != NO_ROLE)
-    out[0] = gap[0] << 3 | captured
-    out += is_kept
-    gap[0] &= <size_t>is_kept - 1
+cdef inline void extend_trail(Trail* trail, Role captured, Role promotion) noexcept nogil:
+    """Captures cannot be predicted, so they take no branch."""
+    cdef size_t gap = trail.gap + 1
+    cdef size_t is_kept = captured | promotion | (gap + 1) // (MOST_GAP + 1) != 0
+    trail.end[0] = gap << 3 | captured
+    trail.end += is_kept
+    trail.gap = gap & is_kept - 1
     if unlikely(promotion):
-        out[0] = promotion
-        out += 1
-    return out
+        trail.end[0] = promotion
+        trail.end += 1
+
+
+cdef inline uint8_t* end_trail(Trail trail) noexcept nogil:
+    trail.end[0] = (trail.gap + 1) << 3
+    return trail.end + 1
 
 
 cdef inline uint32_t trail_summary(size_t size, const Board* last) noexcept nogil:

@@ -30,8 +30,9 @@ cdef Reader* new_reader(Rows* rows, bint keeps_games, str notation) except NULL:
         memset(reader, 0, <char*>&reader.header - <char*>reader)  # each game sets the rest afresh
     else:
         reader = <Reader*>calloc(1, sizeof(Reader))
-    if reader == NULL:
-        raise MemoryError()
+        if reader == NULL:
+            raise MemoryError()
+        clear_memo(reader)
     reader.rows = rows
     reader.keeps_games = keeps_games
     reader.detects_notation = notation is None

@@ -59,13 +59,43 @@ cdef Cursor take_command(Readings* readings, int ply, Cursor at, Cursor end) noe
     return at
 
 
-cdef inline bint take_lone_clock(Readings* readings, int ply, Span text) noexcept nogil:
-    """A short cut for a comment that is just [%clk 0:05:00], as billions are."""
-    if size_of(text) != 14 or not starts_with(text.start, text.end, b"[%clk "):
+cdef inline int64_t usual_clock(Cursor at) noexcept nogil:
+    """The milliseconds in the 13 bytes "[%clk 0:05:00"; else MISSING."""
+    cdef uint64_t digits = load64(at + 5) ^ load64(b" 0:00:00")
+    if first_bytes(load64(at) ^ load64(b"[%clk 0:"), 5) | digits & 0x0000FF0000FF00FFULL:
+        return MISSING
+    if bytes_below(digits, 10) != 0x8080808080808080ULL:
+        return MISSING
+    digits = 10 * digits + (digits >> 8)  # each byte takes in the one after it
+    return 1000 * (3600 * (digits & 0xFF) + 60 * (digits >> 24 & 0xFF) + (digits >> 48 & 0xFF))
+
+
+cdef inline int64_t usual_evaluation(Span text) noexcept nogil:
+    """As EVAL_SERIES keeps it, if it is all of the text; else MISSING. Eight bytes must follow the text."""
+    cdef int64_t is_negative = text.start[0] == c'-'
+    cdef size_t size = size_of(text) - is_negative
+    cdef uint64_t digits = first_bytes(load64(text.start + is_negative) ^ load64(b"0.000000"), size & 7)
+    cdef int64_t value
+    if likely(size - 3 < 2 and not digits & 0xFF00 and bytes_below(digits, 10) == 0x8080808080808080ULL):
+        value = 200 * (digits & 0xFF) + 20 * (digits >> 16 & 0xFF) + 2 * (digits >> 24)
+        return (value ^ -is_negative) + is_negative
+    value = read_evaluation(&text.start, text.end)
+    return value if text.start == text.end else <int64_t>MISSING
+
+
+cdef inline bint take_usual_readings(Readings* readings, int ply, Span comment) noexcept nogil:
+    """A short cut for { [%clk 0:05:00] } and { [%eval 0.17] [%clk 0:05:00] }, as billions of comments are."""
+    cdef size_t size = size_of(comment)
+    if size < 18 or not starts_with(comment.end - 3, comment.end, b"] }") or ply <= readings.series[CLOCK_SERIES].size:
         return False
-    cdef uint64_t digits = load64(text.start + 6) ^ load64(b"0:00:00]")
-    if digits & 0xFF0000FF0000FF00ULL or bytes_below(digits, 10) != 0x8080808080808080ULL:
+    cdef int64_t clock = usual_clock(comment.end - 16)
+    cdef int64_t evaluation
+    if clock == MISSING or comment.end[-17] != c' ':
         return False
-    cdef int64_t minutes = (digits & 0xFF) * 60 + (digits >> 16 & 0xFF) * 10 + (digits >> 24 & 0xFF)
-    cdef int64_t seconds = minutes * 60 + (digits >> 40 & 0xFF) * 10 + (digits >> 48 & 0xFF)
-    return record_reading(readings, CLOCK_SERIES, ply, 1000 * seconds)
+    if size > 18:
+        if size < 28 or not starts_with(comment.start + 1, comment.end, b" [%eval ") or comment.end[-18] != c']':
+            return False
+        evaluation = usual_evaluation(span(comment.start + 9, comment.end - 18))
+        if not record_reading(readings, EVAL_SERIES, ply, evaluation):
+            return False
+    return record_reading(readings, CLOCK_SERIES, ply, clock)

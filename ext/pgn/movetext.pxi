@@ -158,8 +158,7 @@ cdef Step take_token(Reader* reader, Token token) noexcept nogil:
     elif token.kind == GLYPH_TOKEN:
         add_glyph(reader, token.number)
     elif token.kind == CLOSE_TOKEN and game.depth:
-        game.marker.end = game.marker.start  # a result in a variation is not the game's
-        close_variation(reader)
+        end_variation(reader)
     elif token.kind != SIGN_TOKEN:
         warn(reader, REPAIRED, game.ply, token.text, b"this bracket closes nothing, and was passed over")
     return step(token.text.end, False)

@@ -57,8 +57,10 @@ cdef inline void add_comment(Reader* reader, Span token) noexcept nogil:
     # Only a move that was played has columns for a clock; elsewhere commands stay text.
     cdef int ply = 0 if reader.game.depth else reader.game.ply
     cdef Cursor after
-    if ply and starts_with(text.start, text.end, b"[%eval "):  # Lichess puts this before the clock
+    while ply and size_of(text):
         after = take_command(&reader.readings, ply, text.start, text.end)
-        text.start = skip_blanks(after, text.end) if after else text.start
-    if size_of(text) and not (ply and take_lone_clock(&reader.readings, ply, text)):
+        if after == NULL:
+            break
+        text.start = skip_blanks(after, text.end)
+    if size_of(text):
         add_comment_text(reader, text, ply)

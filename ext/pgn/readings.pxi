@@ -69,6 +69,11 @@ cdef int64_t elapsed_at(const Readings* readings, int ply) noexcept nogil:
 
 
 cdef inline uint8_t* write_varint(uint8_t* out, uint64_t number) noexcept nogil:
+    """May write eight bytes. Whether a number takes one or two cannot be predicted, so that takes no branch."""
+    cdef uint64_t is_long = number >= 0x80
+    if likely(number < 0x4000):
+        store64(out, number & 0x7F | is_long << 7 | number >> 7 << 8)
+        return out + 1 + is_long
     while number >= 0x80:
         out[0] = number | 0x80
         out += 1
@@ -90,36 +95,42 @@ cdef inline int64_t read_varint(Span* blob) noexcept nogil:
     return -1
 
 
-cdef int series_unit(const Series* series) noexcept nogil:
-    """The coarsest unit that loses nothing: most clocks are in whole seconds or in tenths."""
-    cdef bint needs_tenths = False
+cdef inline bint counts_in(const Series* series, int32_t unit) noexcept nogil:
+    cdef int32_t misfits = 0
     cdef int index
+    if series.values[0] % unit and series.values[0] != MISSING:
+        return False
     for index in range(series.size):
-        if series.values[index] != MISSING:
-            if series.values[index] % 100:
-                return 1
-            needs_tenths |= series.values[index] % 1000 != 0
-    return 100 if needs_tenths else 1000
+        misfits |= (series.values[index] % unit != 0) & (series.values[index] != MISSING)
+    return not misfits
+
+
+cdef inline uint8_t* write_steps(uint8_t* out, const Series* series, int32_t unit) noexcept nogil:
+    cdef int64_t own_last = 0
+    cdef int64_t other_last = 0
+    cdef int64_t value, step
+    cdef int index
+    out = write_varint(out, unit)
+    for index in range(series.size):
+        if unlikely(series.values[index] == MISSING):
+            value = own_last
+            out = write_varint(out, 0)
+        else:
+            value = series.values[index] // unit
+            step = value - own_last
+            out = write_varint(out, 1 + (2 * step ^ step >> 63))
+        own_last, other_last = other_last, value
+    return out
 
 
 cdef uint8_t* write_series(uint8_t* out, const Series* series) noexcept nogil:
-    cdef int64_t last[2]
-    cdef int64_t step
-    cdef int unit = series_unit(series)
-    cdef int index
+    """In the coarsest unit that loses nothing: most clocks are in whole seconds or in tenths."""
     out = write_varint(out, series.size)
-    if series.size:
-        out = write_varint(out, unit)
-    last[0] = last[1] = 0
-    for index in range(series.size):
-        if series.values[index] == MISSING:
-            out = write_varint(out, 0)
-            continue
-        step = series.values[index] - last[index & 1]
-        step = step // 1000 if unit == 1000 else step // 100 if unit == 100 else step
-        last[index & 1] = series.values[index]
-        out = write_varint(out, 1 + (2 * step if step >= 0 else -2 * step - 1))
-    return out
+    if series.size == 0:
+        return out
+    if counts_in(series, 1000):
+        return write_steps(out, series, 1000)
+    return write_steps(out, series, 100) if counts_in(series, 100) else write_steps(out, series, 1)
 
 
 cdef void put_readings(Column* column, const Readings* readings) noexcept nogil:

@@ -43,7 +43,7 @@ cdef struct Game:
     bint has_start  # false with an unknown variant or a bad FEN
     bint is_complete
     Board start
-    Board board
+    Board board  # its key is not kept up
     int ply
     Line line
     int depth
@@ -102,7 +102,6 @@ cdef struct Reader:
     Branch branches[MOST_NESTING]
     Readings readings
     Futures futures[2]
-    # Chess has few different moves, so each one's text is parsed once and then looked up as one word.
     MemoEntry memo[1 << MEMO_BITS]
 
 

@@ -50,3 +50,9 @@ cdef void close_variation(Reader* reader) noexcept nogil:
     game.board = branch.board
     game.ply = branch.ply
     game.depth -= 1
+
+
+cdef inline void end_variation(Reader* reader) noexcept nogil:
+    """At its bracket. A result in a variation is not the game's."""
+    reader.game.marker.end = reader.game.marker.start
+    close_variation(reader)
