@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     import duckdb
     import pyarrow as pa
 
-    from .ingest.importer import FindDuplicates
+    from .ingest.import_options import FindDuplicates
 
 
 def import_pgn(
@@ -52,7 +52,8 @@ def import_pgn(
     is otherwise detected. A Dask `scheduler` or `client` does the work on a cluster that shares the
     sources and `db`. `progress` draws a bar if standard error is a terminal.
     """
-    from .ingest.importer import ImportOptions, import_inputs
+    from .ingest.import_options import ImportOptions
+    from .ingest.importer import import_inputs
     from .ingest.progress import progress_bar
     from .store.workers import cluster_client, thread_count
 

@@ -61,11 +61,16 @@ def list_array(sizes: NDArray[np.int64], values: Array) -> Array:
 
 
 def to_array(raw: "RawColumn", arrow_type: pa.DataType) -> Array:
-    """A column of labels becomes a dictionary array whatever `arrow_type` says."""
+    """A column of labels becomes a dictionary array whatever `arrow_type` says; one of words, if it says so."""
     rows, nulls, bits, buffers, labels = raw
     if labels is not None:
         indexes = _from_buffers(pa.int8(), rows, buffers, nulls)
         return pa.DictionaryArray.from_arrays(indexes, text_array(*labels), safe=False)
+    if pa.types.is_dictionary(arrow_type):
+        numbers, texts = native.as_dictionary(buffers[1] or b"")
+        return pa.DictionaryArray.from_arrays(
+            to_array(numbers, arrow_type.index_type), to_array(texts, arrow_type.value_type), safe=False
+        )
     is_text = arrow_type in (pa.large_string(), pa.large_binary())
     if len(buffers) != 2 + is_text or (not is_text and arrow_type.bit_width != bits):
         raise TypeError(f"a native column of {bits}-bit values cannot be {arrow_type}")

@@ -69,8 +69,11 @@ static inline uint64_t top_bits(uint64_t flags) { return (flags >> 7) * 0x010204
 
 #ifdef __AVX2__
 static inline __m256i load256(const uint8_t *from) { return _mm256_loadu_si256((const __m256i *)from); }
+static inline __m256i lanes_equal(__m256i block, uint8_t value) {
+    return _mm256_cmpeq_epi8(block, _mm256_set1_epi8((char)value));
+}
 static inline uint32_t mask_equal(__m256i block, uint8_t value) {
-    return (uint32_t)_mm256_movemask_epi8(_mm256_cmpeq_epi8(block, _mm256_set1_epi8((char)value)));
+    return (uint32_t)_mm256_movemask_epi8(lanes_equal(block, value));
 }
 #endif
 
@@ -108,6 +111,24 @@ static inline uint64_t spaces_of_32(const uint8_t *at) {
 #endif
 }
 
+/* How many of the 64 bytes at `at` are printable ASCII, and come before any brace, bar or tilde. */
+static inline size_t text_before_brace(const uint8_t *at) {
+#ifdef __AVX2__
+    /* The addition carries the braces and all above them past the sign. */
+    const __m256i shift = _mm256_set1_epi8((char)(0x80 - '{')), least = _mm256_set1_epi8(' ' + 0x80 - '{');
+    uint64_t low = (uint32_t)_mm256_movemask_epi8(_mm256_cmpgt_epi8(least, _mm256_add_epi8(load256(at), shift)));
+    uint64_t high = (uint32_t)_mm256_movemask_epi8(_mm256_cmpgt_epi8(least, _mm256_add_epi8(load256(at + 32), shift)));
+    return _tzcnt_u64(low | high << 32);
+#else
+    for (size_t size = 0; size < 64; size += 8) {
+        uint64_t word = load64(at + size);
+        uint64_t found = bytes_below(word, ' ') | (~bytes_below(word, '{') & EACH_BYTE(0x80));
+        if (found) return size + (lsb(found) >> 3);
+    }
+    return 64;
+#endif
+}
+
 /* The first `count` bytes of `word`, or all of it for a count from 8 to 31. */
 static inline uint64_t first_bytes_or_all(uint64_t word, size_t count) {
 #ifdef __AVX2__
@@ -117,24 +138,30 @@ static inline uint64_t first_bytes_or_all(uint64_t word, size_t count) {
 #endif
 }
 
+/* How many of the 32 bytes at `at` are printable ASCII, and come before any `a` or `b`. */
+static inline size_t text_before(const uint8_t *at, uint8_t a, uint8_t b) {
+#ifdef __AVX2__
+    __m256i block = load256(at);
+    /* The comparison is signed, so it takes in the bytes from 0x80 up. */
+    __m256i found = _mm256_cmpgt_epi8(_mm256_set1_epi8(' '), block);
+    found = _mm256_or_si256(found, _mm256_or_si256(lanes_equal(block, a), lanes_equal(block, b)));
+    return _tzcnt_u32((uint32_t)_mm256_movemask_epi8(found));
+#else
+    for (size_t size = 0; size < 32; size += 8) {
+        uint64_t word = load64(at + size);
+        uint64_t found = bytes_below(word, ' ') | (word & EACH_BYTE(0x80)) | bytes_equal(word, a) | bytes_equal(word, b);
+        if (found) return size + (lsb(found) >> 3);
+    }
+    return 32;
+#endif
+}
+
 /* The first `a` or `b`, or byte that is not printable ASCII; else `end`. */
 static inline const uint8_t *find_special(const uint8_t *at, const uint8_t *end, uint8_t a, uint8_t b) {
-#ifdef __AVX2__
     for (; end - at >= 32; at += 32) {
-        __m256i block = load256(at);
-        /* The comparison is signed, so it takes in the bytes from 0x80 up. */
-        uint32_t found = (uint32_t)_mm256_movemask_epi8(_mm256_cmpgt_epi8(_mm256_set1_epi8(' '), block));
-        found |= mask_equal(block, a) | mask_equal(block, b);
-        if (found) return at + lsb(found);
+        size_t size = text_before(at, a, b);
+        if (size < 32) return at + size;
     }
-#else
-    for (; end - at >= 8; at += 8) {
-        uint64_t word = load64(at);
-        uint64_t found = bytes_below(word, ' ') | (word & EACH_BYTE(0x80));
-        found |= bytes_equal(word, a) | bytes_equal(word, b);
-        if (found) return at + (lsb(found) >> 3);
-    }
-#endif
     while (at < end && *at != a && *at != b && *at >= ' ' && *at < 0x80) at++;
     return at;
 }
@@ -158,15 +185,24 @@ static inline const uint8_t *find_punctuation(const uint8_t *at, const uint8_t *
     return at;
 }
 
+#ifdef __AVX2__
+static inline int line_breaks_of_32(const uint8_t *at) {
+    __m256i lone_returns = _mm256_andnot_si256(lanes_equal(load256(at + 1), '\n'), lanes_equal(load256(at), '\r'));
+    return popcount((uint32_t)_mm256_movemask_epi8(_mm256_or_si256(lanes_equal(load256(at), '\n'), lone_returns)));
+}
+#endif
+
 /* The line breaks in [at, stop): each LF, and each CR with no LF after it. Looks one byte past `stop`. */
 static inline int64_t count_line_breaks(const uint8_t *at, const uint8_t *stop, const uint8_t *end) {
     int64_t breaks = 0;
 #ifdef __AVX2__
-    for (; stop - at > 32; at += 32) {
-        __m256i block = load256(at);
-        uint32_t lone_returns = mask_equal(block, '\r') & ~mask_equal(load256(at + 1), '\n');
-        breaks += popcount(mask_equal(block, '\n') | lone_returns);
+    for (; stop - at > 128; at += 128) {
+        __m256i controls = _mm256_min_epu8(_mm256_min_epu8(load256(at), load256(at + 32)),
+                                           _mm256_min_epu8(load256(at + 64), load256(at + 96)));
+        if (!mask_equal(_mm256_max_epu8(controls, _mm256_set1_epi8('\r')), '\r')) continue;
+        for (int offset = 0; offset < 128; offset += 32) breaks += line_breaks_of_32(at + offset);
     }
+    for (; stop - at > 32; at += 32) breaks += line_breaks_of_32(at);
 #endif
     for (; stop - at > 8; at += 8) {
         uint64_t word = load64(at);
@@ -199,19 +235,17 @@ static inline int meets_slider(const uint64_t *rays, uint64_t occupied, uint64_t
 #endif
 }
 
-/* Byte i of the result is table[byte i of `indexes`], or 0 where that byte has its top bit set.
-   The table is 16 bytes: `low`, then `high`. */
-static inline uint64_t shuffle_bytes(uint64_t low, uint64_t high, uint64_t indexes) {
+/* Writes 16 bytes. Each is that of `filler`, unless `sources` names one of the 8 `codes` for it, by a number
+   below 8; then it is the letter that the code picks from the 16 `letters`. Other sources must be 0x80. */
+static inline void spell_codes(uint8_t *out, const uint8_t *codes, const uint8_t *letters, const uint8_t *sources,
+                               const uint8_t *filler) {
 #ifdef __AVX2__
-    __m128i table = _mm_set_epi64x((long long)high, (long long)low);
-    return (uint64_t)_mm_cvtsi128_si64(_mm_shuffle_epi8(table, _mm_cvtsi64_si128((long long)indexes)));
+    __m128i spelt = _mm_shuffle_epi8(_mm_loadu_si128((const __m128i *)letters), _mm_loadl_epi64((const __m128i *)codes));
+    spelt = _mm_shuffle_epi8(spelt, _mm_loadu_si128((const __m128i *)sources));
+    _mm_storeu_si128((__m128i *)out, _mm_or_si128(spelt, _mm_loadu_si128((const __m128i *)filler)));
 #else
-    uint8_t table[16];
-    uint64_t result = 0;
-    store64(table, low);
-    store64(table + 8, high);
-    for (int shift = 0; shift < 64; shift += 8) result |= (uint64_t)table[(indexes >> shift) & 15] << shift;
-    return result & ~(((indexes >> 7) & EACH_BYTE(1)) * 0xff);
+    memcpy(out, filler, 16);
+    for (int at = 0; at < 8; at++) out[at] |= letters[codes[sources[at] & 7] & 15] & ((sources[at] >> 7) - 1);
 #endif
 }
 

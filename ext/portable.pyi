@@ -77,11 +77,15 @@ class Batch:
         """Hand over each table's columns, leaving the batch without rows."""
 
 def replay(
-    packed_moves: BorrowedStrings, packed_readings: BorrowedStrings | None, names: Collection[str]
+    packed_moves: BorrowedStrings,
+    packed_readings: BorrowedStrings | None,
+    names: Collection[str],
+    *,
+    trusted: bool = False,
 ) -> tuple[RawColumn, dict[str, RawColumn]]:
     """Each game's number of rows, and the named columns, all of moves or all of positions.
 
-    Raises ValueError for a damaged blob.
+    Raises ValueError for a damaged blob. Only blobs that come straight from a Batch may be `trusted` to be legal.
     """
 
 def are_orthodox(packed_moves: BorrowedStrings) -> bool:
@@ -128,7 +132,10 @@ class MoveTallies:
 MOST_MERGED_RUNS: int
 
 class RunWriter:
-    """Writes one index run, in pieces, and is then ready for the next. After an exception, make a new one."""
+    """Writes one index run, in pieces, and is then ready for the next. After an exception, make a new one.
+
+    A piece is only lent, until `write` returns.
+    """
 
     def add(
         self,
@@ -141,10 +148,10 @@ class RunWriter:
     ) -> None:
         """Ids must rise. Only blobs that come straight from a Batch may be `trusted` to be legal."""
 
-    def finish(self, write: Callable[[bytes], object]) -> None:
+    def finish(self, write: Callable[[Buffer], object]) -> None:
         """Write the run of the games that were added."""
 
-    def merge(self, runs: Sequence[Run], write: Callable[[bytes], object]) -> None:
+    def merge(self, runs: Sequence[Run], write: Callable[[Buffer], object]) -> None:
         """Write these runs, whose ids must rise, as one."""
 
 class Run:
@@ -175,8 +182,8 @@ class Run:
 def player_keys(names: BorrowedStrings, fide_ids: NDArray[np.int64], keys: NDArray[np.uint32]) -> None:
     """Fill `keys` with a hash of each id or, where that is 0, of the name."""
 
-def as_dictionary(texts: BorrowedStrings) -> tuple[RawColumn, RawColumn]:
-    """The indexes and the different values of a column of moves."""
+def as_dictionary(words: Buffer) -> tuple[RawColumn, RawColumn]:
+    """The indexes and the different values of a column of moves, whose texts are each padded to a word."""
 
 def replay_arrivals(
     game_ids: NDArray[np.int64], packed_moves: BorrowedStrings, facts: NDArray[np.int64], key: int

@@ -108,6 +108,16 @@ cdef inline int64_t read_number(Cursor* at, Cursor end, int most_digits) noexcep
     return number
 
 
+cdef inline int64_t number_in_word(Cursor at, size_t size) noexcept nogil:
+    """That of the first 1 to 8 of eight bytes, with no branch on their count; -1 unless they are digits."""
+    cdef uint64_t digits = (load64(at) ^ load64(b"00000000")) << (64 - 8 * size)
+    if bytes_below(digits, 10) != 0x8080808080808080ULL:
+        return -1
+    digits = (10 * digits + (digits >> 8)) & 0x00FF00FF00FF00FFULL
+    digits = (100 * digits + (digits >> 16)) & 0x0000FFFF0000FFFFULL
+    return (10000 * digits + (digits >> 32)) & 0xFFFFFFFFULL
+
+
 cdef inline int64_t read_thousandths(Cursor* at, Cursor end) noexcept nogil:
     """Step over a number such as 12 or 0.125 and return it times 1000; -1 if there is none."""
     cdef int64_t thousandths = read_number(at, end, 9) * 1000

@@ -24,7 +24,6 @@ from .segments import Gatherer, SegmentWriter, Written
 from .sources import Source, open_source
 from .tables import to_batches
 
-PART_BYTES = 256 << 20
 _WINDOW_BYTES = 1 << 20
 
 

@@ -15,10 +15,10 @@ from pgnlake.store.files import TableFile, blaming
 @dataclass(frozen=True)
 class _Layout:
     group_rows: int
-    rising: tuple[str, ...] = ("game_id",)
+    stepped: tuple[str, ...] = ("game_id",)
     """Stored as differences."""
-    unique: tuple[str, ...] = ()
-    """Seldom repeated, so a dictionary would only cost time."""
+    plain: tuple[str, ...] = ()
+    """A dictionary would only cost time."""
     bulky: tuple[str, ...] = ()
     """Compressed with Snappy, since zstd on these alone would be a third of an import's time."""
     with_statistics: tuple[str, ...] = ("game_id",)
@@ -29,16 +29,25 @@ _LAYOUTS = {
     # Small groups, because a search fetches a few games from here and there.
     "games": _Layout(
         group_rows=1 << 13,
-        rising=("game_id", "source_line"),
-        unique=("packed_moves", "packed_readings"),
+        stepped=("game_id", "source_line", "white_elo", "black_elo", "ply_count", "white_fide_id", "black_fide_id"),
+        plain=("packed_moves", "packed_readings", "played_at", "site", "round", "date", "year"),
         with_statistics=("game_id", "date", "year", "played_at", "white_elo", "black_elo", "complete"),
     ),
-    "moves": _Layout(group_rows=1 << 18, rising=("game_id", "ply", "move_number"), unique=("fen",), bulky=("fen",)),
-    "variations": _Layout(group_rows=1 << 14, unique=("packed_moves",)),
-    "comments": _Layout(group_rows=1 << 17),
-    "nags": _Layout(group_rows=1 << 17),
-    "problems": _Layout(group_rows=1 << 17, unique=("unread",)),
-    "openings": _Layout(group_rows=1 << 17, rising=(), unique=("fen",), with_statistics=()),
+    "moves": _Layout(
+        group_rows=1 << 18,
+        stepped=("game_id", "eval_cp_before", "eval_cp"),
+        plain=("ply", "move_number", "fen"),
+        bulky=("fen",),
+    ),
+    "variations": _Layout(
+        group_rows=1 << 14,
+        stepped=("game_id", "start_ply", "ply_count"),
+        plain=("variation", "parent_variation", "packed_moves"),
+    ),
+    "comments": _Layout(group_rows=1 << 17, stepped=("game_id", "ply"), plain=("variation", "seq", "text")),
+    "nags": _Layout(group_rows=1 << 17, stepped=("game_id", "ply"), plain=("variation", "seq")),
+    "problems": _Layout(group_rows=1 << 17, plain=("unread",)),
+    "openings": _Layout(group_rows=1 << 17, stepped=(), plain=("fen",), with_statistics=()),
 }
 
 
@@ -49,10 +58,13 @@ def write_parquet(path: Path, table: str, parts: Iterable[pa.Table]) -> None:
     options: dict[str, Any] = {
         "compression": {name: "snappy" if name in layout.bulky else "zstd" for name in schema.names},
         "compression_level": {name: 1 for name in schema.names if name not in layout.bulky},
-        "use_dictionary": [name for name in schema.names if name not in layout.rising + layout.unique],
-        "column_encoding": dict.fromkeys(layout.rising, "DELTA_BINARY_PACKED"),
+        "use_dictionary": [name for name in schema.names if name not in layout.stepped + layout.plain],
+        "column_encoding": dict.fromkeys(layout.stepped, "DELTA_BINARY_PACKED"),
         "write_statistics": list(layout.with_statistics),
         "write_batch_size": 1 << 13,
+        # A batch of FENs then fills a page, whose buffer would otherwise be copied as it grew.
+        "data_page_size": 1 << 18,
+        "max_rows_per_page": layout.group_rows,
         # With Arrow's schema in the file, Polars and pandas would see labels as categoricals.
         "store_schema": False,
     }

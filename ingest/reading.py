@@ -86,12 +86,16 @@ def read_sources(
     first_game_id: int = 1,
     limit: int | None = None,
     stop: int | None = None,
+    head_start: int = 0,
 ) -> Generator[Event, None, None]:
-    """`limit` counts what earlier imports took from these sources too. No game is read that starts from `stop` on."""
-    chunker = Chunker(reading.chunk_bytes)
+    """`limit` counts what earlier imports took from these sources too. No game is read that starts from `stop` on.
+
+    `head_start` chunks are given to the workers before the first event.
+    """
+    chunker = Chunker(reading.chunk_bytes, most_spare=workers.backlog + 1)
     next_id = first_game_id
     with closing(plan):
-        for step in _running_ahead(_guesses(plan, chunker, workers, reading), workers.backlog):
+        for step in _running_ahead(_guesses(plan, chunker, workers, reading), workers.backlog, head_start):
             if isinstance(step, Skip):
                 yield step
                 limit = None if limit is None else limit - step.record.reached.games
@@ -135,14 +139,15 @@ def _guesses(plan: Plan, chunker: Chunker, workers: Workers, reading: Reading) -
             yield chunk, workers.executor.submit(task) if chunk.may_start_game else None
 
 
-def _running_ahead(steps: Iterator["_Step | None"], distance: int) -> Iterator[_Step]:
+def _running_ahead(steps: Iterator["_Step | None"], distance: int, first_distance: int) -> Iterator[_Step]:
     """The same steps, each asked for `distance` before it is given out. At a None, or an error, they catch up."""
     waiting: deque[_Step] = deque()
     try:
         for step in steps:
             if step is not None:
                 waiting.append(step)
-            while len(waiting) > (0 if step is None else distance):
+            while len(waiting) > (0 if step is None else max(distance, first_distance)):
+                first_distance -= 1
                 yield waiting.popleft()
     except Exception:
         yield from waiting

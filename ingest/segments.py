@@ -19,8 +19,6 @@ from .parquet import write_parquet
 from .runs import add_games
 from .tables import Batches, Tables, replay_moves, split_by_plies
 
-# Sorting a segment's index takes 16 bytes a ply, on each thread that is doing so.
-SEGMENT_PLIES = 4 << 20
 SEGMENT_GAMES = 1 << 17
 _SEGMENT_BYTES = 64 << 20
 _SEGMENT_BATCHES = 2000  # tiny files cost memory beyond their rows
@@ -89,7 +87,7 @@ class SegmentWriter:
         self.staging = staging
         self.workers = workers
         self._compact = compact
-        self._running: deque[Future[StoredFile]] = deque()
+        self._running: deque[Future[None]] = deque()
         self._idle_run_writers: deque[native.RunWriter] = deque()
 
     def start(self, tables: Tables, *, index: bool = False) -> Unfinished:
@@ -97,28 +95,29 @@ class SegmentWriter:
         segment = describe_segment(tables)
         stem = new_stem(segment.first_game_id)
         games = tables.get("games")
-        files = self.start_moves(games, stem) if games and not self._compact else []
+        files = self.start_moves(games, stem, trusted=index) if games and not self._compact else []
         if games and index:
             files.append(self.submit(f"{INDEX}/{stem}.run", partial(self._write_run, games=games)))
         for table, rows in tables.items():
             files.append(self.submit(f"{table}/{stem}.parquet", partial(write_parquet, table=table, parts=[rows])))
         return Unfinished(segment, files)
 
-    def start_moves(self, games: pa.Table, stem: str) -> "list[Future[StoredFile]]":
+    def start_moves(self, games: pa.Table, stem: str, *, trusted: bool = False) -> "list[Future[StoredFile]]":
         return [
-            self.submit(f"moves/{stem}-{part:03}.parquet", partial(_write_moves, games=slice_))
+            self.submit(f"moves/{stem}-{part:03}.parquet", partial(_write_moves, games=slice_, trusted=trusted))
             for part, slice_ in enumerate(split_by_plies(games, _MOVES_FILE_PLIES))
         ]
 
     def submit(self, path: str, write: Callable[[Path], None]) -> "Future[StoredFile]":
-        def write_and_seal() -> StoredFile:
-            write(self.staging.path_for(path))
+        def seal_once_written() -> StoredFile:
+            written.result()
             return self.staging.seal(path)
 
         while len(self._running) > self.workers.backlog:
             self._running.popleft().result()
-        self._running.append(self.workers.executor.submit(write_and_seal))
-        return self._running[-1]
+        written = self.workers.executor.submit(write, self.staging.path_for(path))
+        self._running.append(written)
+        return self.workers.disk.submit(seal_once_written)
 
     def _write_run(self, path: Path, games: pa.Table) -> None:
         try:
@@ -146,10 +145,11 @@ def describe_segment(tables: Tables) -> Segment:
     return Segment(int(ids[0]), int(ids[-1]) + 1, len(ids), plies, errors, warnings, [])
 
 
-def _write_moves(path: Path, games: pa.Table) -> None:
+def _write_moves(path: Path, games: pa.Table, trusted: bool) -> None:
     def row_groups() -> Iterable[pa.Table]:
         # One batch a group: given a second dictionary, pyarrow stops using any.
         for group in split_by_plies(games.select(_REPLAYED_FROM), _MOVES_GROUP_PLIES):
-            yield pa.Table.from_batches(map(replay_moves, group.combine_chunks().to_batches()), schemas.MOVES)
+            batches = [replay_moves(batch, trusted=trusted) for batch in group.combine_chunks().to_batches()]
+            yield pa.Table.from_batches(batches, schemas.MOVES)
 
     write_parquet(path, "moves", row_groups())

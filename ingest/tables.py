@@ -1,7 +1,8 @@
 """What was read, as Arrow batches in the stored schemas."""
 
 from collections.abc import Iterator
-from typing import TYPE_CHECKING, TypeAlias
+from functools import lru_cache
+from typing import TypeAlias
 
 import numpy as np
 import pyarrow as pa
@@ -11,9 +12,6 @@ from pgnlake.store import schemas
 
 from .reading import SourceEnd
 from .sources import DamageKind
-
-if TYPE_CHECKING:
-    from pgnlake.ext.portable import RawColumn
 
 Batches: TypeAlias = dict[str, pa.RecordBatch]
 """By table, for each table that has rows."""
@@ -50,27 +48,25 @@ def damage_as_problem(end: SourceEnd) -> Batches:
     return {"problems": pa.RecordBatch.from_pylist([problem], schemas.PROBLEMS)}
 
 
-def replay_moves(games: pa.RecordBatch) -> pa.RecordBatch:
+def replay_moves(games: pa.RecordBatch, *, trusted: bool) -> pa.RecordBatch:
     """The games' rows of the moves table."""
     readings = games["packed_readings"]
     packed_moves = arrow.borrow_strings(games["packed_moves"])
     empty = {field.name: field.type for field in schemas.READINGS if readings.null_count == len(readings)}
     if native.are_orthodox(packed_moves):
-        empty |= {field.name: field.type for field in schemas.VARIANT_FACTS}
+        empty["variant_fen_before"] = schemas.TEXT
     wanted = [name for name in schemas.MOVES.names if name not in empty]
-    sizes, raw = native.replay(packed_moves, arrow.borrow_strings(readings), wanted)
+    sizes, raw = native.replay(packed_moves, arrow.borrow_strings(readings), wanted, trusted=trusted)
     ids = np.repeat(arrow.borrow_numbers(games["game_id"]), arrow.borrow_numbers(arrow.to_array(sizes, pa.int64())))
-    columns = {name: _as_dictionary(raw.pop(name)) for name in ("san", "uci")}
-    columns |= arrow.to_arrays(raw, schemas.MOVES) | {"game_id": arrow.number_array(ids)}
-    columns |= {name: pa.nulls(len(ids), kind) for name, kind in empty.items()}
+    columns = arrow.to_arrays(raw, schemas.MOVES) | {"game_id": arrow.number_array(ids)}
+    columns |= {name: _nulls(kind, len(ids).bit_length())[: len(ids)] for name, kind in empty.items()}
     return _record_batch(columns, schemas.MOVES)
 
 
-def _as_dictionary(texts: "RawColumn") -> arrow.Array:
-    indexes, words = native.as_dictionary(arrow.borrow_strings(arrow.to_array(texts, schemas.TEXT)))
-    return pa.DictionaryArray.from_arrays(
-        arrow.to_array(indexes, pa.int32()), arrow.to_array(words, schemas.TEXT), safe=False
-    )
+@lru_cache(maxsize=8)
+def _nulls(kind: pa.DataType, size_bits: int) -> arrow.Array:
+    """Kept, since even nulls have values to be zeroed."""
+    return pa.nulls(1 << size_bits, kind)
 
 
 def split_by_plies(games: pa.Table, most_plies: int) -> Iterator[pa.Table]:

@@ -15,11 +15,12 @@ from pgnlake.store.manifest import IndexRun, Manifest, Mark, Segment
 from pgnlake.store.transaction import Transaction, new_stem, writing
 from pgnlake.store.workers import start_workers
 
+from .import_options import SEGMENT_PLIES
 from .inputs import Input
 from .removal import listed_games, read_segment, rest_of_sources, without
 from .report import Change
 from .runs import build_run, merge_runs
-from .segments import SEGMENT_GAMES, SEGMENT_PLIES, SegmentWriter
+from .segments import SEGMENT_GAMES, SegmentWriter
 
 # A merge holds about 40 bytes for each game of the run that it writes.
 RUN_PLIES = 300_000_000

@@ -30,12 +30,15 @@ FUNCTION_TYPES: dict[str, pa.DataType] = {
     "movetext": schemas.TEXT,
 }
 
-_ONLY_STORED = ("game_id", "ply", "undo", "variant_fen_before")
+_ONLY_STORED = ("game_id", "ply", "details", "variant_fen_before")
 
 REPLAYED_TYPES: dict[str, pa.DataType] = {
     **{field.name: field.type for field in schemas.MOVES if field.name not in _ONLY_STORED},
-    "san": schemas.TEXT,
-    "uci": schemas.TEXT,
+    "color": schemas.LABEL,
+    "captured": schemas.LABEL,
+    "is_en_passant": pa.bool_(),
+    "wins_without_check": pa.bool_(),
+    "match_ply": schemas.WHOLE,
     "fen_before": schemas.TEXT,
     "position_fen": schemas.TEXT,
     "material": schemas.TEXT,

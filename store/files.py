@@ -62,11 +62,13 @@ class TableFile:
         import pyarrow.parquet as pq
 
         with blaming(self.path), pa.OSFile(str(self.path), "r") as file:
-            options: dict[str, Any] = {"metadata": self._footer, "read_dictionary": list(labels), "pre_buffer": False}
-            reader = pq.ParquetFile(file, **options)
+            # ParquetFile wraps this, and takes four times as long to open.
+            reader: Any = pq.ParquetReader()
+            reader.open(file, metadata=self._footer, read_dictionary=list(labels), pre_buffer=False)
             self._footer = reader.metadata
+            wanted = None if columns is None else [*map(reader.column_name_idx, columns)]
             for group in range(reader.num_row_groups) if game_ids is None else self._groups_with(game_ids):
-                yield reader.read_row_group(group, None if columns is None else list(columns), use_threads=False)
+                yield reader.read_row_group(group, wanted, use_threads=False)
 
     def _groups_with(self, game_ids: NDArray[np.int64]) -> list[int]:
         if self._first_ids is None:

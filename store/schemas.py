@@ -68,23 +68,17 @@ READINGS = _schema(
     eval_depth=WHOLE,
 )
 
-# NULL in standard chess.
-VARIANT_FACTS = _schema(variant_fen_before=TEXT, wins_without_check=pa.bool_(), match_ply=WHOLE)
-
 MOVES = _schema(
-    never_null=("game_id", "ply", "move_number", "color", "san", "uci", "is_en_passant", "fen", "undo"),
+    never_null=("game_id", "ply", "move_number", "san", "uci", "fen", "details"),
     game_id=ID,
     ply=WHOLE,
     move_number=WHOLE,
-    color=LABEL,
     san=MOVE_TEXT,
     uci=MOVE_TEXT,
-    captured=LABEL,
-    is_en_passant=pa.bool_(),
     fen=TEXT,
     **dict(zip(READINGS.names, READINGS.types, strict=True)),
-    undo=pa.int64(),
-    **dict(zip(VARIANT_FACTS.names, VARIANT_FACTS.types, strict=True)),
+    details=pa.int64(),
+    variant_fen_before=TEXT,
 )
 
 VARIATIONS = _schema(

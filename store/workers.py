@@ -30,6 +30,8 @@ class _InlineExecutor(Executor):
 class Workers:
     executor: Executor
     count: int
+    disk: Executor
+    """For tasks that only wait, and so should not keep a worker from its work."""
 
     @property
     def backlog(self) -> int:
@@ -58,11 +60,12 @@ def thread_count(threads: int | None) -> int:
 def start_workers(count: int) -> Iterator[Workers]:
     from concurrent.futures import ThreadPoolExecutor
 
-    executor = _InlineExecutor() if count == 1 else ThreadPoolExecutor(count, "pgnlake")
+    executor, disk = (_InlineExecutor() if count == 1 else ThreadPoolExecutor(count, "pgnlake") for _ in range(2))
     try:
-        yield Workers(executor, count)
+        yield Workers(executor, count, disk)
     finally:
         executor.shutdown(cancel_futures=True)
+        disk.shutdown(cancel_futures=True)
 
 
 @contextmanager

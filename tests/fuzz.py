@@ -30,7 +30,7 @@ WORDS = [
     *(f'[Variant "{name}"]\n'.encode() for name in native.VARIANTS),
 ]
 PATTERNS = ["P:d !P:c,e w", "Nn_:a1-h8&light,c3-f5>=2 move:Bxh7", "*k?/8/8/8/8/8/5P_P/6K1 b", "move:O-O-O", "move:N@f3"]
-MOVE_COLUMNS = [name for name in REPLAYED_TYPES if name not in ("position_fen", "material")] + ["undo"]
+MOVE_COLUMNS = [name for name in REPLAYED_TYPES if name not in ("position_fen", "material")] + ["details"]
 
 
 def mutated(rng, data, others=WORDS):
@@ -96,8 +96,9 @@ def fuzz_fen(rng, build):
     fen = mutated(rng, rng.choice(seeds()[3]))
     for function in ("epd", "position_key", "material", "legal_moves", "piece_at", "fen_before"):
         number = rng.getrandbits(45) if function == "fen_before" else rng.choice([-3, -3, *range(-1, 11)])
+        move = mutated(rng, b"e2e4 ") if function == "fen_before" else b""
         with suppress(ValueError):
-            build.apply(function, strings(build, fen), np.array([number]))
+            build.apply(function, strings(build, move + fen), np.array([number]))
     try:
         position = build.Position(fen.decode("latin-1"), rng.choice([None, None, *native.VARIANTS]))
     except ValueError:

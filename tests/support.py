@@ -5,7 +5,8 @@ from pathlib import Path
 import pytest
 
 import pgnlake
-from pgnlake.ingest.importer import ImportOptions, import_inputs
+from pgnlake.ingest.import_options import ImportOptions
+from pgnlake.ingest.importer import import_inputs
 from pgnlake.ingest.inputs import find_inputs
 
 _STORED_VIEWS = ("games", "moves", "variations", "comments", "nags", "problems")

@@ -14,7 +14,8 @@ import pytest
 import pgnlake
 from pgnlake.ext import arrow, cpu, native, portable
 from pgnlake.ingest.history import open_afresh
-from pgnlake.ingest.importer import ImportOptions, import_inputs
+from pgnlake.ingest.import_options import ImportOptions
+from pgnlake.ingest.importer import import_inputs
 from pgnlake.ingest.inputs import find_inputs
 from pgnlake.ingest.reading import Reading, Rows, SourceEnd, read_sources
 from pgnlake.store import schemas

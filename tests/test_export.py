@@ -13,7 +13,8 @@ from support import SHARED, needs_shared, rows
 import pgnlake
 from pgnlake.cli import run
 from pgnlake.ext import native
-from pgnlake.ingest.importer import ImportOptions, import_inputs
+from pgnlake.ingest.import_options import ImportOptions
+from pgnlake.ingest.importer import import_inputs
 from pgnlake.ingest.inputs import find_inputs
 
 ROSTER = "('Event', 'Site', 'Date', 'Round', 'White', 'Black', 'Result')"

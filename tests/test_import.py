@@ -17,7 +17,8 @@ from support import rows, write_pgn
 
 import pgnlake
 from pgnlake.ingest.decompress import PIECE_SIZE
-from pgnlake.ingest.importer import ImportOptions, import_inputs
+from pgnlake.ingest.import_options import ImportOptions
+from pgnlake.ingest.importer import import_inputs
 from pgnlake.ingest.inputs import find_inputs
 from pgnlake.queries.views import VIEWS
 

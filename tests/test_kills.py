@@ -18,7 +18,8 @@ from support import contents_of, import_with, numbered_games, write_pgn
 from test_store import assert_tidy
 
 import pgnlake
-from pgnlake.ingest.importer import ImportOptions, import_inputs
+from pgnlake.ingest.import_options import ImportOptions
+from pgnlake.ingest.importer import import_inputs
 from pgnlake.ingest.inputs import find_inputs
 from pgnlake.ingest.upkeep import optimize_database
 
@@ -51,7 +52,7 @@ def do_in_child(started, most_file_bytes, *arguments):
 
 def start_child(most_file_bytes, *arguments):
     context = multiprocessing.get_context("forkserver")
-    context.set_forkserver_preload(["pgnlake.ingest.importer", "pgnlake.queries.views", "pyarrow.compute", "filelock"])
+    context.set_forkserver_preload(["pgnlake.ingest.intake", "pgnlake.queries.views", "pyarrow.compute", "filelock"])
     started = context.Event()
     child = context.Process(target=do_in_child, args=(started, most_file_bytes, *arguments))
     child.start()

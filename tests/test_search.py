@@ -9,7 +9,8 @@ from reference import game_text, random_game
 from support import rows, write_pgn
 
 import pgnlake
-from pgnlake.ingest.importer import ImportOptions, import_inputs
+from pgnlake.ingest.import_options import ImportOptions
+from pgnlake.ingest.importer import import_inputs
 from pgnlake.ingest.inputs import find_inputs
 from pgnlake.queries.bounds import bounds_in
 

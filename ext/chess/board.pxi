@@ -39,6 +39,11 @@ cdef inline Square king_square(const Board* board, Color color) noexcept nogil:
     return lsb(squares_of(board, color, KING) | bit(63))
 
 
+cdef inline size_t half_move_of(const Board* board) noexcept nogil:
+    """The next move's number, twice, and one more for Black."""
+    return 2 * <size_t>board.fullmoves + board.turn
+
+
 cdef inline void put_piece(Board* board, Square square, Piece piece) noexcept nogil:
     """`square` must be empty."""
     board.by_role[role_of(piece)] |= bit(square)

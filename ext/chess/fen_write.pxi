@@ -5,33 +5,31 @@ cdef enum:
 
 # A rank's text depends on which squares are occupied and, apart from that, only on their letters.
 cdef struct RankShape:
-    uint64_t letter_sources  # for each byte of the text, the file whose letter it is, or 0x80
-    uint64_t digits  # the counts of empty squares, in the other bytes
-    size_t size
+    uint8_t letter_sources[16]  # for each byte of the text, the file whose letter it is, or 0x80
+    uint8_t filler[16]  # the other bytes: counts of empty squares, and the slash
 
 cdef RankShape RANK_SHAPES[256]
+cdef uint8_t RANK_SIZES[256]
 
 
 cdef void init_rank_shapes() noexcept nogil:
     cdef RankShape* shape
-    cdef uint8_t sources[8]
-    cdef uint8_t digits[8]
-    cdef int occupancy, file
+    cdef int occupancy, file, size
     for occupancy in range(256):
         shape = &RANK_SHAPES[occupancy]
-        memset(sources, 0x80, 8)
-        memset(digits, 0, 8)
+        memset(shape.letter_sources, 0x80, sizeof(shape.letter_sources))
+        size = 0
         for file in range(8):
             if occupancy >> file & 1:
-                sources[shape.size] = file
-                shape.size += 1
-            elif shape.size and digits[shape.size - 1]:
-                digits[shape.size - 1] += 1
+                shape.letter_sources[size] = file
+                size += 1
+            elif size and shape.filler[size - 1]:
+                shape.filler[size - 1] += 1
             else:
-                digits[shape.size] = c'1'
-                shape.size += 1
-        shape.letter_sources = load64(sources)
-        shape.digits = load64(digits)
+                shape.filler[size] = c'1'
+                size += 1
+        shape.filler[size] = c'/'
+        RANK_SIZES[occupancy] = size + 1
 
 
 init_rank_shapes()
@@ -39,19 +37,25 @@ init_rank_shapes()
 
 cdef inline uint8_t* write_placement(uint8_t* out, const Board* board) noexcept nogil:
     cdef Bitboard occupied = occupied_squares(board)
-    cdef uint64_t white_letters = load64(PIECE_LETTERS)
-    cdef uint64_t black_letters = load64(PIECE_LETTERS + 8)
-    cdef uint64_t letters
+    cdef uint8_t letters[16]
     cdef const RankShape* shape
+    cdef size_t occupancy
     cdef int rank
+    memcpy(letters, PIECE_LETTERS, sizeof(letters))
     for rank in range(7, -1, -1):
-        shape = &RANK_SHAPES[occupied >> (8 * rank) & 0xFF]
-        letters = shuffle_bytes(white_letters, black_letters, load64(&board.pieces[8 * rank]))
-        store64(out, shuffle_bytes(letters, 0, shape.letter_sources) | shape.digits)
-        out += shape.size
-        out[0] = c'/'
-        out += 1
+        occupancy = occupied >> (8 * rank) & 0xFF
+        shape = &RANK_SHAPES[occupancy]
+        spell_codes(out, &board.pieces[8 * rank], letters, shape.letter_sources, shape.filler)
+        out += RANK_SIZES[occupancy]
     return out - 1
+
+
+cdef inline uint8_t* write_corner_rights(uint8_t* out, Bitboard rooks) noexcept nogil:
+    cdef int index
+    for index in range(4):
+        out[0] = (<const char*>b"KQkq")[index]
+        out += rooks >> square_at(FILE_A if index & 1 else FILE_H, 7 * (index >> 1)) & 1
+    return out
 
 
 cdef uint8_t* write_castling(uint8_t* out, const Board* board) noexcept nogil:
@@ -59,6 +63,8 @@ cdef uint8_t* write_castling(uint8_t* out, const Board* board) noexcept nogil:
     cdef Bitboard rooks
     cdef Square king, rook
     cdef Color color
+    if likely(not board.castling_rooks & ~CORNERS):
+        return write_corner_rights(out, board.castling_rooks)
     for color in range(2):
         rooks = board.castling_rooks & home_rank(color)
         king = king_square(board, color)

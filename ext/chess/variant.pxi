@@ -80,6 +80,8 @@ cdef int variant_named(Span name) noexcept nogil:
     cdef int variant
     cdef Cursor at
     cdef Span spelling
+    if same_text(name, span_of(b"Standard")):
+        return STANDARD
     for variant in range(VARIANT_COUNT):
         at = spelling.start = <Cursor>RULES[variant].spellings
         while at[0]:

@@ -32,19 +32,16 @@ cdef class Run:
     cdef bytearray ready_sieve(self, Sieve* sieve, const int64_t[::1] game_ids, bounds):
         """Good for as long as what this returns is kept."""
         cdef bytearray listed = None
-        cdef int index
         memset(sieve, 0, sizeof(Sieve))
         if game_ids is not None:
             listed = bytearray(self.view.footer.games // 8 + 1)
             sieve.listed = <uint8_t*>listed
             list_ids(<uint8_t*>sieve.listed, &self.view, &game_ids[0], game_ids.shape[0])
+        sieve.results = ALL_RESULTS if bounds is None else bounds[3]
         if bounds is not None:
-            sieve.has_bounds = True
-            sieve.results = bounds[3]
-            for index in range(3):
-                least, most = bounds[index]
-                sieve.least[index], sieve.spread[index] = least, max(most - least, 0)
-                sieve.results *= least <= most
+            add_bound(sieve, WHITE_ELO_FACT, BLACK_ELO_FACT, bounds[0][0], bounds[0][1])
+            add_bound(sieve, BLACK_ELO_FACT, YEAR_FACT, bounds[1][0], bounds[1][1])
+            add_bound(sieve, YEAR_FACT, FACTS_END, bounds[2][0], bounds[2][1])
         return listed
 
     def count(self, int64_t key):

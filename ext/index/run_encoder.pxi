@@ -105,10 +105,15 @@ cdef uint8_t* write_block(uint8_t* out, const Entry* entries, size_t size) noexc
 cdef void tally_entries(RunEncoder* encoder, const Entry* entries, size_t size) noexcept nogil:
     cdef const uint32_t* offsets = <const uint32_t*>encoder.parts.id_offsets.text
     cdef const uint64_t* facts = <const uint64_t*>encoder.parts.facts.text
+    cdef bint has_gaps = encoder.last_game_id - encoder.first_game_id >= <int64_t>encoder.games
     cdef size_t index, game
+    cdef int64_t game_id
+    for index in range(size):
+        prefetch(&facts[entries[index].game])
     for index in range(size):
         game = entries[index].game
-        tally_game(&encoder.tallies, entries[index].move, encoder.first_game_id + offsets[game], facts[game])
+        game_id = encoder.first_game_id + (offsets[game] if has_gaps else game)
+        tally_game(&encoder.tallies, entries[index].move, game_id, facts[game])
     encoder.tallied_entries += size
 
 

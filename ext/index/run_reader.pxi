@@ -50,17 +50,15 @@ cdef int walk_on(Walk* walk) noexcept nogil:
     cdef uint64_t end = min((block + 1) * BLOCK_ENTRIES, walk.end)
     cdef size_t first = walk.rank % BLOCK_ENTRIES
     cdef bint is_skipped = may_skip_block(walk, block)
-    cdef int kept = 0
-    cdef size_t index
+    cdef size_t size = end - walk.rank
     walk.rank = end
     if is_skipped:
         return 0
     if read_block(walk.run, block, walk.entries) < 0:
         return -1
-    for index in range(first, end - block * BLOCK_ENTRIES):
-        walk.entries[kept] = walk.entries[index]
-        kept += passes(walk.sieve, walk.run, walk.entries[index].game)
-    return kept
+    if first:
+        memmove(walk.entries, &walk.entries[first], size * sizeof(Entry))
+    return sift(walk.sieve, walk.run, walk.entries, size)
 
 
 cdef inline Arrival arrival_of(const RunView* run, uint64_t game, int ply, uint32_t move) noexcept nogil:
@@ -82,6 +80,7 @@ cdef bint put_arrivals(Column* arrivals, Walk* walk, uint64_t limit) noexcept no
 
 
 cdef bint tally_arrivals(Tallies* tallies, Walk* walk) noexcept nogil:
+    cdef RunView run = walk.run[0]  # a copy is known not to change
     cdef Entry entry
     cdef int count, index
     while walk.rank < walk.end:
@@ -90,7 +89,7 @@ cdef bint tally_arrivals(Tallies* tallies, Walk* walk) noexcept nogil:
             return False
         for index in range(count):
             entry = walk.entries[index]
-            tally_game(tallies, entry.move, id_of(walk.run, entry.game), facts_of(walk.run, entry.game))
+            tally_game(tallies, entry.move, id_of(&run, entry.game), facts_of(&run, entry.game))
     return True
 
 

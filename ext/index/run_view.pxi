@@ -89,6 +89,28 @@ cdef bint open_run(RunView* run, Span data) noexcept nogil:
     )
 
 
+cdef uint64_t read_level_entries(
+    BitReader reader, BlockWidths widths, uint64_t key, Entry* entries, size_t size
+) noexcept nogil:
+    """A popular key fills whole blocks, where each entry can be found without the one before. Returns the top game."""
+    cdef size_t head_width = 1 + MOVE_CODE_BITS + widths.ply
+    cdef uint64_t ply_mask = bit(widths.ply) - 1
+    cdef uint64_t game_mask = bit(widths.game) - 1
+    cdef uint64_t last_game = 0
+    cdef uint64_t head, game
+    cdef size_t index
+    for index in range(size):
+        head = load64(reader.data + (reader.position >> 3)) >> (reader.position & 7)
+        reader.position += head_width + widths.game
+        game = head >> head_width & game_mask
+        entries[index].key = key
+        entries[index].game = game
+        entries[index].ply = head >> (1 + MOVE_CODE_BITS) & ply_mask
+        entries[index].move = head >> 1 & (TALLY_SLOTS - 1)
+        last_game = max(last_game, game)
+    return last_game
+
+
 cdef int read_entries(const RunView* run, uint64_t block, Entry* entries, int size) noexcept nogil:
     """A block's first entries. Returns how many there are, or -1 if the block is damaged."""
     cdef Fence fence = fence_at(run, block)
@@ -107,16 +129,7 @@ cdef int read_entries(const RunView* run, uint64_t block, Entry* entries, int si
     cdef uint32_t last_game = 0
     cdef unsigned int width = 1 + MOVE_CODE_BITS + widths.ply + widths.game
     if widths.key_step == 0 and width <= MOST_FIELD_BITS and reader.position + size * width <= reader.size:
-        # A popular key fills whole blocks, in which each entry can be found without the one before.
-        for index in range(size):
-            head = load64(reader.data + (reader.position >> 3)) >> (reader.position & 7) & (bit(width) - 1)
-            reader.position += width
-            entries[index].key = key
-            entries[index].game = head >> (width - widths.game)
-            entries[index].ply = head >> (1 + MOVE_CODE_BITS) & (bit(widths.ply) - 1)
-            entries[index].move = head >> 1 & (TALLY_SLOTS - 1)
-            last_game = max(last_game, entries[index].game)
-        return size if last_game < run.footer.games else -1
+        return size if read_level_entries(reader, widths, key, entries, size) < run.footer.games else -1
     for index in range(size):
         head = read_bits(&reader, 1 + MOVE_CODE_BITS + widths.ply)
         entries[index].move = head >> 1 & (TALLY_SLOTS - 1)

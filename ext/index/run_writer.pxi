@@ -1,5 +1,8 @@
 # Building an index run, from packed games or from other runs.
 
+from cpython.buffer cimport PyBUF_READ
+from cpython.memoryview cimport PyMemoryView_FromMemory
+
 cdef enum:
     PIECE_SIZE = 1 << 19  # what is handed to the caller at a time, small enough to stay in the cache
 
@@ -75,7 +78,8 @@ cdef class RunWriter:
     cdef int hand_over(self, Column* part, write) except -1:
         check_memory(self.parts)
         if part.text_size:
-            write((<char*>part.text)[:part.text_size])
+            with PyMemoryView_FromMemory(<char*>part.text, part.text_size, PyBUF_READ) as piece:
+                write(piece)
         self.encoder.handed_over += part.text_size
         part.text_size = 0
         return 0

@@ -1,26 +1,69 @@
 # Holding a search to some of a run's games: those that are listed, and whose facts lie within bounds.
 
+cdef enum:
+    ALL_RESULTS = 0b1111
+
+cdef struct Bound:  # on one fact, in its place in the word
+    uint64_t mask
+    uint64_t least
+    uint64_t spread
+
 cdef struct Sieve:
     const uint8_t* listed  # a bit for each game; NULL if all are
-    bint has_bounds
     uint32_t results  # a bit for each
-    uint32_t least[3]  # White's rating, Black's, and the year
-    uint32_t spread[3]
+    int bound_count
+    Bound bounds[3]
+
+
+cdef void add_bound(Sieve* sieve, int start, int end, int64_t least, int64_t most) noexcept nogil:
+    cdef int64_t highest = bit(end - start) - 1
+    least, most = max(least, 0), min(most, highest)
+    if least > most:
+        sieve.results = 0
+    elif least > 0 or most < highest:
+        sieve.bounds[sieve.bound_count] = Bound(highest << start, least << start, (most - least) << start)
+        sieve.bound_count += 1
+
+
+cdef inline bint is_within(Bound bound, uint64_t facts) noexcept nogil:
+    return (facts & bound.mask) - bound.least <= bound.spread
+
+
+cdef inline bint has_listing_and_result(const Sieve* sieve, const RunView* run, uint64_t game) noexcept nogil:
+    cdef bint is_listed = sieve.listed == NULL or sieve.listed[game >> 3] >> (game & 7) & 1
+    if sieve.results == ALL_RESULTS:
+        return is_listed
+    return is_listed & sieve.results >> fact(facts_of(run, game), RESULT_FACT, WHITE_ELO_FACT)
 
 
 cdef inline bint passes(const Sieve* sieve, const RunView* run, uint64_t game) noexcept nogil:
-    """Whether a game passes cannot be predicted, so that takes no branch."""
-    cdef bint is_listed = sieve.listed == NULL or sieve.listed[game >> 3] >> (game & 7) & 1
-    if not sieve.has_bounds:
-        return is_listed
-    cdef uint64_t facts = facts_of(run, game)
-    return (
-        is_listed
-        & sieve.results >> fact(facts, RESULT_FACT, WHITE_ELO_FACT)
-        & (<uint32_t>fact(facts, WHITE_ELO_FACT, BLACK_ELO_FACT) - sieve.least[0] <= sieve.spread[0])
-        & (<uint32_t>fact(facts, BLACK_ELO_FACT, YEAR_FACT) - sieve.least[1] <= sieve.spread[1])
-        & (<uint32_t>fact(facts, YEAR_FACT, FACTS_END) - sieve.least[2] <= sieve.spread[2])
-    )
+    cdef bint has_passed = has_listing_and_result(sieve, run, game)
+    cdef int index
+    for index in range(sieve.bound_count):
+        has_passed &= is_within(sieve.bounds[index], facts_of(run, game))
+    return has_passed
+
+
+cdef size_t sift(const Sieve* sieve, const RunView* run, Entry* entries, size_t size) noexcept nogil:
+    """Put first those that pass, and count them. Which do cannot be predicted, so that takes no branch."""
+    cdef Cursor facts = run.facts
+    cdef size_t index, kept
+    cdef Bound bound
+    cdef int number
+    if sieve.listed or sieve.results != ALL_RESULTS:
+        kept = 0
+        for index in range(size):
+            entries[kept] = entries[index]
+            kept += has_listing_and_result(sieve, run, entries[index].game)
+        size = kept
+    for number in range(sieve.bound_count):
+        bound = sieve.bounds[number]
+        kept = 0
+        for index in range(size):
+            entries[kept] = entries[index]
+            kept += is_within(bound, load64(facts + entries[index].game * sizeof(uint64_t)))
+        size = kept
+    return size
 
 
 cdef inline bint lists_any(const Sieve* sieve, uint64_t first, uint64_t last) noexcept nogil:

@@ -59,7 +59,8 @@ cdef inline void tally_game(Tallies* tallies, uint32_t move, int64_t game_id, ui
     tally.ratings += (white_elo != 0) + (black_elo != 0)
     tally.rating_sum += rating_sum
     tally.last_year = max(tally.last_year, <uint32_t>fact(facts, YEAR_FACT, FACTS_END))
-    rank_game(tally, rating_sum << RANK_ID_BITS | ~game_id & (bit(RANK_ID_BITS) - 1))
+    if unlikely(rating_sum >= tally.top[TOP_GAMES - 1] >> RANK_ID_BITS):
+        rank_game(tally, rating_sum << RANK_ID_BITS | ~game_id & (bit(RANK_ID_BITS) - 1))
 
 
 cdef void add_tally(Tallies* tallies, const Tally* other) noexcept nogil:

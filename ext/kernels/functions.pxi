@@ -86,11 +86,15 @@ cdef const char* call_legal_moves(Call* call) noexcept nogil:
 
 
 cdef const char* call_fen_before(Call* call) noexcept nogil:
+    """The text is a move's UCI, a space and the FEN after it. The number is its details."""
     cdef Board board
-    cdef const char* fault = parse_fen(&board, call.text, STANDARD).fault
+    cdef Cursor space = <Cursor>memchr(call.text.start, c' ', size_of(call.text))
+    if space == NULL or space - call.text.start < 4:
+        return b"the stored move is damaged"
+    cdef const char* fault = parse_fen(&board, span(space + 1, call.text.end), STANDARD).fault
     if fault:
         return fault
-    if not take_back(&board, call.number):
+    if not take_back(&board, move_with_details(call.text.start, call.number), call.number):
         return b"the stored move does not lead to it"
     put_fen(&call.result, &board)
     return NULL

@@ -4,13 +4,13 @@ cdef struct MoveColumns:
     Column ply
     Column move_number
     Column color
-    Column san
+    Column san  # this and the next are words, for `as_dictionary`
     Column uci
     Column captured
     Column is_en_passant
     Column fen_before
     Column fen
-    Column undo
+    Column details
     # These are NULL for standard chess.
     Column variant_fen_before
     Column wins_without_check
@@ -35,6 +35,9 @@ cdef struct ReplayColumns:
     ReadingColumns readings
     PositionColumns positions
 
+cdef enum:
+    USUAL_FEN_SIZE = 64
+
 cdef const char* BAD_READINGS = b"the blob is not packed clocks and evaluations, or is damaged"
 
 
@@ -42,13 +45,13 @@ cdef void declare_replay(ReplayColumns* columns) noexcept nogil:
     declare_number(&columns.moves.ply, b"ply", 4)
     declare_number(&columns.moves.move_number, b"move_number", 4)
     declare_label(&columns.moves.color, b"color", b"white black")
-    declare_text(&columns.moves.san, b"san")
-    declare_text(&columns.moves.uci, b"uci")
+    declare_number(&columns.moves.san, b"san", 8)
+    declare_number(&columns.moves.uci, b"uci", 8)
     declare_label(&columns.moves.captured, b"captured", b"P N B R Q K")
     declare_boolean(&columns.moves.is_en_passant, b"is_en_passant")
     declare_text(&columns.moves.fen_before, b"fen_before")
     declare_text(&columns.moves.fen, b"fen")
-    declare_number(&columns.moves.undo, b"undo", 8)
+    declare_number(&columns.moves.details, b"details", 8)
     declare_text(&columns.moves.variant_fen_before, b"variant_fen_before")
     declare_boolean(&columns.moves.wins_without_check, b"wins_without_check")
     declare_number(&columns.moves.match_ply, b"match_ply", 4)
@@ -70,67 +73,87 @@ cdef inline void put_fen(Column* column, const Board* board) noexcept nogil:
         end_text(column, write_fen(out, board))
 
 
-cdef inline void put_move(MoveColumns* columns, Board* board, Move move, size_t ply) noexcept nogil:
-    """Also plays the move."""
-    cdef Role captured = captured_by(board, move)
-    cdef Undo undo = undo_before(board, move)
-    cdef uint8_t* out
-    if columns.ply.is_wanted:
-        put_number(&columns.ply, ply)
-    if columns.move_number.is_wanted:
-        put_number(&columns.move_number, board.fullmoves)
+cdef inline void put_move_facts(MoveColumns* columns, const PackedGame* game, Move move) noexcept nogil:
+    """Those that only the views ask for, before the move is played."""
+    cdef Role captured = captured_by(&game.board, move)
     if columns.color.is_wanted:
-        put_number(&columns.color, board.turn)
+        put_number(&columns.color, game.board.turn)
     if columns.captured.is_wanted:
         put_optional(&columns.captured, captured - PAWN, captured != NO_ROLE)
     if columns.is_en_passant.is_wanted:
         put_number(&columns.is_en_passant, kind_of(move) == EN_PASSANT)
     if columns.fen_before.is_wanted:
-        put_fen(&columns.fen_before, board)
-    out = begin_text(&columns.uci, UCI_SIZE) if columns.uci.is_wanted else NULL
-    if out:
-        end_text(&columns.uci, write_uci(out, move, board.is_chess960))
-    out = begin_text(&columns.san, SAN_SIZE) if columns.san.is_wanted else NULL
-    if out:
-        end_text(&columns.san, play_and_write_san(out, board, move))
-    else:
-        play_unchecked(board, move)
-    if columns.fen.is_wanted:
-        put_fen(&columns.fen, board)
-    if columns.undo.is_wanted:
-        put_number(&columns.undo, undo_record(undo, board) if is_orthodox(board) else 0)
-
-
-cdef void put_variant_facts(MoveColumns* columns, const PackedGame* game, Move move) noexcept nogil:
-    """Before the move is played."""
-    cdef Board after
-    if columns.variant_fen_before.is_wanted and is_orthodox(&game.board):
-        put_null(&columns.variant_fen_before)
-    elif columns.variant_fen_before.is_wanted:
-        put_fen(&columns.variant_fen_before, &game.board)
-    if columns.wins_without_check.is_wanted and is_orthodox(&game.board):
-        put_null(&columns.wins_without_check)
-    elif columns.wins_without_check.is_wanted:
-        after = game.board
-        play_unchecked(&after, move)
-        put_number(&columns.wins_without_check, is_won_by_rule(&after) and not is_in_check(&after, after.turn))
+        put_fen(&columns.fen_before, &game.board)
     if columns.match_ply.is_wanted:
         put_optional(&columns.match_ply, game.match_ply, game.match_ply != 0)
 
 
-cdef bint put_moves(MoveColumns* columns, PackedGame game) noexcept nogil:
-    cdef bint wants_variant_facts = (
-        columns.variant_fen_before.is_wanted or columns.wins_without_check.is_wanted or columns.match_ply.is_wanted
+cdef uint64_t put_variant_facts(MoveColumns* columns, const PackedGame* game, Move move) noexcept nogil:
+    """Before the move is played. Returns those that are details."""
+    cdef Board after
+    cdef uint64_t wins = False
+    if columns.variant_fen_before.is_wanted:
+        put_fen(&columns.variant_fen_before, &game.board)
+    if columns.wins_without_check.is_wanted or columns.details.is_wanted:
+        after = game.board
+        play_unchecked(&after, move)
+        wins = is_won_by_rule(&after) and not is_in_check(&after, after.turn)
+    if columns.wins_without_check.is_wanted:
+        put_number(&columns.wins_without_check, wins)
+    return wins << WIN_DETAIL | (game.match_ply != 0) << IN_MATCH_DETAIL | game.match_ply << MATCH_PLY_DETAIL
+
+
+cdef inline void put_move(MoveColumns* columns, PackedGame* game, Move move) noexcept nogil:
+    """Also plays the move."""
+    cdef Board* board = &game.board
+    cdef uint64_t details = details_before(board, move)
+    cdef Undo undo = undo_before(board)
+    if not is_orthodox(board):
+        details |= put_variant_facts(columns, game, move)
+    cdef uint8_t* out = add_word_row(&columns.uci) if columns.uci.is_wanted else NULL
+    if out:
+        write_uci(out, move, board.is_chess960)
+    out = add_word_row(&columns.san) if columns.san.is_wanted else NULL
+    if out:
+        play_and_write_san(out, board, move)
+    else:
+        play_unchecked(board, move)
+    if columns.fen.is_wanted:
+        put_fen(&columns.fen, board)
+    if columns.details.is_wanted:
+        put_number(&columns.details, details | undo_details(undo, move, board) if is_orthodox(board) else details)
+
+
+cdef void put_series(Column* column, size_t rows, int64_t first, int halvings) noexcept nogil:
+    """Numbers that count up from `first`, then halved so many times. The column must be 4 bytes wide."""
+    cdef int32_t* values
+    cdef size_t row
+    if column.is_wanted and reserve_rows(column, column.rows + rows):
+        values = <int32_t*>column.values + column.rows
+        for row in range(rows):
+            values[row] = (first + row) >> halvings
+        column.rows += rows
+
+
+cdef bint put_moves(MoveColumns* columns, PackedGame game, bint is_trusted) noexcept nogil:
+    cdef bint wants_facts = (
+        columns.color.is_wanted or columns.captured.is_wanted or columns.is_en_passant.is_wanted
+        or columns.fen_before.is_wanted or columns.match_ply.is_wanted
     )
-    cdef size_t index
     cdef Move move
-    for index in range(game.plies):
+    put_series(&columns.ply, game.plies, 1, 0)
+    put_series(&columns.move_number, game.plies, half_move_of(&game.board), 1)
+    for _ in range(game.plies if is_orthodox(&game.board) and columns.variant_fen_before.is_wanted else 0):
+        put_null(&columns.variant_fen_before)
+    for _ in range(game.plies if is_orthodox(&game.board) and columns.wins_without_check.is_wanted else 0):
+        put_null(&columns.wins_without_check)
+    for _ in range(game.plies):
         move = next_move(&game)
-        if unlikely(not is_legal(&game.board, move)):
+        if not is_trusted and unlikely(not is_legal(&game.board, move)):
             return False
-        if unlikely(wants_variant_facts):
-            put_variant_facts(columns, &game, move)
-        put_move(columns, &game.board, move, index + 1)
+        if wants_facts:
+            put_move_facts(columns, &game, move)
+        put_move(columns, &game, move)
     return True
 
 
@@ -187,7 +210,8 @@ cdef bint reserve_wanted(Table table, size_t rows) noexcept nogil:
 
 
 cdef const char* replay_games(
-    ReplayColumns* columns, Column* sizes, const Strings* games, const Strings* blobs, Readings* readings
+    ReplayColumns* columns, Column* sizes, const Strings* games, const Strings* blobs, Readings* readings,
+    bint is_trusted,
 ) noexcept nogil:
     """Returns what is wrong with a blob, or NULL."""
     cdef size_t most_rows = games.rows
@@ -198,6 +222,8 @@ cdef const char* replay_games(
     cdef bint wants_moves = reserve_wanted(as_table(&columns.moves, sizeof(MoveColumns)), most_rows)
     cdef bint wants_readings = reserve_wanted(as_table(&columns.readings, sizeof(ReadingColumns)), most_rows)
     cdef bint wants_positions = reserve_wanted(as_table(&columns.positions, sizeof(PositionColumns)), most_rows)
+    if columns.moves.fen.is_wanted:
+        reserve_text(&columns.moves.fen, most_rows * USUAL_FEN_SIZE)  # growing would copy it
     for row in range(games.rows):
         if not is_present(games, row):
             put_number(sizes, 0)
@@ -205,7 +231,7 @@ cdef const char* replay_games(
         if not unpack(&game, string_at(games, row)):
             return BAD_MOVES
         put_number(sizes, game.plies + wants_positions)
-        if wants_moves and not put_moves(&columns.moves, game):
+        if wants_moves and not put_moves(&columns.moves, game, is_trusted):
             return BAD_MOVES
         if wants_positions and not put_positions(&columns.positions, game):
             return BAD_MOVES
@@ -217,7 +243,7 @@ cdef const char* replay_games(
     return NULL
 
 
-def replay(BorrowedStrings packed_moves not None, BorrowedStrings packed_readings, names):
+def replay(BorrowedStrings packed_moves not None, BorrowedStrings packed_readings, names, *, bint trusted=False):
     cdef ReplayColumns columns
     cdef Table table = as_table(&columns, sizeof(ReplayColumns))
     cdef Column sizes
@@ -233,7 +259,7 @@ def replay(BorrowedStrings packed_moves not None, BorrowedStrings packed_reading
         raise MemoryError()
     try:
         with nogil:
-            fault = replay_games(&columns, &sizes, &packed_moves.view, blobs, readings)
+            fault = replay_games(&columns, &sizes, &packed_moves.view, blobs, readings, trusted)
         if fault:
             raise ValueError(fault.decode())
         return export_column(&sizes), export_table(table)

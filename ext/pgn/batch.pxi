@@ -68,7 +68,10 @@ cdef class Batch:
         reader.place.at = self.chunk.text.start
         reader.place.column = column
         with nogil:
+            if keep_games and skimmed is None and not skim:
+                reserve_as_before(&self.rows, &reader.last_sizes, stop)
             self.consumed = read_items(reader, &self.chunk) - self.chunk.text.start
+            note_sizes(&reader.last_sizes, &self.rows, self.consumed)
         self.games = self.chunk.games
         self.ids = reader.game_id
         self.plies = self.chunk.plies

@@ -86,6 +86,11 @@ cdef inline bint has_standard_shape(Span text) noexcept nogil:
     return size_of(text) == 10 and text.start[4] == c'.' and text.start[7] == c'.'
 
 
+cdef inline int two_digits(Cursor at) noexcept nogil:
+    """Far below 0 if they are not."""
+    return 10 * (at[0] - c'0') + at[1] - c'0' if is_digit(at[0]) and is_digit(at[1]) else -10000
+
+
 cdef inline bint is_surely_sound(Span text) noexcept nogil:
     """Passes most real dates at a glance, so that a check need not parse them."""
     if not has_standard_shape(text) or not c'1' <= text.start[0] <= c'2':
@@ -101,6 +106,12 @@ cdef Date parse_date(Span text) noexcept nogil:
     cdef Date date = make_date(0, 0, 0)
     if not size_of(text):
         return date
+    if likely(has_standard_shape(text)):
+        date = make_date(100 * two_digits(at) + two_digits(at + 2), two_digits(at + 5), two_digits(at + 8))
+        date.is_standard = True
+        if likely(date.is_whole):
+            return date
+        date = make_date(0, 0, 0)
     memset(parts, 0, sizeof(parts))
     while count < 3 and at < text.end and read_date_part(&at, text.end, &parts[count]):
         count += 1

@@ -19,7 +19,7 @@ cdef inline void mark_in_column(Reader* reader, int kind, Span text) noexcept no
     line.is_in_column = line.is_usual_case and size_of(text) == size_of(line.tag.value)
 
 
-cdef void put_text_tag(Column* column, Reader* reader, int kind) noexcept nogil:
+cdef inline void put_text_tag(Column* column, Reader* reader, int kind) noexcept nogil:
     cdef Span text = tag_text(reader, kind)
     if not size_of(text):
         put_null(column)
@@ -32,12 +32,17 @@ cdef void put_text_tag(Column* column, Reader* reader, int kind) noexcept nogil:
         mark_in_column(reader, kind, text)
 
 
-cdef void put_number_tag(Column* column, Reader* reader, int kind, int most_digits) noexcept nogil:
+cdef inline void put_number_tag(Column* column, Reader* reader, int kind, int most_digits) noexcept nogil:
     """Ratings and ids, for which 0 means none."""
     cdef Span text = tag_text(reader, kind)
     cdef Cursor at = text.start
-    cdef int64_t number = read_number(&at, text.end, most_digits)
-    cdef bint is_number = number > 0 and at == text.end
+    cdef int64_t number = -1
+    if likely(0 < size_of(text) <= <size_t>min(most_digits, 8) and reader.tokenizer.end - at >= 8):
+        number = number_in_word(at, size_of(text))
+    elif size_of(text):
+        number = read_number(&at, text.end, most_digits)
+        number = number if at == text.end else -1
+    cdef bint is_number = number > 0
     put_optional(column, number, is_number)
     if is_number and text.start[0] != c'0':
         mark_in_column(reader, kind, text)
@@ -105,7 +110,7 @@ cdef void put_tag_lists(GameColumns* games, const Header* header, Cursor end) no
     cdef int index
     cdef size_t size = header.lines[header.size - 1].tag.whole.end - header.lines[0].tag.whole.start
     cdef uint8_t* names = begin_text(&games.tag_names, size + SHORT_COPY)
-    cdef uint8_t* values = begin_text(&games.tag_values, UTF8_GROWTH * size)
+    cdef uint8_t* values = begin_text(&games.tag_values, UTF8_GROWTH * size + SHORT_COPY)
     if names == NULL or values == NULL:
         return
     for index in range(header.size):
@@ -113,7 +118,9 @@ cdef void put_tag_lists(GameColumns* games, const Header* header, Cursor end) no
         if line.kind == STRAY_LINE:
             continue
         names = write_text(copy_short(names, line.tag.name, end), b"\n")
-        if not line.is_in_column:
+        if not line.is_in_column and likely(line.tag.is_plain):
+            values = copy_short(write_text(values, b"="), line.tag.value, end)
+        elif not line.is_in_column:
             values = write_tag_value(write_text(values, b"="), &line.tag, line.tag.value)
         values = write_text(values, b"\n")
     end_text(&games.tag_names, names - 1)

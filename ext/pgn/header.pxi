@@ -33,6 +33,29 @@ cdef bint parse_stray_line(Reader* reader, Tag* line, Cursor at) noexcept nogil:
     return below > at and not names_an_earlier_tag(&reader.header, tag_name_at(below, near), reader.header.size)
 
 
+cdef Cursor collect_plain_tags(Header* header, Cursor at, Cursor end) noexcept nogil:
+    """A short cut for tags that have the usual shape, and another on the next line. Returns the first that it leaves."""
+    cdef HeaderLine* line = &header.lines[header.size]
+    cdef HeaderLine* full = &header.lines[MOST_TAGS]
+    cdef Cursor gap, close
+    cdef size_t line_break
+    while likely(end - at > 64 and line < full):
+        gap = at + 1 + text_before(at + 1, c' ', c']')
+        if unlikely(memcmp(gap, b' "', 2) != 0 or at[0] != c'[' or not is_letter(at[1])):
+            break
+        close = find_special(gap + 2, end - 8, c'"', c'\\')
+        line_break = 1 + (close[2] == c'\r')
+        if unlikely(memcmp(close, b'"]', 2) != 0 or memcmp(close + 1 + line_break, b"\n[", 2) != 0):
+            break
+        line.tag.name, line.tag.value, line.tag.whole = span(at + 1, gap), span(gap + 2, close), span(at, close + 2)
+        line.tag.is_plain, line.tag.repair, line.is_in_column = True, NULL, False
+        line.kind = tag_kind(line.tag.name, at + 64, &line.is_usual_case)
+        line += 1
+        at = close + 2 + line_break
+    header.size = line - &header.lines[0]
+    return at
+
+
 cdef Cursor collect_tags(Reader* reader, Cursor at) noexcept nogil:
     """Fill `header.lines`, with one over MOST_TAGS at most, and return where the movetext starts."""
     cdef Header* header = &reader.header
@@ -41,6 +64,8 @@ cdef Cursor collect_tags(Reader* reader, Cursor at) noexcept nogil:
     cdef int before_gap = 0  # the lines above the last empty one
     header.size = 0
     while at < end and header.size <= MOST_TAGS:
+        if likely(before_gap == 0):
+            at = collect_plain_tags(header, at, end)
         line = &header.lines[header.size]
         if likely(at[0] == c'[' and parse_tag(&line.tag, at, end)):
             line.kind = tag_kind(line.tag.name, end, &line.is_usual_case)

@@ -14,6 +14,16 @@ cdef void add_glyph(Reader* reader, int nag) noexcept nogil:
         put_number(&reader.rows.nags.value, nag)
 
 
+cdef inline bint is_stripped(Span text) noexcept nogil:
+    """It has no command, and no white space but single spaces between words. With no branch, this takes vectors."""
+    cdef uint8_t is_odd = (text.start[0] <= c' ') | (text.start[0] == c'[') | (text.end[-1] == c' ')
+    cdef size_t index
+    for index in range(1, size_of(text)):
+        is_odd |= (text.start[index] < c' ') | (text.start[index] == c'[')
+        is_odd |= (text.start[index] == c' ') & (text.start[index - 1] == c' ')
+    return not is_odd
+
+
 cdef uint8_t* strip_comment(Reader* reader, uint8_t* start, Cursor end, int ply) noexcept nogil:
     """In place: take out the commands that become columns, and make each run of white space one space."""
     cdef uint8_t* out = start
@@ -41,7 +51,9 @@ cdef void add_comment_text(Reader* reader, Span text, int ply) noexcept nogil:
     cdef uint8_t* start = begin_text(&comments.value, UTF8_GROWTH * size_of(text))
     if start == NULL:
         return
-    cdef uint8_t* end = strip_comment(reader, start, write_utf8(start, text), ply)
+    cdef uint8_t* end = write_utf8(start, text)
+    if not is_stripped(span(start, end)):
+        end = strip_comment(reader, start, end, ply)
     if end > start:
         if ply:
             take_engine_comment(&reader.readings, ply, reader.game.board.turn ^ 1, span(start, end))
@@ -50,7 +62,7 @@ cdef void add_comment_text(Reader* reader, Span text, int ply) noexcept nogil:
         put_note_place(comments, reader, reader.game.comments)
 
 
-cdef inline void add_comment(Reader* reader, Span token) noexcept nogil:
+cdef void add_comment(Reader* reader, Span token) noexcept nogil:
     if not reader.keeps_games:
         return
     cdef Span text = trimmed(span(token.start + 1, token.end - (token.start[0] == c'{')))

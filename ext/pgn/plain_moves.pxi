@@ -41,15 +41,17 @@ cdef void add_stretch_notes(Reader* reader, const Stretch* stretch, size_t playe
     cdef const ScannedNote* end = note + stretch.note_count
     cdef int first_ply = game.ply - played
     cdef Color last_turn = game.board.turn
+    cdef Span comment
     cdef int ply
     while note < end and note.moves_before <= played:
         ply = first_ply + note.moves_before
-        if note.nag >= 0 or game.depth or not take_usual_readings(&reader.readings, ply, note.comment):
+        comment = span(note.comment, note.comment + note.size_or_nag if note.comment else note.comment)
+        if game.depth or not take_usual_readings(&reader.readings, ply, comment):
             game.ply, game.board.turn = ply, last_turn ^ (played - note.moves_before) & 1
-            if note.nag >= 0:
-                add_glyph(reader, note.nag)
+            if note.comment:
+                add_comment(reader, comment)
             else:
-                add_comment(reader, note.comment)
+                add_glyph(reader, note.size_or_nag)
         note += 1
     game.ply, game.board.turn = first_ply + played, last_turn
 

@@ -102,6 +102,7 @@ cdef struct Reader:
     Branch branches[MOST_NESTING]
     Readings readings
     Futures futures[2]
+    Sizes last_sizes
     MemoEntry memo[1 << MEMO_BITS]
 
 

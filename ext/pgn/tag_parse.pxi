@@ -39,6 +39,8 @@ cdef bint is_tag_start(Cursor at, Cursor end) noexcept nogil:
     """Whether a bracket, a name and a quote come next: the only thing that surely starts a game."""
     if peek(at, end) != c'[':
         return False
+    if likely(starts_with(at, end, b'[Event "')):
+        return True
     end = within(at, end, PEEK)
     cdef Span name = tag_name_at(at, end)
     at = skip_tag_gap(name.end, end)

@@ -1,0 +1,42 @@
+"""What an import is asked to do, and the sizes that it works in."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, TypeAlias
+
+from pgnlake.store.manifest import Manifest, StoredFile
+
+from .chunks import CHUNK_BYTES
+from .dialect import DETECTED, Dialect
+
+if TYPE_CHECKING:
+    from pgnlake.ext.arrow import GameIds
+
+# Sorting a segment's index takes 16 bytes a ply, on each thread that is doing so.
+SEGMENT_PLIES = 4 << 20
+PART_BYTES = 256 << 20
+
+FindDuplicates: TypeAlias = Callable[[Manifest, Callable[[StoredFile], Path]], "GameIds"]
+
+
+@dataclass(frozen=True)
+class ImportOptions:
+    compact: bool = False
+    index: bool = True
+    threads: int = 1
+    where: str | None = None
+    limit: int | None = None
+    strict: bool = False
+    find_duplicates: FindDuplicates | None = None
+    dialect: Dialect = DETECTED
+    client: Any = None
+    chunk_bytes: int = CHUNK_BYTES
+    segment_plies: int = SEGMENT_PLIES
+    part_bytes: int = PART_BYTES
+    commit_seconds: float = 1.0
+
+    def recorded(self) -> dict[str, str]:
+        """Those that decide which rows a source gives, by the names of their flags."""
+        flags = vars(self.dialect) | {"where": self.where, "skip-duplicates": "" if self.find_duplicates else None}
+        return {name: value for name, value in flags.items() if value is not None}
