@@ -1,13 +1,16 @@
 # Resolving and playing a run of plain moves: those with one candidate, legal, and written as they are played.
 # This is the hottest loop of all, so what only the last position needs is worked out once, at the end.
 
+cdef enum:
+    EXPOSES_KING = 1 << 16  # above any count of moves
+
 cdef struct PlainMove:  # a San, ready for `play_plain_line`
     Bitboard origins[2]  # by colour
     uint8_t role
     uint8_t target
     uint8_t is_capture
     uint8_t castling_form  # SAN_KINGSIDE or SAN_QUEENSIDE, else 0
-    uint32_t halfmove_mask  # 0 if the move resets that clock
+    uint8_t resets_clock
 
 
 cdef PlainMove plain_move_for(San san) noexcept nogil:
@@ -21,7 +24,7 @@ cdef PlainMove plain_move_for(San san) noexcept nogil:
     plain.target = san.target
     plain.is_capture = san.is_capture
     plain.castling_form = san.form if san.form in (SAN_KINGSIDE, SAN_QUEENSIDE) else 0
-    plain.halfmove_mask = <uint32_t>(san.is_capture or san.role == PAWN) - 1
+    plain.resets_clock = san.is_capture or san.role == PAWN
     return plain
 
 
@@ -35,62 +38,70 @@ cdef inline Bitboard lone_unblocked(Bitboard origins, Square target, Bitboard oc
     return 0 if more_than_one(clear) else clear
 
 
-cdef void settle_plain_line(Board* board, Bitboard kings, Bitboard touched, Move last, size_t plies) noexcept nogil:
-    """`kings` are those that were on their own back ranks before the line."""
-    cdef Color color
-    board.fullmoves += (plies + (board.turn ^ plies & 1)) // 2
-    board.castling_rooks &= ~touched
-    for color in range(2):
-        if touched & kings & home_rank(color):
-            board.castling_rooks &= ~home_rank(color)
-    board.en_passant = NO_EN_PASSANT
-    if origin_of(last) ^ target_of(last) == 16 and role_of(board.pieces[target_of(last)]) == PAWN:
-        if en_passant_origins(board, target_of(last) ^ 8):
-            board.en_passant = target_of(last) ^ 8
-
-
-cdef size_t play_plain_line(Board* board, const PlainMove** line, size_t size, Move* moves) noexcept nogil:
-    """Returns how many of the moves were plain. Standard chess only, and the board's key is left stale."""
-    cdef Bitboard kings = squares_of(board, WHITE, KING) & home_rank(WHITE)
-    kings |= squares_of(board, BLACK, KING) & home_rank(BLACK)
-    cdef Bitboard touched = 0
+cdef size_t move_plainly(Board* board, const PlainMove** line, size_t size, Move* moves) noexcept nogil:
+    """Moves only the pieces, and counts the moves. With EXPOSES_KING, one more was made that was illegal."""
     cdef Color us = board.turn
     cdef Bitboard ours = board.by_color[us]
     cdef Bitboard theirs = board.by_color[us ^ 1]
-    cdef uint32_t halfmoves = board.halfmoves
     cdef size_t ply = 0
     cdef const PlainMove* plain
-    cdef Bitboard path, victim
+    cdef Bitboard origins, victim
     cdef Square origin, target
     while likely(ply < size):
         plain = line[ply]
         target = plain.target
-        path = plain.origins[us] & board.by_role[plain.role] & ours
-        if unlikely(popcount(path) != 1):
-            path = lone_unblocked(path, target, ours | theirs)
-            if not path:
+        origins = plain.origins[us] & board.by_role[plain.role] & ours
+        if unlikely(popcount(origins) != 1):
+            origins = lone_unblocked(origins, target, ours | theirs)
+            if not origins:
                 break
-        origin = lsb(path)
+        origin = lsb(origins)
         victim = <Bitboard>plain.is_capture << target
-        if unlikely((BETWEEN[target][origin] | bit(target)) & (ours | theirs) != victim) or unlikely(victim & ours != 0):
+        if unlikely((BETWEEN[target][origin] | bit(target)) & (ours | theirs) != victim or victim & ours != 0):
             break
-        path |= bit(target)
+        moves[ply] = make_move(origin, target, PLAIN)
         board.by_role[role_of(board.pieces[target])] ^= victim
-        board.by_role[plain.role] ^= path
-        ours, theirs = theirs ^ victim, ours ^ path
-        if is_attacked(board, lsb(board.by_role[KING] & theirs), us, ours, ours | theirs):
-            ours, theirs = theirs ^ path, ours ^ (<Bitboard>plain.is_capture << target)
-            board.by_role[plain.role] ^= path
-            board.by_role[role_of(board.pieces[target])] ^= <Bitboard>plain.is_capture << target
-            break
+        board.by_role[plain.role] ^= origins | bit(target)
         board.pieces[target] = board.pieces[origin]
         board.pieces[origin] = 0
-        moves[ply] = make_move(origin, target, PLAIN)
-        touched |= path
-        halfmoves = (halfmoves + 1) & plain.halfmove_mask
+        ours, theirs = theirs ^ victim, ours ^ (origins | bit(target))
+        if is_attacked(board, lsb(board.by_role[KING] & theirs), us, ours, ours | theirs):
+            return ply | EXPOSES_KING
         us ^= 1
         ply += 1
-    board.by_color[us], board.by_color[us ^ 1], board.turn, board.halfmoves = ours, theirs, us, halfmoves
-    if ply:
-        settle_plain_line(board, kings, touched, moves[ply - 1], ply)
+    board.by_color[us], board.by_color[us ^ 1], board.turn = ours, theirs, us
     return ply
+
+
+cdef void end_castling_rights(Board* board, const Board* before, const Move* moves, size_t plies) noexcept nogil:
+    cdef Bitboard touched = 0
+    cdef size_t ply
+    cdef Color color
+    for ply in range(plies):
+        touched |= bit(origin_of(moves[ply])) | bit(target_of(moves[ply]))
+    board.castling_rooks &= ~touched
+    for color in range(2):
+        if touched & squares_of(before, color, KING):
+            board.castling_rooks &= ~home_rank(color)
+
+
+cdef size_t play_plain_line(Board* board, const PlainMove** line, size_t size, Move* moves) noexcept nogil:
+    """Returns how many of the moves were plain. Standard chess only, and the board's key is left stale."""
+    cdef Board before = board[0]
+    cdef size_t plies = move_plainly(board, line, size, moves)
+    if unlikely(plies & EXPOSES_KING):
+        board[0] = before
+        plies = move_plainly(board, line, plies ^ EXPOSES_KING, moves)
+    if plies == 0:
+        return 0
+    cdef size_t quiet = 0
+    while quiet < plies and not line[plies - 1 - quiet].resets_clock:
+        quiet += 1
+    board.halfmoves = quiet + (board.halfmoves if quiet == plies else 0)
+    board.fullmoves += (plies + before.turn) // 2
+    if board.castling_rooks:
+        end_castling_rights(board, &before, moves, plies)
+    cdef Square last = target_of(moves[plies - 1])
+    cdef bint is_double_step = origin_of(moves[plies - 1]) ^ last == 16 and line[plies - 1].role == PAWN
+    board.en_passant = last ^ 8 if is_double_step and en_passant_origins(board, last ^ 8) else <Square>NO_EN_PASSANT
+    return plies

@@ -59,15 +59,18 @@ cdef Cursor take_command(Readings* readings, int ply, Cursor at, Cursor end) noe
     return at
 
 
+cdef inline bint fits_shape(uint64_t offsets, uint64_t room) noexcept nogil:
+    """Whether no byte is over its limit. Each byte of `room` is 0x7F less that."""
+    return (offsets + room | offsets) & 0x8080808080808080ULL == 0
+
+
 cdef inline int64_t usual_clock(Cursor at) noexcept nogil:
-    """The milliseconds in the 13 bytes "[%clk 0:05:00"; else MISSING."""
-    cdef uint64_t digits = load64(at + 5) ^ load64(b" 0:00:00")
-    if first_bytes(load64(at) ^ load64(b"[%clk 0:"), 5) | digits & 0x0000FF0000FF00FFULL:
+    """The milliseconds in the 15 bytes " [%clk 0:05:00]"; else MISSING."""
+    cdef uint64_t digits = load64(at + 7) ^ load64(b"0:00:00]")
+    if first_bytes(load64(at) ^ load64(b" [%clk 0"), 7) or not fits_shape(digits, 0x7F76767F76767F76ULL):
         return MISSING
-    if bytes_below(digits, 10) != 0x8080808080808080ULL:
-        return MISSING
-    digits = 10 * digits + (digits >> 8)  # each byte takes in the one after it
-    return 1000 * (3600 * (digits & 0xFF) + 60 * (digits >> 24 & 0xFF) + (digits >> 48 & 0xFF))
+    cdef uint64_t pairs = 10 * digits + (digits >> 8)  # each byte takes in the one after it
+    return 1000 * (3600 * (digits & 0xFF) + 60 * (pairs >> 16 & 0xFF) + (pairs >> 40 & 0xFF))
 
 
 cdef inline int64_t usual_evaluation(Span text) noexcept nogil:
@@ -76,26 +79,23 @@ cdef inline int64_t usual_evaluation(Span text) noexcept nogil:
     cdef size_t size = size_of(text) - is_negative
     cdef uint64_t digits = first_bytes(load64(text.start + is_negative) ^ load64(b"0.000000"), size & 7)
     cdef int64_t value
-    if likely(size - 3 < 2 and not digits & 0xFF00 and bytes_below(digits, 10) == 0x8080808080808080ULL):
+    if likely(size - 3 < 2 and fits_shape(digits, 0x76767F76)):
         value = 200 * (digits & 0xFF) + 20 * (digits >> 16 & 0xFF) + 2 * (digits >> 24)
         return (value ^ -is_negative) + is_negative
-    value = read_evaluation(&text.start, text.end)
-    return value if text.start == text.end else <int64_t>MISSING
+    cdef Cursor at = text.start
+    value = read_evaluation(&at, text.end)
+    return value if at == text.end else <int64_t>MISSING
 
 
 cdef inline bint take_usual_readings(Readings* readings, int ply, Span comment) noexcept nogil:
     """A short cut for { [%clk 0:05:00] } and { [%eval 0.17] [%clk 0:05:00] }, as billions of comments are."""
     cdef size_t size = size_of(comment)
-    if size < 18 or not starts_with(comment.end - 3, comment.end, b"] }") or ply <= readings.series[CLOCK_SERIES].size:
-        return False
-    cdef int64_t clock = usual_clock(comment.end - 16)
-    cdef int64_t evaluation
-    if clock == MISSING or comment.end[-17] != c' ':
+    cdef int64_t clock = usual_clock(comment.end - 17) if size >= 18 and comment.end[-2] == c' ' else <int64_t>MISSING
+    if unlikely(clock == MISSING or ply <= readings.series[CLOCK_SERIES].size):
         return False
     if size > 18:
-        if size < 28 or not starts_with(comment.start + 1, comment.end, b" [%eval ") or comment.end[-18] != c']':
+        if unlikely(size < 28 or load64(comment.start + 1) != load64(b" [%eval ") or comment.end[-18] != c']'):
             return False
-        evaluation = usual_evaluation(span(comment.start + 9, comment.end - 18))
-        if not record_reading(readings, EVAL_SERIES, ply, evaluation):
+        if not record_reading(readings, EVAL_SERIES, ply, usual_evaluation(span(comment.start + 9, comment.end - 18))):
             return False
     return record_reading(readings, CLOCK_SERIES, ply, clock)

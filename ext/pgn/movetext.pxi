@@ -173,5 +173,7 @@ cdef Cursor read_movetext(Reader* reader, Cursor at) noexcept nogil:
     while not taken.is_over:
         if likely(reader.tokenizer.notation < DESCRIPTIVE_NOTATION) and is_orthodox(&reader.game.board):
             taken.at = read_plain_moves(reader, taken.at)
+            if take_plain_result(reader, taken.at):
+                return reader.game.marker.end
         taken = take_token(reader, next_token(&reader.tokenizer, taken.at))
     return taken.at

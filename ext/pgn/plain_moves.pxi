@@ -34,6 +34,17 @@ cdef size_t play_stretch(Reader* reader, Stretch* stretch) noexcept nogil:
     return played
 
 
+cdef const ScannedNote* take_readings(
+    Readings* readings, int first_ply, const ScannedNote* note, const ScannedNote* end
+) noexcept nogil:
+    """Returns the first note that is not just the usual readings."""
+    while note < end and note.comment != NULL:
+        if not take_usual_readings(readings, first_ply + note.moves_before, comment_of(note)):
+            break
+        note += 1
+    return note
+
+
 cdef void add_stretch_notes(Reader* reader, const Stretch* stretch, size_t played) noexcept nogil:
     """The game's ply and turn are wound back to each note, since it is placed by them."""
     cdef Game* game = &reader.game
@@ -41,17 +52,17 @@ cdef void add_stretch_notes(Reader* reader, const Stretch* stretch, size_t playe
     cdef const ScannedNote* end = note + stretch.note_count
     cdef int first_ply = game.ply - played
     cdef Color last_turn = game.board.turn
-    cdef Span comment
-    cdef int ply
-    while note < end and note.moves_before <= played:
-        ply = first_ply + note.moves_before
-        comment = span(note.comment, note.comment + note.size_or_nag if note.comment else note.comment)
-        if game.depth or not take_usual_readings(&reader.readings, ply, comment):
-            game.ply, game.board.turn = ply, last_turn ^ (played - note.moves_before) & 1
-            if note.comment:
-                add_comment(reader, comment)
-            else:
-                add_glyph(reader, note.size_or_nag)
+    while note < end and end[-1].moves_before > played:
+        end -= 1
+    while True:
+        note = note if game.depth else take_readings(&reader.readings, first_ply, note, end)
+        if note == end:
+            break
+        game.ply, game.board.turn = first_ply + note.moves_before, last_turn ^ (played - note.moves_before) & 1
+        if note.comment:
+            add_comment(reader, comment_of(note))
+        else:
+            add_glyph(reader, note.size_or_nag)
         note += 1
     game.ply, game.board.turn = first_ply + played, last_turn
 
@@ -88,3 +99,16 @@ cdef Cursor read_plain_moves(Reader* reader, Cursor at) noexcept nogil:
         elif played < STRETCH_PLIES - 1:
             break
     return at
+
+
+cdef inline bint take_plain_result(Reader* reader, Cursor at) noexcept nogil:
+    """Mark a result that is written as the standard has it, with an empty line after it."""
+    cdef Cursor end = reader.tokenizer.end
+    cdef bint is_draw = starts_with(at, end, b"1/2-1/2")
+    cdef bint is_win = starts_with(at, end, b"1-0") | starts_with(at, end, b"0-1")
+    cdef Cursor after = at + 3 + 4 * is_draw if is_draw | is_win else end
+    if reader.game.depth or not (starts_with(after, end, b"\n\n") or starts_with(after, end, b"\r\n\r\n")):
+        return False
+    reader.game.marker = span(at, after)
+    reader.game.marked_result = DRAWN if is_draw else <Result>(at[0] == c'0')
+    return True

@@ -42,14 +42,19 @@ cdef inline int32_t reading_at(const Readings* readings, int kind, int ply) noex
     return readings.series[kind].values[ply - 1] if 0 < ply <= readings.series[kind].size else MISSING
 
 
+cdef void leave_gap(Series* series, int size) noexcept nogil:
+    while series.size < size:
+        series.values[series.size] = MISSING
+        series.size += 1
+
+
 cdef inline bint record_reading(Readings* readings, int kind, int ply, int64_t value) noexcept nogil:
     """Plies must come in order. Refuses a second value for one ply, and one too large to store."""
     cdef Series* series = &readings.series[kind]
-    if ply <= series.size or not -MOST_READING <= value <= MOST_READING:
+    if unlikely(ply <= series.size or not -MOST_READING <= value <= MOST_READING):
         return False
-    while series.size < ply - 1:
-        series.values[series.size] = MISSING
-        series.size += 1
+    if unlikely(series.size < ply - 1):
+        leave_gap(series, ply - 1)
     series.values[ply - 1] = value
     series.size = ply
     return True
@@ -70,9 +75,9 @@ cdef int64_t elapsed_at(const Readings* readings, int ply) noexcept nogil:
 
 cdef inline uint8_t* write_varint(uint8_t* out, uint64_t number) noexcept nogil:
     """May write eight bytes. Whether a number takes one or two cannot be predicted, so that takes no branch."""
-    cdef uint64_t is_long = number >= 0x80
+    cdef uint64_t is_long = (number + 0x3F80) >> 14
     if likely(number < 0x4000):
-        store64(out, number & 0x7F | is_long << 7 | number >> 7 << 8)
+        store64(out, number + (number & 0x3F80) + (is_long << 7))
         return out + 1 + is_long
     while number >= 0x80:
         out[0] = number | 0x80
@@ -109,14 +114,15 @@ cdef inline uint8_t* write_steps(uint8_t* out, const Series* series, int32_t uni
     cdef int64_t own_last = 0
     cdef int64_t other_last = 0
     cdef int64_t value, step
-    cdef int index
+    cdef size_t index
     out = write_varint(out, unit)
-    for index in range(series.size):
-        if unlikely(series.values[index] == MISSING):
+    for index in range(<size_t>series.size):
+        value = series.values[index]
+        if unlikely(value == MISSING):
             value = own_last
             out = write_varint(out, 0)
         else:
-            value = series.values[index] // unit
+            value = <int32_t>value // unit
             step = value - own_last
             out = write_varint(out, 1 + (2 * step ^ step >> 63))
         own_last, other_last = other_last, value

@@ -54,6 +54,10 @@ cdef inline bint is_mark(uint8_t byte) noexcept nogil:
     return MARKS >> (byte & 63) & 1
 
 
+cdef inline Span comment_of(const ScannedNote* note) noexcept nogil:
+    return span(note.comment, note.comment + note.size_or_nag)
+
+
 cdef inline bint add_note(Stretch* stretch, Cursor comment, size_t size_or_nag) noexcept nogil:
     if unlikely(stretch.note_count == STRETCH_NOTES):
         return False
