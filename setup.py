@@ -13,7 +13,12 @@ HAS_GNU_FLAGS = sys.platform != "win32"
 INLINE = "-DCYTHON_INLINE=inline __attribute__((always_inline))"
 # Loading two bitboards as one vector stalls on the stores that have just changed them. And a hot loop that stays a
 # function of its own has all the registers.
-TUNING = ["-fno-tree-slp-vectorize", "-fno-inline-small-functions", "-fno-inline-functions", "-fno-inline-functions-called-once"]
+TUNING = [
+    "-fno-tree-slp-vectorize",
+    "-fno-inline-small-functions",
+    "-fno-inline-functions",
+    "-fno-inline-functions-called-once",
+]
 FLAGS = ["-O3", "-g1", "-fno-strict-aliasing", "-Wno-sign-compare", INLINE, *TUNING] if HAS_GNU_FLAGS else []
 SANITIZERS = ["-fsanitize=address,undefined", "-fno-sanitize-recover=all"] if os.environ.get("PGNLAKE_SANITIZE") else []
 if SANITIZERS:

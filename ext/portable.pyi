@@ -148,10 +148,10 @@ class RunWriter:
     ) -> None:
         """Ids must rise. Only blobs that come straight from a Batch may be `trusted` to be legal."""
 
-    def finish(self, write: Callable[[Buffer], object]) -> None:
+    def finish(self, write: Callable[[memoryview], object]) -> None:
         """Write the run of the games that were added."""
 
-    def merge(self, runs: Sequence[Run], write: Callable[[Buffer], object]) -> None:
+    def merge(self, runs: Sequence[Run], write: Callable[[memoryview], object]) -> None:
         """Write these runs, whose ids must rise, as one."""
 
 class Run:

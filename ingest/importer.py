@@ -76,5 +76,3 @@ def _layout_is_compact(transaction: Transaction, options: ImportOptions) -> bool
             "pgnlake optimize --compact converts it"
         )
     return transaction.base.compact
-
-

@@ -38,8 +38,8 @@ def store_openings(folder: Path, input: Input) -> int:
     with writing(folder) as transaction:
         path = f"openings/{new_stem(0)}.parquet"
         table = pa.Table.from_pylist(list(named.values()), schemas.OPENINGS)
-        write_parquet(transaction.staging.path_for(path), "openings", [table])
-        transaction.commit(replace(transaction.base, openings=[transaction.staging.seal(path)]))
+        file = transaction.staging.write(path, lambda file: write_parquet(file, "openings", [table]))
+        transaction.commit(replace(transaction.base, openings=[transaction.staging.seal(file)]))
         transaction.end()
     return len(named)
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, BinaryIO
 
 import pyarrow as pa
 import pyarrow.parquet as pq
@@ -21,6 +21,8 @@ class _Layout:
     """A dictionary would only cost time."""
     bulky: tuple[str, ...] = ()
     """Compressed with Snappy, since zstd on these alone would be a third of an import's time."""
+    dense: tuple[str, ...] = ()
+    """Not compressed, since that would save too little."""
     with_statistics: tuple[str, ...] = ("game_id",)
     """Worth the cost of a minimum and maximum, with which a filter skips row groups."""
 
@@ -31,6 +33,7 @@ _LAYOUTS = {
         group_rows=1 << 13,
         stepped=("game_id", "source_line", "white_elo", "black_elo", "ply_count", "white_fide_id", "black_fide_id"),
         plain=("packed_moves", "packed_readings", "played_at", "site", "round", "date", "year"),
+        dense=("packed_moves",),
         with_statistics=("game_id", "date", "year", "played_at", "white_elo", "black_elo", "complete"),
     ),
     "moves": _Layout(
@@ -51,13 +54,15 @@ _LAYOUTS = {
 }
 
 
-def write_parquet(path: Path, table: str, parts: Iterable[pa.Table]) -> None:
+def write_parquet(file: BinaryIO, table: str, parts: Iterable[pa.Table]) -> None:
     """No row group spans two of the parts, so only one need be in memory."""
     layout = _LAYOUTS[table]
     schema = schemas.TABLES[table]
+    codecs = dict.fromkeys(schema.names, "zstd") | dict.fromkeys(layout.bulky, "snappy")
+    codecs |= dict.fromkeys(layout.dense, "none")
     options: dict[str, Any] = {
-        "compression": {name: "snappy" if name in layout.bulky else "zstd" for name in schema.names},
-        "compression_level": {name: 1 for name in schema.names if name not in layout.bulky},
+        "compression": codecs,
+        "compression_level": {name: 1 for name, codec in codecs.items() if codec == "zstd"},
         "use_dictionary": [name for name in schema.names if name not in layout.stepped + layout.plain],
         "column_encoding": dict.fromkeys(layout.stepped, "DELTA_BINARY_PACKED"),
         "write_statistics": list(layout.with_statistics),
@@ -68,7 +73,7 @@ def write_parquet(path: Path, table: str, parts: Iterable[pa.Table]) -> None:
         # With Arrow's schema in the file, Polars and pandas would see labels as categoricals.
         "store_schema": False,
     }
-    with path.open("wb", buffering=0) as file, pq.ParquetWriter(file, schema, **options) as writer:
+    with pq.ParquetWriter(file, schema, **options) as writer:
         for part in parts:
             groups = -(-len(part) // layout.group_rows)
             if groups:

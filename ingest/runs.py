@@ -1,10 +1,11 @@
 """Building index runs from stored games, and merging them."""
 
 import mmap
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from functools import partial
 from itertools import count
 from pathlib import Path
+from typing import BinaryIO
 
 import numpy as np
 import pyarrow as pa
@@ -14,7 +15,7 @@ from pgnlake.ext.facts import FACT_COLUMNS, PLAYER_COLUMNS, game_facts, player_k
 from pgnlake.store.checksums import require_sound
 from pgnlake.store.files import TableFile, blaming
 from pgnlake.store.manifest import INDEX, IndexRun, Segment
-from pgnlake.store.transaction import Staging, new_stem
+from pgnlake.store.transaction import Fill, Staging, new_stem
 from pgnlake.store.workers import Workers
 
 _PIECES_BETWEEN_RELEASES = 64
@@ -27,7 +28,7 @@ def add_games(writer: native.RunWriter, games: pa.Table, *, trusted: bool) -> No
         writer.add(ids, arrow.borrow_strings(batch["packed_moves"]), game_facts(batch), players, trusted=trusted)
 
 
-def index_games(path: Path, write: Callable[[bytes], object]) -> None:
+def index_games(path: Path, file: BinaryIO) -> None:
     """Write the run of one file of games."""
     writer = native.RunWriter()
     with blaming(path):
@@ -35,7 +36,7 @@ def index_games(path: Path, write: Callable[[bytes], object]) -> None:
             ["game_id", "packed_moves", *FACT_COLUMNS, *PLAYER_COLUMNS], labels=["result"]
         ):
             add_games(writer, games, trusted=False)
-    writer.finish(write)
+    writer.finish(file.write)
 
 
 def build_run(staging: Staging, workers: Workers, segments: Sequence[Segment]) -> IndexRun:
@@ -56,11 +57,11 @@ def build_run(staging: Staging, workers: Workers, segments: Sequence[Segment]) -
 
 
 def merge_runs(staging: Staging, runs: Sequence[IndexRun]) -> IndexRun:
-    def merge(write: Callable[[bytes], object]) -> None:
+    def merge(file: BinaryIO) -> None:
         pieces = count(1)
 
-        def write_and_release(piece: bytes) -> None:
-            write(piece)
+        def write_and_release(piece: memoryview) -> None:
+            file.write(piece)
             # Pages that have been read would otherwise count as this process's memory.
             if next(pieces) % _PIECES_BETWEEN_RELEASES == 0 and hasattr(mmap, "MADV_DONTNEED"):
                 for each in mapped:
@@ -77,10 +78,6 @@ def merge_runs(staging: Staging, runs: Sequence[IndexRun]) -> IndexRun:
     return _stage(staging, runs[0].first_game_id, runs[-1].next_game_id, merge)
 
 
-def _stage(
-    staging: Staging, first_game_id: int, next_game_id: int, fill: Callable[[Callable[[bytes], object]], None]
-) -> IndexRun:
+def _stage(staging: Staging, first_game_id: int, next_game_id: int, fill: Fill) -> IndexRun:
     path = f"{INDEX}/{new_stem(first_game_id)}.run"
-    with staging.path_for(path).open("wb") as file:
-        fill(file.write)
-    return IndexRun(first_game_id, next_game_id, staging.seal(path))
+    return IndexRun(first_game_id, next_game_id, staging.seal(staging.write(path, fill)))

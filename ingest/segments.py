@@ -1,18 +1,18 @@
 """Writing a segment's files, on the worker threads."""
 
 from collections import Counter, deque
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from concurrent.futures import Future
 from dataclasses import dataclass, replace
 from functools import partial
-from pathlib import Path
+from typing import BinaryIO
 
 import pyarrow as pa
 
 from pgnlake.ext import arrow, native
 from pgnlake.store import schemas
 from pgnlake.store.manifest import INDEX, IndexRun, Segment, StoredFile
-from pgnlake.store.transaction import Staging, new_stem
+from pgnlake.store.transaction import Fill, Staging, new_stem
 from pgnlake.store.workers import Workers
 
 from .parquet import write_parquet
@@ -87,7 +87,7 @@ class SegmentWriter:
         self.staging = staging
         self.workers = workers
         self._compact = compact
-        self._running: deque[Future[None]] = deque()
+        self._running: deque[Future[StoredFile]] = deque()
         self._idle_run_writers: deque[native.RunWriter] = deque()
 
     def start(self, tables: Tables, *, index: bool = False) -> Unfinished:
@@ -108,25 +108,20 @@ class SegmentWriter:
             for part, slice_ in enumerate(split_by_plies(games, _MOVES_FILE_PLIES))
         ]
 
-    def submit(self, path: str, write: Callable[[Path], None]) -> "Future[StoredFile]":
-        def seal_once_written() -> StoredFile:
-            written.result()
-            return self.staging.seal(path)
-
+    def submit(self, path: str, fill: Fill) -> "Future[StoredFile]":
         while len(self._running) > self.workers.backlog:
             self._running.popleft().result()
-        written = self.workers.executor.submit(write, self.staging.path_for(path))
+        written = self.workers.executor.submit(self.staging.write, path, fill)
         self._running.append(written)
-        return self.workers.disk.submit(seal_once_written)
+        return self.workers.disk.submit(lambda: self.staging.seal(written.result()))
 
-    def _write_run(self, path: Path, games: pa.Table) -> None:
+    def _write_run(self, file: BinaryIO, games: pa.Table) -> None:
         try:
             writer = self._idle_run_writers.pop()
         except IndexError:
             writer = native.RunWriter()
         add_games(writer, games, trusted=True)
-        with path.open("wb") as file:
-            writer.finish(file.write)
+        writer.finish(file.write)
         self._idle_run_writers.append(writer)
 
 
@@ -145,11 +140,11 @@ def describe_segment(tables: Tables) -> Segment:
     return Segment(int(ids[0]), int(ids[-1]) + 1, len(ids), plies, errors, warnings, [])
 
 
-def _write_moves(path: Path, games: pa.Table, trusted: bool) -> None:
+def _write_moves(file: BinaryIO, games: pa.Table, trusted: bool) -> None:
     def row_groups() -> Iterable[pa.Table]:
         # One batch a group: given a second dictionary, pyarrow stops using any.
         for group in split_by_plies(games.select(_REPLAYED_FROM), _MOVES_GROUP_PLIES):
             batches = [replay_moves(batch, trusted=trusted) for batch in group.combine_chunks().to_batches()]
             yield pa.Table.from_batches(batches, schemas.MOVES)
 
-    write_parquet(path, "moves", row_groups())
+    write_parquet(file, "moves", row_groups())

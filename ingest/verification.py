@@ -1,5 +1,6 @@
 """Checking a database against its manifest, and making again what is derived from the games."""
 
+import io
 from contextlib import closing
 from dataclasses import replace
 from pathlib import Path
@@ -72,9 +73,9 @@ def _miscounts(folder: Path, segment: Segment, faults: dict[str, str]) -> dict[s
 
 def _agrees_with_games(folder: Path, run: IndexRun, segments: list[Segment], workers: Workers) -> bool:
     def digest(segment: Segment) -> int:
-        fresh = bytearray()
-        index_games(folder / segment.files_of("games")[0].path, fresh.extend)
-        return native.Run(fresh).digest()
+        fresh = io.BytesIO()
+        index_games(folder / segment.files_of("games")[0].path, fresh)
+        return native.Run(fresh.getbuffer()).digest()
 
     expected = sum(workers.executor.map(digest, segments)) % 2**64
     try:

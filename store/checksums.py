@@ -1,15 +1,29 @@
 """Checksums of stored files, and of sources as far as they were read."""
 
+import io
 from pathlib import Path
+from typing import Any
 
 from xxhash import xxh3_64 as Hasher
 
 from .errors import DatabaseError
 from .manifest import StoredFile
 
-__all__ = ["Hasher", "fault_in", "file_checksum", "require_sound"]
+__all__ = ["Hasher", "HashingFile", "fault_in", "file_checksum", "require_sound"]
 
 _BLOCK_BYTES = 1 << 18
+
+
+class HashingFile(io.BufferedWriter):
+    """A new file that is hashed as it is written."""
+
+    def __init__(self, path: Path) -> None:
+        super().__init__(io.FileIO(path, "w"), _BLOCK_BYTES)
+        self.hasher = Hasher()
+
+    def write(self, data: Any) -> int:
+        self.hasher.update(data)
+        return super().write(data)
 
 
 def file_checksum(path: Path) -> str:

@@ -8,12 +8,13 @@ next one finds the journal and takes out the files that were already moved.
 
 import os
 import shutil
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import BinaryIO, TypeAlias
 
-from .checksums import file_checksum
+from .checksums import HashingFile
 from .errors import DatabaseError
 from .manifest import MANIFEST_NAME, Manifest, StoredFile, read_manifest, require_queryable_path
 from .retirement import lingering, sweep
@@ -23,6 +24,9 @@ LOCK_NAME = ".writer.lock"
 
 _PATIENCE_SECONDS = 2.0
 
+Fill: TypeAlias = Callable[[BinaryIO], None]
+"""Writes a file's content."""
+
 
 @dataclass(frozen=True)
 class Staging:
@@ -30,17 +34,18 @@ class Staging:
 
     folder: Path
 
-    def path_for(self, path: str) -> Path:
+    def write(self, path: str, fill: Fill) -> StoredFile:
+        """It must be sealed before it is committed."""
         staged = self.folder / STAGING_NAME / path
         staged.parent.mkdir(exist_ok=True)
-        return staged
+        with HashingFile(staged) as file:
+            fill(file)
+            return StoredFile(path, file.tell(), file.hasher.hexdigest())
 
-    def seal(self, path: str) -> StoredFile:
-        """Make a staged file durable. Writers call this as they finish, so that a commit need not wait."""
-        staged = self.folder / STAGING_NAME / path
-        checksum = file_checksum(staged)
-        _sync(staged)
-        return StoredFile(path, staged.stat().st_size, checksum)
+    def seal(self, file: StoredFile) -> StoredFile:
+        """Make it durable. Writers call this as they finish, so that a commit need not wait."""
+        _sync(self.folder / STAGING_NAME / file.path)
+        return file
 
     def locate(self, file: StoredFile) -> Path:
         """Whether it has been committed or not."""

@@ -13,7 +13,7 @@ import pytest
 
 import pgnlake
 from pgnlake.store.manifest import read_manifest
-from pgnlake.store.transaction import LOCK_NAME, writing
+from pgnlake.store.transaction import LOCK_NAME, new_stem, writing
 
 OLD, NEW = ["Old"], ["Old", "New"]
 
@@ -183,8 +183,8 @@ def test_recovery_deletes_nothing_outside_the_database(db, pgn):
 
 def test_a_second_writer_is_refused_and_readers_are_not(db, pgn):
     with writing(db) as transaction:
-        staged = transaction.staging.path_for("games/00000002.parquet")
-        staged.write_text("under way")
+        staging = transaction.staging
+        staged = staging.locate(staging.write(f"games/{new_stem(2)}.parquet", lambda file: file.write(b"under way")))
         with pytest.raises(pgnlake.DatabaseError, match="is being written by another process"):
             pgnlake.import_pgn(db, pgn("Refused"))
         assert staged.read_text() == "under way"

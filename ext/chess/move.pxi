@@ -1,4 +1,4 @@
-# A move in 16 bits: origin (6), target (6) and kind (4). These bits are stored; see docs/storage.md.
+# A move in 16 bits: origin (6), target (6) and kind (4). The kinds' numbers are stored.
 
 ctypedef uint16_t Move
 

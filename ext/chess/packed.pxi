@@ -18,14 +18,15 @@ cdef const char* BAD_MOVES = b"the blob is not packed moves, or is damaged"
 
 cdef struct PackedGame:
     Board board  # the start, until the caller plays on it
-    Cursor moves  # those that are left
+    Cursor codes
+    size_t digit  # where among them the next move's starts
     size_t plies
     Span match_moves  # those that are left; NULL outside a match of bughouse
     size_t match_ply
 
 
 cdef inline size_t packed_size_bound(size_t plies, Span match_moves) noexcept nogil:
-    return PACKED_HEADER_SIZE + POSITION_TEXT_SIZE + sizeof(uint16_t) + size_of(match_moves) + plies * sizeof(Move)
+    return PACKED_HEADER_SIZE + POSITION_TEXT_SIZE + sizeof(uint16_t) + size_of(match_moves) + codes_size(plies)
 
 
 cdef void set_pockets_unknown(Board* board, bint are_unknown) noexcept nogil:
@@ -60,28 +61,27 @@ cdef uint8_t* write_packed(
         memcpy(end, &match_plies, sizeof(uint16_t))
         memcpy(end + sizeof(uint16_t), match_moves.start, match_plies)
         end += sizeof(uint16_t) + match_plies
-    memcpy(end, moves, plies * sizeof(Move))
-    return end + plies * sizeof(Move)
+    return write_codes(end, moves, plies)
 
 
 cdef bint unpack_match_moves(PackedGame* game, Cursor end) noexcept nogil:
     cdef uint16_t match_plies = 0
     cdef size_t own = 0
     cdef uint8_t entry
-    if <size_t>(end - game.moves) < sizeof(uint16_t) or not rules_of(&game.board).has_partner:
+    if <size_t>(end - game.codes) < sizeof(uint16_t) or not rules_of(&game.board).has_partner:
         return False
-    memcpy(&match_plies, game.moves, sizeof(uint16_t))
-    game.moves += sizeof(uint16_t)
-    if end - game.moves < match_plies:
+    memcpy(&match_plies, game.codes, sizeof(uint16_t))
+    game.codes += sizeof(uint16_t)
+    if end - game.codes < match_plies:
         return False
-    game.match_moves = span(game.moves, game.moves + match_plies)
-    while game.moves < game.match_moves.end:
-        entry = game.moves[0]
+    game.match_moves = span(game.codes, game.codes + match_plies)
+    while game.codes < game.match_moves.end:
+        entry = game.codes[0]
         if entry > OWN_MOVE or role_of(entry) > QUEEN or entry == piece_of(BLACK, NO_ROLE):
             return False
         own += entry == OWN_MOVE
-        game.moves += 1
-    return own * sizeof(Move) == <size_t>(end - game.moves)
+        game.codes += 1
+    return codes_size(own) == <size_t>(end - game.codes)
 
 
 cdef bint unpack(PackedGame* game, Span blob) noexcept nogil:
@@ -93,20 +93,20 @@ cdef bint unpack(PackedGame* game, Span blob) noexcept nogil:
     cdef Cursor fen = blob.start + PACKED_HEADER_SIZE
     if variant >= VARIANT_COUNT or blob.end - fen < blob.start[2]:
         return False
-    game.moves = fen + blob.start[2]
+    game.codes = fen + blob.start[2]
     game.match_moves = span(NULL, NULL)
-    game.match_ply = 0
-    if game.moves == fen:
+    game.digit = game.match_ply = 0
+    if game.codes == fen:
         game.board = RULES[variant].start
-    elif parse_fen(&game.board, span(fen, game.moves), variant).fault:
+    elif parse_fen(&game.board, span(fen, game.codes), variant).fault:
         return False
     game.board.is_chess960 = variant == CHESS960 or flags & CASTLES_AS_CHESS960 != 0
     if unlikely(RULES[variant].has_partner):
         set_pockets_unknown(&game.board, flags & POCKETS_ARE_UNKNOWN != 0)
     if unlikely(flags & HAS_MATCH_MOVES) and not unpack_match_moves(game, blob.end):
         return False
-    game.plies = <size_t>(blob.end - game.moves) // sizeof(Move)
-    return (blob.end - game.moves) % sizeof(Move) == 0
+    game.plies = 2 * <size_t>(blob.end - game.codes) // 3
+    return codes_size(game.plies) == <size_t>(blob.end - game.codes)
 
 
 cdef void catch_up_with_partner(PackedGame* game) noexcept nogil:
@@ -120,9 +120,7 @@ cdef void catch_up_with_partner(PackedGame* game) noexcept nogil:
 
 cdef inline Move next_move(PackedGame* game) noexcept nogil:
     """Call this at most `plies` times. In a match it first pockets the pieces that have arrived."""
-    cdef Move move = NO_MOVE
     if unlikely(game.match_moves.start != NULL):
         catch_up_with_partner(game)
-    memcpy(&move, game.moves, sizeof(Move))
-    game.moves += sizeof(Move)
-    return move
+    game.digit += 3
+    return CODED_MOVES[code_at(game.codes, game.digit - 3)]

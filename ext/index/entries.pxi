@@ -33,35 +33,36 @@ cdef size_t add_quiet_entries(
     cdef Bitboard rights = board.castling_rooks
     cdef uint64_t first_key = search_key(board)
     cdef uint64_t key = first_key
-    cdef Cursor moves = game.moves
-    cdef Cursor end = moves + sizeof(Move) * (game.plies - first_ply)
+    cdef Cursor codes = game.codes
+    cdef size_t digit = game.digit
+    cdef size_t end = 3 * game.plies
     cdef uint64_t place = entry_place(number, first_ply)
     cdef Trail own = trail[0]
-    cdef Move move = NO_MOVE
+    cdef size_t code
     cdef Square origin, target
     cdef Piece piece, victim
     cdef Color color
     for color in range(2):
         if rights & home_rank(color):
             rights |= squares_of(board, color, KING)
-    while likely(moves < end):
-        memcpy(&move, moves, sizeof(Move))
-        origin, target = origin_of(move), target_of(move)
-        if unlikely(kind_of(move) != PLAIN) or unlikely((rights >> origin | rights >> target) & 1):
+    while likely(digit < end):
+        code = code_at(codes, digit)
+        origin, target = origin_of(code), target_of(code)
+        if unlikely(CODED_MOVES[code] != code) or unlikely((rights >> origin | rights >> target) & 1):
             break
         if unlikely(may_allow_en_passant(pieces, origin, target)):
             break
         piece, victim = pieces[origin], pieces[target]
         pieces[origin], pieces[target] = 0, piece
-        add_entry(sorter, key, place, move)
+        add_entry(sorter, key, place, code)
         extend_trail(&own, role_of(victim), NO_ROLE)
         key ^= PIECE_KEYS[piece][origin] ^ PIECE_KEYS[piece][target] ^ PIECE_KEYS[victim][target] ^ TURN_KEYS[WHITE]
         place += entry_place(0, 1)
-        moves += sizeof(Move)
-    cdef size_t plies = (moves - game.moves) // sizeof(Move)
+        digit += 3
+    cdef size_t plies = (digit - game.digit) // 3
     board.turn ^= plies & 1
     board.placement_key ^= key ^ first_key ^ (TURN_KEYS[WHITE] if plies & 1 else 0)
-    game.moves, trail[0] = moves, own
+    game.digit, trail[0] = digit, own
     return first_ply + plies
 
 

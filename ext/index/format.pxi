@@ -4,7 +4,6 @@ cdef enum:
     BLOCK_ENTRIES = 256
     MOST_FIELD_BITS = 56  # what one unaligned word can hold at any bit offset
     KEY_BITS = 56
-    MOVE_CODE_BITS = 12
 
 cdef const char* RUN_MAGIC = b"PGNLIDX1"
 
@@ -65,21 +64,3 @@ cdef inline uint64_t index_key(uint64_t key) noexcept nogil:
 
 cdef inline uint64_t blocks_for(uint64_t entries) noexcept nogil:
     return entries // BLOCK_ENTRIES + (entries % BLOCK_ENTRIES != 0)
-
-
-cdef inline uint16_t move_code(Move move) noexcept nogil:
-    """Twelve bits that tell a move from the others of its position.
-
-    They are its two squares. What those do not say goes in the place of squares that no piece could join.
-    """
-    cdef Square target = target_of(move)
-    cdef Square origin = origin_of(move)
-    if likely(kind_of(move) <= EN_PASSANT) or kind_of(move) == CASTLING:
-        return move & 0xFFF
-    cdef unsigned int choice = kind_of(move) - NULL_MOVE
-    if promotion_of(move):
-        choice = 6 + 3 * (promotion_of(move) - KNIGHT) + 1 + file_of(origin) - file_of(target)
-    cdef Bitboard unjoined = ~(EMPTY_BOARD_ATTACKS[QUEEN][target] | EMPTY_BOARD_ATTACKS[KNIGHT][target] | bit(target))
-    for _ in range(choice % 21):
-        unjoined &= unjoined - 1
-    return make_move(lsb(unjoined), target, PLAIN)

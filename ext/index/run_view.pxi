@@ -106,7 +106,7 @@ cdef uint64_t read_level_entries(
         entries[index].key = key
         entries[index].game = game
         entries[index].ply = head >> (1 + MOVE_CODE_BITS) & ply_mask
-        entries[index].move = head >> 1 & (TALLY_SLOTS - 1)
+        entries[index].move = head >> 1 & (MOVE_CODES - 1)
         last_game = max(last_game, game)
     return last_game
 
@@ -132,7 +132,7 @@ cdef int read_entries(const RunView* run, uint64_t block, Entry* entries, int si
         return size if read_level_entries(reader, widths, key, entries, size) < run.footer.games else -1
     for index in range(size):
         head = read_bits(&reader, 1 + MOVE_CODE_BITS + widths.ply)
-        entries[index].move = head >> 1 & (TALLY_SLOTS - 1)
+        entries[index].move = head >> 1 & (MOVE_CODES - 1)
         entries[index].ply = head >> (1 + MOVE_CODE_BITS)
         entries[index].game = read_bits(&reader, widths.game)
         last_game = max(last_game, entries[index].game)

@@ -3,7 +3,6 @@
 cdef enum:
     TOP_GAMES = 3
     RANK_ID_BITS = 44
-    TALLY_SLOTS = 1 << MOVE_CODE_BITS
 
 cdef struct Arrival:  # of a game at a position
     int64_t game_id
@@ -22,12 +21,12 @@ cdef struct Tally:
 
 cdef struct Tallies:
     size_t count
-    uint16_t slots[TALLY_SLOTS]  # by move code: one more than its place in `each`
-    Tally each[TALLY_SLOTS]
+    uint16_t slots[MOVE_CODES]  # by move code: one more than its place in `each`
+    Tally each[MOVE_CODES]
 
 
 cdef inline Tally* tally_for(Tallies* tallies, uint32_t move) noexcept nogil:
-    move &= TALLY_SLOTS - 1
+    move &= MOVE_CODES - 1
     if unlikely(tallies.slots[move] == 0):
         memset(&tallies.each[tallies.count], 0, sizeof(Tally))
         tallies.each[tallies.count].move = move

@@ -218,7 +218,7 @@ cdef const char* replay_games(
     cdef size_t row
     cdef PackedGame game
     for row in range(games.rows):
-        most_rows += size_of(string_at(games, row)) // sizeof(Move)
+        most_rows += 2 * size_of(string_at(games, row)) // 3
     cdef bint wants_moves = reserve_wanted(as_table(&columns.moves, sizeof(MoveColumns)), most_rows)
     cdef bint wants_readings = reserve_wanted(as_table(&columns.readings, sizeof(ReadingColumns)), most_rows)
     cdef bint wants_positions = reserve_wanted(as_table(&columns.positions, sizeof(PositionColumns)), most_rows)

@@ -12,8 +12,10 @@ notes AS (
 -- Copies that agree in everything are set aside first, or a thousand of one game would make a million pairs.
 copies AS MATERIALIZED (
     SELECT
-        game_id, ply_count, octet_length(packed_moves) AS size, md5_number(packed_moves) AS moves,
-        CASE WHEN ply_count >= 40 THEN hash(packed_moves[:size - 2 * ply_count + 80]) END AS opening,
+        game_id, ply_count,
+        2 * octet_length(packed_moves) - ply_count % 2 AS size,  -- in hexadecimal digits, of which a move has three
+        md5_number(hex(packed_moves)[:size]) AS moves,
+        CASE WHEN ply_count >= 40 THEN hash(packed_moves[:(size - 3 * ply_count) // 2 + 60]) END AS opening,
         white, black, white_fide_id, black_fide_id, result, date, year, played_at, event, site, round, board,
         min(game_id) OVER (
             PARTITION BY moves, white, black, white_fide_id, black_fide_id, result, date, year, played_at, event, site,
@@ -38,7 +40,7 @@ buckets AS MATERIALIZED (
     QUALIFY count(*) OVER (PARTITION BY bucket) > 1
 ),
 beginnings AS (
-    SELECT buckets.game_id, bucket, md5_number(packed_moves[:sizes.size]) AS moves
+    SELECT buckets.game_id, bucket, md5_number(hex(packed_moves)[:sizes.size]) AS moves
     FROM buckets
     JOIN (SELECT DISTINCT bucket, size, ply_count FROM buckets) AS sizes USING (bucket)
     JOIN _stored.games USING (game_id)
