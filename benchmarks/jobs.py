@@ -4,6 +4,7 @@ import re
 import sys
 import tempfile
 from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from pathlib import Path
@@ -35,6 +36,18 @@ def check(*, threads: int) -> Job:
         return _whole_process(run(command, pinned=threads == 1, succeeded=check_succeeded))
 
     return Job(f"check --threads {threads}", measure)
+
+
+def two_checks() -> Job:
+    """They share nothing, so this is the most that a second core gives on this machine."""
+
+    def measure(workload: Workload) -> Sample:
+        command: Command = [*PGNLAKE, "check", workload.plain, "--threads", "1"]
+        with ThreadPoolExecutor(2) as pool:
+            both = [pool.submit(run, command, succeeded=check_succeeded) for _ in range(2)]
+            return Sample(wall_seconds=max(each.result().wall_seconds for each in both) / 2)
+
+    return Job("two separate checks at once, for each", measure)
 
 
 def check_succeeded(finished: Finished) -> bool:

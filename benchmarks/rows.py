@@ -75,7 +75,8 @@ def _reading_groups(data: Data) -> list[Group]:
         Group(
             "threads",
             "Two threads against one on one core, wall time",
-            [
+            [Row(jobs.two_checks(), check(threads=1), WALL)]
+            + [
                 Row(job(threads=2), job(threads=1), WALL, least_ratio=1.8)
                 for job in (check, partial(import_, COMPACT), partial(import_, COMPACT, zstd=True), import_)
             ],
