@@ -1,10 +1,13 @@
 from contextlib import ExitStack
 from itertools import count
+from pathlib import Path
 
 import pytest
+from command_line import CLUB, Outcome
 from support import write_pgn
 
 import pgnlake
+import pgnlake.cli
 
 
 @pytest.fixture
@@ -19,3 +22,20 @@ def imported(tmp_path):
             return databases.enter_context(pgnlake.open(folder))
 
         yield import_and_open
+
+
+@pytest.fixture
+def club(tmp_path, monkeypatch):
+    """The working folder holds club.pgn, and its games in db."""
+    monkeypatch.chdir(tmp_path)
+    pgnlake.import_pgn("db", write_pgn(Path("club.pgn"), CLUB))
+
+
+@pytest.fixture
+def run(capsysbinary):
+    def run(*arguments):
+        status = pgnlake.cli.run(list(map(str, arguments)))
+        out, err = capsysbinary.readouterr()
+        return Outcome(status, out.decode(errors="surrogateescape"), err.decode())
+
+    return run

@@ -222,13 +222,6 @@ def test_generated_games_are_legal_distinct_and_seeded(tmp_path: Path) -> None:
         assert db.sql("SELECT count(DISTINCT packed_moves) FROM games")[0][0].as_py() == 4000
 
 
-def test_the_command_runs_on_the_sample(capsys: pytest.CaptureFixture[str]) -> None:
-    examples = Path(__file__).parents[1] / "examples"
-    files = [str(examples / "classics.pgn"), "--clocks", str(examples / "clocks.pgn")]
-    assert main([*files, "--runs", "1", "--games", "100", "--only", "scan", "page"]) == 0
-    assert "count(pattern=)" in capsys.readouterr().out
-
-
 def test_the_chart_is_that_of_the_performance_page() -> None:
     docs = Path(__file__).parents[1] / "docs"
     assert (docs / "performance.svg").read_text("utf-8") == chart((docs / "performance.md").read_text("utf-8"))

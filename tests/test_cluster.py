@@ -2,12 +2,16 @@
 
 import gzip
 import os
+import re
+import shlex
+import shutil
 import signal
 import zipfile
 from pathlib import Path
 
 import pytest
 from distributed import Client, LocalCluster
+from manual import ROOT, console_commands
 from support import contents_of, import_with, numbered_games, write_pgn
 from test_chunking import AWKWARD
 
@@ -99,6 +103,16 @@ def test_the_command_line_imports_and_scans_on_a_scheduler(client, capsys):
     assert run(["find", "db", "--pattern", "P:e4 N:f3", "--count", *scheduler]) == 0
     assert capsys.readouterr().out.splitlines()[-1] == "40"
     assert run(["import", "db", *sources, "--limit", "1", *scheduler]) == 2
+
+
+def test_the_commands_of_the_manual_run(client, capsys):
+    Path("shared").mkdir()
+    shutil.copytree(ROOT / "examples", "shared/dumps", ignore=shutil.ignore_patterns("*.tsv"))
+    for command in (command for command in console_commands("pgnlake ") if "--scheduler" in command):
+        command = re.sub(r"tcp://\S+", client.scheduler.address, command).replace(" /shared", " shared")
+        assert run(shlex.split(command)[1:]) == 0
+    with pgnlake.open("shared/lichess") as db:
+        assert capsys.readouterr().out.splitlines()[-1] == str(db.count(pattern="P:d !P:c,e")) != "0"
 
 
 def test_a_strict_import_adds_nothing(client):

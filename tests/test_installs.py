@@ -1,0 +1,47 @@
+"""Each way of installing gives a pgnlake that works outside the checkout. Run with: pytest -m installs"""
+
+import os
+import subprocess
+import sys
+
+import pytest
+from manual import ROOT, console_commands
+
+pytestmark = [pytest.mark.installs, pytest.mark.skipif(os.name != "posix", reason="the commands are for a POSIX shell")]
+
+[FROM_README] = console_commands("pip ")
+WAYS = {
+    "the README's": FROM_README,
+    "a wheel from the sdist": "pip install build && python -m build && pip install dist/*.whl",
+    "a git URL": 'pip install "git+file://$PWD"',
+}
+
+
+@pytest.fixture(scope="module")
+def shell(tmp_path_factory):
+    """Runs a command in a fresh environment, whose compiler does not optimise, since that is most of a build."""
+    venv = tmp_path_factory.mktemp("venv")
+    subprocess.run([sys.executable, "-m", "venv", venv], check=True)
+    compiler = venv / "bin/quick-cc"
+    compiler.write_text('#!/bin/sh\nexec cc "$@" -O0 -g0 -UCYTHON_INLINE\n')
+    compiler.chmod(0o755)
+    environment = os.environ | {"PATH": f"{venv / 'bin'}{os.pathsep}{os.environ['PATH']}", "CC": str(compiler)}
+
+    def shell(command, folder):
+        done = subprocess.run(["sh", "-ec", command], cwd=folder, env=environment, capture_output=True, text=True)
+        assert done.returncode == 0, f"{command}\n{done.stdout}\n{done.stderr}"
+        return done.stdout
+
+    return shell
+
+
+@pytest.mark.parametrize("way", WAYS)
+def test_it_installs_and_runs(shell, way, tmp_path):
+    shell(f"pip uninstall --yes pgnlake; git clone '{ROOT}' source", tmp_path)
+    shell(WAYS[way], tmp_path / "source")
+    shell("mv source/examples .; rm -rf source; pgnlake import db examples/classics.pgn", tmp_path)
+    assert shell("pgnlake find db --moves '1. e4 e5 2. Nf3' --count", tmp_path) == "5\n"
+    assert shell("pgnlake sql db 'SELECT count(*) AS n FROM moves WHERE is_mate' --format csv", tmp_path) == "n\n5\n"
+    shell("pgnlake sql db --recipe mating_squares; pgnlake show db 1 -o board.svg", tmp_path)
+    if WAYS[way] == FROM_README:
+        shell("python -c 'import distributed, pgnlake.web.server'", tmp_path)
