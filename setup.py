@@ -32,7 +32,7 @@ def extension(name: str, flags: list[str]) -> Extension:
         f"pgnlake.ext.{name}",
         [f"ext/{name}.pyx"],
         include_dirs=["ext"],
-        depends=[path.as_posix() for path in Path("ext").glob("*.h")],
+        depends=[path.as_posix() for path in Path("ext").glob("intrinsics/*.h")],
         extra_compile_args=FLAGS + flags,
         extra_link_args=SANITIZERS,
     )

@@ -1,7 +1,8 @@
 """Index chess games: PGN archives in, Parquet out, SQL and position search on top."""
 
-from ._board import Board, Game, board
+from ._board import Board, board
 from ._database import Database, Info, open, recipes
+from ._game import Game
 from ._sources import check, import_pgn, read
 from ._upkeep import openings, optimize, remove, verify
 from .ingest.report import Change, IncompleteImportError, Problem, Report, Verification

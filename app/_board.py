@@ -1,8 +1,7 @@
-"""Positions and games that draw themselves, as text or, in a notebook, as SVG."""
+"""A position that draws itself, as text or, in a notebook, as SVG."""
 
 import html
 import re
-import textwrap
 from dataclasses import dataclass
 from functools import cache
 
@@ -56,40 +55,6 @@ class Board:
                 parts += [f'<text x="{x + 38}" y="{y + 43}" font-size="8">{name[0]}</text>'] * (row == 7)
                 parts += [_piece(letter, x, y, _SQUARE)] * (letter != ".")
         return "".join(parts)
-
-
-@dataclass(frozen=True)
-class Game:
-    """One game, at one of its plies."""
-
-    game_id: int
-    tags: list[tuple[str, str]]
-    white: str | None
-    black: str | None
-    movetext: str
-    """The main line, and the result."""
-    problems: list[str]
-    ply: int
-    board: Board | None
-    """None if its variant is unknown or its FEN is bad."""
-
-    def __str__(self) -> str:
-        tags = ((name, value.replace("\\", "\\\\").replace('"', '\\"')) for name, value in self.tags)
-        # Each number stays on the line of its move.
-        lines = textwrap.wrap(self.movetext.replace(". ", "._"), 79, break_on_hyphens=False)
-        sections = [
-            [f'[{name} "{value}"]' for name, value in tags],
-            [line.replace("._", ". ") for line in lines],
-            self.problems,
-            [str(self.board), "", f"Ply {self.ply}: {self.board.fen}"] if self.board else [],
-        ]
-        return "\n\n".join("\n".join(section) for section in sections if section)
-
-    def svg(self) -> str | None:
-        return self.board.svg(self.black or "?", self.white or "?") if self.board else None
-
-    def _repr_svg_(self) -> str | None:
-        return self.svg()
 
 
 def board(fen: str | None = None, *, moves: str | None = None, variant: str | None = None) -> Board:

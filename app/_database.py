@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, BinaryIO, Self, Unpack
 
 from ._arguments import Parameters, PathName, Selecting, check_limit, known_notation
-from ._board import Game
+from ._game import Game, fetch_game
 from .store.errors import UsageError
 
 if TYPE_CHECKING:
@@ -203,8 +203,6 @@ class Database:
 
     def show(self, game_id: int, ply: int | None = None) -> Game:
         """A game with its board at `ply`, by default the last. It prints as text, and draws as SVG in a notebook."""
-        from ._game import fetch_game
-
         check_limit(ply, "ply")
         return fetch_game(self, game_id, ply)
 

@@ -1,8 +1,10 @@
-"""Fetching one game to show."""
+"""One game, fetched to be shown."""
 
+import textwrap
+from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
-from ._board import Board, Game
+from ._board import Board
 from .store.errors import QueryError
 
 if TYPE_CHECKING:
@@ -14,6 +16,40 @@ SELECT
     fen_at(packed_moves, coalesce($ply, ply_count)) AS fen, _each_uci(packed_moves)[coalesce($ply, ply_count)] AS uci
 FROM games WHERE game_id = $id
 """
+
+
+@dataclass(frozen=True)
+class Game:
+    """One game, at one of its plies."""
+
+    game_id: int
+    tags: list[tuple[str, str]]
+    white: str | None
+    black: str | None
+    movetext: str
+    """The main line, and the result."""
+    problems: list[str]
+    ply: int
+    board: Board | None
+    """None if its variant is unknown or its FEN is bad."""
+
+    def __str__(self) -> str:
+        tags = ((name, value.replace("\\", "\\\\").replace('"', '\\"')) for name, value in self.tags)
+        # Each number stays on the line of its move.
+        lines = textwrap.wrap(self.movetext.replace(". ", "._"), 79, break_on_hyphens=False)
+        sections = [
+            [f'[{name} "{value}"]' for name, value in tags],
+            [line.replace("._", ". ") for line in lines],
+            self.problems,
+            [str(self.board), "", f"Ply {self.ply}: {self.board.fen}"] if self.board else [],
+        ]
+        return "\n\n".join("\n".join(section) for section in sections if section)
+
+    def svg(self) -> str | None:
+        return self.board.svg(self.black or "?", self.white or "?") if self.board else None
+
+    def _repr_svg_(self) -> str | None:
+        return self.svg()
 
 
 def fetch_game(db: "Database", game_id: int, ply: int | None) -> Game:

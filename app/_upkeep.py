@@ -31,7 +31,7 @@ def optimize(
     `compact` converts to that layout or, if false, to the default. `index` builds the index where it is missing or,
     if false, drops it.
     """
-    from .ingest.upkeep import optimize_database
+    from .ingest.optimizing import optimize_database
     from .store.workers import thread_count
 
     return optimize_database(Path(db).expanduser(), compact=compact, index=index, threads=thread_count(threads))

@@ -1,7 +1,7 @@
 # The whole native core, as one compilation unit so that the per-move path inlines.
 # Each folder uses only those above it, but for chess/, which reaches variants/ through RULES.
 
-include "intrinsics.pxi"
+include "intrinsics/declarations.pxi"
 include "span.pxi"
 include "typography.pxi"
 
@@ -62,6 +62,7 @@ include "pgn/readings.pxi"
 include "pgn/commands.pxi"
 include "pgn/engine_comments.pxi"
 include "pgn/rows.pxi"
+include "pgn/sizes.pxi"
 include "pgn/state.pxi"
 include "pgn/problems.pxi"
 include "pgn/header.pxi"
@@ -105,6 +106,8 @@ include "index/merge.pxi"
 include "index/entries.pxi"
 include "index/run_writer.pxi"
 
+include "kernels/move_rows.pxi"
+include "kernels/reading_rows.pxi"
 include "kernels/replay.pxi"
 include "kernels/functions.pxi"
 include "kernels/branch.pxi"

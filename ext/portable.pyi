@@ -21,6 +21,8 @@ NOTATIONS: dict[str, str]
 
 VARIANTS: tuple[str, ...]
 
+SPEEDS: tuple[str, ...]
+
 GLYPH_SIGNS: tuple[tuple[int, str], ...]
 
 class BorrowedStrings:

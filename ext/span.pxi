@@ -133,16 +133,6 @@ cdef inline int64_t read_thousandths(Cursor* at, Cursor end) noexcept nogil:
     return thousandths
 
 
-cdef inline uint64_t first_bytes(uint64_t word, size_t count) noexcept nogil:
-    """`count` is below 8."""
-    return word & (((<uint64_t>1) << (8 * count)) - 1)
-
-
-cdef inline uint8_t byte_flags_as_bits(uint64_t flags) noexcept nogil:
-    """Eight bytes that are each 0 or 1, as eight bits."""
-    return flags * 0x0102040810204080ULL >> 56
-
-
 cdef inline uint8_t* write_number(uint8_t* out, uint32_t number) noexcept nogil:
     """Write at most 10 digits and return their end."""
     cdef uint32_t rest = number

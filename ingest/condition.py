@@ -10,6 +10,7 @@ import pyarrow as pa
 
 from pgnlake.ext import arrow, native
 from pgnlake.store import schemas
+from pgnlake.store.duck import connect_bare
 from pgnlake.store.errors import QueryError
 
 from .tables import to_batches
@@ -48,8 +49,7 @@ class Condition:
 
     def _decide(self, games: pa.Table) -> bytes:
         if not hasattr(self._threads, "connection"):
-            self._threads.connection = duckdb.connect(config={"autoinstall_known_extensions": False, "threads": 1})
-            self._threads.connection.execute("SET TimeZone = 'UTC'")
+            self._threads.connection = connect_bare(threads=1)
         try:
             # As a stream, it is read without pyarrow's dataset module, which is slow to load and to call.
             self._threads.connection.register("skimmed", arrow.Stream(games.select(self._columns)))

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from functools import lru_cache
-from typing import TypeAlias
+from typing import Any, TypeAlias
 
 import numpy as np
 import pyarrow as pa
@@ -64,9 +64,10 @@ def replay_moves(games: pa.RecordBatch, *, trusted: bool) -> pa.RecordBatch:
 
 
 @lru_cache(maxsize=8)
-def _nulls(kind: pa.DataType, size_bits: int) -> arrow.Array:
+def _nulls(kind: Any, size_bits: int) -> arrow.Array:
     """Kept, since even nulls have values to be zeroed."""
-    return pa.nulls(1 << size_bits, kind)
+    nulls: arrow.Array = pa.nulls(1 << size_bits, kind)
+    return nulls
 
 
 def split_by_plies(games: pa.Table, most_plies: int) -> Iterator[pa.Table]:

@@ -1,8 +1,6 @@
 """A DuckDB connection with the views, over a database's files or over batches in memory."""
 
 import re
-import tempfile
-import uuid
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from importlib import resources
@@ -14,6 +12,7 @@ import pyarrow as pa
 from pgnlake.ext.arrow import Array
 from pgnlake.ext.facts import Arrivals
 from pgnlake.store import schemas
+from pgnlake.store.duck import connect_bare
 from pgnlake.store.errors import DatabaseError, QueryError
 from pgnlake.store.manifest import Manifest, StoredFile
 
@@ -26,21 +25,10 @@ _PYTHON_ERROR = re.compile(r".*Python exception occurred while executing the UDF
 _INTERRUPTION = re.compile(r"Query interrupted|.*executing the UDF: KeyboardInterrupt")
 
 
-def connect_bare(threads: int | None = None) -> duckdb.DuckDBPyConnection:
-    return duckdb.connect(
-        config={
-            "autoinstall_known_extensions": False,
-            # The default is to spill into the working folder.
-            "temp_directory": str(Path(tempfile.gettempdir(), f"pgnlake-{uuid.uuid4().hex}")),
-            **({"threads": threads} if threads else {}),
-        }
-    )
-
-
 def connect(threads: int | None = None) -> duckdb.DuckDBPyConnection:
     """Its views have no rows until `show_files` or `show_batches` is called."""
     connection = connect_bare(threads)
-    connection.execute("SET GLOBAL TimeZone = 'UTC'; SET GLOBAL parquet_metadata_cache = true")
+    connection.execute("SET GLOBAL parquet_metadata_cache = true")
     connection.execute("CREATE SCHEMA _stored")
     create_functions(connection)
     _show_tables(connection, {}, replayed=True)

@@ -21,7 +21,7 @@ import pgnlake
 from pgnlake.ingest.import_options import ImportOptions
 from pgnlake.ingest.importer import import_inputs
 from pgnlake.ingest.inputs import find_inputs
-from pgnlake.ingest.upkeep import optimize_database
+from pgnlake.ingest.optimizing import optimize_database
 
 pytestmark = pytest.mark.skipif(os.name != "posix", reason="needs signals and limits")
 

@@ -9,17 +9,12 @@ import pyarrow as pa
 
 from pgnlake.ext.arrow import joined_bytes
 from pgnlake.queries.results import fetch
+from pgnlake.store.duck import connect_bare
 from pgnlake.store.errors import OutputError
 
 # What a spreadsheet takes for a formula. A signed number, such as a rating change of +7, is safe as it is.
 _FORMULA = r"\s*[=+\-@].*|[\t\r].*"
 _NUMBER = r"[+\-]\d+(\.\d+)?"
-
-
-def text_connection() -> duckdb.DuckDBPyConnection:
-    connection = duckdb.connect(config={"autoinstall_known_extensions": False})
-    connection.execute("SET TimeZone = 'UTC'")
-    return connection
 
 
 def select(connection: duckdb.DuckDBPyConnection, rows: pa.Table, expressions: str) -> pa.Table:
@@ -34,7 +29,7 @@ def numbered(rows: pa.Table) -> pa.Table:
 
 def write_csv(file: BinaryIO, schema: pa.Schema, batches: Iterable[pa.RecordBatch], *, raw: bool) -> None:
     header = pa.Table.from_arrays([pa.array([name]) for name in schema.names], schema.names)
-    with text_connection() as connection:
+    with connect_bare() as connection:
         _write_csv_rows(file, connection, header, raw)
         for batch in batches:
             _write_csv_rows(file, connection, pa.Table.from_batches([batch]), raw)
@@ -48,7 +43,7 @@ def write_jsonl(file: BinaryIO, schema: pa.Schema, batches: Iterable[pa.RecordBa
         key = name.replace("'", "''")
         fields.append(f"'{key}', {value}")
     line = f"json_object({', '.join(fields)})::VARCHAR || chr(10)"
-    with text_connection() as connection:
+    with connect_bare() as connection:
         for batch in batches:
             _write_lines(file, select(connection, numbered(pa.Table.from_batches([batch])), line))
 

@@ -38,7 +38,9 @@ def _as_text(rows: pa.Table) -> list[list[str]]:
             cells = zip(*(column.to_pylist() for column in rows.columns), strict=True)
             return [["" if cell is None else printable(str(cell)) for cell in row] for row in cells]
 
-    from .formats import numbered, select, text_connection
+    from pgnlake.store.duck import connect_bare
+
+    from .formats import numbered, select
 
     rows = numbered(rows)
     texts = [
@@ -47,7 +49,7 @@ def _as_text(rows: pa.Table) -> list[list[str]]:
         else f"{field.name}::VARCHAR"
         for field in rows.schema
     ]
-    with text_connection() as connection:
+    with connect_bare() as connection:
         columns = [column.to_pylist() for column in select(connection, rows, ", ".join(texts)).columns]
     return [[printable(cell or "") for cell in row] for row in zip(*columns, strict=True)]
 

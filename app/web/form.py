@@ -3,10 +3,9 @@
 import re
 from collections.abc import Mapping
 
+from pgnlake.ext import native
 from pgnlake.queries.selection import Selection
 from pgnlake.store.errors import UsageError
-
-SPEEDS = ("ultrabullet", "bullet", "blitz", "rapid", "classical", "correspondence")
 
 _MOST_CHARACTERS = 8000
 _MOST_PATTERNS = 8
@@ -59,7 +58,7 @@ def selection_in(form: Mapping[str, str]) -> Selection:
 def _condition(form: Mapping[str, str]) -> str | None:
     terms = [term.format(number) for name, term in _BOUNDS.items() if (number := number_in(form, name)) is not None]
     if speed := text_in(form, "speed"):
-        if speed not in SPEEDS:
-            raise UsageError(f"the speeds are {', '.join(SPEEDS)}")
+        if speed not in native.SPEEDS:
+            raise UsageError(f"the speeds are {', '.join(native.SPEEDS)}")
         terms.append(f"speed = '{speed}'")
     return " AND ".join(terms) or None

@@ -20,7 +20,7 @@ from pgnlake.queries.results import fetch
 from pgnlake.queries.selection import Selection
 from pgnlake.store.errors import QueryError, UsageError
 
-from .form import SPEEDS, number_in, selection_in
+from .form import number_in, selection_in
 
 PAGE_GAMES = 20
 MOST_DOWNLOADED_GAMES = 10_000
@@ -53,7 +53,11 @@ class Replies:
             games = sum(segment.games for segment in snapshot.manifest.segments)
         name = self._reader.folder.name
         return _json(
-            name=name, games=games, variants=native.VARIANTS, speeds=SPEEDS, most_downloaded=MOST_DOWNLOADED_GAMES
+            name=name,
+            games=games,
+            variants=native.VARIANTS,
+            speeds=native.SPEEDS,
+            most_downloaded=MOST_DOWNLOADED_GAMES,
         )
 
     def search(self, request: Request) -> Response:

@@ -62,7 +62,7 @@ cdef const char* parse_placement(Board* board, Span field) noexcept nogil:
         if bytes_equal(row, SLASH_CELL) or (rank and cells[9 * (7 - rank) + 8] != SLASH_CELL):
             return NOT_EIGHT_BY_EIGHT
         store64(&board.pieces[8 * rank], row)
-        occupied |= <Bitboard>byte_flags_as_bits(bytes_below(row, 1) >> 7 ^ 0x0101010101010101ULL) << (8 * rank)
+        occupied |= (top_bits(bytes_below(row, 1)) ^ 0xFF) << (8 * rank)
     while occupied:
         square = pop_square(&occupied)
         put_piece(board, square, board.pieces[square])

@@ -50,3 +50,7 @@ cdef inline bint is_present(const Strings* strings, size_t row) noexcept nogil:
 cdef inline Span string_at(const Strings* strings, size_t row) noexcept nogil:
     row += strings.first
     return span(strings.text + strings.offsets[row], strings.text + strings.offsets[row + 1])
+
+
+cdef inline Span text_or_empty(const Strings* strings, size_t row) noexcept nogil:
+    return string_at(strings, row) if row < strings.rows and is_present(strings, row) else span_of(b"")

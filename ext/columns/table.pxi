@@ -78,7 +78,7 @@ cdef void pack_bits(uint8_t* flags, size_t rows) noexcept nogil:
     cdef size_t index
     memset(flags + rows, 0, 8)
     for index in range((rows + 7) // 8):
-        flags[index] = byte_flags_as_bits(load64(flags + 8 * index))
+        flags[index] = top_bits(load64(flags + 8 * index) << 7)
 
 
 cdef tuple export_column(Column* column):

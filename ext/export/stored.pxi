@@ -64,10 +64,6 @@ cdef int borrow_games(StoredGames* games, dict columns) except -1:
     return 0
 
 
-cdef inline Span text_or_empty(const Strings* strings, size_t row) noexcept nogil:
-    return string_at(strings, row) if row < strings.rows and is_present(strings, row) else span_of(b"")
-
-
 cdef inline void skip_to_game(StoredNotes* notes, int64_t game_id) noexcept nogil:
     while notes.next < notes.rows and notes.game_id[notes.next] < game_id:
         notes.next += 1

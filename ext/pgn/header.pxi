@@ -34,7 +34,7 @@ cdef bint parse_stray_line(Reader* reader, Tag* line, Cursor at) noexcept nogil:
 
 
 cdef Cursor collect_plain_tags(Header* header, Cursor at, Cursor end) noexcept nogil:
-    """A short cut for tags that have the usual shape, and another on the next line. Returns the first that it leaves."""
+    """A short cut for tags of the usual shape with another on the next line. Returns the first that it leaves."""
     cdef HeaderLine* line = &header.lines[header.size]
     cdef HeaderLine* full = &header.lines[MOST_TAGS]
     cdef Cursor gap, close

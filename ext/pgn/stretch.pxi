@@ -121,8 +121,8 @@ cdef Cursor scan_bare_moves(
         white_size, both_size = lsb(spaces), lsb(spaces & spaces - 1)
         if unlikely(is_mark(at[first + both_size - 1])):
             break
-        white_word = first_bytes_or_all(load64(at + first), white_size)
-        black_word = first_bytes_or_all(load64(at + first + white_size + 1), both_size - white_size - 1)
+        white_word = first_bytes(load64(at + first), white_size)
+        black_word = first_bytes(load64(at + first + white_size + 1), both_size - white_size - 1)
         white, black = memo_entry(reader, white_word), memo_entry(reader, black_word)
         if unlikely(white.word != white_word or black.word != black_word):
             break
@@ -158,7 +158,7 @@ cdef Cursor scan_commented_moves(
         close = comment + 1 + text_before_brace(comment + 1)
         if unlikely(size == 0 or is_mark(comment[-2]) or comment[0] != c'{' or close[0] != c'}'):
             break
-        word = first_bytes_or_all(load64(move), size)
+        word = first_bytes(load64(move), size)
         entry = memo_entry(reader, word)
         if unlikely(entry.word != word):
             break

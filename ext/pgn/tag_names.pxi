@@ -54,7 +54,7 @@ cdef inline NameWords name_words(Span name, Cursor end) noexcept nogil:
         memset(copy, 0, 16)
         memcpy(copy, name.start, size)
         name.start = copy
-    words.head = first_bytes_or_all(load64(name.start), size)
+    words.head = first_bytes(load64(name.start), size)
     words.tail = first_bytes(load64(name.start + 8), size & 7) & -<uint64_t>(size >> 3)
     return words
 

@@ -10,6 +10,7 @@ cdef enum Speed:
     CORRESPONDENCE
 
 cdef const char* SPEED_NAMES = b"ultrabullet bullet blitz rapid classical correspondence"
+SPEEDS = tuple(SPEED_NAMES.decode().split())
 
 cdef enum:
     DAY_MILLIS = 86400000

@@ -7,7 +7,7 @@ from libc.string cimport memchr, memcmp, memcpy, memmove, memset, strlen
 
 ctypedef const uint8_t* Cursor
 
-cdef extern from "intrinsics.h" nogil:
+cdef extern from "intrinsics/bits.h" nogil:
     bint likely "likely_" (bint condition)
     bint unlikely "unlikely_" (bint condition)
     void prefetch(const void* address)  # any address is safe
@@ -19,14 +19,19 @@ cdef extern from "intrinsics.h" nogil:
     void store64(void* target, uint64_t word)
     uint64_t bytes_below(uint64_t word, uint8_t bound)
     uint64_t bytes_equal(uint64_t word, uint8_t value)
-    uint64_t mask_of_64(Cursor at, uint8_t value)
+    uint64_t first_bytes(uint64_t word, size_t count)
+    uint64_t top_bits(uint64_t flags)
+
+cdef extern from "intrinsics/text.h" nogil:
     size_t word_size(Cursor at)
     uint64_t spaces_of_32(Cursor at)
     size_t text_before_brace(Cursor at)
-    uint64_t first_bytes_or_all(uint64_t word, size_t count)
     size_t text_before(Cursor at, uint8_t a, uint8_t b)
     Cursor find_special(Cursor at, Cursor end, uint8_t a, uint8_t b)
     Cursor find_punctuation(Cursor at, Cursor end)
     int64_t count_line_breaks(Cursor at, Cursor stop, Cursor end)
-    void spell_codes(uint8_t* out, Cursor codes, Cursor letters, Cursor sources, Cursor filler)
+
+cdef extern from "intrinsics/board.h" nogil:
+    uint64_t mask_of_64(Cursor at, uint8_t value)
     bint meets_slider(const uint64_t* rays, uint64_t occupied, uint64_t straight, uint64_t diagonal)
+    void spell_codes(uint8_t* out, Cursor codes, Cursor letters, Cursor sources, Cursor filler)

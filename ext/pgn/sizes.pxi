@@ -1,0 +1,28 @@
+# What the last chunk came to. The next is likely to be like it, and a column that has to grow is copied.
+
+cdef enum:
+    MOST_COLUMNS = 48
+
+cdef struct Sizes:
+    size_t input_bytes
+    RowCounts counts
+    size_t text_bytes[TABLE_COUNT][MOST_COLUMNS]
+
+
+cdef void note_sizes(Sizes* sizes, const Rows* rows, size_t input_bytes) noexcept nogil:
+    cdef size_t table, column
+    sizes.input_bytes, sizes.counts = input_bytes, count_rows(rows)
+    for table in range(TABLE_COUNT):
+        for column in range(rows.tables[table].count):
+            sizes.text_bytes[table][column] = rows.tables[table].columns[column].text_size
+
+
+cdef void reserve_as_before(Rows* rows, const Sizes* sizes, size_t input_bytes) noexcept nogil:
+    cdef size_t table, column
+    if input_bytes < sizes.input_bytes // 2:
+        return
+    for table in range(TABLE_COUNT):
+        for column in range(rows.tables[table].count if sizes.counts.rows[table] else 0):
+            reserve_rows(&rows.tables[table].columns[column], sizes.counts.rows[table] * 5 // 4)
+            if sizes.text_bytes[table][column]:
+                reserve_text(&rows.tables[table].columns[column], sizes.text_bytes[table][column] * 5 // 4)

@@ -1,0 +1,126 @@
+"""Merging small segments and index runs, and changing a database's layout."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import TypeVar
+
+import pyarrow as pa
+
+from pgnlake.ext import native
+from pgnlake.store.manifest import IndexRun, Manifest, Segment
+from pgnlake.store.transaction import Transaction, new_stem
+
+from .import_options import SEGMENT_PLIES
+from .removal import read_segment
+from .report import Change
+from .runs import build_run, merge_runs
+from .segments import SEGMENT_GAMES, SegmentWriter
+from .upkeep import changing, summary
+
+# A merge holds about 40 bytes for each game of the run that it writes.
+RUN_PLIES = 300_000_000
+_RUN_GAMES = 5_000_000
+_MERGED_SEGMENT_BYTES = 16 << 20
+
+Part = TypeVar("Part")
+
+
+def optimize_database(
+    folder: Path, *, compact: bool | None, index: bool | None, threads: int, segment_plies: int = SEGMENT_PLIES
+) -> Change:
+    """Each step is a commit of its own, so that the disk need hold only one step's files twice."""
+    with changing(folder, threads) as (transaction, writer):
+        before = transaction.base
+        if compact and not before.compact:
+            transaction.commit(_with_layout(transaction.base, writer, compact=True))
+        if index is False and before.runs:
+            transaction.commit(replace(transaction.base, runs=[]))
+        _merge_runs(transaction, writer, builds_missing=bool(index))
+        _merge_segments(
+            transaction, SegmentWriter(writer.staging, writer.workers, compact=transaction.base.compact), segment_plies
+        )
+        if compact is False and before.compact:
+            transaction.commit(_with_layout(transaction.base, writer, compact=False))
+        return summary(before, transaction)
+
+
+def _with_layout(manifest: Manifest, writer: SegmentWriter, *, compact: bool) -> Manifest:
+    bare = [replace(each, files=[file for file in each.files if file.table != "moves"]) for each in manifest.segments]
+    if compact:
+        return replace(manifest, compact=True, segments=bare)
+    moves = [
+        writer.start_moves(read_segment(writer.staging, each)["games"], new_stem(each.first_game_id))
+        if each.games
+        else []
+        for each in bare
+    ]
+    segments = [
+        replace(each, files=[file.result() for file in files] + each.files)
+        for each, files in zip(bare, moves, strict=True)
+    ]
+    return replace(manifest, compact=False, segments=segments)
+
+
+def _merge_runs(transaction: Transaction, writer: SegmentWriter, *, builds_missing: bool) -> None:
+    def fits(group: Sequence[tuple[IndexRun | None, list[Segment]]]) -> bool:
+        segments = [segment for _, covered in group for segment in covered]
+        return (
+            len(group) <= native.MOST_MERGED_RUNS
+            and all(run or builds_missing for run, _ in group)
+            and sum(segment.plies for segment in segments) <= RUN_PLIES
+            and sum(segment.games for segment in segments) <= _RUN_GAMES
+            and segments[-1].next_game_id - segments[0].first_game_id < 2**32
+        )
+
+    while True:
+        parts = [
+            part
+            for run, covered in transaction.base.by_run()
+            for part in ([(run, covered)] if run else [(None, [segment]) for segment in covered])
+        ]
+        due = [group for group in _packed(parts, fits) if len(group) > 1 or (builds_missing and not group[0][0])]
+        if not due:
+            return
+        for group in due:
+            runs = [run or build_run(writer.staging, writer.workers, covered) for run, covered in group]
+            merged = merge_runs(writer.staging, runs) if len(runs) > 1 else runs[0]
+            kept = [run for run in transaction.base.runs if run not in runs]
+            transaction.commit(
+                replace(transaction.base, runs=sorted([*kept, merged], key=lambda run: run.first_game_id))
+            )
+
+
+def _merge_segments(transaction: Transaction, writer: SegmentWriter, segment_plies: int) -> None:
+    run_of = {segment.first_game_id: run for run, covered in transaction.base.by_run() for segment in covered}
+
+    def fits(group: Sequence[Segment]) -> bool:
+        return (
+            sum(segment.plies for segment in group) <= segment_plies
+            and sum(segment.games for segment in group) <= SEGMENT_GAMES
+            and sum(file.size for each in group for file in each.files if file.table != "moves")
+            <= _MERGED_SEGMENT_BYTES
+            and len({run_of[segment.first_game_id] for segment in group if segment.games}) <= 1
+        )
+
+    for group in _packed(transaction.base.segments, fits):
+        if len(group) == 1:
+            continue
+        parts = [read_segment(writer.staging, segment) for segment in group]
+        names = dict.fromkeys(name for part in parts for name in part)
+        tables = {name: pa.concat_tables(part[name] for part in parts if name in part) for name in names}
+        segments = transaction.base.segments[:]
+        first = segments.index(group[0])
+        segments[first : first + len(group)] = [writer.start(tables).wait().segment]
+        transaction.commit(replace(transaction.base, segments=segments))
+
+
+def _packed(parts: Sequence[Part], fits: Callable[[Sequence[Part]], bool]) -> list[list[Part]]:
+    """Neighbours together, for as long as they fit."""
+    groups: list[list[Part]] = []
+    for part in parts:
+        if groups and fits([*groups[-1], part]):
+            groups[-1].append(part)
+        else:
+            groups.append([part])
+    return groups

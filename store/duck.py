@@ -1,0 +1,20 @@
+"""Starting DuckDB, in memory, the same way everywhere."""
+
+import tempfile
+import uuid
+from pathlib import Path
+
+import duckdb
+
+
+def connect_bare(threads: int | None = None) -> duckdb.DuckDBPyConnection:
+    connection = duckdb.connect(
+        config={
+            "autoinstall_known_extensions": False,
+            # The default is to spill into the working folder.
+            "temp_directory": str(Path(tempfile.gettempdir(), f"pgnlake-{uuid.uuid4().hex}")),
+            **({"threads": threads} if threads else {}),
+        }
+    )
+    connection.execute("SET GLOBAL TimeZone = 'UTC'")
+    return connection
