@@ -28,6 +28,10 @@ PGN = f"""
 [White "Zed"][Variant "Crazyhouse"] 1. e4 d5 2. exd5 Qxd5 3. P@e4 0-1
 
 {numbered_games(1, 50)}
+
+[Event "A study"][FEN "k7/8/8/8/8/8/8/KBN5 w - - 0 1"] 1. Kb2 *
+
+[Variant "Chess960"][FEN "nrbqkbrn/pppppppp/8/8/8/8/PPPPPPPP/NRBQKBRN w KQkq - 0 1"] 1. Nb3 *
 """
 CHROMIUM, DRIVER = shutil.which("chromium"), shutil.which("chromedriver")
 
@@ -70,7 +74,14 @@ def test_it_listens_on_this_machine_and_answers_only_to_its_own_name(address):
 
 @pytest.mark.parametrize(
     "query",
-    [{"min_elo": "1 OR true"}, {"speed": "' OR ''='"}, {"variant": "'; --"}, {"moves": "e4 " * 9000}, {"fen": "x"}],
+    [
+        {"min_elo": "1 OR true"},
+        {"speed": "' OR ''='"},
+        {"variant": "'; --"},
+        {"moves": "e4 " * 9000},
+        {"fen": "x"},
+        {"color": "black"},
+    ],
 )
 def test_a_bad_field_is_refused_and_never_becomes_sql(address, query):
     status, body = get(address, "/api/search", **query)
@@ -80,8 +91,15 @@ def test_a_bad_field_is_refused_and_never_becomes_sql(address, query):
 
 def test_games_come_a_page_at_a_time_by_rating(address):
     pages = [get(address, "/api/search", page=page)[1]["games"] for page in range(4)]
-    assert [len(page) for page in pages] == [20, 20, 11, 0]
+    assert [len(page) for page in pages] == [20, 20, 11, 11]
+    assert pages.pop() == pages[-1]
     assert [game["game_id"] for page in pages for game in page] == [1, *range(52, 2, -1)]
+
+
+@pytest.mark.parametrize(("query", "game_id"), [({"material": "KBNvK"}, 53), ({"variant": "chess960"}, 54)])
+def test_with_no_position_games_from_any_start_are_found(address, query, game_id):
+    assert [game["game_id"] for game in get(address, "/api/search", **query)[1]["games"]] == [game_id]
+    assert get(address, "/api/pgn", **query)[1].count("[Event ") == 1
 
 
 def test_the_download_is_the_selection(address):
@@ -225,6 +243,58 @@ def test_a_piece_is_dropped_from_its_pocket(page):
     assert len(page.texts(".pocket .piece")) == 2
 
 
+@pytest.mark.parametrize(
+    ("text", "state"),
+    [
+        ("e5 Nf3", {"moves": "d4 e5 Nf3"}),
+        ('[White "a"] [Variant "Antichess"] 1. e3 {b4} b5 2. Bxb5 *', {"moves": "e3 b5 Bxb5", "variant": "antichess"}),
+        ("1. c4 {" + "long " * 2000 + "} c5", {"moves": "c4 c5"}),
+    ],
+    ids=["moves that go on", "a variant", "a long comment"],
+)
+def test_pasted_text_sets_the_position(page, text, state):
+    page.open(moves="d4")
+    page.driver.execute_script("arguments[0].value = arguments[1]", page.find("#pasted"), text)
+    page.find("#paste button").click()
+    page.wait(lambda: page.state == state)
+
+
+def test_steps_count_even_before_the_server_has_answered(page):
+    page.open(moves="e4 e5 Nf3 Nc6 Bb5 a6")
+    page.driver.execute_script("for (let step = 0; step < 4; step++) document.getElementById('back').click()")
+    page.shows("#line .current", "e5")
+
+
+def test_the_board_still_plays_when_a_filter_is_at_fault_and_typing_is_kept(page):
+    page.open(moves="e4 e5 Nf3 Nf6 Bc4 Bc5", player="Nobody")
+    assert "no player" in page.find("#error").text
+    page.find('[name="material"]').send_keys("KQ")
+    page.place("e1").click()
+    page.place("h1").click()
+    page.wait(lambda: "RNBQ1RK1" in page.find("#board").get_attribute("data-fen"))
+    assert page.find('[name="material"]').get_attribute("value") == "KQ"
+    page.find('#form [type="reset"]').click()
+    page.shows("#line .current", "4. O-O")
+    assert page.find('[name="material"]').get_attribute("value") == ""
+
+
+def test_one_board_of_bughouse_may_drop_any_piece(page):
+    page.open(variant="bughouse", moves="e4 d5")
+    page.place("N@").click()
+    page.place("e5").click()
+    page.shows("#line .current", "2. N@e5")
+
+
+def test_the_keyboard_opens_a_game_and_comes_back_to_its_row(page):
+    page.driver.set_window_size(380, 700)
+    page.open()
+    page.find("#games tr:last-child a").send_keys(Keys.ENTER)
+    page.wait(lambda: "game" in page.state and page.driver.execute_script("return scrollY") == 0)
+    page.press(Keys.ESCAPE)
+    page.wait(lambda: page.driver.switch_to.active_element.get_attribute("data-game") == "34")
+    assert page.driver.execute_script("return scrollY") > 0
+
+
 def test_it_fits_a_narrow_window_and_has_two_themes(page):
     page.driver.set_window_size(380, 800)
     for state in ({"game": 1}, {"player": "ann"}):
@@ -245,6 +315,6 @@ def test_positions_games_and_databases_draw_in_notebooks(folder, tmp_path):
     with pgnlake.open(folder) as db:
         assert MARKUP in [text.text for text in parts(db.show(1)._repr_svg_(), "text")]
         assert len(parts(db.show(2, ply=4).svg(), "use")) == 32
-        assert "<th>games</th><td>52</td>" in db._repr_html_()
+        assert "<th>games</th><td>54</td>" in db._repr_html_()
         assert run(["show", str(folder), "1", "--ply", "2", "-o", str(tmp_path / "board.svg")]) == 0
         assert (tmp_path / "board.svg").read_text().strip() == db.show(1, 2).svg()

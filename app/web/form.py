@@ -32,22 +32,25 @@ def number_in(form: Mapping[str, str], name: str) -> int | None:
 
 
 def selection_in(form: Mapping[str, str]) -> Selection:
-    """`moves` go on from `fen`, if there is one."""
+    """`moves` go on from `fen`, if there is one. With neither, a scan or Chess960 takes games from every start."""
     variant, fen, player = (text_in(form, name) for name in ("variant", "fen", "player"))
     material = text_in(form, "material")
     patterns = [each for each in (text_in(form, "pattern") or "").split(";") if each.strip()]
     if len(patterns) > _MOST_PATTERNS:
         raise UsageError(f"at most {_MOST_PATTERNS} patterns can follow one another here")
     moves = text_in(form, "moves") or ""
+    if tag := re.search(r'\[Variant "([^"]*)"\]', moves):
+        variant = native.canonical_variant(tag[1]) or variant
     if fen:
         moves = f'[FEN "{Selection(fen=fen, variant=variant).position.fen}"]\n\n{moves}'
     is_scan = bool(material or patterns)
+    is_from_any_start = not moves and (is_scan or variant == "chess960")
     return Selection(
-        moves=moves,
+        moves=None if is_from_any_start else moves,
         variant=variant,
         where=_condition(form),
         player=player,
-        color=text_in(form, "color") if player else None,
+        color=text_in(form, "color"),
         material=material,
         pattern=patterns,
         either_color=is_scan and bool(text_in(form, "either_color")),

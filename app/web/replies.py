@@ -62,11 +62,12 @@ class Replies:
 
     def search(self, request: Request) -> Response:
         selection = selection_in(request.query_params)
-        first = (number_in(request.query_params, "page") or 0) * PAGE_GAMES
+        page = number_in(request.query_params, "page") or 0
         with self._reader.snapshot() as snapshot:
-            moves, total, games = overview(snapshot, selection, first, PAGE_GAMES)
+            found = overview(snapshot, selection, page, PAGE_GAMES)
         about = {
-            key.decode(): value.decode()[:_MOST_CHARACTERS] for key, value in (moves.schema.metadata or {}).items()
+            key.decode(): value.decode()[:_MOST_CHARACTERS]
+            for key, value in (found.moves.schema.metadata or {}).items()
         }
         columns = (kernels.replay(name, selection.line)[0].as_py() for name in ("san", "uci"))
         legal = selection.position.moves().values()
@@ -75,11 +76,12 @@ class Replies:
             start=str(kernels.replay("position_fen", selection.line)[0][0]),
             line=[{"san": san, "uci": uci} for san, uci in zip(*columns, strict=True)],
             legal=[{"san": san, "uci": uci} for san, uci, _ in legal if uci != "0000"],
-            moves=_rows(moves),
-            total=total,
-            first=first,
+            variant=selection.variant,
+            moves=_rows(found.moves),
+            total=found.total,
+            first=found.first,
             page_games=PAGE_GAMES,
-            games=_rows(games),
+            games=_rows(found.games),
         )
 
     def game(self, request: Request) -> Response:

@@ -9,11 +9,17 @@ const NAMES = { p: "pawn", n: "knight", b: "bishop", r: "rook", q: "queen", k: "
 
 const colorOf = (letter) => (letter < "a" ? "white" : "black");
 
-function pieceNode(letter) {
+function pieceNode(letter, place) {
   const role = letter.toLowerCase();
-  const label = `${colorOf(letter)} ${NAMES[role]}`;
+  const label = `${colorOf(letter)} ${NAMES[role]}${place ? ` on ${place}` : ""}`;
   const attributes = { class: `piece ${colorOf(letter)}`, role: "img", "aria-label": label };
   return svg("svg", attributes, svg("use", { href: `pieces.svg#piece-${role}` }));
+}
+
+/** A king may also castle by taking its own rook. */
+function targetsOf({ uci, san }) {
+  const rookFile = { e1g1: "h", e8g8: "h", e1c1: "a", e8c8: "a" }[uci];
+  return [uci.slice(2, 4), ...(rookFile && san.startsWith("O") ? [rookFile + uci[1]] : [])];
 }
 
 export class Board {
@@ -54,20 +60,23 @@ export class Board {
     node.classList.toggle("dark", (file + rank) % 2 === 1);
     node.classList.toggle("last", lastMove.includes(name));
     node.classList.toggle("movable", this.#movesFrom(name).length > 0);
-    if (letter !== ".") node.append(pieceNode(letter));
+    if (letter !== ".") node.append(pieceNode(letter, name));
     return node;
   }
 
   #pocket(pockets, color) {
     const own = [...(pockets ?? "")].filter((letter) => colorOf(letter) === color);
     const isTheirTurn = (color === "white") === this.#isWhiteToMove;
-    const slots = [...new Set(own)].map((letter) => {
+    // One board of bughouse does not know its pockets, and lets any piece be dropped.
+    const drops = isTheirTurn ? this.#legal.filter(({ uci }) => uci[1] === "@").map(({ uci }) => uci[0]) : [];
+    const droppable = drops.map((letter) => (color === "white" ? letter : letter.toLowerCase()));
+    const slots = [...new Set([...own, ...droppable])].map((letter) => {
       const place = isTheirTurn ? `${letter.toUpperCase()}@` : null;
       const count = own.filter((each) => each === letter).length;
       const kind = this.#movesFrom(place).length ? "movable" : null;
-      return html("div", { class: kind, "data-place": place, "data-count": count }, pieceNode(letter));
+      return html("div", { class: kind, "data-place": place, "data-count": count || null }, pieceNode(letter));
     });
-    return html("div", { class: "pocket", hidden: pockets == null ? "" : null }, ...slots);
+    return html("div", { class: "pocket", hidden: pockets == null && !slots.length ? "" : null }, ...slots);
   }
 
   #movesFrom(place) {
@@ -115,7 +124,7 @@ export class Board {
   }
 
   #moveTo(place) {
-    const moves = this.#movesFrom(this.#picked).filter((move) => move.uci.slice(2, 4) === place);
+    const moves = this.#movesFrom(this.#picked).filter((move) => targetsOf(move).includes(place));
     if (moves.length === 1) this.#play(moves[0]);
     if (moves.length > 1) this.#askPromotion(moves);
     return moves.length > 0;
@@ -135,8 +144,10 @@ export class Board {
     });
     // The release of the press that opened it must not count as a choice, or close it.
     const close = (event) => event.target === overlay && overlay.remove();
-    const overlay = html("div", { class: "promotion", pointerdown: close }, ...buttons);
+    const keydown = (event) => event.key === "Escape" && overlay.remove();
+    const overlay = html("div", { class: "promotion", pointerdown: close, keydown }, ...buttons);
     this.#pick(null);
     this.#root.append(overlay);
+    setTimeout(() => buttons[0].focus()); // after the press has moved the focus
   }
 }

@@ -88,9 +88,11 @@ export class GameViewer {
     this.#game = game;
     this.#nodes = treeOf(game);
     const player = (name, elo) => [name ?? "?", html("span", { class: "faint" }, elo ? ` ${elo}` : "")];
-    byId("players").replaceChildren(...player(game.white, game.white_elo), " – ", ...player(game.black, game.black_elo));
+    const players = [...player(game.white, game.white_elo), " – ", ...player(game.black, game.black_elo)];
+    const title = game.white || game.black ? null : game.event; // as of a study
+    byId("players").replaceChildren(...(title ? [title] : players));
     const kind = [game.variant !== "standard" && game.variant, game.board && `board ${game.board}`];
-    byId("occasion").textContent = [resultText(game.result), game.event, game.date ?? game.year, ...kind].filter(Boolean).join(" · ");
+    byId("occasion").textContent = [resultText(game.result), !title && game.event, game.date ?? game.year, ...kind].filter(Boolean).join(" · ");
     const faults = [...game.errors.map(({ message }) => message), ...(game.is_cut ? ["This game is too long to show whole."] : [])];
     byId("score").replaceChildren(
       ...lineOf(this.#nodes.get(keyOf(0, 1)), game.start, byPlace(game.comments), byPlace(game.nags)),

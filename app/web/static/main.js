@@ -4,6 +4,7 @@ import { Board, EMPTY_BOARD } from "./board.js";
 import { byId, counted, html } from "./dom.js";
 import { Explorer } from "./explorer.js";
 import { GameViewer } from "./game.js";
+import { positionIn } from "./paste.js";
 import { FILTERS, ask, current, go } from "./state.js";
 
 const STEPS = { Home: "first", ArrowLeft: "back", ArrowRight: "forward", End: "last", ArrowDown: "down", ArrowUp: "up" };
@@ -14,39 +15,58 @@ const viewer = new GameViewer();
 const board = new Board(byId("board"), (move) => explorer.play(move));
 const view = () => (current().game ? viewer : explorer);
 let latestDrawing = 0;
+let listPlace = null; // where the list of games was left, while one of them is shown
 
 function showError(error) {
   byId("error").textContent = error?.message ?? "";
   byId("error").hidden = !error;
 }
 
+function keepPlaceInList(gameId, scrolled) {
+  if (gameId && !listPlace) {
+    listPlace = { gameId, scrolled };
+    byId("close").focus({ preventScroll: true });
+    scrollTo(0, 0);
+  } else if (!gameId && listPlace) {
+    byId("games").querySelector(`[data-game="${Number(listPlace.gameId)}"]`)?.focus({ preventScroll: true });
+    scrollTo(0, listPlace.scrolled);
+    listPlace = null;
+  }
+}
+
 async function draw() {
   const drawing = ++latestDrawing;
   const state = current();
+  const hasFilters = FILTERS.some((name) => state[name]);
   byId("side").ariaBusy = true;
-  const outcome = await view().load(state).catch((error) => error);
+  let fault = null;
+  const show = await view().load(state).catch((error) => {
+    fault = error;
+    return hasFilters ? explorer.loadBoard(state).catch(() => null) : null;
+  });
   if (drawing !== latestDrawing) return;
-  const hasFailed = outcome instanceof Error;
-  showError(hasFailed ? outcome : null);
-  byId("game").hidden = !state.game || hasFailed;
-  byId("explorer").hidden = Boolean(state.game) && !hasFailed;
-  byId("explorer").classList.toggle("failed", hasFailed);
-  if (!hasFailed) board.show({ ...outcome(), isFlipped: Boolean(state.flip) });
-  else if (FILTERS.some((name) => state[name])) byId("filters").open = true;
+  const scrolled = scrollY;
+  const gameId = fault ? null : state.game;
+  showError(fault);
+  [byId("game").hidden, byId("explorer").hidden] = [!gameId, Boolean(gameId)];
+  byId("explorer").classList.toggle("failed", Boolean(fault));
+  if (show) board.show({ ...show(), isFlipped: Boolean(state.flip) });
+  if (fault && hasFilters) byId("filters").open = true;
+  keepPlaceInList(gameId, scrolled);
+  byId("spoken").textContent = document.querySelector("section:not([hidden]) .current")?.textContent ?? "";
   byId("side").ariaBusy = false;
 }
 
 /** What is not a position leaves the page as it was. */
 async function paste(event) {
   event.preventDefault();
-  const text = byId("pasted").value.trim();
-  const position = /^\S+(\/\S+){7}\s/.test(`${text} `) ? { fen: text, moves: "" } : { fen: "", moves: text };
+  const [drawing, text] = [latestDrawing, byId("pasted").value.trim()];
   try {
-    const found = await ask("search", new URLSearchParams({ ...position, variant: current().variant ?? "" }));
+    const position = text && (await positionIn(text, current()));
+    if (!position || drawing !== latestDrawing) return;
     byId("pasted").value = "";
     byId("pasted").blur();
-    const fen = position.fen || text.includes("[FEN") ? found.start : "";
-    go({ ...NO_GAME, fen, moves: found.line.map((move) => move.san).join(" "), page: "" });
+    go({ ...NO_GAME, ...position, page: "" });
   } catch (error) {
     showError(error);
   }
@@ -62,7 +82,7 @@ function onKey(event) {
   if (event.target.closest("input, select") || event.altKey || event.ctrlKey || event.metaKey) return;
   const step = STEPS[event.key];
   if (step && (view() === viewer || !["up", "down"].includes(step))) view().step(step);
-  else if (event.key === "f") byId("flip").click();
+  else if (event.key.toLowerCase() === "f") byId("flip").click();
   else if (event.key === "Escape" && view() === viewer) go(NO_GAME);
   else return;
   event.preventDefault();
@@ -80,27 +100,26 @@ async function describeDatabase() {
   byId("download").dataset.most = about.most_downloaded;
   const { speed, variant } = byId("form").elements;
   speed.append(...about.speeds.map((name) => html("option", {}, name)));
-  variant.append(...about.variants.map((name) => html("option", {}, name)));
+  variant.append(...about.variants.filter((name) => name !== "standard").map((name) => html("option", {}, name)));
 }
 
-const turnPage = (pages) => go({ page: Math.max(0, Number(current().page ?? 0) + pages) });
 const CLICKS = {
   ...Object.fromEntries(["first", "back", "forward", "last"].map((step) => [step, () => view().step(step)])),
   flip: () => go({ flip: current().flip ? "" : 1 }, { replace: true }),
-  previous: () => turnPage(-1),
-  next: () => turnPage(1),
+  restart: () => go({ ...NO_GAME, fen: "", moves: "", page: "" }),
+  previous: () => explorer.turnPage(-1),
+  next: () => explorer.turnPage(1),
   close: () => go(NO_GAME),
   explore: () => go({ ...NO_GAME, ...viewer.position, page: "" }),
   theme: switchTheme,
 };
 for (const [id, action] of Object.entries(CLICKS)) byId(id).addEventListener("click", action);
 byId("paste").addEventListener("submit", paste);
-for (const type of ["submit", "reset"]) {
-  byId("form").addEventListener(type, (event) => {
-    event.preventDefault();
-    filter(type === "submit" ? new FormData(event.target) : new FormData());
-  });
-}
+byId("form").addEventListener("submit", (event) => {
+  event.preventDefault();
+  filter(new FormData(event.target));
+});
+byId("form").addEventListener("reset", () => filter(new FormData()));
 addEventListener("keydown", onKey);
 addEventListener("popstate", draw);
 if (localStorage.theme) document.documentElement.dataset.theme = localStorage.theme;

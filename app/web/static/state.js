@@ -14,7 +14,8 @@ export function queryOf(state, names = Object.keys(state)) {
 /** `replace` is for small steps, which should not fill the browser's history. */
 export function go(changes, { replace = false } = {}) {
   const query = queryOf({ ...current(), ...changes });
-  history[replace ? "replaceState" : "pushState"](null, "", query ? `?${query}` : location.pathname);
+  const isNew = !replace && query !== queryOf(current());
+  history[isNew ? "pushState" : "replaceState"](null, "", query ? `?${query}` : location.pathname);
   dispatchEvent(new PopStateEvent("popstate"));
 }
 
