@@ -360,3 +360,13 @@ def test_a_filter_on_game_id_replays_only_those_games(replays, view, column):
     assert replays(f"SELECT fen FROM {view} WHERE game_id = 7") == {column: 1}
     assert replays(f"SELECT fen FROM {view} WHERE game_id BETWEEN 7 AND 9") == {column: 3}
     assert replays(f"SELECT fen FROM {view} WHERE game_id IN (3, 30)") == {column: 2}
+
+
+@pytest.mark.parametrize("compact", [False, True])
+def test_the_counters_of_a_fen_tag_may_run_on_past_their_limit(imported, compact):
+    game = '[FEN "4k3/8/8/8/8/8/8/R3K3 b - - {0} {0}"]\n\nKd8 Kd1 (Kf1) *\n\n'
+    db = imported(game.format(999_999) + game.format(1_000_000), compact=compact)
+    after = "3k4/8/8/8/8/8/8/R3K3 w - - 1000000 1000000"
+    assert rows(db, "SELECT fen_before FROM moves WHERE ply = 2") == [(after,)]
+    assert rows(db, "SELECT san FROM variations") == [("Kf1",)]
+    assert rows(db, "SELECT game_id, code FROM problems") == [(2, "bad_fen")]

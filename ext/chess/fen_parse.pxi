@@ -131,9 +131,9 @@ cdef const char* parse_counters(Board* board, Span text) noexcept nogil:
             field = next_field(&text)
         counters[index] = 0
         if size_of(field) and not same_text(field, span_of(b"-")):
-            counters[index] = read_number(&field.start, field.end, 6)
+            counters[index] = read_number(&field.start, field.end, 7)
             if size_of(field):
-                return b"a move counter is not a number of at most six digits"
+                return b"a move counter is not a number of at most seven digits"
     board.halfmoves = counters[0]
     board.fullmoves = max(counters[1], 1)
     text = trimmed(text)

@@ -3,6 +3,7 @@
 cdef enum:
     MOST_GAME_BYTES = 64 << 20
     MOST_PLIES = 20000
+    MOST_FIRST_COUNTER = 999999  # in a FEN tag, so that every later position's FEN can be read back
     MOST_NESTING = 1000
     MOST_TAGS = 1000
     MOST_WARNINGS = 100  # a game; later ones are not reported

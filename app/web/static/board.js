@@ -76,7 +76,7 @@ export class Board {
       const kind = this.#movesFrom(place).length ? "movable" : null;
       return html("div", { class: kind, "data-place": place, "data-count": count || null }, pieceNode(letter));
     });
-    return html("div", { class: "pocket", hidden: pockets == null && !slots.length ? "" : null }, ...slots);
+    return html("div", { class: "pocket", hidden: pockets == null && !this.#legal.some(({ uci }) => uci[1] === "@") ? "" : null }, ...slots);
   }
 
   #movesFrom(place) {
