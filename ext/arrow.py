@@ -45,7 +45,11 @@ def number_array(numbers: NDArray[Any], is_present: NDArray[np.bool_] | None = N
 
 
 def rows_where(table: pa.Table, is_kept: NDArray[np.bool_]) -> pa.Table:
-    rows = np.flatnonzero(is_kept)
+    return rows_at(table, np.flatnonzero(is_kept))
+
+
+def rows_at(table: pa.Table, rows: NDArray[np.intp]) -> pa.Table:
+    """`rows` rise."""
     if len(rows) == 0 or rows[-1] - rows[0] + 1 == len(rows):
         return table.slice(int(rows[0]) if len(rows) else 0, len(rows))
     if len(rows) <= _FEW_ROWS:  # `take` would load pyarrow.compute, which is slower than a whole search

@@ -30,7 +30,7 @@ class _Layout:
 _LAYOUTS = {
     # Small groups, because a search fetches a few games from here and there.
     "games": _Layout(
-        group_rows=1 << 13,
+        group_rows=1 << 12,
         stepped=("game_id", "source_line", "white_elo", "black_elo", "ply_count", "white_fide_id", "black_fide_id"),
         plain=("packed_moves", "packed_readings", "played_at", "site", "round", "date", "year"),
         dense=("packed_moves",),
@@ -41,6 +41,7 @@ _LAYOUTS = {
         stepped=("game_id", "eval_cp_before", "eval_cp"),
         plain=("ply", "move_number", "fen"),
         bulky=("fen",),
+        dense=("san", "uci"),
     ),
     "variations": _Layout(
         group_rows=1 << 14,

@@ -88,6 +88,7 @@ class SegmentWriter:
         self.workers = workers
         self._compact = compact
         self._running: deque[Future[StoredFile]] = deque()
+        self._sorting: deque[Future[StoredFile]] = deque()
         self._idle_run_writers: deque[native.RunWriter] = deque()
 
     def start(self, tables: Tables, *, index: bool = False) -> Unfinished:
@@ -97,7 +98,7 @@ class SegmentWriter:
         games = tables.get("games")
         files = self.start_moves(games, stem, trusted=index) if games and not self._compact else []
         if games and index:
-            files.append(self.submit(f"{INDEX}/{stem}.run", partial(self._write_run, games=games)))
+            files.append(self._start_run(games, stem))
         for table, rows in tables.items():
             files.append(self.submit(f"{table}/{stem}.parquet", partial(write_parquet, table=table, parts=[rows])))
         return Unfinished(segment, files)
@@ -114,6 +115,14 @@ class SegmentWriter:
         written = self.workers.executor.submit(self.staging.write, path, fill)
         self._running.append(written)
         return self.workers.disk.submit(lambda: self.staging.seal(written.result()))
+
+    def _start_run(self, games: pa.Table, stem: str) -> "Future[StoredFile]":
+        """Sorting takes more memory than all else and a third of the time, so only half the threads may be at it."""
+        if len(self._sorting) >= (self.workers.count + 1) // 2:
+            self._sorting.popleft().result()
+        sealed = self.submit(f"{INDEX}/{stem}.run", partial(self._write_run, games=games))
+        self._sorting.append(self._running[-1])
+        return sealed
 
     def _write_run(self, file: BinaryIO, games: pa.Table) -> None:
         try:

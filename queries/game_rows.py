@@ -17,7 +17,10 @@ def games_in(
     """All, or just these. `game_id` comes first."""
     for rows in file.groups(["game_id", *columns], game_ids, labels=labels):
         if game_ids is not None:
-            rows = arrow.rows_where(rows, is_among(arrow.table_numbers(rows, "game_id"), game_ids))
+            present = arrow.borrow_numbers(arrow.as_one_array(rows.column(0)))
+            wanted = game_ids[game_ids.searchsorted(present[0]) : game_ids.searchsorted(present[-1], "right")]
+            places = present.searchsorted(wanted)
+            rows = arrow.rows_at(rows, places[present[places] == wanted])
         yield from rows.to_batches()
 
 

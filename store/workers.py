@@ -36,7 +36,7 @@ class Workers:
     @property
     def backlog(self) -> int:
         """How many tasks to keep waiting, so that no thread idles and memory stays bounded."""
-        return 0 if self.count == 1 else 3 * self.count
+        return 0 if self.count == 1 else 2 * self.count
 
     def results(self, task: Callable[..., Value], arguments: Iterable[tuple[Any, ...]]) -> Generator[Value, None, None]:
         """In order, and only a little ahead of the caller."""

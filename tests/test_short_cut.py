@@ -124,3 +124,9 @@ def test_a_space_that_stops_the_short_cut_changes_no_row(games, build, line_end)
     for column, values in quick.items():
         # A long token is cut at a number of bytes, and this space has two.
         assert values == slow[column] or column == ("problems", "token"), column
+
+
+def test_a_forfeit_is_not_taken_for_castling_that_an_earlier_game_wrote_with_zeros():
+    moves = "1. e4 e5 2. Nf3 Nf6 3. Be2 Be7 4. d3 0-0"
+    text = f'[Result "*"]\n\n{moves} 5. d4 *\n\n[Result "0-0"]\n\n{moves}\n\n[Event "{"last " * 40}"]\n\n*'
+    assert tables_of(native, text)["games", "ply_count"] == [9, 7, 0]

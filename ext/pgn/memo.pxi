@@ -15,7 +15,7 @@ cdef inline bint is_after_move(uint8_t byte) noexcept nogil:
 
 cdef void remember_move(Reader* reader, const Token* move) noexcept nogil:
     cdef Span text = move.text
-    if reader.tokenizer.notation >= DESCRIPTIVE_NOTATION:
+    if reader.tokenizer.notation >= DESCRIPTIVE_NOTATION or is_digit(text.start[0]):  # 0-0 may be a forfeit's result
         return
     if not size_of(text) < 8 <= <size_t>(reader.tokenizer.end - text.start) or not is_after_move(text.end[0]):
         return
