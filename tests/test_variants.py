@@ -121,6 +121,18 @@ def test_a_drop_needs_the_piece_to_have_arrived(imported):
     assert rows(db, "SELECT complete FROM games ORDER BY game_id") == [(False,), (False,), (True,), (True,)]
 
 
+def test_a_knight_apart_from_its_square_is_one_move_to_both_boards(imported):
+    db = imported("1A. e4 1B. d4 1a. N c6 1b. d5 2A. N f3 *")
+    assert rows(db, "SELECT game_id, san FROM moves ORDER BY match_ply") == [
+        (1, "e4"),
+        (2, "d4"),
+        (1, "Nc6"),
+        (2, "d5"),
+        (1, "Nf3"),
+    ]
+    assert rows(db, "SELECT game_id, code FROM problems") == [(1, "repaired")] * 2
+
+
 def test_a_drop_has_no_origin_and_a_win_by_rule_is_no_mate(imported):
     db = imported(
         '[Variant "Crazyhouse"]\n\n1. e4 d5 2. exd5 Qxd5 3. @e4 *\n\n'

@@ -148,6 +148,8 @@ cdef Step take_match_token(Reader* reader, Token token) noexcept nogil:
     token.board_letter = 0
     if game.depth or odd_result_end(reader, token.text.start):
         return take_token(reader, token)
+    if is_lone_n(&token):
+        tell_knight_from_novelty(reader, &token, &game.match.other if is_on_other_board(game) else &game.board)
     if not is_on_other_board(game):
         if token.kind == COMMENT_TOKEN and take_match_clock(reader, token.text):
             return step(token.text.end, False)

@@ -83,7 +83,11 @@ cdef Cursor pass_tag_among_moves(Reader* reader, Cursor at) noexcept nogil:
     return tag.whole.end
 
 
-cdef void tell_knight_from_novelty(Reader* reader, Token* token) noexcept nogil:
+cdef inline bint is_lone_n(const Token* token) noexcept nogil:
+    return token.kind == GLYPH_TOKEN and token.text.start[0] == c'N'
+
+
+cdef void tell_knight_from_novelty(Reader* reader, Token* token, const Board* board) noexcept nogil:
     """A lone N is a novelty, unless it follows a number and so has no move to mark: 1. N f3."""
     cdef Token square = next_token(&reader.tokenizer, token.text.end)
     cdef Span before = trimmed(span(reader.game.movetext, token.text.start))
@@ -92,15 +96,18 @@ cdef void tell_knight_from_novelty(Reader* reader, Token* token) noexcept nogil:
         return
     square.san.role = square.san.manner = KNIGHT
     square.text.start = token.text.start
-    if square.san.form != SAN_MOVE or resolve(&reader.game.board, square.san) == NO_MOVE:
+    if square.san.form != SAN_MOVE or resolve(board, square.san) == NO_MOVE:
         return
     while size_of(before) and is_digit(before.end[-1]):
         before.end -= 1
-    if size_of(before) and before.end[-1] > c' ' and before.end[-1] not in b".(":
-        warn(reader, REPAIRED, reader.game.ply + 1, square.text, b"the N was read as a novelty, and not as a knight")
-    else:
-        warn(reader, REPAIRED, reader.game.ply + 1, square.text, b"the N was read as a knight, and not as a novelty")
+    if not size_of(before) or before.end[-1] <= c' ' or before.end[-1] in b".(":
         token[0] = square
+    if board != &reader.game.board:  # the other board's game has the warning
+        return
+    if token.kind == MOVE_TOKEN:
+        warn(reader, REPAIRED, reader.game.ply + 1, square.text, b"the N was read as a knight, and not as a novelty")
+    else:
+        warn(reader, REPAIRED, reader.game.ply + 1, square.text, b"the N was read as a novelty, and not as a knight")
 
 
 cdef void warn_of_swallowed_moves(Reader* reader, Span comment) noexcept nogil:
@@ -125,8 +132,8 @@ cdef Step take_token(Reader* reader, Token token) noexcept nogil:
         token.kind = RESULT_TOKEN
         token.number = UNDECIDED
         token.text.end = odd_end
-    if token.kind == GLYPH_TOKEN and token.text.start[0] == c'N':
-        tell_knight_from_novelty(reader, &token)
+    if is_lone_n(&token) and (game.depth or not game.match.is_on):  # a match has asked already
+        tell_knight_from_novelty(reader, &token, &game.board)
     if token.kind == MOVE_TOKEN and reader.tokenizer.notation == DESCRIPTIVE_NOTATION:
         return take_descriptive_move(reader, &token)
     if token.kind == MOVE_TOKEN:
