@@ -92,7 +92,10 @@ class SegmentWriter:
         self._idle_run_writers: deque[native.RunWriter] = deque()
 
     def start(self, tables: Tables, *, index: bool = False) -> Unfinished:
-        """The longest jobs go first, so that the threads finish together. Only games just read may be indexed here."""
+        """The longest jobs go first, so that the threads finish together.
+
+        Only games just read may be indexed here, so with `index` no move is checked again.
+        """
         segment = describe_segment(tables)
         stem = new_stem(segment.first_game_id)
         games = tables.get("games")
