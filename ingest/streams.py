@@ -85,6 +85,8 @@ class FileStream(Stream):
     def __init__(self, file: BinaryFile) -> None:
         super().__init__(self._blocks())
         self._file = file
+        # A buffered `readinto` waits until it is full, and may not notice Ctrl-C meanwhile.
+        self._read_some = file.readinto1 if isinstance(file, BufferedIOBase) else file.readinto
         self._ended = False
 
     def readinto(self, buffer: memoryview) -> int:
@@ -114,7 +116,7 @@ class FileStream(Stream):
             return 0
         try:
             # A parent process may have left its pipe non-blocking.
-            while (count := self._file.readinto(buffer)) is None:
+            while (count := self._read_some(buffer)) is None:
                 select.select([self._file], [], [])
         except OSError as error:
             self._error = read_failed(error)

@@ -22,7 +22,7 @@ VIEWS = ("games", "player_games", "tags", "moves", "positions", "variations", "n
 
 _PYTHON_ERROR = re.compile(r".*Python exception occurred while executing the UDF: \w*Error: ", re.DOTALL)
 # Ctrl-C comes back as one of these, by where it lands.
-_INTERRUPTION = re.compile(r"Query interrupted|.*executing the UDF: KeyboardInterrupt")
+_INTERRUPTION = re.compile(r"Query interrupted|.*(executing the UDF|registered as .* failed): KeyboardInterrupt")
 
 
 def connect(threads: int | None = None) -> duckdb.DuckDBPyConnection:

@@ -46,9 +46,9 @@ class Outcome(NamedTuple):
 
 
 @contextmanager
-def child(*arguments, **streams):
+def child(*arguments, prelude="", **streams):
     # A test run in the background would hand down an ignored SIGINT.
-    program = "import signal, pgnlake.cli as c; signal.signal(2, signal.default_int_handler); c.main()"
+    program = f"import signal, pgnlake.cli as c; signal.signal(2, signal.default_int_handler)\n{prelude}\nc.main()"
     streams = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": subprocess.PIPE} | streams
     environment = {"TERM": "xterm", "COLUMNS": "100", "NO_COLOR": "1", "PYTHONUTF8": "1"}
     command = [sys.executable, "-c", program, *arguments]

@@ -1,8 +1,10 @@
 """The command line on a terminal, in a pipe, and under Ctrl-C."""
 
+import os
 import re
 import signal
 import time
+from contextlib import suppress
 from pathlib import Path
 
 import pytest
@@ -98,6 +100,9 @@ def test_an_interrupted_import_adds_nothing(threads):
         process.stdin.write(CLASSICS.read_bytes() * 200)  # more than a pipe holds, so reading has begun
         process.stdin.flush()
         process.send_signal(signal.SIGINT)
+        with suppress(BrokenPipeError):
+            for _ in range(10_000):  # so that it cannot finish first
+                os.write(process.stdin.fileno(), CLASSICS.read_bytes())
         assert process.communicate(timeout=60) == (b"", b"pgnlake: interrupted\n")
     assert (process.returncode, game_count()) == (130, 3)
     assert {path: path.read_bytes() for path in Path("db").glob("*/*")} == before
@@ -123,3 +128,55 @@ def test_a_query_that_is_still_working_can_be_interrupted(value):
         process.send_signal(signal.SIGINT)
         assert process.communicate(timeout=20) == (b"", b"pgnlake: interrupted\n")
     assert process.returncode == 130
+
+
+CARELESS_LIBRARY = """
+import os, time, pgnlake
+
+def press():
+    signal.raise_signal(signal.SIGINT)
+    time.sleep(0.3)
+
+class Finalizer:
+    def __del__(self):
+        press()
+
+def swallow():
+    try:
+        press()
+    except KeyboardInterrupt:
+        pass
+
+def replace():
+    try:
+        press()
+    except KeyboardInterrupt:
+        raise RuntimeError("the query failed") from None
+
+def clean_up_slowly():
+    try:
+        press()
+    finally:
+        time.sleep(0.1)
+        print("clean", end="")
+
+def load():
+    with open("fragile.py", "w") as module:
+        module.write("from __main__ import *\\ntry: press()\\nexcept KeyboardInterrupt: os.abort()")
+    import fragile
+
+def open_carelessly(db):
+    {}()
+    time.sleep(60)
+
+pgnlake.open = open_carelessly
+"""
+
+
+@posix_only
+@pytest.mark.parametrize("habit", ["swallow", "Finalizer", "replace", "clean_up_slowly", "load"])
+def test_an_interrupt_gets_through_whatever_a_library_does_with_it(habit):
+    with child("info", "db", prelude=CARELESS_LIBRARY.format(habit)) as process:
+        out, err = process.communicate(timeout=30)
+    assert (process.returncode, err) == (130, b"pgnlake: interrupted\n")
+    assert out == (b"clean" if habit == "clean_up_slowly" else b"")

@@ -356,8 +356,8 @@ def test_pipes(pack: Callable[[bytes], bytes], pipe: str, monkeypatch: pytest.Mo
 @pytest.mark.parametrize("packed", [False, True])
 def test_read_error_keeps_the_bytes_before_it(packed: bool, monkeypatch: pytest.MonkeyPatch) -> None:
     class FailingDisk(io.BytesIO):
-        def readinto(self, buffer: Any) -> int:
-            if count := super().readinto(buffer):
+        def readinto1(self, buffer: Any) -> int:
+            if count := self.readinto(buffer):
                 return count
             raise OSError(errno.EIO, "Input/output error")
 

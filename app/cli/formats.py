@@ -7,7 +7,7 @@ from typing import BinaryIO
 import duckdb
 import pyarrow as pa
 
-from pgnlake.ext.arrow import joined_bytes
+from pgnlake.ext.arrow import joined_bytes, string_array
 from pgnlake.queries.results import fetch
 from pgnlake.store.duck import connect_bare
 from pgnlake.store.errors import OutputError
@@ -28,7 +28,7 @@ def numbered(rows: pa.Table) -> pa.Table:
 
 
 def write_csv(file: BinaryIO, schema: pa.Schema, batches: Iterable[pa.RecordBatch], *, raw: bool) -> None:
-    header = pa.Table.from_arrays([pa.array([name]) for name in schema.names], schema.names)
+    header = pa.Table.from_arrays([string_array([name]) for name in schema.names], schema.names)
     with connect_bare() as connection:
         _write_csv_rows(file, connection, header, raw)
         for batch in batches:

@@ -57,7 +57,7 @@ def listen(reader: Reader, host: str, port: int, on_ready: Callable[[str], objec
         # Without this, a reply's body waits some 40 ms for its headers to be acknowledged.
         listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
         server = uvicorn.Server(
-            uvicorn.Config(make_app(reader, host), log_level="warning", timeout_graceful_shutdown=1)
+            uvicorn.Config(make_app(reader, host), lifespan="off", log_level="warning", timeout_graceful_shutdown=1)
         )
         on_ready(f"http://{f'[{host}]' if is_ipv6 else host}:{listener.getsockname()[1]}/")
         server.run([listener])
