@@ -71,7 +71,7 @@ def to_array(raw: "RawColumn", arrow_type: pa.DataType) -> Array:
         indexes = _from_buffers(pa.int8(), rows, buffers, nulls)
         return pa.DictionaryArray.from_arrays(indexes, text_array(*labels), safe=False)
     if pa.types.is_dictionary(arrow_type):
-        numbers, texts = native.as_dictionary(buffers[1] or b"")
+        numbers, texts = native.as_dictionary(buffers[1] or b"", are_moves=True)
         return pa.DictionaryArray.from_arrays(
             to_array(numbers, arrow_type.index_type), to_array(texts, arrow_type.value_type), safe=False
         )
@@ -102,13 +102,21 @@ def borrow_text(text: str) -> native.BorrowedStrings:
     return native.BorrowedStrings(1, 0, None, np.array([0, len(data)], np.int64).data, data)
 
 
+def raw_values(array: Array) -> NDArray[Any]:
+    """The bits of each value, as a signed integer of the same width; those of nulls mean nothing."""
+    values: Any = array.buffers()[1]
+    return np.frombuffer(values, f"i{array.type.byte_width}", array.offset + len(array))[array.offset :]
+
+
 def borrow_numbers(array: Array) -> NDArray[np.int64]:
     """The values of an array of signed integers; those of nulls mean nothing."""
-    if len(array) == 0:
-        return np.empty(0, np.int64)
-    values: Any = array.buffers()[1]
-    numbers = np.frombuffer(values, f"i{array.type.byte_width}", array.offset + len(array))
-    return numbers[array.offset :].astype(np.int64, copy=False)
+    return raw_values(array).astype(np.int64, copy=False) if len(array) else np.empty(0, np.int64)
+
+
+def dictionary_of(numbers: NDArray[Any]) -> tuple[NDArray[np.int32], NDArray[Any]]:
+    """For each of these integers its index among the different ones; and those."""
+    indexes, words = native.as_dictionary(numbers.view(np.uint8).data, numbers.itemsize, are_moves=False)
+    return raw_values(to_array(indexes, pa.int32())), raw_values(to_array(words, pa.int64())).astype(numbers.dtype)
 
 
 def presence(array: Array) -> NDArray[np.bool_]:

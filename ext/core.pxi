@@ -3,6 +3,7 @@
 
 include "intrinsics/declarations.pxi"
 include "span.pxi"
+include "varint.pxi"
 include "typography.pxi"
 
 include "chess/square.pxi"
@@ -47,6 +48,10 @@ include "columns/column.pxi"
 include "columns/table.pxi"
 include "columns/borrowed.pxi"
 include "columns/dictionary.pxi"
+
+include "pages/index_page.pxi"
+include "pages/snappy.pxi"
+include "pages/fen_page.pxi"
 
 include "pgn/limits.pxi"
 include "pgn/text.pxi"

@@ -184,8 +184,17 @@ class Run:
 def player_keys(names: BorrowedStrings, fide_ids: NDArray[np.int64], keys: NDArray[np.uint32]) -> None:
     """Fill `keys` with a hash of each id or, where that is 0, of the name."""
 
-def as_dictionary(words: Buffer) -> tuple[RawColumn, RawColumn]:
-    """The indexes and the different values of a column of moves, whose texts are each padded to a word."""
+def as_dictionary(values: Buffer, width: int = 8, *, are_moves: bool) -> tuple[RawColumn, RawColumn]:
+    """The indexes and the different values: texts if they are moves, each padded to a word; else 64-bit words."""
+
+def index_page(levels: bytes, indexes: NDArray[np.int32], bits: int) -> Buffer:
+    """The body of a Parquet page: `levels`, then the indexes into a dictionary, at `bits` each."""
+
+def plain_page(texts: BorrowedStrings) -> Buffer:
+    """The body of a Parquet page: each text that is not null, after its size."""
+
+def fen_page(levels: bytes, fens: BorrowedStrings) -> tuple[int, Buffer]:
+    """`levels` and a `plain_page`: their size, and them in Snappy. Any text is sound, but only FENs shrink."""
 
 def replay_arrivals(
     game_ids: NDArray[np.int64], packed_moves: BorrowedStrings, facts: NDArray[np.int64], key: int

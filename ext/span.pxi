@@ -85,6 +85,11 @@ cdef inline Cursor line_end(Cursor at, Cursor end) noexcept nogil:
     return at
 
 
+cdef inline uint64_t mask_of_64(Cursor at, uint8_t value) noexcept nogil:
+    """A bit for each of 64 bytes that is `value`."""
+    return matches_of_32(at, value) | matches_of_32(at + 32, value) << 32
+
+
 cdef inline Span trimmed(Span text) noexcept nogil:
     while text.start < text.end and text.start[0] <= c' ':
         text.start += 1

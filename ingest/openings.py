@@ -38,7 +38,7 @@ def store_openings(folder: Path, input: Input) -> int:
     with writing(folder) as transaction:
         path = f"openings/{new_stem(0)}.parquet"
         table = pa.Table.from_pylist(list(named.values()), schemas.OPENINGS)
-        file = transaction.staging.write(path, lambda file: write_parquet(file, "openings", [table]))
+        file = transaction.staging.write(path, lambda file: write_parquet(file, "openings", table))
         transaction.commit(replace(transaction.base, openings=[transaction.staging.seal(file)]))
         transaction.end()
     return len(named)

@@ -1,6 +1,5 @@
-"""How each table is written as Parquet."""
+"""How each table is written as Parquet, but for the moves, which are in moves_file.py."""
 
-from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, BinaryIO
@@ -19,8 +18,6 @@ class _Layout:
     """Stored as differences."""
     plain: tuple[str, ...] = ()
     """A dictionary would only cost time."""
-    bulky: tuple[str, ...] = ()
-    """Compressed with Snappy, since zstd on these alone would be a third of an import's time."""
     dense: tuple[str, ...] = ()
     """Not compressed, since that would save too little."""
     with_statistics: tuple[str, ...] = ("game_id",)
@@ -36,13 +33,6 @@ _LAYOUTS = {
         dense=("packed_moves",),
         with_statistics=("game_id", "date", "year", "played_at", "white_elo", "black_elo", "complete"),
     ),
-    "moves": _Layout(
-        group_rows=1 << 18,
-        stepped=("game_id", "eval_cp_before", "eval_cp"),
-        plain=("ply", "move_number", "fen"),
-        bulky=("fen",),
-        dense=("san", "uci"),
-    ),
     "variations": _Layout(
         group_rows=1 << 14,
         stepped=("game_id", "start_ply", "ply_count"),
@@ -55,12 +45,10 @@ _LAYOUTS = {
 }
 
 
-def write_parquet(file: BinaryIO, table: str, parts: Iterable[pa.Table]) -> None:
-    """No row group spans two of the parts, so only one need be in memory."""
+def write_parquet(file: BinaryIO, table: str, rows: pa.Table) -> None:
     layout = _LAYOUTS[table]
     schema = schemas.TABLES[table]
-    codecs = dict.fromkeys(schema.names, "zstd") | dict.fromkeys(layout.bulky, "snappy")
-    codecs |= dict.fromkeys(layout.dense, "none")
+    codecs = dict.fromkeys(schema.names, "zstd") | dict.fromkeys(layout.dense, "none")
     options: dict[str, Any] = {
         "compression": codecs,
         "compression_level": {name: 1 for name, codec in codecs.items() if codec == "zstd"},
@@ -68,17 +56,16 @@ def write_parquet(file: BinaryIO, table: str, parts: Iterable[pa.Table]) -> None
         "column_encoding": dict.fromkeys(layout.stepped, "DELTA_BINARY_PACKED"),
         "write_statistics": list(layout.with_statistics),
         "write_batch_size": 1 << 13,
-        # A batch of FENs then fills a page, whose buffer would otherwise be copied as it grew.
+        # A larger page's buffer would be copied as it grew.
         "data_page_size": 1 << 18,
         "max_rows_per_page": layout.group_rows,
         # With Arrow's schema in the file, Polars and pandas would see labels as categoricals.
         "store_schema": False,
     }
+    groups = -(-len(rows) // layout.group_rows)
     with pq.ParquetWriter(file, schema, **options) as writer:
-        for part in parts:
-            groups = -(-len(part) // layout.group_rows)
-            if groups:
-                writer.write_table(part, row_group_size=-(-len(part) // groups))
+        if groups:
+            writer.write_table(rows, row_group_size=-(-len(rows) // groups))
 
 
 def read_parquet(path: Path, table: str) -> pa.Table:

@@ -1,7 +1,6 @@
 """Writing a segment's files, on the worker threads."""
 
 from collections import Counter, deque
-from collections.abc import Iterable
 from concurrent.futures import Future
 from dataclasses import dataclass, replace
 from functools import partial
@@ -10,11 +9,11 @@ from typing import BinaryIO
 import pyarrow as pa
 
 from pgnlake.ext import arrow, native
-from pgnlake.store import schemas
 from pgnlake.store.manifest import INDEX, IndexRun, Segment, StoredFile
 from pgnlake.store.transaction import Fill, Staging, new_stem
 from pgnlake.store.workers import Workers
 
+from .moves_file import write_moves
 from .parquet import write_parquet
 from .runs import add_games
 from .tables import Batches, Tables, replay_moves, split_by_plies
@@ -103,7 +102,7 @@ class SegmentWriter:
         if games and index:
             files.append(self._start_run(games, stem))
         for table, rows in tables.items():
-            files.append(self.submit(f"{table}/{stem}.parquet", partial(write_parquet, table=table, parts=[rows])))
+            files.append(self.submit(f"{table}/{stem}.parquet", partial(write_parquet, table=table, rows=rows)))
         return Unfinished(segment, files)
 
     def start_moves(self, games: pa.Table, stem: str, *, trusted: bool = False) -> "list[Future[StoredFile]]":
@@ -153,10 +152,6 @@ def describe_segment(tables: Tables) -> Segment:
 
 
 def _write_moves(file: BinaryIO, games: pa.Table, trusted: bool) -> None:
-    def row_groups() -> Iterable[pa.Table]:
-        # One batch a group: given a second dictionary, pyarrow stops using any.
-        for group in split_by_plies(games.select(_REPLAYED_FROM), _MOVES_GROUP_PLIES):
-            batches = [replay_moves(batch, trusted=trusted) for batch in group.combine_chunks().to_batches()]
-            yield pa.Table.from_batches(batches, schemas.MOVES)
-
-    write_parquet(file, "moves", row_groups())
+    groups = split_by_plies(games.select(_REPLAYED_FROM), _MOVES_GROUP_PLIES)
+    batches = (batch for group in groups for batch in group.combine_chunks().to_batches())
+    write_moves(file, (replay_moves(batch, trusted=trusted) for batch in batches))

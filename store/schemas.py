@@ -13,7 +13,7 @@ SECONDS = pa.float64()
 
 
 def _schema(*, never_null: tuple[str, ...] = (), **columns: pa.DataType) -> pa.Schema:
-    """Parquet writes a column faster if it is told that no value is null."""
+    """A column is smaller and faster in Parquet if no value can be null."""
     return pa.schema(pa.field(name, kind, nullable=name not in never_null) for name, kind in columns.items())
 
 

@@ -1,11 +1,16 @@
-# Moves' texts as Arrow dictionaries. Each fits in a word, so this is several times faster than a general hash table.
+# Numbers and moves' texts as dictionaries. Each fits in a word, so this is several times faster than a general
+# hash table.
 
 cdef enum:
-    WORD_SLOT_BITS = 16  # room for every text that a move can have
+    MOST_DICTIONARY_ROWS = 1 << 30
+    MOST_MOVE_TEXTS = 1 << 16
 
-cdef struct WordSlot:
-    uint64_t word
-    uint64_t number  # its row in the dictionary
+cdef struct Dictionary:
+    uint64_t* words  # in order of their first coming
+    size_t size
+    size_t capacity
+    uint32_t* slots  # numbers of words. An empty one stands for the first, so a hit takes one comparison
+    int slot_bits
 
 
 cdef inline uint8_t* add_word_row(Column* column) noexcept nogil:
@@ -15,45 +20,77 @@ cdef inline uint8_t* add_word_row(Column* column) noexcept nogil:
     return column.values + row * sizeof(uint64_t) if likely(column.rows > row) else NULL
 
 
-cdef bint number_words(Column* indexes, Column* texts, const uint8_t[::1] words, WordSlot* slots) noexcept nogil:
-    """False unless there is room for all the different ones."""
-    cdef size_t rows = words.shape[0] // sizeof(uint64_t)
-    cdef uint64_t word
+cdef inline bint number_words_of_width(
+    Dictionary* dictionary, uint32_t* indexes, Cursor values, size_t rows, size_t width
+) noexcept nogil:
+    cdef uint64_t* words = dictionary.words
+    cdef uint32_t* slots = dictionary.slots
+    cdef int shift = 64 - dictionary.slot_bits
+    cdef uint64_t word = 0
     cdef size_t row, slot
-    cdef Cursor text
-    for row in range(rows if reserve_rows(indexes, rows) else 0):
-        text = &words[row * sizeof(uint64_t)]
-        word = load64(text)
-        slot = word * 0x9E3779B97F4A7C15ULL >> (64 - WORD_SLOT_BITS)
-        while unlikely(slots[slot].word != word):
-            if slots[slot].word:
-                slot = (slot + 1) % (1 << WORD_SLOT_BITS)
-            elif texts.rows + 1 == 1 << WORD_SLOT_BITS or texts.out_of_memory:
+    memcpy(&word, values, width)
+    words[0], dictionary.size = word, 1
+    for row in range(rows):
+        memcpy(&word, values + row * width, width)
+        slot = (word ^ word >> 32) * 0x9E3779B97F4A7C15ULL >> shift
+        while unlikely(words[slots[slot]] != word):
+            if slots[slot]:
+                slot = (slot + 1) & (ALL_SQUARES >> shift)
+            elif dictionary.size == dictionary.capacity:
                 return False
             else:
-                slots[slot] = WordSlot(word, texts.rows)
-                put_bytes(texts, span(text, text + msb(word) // 8 + 1))
-        (<int32_t*>indexes.values)[row] = slots[slot].number
-    indexes.rows = min(rows, indexes.capacity)
+                slots[slot], words[dictionary.size] = dictionary.size, word
+                dictionary.size += 1
+        indexes[row] = slots[slot]
     return True
 
 
-def as_dictionary(const uint8_t[::1] words not None):
-    cdef Column columns[2]
-    cdef Table table = as_table(columns, sizeof(columns))
-    cdef WordSlot* slots = <WordSlot*>calloc(1 << WORD_SLOT_BITS, sizeof(WordSlot))
-    cdef bint is_done
-    if slots == NULL:
+cdef int number_words(Column* indexes, Column* words, const uint8_t[::1] values, size_t width, size_t most) except -1:
+    """`values` are 4 or 8 bytes wide, and at most `most` may differ."""
+    cdef size_t rows = values.shape[0] // width
+    cdef Dictionary dictionary
+    cdef bint all_fit
+    if rows == 0:
+        return 0
+    dictionary.capacity = min(rows, most)
+    dictionary.slot_bits = msb(dictionary.capacity) + 2
+    if not reserve_rows(indexes, rows) or not reserve_rows(words, dictionary.capacity):
         raise MemoryError()
+    dictionary.words = <uint64_t*>words.values
+    dictionary.slots = <uint32_t*>calloc(<size_t>1 << dictionary.slot_bits, sizeof(uint32_t))
+    if dictionary.slots == NULL:
+        raise MemoryError()
+    with nogil:
+        if width == 4:
+            all_fit = number_words_of_width(&dictionary, <uint32_t*>indexes.values, &values[0], rows, 4)
+        else:
+            all_fit = number_words_of_width(&dictionary, <uint32_t*>indexes.values, &values[0], rows, 8)
+    free(dictionary.slots)
+    if not all_fit:
+        raise ValueError("too many different values for a dictionary")
+    indexes.rows, words.rows = rows, dictionary.size
+    return 0
+
+
+cdef void spell_words(Column* texts, const Column* words) noexcept nogil:
+    cdef Cursor text
+    cdef size_t row
+    for row in range(words.rows):
+        text = words.values + row * sizeof(uint64_t)
+        put_bytes(texts, span(text, text + msb(load64(text) | 1) // 8 + 1))
+
+
+def as_dictionary(const uint8_t[::1] values not None, size_t width=8, *, bint are_moves):
+    cdef Column columns[3]
+    if width != 4 and width != 8:
+        raise ValueError("values must be 4 or 8 bytes wide")
     declare_number(&columns[0], b"indexes", 4)
-    declare_text(&columns[1], b"texts")
+    declare_number(&columns[1], b"words", 8)
+    declare_text(&columns[2], b"texts")
     try:
-        with nogil:
-            is_done = number_words(&columns[0], &columns[1], words, slots)
-        check_memory(table)
-        if not is_done:
-            raise ValueError("these are not the texts of moves")
-        return export_column(&columns[0]), export_column(&columns[1])
+        number_words(&columns[0], &columns[1], values, width, MOST_MOVE_TEXTS if are_moves else MOST_DICTIONARY_ROWS)
+        if are_moves:
+            spell_words(&columns[2], &columns[1])
+        return export_column(&columns[0]), export_column(&columns[1 + are_moves])
     finally:
-        free(slots)
-        release_table(table)
+        release_table(as_table(columns, sizeof(columns)))

@@ -4,17 +4,6 @@
 
 #include "bits.h"
 
-/* A bit for each of the 64 bytes at `at` that is `value`. */
-static inline uint64_t mask_of_64(const uint8_t *at, uint8_t value) {
-#ifdef __AVX2__
-    return mask_equal(load256(at), value) | (uint64_t)mask_equal(load256(at + 32), value) << 32;
-#else
-    uint64_t mask = 0;
-    for (int shift = 0; shift < 64; shift += 8) mask |= top_bits(bytes_equal(load64(at + shift), value)) << shift;
-    return mask;
-#endif
-}
-
 /* Whether, on any of eight rays, the nearest occupied square holds a slider: a `straight` one on the even rays,
    and a `diagonal` one on the odd. The first four rays run to higher bits, and the rest to lower. */
 static inline int meets_slider(const uint64_t *rays, uint64_t occupied, uint64_t straight, uint64_t diagonal) {

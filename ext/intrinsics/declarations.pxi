@@ -25,6 +25,8 @@ cdef extern from "intrinsics/bits.h" nogil:
 cdef extern from "intrinsics/text.h" nogil:
     size_t word_size(Cursor at)
     uint64_t spaces_of_32(Cursor at)
+    uint64_t matches_of_32(Cursor at, uint8_t value)
+    uint64_t differences_of_32(Cursor at, Cursor other)
     size_t text_before_brace(Cursor at)
     size_t text_before(Cursor at, uint8_t a, uint8_t b)
     Cursor find_special(Cursor at, Cursor end, uint8_t a, uint8_t b)
@@ -32,6 +34,5 @@ cdef extern from "intrinsics/text.h" nogil:
     int64_t count_line_breaks(Cursor at, Cursor stop, Cursor end)
 
 cdef extern from "intrinsics/board.h" nogil:
-    uint64_t mask_of_64(Cursor at, uint8_t value)
     bint meets_slider(const uint64_t* rays, uint64_t occupied, uint64_t straight, uint64_t diagonal)
     void spell_codes(uint8_t* out, Cursor codes, Cursor letters, Cursor sources, Cursor filler)

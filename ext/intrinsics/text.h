@@ -27,6 +27,29 @@ static inline uint64_t spaces_of_32(const uint8_t *at) {
 #endif
 }
 
+/* A bit for each of the 32 bytes at `at` that is `value`. */
+static inline uint64_t matches_of_32(const uint8_t *at, uint8_t value) {
+#ifdef __AVX2__
+    return mask_equal(load256(at), value);
+#else
+    uint64_t mask = 0;
+    for (int shift = 0; shift < 32; shift += 8) mask |= top_bits(bytes_equal(load64(at + shift), value)) << shift;
+    return mask;
+#endif
+}
+
+/* A bit for each of the 32 bytes at `at` that differs from its fellow at `other`. */
+static inline uint64_t differences_of_32(const uint8_t *at, const uint8_t *other) {
+#ifdef __AVX2__
+    return ~(uint32_t)_mm256_movemask_epi8(_mm256_cmpeq_epi8(load256(at), load256(other)));
+#else
+    uint64_t same = 0;
+    for (int shift = 0; shift < 32; shift += 8)
+        same |= top_bits(bytes_below(load64(at + shift) ^ load64(other + shift), 1)) << shift;
+    return (uint32_t)~same;
+#endif
+}
+
 /* How many of the 64 bytes at `at` are printable ASCII, and come before any brace, bar or tilde. */
 static inline size_t text_before_brace(const uint8_t *at) {
 #ifdef __AVX2__

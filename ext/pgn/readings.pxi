@@ -12,7 +12,6 @@ cdef enum:
     READINGS_VERSION = 1
     MISSING = -0x7FFFFFFF
     MOST_READING = 0x7FFFFFFE
-    VARINT_SIZE = 10
 
 cdef struct Series:
     int size  # the plies that `values` covers; later ones are missing
@@ -71,33 +70,6 @@ cdef int64_t elapsed_at(const Readings* readings, int ply) noexcept nogil:
         return MISSING
     spent = before + readings.increment - after
     return spent if spent >= 0 else MISSING
-
-
-cdef inline uint8_t* write_varint(uint8_t* out, uint64_t number) noexcept nogil:
-    """May write eight bytes. Whether a number takes one or two cannot be predicted, so that takes no branch."""
-    cdef uint64_t is_long = (number + 0x3F80) >> 14
-    if likely(number < 0x4000):
-        store64(out, number + (number & 0x3F80) + (is_long << 7))
-        return out + 1 + is_long
-    while number >= 0x80:
-        out[0] = number | 0x80
-        out += 1
-        number >>= 7
-    out[0] = number
-    return out + 1
-
-
-cdef inline int64_t read_varint(Span* blob) noexcept nogil:
-    """-1 if the blob ends first, or the number has more than 49 bits."""
-    cdef int64_t number = 0
-    cdef int shift = 0
-    while blob.start < blob.end and shift < 49:
-        number |= <int64_t>(blob.start[0] & 0x7F) << shift
-        shift += 7
-        blob.start += 1
-        if blob.start[-1] < 0x80:
-            return number
-    return -1
 
 
 cdef inline bint counts_in(const Series* series, int32_t unit) noexcept nogil:

@@ -1,0 +1,88 @@
+"""The moves table as Parquet, with pages from the core, which makes them several times as fast as pyarrow."""
+
+from collections.abc import Iterable, Iterator
+from typing import TYPE_CHECKING, Any, BinaryIO
+
+import numpy as np
+import pyarrow as pa
+from numpy.typing import NDArray
+
+from pgnlake.ext import arrow, native
+from pgnlake.store import schemas
+
+from .page_file import Chunk, Codec, Page, write_page_file
+from .thrift import varint
+
+if TYPE_CHECKING:
+    from typing_extensions import Buffer
+
+_FEN_PAGE_ROWS = 1 << 13
+_COUNTING = ("game_id", "ply", "move_number")
+# Compressing these would save too little.
+_DENSE = ("san", "uci", "clock_before", "clock", "eval_cp_before", "eval_cp")
+
+
+def write_moves(file: BinaryIO, groups: Iterable[pa.RecordBatch]) -> None:
+    """Each batch is a row group, and its games must be in order."""
+    write_page_file(file, schemas.MOVES, (_chunks(batch) for batch in groups if len(batch)))
+
+
+def _chunks(batch: pa.RecordBatch) -> Iterator[Chunk]:
+    for field, array in zip(schemas.MOVES, batch.columns, strict=True):
+        if array.null_count == len(array):
+            yield Chunk(Codec.NONE, None, [_page(Codec.NONE, len(array), _levels(field, array))])
+        elif field.type == schemas.TEXT:
+            pieces = (array[start : start + _FEN_PAGE_ROWS] for start in range(0, len(array), _FEN_PAGE_ROWS))
+            yield Chunk(Codec.SNAPPY, None, [_fen_page(field, piece) for piece in pieces])
+        else:
+            yield _dictionary_chunk(field, array)
+
+
+def _fen_page(field: "pa.Field[Any]", fens: arrow.Array) -> Page:
+    return Page(len(fens), *native.fen_page(_levels(field, fens), arrow.borrow_strings(fens)))
+
+
+def _dictionary_chunk(field: "pa.Field[Any]", array: Any) -> Chunk:
+    if field.type == schemas.MOVE_TEXT:
+        indexes, count = arrow.raw_values(array.indices), len(array.dictionary)
+        values = native.plain_page(arrow.borrow_strings(array.dictionary))
+    else:
+        numbers = arrow.raw_values(array)
+        indexes, distinct = _index(numbers[arrow.presence(array)] if array.null_count else numbers, field)
+        count, values = len(distinct), distinct.data
+    codec, bits = Codec.NONE, count.bit_length()
+    if field.name not in _DENSE:
+        codec, bits = Codec.ZSTD, -(-bits // 8) * 8  # zstd finds repeats only in whole bytes
+    page = _page(codec, len(array), native.index_page(_levels(field, array), indexes, bits))
+    return Chunk(codec, _page(codec, count, values), [page], _bounds(array) if field.name == "game_id" else None)
+
+
+def _bounds(rising: arrow.Array) -> tuple[bytes, bytes]:
+    numbers = arrow.raw_values(rising)
+    return numbers[0].tobytes(), numbers[-1].tobytes()
+
+
+def _index(numbers: NDArray[Any], field: "pa.Field[Any]") -> tuple[NDArray[np.int32], NDArray[Any]]:
+    """Where numbers count up, their whole range is a dictionary that needs no hashing."""
+    if field.name in _COUNTING:
+        least, greatest = int(numbers.min()), int(numbers.max())
+        if greatest - least < len(numbers) // 16:
+            return (numbers - least).astype(np.int32, copy=False), np.arange(least, greatest + 1, dtype=numbers.dtype)
+    return arrow.dictionary_of(numbers)
+
+
+def _levels(field: "pa.Field[Any]", array: arrow.Array) -> bytes:
+    """Which rows are not null: one value repeated, or a bit for each."""
+    if not field.nullable:
+        return b""
+    if array.null_count in (0, len(array)):
+        run = varint(len(array) << 1) + bytes([not array.null_count])
+    else:
+        bits = np.packbits(arrow.presence(array), bitorder="little").tobytes()
+        run = varint(len(bits) << 1 | 1) + bits
+    return len(run).to_bytes(4, "little") + run
+
+
+def _page(codec: Codec, values: int, body: "Buffer") -> Page:
+    data: Any = body if codec is Codec.NONE else pa.Codec("zstd", 1).compress(pa.py_buffer(body))
+    return Page(values, memoryview(body).nbytes, data)
