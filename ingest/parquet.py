@@ -30,7 +30,7 @@ _LAYOUTS = {
         group_rows=1 << 12,
         stepped=("game_id", "source_line", "white_elo", "black_elo", "ply_count", "white_fide_id", "black_fide_id"),
         plain=("packed_moves", "packed_readings", "played_at", "site", "round", "date", "year"),
-        dense=("packed_moves",),
+        dense=("packed_moves", "packed_readings"),
         with_statistics=("game_id", "date", "year", "played_at", "white_elo", "black_elo", "complete"),
     ),
     "variations": _Layout(

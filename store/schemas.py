@@ -17,6 +17,10 @@ def _schema(*, never_null: tuple[str, ...] = (), **columns: pa.DataType) -> pa.S
     return pa.schema(pa.field(name, kind, nullable=name not in never_null) for name, kind in columns.items())
 
 
+def _full_schema(**columns: pa.DataType) -> pa.Schema:
+    return _schema(never_null=tuple(columns), **columns)
+
+
 GAMES = _schema(
     game_id=ID,
     event=TEXT,
@@ -81,13 +85,13 @@ MOVES = _schema(
     variant_fen_before=TEXT,
 )
 
-VARIATIONS = _schema(
+VARIATIONS = _full_schema(
     game_id=ID, variation=WHOLE, parent_variation=WHOLE, start_ply=WHOLE, ply_count=WHOLE, packed_moves=BLOB
 )
 
-COMMENTS = _schema(game_id=ID, variation=WHOLE, ply=WHOLE, seq=WHOLE, text=TEXT)
+COMMENTS = _full_schema(game_id=ID, variation=WHOLE, ply=WHOLE, seq=WHOLE, text=TEXT)
 
-NAGS = _schema(game_id=ID, variation=WHOLE, ply=WHOLE, seq=WHOLE, nag=WHOLE)
+NAGS = _full_schema(game_id=ID, variation=WHOLE, ply=WHOLE, seq=WHOLE, nag=WHOLE)
 
 PROBLEMS = _schema(
     source=SOURCE,

@@ -27,7 +27,7 @@ cdef extern from "intrinsics/text.h" nogil:
     uint64_t spaces_of_32(Cursor at)
     uint64_t matches_of_32(Cursor at, uint8_t value)
     uint64_t differences_of_32(Cursor at, Cursor other)
-    size_t text_before_brace(Cursor at)
+    uint64_t braces_of_64(Cursor at)
     size_t text_before(Cursor at, uint8_t a, uint8_t b)
     Cursor find_special(Cursor at, Cursor end, uint8_t a, uint8_t b)
     Cursor find_punctuation(Cursor at, Cursor end)

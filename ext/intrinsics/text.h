@@ -50,21 +50,21 @@ static inline uint64_t differences_of_32(const uint8_t *at, const uint8_t *other
 #endif
 }
 
-/* How many of the 64 bytes at `at` are printable ASCII, and come before any brace, bar or tilde. */
-static inline size_t text_before_brace(const uint8_t *at) {
+/* A bit for each of the 64 bytes at `at` that is a brace, a bar or a tilde, or is not printable ASCII. */
+static inline uint64_t braces_of_64(const uint8_t *at) {
 #ifdef __AVX2__
     /* The addition carries the braces and all above them past the sign. */
     const __m256i shift = _mm256_set1_epi8((char)(0x80 - '{')), least = _mm256_set1_epi8(' ' + 0x80 - '{');
     uint64_t low = (uint32_t)_mm256_movemask_epi8(_mm256_cmpgt_epi8(least, _mm256_add_epi8(load256(at), shift)));
     uint64_t high = (uint32_t)_mm256_movemask_epi8(_mm256_cmpgt_epi8(least, _mm256_add_epi8(load256(at + 32), shift)));
-    return _tzcnt_u64(low | high << 32);
+    return low | high << 32;
 #else
-    for (size_t size = 0; size < 64; size += 8) {
-        uint64_t word = load64(at + size);
-        uint64_t found = bytes_below(word, ' ') | (~bytes_below(word, '{') & EACH_BYTE(0x80));
-        if (found) return size + (lsb(found) >> 3);
+    uint64_t mask = 0;
+    for (int shift = 0; shift < 64; shift += 8) {
+        uint64_t word = load64(at + shift);
+        mask |= top_bits(bytes_below(word, ' ') | (~bytes_below(word, '{') & EACH_BYTE(0x80))) << shift;
     }
-    return 64;
+    return mask;
 #endif
 }
 

@@ -168,7 +168,7 @@ cdef void put_game(Reader* reader) noexcept nogil:
     put_number(&games.ply_count, game.ply)
     put_number(&games.complete, game.is_complete)
     put_optional(&games.board, game.match.own_board, game.match.is_on)
-    put_readings(&games.packed_readings, &reader.readings)
+    put_readings(&games.packed_readings, &reader.readings, &reader.heights)
     if game.has_start and not reader.skims:
         put_packed(&games.packed_moves, &game.start, reader.moves, game.ply, match_moves_of(reader))
         ending = ending_of(&game.start, reader.moves, game.ply, &game.board)

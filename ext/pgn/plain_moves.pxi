@@ -34,17 +34,6 @@ cdef size_t play_stretch(Reader* reader, Stretch* stretch) noexcept nogil:
     return played
 
 
-cdef const ScannedNote* take_readings(
-    Readings* readings, int first_ply, const ScannedNote* note, const ScannedNote* end
-) noexcept nogil:
-    """Returns the first note that is not just the usual readings."""
-    while note < end and note.comment != NULL:
-        if not take_usual_readings(readings, first_ply + note.moves_before, comment_of(note)):
-            break
-        note += 1
-    return note
-
-
 cdef void add_stretch_notes(Reader* reader, const Stretch* stretch, size_t played) noexcept nogil:
     """The game's ply and turn are wound back to each note, since it is placed by them."""
     cdef Game* game = &reader.game
@@ -55,7 +44,7 @@ cdef void add_stretch_notes(Reader* reader, const Stretch* stretch, size_t playe
     while note < end and end[-1].moves_before > played:
         end -= 1
     while True:
-        note = note if game.depth else take_readings(&reader.readings, first_ply, note, end)
+        note = note if game.depth else take_usual_readings(&reader.readings, first_ply, note, end)
         if note == end:
             break
         game.ply, game.board.turn = first_ply + note.moves_before, last_turn ^ (played - note.moves_before) & 1

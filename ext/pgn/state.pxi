@@ -101,6 +101,7 @@ cdef struct Reader:
     uint8_t match_moves[2 * MOST_PLIES]  # as in packed moves
     Branch branches[MOST_NESTING]
     Readings readings
+    Heights heights
     Futures futures[2]
     Sizes last_sizes
     MemoEntry memo[1 << MEMO_BITS]

@@ -95,7 +95,7 @@ cdef Cursor scan_plain_comment(Cursor start, Cursor end, Stretch* stretch) noexc
     """Add a comment that closes on its line and holds no other brace. Returns its end, or NULL."""
     cdef Cursor at = start + 1
     while at < end and at - start < MOST_GAME_BYTES:
-        at += text_before_brace(at)
+        at += lsb(braces_of_64(at) | bit(63))
         if at[0] == c'}':
             return at + 1 if add_note(stretch, start, at + 1 - start) else <Cursor>NULL
         if at[0] < c' ' or at[0] == c'{':
@@ -138,25 +138,29 @@ cdef Cursor scan_bare_moves(
 cdef Cursor scan_commented_moves(
     Reader* reader, Cursor at, Cursor end, Stretch* stretch, const NumberText* number
 ) noexcept nogil:
-    """Add a move and its comment at a time, as in 12... d5 { [%clk 0:03:00] }."""
+    """Add a move and its comment at a time, as in 12... d5 { [%clk 0:03:00] }.
+
+    One mask shows both braces, so the next turn of the loop need not wait for the move to be read.
+    """
     cdef size_t index = stretch.size
     cdef size_t room = min(stretch.room, index + STRETCH_NOTES - stretch.note_count)
     cdef ScannedNote* note = &stretch.notes[stretch.note_count]
     cdef const MemoEntry* entry
     cdef Cursor move, comment, close
-    cdef uint64_t word
+    cdef uint64_t braces, word
     cdef size_t size
     while likely(at < end and index < room):
+        braces = braces_of_64(at)
+        comment, close = at + lsb(braces | bit(63)), at + lsb(braces & braces - 1 | bit(63))
+        if unlikely(comment[0] != c'{' or close[0] != c'}'):
+            break
         move = at
         if load64(at) & number.mask == number.word:
-            move += number.size
-            if unlikely(move[0] > c' '):
+            move += number.size + 1
+            if unlikely(move[-1] != c' '):
                 break
-            move += 1
-        size = word_size(move)
-        comment = move + size + 1
-        close = comment + 1 + text_before_brace(comment + 1)
-        if unlikely(size == 0 or is_mark(comment[-2]) or comment[0] != c'{' or close[0] != c'}'):
+        size = comment - 1 - move
+        if unlikely(size - 1 >= 7 or comment[-1] != c' ' or is_mark(comment[-2])):
             break
         word = first_bytes(load64(move), size)
         entry = memo_entry(reader, word)

@@ -1,0 +1,175 @@
+# The blob that stores a game's clocks and evaluations. The layout is in docs/storage.md.
+
+cdef enum:
+    READINGS_VERSION = 1
+    SERIES_HEADER_SIZE = 4 * VARINT_SIZE
+    WIDTH_COUNT = 16
+
+cdef uint8_t STEP_WIDTHS[WIDTH_COUNT]
+STEP_WIDTHS[:] = [0, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 13, 15, 18, 23, 32]
+cdef uint8_t WIDTH_NUMBERS[33]  # of the first width that has so many bits
+
+cdef struct Heights:  # a series on its way into the blob
+    int32_t unit
+    int32_t floor  # in units
+    uint32_t above_floor[2 + MOST_PLIES + GROUP_SIZE]  # 0 if missing. Each side starts from the first move's
+    uint32_t steps[MOST_PLIES + GROUP_SIZE]
+
+
+cdef void init_width_numbers() noexcept nogil:
+    cdef int bits
+    for bits in range(1, 33):
+        WIDTH_NUMBERS[bits] = WIDTH_NUMBERS[bits - 1] + (STEP_WIDTHS[WIDTH_NUMBERS[bits - 1]] < bits)
+
+
+init_width_numbers()
+
+
+cdef inline uint32_t zigzag(uint32_t difference) noexcept nogil:
+    return difference << 1 ^ <uint32_t>(<int32_t>difference >> 31)
+
+
+cdef inline uint32_t from_zigzag(uint32_t code) noexcept nogil:
+    return code >> 1 ^ -(code & 1)
+
+
+cdef inline bint measure_in(Heights* heights, const Series* series, int32_t unit) noexcept nogil:
+    """False if that unit would lose something."""
+    cdef size_t size = series.size
+    cdef uint32_t* above_floor = &heights.above_floor[2]
+    cdef int32_t least = MOST_READING
+    cdef int32_t misfits = 0
+    cdef int32_t value
+    cdef size_t index
+    if series.values[0] % unit and series.values[0] != MISSING:
+        return False
+    for index in range(size):
+        value = series.values[index]
+        above_floor[index] = value // unit
+        misfits |= (value - <int32_t>above_floor[index] * unit) & -<int32_t>(value != MISSING)
+        least = min(least, value ^ -<int32_t>(value == MISSING))  # which makes MISSING the greatest
+    heights.unit, heights.floor = unit, least // unit - 1
+    cdef uint32_t floor = heights.floor
+    for index in range(size):
+        above_floor[index] = (above_floor[index] - floor) & -<uint32_t>(series.values[index] != MISSING)
+    above_floor[-2] = above_floor[-1] = above_floor[0]
+    return not misfits
+
+
+cdef inline uint8_t* write_steps(uint8_t* out, Heights* heights, size_t size) noexcept nogil:
+    cdef size_t groups = group_count(size)
+    cdef uint8_t* widths = out
+    cdef uint32_t* steps = heights.steps
+    cdef uint64_t all_bits
+    cdef const uint32_t* group
+    cdef size_t index, number
+    cdef size_t bits = 0
+    cdef size_t pair = 0
+    for index in range(GROUP_SIZE * groups):
+        steps[index] = zigzag(heights.above_floor[index + 2] - heights.above_floor[index])
+    memset(&steps[size], 0, GROUP_SIZE * sizeof(uint32_t))
+    out += (groups + 1) // 2
+    for index in range(groups):
+        group = &steps[GROUP_SIZE * index]
+        all_bits = load64(group) | load64(group + 2) | load64(group + 4) | load64(group + 6)
+        number = WIDTH_NUMBERS[msb(2 * <uint64_t><uint32_t>(all_bits | all_bits >> 32) + 1)]
+        pair = pair >> 4 | number << 4
+        widths[index // 2] = pair >> (4 & ~(index << 2))
+        bits = STEP_WIDTHS[number]
+        pack_group(out, group, bits)
+        out += bits
+    return out - (GROUP_SIZE * groups - size) * bits // 8
+
+
+cdef uint8_t* write_series(uint8_t* out, const Series* series, Heights* heights) noexcept nogil:
+    """In the coarsest unit that loses nothing: most clocks are in whole seconds or in tenths."""
+    out = write_varint(out, series.size)
+    if series.size == 0:
+        return out
+    if not measure_in(heights, series, 1000) and not measure_in(heights, series, 100):
+        measure_in(heights, series, 1)
+    out = write_varint(write_varint(out, heights.unit), zigzag(heights.floor))
+    return write_steps(write_varint(out, heights.above_floor[0]), heights, series.size)
+
+
+cdef void put_readings(Column* column, const Readings* readings, Heights* scratch) noexcept nogil:
+    cdef size_t values = 0
+    cdef int kind
+    for kind in range(SERIES_COUNT):
+        values += readings.series[kind].size
+    if values == 0:
+        put_null(column)
+        return
+    cdef uint8_t* out = begin_text(column, 5 * values + (1 + SERIES_COUNT) * SERIES_HEADER_SIZE + GROUP_ROOM)
+    if out:
+        out = write_varint(out, READINGS_VERSION)
+        out = write_varint(out, readings.increment + 1)
+        out = write_varint(out, readings.refill_moves)
+        for kind in range(SERIES_COUNT):
+            out = write_series(out, &readings.series[kind], scratch)
+        end_text(column, out)
+
+
+cdef bint read_steps(uint32_t* steps, size_t size, Span* blob) noexcept nogil:
+    """May write a whole last group."""
+    cdef size_t groups = group_count(size)
+    cdef Cursor widths = blob.start
+    cdef uint8_t padded[GROUP_ROOM]
+    cdef size_t index, bits, taken
+    if size_of(blob[0]) < (groups + 1) // 2:
+        return False
+    blob.start += (groups + 1) // 2
+    for index in range(groups):
+        bits = STEP_WIDTHS[widths[index // 2] >> 4 * (index & 1) & 15]
+        taken = (min(<size_t>GROUP_SIZE, size - GROUP_SIZE * index) * bits + 7) // 8
+        if likely(size_of(blob[0]) >= bits + 8):
+            unpack_group(steps + GROUP_SIZE * index, blob.start, bits)
+        elif size_of(blob[0]) >= taken:
+            memset(padded, 0, GROUP_ROOM)
+            memcpy(padded, blob.start, taken)
+            unpack_group(steps + GROUP_SIZE * index, padded, bits)
+        else:
+            return False
+        blob.start += taken
+    return True
+
+
+cdef bint unpack_series(Series* series, Span* blob) noexcept nogil:
+    cdef int64_t size = read_varint(blob)
+    series.size = 0
+    if size == 0:
+        return True
+    cdef int64_t unit = read_varint(blob)
+    cdef int64_t floor = read_varint(blob)
+    cdef int64_t first = read_varint(blob)
+    cdef uint32_t* steps = <uint32_t*>series.values
+    if not 0 < size <= MOST_PLIES or not 1 <= unit <= 1000 or (floor | first) >> 32:
+        return False
+    if not read_steps(steps, size, blob):
+        return False
+    floor = <int32_t>from_zigzag(floor)
+    cdef uint32_t own = first
+    cdef uint32_t other = first
+    cdef bint all_fit = True
+    cdef int64_t value
+    cdef size_t index
+    for index in range(<size_t>size):
+        own, other = other, own + from_zigzag(steps[index])
+        value = unit * (floor + other)
+        all_fit &= (other == 0) | (<uint64_t>(value + MOST_READING) <= 2 * <uint64_t>MOST_READING)
+        series.values[index] = value if other else <int64_t>MISSING
+    series.size = size
+    return all_fit
+
+
+cdef bint unpack_readings(Readings* readings, Span blob) noexcept nogil:
+    """Read any bytes, and say whether they were sound."""
+    cdef int kind
+    if read_varint(&blob) != READINGS_VERSION:
+        return False
+    readings.increment = read_varint(&blob) - 1
+    readings.refill_moves = read_varint(&blob)
+    for kind in range(SERIES_COUNT):
+        if not unpack_series(&readings.series[kind], &blob):
+            return False
+    return readings.refill_moves >= 0 and blob.start == blob.end
