@@ -259,6 +259,28 @@ def test_pasted_text_sets_the_position(page, text, state):
     page.wait(lambda: page.state == state)
 
 
+def test_a_late_reply_to_a_paste_does_not_undo_a_move_made_since(page):
+    page.open(moves="d4")
+    page.driver.execute_script("""
+        const usualFetch = fetch;
+        window.fetch = async (...request) => {
+            window.fetch = usualFetch;
+            const reply = await usualFetch(...request);
+            const body = await reply.json();
+            await new Promise((resolve) => (window.release = resolve));
+            return Object.assign(reply, { json: async () => body });
+        };
+    """)
+    page.find("#pasted").send_keys("1. c4 c5")
+    page.find("#paste button").click()
+    page.wait(lambda: page.driver.execute_script("return 'release' in window"))
+    page.place("d7").click()
+    page.place("d5").click()
+    page.shows("#line .current", "d5")
+    page.driver.execute_async_script("release(); setTimeout(arguments[0])")
+    assert page.state == {"moves": "d4 d5"}
+
+
 def test_steps_count_even_before_the_server_has_answered(page):
     page.open(moves="e4 e5 Nf3 Nc6 Bb5 a6")
     page.driver.execute_script("for (let step = 0; step < 4; step++) document.getElementById('back').click()")
