@@ -1,10 +1,8 @@
 """The command line on a terminal, in a pipe, and under Ctrl-C."""
 
-import os
 import re
 import signal
 import time
-from contextlib import suppress
 from pathlib import Path
 
 import pytest
@@ -100,9 +98,6 @@ def test_an_interrupted_import_adds_nothing(threads):
         process.stdin.write(CLASSICS.read_bytes() * 200)  # more than a pipe holds, so reading has begun
         process.stdin.flush()
         process.send_signal(signal.SIGINT)
-        with suppress(BrokenPipeError):
-            for _ in range(10_000):  # so that it cannot finish first
-                os.write(process.stdin.fileno(), CLASSICS.read_bytes())
         assert process.communicate(timeout=60) == (b"", b"pgnlake: interrupted\n")
     assert (process.returncode, game_count()) == (130, 3)
     assert {path: path.read_bytes() for path in Path("db").glob("*/*")} == before
@@ -160,6 +155,10 @@ def clean_up_slowly():
         time.sleep(0.1)
         print("clean", end="")
 
+def carry_on():
+    signal.raise_signal(signal.SIGINT)
+    print("as if the input had ended")
+
 def load():
     with open("fragile.py", "w") as module:
         module.write("from __main__ import *\\ntry: press()\\nexcept KeyboardInterrupt: os.abort()")
@@ -174,7 +173,7 @@ pgnlake.open = open_carelessly
 
 
 @posix_only
-@pytest.mark.parametrize("habit", ["swallow", "Finalizer", "replace", "clean_up_slowly", "load"])
+@pytest.mark.parametrize("habit", ["swallow", "Finalizer", "replace", "clean_up_slowly", "carry_on", "load"])
 def test_an_interrupt_gets_through_whatever_a_library_does_with_it(habit):
     with child("info", "db", prelude=CARELESS_LIBRARY.format(habit)) as process:
         out, err = process.communicate(timeout=30)

@@ -79,6 +79,14 @@ def test_a_row_group_says_which_games_it_has():
     assert [(each.min, each.max, each.null_count) for each in bounds] == [(ids[0], ids[39], 0), (ids[40], ids[99], 0)]
 
 
+def test_only_the_columns_that_gain_by_it_are_compressed():
+    file = io.BytesIO()
+    write_moves(file, [random_batch(1, 100, 50, 0)])
+    columns = pq.read_metadata(file).row_group(0).to_dict()["columns"]
+    plain = [column["path_in_schema"] for column in columns if column["compression"] == "UNCOMPRESSED"]
+    assert plain == ["san", "uci", "clock_before", "clock", "eval_cp_before", "eval_cp"]
+
+
 def compressed_by(core, levels, texts):
     array = pa.array(texts, pa.large_binary())
     size, page = core.fen_page(levels, core.BorrowedStrings(len(array), 0, *array.buffers()))

@@ -11,7 +11,7 @@ import click
 import pgnlake
 
 from . import reading, upkeep, writing
-from .interrupts import sure_interrupts
+from .interrupts import SureInterrupts
 from .terminal import printable
 
 _DATA_AT_FAULT = 1
@@ -62,7 +62,7 @@ def _ready_streams() -> None:
 def run(arguments: list[str]) -> int:
     """Returns the exit status."""
     try:
-        with sure_interrupts(), cli.make_context("pgnlake", arguments) as context:
+        with SureInterrupts(), cli.make_context("pgnlake", arguments) as context:
             cli.invoke(context)
         sys.stdout.flush()
     except click.exceptions.Exit as stop:

@@ -5,56 +5,48 @@ A library may swallow a KeyboardInterrupt, or raise an error of its own in its p
 
 import signal
 import sys
-from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack
 from types import FrameType
 
-_REPEAT_SECONDS = 0.005
+_REPEAT_SECONDS = 0.001
 
 
-@contextmanager
-def sure_interrupts() -> Iterator[None]:
-    """After Ctrl-C, KeyboardInterrupt is raised until it gets through. A second one waits for nothing."""
-    was_pressed = False
+class SureInterrupts:
+    """KeyboardInterrupt is raised whenever that is safe, until it gets through. A second press does not wait."""
 
-    def on_press(*_: object) -> None:
-        nonlocal was_pressed
-        is_first, was_pressed = not was_pressed, True
-        if not is_first or sys.platform == "win32":
-            raise KeyboardInterrupt
-        undo.enter_context(_repeating_interrupt())
+    def __init__(self) -> None:
+        self._is_ours = signal.getsignal(signal.SIGINT) is signal.default_int_handler  # a background job ignores it
+        self._was_pressed = False
+        self._undo = ExitStack()
 
-    try:
-        with ExitStack() as undo:
-            if signal.getsignal(signal.SIGINT) is signal.default_int_handler:  # a background job ignores it
-                undo.callback(signal.signal, signal.SIGINT, signal.signal(signal.SIGINT, on_press))
-            yield
-    finally:
-        if was_pressed:
+    def __enter__(self) -> None:
+        if self._is_ours:
+            signal.signal(signal.SIGINT, self._on_press)
+
+    def __exit__(self, *exception: object) -> None:
+        with self._undo:
+            if self._is_ours:
+                signal.signal(signal.SIGINT, signal.default_int_handler)
+        if self._was_pressed:
             raise KeyboardInterrupt from None
 
-
-@contextmanager
-def _repeating_interrupt() -> Iterator[None]:
-    # Raised in a finalizer, it would only be printed.
-    report, sys.unraisablehook = sys.unraisablehook, lambda _: None
-    on_alarm = signal.signal(signal.SIGALRM, _interrupt_if_safe)
-    signal.setitimer(signal.ITIMER_REAL, _REPEAT_SECONDS, _REPEAT_SECONDS)
-    try:
-        yield
-    finally:
-        signal.setitimer(signal.ITIMER_REAL, 0)
-        signal.signal(signal.SIGALRM, on_alarm)
-        sys.unraisablehook = report
+    def _on_press(self, number: int, frame: FrameType | None) -> None:
+        is_first, self._was_pressed = not self._was_pressed, True
+        if not is_first or sys.platform == "win32":
+            raise KeyboardInterrupt
+        # Raised in a finalizer, it would only be printed.
+        self._undo.callback(setattr, sys, "unraisablehook", sys.unraisablehook)
+        sys.unraisablehook = lambda _: None
+        self._undo.callback(signal.signal, signal.SIGALRM, signal.signal(signal.SIGALRM, _interrupt_if_safe))
+        self._undo.callback(signal.setitimer, signal.ITIMER_REAL, 0)
+        signal.setitimer(signal.ITIMER_REAL, _REPEAT_SECONDS, _REPEAT_SECONDS)
+        _interrupt_if_safe(number, frame)
 
 
 def _interrupt_if_safe(_: int, frame: FrameType | None) -> None:
-    is_cleaning_up = sys.exception() is not None
-    if not is_cleaning_up and not _is_loading_a_module(frame):
-        raise KeyboardInterrupt
-
-
-def _is_loading_a_module(frame: FrameType | None) -> bool:
-    while frame and not frame.f_code.co_filename.startswith("<frozen importlib"):
+    """Not while another error is being handled, a module loads, or the repeating is being stopped."""
+    fragile = ("<frozen importlib", _interrupt_if_safe.__code__.co_filename)
+    while frame and not frame.f_code.co_filename.startswith(fragile):
         frame = frame.f_back
-    return frame is not None
+    if frame is None and sys.exception() is None:
+        raise KeyboardInterrupt

@@ -35,7 +35,7 @@ cdef inline bint number_words_of_width(
         slot = (word ^ word >> 32) * 0x9E3779B97F4A7C15ULL >> shift
         while unlikely(words[slots[slot]] != word):
             if slots[slot]:
-                slot = (slot + 1) & (ALL_SQUARES >> shift)
+                slot = (slot + 1) % (<size_t>1 << dictionary.slot_bits)
             elif dictionary.size == dictionary.capacity:
                 return False
             else:

@@ -1,7 +1,7 @@
 # The blob that stores a game's clocks and evaluations. The layout is in docs/storage.md.
 
 cdef enum:
-    READINGS_VERSION = 1
+    READINGS_VERSION = 2
     SERIES_HEADER_SIZE = 4 * VARINT_SIZE
     WIDTH_COUNT = 16
 
