@@ -25,7 +25,8 @@ def shell(tmp_path_factory):
     compiler = venv / "bin/quick-cc"
     compiler.write_text('#!/bin/sh\nexec cc "$@" -O0 -g0 -UCYTHON_INLINE\n')
     compiler.chmod(0o755)
-    environment = os.environ | {"PATH": f"{venv / 'bin'}{os.pathsep}{os.environ['PATH']}", "CC": str(compiler)}
+    path = f"{venv / 'bin'}{os.pathsep}{os.environ['PATH']}"
+    environment = os.environ | {"PATH": path, "CC": str(compiler), "PIP_COMPILE": "0"}
 
     def shell(command, folder):
         done = subprocess.run(["sh", "-ec", command], cwd=folder, env=environment, capture_output=True, text=True)
