@@ -163,22 +163,6 @@ def book(db: str, path: Path, **keywords: Any) -> None:
 
 @click.command()
 @click.argument("db")
-@options.row_limit
-@options.output()
-def duplicates(db: str, limit: int | None, format_: str | None, path: Path | None, raw: bool) -> None:
-    """List the games that repeat another, also with names spelt differently or cut short.
-
-    \b
-    Example:
-      pgnlake duplicates masters -o repeated.csv
-    """
-    output = Output.choose(format_, path, raw, limit)
-    with pgnlake.open(db) as database:
-        output.write(database.duplicates().to_reader())
-
-
-@click.command()
-@click.argument("db")
 @click.argument("game_id", type=click.IntRange(1, 2**63 - 1))
 @click.option("--ply", type=click.IntRange(0, 2**31 - 1), metavar="N", help="The board to draw. Default: the last.")
 @click.option("--format", "format_", type=click.Choice(["text", "svg"]), help="Default: by -o's suffix, else text.")

@@ -1,5 +1,6 @@
 """The commands that look after a database."""
 
+from pathlib import Path
 from typing import Any
 
 import click
@@ -7,6 +8,7 @@ import click
 import pgnlake
 
 from . import options
+from .output import Output
 from .terminal import counted, echo_notes
 
 
@@ -63,6 +65,22 @@ def remove(db: str, **keywords: Any) -> None:
     change = pgnlake.remove(db, **keywords)
     echo_notes(change.notes)
     click.echo(f"Removed {counted(change.games_removed, 'game', 'games')} from {db}")
+
+
+@click.command()
+@click.argument("db")
+@options.row_limit
+@options.output()
+def duplicates(db: str, limit: int | None, format_: str | None, path: Path | None, raw: bool) -> None:
+    """List the games that repeat another, also with names spelt differently or cut short.
+
+    \b
+    Example:
+      pgnlake duplicates masters -o repeated.csv
+    """
+    output = Output.choose(format_, path, raw, limit)
+    with pgnlake.open(db) as database:
+        output.write(database.duplicates().to_reader())
 
 
 @click.command()
