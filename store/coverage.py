@@ -1,0 +1,241 @@
+"""Whether one game has everything of another but its tags: its moves, notes, variations, clocks and evaluations."""
+
+from bisect import bisect_left
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, TypeAlias
+
+import numpy as np
+import pyarrow as pa
+from numpy.typing import NDArray
+
+from pgnlake.ext import arrow, native
+
+from .schemas import READINGS
+
+PLY_CHARACTERS = 3
+
+# The header of packed moves, as docs/storage.md gives it.
+_HEADER_SIZE = 3
+_IN_MATCH = 0x20
+_POCKETS_UNKNOWN = 0x40
+_MATCH_LENGTH_SIZE = 2
+
+_NO_START = "-"
+_READING_COLUMNS = ("clock", "elapsed", "eval_cp", "eval_mate", "eval_depth")
+_GAMES_UNPACKED_AT_ONCE = 256
+
+Note: TypeAlias = tuple[str, str, int | None, str | int]
+"""Its table; the moves that lead to it if it is in a variation; its ply; and its text or glyph."""
+
+
+def has_all(
+    keepers: Mapping[str, pa.Table],
+    keeper_ids: NDArray[np.int64],
+    copies: Mapping[str, pa.Table],
+    copy_ids: NDArray[np.int64],
+    *,
+    with_unread: bool = True,
+) -> NDArray[np.bool_]:
+    """Tell for each pair of ids whether the keeper has everything of the copy, apart from tags.
+
+    Each mapping holds stored tables by name, and has ids of its own. `with_unread` counts the text that a copy's
+    errors left unread. Raises KeyError for an id that is not in its `games`.
+    """
+    kept = read_contents(keepers, keeper_ids, with_unread=with_unread)
+    copied = read_contents(copies, copy_ids, with_unread=with_unread)
+    pairs = zip(keeper_ids.tolist(), copy_ids.tolist(), strict=True)
+    return np.array([kept[keeper].has_all(copied[copy]) for keeper, copy in pairs], np.bool_)
+
+
+def main_line(packed_moves: bytes | None, ply_count: int) -> str:
+    """Give a text that is a prefix of another game's just when this game's moves begin that one's.
+
+    It is the variant and the start, then three characters for each ply.
+    """
+    if packed_moves is None:
+        return _NO_START
+    variant = packed_moves[1] & ~(_IN_MATCH | _POCKETS_UNKNOWN)
+    return f"{variant:02x}{packed_moves[2 : _HEADER_SIZE + packed_moves[2]].hex()}{_moves(packed_moves, ply_count)}"
+
+
+@dataclass(slots=True, eq=False)
+class Content:
+    """All of a game but its tags."""
+
+    line: str
+    """Its `main_line`. Without packed moves, its variant and FEN as they were written."""
+    match_order: bytes
+    """How the moves of a bughouse match alternate between the boards."""
+    variations: Sequence[str]
+    """Sorted. Each runs from the game's first move, so that numbering and nesting play no part."""
+    notes: frozenset[Note]
+    packed_readings: bytes | None
+    _batch: "_ReadingBatch"
+    _row: int
+
+    @property
+    def readings(self) -> NDArray[np.int64]:
+        """A number for each clock, time spent and evaluation, made of its ply, column and value. They rise."""
+        return self._batch.of_game(self._row)
+
+    def has_all(self, copy: "Content") -> bool:
+        return (
+            self.line.startswith(copy.line)
+            and self.match_order.startswith(copy.match_order)
+            and copy.notes <= self.notes
+            and all(map(self._has_variation, copy.variations))
+            and self._has_readings(copy)
+        )
+
+    def _has_variation(self, moves: str) -> bool:
+        place = bisect_left(self.variations, moves)
+        return place < len(self.variations) and self.variations[place].startswith(moves)
+
+    def _has_readings(self, copy: "Content") -> bool:
+        if copy.packed_readings in (None, self.packed_readings):
+            return True
+        own, wanted = self.readings, copy.readings
+        return len(own) >= len(wanted) and bool((own.take(own.searchsorted(wanted), mode="clip") == wanted).all())
+
+
+def read_contents(
+    tables: Mapping[str, pa.Table], game_ids: NDArray[np.int64], *, with_unread: bool = True
+) -> dict[int, Content]:
+    """Give the content of each of these games, by its id."""
+    if len(game_ids) == 0:
+        return {}
+    games = _rows_of(tables["games"], game_ids, "ply_count", "packed_moves", "packed_readings")
+    rows = list(_tuples(games))
+    lines = {game_id: main_line(packed_moves, plies) for game_id, plies, packed_moves, _ in rows}
+    branches = _branches(tables, game_ids, {row[0]: _moves(row[2], row[1]) for row in rows})
+    notes = _notes(tables, game_ids, branches, with_unread)
+    lines |= _unreadable_starts(tables["games"], [game_id for game_id, line in lines.items() if line == _NO_START])
+    batches = [
+        _ReadingBatch(games.slice(first, _GAMES_UNPACKED_AT_ONCE))
+        for first in range(0, len(rows), _GAMES_UNPACKED_AT_ONCE)
+    ]
+    no_notes: frozenset[Note] = frozenset()
+    return {
+        game_id: Content(
+            lines[game_id],
+            _match_order(packed_moves),
+            sorted(moves for moves, _ in branches[game_id].values()) if game_id in branches else (),
+            frozenset(notes[game_id]) if game_id in notes else no_notes,
+            packed_readings,
+            batches[row // _GAMES_UNPACKED_AT_ONCE],
+            row % _GAMES_UNPACKED_AT_ONCE,
+        )
+        for row, (game_id, _, packed_moves, packed_readings) in enumerate(rows)
+    }
+
+
+class _ReadingBatch:
+    """The clocks and evaluations of some games, which are unpacked only if one of them is asked for."""
+
+    def __init__(self, games: pa.Table) -> None:
+        self._games = games
+
+    def of_game(self, row: int) -> NDArray[np.int64]:
+        numbers, offsets = self._unpacked
+        return numbers[offsets[row] : offsets[row + 1]]
+
+    @cached_property
+    def _unpacked(self) -> tuple[NDArray[np.int64], list[int]]:
+        moves, readings = (arrow.as_one_array(self._games[name]) for name in ("packed_moves", "packed_readings"))
+        raw_sizes, raw = native.replay(arrow.borrow_strings(moves), arrow.borrow_strings(readings), _READING_COLUMNS)
+        sizes = arrow.borrow_numbers(arrow.to_array(raw_sizes, pa.int64()))
+        ends = np.cumsum(sizes)
+        if not ends[-1]:
+            return np.empty(0, np.int64), [0] * (len(sizes) + 1)
+        plies = np.arange(ends[-1]) - np.repeat(ends - sizes, sizes)
+        numbers = np.zeros((len(plies), len(_READING_COLUMNS)), np.int64)
+        is_present = np.zeros(numbers.shape, np.bool_)
+        columns = arrow.to_arrays(raw, READINGS)
+        for index, column in enumerate(columns[name] for name in _READING_COLUMNS):
+            if column.null_count == len(column):
+                continue
+            values = arrow.raw_values(column)
+            if pa.types.is_floating(column.type):
+                values = np.rint(values.view(np.float64) * 1000)  # back to the milliseconds that are stored
+            numbers[:, index] = (plies * len(_READING_COLUMNS) + index) << 40 | values.astype(np.int64) % (1 << 40)
+            is_present[:, index] = arrow.presence(column)
+        places = np.flatnonzero(is_present)
+        return numbers.ravel()[places], [0, *places.searchsorted(ends * len(_READING_COLUMNS)).tolist()]
+
+
+_Branches: TypeAlias = dict[int, dict[int, tuple[str, int]]]
+"""By game and variation: its moves from the game's first, and the ply before its own first."""
+
+
+def _branches(tables: Mapping[str, pa.Table], game_ids: NDArray[np.int64], main_moves: Mapping[int, str]) -> _Branches:
+    branches: _Branches = {}
+    columns = ("variation", "parent_variation", "start_ply", "ply_count", "packed_moves")
+    # A variation's number is higher than its parent's.
+    for game_id, number, parent, start_ply, plies, packed in sorted(_read(tables, "variations", game_ids, *columns)):
+        own = branches.setdefault(game_id, {})
+        before = own[parent][0] if parent else main_moves[game_id]
+        own[number] = before[: PLY_CHARACTERS * start_ply] + _moves(packed, plies), start_ply
+    return branches
+
+
+def _notes(
+    tables: Mapping[str, pa.Table], game_ids: NDArray[np.int64], branches: _Branches, with_unread: bool
+) -> dict[int, list[Note]]:
+    notes: dict[int, list[Note]] = defaultdict(list)
+    for table, column in (("comments", "text"), ("nags", "nag")):
+        for game_id, variation, ply, value in _read(tables, table, game_ids, "variation", "ply", column):
+            moves = ""
+            if variation:
+                line, start_ply = branches[game_id][variation]
+                # A comment that opens a variation goes with the move after it.
+                moves = line[: PLY_CHARACTERS * max(ply, start_ply + 1)]
+            notes[game_id].append((table, moves, ply, value))
+    if with_unread:
+        for game_id, severity, ply, unread in _read(tables, "problems", game_ids, "severity", "ply", "unread"):
+            if severity == "error" and unread and not unread.isspace():
+                notes[game_id].append(("problems", "", ply, " ".join(unread.split())))
+    return notes
+
+
+def _unreadable_starts(games: pa.Table, game_ids: list[int]) -> dict[int, str]:
+    """A game with an unknown variant or a bad FEN has no packed moves to say where it starts."""
+    if not game_ids:
+        return {}
+    starts = {}
+    rows = _rows_of(games, np.array(game_ids), "variant", "start_fen", "tag_names", "tag_values")
+    for game_id, variant, start_fen, names, values in _tuples(rows):
+        tags = dict(zip((names or "").lower().split("\n"), (values or "").split("\n"), strict=True))
+        starts[game_id] = f"{_NO_START}{variant}\n{start_fen or tags.get('fen', '')}\n"
+    return starts
+
+
+def _moves(packed_moves: bytes | None, ply_count: int) -> str:
+    size = PLY_CHARACTERS * ply_count
+    return packed_moves[-((size + 1) // 2) :].hex()[:size] if packed_moves and size else ""
+
+
+def _match_order(packed_moves: bytes | None) -> bytes:
+    if packed_moves is None or not packed_moves[1] & _IN_MATCH:
+        return b""
+    start = _HEADER_SIZE + packed_moves[2] + _MATCH_LENGTH_SIZE
+    return packed_moves[start : start + int.from_bytes(packed_moves[start - _MATCH_LENGTH_SIZE : start], "little")]
+
+
+def _read(
+    tables: Mapping[str, pa.Table], name: str, game_ids: NDArray[np.int64], *columns: str
+) -> Iterator[tuple[Any, ...]]:
+    return _tuples(_rows_of(tables[name], game_ids, *columns)) if name in tables else iter(())
+
+
+def _rows_of(table: pa.Table, game_ids: NDArray[np.int64], *columns: str) -> pa.Table:
+    """`game_id` comes first. A problem outside any game has none."""
+    owners = [arrow.numbers_or(chunk, -1) for chunk in table["game_id"].chunks]
+    is_wanted = np.isin(np.concatenate([np.empty(0, np.int64), *owners]), game_ids)
+    return arrow.rows_where(table.select(["game_id", *columns]), is_wanted)
+
+
+def _tuples(table: pa.Table) -> Iterator[tuple[Any, ...]]:
+    return zip(*(column.to_pylist() for column in table.columns), strict=True)
