@@ -6,6 +6,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, TypeAlias, TypedDict
 
 from .ingest.dialect import Dialect
+from .store.conditions import Where
 from .store.errors import UsageError
 
 PathName: TypeAlias = str | os.PathLike[str]
@@ -17,7 +18,7 @@ class Selecting(TypedDict, total=False):
     """The keywords that choose games. `Database.find` describes them."""
 
     moves: str | None
-    where: str | None
+    where: Where
     player: str | int | None
     color: str | None
     variant: str | None

@@ -106,7 +106,8 @@ class Database:
         """The games that meet all that is given, in order of `game_id`. With nothing, that is every game.
 
         `fen`, or `moves` such as "1. e4 c5", is a position that they reach by any order of moves. `where` is a SQL
-        condition on the columns of `games`. `player` is a name or a FIDE id, and `color` the side that they had.
+        condition on the columns of `games`, or a list of conditions that must all hold. `player` is a name or a FIDE
+        id, and `color` the side that they had.
         `variant` names the rules. `material` such as "KRPvKR", and each `pattern` in turn, must hold for `for_`
         plies in a row, and with `either_color` may hold with the colours swapped. Those replay games, on `threads`
         threads, or on Dask with a `scheduler` or a `client`.

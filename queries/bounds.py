@@ -1,6 +1,7 @@
 """Telling the simple conditions on ratings, year and result, which the index decides far faster than DuckDB can."""
 
 import re
+from itertools import chain
 
 from pgnlake.ext.facts import MOST_FACT, RESULTS, Bounds
 
@@ -12,12 +13,14 @@ _TERM = re.compile(
 )
 
 
-def bounds_in(where: str) -> Bounds | None:
-    """None unless the whole condition is such terms, joined by AND."""
+def bounds_in(*conditions: str) -> Bounds | None:
+    """What all the conditions leave. None unless the whole of each is such terms, joined by AND."""
     ranges: dict[str, tuple[int, int]] = {}
     results = Bounds().results
-    place = 0
-    while term := _TERM.match(where, place):
+    terms_of_each = [_terms_in(condition) for condition in conditions]
+    if not conditions or not all(terms_of_each):
+        return None
+    for term in chain.from_iterable(terms_of_each):
         column, comparison, number, first, last, result = term.groups()
         if column:
             least, most = _range(comparison, int(number)) if comparison else (int(first), int(last))
@@ -25,8 +28,16 @@ def bounds_in(where: str) -> Bounds | None:
             ranges[column.lower()] = max(least, known[0]), min(most, known[1])
         else:
             results &= 1 << RESULTS.index(result) if result in RESULTS else 0
+    return Bounds(**ranges, results=results)
+
+
+def _terms_in(condition: str) -> list[re.Match[str]]:
+    """Empty unless they make up all of it."""
+    terms, place = [], 0
+    while term := _TERM.match(condition, place):
+        terms.append(term)
         place = term.end()
-    return Bounds(**ranges, results=results) if place == len(where) > 0 else None
+    return terms if place == len(condition) else []
 
 
 def _range(comparison: str, number: int) -> tuple[int, int]:

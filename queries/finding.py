@@ -7,10 +7,10 @@ from pgnlake.ext import arrow, native
 from pgnlake.ext.arrow import GameIds
 from pgnlake.ext.facts import Arrivals
 from pgnlake.store import schemas
+from pgnlake.store.conditions import Where, require_boolean
 from pgnlake.store.errors import DatabaseError, UsageError
 from pgnlake.store.workers import cluster_client, thread_count
 
-from .bounds import bounds_in
 from .game_rows import is_among
 from .reader import Snapshot
 from .search import ALL, Among
@@ -67,7 +67,7 @@ def count_games(snapshot: Snapshot, selection: Selection) -> int:
     if selection.has_position:
         return snapshot.search.count(selection.position)
     _require_variant(snapshot, selection)
-    return int(_query(snapshot, f"SELECT count(*) FROM games WHERE {condition or 'true'}")[0][0].as_py())
+    return int(_query(snapshot, f"SELECT count(*) FROM games WHERE {condition or 'true'}", condition)[0][0].as_py())
 
 
 def select_ids(snapshot: Snapshot, selection: Selection, limit: int | None) -> GameIds:
@@ -75,6 +75,11 @@ def select_ids(snapshot: Snapshot, selection: Selection, limit: int | None) -> G
         return ids_of(arrivals_of(snapshot, selection, limit))
     game_ids = _filtered_ids(snapshot, selection, limit, has_position=False)
     return (_meeting(snapshot, "true", None, limit) if game_ids is None else game_ids)[:limit]
+
+
+def ids_where(snapshot: Snapshot, where: Where) -> GameIds:
+    """The games that meet every condition, in order. With no condition, that is every game."""
+    return select_ids(snapshot, Selection(where=where), None)
 
 
 def ids_from_sources(snapshot: Snapshot, where: str, sources: set[str] | None) -> GameIds:
@@ -116,7 +121,7 @@ def narrowed(snapshot: Snapshot, selection: Selection, position: native.Position
         if keys is None:
             return Among(_filtered_ids(snapshot, selection, None, has_position=position is not None))
         game_ids = search.games_of(keys, [selection.color] if selection.color else ["white", "black"])
-    bounds = bounds_in(selection.where) if selection.where and condition == selection.condition_as_given else None
+    bounds = selection.bounds if condition == selection.condition_as_given else None
     if condition is None or bounds:
         return Among(game_ids, bounds)
     if position and (game_ids is not None or search.count(position) <= _FEW_GAMES):
@@ -149,7 +154,7 @@ def _require_variant(snapshot: Snapshot, selection: Selection) -> None:
 def _meeting(snapshot: Snapshot, condition: str, among: GameIds | None, limit: int | None) -> GameIds:
     ending = f" ORDER BY game_id LIMIT {limit:d}" if among is None and limit is not None else ""
     query = f"SELECT game_id FROM games WHERE {_among(among)} AND {condition}{ending}"
-    game_ids = arrow.table_numbers(_query(snapshot, query), "game_id")
+    game_ids = arrow.table_numbers(_query(snapshot, query, condition), "game_id")
     game_ids.sort(kind="stable")  # they are in order already, unless the condition made a join
     return game_ids if among is None else among[is_among(among, game_ids)]
 
@@ -161,8 +166,13 @@ def _among(game_ids: GameIds | None) -> str:
     return f"game_id IN ({', '.join(map(str, game_ids.tolist())) or 0})"
 
 
-def _query(snapshot: Snapshot, query: str) -> pa.Table:
+def _query(snapshot: Snapshot, query: str, condition: str | None = None) -> pa.Table:
+    """`condition` is the part of the query that came from the user."""
     from .results import fetch
+    from .views import query_errors
 
     with snapshot.connection() as connection:
+        if condition is not None:
+            with query_errors():
+                require_boolean(connection, condition)
         return fetch(connection, query)

@@ -6,9 +6,12 @@ from functools import cached_property
 from typing import Any
 
 from pgnlake.ext import arrow, native
+from pgnlake.ext.facts import Bounds
+from pgnlake.store.conditions import Where, condition_list, enclosed, one_condition
 from pgnlake.store.errors import UsageError
 
 from . import kernels
+from .bounds import bounds_in
 from .scans import ORTHODOX, Scan
 
 
@@ -18,7 +21,7 @@ class Selection:
 
     fen: str | None = None
     moves: str | None = None
-    where: str | None = None
+    where: Where = None
     player: str | int | None = None
     color: str | None = None
     variant: str | None = None
@@ -31,9 +34,9 @@ class Selection:
     client: Any = None
 
     def __post_init__(self) -> None:
-        texts = (self.fen, self.moves, self.where, self.variant, self.material, *self.patterns)
+        texts = (self.fen, self.moves, self.variant, self.material, *self.patterns)
         if not all(isinstance(text, str | None) for text in texts) or not isinstance(self.for_, int | None):
-            raise UsageError("fen, moves, where, variant, material and each pattern are text, and for_ a whole number")
+            raise UsageError("fen, moves, variant, material and each pattern are text, and for_ a whole number")
         if self.fen is not None and self.moves is not None:
             raise UsageError("give a position as a FEN or as moves, not both")
         if self.color is not None and (self.player is None or self.color not in ("white", "black")):
@@ -68,14 +71,20 @@ class Selection:
         variant = self._rules() or (self.position.variant if self.has_position else None)
         return Scan.of(self.patterns, self.material, self.either_color, self.for_ or 1, variant)
 
-    @property
-    def condition_as_given(self) -> str:
-        """On a line of its own, it is what an error quotes, and may end with a comment."""
-        return f"(\n{self.where}\n)"
+    @cached_property
+    def bounds(self) -> Bounds | None:
+        """`where`, if the index can decide all of it."""
+        return bounds_in(*condition_list(self.where))
+
+    @cached_property
+    def condition_as_given(self) -> str | None:
+        """`where` as a term of a query. Bounds are known to be well formed, so they need no DuckDB to parse them."""
+        condition = " AND ".join(condition_list(self.where)) if self.bounds else one_condition(self.where)
+        return condition and enclosed(condition)
 
     def condition(self, *, has_position: bool) -> str | None:
         """As SQL on `games`. Only standard chess and Chess960 share their positions' keys."""
-        terms = [self.condition_as_given] if self.where else []
+        terms = [self.condition_as_given] if self.condition_as_given else []
         if self.variant is not None:
             name = native.canonical_variant(self.variant) or self.variant.lower()
             if name in ORTHODOX or not (has_position or self.scan):

@@ -27,6 +27,17 @@ row_limit = click.option(
 game_limit = click.option("--limit", type=click.IntRange(min=0), metavar="N", help="At most N games.")
 
 
+def where(help: str) -> Callable[[Command], Command]:
+    """A --where that may be given several times. The command gets None, or a tuple of conditions."""
+    return click.option(
+        "--where",
+        metavar="SQL",
+        multiple=True,
+        callback=lambda context, parameter, conditions: conditions or None,
+        help=f"{help} If there are several, all must hold.",
+    )
+
+
 def output_path(*, required: bool = False) -> Callable[[Command], Command]:
     return click.option(
         "-o",
@@ -51,7 +62,7 @@ def selection() -> Callable[[Command], Command]:
     return _together(
         click.option("--fen", help="The position. Its two move counters are ignored."),
         click.option("--moves", help='The position, as the moves that lead to it: "1. e4 c5".'),
-        click.option("--where", metavar="SQL", help="A condition on the columns of games."),
+        where("A condition on the columns of games."),
         click.option("--player", metavar="NAME_OR_FIDE_ID", help="Only this player's games."),
         click.option("--color", type=click.Choice(["white", "black"], case_sensitive=False), help="The player's side."),
         click.option("--variant", metavar="NAME", help="Such as crazyhouse. Default: standard and Chess960."),
