@@ -121,6 +121,7 @@ include "kernels/functions.pxi"
 include "kernels/branch.pxi"
 include "kernels/position.pxi"
 include "kernels/book.pxi"
+include "kernels/fingerprint.pxi"
 
 include "search/diagram.pxi"
 include "search/pattern.pxi"

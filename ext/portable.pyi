@@ -126,6 +126,15 @@ class Position:
 def book_moves(packed_moves: BorrowedStrings, facts: NDArray[np.int64], plies: int) -> dict[str, RawColumn]:
     """Polyglot's `key` and `move` for each game's first plies, with the mover's `points`."""
 
+def hash_texts(texts: BorrowedStrings, hashes: NDArray[np.uint64], *, skip_spaces: bool = False) -> None:
+    """Mix each row's text into its hash. NULL counts as empty."""
+
+def hash_numbers(numbers: NDArray[np.int64], hashes: NDArray[np.uint64]) -> None:
+    """Mix each row's number into its hash."""
+
+def hash_tags(names: BorrowedStrings, values: BorrowedStrings, wanted: bytes, hashes: NDArray[np.uint64]) -> None:
+    """Fill `hashes` from each game's first tag that a line of `wanted` names, as `hash_texts` would; else with 0."""
+
 class MoveTallies:
     def add(self, arrivals: Buffer) -> None: ...
     def by_move(self) -> dict[int, tuple[list[int], int, int, int, list[tuple[int, int]]]]:
