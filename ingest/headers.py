@@ -1,0 +1,60 @@
+"""What the reader makes of a list of tags, so that no parsing is stated a second time in Python."""
+
+from collections.abc import Iterable
+from typing import TypeAlias
+
+from pgnlake.ext import native
+
+from .tables import Batches, to_batches
+
+Tags: TypeAlias = list[tuple[str, str]]
+
+COLUMN_OF_TAG = {
+    "Event": "event",
+    "Site": "site",
+    "Date": "date",
+    "Round": "round",
+    "White": "white",
+    "Black": "black",
+    "Result": "result",
+    "WhiteElo": "white_elo",
+    "BlackElo": "black_elo",
+    "WhiteTitle": "white_title",
+    "BlackTitle": "black_title",
+    "WhiteFideId": "white_fide_id",
+    "BlackFideId": "black_fide_id",
+    "ECO": "eco",
+    "Opening": "opening",
+    "Variation": "opening_variation",
+    "TimeControl": "time_control",
+    "Termination": "termination",
+    "UTCDate": "played_at",
+    "UTCTime": "played_at",
+}
+# In a bughouse match, each board has a tag of its own for these.
+BOARD_TAGS = {
+    "White": ("WhiteA", "WhiteB"),
+    "Black": ("BlackA", "BlackB"),
+    "WhiteElo": ("WhiteAElo", "WhiteBElo"),
+    "BlackElo": ("BlackAElo", "BlackBElo"),
+}
+# By their names in lower case: the tags that the reader understands, but for those that decide what the moves mean.
+KNOWN_TAGS = {name.lower(): name for names in (COLUMN_OF_TAG, *BOARD_TAGS.values()) for name in names}
+
+
+def stand_in_game(tags: Tags, marker: str = "*", *, is_match: bool = False) -> str:
+    """PGN with a Variant tag and then these. Its moves have a clock, so that its row has packed_readings."""
+    header = "".join([f'[{name} "{_escaped(value)}"]\n' for name, value in tags])
+    if is_match:
+        return f'[Variant "Bughouse"]\n{header}\n1A. e4 {{1}} 1B. e4 {{1}} {marker}\n\n'
+    return f'[Variant "Standard"]\n{header}\n1. e4 e5 {{[%clk 0:00:01]}} {marker}\n\n'
+
+
+def read_games(games: Iterable[str]) -> Batches:
+    """The rows of some games' PGN, with ids from 0."""
+    text = "".join(games).encode()
+    return to_batches(native.Batch(text, stop=len(text), end="end", column=0, keep_games=True), "")
+
+
+def _escaped(value: str) -> str:
+    return value.replace("\\", "\\\\").replace('"', '\\"')
