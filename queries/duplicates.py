@@ -1,25 +1,138 @@
-"""Games that repeat other games."""
+"""Games that repeat other games. docs/duplicates.md gives the rules."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator, Mapping
 from pathlib import Path
 
 import duckdb
+import numpy as np
 import pyarrow as pa
+from numpy.typing import NDArray
 
-from pgnlake.ext.arrow import GameIds, table_numbers
+from pgnlake.ext.arrow import GameIds, Stream, number_array, string_array, table_numbers
+from pgnlake.store.coverage import read_contents
 from pgnlake.store.manifest import Manifest, StoredFile
 
+from .keepers import FEWEST_CUT_PLIES, Board, Game, find_copies
+from .likeness import LONG_PLIES, identity_of
+from .respellings import surname_keys
 from .results import fetch
 from .views import connect, show_files, sql_file
 
+_BATCH_GAMES = 10_000
+
+_COMPARED_COLUMNS = {
+    "games": """ply_count, packed_moves, packed_readings, board, result, white, black, white_fide_id, black_fide_id,
+        event, site, date, year, round, epoch_ms(played_at) AS played_at, tag_names, tag_values""",
+    "comments": "variation, ply, text",
+    "nags": "variation, ply, nag",
+    "variations": "variation, parent_variation, start_ply, ply_count, packed_moves",
+    "problems": "severity, ply, unread",
+}
+
 
 def list_duplicates(connection: duckdb.DuckDBPyConnection) -> pa.Table:
-    connection.execute(sql_file("likeness"))
-    return fetch(connection, sql_file("duplicates"))
+    return _fetch_with(connection, sql_file("duplicates"), {"_pairs": _find_pairs(connection)})
+
+
+def duplicate_pairs(manifest: Manifest, locate: Callable[[StoredFile], Path]) -> pa.Table:
+    """Give `game_id` and `duplicate_of`, by rising `game_id`, for a manifest that may not have been committed.
+
+    Every `duplicate_of` has all of its copy and is not listed itself, so all the listed games can be deleted at once.
+    """
+    with connect() as connection:
+        show_files(connection, manifest, locate)
+        return _find_pairs(connection)
 
 
 def duplicate_ids(manifest: Manifest, locate: Callable[[StoredFile], Path]) -> GameIds:
     """For a manifest that has not been committed."""
-    with connect() as connection:
-        show_files(connection, manifest, locate)
-        return table_numbers(list_duplicates(connection), "game_id")
+    return table_numbers(duplicate_pairs(manifest, locate), "game_id")
+
+
+def _find_pairs(connection: duckdb.DuckDBPyConnection) -> pa.Table:
+    found = _fetch_with(
+        connection,
+        sql_file("duplicate_candidates"),
+        {"_surname_keys": _surname_keys(connection)},
+        {"cut_plies": FEWEST_CUT_PLIES, "long_plies": LONG_PLIES},
+    )
+    game_ids, families, same_as = (table_numbers(found, name) for name in ("game_id", "family", "same_as"))
+    is_exact = same_as != 0
+    keeper_of: dict[int, int] = {}
+    for tables in _batches(connection, game_ids[~is_exact], families[~is_exact]):
+        for copy, keeper in find_copies(_games(tables)):
+            keeper_of.update((a.game_id, b.game_id) for a, b in zip(copy.boards, keeper.boards, strict=True))
+    copies = np.concatenate([np.fromiter(keeper_of, np.int64), game_ids[is_exact]])
+    keepers = np.array([*keeper_of.values(), *(keeper_of.get(first, first) for first in same_as[is_exact].tolist())])
+    order = copies.argsort()
+    return _number_table(game_id=copies[order], duplicate_of=keepers.astype(np.int64)[order])
+
+
+def _surname_keys(connection: duckdb.DuckDBPyConnection) -> pa.Table:
+    """A missing name is the empty one here."""
+    names = fetch(connection, "SELECT DISTINCT unnest([white, black]) AS name FROM _stored.games")["name"]
+    pieces = []
+    for first in range(0, max(len(names), 1), _BATCH_GAMES):
+        keys = [
+            (name or "", hash(key))
+            for name in names.slice(first, _BATCH_GAMES).to_pylist()
+            for key in surname_keys(name)
+        ]
+        hashes = number_array(np.array([key for _, key in keys], np.int64))
+        pieces.append(pa.table({"name": string_array([name for name, _ in keys]), "key": hashes}))
+    return pa.concat_tables(pieces)
+
+
+def _batches(
+    connection: duckdb.DuckDBPyConnection, game_ids: NDArray[np.int64], families: NDArray[np.int64]
+) -> Iterator[dict[str, pa.Table]]:
+    """Give these games' rows, some families at a time, so that few are Python objects at once."""
+    if len(game_ids) == 0:
+        return
+    count = len(game_ids) // _BATCH_GAMES + 1
+    wanted = _fetch_with(
+        connection,
+        """FROM _wanted UNION ALL
+        SELECT _wanted.game_id + 1, batch FROM _wanted JOIN _stored.games USING (game_id) WHERE board = 'A'""",
+        {"_wanted": _number_table(game_id=game_ids, batch=families % count)},
+    )
+    tables = {
+        name: _fetch_with(
+            connection,
+            f"SELECT game_id, batch, {columns} FROM _stored.{name} JOIN _wanted USING (game_id) ORDER BY batch",
+            {"_wanted": wanted},
+        )
+        for name, columns in _COMPARED_COLUMNS.items()
+    }
+    starts = {name: table_numbers(table, "batch").searchsorted(np.arange(count + 1)) for name, table in tables.items()}
+    for batch in range(count):
+        yield {name: table[starts[name][batch] : starts[name][batch + 1]] for name, table in tables.items()}
+
+
+def _games(tables: Mapping[str, pa.Table]) -> Iterator[Game]:
+    contents = read_contents(tables, table_numbers(tables["games"], "game_id"))
+    boards: dict[str | None, dict[int, Board]] = {None: {}, "A": {}, "B": {}}
+    for rows in tables["games"].drop_columns(["packed_moves", "packed_readings"]).to_batches(_BATCH_GAMES):
+        for row in rows.to_pylist():
+            game_id = row["game_id"]
+            board = Board(game_id, row["ply_count"], row["result"], identity_of(row), contents[game_id])
+            boards[row["board"]][game_id] = board
+    yield from (Game((board,)) for board in boards[None].values())
+    yield from (Game((a, b)) for a in boards["A"].values() if (b := boards["B"].get(a.game_id + 1)))
+
+
+def _number_table(**columns: NDArray[np.int64]) -> pa.Table:
+    return pa.table({name: number_array(numbers) for name, numbers in columns.items()})
+
+
+def _fetch_with(
+    connection: duckdb.DuckDBPyConnection, query: str, tables: Mapping[str, pa.Table], parameters: object = None
+) -> pa.Table:
+    """Run a query that also reads these tables, by their names."""
+    try:
+        for name, table in tables.items():
+            connection.register(name, Stream(table))
+        return fetch(connection, query, parameters)
+    finally:
+        for name in tables:
+            connection.unregister(name)

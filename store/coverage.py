@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import pairwise
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -70,7 +71,7 @@ class Content:
     match_order: bytes
     """How the moves of a bughouse match alternate between the boards."""
     variations: Sequence[str]
-    """Sorted. Each runs from the game's first move, so that numbering and nesting play no part."""
+    """Sorted, and none begins another. Each runs from the game's first move, so numbering and nesting play no part."""
     notes: frozenset[Note]
     packed_readings: bytes | None
     _batch: "_ReadingBatch"
@@ -80,6 +81,12 @@ class Content:
     def readings(self) -> NDArray[np.int64]:
         """A number for each clock, time spent and evaluation, made of its ply, column and value. They rise."""
         return self._batch.of_game(self._row)
+
+    @property
+    def size(self) -> int:
+        """A measure that is greater for a game which has all of another, and more."""
+        readings = len(self.readings) if self.packed_readings else 0
+        return len(self.line) + len(self.match_order) + sum(map(len, self.variations)) + len(self.notes) + readings
 
     def has_all(self, copy: "Content") -> bool:
         return (
@@ -122,7 +129,7 @@ def read_contents(
         game_id: Content(
             lines[game_id],
             _match_order(packed_moves),
-            sorted(moves for moves, _ in branches[game_id].values()) if game_id in branches else (),
+            _longest_lines(branches[game_id]) if game_id in branches else (),
             frozenset(notes[game_id]) if game_id in notes else no_notes,
             packed_readings,
             batches[row // _GAMES_UNPACKED_AT_ONCE],
@@ -179,6 +186,11 @@ def _branches(tables: Mapping[str, pa.Table], game_ids: NDArray[np.int64], main_
         before = own[parent][0] if parent else main_moves[game_id]
         own[number] = before[: PLY_CHARACTERS * start_ply] + _moves(packed, plies), start_ply
     return branches
+
+
+def _longest_lines(variations: Mapping[int, tuple[str, int]]) -> list[str]:
+    lines = sorted(moves for moves, _ in variations.values())
+    return [line for line, after in pairwise(lines) if not after.startswith(line)] + lines[-1:]
 
 
 def _notes(
