@@ -126,7 +126,9 @@ class _Keepers:
 def _clues(game: Game) -> Iterator[Hashable]:
     """Give things that a game may share with its keeper, by which that is found in a crowd."""
     identity, content = game.boards[0].identity, game.boards[0].content
-    notes = tuple((content.notes, content.packed_readings, *content.variations) for *_, content in game.boards)
+    notes = tuple(
+        (content.notes.tobytes(), content.packed_readings, *content.variations) for *_, content in game.boards
+    )
     yield game.identities
     yield game.identities, notes, tuple(board.content.line for board in game.boards)
     yield notes

@@ -91,7 +91,7 @@ def _is_one_word(word: str, other: str, by_sound: bool) -> bool:
 def _is_initial(initial: str, word: str, most_letters: int, by_sound: bool) -> bool:
     if len(initial) > most_letters:
         return False
-    if by_sound and len(word) >= _FEWEST_LETTERS_TO_SOUND and _sound(initial) == _sound(word[0]):
+    if by_sound and len(word) >= _FEWEST_LETTERS_TO_SOUND and _SOUND_OF.get(initial, initial) == _sound(word[0]):
         return True  # the Y. of Juri
     return word.startswith(initial)
 

@@ -1,5 +1,6 @@
 """Whether one game has everything of another but its tags: its moves, notes, variations, clocks and evaluations."""
 
+from array import array
 from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
@@ -11,6 +12,7 @@ from typing import Any, TypeAlias
 import numpy as np
 import pyarrow as pa
 from numpy.typing import NDArray
+from xxhash import xxh3_64_intdigest
 
 from pgnlake.ext import arrow, native
 
@@ -27,9 +29,8 @@ _MATCH_LENGTH_SIZE = 2
 _NO_START = "-"
 _READING_COLUMNS = ("clock", "elapsed", "eval_cp", "eval_mate", "eval_depth")
 _GAMES_UNPACKED_AT_ONCE = 256
-
-Note: TypeAlias = tuple[str, str, int | None, str | int]
-"""Its table; the moves that lead to it if it is in a variation; its ply; and its text or glyph."""
+_ROWS_READ_AT_ONCE = 1 << 14
+_NO_NOTES = np.empty(0, np.uint64)
 
 
 def has_all(
@@ -72,7 +73,8 @@ class Content:
     """How the moves of a bughouse match alternate between the boards."""
     variations: Sequence[str]
     """Sorted, and none begins another. Each runs from the game's first move, so numbering and nesting play no part."""
-    notes: frozenset[Note]
+    notes: NDArray[np.uint64]
+    """A rising hash for each comment, glyph and unread text, with its place. Engines comment on every move."""
     packed_readings: bytes | None
     _batch: "_ReadingBatch"
     _row: int
@@ -92,20 +94,21 @@ class Content:
         return (
             self.line.startswith(copy.line)
             and self.match_order.startswith(copy.match_order)
-            and copy.notes <= self.notes
+            and _includes(self.notes, copy.notes)
             and all(map(self._has_variation, copy.variations))
-            and self._has_readings(copy)
+            and (copy.packed_readings in (None, self.packed_readings) or _includes(self.readings, copy.readings))
         )
 
     def _has_variation(self, moves: str) -> bool:
         place = bisect_left(self.variations, moves)
         return place < len(self.variations) and self.variations[place].startswith(moves)
 
-    def _has_readings(self, copy: "Content") -> bool:
-        if copy.packed_readings in (None, self.packed_readings):
-            return True
-        own, wanted = self.readings, copy.readings
-        return len(own) >= len(wanted) and bool((own.take(own.searchsorted(wanted), mode="clip") == wanted).all())
+
+def _includes(own: NDArray[Any], wanted: NDArray[Any]) -> bool:
+    """Both rise."""
+    if len(wanted) == 0 or len(own) < len(wanted):
+        return len(wanted) == 0
+    return own.take(own.searchsorted(wanted), mode="clip").tobytes() == wanted.tobytes()
 
 
 def read_contents(
@@ -124,13 +127,12 @@ def read_contents(
         _ReadingBatch(games.slice(first, _GAMES_UNPACKED_AT_ONCE))
         for first in range(0, len(rows), _GAMES_UNPACKED_AT_ONCE)
     ]
-    no_notes: frozenset[Note] = frozenset()
     return {
         game_id: Content(
             lines[game_id],
             _match_order(packed_moves),
             _longest_lines(branches[game_id]) if game_id in branches else (),
-            frozenset(notes[game_id]) if game_id in notes else no_notes,
+            notes.get(game_id, _NO_NOTES),
             packed_readings,
             batches[row // _GAMES_UNPACKED_AT_ONCE],
             row % _GAMES_UNPACKED_AT_ONCE,
@@ -195,8 +197,8 @@ def _longest_lines(variations: Mapping[int, tuple[str, int]]) -> list[str]:
 
 def _notes(
     tables: Mapping[str, pa.Table], game_ids: NDArray[np.int64], branches: _Branches, with_unread: bool
-) -> dict[int, list[Note]]:
-    notes: dict[int, list[Note]] = defaultdict(list)
+) -> dict[int, NDArray[np.uint64]]:
+    notes: dict[int, array[int]] = defaultdict(lambda: array("Q"))
     for table, column in (("comments", "text"), ("nags", "nag")):
         for game_id, variation, ply, value in _read(tables, table, game_ids, "variation", "ply", column):
             moves = ""
@@ -204,12 +206,12 @@ def _notes(
                 line, start_ply = branches[game_id][variation]
                 # A comment that opens a variation goes with the move after it.
                 moves = line[: PLY_CHARACTERS * max(ply, start_ply + 1)]
-            notes[game_id].append((table, moves, ply, value))
+            notes[game_id].append(xxh3_64_intdigest(f"{table} {moves} {ply} {value}".encode()))
     if with_unread:
         for game_id, severity, ply, unread in _read(tables, "problems", game_ids, "severity", "ply", "unread"):
             if severity == "error" and unread and not unread.isspace():
-                notes[game_id].append(("problems", "", ply, " ".join(unread.split())))
-    return notes
+                notes[game_id].append(xxh3_64_intdigest(" ".join(["unread", str(ply), *unread.split()]).encode()))
+    return {game_id: np.array(sorted(set(hashes)), np.uint64) for game_id, hashes in notes.items()}
 
 
 def _unreadable_starts(games: pa.Table, game_ids: list[int]) -> dict[int, str]:
@@ -250,4 +252,5 @@ def _rows_of(table: pa.Table, game_ids: NDArray[np.int64], *columns: str) -> pa.
 
 
 def _tuples(table: pa.Table) -> Iterator[tuple[Any, ...]]:
-    return zip(*(column.to_pylist() for column in table.columns), strict=True)
+    for rows in table.to_batches(_ROWS_READ_AT_ONCE):
+        yield from zip(*(column.to_pylist() for column in rows.columns), strict=True)
