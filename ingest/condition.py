@@ -1,7 +1,10 @@
 """An import's SQL condition, decided from a skim of each chunk before any move is replayed."""
 
+import os
 import re
 import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any
 
 import duckdb
@@ -10,6 +13,7 @@ import pyarrow as pa
 
 from pgnlake.ext import arrow, native
 from pgnlake.store import schemas
+from pgnlake.store.conditions import Node, enclosed, nodes_in, one_condition, require_boolean, syntax_tree
 from pgnlake.store.duck import connect_bare
 from pgnlake.store.errors import QueryError
 
@@ -17,43 +21,82 @@ from .tables import to_batches
 
 _NEED_MOVES = ("game_id", "notation", "ply_count", "ending", "complete", "source_line")
 _COLUMNS = [name for name in schemas.GAMES.names if name not in _NEED_MOVES and not name.startswith(("packed", "tag"))]
-_QUERY = """SELECT coalesce((
-{}
-), false)::BOOLEAN::TINYINT FROM (
-    SELECT *, (CASE result WHEN '1-0' THEN 1 WHEN '0-1' THEN 0 WHEN '1/2-1/2' THEN 0.5 END)::DOUBLE AS white_score
-    FROM skimmed
-) AS games"""
+_WHITE_SCORE = "(CASE result WHEN '1-0' THEN 1 WHEN '0-1' THEN 0 WHEN '1/2-1/2' THEN 0.5 END)::DOUBLE AS white_score"
+# No condition can name these, and so none can see a chunk's other games, or where in the chunk a game stands.
+_CHUNK, _ID = (f"{name}_{os.urandom(8).hex()}" for name in ("chunk", "id"))
+_GAMES = f"(SELECT *, {_WHITE_SCORE} FROM {_CHUNK}) AS games"
 
 
 class Condition:
+    """Raises QueryError unless `where` is one BOOLEAN expression that needs no game but the one that it is asked of."""
+
     def __init__(self, where: str) -> None:
+        one_condition(where)
         self._where = where
-        # Each column that DuckDB is handed costs time, for every chunk.
-        self._columns = [name for name in _COLUMNS if name == "result" or re.search(rf"(?i)\b{name}\b|\*", where)]
         self._threads = threading.local()
-        try:
-            self._decide(pa.Table.from_batches([], schemas.GAMES))
-        except QueryError as error:
-            columns = ", ".join([*_COLUMNS, "white_score"])
-            raise QueryError(f"{error}\nAn import's condition may use only what the tags give: {columns}") from None
+        term = enclosed(where)
+        with _explained():
+            connection = self._connection_showing(pa.Table.from_batches([], schemas.GAMES).select(_COLUMNS))
+            # In a WHERE clause, DuckDB itself refuses windows and aggregates over the games.
+            connection.sql(f"SELECT 1 FROM {_GAMES} WHERE {term}").fetchall()
+            require_boolean(connection, where, _GAMES)
+            takes_whole_row = any(map(_may_take_whole_row, nodes_in(syntax_tree(connection, f"SELECT {term}"))))
+        if takes_whole_row:
+            # Slower, but the id is no part of the row.
+            self._columns = _COLUMNS
+            row = f"(SELECT {', '.join(_COLUMNS)}, {_WHITE_SCORE}) AS games"
+            self._query = f"SELECT {_ID} FROM {_CHUNK} WHERE EXISTS (FROM {row} WHERE {term})"
+        else:
+            # Each column that DuckDB is handed costs time, for every chunk.
+            self._columns = [name for name in _COLUMNS if name == "result" or re.search(rf"(?i)\b{name}\b", where)]
+            # With a bare IN (SELECT ...), DuckDB might hash the chunk and not the list.
+            self._query = f"SELECT {_ID} FROM {_GAMES} WHERE coalesce({term}, false)"
 
     def __reduce__(self) -> tuple[Any, ...]:
         return Condition, (self._where,)
 
     def __call__(self, skimmed: native.Batch, source: str) -> bytes:
-        games = to_batches(skimmed, source).get("games")
-        wanted = self._decide(pa.Table.from_batches([games])) if games else b""
-        if len(wanted) != skimmed.games:
-            raise QueryError("an import's condition must be true or false for each game alone")
-        return wanted
+        """A byte for each game, in order: whether it is wanted."""
+        wanted = np.zeros(skimmed.games, np.uint8)
+        if batch := to_batches(skimmed, source).get("games"):
+            # A subquery is run as a join, which keeps no order, so the answer is the ids of the games that pass.
+            ids = arrow.number_array(np.arange(len(batch), dtype=np.int64))
+            games = pa.Table.from_batches([batch]).select(self._columns).append_column(_ID, ids)
+            try:
+                passed = self._connection_showing(games).sql(self._query).to_arrow_table()
+            except duckdb.Error as error:
+                raise QueryError(str(error)) from None
+            wanted[arrow.table_numbers(passed, _ID)] = 1
+        return wanted.tobytes()
 
-    def _decide(self, games: pa.Table) -> bytes:
+    def _connection_showing(self, games: pa.Table) -> duckdb.DuckDBPyConnection:
         if not hasattr(self._threads, "connection"):
             self._threads.connection = connect_bare(threads=1)
-        try:
-            # As a stream, it is read without pyarrow's dataset module, which is slow to load and to call.
-            self._threads.connection.register("skimmed", arrow.Stream(games.select(self._columns)))
-            answers = self._threads.connection.sql(_QUERY.format(self._where)).to_arrow_table()
-        except duckdb.Error as error:
-            raise QueryError(str(error)) from None
-        return arrow.table_numbers(answers.rename_columns(["wanted"]), "wanted").astype(np.uint8).tobytes()
+            # Or `FROM games` would find a Python variable of that name.
+            self._threads.connection.execute("SET python_enable_replacements = false")
+        connection: duckdb.DuckDBPyConnection = self._threads.connection
+        # As a stream, it is read without pyarrow's dataset module, which is slow to load and to call.
+        connection.register(_CHUNK, arrow.Stream(games))
+        return connection
+
+
+def _may_take_whole_row(node: Node) -> bool:
+    """As COLUMNS(...), games.*, #1 and games itself do. A subquery's plain * is of its own tables."""
+    if node.get("class") == "STAR":
+        return bool(node["columns"] or node["relation_name"])
+    is_row = node.get("class") == "COLUMN_REF" and node["column_names"][-1].lower() == "games"
+    return is_row or node.get("class") == "POSITIONAL_REFERENCE"
+
+
+@contextmanager
+def _explained() -> Iterator[None]:
+    try:
+        yield
+    except duckdb.Error as error:
+        cause = str(error)
+        if isinstance(error, duckdb.CatalogException):
+            cause = cause.partition("\nDid you mean")[0]  # it might offer the chunk
+        raise QueryError(
+            f"{cause}\nAn import's condition sees one game at a time, so it can have no window, aggregate or subquery"
+            f" over the games. It may use only what the tags give: {', '.join([*_COLUMNS, 'white_score'])}"
+        ) from None

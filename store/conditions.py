@@ -5,6 +5,7 @@ from __future__ import annotations
 import json
 import re
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 from typing import TYPE_CHECKING, Any, TypeAlias
 
 from .errors import QueryError, UsageError
@@ -15,8 +16,7 @@ if TYPE_CHECKING:
 Where: TypeAlias = str | Sequence[str] | None
 Node: TypeAlias = dict[str, Any]
 
-# Kinds of node, in DuckDB's syntax tree, that are BOOLEAN whatever they hold.
-_ALWAYS_BOOLEAN = ("COMPARE_", "OPERATOR_IS_NULL", "OPERATOR_IS_NOT_NULL")
+_LIKE_OPERATORS = ("~~", "!~~", "~~*", "!~~*")
 _MOST_REMEMBERED = 256
 _known_boolean: set[str] = set()
 
@@ -57,7 +57,7 @@ def require_boolean(connection: duckdb.DuckDBPyConnection, condition: str, table
     tree = syntax_tree(connection, query)
     select = tree["statements"][0]["node"]
     # Binding takes as long as a small search, so it is left for what the syntax does not settle.
-    doubtful = [node for node in _operands(select["select_list"][0]) if not node["type"].startswith(_ALWAYS_BOOLEAN)]
+    doubtful = [node for node in _operands(select["select_list"][0]) if not _is_always_boolean(node)]
     if doubtful:
         select["select_list"] = doubtful
         operands = connection.sql(_call(connection, "json_deserialize_sql", json.dumps(tree)))
@@ -94,6 +94,7 @@ def nodes_in(tree: Node | list[Node]) -> Iterator[Node]:
             waiting += part
 
 
+@lru_cache(_MOST_REMEMBERED)
 def _require_one_expression(condition: str) -> None:
     import duckdb
 
@@ -122,6 +123,15 @@ def _operands(expression: Node) -> Iterator[Node]:
             waiting += reversed(node["children"])
         else:
             yield node
+
+
+def _is_always_boolean(node: Node) -> bool:
+    """Comparisons, IS NULL, LIKE, EXISTS and IN are, whatever they hold."""
+    return (
+        node["type"].startswith(("COMPARE_", "OPERATOR_IS_NULL", "OPERATOR_IS_NOT_NULL"))
+        or node.get("function_name") in _LIKE_OPERATORS
+        or node.get("subquery_type") in ("EXISTS", "ANY")
+    )
 
 
 def _call(connection: duckdb.DuckDBPyConnection, function: str, text: str) -> str:
