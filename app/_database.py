@@ -11,12 +11,14 @@ from typing import TYPE_CHECKING, BinaryIO, Self, Unpack
 
 from ._arguments import Parameters, PathName, Selecting, check_limit, known_notation
 from ._game import Game, fetch_game
+from .store.conditions import Where
 from .store.errors import UsageError
 
 if TYPE_CHECKING:
     import duckdb
     import pyarrow as pa
 
+    from .queries.reader import Snapshot
     from .queries.selection import Selection
 
 BOOK_PLIES = 30
@@ -107,10 +109,9 @@ class Database:
 
         `fen`, or `moves` such as "1. e4 c5", is a position that they reach by any order of moves. `where` is a SQL
         condition on the columns of `games`, or a list of conditions that must all hold. `player` is a name or a FIDE
-        id, and `color` the side that they had.
-        `variant` names the rules. `material` such as "KRPvKR", and each `pattern` in turn, must hold for `for_`
-        plies in a row, and with `either_color` may hold with the colours swapped. Those replay games, on `threads`
-        threads, or on Dask with a `scheduler` or a `client`.
+        id, and `color` the side that they had. `variant` names the rules. `material` such as "KRPvKR", and each
+        `pattern` in turn, must hold for `for_` plies in a row, and with `either_color` may hold with the colours
+        swapped. Those replay games, on `threads` threads, or on Dask with a `scheduler` or a `client`.
 
         A game comes once. `ply` is where it first matches the last pattern or the material, else the position.
         """
@@ -152,6 +153,7 @@ class Database:
         """Write the games that `find` would give as UTF-8 PGN, and return how many there were.
 
         A file whose name ends in .zst, .gz, .bz2, .xz or .zip is compressed. It appears only once it is whole.
+        Raises OutputError for a file of the database or a source of it, and UsageError for a suffix such as .csv.
         """
         from .queries.export import pgn_pieces
         from .queries.finding import select_ids
@@ -160,8 +162,9 @@ class Database:
         notation = known_notation(notation)
         total = 0
         with self._reader.snapshot() as snapshot:
+            destination = _destination(output, "pgn", snapshot, selection.get("where"))
             game_ids = select_ids(snapshot, _selection(fen, selection), limit)
-            with snapshot.connection() as connection, _opened(output) as file:
+            with snapshot.connection() as connection, destination as file:
                 for games, piece in pgn_pieces(connection, snapshot.manifest, game_ids, notation):
                     file.write(piece)
                     total += games
@@ -179,7 +182,8 @@ class Database:
     ) -> int:
         """Write a Polyglot book of the games that `find` would give, and return how many entries it has.
 
-        It has each move that was played within the first `plies` of at least `min_games` games.
+        It has each move that was played within the first `plies` of at least `min_games` games. `output` is as for
+        `export`.
         """
         from .queries.book import write_book
         from .queries.finding import select_ids
@@ -191,8 +195,9 @@ class Database:
         if chosen.position.variant not in ORTHODOX:
             raise UsageError("a Polyglot book can hold only standard chess and Chess960")
         with self._reader.snapshot() as snapshot:
+            destination = _destination(output, "book", snapshot, chosen.where)
             game_ids = select_ids(snapshot, chosen, limit)
-            with _opened(output) as file:
+            with destination as file:
                 return write_book(file, snapshot, game_ids, plies, min_games)
 
     def duplicates(self) -> pa.Table:
@@ -254,7 +259,18 @@ def _query(query: str | None, parameters: Parameters, recipe: str | None) -> tup
     return load_recipe(recipe, parameters or {})
 
 
-def _opened(output: PathName | BinaryIO) -> AbstractContextManager[BinaryIO]:
+def _destination(
+    output: PathName | BinaryIO, format_: str, snapshot: Snapshot, where: Where
+) -> AbstractContextManager[BinaryIO]:
+    """A path is judged now, before any work, and opened on entering."""
     from .queries.output_files import output_file
+    from .queries.output_formats import format_for
+    from .queries.output_guard import spare_database, spare_files_of_conditions
 
-    return output_file(Path(output).expanduser()) if isinstance(output, str | os.PathLike) else nullcontext(output)
+    if not isinstance(output, str | os.PathLike):
+        return nullcontext(output)
+    path = Path(output).expanduser()
+    spare_database(path, snapshot.folder, snapshot.manifest)
+    spare_files_of_conditions(path, where)
+    format_for(path, [format_], default=format_)
+    return output_file(path)

@@ -1,21 +1,26 @@
 """The files that results are written to."""
 
+import io
 import os
+import re
+import stat
+import sys
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import AbstractContextManager, ExitStack, contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO, cast
 
 from pgnlake.store.errors import OutputError
 
-COMPRESSION_SUFFIXES = (".zst", ".gz", ".bz2", ".xz", ".zip")
+_MOST_LINKS = 40
+_ACCESS_LIST = "system.posix_acl_access"
 
 
 @contextmanager
 def output_file(path: Path) -> Iterator[BinaryIO]:
     """Compresses if the name says so. A failure leaves no file that looks whole, and spares the old one."""
     try:
-        with _replacing(path) as file, _compressing(file, path) as compressed:
+        with _opened(path) as file, _compressing(file, path) as compressed:
             yield compressed
     except BrokenPipeError:
         raise
@@ -23,20 +28,75 @@ def output_file(path: Path) -> Iterator[BinaryIO]:
         raise OutputError(f"cannot write {path}: {error.strerror or error}") from None
 
 
-@contextmanager
-def _replacing(path: Path) -> Iterator[BinaryIO]:
-    if path.exists() and not path.is_file():  # a pipe or a device
-        with path.open("wb") as file:
-            yield file
-        return
-    target = path.resolve()
-    partial = target.with_name(f".pgnlake-{os.urandom(8).hex()}.partial")
+def descriptor_named_by(path: Path) -> int | None:
+    """1 for /dev/stdout, N for /dev/fd/N, and likewise for a link to one. Raises OutputError if it is not open."""
+    place = path
+    for _ in range(_MOST_LINKS):
+        folder = os.path.realpath(place.parent)
+        if re.fullmatch(rf"(/dev|/proc/{os.getpid()}(/task/[0-9]+)?)/fd/[0-9]+", f"{folder}/{place.name}"):
+            if not os.path.lexists(place):
+                raise OutputError(f"cannot write {path}: it is not open")
+            return int(place.name)
+        try:
+            place = Path(folder, place.readlink())
+        except OSError:
+            break
+    return None
+
+
+class _Onward(io.FileIO):
+    """A file that may be open for appending, where a zip could not go back to fill in a header."""
+
+    def seekable(self) -> bool:
+        return False
+
+
+def _opened(path: Path) -> AbstractContextManager[BinaryIO]:
+    if (descriptor := descriptor_named_by(path)) is not None:
+        # To open it by name would lose the place that the shell gave it, and empty the file.
+        for stream in filter(None, (sys.stdout, sys.stderr)):
+            stream.flush()
+        return io.BufferedWriter(_Onward(descriptor, "wb", closefd=False))
     try:
-        with partial.open("xb") as file:
+        old = path.stat()
+    except FileNotFoundError:
+        return _replacing(path.resolve(), None)
+    return _replacing(path.resolve(), old) if stat.S_ISREG(old.st_mode) else path.open("wb")  # a pipe or a device
+
+
+@contextmanager
+def _replacing(target: Path, old: os.stat_result | None) -> Iterator[BinaryIO]:
+    partial = target.with_name(f".pgnlake-{os.urandom(8).hex()}.partial")
+    # Whoever opens a file keeps their access, so it starts as its owner's alone.
+    mode = 0o666 if old is None else old.st_mode & 0o600
+    try:
+        with open(partial, "xb", opener=lambda name, flags: os.open(name, flags, mode)) as file:
             yield file
+            if old is not None:
+                file.flush()
+                _copy_access(target, old, file.fileno())
         partial.replace(target)
     finally:
         partial.unlink(missing_ok=True)
+
+
+def _copy_access(target: Path, old: os.stat_result, descriptor: int) -> None:
+    """Give a new file the owner, group, access list and mode of the old one, as far as this user may."""
+    if sys.platform == "win32":
+        return
+    for owner, group in ((-1, old.st_gid), (old.st_uid, -1)):
+        with suppress(OSError):
+            os.fchown(descriptor, owner, group)
+    if sys.platform == "linux":
+        with suppress(OSError):
+            os.removexattr(descriptor, _ACCESS_LIST)  # one that the folder handed down
+        with suppress(OSError):
+            os.setxattr(descriptor, _ACCESS_LIST, os.getxattr(target, _ACCESS_LIST))
+    mode = stat.S_IMODE(old.st_mode)
+    if os.fstat(descriptor).st_gid != old.st_gid:
+        mode &= ~stat.S_IRWXG | (mode & stat.S_IRWXO) << 3  # another group gets only what anyone had
+    with suppress(OSError):  # some file systems have no modes
+        os.fchmod(descriptor, mode)
 
 
 @contextmanager

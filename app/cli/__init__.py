@@ -4,6 +4,7 @@ import gc
 import io
 import os
 import sys
+from collections import Counter
 from pathlib import Path
 
 import click
@@ -20,7 +21,30 @@ _INTERRUPTED = 130
 _PIPE_CLOSED = 141
 
 
+class _Commands(click.Group):
+    """Click keeps the last value of a repeated option. A selection that is dropped so would take the wrong games."""
+
+    def resolve_command(
+        self, ctx: click.Context, args: list[str]
+    ) -> tuple[str | None, click.Command | None, list[str]]:
+        name, command, arguments = super().resolve_command(ctx, args)
+        if command is not None:
+            # A trial parse, which converts nothing and leaves other faults to the real one.
+            trial = click.Context(command, ctx, name, resilient_parsing=True)
+            _, _, given = command.make_parser(trial).parse_args(list(arguments))
+            for option, times in Counter(given).items():
+                if times > 1 and isinstance(option, click.Option) and _takes_one_value(option):
+                    flag = max(option.opts, key=len)
+                    raise click.UsageError(f"{flag} is given more than once, but takes one value", trial)
+        return name, command, arguments
+
+
+def _takes_one_value(option: click.Option) -> bool:
+    return not (option.multiple or option.is_flag or option.count)
+
+
 @click.group(
+    cls=_Commands,
     commands=[
         command
         for module in (writing, reading, upkeep)

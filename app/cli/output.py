@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import sys
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
@@ -11,7 +11,10 @@ from typing import TYPE_CHECKING, BinaryIO
 
 import click
 
-from pgnlake.queries.output_files import COMPRESSION_SUFFIXES, output_file
+from pgnlake.queries.output_files import descriptor_named_by, output_file
+from pgnlake.queries.output_formats import format_for
+from pgnlake.queries.output_guard import spare_database, spare_files_of_conditions
+from pgnlake.store.manifest import read_manifest
 
 from .terminal import TerminalBytes
 
@@ -20,8 +23,6 @@ if TYPE_CHECKING:
 
 FORMATS = ("table", "csv", "jsonl", "parquet")
 TABLE_ROWS = 40
-
-_SUFFIX_FORMATS = {f".{name}": name for name in (*FORMATS, "pgn")} | {".ndjson": "jsonl", ".txt": "table"}
 
 
 @dataclass(frozen=True)
@@ -32,9 +33,27 @@ class Output:
     limit: int | None
 
     @staticmethod
-    def choose(format_: str | None, path: Path | None, raw: bool, limit: int | None) -> Output:
+    def choose(
+        format_: str | None,
+        path: Path | None,
+        raw: bool = False,
+        limit: int | None = None,
+        *,
+        formats: Sequence[str] = FORMATS,
+        default: str | None = None,
+    ) -> Output:
+        """Call it before any work: it refuses a path that must not be written.
+
+        Standard output gets the first of `formats`, and a file whose name shows no format gets `default`.
+        """
+        if format_ == "pgn" and format_ not in formats:
+            raise click.UsageError("only games can be written as PGN: use export, or find without --count")
         path = None if path == Path("-") else path
-        format_ = format_ or (_format_named_by(path) if path else "table")
+        if path is not None:
+            _spare_what_is_read(path)
+            default = default if descriptor_named_by(path) is None else formats[0]
+            format_ = format_for(path, formats, chosen=format_, default=default)
+        format_ = format_ or formats[0]
         if format_ == "parquet" and not path and sys.stdout.isatty():
             raise click.UsageError("Parquet is not for a terminal: name a file with -o")
         return Output(format_, path, raw, limit)
@@ -49,8 +68,6 @@ class Output:
 
         from . import table
 
-        if self.format == "pgn":
-            raise click.UsageError("only games can be written as PGN: use export, or find without --count")
         if not rows.schema:  # a statement such as COPY
             return
         batches = _first_rows(rows, self.rows_wanted)
@@ -95,11 +112,12 @@ class Output:
                 yield file
 
 
-def _format_named_by(path: Path) -> str:
-    name = Path(path.stem) if path.suffix.lower() in COMPRESSION_SUFFIXES else path
-    if name.suffix.lower() not in _SUFFIX_FORMATS:
-        raise click.UsageError(f"the name {path.name!r} does not show a format: add --format")
-    return _SUFFIX_FORMATS[name.suffix.lower()]
+def _spare_what_is_read(path: Path) -> None:
+    """It takes DB and --where from the running command, so that no command can forget to pass them."""
+    given = click.get_current_context().params
+    folder = Path(given["db"]).expanduser()
+    spare_database(path, folder, read_manifest(folder))
+    spare_files_of_conditions(path, given.get("where"))
 
 
 def _first_rows(rows: pa.RecordBatchReader, limit: int | None) -> Iterator[pa.RecordBatch]:

@@ -1,7 +1,9 @@
 """The commands that read a database."""
 
 import sys
+from contextlib import suppress
 from dataclasses import asdict
+from io import UnsupportedOperation
 from pathlib import Path
 from typing import Any, BinaryIO
 
@@ -9,9 +11,10 @@ import click
 
 import pgnlake
 from pgnlake._database import BOOK_PLIES, PORT
+from pgnlake.queries.output_guard import spare_files_read, spare_open_file
 
 from . import options
-from .output import Output
+from .output import FORMATS, Output
 from .terminal import counted, printable
 
 
@@ -25,6 +28,24 @@ def _list_recipes(context: click.Context, parameter: click.Parameter, is_wanted:
             if line.startswith("$"):
                 click.echo(f"{'':30}{line[1:]}")
     context.exit()
+
+
+def _values_of(parameters: tuple[str, ...]) -> dict[str, str]:
+    values: dict[str, str] = {}
+    for name, equals, value in (each.partition("=") for each in parameters):
+        if not equals:
+            raise click.UsageError("a parameter is NAME=VALUE")
+        if name.lower() in map(str.lower, values):  # as DuckDB compares them
+            raise click.UsageError(f"--parameter {name} is given more than once, but takes one value")
+        values[name] = value
+    return values
+
+
+def _read_query(file: BinaryIO, output_path: Path | None) -> str:
+    if output_path:
+        with suppress(UnsupportedOperation):  # a stream in memory
+            spare_open_file(output_path, file.fileno())
+    return file.read().decode("utf-8-sig", errors="replace")
 
 
 @click.command()
@@ -60,13 +81,13 @@ def sql(
     given = sum(each is not None for each in (query, file, recipe))
     if given > 1 or (not given and sys.stdin.isatty()):
         raise click.UsageError("give one of a QUERY, --file and --recipe")
-    if not all("=" in each for each in parameters):
-        raise click.UsageError("a parameter is NAME=VALUE")
-    values = {name: value for name, _, value in (each.partition("=") for each in parameters)}
+    values = _values_of(parameters)
     output = Output.choose(format_, path, raw, limit)
     with pgnlake.open(db) as database:
         if query is None and recipe is None:
-            query = (file or sys.stdin.buffer).read().decode("utf-8-sig", errors="replace")
+            query = _read_query(file or sys.stdin.buffer, output.path)
+        if query is not None and output.path:
+            spare_files_read(output.path, query, values)
         output.write(database.stream(query, values or None, recipe=recipe))
 
 
@@ -86,9 +107,9 @@ def find(
       pgnlake find masters --moves "1. d4 Nf6 2. c4 e6" --where "year >= 2020"
       pgnlake find masters --material KRPvKR --either-color --for 10
     """
-    output = Output.choose(format_, path, raw, limit)
+    output = Output.choose(format_, path, raw, limit, formats=FORMATS if count else (*FORMATS, "pgn"))
     with pgnlake.open(db) as database:
-        if output.format == "pgn" and not count:
+        if output.format == "pgn":
             with output.open() as file:
                 database.export(file, limit=limit, **selection)
         elif not count:
@@ -136,7 +157,8 @@ def export(db: str, path: Path | None, **keywords: Any) -> None:
     Example:
       pgnlake export masters --where "year = 2024" -o 2024.pgn.zst
     """
-    with pgnlake.open(db) as database, Output.choose("pgn", path, False, None).open() as file:
+    output = Output.choose(None, path, formats=["pgn"], default="pgn")
+    with pgnlake.open(db) as database, output.open() as file:
         games = database.export(file, **keywords)
     if path:
         click.echo(f"Exported {counted(games, 'game', 'games')} to {path}", err=True)
@@ -156,7 +178,8 @@ def book(db: str, path: Path, **keywords: Any) -> None:
     Example:
       pgnlake book masters --where "least(white_elo, black_elo) >= 2600" -o elite.bin
     """
-    with pgnlake.open(db) as database, Output.choose("book", path, False, None).open() as file:
+    output = Output.choose(None, path, formats=["book"], default="book")
+    with pgnlake.open(db) as database, output.open() as file:
         entries = database.book(file, **keywords)
     click.echo(f"Wrote {counted(entries, 'entry', 'entries')} to {path}", err=True)
 
@@ -174,16 +197,16 @@ def show(db: str, game_id: int, ply: int | None, format_: str | None, path: Path
     Example:
       pgnlake show masters 1 --ply 20 -o diagram.svg
     """
+    output = Output.choose(format_, path, formats=["text", "svg"], default="text")
     with pgnlake.open(db) as database:
         game = database.show(game_id, ply)
-    is_svg = format_ == "svg" or (format_ is None and path is not None and path.suffix.lower() == ".svg")
-    text = game.svg() if is_svg else "\n".join(map(printable, str(game).split("\n")))
+    text = game.svg() if output.format == "svg" else "\n".join(map(printable, str(game).split("\n")))
     if text is None:
         raise pgnlake.QueryError(f"game {game_id} has no position to draw")
     if path is None:
         click.echo(text)
         return
-    with Output.choose("text", path, False, None).open() as file:
+    with output.open() as file:
         file.write(f"{text}\n".encode())
 
 

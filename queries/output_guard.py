@@ -1,0 +1,97 @@
+"""The files that output must never land on: the database's own, its sources, and what the command is reading.
+
+Files are told apart by device and inode, which sees through links, /dev/stdout and a file system that ignores case.
+"""
+
+import os
+import re
+import stat
+from collections.abc import Mapping
+from contextlib import suppress
+from pathlib import Path
+
+from pgnlake.store.conditions import Where, condition_list, enclosed
+from pgnlake.store.errors import OutputError
+from pgnlake.store.manifest import INDEX, MANIFEST_NAME, Manifest
+
+_TABLE_FOLDERS = ("games", "moves", "variations", "comments", "nags", "problems", "openings", INDEX)
+
+
+def spare_database(path: Path, folder: Path, manifest: Manifest) -> None:
+    """Raise OutputError if `path` is a file of the database or a source of it, or would lie among its files."""
+    if _is_in_structure(path, folder):
+        raise OutputError(f"cannot write {path}: that place belongs to the database {folder}")
+    if (written := _regular_file(path)) is None:
+        return
+    stored = (f"{folder}/{file.path}" for file in manifest.files())
+    hidden = map(str, folder.glob(".*"))
+    if any(_is_same(written, file) for file in (f"{folder}/{MANIFEST_NAME}", *hidden, *stored)):
+        raise OutputError(f"cannot write {path}: it is a file of the database {folder}")
+    origins = {source.origin for source in manifest.sources}
+    origins |= {copy.origin for source in manifest.sources for copy in source.copies}
+    origins |= set(map(_unescaped, origins))
+    if any(_is_same(written, _file_holding(origin)) for origin in origins if origin):
+        raise OutputError(f"cannot write {path}: it is a source of the database {folder}")
+
+
+def spare_open_file(path: Path, descriptor: int) -> None:
+    """Raise OutputError if `path` is the file that a query is read from."""
+    if (written := _regular_file(path)) and _is_same(written, descriptor):
+        raise OutputError(f"cannot write {path}: the query is read from it")
+
+
+def spare_files_read(path: Path, query: str, parameters: Mapping[str, str] | None = None) -> None:
+    """Raise OutputError if the query names `path` as a file to read."""
+    if "from" not in query.lower() or (written := _regular_file(path)) is None:
+        return
+    from .files_read import files_read_by
+
+    if any(_is_same(written, file) for file in files_read_by(query, parameters or {})):
+        raise OutputError(f"cannot write {path}: the query reads it")
+
+
+def spare_files_of_conditions(path: Path, where: Where) -> None:
+    for condition in condition_list(where):
+        spare_files_read(path, f"SELECT {enclosed(condition)}")
+
+
+def _is_in_structure(path: Path, folder: Path) -> bool:
+    """Beside the manifest, and in folders of their own there, users may keep what they like."""
+    target = Path(os.path.realpath(path))
+    tables = [status for name in _TABLE_FOLDERS if (status := _status(folder / name))]  # one may be a link
+    for place in (target, *target.parents):
+        if (parent := _status(place.parent)) is None:
+            continue
+        name = place.name.lower()
+        if (name in (MANIFEST_NAME, *_TABLE_FOLDERS) or name.startswith(".")) and _is_same(parent, folder):
+            return True
+        if any(os.path.samestat(parent, table) for table in tables):
+            return True
+    return False
+
+
+def _unescaped(origin: str) -> str:
+    """An origin has escapes for the bytes of a path that are not UTF-8."""
+    return re.sub(r"\\x([89a-f][0-9a-f])", lambda byte: chr(0xDC00 + int(byte[1], 16)), origin)
+
+
+def _file_holding(origin: str) -> Path:
+    """The origin of a zip's member goes on from that of the archive."""
+    path = Path(origin)
+    return next((each for each in (path, *path.parents) if _status(each)), path)
+
+
+def _regular_file(path: Path) -> os.stat_result | None:
+    status = _status(path)
+    return status if status and stat.S_ISREG(status.st_mode) else None
+
+
+def _is_same(status: os.stat_result, file: Path | str | int) -> bool:
+    other = _status(file)
+    return other is not None and os.path.samestat(status, other)
+
+
+def _status(file: Path | str | int) -> os.stat_result | None:
+    with suppress(OSError, ValueError):
+        return os.stat(file)  # noqa: PTH116 (it may be a descriptor)
+    return None
