@@ -31,11 +31,11 @@ class Condition:
     """Raises QueryError unless `where` is one BOOLEAN expression that needs no game but the one that it is asked of."""
 
     def __init__(self, where: str) -> None:
-        one_condition(where)
         self._where = where
         self._threads = threading.local()
         term = enclosed(where)
         with _explained():
+            one_condition(where)
             connection = self._connection_showing(pa.Table.from_batches([], schemas.GAMES).select(_COLUMNS))
             # In a WHERE clause, DuckDB itself refuses windows and aggregates over the games.
             connection.sql(f"SELECT 1 FROM {_GAMES} WHERE {term}").fetchall()
@@ -92,7 +92,7 @@ def _may_take_whole_row(node: Node) -> bool:
 def _explained() -> Iterator[None]:
     try:
         yield
-    except duckdb.Error as error:
+    except (duckdb.Error, QueryError) as error:
         cause = str(error)
         if isinstance(error, duckdb.CatalogException):
             cause = cause.partition("\nDid you mean")[0]  # it might offer the chunk

@@ -88,8 +88,10 @@ def test_sources_are_spared(run):
     pgnlake.import_pgn("db", ["copy.pgn", "issue.zip", odd])
     Path("soft").symlink_to("club.pgn")
     os.link("club.pgn", "hard")
-    for path in ("club.pgn", "copy.pgn", "issue.zip", "soft", "hard", odd):
+    for path in ("club.pgn", "copy.pgn", "issue.zip", "soft", "hard"):
         assert_refused(run, path, "is a source of the database")
+    with pgnlake.open("db") as db, pytest.raises(pgnlake.OutputError, match="is a source"):
+        db.export(odd)
 
 
 def test_the_file_of_a_query_is_spared(run):
