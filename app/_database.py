@@ -210,7 +210,8 @@ class Database:
     def show(self, game_id: int, ply: int | None = None) -> Game:
         """A game with its board at `ply`, by default the last. It prints as text, and draws as SVG in a notebook."""
         check_limit(ply, "ply")
-        return fetch_game(self, game_id, ply)
+        with self._reader.snapshot() as snapshot:
+            return fetch_game(snapshot, game_id, ply)
 
     def serve(self, *, host: str = "127.0.0.1", port: int = PORT, on_ready: Callable[[str], object] = print) -> None:
         """Serve the explorer until interrupted. `on_ready` is given its address. Needs the extra `web`."""

@@ -2,13 +2,13 @@
 
 import textwrap
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from ._board import Board
 from .store.errors import QueryError
 
 if TYPE_CHECKING:
-    from ._database import Database
+    from .queries.reader import Snapshot
 
 _GAME = """
 SELECT
@@ -52,17 +52,24 @@ class Game:
         return self.svg()
 
 
-def fetch_game(db: "Database", game_id: int, ply: int | None) -> Game:
-    games = db.sql(_GAME, {"id": game_id, "ply": ply}).to_pylist()
+def fetch_game(snapshot: "Snapshot", game_id: int, ply: int | None) -> Game:
+    from .queries.results import fetch
+
+    def rows(query: str, parameters: object) -> list[dict[str, Any]]:
+        with snapshot.connection() as connection:
+            return fetch(connection, query, parameters).to_pylist()
+
+    games = rows(_GAME, {"id": game_id, "ply": ply})
     if not games:
-        raise QueryError(f"there is no game {game_id}; the database has {db.info().games:,}")
+        total = sum(segment.games for segment in snapshot.manifest.segments)
+        raise QueryError(f"there is no game {game_id}; the database has {total:,}")
     game = games[0]
     if game["ply"] > game["ply_count"]:
         raise QueryError(
             f"game {game_id} has only {game['ply_count']:,} {'ply' if game['ply_count'] == 1 else 'plies'}"
         )
-    tags = db.sql("SELECT name, value FROM tags WHERE game_id = ? ORDER BY seq", [game_id]).to_pylist()
-    problems = db.sql("SELECT severity, message FROM problems WHERE game_id = ?", [game_id]).to_pylist()
+    tags = rows("SELECT name, value FROM tags WHERE game_id = ? ORDER BY seq", [game_id])
+    problems = rows("SELECT severity, message FROM problems WHERE game_id = ?", [game_id])
     return Game(
         game_id=game_id,
         tags=[(tag["name"], tag["value"]) for tag in tags],

@@ -10,7 +10,7 @@ from pgnlake.store.checksums import fault_in
 from pgnlake.store.errors import DatabaseError
 from pgnlake.store.files import TableFile, blaming, map_file
 from pgnlake.store.manifest import INDEX, IndexRun, Manifest, Segment, read_manifest
-from pgnlake.store.retirement import FolderLock
+from pgnlake.store.read_lock import ReadLock
 from pgnlake.store.transaction import new_stem, writing
 from pgnlake.store.workers import Workers, start_workers
 
@@ -24,7 +24,7 @@ _COUNTED_COLUMNS = {"games": ["game_id", "ply_count"], "problems": ["severity", 
 
 def verify_database(folder: Path, threads: int) -> Verification:
     with start_workers(threads) as workers:
-        with closing(FolderLock(folder)):
+        with closing(ReadLock(folder)):
             manifest = read_manifest(folder)
             faults = _find_faults(folder, manifest, workers)
         remaining, notes = faults, []

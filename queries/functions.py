@@ -76,11 +76,17 @@ def create_functions(connection: duckdb.DuckDBPyConnection) -> None:
 
 def create_search_functions(
     connection: duckdb.DuckDBPyConnection,
-    arrivals: Callable[[str, str], Arrivals],
-    openings: Callable[[Array], Array],
+    arrivals: Callable[[int, str, str], Arrivals],
+    openings: Callable[[int, Array], Array],
 ) -> None:
-    def search(fens: Array, variants: Array) -> Array:
-        parts = [arrivals(str(fen), str(variant)) for fen, variant in zip(fens, variants, strict=True)]
+    """Each is first given the number of the commit that its query began on."""
+
+    def name_games(commits: Array, packed_moves: Array) -> Array:
+        return openings(commits[0].as_py(), packed_moves) if len(commits) else pa.nulls(0)
+
+    def search(commits: Array, fens: Array, variants: Array) -> Array:
+        rows = zip(commits, fens, variants, strict=True)
+        parts = [arrivals(commit.as_py(), str(fen), str(variant)) for commit, fen, variant in rows]
         found = np.concatenate([np.empty(0, ARRIVAL), *parts])
         games = pa.StructArray.from_arrays(
             [number_array(found["game_id"]), number_array(found["ply"])], ["game_id", "ply"]
@@ -88,10 +94,9 @@ def create_search_functions(
         return list_array(np.array([len(part) for part in parts], np.int64), games)
 
     # Marked as having side effects, or DuckDB would fold a call into a constant, one slow value a game.
-    _create(
-        connection, "_arrivals", search, ["VARCHAR"] * 2, "STRUCT(game_id BIGINT, ply INTEGER)[]", side_effects=True
-    )
-    _create(connection, "_opening", openings, ["BLOB"], "STRUCT(ply INTEGER, eco VARCHAR, name VARCHAR)[]")
+    games = "STRUCT(game_id BIGINT, ply INTEGER)[]"
+    _create(connection, "_arrivals", search, ["BIGINT", "VARCHAR", "VARCHAR"], games, side_effects=True)
+    _create(connection, "_opening", name_games, ["BIGINT", "BLOB"], "STRUCT(ply INTEGER, eco VARCHAR, name VARCHAR)[]")
 
 
 def _create(
@@ -112,7 +117,8 @@ def _create(
         return _over_present_rows(kernel, arrays)
 
     # DuckDB counts a function's parameters, and does not understand *arguments.
-    function: Any = (lambda a: over_chunks(a)) if len(parameters) == 1 else (lambda a, b: over_chunks(a, b))
+    by_count = (lambda a: over_chunks(a), lambda a, b: over_chunks(a, b), lambda a, b, c: over_chunks(a, b, c))
+    function: Any = by_count[len(parameters) - 1]
     options: dict[str, Any] = {"type": "arrow", "null_handling": "special", "side_effects": side_effects}
     types: Any = [connection.sqltype(parameter) for parameter in parameters]
     connection.create_function(name, function, types, connection.sqltype(returns), **options)

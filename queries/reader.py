@@ -7,13 +7,16 @@ import threading
 import weakref
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from functools import cached_property
+from itertools import count
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from pgnlake.store.errors import DatabaseError
-from pgnlake.store.manifest import MANIFEST_NAME, read_manifest, require_queryable_path
-from pgnlake.store.retirement import FolderLock, lingering, sweep
+from pgnlake.store.errors import DatabaseError, QueryError
+from pgnlake.store.forks import after_fork, cached_property
+from pgnlake.store.held_folders import HeldFolder, hold_folder
+from pgnlake.store.manifest import MANIFEST_NAME, StoredFile, read_manifest, require_queryable_path
+from pgnlake.store.read_lock import ReadLock
+from pgnlake.store.retirement import attics, lingering, sweep
 
 if TYPE_CHECKING:
     import duckdb
@@ -21,6 +24,8 @@ if TYPE_CHECKING:
     from .openings import Openings
     from .players import Roster
     from .search import Search
+
+_snapshot_numbers = count(1)
 
 
 class Snapshot:
@@ -31,7 +36,11 @@ class Snapshot:
         self.stamp = _stamp(folder)
         self.folder = folder
         self.manifest = read_manifest(folder)
+        self.number = next(_snapshot_numbers)
         self.retired = lingering(folder, self.manifest.retired)
+        self.needs_sweep = bool(self.retired or attics(folder))
+        self.held_folders: set[HeldFolder] = set()
+        """Every one that a query of this commit may be reading through."""
         self._engine = engine
         self._roster: Roster | None = None
 
@@ -62,31 +71,26 @@ class Snapshot:
 
 
 class _Engine:
-    """DuckDB, started when it is first needed."""
+    """DuckDB, started when it is first needed. Its views show one commit, and streams may still run on others."""
 
     def __init__(self) -> None:
+        self._start_afresh()
+        after_fork(self, _Engine._start_afresh)
+
+    def _start_afresh(self) -> None:
         self.turn = threading.RLock()
         self._connection: duckdb.DuckDBPyConnection | None = None
         self._shown: Snapshot | None = None
+        self._folders: dict[str, HeldFolder] = {}
+        self._snapshots: weakref.WeakValueDictionary[int, Snapshot] = weakref.WeakValueDictionary()
 
     def showing(self, snapshot: Snapshot) -> duckdb.DuckDBPyConnection:
-        from . import views
-        from .selection import Selection
-
         if self._connection is None:
-            self._connection = views.connect()
-            # DuckDB keeps these functions, so with a strong reference nothing would ever be collected.
-            engine = weakref.proxy(self)
-            views.add_search(
-                self._connection,
-                lambda fen, variant: engine._shown.search.arrivals(
-                    Selection(fen=fen, variant=variant or None).position
-                ),
-                lambda packed_moves: engine._shown.openings.of_games(packed_moves),
-            )
-        if self._shown is not snapshot:
-            views.show_files(self._connection, snapshot.manifest, lambda file: snapshot.folder / file.path)
-            self._shown = snapshot
+            self._connection = self._connect()
+        # A folder that has been swapped out may have been deleted since the last query.
+        is_in_place = all(held.is_at(f"{snapshot.folder}/{table}") for table, held in self._folders.items())
+        if self._shown is not snapshot or not is_in_place:
+            self._show(self._connection, snapshot)
         return self._connection
 
     def close(self) -> None:
@@ -94,6 +98,62 @@ class _Engine:
             if self._connection is not None:
                 self._connection.close()
             self._connection = self._shown = None
+            self._folders = {}
+
+    def _connect(self) -> duckdb.DuckDBPyConnection:
+        from . import views
+        from .selection import Selection
+
+        # DuckDB keeps these functions, so with a strong reference to the engine nothing would ever be collected.
+        snapshots = self._snapshots
+
+        def numbered(number: int) -> Snapshot:
+            if (snapshot := snapshots.get(number)) is None:
+                raise QueryError("the database has changed since this query began on its connection; run it again")
+            return snapshot
+
+        connection = views.connect()
+        views.add_search(
+            connection,
+            lambda number, fen, variant: numbered(number).search.arrivals(
+                Selection(fen=fen, variant=variant or None).position
+            ),
+            lambda number, packed_moves: numbered(number).openings.of_games(packed_moves),
+        )
+        return connection
+
+    def _show(self, connection: duckdb.DuckDBPyConnection, snapshot: Snapshot) -> None:
+        from pgnlake.store.schemas import TABLES
+
+        from . import views
+
+        self._shown = None  # in case this fails half way
+        self._folders = _hold_folders(snapshot)
+        snapshot.held_folders.update(self._folders.values())
+        # A segment's files have one name in every table, and a descriptor's number may pass to another table. The
+        # dots keep their paths apart, or DuckDB could take the footer that it has kept of one for the other's.
+        places = {
+            table: self._folders[table].path + "/." * dots if table in self._folders else f"{snapshot.folder}/{table}"
+            for dots, table in enumerate(TABLES)
+        }
+
+        def locate(file: StoredFile) -> str:
+            table, _, name = file.path.partition("/")
+            return f"{places[table]}/{name}"
+
+        views.show_files(connection, snapshot.manifest, locate)
+        with views.query_errors():
+            views.show_commit(connection, snapshot.number)
+        self._shown = self._snapshots[snapshot.number] = snapshot
+
+
+def _hold_folders(snapshot: Snapshot) -> dict[str, HeldFolder]:
+    names: dict[str, set[str]] = {}
+    for segment in snapshot.manifest.segments:
+        for file in segment.files:
+            table, _, name = file.path.partition("/")
+            names.setdefault(table, set()).add(name)
+    return {table: held for table in names if (held := hold_folder(snapshot.folder, table, names[table]))}
 
 
 class Reader:
@@ -107,18 +167,22 @@ class Reader:
             read_manifest(folder)  # so that the error names the folder as the user did
             raise
 
+    def __reduce__(self) -> tuple[type[Reader], tuple[Path]]:
+        return Reader, (self._refreshed().folder,)
+
     @contextmanager
     def snapshot(self) -> Iterator[Snapshot]:
         """No file of it is deleted until the block ends."""
-        lock = FolderLock(self.folder)
+        lock = ReadLock(self.folder)
         try:
-            yield self._refreshed()
+            snapshot = self._refreshed()  # named, to keep it alive for a stream
+            yield snapshot
         finally:
             lock.close()
             with suppress(DatabaseError):
                 latest = self._refreshed()
-                if latest.retired and sweep(self.folder, latest.retired):
-                    latest.retired = []
+                if latest.needs_sweep and sweep(self.folder, latest.retired):
+                    latest.needs_sweep = False
 
     def close(self) -> None:
         self._engine.close()
@@ -133,8 +197,15 @@ class Reader:
         return latest
 
 
-def _stamp(folder: Path) -> tuple[int, int, int] | None:
-    with suppress(OSError):
-        status = os.stat(f"{folder}/{MANIFEST_NAME}")  # noqa: PTH116 (a Path would cost as much as a search)
-        return status.st_ino, status.st_mtime_ns, status.st_size
-    return None
+def _stamp(folder: Path) -> tuple[int, ...] | None:
+    """A writer gives each manifest a later mtime than the last. The ctime tells one that was put back from a copy."""
+    try:
+        # Opened, since NFS may answer a mere stat from its cache for a minute.
+        descriptor = os.open(f"{folder}/{MANIFEST_NAME}", os.O_RDONLY)
+        try:
+            status = os.fstat(descriptor)
+        finally:
+            os.close(descriptor)
+    except OSError:
+        return None
+    return status.st_ino, status.st_mtime_ns, status.st_ctime_ns, status.st_size

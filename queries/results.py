@@ -1,5 +1,6 @@
 """Running users' SQL."""
 
+import os
 import re
 from collections.abc import Iterator
 from contextlib import ExitStack
@@ -8,6 +9,7 @@ import duckdb
 import pyarrow as pa
 
 from pgnlake.store.errors import QueryError
+from pgnlake.store.forks import after_fork, never_free
 
 from .views import query_errors
 
@@ -35,7 +37,17 @@ def stream(
             yield from reader
 
     release = held.pop_all()
-    return pa.RecordBatchReader.from_batches(reader.schema, batches())
+    source = batches()
+    after_fork(source, never_free)
+    return pa.RecordBatchReader.from_batches(reader.schema, _only_in(os.getpid(), source))
+
+
+def _only_in(process: int, batches: Iterator[pa.RecordBatch]) -> Iterator[pa.RecordBatch]:
+    while os.getpid() == process:
+        if (batch := next(batches, None)) is None:
+            return
+        yield batch
+    raise QueryError("this stream was begun before a fork, and only the parent can read it; begin another")
 
 
 def _run(connection: duckdb.DuckDBPyConnection, query: str, parameters: object) -> duckdb.DuckDBPyRelation | None:

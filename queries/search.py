@@ -3,7 +3,6 @@
 from collections.abc import Iterator, Sequence
 from contextlib import closing
 from dataclasses import dataclass
-from functools import cached_property
 from itertools import product
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -15,6 +14,7 @@ from pgnlake.ext import arrow, native
 from pgnlake.ext.arrow import GameIds
 from pgnlake.ext.facts import ARRIVAL, FACT_COLUMNS, Arrivals, Bounds, as_arrivals, game_facts
 from pgnlake.store.files import TableFile, blaming, map_file
+from pgnlake.store.forks import cached_property
 from pgnlake.store.manifest import Manifest
 from pgnlake.store.workers import cluster_results, start_workers
 

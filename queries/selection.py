@@ -2,13 +2,13 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Any
 
 from pgnlake.ext import arrow, native
 from pgnlake.ext.facts import Bounds
 from pgnlake.store.conditions import Where, condition_list, enclosed, one_condition
 from pgnlake.store.errors import UsageError
+from pgnlake.store.forks import cached_property
 
 from . import kernels
 from .bounds import bounds_in

@@ -14,11 +14,22 @@ from pgnlake.ext.facts import Arrivals
 from pgnlake.store import schemas
 from pgnlake.store.duck import connect_bare
 from pgnlake.store.errors import DatabaseError, QueryError
+from pgnlake.store.held_folders import with_real_paths
 from pgnlake.store.manifest import Manifest, StoredFile
 
 from .functions import create_functions, create_search_functions, sql_type
 
 VIEWS = ("games", "player_games", "tags", "moves", "positions", "variations", "nags", "comments", "problems")
+
+# The last column that each table had in its first files. Never changed: one that comes after it may be absent.
+_LAST_ORIGINAL_COLUMNS = {
+    "games": "tag_values",
+    "moves": "variant_fen_before",
+    "variations": "packed_moves",
+    "comments": "text",
+    "nags": "nag",
+    "problems": "unread",
+}
 
 _PYTHON_ERROR = re.compile(r".*Python exception occurred while executing the UDF: \w*Error: ", re.DOTALL)
 # Ctrl-C comes back as one of these, by where it lands.
@@ -37,23 +48,36 @@ def connect(threads: int | None = None) -> duckdb.DuckDBPyConnection:
 
 
 def add_search(
-    connection: duckdb.DuckDBPyConnection, arrivals: Callable[[str, str], Arrivals], openings: Callable[[Array], Array]
+    connection: duckdb.DuckDBPyConnection,
+    arrivals: Callable[[int, str, str], Arrivals],
+    openings: Callable[[int, Array], Array],
 ) -> None:
+    """Each function is first given the number that `show_commit` had set when the query began."""
     create_search_functions(connection, arrivals, openings)
+    show_commit(connection, 0)
     connection.execute(sql_file("games_at") + sql_file("game_openings"))
 
 
-def show_files(connection: duckdb.DuckDBPyConnection, manifest: Manifest, locate: Callable[[StoredFile], Path]) -> None:
+def show_commit(connection: duckdb.DuckDBPyConnection, number: int) -> None:
+    """A macro is expanded as a query begins, as the views are. So a running query keeps its number and its files."""
+    connection.execute(f"CREATE OR REPLACE MACRO _commit() AS {number:d}::BIGINT")
+
+
+def show_files(
+    connection: duckdb.DuckDBPyConnection, manifest: Manifest, locate: Callable[[StoredFile], Path | str]
+) -> None:
     """The files are named one by one, since a glob could see half of a commit."""
     paths: dict[str, list[str]] = {}
     for segment in manifest.segments:
         for file in segment.files:
-            paths.setdefault(file.table, []).append(_path_literal(locate(file)))
-    scans = {table: f"read_parquet([{', '.join(names)}], hive_partitioning = false)" for table, names in paths.items()}
+            if (table := file.table) in schemas.TABLES:
+                paths.setdefault(table, []).append(_path_literal(locate(file)))
+    scans = {table: _scan(table, literals) for table, literals in paths.items()}
     try:
         _show_tables(connection, scans, replayed=manifest.compact)
     except duckdb.Error as error:
-        raise DatabaseError(f"a file is missing or damaged, so run pgnlake verify: {error}") from None
+        cause = with_real_paths(str(error))
+        raise DatabaseError(f"a file is missing or damaged, so run pgnlake verify: {cause}") from None
 
 
 def show_batches(connection: duckdb.DuckDBPyConnection, batches: Mapping[str, pa.RecordBatch]) -> None:
@@ -70,7 +94,20 @@ def query_errors() -> Iterator[None]:
     except (duckdb.Error, pa.ArrowException, OSError, RuntimeError) as error:
         if isinstance(error, duckdb.InterruptException) or _INTERRUPTION.match(str(error)):
             raise KeyboardInterrupt from None
-        raise QueryError(_PYTHON_ERROR.sub("", str(error)).strip()) from None
+        raise QueryError(with_real_paths(_PYTHON_ERROR.sub("", str(error)).strip())) from None
+
+
+def _scan(table: str, path_literals: list[str]) -> str:
+    options = "hive_partitioning = false"
+    schema = schemas.TABLES[table]
+    if schema.names[-1] != _LAST_ORIGINAL_COLUMNS.get(table):
+        # Only where it is needed, since DuckDB then plans without a footer. union_by_name would read every footer.
+        columns = (
+            f"'{field.name}': {{name: '{field.name}', type: '{sql_type(field.type)}', default_value: NULL}}"
+            for field in schema
+        )
+        options += f", schema = MAP {{{', '.join(columns)}}}"
+    return f"read_parquet([{', '.join(path_literals)}], {options})"
 
 
 def _show_tables(connection: duckdb.DuckDBPyConnection, scans: Mapping[str, str], *, replayed: bool) -> None:
@@ -89,6 +126,6 @@ def sql_file(name: str) -> str:
     return resources.files(__package__).joinpath("sql", f"{name}.sql").read_text(encoding="utf-8")
 
 
-def _path_literal(path: Path) -> str:
+def _path_literal(path: Path | str) -> str:
     """DuckDB takes every path for a glob, in which brackets make a character plain."""
     return "'" + re.sub(r"[*?\[]", r"[\g<0>]", str(path)).replace("'", "''") + "'"

@@ -1,6 +1,8 @@
 """Checksums of stored files, and of sources as far as they were read."""
 
 import io
+import os
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
@@ -8,6 +10,7 @@ from xxhash import xxh3_64 as Hasher
 
 from .errors import DatabaseError
 from .manifest import StoredFile
+from .retirement import open_stored
 
 __all__ = ["Hasher", "HashingFile", "fault_in", "file_checksum", "require_sound"]
 
@@ -17,8 +20,8 @@ _BLOCK_BYTES = 1 << 18
 class HashingFile(io.BufferedWriter):
     """A new file that is hashed as it is written."""
 
-    def __init__(self, path: Path) -> None:
-        super().__init__(io.FileIO(path, "w"), _BLOCK_BYTES)
+    def __init__(self, path: Path, opener: Callable[[str, int], int]) -> None:
+        super().__init__(io.FileIO(path, "w", opener=opener), _BLOCK_BYTES)
         self.hasher = Hasher()
 
     def write(self, data: Any) -> int:
@@ -29,7 +32,7 @@ class HashingFile(io.BufferedWriter):
 def file_checksum(path: Path) -> str:
     hasher = Hasher()
     block = memoryview(bytearray(_BLOCK_BYTES))
-    with path.open("rb", buffering=0) as file:
+    with open_stored(path, io.FileIO) as file:
         while size := file.readinto(block):
             hasher.update(block[:size])
     return hasher.hexdigest()
@@ -37,7 +40,7 @@ def file_checksum(path: Path) -> str:
 
 def fault_in(file: StoredFile, path: Path) -> str | None:
     try:
-        size = path.stat().st_size
+        size = open_stored(path, os.stat).st_size
         if size != file.size:
             return f"it has {size:,} bytes, and should have {file.size:,}"
         return None if file_checksum(path) == file.checksum else "its checksum is wrong"

@@ -6,6 +6,8 @@ from pathlib import Path
 
 import duckdb
 
+from .forks import after_fork, never_free
+
 
 def connect_bare(threads: int | None = None) -> duckdb.DuckDBPyConnection:
     connection = duckdb.connect(
@@ -16,5 +18,6 @@ def connect_bare(threads: int | None = None) -> duckdb.DuckDBPyConnection:
             **({"threads": threads} if threads else {}),
         }
     )
+    after_fork(connection, never_free)
     connection.execute("SET GLOBAL TimeZone = 'UTC'")
     return connection

@@ -9,7 +9,9 @@ import numpy as np
 import pyarrow as pa
 from numpy.typing import NDArray
 
+from . import schemas
 from .errors import DatabaseError
+from .retirement import open_stored
 
 if TYPE_CHECKING:
     import pyarrow.parquet as pq
@@ -32,7 +34,10 @@ def map_file(path: Path) -> memoryview:
 
 
 class TableFile:
-    """Keeps the footer but not the file open, so that there may be thousands."""
+    """Keeps the footer but not the file open, so that there may be thousands.
+
+    A column that the table has gained since the file was written reads as nulls.
+    """
 
     def __init__(self, path: Path) -> None:
         self.path = path
@@ -48,7 +53,7 @@ class TableFile:
     def count(self) -> int:
         import pyarrow.parquet as pq
 
-        with blaming(self.path), pa.OSFile(str(self.path), "r") as file:
+        with blaming(self.path), self._open() as file:
             return pq.ParquetFile(file).metadata.num_rows
 
     def groups(
@@ -61,14 +66,36 @@ class TableFile:
         """Each row group, or each that may hold one of `game_ids`. `labels` come as dictionary arrays."""
         import pyarrow.parquet as pq
 
-        with blaming(self.path), pa.OSFile(str(self.path), "r") as file:
+        with blaming(self.path), self._open() as file:
             # ParquetFile wraps this, and takes four times as long to open.
             reader: Any = pq.ParquetReader()
-            reader.open(file, metadata=self._footer, read_dictionary=list(labels), pre_buffer=False)
-            self._footer = reader.metadata
-            wanted = None if columns is None else [*map(reader.column_name_idx, columns)]
+            if self._footer is None:
+                reader.open(file, pre_buffer=False)
+                self._footer, reader = reader.metadata, pq.ParquetReader()
+            absent = self._absent_columns(labels)
+            dictionaries = [name for name in labels if name not in absent]
+            reader.open(file, metadata=self._footer, read_dictionary=dictionaries, pre_buffer=False)
+            present = [name for name in columns or () if name not in absent]
+            wanted = None if columns is None else [*map(reader.column_name_idx, present)]
             for group in range(reader.num_row_groups) if game_ids is None else self._groups_with(game_ids):
-                yield reader.read_row_group(group, wanted, use_threads=False)
+                rows = reader.read_row_group(group, wanted, use_threads=False)
+                for name, kind in absent.items():
+                    rows = rows.append_column(name, pa.nulls(reader.metadata.row_group(group).num_rows, kind))
+                yield rows.select(columns) if absent and columns is not None else rows
+
+    def _open(self) -> pa.OSFile:
+        return open_stored(self.path, lambda path: pa.OSFile(str(path), "r"))
+
+    def _absent_columns(self, labels: Sequence[str]) -> dict[str, Any]:
+        """Each with the type that it would be read as. Columns are only ever added at the end."""
+        footer: Any = self._footer
+        schema = schemas.TABLES.get(self.path.parent.name)
+        if schema is None or footer.num_columns >= len(schema):
+            return {}
+        return {
+            field.name: schemas.SOURCE if field.name in labels else _as_read(field.type)
+            for field in list(schema)[footer.num_columns :]
+        }
 
     def _groups_with(self, game_ids: NDArray[np.int64]) -> list[int]:
         if self._first_ids is None:
@@ -77,3 +104,10 @@ class TableFile:
             self._first_ids = np.array([*firsts, 2**62], np.int64)
         groups: list[int] = np.flatnonzero(np.diff(np.searchsorted(game_ids, self._first_ids))).tolist()
         return groups
+
+
+def _as_read(kind: pa.DataType) -> pa.DataType:
+    """The files carry no Arrow schema, so all text and bytes come back in their plain types."""
+    if pa.types.is_dictionary(kind) or kind == schemas.TEXT:
+        return pa.string()
+    return pa.binary() if kind == schemas.BLOB else kind

@@ -11,18 +11,23 @@ import shutil
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
 from typing import BinaryIO, TypeAlias
 
 from .checksums import HashingFile
+from .disk import replace_file, sync
 from .errors import DatabaseError
 from .manifest import MANIFEST_NAME, Manifest, StoredFile, read_manifest, require_queryable_path
-from .retirement import lingering, sweep
+from .permissions import adopt_lock, create_file, lock_mode, make_folder
+from .read_lock import READ_LOCK_NAME
+from .retirement import finish_attics, lingering, sweep, withdrawing
 
 STAGING_NAME = ".staging"
 LOCK_NAME = ".writer.lock"
 
 _PATIENCE_SECONDS = 2.0
+_CLOCK_STEPS_NS = (10**3, 10**7, 10**9, 2 * 10**9)  # each is the finest that some file system keeps
 
 Fill: TypeAlias = Callable[[BinaryIO], None]
 """Writes a file's content."""
@@ -37,14 +42,14 @@ class Staging:
     def write(self, path: str, fill: Fill) -> StoredFile:
         """It must be sealed before it is committed."""
         staged = self.folder / STAGING_NAME / path
-        staged.parent.mkdir(exist_ok=True)
-        with HashingFile(staged) as file:
+        make_folder(staged.parent, like=self.folder)
+        with HashingFile(staged, partial(create_file, self.folder)) as file:
             fill(file)
             return StoredFile(path, file.tell(), file.hasher.hexdigest())
 
     def seal(self, file: StoredFile) -> StoredFile:
         """Make it durable. Writers call this as they finish, so that a commit need not wait."""
-        _sync(self.folder / STAGING_NAME / file.path)
+        sync(self.folder / STAGING_NAME / file.path)
         return file
 
     def locate(self, file: StoredFile) -> Path:
@@ -67,34 +72,44 @@ class Transaction:
 
     def begin(self) -> None:
         self.roll_back()
-        sweep(self.folder, lingering(self.folder, self.base.retired))
-        self._staged.mkdir(exist_ok=True)
+        retired = lingering(self.folder, self.base.retired)
+        finish_attics(self.folder)
+        if not sweep(self.folder, retired):
+            with withdrawing(self.folder, retired, {}):
+                pass  # the last writer may have died just after its commit
+        make_folder(self._staged, like=self.folder)
         if not (self.folder / MANIFEST_NAME).exists():
             self.commit(self.base)
+        for name in (LOCK_NAME, READ_LOCK_NAME):
+            adopt_lock(self.folder / name)
 
     def commit(self, manifest: Manifest) -> None:
         replaced = [file.path for file in _added_files(manifest, self.base)]
         manifest = replace(manifest, retired=lingering(self.folder, self.base.retired) + replaced)
-        journal = self._staged / MANIFEST_NAME
-        journal.write_text(manifest.to_json(), encoding="utf-8")
-        _sync(journal)
-        _sync(self._staged)
+        journal = self._write_journal(manifest)
         added = _added_files(self.base, manifest)
+        arriving = {file.path: self._staged / file.path for file in added}
         tables = {self.folder / file.table for file in added}
         for table in tables:
-            table.mkdir(exist_ok=True)
-        for file in added:
-            (self._staged / file.path).replace(self.folder / file.path)
-        for table in (*tables, self.folder):
-            _sync(table)
-        journal.replace(self.folder / MANIFEST_NAME)
-        _sync(self.folder)
-        self.base = manifest
-        sweep(self.folder, manifest.retired)
+            make_folder(table, like=self.folder)
+        sync(self.folder)
+        try:
+            # While this block runs, a glob sees both the new files and those that they replace.
+            with withdrawing(self.folder, manifest.retired, arriving):
+                for path, staged in arriving.items():
+                    replace_file(staged, self.folder / path)
+                for table in tables:
+                    sync(table)
+                replace_file(journal, self.folder / MANIFEST_NAME)
+                sync(self.folder)
+                self.base = manifest
+        finally:
+            sweep(self.folder, self.base.retired)
 
     def end(self) -> list[str]:
         """Notes for the user."""
-        if not sweep(self.folder, lingering(self.folder, self.base.retired), _PATIENCE_SECONDS):
+        sweep(self.folder, lingering(self.folder, self.base.retired), _PATIENCE_SECONDS)
+        if any(path.endswith(".parquet") for path in lingering(self.folder, self.base.retired)):
             return ["a query still reads the old files; until it ends, other engines see their rows as well"]
         if self.base.compact:
             with suppress(OSError):
@@ -112,6 +127,20 @@ class Transaction:
                 (self.folder / file.path).unlink(missing_ok=True)
         shutil.rmtree(self._staged, ignore_errors=True)  # a lost worker may still be writing there
 
+    def _write_journal(self, manifest: Manifest) -> Path:
+        journal = self._staged / MANIFEST_NAME
+        with open(journal, "w", encoding="utf-8", opener=partial(create_file, self.folder)) as file:
+            file.write(manifest.to_json())
+        # Readers tell commits apart by time, since sizes and inodes come round again. So no two may share a tick.
+        with suppress(FileNotFoundError, PermissionError):
+            last = (self.folder / MANIFEST_NAME).stat().st_mtime_ns
+            for step in _CLOCK_STEPS_NS:
+                if journal.stat().st_mtime_ns <= last:
+                    os.utime(journal, ns=(last + step, last + step))
+        sync(journal)
+        sync(self._staged)
+        return journal
+
 
 @contextmanager
 def writing(folder: Path, *, create: bool = False) -> Iterator[Transaction]:
@@ -124,13 +153,14 @@ def writing(folder: Path, *, create: bool = False) -> Iterator[Transaction]:
         require_queryable_path(folder)
         _require_database_or_empty(folder)
         folder.mkdir(parents=True, exist_ok=True)
-        with filelock.FileLock(folder / LOCK_NAME, blocking=False):
-            transaction = Transaction(folder)
+        with filelock.FileLock(folder / LOCK_NAME, blocking=False, mode=lock_mode(folder)):
+            transaction, writer = Transaction(folder), os.getpid()
             try:
                 transaction.begin()
                 yield transaction
             finally:
-                transaction.roll_back()
+                if os.getpid() == writer:  # a forked child may leave by this way too
+                    transaction.roll_back()
     except filelock.Timeout:
         raise DatabaseError(f"{folder} is being written by another process; try again when it is done") from None
     except OSError as error:
@@ -152,13 +182,3 @@ def _require_database_or_empty(folder: Path) -> None:
 def _added_files(before: Manifest, after: Manifest) -> list[StoredFile]:
     known = {file.path for file in before.files()}
     return [file for file in after.files() if file.path not in known]
-
-
-def _sync(path: Path) -> None:
-    if os.name == "nt" and path.is_dir():  # Windows cannot open a folder
-        return
-    descriptor = os.open(path, os.O_RDONLY if path.is_dir() else os.O_RDWR)
-    try:
-        os.fsync(descriptor)
-    finally:
-        os.close(descriptor)

@@ -13,8 +13,10 @@ import pytest
 
 import pgnlake
 from pgnlake.store.manifest import read_manifest
+from pgnlake.store.read_lock import READ_LOCK_NAME
 from pgnlake.store.transaction import LOCK_NAME, new_stem, writing
 
+LOCKS = (LOCK_NAME, READ_LOCK_NAME)
 OLD, NEW = ["Old"], ["Old", "New"]
 
 
@@ -44,14 +46,14 @@ def whites(db):
 
 
 def contents(folder):
-    files = (path for path in folder.rglob("*") if path.is_file() and path.name != LOCK_NAME)
+    files = (path for path in folder.rglob("*") if path.is_file() and path.name not in LOCKS)
     return {path.relative_to(folder).as_posix(): path.read_bytes() for path in files}
 
 
 def assert_tidy(db):
     listed = {file.path for file in read_manifest(db).files()}
     assert contents(db).keys() == listed | {"manifest.json"}
-    assert not (db / ".staging").exists()
+    assert not [path for path in db.glob(".*") if path.is_dir()]
 
 
 def edit_manifest(db, edit):
@@ -314,7 +316,8 @@ def test_a_moved_database_can_be_read_and_added_to(db, pgn):
 
 @pytest.fixture
 def read_only(db):
-    (db / LOCK_NAME).unlink(missing_ok=True)
+    for name in LOCKS:
+        (db / name).unlink()
     modes = {path: path.stat().st_mode for path in [db, *db.rglob("*")]}
     for path, mode in modes.items():
         path.chmod(mode & ~0o222)

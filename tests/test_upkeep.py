@@ -134,7 +134,7 @@ def test_a_stream_keeps_its_snapshot_and_the_last_reader_tidies_up(db, monkeypat
         stream = database.stream("SELECT game_id FROM moves, range(1000)")
         total = len(stream.read_next_batch())
         expected = 1000 * database.info().plies
-        assert "still reads the old files" in pgnlake.remove(db, where="game_id > 10").notes[0]
+        pgnlake.remove(db, where="game_id > 10")
         assert database.count() == 10
         assert total + len(stream.read_all()) == expected
     assert_tidy(db)

@@ -1,3 +1,3 @@
 -- The games that reach a position, each at its first arrival.
 CREATE MACRO games_at(fen, variant := '') AS TABLE
-SELECT unnest(_arrivals(fen::VARCHAR, variant::VARCHAR), recursive := true);
+SELECT unnest(_arrivals(_commit(), fen::VARCHAR, variant::VARCHAR), recursive := true);
