@@ -4,7 +4,7 @@ from ._board import Board, board
 from ._database import Database, Info, open, recipes
 from ._game import Game
 from ._sources import check, import_pgn, read
-from ._upkeep import openings, optimize, remove, verify
+from ._upkeep import edit, openings, optimize, remove, remove_duplicates, verify
 from .ingest.report import Change, IncompleteImportError, Problem, Report, Verification
 from .store.errors import ClusterError, DatabaseError, Error, OutputError, QueryError, SourceError, UsageError
 
@@ -29,6 +29,7 @@ __all__ = [
     "Verification",
     "board",
     "check",
+    "edit",
     "import_pgn",
     "open",
     "openings",
@@ -36,5 +37,6 @@ __all__ = [
     "read",
     "recipes",
     "remove",
+    "remove_duplicates",
     "verify",
 ]

@@ -223,13 +223,11 @@ class Database:
 
     def info(self) -> Info:
         """What the database holds, from its manifest alone."""
-        from .store.manifest import FORMAT_VERSION
-
         with self._reader.snapshot() as snapshot:
             manifest = snapshot.manifest
         segments = manifest.segments
         return Info(
-            format_version=FORMAT_VERSION,
+            format_version=manifest.version,
             layout="compact" if manifest.compact else "default",
             games=sum(segment.games for segment in segments),
             plies=sum(segment.plies for segment in segments),

@@ -12,6 +12,7 @@ from ._arguments import PathName, Sources, check_limit, known_dialect, source_li
 from .ingest.dialect import Dialect
 from .ingest.inputs import Input, find_inputs
 from .ingest.report import IncompleteImportError, Problem, Report
+from .store.conditions import Where, one_condition
 from .store.errors import SourceError, UsageError
 
 if TYPE_CHECKING:
@@ -28,10 +29,11 @@ def import_pgn(
     compact: bool = False,
     no_index: bool = False,
     threads: int | None = None,
-    where: str | None = None,
+    where: Where = None,
     limit: int | None = None,
     strict: bool = False,
     skip_duplicates: bool = False,
+    prune: bool = False,
     notation: str | None = None,
     encoding: str | None = None,
     scheduler: str | None = None,
@@ -40,6 +42,9 @@ def import_pgn(
 ) -> Report:
     """Add games to the database `db`, making it if need be. What an earlier call has read is passed over.
 
+    Of a source that has changed, new games are added, and those that have grown or been corrected are replaced
+    under their ids. Games that it no longer has stay, unless `prune` removes them.
+
     A source is a file, a folder, a glob, or "-" for standard input; plain, or zst, gz, bz2, xz or zip.
     A bad game is kept as far as it is legal and gets a row in `problems`; with `strict` it raises
     SourceError, and nothing is added. A source that is damaged or holds no game raises
@@ -47,7 +52,7 @@ def import_pgn(
 
     `compact` stores no row for each move, and the views give the same rows by replay. `no_index` leaves
     out the position index, and searches then replay every game. `threads` defaults to all cores.
-    `where` is a SQL condition on the columns that tags give. `limit` stops after that many games.
+    `where` is one or more SQL conditions on the columns that tags give. `limit` stops after that many games.
     `skip_duplicates` leaves out what `Database.duplicates` would list. `notation` and `encoding` say what
     is otherwise detected. A Dask `scheduler` or `client` does the work on a cluster that shares the
     sources and `db`. `progress` draws a bar if standard error is a terminal.
@@ -64,9 +69,10 @@ def import_pgn(
         compact=compact,
         index=not no_index,
         threads=thread_count(threads),
-        where=where,
+        where=one_condition(where),
         limit=limit,
         strict=strict,
+        prune=prune,
         find_duplicates=_duplicate_finder() if skip_duplicates else None,
         dialect=known_dialect(notation, encoding),
     )
@@ -79,9 +85,9 @@ def import_pgn(
 
 
 def _duplicate_finder() -> FindDuplicates:
-    from .queries.duplicates import duplicate_ids
+    from .queries.duplicates import duplicate_pairs
 
-    return duplicate_ids
+    return duplicate_pairs
 
 
 def check(

@@ -3,24 +3,29 @@
 from __future__ import annotations
 
 import os
+from collections.abc import Callable, Mapping
 from contextlib import closing
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from ._arguments import PathName
+from ._arguments import PathName, Sources, source_list
 from .ingest.report import Change, Verification
+from .store.conditions import Where, one_condition
 from .store.errors import UsageError
 
 if TYPE_CHECKING:
     from .ext.arrow import GameIds
 
 
-def verify(db: PathName, *, threads: int | None = None) -> Verification:
-    """Test each file's checksum and counts, and the index against the games. Damaged derived files are rebuilt."""
+def verify(db: PathName, *, repair: bool = False, threads: int | None = None) -> Verification:
+    """Test each file's checksum and counts, and the index against the games. Damaged derived files are rebuilt.
+
+    `repair` gives up any other damaged file, with its games, so that their sources can be imported again.
+    """
     from .ingest.verification import verify_database
     from .store.workers import thread_count
 
-    return verify_database(Path(db).expanduser(), thread_count(threads))
+    return verify_database(Path(db).expanduser(), thread_count(threads), repair=repair)
 
 
 def optimize(
@@ -38,28 +43,72 @@ def optimize(
 
 
 def remove(
-    db: PathName, *, source: PathName | None = None, where: str | None = None, threads: int | None = None
+    db: PathName,
+    *,
+    source: Sources | None = None,
+    where: Where = None,
+    dry_run: bool = False,
+    threads: int | None = None,
 ) -> Change:
-    """Remove the games of a source, those that meet a SQL condition on `games`, or those that do both.
+    """Remove the games of one or more sources, those that meet every SQL condition in `where`, or those that do both.
 
-    A source that is removed whole is forgotten, and can be imported again. No id is used again.
+    A source is given by its path, and a game that another source holds too stays. A source that is removed whole
+    is forgotten, and can be imported again. No id is used again. `dry_run` only counts the games.
     """
     from .ingest.upkeep import remove_games
     from .store.workers import thread_count
 
     folder = Path(db).expanduser()
+    sources = [] if source is None else [os.fspath(each) for each in source_list(source)]
+    select = None if where is None else _selector(folder, where)
+    if not sources and select is None:
+        raise UsageError("say what to remove: a source, a condition, or both")
+    return remove_games(folder, sources, select, dry_run=dry_run, threads=thread_count(threads))
 
-    def select(sources: set[str] | None) -> GameIds:
-        from .queries.finding import ids_from_sources
+
+def edit(
+    db: PathName, *, where: Where, set: Mapping[str, str | int], dry_run: bool = False, threads: int | None = None
+) -> Change:
+    """Set tags in the games that meet every SQL condition in `where`. An empty value removes its tag.
+
+    Columns, searches and exports follow, and the edits outlast later imports. `dry_run` only counts the games.
+    """
+    from .ingest.tags import check_tag
+    from .ingest.upkeep import edit_games
+    from .store.workers import thread_count
+
+    if not isinstance(set, Mapping) or not set or not all(type(value) in (str, int) for value in set.values()):
+        raise UsageError("say which tags to set, each with a text or a whole number")
+    tags = {name: str(value) for name, value in set.items()}
+    for name, value in tags.items():
+        check_tag(name, value)
+    if len({name.lower() for name in tags}) < len(tags):
+        raise UsageError("a tag is set twice")
+    folder = Path(db).expanduser()
+    return edit_games(folder, _selector(folder, where), tags, dry_run=dry_run, threads=thread_count(threads))
+
+
+def remove_duplicates(db: PathName, *, threads: int | None = None) -> Change:
+    """Remove the games that `Database.duplicates` lists. Their sources hold the copies that are kept from then on."""
+    from .ingest.upkeep import remove_duplicate_games
+    from .queries.duplicates import duplicate_pairs
+    from .store.workers import thread_count
+
+    return remove_duplicate_games(Path(db).expanduser(), duplicate_pairs, threads=thread_count(threads))
+
+
+def _selector(folder: Path, where: Where) -> Callable[[], GameIds]:
+    if one_condition(where) is None:
+        raise UsageError('where has no condition; for every game, give "true"')
+
+    def select() -> GameIds:
+        from .queries.finding import ids_where
         from .queries.reader import Reader
 
         with closing(Reader(folder)) as reader, reader.snapshot() as snapshot:
-            return ids_from_sources(snapshot, str(where), sources)
+            return ids_where(snapshot, where)
 
-    if source is None and where is None:
-        raise UsageError("say what to remove: a source, a condition, or both")
-    name = None if source is None else os.fspath(source)
-    return remove_games(folder, name, None if where is None else select, thread_count(threads))
+    return select
 
 
 def openings(db: PathName, file: PathName) -> int:

@@ -136,6 +136,21 @@ def table_numbers(table: pa.Table, column: str) -> NDArray[np.int64]:
     return np.concatenate([np.empty(0, np.int64), *map(borrow_numbers, table[column].chunks)])
 
 
+def table_labels(table: pa.Table, column: str) -> tuple[NDArray[np.int64], list[str]]:
+    """A column of dictionary arrays as each row's index into a list of texts, or -1 for null; and that list."""
+    codes = [np.empty(0, np.int64)]
+    labels: dict[str, int] = {}
+    chunks: list[Any] = table[column].chunks
+    for chunk in chunks:
+        own = [labels.setdefault(label, len(labels)) for label in chunk.dictionary.to_pylist()]
+        codes.append(np.array([*own, -1])[numbers_or(chunk.indices, -1)])
+    return np.concatenate(codes), list(labels)
+
+
+def label_array(codes: NDArray[Any], labels: Sequence[str]) -> Array:
+    return pa.DictionaryArray.from_arrays(number_array(codes.astype(np.int32)), string_array(labels), safe=False)
+
+
 def joined_bytes(texts: Array) -> memoryview:
     """The bytes of a string array's values, end to end."""
     if len(texts) == 0:

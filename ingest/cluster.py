@@ -18,7 +18,7 @@ from pgnlake.store.workers import cluster_results, start_workers
 
 from .chunks import last_game_start
 from .history import Plan, Skip, Start
-from .reading import Event, Reading, Rows, SourceEnd, first_id_for, read_sources
+from .reading import Event, NextId, Reading, Rows, SourceEnd, read_sources
 from .report import first_error
 from .segments import Gatherer, SegmentWriter, Written
 from .sources import Source, open_source
@@ -64,25 +64,14 @@ def read_on_cluster(
     client: Any, plan: Plan, job: Job, first_game_id: int, part_bytes: int
 ) -> Generator[Event | PartWritten, None, None]:
     job = replace(job, staging=Staging(job.staging.folder.resolve()))
-    next_id = first_game_id
+    guesses: list[_Part] = []
     with closing(plan):
-        for wave in _waves(plan, part_bytes):
-            yield from (step for step in wave if isinstance(step, Skip))
-            parts = _fix_boundaries(client, [step for step in wave if isinstance(step, _Part)], job, next_id)
-            for event in _write_parts(client, parts, job):
-                next_id = max(next_id, event.record.reached.game_id) if isinstance(event, SourceEnd) else next_id
-                yield event
-
-
-def _waves(plan: Plan, part_bytes: int) -> Iterator[list[_Part | Skip]]:
-    wave: list[_Part | Skip] = []
-    for step in plan:
-        if step is None:
-            yield wave
-            wave = []
-        else:
-            wave += [step] if isinstance(step, Skip) else _guess_parts(*step, part_bytes)
-    yield wave
+        for step in plan:
+            if isinstance(step, Skip):
+                yield step
+            else:
+                guesses += _guess_parts(*step, part_bytes)
+    yield from _write_parts(client, _fix_boundaries(client, guesses, job, first_game_id), job)
 
 
 def _guess_parts(start: Start, source: Source, part_bytes: int) -> list[_Part]:
@@ -109,8 +98,7 @@ def _fix_boundaries(client: Any, guesses: list[_Part], job: Job, next_id: int) -
     at = Mark(game_id=next_id)
     for number, guess in enumerate(guesses, 1):
         if guess.opens_source:
-            next_id = max(next_id, at.game_id)
-            at = replace(guess.first, game_id=first_id_for(guess.start, next_id))
+            at = replace(guess.first, game_id=at.game_id)
         parts.append(replace(guess, first=at))
         if number == len(guesses):
             break
@@ -134,7 +122,7 @@ def _write_parts(client: Any, parts: list[_Part], job: Job) -> Iterator[Event | 
             record = _counted_from(end.record, games)
             games = record.reached.games
             later = parts[number + 1 : number + 2]
-            if later and not later[0].start.ids_to_reuse and later[0].first.game_id < record.reached.game_id:
+            if later and later[0].first.game_id < record.reached.game_id:
                 raise SourceError(f"{record.name} changed while it was being read")
             if part.is_range:
                 if record.reached.offset not in checksums or part.opens_source:
@@ -160,13 +148,13 @@ def _read_part(part: _Part, reading: Reading, *, hashed: bool) -> Iterator[Event
         with open_source(part.start.input, part.start.number, record.options.get("encoding")) as source:
             source.hasher = Hasher() if hashed else None
             source.skip_to(part.first.offset)
-            yield replace(part.start, record=record, ids_to_reuse=range(0)), source
+            yield replace(part.start, record=record), source
 
     record = part.start.record
     verified = replace(record.verified, games=record.verified.games - record.reached.games)
     record = replace(record, reached=replace(part.first, games=0), verified=verified)
     with start_workers(1) as workers:
-        yield from read_sources(plan(), workers, reading, first_game_id=part.first.game_id, stop=part.stop)
+        yield from read_sources(plan(), workers, reading, next_id=NextId(part.first.game_id), stop=part.stop)
 
 
 def _count_part(part: _Part, skim: Reading) -> Mark:

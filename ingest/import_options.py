@@ -11,13 +11,14 @@ from .chunks import CHUNK_BYTES
 from .dialect import DETECTED, Dialect
 
 if TYPE_CHECKING:
-    from pgnlake.ext.arrow import GameIds
+    import pyarrow as pa
 
 # Sorting a segment's index takes 16 bytes a ply, on each thread that is doing so.
 SEGMENT_PLIES = 4 << 20
 PART_BYTES = 256 << 20
 
-FindDuplicates: TypeAlias = Callable[[Manifest, Callable[[StoredFile], Path]], "GameIds"]
+FindDuplicates: TypeAlias = Callable[[Manifest, Callable[[StoredFile], Path]], "pa.Table"]
+"""Gives the `game_id` of each game that repeats another, and that one's as `duplicate_of`."""
 
 
 @dataclass(frozen=True)
@@ -28,6 +29,7 @@ class ImportOptions:
     where: str | None = None
     limit: int | None = None
     strict: bool = False
+    prune: bool = False
     find_duplicates: FindDuplicates | None = None
     dialect: Dialect = DETECTED
     client: Any = None
@@ -37,6 +39,6 @@ class ImportOptions:
     commit_seconds: float = 1.0
 
     def recorded(self) -> dict[str, str]:
-        """Those that decide which rows a source gives, by the names of their flags."""
-        flags = vars(self.dialect) | {"where": self.where, "skip-duplicates": "" if self.find_duplicates else None}
+        """Those that decide which games are read from a source, and how, by the names of their flags."""
+        flags = vars(self.dialect) | {"where": self.where}
         return {name: value for name, value in flags.items() if value is not None}

@@ -16,11 +16,12 @@ from .history import History, Plan
 from .import_options import ImportOptions
 from .inputs import Input
 from .progress import Advance
-from .reading import Event, Reading, read_sources
+from .reading import Event, NextId, Reading, read_sources
 from .report import Report
 
 if TYPE_CHECKING:
     from .cluster import PartWritten
+    from .pending_commit import PendingCommit
 
 # About as many as a thread reads while numpy and pyarrow load.
 _HEAD_START_CHUNKS = 12
@@ -31,28 +32,41 @@ def import_inputs(folder: Path, inputs: Sequence[Input], options: ImportOptions,
     reading = _reading_for(options)
     with writing(folder, create=True) as transaction, start_workers(options.threads) as workers:
         options = replace(options, compact=_layout_is_compact(transaction, options))
-        history = History(transaction.base.sources, options.recorded())
-        with closing(_events(history.plan(inputs), reading, transaction, workers, options)) as events:
+        # Only a database of format 1 needs numpy and pyarrow before the threads are set reading.
+        pending = None if transaction.base.is_traced else _pending_commit(transaction, workers, options)
+        records = pending.records.values() if pending else transaction.base.sources
+        plan = History(records, options.recorded(), prune=options.prune).plan(inputs)
+        next_id = NextId(transaction.base.next_game_id)
+        with closing(_events(plan, reading, next_id, transaction, workers, options)) as events:
             first = list(islice(events, 1))  # which sets the threads reading
-            from .intake import take_in
+            from .intake import Intake
 
-            report = take_in(chain(first, events), transaction, workers, history, options, advance)
+            intake = Intake(pending or _pending_commit(transaction, workers, options), options, next_id, advance)
+            report = intake.take_all(chain(first, events))
     return replace(report, seconds=time.perf_counter() - started)
 
 
+def _pending_commit(transaction: Transaction, workers: Workers, options: ImportOptions) -> "PendingCommit":
+    from .pending_commit import PendingCommit
+    from .provenance.migration import trace_sources
+    from .segments import SegmentWriter
+
+    pending = PendingCommit(transaction, SegmentWriter(transaction.staging, workers, compact=options.compact))
+    pending.manifest = replace(pending.manifest, compact=options.compact)
+    trace_sources(pending)
+    return pending
+
+
 def _events(
-    plan: Plan, reading: Reading, transaction: Transaction, workers: Workers, options: ImportOptions
+    plan: Plan, reading: Reading, next_id: NextId, transaction: Transaction, workers: Workers, options: ImportOptions
 ) -> "Generator[Event | PartWritten, None, None]":
-    first_game_id = transaction.base.next_game_id
     if options.client is None:
         head_start = _HEAD_START_CHUNKS if workers.count > 1 and options.where is None and options.limit is None else 0
-        return read_sources(
-            plan, workers, reading, first_game_id=first_game_id, limit=options.limit, head_start=head_start
-        )
+        return read_sources(plan, workers, reading, next_id=next_id, limit=options.limit, head_start=head_start)
     from .cluster import Job, read_on_cluster
 
     job = Job(reading, transaction.staging, options.compact, options.index, options.segment_plies, options.strict)
-    return read_on_cluster(options.client, plan, job, first_game_id, options.part_bytes)
+    return read_on_cluster(options.client, plan, job, next_id.value, options.part_bytes)
 
 
 def _reading_for(options: ImportOptions) -> Reading:

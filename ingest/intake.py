@@ -2,152 +2,249 @@
 
 from __future__ import annotations
 
+import time
 from collections.abc import Iterable
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
+import numpy as np
+
+from pgnlake.ext import arrow
 from pgnlake.store.errors import SourceError
-from pgnlake.store.manifest import Mark
-from pgnlake.store.transaction import Transaction
-from pgnlake.store.workers import Workers
+from pgnlake.store.manifest import Mark, SourceRecord
 
 from .draft import Draft
-from .history import ChangedSourceError, History, Skip, Start
+from .history import Skip, Start
 from .import_options import ImportOptions
+from .pending_commit import PendingCommit
 from .progress import Advance
-from .reading import Event, Rows, SourceEnd
-from .removal import listed_games, rest_of_sources
+from .provenance.anchors import ANCHOR_COLUMNS, Anchors, Ends, Games
+from .provenance.comparison import Comparison, Outcome
+from .provenance.ledger import Ledger
+from .provenance.source_read import SourceRead
+from .reading import Event, NextId, Rows, SourceEnd
 from .report import Report, first_error
-from .segments import SegmentWriter
+from .revision import Revision
 from .tables import damage_as_problem, to_batches
 
 if TYPE_CHECKING:
     from .cluster import PartWritten
 
 
-def take_in(
-    events: Iterable[Event | PartWritten],
-    transaction: Transaction,
-    workers: Workers,
-    history: History,
-    options: ImportOptions,
-    advance: Advance,
-) -> Report:
-    """The report has no time yet."""
-    base = replace(transaction.base, compact=options.compact)
-    writer = SegmentWriter(transaction.staging, workers, compact=options.compact)
-    draft = Draft(transaction, writer, base, index=options.index, segment_plies=options.segment_plies)
-    intake = _Intake(draft, history, options, advance)
-    try:
-        intake.take_all(events)
-    except ChangedSourceError:
-        if not intake.is_one_transaction:
-            draft.finish()  # so that the sources before it need not be read again
-        raise
-    duplicates = _drop_duplicates(draft, transaction, options, intake.first_game_id or base.next_game_id)
-    draft.finish()
-    return Report(
-        games=max(draft.added.games, 0),
-        plies=max(draft.added.plies, 0),
-        errors=dict(+draft.added.errors),
-        warnings=dict(+draft.added.warnings),
-        failures=intake.failures,
-        seconds=0,
-        duplicates=duplicates,
-        filtered=intake.filtered,
-        notes=intake.notes + transaction.end(),
-    )
-
-
-def _drop_duplicates(draft: Draft, transaction: Transaction, options: ImportOptions, first_game_id: int) -> int:
-    if options.find_duplicates is None:
-        return 0
-    manifest = draft.settled()
-    games = draft.added.games
-    if games:
-        found = options.find_duplicates(manifest, transaction.staging.locate)
-        draft.take_out(listed_games(found[found >= first_game_id]), is_own=True)
-    return games - draft.added.games
-
-
-class _Intake:
-    def __init__(self, draft: Draft, history: History, options: ImportOptions, advance: Advance) -> None:
-        self.failures: list[str] = []
-        self.notes: list[str] = []
-        self.filtered = 0
-        self.first_game_id: int | None = None
-        self._draft = draft
-        self._history = history
+class Intake:
+    def __init__(self, pending: PendingCommit, options: ImportOptions, next_id: NextId, advance: Advance) -> None:
+        self._pending = pending
         self._options = options
+        self._next_id = next_id
         self._advance = advance
-        self._games = 0
+        self._draft = Draft(
+            pending, index=options.index, segment_plies=options.segment_plies, commit_seconds=options.commit_seconds
+        )
+        self._ledger = Ledger(pending)
+        self._anchors = Anchors(pending.records.values())
+        self._outcome = Outcome()
+        self._first_id = pending.manifest.next_game_id
+        self._failures: list[str] = []
+        self._games = self._filtered = 0
+        self._is_one_transaction = options.strict or options.find_duplicates is not None
+        self._uncompared: list[SourceRead] = []
         self._follows_pipe = False
-        self.is_one_transaction = options.strict or options.find_duplicates is not None
+        # Of the source that is being read:
+        self._read: SourceRead
+        self._ends: Ends | None = None
 
-    def take_all(self, events: Iterable[Event | PartWritten]) -> None:
+    def take_all(self, events: Iterable[Event | PartWritten]) -> Report:
+        """The report has no time yet."""
         for event in events:
             if isinstance(event, Start):
                 self._start(event)
             elif isinstance(event, Skip):
-                self._skip(event)
+                self._skip(event.record)
             elif isinstance(event, SourceEnd):
                 self._end(event)
             elif isinstance(event, Rows):
-                self._refuse(first_error(event.batch, event.record.name) if self._options.strict else None)
-                self._count(event.record.reached, event.batch.ids, event.batch.games, event.input_bytes)
-                self._draft.add(to_batches(event.batch, event.record.name), event.record)
-                self._draft.commit_if_due()
+                self._take_rows(event)
             else:
-                self._refuse(event.first_error)
-                self._count(event.record.reached, event.ids, event.games, event.input_bytes)
-                for written in event.segments:
-                    self._draft.add(written, event.record)
-                self._draft.add({}, event.record)
-                self._draft.commit_if_due(with_gathered=True)
+                self._take_part(event)
+        self._compare()
+        self._draft.settle()
+        duplicates = self._leave_out_duplicates()
+        self._pending.commit()
+        added, outcome = self._draft.added, self._outcome
+        added.subtract(outcome.taken_out)
+        return Report(
+            games=added.games,
+            plies=added.plies,
+            errors=dict(+added.errors),
+            warnings=dict(+added.warnings),
+            failures=self._failures,
+            seconds=0,
+            duplicates=duplicates + outcome.overlapping * (self._options.find_duplicates is not None),
+            filtered=self._filtered,
+            notes=outcome.notes + self._pending.transaction.end(),
+            replaced=outcome.replaced,
+            missing=outcome.missing,
+            pruned=outcome.pruned,
+        )
 
     def _start(self, start: Start) -> None:
-        self.notes += [start.note] if start.note else []
-        # What cannot be read twice cannot be resumed, so none of it may be left behind by a kill.
-        holds_back = self.is_one_transaction or not start.record.origin
-        if self._follows_pipe and not holds_back:
-            self._draft.settled()
+        name = start.record.name
+        if self._follows_pipe and start.record.origin:
+            self._draft.settle()  # so that no commit has just a part of it
         self._follows_pipe = not start.record.origin
-        self._draft.commit_seconds = None if holds_back else self._options.commit_seconds
-        if start.reopens_end:
-            self._draft.take_out(rest_of_sources({start.record.name}, start.record.reached), is_own=False)
-            self._draft.note(start.record)
+        if name in self._pending.records:
+            self._ledger.part_from_copies([name])
+            self._pending.revise(Revision(cleared={name: start.record.reached}))
+        previous = self._pending.records.get(name)
+        self._read = SourceRead(start, previous, 0, set(start.alike) - {name})
+        self._ends = None
+        if previous and start.is_resumed:
+            line = start.record.reached.lines + 1
+            self._outcome.notes.append(f"{name} is read on from line {line:,}, where its import stopped")
+            self._read.first_id = 0 if previous.family else previous.uncompared_from
+        has_history = previous and (
+            not start.is_resumed or previous.family or previous.unseen or previous.ends_in_open_game
+        )
+        if has_history or self._read.related:
+            self._wait_for_comparison()
 
-    def _skip(self, skip: Skip) -> None:
-        self.notes.append(skip.note)
-        self._draft.note(skip.record)
-        if skip.record.failure:
-            self._fail(f"{skip.record.name}: {skip.record.failure}")
-
-    def _end(self, end: SourceEnd) -> None:
-        record = end.record
-        twin = None if record.origin or record.failure else self._history.twin_of(record)
+    def _skip(self, record: SourceRecord) -> None:
+        """Only the file's stamp is news, unless it is a new copy."""
+        records = self._pending.records
+        if record.name in records:
+            records[record.name] = replace(records[record.name], stamp=record.stamp)
+        else:
+            records[record.name] = replace(record, family=self._ledger.join_families([record.copy_of]))
+        self._outcome.notes.append(
+            f"the games of {record.name} are already imported, as {record.copy_of}"
+            if record.copy_of
+            else f"{record.name} is already imported"
+        )
+        self._outcome.missing += record.missing
         if record.failure:
             self._fail(f"{record.name}: {record.failure}")
-        if twin:
-            self.notes.append(f"the games of {record.name} are already imported, as {twin.name}")
-        is_kept = end.has_games and not twin
-        if twin or end.takes_back:
-            self._draft.take_out(rest_of_sources({record.name}, record.verified if is_kept else Mark()), is_own=True)
-        self._draft.add(damage_as_problem(end), record, is_kept=is_kept)
-        if is_kept:
-            self._history.remember(record)
-        self._draft.commit_if_due(with_gathered=self._options.client is not None)
+
+    def _take_rows(self, rows: Rows) -> None:
+        self._refuse(first_error(rows.batch, rows.record.name) if self._options.strict else None)
+        self._count(rows.record.reached, rows.batch.ids, rows.batch.games, rows.input_bytes)
+        batches = to_batches(rows.batch, rows.record.name)
+        if "games" in batches:
+            self._watch(batches["games"])
+        self._draft.add(batches, self._with_history(rows.record))
+        self._commit_if_due()
+
+    def _take_part(self, part: PartWritten) -> None:
+        self._refuse(part.first_error)
+        self._count(part.record.reached, part.ids, part.games, part.input_bytes)
+        for written in part.segments:
+            if written.segment.games:
+                self._watch(self._pending.stored.columns(written.segment, "games", ANCHOR_COLUMNS))
+        record = self._with_history(part.record)
+        for written in part.segments:
+            self._draft.add(written, record)
+        self._draft.add({}, record)
+        self._commit_if_due()
+
+    def _end(self, end: SourceEnd) -> None:
+        read, name = self._read, end.record.name
+        read.first_id = read.first_id or end.record.reached.game_id
+        if end.record.failure:
+            self._fail(f"{name}: {end.record.failure}")
+        if end.takes_back:
+            self._take_back(name, end.record.verified)
+        record = self._with_history(end.record)
+        self._draft.add(damage_as_problem(end), record)
+        if end.has_games:
+            self._anchors.add(record)
+        else:
+            self._draft.note(name, read.previous and read.previous.unread())
+        # A cluster has given out its ids already, so they cannot close up before the end.
+        if self._uncompared and self._draft.is_commit_due and self._options.client is None:
+            started = time.monotonic()
+            self._compare()
+            if not self._is_one_transaction:
+                self._pending.commit()
+            self._draft.put_off_commit(started)
+        self._commit_if_due()
+
+    def _watch(self, games: Games) -> None:
+        """Look out for the games with which other sources begin or end."""
+        begins_source = self._ends is None and not self._read.start.is_resumed
+        related, ends = self._anchors.scan(games, begins_source=begins_source)
+        self._ends = (self._ends or ends).followed_by(ends)
+        if related := related - {self._read.name}:
+            self._read.related |= related
+            self._wait_for_comparison()
+
+    def _with_history(self, record: SourceRecord) -> SourceRecord:
+        """A record as reading left it, with what is known of the source's games."""
+        previous = self._read.previous
+        anchors = self._ends.as_list() if self._ends else []
+        if previous:  # The games with which it first began and ended are still there.
+            latest = anchors[1:] if self._read.start.is_resumed else anchors
+            anchors = list(dict.fromkeys((previous.anchors[:3] if latest else previous.anchors) + latest))
+        return replace(
+            record,
+            anchors=anchors,
+            family=previous.family if previous else "",
+            copy_of="",
+            uncompared_from=0 if record.is_finished else self._read.first_id,
+        )
+
+    def _wait_for_comparison(self) -> None:
+        if not self._uncompared:
+            self._draft.begin_provisional_rows()
+        if not self._uncompared or self._uncompared[-1] is not self._read:
+            self._uncompared.append(self._read)
+
+    def _compare(self) -> None:
+        if self._uncompared:
+            self._draft.settle()
+            Comparison(self._ledger, self._outcome, prune=self._options.prune).run(
+                self._uncompared, index=self._options.index
+            )
+            self._uncompared = []
+            self._draft.end_provisional_rows()
+            self._next_id.value = self._pending.manifest.next_game_id
+
+    def _take_back(self, name: str, verified: Mark) -> None:
+        self._draft.settle()
+        game_ids = self._pending.stored.named_by(self._pending.manifest.segments, [name])
+        revision = self._ledger.take_back(name, game_ids[game_ids >= verified.game_id])
+        self._outcome.taken_out.add(self._pending.revise(replace(revision, cleared={name: verified})))
+
+    def _leave_out_duplicates(self) -> int:
+        """Listed games that were there before stay, but a richer new copy takes the place of the first of them."""
+        pending = self._pending
+        if self._options.find_duplicates is None or pending.manifest.next_game_id == self._first_id:
+            return 0
+        pairs = self._options.find_duplicates(pending.manifest, pending.transaction.staging.locate)
+        copies, originals = (arrow.table_numbers(pairs, name) for name in ("game_id", "duplicate_of"))
+        is_new = copies >= self._first_id
+        bare = np.flatnonzero(~is_new & (originals >= self._first_id))
+        bare = bare[np.unique(originals[bare], return_index=True)[1]]
+        kept_for, replaced = (
+            dict(zip(copies[rows].tolist(), originals[rows].tolist(), strict=True)) for rows in (is_new, bare)
+        )
+        if kept_for or replaced:
+            self._outcome.taken_out.add(pending.revise(self._ledger.merge(kept_for, replaced)))
+            self._outcome.replaced += len(replaced)
+        return len(kept_for)
+
+    def _commit_if_due(self) -> None:
+        # What cannot be read twice cannot be resumed, so none of a pipe may be left behind by a kill.
+        if self._draft.is_commit_due and not (self._is_one_transaction or self._follows_pipe or self._uncompared):
+            self._draft.commit(with_gathered=self._options.client is not None)
 
     def _count(self, reached: Mark, ids: int, games: int, input_bytes: int) -> None:
-        if self.first_game_id is None:
-            self.first_game_id = reached.game_id - ids
+        self._read.first_id = self._read.first_id or reached.game_id - ids
         self._games += games
-        self.filtered += ids - games
+        self._filtered += ids - games
         self._advance(input_bytes, self._games)
 
     def _fail(self, failure: str) -> None:
         self._refuse(failure if self._options.strict else None)
-        self.failures.append(failure)
+        self._failures.append(failure)
 
     def _refuse(self, error: str | None) -> None:
         if error:

@@ -5,17 +5,15 @@ from dataclasses import replace
 from pathlib import Path
 from typing import TypeVar
 
-import pyarrow as pa
-
 from pgnlake.ext import native
 from pgnlake.store.manifest import IndexRun, Manifest, Segment
 from pgnlake.store.transaction import Transaction, new_stem
 
 from .import_options import SEGMENT_PLIES
-from .removal import read_segment
 from .report import Change
 from .runs import build_run, merge_runs
 from .segments import SEGMENT_GAMES, SegmentWriter
+from .stored_games import StoredGames, joined
 from .upkeep import changing, summary
 
 # A merge holds about 40 bytes for each game of the run that it writes.
@@ -50,7 +48,7 @@ def _with_layout(manifest: Manifest, writer: SegmentWriter, *, compact: bool) ->
     if compact:
         return replace(manifest, compact=True, segments=bare)
     moves = [
-        writer.start_moves(read_segment(writer.staging, each)["games"], new_stem(each.first_game_id))
+        writer.start_moves(StoredGames(writer.staging).read(each.files)["games"], new_stem(each.first_game_id))
         if each.games
         else []
         for each in bare
@@ -106,9 +104,7 @@ def _merge_segments(transaction: Transaction, writer: SegmentWriter, segment_pli
     for group in _packed(transaction.base.segments, fits):
         if len(group) == 1:
             continue
-        parts = [read_segment(writer.staging, segment) for segment in group]
-        names = dict.fromkeys(name for part in parts for name in part)
-        tables = {name: pa.concat_tables(part[name] for part in parts if name in part) for name in names}
+        tables = joined(StoredGames(writer.staging).read(segment.files) for segment in group)
         segments = transaction.base.segments[:]
         first = segments.index(group[0])
         segments[first : first + len(group)] = [writer.start(tables).wait().segment]

@@ -41,13 +41,20 @@ _LAYOUTS = {
     "comments": _Layout(group_rows=1 << 17, stepped=("game_id", "ply"), plain=("variation", "seq", "text")),
     "nags": _Layout(group_rows=1 << 17, stepped=("game_id", "ply"), plain=("variation", "seq")),
     "problems": _Layout(group_rows=1 << 17, plain=("unread",)),
+    "edits": _Layout(group_rows=1 << 17),
+    "holdings": _Layout(
+        group_rows=1 << 17,
+        stepped=("game_id", "line"),
+        plain=("fingerprint", "roster", "moves", "link", "start"),
+        with_statistics=(),
+    ),
     "openings": _Layout(group_rows=1 << 17, stepped=(), plain=("fen",), with_statistics=()),
 }
 
 
 def write_parquet(file: BinaryIO, table: str, rows: pa.Table) -> None:
     layout = _LAYOUTS[table]
-    schema = schemas.TABLES[table]
+    schema = schemas.ALL_TABLES[table]
     codecs = dict.fromkeys(schema.names, "zstd") | dict.fromkeys(layout.dense, "none")
     options: dict[str, Any] = {
         "compression": codecs,
@@ -70,4 +77,4 @@ def write_parquet(file: BinaryIO, table: str, rows: pa.Table) -> None:
 
 def read_parquet(path: Path, table: str) -> pa.Table:
     with blaming(path):
-        return TableFile(path).read().cast(schemas.TABLES[table])
+        return TableFile(path).read().cast(schemas.ALL_TABLES[table])

@@ -49,6 +49,13 @@ class SourceEnd:
 Event: TypeAlias = Start | Skip | Rows | SourceEnd
 
 
+@dataclass
+class NextId:
+    """The id of the next source's first game. Whoever takes the events may lower it between sources."""
+
+    value: int = 1
+
+
 @dataclass(frozen=True)
 class Reading:
     """What to make of the text."""
@@ -83,7 +90,7 @@ def read_sources(
     workers: Workers,
     reading: Reading,
     *,
-    first_game_id: int = 1,
+    next_id: NextId | None = None,
     limit: int | None = None,
     stop: int | None = None,
     head_start: int = 0,
@@ -93,7 +100,7 @@ def read_sources(
     `head_start` chunks are given to the workers before the first event.
     """
     chunker = Chunker(reading.chunk_bytes, most_spare=workers.backlog + 1)
-    next_id = first_game_id
+    next_id = next_id or NextId()
     with closing(plan):
         for step in _running_ahead(_guesses(plan, chunker, workers, reading), workers.backlog, head_start):
             if isinstance(step, Skip):
@@ -103,7 +110,7 @@ def read_sources(
                 if limit is not None and limit <= step.record.reached.games:
                     return
                 yield step
-                source = _SourceReader(step, first_id_for(step, next_id), limit, stop, reading)
+                source = _SourceReader(step, next_id.value, limit, stop, reading)
                 continue
             else:
                 chunk, guess = step
@@ -112,22 +119,17 @@ def read_sources(
                 if not chunk.is_last and not source.is_stopped:
                     continue
                 end = source.finish(chunk)
+                next_id.value = end.record.reached.game_id
                 yield end
-                next_id = max(next_id, end.record.reached.game_id)
                 limit = None if limit is None else limit - end.record.reached.games
             if stop is not None or (limit is not None and limit <= 0):
                 return
 
 
-def first_id_for(start: Start, next_id: int) -> int:
-    """A cut game that is read again keeps its id, unless another game has come after it."""
-    return start.ids_to_reuse.start if start.ids_to_reuse and start.ids_to_reuse.stop == next_id else next_id
-
-
 _Step: TypeAlias = "Start | Skip | tuple[Chunk, Future[native.Batch] | None]"
 
 
-def _guesses(plan: Plan, chunker: Chunker, workers: Workers, reading: Reading) -> Iterator["_Step | None"]:
+def _guesses(plan: Plan, chunker: Chunker, workers: Workers, reading: Reading) -> Iterator[_Step]:
     for step in plan:
         if not isinstance(step, tuple):
             yield step
@@ -139,14 +141,13 @@ def _guesses(plan: Plan, chunker: Chunker, workers: Workers, reading: Reading) -
             yield chunk, workers.executor.submit(task) if chunk.may_start_game else None
 
 
-def _running_ahead(steps: Iterator["_Step | None"], distance: int, first_distance: int) -> Iterator[_Step]:
-    """The same steps, each asked for `distance` before it is given out. At a None, or an error, they catch up."""
+def _running_ahead(steps: Iterator[_Step], distance: int, first_distance: int) -> Iterator[_Step]:
+    """The same steps, each asked for `distance` before it is given out. At an error they catch up."""
     waiting: deque[_Step] = deque()
     try:
         for step in steps:
-            if step is not None:
-                waiting.append(step)
-            while len(waiting) > (0 if step is None else max(distance, first_distance)):
+            waiting.append(step)
+            while len(waiting) > max(distance, first_distance):
                 first_distance -= 1
                 yield waiting.popleft()
     except Exception:
@@ -216,9 +217,9 @@ class _SourceReader:
         if self.is_stopped and not is_corrupt and (damage or not is_at_end):
             return SourceEnd(replace(self._record(), settled=self._at), None, self._has_games(self._at), False)
         record = replace(self._record(), is_finished=True)
-        if is_corrupt:  # Nothing after the damage is ever read.
+        if is_corrupt:  # With no checksum, a mended file is read from its start even if its text is the same.
             end = replace(self._at, offset=record.checked_bytes, games=self._verified.games)
-            record = replace(record, reached=end, settled=end)
+            record = replace(record, checksum="", reached=end, settled=end)
         has_games = self._has_games(self._verified if is_corrupt else self._at)
         if not damage and not has_games:
             damage = Damage(DamageKind.UNREADABLE, f"no game found: it seems to be {describe_gameless(last.head)}")

@@ -1,5 +1,6 @@
 """What an import, a check or a change to a database found."""
 
+from collections import Counter
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -7,6 +8,7 @@ from pgnlake.store.errors import SourceError
 
 if TYPE_CHECKING:
     from pgnlake.ext.portable import Batch
+    from pgnlake.store.manifest import Segment
 
 
 class Problem(NamedTuple):
@@ -32,6 +34,23 @@ def first_error(batch: "Batch", source: str) -> str | None:
     return next((str(problem) for problem in problems if problem.severity == "error"), None)
 
 
+@dataclass
+class Totals:
+    games: int = 0
+    plies: int = 0
+    errors: Counter[str] = field(default_factory=Counter)
+    warnings: Counter[str] = field(default_factory=Counter)
+
+    def add(self, counts: "Segment | Totals", sign: int = 1) -> None:
+        self.games += sign * counts.games
+        self.plies += sign * counts.plies
+        self.errors.update({code: sign * count for code, count in counts.errors.items()})
+        self.warnings.update({code: sign * count for code, count in counts.warnings.items()})
+
+    def subtract(self, counts: "Totals") -> None:
+        self.add(counts, -1)
+
+
 @dataclass(frozen=True)
 class Report:
     games: int
@@ -48,17 +67,24 @@ class Report:
     """Games that `where` left out."""
     notes: list[str] = field(default_factory=list)
     """A message for each source that had been imported before, wholly or in part."""
+    replaced: int = 0
+    """Games that took another version's place, under its id. `games` does not count them."""
+    missing: int = 0
+    """Games that came from these sources earlier, that the files no longer have, and that were not pruned."""
+    pruned: int = 0
+    """Games that `prune` removed."""
 
 
 @dataclass(frozen=True)
 class Change:
-    """What `remove` or `optimize` did."""
+    """What `remove`, `edit`, `remove_duplicates` or `optimize` did; or, in a dry run, would do."""
 
     games_removed: int
     segments: int
     """How many there are now."""
     index_runs: int
     notes: list[str] = field(default_factory=list)
+    games_edited: int = 0
 
 
 @dataclass(frozen=True)
@@ -71,6 +97,11 @@ class Verification:
     rebuilt: dict[str, str]
     """Files of the index or of moves that were damaged, and have been made again from the games."""
     notes: list[str]
+    given_up: dict[str, str] = field(default_factory=dict)
+    """Damaged files that `repair` took out of the database."""
+    games_lost: int = 0
+    sources_to_import: list[str] = field(default_factory=list)
+    """Importing these again, with the options that they had, brings the lost games back."""
 
 
 class IncompleteImportError(SourceError):

@@ -1,6 +1,7 @@
 """Writing a segment's files, on the worker threads."""
 
 from collections import Counter, deque
+from collections.abc import Collection, Sequence
 from concurrent.futures import Future
 from dataclasses import dataclass, replace
 from functools import partial
@@ -16,7 +17,7 @@ from pgnlake.store.workers import Workers
 from .moves_file import write_moves
 from .parquet import write_parquet
 from .runs import add_games
-from .tables import Batches, Tables, replay_moves, split_by_plies
+from .tables import Batches, Tables, replay_moves, source_names, split_by_plies
 
 SEGMENT_GAMES = 1 << 17
 _SEGMENT_BYTES = 64 << 20
@@ -69,13 +70,14 @@ class Written:
 class Unfinished:
     segment: Segment
     files: "list[Future[StoredFile]]"
+    kept: Sequence[StoredFile] = ()
 
     @property
     def is_done(self) -> bool:
         return all(file.done() for file in self.files)
 
     def wait(self) -> Written:
-        files = [file.result() for file in self.files]
+        files = [*self.kept, *(file.result() for file in self.files)]
         ids = self.segment.first_game_id, self.segment.next_game_id
         runs = [IndexRun(*ids, file) for file in files if file.table == INDEX]
         return Written(replace(self.segment, files=[file for file in files if file.table != INDEX]), runs)
@@ -90,20 +92,25 @@ class SegmentWriter:
         self._sorting: deque[Future[StoredFile]] = deque()
         self._idle_run_writers: deque[native.RunWriter] = deque()
 
-    def start(self, tables: Tables, *, index: bool = False) -> Unfinished:
+    def start(self, tables: Tables, *, index: bool = False, moves: bool = True) -> Unfinished:
         """The longest jobs go first, so that the threads finish together.
 
         Only games just read may be indexed here, so with `index` no move is checked again.
         """
-        segment = describe_segment(tables)
+        segment = replace(describe_segment(tables), sources=source_names(tables))
         stem = new_stem(segment.first_game_id)
         games = tables.get("games")
-        files = self.start_moves(games, stem, trusted=index) if games and not self._compact else []
+        files = self.start_moves(games, stem, trusted=index) if games and moves and not self._compact else []
         if games and index:
             files.append(self._start_run(games, stem))
         for table, rows in tables.items():
             files.append(self.submit(f"{table}/{stem}.parquet", partial(write_parquet, table=table, rows=rows)))
         return Unfinished(segment, files)
+
+    def start_again(self, segment: Segment, tables: Tables, changed: Collection[str]) -> Unfinished:
+        """Write only the changed tables of a segment whose games keep their ids and moves."""
+        started = self.start({name: rows for name, rows in tables.items() if name in changed}, moves=False)
+        return replace(started, kept=[file for file in segment.files if file.table not in changed])
 
     def start_moves(self, games: pa.Table, stem: str, *, trusted: bool = False) -> "list[Future[StoredFile]]":
         return [
@@ -137,7 +144,7 @@ class SegmentWriter:
 
 
 def describe_segment(tables: Tables) -> Segment:
-    """All but its files."""
+    """All but its files and its sources."""
     problems = tables.get("problems")
     pairs = zip(problems["severity"].to_pylist(), problems["code"].to_pylist(), strict=True) if problems else ()
     counts = Counter(pairs)

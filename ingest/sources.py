@@ -3,6 +3,7 @@
 import sys
 from collections.abc import Callable, Generator, Iterator
 from contextlib import ExitStack, closing, contextmanager
+from functools import partial
 from typing import IO, cast
 
 from pgnlake.ingest.damage import Damage, DamageError, DamageKind, read_failed
@@ -24,14 +25,28 @@ class Source:
     reaches it: at once, if not a byte can be read.
     """
 
-    def __init__(self, name: str, raw: Stream, input_position: Callable[[], int], encoding: str | None = None) -> None:
+    def __init__(
+        self,
+        name: str,
+        raw: Stream,
+        encoding: str | None = None,
+        *,
+        reopen: Callable[[], Stream] | None = None,
+        input_position: Callable[[], int] | None = None,
+    ) -> None:
         self.name = name
+        self._encoding = encoding
+        self._reopen = reopen
+        self._input_position = input_position
+        self._open(raw)
+
+    def _open(self, raw: Stream) -> None:
         self.hasher: Hasher | None = None
         """If it is set, it takes in each byte the first time that it is delivered."""
         self._hashed = 0
         self.damage: Damage | None = None
-        self._input_position = input_position
-        self._text = transcoded(decompressed(raw), encoding)
+        self._raw = raw
+        self._text = transcoded(decompressed(raw), self._encoding)
         self.head = self._text.peek(HEAD_SIZE)
         if not self.head:
             self.readinto(memoryview(bytearray(1)))
@@ -39,7 +54,7 @@ class Source:
     @property
     def input_position(self) -> int:
         """How far into the input's own bytes reading has come."""
-        return self._input_position()
+        return self._input_position() if self._input_position else self._raw.position
 
     @property
     def member_start(self) -> int:
@@ -58,6 +73,12 @@ class Source:
     def checksum(self) -> tuple[int, str]:
         """How many bytes the hasher has taken in, and their checksum."""
         return self._hashed, self.hasher.hexdigest() if self.hasher else ""
+
+    def rewind(self) -> None:
+        """Go back to the start, and hash afresh. Not for a pipe."""
+        if self._reopen and self._hashed:
+            self._open(self._reopen())
+        self.hasher = Hasher()
 
     def skip_to(self, offset: int) -> None:
         """Or to the end, if that comes first."""
@@ -115,11 +136,16 @@ def open_sources(input: Input, encoding: str | None = None, first: int = 0) -> G
                 seekable = file if input.size is not None else _spool(raw, opened)
                 yield from _zip_sources(input.name, seekable, encoding, first)
             else:
-                yield Source(input.name, raw, lambda: raw.position, encoding)
+                yield Source(input.name, raw, encoding, reopen=partial(_from_start, file))
         except OSError as error:
-            yield Source(input.name, failed_stream(read_failed(error)), lambda: 0)
+            yield Source(input.name, failed_stream(read_failed(error)))
         except DamageError as error:
-            yield Source(input.name, failed_stream(error), lambda: 0)
+            yield Source(input.name, failed_stream(error))
+
+
+def _from_start(file: IO[bytes]) -> Stream:
+    file.seek(0)
+    return FileStream(cast(BinaryFile, file))
 
 
 def _zip_sources(name: str, file: IO[bytes], encoding: str | None, first: int) -> Iterator[Source]:
@@ -127,9 +153,12 @@ def _zip_sources(name: str, file: IO[bytes], encoding: str | None, first: int) -
 
     archive = ZipArchive(file)
     for member in archive.members[first:]:
-        yield Source(f"{name}/{member.name}", archive.open(member), lambda: archive.position, encoding)
+        reopen = partial(archive.open, member)
+        yield Source(
+            f"{name}/{member.name}", reopen(), encoding, reopen=reopen, input_position=lambda: archive.position
+        )
     if archive.error:
-        yield Source(name, failed_stream(archive.error), lambda: archive.position)
+        yield Source(name, failed_stream(archive.error), input_position=lambda: archive.position)
 
 
 def _spool(pipe: Stream, opened: ExitStack) -> IO[bytes]:

@@ -1,6 +1,6 @@
 """What was read, as Arrow batches in the stored schemas."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from functools import lru_cache
 from typing import Any, TypeAlias
 
@@ -30,6 +30,20 @@ def to_batches(batch: native.Batch, source: str) -> Batches:
                 columns["source"] = pa.DictionaryArray.from_arrays(same, arrow.text_array(source), safe=False)
             batches[table] = _record_batch(columns, schema)
     return batches
+
+
+def source_names(tables: Mapping[str, pa.Table]) -> list[str]:
+    """Those that the rows name, sorted."""
+    names: set[str] = set()
+    chunks: list[Any] = [
+        chunk for name in ("games", "problems") if name in tables for chunk in tables[name]["source"].chunks
+    ]
+    for chunk in filter(len, chunks):
+        labels = chunk.dictionary.to_pylist()
+        names.update(
+            labels if len(labels) == 1 else (labels[code] for code in np.unique(arrow.raw_values(chunk.indices)))
+        )
+    return sorted(names)
 
 
 def damage_as_problem(end: SourceEnd) -> Batches:

@@ -1,37 +1,76 @@
-"""Changing a database other than by an import, as `remove` does."""
+"""Changing a database's games other than by an import: removing them, editing them, and merging duplicates."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
 
+import numpy as np
+
+from pgnlake.ext import arrow
 from pgnlake.ext.arrow import GameIds
 from pgnlake.store.errors import SourceError
-from pgnlake.store.manifest import Manifest, Mark
+from pgnlake.store.manifest import Manifest, Mark, SourceRecord
 from pgnlake.store.transaction import Transaction, writing
 from pgnlake.store.workers import start_workers
 
+from .import_options import FindDuplicates
 from .inputs import Input
-from .removal import listed_games, rest_of_sources, without
+from .pending_commit import PendingCommit
+from .provenance.entries import REMOVED
+from .provenance.ledger import Ledger
+from .provenance.migration import trace_sources
 from .report import Change
+from .revision import Revision
 from .segments import SegmentWriter
 
+Select = Callable[[], GameIds]
+"""Gives the games that meet a condition. It is called once no other writer can come between."""
 
-def remove_games(
-    folder: Path, source: str | None, select: Callable[[set[str] | None], GameIds] | None, threads: int
-) -> Change:
-    """`select` is given the names of the sources to keep to, and is called once no other writer can come between."""
-    with changing(folder, threads) as (transaction, writer):
-        before = transaction.base
-        names = None if source is None else _source_names(before, source)
+_MOST_NAMES_SHOWN = 10
+
+
+def remove_games(folder: Path, sources: Sequence[str], select: Select | None, *, dry_run: bool, threads: int) -> Change:
+    with _changing_games(folder, threads) as pending:
+        ledger = Ledger(pending)
+        names = {name for source in sources for name in _source_names(pending.records, source)}
+        game_ids = pending.stored.named_by(pending.manifest.segments, names)
         if select:
-            after = without(before, writer, listed_games(select(names)))
+            chosen = pending.stored.with_partners(pending.manifest.segments, select())
+            game_ids = np.intersect1d(chosen, game_ids) if sources else chosen
+        ledger.part_from_copies(names)
+        revision = ledger.heirs_for(names, game_ids)
+        notes = [
+            f"{len(places.game_ids):,} of the games stay, since {places.source} holds them too"
+            for places in (revision.places if sources else ())
+        ]
+        if select:
+            revision = Revision(removed=revision.removed if sources else game_ids)
+        if dry_run:
+            return Change(len(revision.removed), len(pending.manifest.segments), len(pending.manifest.runs), notes)
+        if select:
+            ledger.flag(revision.removed, REMOVED)
         else:
-            after = without(before, writer, rest_of_sources(names or set(), Mark()))
-            after = replace(after, sources=[record for record in after.sources if record.name not in (names or ())])
-        if after != before:
-            transaction.commit(after)
-        return summary(before, transaction)
+            revision = replace(revision, cleared=dict.fromkeys(names, Mark()))
+            notes += ledger.forget(names)
+        change = _commit(pending, revision)
+        return replace(change, notes=notes + change.notes)
+
+
+def edit_games(folder: Path, select: Select, tags: Mapping[str, str], *, dry_run: bool, threads: int) -> Change:
+    with _changing_games(folder, threads) as pending:
+        game_ids = pending.stored.with_partners(pending.manifest.segments, select())
+        if dry_run:
+            return Change(0, len(pending.manifest.segments), len(pending.manifest.runs), games_edited=len(game_ids))
+        Ledger(pending).pin(game_ids)
+        return replace(_commit(pending, Revision(edited=game_ids, tags=tags)), games_edited=len(game_ids))
+
+
+def remove_duplicate_games(folder: Path, find_duplicates: FindDuplicates, *, threads: int) -> Change:
+    with _changing_games(folder, threads) as pending:
+        pairs = find_duplicates(pending.manifest, pending.transaction.staging.locate)
+        copies, originals = (arrow.table_numbers(pairs, name).tolist() for name in ("game_id", "duplicate_of"))
+        return _commit(pending, Ledger(pending).merge(dict(zip(copies, originals, strict=True)), {}))
 
 
 @contextmanager
@@ -46,15 +85,47 @@ def summary(before: Manifest, transaction: Transaction) -> Change:
     return Change(removed, len(after.segments), len(after.runs), transaction.end())
 
 
-def _source_names(manifest: Manifest, source: str) -> set[str]:
-    """By its name in the database, else by its path. That of a zip or a folder stands for all that is in it."""
-    for spelling, wanted in (("name", source), ("origin", Input(source, Path(source).expanduser(), 0).origin)):
-        inside = wanted.rstrip("/") + "/"
-        found = {each.name for each in manifest.sources if (getattr(each, spelling) + "/").startswith(inside)}
-        if found and source.strip("/"):
-            return found
-    for record in manifest.sources:
-        if any(copy.origin == wanted for copy in record.copies):
-            return {record.name}
-    known = ", ".join(record.name for record in manifest.sources[:10]) + (", ..." if manifest.sources[10:] else "")
-    raise SourceError(f"no source is named {source}; there are: {known or 'none'}")
+@contextmanager
+def _changing_games(folder: Path, threads: int) -> Iterator[PendingCommit]:
+    with changing(folder, threads) as (transaction, writer):
+        pending = PendingCommit(transaction, writer)
+        trace_sources(pending)
+        yield pending
+
+
+def _commit(pending: PendingCommit, revision: Revision) -> Change:
+    before = pending.transaction.base
+    pending.revise(revision)
+    pending.commit()
+    return summary(before, pending.transaction)
+
+
+def _source_names(records: Mapping[str, SourceRecord], source: str) -> set[str]:
+    """A path stands for the sources that were read from it or, if it is a zip or a folder, from within it.
+
+    The name in `games.source` says nothing of where the file was. So it counts only for a pipe, and where neither
+    that name nor the file's own path leads anywhere, as when a database has gone to another machine.
+    """
+    path = Path(source).expanduser()
+
+    def is_within(name: str, wanted: str) -> bool:
+        return bool(source.strip("/")) and (name + "/").startswith(wanted.rstrip("/") + "/")
+
+    origin = Input(source, path, 0).origin
+    if found := {each.name for each in records.values() if each.origin and is_within(each.origin, origin)}:
+        return found
+    pipe = "<stdin>" if source == "-" else source
+    namesakes = [each for each in records.values() if is_within(each.name, pipe)]
+    elsewhere = [each.origin for each in namesakes if each.origin and (path.exists() or _is_there(each.origin))]
+    if namesakes and not elsewhere:
+        return {each.name for each in namesakes}
+    if elsewhere:
+        raise SourceError(f"{origin} is no source; the one named {source} came from {elsewhere[0]}, so give that path")
+    known = [each.origin or each.name for each in records.values()]
+    listed = ", ".join(known[:_MOST_NAMES_SHOWN]) + ", ..." * (len(known) > _MOST_NAMES_SHOWN)
+    raise SourceError(f"no source is named {source}; there are: {listed or 'none'}")
+
+
+def _is_there(origin: str) -> bool:
+    """The origin of a zip's member goes on from that of the archive."""
+    return any(path.is_file() for path in (Path(origin), *Path(origin).parents))

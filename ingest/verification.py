@@ -14,21 +14,26 @@ from pgnlake.store.read_lock import ReadLock
 from pgnlake.store.transaction import new_stem, writing
 from pgnlake.store.workers import Workers, start_workers
 
-from .removal import read_segment
+from .pending_commit import PendingCommit
+from .repair import Loss, give_up
 from .report import Verification
 from .runs import build_run, index_games
 from .segments import SegmentWriter, describe_segment
+from .stored_games import StoredGames
 
 _COUNTED_COLUMNS = {"games": ["game_id", "ply_count"], "problems": ["severity", "code"]}
 
 
-def verify_database(folder: Path, threads: int) -> Verification:
+def verify_database(folder: Path, threads: int, *, repair: bool = False) -> Verification:
     with start_workers(threads) as workers:
         with closing(ReadLock(folder)):
             manifest = read_manifest(folder)
             faults = _find_faults(folder, manifest, workers)
-        remaining, notes = faults, []
-        if any(path.startswith((INDEX, "moves")) for path in faults):
+        remaining, notes, given_up, loss = faults, [], {}, Loss(0, [], [])
+        if repair and (given_up := {path: fault for path, fault in faults.items() if not _is_derived(path)}):
+            loss, kept = _repair(folder, given_up, workers)
+            remaining = faults = {path: fault for path, fault in faults.items() if path in kept}
+        if any(map(_is_derived, faults)):
             try:
                 kept = {file.path for file in _rebuild(folder, faults, workers).files()}
                 remaining = {path: fault for path, fault in faults.items() if path in kept}
@@ -36,7 +41,26 @@ def verify_database(folder: Path, threads: int) -> Verification:
                 notes.append(f"nothing was rebuilt: {error}")
     rebuilt = {path: fault for path, fault in faults.items() if path not in remaining}
     games = sum(segment.games for segment in manifest.segments)
-    return Verification(len(manifest.files()), games, remaining, rebuilt, notes)
+    files = len(manifest.files())
+    return Verification(
+        files, games - loss.games, remaining, rebuilt, notes + loss.notes, given_up, loss.games, loss.sources
+    )
+
+
+def _is_derived(path: str) -> bool:
+    return path.startswith((INDEX, "moves"))
+
+
+def _repair(folder: Path, damaged: dict[str, str], workers: Workers) -> tuple[Loss, set[str]]:
+    """Also returns the files that are left."""
+    with writing(folder) as transaction:
+        pending = PendingCommit(
+            transaction, SegmentWriter(transaction.staging, workers, compact=transaction.base.compact)
+        )
+        loss = give_up(pending, damaged)
+        pending.commit()
+        transaction.end()
+        return loss, {file.path for file in transaction.base.files()}
 
 
 def _find_faults(folder: Path, manifest: Manifest, workers: Workers) -> dict[str, str]:
@@ -61,7 +85,7 @@ def _is_sound(segment: Segment, faults: dict[str, str]) -> bool:
 def _miscounts(folder: Path, segment: Segment, faults: dict[str, str]) -> dict[str, str]:
     counted = [file for file in segment.files if file.table in _COUNTED_COLUMNS]
     tables = {file.table: TableFile(folder / file.path).read(_COUNTED_COLUMNS[file.table]) for file in counted}
-    if describe_segment(tables) != replace(segment, files=[]):
+    if describe_segment(tables) != replace(segment, files=[], sources=[]):
         return {file.path: "its counts are not the manifest's" for file in counted}
     moves = [file.path for file in segment.files_of("moves")]
     if moves and faults.keys().isdisjoint(moves):
@@ -102,6 +126,8 @@ def _rebuild(folder: Path, faults: dict[str, str], workers: Workers) -> Manifest
 def _with_sound_moves(writer: SegmentWriter, segment: Segment, faults: dict[str, str]) -> Segment:
     if not _is_sound(segment, faults) or not any(file.path in faults for file in segment.files):
         return segment
-    moves = writer.start_moves(read_segment(writer.staging, segment)["games"], new_stem(segment.first_game_id))
+    moves = writer.start_moves(
+        StoredGames(writer.staging).read(segment.files)["games"], new_stem(segment.first_game_id)
+    )
     others = [file for file in segment.files if file.table != "moves"]
     return replace(segment, files=[file.result() for file in moves] + others)

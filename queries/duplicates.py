@@ -8,7 +8,7 @@ import numpy as np
 import pyarrow as pa
 from numpy.typing import NDArray
 
-from pgnlake.ext.arrow import GameIds, Stream, number_array, string_array, table_numbers
+from pgnlake.ext.arrow import Stream, number_array, string_array, table_numbers
 from pgnlake.store.coverage import read_contents
 from pgnlake.store.manifest import Manifest, StoredFile
 
@@ -42,11 +42,6 @@ def duplicate_pairs(manifest: Manifest, locate: Callable[[StoredFile], Path]) ->
     with connect() as connection:
         show_files(connection, manifest, locate)
         return _find_pairs(connection)
-
-
-def duplicate_ids(manifest: Manifest, locate: Callable[[StoredFile], Path]) -> GameIds:
-    """For a manifest that has not been committed."""
-    return table_numbers(duplicate_pairs(manifest, locate), "game_id")
 
 
 def _find_pairs(connection: duckdb.DuckDBPyConnection) -> pa.Table:

@@ -82,12 +82,6 @@ def ids_where(snapshot: Snapshot, where: Where) -> GameIds:
     return select_ids(snapshot, Selection(where=where), None)
 
 
-def ids_from_sources(snapshot: Snapshot, where: str, sources: set[str] | None) -> GameIds:
-    """Those that meet the condition."""
-    literals = ", ".join("'" + name.replace("'", "''") + "'" for name in sources or ())
-    return _meeting(snapshot, f"(\n{where}\n) AND " + (f"source IN ({literals})" if sources else "true"), None, None)
-
-
 def arrivals_of(snapshot: Snapshot, selection: Selection, limit: int | None) -> Arrivals:
     """Where the games reach the position or, if there is a scan, where they match that."""
     scan = selection.scan

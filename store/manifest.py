@@ -4,7 +4,7 @@ import json
 import os
 import re
 from bisect import bisect_right
-from dataclasses import dataclass, field, is_dataclass
+from dataclasses import dataclass, field, is_dataclass, replace
 from itertools import groupby
 from pathlib import Path
 from typing import Any, get_args, get_origin
@@ -13,9 +13,11 @@ from .errors import DatabaseError
 
 MANIFEST_NAME = "manifest.json"
 FORMAT_NAME = "pgnlake"
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 INDEX = "index"
 
+# Fields that came later take their defaults in an older manifest.
+_FIRST_FIELDS = {"compact", "next_game_id", "segments", "runs", "openings", "sources", "retired"}
 # A manifest may come from anywhere, and recovery deletes the files that it names.
 _FILE_PATH = re.compile(r"[a-z]+/[0-9]+-[0-9a-f]+(-[0-9]+)?\.(parquet|run)")
 
@@ -51,6 +53,8 @@ class Segment:
     errors: dict[str, int]
     warnings: dict[str, int]
     files: list[StoredFile]
+    sources: list[str] = field(default_factory=list)
+    """Those that its rows name."""
 
     def files_of(self, table: str) -> list[StoredFile]:
         return [file for file in self.files if file.table == table]
@@ -69,6 +73,13 @@ class IndexRun:
 
 
 @dataclass(frozen=True)
+class HoldingsFile:
+    file: StoredFile
+    sources: list[str]
+    """Those whose rows in it are current. Each source has its rows in one file at most."""
+
+
+@dataclass(frozen=True)
 class Mark:
     """A place between two games of a source."""
 
@@ -83,7 +94,7 @@ class Mark:
 
 @dataclass(frozen=True)
 class Copy:
-    """Another file that was found to hold a source's text, or the beginning of it."""
+    """In format 1, another file that was found to hold a source's text, or the beginning of it."""
 
     origin: str
     stamp: str
@@ -94,7 +105,7 @@ class Copy:
 
 @dataclass(frozen=True)
 class SourceRecord:
-    """How far a source was read. docs/storage.md explains each field."""
+    """How far a source was read, and how it stands to others. docs/storage.md explains each field."""
 
     name: str
     origin: str = ""
@@ -109,6 +120,21 @@ class SourceRecord:
     is_finished: bool = False
     failure: str = ""
     copies: list[Copy] = field(default_factory=list)
+    anchors: list[int] = field(default_factory=list)
+    family: str = ""
+    copy_of: str = ""
+    uncompared_from: int = 0
+    unseen: int = 0
+    missing: int = 0
+
+    @property
+    def ends_in_open_game(self) -> bool:
+        """Whether its last game has no result, so that more text could change it."""
+        return self.settled.games < self.reached.games
+
+    def unread(self) -> "SourceRecord":
+        """The record of a source that the next import must read from its start."""
+        return replace(self, stamp="", checksum="", reached=Mark(), settled=Mark(), is_finished=False, failure="")
 
 
 @dataclass(frozen=True)
@@ -121,6 +147,11 @@ class Manifest:
     sources: list[SourceRecord] = field(default_factory=list)
     retired: list[str] = field(default_factory=list)
     """Files of earlier commits that a reader may still have needed."""
+    holdings: list[HoldingsFile] = field(default_factory=list)
+    is_traced: bool = True
+    """False until the sources that format 1 recorded have been migrated."""
+    version: int = FORMAT_VERSION
+    """As it was read. It is always written in the latest."""
 
     def __post_init__(self) -> None:
         for path in self.retired:
@@ -128,7 +159,7 @@ class Manifest:
 
     def files(self) -> list[StoredFile]:
         of_segments = (file for segment in self.segments for file in segment.files)
-        return [*of_segments, *(run.file for run in self.runs), *self.openings]
+        return [*of_segments, *(run.file for run in self.runs), *self.openings, *(each.file for each in self.holdings)]
 
     def by_run(self) -> list[tuple[IndexRun | None, list[Segment]]]:
         """The segments that have games, in order: those of each run together, and those of none."""
@@ -141,7 +172,7 @@ class Manifest:
         return [(run, list(group)) for run, group in groupby((each for each in self.segments if each.games), run_of)]
 
     def to_json(self) -> str:
-        return json.dumps({"format": FORMAT_NAME, "version": FORMAT_VERSION, **vars(self)}, default=vars) + "\n"
+        return json.dumps({"format": FORMAT_NAME, **vars(self), "version": FORMAT_VERSION}, default=vars) + "\n"
 
 
 def require_queryable_path(folder: Path) -> None:
@@ -172,12 +203,14 @@ def read_manifest(folder: Path) -> Manifest:
 def _parse(fields: dict[str, Any], folder: Path) -> Manifest:
     if not isinstance(fields, dict) or fields.pop("format", None) != FORMAT_NAME:
         raise DatabaseError(f"{folder} is not a pgnlake database: its {MANIFEST_NAME} is another program's")
-    version = fields.pop("version")
-    if version != FORMAT_VERSION:
+    version = fields["version"]
+    if version not in range(1, FORMAT_VERSION + 1):
         raise DatabaseError(
-            f"{folder} has format version {version}, and this pgnlake reads version {FORMAT_VERSION}: upgrade it"
+            f"{folder} has format version {version}, and this pgnlake reads up to version {FORMAT_VERSION}: upgrade it"
         )
-    manifest = _build(Manifest, fields)
+    if lost := _FIRST_FIELDS - fields.keys():
+        raise ValueError(f"{', '.join(sorted(lost))} is missing")
+    manifest = _build(Manifest, {"is_traced": version > 1} | fields)
     assert isinstance(manifest, Manifest)
     # A later import would otherwise reuse an id, or a reader delete a file that is in use.
     if any(segment.next_game_id > manifest.next_game_id for segment in manifest.segments):
@@ -188,14 +221,14 @@ def _parse(fields: dict[str, Any], folder: Path) -> Manifest:
 
 
 def _build(kind: Any, value: Any) -> object:
-    """`value` as the type `kind`, with nothing missing, left over or of another type."""
+    """`value` as the type `kind`, with nothing left over or of another type. A field with a default may be missing."""
     if type(value) is kind:
         return value
     if is_dataclass(kind) and isinstance(kind, type):
         kinds = kind.__annotations__
-        if odd := kinds.keys() ^ value.keys():
-            raise ValueError(f"{', '.join(sorted(odd))} is missing or unknown")
-        return kind(**{name: _build(kinds[name], value[name]) for name in kinds})
+        if unknown := value.keys() - kinds.keys():
+            raise ValueError(f"{', '.join(sorted(unknown))} is unknown")
+        return kind(**{name: _build(kinds[name], each) for name, each in value.items()})
     if type(value) is not (get_origin(kind) or kind):
         raise ValueError(f"{value!r} has the wrong type")
     if isinstance(value, list):

@@ -108,6 +108,12 @@ PROBLEMS = _schema(
 
 OPENINGS = _schema(eco=TEXT, name=TEXT, fen=TEXT)
 
+EDITS = _full_schema(game_id=ID, name=TEXT, value=TEXT)
+
+HOLDINGS = _full_schema(
+    source=SOURCE, game_id=ID, line=ID, fingerprint=ID, roster=ID, moves=ID, link=ID, start=ID, flags=ID
+)
+
 # The tables that reading PGN fills. The moves and the index are derived from the games.
 READ_TABLES = {
     "games": GAMES,
@@ -116,4 +122,8 @@ READ_TABLES = {
     "nags": NAGS,
     "problems": PROBLEMS,
 }
+# All that a segment holds but for what is derived.
+SEGMENT_TABLES = READ_TABLES | {"edits": EDITS}
+# Those that the views are made from.
 TABLES = READ_TABLES | {"moves": MOVES, "openings": OPENINGS}
+ALL_TABLES = SEGMENT_TABLES | TABLES | {"holdings": HOLDINGS}

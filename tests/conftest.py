@@ -39,3 +39,8 @@ def run(capsysbinary):
         return Outcome(status, out.decode(errors="surrogateescape"), err.decode())
 
     return run
+
+
+@pytest.fixture
+def in_scratch(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)

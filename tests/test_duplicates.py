@@ -303,9 +303,15 @@ def test_an_import_leaves_out_new_duplicates_and_counts_them(tmp_path, capsys):
     other = game(30, White="Tal, Mikhail")
     new = write_pgn(tmp_path / "b.pgn", game(60, Black="Hubner,R") + other + other + game(60, White="Cut, A"))
     assert run(["import", str(db), str(new), "--skip-duplicates"]) == 0
-    assert "Imported 2 games (90 plies)" in (shown := capsys.readouterr().out)
+    assert "Imported 1 game (30 plies)" in (shown := capsys.readouterr().out)
+    assert "Replaced 1 game" in shown
     assert "Skipped 2 duplicates" in shown
     with pgnlake.open(db) as database:
-        assert rows(database, "SELECT DISTINCT game_id FROM moves ORDER BY 1") == [(1,), (2,), (3,), (5,), (7,)]
-        assert database.count(moves="") == 5
+        assert rows(database, "SELECT game_id, max(ply) FROM moves GROUP BY 1 ORDER BY 1") == [
+            (1, 60),
+            (2, 60),
+            (3, 60),
+            (5, 30),
+        ]
+        assert database.count(moves="") == 4
     assert pgnlake.verify(db).damaged == {}

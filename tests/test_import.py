@@ -223,7 +223,7 @@ def test_a_missing_source_stops_the_import_before_it_starts():
 
 
 def test_the_report_counts_this_import_and_info_counts_all():
-    pgnlake.import_pgn("db", save("first.pgn", ILLEGAL))
+    pgnlake.import_pgn("db", save("first.pgn", ILLEGAL.replace(b"Bad", b"First")))
     report = pgnlake.import_pgn("db", [save("a.pgn", games("a", 2)), save("b.pgn", FAULTY)])
     assert (report.games, report.plies, report.failures) == (5, 13, [])
     assert (report.errors, report.warnings) == ({"illegal": 2}, {"null_move": 1, "stray_text": 1})

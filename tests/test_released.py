@@ -6,6 +6,7 @@ import shutil
 from pathlib import Path
 
 import pytest
+from library import counts, game, rounds, save, stored
 
 import pgnlake
 
@@ -36,3 +37,86 @@ def test_a_released_database_gives_its_answers(name):
     assert (found.damaged, found.rebuilt) == ({}, {})
     pgnlake.optimize(name, compact=name == "default", index=True)
     assert_answers_as_released(name)
+
+
+@pytest.mark.parametrize("name", ["default", "merged", "gaps", "unfinished"])
+def test_the_migration_changes_no_answer(name):
+    assert pgnlake.remove(name, where="false").games_removed == 0
+    assert json.loads(Path(name, "manifest.json").read_text())["is_traced"]
+    assert_answers_as_released(name)
+
+
+def texts_in(name):
+    return [f"[Event{text}" for text in Path(name).read_text().split("[Event")[1:]]
+
+
+def test_released_sources_are_known_as_they_were():
+    imports = [
+        ("default", ["rich.pgn", "club.pgn"], {}),
+        ("merged", ["week1.pgn", "week2.pgn", "rich.pgn"], {}),
+        ("gaps", ["club.pgn", "gone.pgn"], {}),
+        ("gaps", ["strong.pgn"], {"where": "white_elo > 2200"}),
+        ("gaps", ["respelt.pgn"], {"skip_duplicates": True}),
+        ("copies", ["old.pgn", "same.pgn", "newer.pgn"], {}),
+        ("unfinished", ["live.pgn"], {}),
+    ]
+    for name, sources, options in imports:
+        assert counts(pgnlake.import_pgn(name, sources, **options)) == (0, 0, 0), (name, sources)
+
+
+def test_a_released_source_that_has_changed_is_compared():
+    before = stored("round, ply_count", "default")
+    save("rich.pgn", game(100) + Path("rich.pgn").read_text().replace("2. Ke3", "2. Ke2"))
+    assert counts(
+        pgnlake.import_pgn("default", ["rich.pgn", save("new.pgn", "".join(texts_in("club.pgn")[::-1]))])
+    ) == (1, 1, 0)
+    assert stored("round, ply_count", "default") == before | {3: (None, 4), 20: ("100", 12)}
+
+
+def test_games_that_the_release_removed_stay_out():
+    save("club.pgn", game(100) + Path("club.pgn").read_text() + game(101))
+    save("gone.pgn", Path("gone.pgn").read_text() + " 1-0\n\n" + game(102))
+    before = rounds("gaps")
+    assert pgnlake.import_pgn("gaps", ["club.pgn", "gone.pgn"]).games == 3
+    save("club.pgn", "".join(texts_in("club.pgn")[::-1]))
+    assert pgnlake.import_pgn("gaps", "club.pgn").games == 0
+    assert rounds("gaps") == [*before, 100, 101, 102]
+
+
+def test_a_released_source_takes_another_condition():
+    assert counts(pgnlake.import_pgn("gaps", "strong.pgn")) == (5, 0, 0)
+
+
+def test_duplicates_that_the_release_left_out_can_be_had_again():
+    assert "respelt.pgn may have had" in pgnlake.remove("gaps", source="club.pgn").notes[0]
+    assert pgnlake.import_pgn("gaps", "respelt.pgn", skip_duplicates=True).games == 1
+
+
+@pytest.mark.parametrize(
+    ("sources", "removed"),
+    [(["old.pgn"], 0), (["newer.pgn"], 6), (["old.pgn", "newer.pgn"], 6), (["old.pgn", "same.pgn"], 0)],
+)
+def test_released_copies_become_sources_of_their_own(sources, removed):
+    assert pgnlake.remove("copies", source=sources).games_removed == removed
+    for number, source, line in stored("round, source, source_line", "copies").values():
+        assert Path(source).name not in sources
+        assert Path(source).read_text().splitlines()[line + 1] == f'[Round "{number}"]'
+
+
+def test_a_released_copy_that_is_gone_keeps_all_the_games_that_it_may_have_had():
+    for name in ("old.pgn", "same.pgn", "newer.pgn"):
+        Path(name).unlink()
+    assert pgnlake.remove("copies", source="newer.pgn").games_removed == 0
+
+
+def test_half_read_sources_go_on():
+    save("live.pgn", Path("live.pgn").read_text() + " 3. Qe2 1-0\n\n" + game(100))
+    assert counts(pgnlake.import_pgn("unfinished", ["live.pgn", "half.pgn"])) == (13, 1, 0)
+    assert stored("ply_count", "unfinished")[4] == 5
+    assert rounds("unfinished") == [*range(24), 100]
+
+
+def test_a_released_database_can_be_repaired():
+    next(Path("unfinished/games").glob("*0005-*")).unlink()
+    assert pgnlake.verify("unfinished", repair=True).sources_to_import == ["half.pgn"]
+    assert pgnlake.import_pgn("unfinished", ["live.pgn", "half.pgn"]).games == 20

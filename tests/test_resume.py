@@ -60,11 +60,12 @@ def test_a_download_that_was_cut_is_completed():
     assert_as_one_import("a.gz")
 
 
-def test_a_cut_game_gets_a_new_id_once_others_have_come_after_it():
+def test_a_cut_game_keeps_its_id_though_others_have_come_after_it():
     pgnlake.import_pgn("db", [save("a.pgn", '[White "a"]\n\n1. e4'), save("b.pgn", '[White "b"]\n\n1. d4 *')])
-    assert pgnlake.import_pgn("db", [save("a.pgn", '[White "a"]\n\n1. e4 e5 *'), "b.pgn"]).games == 1
+    report = pgnlake.import_pgn("db", [save("a.pgn", '[White "a"]\n\n1. e4 e5 *'), "b.pgn"])
+    assert (report.games, report.replaced) == (0, 1)
     with pgnlake.open("db") as db:
-        assert rows(db, "SELECT game_id, white, ply_count FROM games ORDER BY 1") == [(2, "b", 1), (3, "a", 2)]
+        assert rows(db, "SELECT game_id, white, ply_count FROM games ORDER BY 1") == [(1, "a", 2), (2, "b", 1)]
 
 
 def test_a_longer_copy_or_a_moved_file_adds_only_the_rest():
@@ -85,7 +86,7 @@ def test_any_order_of_growing_copying_limiting_and_removing_doubles_and_loses_no
             pgnlake.import_pgn(db, save(name, GAMES[: sizes[name]]), compact=True, limit=rng.choice([None, None, 10]))
             pgnlake.import_pgn(db, list(sizes), compact=True)
             if rng.random() < 0.1:
-                pgnlake.remove(db, source=name)
+                pgnlake.remove(db, source=list(sizes))
                 sizes = {}
                 for path in Path().glob(f"?{attempt}.pgn"):
                     path.unlink()
@@ -124,31 +125,6 @@ def test_a_zip_with_a_new_member_adds_that():
     assert pgnlake.remove("db", source="all.zip").games_removed == 20
 
 
-def test_two_files_of_one_name_are_two_sources(monkeypatch, tmp_path):
-    for number in (1, 2):
-        (tmp_path / str(number)).mkdir()
-        monkeypatch.chdir(tmp_path / str(number))
-        assert pgnlake.import_pgn(tmp_path / "db", save("games.pgn", numbered_games(10 * number, 3))).games == 3
-    assert pgnlake.remove(tmp_path / "db", source="games.pgn").games_removed == 3
-
-
-@pytest.mark.parametrize("changed", [GAMES.replace("w119", "W119"), GAMES[:-500]], ids=["edited", "shortened"])
-def test_a_changed_file_is_refused_with_what_to_do(changed):
-    pgnlake.import_pgn("db", save("a b.pgn", GAMES))
-    before = contents_of("db")
-    with pytest.raises(pgnlake.SourceError, match=r"has changed.*pgnlake remove DB --source 'a b.pgn'"):
-        pgnlake.import_pgn("db", save("a b.pgn", changed))
-    assert contents_of("db") == before
-    pgnlake.remove("db", source="a b.pgn")
-    assert pgnlake.import_pgn("db", "a b.pgn").games > 100
-
-
-def test_other_options_are_refused_with_the_reason():
-    pgnlake.import_pgn("db", save("a.pgn", GAMES), where="white_elo > 1100")
-    with pytest.raises(pgnlake.SourceError, match="with --where 'white_elo > 1100', and cannot go on with no options"):
-        pgnlake.import_pgn("db", "a.pgn")
-
-
 def test_a_limit_counts_the_games_of_earlier_runs():
     sources = [save("a.pgn", GAMES), save("b.pgn", numbered_games(200, 30))]
     added = [pgnlake.import_pgn("db", sources, limit=limit).games for limit in (10, 10, 5, 120, 130, 130, None)]
@@ -176,7 +152,7 @@ def test_a_condition_takes_a_match_whole_and_counts_toward_a_limit():
     assert report.filtered == 8
 
 
-@pytest.mark.parametrize("where", ["ply_count > 10", "nonsense ="])
+@pytest.mark.parametrize("where", ["ply_count > 10", "nonsense = 1"])
 def test_a_bad_condition_is_refused_before_anything_is_written(where):
     with pytest.raises(pgnlake.QueryError, match="only what the tags give"):
         pgnlake.import_pgn("db", save("a.pgn", GAMES), where=where)

@@ -9,26 +9,38 @@ import pgnlake
 
 from . import options
 from .output import Output
-from .terminal import counted, echo_notes
+from .terminal import counted, echo_notes, printable
+
+_dry_run = click.option("--dry-run", is_flag=True, help="Only say how many games that would be.")
 
 
 @click.command()
 @click.argument("db")
+@click.option("--repair", is_flag=True, help="Give up the games of a lost file, so that they can be imported again.")
 @options.threads
-def verify(db: str, threads: int | None) -> None:
+def verify(db: str, **keywords: Any) -> None:
     """Test every file, and rebuild a damaged index. Exits with 1 if damage remains.
 
     \b
     Example:
       pgnlake verify masters
     """
-    found = pgnlake.verify(db, threads=threads)
+    found = pgnlake.verify(db, **keywords)
     for path, fault in found.rebuilt.items():
         click.echo(f"{path} was damaged ({fault}), and has been rebuilt")
+    for path, fault in found.given_up.items():
+        click.echo(f"{path} was damaged ({fault}), and has been given up")
+    if found.sources_to_import:
+        click.echo(
+            f"Lost {counted(found.games_lost, 'game', 'games')}. Import these again, with the options that they had:"
+        )
+        for source in found.sources_to_import:
+            click.echo(f"  {printable(source)}")
     echo_notes(found.notes)
     if found.damaged:
         lines = "".join(f"{path} is damaged: {fault}\n" for path, fault in found.damaged.items())
-        raise pgnlake.DatabaseError(f"{lines}Restore from a backup, or import the sources into a new database")
+        advice = "Restore from a backup; or run pgnlake verify --repair, and import the sources that it names again"
+        raise pgnlake.DatabaseError(lines + advice)
     click.echo(f"{db} is sound: {counted(found.games, 'game', 'games')} in {counted(found.files, 'file', 'files')}")
 
 
@@ -52,32 +64,77 @@ def optimize(db: str, **keywords: Any) -> None:
 
 @click.command()
 @click.argument("db")
-@click.option("--source", metavar="NAME", help="The games of this source, as games.source names it, or its path.")
-@click.option("--where", metavar="SQL", help="The games that meet this condition on the columns of games.")
+@click.option(
+    "--source", "sources", metavar="PATH", multiple=True, help="The games that came from here alone. May be repeated."
+)
+@options.where("The games that meet this condition on the columns of games.")
+@_dry_run
 @options.threads
-def remove(db: str, **keywords: Any) -> None:
+def remove(db: str, sources: tuple[str, ...], **keywords: Any) -> None:
     """Remove games, with all that belongs to them.
 
     \b
     Example:
-      pgnlake remove masters --where "ply_count = 0"
+      pgnlake remove masters --where "ply_count = 0" --dry-run
     """
-    change = pgnlake.remove(db, **keywords)
+    change = pgnlake.remove(db, source=sources or None, **keywords)
     echo_notes(change.notes)
-    click.echo(f"Removed {counted(change.games_removed, 'game', 'games')} from {db}")
+    done = "Would remove" if keywords["dry_run"] else "Removed"
+    click.echo(f"{done} {counted(change.games_removed, 'game', 'games')} from {db}")
 
 
 @click.command()
 @click.argument("db")
+@options.where("The games to edit: a condition on the columns of games.")
+@click.option(
+    "--set",
+    "settings",
+    metavar="TAG=VALUE",
+    multiple=True,
+    required=True,
+    help="With no value, removes the tag. May be repeated.",
+)
+@_dry_run
+@options.threads
+def edit(db: str, settings: tuple[str, ...], **keywords: Any) -> None:
+    """Set tags in games. Columns, searches and exports follow.
+
+    \b
+    Example:
+      pgnlake edit masters --where "white = 'Carlsen,M'" --set "White=Carlsen, Magnus"
+    """
+    if keywords["where"] is None:
+        raise click.UsageError("say which games with --where; for all of them, --where true")
+    if not all("=" in each for each in settings):
+        raise click.UsageError("--set takes TAG=VALUE")
+    tags = {name: value for name, _, value in (each.partition("=") for each in settings)}
+    if len(tags) < len(settings):
+        raise click.UsageError("a tag is set twice")
+    change = pgnlake.edit(db, set=tags, **keywords)
+    echo_notes(change.notes)
+    done = "Would edit" if keywords["dry_run"] else "Edited"
+    click.echo(f"{done} {counted(change.games_edited, 'game', 'games')} in {db}")
+
+
+@click.command()
+@click.argument("db")
+@click.option("--remove", "removes", is_flag=True, help="Remove them all, and keep the best copy of each.")
 @options.row_limit
 @options.output()
-def duplicates(db: str, limit: int | None, format_: str | None, path: Path | None, raw: bool) -> None:
+def duplicates(db: str, removes: bool, limit: int | None, format_: str | None, path: Path | None, raw: bool) -> None:
     """List the games that repeat another, also with names spelt differently or cut short.
 
     \b
     Example:
       pgnlake duplicates masters -o repeated.csv
     """
+    if removes:
+        if (limit, format_, path, raw) != (None, None, None, False):
+            raise click.UsageError("--remove takes every duplicate and lists none, so list them first")
+        change = pgnlake.remove_duplicates(db)
+        echo_notes(change.notes)
+        click.echo(f"Removed {counted(change.games_removed, 'duplicate', 'duplicates')} from {db}")
+        return
     output = Output.choose(format_, path, raw, limit)
     with pgnlake.open(db) as database:
         output.write(database.duplicates().to_reader())

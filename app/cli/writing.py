@@ -26,10 +26,11 @@ _encoding = click.option(
 @click.option("--compact", is_flag=True, help="Store no row for each move; the views replay them.")
 @click.option("--no-index", is_flag=True, help="Leave out the position index; searches then replay every game.")
 @options.threads
-@click.option("--where", metavar="SQL", help="Only games whose tags meet this condition on the columns of games.")
+@options.where("Only games whose tags meet this condition on the columns of games.")
 @click.option("--limit", type=click.IntRange(min=0), metavar="N", help="Stop after N games.")
 @click.option("--strict", is_flag=True, help="Add nothing, and exit with 1, if any game has an error.")
 @click.option("--skip-duplicates", is_flag=True, help="Leave out games that repeat another.")
+@click.option("--prune", is_flag=True, help="Remove the games that a changed source no longer has.")
 @_notation
 @_encoding
 @options.scheduler
@@ -38,6 +39,7 @@ def import_(db: str, sources: tuple[str, ...], **keywords: Any) -> None:
 
     A SOURCE is a file, a folder, a glob, or - for standard input; plain, or zst, gz, bz2, xz or zip.
     What is already in DB is passed over, so the same command carries on an import that was stopped.
+    Of a source that has changed, new games are added, and grown or corrected ones are replaced.
 
     \b
     Example:
@@ -54,6 +56,12 @@ def import_(db: str, sources: tuple[str, ...], **keywords: Any) -> None:
         report = error.report
     echo_notes(report.notes)
     click.echo(f"Imported {_totals(report)} into {db} in {report.seconds:.1f} s")
+    if report.replaced:
+        click.echo(f"Replaced {counted(report.replaced, 'game', 'games')} with a later or richer version")
+    if report.missing:
+        click.echo(f"Kept {counted(report.missing, 'game', 'games')} that the sources no longer have; see --prune")
+    if keywords["prune"]:
+        click.echo(f"Pruned {counted(report.pruned, 'game', 'games')} that the sources no longer have")
     if keywords["where"] is not None:
         click.echo(f"Left out {counted(report.filtered, 'game', 'games')} that did not meet the condition")
     if keywords["skip_duplicates"]:

@@ -1,0 +1,147 @@
+"""An entry is one game as one source has it: where it stands, and hashes by which it is known again.
+
+The hashes are made from stored rows, so they are blind to line ends, wrapping and notation, and a first import need
+not keep them. Databases do keep some, so how they are made must never change.
+"""
+
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any, TypeAlias
+
+import numpy as np
+import pyarrow as pa
+from numpy.typing import NDArray
+
+from pgnlake.ext import arrow, native
+from pgnlake.ext.arrow import GameIds
+from pgnlake.store import schemas
+
+from ..stored_games import has_label, owners
+
+ENTRY = np.dtype([(name, np.int64) for name in schemas.HOLDINGS.names if name != "source"])
+Entries: TypeAlias = NDArray[np.void]
+Hashes: TypeAlias = NDArray[np.int64]
+Mask: TypeAlias = NDArray[np.bool_]
+NO_ENTRIES: Entries = np.empty(0, ENTRY)
+
+# Flags that the game's text decides.
+MATCH = 1  # of bughouse: the entry stands for the next id too
+NAMED = 2  # it names a player
+IDENTIFIED = 4  # it has an event, a date, a round and both players
+UNFINISHED = 8
+# Flags that record what has happened since.
+REMOVED = 16  # by a condition
+UNSEEN = 32  # the last reading of the source did not meet it
+DUPLICATE = 64  # it was left out for a copy, which may be spelt or annotated another way
+OTHER_VERSION = 128  # the stored game is a longer, richer or later version of it
+HISTORY = REMOVED | UNSEEN | DUPLICATE | OTHER_VERSION
+# This one is set only while a source is compared.
+OPEN = 256  # it ends its source with no result, and so may have been cut anywhere
+# With OPEN alone among these, the stored game is a stub: just what the source had when its text ended.
+STUB_FLAGS = OPEN | DUPLICATE | OTHER_VERSION
+
+ROSTER_COLUMNS = ("event", "date", "year", "round", "white", "black")
+IDENTIFYING_COLUMNS = ("event", "year", "round", "white", "black")
+_TAG_COLUMNS = (
+    *("site", "played_at", "result", "white_elo", "black_elo", "white_title", "black_title", "white_fide_id"),
+    *("black_fide_id", "eco", "opening", "opening_variation", "time_control", "termination", "start_fen"),
+    *("tag_names", "tag_values"),
+)
+_NOTE_COLUMNS = {
+    "comments": ("variation", "ply", "seq", "text"),
+    "nags": ("variation", "ply", "seq", "nag"),
+    "variations": ("variation", "parent_variation", "start_ply", "packed_moves"),
+    "problems": ("unread",),
+}
+_LINK_TAGS = b"GameURL\nChapterURL\nLink"
+_START_TAGS = b"UTCTime\nStartTime\nGameStartTime\nTime"
+_URL_WITH_PATH = r"^https?://[^/]+/[^/]"
+
+
+def entries_of(tables: Mapping[str, pa.Table]) -> tuple[Entries, Mask]:
+    """An entry for each game or match, and which rows of `games` they are for: all but second boards."""
+    import pyarrow.compute as pc
+
+    games = tables["games"]
+    entries = np.zeros(len(games), ENTRY)
+    entries["game_id"], entries["line"] = owners(games), arrow.table_numbers(games, "source_line")
+    entries["roster"] = hashed(games, ROSTER_COLUMNS)
+    entries["moves"] = hashed(games, ["packed_moves"])
+    entries["fingerprint"] = mixed(
+        hashed(games, [*_TAG_COLUMNS, "packed_readings"]), entries["roster"], entries["moves"]
+    )
+    for name, columns in _NOTE_COLUMNS.items():
+        if notes := tables.get(name):
+            is_own = _is_present(notes, "game_id") & _is_present(notes, columns[-1])
+            rows = entries["game_id"].searchsorted(owners(notes)[is_own])
+            np.add.at(entries["fingerprint"], rows, hashed(notes, columns)[is_own])
+    has_url = np.asarray(pc.match_substring_regex(games["site"], _URL_WITH_PATH).fill_null(False))
+    entries["link"] = _first_of(_hashed_tag(games, _LINK_TAGS), has_url * hashed(games, ["site"]))
+    played_at = _is_present(games, "played_at") * hashed(games, ["played_at"])
+    entries["start"] = _first_of(played_at, _hashed_tag(games, _START_TAGS))
+    is_unfinished = has_label(games, "result", {"*"}) | ~np.asarray(games["complete"])
+    entries["flags"] = (
+        MATCH * _is_present(games, "board")
+        | NAMED * (_is_present(games, "white") | _is_present(games, "black"))
+        | IDENTIFIED * np.all([_is_present(games, name) for name in IDENTIFYING_COLUMNS], axis=0)
+        | UNFINISHED * is_unfinished
+    )
+    is_second_board = has_label(games, "board", {"B"})
+    seconds = np.flatnonzero(is_second_board)
+    for name in ("fingerprint", "moves"):
+        entries[name][seconds - 1] = mixed(entries[name][seconds - 1], entries[name][seconds])
+    return entries[~is_second_board], ~is_second_board
+
+
+def hashed(rows: pa.Table | pa.RecordBatch, columns: Sequence[str]) -> Hashes:
+    hashes = np.zeros(len(rows), np.uint64)
+    for name in columns:
+        column: Any = rows[name]
+        start = 0
+        for chunk in filter(len, column.chunks if isinstance(rows, pa.Table) else [column]):
+            own = hashes[start : start + len(chunk)]
+            if pa.types.is_primitive(chunk.type):
+                native.hash_numbers(arrow.numbers_or(chunk, -(2**63)), own)
+            else:
+                native.hash_texts(arrow.borrow_strings(chunk), own, skip_spaces=name in ("text", "unread"))
+            start += len(chunk)
+    return hashes.view(np.int64)
+
+
+def mixed(first: Hashes, *others: NDArray[np.int64]) -> Hashes:
+    hashes = first.astype(np.uint64)
+    for other in others:
+        native.hash_numbers(np.ascontiguousarray(other), hashes)
+    return hashes.view(np.int64)
+
+
+def has_flag(entries: Entries, flags: int) -> Mask:
+    """Which entries have any of the flags."""
+    found: Mask = entries["flags"] & flags != 0
+    return found
+
+
+def board_ids(entries: Entries) -> GameIds:
+    """The ids of their games, with both boards of each match."""
+    return np.union1d(entries["game_id"], entries["game_id"][has_flag(entries, MATCH)] + 1)
+
+
+def chained(parts: Iterable[Entries]) -> Entries:
+    # Far faster than concatenating arrays that have fields.
+    return np.frombuffer(bytearray().join(np.ascontiguousarray(part).data for part in parts), ENTRY)
+
+
+def _is_present(rows: pa.Table, column: str) -> Mask:
+    return np.concatenate([np.empty(0, bool), *map(arrow.presence, rows[column].chunks)])
+
+
+def _hashed_tag(games: pa.Table, names: bytes) -> Hashes:
+    hashes = np.empty(len(games), np.uint64)
+    tag_names, tag_values = (
+        arrow.borrow_strings(arrow.as_one_array(games[name])) for name in ("tag_names", "tag_values")
+    )
+    native.hash_tags(tag_names, tag_values, names, hashes)
+    return hashes.view(np.int64)
+
+
+def _first_of(hashes: Hashes, others: Hashes) -> Hashes:
+    return np.where(hashes, hashes, others)

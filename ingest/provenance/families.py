@@ -1,0 +1,46 @@
+"""Sources that overlap are a family, and a game that one of them has is not added again for another."""
+
+import numpy as np
+
+from pgnlake.store.manifest import SourceRecord
+
+from .entries import NO_ENTRIES, OPEN, UNSEEN, Entries, Hashes, chained, has_flag, mixed
+from .pairing import occurrences
+
+
+class Family:
+    """The entries of its members together, the latest first. One that several members have comes once."""
+
+    def __init__(self) -> None:
+        self.members: dict[str, None] = {}
+        self.entries = NO_ENTRIES
+        self.open_ends = NO_ENTRIES
+        self._keys: Hashes = np.empty(0, np.int64)
+
+    def add(self, name: str, entries: Entries) -> None:
+        self.members[name] = None
+        keys = _keys(entries)
+        is_other = ~np.isin(self._keys, keys)
+        self.entries = chained([entries, self.entries[is_other]])
+        self.entries["flags"] &= ~OPEN
+        self._keys = np.concatenate([keys, self._keys[is_other]])
+        self.open_ends = chained([entries[has_flag(entries, OPEN)], self.open_ends])
+
+    def without(self, entries: Entries) -> Entries:
+        """All but those of one member."""
+        return self.entries[~np.isin(self._keys, _keys(entries))]
+
+
+def with_open_end(entries: Entries, record: SourceRecord) -> Entries:
+    """The same entries, with a flag on that of the source's last game if it has no result."""
+    rows = np.flatnonzero(~has_flag(entries, UNSEEN) & (entries["line"] > record.settled.lines))
+    if not record.ends_in_open_game or not len(rows):
+        return entries
+    entries = entries.copy()
+    entries["flags"][rows[np.lexsort((entries["game_id"][rows], entries["line"][rows]))[-1]]] |= OPEN
+    return entries
+
+
+def _keys(entries: Entries) -> Hashes:
+    texts = mixed(entries["fingerprint"], entries["game_id"])
+    return mixed(texts, occurrences(texts))

@@ -1,0 +1,174 @@
+"""Which sources hold which games, kept true while games are removed, edited or merged.
+
+A game's row names one source that holds it, and implies that source's entry. An entry is stored in the holdings only
+where no row implies it: the game is another source's too, or has been edited, replaced or removed. If a source has
+any stored entry for a game, then all of its entries for that game are stored.
+"""
+
+import os
+from collections.abc import Collection, Iterable, Iterator, Mapping
+from dataclasses import replace
+from functools import lru_cache
+
+import numpy as np
+
+from pgnlake.ext import arrow
+from pgnlake.ext.arrow import GameIds
+from pgnlake.store.manifest import Segment, StoredFile
+
+from ..pending_commit import PendingCommit
+from ..revision import Places, Revision
+from ..stored_games import by_segment
+from .entries import DUPLICATE, MATCH, NO_ENTRIES, REMOVED, UNSEEN, Entries, chained, entries_of, has_flag
+from .holdings import split_by_source
+
+ALL_IDS = range(2**62)
+
+_SEGMENTS_KEPT = 16
+
+
+class Ledger:
+    def __init__(self, pending: PendingCommit) -> None:
+        self.pending = pending
+        self._holdings = pending.holdings
+        self._records = pending.records
+        self._implied_in = lru_cache(_SEGMENTS_KEPT)(self._read_entries)
+
+    def entries(self, source: str, *, ids: range = ALL_IDS, first_line: int = 0) -> Entries:
+        """A source's stored entries, and the implied ones that the keywords leave."""
+        stored, implied = self._holdings[source], chained(self.implied(source, ids=ids, first_line=first_line))
+        return chained([stored, implied[~np.isin(implied["game_id"], stored["game_id"])]])
+
+    def implied(self, source: str, *, ids: range = ALL_IDS, first_line: int = 0) -> Iterator[Entries]:
+        """The entries of the games whose rows name the source, a segment at a time.
+
+        Segments in which no game stands at `first_line` or later are passed over.
+        """
+        for segment in self.pending.manifest.segments:
+            overlaps = segment.first_game_id < ids.stop and ids.start < segment.next_game_id
+            if overlaps and source in segment.sources and (not first_line or self._last_line(segment) >= first_line):
+                entries = self._implied_in(tuple(segment.files)).get(source, NO_ENTRIES)
+                yield entries[slice(*entries["game_id"].searchsorted([ids.start, ids.stop]))]
+
+    def implied_for(self, source: str, game_ids: GameIds) -> Entries:
+        """The entries of those of the games whose rows name the source."""
+        parts = []
+        for segment, own in by_segment(self.pending.manifest.segments, game_ids):
+            if source in segment.sources:
+                entries = self._implied_in(tuple(segment.files)).get(source, NO_ENTRIES)
+                parts.append(entries[np.isin(entries["game_id"], own)])
+        return chained(parts)
+
+    def pin(self, game_ids: GameIds) -> None:
+        """Store the implied entries of these games, before their rows change."""
+        found: dict[str, list[Entries]] = {}
+        for segment, own in by_segment(self.pending.manifest.segments, game_ids):
+            for source, implied in self._implied_in(tuple(segment.files)).items():
+                if len(chosen := implied[np.isin(implied["game_id"], own)]):
+                    found.setdefault(source, []).append(chosen)
+        for source, parts in found.items():
+            stored, chosen = self._holdings[source], chained(parts)
+            self._holdings[source] = chained([stored, chosen[~np.isin(chosen["game_id"], stored["game_id"])]])
+
+    def store(self, source: str, entries: Entries) -> None:
+        """Make these the source's entries, leaving out those that rows imply."""
+        game_ids, counts = np.unique(entries["game_id"], return_counts=True)
+        implied = self.implied_for(source, game_ids)
+        rows = np.minimum(implied["game_id"].searchsorted(entries["game_id"]), len(implied) - 1)
+        needs_storing = entries != implied[rows] if len(implied) else np.ones(len(entries), bool)
+        stored_ids = np.union1d(entries["game_id"][needs_storing], game_ids[counts > 1])
+        self._holdings[source] = entries[np.isin(entries["game_id"], stored_ids)]
+
+    def join_families(self, sources: Iterable[str]) -> str:
+        """Make one family of these sources and all their relatives, and return its token."""
+        names = {name for name in sources if name in self._records}
+        families = {self._records[name].family for name in names} - {""}
+        family = min(families, default=os.urandom(6).hex())
+        for name in self._records if len(families) > 1 else names:
+            record = self._records[name]
+            if record.family != family and (name in names or record.family in families):
+                self._records[name] = replace(record, family=family)
+        return family
+
+    def part_from_copies(self, sources: Collection[str]) -> None:
+        """An exact copy shares its original's entries. Give it its own, before either of the two changes."""
+        for record in list(self._records.values()):
+            if record.copy_of and (record.name in sources or record.copy_of in sources):
+                self._holdings[record.name] = self.entries(record.copy_of)
+                self._records[record.name] = replace(record, copy_of="")
+
+    def heirs_for(self, sources: Collection[str], game_ids: GameIds) -> Revision:
+        """Take games from the sources that their rows name. Each passes to another that holds it, or is removed."""
+        inherited = []
+        for unfit in (REMOVED | UNSEEN, REMOVED):  # a source that still has the game comes first
+            for heir, stored in self._holdings.items():
+                is_held = np.isin(stored["game_id"], game_ids) & ~has_flag(stored, unfit)
+                if heir not in sources and is_held.any():
+                    inherited.append(places_of(heir, stored[is_held]))
+                    game_ids = np.setdiff1d(game_ids, inherited[-1].game_ids, assume_unique=True)
+        return Revision(removed=game_ids, places=inherited)
+
+    def take_back(self, source: str, game_ids: GameIds) -> Revision:
+        """As if the source had never had these games."""
+        stored = self._holdings[source]
+        self._holdings[source] = stored[~np.isin(stored["game_id"], game_ids)]
+        return self.heirs_for([source], game_ids)
+
+    def forget(self, sources: Collection[str]) -> list[str]:
+        """Drop the records and entries of these sources. Returns notes for the user."""
+        for source in sources:
+            del self._records[source]
+            self._holdings[source] = NO_ENTRIES
+        # Only format 1 recorded this option, and not which games it had left out.
+        untraced = [each for each in self._records.values() if "skip-duplicates" in each.options]
+        self._records.update({each.name: each.unread() for each in untraced})
+        return [
+            f"{each.name} may have had some of these games as duplicates; to get them back, import it again"
+            for each in untraced
+        ]
+
+    def flag(self, game_ids: GameIds, flag: int) -> None:
+        """Set a flag in every source's entries for these games."""
+        if not len(game_ids):
+            return
+        self.pin(game_ids)
+        for source, stored in self._holdings.items():
+            stored = stored.copy()
+            stored["flags"][np.isin(stored["game_id"], game_ids)] |= flag
+            self._holdings[source] = stored
+
+    def merge(self, kept_for: Mapping[int, int], replaced: Mapping[int, int]) -> Revision:
+        """Leave out each duplicate for the game that it maps to, which its sources hold from now on.
+
+        A game in `replaced` is a duplicate too, but its id stays, and goes to the rows of the game that it maps to.
+        """
+        final_ids = {origin: target for target, origin in replaced.items()}
+        final_ids |= {copy: final_ids.get(kept, kept) for copy, kept in {**kept_for, **replaced}.items()}
+        before = np.array(sorted(final_ids), np.int64)
+        after = np.array([final_ids[game_id] for game_id in before.tolist()], np.int64)
+        self.flag(np.array(sorted({*kept_for, *replaced}), np.int64), DUPLICATE)
+        self.pin(np.union1d(before, after))
+        for source, stored in self._holdings.items():
+            stored = stored.copy()
+            moves = np.isin(stored["game_id"], before)
+            stored["game_id"][moves] = after[before.searchsorted(stored["game_id"][moves])]
+            self._holdings[source] = stored
+        return Revision(removed=before[before != after], replaced=replaced)
+
+    def _read_entries(self, files: tuple[StoredFile, ...]) -> dict[str, Entries]:
+        tables = self.pending.stored.read(files)
+        entries, rows = entries_of(tables)
+        codes, sources = arrow.table_labels(tables["games"], "source")
+        return split_by_source(entries, codes[rows], sources)
+
+    def _last_line(self, segment: Segment) -> int:
+        return int(
+            arrow.table_numbers(self.pending.stored.columns(segment, "games", ["source_line"]), "source_line").max()
+        )
+
+
+def places_of(source: str, entries: Entries) -> Places:
+    """Each game's place by the first of its entries, for both boards of a match."""
+    second_boards = entries[has_flag(entries, MATCH)]
+    game_ids, first = np.unique(np.concatenate([entries["game_id"], second_boards["game_id"] + 1]), return_index=True)
+    return Places(source, game_ids, np.concatenate([entries["line"], second_boards["line"]])[first])

@@ -1,0 +1,180 @@
+"""Which of a source's new entries are games that the database knows: as they were, or in another version."""
+
+from bisect import bisect_left
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Mapping
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from pgnlake.ext.arrow import GameIds
+from pgnlake.store.coverage import PLY_CHARACTERS
+
+from .entries import IDENTIFIED, NAMED, UNFINISHED, Entries, Hashes, mixed
+
+RowNumbers = NDArray[np.intp]
+
+# Games of one roster are sorted by their moves, and each is compared with so many on either side.
+_NEIGHBOURS = 8
+# A version with a corrected move still has this share of its plies in place.
+_LEAST_SHARE_ALIKE = 0.8
+
+
+class Outline(NamedTuple):
+    """As much of a game's rows as it takes to pair it."""
+
+    line: str
+    """As `coverage.main_line` gives it."""
+    plies: int
+    result: str
+    names: tuple[str | None, ...]
+    """Its round and its players."""
+
+
+class _Game(NamedTuple):
+    row: int
+    roster: int
+    moves: int
+    link: int
+    start: int
+    flags: int
+    outline: Outline | None
+    """None if it has been removed."""
+
+
+def pair_equal(old: Hashes, new: Hashes) -> tuple[RowNumbers, RowNumbers]:
+    """The rows of equal hashes. Where one comes several times, the first goes with the first, and so on."""
+    old_keys, new_keys = (mixed(hashes, occurrences(hashes)) for hashes in (old, new))
+    _, old_rows, new_rows = np.intersect1d(old_keys, new_keys, assume_unique=True, return_indices=True)
+    return old_rows, new_rows
+
+
+def occurrences(hashes: Hashes) -> NDArray[np.int64]:
+    """For each hash, how many times it has come before."""
+    order = np.argsort(hashes, kind="stable")
+    ordered = hashes[order]
+    counts = np.empty(len(hashes), np.int64)
+    counts[order] = np.arange(len(hashes)) - ordered.searchsorted(ordered)
+    return counts
+
+
+def without_shared_identity(entries: Entries) -> Entries:
+    """A link that games of several rosters have is an event's, and a roster that several games have identifies none."""
+    entries = entries.copy()
+    entries["link"][
+        _is_shared(entries["link"], entries["roster"]) & _is_shared(entries["link"], entries["game_id"])
+    ] = 0
+    entries["flags"][_is_shared(entries["roster"], entries["game_id"])] &= ~IDENTIFIED
+    return entries
+
+
+def pair_versions(
+    old: Entries, new: Entries, outlines_of: Callable[[GameIds], Mapping[int, Outline]], *, is_own: bool
+) -> tuple[RowNumbers, RowNumbers]:
+    """The rows of entries that are plainly one game. It takes less to say so of a source's own old entries."""
+    old_rows, new_rows = (np.flatnonzero(_has_candidate(*sides)) for sides in ((old, new), (new, old)))
+    outlines = outlines_of(np.union1d(old["game_id"][old_rows], new["game_id"][new_rows]))
+    unpaired_old, unpaired_new = _games(old, old_rows, outlines), _games(new, new_rows, outlines)
+    pairs: dict[int, int] = {}
+    rules: list[tuple[Callable[[_Game], object], Callable[[_Game, _Game, bool], bool]]] = [
+        (lambda game: game.link, _fits_link),
+        (lambda game: (game.roster, game.start, game.moves), _fits_roster),
+        (lambda game: game.start and (game.roster, game.start), _fits_roster),
+        (lambda game: game.roster, _fits_roster),
+    ]
+    for key, fits in rules:
+        groups: dict[object, list[_Game]] = defaultdict(list)
+        for game in sorted(unpaired_old, key=_line):
+            groups[key(game)].append(game)
+        for game in filter(key, unpaired_new):
+            group = groups.get(key(game), [])
+            place = next((each for each in _nearest(group, game) if fits(group[each], game, is_own)), None)
+            if place is not None:
+                pairs[group.pop(place).row] = game.row
+        paired_new = set(pairs.values())
+        unpaired_old = [game for game in unpaired_old if game.row not in pairs]
+        unpaired_new = [game for game in unpaired_new if game.row not in paired_new]
+    return np.array(list(pairs), np.intp), np.array(list(pairs.values()), np.intp)
+
+
+def _fits_link(old: _Game, new: _Game, is_own: bool) -> bool:
+    """A file of one game does not show whether its link is the event's, so something else must agree too."""
+    if old.outline is None or new.outline is None or old.roster == new.roster:
+        return True
+    names_alike = sum(one == other for one, other in zip(old.outline.names, new.outline.names, strict=True))
+    return names_alike >= 2 or _one_begins_other(old.outline, new.outline) or _are_alike(old.outline, new.outline)
+
+
+def _fits_roster(old: _Game, new: _Game, is_own: bool) -> bool:
+    if _conflict(old.link, new.link):
+        return False
+    is_identified = bool(old.flags & new.flags & IDENTIFIED)
+    if _conflict(old.start, new.start):
+        return (
+            is_own
+            and is_identified
+            and bool(old.outline and new.outline and _one_begins_other(old.outline, new.outline))
+        )
+    if not old.flags & NAMED:
+        return is_own and old.moves == new.moves
+    if old.moves == new.moves or (is_own and is_identified):
+        return True
+    if old.outline is None or new.outline is None:
+        return bool(old.flags & UNFINISHED or (is_identified and new.flags & UNFINISHED))
+    if _one_begins_other(old.outline, new.outline):
+        flags, shorter = (
+            (old.flags, old.outline) if old.outline.plies <= new.outline.plies else (new.flags, new.outline)
+        )
+        return (
+            is_identified
+            or bool(flags & UNFINISHED)
+            or (shorter.plies > 0 and old.outline.result == new.outline.result)
+        )
+    return is_own and _are_alike(old.outline, new.outline)
+
+
+def _conflict(one: int, other: int) -> bool:
+    return bool(one and other and one != other)
+
+
+def _one_begins_other(one: Outline, other: Outline) -> bool:
+    return one.line.startswith(other.line) or other.line.startswith(one.line)
+
+
+def _are_alike(one: Outline, other: Outline) -> bool:
+    start = len(one.line) - PLY_CHARACTERS * one.plies
+    if not other.line.startswith(one.line[:start]):
+        return False
+    plies = min(one.plies, other.plies)
+    moves = [np.frombuffer(each.line.encode(), f"S{PLY_CHARACTERS}", plies, start) for each in (one, other)]
+    return bool(np.count_nonzero(moves[0] == moves[1]) >= _LEAST_SHARE_ALIKE * max(one.plies, other.plies))
+
+
+def _nearest(group: list[_Game], game: _Game) -> Iterator[int]:
+    middle = bisect_left(group, _line(game), key=_line)
+    places = (place for distance in range(_NEIGHBOURS) for place in (middle + distance, middle - distance - 1))
+    return (place for place in places if 0 <= place < len(group))
+
+
+def _line(game: _Game) -> str:
+    return game.outline.line if game.outline else ""
+
+
+def _games(entries: Entries, rows: RowNumbers, outlines: Mapping[int, Outline]) -> list[_Game]:
+    fields = entries[rows][["game_id", "roster", "moves", "link", "start", "flags"]].tolist()
+    return [
+        _Game(row, roster, moves, link, start, flags, outlines.get(game_id))
+        for row, (game_id, roster, moves, link, start, flags) in zip(rows.tolist(), fields, strict=True)
+    ]
+
+
+def _has_candidate(entries: Entries, others: Entries) -> NDArray[np.bool_]:
+    has_link: NDArray[np.bool_] = (entries["link"] != 0) & np.isin(entries["link"], others["link"])
+    return has_link | np.isin(entries["roster"], others["roster"])
+
+
+def _is_shared(keys: Hashes, owners: NDArray[np.int64]) -> NDArray[np.bool_]:
+    """Which keys come with more than one owner."""
+    _, first, inverse = np.unique(keys, return_index=True, return_inverse=True)
+    return np.isin(keys, keys[owners != owners[first][inverse]])

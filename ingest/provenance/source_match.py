@@ -1,0 +1,204 @@
+"""Matching the games just read from one source with those that it, or a relative, gave before."""
+
+from collections.abc import Mapping
+from typing import Protocol
+
+import numpy as np
+
+from pgnlake.ext.arrow import GameIds
+
+from .entries import (
+    DUPLICATE,
+    HISTORY,
+    IDENTIFIED,
+    MATCH,
+    NAMED,
+    OPEN,
+    OTHER_VERSION,
+    REMOVED,
+    STUB_FLAGS,
+    UNSEEN,
+    Entries,
+    Hashes,
+    Mask,
+    has_flag,
+    mixed,
+)
+from .pairing import Outline, RowNumbers, pair_equal, pair_versions, without_shared_identity
+from .versions import Standing, Verdict, Version, judge, may_be_cut_from
+
+_PAIRS_AT_ONCE = 8192
+
+
+class GameTexts(Protocol):
+    def outlines(self, game_ids: GameIds) -> Mapping[int, Outline]: ...
+
+    def versions(self, new_ids: Mapping[int, int]) -> tuple[Mapping[int, Version], Mapping[int, Version]]:
+        """For each known game: its stored version; and that of the new game that it maps to, with its edits."""
+
+
+class SourceMatch:
+    """Pairs new entries with known ones. An entry that is paired takes the id of the known game.
+
+    Each `pair_` method looks only at the new entries that are left, and returns which of the known ones it used.
+    """
+
+    def __init__(self, new: Entries, texts: GameTexts, own_game_ids: GameIds) -> None:
+        self.entries = new.copy()
+        self.is_paired = np.zeros(len(new), bool)
+        self.replaced: dict[int, int] = {}
+        """For a known game, the new one whose rows it takes."""
+        self._new = new
+        self._texts = texts
+        self._own_game_ids = own_game_ids
+
+    @property
+    def paired_ids(self) -> GameIds:
+        return np.unique(self.entries["game_id"][self.is_paired])
+
+    def pair_same_text(self, known: Entries) -> RowNumbers:
+        left = np.flatnonzero(~self.is_paired)
+        known_rows, new_rows = pair_equal(known["fingerprint"], self._new["fingerprint"][left])
+        self._pair(known[known_rows], left[new_rows])
+        return known_rows
+
+    def pair_versions(
+        self, known: Entries, is_free: Mask, *, is_own: bool, is_doubtful: Mask | None = None
+    ) -> RowNumbers:
+        """A game that `is_doubtful` may still be in the file, among those that were not read."""
+        left = np.flatnonzero(~self.is_paired)
+        free = np.flatnonzero(is_free if len(left) else [])
+        free = free[np.unique(known["game_id"][free], return_index=True)[1]]
+        if not len(free):
+            return free[:0]
+        old, new = without_shared_identity(known), without_shared_identity(self._new)
+        if is_doubtful is not None:
+            old["flags"][is_doubtful] &= ~IDENTIFIED
+        old_rows, new_rows = pair_versions(old[free], new[left], self._texts.outlines, is_own=is_own)
+        known_rows, new_rows = free[old_rows], left[new_rows]
+        is_linked = (old["link"][known_rows] != 0) & (old["link"][known_rows] == new["link"][new_rows])
+        return known_rows[self._pair_judged(known[known_rows], new_rows, is_own=is_own, is_certain=is_linked)]
+
+    def pair_reread(self, known: Entries, is_free: Mask, fields: tuple[str, ...]) -> RowNumbers:
+        """Pair what agrees in these fields, since another encoding or notation changes all the rest of a game."""
+        left, free = np.flatnonzero(~self.is_paired), np.flatnonzero(is_free & ~has_flag(known, DUPLICATE))
+        old_rows, new_rows = pair_equal(_key(known[free], fields), _key(self._new[left], fields))
+        return free[old_rows][self._pair_judged(known[free[old_rows]], left[new_rows], is_own=True, is_certain=True)]
+
+    def pair_first(self, stub: Entries) -> bool:
+        """Pair the first new entry with the one whose text it is known to go on from."""
+        if self.is_paired[0] or (stub["flags"][0] ^ self._new["flags"][0]) & MATCH:
+            return False
+        return bool(self._pair_judged(stub, np.zeros(1, np.intp), is_own=True, is_certain=True)[0])
+
+    def pair_cut(self, known: Entries, is_free: Mask) -> RowNumbers:
+        """Pair a game that is cut anywhere, even among its tags, with the whole game on the same line."""
+        used = []
+        left = np.flatnonzero(~self.is_paired)
+        new = self._new[left]
+        may_pair = has_flag(known, OPEN) | np.isin(known["line"], new["line"][has_flag(new, OPEN)])
+        for row in np.flatnonzero(is_free & may_pair).tolist():
+            old = known[row : row + 1]
+            fits = (new["line"] == old["line"]) & ((new["flags"] ^ old["flags"]) & MATCH == 0)
+            for new_row in left[fits & ~self.is_paired[left]][-1:].tolist():
+                if old["game_id"][0] not in self.paired_ids and self._is_cut(old, new_row):
+                    is_paired = self._pair_judged(old, np.array([new_row]), is_own=False, is_certain=False)
+                    used += [row] * int(is_paired[0])
+        return np.array(used, np.intp)
+
+    def pair_untraced(self, known: Entries) -> RowNumbers:
+        """Pair the games that format 1 removed, whose entries have only an id, by the ids of their neighbours."""
+        blanks = {int(known["game_id"][row]): row for row in np.flatnonzero(known["fingerprint"] == 0).tolist()}
+        used = []
+        left = np.flatnonzero(~self.is_paired).tolist() if blanks else []
+        for rows, side in ((left, -1), (left[::-1], 1)):
+            for row in rows:
+                if not self.is_paired[row] and 0 <= row + side < len(self._new) and self.is_paired[row + side]:
+                    shift = self.entries["game_id"][row + side] - self._new["game_id"][row + side]
+                    if (blank := blanks.pop(int(self._new["game_id"][row] + shift), None)) is not None:
+                        self._pair(known[blank : blank + 1], np.array([row]))
+                        used.append(blank)
+        return np.array(used, np.intp)
+
+    def goes_on_from(self, stub: Entries) -> bool:
+        """Whether a new game, paired or not, is the whole of one that was cut."""
+        rows = np.flatnonzero(self._new["line"] == stub["line"])
+        return bool(stub["flags"][0] & STUB_FLAGS == OPEN and len(rows) and self._is_cut(stub, int(rows[-1])))
+
+    def _pair(self, known: Entries, rows: RowNumbers) -> None:
+        self.is_paired[rows] = True
+        self.entries["game_id"][rows] = known["game_id"]
+        self.entries["flags"][rows] |= known["flags"] & HISTORY & ~UNSEEN
+
+    def _is_cut(self, old: Entries, row: int) -> bool:
+        game_id = int(old["game_id"][0])
+        stored, new = self._texts.versions({game_id: int(self._new["game_id"][row])})
+        if game_id not in stored:
+            return bool(old["roster"][0] == self._new["roster"][row])
+        was_cut = old["flags"][0] & OPEN and may_be_cut_from(stored[game_id], new[game_id])
+        return bool(was_cut or (self._new["flags"][row] & OPEN and may_be_cut_from(new[game_id], stored[game_id])))
+
+    def _pair_judged(self, known: Entries, rows: RowNumbers, *, is_own: bool, is_certain: Mask | bool) -> Mask:
+        """Pair versions of games, and replace those that are better now. Returns which were paired.
+
+        Versions that conflict are two games, unless it `is_certain` that they are one.
+        """
+        is_paired = np.ones(len(rows), bool)
+        is_certain = is_paired & is_certain
+        is_named_by_source = np.isin(known["game_id"], self._own_game_ids)
+        order = np.argsort(known["game_id"])
+        for first in range(0, len(rows), _PAIRS_AT_ONCE):
+            part = order[first : first + _PAIRS_AT_ONCE].tolist()
+            boards = {each: _boards(known[each], self._new[rows[each]]) for each in part}
+            stored, fresh = self._texts.versions({old: new for ids in boards.values() for old, new in ids.items()})
+            for each in part:
+                flags, row = int(known["flags"][each]), int(rows[each])
+                versions = [(stored[game_id], fresh[game_id]) for game_id in boards[each] if game_id in stored]
+                standing = _standing(flags, is_own, is_named_by_source[each], is_certain[each])
+                verdict = _verdict(flags, int(self._new["flags"][row]), versions, standing)
+                is_paired[each] = verdict is not Verdict.ADD or is_certain[each]
+                if is_paired[each]:
+                    self._pair_version(known[each : each + 1], row, verdict, boards[each])
+        return is_paired
+
+    def _pair_version(self, old: Entries, row: int, verdict: Verdict, boards: dict[int, int]) -> None:
+        self._pair(old, np.array([row]))
+        entry = self.entries[row]
+        if verdict in (Verdict.REPLACE, Verdict.ADD):
+            self.replaced |= boards
+            entry["flags"] &= ~HISTORY
+        elif verdict is not Verdict.SAME:
+            entry["flags"] |= OTHER_VERSION
+        if verdict is Verdict.CUT:  # What is left of its tags might never find the game again.
+            for field in ("fingerprint", "roster", "moves", "link", "start"):
+                entry[field] = old[field][0]
+            entry["flags"] |= old["flags"][0] & (NAMED | IDENTIFIED)
+
+
+def _standing(flags: int, is_own: bool, is_named_by_source: bool, is_certain: bool) -> Standing:
+    if (flags & DUPLICATE and not is_named_by_source) or not (flags & NAMED or is_certain):
+        return Standing.COPY
+    if not is_own:
+        return Standing.RELATIVE
+    return Standing.AUTHOR if is_named_by_source or not flags & OTHER_VERSION else Standing.HOLDER
+
+
+def _verdict(old_flags: int, new_flags: int, boards: list[tuple[Version, Version]], standing: Standing) -> Verdict:
+    """`boards` has the stored and the new version of a game, or of each board of a match."""
+    if old_flags & REMOVED or not boards:
+        return Verdict.SAME
+    if old_flags & STUB_FLAGS == OPEN and all(may_be_cut_from(stored, new) for stored, new in boards):
+        return Verdict.REPLACE
+    if new_flags & OPEN and all(may_be_cut_from(new, stored) for stored, new in boards):
+        return Verdict.CUT
+    verdicts = {judge(stored, new, standing) for stored, new in boards}
+    return next(each for each in (Verdict.ADD, Verdict.REPLACE, Verdict.KEEP, Verdict.SAME) if each in verdicts)
+
+
+def _boards(old: np.void, new: np.void) -> dict[int, int]:
+    count = 2 if old["flags"] & MATCH else 1
+    return {int(old["game_id"]) + board: int(new["game_id"]) + board for board in range(count)}
+
+
+def _key(entries: Entries, fields: tuple[str, ...]) -> Hashes:
+    return mixed(entries["flags"] & MATCH, *(entries[field] for field in fields))

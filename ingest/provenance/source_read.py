@@ -1,0 +1,166 @@
+"""Comparing one source's reading with what was known: the order in which its games are paired, and what is left."""
+
+from contextlib import closing
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from pgnlake.ext.arrow import GameIds
+from pgnlake.store.manifest import Mark, SourceRecord
+from pgnlake.store.workers import Workers
+
+from ..history import Plan, Start
+from ..reading import Reading, Rows, read_sources
+from ..sources import open_source
+from ..tables import to_batches
+from .entries import (
+    OPEN,
+    REMOVED,
+    ROSTER_COLUMNS,
+    STUB_FLAGS,
+    UNSEEN,
+    Entries,
+    Hashes,
+    Mask,
+    board_ids,
+    has_flag,
+    hashed,
+)
+from .families import Family
+from .pairing import RowNumbers, pair_equal
+from .source_match import SourceMatch
+
+
+@dataclass
+class SourceRead:
+    """A source that this import has read, and whose games are to be compared."""
+
+    start: Start
+    previous: SourceRecord | None
+    first_id: int
+    """Of the games that have not been compared."""
+    related: set[str]
+
+    @property
+    def name(self) -> str:
+        return self.start.record.name
+
+    @property
+    def has_other_dialect(self) -> bool:
+        options = self.start.record.options, self.previous.options if self.previous else self.start.record.options
+        return any(options[0].get(name) != options[1].get(name) for name in ("notation", "encoding"))
+
+
+@dataclass(frozen=True)
+class Leftovers:
+    """What becomes of a source's earlier entries that its reading did not meet."""
+
+    unseen: Entries
+    missing: int
+    """Of the `unseen` games, those that the file is known not to have."""
+    pruned: GameIds
+    outgrown: GameIds
+    """A game that was cut, and whose text went on as one that is there already."""
+
+
+class SourcePairing:
+    """`earlier` is all that the source held. Of one that is read on, only some of those could come again."""
+
+    def __init__(self, read: SourceRead, record: SourceRecord, earlier: Entries) -> None:
+        self._read = read
+        self._record = record
+        self._earlier = earlier
+        is_due = has_flag(earlier, UNSEEN | OPEN) if read.start.is_resumed else np.ones(len(earlier), bool)
+        self.settled = earlier[~is_due]
+        own = earlier[is_due]
+        self.own = own[np.lexsort((own["line"], own["flags"] & (REMOVED | UNSEEN)))]
+        self.shared = 0
+        """How many games were a relative's."""
+        self.untraced_lines: list[int] = []
+        self._is_free = np.ones(len(own), bool)
+        self._is_unread = np.zeros(len(own), bool)
+        self._is_stub: Mask = (self.own["flags"] & STUB_FLAGS == OPEN) & read.start.is_resumed
+
+    def pair(self, match: SourceMatch, family: Family, workers: Workers) -> None:
+        """Try each way of pairing, the surest first."""
+        own, is_free = self.own, self._is_free
+        theirs = family.without(self._earlier)
+        is_own_game = np.isin(theirs["game_id"], own["game_id"])
+
+        is_free[match.pair_same_text(own)] = False
+        self._pair_stub(match, needs_roster=True)
+        self._count_shared(theirs[~is_own_game], match.pair_same_text(theirs[~is_own_game]))
+        if self._read.has_other_dialect:
+            for fields in (("moves", "line"), ("roster", "line"), ("moves",)):
+                is_free[match.pair_reread(own, is_free, fields)] = False
+        self._find_unread(match, workers)
+        is_free[match.pair_versions(own, is_free, is_own=True, is_doubtful=self._is_unread)] = False
+        match.pair_same_text(theirs[is_own_game])
+        self._pair_cut(match, family.open_ends)
+        self._count_shared(theirs, match.pair_versions(theirs, self._is_unclaimed(theirs, match), is_own=False))
+        self._pair_stub(match, needs_roster=False)
+        is_free[match.pair_cut(own, is_free)] = False
+        self._pair_cut(match, theirs)
+        was_paired = match.is_paired.copy()
+        is_free[match.pair_untraced(own)] = False
+        match.pair_untraced(theirs)
+        self.untraced_lines = match.entries["line"][match.is_paired & ~was_paired].tolist()
+
+    def leftovers(self, match: SourceMatch, *, prune: bool) -> Leftovers:
+        own = self.own
+        is_whole = self._record.is_finished and not self._record.failure
+        is_left = self._is_free & self._is_unclaimed(own, match) & ((own["fingerprint"] != 0) | (not is_whole))
+        is_outgrown = is_left & self._is_stub & is_whole
+        is_missing = is_left & ~is_outgrown & ~has_flag(own, REMOVED) & ~self._is_unread & is_whole
+        stays = is_left & ~is_outgrown & ~(is_missing & prune)
+        unseen = own[stays]
+        unseen["flags"] = unseen["flags"] & ~OPEN | UNSEEN
+        pruned, outgrown = (np.setdiff1d(board_ids(own[goes]), board_ids(unseen)) for goes in (is_missing, is_outgrown))
+        return Leftovers(unseen, len(board_ids(own[is_missing & stays])), pruned, outgrown)
+
+    def _pair_stub(self, match: SourceMatch, *, needs_roster: bool) -> None:
+        """The first game of a source that is read on is its last one again, unless a condition now leaves that out."""
+        for row in np.flatnonzero(self._is_stub & self._is_free).tolist() if len(match.entries) else ():
+            stub, first = self.own[row], match.entries[0]
+            is_alike = stub["line"] == first["line"] and (stub["roster"] == first["roster"] or not needs_roster)
+            if is_alike or stub["fingerprint"] == 0:
+                self._is_free[row] = not match.pair_first(self.own[row : row + 1])
+
+    def _pair_cut(self, match: SourceMatch, theirs: Entries) -> None:
+        self._count_shared(theirs, match.pair_cut(theirs, self._is_unclaimed(theirs, match)))
+
+    def _find_unread(self, match: SourceMatch, workers: Workers) -> None:
+        """A game that an import's condition left out is not missing, so the file's tags are read once more."""
+        record, previous = self._record, self._read.previous
+        rows = np.flatnonzero(self._is_free & ~has_flag(self.own, REMOVED))
+        if not len(rows) or "where" not in record.options or not record.is_finished or previous is None:
+            return
+        if previous.is_finished and previous.checksum == record.checksum and not previous.missing:
+            self._is_unread[rows] = True
+            return
+        rosters = _all_rosters(self._read.start, workers)
+        met = np.concatenate([match.entries["roster"], self.settled["roster"]])
+        unread = np.delete(rosters, pair_equal(rosters, met)[0])
+        self._is_unread[rows[pair_equal(self.own["roster"][rows], unread)[0]]] = True
+
+    def _is_unclaimed(self, known: Entries, match: SourceMatch) -> Mask:
+        return ~np.isin(known["game_id"], np.concatenate([match.paired_ids, self.settled["game_id"]]))
+
+    def _count_shared(self, known: Entries, rows: RowNumbers) -> None:
+        self.shared += len(board_ids(known[rows]))
+
+
+def _all_rosters(start: Start, workers: Workers) -> Hashes:
+    """Of every game in a file, by a skim."""
+    options = start.record.options
+
+    def plan() -> Plan:
+        with open_source(start.input, start.number, options.get("encoding")) as source:
+            yield replace(start, record=replace(start.record, reached=Mark())), source
+
+    rosters = [np.empty(0, np.int64)]
+    with closing(read_sources(plan(), workers, Reading(True, options.get("notation"), skim=True))) as events:
+        for event in events:
+            if isinstance(event, Rows) and (games := to_batches(event.batch, event.record.name).get("games")):
+                rosters.append(hashed(games, ROSTER_COLUMNS))
+    return np.concatenate(rosters)

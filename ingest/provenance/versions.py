@@ -1,0 +1,110 @@
+"""Judging between two versions of one game: the one that is stored, and the one that a source has now."""
+
+from enum import Enum
+from typing import NamedTuple
+
+from pgnlake.store.coverage import PLY_CHARACTERS, Content, main_line, read_contents
+
+from ..stored_games import owners
+from ..tables import Tables
+from ..tags import tags_of
+from .pairing import Outline
+
+
+class Verdict(Enum):
+    SAME = "there is nothing to choose between them"
+    KEEP = "the stored game has more, and stays as it is"
+    CUT = "likewise, and the new version is only what a cut has left of it"
+    REPLACE = "the new version takes its place"
+    ADD = "each has something that the other lacks, so both are kept"
+
+
+class Standing(Enum):
+    """What a source is to a stored game, and so how much its new version may take out of it."""
+
+    AUTHOR = "the stored text is its own"
+    HOLDER = "it has had the game, though the stored text is another source's"
+    RELATIVE = "the game is a relative's"
+    COPY = "all that is known is that its game is like this one"
+
+
+class Version(NamedTuple):
+    content: Content
+    tags: list[tuple[str, str]]
+    result: str
+    plies: int
+    is_complete: bool
+
+
+def versions_in(tables: Tables) -> dict[int, Version]:
+    if "games" not in tables:
+        return {}
+    games = tables["games"]
+    game_ids = owners(games)
+    contents = read_contents(tables, game_ids)
+    columns = (games[name].to_pylist() for name in ("result", "ply_count", "complete"))
+    rows = zip(game_ids.tolist(), tags_of(games), *columns, strict=True)
+    return {game_id: Version(contents[game_id], *rest) for game_id, *rest in rows}
+
+
+def outlines_in(tables: Tables) -> dict[int, Outline]:
+    names = ("game_id", "packed_moves", "ply_count", "result", "round", "white", "black")
+    rows = zip(*(tables["games"][name].to_pylist() for name in names), strict=True) if "games" in tables else ()
+    return {
+        game_id: Outline(main_line(packed_moves, plies), plies, result, tuple(rest))
+        for game_id, packed_moves, plies, result, *rest in rows
+    }
+
+
+def judge(stored: Version, new: Version, standing: Standing) -> Verdict:
+    if _only_lacks(new, stored):
+        return Verdict.SAME if _only_lacks(stored, new) else Verdict.KEEP
+    if standing is not Standing.COPY:
+        # The notes of a game in progress change as it goes on, so between two stages of it the moves decide.
+        is_earlier_stage = standing is not Standing.AUTHOR or (new.result == "*" and stored.result != "*")
+        if is_earlier_stage and _goes_on_from(stored, new):
+            return Verdict.KEEP
+        if standing is not Standing.RELATIVE or _goes_on_from(new, stored):
+            return Verdict.REPLACE
+    if new.content.has_all(stored.content):
+        return Verdict.REPLACE
+    return Verdict.KEEP if stored.content.has_all(new.content) else Verdict.ADD
+
+
+def may_be_cut_from(cut: Version, whole: Version) -> bool:
+    """Whether text that stops anywhere in one game could give the other.
+
+    The last tag may be half there. So may the last move, and still be legal: O-O-O begins with O-O.
+    """
+    if not cut.plies:
+        return cut.tags[:-1] == whole.tags[: max(len(cut.tags) - 1, 0)] and _last_tag_fits(cut, whole)
+    line = cut.content.line[:-PLY_CHARACTERS] if cut.tags else cut.content.line
+    return cut.tags == whole.tags and whole.plies >= cut.plies and whole.content.line.startswith(line)
+
+
+def _last_tag_fits(cut: Version, whole: Version) -> bool:
+    pairs = zip(cut.tags[-1:], whole.tags[len(cut.tags) - 1 :], strict=False)
+    return all(
+        name.startswith(cut_name) and value.startswith(cut_value) for (cut_name, cut_value), (name, value) in pairs
+    )
+
+
+def _goes_on_from(longer: Version, shorter: Version) -> bool:
+    is_further = (longer.plies, longer.is_complete) > (shorter.plies, shorter.is_complete)
+    return is_further and longer.content.line.startswith(shorter.content.line)
+
+
+def _only_lacks(new: Version, stored: Version) -> bool:
+    if not stored.content.has_all(new.content) or (
+        new.is_complete and not stored.is_complete and new.plies == stored.plies
+    ):
+        return False
+    # An earlier state of a game in progress differs in tags such as Termination and ECO too.
+    if new.result == "*" and (new.plies < stored.plies or stored.result != "*"):
+        return True
+    return new.result == stored.result and _telling_tags(new) <= _telling_tags(stored)
+
+
+def _telling_tags(version: Version) -> set[tuple[str, str]]:
+    """Leaves out those that say that they are unknown, and the count of plies, which follows from the moves."""
+    return {(name.lower(), value) for name, value in version.tags if value.strip("?-.* ") and name != "PlyCount"}

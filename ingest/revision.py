@@ -1,0 +1,219 @@
+"""The one way to remove, replace or alter games. Segments never change, so those that are touched are written anew."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from typing import NamedTuple
+
+import numpy as np
+import pyarrow as pa
+from numpy.typing import NDArray
+
+from pgnlake.ext import arrow
+from pgnlake.ext.arrow import GameIds
+from pgnlake.store import schemas
+from pgnlake.store.manifest import IndexRun, Manifest, Mark, Segment
+
+from .report import Totals
+from .runs import build_run
+from .segments import SegmentWriter, Unfinished, describe_segment
+from .stored_games import NO_IDS, StoredGames, edits_by_game, ids_within, in_order, joined, owners, with_numbers
+from .tables import Tables
+from .tags import with_tags
+
+_PLACED_TABLES = ("games", "problems")
+
+
+class Places(NamedTuple):
+    """The `source` and `source_line` that some games are to have."""
+
+    source: str
+    game_ids: GameIds
+    lines: NDArray[np.int64]
+
+    def without(self, game_ids: GameIds) -> "Places":
+        stays = ~np.isin(self.game_ids, game_ids)
+        return Places(self.source, self.game_ids[stays], self.lines[stays])
+
+
+@dataclass(frozen=True)
+class Revision:
+    """Changes to games, by the ids that they have before it. Each list of ids has both boards of a match."""
+
+    removed: GameIds = field(default_factory=NO_IDS.copy)
+    replaced: Mapping[int, int] = field(default_factory=dict)
+    """For a game, the one whose rows it takes."""
+    edited: GameIds = field(default_factory=NO_IDS.copy)
+    tags: Mapping[str, str] = field(default_factory=dict)
+    """What is set in the `edited` games."""
+    places: Sequence[Places] = ()
+    cleared: Mapping[str, Mark] = field(default_factory=dict)
+    """For a source, the place from which its problems that belong to no game are removed."""
+    renamed: Mapping[str, str] = field(default_factory=dict)
+    """Other names for sources whose rows are all provisional."""
+    provisional_from: int | None = None
+    """The ids from here on have never been committed, so they close up where games are removed."""
+    index: bool = False
+    """Whether the segments of those ids get an index."""
+
+    def new_ids(self, game_ids: NDArray[np.int64]) -> NDArray[np.int64]:
+        if self.provisional_from is None:
+            return game_ids
+        return game_ids - self.removed[self.removed.searchsorted(self.provisional_from) :].searchsorted(game_ids)
+
+
+class Reviser:
+    """Carries out one revision. `taken_out` counts the rows that it removes, but for games before `counted_from`."""
+
+    def __init__(self, stored: StoredGames, writer: SegmentWriter, revision: Revision, counted_from: int) -> None:
+        self.taken_out = Totals()
+        self._stored = stored
+        self._writer = writer
+        self._revision = revision
+        self._counted_from = counted_from
+        self._replaced = np.array(sorted(revision.replaced), np.int64)
+
+    def revise(self, manifest: Manifest) -> Manifest:
+        started: list[Segment | Unfinished] = []
+        stale_ids = []
+        for segment in manifest.segments:
+            lists = (self._revision.removed, self._replaced, self._revision.edited)
+            has_other_games = any(len(ids_within(segment, game_ids)) for game_ids in lists)
+            if has_other_games or self._is_provisional(segment):
+                stale_ids.append(segment.first_game_id)
+                if tables := self._revised(segment, manifest.segments):
+                    started.append(
+                        self._writer.start(tables, index=self._revision.index and self._is_provisional(segment))
+                    )
+            elif self._has_other_places(segment) or self._loses_problems(segment):
+                if tables := self._revised(segment, manifest.segments):
+                    started.append(self._writer.start_again(segment, tables, _PLACED_TABLES))
+            else:
+                started.append(segment)
+        written = [each.wait() if isinstance(each, Unfinished) else each for each in started]
+        segments = [each if isinstance(each, Segment) else each.segment for each in written]
+        runs = self._kept_runs(manifest, segments, stale_ids)
+        runs += [run for each in written if not isinstance(each, Segment) for run in each.runs]
+        next_game_id = int(self._revision.new_ids(np.array([manifest.next_game_id]))[0])
+        return replace(manifest, segments=segments, runs=runs, next_game_id=next_game_id)
+
+    def _kept_runs(self, before: Manifest, segments: list[Segment], stale_ids: list[int]) -> list[IndexRun]:
+        """All but those of provisional segments, each built again if its games have changed."""
+        runs = []
+        lasting = [run for run in before.runs if not self._is_provisional(run)]
+        for run, covered in replace(before, segments=segments, runs=lasting).by_run():
+            if run and any(run.first_game_id <= stale < run.next_game_id for stale in stale_ids):
+                runs.append(build_run(self._writer.staging, self._writer.workers, covered))
+            elif run:
+                runs.append(run)
+        return runs
+
+    def _is_provisional(self, part: Segment | IndexRun) -> bool:
+        return self._revision.provisional_from is not None and part.next_game_id > self._revision.provisional_from
+
+    def _has_other_places(self, segment: Segment) -> bool:
+        return not self._revision.renamed.keys().isdisjoint(segment.sources) or any(
+            len(ids_within(segment, places.game_ids)) for places in self._revision.places
+        )
+
+    def _loses_problems(self, segment: Segment) -> bool:
+        if self._revision.cleared.keys().isdisjoint(segment.sources) or not segment.files_of("problems"):
+            return False
+        rows = self._stored.columns(segment, "problems", ["game_id", "source", "source_line", "source_column"])
+        return bool(self._is_cleared(rows).any())
+
+    def _is_cleared(self, problems: pa.Table) -> NDArray[np.bool_]:
+        codes, sources = arrow.table_labels(problems, "source")
+        lines, columns = (arrow.table_numbers(problems, name) - 1 for name in ("source_line", "source_column"))
+        marks = [self._revision.cleared.get(source, Mark(lines=2**62)) for source in sources]
+        mark_lines, mark_columns = np.array([(mark.lines, mark.column) for mark in marks])[codes].T
+        is_later = (lines > mark_lines) | (lines == mark_lines) & (columns >= mark_columns)
+        is_cleared: NDArray[np.bool_] = is_later & (owners(problems) == 0)
+        return is_cleared
+
+    def _revised(self, segment: Segment, segments: list[Segment]) -> Tables:
+        revision = self._revision
+        replaced = ids_within(segment, self._replaced)
+        tables = self._survivors(self._stored.read(segment.files), ids_within(segment, revision.removed), replaced)
+        if len(replaced):
+            moves = {game_id: revision.replaced[game_id] for game_id in replaced.tolist()}
+            replacements = self._stored.rows_in_place_of(segments, moves)
+            if "problems" in replacements:  # they are counted out where they stood
+                self.taken_out.add(describe_segment({"problems": replacements["problems"]}), -1)
+            tables = in_order(joined([tables, replacements]))
+        if len(edited := ids_within(segment, revision.edited)):
+            tables = _edited(tables, edited, revision.tags)
+        if revision.renamed:
+            tables |= {name: _renamed(tables[name], revision.renamed) for name in _PLACED_TABLES if name in tables}
+        if "games" in tables and self._has_other_places(segment):
+            tables = _placed(tables, revision.places)
+        if self._is_provisional(segment):
+            tables = {
+                name: with_numbers(rows, "game_id", revision.new_ids(owners(rows))) for name, rows in tables.items()
+            }
+        return tables
+
+    def _survivors(self, tables: Tables, removed: GameIds, replaced: GameIds) -> Tables:
+        kept, counted = {}, {}
+        for name, rows in tables.items():
+            ids = owners(rows)
+            goes = np.isin(ids, removed)
+            if name == "problems":
+                goes |= self._is_cleared(rows)
+            is_counted = goes & ((ids == 0) | (ids >= self._counted_from))
+            if name in _PLACED_TABLES and is_counted.any():
+                columns = ["game_id", "ply_count"] if name == "games" else ["severity", "code"]
+                counted[name] = arrow.rows_where(rows.select(columns), is_counted)
+            goes |= np.isin(ids, replaced)
+            if not goes.all():
+                kept[name] = arrow.rows_where(rows, ~goes)
+        self.taken_out.add(describe_segment(counted))
+        return kept
+
+
+def _edited(tables: Tables, game_ids: GameIds, tags: Mapping[str, str]) -> Tables:
+    """Edits are also kept apart, to be made again in a version that replaces the game."""
+    changes = dict.fromkeys(game_ids.tolist(), tags)
+    edits = edits_by_game(tables.get("edits"))
+    names = {name.lower() for name in tags}
+    for game_id in changes:
+        earlier = edits.get(game_id, {})
+        edits[game_id] = {name: value for name, value in earlier.items() if name.lower() not in names} | dict(tags)
+    rows = [(game_id, name, value) for game_id in sorted(edits) for name, value in edits[game_id].items()]
+    table = pa.table(dict(zip(schemas.EDITS.names, zip(*rows, strict=True), strict=True)), schemas.EDITS)
+    return with_tags(tables, changes) | {"edits": table}
+
+
+def _renamed(rows: pa.Table, names: Mapping[str, str]) -> pa.Table:
+    codes, sources = arrow.table_labels(rows, "source")
+    renamed, new_codes = np.unique(np.array([names.get(each, each) for each in sources], object), return_inverse=True)
+    return _with_places(rows, new_codes[codes], renamed.tolist(), arrow.table_numbers(rows, "source_line"))
+
+
+def _placed(tables: Tables, places: Sequence[Places]) -> Tables:
+    """A game's problems move with it."""
+    games = tables["games"]
+    ids, old_lines = owners(games), arrow.table_numbers(games, "source_line")
+    codes, sources = arrow.table_labels(games, "source")
+    lines = old_lines.copy()
+    for source, game_ids, new_lines in places:
+        own = slice(game_ids.searchsorted(ids[0]), game_ids.searchsorted(ids[-1], "right"))
+        rows = ids.searchsorted(game_ids[own])
+        is_there = ids[rows] == game_ids[own]
+        if is_there.any():
+            sources += [] if source in sources else [source]
+            codes[rows[is_there]], lines[rows[is_there]] = sources.index(source), new_lines[own][is_there]
+    placed = tables | {"games": _with_places(games, codes, sources, lines)}
+    if problems := tables.get("problems"):
+        own_codes, own_sources = arrow.table_labels(problems, "source")
+        sources += [source for source in own_sources if source not in sources]
+        own_codes = np.array([sources.index(source) for source in own_sources])[own_codes]
+        has_game, rows = owners(problems) > 0, ids.searchsorted(owners(problems))
+        own_lines = arrow.table_numbers(problems, "source_line") + has_game * (lines - old_lines)[rows]
+        placed["problems"] = _with_places(problems, np.where(has_game, codes[rows], own_codes), sources, own_lines)
+    return placed
+
+
+def _with_places(rows: pa.Table, codes: NDArray[np.int64], sources: list[str], lines: NDArray[np.int64]) -> pa.Table:
+    column = rows.schema.get_field_index("source")
+    rows = rows.set_column(column, rows.schema.field(column), arrow.label_array(codes, sources))
+    return with_numbers(rows, "source_line", lines)
