@@ -311,4 +311,14 @@ def test_the_hashes_that_databases_keep_never_change():
     tables = {path.parent.name: read_parquet(path, path.parent.name) for path in Path("db").glob("[cgnv]*/*.parquet")}
     [entry], _ = entries_of(tables)
     [source] = json.loads(Path("db/manifest.json").read_text())["sources"]
-    assert (entry.tolist(), source["anchors"]) == ()
+    assert entry.tolist() == (
+        1,
+        1,
+        -2671055187783647970,
+        -1253869876250313197,
+        162406479810753239,
+        -1854435118793171158,
+        6109778894689048198,
+        6,
+    )
+    assert source["anchors"] == [9147298637159320689, 9147298637159320689]
