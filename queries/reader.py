@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 import threading
+import time
 import weakref
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -24,6 +25,9 @@ if TYPE_CHECKING:
     from .openings import Openings
     from .players import Roster
     from .search import Search
+
+# A writer waits for a query this brief, and deletes what it has retired itself. So the query need not look again.
+_BRIEF_SECONDS = 0.001
 
 _snapshot_numbers = count(1)
 
@@ -173,20 +177,25 @@ class Reader:
     @contextmanager
     def snapshot(self) -> Iterator[Snapshot]:
         """No file of it is deleted until the block ends."""
-        lock = ReadLock(self.folder)
+        lock, began = ReadLock(self.folder), time.monotonic()
         try:
             snapshot = self._refreshed()  # named, to keep it alive for a stream
             yield snapshot
         finally:
             lock.close()
-            with suppress(DatabaseError):
-                latest = self._refreshed()
-                if latest.needs_sweep and sweep(self.folder, latest.retired):
-                    latest.needs_sweep = False
+            latest = self._latest
+            if latest and (latest.needs_sweep or time.monotonic() - began > _BRIEF_SECONDS):
+                self._sweep()
 
     def close(self) -> None:
         self._engine.close()
         self._latest = None
+
+    def _sweep(self) -> None:
+        with suppress(DatabaseError):
+            latest = self._refreshed()
+            if latest.needs_sweep and sweep(self.folder, latest.retired):
+                latest.needs_sweep = False
 
     def _refreshed(self) -> Snapshot:
         latest = self._latest

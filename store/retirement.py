@@ -114,9 +114,10 @@ def _link_folder(table: Path, attic: Path, leaving: set[str], arriving: Mapping[
         # Tried first, since links are slow on just those file systems that cannot swap.
         disk.exchange(copy, trial)
         trial.rmdir()
-        for path in table.iterdir():
-            is_leaving = f"{table.name}/{path.name}" in leaving
-            os.link(path, _name_in_attic(attic, path) if is_leaving else copy / path.name, follow_symlinks=False)
+        for name in os.listdir(table):  # noqa: PTH208 (for thousands of files, Paths cost as much as the links)
+            is_leaving = f"{table.name}/{name}" in leaving
+            link = _name_in_attic(attic, table / name) if is_leaving else f"{copy}/{name}"
+            os.link(f"{table}/{name}", link, follow_symlinks=False)
         for name, path in arriving.items():
             if name.startswith(f"{table.name}/"):
                 os.link(path, attic / name)
