@@ -89,7 +89,7 @@ class TableFile:
     def _absent_columns(self, labels: Sequence[str]) -> dict[str, Any]:
         """Each with the type that it would be read as. Columns are only ever added at the end."""
         footer: Any = self._footer
-        schema = schemas.TABLES.get(self.path.parent.name)
+        schema = schemas.ALL_TABLES.get(self.path.parent.name)
         if schema is None or footer.num_columns >= len(schema):
             return {}
         return {

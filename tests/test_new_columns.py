@@ -23,10 +23,10 @@ def db(tmp_path):
 
 
 def gain_columns(monkeypatch, table):
-    schema = pa.schema([*schemas.TABLES[table], *(pa.field(*each) for each in GAINED.items())])
-    monkeypatch.setitem(schemas.TABLES, table, schema)
-    if table in schemas.READ_TABLES:
-        monkeypatch.setitem(schemas.READ_TABLES, table, schema)
+    schema = pa.schema([*schemas.ALL_TABLES[table], *(pa.field(*each) for each in GAINED.items())])
+    for tables in (schemas.READ_TABLES, schemas.SEGMENT_TABLES, schemas.TABLES, schemas.ALL_TABLES):
+        if table in tables:
+            monkeypatch.setitem(tables, table, schema)
 
 
 def rewrite_with_scores(db, table, place):
@@ -64,7 +64,7 @@ def test_old_and_new_files_mix_in_any_order(db, monkeypatch, table, place):
 
 def test_the_views_are_unchanged_when_every_table_has_gained_columns(db, monkeypatch):
     before = contents_of(db)
-    for table in list(schemas.TABLES):
+    for table in list(schemas.ALL_TABLES):
         gain_columns(monkeypatch, table)
     assert contents_of(db) == before
 
@@ -77,3 +77,13 @@ def test_an_old_file_reads_with_the_types_of_a_new_one(db, monkeypatch, columns)
     found = old.read(columns, labels=["kind"])
     assert found.schema == new.read(columns, labels=["kind"]).schema
     assert found[columns[0] if columns else "data"].to_pylist() == [None] * old.count()
+
+
+def test_a_table_that_has_no_view_can_gain_columns(tmp_path, monkeypatch):
+    edit = {"game_id": 1, "name": "Site", "value": "Here"}
+    path = tmp_path / "edits/1-a.parquet"
+    path.parent.mkdir()
+    with path.open("wb") as file:
+        write_parquet(file, "edits", pa.Table.from_pylist([edit], schemas.EDITS))
+    gain_columns(monkeypatch, "edits")
+    assert read_parquet(path, "edits").to_pylist() == [edit | dict.fromkeys(GAINED)]
