@@ -43,8 +43,9 @@ def parse_arguments(argv: Sequence[str] | None) -> argparse.Namespace:
         type=Path,
         help="a folder that keeps generated games for another run with the same files and options",
     )
+    parser.add_argument("--release", type=Path, help="the Python of an environment that has the last release")
     arguments = parser.parse_args(argv)
-    for file in filter(None, [arguments.file, arguments.clocks]):
+    for file in filter(None, [arguments.file, arguments.clocks, arguments.release]):
         if not file.is_file():
             parser.error(f"{file} is not a file")
     if arguments.scratch and not arguments.scratch.is_dir():
@@ -82,7 +83,8 @@ def main(argv: Sequence[str] | None = None) -> int:
         with tempfile.TemporaryDirectory(prefix="pgnlake-benchmark-") as temporary:
             scratch = Path(arguments.scratch or temporary).resolve()
             clocks = arguments.clocks and arguments.clocks.resolve()
-            workload = Workload(arguments.file.resolve(), scratch, arguments.seed, clocks, arguments.games)
+            release = arguments.release and arguments.release.absolute()
+            workload = Workload(arguments.file.resolve(), scratch, arguments.seed, clocks, arguments.games, release)
             print(report.header(workload, groups, arguments.runs), flush=True)
             for peer in missing:
                 print(report.skipped(peer), flush=True)

@@ -1,4 +1,4 @@
-"""``ACTION SOURCE [TARGET]``: unpack any input, pack it with zstd, repeat it to 500 MB, or just drain it."""
+"""``ACTION SOURCE [TARGET]``: unpack any input, pack it with zstd, repeat it to 500 MB, split it, or just drain it."""
 
 import bz2
 import gzip
@@ -8,6 +8,7 @@ import sys
 import zipfile
 from collections.abc import Callable, Iterator
 from io import BufferedIOBase
+from itertools import pairwise
 from pathlib import Path
 from typing import IO
 
@@ -68,13 +69,29 @@ def repeat(source: Path, target: Path) -> None:
             file.write(text)
 
 
+def split(source: Path, target: Path) -> None:
+    """Into as many files as the target folder's name says, each of whole games."""
+    text, count = source.read_bytes(), int(target.name)
+    found = (text.find(b"[Event ", len(text) * part // count) for part in range(1, count))
+    cuts = sorted({0, *(cut for cut in found if cut > 0), len(text)})
+    target.mkdir()
+    for number, (start, end) in enumerate(pairwise(cuts)):
+        (target / f"{number:06}.pgn").write_bytes(text[start:end])
+
+
 def drain(source: Path) -> None:
     with zstd.ZstdFile(source) as packed:
         while packed.read1(1 << 17):
             pass
 
 
-ACTIONS: dict[str, Callable[..., None]] = {"pack": pack, "unpack": unpack, "repeat": repeat, "drain": drain}
+ACTIONS: dict[str, Callable[..., None]] = {
+    "pack": pack,
+    "unpack": unpack,
+    "repeat": repeat,
+    "split": split,
+    "drain": drain,
+}
 
 if __name__ == "__main__":
     ACTIONS[sys.argv[1]](*map(Path, sys.argv[2:]))

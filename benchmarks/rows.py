@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from functools import partial
 
 from benchmarks import jobs, searches
+from benchmarks.imports_again import CHANGES, first_import, import_again
 from benchmarks.jobs import Job, check, import_, on, scid_import
 from benchmarks.metrics import CPU, LATENCY, MIB, PEAK_MEMORY, SECONDS, SIZE, WALL, Metric
 from benchmarks.peers import Peer
@@ -94,6 +95,15 @@ def _reading_groups(data: Data) -> list[Group]:
     ]
 
 
+def _release_group(data: Data, *shapes: tuple[tuple[str, ...], int]) -> Group:
+    """Each shape is an import's flags, and how many files its games are in."""
+    jobs_of = (
+        [first_import(*flags, files=files, is_release=side) for side in (False, True)] for flags, files in shapes
+    )
+    rows = [Row(ours, theirs, CPU, least_ratio=0.97) for ours, theirs in jobs_of]
+    return Group("release", "A first import beside the last release's, one core, CPU time", rows, data)
+
+
 def _search_group(name: str, title: str, rows: Sequence[Row]) -> Group:
     return Group(name, f"{title}: compact, warm process, one core, mean wall time", rows, Data.GENERATED)
 
@@ -101,6 +111,13 @@ def _search_group(name: str, title: str, rows: Sequence[Row]) -> Group:
 GROUPS = (
     *_reading_groups(Data.GIVEN),
     *_reading_groups(Data.CLOCKS_REPEATED),
+    _release_group(Data.GIVEN, ((COMPACT,), 1), ((), 1), ((COMPACT,), 100), ((COMPACT,), 3000)),
+    _release_group(Data.CLOCKS_REPEATED, ((COMPACT,), 1), ((), 1)),
+    Group(
+        "again",
+        "Importing a known file again, beside its first import: one core, CPU time",
+        [Row(import_again(change), import_(COMPACT, threads=1), CPU) for change in CHANGES],
+    ),
     Group(
         "filter",
         "Taking one game in fifty, wall time",

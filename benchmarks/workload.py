@@ -70,11 +70,18 @@ class Data(Enum):
 
 class Workload:
     def __init__(
-        self, source: Path, scratch: Path, seed: int, clocks: Path | None = None, generated_games: int = 0
+        self,
+        source: Path,
+        scratch: Path,
+        seed: int,
+        clocks: Path | None = None,
+        generated_games: int = 0,
+        release: Path | None = None,
     ) -> None:
         self.source = source
         self.scratch = scratch
         self.seed = seed
+        self.release = release
         self._clocks = clocks
         self._generated_games = generated_games
         self._positions: dict[int, Positions] = {}
@@ -84,7 +91,9 @@ class Workload:
         if data not in self._derived:
             folder = self.scratch / data.name.lower()
             folder.mkdir(exist_ok=True)
-            self._derived[data] = Workload(self._make(data, folder / "games.pgn"), folder, self.seed)
+            self._derived[data] = Workload(
+                self._make(data, folder / "games.pgn"), folder, self.seed, release=self.release
+            )
         return self._derived[data]
 
     def _make(self, data: Data, path: Path) -> Path:
@@ -107,6 +116,13 @@ class Workload:
     def zstd(self) -> Path:
         packed = self.scratch / "games.pgn.zst"
         return _made(packed, lambda: run(child("child_codecs", "pack", self.plain, packed)))
+
+    def split(self, files: int) -> Path:
+        """A folder with the games in so many files."""
+        folder = self.scratch / str(files)
+        if not folder.exists():
+            run(child("child_codecs", "split", self.plain, folder))
+        return folder
 
     @cached_property
     def database(self) -> Path:
