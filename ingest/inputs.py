@@ -8,6 +8,7 @@ import sys
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 
 from pgnlake.store.errors import SourceError
@@ -26,7 +27,7 @@ class Input:
     size: int | None
     """None for standard input and for pipes."""
 
-    @property
+    @cached_property
     def origin(self) -> str:
         """What it is known by from one import to the next; empty if it cannot be read twice."""
         return _printable(self.path.resolve()) if self.path and self.size is not None else ""

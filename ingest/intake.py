@@ -19,9 +19,8 @@ from .import_options import ImportOptions
 from .pending_commit import PendingCommit
 from .progress import Advance
 from .provenance.anchors import ANCHOR_COLUMNS, Anchors, Ends, Games
-from .provenance.comparison import Comparison, Outcome
 from .provenance.ledger import Ledger
-from .provenance.source_read import SourceRead
+from .provenance.reads import Outcome, SourceRead
 from .reading import Event, NextId, Rows, SourceEnd
 from .report import Report, first_error
 from .revision import Revision
@@ -199,6 +198,8 @@ class Intake:
 
     def _compare(self) -> None:
         if self._uncompared:
+            from .provenance.comparison import Comparison  # which a first import does without
+
             self._draft.settle()
             Comparison(self._ledger, self._outcome, prune=self._options.prune).run(
                 self._uncompared, index=self._options.index

@@ -13,6 +13,7 @@ from pgnlake.ext.arrow import GameIds
 from pgnlake.store import schemas
 from pgnlake.store.manifest import IndexRun, Manifest, Mark, Segment
 
+from .number_sets import distinct, is_among
 from .report import Totals
 from .runs import build_run
 from .segments import SegmentWriter, Unfinished, describe_segment
@@ -31,7 +32,7 @@ class Places(NamedTuple):
     lines: NDArray[np.int64]
 
     def without(self, game_ids: GameIds) -> "Places":
-        stays = ~np.isin(self.game_ids, game_ids)
+        stays = ~is_among(self.game_ids, game_ids)
         return Places(self.source, self.game_ids[stays], self.lines[stays])
 
 
@@ -70,7 +71,7 @@ class Reviser:
         self._writer = writer
         self._revision = revision
         self._counted_from = counted_from
-        self._replaced = np.array(sorted(revision.replaced), np.int64)
+        self._replaced = distinct(revision.replaced)
 
     def revise(self, manifest: Manifest) -> Manifest:
         started: list[Segment | Unfinished] = []
@@ -156,14 +157,14 @@ class Reviser:
         kept, counted = {}, {}
         for name, rows in tables.items():
             ids = owners(rows)
-            goes = np.isin(ids, removed)
+            goes = is_among(ids, removed)
             if name == "problems":
                 goes |= self._is_cleared(rows)
             is_counted = goes & ((ids == 0) | (ids >= self._counted_from))
             if name in _PLACED_TABLES and is_counted.any():
                 columns = ["game_id", "ply_count"] if name == "games" else ["severity", "code"]
                 counted[name] = arrow.rows_where(rows.select(columns), is_counted)
-            goes |= np.isin(ids, replaced)
+            goes |= is_among(ids, replaced)
             if not goes.all():
                 kept[name] = arrow.rows_where(rows, ~goes)
         self.taken_out.add(describe_segment(counted))

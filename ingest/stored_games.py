@@ -15,6 +15,7 @@ from pgnlake.store.files import TableFile
 from pgnlake.store.manifest import Segment, StoredFile
 from pgnlake.store.transaction import Staging
 
+from .number_sets import is_among
 from .parquet import read_parquet
 from .tables import Tables
 from .tags import with_tags
@@ -56,7 +57,7 @@ class StoredGames:
             rows = self.columns(segment, "games", ["game_id", "board"])
             ids = owners(rows)
             matches = ids - has_label(rows, "board", {"B"})
-            found.append(ids[np.isin(matches, matches[np.isin(ids, own)])])
+            found.append(ids[is_among(matches, matches[is_among(ids, own)])])
         return np.concatenate(found)
 
     def rows(self, segments: Iterable[Segment], game_ids: GameIds) -> Tables:
@@ -113,7 +114,7 @@ def with_numbers(rows: pa.Table, column: str, numbers: NDArray[np.int64]) -> pa.
 
 
 def rows_of_games(tables: Tables, game_ids: GameIds) -> Tables:
-    chosen = {name: arrow.rows_where(rows, np.isin(owners(rows), game_ids)) for name, rows in tables.items()}
+    chosen = {name: arrow.rows_where(rows, is_among(owners(rows), game_ids)) for name, rows in tables.items()}
     return {name: rows for name, rows in chosen.items() if len(rows)}
 
 

@@ -5,8 +5,6 @@ from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
 
-import numpy as np
-
 from pgnlake.ext import arrow
 from pgnlake.ext.arrow import GameIds
 from pgnlake.store.errors import SourceError
@@ -16,6 +14,7 @@ from pgnlake.store.workers import start_workers
 
 from .import_options import FindDuplicates
 from .inputs import Input
+from .number_sets import is_among
 from .pending_commit import PendingCommit
 from .provenance.entries import REMOVED
 from .provenance.ledger import Ledger
@@ -37,7 +36,7 @@ def remove_games(folder: Path, sources: Sequence[str], select: Select | None, *,
         game_ids = pending.stored.named_by(pending.manifest.segments, names)
         if select:
             chosen = pending.stored.with_partners(pending.manifest.segments, select())
-            game_ids = np.intersect1d(chosen, game_ids) if sources else chosen
+            game_ids = chosen[is_among(chosen, game_ids)] if sources else chosen
         ledger.part_from_copies(names)
         revision = ledger.heirs_for(names, game_ids)
         notes = [

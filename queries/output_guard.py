@@ -14,7 +14,18 @@ from pgnlake.store.conditions import Where, condition_list, enclosed
 from pgnlake.store.errors import OutputError
 from pgnlake.store.manifest import INDEX, MANIFEST_NAME, Manifest
 
-_TABLE_FOLDERS = ("games", "moves", "variations", "comments", "nags", "problems", "openings", INDEX)
+_TABLE_FOLDERS = (
+    "games",
+    "moves",
+    "variations",
+    "comments",
+    "nags",
+    "problems",
+    "openings",
+    "edits",
+    "holdings",
+    INDEX,
+)
 
 
 def spare_database(path: Path, folder: Path, manifest: Manifest) -> None:

@@ -71,13 +71,17 @@ def _hashes(games: Games) -> tuple[Hashes, Hashes]:
 
 
 def _ends(games: Games, rosters: Hashes, versions: Hashes) -> Ends:
+    may_be_null = {name: column for name in IDENTIFYING_COLUMNS if (column := games[name]).null_count}
+    results = games["result"]
+
+    def has_all(names: tuple[str, ...], row: int) -> bool:
+        return all(may_be_null[name][row].is_valid for name in names if name in may_be_null)
+
     def anchor(row: int) -> int | None:
-        if not all(games[name][row].is_valid for name in _DISTINCTIVE_COLUMNS):
+        if not has_all(_DISTINCTIVE_COLUMNS, row):
             return None
         # A game in progress is known by its tags alone, if they are enough to tell it from others.
-        may_grow = games["result"][row].as_py() == "*" and all(
-            games[name][row].is_valid for name in IDENTIFYING_COLUMNS
-        )
+        may_grow = results[row].as_py() == "*" and has_all(IDENTIFYING_COLUMNS, row)
         return int(rosters[row] if may_grow else versions[row])
 
     return Ends(anchor(0) or ~int(versions[0]), anchor(len(games) - 1))

@@ -5,36 +5,26 @@ that are known, and one revision takes out the games that were there already.
 """
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 
 import numpy as np
 
 from pgnlake.ext.arrow import GameIds
 from pgnlake.store.manifest import Mark, SourceRecord
 
-from ..report import Totals
+from ..number_sets import distinct, is_among
 from ..revision import Places, Revision
 from ..stored_games import NO_IDS
 from .entries import DUPLICATE, OPEN, OTHER_VERSION, REMOVED, UNSEEN, Entries, board_ids, chained, has_flag
 from .families import Family, with_open_end
 from .ledger import ALL_IDS, Ledger, places_of
 from .pairing import Outline
+from .reads import Outcome, SourceRead
 from .source_match import SourceMatch
-from .source_read import SourcePairing, SourceRead
+from .source_pairing import SourcePairing
 from .versions import Version, outlines_in, versions_in
 
 _MOST_LINES_NOTED = 10
-
-
-@dataclass
-class Outcome:
-    taken_out: Totals = field(default_factory=Totals)
-    replaced: int = 0
-    missing: int = 0
-    pruned: int = 0
-    overlapping: int = 0
-    """Games of new sources that a relative has, where the two do not begin with the same text."""
-    notes: list[str] = field(default_factory=list)
 
 
 class Comparison:
@@ -64,9 +54,9 @@ class Comparison:
             if read.name in self._records and self._records[read.name].reached.offset:  # else it had no game
                 self._compare(read)
             del self._waiting[read.name]
-        replaced_ids = np.array(sorted(self._replaced), np.int64)
+        replaced_ids = distinct(self._replaced)
         revision = Revision(
-            removed=np.unique(np.concatenate(self._known_ids)),
+            removed=distinct(*self._known_ids),
             replaced=self._replaced,
             places=[each.without(replaced_ids) for each in self._places],
             cleared=self._cleared,
@@ -82,7 +72,7 @@ class Comparison:
 
     def outlines(self, game_ids: GameIds) -> dict[int, Outline]:
         origins = [self._replaced.get(game_id, game_id) for game_id in game_ids.tolist()]
-        found = outlines_in(self._pending.stored.rows(self._pending.manifest.segments, np.unique(origins)))
+        found = outlines_in(self._pending.stored.rows(self._pending.manifest.segments, distinct(origins)))
         return {
             game_id: found[origin]
             for game_id, origin in zip(game_ids.tolist(), origins, strict=True)
@@ -100,19 +90,19 @@ class Comparison:
         earlier = self._earlier_entries(read, is_whole=bool(family.members))
         pairing = SourcePairing(read, self._records[read.name], earlier)
         new, new_count = self._new_entries(read, chained([pairing.own, family.entries, family.open_ends]))
-        named = self._ledger.implied_for(read.name, np.unique(pairing.own["game_id"]))
+        named = self._ledger.implied_for(read.name, distinct(pairing.own["game_id"]))
         match = SourceMatch(new, self, named["game_id"])
         pairing.pair(match, family, self._pending.writer.workers)
         left = pairing.leftovers(match, prune=self._prune)
 
         self._known_ids.append(board_ids(new[match.is_paired]))
-        self._let_go[read.name] = np.union1d(left.pruned, left.outgrown)
+        self._let_go[read.name] = distinct(left.pruned, left.outgrown)
         self._pruned.append(left.pruned)
         self._outcome.missing += left.missing
         self._outcome.overlapping += 0 if read.previous or read.start.alike else pairing.shared
         if match.replaced:
             for others in (*self._entries.values(), family.entries, family.open_ends):
-                others["flags"][np.isin(others["game_id"], list(match.replaced))] |= OTHER_VERSION
+                others["flags"][is_among(others["game_id"], match.replaced)] |= OTHER_VERSION
         self._replaced |= match.replaced
         record = self._records[read.name]
         self._records[read.name] = replace(record, unseen=len(left.unseen), missing=left.missing, uncompared_from=0)
@@ -144,11 +134,11 @@ class Comparison:
         if name not in self._entries:
             return self._flagged(self._ledger.entries(name), self._records[name])
         compared, implied = self._entries[name], chained(self._ledger.implied(name))
-        is_other = ~np.isin(implied["game_id"], np.concatenate([compared["game_id"], *self._known_ids]))
+        is_other = ~is_among(implied["game_id"], compared["game_id"], *self._known_ids)
         return chained([compared, implied[is_other]])
 
     def _flagged(self, entries: Entries, record: SourceRecord) -> Entries:
-        entries["flags"][np.isin(entries["game_id"], list(self._replaced))] |= OTHER_VERSION
+        entries["flags"][is_among(entries["game_id"], self._replaced)] |= OTHER_VERSION
         return with_open_end(entries, record)
 
     def _earlier_entries(self, read: SourceRead, *, is_whole: bool) -> Entries:
@@ -162,13 +152,13 @@ class Comparison:
     def _new_entries(self, read: SourceRead, known: Entries) -> tuple[Entries, int]:
         """Only those that could be known, so that a large source takes little memory; and how many there are in all."""
         takes_all = (known["fingerprint"] == 0).any() or read.has_other_dialect
-        clues = {name: np.unique(known[name][known[name] != 0]) for name in ("roster", "link")}
-        clues["line"] = np.unique(known["line"][has_flag(known, OPEN)])
+        clues = {name: distinct(known[name][known[name] != 0]) for name in ("roster", "link")}
+        clues["line"] = distinct(known["line"][has_flag(known, OPEN)])
         pinned = self._pending.holdings[read.name]["game_id"]
         parts, count = [], 0
         for part in self._ledger.implied(read.name, ids=ALL_IDS[read.first_id :]):
-            part = part[~np.isin(part["game_id"], pinned)]
-            is_wanted = np.any([np.isin(part[name], values) for name, values in clues.items()], axis=0) | takes_all
+            part = part[~is_among(part["game_id"], pinned)]
+            is_wanted = np.any([is_among(part[name], values) for name, values in clues.items()], axis=0) | takes_all
             is_wanted[:1] = is_wanted[-1:] = True  # either may have been cut
             parts.append(part[is_wanted])
             count += len(part)
@@ -182,7 +172,7 @@ class Comparison:
             if earlier not in family.members or record.origin or earlier in self._waiting or earlier in self._entries:
                 continue
             theirs = self._entries_of(earlier)
-            others = theirs[~np.isin(theirs["game_id"], self._entries[name]["game_id"])]
+            others = theirs[~is_among(theirs["game_id"], self._entries[name]["game_id"])]
             if not len(others) or (len(others) == 1 and match.goes_on_from(others)):
                 self._records[earlier] = replace(self._records.pop(name), name=earlier)
                 self._entries[earlier] = self._entries.pop(name)
@@ -241,13 +231,13 @@ class Comparison:
 
     def _release(self, compared: Revision) -> None:
         """Pruned games go last, once it is known which other sources hold them."""
-        segments = self._pending.manifest.segments
-        sources = [name for name, game_ids in self._let_go.items() if len(game_ids)]
-        named = (
-            np.intersect1d(compared.new_ids(self._let_go[name]), self._pending.stored.named_by(segments, [name]))
-            for name in sources
-        )
-        if len(game_ids := np.unique(np.concatenate([NO_IDS, *named]))):
+        named = []
+        for name, game_ids in self._let_go.items():
+            if len(game_ids := compared.new_ids(game_ids)):
+                named.append(
+                    game_ids[is_among(game_ids, self._pending.stored.named_by(self._pending.manifest.segments, [name]))]
+                )
+        if len(game_ids := distinct(*named)):
             revision = self._ledger.heirs_for([], game_ids)
             self._pending.revise(revision)
-            self._outcome.pruned += int(np.isin(revision.removed, np.concatenate(self._pruned)).sum())
+            self._outcome.pruned += int(is_among(revision.removed, *self._pruned).sum())

@@ -15,6 +15,7 @@ from pgnlake.ext import arrow, native
 from pgnlake.ext.arrow import GameIds
 from pgnlake.store import schemas
 
+from ..number_sets import distinct
 from ..stored_games import has_label, owners
 
 ENTRY = np.dtype([(name, np.int64) for name in schemas.HOLDINGS.names if name != "source"])
@@ -122,7 +123,7 @@ def has_flag(entries: Entries, flags: int) -> Mask:
 
 def board_ids(entries: Entries) -> GameIds:
     """The ids of their games, with both boards of each match."""
-    return np.union1d(entries["game_id"], entries["game_id"][has_flag(entries, MATCH)] + 1)
+    return distinct(entries["game_id"], entries["game_id"][has_flag(entries, MATCH)] + 1)
 
 
 def chained(parts: Iterable[Entries]) -> Entries:

@@ -4,6 +4,7 @@ import numpy as np
 
 from pgnlake.store.manifest import SourceRecord
 
+from ..number_sets import is_among
 from .entries import NO_ENTRIES, OPEN, UNSEEN, Entries, Hashes, chained, has_flag, mixed
 from .pairing import occurrences
 
@@ -20,7 +21,7 @@ class Family:
     def add(self, name: str, entries: Entries) -> None:
         self.members[name] = None
         keys = _keys(entries)
-        is_other = ~np.isin(self._keys, keys)
+        is_other = ~is_among(self._keys, keys)
         self.entries = chained([entries, self.entries[is_other]])
         self.entries["flags"] &= ~OPEN
         self._keys = np.concatenate([keys, self._keys[is_other]])
@@ -28,7 +29,7 @@ class Family:
 
     def without(self, entries: Entries) -> Entries:
         """All but those of one member."""
-        return self.entries[~np.isin(self._keys, _keys(entries))]
+        return self.entries[~is_among(self._keys, _keys(entries))]
 
 
 def with_open_end(entries: Entries, record: SourceRecord) -> Entries:

@@ -16,6 +16,7 @@ from pgnlake.ext import arrow
 from pgnlake.ext.arrow import GameIds
 from pgnlake.store.manifest import Segment, StoredFile
 
+from ..number_sets import distinct, is_among, without
 from ..pending_commit import PendingCommit
 from ..revision import Places, Revision
 from ..stored_games import by_segment
@@ -37,7 +38,7 @@ class Ledger:
     def entries(self, source: str, *, ids: range = ALL_IDS, first_line: int = 0) -> Entries:
         """A source's stored entries, and the implied ones that the keywords leave."""
         stored, implied = self._holdings[source], chained(self.implied(source, ids=ids, first_line=first_line))
-        return chained([stored, implied[~np.isin(implied["game_id"], stored["game_id"])]])
+        return chained([stored, implied[~is_among(implied["game_id"], stored["game_id"])]])
 
     def implied(self, source: str, *, ids: range = ALL_IDS, first_line: int = 0) -> Iterator[Entries]:
         """The entries of the games whose rows name the source, a segment at a time.
@@ -56,7 +57,7 @@ class Ledger:
         for segment, own in by_segment(self.pending.manifest.segments, game_ids):
             if source in segment.sources:
                 entries = self._implied_in(tuple(segment.files)).get(source, NO_ENTRIES)
-                parts.append(entries[np.isin(entries["game_id"], own)])
+                parts.append(entries[is_among(entries["game_id"], own)])
         return chained(parts)
 
     def pin(self, game_ids: GameIds) -> None:
@@ -64,11 +65,11 @@ class Ledger:
         found: dict[str, list[Entries]] = {}
         for segment, own in by_segment(self.pending.manifest.segments, game_ids):
             for source, implied in self._implied_in(tuple(segment.files)).items():
-                if len(chosen := implied[np.isin(implied["game_id"], own)]):
+                if len(chosen := implied[is_among(implied["game_id"], own)]):
                     found.setdefault(source, []).append(chosen)
         for source, parts in found.items():
             stored, chosen = self._holdings[source], chained(parts)
-            self._holdings[source] = chained([stored, chosen[~np.isin(chosen["game_id"], stored["game_id"])]])
+            self._holdings[source] = chained([stored, chosen[~is_among(chosen["game_id"], stored["game_id"])]])
 
     def store(self, source: str, entries: Entries) -> None:
         """Make these the source's entries, leaving out those that rows imply."""
@@ -76,8 +77,8 @@ class Ledger:
         implied = self.implied_for(source, game_ids)
         rows = np.minimum(implied["game_id"].searchsorted(entries["game_id"]), len(implied) - 1)
         needs_storing = entries != implied[rows] if len(implied) else np.ones(len(entries), bool)
-        stored_ids = np.union1d(entries["game_id"][needs_storing], game_ids[counts > 1])
-        self._holdings[source] = entries[np.isin(entries["game_id"], stored_ids)]
+        stored_ids = distinct(entries["game_id"][needs_storing], game_ids[counts > 1])
+        self._holdings[source] = entries[is_among(entries["game_id"], stored_ids)]
 
     def join_families(self, sources: Iterable[str]) -> str:
         """Make one family of these sources and all their relatives, and return its token."""
@@ -102,16 +103,16 @@ class Ledger:
         inherited = []
         for unfit in (REMOVED | UNSEEN, REMOVED):  # a source that still has the game comes first
             for heir, stored in self._holdings.items():
-                is_held = np.isin(stored["game_id"], game_ids) & ~has_flag(stored, unfit)
+                is_held = is_among(stored["game_id"], game_ids) & ~has_flag(stored, unfit)
                 if heir not in sources and is_held.any():
                     inherited.append(places_of(heir, stored[is_held]))
-                    game_ids = np.setdiff1d(game_ids, inherited[-1].game_ids, assume_unique=True)
+                    game_ids = without(game_ids, inherited[-1].game_ids)
         return Revision(removed=game_ids, places=inherited)
 
     def take_back(self, source: str, game_ids: GameIds) -> Revision:
         """As if the source had never had these games."""
         stored = self._holdings[source]
-        self._holdings[source] = stored[~np.isin(stored["game_id"], game_ids)]
+        self._holdings[source] = stored[~is_among(stored["game_id"], game_ids)]
         return self.heirs_for([source], game_ids)
 
     def forget(self, sources: Collection[str]) -> list[str]:
@@ -134,7 +135,7 @@ class Ledger:
         self.pin(game_ids)
         for source, stored in self._holdings.items():
             stored = stored.copy()
-            stored["flags"][np.isin(stored["game_id"], game_ids)] |= flag
+            stored["flags"][is_among(stored["game_id"], game_ids)] |= flag
             self._holdings[source] = stored
 
     def merge(self, kept_for: Mapping[int, int], replaced: Mapping[int, int]) -> Revision:
@@ -144,13 +145,13 @@ class Ledger:
         """
         final_ids = {origin: target for target, origin in replaced.items()}
         final_ids |= {copy: final_ids.get(kept, kept) for copy, kept in {**kept_for, **replaced}.items()}
-        before = np.array(sorted(final_ids), np.int64)
+        before = distinct(final_ids)
         after = np.array([final_ids[game_id] for game_id in before.tolist()], np.int64)
-        self.flag(np.array(sorted({*kept_for, *replaced}), np.int64), DUPLICATE)
-        self.pin(np.union1d(before, after))
+        self.flag(distinct(kept_for, replaced), DUPLICATE)
+        self.pin(distinct(before, after))
         for source, stored in self._holdings.items():
             stored = stored.copy()
-            moves = np.isin(stored["game_id"], before)
+            moves = is_among(stored["game_id"], before)
             stored["game_id"][moves] = after[before.searchsorted(stored["game_id"][moves])]
             self._holdings[source] = stored
         return Revision(removed=before[before != after], replaced=replaced)

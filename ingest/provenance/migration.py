@@ -19,6 +19,7 @@ from pgnlake.store.manifest import Copy, Segment, SourceRecord
 
 from ..history import unused
 from ..inputs import find_inputs
+from ..number_sets import is_among
 from ..pending_commit import PendingCommit
 from ..revision import Revision
 from ..sources import open_source
@@ -110,7 +111,9 @@ def _separate_copies(ledger: Ledger, longest: SourceRecord, copies: list[Copy]) 
         lines = _lines_in(copy, [copy.origin, longest.origin])
         pending.holdings[own_name] = entries if lines is None else entries[entries["line"] <= lines]
     if longest.name != name:
-        later = entries[~np.isin(entries["game_id"], pending.holdings[name]["game_id"]) & (entries["fingerprint"] != 0)]
+        later = entries[
+            ~is_among(entries["game_id"], pending.holdings[name]["game_id"]) & (entries["fingerprint"] != 0)
+        ]
         pending.revise(Revision(places=[places_of(longest.name, later)]))
         ledger.store(longest.name, entries)
         ledger.store(name, pending.holdings[name])

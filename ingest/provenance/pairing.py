@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 from pgnlake.ext.arrow import GameIds
 from pgnlake.store.coverage import PLY_CHARACTERS
 
+from ..number_sets import distinct, is_among
 from .entries import IDENTIFIED, NAMED, UNFINISHED, Entries, Hashes, mixed
 
 RowNumbers = NDArray[np.intp]
@@ -74,7 +75,7 @@ def pair_versions(
 ) -> tuple[RowNumbers, RowNumbers]:
     """The rows of entries that are plainly one game. It takes less to say so of a source's own old entries."""
     old_rows, new_rows = (np.flatnonzero(_has_candidate(*sides)) for sides in ((old, new), (new, old)))
-    outlines = outlines_of(np.union1d(old["game_id"][old_rows], new["game_id"][new_rows]))
+    outlines = outlines_of(distinct(old["game_id"][old_rows], new["game_id"][new_rows]))
     unpaired_old, unpaired_new = _games(old, old_rows, outlines), _games(new, new_rows, outlines)
     pairs: dict[int, int] = {}
     rules: list[tuple[Callable[[_Game], object], Callable[[_Game, _Game, bool], bool]]] = [
@@ -170,11 +171,11 @@ def _games(entries: Entries, rows: RowNumbers, outlines: Mapping[int, Outline]) 
 
 
 def _has_candidate(entries: Entries, others: Entries) -> NDArray[np.bool_]:
-    has_link: NDArray[np.bool_] = (entries["link"] != 0) & np.isin(entries["link"], others["link"])
-    return has_link | np.isin(entries["roster"], others["roster"])
+    has_link: NDArray[np.bool_] = (entries["link"] != 0) & is_among(entries["link"], others["link"])
+    return has_link | is_among(entries["roster"], others["roster"])
 
 
 def _is_shared(keys: Hashes, owners: NDArray[np.int64]) -> NDArray[np.bool_]:
     """Which keys come with more than one owner."""
     _, first, inverse = np.unique(keys, return_index=True, return_inverse=True)
-    return np.isin(keys, keys[owners != owners[first][inverse]])
+    return is_among(keys, keys[owners != owners[first][inverse]])

@@ -7,6 +7,7 @@ import numpy as np
 
 from pgnlake.ext.arrow import GameIds
 
+from ..number_sets import Numbers, is_among
 from .entries import (
     DUPLICATE,
     HISTORY,
@@ -53,8 +54,8 @@ class SourceMatch:
         self._own_game_ids = own_game_ids
 
     @property
-    def paired_ids(self) -> GameIds:
-        return np.unique(self.entries["game_id"][self.is_paired])
+    def paired_ids(self) -> Numbers:
+        return self.entries["game_id"][self.is_paired]
 
     def pair_same_text(self, known: Entries) -> RowNumbers:
         left = np.flatnonzero(~self.is_paired)
@@ -96,7 +97,7 @@ class SourceMatch:
         used = []
         left = np.flatnonzero(~self.is_paired)
         new = self._new[left]
-        may_pair = has_flag(known, OPEN) | np.isin(known["line"], new["line"][has_flag(new, OPEN)])
+        may_pair = has_flag(known, OPEN) | is_among(known["line"], new["line"][has_flag(new, OPEN)])
         for row in np.flatnonzero(is_free & may_pair).tolist():
             old = known[row : row + 1]
             fits = (new["line"] == old["line"]) & ((new["flags"] ^ old["flags"]) & MATCH == 0)
@@ -145,7 +146,7 @@ class SourceMatch:
         """
         is_paired = np.ones(len(rows), bool)
         is_certain = is_paired & is_certain
-        is_named_by_source = np.isin(known["game_id"], self._own_game_ids)
+        is_named_by_source = is_among(known["game_id"], self._own_game_ids)
         order = np.argsort(known["game_id"])
         for first in range(0, len(rows), _PAIRS_AT_ONCE):
             part = order[first : first + _PAIRS_AT_ONCE].tolist()

@@ -10,6 +10,7 @@ from pgnlake.store.manifest import Mark, SourceRecord
 from pgnlake.store.workers import Workers
 
 from ..history import Plan, Start
+from ..number_sets import is_among, without
 from ..reading import Reading, Rows, read_sources
 from ..sources import open_source
 from ..tables import to_batches
@@ -28,27 +29,8 @@ from .entries import (
 )
 from .families import Family
 from .pairing import RowNumbers, pair_equal
+from .reads import SourceRead
 from .source_match import SourceMatch
-
-
-@dataclass
-class SourceRead:
-    """A source that this import has read, and whose games are to be compared."""
-
-    start: Start
-    previous: SourceRecord | None
-    first_id: int
-    """Of the games that have not been compared."""
-    related: set[str]
-
-    @property
-    def name(self) -> str:
-        return self.start.record.name
-
-    @property
-    def has_other_dialect(self) -> bool:
-        options = self.start.record.options, self.previous.options if self.previous else self.start.record.options
-        return any(options[0].get(name) != options[1].get(name) for name in ("notation", "encoding"))
 
 
 @dataclass(frozen=True)
@@ -85,7 +67,7 @@ class SourcePairing:
         """Try each way of pairing, the surest first."""
         own, is_free = self.own, self._is_free
         theirs = family.without(self._earlier)
-        is_own_game = np.isin(theirs["game_id"], own["game_id"])
+        is_own_game = is_among(theirs["game_id"], own["game_id"])
 
         is_free[match.pair_same_text(own)] = False
         self._pair_stub(match, needs_roster=True)
@@ -115,7 +97,7 @@ class SourcePairing:
         stays = is_left & ~is_outgrown & ~(is_missing & prune)
         unseen = own[stays]
         unseen["flags"] = unseen["flags"] & ~OPEN | UNSEEN
-        pruned, outgrown = (np.setdiff1d(board_ids(own[goes]), board_ids(unseen)) for goes in (is_missing, is_outgrown))
+        pruned, outgrown = (without(board_ids(own[goes]), board_ids(unseen)) for goes in (is_missing, is_outgrown))
         return Leftovers(unseen, len(board_ids(own[is_missing & stays])), pruned, outgrown)
 
     def _pair_stub(self, match: SourceMatch, *, needs_roster: bool) -> None:
@@ -144,7 +126,7 @@ class SourcePairing:
         self._is_unread[rows[pair_equal(self.own["roster"][rows], unread)[0]]] = True
 
     def _is_unclaimed(self, known: Entries, match: SourceMatch) -> Mask:
-        return ~np.isin(known["game_id"], np.concatenate([match.paired_ids, self.settled["game_id"]]))
+        return ~is_among(known["game_id"], match.paired_ids, self.settled["game_id"])
 
     def _count_shared(self, known: Entries, rows: RowNumbers) -> None:
         self.shared += len(board_ids(known[rows]))

@@ -1,0 +1,39 @@
+"""What an import hands to a comparison of sources, and what it gets back."""
+
+from dataclasses import dataclass, field
+
+from pgnlake.store.manifest import SourceRecord
+
+from ..history import Start
+from ..report import Totals
+
+
+@dataclass
+class SourceRead:
+    """A source that this import has read, and whose games are to be compared."""
+
+    start: Start
+    previous: SourceRecord | None
+    first_id: int
+    """Of the games that have not been compared."""
+    related: set[str]
+
+    @property
+    def name(self) -> str:
+        return self.start.record.name
+
+    @property
+    def has_other_dialect(self) -> bool:
+        options = self.start.record.options, self.previous.options if self.previous else self.start.record.options
+        return any(options[0].get(name) != options[1].get(name) for name in ("notation", "encoding"))
+
+
+@dataclass
+class Outcome:
+    taken_out: Totals = field(default_factory=Totals)
+    replaced: int = 0
+    missing: int = 0
+    pruned: int = 0
+    overlapping: int = 0
+    """Games of new sources that a relative has, where the two do not begin with the same text."""
+    notes: list[str] = field(default_factory=list)
