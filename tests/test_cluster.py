@@ -82,6 +82,20 @@ def test_a_cluster_carries_on_a_file_that_has_grown(client):
     assert_as_local(["a.pgn"])
 
 
+def test_a_cluster_compares_changed_and_overlapping_sources(client):
+    texts = {"a.pgn": numbered_games(0, 300), "b.pgn": numbered_games(1000, 20)}
+    changed = {
+        "a.pgn": numbered_games(2000, 40) + numbered_games(10, 290).replace("{c1", "{corrected "),
+        "c.pgn": numbered_games(1000, 200),
+        "d.pgn": numbered_games(3000, 20),
+    }
+    for files in (texts, changed):
+        sources = [write_pgn(Path(name), text) for name, text in files.items()]
+        report = import_with(Path("db"), sources, client=client, prune=True, **SMALL)
+        assert_as_local(sources, prune=True)
+    assert (report.games, report.replaced, report.pruned) == (240, 110, 10)
+
+
 @pytest.mark.skipif(os.name != "posix", reason="needs signals")
 def test_a_worker_that_is_killed_midway_changes_nothing(client):
     victims = list(client.run(os.getpid).values())[:1]

@@ -32,6 +32,18 @@ SMALL_DISK = os.environ.get("PGNLAKE_SMALL_DISK")
 def do(job, db, sources):
     if job == "import":
         import_with(db, sources, threads=2, segment_plies=300, chunk_bytes=3000, commit_seconds=0)
+    elif job == "replace":
+        import_with(
+            db,
+            [sources[0].with_name("changed.pgn")],
+            threads=2,
+            segment_plies=300,
+            chunk_bytes=3000,
+            commit_seconds=0,
+            prune=True,
+        )
+    elif job == "edit":
+        pgnlake.edit(db, where="game_id % 3 = 0", set={"Event": "Edited", "WhiteElo": 2000}, threads=2)
     elif job == "optimize":
         optimize_database(db, compact=True, index=None, threads=2, segment_plies=1200)
     else:
@@ -52,7 +64,15 @@ def do_in_child(started, most_file_bytes, *arguments):
 
 def start_child(most_file_bytes, *arguments):
     context = multiprocessing.get_context("forkserver")
-    context.set_forkserver_preload(["pgnlake.ingest.intake", "pgnlake.queries.views", "pyarrow.compute", "filelock"])
+    context.set_forkserver_preload(
+        [
+            "pgnlake.ingest.intake",
+            "pgnlake.ingest.provenance.comparison",
+            "pgnlake.queries.views",
+            "pyarrow.compute",
+            "filelock",
+        ]
+    )
     started = context.Event()
     child = context.Process(target=do_in_child, args=(started, most_file_bytes, *arguments))
     child.start()
@@ -67,19 +87,30 @@ def sources(tmp_path_factory):
     return [write_pgn(folder / "a.pgn", numbered_games(0, 600)), write_pgn(folder / "b.gz", members)]
 
 
-@pytest.fixture(scope="module", params=["import", "optimize", "remove"])
+@pytest.fixture(scope="module", params=["import", "replace", "edit", "optimize", "remove"])
 def unbroken(request, tmp_path_factory, sources):
     """The job, the database before it, its rows before and after, and the time that it takes."""
     folder = tmp_path_factory.mktemp("unbroken")
     pgnlake.import_pgn(folder / "before", write_pgn(folder / "first.pgn", numbered_games(5000, 5)))
-    if request.param != "import":
+    if request.param == "replace":
+        changed = write_pgn(sources[0].with_name("changed.pgn"), numbered_games(0, 600))
+        do("import", folder / "before", [changed, sources[1]])
+        write_pgn(changed, numbered_games(3000, 50) + numbered_games(20, 580).replace("{c1", "{corrected "))
+    elif request.param != "import":
         do("import", folder / "before", sources)
     child = start_child(None, request.param, shutil.copytree(folder / "before", folder / "after"), sources)
     started = time.perf_counter()
     child.join()
     seconds = time.perf_counter() - started
     assert child.exitcode == 0
-    return request.param, folder / "before", contents_of(folder / "before"), contents_of(folder / "after"), seconds
+    before, after = contents_of(folder / "before"), contents_of(folder / "after")
+    if request.param == "replace":
+        assert (before["comments"][105][-1], after["comments"][85][-1], len(after["games"])) == (
+            "c100",
+            "corrected 00",
+            1235,
+        )
+    return request.param, folder / "before", before, after, seconds
 
 
 def assert_recovers(db, unbroken, sources):
