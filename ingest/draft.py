@@ -4,10 +4,11 @@ import time
 from collections import deque
 from dataclasses import dataclass, replace
 
-from pgnlake.store.manifest import SourceRecord
+from pgnlake.store.manifest import Mark, SourceRecord
 
 from .pending_commit import PendingCommit
 from .report import Totals
+from .revision import Revision
 from .segments import Gatherer, Unfinished, Written
 from .tables import Batches
 
@@ -36,6 +37,7 @@ class Draft:
         self._next_game_id = 0
         self._gatherer = Gatherer(segment_plies)
         self._gathered_records: dict[str, SourceRecord | None] = {}
+        self._cleared: dict[str, Mark] = {}
         self._steps: deque[_Step] = deque()
         self._next_commit = time.monotonic() + commit_seconds
 
@@ -53,6 +55,10 @@ class Draft:
     def note(self, name: str, record: SourceRecord | None) -> None:
         """With None, later imports will not know the source."""
         self._gathered_records[name] = record
+
+    def clear_problems(self, name: str, mark: Mark) -> None:
+        """Drop a source's problems outside games from the mark on, since its next rows report them afresh."""
+        self._cleared[name] = mark
 
     @property
     def is_commit_due(self) -> bool:
@@ -101,6 +107,9 @@ class Draft:
         """Whether there was anything."""
         count = len(self._steps)
         pending = self._pending
+        if self._cleared:  # for all such sources at once, and before any of their new rows are among the old
+            pending.revise(Revision(cleared=self._cleared))
+            self._cleared = {}
         while self._steps and (waits or not isinstance(rows := self._steps[0].rows, Unfinished) or rows.is_done):
             step = self._steps.popleft()
             manifest = replace(pending.manifest, next_game_id=max(pending.manifest.next_game_id, step.next_game_id))

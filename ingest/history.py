@@ -9,7 +9,7 @@ from itertools import count
 from pgnlake.store.checksums import Hasher
 from pgnlake.store.manifest import SourceRecord
 
-from .inputs import Input
+from .inputs import Input, is_there
 from .sniff import HEAD_SIZE
 from .sources import Source, open_sources
 
@@ -63,35 +63,44 @@ class History:
         self._options = options
         self._prune = prune
         self._by_origin: dict[str, SourceRecord] = {}
+        self._by_name: dict[str, SourceRecord] = {}
         self._by_head: dict[str, list[SourceRecord]] = defaultdict(list)
         self._head_sizes = {HEAD_SIZE}
         self._names: set[str] = set()
         self._started: set[str] = set()
         for record in records:
-            self._by_origin[record.origin] = record
+            self._by_origin[record.origin] = self._by_name[record.name] = record
             self._by_head[record.head].append(record)
             self._head_sizes.add(min(record.checked_bytes, HEAD_SIZE) or HEAD_SIZE)
             self._names.add(record.name)
 
     def plan(self, inputs: Sequence[Input]) -> Plan:
         origins: set[str] = set()
+        stamps = {input: input.stamp() for input in inputs}  # before any is read, so that no change goes unnoticed
         for input, number, source, input_bytes in _each_source(inputs, self._options.get("encoding")):
             origin = input.origin and input.origin + source.name.removeprefix(input.name)
             origin = origin and unused(origin, origins)  # a zip may hold one name twice
             origins.add(origin)
             source.hasher = Hasher()
-            fresh = SourceRecord(source.name, origin, input.stamp(), self._options, Hasher(source.head).hexdigest())
-            decide = self._known_source if origin and origin in self._by_origin else self._new_source
-            step = decide(Start(input, number, fresh, input_bytes), source)
+            fresh = SourceRecord(source.name, origin, stamps[input], self._options, Hasher(source.head).hexdigest())
+            start = Start(input, number, fresh, input_bytes)
+            known = (self._by_origin.get(origin) or self._moved(source)) if origin else None
+            step = self._known_source(start, source, known) if known else self._new_source(start, source)
             if isinstance(step, Skip):
                 yield step
             else:
                 self._started.add(step.record.name)
                 yield step, source
 
-    def _known_source(self, start: Start, source: Source) -> Start | Skip:
-        fresh, known = start.record, self._by_origin[start.record.origin]
-        skip = Skip(replace(known, stamp=fresh.stamp))
+    def _moved(self, source: Source) -> SourceRecord | None:
+        """The known source of the same name and beginning whose file is gone, as when a whole project has moved."""
+        known = self._by_name.pop(source.name, None)
+        has_moved = known and known.origin and not is_there(known.origin) and known.name in self._alike(source)
+        return known if has_moved else None
+
+    def _known_source(self, start: Start, source: Source, known: SourceRecord) -> Start | Skip:
+        fresh = start.record
+        skip = Skip(replace(known, origin=fresh.origin, stamp=fresh.stamp))
         may_skip = self._has_all_wanted(known) and not (self._prune and known.missing)
         # A failure that is not corruption may have been the disk's, and is tried again.
         if may_skip and known.stamp == fresh.stamp and not (known.failure and known.checksum):
@@ -105,7 +114,7 @@ class History:
                 if may_skip and not has_grown and bool(known.failure) == bool(source.damage):
                     return skip
                 if self._is_read_alike(known):
-                    return replace(start, record=_resumed(known, fresh), is_resumed=True)
+                    return replace(start, record=_resumed(skip.record, fresh.head), is_resumed=True)
             source.rewind()
         return replace(start, record=replace(fresh, name=known.name), alike=self._alike(source))
 
@@ -141,8 +150,8 @@ class History:
         return all(known.options.get(name) == self._options.get(name) for name in ("where", "notation", "encoding"))
 
 
-def _resumed(known: SourceRecord, fresh: SourceRecord) -> SourceRecord:
-    record = replace(known, stamp=fresh.stamp, head=fresh.head, reached=known.settled, is_finished=False, failure="")
+def _resumed(known: SourceRecord, head: str) -> SourceRecord:
+    record = replace(known, head=head, reached=known.settled, is_finished=False, failure="")
     if known.is_finished and not known.failure:  # Its text so far was sound, whatever the file's checksum says now.
         return replace(record, verified=replace(known.settled, game_id=known.reached.game_id))
     return record

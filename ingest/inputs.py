@@ -65,6 +65,11 @@ def find_inputs(sources: Iterable[str | os.PathLike[str]]) -> list[Input]:
     return list(inputs.values())
 
 
+def is_there(origin: str) -> bool:
+    """Whether a source's file still exists. The origin of a zip's member goes on from that of the archive."""
+    return any(map(os.path.isfile, (Path(origin), *Path(origin).parents)))
+
+
 def is_named_like_pgn(name: str) -> bool:
     """Whether a name ends in .pgn or .bpgn, with or without a compression suffix."""
     return _PGN_NAME.search(name) is not None

@@ -23,7 +23,6 @@ from .provenance.ledger import Ledger
 from .provenance.reads import Outcome, SourceRead
 from .reading import Event, NextId, Rows, SourceEnd
 from .report import Report, first_error
-from .revision import Revision
 from .tables import damage_as_problem, to_batches
 
 if TYPE_CHECKING:
@@ -93,7 +92,7 @@ class Intake:
         self._follows_pipe = not start.record.origin
         if name in self._pending.records:
             self._ledger.part_from_copies([name])
-            self._pending.revise(Revision(cleared={name: start.record.reached}))
+            self._draft.clear_problems(name, start.record.reached)
         previous = self._pending.records.get(name)
         self._read = SourceRead(start, previous, 0, set(start.alike) - {name})
         self._ends = None
@@ -108,12 +107,12 @@ class Intake:
             self._wait_for_comparison()
 
     def _skip(self, record: SourceRecord) -> None:
-        """Only the file's stamp is news, unless it is a new copy."""
+        """Only the file's path and stamp can be news, unless it is a new copy."""
         records = self._pending.records
         if record.name in records:
-            records[record.name] = replace(records[record.name], stamp=record.stamp)
+            records[record.name] = replace(records[record.name], origin=record.origin, stamp=record.stamp)
         else:
-            records[record.name] = replace(record, family=self._ledger.join_families([record.copy_of]))
+            self._ledger.add_copy(record)
         self._outcome.notes.append(
             f"the games of {record.name} are already imported, as {record.copy_of}"
             if record.copy_of

@@ -13,10 +13,10 @@ from pgnlake.store.transaction import Transaction, writing
 from pgnlake.store.workers import start_workers
 
 from .import_options import FindDuplicates
-from .inputs import Input
-from .number_sets import is_among
+from .inputs import Input, is_there
+from .number_sets import is_among, without
 from .pending_commit import PendingCommit
-from .provenance.entries import REMOVED
+from .provenance.entries import REMOVED, board_ids, has_flag
 from .provenance.ledger import Ledger
 from .provenance.migration import trace_sources
 from .report import Change
@@ -37,9 +37,12 @@ def remove_games(folder: Path, sources: Sequence[str], select: Select | None, *,
         if select:
             chosen = pending.stored.with_partners(pending.manifest.segments, select())
             game_ids = chosen[is_among(chosen, game_ids)] if sources else chosen
-        ledger.part_from_copies(names)
+        notes = [note for name in sorted(names) for note in _notes_on_others_games(pending, name, game_ids, names)] * (
+            not select
+        )
+        ledger.part_from_copies(name for name in names if not pending.records[name].copy_of)
         revision = ledger.heirs_for(names, game_ids)
-        notes = [
+        notes += [
             f"{len(places.game_ids):,} of the games stay, since {places.source} holds them too"
             for places in (revision.places if sources else ())
         ]
@@ -99,6 +102,15 @@ def _commit(pending: PendingCommit, revision: Revision) -> Change:
     return summary(before, pending.transaction)
 
 
+def _notes_on_others_games(pending: PendingCommit, name: str, named_ids: GameIds, names: set[str]) -> list[str]:
+    """Say why the games stay that a source holds but did not bring."""
+    original, stored = pending.records[name].copy_of, pending.holdings[name]
+    if original and original not in names:
+        return [f"the games of {name} stay, since it is a copy of {original}"]
+    count = len(without(board_ids(stored[~has_flag(stored, REMOVED)]), named_ids))
+    return [f"{count:,} of the games of {name} stay, since other sources brought them"] * bool(count)
+
+
 def _source_names(records: Mapping[str, SourceRecord], source: str) -> set[str]:
     """A path stands for the sources that were read from it or, if it is a zip or a folder, from within it.
 
@@ -115,7 +127,7 @@ def _source_names(records: Mapping[str, SourceRecord], source: str) -> set[str]:
         return found
     pipe = "<stdin>" if source == "-" else source
     namesakes = [each for each in records.values() if is_within(each.name, pipe)]
-    elsewhere = [each.origin for each in namesakes if each.origin and (path.exists() or _is_there(each.origin))]
+    elsewhere = [each.origin for each in namesakes if each.origin and (path.exists() or is_there(each.origin))]
     if namesakes and not elsewhere:
         return {each.name for each in namesakes}
     if elsewhere:
@@ -123,8 +135,3 @@ def _source_names(records: Mapping[str, SourceRecord], source: str) -> set[str]:
     known = [each.origin or each.name for each in records.values()]
     listed = ", ".join(known[:_MOST_NAMES_SHOWN]) + ", ..." * (len(known) > _MOST_NAMES_SHOWN)
     raise SourceError(f"no source is named {source}; there are: {listed or 'none'}")
-
-
-def _is_there(origin: str) -> bool:
-    """The origin of a zip's member goes on from that of the archive."""
-    return any(path.is_file() for path in (Path(origin), *Path(origin).parents))

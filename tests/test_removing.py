@@ -137,3 +137,31 @@ def test_removed_duplicates_stay_out_and_their_sources_hold_the_copies_that_were
     assert pgnlake.remove("db", source="b.pgn").games_removed == 1
     assert rounds() == [1, 2, 4]
     assert pgnlake.remove_duplicates("db").games_removed == 0
+
+
+def test_a_project_that_has_moved_keeps_its_sources(monkeypatch):
+    save("old/a.pgn", games(1, 2))
+    save("old/b.pgn", games(3, 4))
+    monkeypatch.chdir("old")
+    pgnlake.import_pgn("db", ["a.pgn", "b.pgn"])
+    monkeypatch.chdir("..")
+    monkeypatch.chdir(Path("old").rename("new"))
+    assert counts(pgnlake.import_pgn("db", ["a.pgn", save("b.pgn", games(3, 4, 5))])) == (1, 0, 0)
+    assert take("a.pgn", games(2), prune=True).pruned == 1
+    assert pgnlake.remove("db", source="b.pgn").games_removed == 3
+
+
+def test_removing_a_source_says_why_its_games_stay():
+    for name, text in (("a.pgn", games(1, 2)), ("copy.pgn", games(1, 2)), ("b.pgn", games(2, 3))):
+        take(name, text)
+    assert pgnlake.remove("db", source=["copy.pgn", "b.pgn"]).notes == [
+        "1 of the games of b.pgn stay, since other sources brought them",
+        "the games of copy.pgn stay, since it is a copy of a.pgn",
+    ]
+
+
+def test_a_missing_game_that_is_removed_is_missing_no_more():
+    take("a.pgn", games(1, 2, 3))
+    take("a.pgn", games(1))
+    pgnlake.remove("db", where="round = '2'")
+    assert pgnlake.import_pgn("db", "a.pgn").missing == 1

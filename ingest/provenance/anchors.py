@@ -17,6 +17,7 @@ from .entries import IDENTIFYING_COLUMNS, ROSTER_COLUMNS, Hashes, hashed, mixed
 ANCHOR_COLUMNS = [*ROSTER_COLUMNS, "packed_moves", "result"]
 
 _FILTER_SIZE = 1 << 22
+_MOST_SOURCES_AN_ANCHOR = 8  # later ones are in the family of these
 _DISTINCTIVE_COLUMNS = ("white", "black", "year")
 
 Games: TypeAlias = pa.RecordBatch | pa.Table
@@ -46,7 +47,8 @@ class Anchors:
 
     def add(self, record: SourceRecord) -> None:
         for anchor in record.anchors:
-            self._sources.setdefault(anchor, set()).add(record.name)
+            if len(sources := self._sources.setdefault(anchor, set())) < _MOST_SOURCES_AN_ANCHOR:
+                sources.add(record.name)
             self._may_be_known[anchor % _FILTER_SIZE] = True
 
     def scan(self, games: Games, *, begins_source: bool) -> tuple[set[str], Ends]:

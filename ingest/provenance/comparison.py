@@ -39,7 +39,7 @@ class Comparison:
         self._waiting: dict[str, SourceRead] = {}
         self._families: dict[str, Family] = {}
         self._entries: dict[str, Entries] = {}
-        self._known_ids = [NO_IDS]
+        self._known_ids: dict[str, GameIds] = {}
         self._replaced: dict[int, int] = {}
         self._places: list[Places] = []
         self._cleared: dict[str, Mark] = {}
@@ -56,7 +56,7 @@ class Comparison:
             del self._waiting[read.name]
         replaced_ids = distinct(self._replaced)
         revision = Revision(
-            removed=distinct(*self._known_ids),
+            removed=distinct(*self._known_ids.values()),
             replaced=self._replaced,
             places=[each.without(replaced_ids) for each in self._places],
             cleared=self._cleared,
@@ -95,7 +95,7 @@ class Comparison:
         pairing.pair(match, family, self._pending.writer.workers)
         left = pairing.leftovers(match, prune=self._prune)
 
-        self._known_ids.append(board_ids(new[match.is_paired]))
+        self._known_ids[read.name] = board_ids(new[match.is_paired])
         self._let_go[read.name] = distinct(left.pruned, left.outgrown)
         self._pruned.append(left.pruned)
         self._outcome.missing += left.missing
@@ -118,7 +118,7 @@ class Comparison:
             family.members.pop(name, None)  # so that the next relative takes in its entries as they are now
 
     def _family_of(self, read: SourceRead) -> Family:
-        if not read.related & self._records.keys() and not self._records[read.name].family:
+        if not read.related and not self._records[read.name].family:
             return Family()
         token = self._ledger.join_families([read.name, *read.related])
         family = self._families.setdefault(token, Family())
@@ -134,7 +134,7 @@ class Comparison:
         if name not in self._entries:
             return self._flagged(self._ledger.entries(name), self._records[name])
         compared, implied = self._entries[name], chained(self._ledger.implied(name))
-        is_other = ~is_among(implied["game_id"], compared["game_id"], *self._known_ids)
+        is_other = ~is_among(implied["game_id"], compared["game_id"], self._known_ids.get(name, ()))
         return chained([compared, implied[is_other]])
 
     def _flagged(self, entries: Entries, record: SourceRecord) -> Entries:
@@ -198,7 +198,7 @@ class Comparison:
             known = len(board_ids(match.entries[match.is_paired]))
             notes.append(f"{name} was read again from its start, and {known:,} of its games were known")
         elif pairing.shared:
-            relative = min(read.related & family.members.keys() or family.members)
+            relative = min([each for each in read.related if each in family.members] or family.members)
             share = "the" if is_copy else f"{pairing.shared:,} of the"
             notes.append(f"{share} games of {name} are already imported, as {relative}")
         if lines := pairing.untraced_lines:

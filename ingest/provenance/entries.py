@@ -34,9 +34,10 @@ REMOVED = 16  # by a condition
 UNSEEN = 32  # the last reading of the source did not meet it
 DUPLICATE = 64  # it was left out for a copy, which may be spelt or annotated another way
 OTHER_VERSION = 128  # the stored game is a longer, richer or later version of it
-HISTORY = REMOVED | UNSEEN | DUPLICATE | OTHER_VERSION
+MISSING = 256  # it is unseen, and the file is known not to have it
+LASTING = REMOVED | DUPLICATE | OTHER_VERSION  # these pass to the entry of the same text
 # This one is set only while a source is compared.
-OPEN = 256  # it ends its source with no result, and so may have been cut anywhere
+OPEN = 512  # it ends its source with no result, and so may have been cut anywhere
 # With OPEN alone among these, the stored game is a stub: just what the source had when its text ended.
 STUB_FLAGS = OPEN | DUPLICATE | OTHER_VERSION
 

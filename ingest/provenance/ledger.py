@@ -6,6 +6,7 @@ any stored entry for a game, then all of its entries for that game are stored.
 """
 
 import os
+from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from dataclasses import replace
 from functools import lru_cache
@@ -14,13 +15,25 @@ import numpy as np
 
 from pgnlake.ext import arrow
 from pgnlake.ext.arrow import GameIds
-from pgnlake.store.manifest import Segment, StoredFile
+from pgnlake.store.manifest import Segment, SourceRecord, StoredFile
 
 from ..number_sets import distinct, is_among, without
 from ..pending_commit import PendingCommit
 from ..revision import Places, Revision
 from ..stored_games import by_segment
-from .entries import DUPLICATE, MATCH, NO_ENTRIES, REMOVED, UNSEEN, Entries, chained, entries_of, has_flag
+from .entries import (
+    DUPLICATE,
+    MATCH,
+    MISSING,
+    NO_ENTRIES,
+    REMOVED,
+    UNSEEN,
+    Entries,
+    board_ids,
+    chained,
+    entries_of,
+    has_flag,
+)
 from .holdings import split_by_source
 
 ALL_IDS = range(2**62)
@@ -33,6 +46,9 @@ class Ledger:
         self.pending = pending
         self._holdings = pending.holdings
         self._records = pending.records
+        self._copies: dict[str, list[str]] = defaultdict(list)
+        for record in self._records.values():
+            self._copies[record.copy_of].append(record.name)
         self._implied_in = lru_cache(_SEGMENTS_KEPT)(self._read_entries)
 
     def entries(self, source: str, *, ids: range = ALL_IDS, first_line: int = 0) -> Entries:
@@ -91,12 +107,17 @@ class Ledger:
                 self._records[name] = replace(record, family=family)
         return family
 
-    def part_from_copies(self, sources: Collection[str]) -> None:
+    def add_copy(self, copy: SourceRecord) -> None:
+        self._records[copy.name] = replace(copy, family=self.join_families([copy.copy_of]))
+        self._copies[copy.copy_of].append(copy.name)
+
+    def part_from_copies(self, sources: Iterable[str]) -> None:
         """An exact copy shares its original's entries. Give it its own, before either of the two changes."""
-        for record in list(self._records.values()):
-            if record.copy_of and (record.name in sources or record.copy_of in sources):
-                self._holdings[record.name] = self.entries(record.copy_of)
-                self._records[record.name] = replace(record, copy_of="")
+        for source in sources:
+            for record in map(self._records.__getitem__, [source, *self._copies.pop(source, ())]):
+                if record.copy_of:
+                    self._holdings[record.name] = self.entries(record.copy_of)
+                    self._records[record.name] = replace(record, copy_of="")
 
     def heirs_for(self, sources: Collection[str], game_ids: GameIds) -> Revision:
         """Take games from the sources that their rows name. Each passes to another that holds it, or is removed."""
@@ -136,7 +157,7 @@ class Ledger:
         for source, stored in self._holdings.items():
             stored = stored.copy()
             stored["flags"][is_among(stored["game_id"], game_ids)] |= flag
-            self._holdings[source] = stored
+            self._update(source, stored)
 
     def merge(self, kept_for: Mapping[int, int], replaced: Mapping[int, int]) -> Revision:
         """Leave out each duplicate for the game that it maps to, which its sources hold from now on.
@@ -153,8 +174,13 @@ class Ledger:
             stored = stored.copy()
             moves = is_among(stored["game_id"], before)
             stored["game_id"][moves] = after[before.searchsorted(stored["game_id"][moves])]
-            self._holdings[source] = stored
+            self._update(source, stored)
         return Revision(removed=before[before != after], replaced=replaced)
+
+    def _update(self, source: str, stored: Entries) -> None:
+        self._holdings[source] = stored
+        if source in self._records and self._records[source].missing:
+            self._records[source] = replace(self._records[source], missing=count_missing(stored))
 
     def _read_entries(self, files: tuple[StoredFile, ...]) -> dict[str, Entries]:
         tables = self.pending.stored.read(files)
@@ -166,6 +192,12 @@ class Ledger:
         return int(
             arrow.table_numbers(self.pending.stored.columns(segment, "games", ["source_line"]), "source_line").max()
         )
+
+
+def count_missing(entries: Entries) -> int:
+    """How many games are there though their source is known not to have them."""
+    is_missing = entries["flags"] & (MISSING | REMOVED) == MISSING
+    return len(without(board_ids(entries[is_missing]), board_ids(entries[~has_flag(entries, MISSING)])))
 
 
 def places_of(source: str, entries: Entries) -> Places:

@@ -10,15 +10,14 @@ from pgnlake.ext.arrow import GameIds
 from ..number_sets import Numbers, is_among
 from .entries import (
     DUPLICATE,
-    HISTORY,
     IDENTIFIED,
+    LASTING,
     MATCH,
     NAMED,
     OPEN,
     OTHER_VERSION,
     REMOVED,
     STUB_FLAGS,
-    UNSEEN,
     Entries,
     Hashes,
     Mask,
@@ -129,7 +128,7 @@ class SourceMatch:
     def _pair(self, known: Entries, rows: RowNumbers) -> None:
         self.is_paired[rows] = True
         self.entries["game_id"][rows] = known["game_id"]
-        self.entries["flags"][rows] |= known["flags"] & HISTORY & ~UNSEEN
+        self.entries["flags"][rows] |= known["flags"] & LASTING
 
     def _is_cut(self, old: Entries, row: int) -> bool:
         game_id = int(old["game_id"][0])
@@ -167,7 +166,7 @@ class SourceMatch:
         entry = self.entries[row]
         if verdict in (Verdict.REPLACE, Verdict.ADD):
             self.replaced |= boards
-            entry["flags"] &= ~HISTORY
+            entry["flags"] &= ~LASTING
         elif verdict is not Verdict.SAME:
             entry["flags"] |= OTHER_VERSION
         if verdict is Verdict.CUT:  # What is left of its tags might never find the game again.

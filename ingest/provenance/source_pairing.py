@@ -15,6 +15,7 @@ from ..reading import Reading, Rows, read_sources
 from ..sources import open_source
 from ..tables import to_batches
 from .entries import (
+    MISSING,
     OPEN,
     REMOVED,
     ROSTER_COLUMNS,
@@ -28,6 +29,7 @@ from .entries import (
     hashed,
 )
 from .families import Family
+from .ledger import count_missing
 from .pairing import RowNumbers, pair_equal
 from .reads import SourceRead
 from .source_match import SourceMatch
@@ -96,9 +98,9 @@ class SourcePairing:
         is_missing = is_left & ~is_outgrown & ~has_flag(own, REMOVED) & ~self._is_unread & is_whole
         stays = is_left & ~is_outgrown & ~(is_missing & prune)
         unseen = own[stays]
-        unseen["flags"] = unseen["flags"] & ~OPEN | UNSEEN
+        unseen["flags"] = unseen["flags"] & ~(OPEN | MISSING) | UNSEEN | MISSING * is_missing[stays]
         pruned, outgrown = (without(board_ids(own[goes]), board_ids(unseen)) for goes in (is_missing, is_outgrown))
-        return Leftovers(unseen, len(board_ids(own[is_missing & stays])), pruned, outgrown)
+        return Leftovers(unseen, count_missing(unseen), pruned, outgrown)
 
     def _pair_stub(self, match: SourceMatch, *, needs_roster: bool) -> None:
         """The first game of a source that is read on is its last one again, unless a condition now leaves that out."""
