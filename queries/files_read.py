@@ -2,6 +2,7 @@
 
 import glob
 import os
+import re
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
 
@@ -10,6 +11,9 @@ import duckdb
 from pgnlake.store.conditions import Node, nodes_in, syntax_tree
 from pgnlake.store.duck import connect_bare
 from pgnlake.store.errors import QueryError
+
+# A text, a quoted name, a parameter, or a bare name such as list.csv.
+_WORD = re.compile(r"""'((?:[^']|'')*)'|"((?:[^"]|"")*)"|\$(\w+)|([\w.]+)|--.*""")
 
 
 def files_read_by(query: str, parameters: Mapping[str, str]) -> Iterator[str]:
@@ -22,12 +26,16 @@ def files_read_by(query: str, parameters: Mapping[str, str]) -> Iterator[str]:
 
 def _names_read(query: str, parameters: Mapping[str, str]) -> Iterator[str]:
     """Those in `FROM 'a.csv'`, and in the first argument of functions such as read_csv."""
-    trees = []
-    # What cannot be parsed is reported when it is run. Only a SELECT has a tree.
+    trees, others = [], []
+    # What cannot be parsed is reported when it is run.
     with connect_bare(threads=1) as connection, suppress(duckdb.Error, UnicodeError, TypeError):
         for statement in connection.extract_statements(query):
-            with suppress(QueryError):
+            try:
                 trees.append(syntax_tree(connection, statement.query))
+            except QueryError:
+                others.append(statement.query or query)  # those that a PIVOT becomes have no text of their own
+    for text in others:
+        yield from _possible_names(text, parameters)
     for node in nodes_in(trees):
         if node.get("type") == "BASE_TABLE" and "." in (name := ".".join(node["qualified_name"]["path"])):
             yield name
@@ -36,6 +44,14 @@ def _names_read(query: str, parameters: Mapping[str, str]) -> Iterator[str]:
             if function.startswith(("read_", "parquet_", "sniff_")):
                 for first in node["function"]["arguments"][:1]:
                     yield from _texts_of(first["expression"], parameters)
+
+
+def _possible_names(statement: str, parameters: Mapping[str, str]) -> Iterator[str]:
+    """Only a SELECT has a syntax tree. In any other statement, all that looks like a file's name counts."""
+    for text, quoted, parameter, bare in _WORD.findall(statement):
+        name = text.replace("''", "'") or quoted.replace('""', '"') or parameters.get(parameter.lower(), bare)
+        if "." in name or (name.strip("*") and not bare):  # '*' is a result, and a bare word is a table or a column
+            yield name
 
 
 def _texts_of(argument: Node, parameters: Mapping[str, str]) -> Iterator[str]:

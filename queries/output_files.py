@@ -6,14 +6,14 @@ import re
 import stat
 import sys
 from collections.abc import Iterator
-from contextlib import AbstractContextManager, ExitStack, contextmanager, suppress
+from contextlib import AbstractContextManager, ExitStack, contextmanager
 from pathlib import Path
 from typing import BinaryIO, cast
 
 from pgnlake.store.errors import OutputError
+from pgnlake.store.permissions import copy_access
 
 _MOST_LINKS = 40
-_ACCESS_LIST = "system.posix_acl_access"
 
 
 @contextmanager
@@ -74,29 +74,10 @@ def _replacing(target: Path, old: os.stat_result | None) -> Iterator[BinaryIO]:
             yield file
             if old is not None:
                 file.flush()
-                _copy_access(target, old, file.fileno())
+                copy_access(file.fileno(), target, old, stat.S_IMODE(old.st_mode))
         partial.replace(target)
     finally:
         partial.unlink(missing_ok=True)
-
-
-def _copy_access(target: Path, old: os.stat_result, descriptor: int) -> None:
-    """Give a new file the owner, group, access list and mode of the old one, as far as this user may."""
-    if sys.platform == "win32":
-        return
-    for owner, group in ((-1, old.st_gid), (old.st_uid, -1)):
-        with suppress(OSError):
-            os.fchown(descriptor, owner, group)
-    if sys.platform == "linux":
-        with suppress(OSError):
-            os.removexattr(descriptor, _ACCESS_LIST)  # one that the folder handed down
-        with suppress(OSError):
-            os.setxattr(descriptor, _ACCESS_LIST, os.getxattr(target, _ACCESS_LIST))
-    mode = stat.S_IMODE(old.st_mode)
-    if os.fstat(descriptor).st_gid != old.st_gid:
-        mode &= ~stat.S_IRWXG | (mode & stat.S_IRWXO) << 3  # another group gets only what anyone had
-    with suppress(OSError):  # some file systems have no modes
-        os.fchmod(descriptor, mode)
 
 
 @contextmanager
@@ -125,6 +106,7 @@ def _compressing(file: BinaryIO, path: Path) -> Iterator[BinaryIO]:
             import zipfile
 
             archive = opened.enter_context(zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED))
-            member = path.stem if Path(path.stem).suffix else f"{path.stem}.pgn"
+            stem = os.fsencode(path.stem).decode(errors="replace")  # a zip's names are UTF-8, and a file's need not be
+            member = stem if Path(stem).suffix else f"{stem}.pgn"
             packed = opened.enter_context(archive.open(member, "w", force_zip64=True))
         yield cast(BinaryIO, packed)

@@ -53,7 +53,7 @@ def spare_open_file(path: Path, descriptor: int) -> None:
 
 def spare_files_read(path: Path, query: str, parameters: Mapping[str, str] | None = None) -> None:
     """Raise OutputError if the query names `path` as a file to read."""
-    if "from" not in query.lower() or (written := _regular_file(path)) is None:
+    if (written := _regular_file(path)) is None:
         return
     from .files_read import files_read_by
 
@@ -63,7 +63,8 @@ def spare_files_read(path: Path, query: str, parameters: Mapping[str, str] | Non
 
 def spare_files_of_conditions(path: Path, where: Where) -> None:
     for condition in condition_list(where):
-        spare_files_read(path, f"SELECT {enclosed(condition)}")
+        if "(" in condition:  # or it has no subquery, and DuckDB need not be started
+            spare_files_read(path, f"SELECT {enclosed(condition)}")
 
 
 def _is_in_structure(path: Path, folder: Path) -> bool:

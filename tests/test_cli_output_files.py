@@ -54,7 +54,8 @@ def games_file():
 
 def test_the_database_is_spared(run):
     places = ["db/manifest.json", games_file(), "db/.writer.lock", "db/games/stray.parquet", "db/index/../games/x"]
-    for path in (*places, "db/.staging/x", "db/openings", "db/index/x", *(f"db/{name}/x" for name in schemas.TABLES)):
+    tables = schemas.ALL_TABLES
+    for path in (*places, "db/.staging/x", "db/openings", "db/index/x", *(f"db/{name}/x" for name in tables)):
         assert_refused(run, path, "belongs to the database")
 
 
@@ -109,6 +110,12 @@ def test_the_file_of_a_query_is_spared(run):
         ("sql", "db", "FROM list.csv"),
         ("sql", "db", "SET threads = 1; WITH a AS (FROM read_csv(['./list.csv'], header = true)) FROM a"),
         ("sql", "db", "FROM 'l*.csv'"),
+        ("sql", "db", "TABLE 'list.csv'"),
+        ("sql", "db", "SUMMARIZE 'list.csv'"),
+        ("sql", "db", "PIVOT 'list.csv' ON name USING count(*)"),
+        ("sql", "db", "CREATE TABLE t AS FROM 'l*.csv' WHERE name <> '*'; FROM t"),
+        ("sql", "db", "CREATE VIEW t AS -- it's mine\nFROM list.csv; FROM t"),
+        ("sql", "db", 'CREATE TABLE t (name TEXT); COPY t FROM "list.csv"; FROM t'),
         ("sql", "db", "FROM read_csv($File)", "--parameter", "file=list.csv"),
         ("find", "db", "--where", "true", "--where", "white IN (FROM 'list.csv')"),
     ],
@@ -162,7 +169,7 @@ def test_a_file_keeps_its_owner_or_shuts_out_a_new_group(run, monkeypatch):
     os.chown(path, 1234, 5678)
     run("export", "db", "-o", path)
     assert (path.stat().st_uid, path.stat().st_gid, stat.S_IMODE(path.stat().st_mode)) == (1234, 5678, 0o664)
-    monkeypatch.setattr(os, "fchown", lambda *arguments: None)
+    monkeypatch.setattr(os, "chown", lambda *arguments: None)
     run("export", "db", "-o", path)
     assert stat.S_IMODE(path.stat().st_mode) == 0o644
 
@@ -205,6 +212,14 @@ def test_a_descriptor_goes_on_from_its_place(run):
         Path("link.zip").symlink_to(f"/dev/fd/{file.fileno()}")
         assert run("export", "db", "-o", "link.zip").status == 0
     assert zipfile.ZipFile(io.BytesIO(Path("packed").read_bytes())).read("link.pgn") == pgn
+
+
+@posix_only
+def test_a_zip_whose_name_is_not_utf_8(run):
+    with pgnlake.open("db") as db:
+        db.export(name := os.fsdecode(b"caf\xe9.zip"))
+    with zipfile.ZipFile(name) as archive:
+        assert archive.read("caf\ufffd.pgn") == run("export", "db").out.encode()
 
 
 @posix_only

@@ -4,6 +4,7 @@ import errno
 import os
 import pickle
 import stat
+import struct
 
 import pytest
 from support import numbered_games, write_pgn
@@ -71,6 +72,27 @@ def test_all_that_is_written_has_the_databases_modes_and_never_more(db, umask, m
         write_in_every_way(db)
         assert modes(db) == {(False, files), (True, folders)}
     assert [mode for is_folder, mode in seen if mode & ~(folders if is_folder else files)] == []
+
+
+def access_list(owner, guest):
+    """User 1234 is the guest. The group may do nothing, though the mode shows the guest's bits as the group's."""
+    entries = [(1, owner, -1), (2, guest, 1234), (4, 0, -1), (16, guest, -1), (32, 0, -1)]
+    return struct.pack("<I", 2) + b"".join(struct.pack("<HHi", *entry) for entry in entries)
+
+
+def test_a_database_shared_by_access_lists_stays_shut_to_its_group(db):
+    access, default = "system.posix_acl_access", "system.posix_acl_default"
+    of_files, of_folders = {access: access_list(6, 4)}, dict.fromkeys((access, default), access_list(7, 5))
+    try:
+        for path in everything(db):
+            for name, entries in (of_folders if path.is_dir() else of_files).items():
+                os.setxattr(path, name, entries)
+    except (OSError, AttributeError):
+        pytest.skip("there are no access lists here")
+    write_in_every_way(db)
+    for path in everything(db):
+        lists = {name: os.getxattr(path, name) for name in os.listxattr(path) if name in of_folders}
+        assert lists == (of_folders if path.is_dir() else of_files), path
 
 
 def test_a_new_database_follows_the_umask(tmp_path, umask):
