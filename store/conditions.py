@@ -16,7 +16,10 @@ if TYPE_CHECKING:
 Where: TypeAlias = str | Sequence[str] | None
 Node: TypeAlias = dict[str, Any]
 
-_LIKE_OPERATORS = ("~~", "!~~", "~~*", "!~~*")
+_BOOLEAN_FUNCTIONS = {
+    *("~~", "!~~", "~~*", "!~~*", "~~~", "^@"),  # LIKE and ILIKE, with and without NOT; GLOB; and starts_with
+    *("contains", "starts_with", "ends_with", "regexp_matches", "regexp_full_match"),
+}
 _MOST_REMEMBERED = 256
 _known_boolean: set[str] = set()
 
@@ -126,10 +129,10 @@ def _operands(expression: Node) -> Iterator[Node]:
 
 
 def _is_always_boolean(node: Node) -> bool:
-    """Comparisons, IS NULL, LIKE, EXISTS and IN are, whatever they hold."""
+    """Comparisons, IS NULL, the usual tests of text, EXISTS and IN are, whatever they hold."""
     return (
         node["type"].startswith(("COMPARE_", "OPERATOR_IS_NULL", "OPERATOR_IS_NOT_NULL"))
-        or node.get("function_name") in _LIKE_OPERATORS
+        or node.get("function_name") in _BOOLEAN_FUNCTIONS
         or node.get("subquery_type") in ("EXISTS", "ANY")
     )
 

@@ -38,9 +38,10 @@ def lingering(folder: Path, retired: Sequence[str]) -> list[str]:
 def attics(folder: Path) -> list[Path]:
     """The newest comes first."""
     try:
-        return sorted((path for path in folder.iterdir() if path.name.startswith(_ATTIC_PREFIX)), reverse=True)
+        names = os.listdir(folder)  # noqa: PTH208 (a Path for each would be a tenth of opening a database)
     except OSError:
         return []
+    return [folder / name for name in sorted(names, reverse=True) if name.startswith(_ATTIC_PREFIX)]
 
 
 def open_stored(path: Path, open_file: Callable[[Path], Opened]) -> Opened:

@@ -10,7 +10,8 @@ from support import import_with, numbered_games, rows, write_pgn
 import pgnlake
 from pgnlake.ingest.condition import Condition
 from pgnlake.queries.finding import ids_where
-from pgnlake.store.conditions import one_condition
+from pgnlake.store.conditions import _BOOLEAN_FUNCTIONS, one_condition
+from pgnlake.store.duck import connect_bare
 
 NOT_ONE_EXPRESSION = {
     "true) OR (true": "syntax error",
@@ -172,3 +173,9 @@ def test_an_import_refuses_what_needs_other_games(where):
 
 def test_an_imports_condition_can_be_sent_to_a_worker():
     assert isinstance(pickle.loads(pickle.dumps(Condition("year > 1"))), Condition)
+
+
+def test_the_functions_that_are_taken_for_boolean_are():
+    with connect_bare() as connection:
+        rows = connection.sql("SELECT DISTINCT function_name, return_type FROM duckdb_functions()").fetchall()
+    assert {row for row in rows if row[0] in _BOOLEAN_FUNCTIONS} == {(name, "BOOLEAN") for name in _BOOLEAN_FUNCTIONS}
