@@ -45,6 +45,7 @@ class PartWritten:
     games: int
     input_bytes: int
     first_error: str | None
+    anchors: set[int]
 
 
 @dataclass(frozen=True)
@@ -168,6 +169,7 @@ def _write_part(part: _Part, job: Job) -> tuple[PartWritten, SourceEnd]:
     gatherer = Gatherer(job.segment_plies)
     segments = []
     error = None
+    anchors: set[int] = set()
     ids = games = input_bytes = 0
     with start_workers(1) as workers:
         writer = SegmentWriter(job.staging, workers, compact=job.compact)
@@ -175,11 +177,12 @@ def _write_part(part: _Part, job: Job) -> tuple[PartWritten, SourceEnd]:
             if isinstance(event, Rows):
                 error = error or (first_error(event.batch, event.record.name) if job.strict else None)
                 ids, games, input_bytes = ids + event.batch.ids, games + event.batch.games, event.input_bytes
+                anchors |= event.anchors
                 gatherer.add(to_batches(event.batch, event.record.name))
             if (gatherer.is_full or isinstance(event, SourceEnd)) and (tables := gatherer.take()):
                 segments.append(writer.start(tables, index=job.index).wait())
     assert isinstance(event, SourceEnd)
-    return PartWritten(event.record, segments, ids, games, input_bytes, error), event
+    return PartWritten(event.record, segments, ids, games, input_bytes, error, anchors), event
 
 
 def _checksums_at(start: Start, offsets: list[int]) -> dict[int, str]:

@@ -3,7 +3,7 @@
 import os
 import re
 import threading
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 from typing import Any
 
@@ -17,6 +17,7 @@ from pgnlake.store.conditions import Node, enclosed, nodes_in, one_condition, re
 from pgnlake.store.duck import connect_bare
 from pgnlake.store.errors import QueryError
 
+from .provenance.anchors import anchors_among
 from .tables import to_batches
 
 _NEED_MOVES = ("game_id", "notation", "ply_count", "ending", "complete", "source_line")
@@ -30,7 +31,9 @@ _GAMES = f"(SELECT *, {_WHITE_SCORE} FROM {_CHUNK}) AS games"
 class Condition:
     """Raises QueryError unless `where` is one BOOLEAN expression that needs no game but the one that it is asked of."""
 
-    def __init__(self, where: str) -> None:
+    def __init__(self, where: str, anchors: Collection[int] = ()) -> None:
+        self.anchors = anchors
+        """Of known sources. A game that is left out still shows that its source overlaps one of them."""
         self._where = where
         self._threads = threading.local()
         term = enclosed(where)
@@ -53,12 +56,14 @@ class Condition:
             self._query = f"SELECT {_ID} FROM {_GAMES} WHERE coalesce({term}, false)"
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Condition, (self._where,)
+        return Condition, (self._where, self.anchors)
 
-    def __call__(self, skimmed: native.Batch, source: str) -> bytes:
-        """A byte for each game, in order: whether it is wanted."""
+    def __call__(self, skimmed: native.Batch, source: str) -> tuple[bytes, set[int]]:
+        """A byte for each game, in order: whether it is wanted. And the anchors that are among the games."""
         wanted = np.zeros(skimmed.games, np.uint8)
+        anchors: set[int] = set()
         if batch := to_batches(skimmed, source).get("games"):
+            anchors = anchors_among(batch, self.anchors) if self.anchors else anchors
             # A subquery is run as a join, which keeps no order, so the answer is the ids of the games that pass.
             ids = arrow.number_array(np.arange(len(batch), dtype=np.int64))
             games = pa.Table.from_batches([batch]).select(self._columns).append_column(_ID, ids)
@@ -67,7 +72,7 @@ class Condition:
             except duckdb.Error as error:
                 raise QueryError(str(error)) from None
             wanted[arrow.table_numbers(passed, _ID)] = 1
-        return wanted.tobytes()
+        return wanted.tobytes(), anchors
 
     def _connection_showing(self, games: pa.Table) -> duckdb.DuckDBPyConnection:
         if not hasattr(self._threads, "connection"):

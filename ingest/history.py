@@ -13,6 +13,8 @@ from .inputs import Input, is_there
 from .sniff import HEAD_SIZE
 from .sources import Source, open_sources
 
+_DIALECT = ("notation", "encoding")
+
 
 @dataclass(frozen=True)
 class Start:
@@ -59,9 +61,8 @@ def _each_source(inputs: Sequence[Input], encoding: str | None) -> Iterator[tupl
 class History:
     """Spares an import the text that it has seen. The games of any other text are compared in provenance/."""
 
-    def __init__(self, records: Iterable[SourceRecord], options: dict[str, str], *, prune: bool) -> None:
+    def __init__(self, records: Iterable[SourceRecord], options: dict[str, str]) -> None:
         self._options = options
-        self._prune = prune
         self._by_origin: dict[str, SourceRecord] = {}
         self._by_name: dict[str, SourceRecord] = {}
         self._by_head: dict[str, list[SourceRecord]] = defaultdict(list)
@@ -101,11 +102,17 @@ class History:
     def _known_source(self, start: Start, source: Source, known: SourceRecord) -> Start | Skip:
         fresh = start.record
         skip = Skip(replace(known, origin=fresh.origin, stamp=fresh.stamp))
-        may_skip = self._has_all_wanted(known) and not (self._prune and known.missing)
+        may_skip = self._has_all_wanted(known)
         # A failure that is not corruption may have been the disk's, and is tried again.
         if may_skip and known.stamp == fresh.stamp and not (known.failure and known.checksum):
             return skip
-        if known.checksum and (may_skip or self._is_read_alike(known)):
+        # A notation or an encoding holds until another is given, so that forgetting it garbles nothing.
+        options = {name: value for name, value in known.options.items() if name in _DIALECT} | self._options
+        if options.get("encoding") != self._options.get("encoding"):
+            source.rewind(options["encoding"])
+        fresh = replace(fresh, name=known.name, options=options, head=Hasher(source.head).hexdigest())
+        is_read_alike = all(known.options.get(name) == options.get(name) for name in ("where", *_DIALECT))
+        if known.checksum and (may_skip or is_read_alike):
             unsettled = known.checked_bytes - known.settled.offset
             source.skip_to(known.settled.offset)
             source.look_ahead(unsettled)
@@ -113,10 +120,10 @@ class History:
                 has_grown = len(source.look_ahead(unsettled + 1)) > unsettled
                 if may_skip and not has_grown and bool(known.failure) == bool(source.damage):
                     return skip
-                if self._is_read_alike(known):
+                if is_read_alike:
                     return replace(start, record=_resumed(skip.record, fresh.head), is_resumed=True)
             source.rewind()
-        return replace(start, record=replace(fresh, name=known.name), alike=self._alike(source))
+        return replace(start, record=fresh, alike=self._alike(source))
 
     def _new_source(self, start: Start, source: Source) -> Start | Skip:
         fresh = start.record
@@ -145,9 +152,6 @@ class History:
         dialect = {name: value for name, value in self._options.items() if name != "where"}
         takes_all = known.options.get("where") in (None, self._options.get("where"))
         return known.is_finished and takes_all and dialect.items() <= known.options.items()
-
-    def _is_read_alike(self, known: SourceRecord) -> bool:
-        return all(known.options.get(name) == self._options.get(name) for name in ("where", "notation", "encoding"))
 
 
 def _resumed(known: SourceRecord, head: str) -> SourceRecord:

@@ -21,6 +21,7 @@ from .report import Report
 
 if TYPE_CHECKING:
     from .cluster import PartWritten
+    from .condition import Condition
     from .pending_commit import PendingCommit
 
 # About as many as a thread reads while numpy and pyarrow load.
@@ -29,13 +30,17 @@ _HEAD_START_CHUNKS = 12
 
 def import_inputs(folder: Path, inputs: Sequence[Input], options: ImportOptions, advance: Advance) -> Report:
     started = time.perf_counter()
-    reading = _reading_for(options)
+    condition = _condition_of(options)
+    # A query costs as much as skimming a megabyte or two, so each is given more.
+    reading = Reading(True, condition=condition, chunk_bytes=options.chunk_bytes * (3 if condition else 1))
     with writing(folder, create=True) as transaction, start_workers(options.threads) as workers:
         options = replace(options, compact=_layout_is_compact(transaction, options))
         # Only a database of format 1 needs numpy and pyarrow before the threads are set reading.
         pending = None if transaction.base.is_traced else _pending_commit(transaction, workers, options)
         records = pending.records.values() if pending else transaction.base.sources
-        plan = History(records, options.recorded(), prune=options.prune).plan(inputs)
+        plan = History(records, options.recorded()).plan(inputs)
+        if condition:
+            condition.anchors = {anchor for record in records for anchor in record.anchors}
         next_id = NextId(transaction.base.next_game_id)
         with closing(_events(plan, reading, next_id, transaction, workers, options)) as events:
             first = list(islice(events, 1))  # which sets the threads reading
@@ -69,15 +74,12 @@ def _events(
     return read_on_cluster(options.client, plan, job, next_id.value, options.part_bytes)
 
 
-def _reading_for(options: ImportOptions) -> Reading:
+def _condition_of(options: ImportOptions) -> "Condition | None":
     if options.where is None:
-        return Reading(True, options.dialect.notation, chunk_bytes=options.chunk_bytes)
+        return None
     from .condition import Condition
 
-    # A query costs as much as skimming a megabyte or two, so each is given more.
-    return Reading(
-        True, options.dialect.notation, condition=Condition(options.where), chunk_bytes=3 * options.chunk_bytes
-    )
+    return Condition(options.where)
 
 
 def _layout_is_compact(transaction: Transaction, options: ImportOptions) -> bool:

@@ -16,9 +16,11 @@ from pgnlake.store.manifest import Mark, SourceRecord
 from .draft import Draft
 from .history import Skip, Start
 from .import_options import ImportOptions
+from .number_sets import without
 from .pending_commit import PendingCommit
 from .progress import Advance
 from .provenance.anchors import ANCHOR_COLUMNS, Anchors, Ends, Games
+from .provenance.entries import board_ids
 from .provenance.ledger import Ledger
 from .provenance.reads import Outcome, SourceRead
 from .reading import Event, NextId, Rows, SourceEnd
@@ -42,6 +44,7 @@ class Intake:
         self._anchors = Anchors(pending.records.values())
         self._outcome = Outcome()
         self._first_id = pending.manifest.next_game_id
+        self._names: list[str] = []
         self._failures: list[str] = []
         self._games = self._filtered = 0
         self._is_one_transaction = options.strict or options.find_duplicates is not None
@@ -66,6 +69,7 @@ class Intake:
                 self._take_part(event)
         self._compare()
         self._draft.settle()
+        self._count_missing()
         duplicates = self._leave_out_duplicates()
         self._pending.commit()
         added, outcome = self._draft.added, self._outcome
@@ -96,6 +100,10 @@ class Intake:
         previous = self._pending.records.get(name)
         self._read = SourceRead(start, previous, 0, set(start.alike) - {name})
         self._ends = None
+        self._names.append(name)
+        if kept := start.record.options.keys() - self._options.recorded().keys() - {"where", "skip-duplicates"}:
+            flags = " ".join(f"--{option} {start.record.options[option]}" for option in sorted(kept))
+            self._outcome.notes.append(f"{name} is read with {flags}, as before")
         if previous and start.is_resumed:
             line = start.record.reached.lines + 1
             self._outcome.notes.append(f"{name} is read on from line {line:,}, where its import stopped")
@@ -118,13 +126,14 @@ class Intake:
             if record.copy_of
             else f"{record.name} is already imported"
         )
-        self._outcome.missing += record.missing
+        self._names.append(record.name)
         if record.failure:
             self._fail(f"{record.name}: {record.failure}")
 
     def _take_rows(self, rows: Rows) -> None:
         self._refuse(first_error(rows.batch, rows.record.name) if self._options.strict else None)
         self._count(rows.record.reached, rows.batch.ids, rows.batch.games, rows.input_bytes)
+        self._relate(self._anchors.sources_with(rows.anchors))
         batches = to_batches(rows.batch, rows.record.name)
         if "games" in batches:
             self._watch(batches["games"])
@@ -134,6 +143,7 @@ class Intake:
     def _take_part(self, part: PartWritten) -> None:
         self._refuse(part.first_error)
         self._count(part.record.reached, part.ids, part.games, part.input_bytes)
+        self._relate(self._anchors.sources_with(part.anchors))
         for written in part.segments:
             if written.segment.games:
                 self._watch(self._pending.stored.columns(written.segment, "games", ANCHOR_COLUMNS))
@@ -170,7 +180,10 @@ class Intake:
         begins_source = self._ends is None and not self._read.start.is_resumed
         related, ends = self._anchors.scan(games, begins_source=begins_source)
         self._ends = (self._ends or ends).followed_by(ends)
-        if related := related - {self._read.name}:
+        self._relate(related)
+
+    def _relate(self, sources: set[str]) -> None:
+        if related := sources - {self._read.name}:
             self._read.related |= related
             self._wait_for_comparison()
 
@@ -200,9 +213,7 @@ class Intake:
             from .provenance.comparison import Comparison  # which a first import does without
 
             self._draft.settle()
-            Comparison(self._ledger, self._outcome, prune=self._options.prune).run(
-                self._uncompared, index=self._options.index
-            )
+            Comparison(self._ledger, self._outcome).run(self._uncompared, index=self._options.index)
             self._uncompared = []
             self._draft.end_provisional_rows()
             self._next_id.value = self._pending.manifest.next_game_id
@@ -210,8 +221,23 @@ class Intake:
     def _take_back(self, name: str, verified: Mark) -> None:
         self._draft.settle()
         game_ids = self._pending.stored.named_by(self._pending.manifest.segments, [name])
-        revision = self._ledger.take_back(name, game_ids[game_ids >= verified.game_id])
+        # A game with a stored entry was settled by an earlier import, whatever its id.
+        game_ids = without(game_ids[game_ids >= verified.game_id], board_ids(self._pending.holdings[name]))
+        revision = self._ledger.heirs_for([name], game_ids)
         self._outcome.taken_out.add(self._pending.revise(replace(revision, cleared={name: verified})))
+
+    def _count_missing(self) -> None:
+        """Pruning comes last, since a game may have gone from one source to another."""
+        records, outcome = self._pending.records, self._outcome
+        names = [name for name in self._names if name in records and records[name].missing]
+        if self._options.prune:
+            cut = [name for name in names if records[name].ends_in_open_game]
+            outcome.notes += [f"{name} is not pruned, since its last game has no result and may be cut" for name in cut]
+            revision = self._ledger.prune([name for name in names if not records[name].ends_in_open_game])
+            self._pending.revise(revision)
+            outcome.pruned = len(revision.removed)
+            outcome.notes += self._ledger.doubt_untraced_duplicates() if outcome.pruned else []
+        outcome.missing = sum(records[name].missing for name in names)
 
     def _leave_out_duplicates(self) -> int:
         """Listed games that were there before stay, but a richer new copy takes the place of the first of them."""

@@ -34,6 +34,8 @@ class Rows:
     """As it stands after them."""
     batch: native.Batch
     input_bytes: int
+    anchors: set[int]
+    """Those that the condition met."""
 
 
 @dataclass(frozen=True)
@@ -47,6 +49,7 @@ class SourceEnd:
 
 
 Event: TypeAlias = Start | Skip | Rows | SourceEnd
+_ChunkRead: TypeAlias = tuple[native.Batch, set[int]]
 
 
 @dataclass
@@ -62,14 +65,15 @@ class Reading:
 
     keep_games: bool
     notation: str | None = None
+    """For a source whose record names none."""
     skim: bool = False
-    condition: Callable[[native.Batch, str], bytes] | None = None
-    """Given a skim and its source's name, a byte for each game: whether it is wanted."""
+    condition: Callable[[native.Batch, str], tuple[bytes, set[int]]] | None = None
+    """Given a skim and its source's name, a byte for each game: whether it is wanted. And the anchors it met."""
     chunk_bytes: int = CHUNK_BYTES
 
     def read(
-        self, source: str, chunk: Chunk, text: memoryview, stop: int, column: int, most_games: int | None
-    ) -> native.Batch:
+        self, source: SourceRecord, chunk: Chunk, text: memoryview, stop: int, column: int, most_games: int | None
+    ) -> _ChunkRead:
         read = partial(
             native.Batch,
             text,
@@ -77,12 +81,13 @@ class Reading:
             end="more" if not chunk.is_last else "cut" if chunk.damage else "end",
             column=column,
             keep_games=self.keep_games,
-            notation=self.notation,
+            notation=source.options.get("notation", self.notation),
         )
         if self.condition is None:
-            return read(most_games=most_games, skim=self.skim)
+            return read(most_games=most_games, skim=self.skim), set()
         skimmed = read(skim=True)
-        return read(most_games=most_games, skimmed=skimmed, wanted=self.condition(skimmed, source))
+        wanted, anchors = self.condition(skimmed, source.name)
+        return read(most_games=most_games, skimmed=skimmed, wanted=wanted), anchors
 
 
 def read_sources(
@@ -126,7 +131,7 @@ def read_sources(
                 return
 
 
-_Step: TypeAlias = "Start | Skip | tuple[Chunk, Future[native.Batch] | None]"
+_Step: TypeAlias = "Start | Skip | tuple[Chunk, Future[_ChunkRead] | None]"
 
 
 def _guesses(plan: Plan, chunker: Chunker, workers: Workers, reading: Reading) -> Iterator[_Step]:
@@ -137,7 +142,7 @@ def _guesses(plan: Plan, chunker: Chunker, workers: Workers, reading: Reading) -
         start, source = step
         yield start
         for chunk in chunker.cut(source):
-            task = partial(reading.read, start.record.name, chunk, chunk.text, chunk.stop, 0, None)
+            task = partial(reading.read, start.record, chunk, chunk.text, chunk.stop, 0, None)
             yield chunk, workers.executor.submit(task) if chunk.may_start_game else None
 
 
@@ -176,7 +181,7 @@ class _SourceReader:
         is_at_limit = self._limit is not None and self._at.games >= self._limit  # a match is taken whole
         return is_at_limit or (self._stop is not None and self._at.offset >= self._stop)
 
-    def take(self, chunk: Chunk, guess: native.Batch | None) -> Iterator[Rows]:
+    def take(self, chunk: Chunk, guess: _ChunkRead | None) -> Iterator[Rows]:
         at = self._at
         text = chunk.text[max(0, at.offset - chunk.offset) :]
         stop = max(0, chunk.offset + chunk.stop - at.offset)
@@ -190,10 +195,10 @@ class _SourceReader:
         most_games = None if self._limit is None else self._limit - at.games
         own_stop = stop if self._stop is None else max(0, min(stop, self._stop - at.offset))
         is_right = at.offset == chunk.offset and at.column == 0 and own_stop == stop
-        if guess and is_right and (most_games is None or guess.games < most_games):
-            batch = guess
+        if guess and is_right and (most_games is None or guess[0].games < most_games):
+            batch, anchors = guess
         else:
-            batch = self._reading.read(self._start.record.name, chunk, text, own_stop, at.column, most_games)
+            batch, anchors = self._reading.read(self._start.record, chunk, text, own_stop, at.column, most_games)
         batch.renumber(at.game_id, 1 + at.lines)
 
         if chunk.member_start > at.offset:
@@ -205,7 +210,7 @@ class _SourceReader:
         self._unread = bytearray(text[batch.consumed : stop])
         self._retry_size = 2 * len(self._unread)
 
-        self._held.append(Rows(self._record(), batch, self._start.input_bytes + chunk.input_bytes))
+        self._held.append(Rows(self._record(), batch, self._start.input_bytes + chunk.input_bytes, anchors))
         if self._has_games(self._at) or self._at.offset > _MOST_HELD_BYTES:
             yield from self._held
             self._held.clear()

@@ -1,6 +1,6 @@
 """The one way to remove, replace or alter games. Segments never change, so those that are touched are written anew."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
@@ -44,8 +44,8 @@ class Revision:
     replaced: Mapping[int, int] = field(default_factory=dict)
     """For a game, the one whose rows it takes."""
     edited: GameIds = field(default_factory=NO_IDS.copy)
-    tags: Mapping[str, str] = field(default_factory=dict)
-    """What is set in the `edited` games."""
+    tags_for: Callable[[int], Mapping[str, str]] | None = None
+    """Gives what is set in each `edited` game."""
     places: Sequence[Places] = ()
     cleared: Mapping[str, Mark] = field(default_factory=dict)
     """For a source, the place from which its problems that belong to no game are removed."""
@@ -141,8 +141,8 @@ class Reviser:
             if "problems" in replacements:  # they are counted out where they stood
                 self.taken_out.add(describe_segment({"problems": replacements["problems"]}), -1)
             tables = in_order(joined([tables, replacements]))
-        if len(edited := ids_within(segment, revision.edited)):
-            tables = _edited(tables, edited, revision.tags)
+        if revision.tags_for and len(edited := ids_within(segment, revision.edited)):
+            tables = _edited(tables, {game_id: revision.tags_for(game_id) for game_id in edited.tolist()})
         if revision.renamed:
             tables |= {name: _renamed(tables[name], revision.renamed) for name in _PLACED_TABLES if name in tables}
         if "games" in tables and self._has_other_places(segment):
@@ -171,12 +171,11 @@ class Reviser:
         return kept
 
 
-def _edited(tables: Tables, game_ids: GameIds, tags: Mapping[str, str]) -> Tables:
+def _edited(tables: Tables, changes: Mapping[int, Mapping[str, str]]) -> Tables:
     """Edits are also kept apart, to be made again in a version that replaces the game."""
-    changes = dict.fromkeys(game_ids.tolist(), tags)
     edits = edits_by_game(tables.get("edits"))
-    names = {name.lower() for name in tags}
-    for game_id in changes:
+    for game_id, tags in changes.items():
+        names = {name.lower() for name in tags}
         earlier = edits.get(game_id, {})
         edits[game_id] = {name: value for name, value in earlier.items() if name.lower() not in names} | dict(tags)
     rows = [(game_id, name, value) for game_id in sorted(edits) for name, value in edits[game_id].items()]

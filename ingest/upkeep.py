@@ -54,7 +54,8 @@ def remove_games(folder: Path, sources: Sequence[str], select: Select | None, *,
             ledger.flag(revision.removed, REMOVED)
         else:
             revision = replace(revision, cleared=dict.fromkeys(names, Mark()))
-            notes += ledger.forget(names)
+            ledger.forget(names)
+            notes += ledger.doubt_untraced_duplicates() if len(revision.removed) else []
         change = _commit(pending, revision)
         return replace(change, notes=notes + change.notes)
 
@@ -65,7 +66,9 @@ def edit_games(folder: Path, select: Select, tags: Mapping[str, str], *, dry_run
         if dry_run:
             return Change(0, len(pending.manifest.segments), len(pending.manifest.runs), games_edited=len(game_ids))
         Ledger(pending).pin(game_ids)
-        return replace(_commit(pending, Revision(edited=game_ids, tags=tags)), games_edited=len(game_ids))
+        return replace(
+            _commit(pending, Revision(edited=game_ids, tags_for=lambda game_id: tags)), games_edited=len(game_ids)
+        )
 
 
 def remove_duplicate_games(folder: Path, find_duplicates: FindDuplicates, *, threads: int) -> Change:

@@ -94,10 +94,13 @@ class Content:
         return (
             self.line.startswith(copy.line)
             and self.match_order.startswith(copy.match_order)
-            and _includes(self.notes, copy.notes)
-            and all(map(self._has_variation, copy.variations))
+            and self.has_notes_of(copy)
             and (copy.packed_readings in (None, self.packed_readings) or _includes(self.readings, copy.readings))
         )
+
+    def has_notes_of(self, other: "Content") -> bool:
+        """Whether it has the other's comments, glyphs and variations."""
+        return _includes(self.notes, other.notes) and all(map(self._has_variation, other.variations))
 
     def _has_variation(self, moves: str) -> bool:
         place = bisect_left(self.variations, moves)

@@ -111,7 +111,7 @@ OPENINGS = _schema(eco=TEXT, name=TEXT, fen=TEXT)
 EDITS = _full_schema(game_id=ID, name=TEXT, value=TEXT)
 
 HOLDINGS = _full_schema(
-    source=SOURCE, game_id=ID, line=ID, fingerprint=ID, roster=ID, moves=ID, link=ID, start=ID, flags=ID
+    source=SOURCE, game_id=ID, line=ID, fingerprint=ID, roster=ID, moves=ID, link=ID, start=ID, plies=ID, flags=ID
 )
 
 # The tables that reading PGN fills. The moves and the index are derived from the games.

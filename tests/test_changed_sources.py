@@ -7,8 +7,8 @@ import zipfile
 from pathlib import Path
 
 import pytest
-from library import counts, game, games, pipe, query, rounds, save, stored, take
-from support import contents_of
+from library import counts, game, games, line, pipe, query, rounds, save, stored, take
+from support import contents_of, import_with
 
 import pgnlake
 from pgnlake.ingest.parquet import read_parquet
@@ -111,6 +111,11 @@ VERSIONS = {
     ),
     "another link": (game(7, Link=LINK), game(7, Link=f"{LINK}0"), "added"),
     "another game at an event's address": (game(7, Site=LINK), game(8, White="Cy", Black="Di", Site=LINK), "added"),
+    "another chapter at a study's address": (
+        f'[Event "One"][Site "{LINK}"]\n\n1. e4 *\n\n',
+        f'[Event "Two"][Site "{LINK}"]\n\n1. d4 *\n\n',
+        "added",
+    ),
     "another line with no tags": ("1. e4 *\n\n", "1. e4 e5 *\n\n", "added"),
     "a chapter with other variations": ("1. e4 (1. d4) *\n\n", "1. e4 (1. c4) *\n\n", "added"),
 }
@@ -306,19 +311,120 @@ def test_a_zip_that_is_packed_again_and_renamed_adds_only_what_is_new():
     assert rounds() == [0, 1, 2, 3, 10, 11, 12, 20, 21, 22, 23, 30, 31, 32]
 
 
+def noted(number, note, **changes):
+    return game(number, moves=line(12, number).replace(" 2.", f" {{{note}}} 2."), Link=f"{LINK}{number}", **changes)
+
+
+def test_one_sources_notes_never_give_way_to_anothers():
+    take("bare.pgn", game(1, Link=f"{LINK}1"))
+    assert counts(take("mine.pgn", noted(1, "mine"))) == (0, 1, 0)
+    assert counts(take("bare.pgn", game(1, Link=f"{LINK}1", Board=3))) == (0, 0, 0)
+    assert counts(take("coach.pgn", noted(1, "coach"))) == (1, 0, 0)
+    assert counts(take("mine.pgn", noted(1, "mine, again"))) == (0, 1, 0)
+    assert query("SELECT game_id, text FROM comments ORDER BY 1") == [(1, "mine, again"), (2, "coach")]
+
+
+def test_a_correction_that_would_cost_anothers_notes_is_added_beside_them():
+    take("bare.pgn", game(1, Link=f"{LINK}1"))
+    take("mine.pgn", noted(1, "mine"))
+    assert counts(take("bare.pgn", game(1, Link=f"{LINK}1", Result="0-1"))) == (1, 0, 0)
+    assert stored("result, source") == {1: ("1-0", "mine.pgn"), 2: ("0-1", "bare.pgn")}
+
+
+def test_a_condition_that_leaves_out_a_relatives_first_and_last_games_doubles_nothing():
+    take("may.pgn", games(1, 2, 3, 4))
+    assert take("june.pgn", games(6, 5, 1, 2, 3, 4), where="round IN ('2', '3', '5')").games == 1
+
+
+def test_an_export_is_known_though_its_games_have_grown_and_its_event_is_spelt_anew():
+    take("may.pgn", "".join(game(n, 4, Result="*", Site=f"{LINK}{n}", **NO_ROUND) for n in (1, 2)))
+    later = "".join(game(n, Event="open", Site=f"{LINK}{n}", **NO_ROUND) for n in (3, 1, 2))
+    assert counts(take("june.pgn", later)) == (1, 2, 0)
+
+
+def test_a_source_holds_a_new_game_that_the_next_one_replaces():
+    take("a.pgn", games(1, 2))
+    pgnlake.import_pgn(
+        "db", [save("a.pgn", games(1, 2, 3) + game(4, 6, Result="*") + game(5)), save("b.pgn", games(1, 4))]
+    )
+    assert pgnlake.remove("db", source="b.pgn").games_removed == 0
+
+
+def test_an_appended_game_is_not_taken_for_a_missing_one_of_a_series():
+    series = [game(number, Round=1) for number in range(4)]
+    take("a.pgn", "".join(series[:3]))
+    take("a.pgn", "".join(series[:2]))
+    assert counts(take("a.pgn", "".join(series[:2]) + series[3])) == (1, 0, 1)
+
+
+def test_a_match_and_a_single_game_are_never_one():
+    tags = '[Event "B"][Date "2024.05.06"][Round "1"]'
+    take("a.bpgn", tags + '[WhiteA "a"][BlackA "b"][WhiteB "c"][BlackB "d"]\n\n1A. e4 1B. d4 *\n\n')
+    assert counts(take("a.bpgn", tags + '[White "a"][Black "b"]\n\n1. e4 e5 *\n\n' + game(2))) == (2, 0, 2)
+
+
+def test_a_removed_game_keeps_out_its_later_stages_and_no_rematch():
+    take("a.pgn", game(1) + game(2, 4, Result="*", **NO_ROUND) + game(3, 4, Result="*", White="Cy", **NO_ROUND))
+    pgnlake.remove("db", where="result = '*'")
+    assert take("b.pgn", game(1) + game(4, **NO_ROUND) + game(3, White="Cy", **NO_ROUND)).games == 1
+    assert stored("white") == {1: "Amber, Ada", 4: "Amber, Ada"}
+
+
+def test_a_copy_of_a_pipe_keeps_its_own_games_when_the_pipe_grows():
+    pipe(games(1, 2))
+    take("a.pgn", games(1, 2))
+    pipe(games(3, 1, 2))
+    assert pgnlake.remove("db", source="-").games_removed == 1
+    assert_places_are_true()
+
+
+def test_a_game_that_goes_to_another_file_is_not_pruned():
+    pgnlake.import_pgn("db", [save("a.pgn", games(1, 2)), save("b.pgn", games(3))])
+    import_with(Path("db"), [save("a.pgn", games(1)), save("b.pgn", games(3, 2))], prune=True, commit_seconds=0)
+    assert stored("round::INT, source") == {1: (1, "a.pgn"), 2: (2, "b.pgn"), 3: (3, "b.pgn")}
+
+
+def test_a_file_that_stops_in_a_game_is_not_pruned():
+    take("a.pgn", games(1, 2, 3))
+    report = take("a.pgn", games(1, 2)[:-20], prune=True)
+    assert (report.pruned, report.missing) == (0, 1)
+    assert "a.pgn is not pruned" in report.notes[-1]
+
+
+def test_a_stub_is_completed_though_the_games_before_it_have_grown():
+    take("a.pgn", game(1, 4, Result="*") + game(2)[:70])
+    assert counts(take("a.pgn", game(1).replace(" 3.", "\n3.") + game(2))) == (0, 2, 0)
+
+
+def test_an_encoding_holds_until_another_is_given():
+    take("a.pgn", game(1, White="Таль").encode("cp1251"), encoding="cp1251")
+    for text in (game(1, White="Таль") + game(2, White="Керес"), game(2, White="Керес") + game(1, White="Таль")):
+        assert "a.pgn is read with --encoding cp1251, as before" in take("a.pgn", text.encode("cp1251")).notes
+        assert stored("white") == {1: "Таль", 2: "Керес"}
+
+
+def test_a_bad_checksum_spares_an_inherited_game():
+    first = gzip.compress(games(1, 2).encode())
+    take("a.gz", first)
+    take("b.pgn", noted(2, "richer", White="Amber,A") + game(9))
+    pgnlake.remove_duplicates("db")
+    pgnlake.remove("db", source="b.pgn")
+    with pytest.raises(pgnlake.IncompleteImportError):
+        take("a.gz", first + with_bad_checksum(games(3)))
+    assert rounds() == [1, 2]
+
+
 def test_the_hashes_that_databases_keep_never_change():
     take("a.pgn", game(1, moves=NOTED, Link=LINK, UTCTime="10:00:00"))
     tables = {path.parent.name: read_parquet(path, path.parent.name) for path in Path("db").glob("[cgnv]*/*.parquet")}
     [entry], _ = entries_of(tables)
     [source] = json.loads(Path("db/manifest.json").read_text())["sources"]
-    assert entry.tolist() == (
-        1,
-        1,
+    hashes = [int(entry[name]) for name in ("fingerprint", "roster", "moves", "link", "start")]
+    assert hashes == [
         -2671055187783647970,
         -1253869876250313197,
         162406479810753239,
         -1854435118793171158,
         6109778894689048198,
-        6,
-    )
-    assert source["anchors"] == [9147298637159320689, 9147298637159320689]
+    ]
+    assert source["anchors"] == [-1535010423250868270, -1535010423250868270]

@@ -75,3 +75,11 @@ def test_a_wrong_edit_is_refused(run, arguments):
     before = Path("db/manifest.json").read_bytes()
     assert run("edit", "db", *arguments).status == 2
     assert Path("db/manifest.json").read_bytes() == before
+
+
+def test_a_duplicates_edits_pass_to_the_copy_that_is_kept():
+    take("a.pgn", game(1, moves="1. e4") + game(1, moves="1. e4 {best}"))
+    pgnlake.edit("db", where="game_id = 1", set={"WhiteElo": 2100, "BlackElo": 2100})
+    pgnlake.edit("db", where="game_id = 2", set={"BlackElo": 2200})
+    pgnlake.remove_duplicates("db")
+    assert stored("white_elo, black_elo") == {2: (2100, 2200)}

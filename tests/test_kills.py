@@ -39,7 +39,7 @@ def do(job, db, sources):
             threads=2,
             segment_plies=300,
             chunk_bytes=3000,
-            commit_seconds=0,
+            commit_seconds=600,
             prune=True,
         )
     elif job == "edit":

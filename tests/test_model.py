@@ -263,24 +263,20 @@ class Library(RuleBasedStateMachine):
 
     # The model.
 
-    def relatives(self, name, games, whole_games):
+    def relatives(self, name, games, seen_games):
         """The sources that have some of these games; None if one of them is not sure to be known for a relative."""
         own = self.sources.get(name, Source())
         numbers = {game.number for game in games}
         sharing = [each for each in self.sources.values() if each is not own and numbers & each.held.keys()]
-        families = {own.family} | {
-            each.family
-            for each in sharing
-            for end in each.ends
-            if any(game.number == end.number and end.plies <= max(game.plies, WHOLE - 1) for game in whole_games)
-        }
+        seen = {game.number for game in seen_games}
+        families = {own.family} | {each.family for each in sharing if seen.intersection(each.ends)}
         return sharing if all(each.family in families for each in sharing) else None
 
     def read(self, name, games, where):
         """Rules 1 and 2. Does nothing, and returns False, where the rules leave games to --skip-duplicates."""
         lines = {game.number: 1 + text_of(games[:row]).count(b"\n") for row, game in enumerate(games)}
-        games = [game for game in games if CONDITIONS[where](game.number)]
-        relatives = self.relatives(name, games, games)
+        games, seen_games = [game for game in games if CONDITIONS[where](game.number)], games
+        relatives = self.relatives(name, games, seen_games)
         if relatives is None:
             return False
         note(f"{Path(name).name} gives {[(game.number, game.plies, game.rating) for game in games]}")
@@ -300,7 +296,7 @@ class Library(RuleBasedStateMachine):
             elif game.plies == stored.plies and not earlier:
                 stored.ratings.add(game.rating)  # a new source may have the later rating, or an earlier one
             source.held[number] = game, lines[number]
-        source.ends = (*games[:1], *games[-1:])
+        source.ends = tuple(game.number for game in (*games[:1], *games[-1:]))
         return True
 
     def let_go(self, numbers_by_source):

@@ -74,21 +74,30 @@ def test_a_released_source_that_has_changed_is_compared():
 
 
 def test_games_that_the_release_removed_stay_out():
-    save("club.pgn", game(100) + Path("club.pgn").read_text() + game(101))
+    save("club.pgn", "A title\n\n" + Path("club.pgn").read_text())
     save("gone.pgn", Path("gone.pgn").read_text() + " 1-0\n\n" + game(102))
     before = rounds("gaps")
-    assert pgnlake.import_pgn("gaps", ["club.pgn", "gone.pgn"]).games == 3
-    save("club.pgn", "".join(texts_in("club.pgn")[::-1]))
-    assert pgnlake.import_pgn("gaps", "club.pgn").games == 0
-    assert rounds("gaps") == [*before, 100, 101, 102]
+    assert pgnlake.import_pgn("gaps", ["club.pgn", "gone.pgn"]).games == 1
+    save("club.pgn", game(100) + "".join(texts_in("club.pgn")[::-1]))
+    assert pgnlake.import_pgn("gaps", "club.pgn").games == 1
+    assert rounds("gaps") == [*before, 100, 102]
+
+
+def test_new_games_are_not_taken_for_those_that_the_release_removed():
+    texts = texts_in("club.pgn")
+    save("club.pgn", "".join([*texts[:11], game(100), game(101)]))
+    assert pgnlake.import_pgn("gaps", "club.pgn").games == 2
 
 
 def test_a_released_source_takes_another_condition():
     assert counts(pgnlake.import_pgn("gaps", "strong.pgn")) == (5, 0, 0)
 
 
-def test_duplicates_that_the_release_left_out_can_be_had_again():
-    assert "respelt.pgn may have had" in pgnlake.remove("gaps", source="club.pgn").notes[0]
+@pytest.mark.parametrize("prunes", [False, True])
+def test_duplicates_that_the_release_left_out_can_be_had_again(prunes):
+    save("club.pgn", texts_in("club.pgn")[1])
+    done = pgnlake.import_pgn("gaps", "club.pgn", prune=True) if prunes else pgnlake.remove("gaps", source="club.pgn")
+    assert "respelt.pgn may have had" in done.notes[-1]
     assert pgnlake.import_pgn("gaps", "respelt.pgn", skip_duplicates=True).games == 1
 
 

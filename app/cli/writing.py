@@ -57,7 +57,7 @@ def import_(db: str, sources: tuple[str, ...], **keywords: Any) -> None:
     echo_notes(report.notes)
     click.echo(f"Imported {_totals(report)} into {db} in {report.seconds:.1f} s")
     if report.replaced:
-        click.echo(f"Replaced {counted(report.replaced, 'game', 'games')} with a later or richer version")
+        click.echo(f"Replaced {counted(report.replaced, 'game', 'games')} with the version that was read")
     if report.missing:
         click.echo(f"Kept {counted(report.missing, 'game', 'games')} that the sources no longer have; see --prune")
     if keywords["prune"]:

@@ -12,12 +12,11 @@ import numpy as np
 from pgnlake.ext.arrow import GameIds
 from pgnlake.store.manifest import Mark, SourceRecord
 
-from ..number_sets import distinct, is_among
+from ..number_sets import Numbers, distinct, is_among
 from ..revision import Places, Revision
-from ..stored_games import NO_IDS
-from .entries import DUPLICATE, OPEN, OTHER_VERSION, REMOVED, UNSEEN, Entries, board_ids, chained, has_flag
+from .entries import DUPLICATE, NO_ENTRIES, OPEN, OTHER_VERSION, REMOVED, UNSEEN, Entries, board_ids, chained, has_flag
 from .families import Family, with_open_end
-from .ledger import ALL_IDS, Ledger, places_of
+from .ledger import ALL_IDS, Ledger, count_missing, places_of
 from .pairing import Outline
 from .reads import Outcome, SourceRead
 from .source_match import SourceMatch
@@ -30,22 +29,22 @@ _MOST_LINES_NOTED = 10
 class Comparison:
     """Compares some sources in order, each with all that came before it."""
 
-    def __init__(self, ledger: Ledger, outcome: Outcome, *, prune: bool) -> None:
+    def __init__(self, ledger: Ledger, outcome: Outcome) -> None:
         self._ledger = ledger
         self._pending = ledger.pending
         self._records = ledger.pending.records
         self._outcome = outcome
-        self._prune = prune
         self._waiting: dict[str, SourceRead] = {}
         self._families: dict[str, Family] = {}
         self._entries: dict[str, Entries] = {}
+        self._earlier_ids: dict[str, Numbers] = {}
         self._known_ids: dict[str, GameIds] = {}
         self._replaced: dict[int, int] = {}
+        self._new_fingerprints: dict[int, int] = {}
         self._places: list[Places] = []
         self._cleared: dict[str, Mark] = {}
         self._renamed: dict[str, str] = {}
         self._let_go: dict[str, GameIds] = {}
-        self._pruned = [NO_IDS]
 
     def run(self, reads: Sequence[SourceRead], *, index: bool) -> None:
         provisional_from = max(self._pending.transaction.base.next_game_id, min(read.first_id for read in reads))
@@ -65,6 +64,7 @@ class Comparison:
             index=index,
         )
         self._ledger.flag(replaced_ids, OTHER_VERSION)
+        self._entries = {name: self._with_replaced_games(name) for name in self._entries}
         self._outcome.taken_out.add(self._pending.revise(revision))
         self._outcome.replaced += len(replaced_ids)
         self._record_entries(revision)
@@ -87,29 +87,29 @@ class Comparison:
 
     def _compare(self, read: SourceRead) -> None:
         family = self._family_of(read)
-        earlier = self._earlier_entries(read, is_whole=bool(family.members))
+        earlier = self._earlier_entries(read, is_whole=bool(family.members or (read.previous and read.previous.unseen)))
         pairing = SourcePairing(read, self._records[read.name], earlier)
         new, new_count = self._new_entries(read, chained([pairing.own, family.entries, family.open_ends]))
         named = self._ledger.implied_for(read.name, distinct(pairing.own["game_id"]))
-        match = SourceMatch(new, self, named["game_id"])
+        match = SourceMatch(new, self, named["game_id"], pairing.settled)
         pairing.pair(match, family, self._pending.writer.workers)
-        left = pairing.leftovers(match, prune=self._prune)
+        unseen, self._let_go[read.name] = pairing.leftovers(match)
 
+        self._earlier_ids[read.name] = pairing.own["game_id"]
         self._known_ids[read.name] = board_ids(new[match.is_paired])
-        self._let_go[read.name] = distinct(left.pruned, left.outgrown)
-        self._pruned.append(left.pruned)
-        self._outcome.missing += left.missing
         self._outcome.overlapping += 0 if read.previous or read.start.alike else pairing.shared
         if match.replaced:
-            for others in (*self._entries.values(), family.entries, family.open_ends):
+            for others in (family.entries, family.open_ends):
                 others["flags"][is_among(others["game_id"], match.replaced)] |= OTHER_VERSION
+            replacing = match.entries[is_among(new["game_id"], match.replaced.values())]
+            self._new_fingerprints.update(replacing[["game_id", "fingerprint"]].tolist())
         self._replaced |= match.replaced
         record = self._records[read.name]
-        self._records[read.name] = replace(record, unseen=len(left.unseen), missing=left.missing, uncompared_from=0)
+        self._records[read.name] = replace(record, unseen=len(unseen), missing=count_missing(unseen), uncompared_from=0)
         is_copy = not read.previous and match.is_paired.sum() == new_count > 0 and not match.replaced
         self._note(read, pairing, match, family, is_copy=is_copy)
 
-        entries = self._entries[read.name] = chained([pairing.settled, match.entries, left.unseen])
+        entries = self._entries[read.name] = chained([pairing.settled, match.entries, unseen])
         name = self._take_over_pipe(read.name, match, family)
         if is_copy and name == read.name and not record.failure:
             self._cleared[name] = Mark()  # its stray text has been reported too
@@ -135,11 +135,31 @@ class Comparison:
             return self._flagged(self._ledger.entries(name), self._records[name])
         compared, implied = self._entries[name], chained(self._ledger.implied(name))
         is_other = ~is_among(implied["game_id"], compared["game_id"], self._known_ids.get(name, ()))
-        return chained([compared, implied[is_other]])
+        return self._with_other_versions(chained([compared, implied[is_other]]))
 
     def _flagged(self, entries: Entries, record: SourceRecord) -> Entries:
-        entries["flags"][is_among(entries["game_id"], self._replaced)] |= OTHER_VERSION
-        return with_open_end(entries, record)
+        return with_open_end(self._with_other_versions(entries), record)
+
+    def _with_other_versions(self, entries: Entries) -> Entries:
+        """Flag the entries whose game another text is to replace."""
+        if self._new_fingerprints:
+            pairs = entries[["game_id", "fingerprint"]].tolist()
+            is_other = [self._new_fingerprints.get(game_id, own) != own for game_id, own in pairs]
+            entries["flags"][np.array(is_other, bool)] |= OTHER_VERSION
+        return entries
+
+    def _with_replaced_games(self, name: str) -> Entries:
+        """A compared source's entries, with those that its rows implied until a later source replaced them."""
+        compared = self._entries[name]
+        pinned = chained(self._pending.holdings[each] for each in (name, *self._former_names(name)))
+        is_replaced = np.array([game_id in self._replaced for game_id in pinned["game_id"].tolist()], bool)
+        is_new = is_replaced & ~is_among(pinned["game_id"], compared["game_id"], self._earlier_ids.get(name, ()))
+        for each in self._former_names(name):
+            self._pending.holdings[each] = NO_ENTRIES
+        return self._with_other_versions(chained([compared, pinned[is_new]]))
+
+    def _former_names(self, name: str) -> list[str]:
+        return [former for former, later in self._renamed.items() if later == name]
 
     def _earlier_entries(self, read: SourceRead, *, is_whole: bool) -> Entries:
         """Unless they must be whole, a source that is read on needs few of them."""
@@ -151,7 +171,7 @@ class Comparison:
 
     def _new_entries(self, read: SourceRead, known: Entries) -> tuple[Entries, int]:
         """Only those that could be known, so that a large source takes little memory; and how many there are in all."""
-        takes_all = (known["fingerprint"] == 0).any() or read.has_other_dialect
+        takes_all = (known["fingerprint"] == 0).any() or bool(read.previous and not read.start.is_resumed)
         clues = {name: distinct(known[name][known[name] != 0]) for name in ("roster", "link")}
         clues["line"] = distinct(known["line"][has_flag(known, OPEN)])
         pinned = self._pending.holdings[read.name]["game_id"]
@@ -173,7 +193,8 @@ class Comparison:
                 continue
             theirs = self._entries_of(earlier)
             others = theirs[~is_among(theirs["game_id"], self._entries[name]["game_id"])]
-            if not len(others) or (len(others) == 1 and match.goes_on_from(others)):
+            if not len(others) or (len(others) == 1 and match.continuation(others, theirs) is not None):
+                self._ledger.part_from_copies([earlier])
                 self._records[earlier] = replace(self._records.pop(name), name=earlier)
                 self._entries[earlier] = self._entries.pop(name)
                 self._let_go[earlier] = board_ids(others)
@@ -230,14 +251,7 @@ class Comparison:
                 )
 
     def _release(self, compared: Revision) -> None:
-        """Pruned games go last, once it is known which other sources hold them."""
-        named = []
-        for name, game_ids in self._let_go.items():
-            if len(game_ids := compared.new_ids(game_ids)):
-                named.append(
-                    game_ids[is_among(game_ids, self._pending.stored.named_by(self._pending.manifest.segments, [name]))]
-                )
-        if len(game_ids := distinct(*named)):
-            revision = self._ledger.heirs_for([], game_ids)
-            self._pending.revise(revision)
-            self._outcome.pruned += int(is_among(revision.removed, *self._pruned).sum())
+        """Let go of the stubs that have been outgrown, once it is known which other sources hold them."""
+        stubs = (self._ledger.named_by(name, compared.new_ids(ids)) for name, ids in self._let_go.items() if len(ids))
+        if len(game_ids := distinct(*stubs)):
+            self._pending.revise(self._ledger.heirs_for([], game_ids))

@@ -66,6 +66,7 @@ def entries_of(tables: Mapping[str, pa.Table]) -> tuple[Entries, Mask]:
     games = tables["games"]
     entries = np.zeros(len(games), ENTRY)
     entries["game_id"], entries["line"] = owners(games), arrow.table_numbers(games, "source_line")
+    entries["plies"] = arrow.table_numbers(games, "ply_count")
     entries["roster"] = hashed(games, ROSTER_COLUMNS)
     entries["moves"] = hashed(games, ["packed_moves"])
     entries["fingerprint"] = mixed(

@@ -20,7 +20,7 @@ from pgnlake.store.manifest import Segment, SourceRecord, StoredFile
 from ..number_sets import distinct, is_among, without
 from ..pending_commit import PendingCommit
 from ..revision import Places, Revision
-from ..stored_games import by_segment
+from ..stored_games import by_segment, edits_by_game
 from .entries import (
     DUPLICATE,
     MATCH,
@@ -130,22 +130,36 @@ class Ledger:
                     game_ids = without(game_ids, inherited[-1].game_ids)
         return Revision(removed=game_ids, places=inherited)
 
-    def take_back(self, source: str, game_ids: GameIds) -> Revision:
-        """As if the source had never had these games."""
-        stored = self._holdings[source]
-        self._holdings[source] = stored[~is_among(stored["game_id"], game_ids)]
-        return self.heirs_for([source], game_ids)
+    def prune(self, sources: Iterable[str]) -> Revision:
+        """Drop the entries of the games that these sources no longer have."""
+        let_go = []
+        for source in sources:
+            stored = self._holdings[source]
+            is_missing = stored["flags"] & (MISSING | REMOVED) == MISSING
+            let_go.append(self.named_by(source, without(board_ids(stored[is_missing]), board_ids(stored[~is_missing]))))
+            self._holdings[source] = stored = stored[~is_missing]
+            self._records[source] = replace(
+                self._records[source], unseen=int(has_flag(stored, UNSEEN).sum()), missing=0
+            )
+        return self.heirs_for([], distinct(*let_go))
 
-    def forget(self, sources: Collection[str]) -> list[str]:
-        """Drop the records and entries of these sources. Returns notes for the user."""
+    def named_by(self, source: str, game_ids: GameIds) -> GameIds:
+        """Those of the games whose rows name the source."""
+        segments = (segment for segment, _ in by_segment(self.pending.manifest.segments, game_ids))
+        return game_ids[is_among(game_ids, self.pending.stored.named_by(segments, [source]))]
+
+    def forget(self, sources: Collection[str]) -> None:
+        """Drop the records and entries of these sources."""
         for source in sources:
             del self._records[source]
             self._holdings[source] = NO_ENTRIES
-        # Only format 1 recorded this option, and not which games it had left out.
+
+    def doubt_untraced_duplicates(self) -> list[str]:
+        """Have the sources read again whose duplicates format 1 left out unrecorded. Returns notes for the user."""
         untraced = [each for each in self._records.values() if "skip-duplicates" in each.options]
         self._records.update({each.name: each.unread() for each in untraced})
         return [
-            f"{each.name} may have had some of these games as duplicates; to get them back, import it again"
+            f"{each.name} may have had some of these games; to get them back, import it again with --skip-duplicates"
             for each in untraced
         ]
 
@@ -175,7 +189,20 @@ class Ledger:
             moves = is_among(stored["game_id"], before)
             stored["game_id"][moves] = after[before.searchsorted(stored["game_id"][moves])]
             self._update(source, stored)
-        return Revision(removed=before[before != after], replaced=replaced)
+        edits = self._inherited_edits({copy: final_ids[copy] for copy in kept_for})
+        return Revision(before[before != after], replaced, edited=distinct(edits), tags_for=edits.__getitem__)
+
+    def _inherited_edits(self, kept_for: Mapping[int, int]) -> dict[int, dict[str, str]]:
+        """For each game that is kept, the tags that were set in its duplicates and not in itself."""
+        segments = [segment for segment in self.pending.manifest.segments if segment.files_of("edits")]
+        edits = edits_by_game(self.pending.stored.rows(segments, distinct(kept_for, kept_for.values())).get("edits"))
+        inherited: dict[int, dict[str, str]] = {}
+        for copy in sorted(edits.keys() & kept_for.keys()):
+            own = {name.lower() for name in edits.get(kept_for[copy], ())}
+            inherited.setdefault(kept_for[copy], {}).update(
+                each for each in edits[copy].items() if each[0].lower() not in own
+            )
+        return inherited
 
     def _update(self, source: str, stored: Entries) -> None:
         self._holdings[source] = stored

@@ -6,13 +6,14 @@ from collections.abc import Callable, Iterator, Mapping
 from typing import NamedTuple
 
 import numpy as np
+import pyarrow as pa
 from numpy.typing import NDArray
 
 from pgnlake.ext.arrow import GameIds
 from pgnlake.store.coverage import PLY_CHARACTERS
 
 from ..number_sets import distinct, is_among
-from .entries import IDENTIFIED, NAMED, UNFINISHED, Entries, Hashes, mixed
+from .entries import IDENTIFIED, MATCH, NAMED, UNFINISHED, Entries, Hashes, chained, hashed, mixed
 
 RowNumbers = NDArray[np.intp]
 
@@ -31,6 +32,7 @@ class Outline(NamedTuple):
     result: str
     names: tuple[str | None, ...]
     """Its round and its players."""
+    packed_moves: bytes | None
 
 
 class _Game(NamedTuple):
@@ -39,6 +41,7 @@ class _Game(NamedTuple):
     moves: int
     link: int
     start: int
+    plies: int
     flags: int
     outline: Outline | None
     """None if it has been removed."""
@@ -60,14 +63,14 @@ def occurrences(hashes: Hashes) -> NDArray[np.int64]:
     return counts
 
 
-def without_shared_identity(entries: Entries) -> Entries:
+def without_shared_identity(entries: Entries, neighbours: Entries) -> Entries:
     """A link that games of several rosters have is an event's, and a roster that several games have identifies none."""
-    entries = entries.copy()
+    count, entries = len(entries), chained([entries, neighbours])
     entries["link"][
         _is_shared(entries["link"], entries["roster"]) & _is_shared(entries["link"], entries["game_id"])
     ] = 0
     entries["flags"][_is_shared(entries["roster"], entries["game_id"])] &= ~IDENTIFIED
-    return entries
+    return entries[:count]
 
 
 def pair_versions(
@@ -87,9 +90,9 @@ def pair_versions(
     for key, fits in rules:
         groups: dict[object, list[_Game]] = defaultdict(list)
         for game in sorted(unpaired_old, key=_line):
-            groups[key(game)].append(game)
+            groups[key(game), game.flags & MATCH].append(game)
         for game in filter(key, unpaired_new):
-            group = groups.get(key(game), [])
+            group = groups.get((key(game), game.flags & MATCH), [])
             place = next((each for each in _nearest(group, game) if fits(group[each], game, is_own)), None)
             if place is not None:
                 pairs[group.pop(place).row] = game.row
@@ -103,7 +106,9 @@ def _fits_link(old: _Game, new: _Game, is_own: bool) -> bool:
     """A file of one game does not show whether its link is the event's, so something else must agree too."""
     if old.outline is None or new.outline is None or old.roster == new.roster:
         return True
-    names_alike = sum(one == other for one, other in zip(old.outline.names, new.outline.names, strict=True))
+    names_alike = sum(
+        one is not None and one == other for one, other in zip(old.outline.names, new.outline.names, strict=True)
+    )
     return names_alike >= 2 or _one_begins_other(old.outline, new.outline) or _are_alike(old.outline, new.outline)
 
 
@@ -122,7 +127,8 @@ def _fits_roster(old: _Game, new: _Game, is_own: bool) -> bool:
     if old.moves == new.moves or (is_own and is_identified):
         return True
     if old.outline is None or new.outline is None:
-        return bool(old.flags & UNFINISHED or (is_identified and new.flags & UNFINISHED))
+        is_earlier_stage = is_identified and bool(new.flags & UNFINISHED) and new.plies < old.plies
+        return is_earlier_stage or bool(old.start and new.start) or _goes_on_from_removed(new, old)
     if _one_begins_other(old.outline, new.outline):
         flags, shorter = (
             (old.flags, old.outline) if old.outline.plies <= new.outline.plies else (new.flags, new.outline)
@@ -133,6 +139,17 @@ def _fits_roster(old: _Game, new: _Game, is_own: bool) -> bool:
             or (shorter.plies > 0 and old.outline.result == new.outline.result)
         )
     return is_own and _are_alike(old.outline, new.outline)
+
+
+def _goes_on_from_removed(new: _Game, removed: _Game) -> bool:
+    """All that is left of a removed game's moves is their number and their hash."""
+    packed = new.outline and new.outline.packed_moves
+    if not packed or new.plies < removed.plies or not removed.flags & UNFINISHED:
+        return False
+    header = len(packed) - (PLY_CHARACTERS * new.plies + 1) // 2
+    digits = packed.hex()[: 2 * header + PLY_CHARACTERS * removed.plies]
+    beginning = pa.table({"moves": [bytes.fromhex(digits + "0" * (len(digits) % 2))]})
+    return bool(new.flags & MATCH or hashed(beginning, ["moves"])[0] == removed.moves)
 
 
 def _conflict(one: int, other: int) -> bool:
@@ -163,10 +180,10 @@ def _line(game: _Game) -> str:
 
 
 def _games(entries: Entries, rows: RowNumbers, outlines: Mapping[int, Outline]) -> list[_Game]:
-    fields = entries[rows][["game_id", "roster", "moves", "link", "start", "flags"]].tolist()
+    fields = entries[rows][["game_id", "roster", "moves", "link", "start", "plies", "flags"]].tolist()
     return [
-        _Game(row, roster, moves, link, start, flags, outlines.get(game_id))
-        for row, (game_id, roster, moves, link, start, flags) in zip(rows.tolist(), fields, strict=True)
+        _Game(row, roster, moves, link, start, plies, flags, outlines.get(game_id))
+        for row, (game_id, roster, moves, link, start, plies, flags) in zip(rows.tolist(), fields, strict=True)
     ]
 
 

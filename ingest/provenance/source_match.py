@@ -1,6 +1,7 @@
 """Matching the games just read from one source with those that it, or a relative, gave before."""
 
 from collections.abc import Mapping
+from itertools import pairwise
 from typing import Protocol
 
 import numpy as np
@@ -18,6 +19,7 @@ from .entries import (
     OTHER_VERSION,
     REMOVED,
     STUB_FLAGS,
+    UNSEEN,
     Entries,
     Hashes,
     Mask,
@@ -43,7 +45,7 @@ class SourceMatch:
     Each `pair_` method looks only at the new entries that are left, and returns which of the known ones it used.
     """
 
-    def __init__(self, new: Entries, texts: GameTexts, own_game_ids: GameIds) -> None:
+    def __init__(self, new: Entries, texts: GameTexts, own_game_ids: GameIds, settled: Entries) -> None:
         self.entries = new.copy()
         self.is_paired = np.zeros(len(new), bool)
         self.replaced: dict[int, int] = {}
@@ -51,6 +53,7 @@ class SourceMatch:
         self._new = new
         self._texts = texts
         self._own_game_ids = own_game_ids
+        self._settled = settled
 
     @property
     def paired_ids(self) -> Numbers:
@@ -71,7 +74,7 @@ class SourceMatch:
         free = free[np.unique(known["game_id"][free], return_index=True)[1]]
         if not len(free):
             return free[:0]
-        old, new = without_shared_identity(known), without_shared_identity(self._new)
+        old, new = (without_shared_identity(entries, self._settled) for entries in (known, self._new))
         if is_doubtful is not None:
             old["flags"][is_doubtful] &= ~IDENTIFIED
         old_rows, new_rows = pair_versions(old[free], new[left], self._texts.outlines, is_own=is_own)
@@ -85,11 +88,11 @@ class SourceMatch:
         old_rows, new_rows = pair_equal(_key(known[free], fields), _key(self._new[left], fields))
         return free[old_rows][self._pair_judged(known[free[old_rows]], left[new_rows], is_own=True, is_certain=True)]
 
-    def pair_first(self, stub: Entries) -> bool:
-        """Pair the first new entry with the one whose text it is known to go on from."""
-        if self.is_paired[0] or (stub["flags"][0] ^ self._new["flags"][0]) & MATCH:
+    def pair_continued(self, stub: Entries, row: int) -> bool:
+        """Pair a new entry with the one whose text it is known to go on from."""
+        if self.is_paired[row] or (stub["flags"][0] ^ self._new["flags"][row]) & MATCH:
             return False
-        return bool(self._pair_judged(stub, np.zeros(1, np.intp), is_own=True, is_certain=True)[0])
+        return bool(self._pair_judged(stub, np.array([row]), is_own=True, is_certain=True)[0])
 
     def pair_cut(self, known: Entries, is_free: Mask) -> RowNumbers:
         """Pair a game that is cut anywhere, even among its tags, with the whole game on the same line."""
@@ -106,24 +109,37 @@ class SourceMatch:
                     used += [row] * int(is_paired[0])
         return np.array(used, np.intp)
 
-    def pair_untraced(self, known: Entries) -> RowNumbers:
-        """Pair the games that format 1 removed, whose entries have only an id, by the ids of their neighbours."""
+    def pair_untraced(self, known: Entries, *, with_ends: bool) -> RowNumbers:
+        """Pair the games that format 1 removed, whose entries have only an id, with new ones that just fill their gap.
+
+        A gap at an end of the file has a known game on one side only, so it counts only `with_ends`.
+        """
         blanks = {int(known["game_id"][row]): row for row in np.flatnonzero(known["fingerprint"] == 0).tolist()}
+        shifts = self.entries["game_id"] - self._new["game_id"]
+        edges = [-1, *np.flatnonzero(self.is_paired).tolist(), len(self._new)] if blanks else []
         used = []
-        left = np.flatnonzero(~self.is_paired).tolist() if blanks else []
-        for rows, side in ((left, -1), (left[::-1], 1)):
-            for row in rows:
-                if not self.is_paired[row] and 0 <= row + side < len(self._new) and self.is_paired[row + side]:
-                    shift = self.entries["game_id"][row + side] - self._new["game_id"][row + side]
-                    if (blank := blanks.pop(int(self._new["game_id"][row] + shift), None)) is not None:
-                        self._pair(known[blank : blank + 1], np.array([row]))
-                        used.append(blank)
+        for before, after in pairwise(edges):
+            sides = [shifts[row] for row in (before, after) if 0 <= row < len(shifts)]
+            if after > before + 1 and len(set(sides)) == 1 and (len(sides) == 2 or with_ends):
+                rows = np.arange(before + 1, after)
+                found = [blanks.get(game_id, -1) for game_id in (self._new["game_id"][rows] + sides[0]).tolist()]
+                if -1 not in found:
+                    self._pair(known[found], rows)
+                    used += found
         return np.array(used, np.intp)
 
-    def goes_on_from(self, stub: Entries) -> bool:
-        """Whether a new game, paired or not, is the whole of one that was cut."""
-        rows = np.flatnonzero(self._new["line"] == stub["line"])
-        return bool(stub["flags"][0] & STUB_FLAGS == OPEN and len(rows) and self._is_cut(stub, int(rows[-1])))
+    def continuation(self, stub: Entries, earlier: Entries) -> int | None:
+        """The row of the new game, paired or not, that is the whole of one that was cut.
+
+        It stands on the same line, or after the game that came before the stub among its source's `earlier` entries.
+        """
+        before = earlier[(earlier["line"] < stub["line"]) & ~has_flag(earlier, UNSEEN)]
+        is_predecessor = self.is_paired & is_among(
+            self.entries["game_id"], before["game_id"][np.argsort(before["line"])[-1:]]
+        )
+        rows = [*np.flatnonzero(self._new["line"] == stub["line"])[-1:], *np.flatnonzero(is_predecessor[:-1])[-1:] + 1]
+        is_stub = stub["flags"][0] & STUB_FLAGS == OPEN
+        return next((int(row) for row in rows if is_stub and self._is_cut(stub, int(row))), None)
 
     def _pair(self, known: Entries, rows: RowNumbers) -> None:
         self.is_paired[rows] = True
@@ -139,12 +155,12 @@ class SourceMatch:
         return bool(was_cut or (self._new["flags"][row] & OPEN and may_be_cut_from(new[game_id], stored[game_id])))
 
     def _pair_judged(self, known: Entries, rows: RowNumbers, *, is_own: bool, is_certain: Mask | bool) -> Mask:
-        """Pair versions of games, and replace those that are better now. Returns which were paired.
+        """Pair versions of games, and replace those that are better now. Returns which known entries are used up.
 
-        Versions that conflict are two games, unless it `is_certain` that they are one.
+        Versions that conflict are two games. The source's old entry is then used up, unless the game is its own.
         """
-        is_paired = np.ones(len(rows), bool)
-        is_certain = is_paired & is_certain
+        is_used = np.ones(len(rows), bool)
+        is_certain = is_used & is_certain
         is_named_by_source = is_among(known["game_id"], self._own_game_ids)
         order = np.argsort(known["game_id"])
         for first in range(0, len(rows), _PAIRS_AT_ONCE):
@@ -156,21 +172,22 @@ class SourceMatch:
                 versions = [(stored[game_id], fresh[game_id]) for game_id in boards[each] if game_id in stored]
                 standing = _standing(flags, is_own, is_named_by_source[each], is_certain[each])
                 verdict = _verdict(flags, int(self._new["flags"][row]), versions, standing)
-                is_paired[each] = verdict is not Verdict.ADD or is_certain[each]
-                if is_paired[each]:
+                if verdict is Verdict.ADD:
+                    is_used[each] = is_own and not is_named_by_source[each]
+                else:
                     self._pair_version(known[each : each + 1], row, verdict, boards[each])
-        return is_paired
+        return is_used
 
     def _pair_version(self, old: Entries, row: int, verdict: Verdict, boards: dict[int, int]) -> None:
         self._pair(old, np.array([row]))
         entry = self.entries[row]
-        if verdict in (Verdict.REPLACE, Verdict.ADD):
+        if verdict is Verdict.REPLACE:
             self.replaced |= boards
             entry["flags"] &= ~LASTING
         elif verdict is not Verdict.SAME:
             entry["flags"] |= OTHER_VERSION
         if verdict is Verdict.CUT:  # What is left of its tags might never find the game again.
-            for field in ("fingerprint", "roster", "moves", "link", "start"):
+            for field in ("fingerprint", "roster", "moves", "link", "start", "plies"):
                 entry[field] = old[field][0]
             entry["flags"] |= old["flags"][0] & (NAMED | IDENTIFIED)
 
@@ -179,7 +196,7 @@ def _standing(flags: int, is_own: bool, is_named_by_source: bool, is_certain: bo
     if (flags & DUPLICATE and not is_named_by_source) or not (flags & NAMED or is_certain):
         return Standing.COPY
     if not is_own:
-        return Standing.RELATIVE
+        return Standing.HOLDER if is_certain else Standing.RELATIVE
     return Standing.AUTHOR if is_named_by_source or not flags & OTHER_VERSION else Standing.HOLDER
 
 

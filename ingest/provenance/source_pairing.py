@@ -1,7 +1,7 @@
 """Comparing one source's reading with what was known: the order in which its games are paired, and what is left."""
 
 from contextlib import closing
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 import numpy as np
 
@@ -29,22 +29,9 @@ from .entries import (
     hashed,
 )
 from .families import Family
-from .ledger import count_missing
 from .pairing import RowNumbers, pair_equal
 from .reads import SourceRead
 from .source_match import SourceMatch
-
-
-@dataclass(frozen=True)
-class Leftovers:
-    """What becomes of a source's earlier entries that its reading did not meet."""
-
-    unseen: Entries
-    missing: int
-    """Of the `unseen` games, those that the file is known not to have."""
-    pruned: GameIds
-    outgrown: GameIds
-    """A game that was cut, and whose text went on as one that is there already."""
 
 
 class SourcePairing:
@@ -63,10 +50,10 @@ class SourcePairing:
         self.untraced_lines: list[int] = []
         self._is_free = np.ones(len(own), bool)
         self._is_unread = np.zeros(len(own), bool)
-        self._is_stub: Mask = (self.own["flags"] & STUB_FLAGS == OPEN) & read.start.is_resumed
+        self._is_outgrown = np.zeros(len(own), bool)
 
     def pair(self, match: SourceMatch, family: Family, workers: Workers) -> None:
-        """Try each way of pairing, the surest first."""
+        """Try each way of pairing, the surest first: the same text, then versions, then what a cut has left."""
         own, is_free = self.own, self._is_free
         theirs = family.without(self._earlier)
         is_own_game = is_among(theirs["game_id"], own["game_id"])
@@ -74,41 +61,55 @@ class SourcePairing:
         is_free[match.pair_same_text(own)] = False
         self._pair_stub(match, needs_roster=True)
         self._count_shared(theirs[~is_own_game], match.pair_same_text(theirs[~is_own_game]))
+
         if self._read.has_other_dialect:
             for fields in (("moves", "line"), ("roster", "line"), ("moves",)):
                 is_free[match.pair_reread(own, is_free, fields)] = False
         self._find_unread(match, workers)
         is_free[match.pair_versions(own, is_free, is_own=True, is_doubtful=self._is_unread)] = False
+        # Only now, or a game that goes back to a relative's text would not be replaced.
         match.pair_same_text(theirs[is_own_game])
         self._pair_cut(match, family.open_ends)
         self._count_shared(theirs, match.pair_versions(theirs, self._is_unclaimed(theirs, match), is_own=False))
+
         self._pair_stub(match, needs_roster=False)
         is_free[match.pair_cut(own, is_free)] = False
         self._pair_cut(match, theirs)
-        was_paired = match.is_paired.copy()
-        is_free[match.pair_untraced(own)] = False
-        match.pair_untraced(theirs)
-        self.untraced_lines = match.entries["line"][match.is_paired & ~was_paired].tolist()
+        self._pair_untraced(match, theirs)
 
-    def leftovers(self, match: SourceMatch, *, prune: bool) -> Leftovers:
+    def leftovers(self, match: SourceMatch) -> tuple[Entries, GameIds]:
+        """The earlier entries that were not met; and the ids of a stub whose text went on as a known game."""
         own = self.own
         is_whole = self._record.is_finished and not self._record.failure
         is_left = self._is_free & self._is_unclaimed(own, match) & ((own["fingerprint"] != 0) | (not is_whole))
-        is_outgrown = is_left & self._is_stub & is_whole
-        is_missing = is_left & ~is_outgrown & ~has_flag(own, REMOVED) & ~self._is_unread & is_whole
-        stays = is_left & ~is_outgrown & ~(is_missing & prune)
+        is_outgrown = is_left & self._is_outgrown & is_whole
+        is_missing = ~self._is_unread & is_whole
+        stays = is_left & ~is_outgrown
         unseen = own[stays]
         unseen["flags"] = unseen["flags"] & ~(OPEN | MISSING) | UNSEEN | MISSING * is_missing[stays]
-        pruned, outgrown = (without(board_ids(own[goes]), board_ids(unseen)) for goes in (is_missing, is_outgrown))
-        return Leftovers(unseen, count_missing(unseen), pruned, outgrown)
+        return unseen, without(board_ids(own[is_outgrown]), board_ids(unseen))
 
     def _pair_stub(self, match: SourceMatch, *, needs_roster: bool) -> None:
-        """The first game of a source that is read on is its last one again, unless a condition now leaves that out."""
-        for row in np.flatnonzero(self._is_stub & self._is_free).tolist() if len(match.entries) else ():
-            stub, first = self.own[row], match.entries[0]
-            is_alike = stub["line"] == first["line"] and (stub["roster"] == first["roster"] or not needs_roster)
-            if is_alike or stub["fingerprint"] == 0:
-                self._is_free[row] = not match.pair_first(self.own[row : row + 1])
+        """Pair the source's last game, if it had no result, with the game that its text has become."""
+        for place in np.flatnonzero(self._is_free & (self.own["flags"] & STUB_FLAGS == OPEN)).tolist():
+            stub = self.own[place : place + 1]
+            if self._read.start.is_resumed:  # It comes first, unless a condition now leaves it out.
+                first = match.entries[:1]
+                row = (
+                    0 if (first["line"] == stub["line"]).any() or (len(first) and not stub["fingerprint"][0]) else None
+                )
+            else:
+                row = None if needs_roster else match.continuation(stub, self.own)
+            self._is_outgrown[place] = self._read.start.is_resumed or row is not None
+            if row is not None and (not needs_roster or stub["roster"][0] in (0, match.entries["roster"][row])):
+                self._is_free[place] = not match.pair_continued(stub, row)
+
+    def _pair_untraced(self, match: SourceMatch, theirs: Entries) -> None:
+        was_paired = match.is_paired.copy()
+        has_same_games = len(match.entries) == len(self.own) and not self.own["fingerprint"][self._is_free].any()
+        self._is_free[match.pair_untraced(self.own, with_ends=has_same_games)] = False
+        match.pair_untraced(theirs, with_ends=False)
+        self.untraced_lines = match.entries["line"][match.is_paired & ~was_paired].tolist()
 
     def _pair_cut(self, match: SourceMatch, theirs: Entries) -> None:
         self._count_shared(theirs, match.pair_cut(theirs, self._is_unclaimed(theirs, match)))
@@ -143,7 +144,7 @@ def _all_rosters(start: Start, workers: Workers) -> Hashes:
             yield replace(start, record=replace(start.record, reached=Mark())), source
 
     rosters = [np.empty(0, np.int64)]
-    with closing(read_sources(plan(), workers, Reading(True, options.get("notation"), skim=True))) as events:
+    with closing(read_sources(plan(), workers, Reading(True, skim=True))) as events:
         for event in events:
             if isinstance(event, Rows) and (games := to_batches(event.batch, event.record.name).get("games")):
                 rosters.append(hashed(games, ROSTER_COLUMNS))

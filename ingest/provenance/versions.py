@@ -1,11 +1,16 @@
 """Judging between two versions of one game: the one that is stored, and the one that a source has now."""
 
+from collections.abc import Callable
 from enum import Enum
+from functools import cache, partial
 from typing import NamedTuple
 
+import numpy as np
+
+from pgnlake.ext import arrow
 from pgnlake.store.coverage import PLY_CHARACTERS, Content, main_line, read_contents
 
-from ..stored_games import owners
+from ..stored_games import has_label, owners
 from ..tables import Tables
 from ..tags import tags_of
 from .pairing import Outline
@@ -23,7 +28,7 @@ class Standing(Enum):
     """What a source is to a stored game, and so how much its new version may take out of it."""
 
     AUTHOR = "the stored text is its own"
-    HOLDER = "it has had the game, though the stored text is another source's"
+    HOLDER = "it has had the game, or has its link, though the stored text is another source's"
     RELATIVE = "the game is a relative's"
     COPY = "all that is known is that its game is like this one"
 
@@ -34,6 +39,8 @@ class Version(NamedTuple):
     result: str
     plies: int
     is_complete: bool
+    lasting_content: Callable[[], Content]
+    """Without unread text, or the notes at the end of a game in progress, which change as it goes on."""
 
 
 def versions_in(tables: Tables) -> dict[int, Version]:
@@ -42,33 +49,53 @@ def versions_in(tables: Tables) -> dict[int, Version]:
     games = tables["games"]
     game_ids = owners(games)
     contents = read_contents(tables, game_ids)
+    lasting = cache(lambda: read_contents(_without_passing_notes(tables), game_ids, with_unread=False))
     columns = (games[name].to_pylist() for name in ("result", "ply_count", "complete"))
-    rows = zip(game_ids.tolist(), tags_of(games), *columns, strict=True)
-    return {game_id: Version(contents[game_id], *rest) for game_id, *rest in rows}
+    return {
+        game_id: Version(
+            contents[game_id], tags, result, plies, is_complete, partial(lambda key: lasting()[key], game_id)
+        )
+        for game_id, tags, result, plies, is_complete in zip(game_ids.tolist(), tags_of(games), *columns, strict=True)
+    }
+
+
+def _without_passing_notes(tables: Tables) -> Tables:
+    games = tables["games"]
+    last_plies = np.where(has_label(games, "result", {"*"}), arrow.table_numbers(games, "ply_count"), -1)
+    kept = dict(tables)
+    for name in tables.keys() & {"comments", "nags"}:
+        variations, plies = (arrow.table_numbers(tables[name], column) for column in ("variation", "ply"))
+        is_passing = (variations == 0) & (plies == last_plies[owners(games).searchsorted(owners(tables[name]))])
+        kept[name] = arrow.rows_where(tables[name], ~is_passing)
+    return kept
 
 
 def outlines_in(tables: Tables) -> dict[int, Outline]:
     names = ("game_id", "packed_moves", "ply_count", "result", "round", "white", "black")
     rows = zip(*(tables["games"][name].to_pylist() for name in names), strict=True) if "games" in tables else ()
     return {
-        game_id: Outline(main_line(packed_moves, plies), plies, result, tuple(rest))
+        game_id: Outline(main_line(packed_moves, plies), plies, result, tuple(rest), packed_moves)
         for game_id, packed_moves, plies, result, *rest in rows
     }
 
 
 def judge(stored: Version, new: Version, standing: Standing) -> Verdict:
+    """Only its author may take a note out of a stored game."""
     if _only_lacks(new, stored):
         return Verdict.SAME if _only_lacks(stored, new) else Verdict.KEEP
-    if standing is not Standing.COPY:
-        # The notes of a game in progress change as it goes on, so between two stages of it the moves decide.
-        is_earlier_stage = standing is not Standing.AUTHOR or (new.result == "*" and stored.result != "*")
-        if is_earlier_stage and _goes_on_from(stored, new):
-            return Verdict.KEEP
-        if standing is not Standing.RELATIVE or _goes_on_from(new, stored):
-            return Verdict.REPLACE
+    is_earlier_stage = new.result == "*" and _goes_on_from(stored, new)
+    if standing is Standing.AUTHOR:
+        return Verdict.KEEP if is_earlier_stage and stored.result != "*" else Verdict.REPLACE
     if new.content.has_all(stored.content):
         return Verdict.REPLACE
-    return Verdict.KEEP if stored.content.has_all(new.content) else Verdict.ADD
+    if stored.content.has_all(new.content) and new.result in ("*", stored.result):
+        return Verdict.KEEP
+    if standing is Standing.COPY:
+        return Verdict.ADD
+    if is_earlier_stage and stored.content.has_notes_of(new.lasting_content()):
+        return Verdict.KEEP
+    may_differ = standing is Standing.HOLDER or _goes_on_from(new, stored)
+    return Verdict.REPLACE if may_differ and new.content.has_notes_of(stored.lasting_content()) else Verdict.ADD
 
 
 def may_be_cut_from(cut: Version, whole: Version) -> bool:
