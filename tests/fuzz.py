@@ -93,6 +93,19 @@ def fuzz_text(rng, build):
         build.replay(strings(build, blob), None, MOVE_COLUMNS)
 
 
+def fuzz_hashes(rng, build):
+    """Both builds must agree, since a database keeps these."""
+    names, values = mutated(rng, b"Event\nLink\nUTCTime"), mutated(rng, b"\n=https://example.org/1\n=?")
+    found = []
+    for each in (build, portable):
+        hashes = np.zeros(1, np.uint64)
+        each.hash_tags(strings(each, names), strings(each, values), b"Link\nUTCTime", hashes)
+        each.hash_texts(strings(each, values), hashes)
+        each.hash_texts(strings(each, names), hashes, skip_spaces=True)
+        found.append(int(hashes[0]))
+    assert found[0] == found[1]
+
+
 def fuzz_fen(rng, build):
     fen = mutated(rng, rng.choice(seeds()[3]))
     for function in ("epd", "position_key", "material", "legal_moves", "piece_at", "fen_before"):

@@ -32,6 +32,11 @@ def games(*numbers):
     return "".join(map(game, numbers))
 
 
+def linked(*numbers):
+    """As a site exports them, each with its address."""
+    return "".join(game(number, Site=f"https://example.org/game/{number}") for number in numbers)
+
+
 def save(name, text):
     Path(name).parent.mkdir(exist_ok=True)
     return write_pgn(Path(name), text)

@@ -7,7 +7,7 @@ import zipfile
 from pathlib import Path
 
 import pytest
-from library import counts, game, games, line, pipe, query, rounds, save, stored, take
+from library import counts, game, games, line, linked, pipe, query, rounds, save, stored, take
 from support import contents_of, import_with
 
 import pgnlake
@@ -32,12 +32,27 @@ def test_an_export_with_the_newest_games_first_adds_just_those():
 )
 @pytest.mark.parametrize("together", [False, True])
 def test_an_export_under_another_name_does_too(names, june, together):
-    save("may.pgn", games(*sorted((1, 2, 3), reverse=june[0] == 5)))
-    save("june.pgn", games(*june))
+    save("may.pgn", linked(*sorted((1, 2, 3), reverse=june[0] == 5)))
+    save("june.pgn", linked(*june))
     for sources in [names] if together else names:
         pgnlake.import_pgn("db", sources)
     assert (rounds(), list(stored())) == ([1, 2, 3, 4, 5], [1, 2, 3, 4, 5])
     assert_places_are_true()
+
+
+OVERLAPS = {
+    "all of it, after new games": (games(5, 4, 1, 2, 3), 2),
+    "all of it, with one game corrected": (games(3, 2) + game(1, WhiteElo=2100), 0),
+    "its beginning": (games(1, 4), 1),
+    "some of its games": (games(2, 3, 4), 3),
+    "its first game, annotated": (game(1, moves=f"{line(12, 1)} {{note}}"), 1),
+}
+
+
+@pytest.mark.parametrize("case", OVERLAPS)
+def test_with_no_links_only_an_edition_of_a_file_is_its_relative(case):
+    take("a.pgn", games(1, 2, 3))
+    assert take("b.pgn", OVERLAPS[case][0]).games == OVERLAPS[case][1]
 
 
 def assert_places_are_true():
@@ -192,6 +207,11 @@ def test_games_that_a_file_no_longer_has_stay_until_they_are_pruned(run):
     assert counts(take("a.pgn", games(1, 4, 3))) == (1, 0, 0)
 
 
+def test_missing_games_are_counted_beside_replaced_ones():
+    take("a.pgn", games(1, 2))
+    assert counts(take("a.pgn", game(2, WhiteElo=2100))) == (0, 1, 1)
+
+
 def test_a_missing_game_that_comes_back_at_the_end_is_known():
     take("a.pgn", games(1, 2))
     take("a.pgn", games(2))
@@ -332,8 +352,8 @@ def test_a_correction_that_would_cost_anothers_notes_is_added_beside_them():
 
 
 def test_a_condition_that_leaves_out_a_relatives_first_and_last_games_doubles_nothing():
-    take("may.pgn", games(1, 2, 3, 4))
-    assert take("june.pgn", games(6, 5, 1, 2, 3, 4), where="round IN ('2', '3', '5')").games == 1
+    take("may.pgn", linked(1, 2, 3, 4))
+    assert take("june.pgn", linked(6, 5, 1, 2, 3, 4), where="round IN ('2', '3', '5')").games == 1
 
 
 def test_an_export_is_known_though_its_games_have_grown_and_its_event_is_spelt_anew():
@@ -379,8 +399,8 @@ def test_a_copy_of_a_pipe_keeps_its_own_games_when_the_pipe_grows():
 
 
 def test_a_game_that_goes_to_another_file_is_not_pruned():
-    pgnlake.import_pgn("db", [save("a.pgn", games(1, 2)), save("b.pgn", games(3))])
-    import_with(Path("db"), [save("a.pgn", games(1)), save("b.pgn", games(3, 2))], prune=True, commit_seconds=0)
+    pgnlake.import_pgn("db", [save("a.pgn", linked(1, 2)), save("b.pgn", linked(3))])
+    import_with(Path("db"), [save("a.pgn", linked(1)), save("b.pgn", linked(3, 2))], prune=True, commit_seconds=0)
     assert stored("round::INT, source") == {1: (1, "a.pgn"), 2: (2, "b.pgn"), 3: (3, "b.pgn")}
 
 

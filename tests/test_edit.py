@@ -36,7 +36,7 @@ def test_an_edit_outlasts_imports_and_later_versions():
     assert counts(take("a.pgn", game(3) + game(1, Annotator="Di") + game(2))) == (1, 1, 0)
     assert stored("white, ply_count") == {1: ("Cedar, Cy", 12), 2: ("Cedar, Cy", 12), 3: ("Amber, Ada", 12)}
     assert query("FROM tags WHERE name = 'Annotator'") == []
-    assert take("b.pgn", games(2, 4)).games == 1
+    assert take("b.pgn", games(3, 2, 4)).games == 1
 
 
 def test_the_command_sets_several_tags_in_the_games_that_meet_every_condition(run):

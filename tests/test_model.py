@@ -63,6 +63,8 @@ class Source:
     """By number: the game as this source had it, and its line."""
     removed: set = field(default_factory=set)
     ends: tuple = ()
+    whole: list = field(default_factory=list)
+    """Its games, if its last reading had no condition."""
 
 
 @dataclass
@@ -195,7 +197,9 @@ class Library(RuleBasedStateMachine):
         size = first_size + place % (len(text) - first_size + 1)
         begun = [game for row, game in enumerate(games) if len(text_of(games[:row])) < size]
         source = f"<stdin> {self.next_number()}" if is_pipe else name
-        if self.relatives(source, begun, begun[:-1] or begun) is None or not self.read(source, games, None):
+        if self.relatives(source, begun, begun[:-1] or begun, is_cut=True) is None or not self.read(
+            source, games, None
+        ):
             return
         for part in (text[:size], text):
             if is_pipe:
@@ -263,13 +267,20 @@ class Library(RuleBasedStateMachine):
 
     # The model.
 
-    def relatives(self, name, games, seen_games):
+    def relatives(self, name, games, seen_games, is_cut=False):
         """The sources that have some of these games; None if one of them is not sure to be known for a relative."""
         own = self.sources.get(name, Source())
         numbers = {game.number for game in games}
         sharing = [each for each in self.sources.values() if each is not own and numbers & each.held.keys()]
         seen = {game.number for game in seen_games}
-        families = {own.family} | {each.family for each in sharing if seen.intersection(each.ends)}
+        games = seen_games if is_cut else games  # its last game may be too broken to count
+
+        def is_edition_of(known):
+            has_link = any(game.number % 4 < 2 and game.number in known.held for game in games)
+            has_all = len(known.whole) > 1 and set(known.whole) <= set(games)
+            return seen.intersection(known.ends) and (has_link or has_all or known.whole[:1] == games[:1])
+
+        families = {own.family} | {each.family for each in filter(is_edition_of, sharing)}
         return sharing if all(each.family in families for each in sharing) else None
 
     def read(self, name, games, where):
@@ -296,6 +307,7 @@ class Library(RuleBasedStateMachine):
             elif game.plies == stored.plies and not earlier:
                 stored.ratings.add(game.rating)  # a new source may have the later rating, or an earlier one
             source.held[number] = game, lines[number]
+        source.whole = [] if where else games
         source.ends = tuple(game.number for game in (*games[:1], *games[-1:]))
         return True
 

@@ -124,7 +124,7 @@ def test_copies_with_other_notes_are_both_kept():
 
 def test_a_game_that_a_relative_has_counts_as_a_duplicate():
     take("a.pgn", games(1, 2))
-    assert take("b.pgn", games(3, 1), skip_duplicates=True).duplicates == 1
+    assert take("b.pgn", games(3, 1, 2), skip_duplicates=True).duplicates == 2
 
 
 def test_removed_duplicates_stay_out_and_their_sources_hold_the_copies_that_were_kept(run):
@@ -152,7 +152,7 @@ def test_a_project_that_has_moved_keeps_its_sources(monkeypatch):
 
 
 def test_removing_a_source_says_why_its_games_stay():
-    for name, text in (("a.pgn", games(1, 2)), ("copy.pgn", games(1, 2)), ("b.pgn", games(2, 3))):
+    for name, text in (("a.pgn", games(1, 2)), ("copy.pgn", games(1, 2)), ("b.pgn", games(1, 3))):
         take(name, text)
     assert pgnlake.remove("db", source=["copy.pgn", "b.pgn"]).notes == [
         "1 of the games of b.pgn stay, since other sources brought them",

@@ -16,7 +16,7 @@ def test_the_games_of_a_lost_file_can_be_imported_again(run, table):
     take("a.pgn", games(1, 2))
     take("b.pgn", game(3, moves="1. e4 {best}") + games(4, 5))
     take("copy.pgn", Path("b.pgn").read_text())
-    take("more.pgn", games(5, 6))
+    take("more.pgn", games(5, 6), skip_duplicates=True)
     pgnlake.remove("db", where="round = '4'")
     [lost] = Path("db", table).glob("*0003-*")
     lost.unlink()
@@ -28,8 +28,8 @@ def test_the_games_of_a_lost_file_can_be_imported_again(run, table):
         in shown.out
     )
     assert rounds() == [1, 2, 6]
-    assert pgnlake.import_pgn("db", ["a.pgn", "b.pgn", "copy.pgn", "more.pgn"]).games == 2
-    assert stored() == {1: 1, 2: 2, 6: 6, 7: 3, 8: 5}
+    assert pgnlake.import_pgn("db", ["a.pgn", "b.pgn", "copy.pgn", "more.pgn"], skip_duplicates=True).games == 2
+    assert stored() == {1: 1, 2: 2, 7: 6, 8: 3, 9: 5}
     assert query("SELECT text FROM comments") == [("best",)]
     assert pgnlake.remove("db", source=["b.pgn", "more.pgn"]).games_removed == 1
 

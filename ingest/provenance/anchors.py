@@ -1,8 +1,8 @@
 """Noticing that a source overlaps another, at little cost to an import that has no such source.
 
-A source's anchors are hashes of its first and last games, and any source that has one of those games is its relative.
+A source's anchors are hashes of its first and last games, and a source that has one of them may be its relative.
 They are of players, date and round alone, so they outlast a game's growth, and a skim can find them. A game that
-lacks a player or a year may stand in two files by chance, so it makes them relatives only if both begin with it.
+lacks a player or a year is too common for that, and counts only if both sources begin with it.
 """
 
 from collections.abc import Collection, Iterable
@@ -21,7 +21,7 @@ ANCHOR_COLUMNS = [*ROSTER_COLUMNS, "packed_moves"]
 _HASHED_COLUMNS = ("white", "black", "year", "date", "round")
 _NEEDED_COLUMNS = ("white", "black", "year")
 _FILTER_SIZE = 1 << 22
-_MOST_SOURCES_AN_ANCHOR = 8  # later ones are in the family of these
+_MOST_SOURCES_AN_ANCHOR = 8  # later ones are most likely relatives of these
 
 Games: TypeAlias = pa.RecordBatch | pa.Table
 

@@ -15,8 +15,8 @@ from pgnlake.store.manifest import Mark, SourceRecord
 from ..number_sets import Numbers, distinct, is_among
 from ..revision import Places, Revision
 from .entries import DUPLICATE, NO_ENTRIES, OPEN, OTHER_VERSION, REMOVED, UNSEEN, Entries, board_ids, chained, has_flag
-from .families import Family, with_open_end
-from .ledger import ALL_IDS, Ledger, count_missing, places_of
+from .families import Family, are_relatives, with_open_end
+from .ledger import ALL_IDS, Ledger, places_of
 from .pairing import Outline
 from .reads import Outcome, SourceRead
 from .source_match import SourceMatch
@@ -105,7 +105,7 @@ class Comparison:
             self._new_fingerprints.update(replacing[["game_id", "fingerprint"]].tolist())
         self._replaced |= match.replaced
         record = self._records[read.name]
-        self._records[read.name] = replace(record, unseen=len(unseen), missing=count_missing(unseen), uncompared_from=0)
+        self._records[read.name] = replace(record, uncompared_from=0)
         is_copy = not read.previous and match.is_paired.sum() == new_count > 0 and not match.replaced
         self._note(read, pairing, match, family, is_copy=is_copy)
 
@@ -118,6 +118,7 @@ class Comparison:
             family.members.pop(name, None)  # so that the next relative takes in its entries as they are now
 
     def _family_of(self, read: SourceRead) -> Family:
+        read.related = self._relatives_of(read)
         if not read.related and not self._records[read.name].family:
             return Family()
         token = self._ledger.join_families([read.name, *read.related])
@@ -126,6 +127,22 @@ class Comparison:
             if record.family == token and name != read.name and name not in family.members and not record.copy_of:
                 family.add(name, self._entries_of(name))
         return family
+
+    def _relatives_of(self, read: SourceRead) -> set[str]:
+        """Those that it begins like; and of those with whose anchors it met, one of each family that is a relative."""
+        own = self._records[read.name]
+        relatives = {name for name in read.start.alike if name in self._records and name != read.name}
+        families = {self._records[name].family for name in (read.name, *relatives)} - {""}
+        for name in sorted(read.related - relatives):
+            other = self._records.get(name)
+            if other and other.family not in families:
+                theirs = self._entries_of(other.copy_of or name)
+                if are_relatives(
+                    theirs, self._new_entries(read, theirs)[0], are_pipes=not (own.origin or other.origin)
+                ):
+                    relatives.add(name)
+                    families |= {other.family} - {""}
+        return relatives
 
     def _entries_of(self, name: str) -> Entries:
         """All that a source holds, without the games that have yet to be compared."""
@@ -188,8 +205,13 @@ class Comparison:
         """A pipe that has every game of an earlier one is that pipe again, and takes its name. Returns the name."""
         if self._records[name].origin:
             return name
-        for earlier, record in reversed(self._records.items()):
-            if earlier not in family.members or record.origin or earlier in self._waiting or earlier in self._entries:
+        pipes = (
+            self._records[each] for each in family.members if each in self._records and not self._records[each].origin
+        )
+        # One that was cut comes first, so that what the cut left is cleared away.
+        for record in sorted(pipes, key=lambda pipe: pipe.reached == pipe.settled and not pipe.failure):
+            earlier = record.name
+            if earlier in self._waiting or earlier in self._entries:
                 continue
             theirs = self._entries_of(earlier)
             others = theirs[~is_among(theirs["game_id"], self._entries[name]["game_id"])]

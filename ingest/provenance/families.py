@@ -5,8 +5,8 @@ import numpy as np
 from pgnlake.store.manifest import SourceRecord
 
 from ..number_sets import is_among
-from .entries import NO_ENTRIES, OPEN, UNSEEN, Entries, Hashes, chained, has_flag, mixed
-from .pairing import occurrences
+from .entries import NO_ENTRIES, OPEN, UNFINISHED, UNSEEN, Entries, Hashes, chained, has_flag, mixed
+from .pairing import occurrences, without_shared_identity
 
 
 class Family:
@@ -30,6 +30,25 @@ class Family:
     def without(self, entries: Entries) -> Entries:
         """All but those of one member."""
         return self.entries[~is_among(self._keys, _keys(entries))]
+
+
+def are_relatives(known: Entries, new: Entries, *, are_pipes: bool) -> bool:
+    """Whether a new reading is another edition of a known source, rather than a collection that shares some games.
+
+    Of the new entries, at least the first and all that resemble a known one must be given.
+    """
+    seen = known[~has_flag(known, UNSEEN) & (known["fingerprint"] != 0)]
+    if not len(seen) or not len(new):
+        return False
+    first, new_first = seen[seen["line"].argmin()], new[0]
+    may_have_grown = (first["flags"] | new_first["flags"]) & (OPEN | UNFINISHED * are_pipes)
+    if first["fingerprint"] == new_first["fingerprint"] or (may_have_grown and first["roster"] == new_first["roster"]):
+        return True
+    links = (without_shared_identity(entries, NO_ENTRIES)["link"] for entries in (known, new))
+    if is_among(*(each[each != 0] for each in links)).any():
+        return True
+    unchanged = int(is_among(seen["fingerprint"], new["fingerprint"]).sum())
+    return 2 * unchanged >= max(len(seen), 4) and bool(is_among(seen["roster"], new["roster"]).all())
 
 
 def with_open_end(entries: Entries, record: SourceRecord) -> Entries:

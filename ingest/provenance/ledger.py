@@ -94,7 +94,7 @@ class Ledger:
         rows = np.minimum(implied["game_id"].searchsorted(entries["game_id"]), len(implied) - 1)
         needs_storing = entries != implied[rows] if len(implied) else np.ones(len(entries), bool)
         stored_ids = distinct(entries["game_id"][needs_storing], game_ids[counts > 1])
-        self._holdings[source] = entries[is_among(entries["game_id"], stored_ids)]
+        self._update(source, entries[is_among(entries["game_id"], stored_ids)])
 
     def join_families(self, sources: Iterable[str]) -> str:
         """Make one family of these sources and all their relatives, and return its token."""
@@ -137,10 +137,7 @@ class Ledger:
             stored = self._holdings[source]
             is_missing = stored["flags"] & (MISSING | REMOVED) == MISSING
             let_go.append(self.named_by(source, without(board_ids(stored[is_missing]), board_ids(stored[~is_missing]))))
-            self._holdings[source] = stored = stored[~is_missing]
-            self._records[source] = replace(
-                self._records[source], unseen=int(has_flag(stored, UNSEEN).sum()), missing=0
-            )
+            self._update(source, stored[~is_missing])
         return self.heirs_for([], distinct(*let_go))
 
     def named_by(self, source: str, game_ids: GameIds) -> GameIds:
@@ -206,8 +203,9 @@ class Ledger:
 
     def _update(self, source: str, stored: Entries) -> None:
         self._holdings[source] = stored
-        if source in self._records and self._records[source].missing:
-            self._records[source] = replace(self._records[source], missing=count_missing(stored))
+        if record := self._records.get(source):  # a pipe may just have taken another's name
+            unseen = int(has_flag(stored, UNSEEN).sum())
+            self._records[source] = replace(record, unseen=unseen, missing=unseen and _count_missing(stored))
 
     def _read_entries(self, files: tuple[StoredFile, ...]) -> dict[str, Entries]:
         tables = self.pending.stored.read(files)
@@ -221,7 +219,7 @@ class Ledger:
         )
 
 
-def count_missing(entries: Entries) -> int:
+def _count_missing(entries: Entries) -> int:
     """How many games are there though their source is known not to have them."""
     is_missing = entries["flags"] & (MISSING | REMOVED) == MISSING
     return len(without(board_ids(entries[is_missing]), board_ids(entries[~has_flag(entries, MISSING)])))

@@ -17,6 +17,7 @@ class SourceRead:
     first_id: int
     """Of the games that have not been compared."""
     related: set[str]
+    """The sources that may be its relatives."""
 
     @property
     def name(self) -> str:
