@@ -181,7 +181,7 @@ def fuzz_run(rng, build):
             read(build.Run(exact(data)))
 
 
-TARGETS = [fuzz_text] * 4 + [fuzz_fen, fuzz_packed] * 2 + [fuzz_pattern, fuzz_run]
+TARGETS = [fuzz_text] * 4 + [fuzz_fen, fuzz_packed] * 2 + [fuzz_pattern, fuzz_run, fuzz_hashes]
 
 
 def fuzz(seed):

@@ -207,6 +207,13 @@ def test_games_that_a_file_no_longer_has_stay_until_they_are_pruned(run):
     assert counts(take("a.pgn", games(1, 4, 3))) == (1, 0, 0)
 
 
+def test_a_whole_game_does_not_give_way_to_a_broken_text_of_it():
+    take("a.pgn", game(1) + game(2, moves=BARE))
+    report = take("a.pgn", game(1) + game(2, moves=BARE.replace("Nf3", "Nf9")))
+    assert (counts(report), stored("ply_count")) == ((0, 0, 0), {1: 12, 2: 4})
+    assert "the games at lines 10 now have errors" in report.notes[-1]
+
+
 def test_missing_games_are_counted_beside_replaced_ones():
     take("a.pgn", games(1, 2))
     assert counts(take("a.pgn", game(2, WhiteElo=2100))) == (0, 1, 1)

@@ -244,9 +244,12 @@ class Comparison:
             relative = min([each for each in read.related if each in family.members] or family.members)
             share = "the" if is_copy else f"{pairing.shared:,} of the"
             notes.append(f"{share} games of {name} are already imported, as {relative}")
-        if lines := pairing.untraced_lines:
-            listed = ", ".join(map(str, lines[:_MOST_LINES_NOTED])) + ", ..." * (len(lines) > _MOST_LINES_NOTED)
-            notes.append(f"{name}: the games at lines {listed} stand where games were removed, and so stay out")
+        for lines, fate in (
+            (match.broken_lines, "now have errors, so their whole versions are kept; see pgnlake check"),
+            (pairing.untraced_lines, "stand where games were removed, and so stay out"),
+        ):
+            listed = ", ".join(map(str, sorted(lines)[:_MOST_LINES_NOTED])) + ", ..." * (len(lines) > _MOST_LINES_NOTED)
+            notes += [f"{name}: the games at lines {listed} {fate}"] if lines else []
 
     def _record_entries(self, revision: Revision) -> None:
         """Give all that mentions a provisional id the final one."""

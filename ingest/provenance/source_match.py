@@ -50,6 +50,7 @@ class SourceMatch:
         self.is_paired = np.zeros(len(new), bool)
         self.replaced: dict[int, int] = {}
         """For a known game, the new one whose rows it takes."""
+        self.broken_lines: list[int] = []
         self._new = new
         self._texts = texts
         self._own_game_ids = own_game_ids
@@ -186,6 +187,8 @@ class SourceMatch:
             entry["flags"] &= ~LASTING
         elif verdict is not Verdict.SAME:
             entry["flags"] |= OTHER_VERSION
+        if verdict is Verdict.BROKEN:
+            self.broken_lines.append(int(entry["line"]))
         if verdict is Verdict.CUT:  # What is left of its tags might never find the game again.
             for field in ("fingerprint", "roster", "moves", "link", "start", "plies"):
                 entry[field] = old[field][0]
@@ -209,7 +212,9 @@ def _verdict(old_flags: int, new_flags: int, boards: list[tuple[Version, Version
     if new_flags & OPEN and all(may_be_cut_from(new, stored) for stored, new in boards):
         return Verdict.CUT
     verdicts = {judge(stored, new, standing) for stored, new in boards}
-    return next(each for each in (Verdict.ADD, Verdict.REPLACE, Verdict.KEEP, Verdict.SAME) if each in verdicts)
+    return next(
+        each for each in (Verdict.ADD, Verdict.BROKEN, Verdict.REPLACE, Verdict.KEEP, Verdict.SAME) if each in verdicts
+    )
 
 
 def _boards(old: np.void, new: np.void) -> dict[int, int]:

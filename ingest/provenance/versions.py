@@ -20,6 +20,7 @@ class Verdict(Enum):
     SAME = "there is nothing to choose between them"
     KEEP = "the stored game has more, and stays as it is"
     CUT = "likewise, and the new version is only what a cut has left of it"
+    BROKEN = "likewise, and an error stops the new version short"
     REPLACE = "the new version takes its place"
     ADD = "each has something that the other lacks, so both are kept"
 
@@ -83,6 +84,8 @@ def judge(stored: Version, new: Version, standing: Standing) -> Verdict:
     """Only its author may take a note out of a stored game."""
     if _only_lacks(new, stored):
         return Verdict.SAME if _only_lacks(stored, new) else Verdict.KEEP
+    if stored.is_complete and not new.is_complete and stored.plies > new.plies and _goes_on_from(stored, new):
+        return Verdict.BROKEN
     is_earlier_stage = new.result == "*" and _goes_on_from(stored, new)
     if standing is Standing.AUTHOR:
         return Verdict.KEEP if is_earlier_stage and stored.result != "*" else Verdict.REPLACE
