@@ -1,11 +1,13 @@
 """Sources that overlap are a family, and a game that one of them has is not added again for another."""
 
+from collections.abc import Collection
+
 import numpy as np
 
 from pgnlake.store.manifest import SourceRecord
 
 from ..number_sets import is_among
-from .entries import NO_ENTRIES, OPEN, UNFINISHED, UNSEEN, Entries, Hashes, chained, has_flag, mixed
+from .entries import NO_ENTRIES, OPEN, OTHER_VERSION, UNFINISHED, UNSEEN, Entries, Hashes, chained, has_flag, mixed
 from .pairing import occurrences, without_shared_identity
 
 
@@ -26,6 +28,10 @@ class Family:
         self.entries["flags"] &= ~OPEN
         self._keys = np.concatenate([keys, self._keys[is_other]])
         self.open_ends = chained([entries[has_flag(entries, OPEN)], self.open_ends])
+
+    def note_replaced(self, game_ids: Collection[int]) -> None:
+        for entries in (self.entries, self.open_ends):
+            entries["flags"][is_among(entries["game_id"], game_ids)] |= OTHER_VERSION
 
     def without(self, entries: Entries) -> Entries:
         """All but those of one member."""

@@ -1,8 +1,6 @@
 """Matching the games just read from one source with those that it, or a relative, gave before."""
 
-from collections.abc import Mapping
 from itertools import pairwise
-from typing import Protocol
 
 import numpy as np
 
@@ -26,17 +24,11 @@ from .entries import (
     has_flag,
     mixed,
 )
-from .pairing import Outline, RowNumbers, pair_equal, pair_versions, without_shared_identity
+from .findings import Findings
+from .pairing import RowNumbers, pair_equal, pair_versions, without_shared_identity
 from .versions import Standing, Verdict, Version, judge, may_be_cut_from
 
 _PAIRS_AT_ONCE = 8192
-
-
-class GameTexts(Protocol):
-    def outlines(self, game_ids: GameIds) -> Mapping[int, Outline]: ...
-
-    def versions(self, new_ids: Mapping[int, int]) -> tuple[Mapping[int, Version], Mapping[int, Version]]:
-        """For each known game: its stored version; and that of the new game that it maps to, with its edits."""
 
 
 class SourceMatch:
@@ -45,14 +37,14 @@ class SourceMatch:
     Each `pair_` method looks only at the new entries that are left, and returns which of the known ones it used.
     """
 
-    def __init__(self, new: Entries, texts: GameTexts, own_game_ids: GameIds, settled: Entries) -> None:
+    def __init__(self, new: Entries, findings: Findings, own_game_ids: GameIds, settled: Entries) -> None:
         self.entries = new.copy()
         self.is_paired = np.zeros(len(new), bool)
         self.replaced: dict[int, int] = {}
         """For a known game, the new one whose rows it takes."""
         self.broken_lines: list[int] = []
         self._new = new
-        self._texts = texts
+        self._findings = findings
         self._own_game_ids = own_game_ids
         self._settled = settled
 
@@ -78,7 +70,7 @@ class SourceMatch:
         old, new = (without_shared_identity(entries, self._settled) for entries in (known, self._new))
         if is_doubtful is not None:
             old["flags"][is_doubtful] &= ~IDENTIFIED
-        old_rows, new_rows = pair_versions(old[free], new[left], self._texts.outlines, is_own=is_own)
+        old_rows, new_rows = pair_versions(old[free], new[left], self._findings.outlines, is_own=is_own)
         known_rows, new_rows = free[old_rows], left[new_rows]
         is_linked = (old["link"][known_rows] != 0) & (old["link"][known_rows] == new["link"][new_rows])
         return known_rows[self._pair_judged(known[known_rows], new_rows, is_own=is_own, is_certain=is_linked)]
@@ -149,7 +141,7 @@ class SourceMatch:
 
     def _is_cut(self, old: Entries, row: int) -> bool:
         game_id = int(old["game_id"][0])
-        stored, new = self._texts.versions({game_id: int(self._new["game_id"][row])})
+        stored, new = self._findings.versions({game_id: int(self._new["game_id"][row])})
         if game_id not in stored:
             return bool(old["roster"][0] == self._new["roster"][row])
         was_cut = old["flags"][0] & OPEN and may_be_cut_from(stored[game_id], new[game_id])
@@ -167,7 +159,7 @@ class SourceMatch:
         for first in range(0, len(rows), _PAIRS_AT_ONCE):
             part = order[first : first + _PAIRS_AT_ONCE].tolist()
             boards = {each: _boards(known[each], self._new[rows[each]]) for each in part}
-            stored, fresh = self._texts.versions({old: new for ids in boards.values() for old, new in ids.items()})
+            stored, fresh = self._findings.versions({old: new for ids in boards.values() for old, new in ids.items()})
             for each in part:
                 flags, row = int(known["flags"][each]), int(rows[each])
                 versions = [(stored[game_id], fresh[game_id]) for game_id in boards[each] if game_id in stored]
