@@ -83,7 +83,7 @@ class Database:
     def connection(self) -> duckdb.DuckDBPyConnection:
         """DuckDB, in memory, with the views and functions. Tables made in it are gone on closing.
 
-        It shows the commit that was the latest when it was last asked for, so ask again after `optimize` or `remove`.
+        It shows the commit that was the latest when it was last asked for, so ask again after anything that writes.
         """
         with self._reader.snapshot() as snapshot, snapshot.connection() as connection:
             return connection
@@ -98,7 +98,10 @@ class Database:
     def stream(
         self, query: str | None = None, parameters: Parameters = None, *, recipe: str | None = None
     ) -> pa.RecordBatchReader:
-        """As `sql`, a batch at a time. It runs beside other queries, so it does not see temporary tables."""
+        """As `sql`, a batch at a time. It runs beside other queries, so it does not see temporary tables.
+
+        It can be read to its end even after the database is closed.
+        """
         from .queries.results import stream
 
         with ExitStack() as held, held.enter_context(self._reader.snapshot()).connection() as connection:

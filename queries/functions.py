@@ -44,6 +44,10 @@ _PARAMETERS = {
     "_fen_before": ["VARCHAR", "BIGINT"],
 }
 
+# DuckDB frees a connection's functions as it closes, though a stream or a cursor may go on calling them, and crash.
+# So each name has one function, for all connections and for good.
+_functions: dict[str, Callable[..., Array]] = {}
+
 
 def sql_type(arrow_type: pa.DataType) -> str:
     return _SQL_TYPES[arrow_type]
@@ -79,7 +83,7 @@ def create_search_functions(
     arrivals: Callable[[int, str, str], Arrivals],
     openings: Callable[[int, Array], Array],
 ) -> None:
-    """Each is first given the number of the commit that its query began on."""
+    """Each is first given the number of the commit that its query began on. Every call must give the same two."""
 
     def name_games(commits: Array, packed_moves: Array) -> Array:
         return openings(commits[0].as_py(), packed_moves) if len(commits) else pa.nulls(0)
@@ -118,7 +122,7 @@ def _create(
 
     # DuckDB counts a function's parameters, and does not understand *arguments.
     by_count = (lambda a: over_chunks(a), lambda a, b: over_chunks(a, b), lambda a, b, c: over_chunks(a, b, c))
-    function: Any = by_count[len(parameters) - 1]
+    function: Any = _functions.setdefault(name, by_count[len(parameters) - 1])
     options: dict[str, Any] = {"type": "arrow", "null_handling": "special", "side_effects": side_effects}
     types: Any = [connection.sqltype(parameter) for parameter in parameters]
     connection.create_function(name, function, types, connection.sqltype(returns), **options)

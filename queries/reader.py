@@ -8,7 +8,6 @@ import time
 import weakref
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from itertools import count
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -29,7 +28,8 @@ if TYPE_CHECKING:
 # A writer waits for a query this brief, and deletes what it has retired itself. So the query need not look again.
 _BRIEF_SECONDS = 0.001
 
-_snapshot_numbers = count(1)
+_numbered: weakref.WeakValueDictionary[int, Snapshot] = weakref.WeakValueDictionary()
+"""The commits that SQL functions can search, of every open database."""
 
 
 class Snapshot:
@@ -40,7 +40,7 @@ class Snapshot:
         self.stamp = _stamp(folder)
         self.folder = folder
         self.manifest = read_manifest(folder)
-        self.number = next(_snapshot_numbers)
+        self.number = int.from_bytes(os.urandom(7))  # so that SQL cannot guess another database's
         self.retired = lingering(folder, self.manifest.retired)
         self.needs_sweep = bool(self.retired or attics(folder))
         self.held_folders: set[HeldFolder] = set()
@@ -86,11 +86,10 @@ class _Engine:
         self._connection: duckdb.DuckDBPyConnection | None = None
         self._shown: Snapshot | None = None
         self._folders: dict[str, HeldFolder] = {}
-        self._snapshots: weakref.WeakValueDictionary[int, Snapshot] = weakref.WeakValueDictionary()
 
     def showing(self, snapshot: Snapshot) -> duckdb.DuckDBPyConnection:
         if self._connection is None:
-            self._connection = self._connect()
+            self._connection = _connect()
         # A folder that has been swapped out may have been deleted since the last query.
         is_in_place = all(held.is_at(f"{snapshot.folder}/{table}") for table, held in self._folders.items())
         if self._shown is not snapshot or not is_in_place:
@@ -103,28 +102,6 @@ class _Engine:
                 self._connection.close()
             self._connection = self._shown = None
             self._folders = {}
-
-    def _connect(self) -> duckdb.DuckDBPyConnection:
-        from . import views
-        from .selection import Selection
-
-        # DuckDB keeps these functions, so with a strong reference to the engine nothing would ever be collected.
-        snapshots = self._snapshots
-
-        def numbered(number: int) -> Snapshot:
-            if (snapshot := snapshots.get(number)) is None:
-                raise QueryError("the database has changed since this query began on its connection; run it again")
-            return snapshot
-
-        connection = views.connect()
-        views.add_search(
-            connection,
-            lambda number, fen, variant: numbered(number).search.arrivals(
-                Selection(fen=fen, variant=variant or None).position
-            ),
-            lambda number, packed_moves: numbered(number).openings.of_games(packed_moves),
-        )
-        return connection
 
     def _show(self, connection: duckdb.DuckDBPyConnection, snapshot: Snapshot) -> None:
         from pgnlake.store.schemas import TABLES
@@ -148,7 +125,28 @@ class _Engine:
         views.show_files(connection, snapshot.manifest, locate)
         with views.query_errors():
             views.show_commit(connection, snapshot.number)
-        self._shown = self._snapshots[snapshot.number] = snapshot
+        self._shown = _numbered[snapshot.number] = snapshot
+
+
+def _connect() -> duckdb.DuckDBPyConnection:
+    from . import views
+    from .selection import Selection
+
+    connection = views.connect()
+    views.add_search(
+        connection,
+        lambda number, fen, variant: _snapshot_numbered(number).search.arrivals(
+            Selection(fen=fen, variant=variant or None).position
+        ),
+        lambda number, packed_moves: _snapshot_numbered(number).openings.of_games(packed_moves),
+    )
+    return connection
+
+
+def _snapshot_numbered(number: int) -> Snapshot:
+    if (snapshot := _numbered.get(number)) is None:
+        raise QueryError("the database has changed since this query began on its connection; run it again")
+    return snapshot
 
 
 def _hold_folders(snapshot: Snapshot) -> dict[str, HeldFolder]:

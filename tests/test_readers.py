@@ -257,3 +257,25 @@ def test_commits_within_one_tick_of_the_clock_are_told_apart(db):
             writer.commit(writer.base)
             times.append((db / "manifest.json").stat().st_mtime_ns)
     assert times == sorted(set(times))
+
+
+@pytest.mark.parametrize("source", ["positions WHERE ply = 1", "games_at(fen_after(''))"])
+def test_a_stream_outlasts_its_database(db, source):
+    # In a process of its own, since the fault is a crash.
+    program = f"""if True:
+        import gc, sys, pgnlake
+        with pgnlake.open(sys.argv[1]) as database:
+            database.sql("SET threads = 1")
+            stream = database.stream({LATE.format(source)!r})
+            stream.read_next_batch()
+        gc.collect()
+        print(sorted(stream.read_all()["game_id"].drop_null().to_pylist()))
+    """
+    assert subprocess.check_output([sys.executable, "-c", program, db], text=True) == f"{ALL}\n"
+
+
+def test_two_open_databases_each_search_their_own_games(db, tmp_path):
+    pgnlake.import_pgn(tmp_path / "other", write_pgn(tmp_path / "other.pgn", "1. e4 *"))
+    with pgnlake.open(db) as one, pgnlake.open(tmp_path / "other") as other:
+        found = [ids_in(each.connection, "games_at(fen_after(''))") for each in (one, other, one)]
+    assert found == [ALL, [1], ALL]

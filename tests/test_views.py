@@ -9,7 +9,7 @@ from reference import random_game
 from support import rows, write_pgn
 
 import pgnlake
-from pgnlake.queries import kernels
+from pgnlake.queries import functions, kernels
 
 COLUMNS = {
     "games": """game_id event site date year played_at round white black result white_score white_elo black_elo
@@ -334,6 +334,7 @@ def replays(monkeypatch, folder):
         return Counter(counts)
 
     monkeypatch.setattr(kernels, "replay", counting_replay)
+    monkeypatch.setattr(functions, "_functions", {})
     with pgnlake.open(folder / "compact") as db:
         yield run
 
