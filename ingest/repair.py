@@ -55,6 +55,8 @@ def give_up(pending: PendingCommit, damaged: Collection[str]) -> Loss:
         other_files += [record.origin, *(copy.origin for copy in record.copies)] if record.copies else []
 
     notes = [f"which games of {name} were removed or left out is no longer known" for name in forgetful]
+    if any(path.startswith("edits/") for path in damaged):
+        notes.append("some edits are no longer on record: they stay until a later version replaces their game")
     notes += ["the names of openings are lost; load them again"] * (openings != before.openings)
     return Loss(sum(segment.games for segment in lost), sorted({*sources, *filter(None, other_files)}), notes)
 

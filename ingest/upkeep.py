@@ -1,14 +1,15 @@
 """Changing a database's games other than by an import: removing them, editing them, and merging duplicates."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import ExitStack, closing, contextmanager
 from dataclasses import replace
 from pathlib import Path
 
 from pgnlake.ext import arrow
 from pgnlake.ext.arrow import GameIds
 from pgnlake.store.errors import SourceError
-from pgnlake.store.manifest import Manifest, Mark, SourceRecord
+from pgnlake.store.manifest import Manifest, Mark, SourceRecord, read_manifest
+from pgnlake.store.read_lock import ReadLock
 from pgnlake.store.transaction import Transaction, writing
 from pgnlake.store.workers import start_workers
 
@@ -22,6 +23,8 @@ from .provenance.migration import trace_sources
 from .report import Change
 from .revision import Revision
 from .segments import SegmentWriter
+from .stored_games import by_segment, has_label, owners
+from .tags import with_tags
 
 Select = Callable[[], GameIds]
 """Gives the games that meet a condition. It is called once no other writer can come between."""
@@ -30,7 +33,7 @@ _MOST_NAMES_SHOWN = 10
 
 
 def remove_games(folder: Path, sources: Sequence[str], select: Select | None, *, dry_run: bool, threads: int) -> Change:
-    with _changing_games(folder, threads) as pending:
+    with _changing_games(folder, threads, dry_run=dry_run) as pending:
         ledger = Ledger(pending)
         names = {name for source in sources for name in _source_names(pending.records, source)}
         game_ids = pending.stored.named_by(pending.manifest.segments, names)
@@ -61,8 +64,9 @@ def remove_games(folder: Path, sources: Sequence[str], select: Select | None, *,
 
 
 def edit_games(folder: Path, select: Select, tags: Mapping[str, str], *, dry_run: bool, threads: int) -> Change:
-    with _changing_games(folder, threads) as pending:
+    with _changing_games(folder, threads, dry_run=dry_run) as pending:
         game_ids = pending.stored.with_partners(pending.manifest.segments, select())
+        _require_editable(pending, game_ids, tags)
         if dry_run:
             return Change(0, len(pending.manifest.segments), len(pending.manifest.runs), games_edited=len(game_ids))
         Ledger(pending).pin(game_ids)
@@ -91,11 +95,28 @@ def summary(before: Manifest, transaction: Transaction) -> Change:
 
 
 @contextmanager
-def _changing_games(folder: Path, threads: int) -> Iterator[PendingCommit]:
-    with changing(folder, threads) as (transaction, writer):
-        pending = PendingCommit(transaction, writer)
+def _changing_games(folder: Path, threads: int, *, dry_run: bool = False) -> Iterator[PendingCommit]:
+    """A dry run only reads, unless it must stage the rows that the copies of format 1 need."""
+    only_reads = dry_run and not any(source.copies for source in read_manifest(folder).sources)
+    with ExitStack() as held:
+        if only_reads:
+            held.enter_context(closing(ReadLock(folder)))
+        transaction = Transaction(folder) if only_reads else held.enter_context(writing(folder))
+        workers = held.enter_context(start_workers(threads))
+        pending = PendingCommit(
+            transaction, SegmentWriter(transaction.staging, workers, compact=transaction.base.compact)
+        )
         trace_sources(pending)
         yield pending
+
+
+def _require_editable(pending: PendingCommit, game_ids: GameIds, tags: Mapping[str, str]) -> None:
+    """A match of bughouse refuses some tags that other games take, so one is tried."""
+    for segment, own in by_segment(pending.manifest.segments, game_ids):
+        rows = pending.stored.columns(segment, "games", ["game_id", "board"])
+        if len(match := own[is_among(own, owners(rows)[has_label(rows, "board", {"A", "B"})])][:2]):
+            with_tags(pending.stored.rows([segment], match), dict.fromkeys(match.tolist(), tags))
+            return
 
 
 def _commit(pending: PendingCommit, revision: Revision) -> Change:

@@ -83,3 +83,9 @@ def test_a_duplicates_edits_pass_to_the_copy_that_is_kept():
     pgnlake.edit("db", where="game_id = 2", set={"BlackElo": 2200})
     pgnlake.remove_duplicates("db")
     assert stored("white_elo, black_elo") == {2: (2100, 2200)}
+
+
+def test_a_dry_run_refuses_what_the_edit_would():
+    take("a.bpgn", game(1) + '[WhiteA "a"][BlackA "b"][WhiteB "c"][BlackB "d"]\n\n1A. e4 1B. d4 *\n')
+    with pytest.raises(pgnlake.UsageError, match="WhiteA"):
+        pgnlake.edit("db", where="true", set={"White": "z"}, dry_run=True)

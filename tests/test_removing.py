@@ -6,6 +6,7 @@ import pytest
 from library import counts, game, games, line, pipe, query, rounds, save, stored, take
 
 import pgnlake
+from pgnlake.store.transaction import writing
 
 pytestmark = pytest.mark.usefixtures("in_scratch")
 
@@ -94,7 +95,8 @@ def test_a_dry_run_counts_and_changes_nothing(run):
     take("b.pgn", games(1))
     before = Path("db/manifest.json").read_bytes()
     assert run("remove", "db", "--source", "a.pgn", "--dry-run").out == "Would remove 2 games from db\n"
-    assert pgnlake.remove("db", where="true", dry_run=True).games_removed == 3
+    with writing(Path("db")):  # it needs no lock
+        assert pgnlake.remove("db", where="true", dry_run=True).games_removed == 3
     assert Path("db/manifest.json").read_bytes() == before
 
 

@@ -60,9 +60,19 @@ def test_lost_holdings_edits_and_openings_cost_no_game():
         path.write_bytes(b"lost")
     found = pgnlake.verify("db", repair=True)
     assert (found.damaged, found.games_lost, found.sources_to_import) == ({}, 0, ["a.pgn", "b.pgn"])
+    assert any("edits are no longer on record" in note for note in found.notes)
     assert pgnlake.import_pgn("db", ["a.pgn", "b.pgn"]).games == 0
     assert pgnlake.remove("db", source="a.pgn").games_removed == 0
     assert stored("white_elo") == {1: 2100, 2: None, 3: None}
+
+
+def test_an_edited_game_is_known_again_without_its_holdings():
+    take("a.pgn", games(1, 2))
+    pgnlake.edit("db", where="round = '1'", set={"White": "Cedar, Cy"})
+    next(Path("db/holdings").iterdir()).unlink()
+    pgnlake.verify("db", repair=True)
+    pgnlake.import_pgn("db", "a.pgn")
+    assert stored("white") == {1: "Cedar, Cy", 2: "Amber, Ada"}
 
 
 def test_a_sound_database_is_left_as_it_is():

@@ -76,7 +76,7 @@ class SourceMatch:
         return known_rows[self._pair_judged(known[known_rows], new_rows, is_own=is_own, is_certain=is_linked)]
 
     def pair_reread(self, known: Entries, is_free: Mask, fields: tuple[str, ...]) -> RowNumbers:
-        """Pair what agrees in these fields, since another encoding or notation changes all the rest of a game."""
+        """Pair what agrees in these fields, where all the rest of a game may have been read another way."""
         left, free = np.flatnonzero(~self.is_paired), np.flatnonzero(is_free & ~has_flag(known, DUPLICATE))
         old_rows, new_rows = pair_equal(_key(known[free], fields), _key(self._new[left], fields))
         return free[old_rows][self._pair_judged(known[free[old_rows]], left[new_rows], is_own=True, is_certain=True)]

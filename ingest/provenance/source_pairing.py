@@ -65,6 +65,9 @@ class SourcePairing:
         if self._read.has_other_dialect:
             for fields in (("moves", "line"), ("roster", "line"), ("moves",)):
                 is_free[match.pair_reread(own, is_free, fields)] = False
+        elif self._read.previous and not self._read.previous.reached.offset:
+            # After a repair, an edited game may have no entry left with the tags that its file has.
+            is_free[match.pair_reread(own, is_free, ("moves", "line"))] = False
         self._find_unread(match, workers)
         is_free[match.pair_versions(own, is_free, is_own=True, is_doubtful=self._is_unread)] = False
         # Only now, or a game that goes back to a relative's text would not be replaced.
