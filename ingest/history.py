@@ -1,10 +1,13 @@
 """What earlier imports have read, and so where to start in each source, if at all."""
 
+import codecs
+import os
 from collections import defaultdict
 from collections.abc import Container, Generator, Iterable, Iterator, Sequence
-from contextlib import closing
+from contextlib import closing, suppress
 from dataclasses import dataclass, replace
 from itertools import count
+from pathlib import Path
 
 from pgnlake.store.checksums import Hasher
 from pgnlake.store.manifest import SourceRecord
@@ -61,19 +64,21 @@ def _each_source(inputs: Sequence[Input], encoding: str | None) -> Iterator[tupl
 class History:
     """Spares an import the text that it has seen. The games of any other text are compared in provenance/."""
 
-    def __init__(self, records: Iterable[SourceRecord], options: dict[str, str]) -> None:
+    def __init__(self, folder: Path, records: Iterable[SourceRecord], options: dict[str, str]) -> None:
+        self._folder = folder.resolve()
         self._options = options
-        self._by_origin: dict[str, SourceRecord] = {}
-        self._by_name: dict[str, SourceRecord] = {}
+        self._records = {record.name: record for record in records}
+        self._by_origin = {record.origin: record for record in self._records.values()}
+        self._by_relative_origin = {record.relative_origin: record for record in self._records.values()}
         self._by_head: dict[str, list[SourceRecord]] = defaultdict(list)
-        self._head_sizes = {HEAD_SIZE}
-        self._names: set[str] = set()
-        self._started: set[str] = set()
-        for record in records:
-            self._by_origin[record.origin] = self._by_name[record.name] = record
+        for record in self._records.values():
             self._by_head[record.head].append(record)
-            self._head_sizes.add(min(record.checked_bytes, HEAD_SIZE) or HEAD_SIZE)
-            self._names.add(record.name)
+        self._head_sizes = {min(record.checked_bytes, HEAD_SIZE) or HEAD_SIZE for record in self._records.values()}
+        self._encodings = sorted({record.options.get("encoding", "") for record in self._records.values()} - {""})
+        self._names = set(self._records)
+        self._taken: set[str] = set()
+        """The known sources that this import has met."""
+        self._started: set[str] = set()
 
     def plan(self, inputs: Sequence[Input]) -> Plan:
         origins: set[str] = set()
@@ -82,36 +87,28 @@ class History:
             origin = input.origin and input.origin + source.name.removeprefix(input.name)
             origin = origin and unused(origin, origins)  # a zip may hold one name twice
             origins.add(origin)
+            fresh = SourceRecord(source.name, origin, stamps[input], relative_origin=self._relative(origin))
+            known = self._by_origin.get(origin) if origin else None
+            options = self._options_for(source, known) if origin else self._options
+            known = known or self._moved(fresh, source)
             source.hasher = Hasher()
-            fresh = SourceRecord(source.name, origin, stamps[input], self._options, Hasher(source.head).hexdigest())
-            start = Start(input, number, fresh, input_bytes)
-            known = (self._by_origin.get(origin) or self._moved(source)) if origin else None
+            start = Start(input, number, replace(fresh, options=options, head=_head(source)), input_bytes)
             step = self._known_source(start, source, known) if known else self._new_source(start, source)
+            self._taken.add(step.record.name)
             if isinstance(step, Skip):
                 yield step
             else:
                 self._started.add(step.record.name)
                 yield step, source
 
-    def _moved(self, source: Source) -> SourceRecord | None:
-        """The known source of the same name and beginning whose file is gone, as when a whole project has moved."""
-        known = self._by_name.pop(source.name, None)
-        has_moved = known and known.origin and not is_there(known.origin) and known.name in self._alike(source)
-        return known if has_moved else None
-
     def _known_source(self, start: Start, source: Source, known: SourceRecord) -> Start | Skip:
-        fresh = start.record
-        skip = Skip(replace(known, origin=fresh.origin, stamp=fresh.stamp))
+        fresh = replace(start.record, name=known.name)
+        skip = Skip(placed_as(known, fresh))
         may_skip = self._has_all_wanted(known)
         # A failure that is not corruption may have been the disk's, and is tried again.
         if may_skip and known.stamp == fresh.stamp and not (known.failure and known.checksum):
             return skip
-        # A notation or an encoding holds until another is given, so that forgetting it garbles nothing.
-        options = {name: value for name, value in known.options.items() if name in _DIALECT} | self._options
-        if options.get("encoding") != self._options.get("encoding"):
-            source.rewind(options["encoding"])
-        fresh = replace(fresh, name=known.name, options=options, head=Hasher(source.head).hexdigest())
-        is_read_alike = all(known.options.get(name) == options.get(name) for name in ("where", *_DIALECT))
+        is_read_alike = all(known.options.get(name) == fresh.options.get(name) for name in ("where", *_DIALECT))
         if known.checksum and (may_skip or is_read_alike):
             unsettled = known.checked_bytes - known.settled.offset
             source.skip_to(known.settled.offset)
@@ -134,9 +131,37 @@ class History:
             source.skip_to(max(each.checked_bytes for each in originals) + 1)
             for each in originals:
                 if source.checksum() == (each.checked_bytes, each.checksum) and not source.damage:
-                    return Skip(replace(each, name=name, origin=fresh.origin, stamp=fresh.stamp, copy_of=each.name))
+                    return Skip(replace(placed_as(each, fresh), name=name, copy_of=each.name))
             source.rewind()
         return replace(start, record=replace(fresh, name=name), alike=self._alike(source))
+
+    def _options_for(self, source: Source, known: SourceRecord | None) -> dict[str, str]:
+        """A text keeps its notation and encoding until others are given, so that forgetting one garbles nothing."""
+        is_open = "encoding" not in self._options and not _shows_utf8(source.head)
+        alike = (known.name,) if known else self._alike(source)
+        for encoding in self._encodings if is_open and not alike else ():
+            source.decode_as(encoding)  # a head is known by its decoded text
+            alike = alike or self._alike(source)
+        earlier = self._records[alike[0]].options if alike else {}
+        options = {name: earlier[name] for name in _DIALECT if name in earlier and (is_open or name != "encoding")}
+        options |= self._options
+        source.decode_as(options.get("encoding"))
+        return options
+
+    def _moved(self, fresh: SourceRecord, source: Source) -> SourceRecord | None:
+        """A known source whose file is gone, and that has moved with the database, or has its name and beginning."""
+        namesake = self._records.get(fresh.name)
+        candidates = [
+            self._by_relative_origin.get(fresh.relative_origin) if fresh.relative_origin else None,
+            namesake if namesake and fresh.origin and namesake.name in self._alike(source) else None,
+        ]
+        gone = (each for each in candidates if each and each.origin and not is_there(each.origin))
+        return next((each for each in gone if each.name not in self._taken), None)
+
+    def _relative(self, origin: str) -> str:
+        with suppress(ValueError):  # a pipe has no path, and Windows none between drives
+            return os.path.relpath(origin, self._folder)
+        return ""
 
     def _alike(self, source: Source) -> tuple[str, ...]:
         """A text shorter than a head has another head once it grows, so each size that is known is tried."""
@@ -152,6 +177,21 @@ class History:
         dialect = {name: value for name, value in self._options.items() if name != "where"}
         takes_all = known.options.get("where") in (None, self._options.get("where"))
         return known.is_finished and takes_all and dialect.items() <= known.options.items()
+
+
+def _head(source: Source) -> str:
+    return Hasher(source.head).hexdigest()
+
+
+def _shows_utf8(head: bytes) -> bool:
+    with suppress(UnicodeDecodeError):
+        return not codecs.getincrementaldecoder("utf-8")().decode(head).isascii()
+    return False
+
+
+def placed_as(known: SourceRecord, fresh: SourceRecord) -> SourceRecord:
+    """The known record, with the path and stamp that its file has now."""
+    return replace(known, origin=fresh.origin, relative_origin=fresh.relative_origin, stamp=fresh.stamp)
 
 
 def _resumed(known: SourceRecord, head: str) -> SourceRecord:

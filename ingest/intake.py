@@ -14,7 +14,7 @@ from pgnlake.store.errors import SourceError
 from pgnlake.store.manifest import Mark, SourceRecord
 
 from .draft import Draft
-from .history import Skip, Start
+from .history import Skip, Start, placed_as
 from .import_options import ImportOptions
 from .number_sets import without
 from .pending_commit import PendingCommit
@@ -106,7 +106,7 @@ class Intake:
             self._outcome.notes.append(f"{name} is read with {flags}, as before")
         if previous and start.is_resumed:
             line = start.record.reached.lines + 1
-            self._outcome.notes.append(f"{name} is read on from line {line:,}, where its import stopped")
+            self._outcome.notes.append(f"{name} is read on from line {line:,}, where the last import ended")
             self._read.first_id = 0 if previous.family else previous.uncompared_from
         has_history = previous and (
             not start.is_resumed or previous.family or previous.unseen or previous.ends_in_open_game
@@ -118,7 +118,7 @@ class Intake:
         """Only the file's path and stamp can be news, unless it is a new copy."""
         records = self._pending.records
         if record.name in records:
-            records[record.name] = replace(records[record.name], origin=record.origin, stamp=record.stamp)
+            records[record.name] = placed_as(records[record.name], record)
         else:
             self._ledger.add_copy(record)
         self._outcome.notes.append(
@@ -133,7 +133,7 @@ class Intake:
     def _take_rows(self, rows: Rows) -> None:
         self._refuse(first_error(rows.batch, rows.record.name) if self._options.strict else None)
         self._count(rows.record.reached, rows.batch.ids, rows.batch.games, rows.input_bytes)
-        self._relate(self._anchors.sources_with(rows.anchors))
+        self._meet(rows.anchors)
         batches = to_batches(rows.batch, rows.record.name)
         if "games" in batches:
             self._watch(batches["games"])
@@ -143,7 +143,7 @@ class Intake:
     def _take_part(self, part: PartWritten) -> None:
         self._refuse(part.first_error)
         self._count(part.record.reached, part.ids, part.games, part.input_bytes)
-        self._relate(self._anchors.sources_with(part.anchors))
+        self._meet(part.anchors)
         for written in part.segments:
             if written.segment.games:
                 self._watch(self._pending.stored.columns(written.segment, "games", ANCHOR_COLUMNS))
@@ -178,12 +178,13 @@ class Intake:
     def _watch(self, games: Games) -> None:
         """Look out for the games with which other sources begin or end."""
         begins_source = self._ends is None and not self._read.start.is_resumed
-        related, ends = self._anchors.scan(games, begins_source=begins_source)
+        anchors, ends = self._anchors.scan(games, begins_source=begins_source)
         self._ends = (self._ends or ends).followed_by(ends)
-        self._relate(related)
+        self._meet(anchors)
 
-    def _relate(self, sources: set[str]) -> None:
-        if related := sources - {self._read.name}:
+    def _meet(self, anchors: set[int]) -> None:
+        self._read.anchors_met |= anchors
+        if related := self._anchors.sources_with(anchors) - {self._read.name}:
             self._read.related |= related
             self._wait_for_comparison()
 
@@ -231,9 +232,12 @@ class Intake:
         records, outcome = self._pending.records, self._outcome
         names = [name for name in self._names if name in records and records[name].missing]
         if self._options.prune:
-            cut = [name for name in names if records[name].ends_in_open_game]
-            outcome.notes += [f"{name} is not pruned, since its last game has no result and may be cut" for name in cut]
-            revision = self._ledger.prune([name for name in names if not records[name].ends_in_open_game])
+            cut = {name for name in names if records[name].settled != records[name].reached}
+            outcome.notes += [
+                f"{name} is not pruned, since it may be cut: it does not end with a result" for name in sorted(cut)
+            ]
+            revision = self._ledger.prune([name for name in names if name not in cut])
+            outcome.notes += self._ledger.doubt_inherited(revision)
             self._pending.revise(revision)
             outcome.pruned = len(revision.removed)
             outcome.notes += self._ledger.doubt_untraced_duplicates() if outcome.pruned else []

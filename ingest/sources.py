@@ -74,9 +74,14 @@ class Source:
         """How many bytes the hasher has taken in, and their checksum."""
         return self._hashed, self.hasher.hexdigest() if self.hasher else ""
 
-    def rewind(self, encoding: str | None = None) -> None:
-        """Go back to the start, perhaps in another encoding, and hash afresh. Not for a pipe."""
-        self._encoding = encoding or self._encoding
+    def decode_as(self, encoding: str | None) -> None:
+        """Start again in another encoding. Not for a pipe."""
+        if encoding != self._encoding:
+            self._encoding = encoding
+            self.rewind()
+
+    def rewind(self) -> None:
+        """Go back to the start, and hash afresh. Not for a pipe."""
         if self._reopen:
             self._open(self._reopen())
         self.hasher = Hasher()

@@ -58,6 +58,7 @@ def remove_games(folder: Path, sources: Sequence[str], select: Select | None, *,
         else:
             revision = replace(revision, cleared=dict.fromkeys(names, Mark()))
             ledger.forget(names)
+            notes += ledger.doubt_inherited(revision)
             notes += ledger.doubt_untraced_duplicates() if len(revision.removed) else []
         change = _commit(pending, revision)
         return replace(change, notes=notes + change.notes)

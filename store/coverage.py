@@ -28,6 +28,7 @@ _MATCH_LENGTH_SIZE = 2
 
 _NO_START = "-"
 _READING_COLUMNS = ("clock", "elapsed", "eval_cp", "eval_mate", "eval_depth")
+_VALUE_BITS = 40  # of a reading; above them are its ply and its column
 _GAMES_UNPACKED_AT_ONCE = 256
 _ROWS_READ_AT_ONCE = 1 << 14
 _NO_NOTES = np.empty(0, np.uint64)
@@ -102,6 +103,10 @@ class Content:
         """Whether it has the other's comments, glyphs and variations."""
         return _includes(self.notes, other.notes) and all(map(self._has_variation, other.variations))
 
+    def has_readings_where(self, other: "Content") -> bool:
+        """Whether it has a clock, time spent and evaluation wherever the other has, though their values may differ."""
+        return other.packed_readings is None or _includes(self.readings >> _VALUE_BITS, other.readings >> _VALUE_BITS)
+
     def _has_variation(self, moves: str) -> bool:
         place = bisect_left(self.variations, moves)
         return place < len(self.variations) and self.variations[place].startswith(moves)
@@ -172,7 +177,9 @@ class _ReadingBatch:
             values = arrow.raw_values(column)
             if pa.types.is_floating(column.type):
                 values = np.rint(values.view(np.float64) * 1000)  # back to the milliseconds that are stored
-            numbers[:, index] = (plies * len(_READING_COLUMNS) + index) << 40 | values.astype(np.int64) % (1 << 40)
+            numbers[:, index] = (plies * len(_READING_COLUMNS) + index) << _VALUE_BITS | values.astype(np.int64) % (
+                1 << _VALUE_BITS
+            )
             is_present[:, index] = arrow.presence(column)
         places = np.flatnonzero(is_present)
         return numbers.ravel()[places], [0, *places.searchsorted(ends * len(_READING_COLUMNS)).tolist()]

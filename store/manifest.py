@@ -126,6 +126,7 @@ class SourceRecord:
     uncompared_from: int = 0
     unseen: int = 0
     missing: int = 0
+    relative_origin: str = ""
 
     @property
     def ends_in_open_game(self) -> bool:

@@ -68,9 +68,10 @@ def test_a_rewritten_broadcast_is_replaced_under_its_ids():
     assert contents_of("db") == contents_of("fresh")
 
 
-def test_a_broadcast_that_is_piped_again_and_again_stays_one_source():
+@pytest.mark.parametrize("date", ["2024.05.06", "????.??.??"])
+def test_a_broadcast_that_is_piped_again_and_again_stays_one_source(date):
     for plies in (2, 6, 10):
-        pipe(game(1, plies, Result="*") + game(2, plies, Result="*"))
+        pipe(game(1, plies, Result="*", Date=date) + game(2, plies, Result="*", Date=date))
     assert stored("ply_count, source") == {1: (10, "<stdin>"), 2: (10, "<stdin>")}
     with pgnlake.open("db") as db:
         assert db.info().sources == 1
@@ -411,9 +412,10 @@ def test_a_game_that_goes_to_another_file_is_not_pruned():
     assert stored("round::INT, source") == {1: (1, "a.pgn"), 2: (2, "b.pgn"), 3: (3, "b.pgn")}
 
 
-def test_a_file_that_stops_in_a_game_is_not_pruned():
+@pytest.mark.parametrize("text", [games(1, 2)[:-20], games(1, 2) + "[Even"])
+def test_a_file_that_stops_in_a_game_is_not_pruned(text):
     take("a.pgn", games(1, 2, 3))
-    report = take("a.pgn", games(1, 2)[:-20], prune=True)
+    report = take("a.pgn", text, prune=True)
     assert (report.pruned, report.missing) == (0, 1)
     assert "a.pgn is not pruned" in report.notes[-1]
 
@@ -428,6 +430,40 @@ def test_an_encoding_holds_until_another_is_given():
     for text in (game(1, White="Таль") + game(2, White="Керес"), game(2, White="Керес") + game(1, White="Таль")):
         assert "a.pgn is read with --encoding cp1251, as before" in take("a.pgn", text.encode("cp1251")).notes
         assert stored("white") == {1: "Таль", 2: "Керес"}
+
+
+def test_an_encoding_goes_with_a_renamed_file_but_not_with_one_saved_as_utf8():
+    text = game(1, White="Таль") + game(2, White="Керес")
+    take("a.pgn", text.encode("cp1251"), encoding="cp1251")
+    assert take("b.pgn", (text + game(3, White="Геллер")).encode("cp1251")).games == 1
+    assert take("other.pgn", game(4, White="Réti").encode("cp1252")).games == 1
+    assert counts(take("a.pgn", text)) == (0, 0, 0)
+    assert list(stored("white").values()) == ["Таль", "Керес", "Геллер", "Réti"]
+
+
+def test_a_relative_never_takes_out_clocks():
+    take("site.pgn", game(1, moves="1. e4 {[%clk 0:01:00]} e5", Link=LINK))
+    assert counts(take("mine.pgn", game(1, moves="1. e4 {best} e5", Link=LINK))) == (1, 0, 0)
+    assert query("SELECT game_id FROM moves WHERE clock IS NOT NULL") == [(1,)]
+
+
+def test_a_source_gets_its_version_back_once_the_other_is_removed():
+    take("new.pgn", game(1, Result="0-1", Link=LINK))
+    take("old.pgn", game(1, Link=LINK))
+    assert "import it again" in pgnlake.remove("db", source="old.pgn").notes[-1]
+    pgnlake.import_pgn("db", "new.pgn")
+    assert stored("result, source") == {1: ("0-1", "new.pgn")}
+
+
+def test_a_condition_does_not_hide_a_relative_with_no_links():
+    take("a.pgn", games(1, 2, 3))
+    assert pipe(games(4, 3, 2, 1), where="round > '1'").games == 1
+
+
+def test_a_file_may_catch_up_with_an_edit():
+    take("a.pgn", game(1, White="Ambre, Ada") + game(2))
+    pgnlake.edit("db", where="round = '1'", set={"White": "Amber, Ada"})
+    assert counts(take("a.pgn", games(1, 2))) == (0, 0, 0)
 
 
 def test_a_bad_checksum_spares_an_inherited_game():

@@ -148,7 +148,7 @@ def test_a_project_that_has_moved_keeps_its_sources(monkeypatch):
     pgnlake.import_pgn("db", ["a.pgn", "b.pgn"])
     monkeypatch.chdir("..")
     monkeypatch.chdir(Path("old").rename("new"))
-    assert counts(pgnlake.import_pgn("db", ["a.pgn", save("b.pgn", games(3, 4, 5))])) == (1, 0, 0)
+    assert counts(pgnlake.import_pgn("db", ["a.pgn", save("b.pgn", games(5, 3, 4))])) == (1, 0, 0)
     assert take("a.pgn", games(2), prune=True).pruned == 1
     assert pgnlake.remove("db", source="b.pgn").games_removed == 3
 

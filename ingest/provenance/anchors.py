@@ -2,7 +2,7 @@
 
 A source's anchors are hashes of its first and last games, and a source that has one of them may be its relative.
 They are of players, date and round alone, so they outlast a game's growth, and a skim can find them. A game that
-lacks a player or a year is too common for that, and counts only if both sources begin with it.
+names no player is too common for that, and counts only if both sources begin with it.
 """
 
 from collections.abc import Collection, Iterable
@@ -19,7 +19,6 @@ from .entries import ROSTER_COLUMNS, Hashes, hashed
 ANCHOR_COLUMNS = [*ROSTER_COLUMNS, "packed_moves"]
 
 _HASHED_COLUMNS = ("white", "black", "year", "date", "round")
-_NEEDED_COLUMNS = ("white", "black", "year")
 _FILTER_SIZE = 1 << 22
 _MOST_SOURCES_AN_ANCHOR = 8  # later ones are most likely relatives of these
 
@@ -57,12 +56,12 @@ class Anchors:
     def sources_with(self, anchors: Iterable[int]) -> set[str]:
         return {name for anchor in anchors for name in self._sources.get(anchor, ())}
 
-    def scan(self, games: Games, *, begins_source: bool) -> tuple[set[str], Ends]:
-        """The sources that have one of these games as an anchor; and the games' own anchors."""
+    def scan(self, games: Games, *, begins_source: bool) -> tuple[set[int], Ends]:
+        """The known anchors that are among these games; and the games' own anchors."""
         hashes = hashed(games, _HASHED_COLUMNS)
         ends = _ends(games, hashes)
         found = hashes[self._may_be_known[hashes & (_FILTER_SIZE - 1)]].tolist()
-        return self.sources_with({*found, *[ends.first] * begins_source}), ends
+        return {each for each in (*found, *[ends.first] * begins_source) if each in self._sources}, ends
 
 
 def anchors_among(games: Games, anchors: Collection[int]) -> set[int]:
@@ -76,6 +75,7 @@ def ends_of(games: Games) -> Ends:
 
 
 def _ends(games: Games, hashes: Hashes) -> Ends:
-    with_nulls = [column for name in _NEEDED_COLUMNS if (column := games[name]).null_count]
-    first, last = (int(hashes[row]) if all(each[row].is_valid for each in with_nulls) else None for row in (0, -1))
+    sides = games["white"], games["black"]
+    is_named = (any(not side.null_count or side[row].is_valid for side in sides) for row in (0, -1))
+    first, last = (int(hashes[row]) if named else None for row, named in zip((0, -1), is_named, strict=True))
     return Ends(first or int(hashed(games.slice(0, 1), ANCHOR_COLUMNS)[0]), last)

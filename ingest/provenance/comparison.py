@@ -53,7 +53,7 @@ class Comparison:
         new, new_count = self._new_entries(read, chained([pairing.own, family.entries, family.open_ends]))
         named = self._ledger.implied_for(read.name, distinct(pairing.own["game_id"]))
         match = SourceMatch(new, self._findings, named["game_id"], pairing.settled)
-        pairing.pair(match, family, self._pending.writer.workers)
+        pairing.pair(match, family, named, self._pending.writer.workers)
 
         unseen, outgrown_ids = pairing.leftovers(match)
         entries = chained([pairing.settled, match.entries, unseen])
@@ -93,7 +93,8 @@ class Comparison:
             if other and other.family not in families:
                 theirs = self._entries_of(other.copy_of or name)
                 new, _ = self._new_entries(read, theirs)
-                if are_relatives(theirs, new, are_pipes=not (own.origin or other.origin)):
+                spans = "where" in own.options and len(read.anchors_met.intersection(other.anchors)) > 1
+                if are_relatives(theirs, new, are_pipes=not (own.origin or other.origin), spans_known=spans):
                     relatives.add(name)
                     families |= {other.family} - {""}
         return relatives

@@ -38,10 +38,11 @@ class Family:
         return self.entries[~is_among(self._keys, _keys(entries))]
 
 
-def are_relatives(known: Entries, new: Entries, *, are_pipes: bool) -> bool:
+def are_relatives(known: Entries, new: Entries, *, are_pipes: bool, spans_known: bool) -> bool:
     """Whether a new reading is another edition of a known source, rather than a collection that shares some games.
 
-    Of the new entries, at least the first and all that resemble a known one must be given.
+    Of the new entries, at least the first and all that resemble a known one must be given. A reading that
+    `spans_known` had a condition, and met the games at both ends of the known source.
     """
     seen = known[~has_flag(known, UNSEEN) & (known["fingerprint"] != 0)]
     if not len(seen) or not len(new):
@@ -54,7 +55,8 @@ def are_relatives(known: Entries, new: Entries, *, are_pipes: bool) -> bool:
     if is_among(*(each[each != 0] for each in links)).any():
         return True
     unchanged = int(is_among(seen["fingerprint"], new["fingerprint"]).sum())
-    return 2 * unchanged >= max(len(seen), 4) and bool(is_among(seen["roster"], new["roster"]).all())
+    has_all = 2 * unchanged >= max(len(seen), 4) and bool(is_among(seen["roster"], new["roster"]).all())
+    return has_all or (spans_known and unchanged > 0)
 
 
 def with_open_end(entries: Entries, record: SourceRecord) -> Entries:

@@ -26,6 +26,7 @@ from .entries import (
     MATCH,
     MISSING,
     NO_ENTRIES,
+    OTHER_VERSION,
     REMOVED,
     UNSEEN,
     Entries,
@@ -129,6 +130,24 @@ class Ledger:
                     inherited.append(places_of(heir, stored[is_held]))
                     game_ids = without(game_ids, inherited[-1].game_ids)
         return Revision(removed=game_ids, places=inherited)
+
+    def doubt_inherited(self, revision: Revision) -> list[str]:
+        """Have heirs read again whose games now name them, but have another source's text. Returns notes."""
+        heirs = []
+        for heir, game_ids, _ in revision.places:
+            stored = self._holdings[heir].copy()
+            is_other = is_among(stored["game_id"], game_ids) & (
+                stored["flags"] & (OTHER_VERSION | DUPLICATE) == OTHER_VERSION
+            )
+            if is_other.any() and self._records[heir].origin:
+                self.part_from_copies([heir])
+                stored["fingerprint"][is_other] = ~stored["fingerprint"][is_other]  # so that its text is judged afresh
+                self._holdings[heir] = stored
+                self._records[heir] = self._records[heir].unread()
+                heirs.append(heir)
+        return [
+            f"some games of {heir} have another source's version; to compare them, import it again" for heir in heirs
+        ]
 
     def prune(self, sources: Iterable[str]) -> Revision:
         """Drop the entries of the games that these sources no longer have."""

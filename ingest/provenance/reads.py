@@ -18,6 +18,7 @@ class SourceRead:
     """Of the games that have not been compared."""
     related: set[str]
     """The sources that may be its relatives."""
+    anchors_met: set[int] = field(default_factory=set)
 
     @property
     def name(self) -> str:

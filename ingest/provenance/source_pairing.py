@@ -52,8 +52,11 @@ class SourcePairing:
         self._is_unread = np.zeros(len(own), bool)
         self._is_outgrown = np.zeros(len(own), bool)
 
-    def pair(self, match: SourceMatch, family: Family, workers: Workers) -> None:
-        """Try each way of pairing, the surest first: the same text, then versions, then what a cut has left."""
+    def pair(self, match: SourceMatch, family: Family, implied: Entries, workers: Workers) -> None:
+        """Try each way of pairing, the surest first: the same text, then versions, then what a cut has left.
+
+        `implied` are the entries of the source's earlier games as their rows stand.
+        """
         own, is_free = self.own, self._is_free
         theirs = family.without(self._earlier)
         is_own_game = is_among(theirs["game_id"], own["game_id"])
@@ -70,6 +73,9 @@ class SourcePairing:
             is_free[match.pair_reread(own, is_free, ("moves", "line"))] = False
         self._find_unread(match, workers)
         is_free[match.pair_versions(own, is_free, is_own=True, is_doubtful=self._is_unread)] = False
+        # The file may have caught up with an edit.
+        edited = implied[~is_among(implied["roster"], own["roster"])]
+        match.pair_versions(edited, self._is_unclaimed(edited, match), is_own=True)
         # Only now, or a game that goes back to a relative's text would not be replaced.
         match.pair_same_text(theirs[is_own_game])
         self._pair_cut(match, family.open_ends)

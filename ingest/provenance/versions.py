@@ -81,7 +81,7 @@ def outlines_in(tables: Tables) -> dict[int, Outline]:
 
 
 def judge(stored: Version, new: Version, standing: Standing) -> Verdict:
-    """Only its author may take a note out of a stored game."""
+    """Only its author may take a note or a clock out of a stored game."""
     if _only_lacks(new, stored):
         return Verdict.SAME if _only_lacks(stored, new) else Verdict.KEEP
     if stored.is_complete and not new.is_complete and stored.plies > new.plies and _goes_on_from(stored, new):
@@ -98,7 +98,10 @@ def judge(stored: Version, new: Version, standing: Standing) -> Verdict:
     if is_earlier_stage and stored.content.has_notes_of(new.lasting_content()):
         return Verdict.KEEP
     may_differ = standing is Standing.HOLDER or _goes_on_from(new, stored)
-    return Verdict.REPLACE if may_differ and new.content.has_notes_of(stored.lasting_content()) else Verdict.ADD
+    loses_nothing = new.content.has_notes_of(stored.lasting_content()) and new.content.has_readings_where(
+        stored.content
+    )
+    return Verdict.REPLACE if may_differ and loses_nothing else Verdict.ADD
 
 
 def may_be_cut_from(cut: Version, whole: Version) -> bool:
