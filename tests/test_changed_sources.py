@@ -441,6 +441,14 @@ def test_an_encoding_goes_with_a_renamed_file_but_not_with_one_saved_as_utf8():
     assert list(stored("white").values()) == ["Таль", "Керес", "Геллер", "Réti"]
 
 
+def test_a_relatives_game_that_is_cut_in_its_link_is_not_doubled():
+    take("a.pgn", game(1) + game(2) + game(3, Link=LINK))
+    text = game(1) + game(3, Link=LINK)
+    for size in (text.index(LINK) + 12, len(text)):
+        take("b.pgn", text[:size])
+    assert rounds() == [1, 2, 3]
+
+
 def test_a_relative_never_takes_out_clocks():
     take("site.pgn", game(1, moves="1. e4 {[%clk 0:01:00]} e5", Link=LINK))
     assert counts(take("mine.pgn", game(1, moves="1. e4 {best} e5", Link=LINK))) == (1, 0, 0)

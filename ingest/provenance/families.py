@@ -65,7 +65,10 @@ def with_open_end(entries: Entries, record: SourceRecord) -> Entries:
     if not record.ends_in_open_game or not len(rows):
         return entries
     entries = entries.copy()
-    entries["flags"][rows[np.lexsort((entries["game_id"][rows], entries["line"][rows]))[-1]]] |= OPEN
+    last = entries[rows[np.lexsort((entries["game_id"][rows], entries["line"][rows]))[-1]]]
+    last["flags"] |= OPEN
+    if not last["plies"]:  # The cut may have fallen within one of these tags.
+        last["link"] = last["start"] = 0
     return entries
 
 

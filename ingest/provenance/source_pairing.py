@@ -62,7 +62,6 @@ class SourcePairing:
         is_own_game = is_among(theirs["game_id"], own["game_id"])
 
         is_free[match.pair_same_text(own)] = False
-        self._pair_stub(match, needs_roster=True)
         self._count_shared(theirs[~is_own_game], match.pair_same_text(theirs[~is_own_game]))
 
         if self._read.has_other_dialect:
@@ -81,7 +80,7 @@ class SourcePairing:
         self._pair_cut(match, family.open_ends)
         self._count_shared(theirs, match.pair_versions(theirs, self._is_unclaimed(theirs, match), is_own=False))
 
-        self._pair_stub(match, needs_roster=False)
+        self._pair_stub(match)
         is_free[match.pair_cut(own, is_free)] = False
         self._pair_cut(match, theirs)
         self._pair_untraced(match, theirs)
@@ -98,7 +97,7 @@ class SourcePairing:
         unseen["flags"] = unseen["flags"] & ~(OPEN | MISSING) | UNSEEN | MISSING * is_missing[stays]
         return unseen, without(board_ids(own[is_outgrown]), board_ids(unseen))
 
-    def _pair_stub(self, match: SourceMatch, *, needs_roster: bool) -> None:
+    def _pair_stub(self, match: SourceMatch) -> None:
         """Pair the source's last game, if it had no result, with the game that its text has become."""
         for place in np.flatnonzero(self._is_free & (self.own["flags"] & STUB_FLAGS == OPEN)).tolist():
             stub = self.own[place : place + 1]
@@ -108,9 +107,9 @@ class SourcePairing:
                     0 if (first["line"] == stub["line"]).any() or (len(first) and not stub["fingerprint"][0]) else None
                 )
             else:
-                row = None if needs_roster else match.continuation(stub, self.own)
+                row = match.continuation(stub, self.own)
             self._is_outgrown[place] = self._read.start.is_resumed or row is not None
-            if row is not None and (not needs_roster or stub["roster"][0] in (0, match.entries["roster"][row])):
+            if row is not None:
                 self._is_free[place] = not match.pair_continued(stub, row)
 
     def _pair_untraced(self, match: SourceMatch, theirs: Entries) -> None:
