@@ -449,6 +449,14 @@ def test_a_relatives_game_that_is_cut_in_its_link_is_not_doubled():
     assert rounds() == [1, 2, 3]
 
 
+def test_a_stub_does_not_bring_back_a_removed_game():
+    take("a.pgn", game(1) + game(2, 4, Result="*"))
+    pgnlake.remove("db", where="round = '2'")
+    for text in (game(1) + game(2)[:47], games(1, 2)):
+        pipe(text)
+    assert rounds() == [1]
+
+
 def test_a_relative_never_takes_out_clocks():
     take("site.pgn", game(1, moves="1. e4 {[%clk 0:01:00]} e5", Link=LINK))
     assert counts(take("mine.pgn", game(1, moves="1. e4 {best} e5", Link=LINK))) == (1, 0, 0)

@@ -77,8 +77,13 @@ class SourcePairing:
         match.pair_versions(edited, self._is_unclaimed(edited, match), is_own=True)
         # Only now, or a game that goes back to a relative's text would not be replaced.
         match.pair_same_text(theirs[is_own_game])
+        # A relative's stub comes after its whole games, one of which may be what the stub was cut from.
+        is_stub = is_among(
+            theirs["game_id"], family.open_ends["game_id"][family.open_ends["flags"] & STUB_FLAGS == OPEN]
+        )
+        self._pair_their_versions(match, theirs, ~is_stub)
         self._pair_cut(match, family.open_ends)
-        self._count_shared(theirs, match.pair_versions(theirs, self._is_unclaimed(theirs, match), is_own=False))
+        self._pair_their_versions(match, theirs, is_stub)
 
         self._pair_stub(match)
         is_free[match.pair_cut(own, is_free)] = False
@@ -118,6 +123,11 @@ class SourcePairing:
         self._is_free[match.pair_untraced(self.own, with_ends=has_same_games)] = False
         match.pair_untraced(theirs, with_ends=False)
         self.untraced_lines = match.entries["line"][match.is_paired & ~was_paired].tolist()
+
+    def _pair_their_versions(self, match: SourceMatch, theirs: Entries, is_due: Mask) -> None:
+        self._count_shared(
+            theirs, match.pair_versions(theirs, is_due & self._is_unclaimed(theirs, match), is_own=False)
+        )
 
     def _pair_cut(self, match: SourceMatch, theirs: Entries) -> None:
         self._count_shared(theirs, match.pair_cut(theirs, self._is_unclaimed(theirs, match)))
