@@ -6,7 +6,9 @@ from collections import defaultdict
 from pathlib import Path
 
 import pytest
-from support import SHARED, needs_shared, rows
+from support import SHARED, needs_shared, rows, write_pgn
+
+import pgnlake
 
 CASES = Path(__file__).parent / "cases"
 GAME_COLUMNS = ("result", "ending", "variant", "board", "start_fen", "final_fen")
@@ -61,6 +63,11 @@ def found_in(db, game_id, expected):
         "variations": lambda: [line for (line,) in select(lines)],
         "clk": lambda: of_moves("clock"),
         "emt": lambda: of_moves("elapsed"),
+        "elapsed": lambda: {
+            str(ply): seconds
+            for ply, seconds in select("SELECT ply, elapsed FROM moves WHERE true")
+            if str(ply) in expected["elapsed"]
+        },
         "eval_white": evaluations,
         "error": error,
         "truncated": lambda: not of_game("complete"),
@@ -80,10 +87,12 @@ def assert_reads_as(db, games):
 @pytest.mark.parametrize(
     "case", [case for path in sorted(CASES.glob("*.json")) for case in load(path)], ids=lambda case: case["id"]
 )
-def test_a_case_reads_as_it_should(imported, case):
-    flags = case.get("args", [])
-    options = {flag.removeprefix("--"): value for flag, value in zip(flags[::2], flags[1::2], strict=True)}
-    assert_reads_as(imported(pgn_of(case), **options), case["games"])
+def test_a_case_reads_as_it_should(tmp_path, run, case):
+    outcome = run("import", tmp_path / "db", write_pgn(tmp_path / "case.pgn", pgn_of(case)), *case.get("args", []))
+    if "says" in case:
+        assert (outcome.out + outcome.err).count(case["says"]) == 1
+    with pgnlake.open(tmp_path / "db") as db:
+        assert_reads_as(db, case["games"])
 
 
 @needs_shared

@@ -84,6 +84,7 @@ cdef Cursor read_board(Reader* reader, Cursor at, bint is_oversized, int own_boa
             rest.end = skim_movetext(reader, at)
         at = rest.end if rest.end else read_movetext(reader, at)
     settle_result(reader)
+    settle_readings(reader)
     if reader.keeps_games:
         put_game(reader)
     return at

@@ -67,6 +67,10 @@ cdef void put_dates(GameColumns* games, Reader* reader) noexcept nogil:
         mark_in_column(reader, UTC_TIME_TAG, time_text)
 
 
+cdef inline void settle_readings(Reader* reader) noexcept nogil:
+    pass
+
+
 cdef void put_time_control(GameColumns* games, Reader* reader) noexcept nogil:
     cdef TimeControl control = parse_time_control(tag_text(reader, TIME_CONTROL_TAG))
     put_text_tag(&games.time_control, reader, TIME_CONTROL_TAG)
