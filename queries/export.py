@@ -25,9 +25,12 @@ _GAMES = f"""
 SELECT * EXCLUDE (complete, unread), CASE WHEN NOT complete THEN unread END AS unread,
     game_id - (board IS NOT DISTINCT FROM 'B')::INTEGER AS match_id
 FROM (FROM _stored.tag_columns WHERE {_IN_RANGE}) LEFT JOIN (
-    -- The error that ends a game is its last.
-    SELECT game_id, arg_max_null(unread, (source_line, source_column)) AS unread
-    FROM _stored.problems WHERE severity = 'error' AND {_IN_RANGE} GROUP BY game_id
+    SELECT
+        game_id,
+        -- The error that ends a game is its last.
+        arg_max_null(unread, (source_line, source_column)) FILTER (severity = 'error') AS unread,
+        min(token) FILTER (code = 'result_conflict' AND starts_with(message, 'the Result tag says')) AS marker
+    FROM _stored.problems WHERE {_IN_RANGE} GROUP BY game_id
 ) USING (game_id)
 ORDER BY game_id
 """

@@ -2,11 +2,11 @@
 
 import io
 import random
-import shutil
 import subprocess
 
 import chess.pgn
 import pytest
+from export_format import PGN_EXTRACT, assert_export_format
 from reference import random_game
 from support import SHARED, needs_shared, rows
 
@@ -17,8 +17,6 @@ from pgnlake.ingest.import_options import ImportOptions
 from pgnlake.ingest.importer import import_inputs
 from pgnlake.ingest.inputs import find_inputs
 
-ROSTER = "('Event', 'Site', 'Date', 'Round', 'White', 'Black', 'Result')"
-PGN_EXTRACT = shutil.which("pgn-extract") or shutil.which("pgn-extract", path="/usr/games")
 CORPUS = ("annotated", "chess960", "chesscom", "engine", "lichess", "lichess-clocks", "otb", "players", "variants")
 
 
@@ -32,25 +30,47 @@ def movetext_of(db, **options):
     return exported(db, **options).split("\n\n")[1]
 
 
+def unplayed_games(db):
+    """The places in its export of the games whose movetext is not SAN."""
+    found = rows(
+        db, "SELECT packed_moves IS NULL OR board = 'A' FROM games WHERE board IS DISTINCT FROM 'B' ORDER BY game_id"
+    )
+    return {place for place, (is_unplayed,) in enumerate(found) if is_unplayed}
+
+
 def digest(db, query):
     return rows(db, f"SELECT count(*), sum(hash(found)) FROM ({query}) AS found")
 
 
+def by_place(view, columns="", where="true"):
+    """A query that numbers the games from 1 with no gaps, as an import of their export does."""
+    return f"""
+        SELECT place, * EXCLUDE (place, game_id {columns})
+        FROM {view} JOIN (SELECT game_id, row_number() OVER (ORDER BY game_id) AS place FROM games) USING (game_id)
+        WHERE {where}
+    """
+
+
 def assert_same_games(before, after):
-    """But for added roster tags, the order of tags, and a broken game's flag and last comment."""
-    broken = [game_id for (game_id,) in rows(before, "SELECT game_id FROM games WHERE NOT complete")]
-    whole = f"game_id NOT IN (SELECT unnest({broken}::BIGINT[]))"
+    """But for the form of their tags, and a broken game's flag and last comment."""
+    is_broken = "NOT complete OR match_id IN (SELECT match_id FROM games WHERE NOT complete)"
+    broken = [row[0] for row in rows(before, by_place(f"(SELECT game_id FROM games WHERE {is_broken})"))]
     for query in (
-        "SELECT * EXCLUDE (complete, notation, source, source_line) FROM games",
-        "FROM moves",
-        "FROM variations",
-        "FROM nags",
-        f"FROM comments WHERE {whole}",
+        by_place("games", ", match_id, complete, notation, source, source_line"),
+        by_place("moves"),
+        by_place("variations"),
+        by_place("nags"),
+        by_place("comments", where=f"place NOT IN (SELECT unnest({broken}::BIGINT[]))"),
     ):
         assert digest(after, query) == digest(before, query), query
-    tags = "SELECT game_id, name, value FROM tags"
-    assert digest(after, f"{tags} WHERE name NOT IN {ROSTER}") == digest(before, f"{tags} WHERE name NOT IN {ROSTER}")
-    assert set(rows(before, f"{tags} WHERE name IN {ROSTER}")) <= set(rows(after, f"{tags} WHERE name IN {ROSTER}"))
+    assert set(rows(before, _TAG_VALUES)) - set(rows(after, _TAG_VALUES)) == set()
+
+
+# A value may be under its tag's name, or under that of an original. Question marks are no value.
+_TAG_VALUES = rf"""
+    SELECT place, regexp_replace(lower(name), '[^a-z0-9]|original\d*$', '', 'g'), trim(value)
+    FROM ({by_place("tags")}) WHERE trim(value, '?. ') <> ''
+"""
 
 
 def python_chess_moves(text):
@@ -83,8 +103,8 @@ def test_the_export_format_is_the_standards(imported):
     assert exported(db) == (
         '[Event "?"]\n[Site "?"]\n[Date "????.??.??"]\n[Round "?"]\n[White "A \\"B\\" C\\\\"]\n[Black "?"]\n'
         '[Result "1-0"]\n[ECO "C20"]\n\n'
-        "{start} 1. e4 $1 e5 {[%eval -0.30,12] [%clk 1:00:00.5]} {fine} 2. Nf3 ( 2. f4\n"
-        "exf4 {taken} ( 2... d5 $6 ) ) 2... Nc6 3. Bb5 {[%eval #-2] [%emt 0:00:07]}\n"
+        "{start} 1. e4 $1 1... e5 {[%eval -0.30,12] [%clk 1:00:00.5]} {fine} 2. Nf3 ( 2.\n"
+        "f4 exf4 {taken} ( 2... d5 $6 ) ) 2... Nc6 3. Bb5 {[%eval #-2] [%emt 0:00:07]}\n"
         "3... a6 1-0\n\n"
     )
 
@@ -96,7 +116,7 @@ def test_random_games_come_back_the_same(imported, random_games, compact):
     again = imported(text, compact=compact)
     assert_same_games(db, again)
     assert exported(again) == text
-    assert max(len(line) for line in text.splitlines() if not line.startswith("[")) < 80
+    assert_export_format(text)
     assert python_chess_moves(text) == stored_moves(db)
 
 

@@ -6,7 +6,9 @@ import shutil
 from pathlib import Path
 
 import pytest
+from export_format import assert_export_format
 from library import counts, game, rounds, save, stored
+from test_export import assert_same_games, exported, unplayed_games
 
 import pgnlake
 
@@ -17,7 +19,8 @@ NAMES = ("default", "merged", "gaps", "copies", "unfinished")
 def assert_answers_as_released(name):
     answers = runpy.run_path(str(FROZEN / "questions.py"))["answers"]
     columns, expected = (json.loads((FROZEN / f"{each}.json").read_text()) for each in ("columns", name))
-    assert answers(name, columns) == expected
+    # The export's form has changed since, so it has a test of its own.
+    assert answers(name, columns) | {"export": None} == expected | {"export": None}
 
 
 @pytest.fixture(autouse=True)
@@ -37,6 +40,16 @@ def test_a_released_database_gives_its_answers(name):
     assert (found.damaged, found.rebuilt) == ({}, {})
     pgnlake.optimize(name, compact=name == "default", index=True)
     assert_answers_as_released(name)
+
+
+@pytest.mark.parametrize("name", NAMES)
+def test_the_export_of_a_released_database_has_all_that_its_views_do(imported, name):
+    with pgnlake.open(name) as db:
+        text = exported(db)
+        assert_export_format(text, unplayed=unplayed_games(db))
+        again = imported(text)
+        assert_same_games(db, again)
+    assert exported(again) == text
 
 
 @pytest.mark.parametrize("name", ["default", "merged", "gaps", "unfinished"])

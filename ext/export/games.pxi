@@ -1,9 +1,13 @@
 # Stored games as PGN in the standard's export format, and matches as BPGN.
 
+include "unplayed.pxi"
+
+
 cdef bint open_sheet(Sheet* sheet, const StoredGames* games, size_t row) noexcept nogil:
     cdef Span board = text_or_empty(&games.board, row)
     sheet.game_id = games.game_id[row]
     sheet.board_letter = peek(board.start, board.end)
+    sheet.unread = span(NULL, NULL)
     skip_to_game(&sheet.comments, sheet.game_id)
     skip_to_game(&sheet.nags, sheet.game_id)
     skip_to_game(&sheet.variations, sheet.game_id)
@@ -13,46 +17,31 @@ cdef bint open_sheet(Sheet* sheet, const StoredGames* games, size_t row) noexcep
     return unpack_readings(&sheet.readings, string_at(&games.packed_readings, row))
 
 
-cdef void end_game(PgnWriter* writer, size_t row, Span unread) noexcept nogil:
-    add_comment_words(&writer.lines, unread, True)
+cdef void end_game(PgnWriter* writer, size_t row) noexcept nogil:
     add_word(&writer.lines, text_or_empty(&writer.games.tag_columns[<int>RESULT_TAG], row))
     end_line(&writer.lines)
     end_line(&writer.lines)
 
 
-cdef bint add_unplayed_text(Lines* lines, Span text) noexcept nogil:
-    """The movetext of a game with an unknown variant or a bad FEN goes out as it came, if it ends with its result."""
-    cdef Tokenizer tokenizer
-    cdef Token token
-    cdef int64_t depth = 0
-    memset(&tokenizer, 0, sizeof(Tokenizer))
-    tokenizer.start = token.text.end = text.start
-    tokenizer.end = text.end
-    tokenizer.starts_line = True
-    token.kind = MOVE_TOKEN
-    while not ends_game(token) and not (token.kind == RESULT_TOKEN and depth == 0):
-        token = next_token(&tokenizer, token.text.end)
-        depth += (token.kind == OPEN_TOKEN) - (token.kind == CLOSE_TOKEN and depth > 0)
-    if token.kind != RESULT_TOKEN or token.text.end != text.end or text.start[0] == c'[':
-        return False
-    add_word(lines, text)
-    end_line(lines)
-    end_line(lines)
-    return True
-
-
 cdef bint add_stored_game(PgnWriter* writer, size_t row) noexcept nogil:
     cdef const StoredGames* games = &writer.games
     cdef Sheet* sheet = &writer.sheets[0]
+    cdef bint was_played = is_present(&games.packed_moves, row)
+    cdef const Board* start = NULL
     cdef PackedGame game
-    add_tags(&writer.lines, games, row)
-    end_line(&writer.lines)
-    if is_present(&games.packed_moves, row):
-        if not unpack(&game, string_at(&games.packed_moves, row)) or not add_line(writer, sheet, &game, 0, 0):
+    if was_played:
+        if not unpack(&game, string_at(&games.packed_moves, row)):
             return False
-    elif add_unplayed_text(&writer.lines, text_or_empty(&games.unread, row)):
-        return True
-    end_game(writer, row, text_or_empty(&games.unread, row))
+        start = &game.board
+    if not add_tags(&writer.lines, &writer.section, games, row, start):
+        return False
+    sheet.unread = text_or_empty(&games.unread, row)
+    writer.owes_number = True
+    if was_played and not add_line(writer, sheet, &game, 0, 0):
+        return False
+    if was_played or not add_unplayed_text(&writer.lines, sheet.unread):
+        add_comment_words(&writer.lines, sheet.unread, True)
+    end_game(writer, row)
     return not has_notes_left(sheet)
 
 
@@ -66,15 +55,17 @@ cdef bint add_stored_match(PgnWriter* writer, size_t row) noexcept nogil:
         return False
     if sheets[0].board_letter != c'A' or sheets[1].board_letter != c'B':
         return False
-    add_match_tags(&writer.lines, games, row)
-    end_line(&writer.lines)
+    if not add_tags(&writer.lines, &writer.section, games, row, NULL):
+        return False
+    cdef Span unread = text_or_empty(&games.unread, row if is_present(&games.unread, row) else row + 1)
     if is_present(&games.packed_moves, row):
         for board in range(2):
             if not unpack(&boards[board], text_or_empty(&games.packed_moves, row + board)):
                 return False
-        if not add_match_moves(writer, boards):
+        if not add_match_moves(writer, boards, &unread):
             return False
-    end_game(writer, row, text_or_empty(&games.unread, row if is_present(&games.unread, row) else row + 1))
+    add_comment_words(&writer.lines, unread, True)
+    end_game(writer, row)
     return not has_notes_left(&sheets[0]) and not has_notes_left(&sheets[1])
 
 
@@ -97,6 +88,7 @@ def write_pgn(dict games, dict comments, dict nags, dict variations, str notatio
     if writer == NULL:
         raise MemoryError()
     declare_text(&writer.lines.text, b"pgn")
+    declare_text(&writer.section.texts, b"tags")
     try:
         writer.notation = notation_named(notation)
         borrow_games(&writer.games, games)
@@ -107,9 +99,11 @@ def write_pgn(dict games, dict comments, dict nags, dict variations, str notatio
         with nogil:
             is_sound = add_stored_games(writer)
         check_memory(as_table(&writer.lines.text, sizeof(Column)))
+        check_memory(as_table(&writer.section.texts, sizeof(Column)))
         if not is_sound:
             raise ValueError(f"the stored rows of game {writer.sheets[0].game_id} are damaged")
         return adopt(&writer.lines.text.text, writer.lines.text.text_size)
     finally:
         release(&writer.lines.text)
+        release(&writer.section.texts)
         free(writer)

@@ -2,6 +2,7 @@
 
 cdef enum:
     MOST_LINE_BYTES = 79
+    DELETE_BYTE = 0x7F  # the one control character above the space
 
 cdef struct Lines:
     Column text  # only its bytes are used
@@ -48,45 +49,64 @@ cdef void add_word(Lines* lines, Span word) noexcept nogil:
         end_word(lines, out + size_of(word))
 
 
-cdef Span next_comment_word(Span* text) noexcept nogil:
-    """The text up to the next space at which a line may break.
+cdef inline bint is_control(uint8_t byte) noexcept nogil:
+    return byte < c' ' or byte == DELETE_BYTE
+
+
+cdef inline bint is_gap(uint8_t byte) noexcept nogil:
+    """The format has no tabs or other control characters, so they part words as a space does."""
+    return byte == c' ' or is_control(byte)
+
+
+cdef inline Cursor skip_gaps(Cursor at, Cursor end) noexcept nogil:
+    while at < end and is_gap(at[0]):
+        at += 1
+    return at
+
+
+cdef Span next_unbroken_text(Span* text) noexcept nogil:
+    """The text up to the next gap at which a line may break. `text` must not start with a gap, and then does not.
 
     A line that starts with [ could pass for a tag, and one that starts with % for an escape.
     """
-    cdef Span word
-    text.start = trimmed(text[0]).start
-    word.start = word.end = text.start
+    cdef Span word = span(text.start, text.start)
     while text.start < text.end and (word.end == word.start or text.start[0] == c'[' or text.start[0] == c'%'):
-        while text.start < text.end and text.start[0] > c' ':
+        while text.start < text.end and not is_gap(text.start[0]):
             text.start += 1
         word.end = text.start
-        while text.start < text.end and text.start[0] <= c' ':
-            text.start += 1
+        text.start = skip_gaps(text.start, text.end)
     return word
 
 
-cdef void add_comment_words(Lines* lines, Span text, bint is_unread) noexcept nogil:
+cdef inline uint8_t byte_in_comment(uint8_t byte, bint is_unread) noexcept nogil:
     """Nothing escapes a closing brace in PGN, so it becomes a round bracket."""
-    cdef bint is_first = True
+    if byte == c'}':
+        return c')'
+    return c'(' if byte == c'{' and is_unread else byte
+
+
+cdef bint add_comment_words(Lines* lines, Span text, bint is_unread) noexcept nogil:
+    """Says whether there were any."""
+    cdef bint is_open = False
     cdef Span word
     cdef uint8_t* out
-    cdef uint8_t byte = 0
-    cdef bint after_bracket
-    text = trimmed(text)
+    text.start = skip_gaps(text.start, text.end)
     while size_of(text):
-        word = next_comment_word(&text)
+        word = next_unbroken_text(&text)
         out = begin_word(lines, 2 * size_of(word) + 2)
         if out == NULL:
-            return
-        if is_first:
+            break
+        if not is_open:
             out = write_text(out, b"{")
+            is_open = True
         while word.start < word.end:
-            after_bracket = byte == c'['
-            byte = word.start[0]
-            if is_unread and byte == c'%' and after_bracket:  # or it would be read as the last move's clock
+            if unlikely(is_gap(word.start[0])):
+                word.start = skip_gaps(word.start, word.end)
                 out = write_text(out, b" ")
-            out[0] = c')' if byte == c'}' else c'(' if byte == c'{' and is_unread else max(byte, <uint8_t>c' ')
+            out[0] = byte_in_comment(word.start[0], is_unread)
             out += 1
+            if is_unread and starts_with(word.start, word.end, b"[%"):  # or it would be read as the last move's clock
+                out = write_text(out, b" ")
             word.start += 1
         end_word(lines, out if size_of(text) else write_text(out, b"}"))
-        is_first = False
+    return is_open

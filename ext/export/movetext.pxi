@@ -7,9 +7,11 @@ cdef struct Sheet:  # a game that is being written; a match has two at once
     StoredNotes nags
     StoredNotes variations
     Readings readings
+    Span unread  # what an error left of the main line, until it is written
 
 cdef struct PgnWriter:
     Lines lines
+    TagSection section
     StoredGames games
     Sheet sheets[2]
     int notation
@@ -25,15 +27,23 @@ cdef inline uint8_t* write_move_number(uint8_t* out, const Board* board, uint8_t
     return write_text(out, b"...") if board.turn else write_text(out, b".")
 
 
+cdef inline void add_move_number(Lines* lines, const Board* board) noexcept nogil:
+    cdef uint8_t* out = begin_word(lines, 16)
+    if out:
+        end_word(lines, write_move_number(out, board, 0))
+
+
 cdef inline bint add_next_move(PgnWriter* writer, const Sheet* sheet, PackedGame* game) noexcept nogil:
-    """False if it is illegal. The number is part of the word, and so stays on its move's line."""
+    """False if it is illegal."""
     cdef Move move = next_move(game)
+    if not sheet.board_letter and (game.board.turn == WHITE or writer.owes_number):
+        add_move_number(&writer.lines, &game.board)
+    writer.owes_number = False
     cdef uint8_t* out = begin_word(&writer.lines, MOVE_TEXT_SIZE + 16)
     if unlikely(out == NULL or not is_legal(&game.board, move)):
         return False
-    if game.board.turn == WHITE or writer.owes_number or sheet.board_letter:
+    if unlikely(sheet.board_letter):  # the number names the board, so it stays on its move's line
         out = write_text(write_move_number(out, &game.board, sheet.board_letter), b" ")
-    writer.owes_number = False
     end_word(&writer.lines, play_and_write_move(out, &game.board, move, writer.notation))
     return True
 
@@ -44,7 +54,18 @@ cdef void add_next_nag(Lines* lines, StoredNotes* nags) noexcept nogil:
     nags.next += 1
 
 
-cdef bint add_next_variation(PgnWriter* writer, Sheet* sheet) noexcept nogil:
+cdef bint add_next_comment(Lines* lines, StoredNotes* comments) noexcept nogil:
+    comments.next += 1
+    return add_comment_words(lines, text_or_empty(&comments.text, comments.next - 1), False)
+
+
+cdef bint repeat_move(PgnWriter* writer, const Sheet* sheet, const PackedGame* before) noexcept nogil:
+    cdef PackedGame game = before[0]
+    return add_next_move(writer, sheet, &game)
+
+
+cdef bint add_next_variation(PgnWriter* writer, Sheet* sheet, const PackedGame* before_last) noexcept nogil:
+    """PGN's variations replace a move. So one that goes on from its parent's last move starts by repeating that."""
     cdef StoredNotes* variations = &sheet.variations
     cdef size_t row = variations.next
     cdef PackedGame line
@@ -53,30 +74,45 @@ cdef bint add_next_variation(PgnWriter* writer, Sheet* sheet) noexcept nogil:
         return False
     writer.depth += 1
     add_word(&writer.lines, span_of(b"("))
+    writer.owes_number = True
+    if before_last != NULL and not repeat_move(writer, sheet, before_last):
+        return False
     if not add_line(writer, sheet, &line, variations.number[row], variations.ply[row] - 1):
         return False
     add_word(&writer.lines, span_of(b")"))
+    writer.owes_number = True
     writer.depth -= 1
     return True
 
 
-cdef bint add_notes(PgnWriter* writer, Sheet* sheet, int64_t line, int64_t ply, bint after_move) noexcept nogil:
-    """Each kind of note is taken strictly in turn, which keeps the order that they were written in."""
+cdef bint add_notes(
+    PgnWriter* writer, Sheet* sheet, int64_t line, int64_t ply, bint after_move, const PackedGame* before_last
+) noexcept nogil:
+    """Each kind of note is taken strictly in turn, which keeps the order that they were written in.
+
+    `before_last` is NULL but after a line's last move, where it is the line as it stood before that move.
+    """
     cdef bint owes_readings = after_move and line == 0
+    cdef bint ends_main_line = before_last != NULL and line == 0
     while True:
         if next_is_at(&sheet.nags, sheet.game_id, line, ply):
             add_next_nag(&writer.lines, &sheet.nags)
+            writer.owes_number = True
         elif owes_readings:
             owes_readings = False
             writer.owes_number |= add_readings(&writer.lines, &sheet.readings, ply, sheet.board_letter != 0)
         elif next_is_at(&sheet.comments, sheet.game_id, line, ply):
-            add_comment_words(&writer.lines, text_or_empty(&sheet.comments.text, sheet.comments.next), False)
-            sheet.comments.next += 1
-            writer.owes_number = True
+            writer.owes_number |= add_next_comment(&writer.lines, &sheet.comments)
+        elif ends_main_line and size_of(sheet.unread) and not has_rows_left(sheet, &sheet.comments):
+            # Where it will stand once it has been imported as a comment.
+            add_comment_words(&writer.lines, sheet.unread, True)
+            sheet.unread.end = sheet.unread.start
         elif after_move and next_is_at(&sheet.variations, sheet.game_id, line, ply):
-            if not add_next_variation(writer, sheet):
+            if not add_next_variation(writer, sheet, NULL):
                 return False
-            writer.owes_number = True
+        elif before_last != NULL and next_is_at(&sheet.variations, sheet.game_id, line, ply + 1):
+            if not add_next_variation(writer, sheet, before_last):
+                return False
         else:
             return True
 
@@ -96,38 +132,54 @@ cdef inline bint has_notes_left(const Sheet* sheet) noexcept nogil:
 cdef bint add_line(PgnWriter* writer, Sheet* sheet, PackedGame* game, int64_t line, int64_t ply) noexcept nogil:
     """False if the stored moves are damaged."""
     cdef bint is_bare = not has_notes_left(sheet) and not has_readings(&sheet.readings)
+    cdef const PackedGame* before_last = NULL
+    cdef PackedGame saved
     cdef size_t index
-    add_notes(writer, sheet, line, ply, False)
-    writer.owes_number = True
+    add_notes(writer, sheet, line, ply, False, NULL)
     for index in range(game.plies):
+        if unlikely(index + 1 == game.plies):
+            saved = game[0]
+            before_last = &saved
         if not add_next_move(writer, sheet, game):
             return False
-        if not is_bare and not add_notes(writer, sheet, line, ply + index + 1, True):
+        if not is_bare and not add_notes(writer, sheet, line, ply + index + 1, True, before_last):
             return False
     return True
 
 
-cdef bint add_match_moves(PgnWriter* writer, PackedGame* boards) noexcept nogil:
-    """Both boards' moves, in the order that they were played. False if they are damaged."""
+cdef bint add_match_moves(PgnWriter* writer, PackedGame* boards, Span* unread) noexcept nogil:
+    """Both boards' moves, in the order that they were played. False if they are damaged.
+
+    `unread` goes with the last move, if there is one, and is then left empty.
+    """
     cdef Span order = boards[0].match_moves
     cdef Sheet* sheets = writer.sheets
     cdef uint8_t number[16]
     cdef size_t plies[2]
+    cdef const PackedGame* before_last
+    cdef PackedGame saved
     cdef int board
     plies[0] = plies[1] = 0
     if size_of(order) != boards[0].plies + boards[1].plies:
         return False
-    add_notes(writer, &sheets[0], 0, 0, False)
+    add_notes(writer, &sheets[0], 0, 0, False, NULL)
     if next_is_at(&sheets[1].comments, sheets[1].game_id, 0, 0) or next_is_at(&sheets[1].nags, sheets[1].game_id, 0, 0):
         # A note belongs to the board that was last named.
         add_word(&writer.lines, span(number, write_move_number(number, &boards[1].board, c'B')))
-        add_notes(writer, &sheets[1], 0, 0, False)
+        add_notes(writer, &sheets[1], 0, 0, False, NULL)
     while size_of(order):
         board = order.start[0] != OWN_MOVE
         order.start += 1
         plies[board] += 1
+        before_last = NULL
+        if plies[board] == boards[board].plies:
+            saved = boards[board]
+            before_last = &saved
+        if not size_of(order):
+            sheets[board].unread = unread[0]
+            unread.end = unread.start
         if plies[board] > boards[board].plies or not add_next_move(writer, &sheets[board], &boards[board]):
             return False
-        if not add_notes(writer, &sheets[board], 0, plies[board], True):
+        if not add_notes(writer, &sheets[board], 0, plies[board], True, before_last):
             return False
     return True

@@ -17,6 +17,7 @@ cdef struct StoredGames:
     Strings tag_names
     Strings tag_values
     Strings unread
+    Strings marker  # the result at the end of the moves, where the Result tag outranked it
     Strings board
     Strings tag_columns[TAG_KINDS]  # the text that a typed column gives back; no rows for a tag that has none
 
@@ -57,6 +58,7 @@ cdef int borrow_games(StoredGames* games, dict columns) except -1:
     games.tag_names = strings_in(columns, "tag_names", games.rows)
     games.tag_values = strings_in(columns, "tag_values", games.rows)
     games.unread = strings_in(columns, "unread", games.rows)
+    games.marker = strings_in(columns, "marker", games.rows)
     games.board = strings_in(columns, "board", games.rows)
     for kind in range(EVENT_TAG, TAG_KINDS):
         if TAG_NAMES[kind].decode() in columns:

@@ -1,0 +1,55 @@
+# A date as the standard writes it: YYYY.MM.DD, with question marks for a field that is not known.
+
+cdef enum:
+    DATE_TEXT_SIZE = 10
+
+cdef struct DateFields:  # 0 for one that is not known
+    int year
+    int month
+    int day
+
+
+cdef DateFields fields_of_whole_date(Date date) noexcept nogil:
+    cdef DateFields fields = DateFields(date.year, 1, date.days - days_since_1970(date.year, 1, 1) + 1)
+    while fields.day > days_in_month(fields.year, fields.month):
+        fields.day -= days_in_month(fields.year, fields.month)
+        fields.month += 1
+    return fields
+
+
+cdef DateFields fields_of_partial_date(Span text, int year) noexcept nogil:
+    """For 2020.03.??, ????.03.14, March 2020 and ??/03/2020."""
+    cdef DatePart parts[3]
+    cdef int count = 0
+    cdef int month = 0
+    cdef int day = 0
+    memset(parts, 0, sizeof(parts))
+    while count < 3 and size_of(text) and read_date_part(&text.start, text.end, &parts[count]):
+        count += 1
+    if parts[0].digits == 4:
+        month, day = parts[1].value, parts[2].value
+    elif count > 1:
+        month = parts[count - 2].value if parts[0].digits else parts[0].value
+    return DateFields(year, month if month <= 12 else 0, day if day <= 31 else 0)
+
+
+cdef uint8_t* write_date_field(uint8_t* out, int value, int digits) noexcept nogil:
+    cdef int rest = value
+    cdef int place
+    for place in range(digits - 1, -1, -1):
+        out[place] = c'0' + rest % 10 if value else c'?'
+        rest //= 10
+    return out + digits
+
+
+cdef uint8_t* write_standard_date(uint8_t* out, Span text) noexcept nogil:
+    """Of a date that cannot be, or can be read two ways, only the year is written."""
+    cdef Date date = parse_date(text)
+    cdef DateFields fields = DateFields(date.year, 0, 0)
+    if date.is_whole:
+        fields = fields_of_whole_date(date)
+    elif not date.fault:
+        fields = fields_of_partial_date(text, date.year)
+    out = write_text(write_date_field(out, fields.year, 4), b".")
+    out = write_text(write_date_field(out, fields.month, 2), b".")
+    return write_date_field(out, fields.day, 2)

@@ -1,0 +1,54 @@
+# A FEN tag that gives the position which was really used.
+
+cdef enum:
+    FEN_TAG_SIZE = POSITION_TEXT_SIZE + 8
+
+
+cdef uint8_t* write_field(uint8_t* out, Span field) noexcept nogil:
+    memcpy(out, field.start, size_of(field))
+    return write_text(out + size_of(field), b" ")
+
+
+cdef bint names_rooks_by_file(const Board* start, Span castling) noexcept nogil:
+    """Whether the field is Shredder-FEN's way of giving just the rights that the board has."""
+    cdef size_t index
+    for index in range(size_of(castling)):
+        if not is_file_letter(lower(castling.start[index])):
+            return False
+    return start.is_chess960 and 0 < size_of(castling) == <size_t>popcount(start.castling_rooks)
+
+
+cdef bint follows_double_step(const Board* start, Span field) noexcept nogil:
+    """The standard names the square behind such a pawn even if nothing can take it."""
+    if size_of(field) != 2 or not is_file_letter(field.start[0]) or field.start[1] != (c'3' if start.turn else c'6'):
+        return False
+    cdef Square target = square_at(field.start[0] - c'a', field.start[1] - c'1')
+    cdef Bitboard pawn_path = bit(target) | bit(target ^ 24)
+    return start.pieces[target ^ 8] == piece_of(start.turn ^ 1, PAWN) and not pawn_path & occupied_squares(start)
+
+
+cdef bint lacks_only_empty_pockets(Span placement, Span used) noexcept nogil:
+    return starts_with(used.end - 2, used.end, b"[]") and same_text(placement, span(used.start, used.end - 2))
+
+
+cdef uint8_t* write_fen_tag(uint8_t* out, const Board* start, Span written) noexcept nogil:
+    """At most FEN_TAG_SIZE bytes. What `written` says in another sound way stays so, as its readers expect.
+
+    So a variant's game from a plain FEN gains no marks, which readers of plain chess would refuse.
+    """
+    cdef uint8_t text[POSITION_TEXT_SIZE]
+    cdef Span used = span(text, write_fen(text, start))
+    cdef bint shows_checks = memchr(written.start, c'+', size_of(written)) != NULL
+    cdef Span ours, theirs
+
+    ours, theirs = next_field(&used), next_field(&written)
+    out = write_field(out, theirs if lacks_only_empty_pockets(theirs, ours) else ours)
+    ours, theirs = next_field(&used), next_field(&written)
+    out = write_field(out, ours)
+    ours, theirs = next_field(&used), next_field(&written)
+    out = write_field(out, theirs if names_rooks_by_file(start, theirs) else ours)
+    ours, theirs = next_field(&used), next_field(&written)
+    out = write_field(out, theirs if follows_double_step(start, theirs) else ours)
+    if rules_of(start).counts_checks and not shows_checks:
+        next_field(&used)
+    return write_field(out, trimmed(used)) - 1

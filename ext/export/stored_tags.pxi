@@ -1,0 +1,39 @@
+# A stored game's tags, one by one, as they were written.
+
+cdef struct TagCursor:
+    const StoredGames* games
+    size_t row
+    Span names
+    Span values
+
+
+cdef inline Span take_line(Span* text) noexcept nogil:
+    cdef Span line = span(text.start, text.start)
+    while line.end < text.end and line.end[0] != c'\n':
+        line.end += 1
+    text.start = line.end + (line.end < text.end)
+    return line
+
+
+cdef inline TagCursor tags_of(const StoredGames* games, size_t row) noexcept nogil:
+    cdef TagCursor cursor
+    cursor.games = games
+    cursor.row = row
+    cursor.names = text_or_empty(&games.tag_names, row)
+    cursor.values = text_or_empty(&games.tag_values, row)
+    return cursor
+
+
+cdef inline bint next_tag(TagCursor* cursor, Span* name, Span* value) noexcept nogil:
+    cdef bint is_usual_case
+    cdef int kind
+    if not size_of(cursor.names):
+        return False
+    name[0] = take_line(&cursor.names)
+    value[0] = take_line(&cursor.values)
+    if size_of(value[0]):
+        value.start += 1
+    else:
+        kind = tag_kind(name[0], cursor.names.end, &is_usual_case)
+        value[0] = text_or_empty(&cursor.games.tag_columns[kind], cursor.row)
+    return True

@@ -1,0 +1,69 @@
+# Tags in the order that they were added, each name once in any case.
+
+cdef enum:
+    # Each stored tag may leave an original beside it, and a few tags are added.
+    MOST_LISTED_TAGS = 2 * MOST_TAGS + 32
+    TAG_LIST_SLOTS = 4096
+
+cdef struct ListedTag:
+    Span name
+    Span value
+    bint is_left_out
+    bint is_original  # it keeps a value that had to change
+
+cdef struct TagList:
+    size_t size
+    ListedTag tags[MOST_LISTED_TAGS]
+    uint16_t slots[TAG_LIST_SLOTS]  # an open hash table: 0, or one more than a tag's index
+
+
+cdef inline void clear_tags(TagList* listed) noexcept nogil:
+    listed.size = 0
+    memset(listed.slots, 0, sizeof(listed.slots))
+
+
+cdef uint16_t* slot_of_name(TagList* listed, Span name) noexcept nogil:
+    """The slot that has the name, or the free one where it belongs."""
+    cdef size_t slot = 0
+    cdef size_t index
+    for index in range(size_of(name)):
+        slot = 31 * slot + (name.start[index] | 32)
+    while True:
+        slot %= TAG_LIST_SLOTS
+        if not listed.slots[slot] or same_text_any_case(listed.tags[listed.slots[slot] - 1].name, name):
+            return &listed.slots[slot]
+        slot += 1
+
+
+cdef inline ListedTag* find_tag(TagList* listed, Span name) noexcept nogil:
+    """NULL if there is none."""
+    cdef uint16_t place = slot_of_name(listed, name)[0]
+    return &listed.tags[place - 1] if place else NULL
+
+
+cdef ListedTag* find_or_add_tag(TagList* listed, Span name) noexcept nogil:
+    """A new tag's value is empty. The list must have room."""
+    cdef uint16_t* slot = slot_of_name(listed, name)
+    if not slot[0]:
+        listed.tags[listed.size] = ListedTag(name, span_of(b""), False, False)
+        listed.size += 1
+        slot[0] = listed.size
+    return &listed.tags[slot[0] - 1]
+
+
+cdef bint is_named_before(const ListedTag* tag, const ListedTag* other) noexcept nogil:
+    cdef int order = memcmp(tag.name.start, other.name.start, min(size_of(tag.name), size_of(other.name)))
+    return order < 0 if order else size_of(tag.name) < size_of(other.name)
+
+
+cdef void sort_by_name(const ListedTag** tags, size_t count) noexcept nogil:
+    """In ASCII order. By insertion, since a game has few."""
+    cdef const ListedTag* tag
+    cdef size_t index, place
+    for index in range(1, count):
+        tag = tags[index]
+        place = index
+        while place and is_named_before(tag, tags[place - 1]):
+            tags[place] = tags[place - 1]
+            place -= 1
+        tags[place] = tag

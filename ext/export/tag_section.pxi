@@ -1,0 +1,186 @@
+# From a game's stored tags to those that the export format wants. A value that has to change is kept as an original.
+
+cdef enum:
+    ROSTER_SIZE = 7
+    # What one tag needs in `texts` besides its name, twice: a date, and the suffix and number of an original.
+    TAG_TEXT_SLACK = 32
+
+cdef struct Original:
+    Span name  # of the tag that had it
+    Span value
+
+cdef struct TagSection:
+    TagList listed  # the roster comes first
+    size_t original_count
+    Original originals[MOST_TAGS + 8]  # a stored tag leaves one at most
+    Column texts  # only its bytes are used, for the names and values that are made here
+    uint8_t* out  # where among them the next goes
+    uint8_t fen[FEN_TAG_SIZE]
+    uint8_t variant[32]
+
+
+cdef inline Span take_text(TagSection* section, uint8_t* end) noexcept nogil:
+    """What has just been written at `out`."""
+    cdef Span text = span(section.out, end)
+    section.out = end
+    return text
+
+
+cdef inline bint says_nothing(Span value) noexcept nogil:
+    """As ? and ????.??.?? do."""
+    while size_of(value) and (is_gap(value.start[0]) or value.start[0] == c'?' or value.start[0] == c'.'):
+        value.start += 1
+    return not size_of(value)
+
+
+cdef inline bint has_controls(Span value) noexcept nogil:
+    cdef bint found = False
+    cdef size_t index
+    for index in range(size_of(value)):
+        found |= is_control(value.start[index])
+    return found
+
+
+cdef inline Span known_value(const ListedTag* tag) noexcept nogil:
+    """As `tag_text` gives it to the reader: empty if the tag is absent or says that it is unknown."""
+    cdef Span value = trimmed(tag.value) if tag else span_of(b"")
+    return span_of(b"") if same_text(value, span_of(b"?")) or same_text(value, span_of(b"-")) else value
+
+
+cdef void keep_original(TagSection* section, Span name, Span value) noexcept nogil:
+    if not says_nothing(value):
+        section.originals[section.original_count] = Original(name, value)
+        section.original_count += 1
+
+
+cdef inline void change_tag(TagSection* section, ListedTag* tag, Span value) noexcept nogil:
+    if size_of(tag.value) and not same_text(trimmed(tag.value), value):
+        keep_original(section, tag.name, tag.value)
+    tag.value = value
+
+
+cdef void set_tag(TagSection* section, const char* name, Span value) noexcept nogil:
+    change_tag(section, find_or_add_tag(&section.listed, span_of(name)), value)
+
+
+cdef void leave_out(TagSection* section, ListedTag* tag) noexcept nogil:
+    if tag:
+        change_tag(section, tag, span_of(b""))
+        tag.is_left_out = True
+
+
+cdef bint gather_tags(TagSection* section, const StoredGames* games, size_t row) noexcept nogil:
+    """Of two with one name the later counts, as for the reader. False if they are damaged, or without memory."""
+    cdef TagCursor cursor = tags_of(games, row)
+    cdef size_t most_bytes = 2 * size_of(cursor.names) + TAG_TEXT_SLACK * (MOST_TAGS + 8)
+    cdef Span name, value
+    cdef int kind
+    cdef int count = 0
+    section.out = begin_text(&section.texts, most_bytes)
+    if section.out == NULL:
+        return False
+    section.original_count = 0
+    clear_tags(&section.listed)
+    for kind in range(EVENT_TAG, EVENT_TAG + ROSTER_SIZE):
+        find_or_add_tag(&section.listed, span_of(TAG_NAMES[kind]))
+    while next_tag(&cursor, &name, &value):
+        count += 1
+        if count > MOST_TAGS:
+            return False
+        name = take_text(section, write_tag_name(section.out, name))
+        change_tag(section, find_or_add_tag(&section.listed, name), value)
+    return True
+
+
+cdef void settle_roster(TagSection* section, const StoredGames* games, size_t row) noexcept nogil:
+    cdef Span marker = text_or_empty(&games.marker, row)
+    cdef ListedTag* tag
+    cdef int index
+    for index in range(ROSTER_SIZE):
+        tag = &section.listed.tags[index]
+        if skip_gaps(tag.value.start, tag.value.end) == tag.value.end:
+            tag.value = span_of(b"?")
+    set_tag(section, b"Result", text_or_empty(&games.tag_columns[<int>RESULT_TAG], row))
+    if not same_text(marker, span_of(b"*")):
+        keep_original(section, span_of(b"Marker"), marker)
+
+
+cdef void settle_dates(TagSection* section) noexcept nogil:
+    cdef ListedTag* tag
+    cdef size_t index
+    for index in range(section.listed.size):
+        tag = &section.listed.tags[index]
+        if size_of(tag.name) >= 4 and starts_with(tag.name.end - 4, tag.name.end, b"Date"):
+            change_tag(section, tag, take_text(section, write_standard_date(section.out, known_value(tag))))
+
+
+cdef void settle_variant_tag(TagSection* section, const Board* start) noexcept nogil:
+    """A name that is not known stays as it is."""
+    cdef ListedTag* tag = find_tag(&section.listed, span_of(b"Variant"))
+    cdef Span written = known_value(tag)
+    if not size_of(written) and (start == NULL or start.variant == STANDARD):
+        leave_out(section, tag)
+        return
+    cdef int variant = start.variant if start else variant_named(written)
+    if variant != UNKNOWN_VARIANT:
+        set_tag(section, b"Variant", span(section.variant, write_variant_name(section.variant, variant, written)))
+
+
+cdef void settle_start(TagSection* section, const Board* start) noexcept nogil:
+    cdef ListedTag* fen = find_tag(&section.listed, span_of(b"FEN"))
+    cdef ListedTag* set_up = find_tag(&section.listed, span_of(b"SetUp"))
+    cdef Span written = known_value(fen)
+    if not size_of(written):
+        leave_out(section, fen)
+        if set_up and not same_text(set_up.value, span_of(b"0")):
+            leave_out(section, set_up)
+        return
+    if start:
+        change_tag(section, fen, span(section.fen, write_fen_tag(section.fen, start, written)))
+    set_tag(section, b"SetUp", span_of(b"1"))
+
+
+cdef void keep_values_with_controls(TagSection* section) noexcept nogil:
+    cdef const ListedTag* tag
+    cdef size_t index
+    for index in range(section.listed.size):
+        tag = &section.listed.tags[index]
+        if unlikely(has_controls(tag.value)):
+            keep_original(section, tag.name, tag.value)
+
+
+cdef void list_original(TagSection* section, Original original) noexcept nogil:
+    """As DateOriginal, or DateOriginal2 and so on if that is taken; unless one of those has the value already."""
+    cdef ListedTag* tag = find_tag(&section.listed, original.name)
+    cdef uint32_t number = 1
+    if tag and same_text(tag.value, original.value) and not has_controls(tag.value):
+        return
+    memcpy(section.out, original.name.start, size_of(original.name))
+    cdef uint8_t* stem_end = write_text(section.out + size_of(original.name), b"Original")
+    cdef uint8_t* end = stem_end
+    while True:
+        tag = find_tag(&section.listed, span(section.out, end))
+        if tag == NULL:
+            break
+        if same_text(tag.value, original.value):
+            return
+        number += 1
+        end = write_number(stem_end, number)
+    tag = find_or_add_tag(&section.listed, take_text(section, end))
+    tag.value = original.value
+    tag.is_original = True
+
+
+cdef bint make_section(TagSection* section, const StoredGames* games, size_t row, const Board* start) noexcept nogil:
+    """`start` is NULL for a match, and for a game that could not be played. False as `gather_tags` is."""
+    cdef size_t index
+    if not gather_tags(section, games, row):
+        return False
+    settle_roster(section, games, row)
+    settle_dates(section)
+    settle_variant_tag(section, start)
+    settle_start(section, start)
+    keep_values_with_controls(section)
+    for index in range(section.original_count):
+        list_original(section, section.originals[index])
+    return True

@@ -1,0 +1,73 @@
+# The names under which other programs look for tags and variants.
+
+# Besides TAG_NAMES. Each is followed by a space.
+cdef const char* OTHER_USUAL_TAGS = (
+    # The standard, and its supplement on clocks
+    b"Annotator BlackNA BlackType BlackUSCF Board EventDate EventSponsor Mode NIC PlyCount Section SetUp Stage "
+    b"SubVariation Time WhiteNA WhiteType WhiteUSCF BlackClock Clock WhiteClock "
+    # Lichess
+    b"BlackBerserk BlackRatingDiff BroadcastName BroadcastURL ChapterMode ChapterName ChapterURL GameId GameURL "
+    b"LichessId LichessURL Orientation StudyName WhiteBerserk WhiteRatingDiff "
+    # chess.com
+    b"BlackCountry BlackUrl CurrentPosition ECOUrl EndDate EndTime Link Match StartTime Timezone Tournament "
+    b"WhiteCountry WhiteUrl "
+    # ChessBase and The Week in Chess
+    b"BlackTeam BlackTeamCountry EventCategory EventCountry EventRounds EventType Source SourceDate SourceQuality "
+    b"SourceTitle SourceVersion SourceVersionDate WhiteTeam WhiteTeamCountry "
+    # FICS and Cute Chess
+    b"BlackIsComp BlackRD FICSGamesDBGameNo WhiteIsComp WhiteRD "
+    b"BlackTimeControl GameDuration GameEndTime GameStartTime TerminationDetails WhiteTimeControl "
+)
+
+cdef TagList USUAL_TAGS
+
+cdef const char* USUAL_VARIANTS[VARIANT_COUNT]
+USUAL_VARIANTS[:] = [
+    b"Standard", b"Chess960", b"Crazyhouse", b"Bughouse", b"Atomic", b"Antichess", b"Horde", b"King of the Hill",
+    b"Three-check", b"Racing Kings",
+]
+
+
+cdef void init_usual_tags() noexcept nogil:
+    cdef Span names = span_of(OTHER_USUAL_TAGS)
+    cdef int kind
+    for kind in range(EVENT_TAG, TAG_KINDS):
+        find_or_add_tag(&USUAL_TAGS, span_of(TAG_NAMES[kind]))
+    while size_of(names) > 1:
+        find_or_add_tag(&USUAL_TAGS, next_field(&names))
+
+
+init_usual_tags()
+
+
+cdef uint8_t* write_tag_name(uint8_t* out, Span name) noexcept nogil:
+    """In its usual case; or else as letters, digits and underscores, with a capital first. The size stays."""
+    cdef const ListedTag* usual = find_tag(&USUAL_TAGS, name)
+    cdef uint8_t byte
+    cdef size_t index
+    if usual:
+        memcpy(out, usual.name.start, size_of(name))
+        return out + size_of(name)
+    for index in range(size_of(name)):
+        byte = name.start[index]
+        if is_letter(byte):
+            out[index] = byte if index else byte & ~32
+        else:
+            out[index] = byte if is_digit(byte) else c'_'
+    return out + size_of(name)
+
+
+cdef uint8_t* write_variant_name(uint8_t* out, int variant, Span written) noexcept nogil:
+    """At most 20 bytes. `written` is the tag's text, which may tell rules apart that `variant` does not."""
+    cdef bint ends_in_960 = variant > CHESS960 and names_chess960(written)
+    cdef const char* name = USUAL_VARIANTS[variant]
+    if ends_in_960:
+        written.end -= 3
+    if variant == STANDARD and is_spelt_as(written, span_of(b"fromposition")):
+        name = b"From Position"
+    elif variant == ANTICHESS and is_spelt_as(written, span_of(b"giveaway")):
+        name = b"Giveaway"
+    elif variant == ANTICHESS and lower(peek(written.start, written.end)) == c's':
+        name = b"Suicide"
+    out = write_text(out, name)
+    return write_text(out, b"960") if ends_in_960 else out
