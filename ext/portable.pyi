@@ -116,9 +116,19 @@ class Position:
     """The FEN leaves out its variant's pockets or check counts, so it stands for any, and the index cannot find it."""
     key: int
     fen: str
+    short_fen: str | None
+    """The FEN's own fields, if it stops before the en passant square. `key` and `fen` take the rest for `-`."""
+    completions: list[Position]
+    """What it stands for: itself or, for a short FEN, each way to fill in the rest, the likeliest first."""
+    keys: list[int]
+    """Those of the completions."""
+
+    @staticmethod
+    def any_of(positions: list[Position]) -> Position:
+        """One that stands for all of these, which differ only in castling and en passant, and shows as the first."""
 
     def moves(self, any_drop: bool = False) -> dict[int, tuple[str, str, str]]:
-        """The legal moves, the null move included, by their codes in the index: SAN, UCI and the FEN after."""
+        """Any completion's legal moves, and the null move, by their codes in the index: SAN, UCI and the FEN after."""
 
     def perft(self, depth: int) -> int:
         """How many series of `depth` legal moves there are."""
@@ -206,8 +216,9 @@ def fen_page(levels: bytes, fens: BorrowedStrings) -> tuple[int, Buffer]:
     """`levels` and a `plain_page`: their size, and them in Snappy. Any text is sound, but only FENs shrink."""
 
 def replay_arrivals(
-    game_ids: NDArray[np.int64], packed_moves: BorrowedStrings, facts: NDArray[np.int64], key: int
-) -> Buffer: ...
+    game_ids: NDArray[np.int64], packed_moves: BorrowedStrings, facts: NDArray[np.int64], *keys: int
+) -> Buffer:
+    """Each game's first arrival at any of the keys."""
 
 MOST_PATTERN_TERMS: int
 

@@ -91,21 +91,23 @@ class Search:
 
     def count(self, position: native.Position) -> int:
         total = 0
-        key = position.key
+        keys = position.keys
         for span in self._spans:
             if span.run_path and not position.is_loose:
                 with blaming(span.run_path):
-                    total += span.run.count(key)
+                    total += _count_in(span.run, keys)
             else:
                 total += sum(map(len, _replayed(span, position, None)))
         return total
 
     def arrivals(self, position: native.Position, among: Among = ALL, limit: int | None = None) -> Arrivals:
+        keys = position.keys
+
         def parts() -> Iterator[Arrivals]:
             for span, own in self._spans_with(among.game_ids):
                 if span.run_path and not position.is_loose:
                     with blaming(span.run_path):
-                        yield as_arrivals(span.run.arrivals(position.key, own, among.bounds, limit))
+                        yield _arrivals_in(span.run, keys, own, among.bounds, limit)
                 else:
                     yield from _replayed(span, position, own)
 
@@ -113,10 +115,11 @@ class Search:
 
     def tallies(self, position: native.Position, among: Among) -> native.MoveTallies:
         tallies = native.MoveTallies()
+        keys = position.keys
         for span, own in self._spans_with(among.game_ids):
             if span.run_path and not position.is_loose:
                 with blaming(span.run_path):
-                    span.run.tally(tallies, position.key, own, among.bounds)
+                    _tally_in(span.run, tallies, keys, own, among.bounds)
             else:
                 for part in _replayed(span, position, own):
                     tallies.add(part.view(np.uint8).data)
@@ -154,23 +157,58 @@ class Search:
                 yield span, own
 
 
+def _held_keys(run: native.Run, keys: list[int]) -> list[int]:
+    """Of a short FEN's many keys a run seldom has more than one, and then no game can come twice."""
+    return keys if len(keys) == 1 else [key for key in keys if run.count(key)]
+
+
+def _count_in(run: native.Run, keys: list[int]) -> int:
+    held = _held_keys(run, keys)
+    return run.count(held[0]) if len(held) == 1 else len(_arrivals_in(run, held))
+
+
+def _arrivals_in(
+    run: native.Run,
+    keys: list[int],
+    game_ids: GameIds | None = None,
+    bounds: Bounds | None = None,
+    limit: int | None = None,
+) -> Arrivals:
+    return _earliest([as_arrivals(run.arrivals(key, game_ids, bounds, limit)) for key in _held_keys(run, keys)])
+
+
+def _tally_in(
+    run: native.Run, tallies: native.MoveTallies, keys: list[int], game_ids: GameIds | None, bounds: Bounds | None
+) -> None:
+    held = _held_keys(run, keys)
+    if len(held) == 1:
+        run.tally(tallies, held[0], game_ids, bounds)
+    else:
+        tallies.add(_arrivals_in(run, held, game_ids, bounds).view(np.uint8).data)
+
+
 def _replayed(span: _Span, position: native.Position, among: GameIds | None) -> Iterator[Arrivals]:
     for file, game_ids in span.files_with(among):
         for games in games_in(file, ["packed_moves", *FACT_COLUMNS], game_ids, ["result"]):
             ids, packed_moves = arrow.borrow_numbers(games["game_id"]), arrow.borrow_strings(games["packed_moves"])
             with blaming(file.path):
-                found = native.replay_arrivals(ids, packed_moves, game_facts(games), position.key)
+                found = native.replay_arrivals(ids, packed_moves, game_facts(games), *position.keys)
             yield as_arrivals(found)
 
 
 def _by_trails(run: native.Run, scan: Scan, among: Among) -> Arrivals:
     armies = (army_bounds(material) for [material] in scan.series)
-    parts = [as_arrivals(run.games_with(*army, scan.plies_in_a_row, *among)) for army in armies]
+    return _earliest([as_arrivals(run.games_with(*army, scan.plies_in_a_row, *among)) for army in armies])
+
+
+def _earliest(parts: list[Arrivals]) -> Arrivals:
+    """Each game once, in order of id, with the least ply that any part has for it."""
     if len(parts) == 1:
         return parts[0]
-    found = np.concatenate(parts)
-    found = found[np.lexsort((found["ply"], found["game_id"]))]
-    return found[np.diff(found["game_id"], prepend=0) > 0]
+    found = _first(iter(parts), None)
+    # Each part is in order already, so a stable sort has only to merge them. A ply has 16 bits.
+    order = np.argsort(found["game_id"] << 16 | found["ply"], kind="stable")
+    return found.take(order[np.diff(found["game_id"][order], prepend=0) > 0])
 
 
 def _first(parts: Iterator[Arrivals], limit: int | None) -> Arrivals:

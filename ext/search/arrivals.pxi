@@ -1,11 +1,27 @@
 # Finding a position by replay, where no index can.
 
-cdef int first_arrival(PackedGame* game, uint64_t key, Move* following) noexcept nogil:
+from array import array
+
+cdef struct Keys:
+    const int64_t* each
+    size_t count
+
+
+cdef inline bint has_key(Keys keys, int64_t key) noexcept nogil:
+    cdef size_t index
+    for index in range(keys.count):
+        if keys.each[index] == key:
+            return True
+    return False
+
+
+cdef int first_arrival(PackedGame* game, Keys keys, Move* following) noexcept nogil:
     """The ply; NOT_FOUND; or DAMAGED. A loose key matches whatever is in the pockets."""
+    cdef const Board* board = &game.board
     cdef size_t ply
     cdef bint has_arrived
     for ply in range(game.plies + 1):
-        has_arrived = search_key(&game.board) == key or (not is_orthodox(&game.board) and loose_key(&game.board) == key)
+        has_arrived = has_key(keys, search_key(board)) or (not is_orthodox(board) and has_key(keys, loose_key(board)))
         following[0] = next_move(game) if ply < game.plies else <Move>NO_MOVE
         if ply < game.plies and not play(&game.board, following[0]):
             return DAMAGED
@@ -15,8 +31,10 @@ cdef int first_arrival(PackedGame* game, uint64_t key, Move* following) noexcept
 
 
 def replay_arrivals(
-    const int64_t[::1] game_ids, BorrowedStrings packed_moves not None, const int64_t[::1] facts, int64_t key
+    const int64_t[::1] game_ids, BorrowedStrings packed_moves not None, const int64_t[::1] facts, *wanted
 ):
+    cdef const int64_t[::1] numbers = array("q", wanted)
+    cdef Keys keys = Keys(&numbers[0], numbers.shape[0])
     cdef const Strings* games = &packed_moves.view
     cdef Column arrivals
     cdef PackedGame game
@@ -29,7 +47,7 @@ def replay_arrivals(
     with nogil:
         for row in range(games.rows):
             if is_present(games, row) and ply != DAMAGED:
-                ply = first_arrival(&game, key, &move) if unpack(&game, string_at(games, row)) else <int>DAMAGED
+                ply = first_arrival(&game, keys, &move) if unpack(&game, string_at(games, row)) else <int>DAMAGED
                 if ply >= 0:
                     put_arrival(&arrivals, Arrival(game_ids[row], facts[row], ply, move_code(move)))
     cdef Memory memory = export_records(&arrivals)

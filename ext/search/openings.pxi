@@ -44,8 +44,13 @@ cdef class OpeningTable:
         return found
 
     def row_of(self, Position position not None):
-        cdef int64_t row = self.slots[self.slot_of(search_key(&position.board))]
-        return row - 1 if row else None
+        cdef Position each
+        cdef int64_t row
+        for each in position.completions:
+            row = self.slots[self.slot_of(search_key(&each.board))]
+            if row:
+                return row - 1
+        return None
 
     def deepest(self, BorrowedStrings packed_moves not None):
         cdef const Strings* games = &packed_moves.view
