@@ -116,21 +116,29 @@ class Database:
         `pattern` in turn, must hold for `for_` plies in a row, and with `either_color` may hold with the colours
         swapped. Those replay games, on `threads` threads, or on Dask with a `scheduler` or a `client`.
 
+        A FEN that stops early matches any castling rights or en passant square that it leaves out. `since` and `until`
+        are each a year, a month or a day, such as 1985, "1985-10" or a `date`, and take it in. Games whose dates cannot
+        tell are left out, and a note says how many. Notes go to `on_note`, or else to the logger `pgnlake`.
+
         A game comes once. `ply` is where it first matches the last pattern or the material, else the position.
         """
-        from .queries.finding import find_games
+        from .queries.finding import find_games, note_undecided
 
         check_limit(limit)
+        chosen = _selection(fen, selection)
         with self._reader.snapshot() as snapshot:
-            return find_games(snapshot, _selection(fen, selection), limit)
+            note_undecided(snapshot, chosen)
+            return find_games(snapshot, chosen, limit)
 
     def count(self, fen: str | None = None, *, limit: int | None = None, **selection: Unpack[Selecting]) -> int:
         """How many rows `find` would give."""
-        from .queries.finding import count_games
+        from .queries.finding import count_games, note_undecided
 
         check_limit(limit)
+        chosen = _selection(fen, selection)
         with self._reader.snapshot() as snapshot:
-            count = count_games(snapshot, _selection(fen, selection))
+            note_undecided(snapshot, chosen)
+            count = count_games(snapshot, chosen)
         return count if limit is None else min(count, limit)
 
     def explore(self, fen: str | None = None, *, limit: int | None = None, **selection: Unpack[Selecting]) -> pa.Table:
@@ -159,14 +167,16 @@ class Database:
         Raises OutputError for a file of the database or a source of it, and UsageError for a suffix such as .csv.
         """
         from .queries.export import pgn_pieces
-        from .queries.finding import select_ids
+        from .queries.finding import note_undecided, select_ids
 
         check_limit(limit)
         notation = known_notation(notation)
+        chosen = _selection(fen, selection)
         total = 0
         with self._reader.snapshot() as snapshot:
             destination = _destination(output, "pgn", snapshot, selection.get("where"))
-            game_ids = select_ids(snapshot, _selection(fen, selection), limit)
+            note_undecided(snapshot, chosen)
+            game_ids = select_ids(snapshot, chosen, limit)
             with snapshot.connection() as connection, destination as file:
                 for games, piece in pgn_pieces(connection, snapshot.manifest, game_ids, notation):
                     file.write(piece)
@@ -189,7 +199,7 @@ class Database:
         `export`.
         """
         from .queries.book import write_book
-        from .queries.finding import select_ids
+        from .queries.finding import note_undecided, select_ids
         from .queries.scans import ORTHODOX
 
         for name, number in (("limit", limit), ("plies", plies), ("min_games", min_games)):
@@ -199,6 +209,7 @@ class Database:
             raise UsageError("a Polyglot book can hold only standard chess and Chess960")
         with self._reader.snapshot() as snapshot:
             destination = _destination(output, "book", snapshot, chosen.where)
+            note_undecided(snapshot, chosen)
             game_ids = select_ids(snapshot, chosen, limit)
             with destination as file:
                 return write_book(file, snapshot, game_ids, plies, min_games)

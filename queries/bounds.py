@@ -7,7 +7,8 @@ from pgnlake.ext.facts import MOST_FACT, RESULTS, Bounds
 
 _NUMBER = r"([0-9]{1,5})(?![\w.])"
 _TERM = re.compile(
-    rf"\s*(?:(white_elo|black_elo|year)(?:\s*(>=|<=|[=<>])\s*{_NUMBER}|\s+between\s+{_NUMBER}\s+and\s+{_NUMBER})"
+    rf"\s*(?:(white_elo|black_elo|year)(?:\s*(>=|<=|[=<>])\s*{_NUMBER}|\s+between\s+{_NUMBER}\s+and\s+{_NUMBER}"
+    r"|\s+is\s+null)"
     r"|result\s*=\s*'([^']*)')(?:\s+and\s(?!\s*\Z)|\s*\Z)",
     re.IGNORECASE | re.ASCII,
 )
@@ -23,8 +24,12 @@ def bounds_in(*conditions: str) -> Bounds | None:
     for term in chain.from_iterable(terms_of_each):
         column, comparison, number, first, last, result = term.groups()
         if column:
-            least, most = _range(comparison, int(number)) if comparison else (int(first), int(last))
-            known = ranges.get(column.lower(), (1, MOST_FACT))  # NULL meets no comparison
+            if comparison or first:
+                least, most = _range(comparison, int(number)) if comparison else (int(first), int(last))
+                least = max(least, 1)  # NULL meets no comparison
+            else:
+                least = most = 0
+            known = ranges.get(column.lower(), (0, MOST_FACT))
             ranges[column.lower()] = max(least, known[0]), min(most, known[1])
         else:
             results &= 1 << RESULTS.index(result) if result in RESULTS else 0

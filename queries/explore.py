@@ -9,10 +9,10 @@ from numpy.typing import NDArray
 
 from pgnlake.ext import arrow, native
 from pgnlake.ext.arrow import GameIds
-from pgnlake.ext.facts import Arrivals, rating_sums
+from pgnlake.ext.facts import rating_sums
 from pgnlake.store.errors import DatabaseError
 
-from .finding import arrivals_of, ids_of, list_games, narrowed, select_ids
+from .finding import arrivals_of, ids_of, list_games, narrowed, note_undecided, select_ids
 from .openings import Name
 from .reader import Snapshot
 from .scans import ORTHODOX
@@ -33,8 +33,12 @@ class Overview(NamedTuple):
 
 def explore_position(snapshot: Snapshot, selection: Selection) -> pa.Table:
     if selection.scan:
-        return _moves_among(snapshot, selection, Among(ids_of(_matches_at(snapshot, selection))))
-    return _moves_among(snapshot, selection, narrowed(snapshot, selection, selection.position))
+        among = Among(ids_of(arrivals_of(snapshot, _at_position(selection), None)))
+    else:
+        among = narrowed(snapshot, selection, selection.position)
+    if selection.period:
+        note_undecided(snapshot, _at_position(selection))
+    return _moves_among(snapshot, selection, among)
 
 
 def overview(snapshot: Snapshot, selection: Selection, page: int, page_games: int) -> Overview:
@@ -72,8 +76,9 @@ def _rating_sums_of(snapshot: Snapshot, game_ids: GameIds) -> NDArray[np.int64]:
     return np.concatenate([np.empty(0, np.int64), *sums])
 
 
-def _matches_at(snapshot: Snapshot, selection: Selection) -> Arrivals:
-    return arrivals_of(snapshot, selection if selection.has_position else replace(selection, moves=""), None)
+def _at_position(selection: Selection) -> Selection:
+    """With no position, that is the start."""
+    return selection if selection.has_position else replace(selection, moves="")
 
 
 def _moves_among(snapshot: Snapshot, selection: Selection, among: Among) -> pa.Table:
@@ -113,7 +118,7 @@ def _moves_among(snapshot: Snapshot, selection: Selection, among: Among) -> pa.T
         "opening": arrow.string_array([name for _, name in names]),
     }
     eco, name = _name_of(snapshot, selection) if has_names else _NO_NAME
-    about = {"fen": position.fen, "eco": eco or "", "opening": name or ""}
+    about = {"fen": position.short_fen or position.fen, "eco": eco or "", "opening": name or ""}
     return pa.Table.from_arrays(list(columns.values()), list(columns), metadata=about)
 
 

@@ -70,6 +70,13 @@ def count_games(snapshot: Snapshot, selection: Selection) -> int:
     return int(_query(snapshot, f"SELECT count(*) FROM games WHERE {condition or 'true'}", condition)[0][0].as_py())
 
 
+def note_undecided(snapshot: Snapshot, selection: Selection) -> None:
+    """Say how many games were left out only because their dates may or may not be in the period."""
+    if selection.period and (count := count_games(snapshot, selection.undecided())):
+        games = "1 game" if count == 1 else f"{count:,} games"
+        selection.note(f"Left out {games} as undecidable: the date is missing, or too vague for {selection.period}")
+
+
 def select_ids(snapshot: Snapshot, selection: Selection, limit: int | None) -> GameIds:
     if selection.has_position or selection.scan:
         return ids_of(arrivals_of(snapshot, selection, limit))

@@ -1,7 +1,7 @@
 """What a search asks for."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
 from typing import Any
 
 from pgnlake.ext import arrow, native
@@ -12,6 +12,7 @@ from pgnlake.store.forks import cached_property
 
 from . import kernels
 from .bounds import bounds_in
+from .periods import Moment, Period
 from .scans import ORTHODOX, Scan
 
 
@@ -24,6 +25,8 @@ class Selection:
     where: Where = None
     player: str | int | None = None
     color: str | None = None
+    since: Moment | None = None
+    until: Moment | None = None
     variant: str | None = None
     material: str | None = None
     pattern: str | Sequence[str] | None = None
@@ -32,6 +35,7 @@ class Selection:
     threads: int | None = None
     scheduler: str | None = None
     client: Any = None
+    on_note: Callable[[str], object] | None = None
 
     def __post_init__(self) -> None:
         texts = (self.fen, self.moves, self.variant, self.material, *self.patterns)
@@ -45,6 +49,7 @@ class Selection:
             raise UsageError("either-color and for apply to a material or a pattern, so give one")
         if self.for_ is not None and not 1 <= self.for_ < 2**31:
             raise UsageError(f"for must be a number of plies, 1 or more; it is {self.for_}")
+        Period.of(self.since, self.until)  # so that a bad date is refused before any work
 
     @property
     def patterns(self) -> Sequence[str]:
@@ -72,14 +77,28 @@ class Selection:
         return Scan.of(self.patterns, self.material, self.either_color, self.for_ or 1, variant)
 
     @cached_property
+    def period(self) -> Period | None:
+        return Period.of(self.since, self.until)
+
+    def undecided(self) -> "Selection":
+        """The games that meet all the rest, but whose dates do not tell whether they are in the period."""
+        assert self.period
+        return replace(self, since=None, until=None, where=[*condition_list(self.where), self.period.undecided()])
+
+    @cached_property
+    def conditions(self) -> tuple[str, ...]:
+        """`where`, and the period."""
+        return condition_list(self.where) + ((self.period.condition(),) if self.period else ())
+
+    @cached_property
     def bounds(self) -> Bounds | None:
-        """`where`, if the index can decide all of it."""
-        return bounds_in(*condition_list(self.where))
+        """The conditions, if the index can decide all of them."""
+        return bounds_in(*self.conditions)
 
     @cached_property
     def condition_as_given(self) -> str | None:
-        """`where` as a term of a query. Bounds are known to be well formed, so they need no DuckDB to parse them."""
-        condition = " AND ".join(condition_list(self.where)) if self.bounds else one_condition(self.where)
+        """The conditions as a term of a query. Bounds are known to be well formed, and need no DuckDB to parse them."""
+        condition = " AND ".join(self.conditions) if self.bounds else one_condition(self.conditions)
         return condition and enclosed(condition)
 
     def condition(self, *, has_position: bool) -> str | None:
@@ -90,6 +109,15 @@ class Selection:
             if name in ORTHODOX or not (has_position or self.scan):
                 terms.append("variant = '" + name.replace("'", "''") + "'")
         return " AND ".join(terms) or None
+
+    def note(self, text: str) -> None:
+        """Tell the user something about the answer that its rows do not show."""
+        if self.on_note:
+            self.on_note(text)
+        else:
+            import logging
+
+            logging.getLogger("pgnlake").warning("%s", text)
 
     def _rules(self) -> str | None:
         rules = self.variant and native.canonical_variant(self.variant)

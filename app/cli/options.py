@@ -1,13 +1,14 @@
 """The options that several commands share. Each has the name of the API's keyword."""
 
 from collections.abc import Callable
-from functools import reduce
+from functools import partial, reduce, update_wrapper
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any, TypeVar, cast
 
 import click
 
 from .output import FORMATS, TABLE_ROWS
+from .terminal import echo_notes
 
 Command = TypeVar("Command", bound=Callable[..., Any])
 
@@ -58,13 +59,20 @@ def output(*formats: str) -> Callable[[Command], Command]:
     )
 
 
+def _with_notes(command: Command) -> Command:
+    """Hands it `on_note` among its options, so that a search's notes go to standard error."""
+    return cast(Command, update_wrapper(partial(command, on_note=lambda note: echo_notes([note])), command))
+
+
 def selection() -> Callable[[Command], Command]:
     return _together(
-        click.option("--fen", help="The position. Its two move counters are ignored."),
+        click.option("--fen", help="The position. Fields left off after the side to move match anything."),
         click.option("--moves", help='The position, as the moves that lead to it: "1. e4 c5".'),
         where("A condition on the columns of games."),
         click.option("--player", metavar="NAME_OR_FIDE_ID", help="Only this player's games."),
         click.option("--color", type=click.Choice(["white", "black"], case_sensitive=False), help="The player's side."),
+        click.option("--since", metavar="DATE", help="From this year, month or day on: 1985, 1985-10 or 1985-10-15."),
+        click.option("--until", metavar="DATE", help="Up to the end of this year, month or day."),
         click.option("--variant", metavar="NAME", help="Such as crazyhouse. Default: standard and Chess960."),
         click.option("--material", metavar="KRPvKR", help="White's pieces, v, Black's. P* is any number of pawns."),
         click.option("--pattern", multiple=True, help='Such as "P:d !P:c,e". Several must occur in order.'),
@@ -72,4 +80,5 @@ def selection() -> Callable[[Command], Command]:
         click.option("--for", "for_", type=click.IntRange(min=1), metavar="N", help="They hold for N plies in a row."),
         threads,
         scheduler,
+        _with_notes,
     )

@@ -104,7 +104,7 @@ def find(
 
     \b
     Example:
-      pgnlake find masters --moves "1. d4 Nf6 2. c4 e6" --where "year >= 2020"
+      pgnlake find masters --moves "1. d4 Nf6 2. c4 e6" --since 2020
       pgnlake find masters --material KRPvKR --either-color --for 10
     """
     output = Output.choose(format_, path, raw, limit, formats=FORMATS if count else (*FORMATS, "pgn"))
