@@ -13,6 +13,9 @@ PathName: TypeAlias = str | os.PathLike[str]
 Sources: TypeAlias = PathName | Iterable[PathName]
 Parameters: TypeAlias = Sequence[object] | Mapping[str, object] | None
 
+_OTHER_NOTATION_NAMES = {"en": "san", "uci": "coordinates", "iccf": "numeric", "sk": "cs", "ca": "es"}
+_OTHER_NOTATION_NAMES |= dict.fromkeys(("sv", "da", "no", "hr", "sl", "sr"), "de")
+
 
 class Selecting(TypedDict, total=False):
     """The keywords that choose games. `Database.find` describes them."""
@@ -48,7 +51,7 @@ def check_limit(limit: int | None, name: str = "limit") -> None:
 def known_notation(name: str) -> str:
     from .ext import native
 
-    notation = {"en": "san", "uci": "coordinates"}.get(name.lower(), name.lower())
+    notation = _OTHER_NOTATION_NAMES.get(name.lower(), name.lower())
     if notation not in native.NOTATIONS:
         raise UsageError(f"there is no notation {name!r}; the notations are {', '.join(native.NOTATIONS)}")
     return notation

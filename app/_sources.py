@@ -34,6 +34,7 @@ def import_pgn(
     strict: bool = False,
     skip_duplicates: bool = False,
     prune: bool = False,
+    reread: bool = False,
     notation: str | None = None,
     encoding: str | None = None,
     scheduler: str | None = None,
@@ -43,7 +44,8 @@ def import_pgn(
     """Add games to the database `db`, making it if need be. What an earlier call has read is passed over.
 
     Of a source that has changed, new games are added, and those that have grown or been corrected are replaced
-    under their ids. Games that it no longer has stay, unless `prune` removes them.
+    under their ids. Games that it no longer has stay, unless `prune` removes them. `reread` reads known
+    sources again, and replaces their games, to correct what an earlier version of pgnlake made of them.
 
     A source is a file, a folder, a glob, or "-" for standard input; plain, or zst, gz, bz2, xz or zip.
     A bad game is kept as far as it is legal and gets a row in `problems`; with `strict` it raises
@@ -73,6 +75,7 @@ def import_pgn(
         limit=limit,
         strict=strict,
         prune=prune,
+        reread=reread,
         find_duplicates=_duplicate_finder() if skip_duplicates else None,
         dialect=known_dialect(notation, encoding),
     )

@@ -51,6 +51,8 @@ class Batch:
     """The line breaks in what was consumed."""
     column: int
     """The characters consumed since the last of them."""
+    legacy_line: int
+    """The first line of what was consumed that is not UTF-8, or 0."""
 
     def __init__(
         self,
@@ -61,6 +63,7 @@ class Batch:
         column: int,
         keep_games: bool,
         notation: str | None = None,
+        habits: tuple[str | None, int] = (None, 0),
         most_games: int | None = None,
         skim: bool = False,
         skimmed: Batch | None = None,
@@ -77,6 +80,9 @@ class Batch:
     def problems(self) -> list[RawProblem]: ...
     def export(self) -> dict[str, dict[str, RawColumn]]:
         """Hand over each table's columns, leaving the batch without rows."""
+
+def sample_habits(text: Buffer) -> tuple[str | None, int, int]:
+    """Read a source's first games, and return its habits, as `Batch` takes them, and how many games showed them."""
 
 def replay(
     packed_moves: BorrowedStrings,

@@ -10,6 +10,7 @@ from pgnlake.store.workers import start_workers
 from .dialect import Dialect
 from .history import open_afresh
 from .inputs import Input
+from .legacy_text import LegacyText
 from .progress import Advance
 from .reading import Reading, Rows, SourceEnd, read_sources
 from .report import Problem, Report
@@ -30,6 +31,7 @@ def check_inputs(
     games = plies = 0
     codes: dict[str, Counter[str]] = {"error": Counter(), "warning": Counter()}
     failures = []
+    legacy_text = LegacyText()
     reading = Reading(False, dialect.notation, chunk_bytes=_CHUNK_BYTES)
     with (
         start_workers(threads) as workers,
@@ -42,10 +44,13 @@ def check_inputs(
                 continue
             games += event.batch.games
             plies += event.batch.plies
+            legacy_text.add(event.record.name, event.batch.legacy_line)
             for fields in event.batch.problems():
                 problem = Problem(event.record.name, *fields)
                 codes[problem.severity][problem.code] += 1
                 if on_problem:
                     on_problem(problem)
             advance(event.input_bytes, games)
-    return Report(games, plies, dict(codes["error"]), dict(codes["warning"]), failures, time.perf_counter() - started)
+    seconds = time.perf_counter() - started
+    errors, warnings = dict(codes["error"]), dict(codes["warning"])
+    return Report(games, plies, errors, warnings, failures, seconds, notes=legacy_text.notes())

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from pgnlake.ext import native
 
+from .habits import Habits
 from .sniff import describe_foreign
 from .sources import Damage, DamageKind, Source
 
@@ -39,6 +40,7 @@ class Chunk:
     """How much of the input, as it is on disk, has been read."""
     checksum: tuple[int, str]
     """Of the source up to the text's end, or further."""
+    habits: Habits
 
 
 class Chunker:
@@ -56,8 +58,9 @@ class Chunker:
         """At least one chunk, from where the source stands."""
         if foreign := describe_foreign(source.head):
             damage = Damage(DamageKind.UNREADABLE, f"this is not PGN: it seems to be {foreign}")
-            yield Chunk(memoryview(b""), 0, 0, True, True, source.head, damage, 0, 0, (0, ""))
+            yield Chunk(memoryview(b""), 0, 0, True, True, source.head, damage, 0, 0, (0, ""), Habits())
             return
+        habits = source.sample().habits
         carried = b""
         offset = source.position
         may_start_game = True
@@ -80,6 +83,7 @@ class Chunker:
                 member_start=source.member_start,
                 input_bytes=source.input_position,
                 checksum=source.checksum(),
+                habits=habits,
             )
             if is_last:
                 return

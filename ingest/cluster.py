@@ -46,6 +46,7 @@ class PartWritten:
     input_bytes: int
     first_error: str | None
     anchors: set[int]
+    legacy_line: int
 
 
 @dataclass(frozen=True)
@@ -170,7 +171,7 @@ def _write_part(part: _Part, job: Job) -> tuple[PartWritten, SourceEnd]:
     segments = []
     error = None
     anchors: set[int] = set()
-    ids = games = input_bytes = 0
+    ids = games = input_bytes = legacy_line = 0
     with start_workers(1) as workers:
         writer = SegmentWriter(job.staging, workers, compact=job.compact)
         for event in _read_part(part, job.reading, hashed=not part.is_range):
@@ -178,11 +179,12 @@ def _write_part(part: _Part, job: Job) -> tuple[PartWritten, SourceEnd]:
                 error = error or (first_error(event.batch, event.record.name) if job.strict else None)
                 ids, games, input_bytes = ids + event.batch.ids, games + event.batch.games, event.input_bytes
                 anchors |= event.anchors
+                legacy_line = legacy_line or event.batch.legacy_line
                 gatherer.add(to_batches(event.batch, event.record.name))
             if (gatherer.is_full or isinstance(event, SourceEnd)) and (tables := gatherer.take()):
                 segments.append(writer.start(tables, index=job.index).wait())
     assert isinstance(event, SourceEnd)
-    return PartWritten(event.record, segments, ids, games, input_bytes, error, anchors), event
+    return PartWritten(event.record, segments, ids, games, input_bytes, error, anchors, legacy_line), event
 
 
 def _checksums_at(start: Start, offsets: list[int]) -> dict[int, str]:

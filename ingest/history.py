@@ -10,7 +10,7 @@ from itertools import count
 from pathlib import Path
 
 from pgnlake.store.checksums import Hasher
-from pgnlake.store.manifest import SourceRecord
+from pgnlake.store.manifest import READER_VERSION, SourceRecord
 
 from .inputs import Input, is_there
 from .sniff import HEAD_SIZE
@@ -33,6 +33,10 @@ class Start:
     """Its text up to there is what an earlier import read."""
     alike: tuple[str, ...] = ()
     """Other sources that begin with the same text."""
+    is_reread: bool = False
+    """Text that is unchanged may now give other values, which are to replace those that it gave."""
+    has_known_text: bool = False
+    """It is reread, and begins with all that an earlier import read."""
 
 
 @dataclass(frozen=True)
@@ -64,7 +68,8 @@ def _each_source(inputs: Sequence[Input], encoding: str | None) -> Iterator[tupl
 class History:
     """Spares an import the text that it has seen. The games of any other text are compared in provenance/."""
 
-    def __init__(self, folder: Path, records: Iterable[SourceRecord], options: dict[str, str]) -> None:
+    def __init__(self, folder: Path, records: Iterable[SourceRecord], options: dict[str, str], *, reread: bool) -> None:
+        self._reread = reread
         self._folder = folder.resolve()
         self._options = options
         self._records = {record.name: record for record in records}
@@ -92,7 +97,8 @@ class History:
             options = self._options_for(source, known) if origin else self._options
             known = known or self._moved(fresh, source)
             source.hasher = Hasher()
-            start = Start(input, number, replace(fresh, options=options, head=_head(source)), input_bytes)
+            record = replace(fresh, options=options, head=_head(source), reader_version=READER_VERSION)
+            start = Start(input, number, record, input_bytes)
             step = self._known_source(start, source, known) if known else self._new_source(start, source)
             self._taken.add(step.record.name)
             if isinstance(step, Skip):
@@ -104,12 +110,14 @@ class History:
     def _known_source(self, start: Start, source: Source, known: SourceRecord) -> Start | Skip:
         fresh = replace(start.record, name=known.name)
         skip = Skip(placed_as(known, fresh))
-        may_skip = self._has_all_wanted(known)
+        may_skip = self._has_all_wanted(known) and not self._reread
         # A failure that is not corruption may have been the disk's, and is tried again.
         if may_skip and known.stamp == fresh.stamp and not (known.failure and known.checksum):
             return skip
         is_read_alike = all(known.options.get(name) == fresh.options.get(name) for name in ("where", *_DIALECT))
-        if known.checksum and (may_skip or is_read_alike):
+        is_reread = self._reread or known.reader_version < READER_VERSION
+        has_known_text = False
+        if known.checksum and (may_skip or is_read_alike or self._reread):
             unsettled = known.checked_bytes - known.settled.offset
             source.skip_to(known.settled.offset)
             source.look_ahead(unsettled)
@@ -117,9 +125,11 @@ class History:
                 has_grown = len(source.look_ahead(unsettled + 1)) > unsettled
                 if may_skip and not has_grown and bool(known.failure) == bool(source.damage):
                     return skip
-                if is_read_alike:
+                has_known_text = self._reread or _shows_new_language(source, known)
+                if is_read_alike and not has_known_text:
                     return replace(start, record=_resumed(skip.record, fresh.head), is_resumed=True)
             source.rewind()
+        start = replace(start, is_reread=is_reread or has_known_text, has_known_text=has_known_text)
         return replace(start, record=fresh, alike=self._alike(source))
 
     def _new_source(self, start: Start, source: Source) -> Start | Skip:
@@ -181,6 +191,13 @@ class History:
 
 def _head(source: Source) -> str:
     return Hasher(source.head).hexdigest()
+
+
+def _shows_new_language(source: Source, known: SourceRecord) -> bool:
+    """Whether a short source has grown, and only now shows what language its first games are in."""
+    sample = source.sample()
+    is_detected = known.is_finished and "notation" not in known.options
+    return is_detected and sample.language_up_to(known.checked_bytes) != sample.habits.language
 
 
 def _shows_utf8(head: bytes) -> bool:

@@ -30,6 +30,7 @@ class ImportOptions:
     limit: int | None = None
     strict: bool = False
     prune: bool = False
+    reread: bool = False
     find_duplicates: FindDuplicates | None = None
     dialect: Dialect = DETECTED
     client: Any = None

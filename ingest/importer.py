@@ -38,7 +38,7 @@ def import_inputs(folder: Path, inputs: Sequence[Input], options: ImportOptions,
         # Only a database of format 1 needs numpy and pyarrow before the threads are set reading.
         pending = None if transaction.base.is_traced else _pending_commit(transaction, workers, options)
         records = pending.records.values() if pending else transaction.base.sources
-        plan = History(folder, records, options.recorded()).plan(inputs)
+        plan = History(folder, records, options.recorded(), reread=options.reread).plan(inputs)
         if condition:
             condition.anchors = {anchor for record in records for anchor in record.anchors}
         next_id = NextId(transaction.base.next_game_id)

@@ -11,11 +11,12 @@ import numpy as np
 
 from pgnlake.ext import arrow
 from pgnlake.store.errors import SourceError
-from pgnlake.store.manifest import Mark, SourceRecord
+from pgnlake.store.manifest import READER_VERSION, Mark, SourceRecord
 
 from .draft import Draft
 from .history import Skip, Start, placed_as
 from .import_options import ImportOptions
+from .legacy_text import LegacyText
 from .number_sets import without
 from .pending_commit import PendingCommit
 from .progress import Advance
@@ -46,6 +47,7 @@ class Intake:
         self._first_id = pending.manifest.next_game_id
         self._names: list[str] = []
         self._failures: list[str] = []
+        self._legacy_text = LegacyText()
         self._games = self._filtered = 0
         self._is_one_transaction = options.strict or options.find_duplicates is not None
         self._uncompared: list[SourceRead] = []
@@ -83,7 +85,7 @@ class Intake:
             seconds=0,
             duplicates=duplicates + outcome.overlapping * (self._options.find_duplicates is not None),
             filtered=self._filtered,
-            notes=outcome.notes + self._pending.transaction.end(),
+            notes=outcome.notes + self._legacy_text.notes() + self._stale_notes() + self._pending.transaction.end(),
             replaced=outcome.replaced,
             missing=outcome.missing,
             pruned=outcome.pruned,
@@ -134,6 +136,7 @@ class Intake:
         self._refuse(first_error(rows.batch, rows.record.name) if self._options.strict else None)
         self._count(rows.record.reached, rows.batch.ids, rows.batch.games, rows.input_bytes)
         self._meet(rows.anchors)
+        self._legacy_text.add(rows.record.name, rows.batch.legacy_line)
         batches = to_batches(rows.batch, rows.record.name)
         if "games" in batches:
             self._watch(batches["games"])
@@ -144,6 +147,7 @@ class Intake:
         self._refuse(part.first_error)
         self._count(part.record.reached, part.ids, part.games, part.input_bytes)
         self._meet(part.anchors)
+        self._legacy_text.add(part.record.name, part.legacy_line)
         for written in part.segments:
             if written.segment.games:
                 self._watch(self._pending.stored.columns(written.segment, "games", ANCHOR_COLUMNS))
@@ -260,6 +264,13 @@ class Intake:
             self._outcome.taken_out.add(pending.revise(self._ledger.merge(kept_for, replaced)))
             self._outcome.replaced += len(replaced)
         return len(kept_for)
+
+    def _stale_notes(self) -> list[str]:
+        records = (self._pending.records.get(name) for name in self._names)
+        stale = [each.name for each in records if each and each.reader_version < READER_VERSION and not each.copy_of]
+        more = f" and {len(stale) - 1:,} more" if len(stale) > 1 else ""
+        cure = "--reread corrects the clocks, evaluations and other values that it got wrong"
+        return [f"an earlier pgnlake read {stale[0]}{more}: {cure}"] if stale else []
 
     def _commit_if_due(self) -> None:
         # What cannot be read twice cannot be resumed, so none of a pipe may be left behind by a kill.

@@ -82,6 +82,7 @@ class Reading:
             column=column,
             keep_games=self.keep_games,
             notation=source.options.get("notation", self.notation),
+            habits=chunk.habits,
         )
         if self.condition is None:
             return read(most_games=most_games, skim=self.skim), set()

@@ -66,7 +66,7 @@ class Report:
     filtered: int = 0
     """Games that `where` left out."""
     notes: list[str] = field(default_factory=list)
-    """A message for each source that had been imported before, wholly or in part."""
+    """What the user should know: that a source had been imported before, say, or that its text was not UTF-8."""
     replaced: int = 0
     """Games that took another version's place, under its id. `games` does not count them."""
     missing: int = 0

@@ -8,6 +8,7 @@ from typing import IO, cast
 
 from pgnlake.ingest.damage import Damage, DamageError, DamageKind, read_failed
 from pgnlake.ingest.decompress import decompressed
+from pgnlake.ingest.habits import Sample, take_sample
 from pgnlake.ingest.inputs import Input
 from pgnlake.ingest.sniff import HEAD_SIZE, is_zip_archive
 from pgnlake.ingest.streams import BinaryFile, FileStream, Stream, failed_stream
@@ -44,6 +45,7 @@ class Source:
         self.hasher: Hasher | None = None
         """If it is set, it takes in each byte the first time that it is delivered."""
         self._hashed = 0
+        self._sample: Sample | None = None
         self.damage: Damage | None = None
         self._raw = raw
         self._text = transcoded(decompressed(raw), self._encoding)
@@ -70,6 +72,11 @@ class Source:
         """Its text is the input's own bytes, so a range of it can be read alone."""
         return isinstance(self._text, FileStream) and self._text.is_seekable
 
+    def sample(self) -> Sample:
+        """The first games, and the habits that they show. It is taken before reading moves on from them."""
+        self._sample = self._sample or take_sample(self._text.peek)
+        return self._sample
+
     def checksum(self) -> tuple[int, str]:
         """How many bytes the hasher has taken in, and their checksum."""
         return self._hashed, self.hasher.hexdigest() if self.hasher else ""
@@ -88,6 +95,7 @@ class Source:
 
     def skip_to(self, offset: int) -> None:
         """Or to the end, if that comes first."""
+        self.sample()
         if self.hasher is None and isinstance(self._text, FileStream) and self.is_plain_file:
             self._text.seek(offset)
             return

@@ -14,6 +14,8 @@ from .errors import DatabaseError
 MANIFEST_NAME = "manifest.json"
 FORMAT_NAME = "pgnlake"
 FORMAT_VERSION = 2
+READER_VERSION = 1
+"""Goes up with a release that reads some text to other values than the last did."""
 INDEX = "index"
 
 # Fields that came later take their defaults in an older manifest.
@@ -127,6 +129,7 @@ class SourceRecord:
     unseen: int = 0
     missing: int = 0
     relative_origin: str = ""
+    reader_version: int = 0
 
     @property
     def ends_in_open_game(self) -> bool:

@@ -16,7 +16,7 @@ _notation = click.option(
     "--notation", metavar="NAME", help="Such as san, descriptive, de or fr. Default: detected for each game."
 )
 _encoding = click.option(
-    "--encoding", metavar="NAME", help="Such as cp1251. Default: UTF-8, Windows-1252 or UTF-16, detected."
+    "--encoding", metavar="NAME", help="Such as cp1251. Default: UTF-8 or UTF-16, and Latin-1 for other text."
 )
 
 
@@ -31,6 +31,7 @@ _encoding = click.option(
 @click.option("--strict", is_flag=True, help="Add nothing, and exit with 1, if any game has an error.")
 @click.option("--skip-duplicates", is_flag=True, help="Leave out games that repeat another.")
 @click.option("--prune", is_flag=True, help="Remove the games that a changed source no longer has.")
+@click.option("--reread", is_flag=True, help="Read known sources again, to correct what an earlier version stored.")
 @_notation
 @_encoding
 @options.scheduler
@@ -94,6 +95,7 @@ def check(sources: tuple[str, ...], threads: int | None, notation: str | None, e
         on_problem=lambda problem: print(printable(str(problem))),
         progress=True,
     )
+    echo_notes(report.notes)
     click.echo(f"Checked {_totals(report)} in {report.seconds:.1f} s", err=True)
     _echo_codes(report)
     _exit_on_failures(report)

@@ -33,6 +33,12 @@ cdef uint8_t FILES_NAMED_FOR[KING + 1]
 FILES_NAMED_FOR[:] = [0, 0, 0b01000010, 0b00100100, 0b10000001, 0b00001000, 0b00010000]
 
 
+cdef bint starts_plain_word(Cursor at, Cursor end) noexcept nogil:
+    """As in Resigns or Black. The t of Kt, a capture and the signs start no word."""
+    cdef uint8_t second = peek(at + 1, end)
+    return c'a' <= second <= c'z' and second not in b"txscmd" and c'a' <= peek(at + 2, end) != c'p'
+
+
 cdef Atoms read_atoms(Cursor at, Cursor end) noexcept nogil:
     cdef Atoms atoms
     cdef Cursor letter
@@ -42,6 +48,8 @@ cdef Atoms read_atoms(Cursor at, Cursor end) noexcept nogil:
         letter = skip_space(at, end)
         role = role_from_letter(peek(letter, end))
         if role == NO_ROLE or peek(letter + 1, end) == c'@':  # the next move is a drop
+            break
+        if letter > at and starts_plain_word(letter, end):
             break
         atoms.gaps[atoms.count] = letter - at
         at = letter + 1

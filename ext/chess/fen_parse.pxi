@@ -3,6 +3,7 @@
 cdef struct FenReading:
     const char* fault  # why the text is no position, or NULL
     bint dropped_castling  # it claims a right that has no king or rook to go with it
+    bint names_castling_files  # as only FENs of Chess960 do
     bint has_pockets
     bint has_checks
 
@@ -74,7 +75,9 @@ cdef Bitboard castling_rook_named(const Board* board, uint8_t letter) noexcept n
     cdef Color color = letter >= c'a'
     cdef Square king = king_square(board, color)
     cdef Bitboard rooks = squares_of(board, color, ROOK) & home_rank(color)
-    if not squares_of(board, color, KING) & home_rank(color) or not rules_of(board).has_castling:
+    if squares_of(board, color, KING) != bit(king) or not bit(king) & home_rank(color):
+        return 0
+    if not rules_of(board).has_castling:
         return 0
     if is_file_letter(lower(letter)):
         return rooks & file_squares(lower(letter) - c'a')
@@ -96,6 +99,7 @@ cdef void parse_castling(Board* board, Span field, FenReading* reading) noexcept
         if not (is_file_letter(lower(letter)) or lower(letter) == c'k' or lower(letter) == c'q'):
             reading.fault = b"the castling field is not made of KQkq, file letters or -"
             return
+        reading.names_castling_files |= is_file_letter(lower(letter))
         rook = castling_rook_named(board, letter)
         king = king_square(board, letter >= c'a')
         if rook and not board.castling_rooks & ~rook & wing_of(king, rook > bit(king)):

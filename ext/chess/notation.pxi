@@ -1,11 +1,12 @@
 # The ways of writing moves, and each one's letters for the pieces. A language is a row of NOTATIONS.
 
 cdef enum:
-    # The first four are read alike, and differ only when written.
+    # The first five are read alike, and differ only when written.
     SAN_NOTATION
     LONG_NOTATION
     COORDINATE_NOTATION
     FIGURINE_NOTATION
+    NUMERIC_NOTATION
     DESCRIPTIVE_NOTATION
 
 cdef enum:
@@ -20,6 +21,7 @@ NOTATIONS = {
     "long": ENGLISH_LETTERS,
     "coordinates": ENGLISH_LETTERS,
     "figurine": "♔/K/k ♕/Q/q ♖/R/r ♗/B ♘/N/n/Kt",
+    "numeric": ENGLISH_LETTERS,
     "descriptive": "K Q R B N/Kt",
     "de": "K D T L S",
     "fr": "R D T F C",
@@ -28,6 +30,14 @@ NOTATIONS = {
     "pt": "R D T B C",
     "nl": "K D T L P",
     "ru": "Кр/Кp/Kp/Kр Ф Л С/C К/K",  # Latin letters that look the same are common
+    "uk": "Кр/Кp/Kp/Kр Ф Т/T С/C К/K",
+    "pl": "K H W G S",
+    "cs": "K D V S J",
+    "hu": "K V B F H",
+    "ro": "R D T N C",
+    "fi": "K D T L R",
+    "is": "K D H B R",
+    "tr": "Ş V K F A",
 }
 
 cdef struct Spelling:

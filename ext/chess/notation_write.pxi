@@ -73,6 +73,15 @@ cdef uint8_t* write_long(uint8_t* out, const Board* board, Move move) noexcept n
     return write_promotion(write_square(out + 1, target_of(move)), move, LONG_NOTATION)
 
 
+cdef uint8_t* write_numeric(uint8_t* out, Move move, bint king_takes_rook) noexcept nogil:
+    cdef uint8_t* end = write_uci(out, move, king_takes_rook)
+    out[0] -= c'a' - c'1'
+    out[2] -= c'a' - c'1'
+    if promotion_of(move):
+        out[4] = c'5' if promotion_of(move) == KING else c'1' + QUEEN - promotion_of(move)
+    return end
+
+
 cdef uint8_t* write_translated_san(uint8_t* out, const Board* board, Move move, int notation) noexcept nogil:
     cdef uint8_t english[SAN_SIZE]
     cdef Role role
@@ -90,6 +99,8 @@ cdef uint8_t* play_and_write_move(uint8_t* out, Board* board, Move move, int not
         return play_and_write_san(out, board, move)
     if notation == COORDINATE_NOTATION:
         out = write_uci(out, move, board.is_chess960)
+    elif notation == NUMERIC_NOTATION and not dropped_by(move):
+        out = write_numeric(out, move, board.is_chess960)
     elif kind_of(move) == CASTLING or (dropped_by(move) and notation in (LONG_NOTATION, DESCRIPTIVE_NOTATION)):
         out = write_bare_san(out, board, move)
     elif notation == LONG_NOTATION:
@@ -99,7 +110,7 @@ cdef uint8_t* play_and_write_move(uint8_t* out, Board* board, Move move, int not
     else:
         out = write_translated_san(out, board, move, notation)
     play_unchecked(board, move)
-    out[0] = 0 if notation == COORDINATE_NOTATION else sign_of(board)
+    out[0] = 0 if notation in (COORDINATE_NOTATION, NUMERIC_NOTATION) else sign_of(board)
     if out[0] and notation == DESCRIPTIVE_NOTATION:
         return write_text(out, b" ch") if out[0] == c'+' else write_text(out, b" mate")
     return out + (out[0] != 0)

@@ -38,7 +38,7 @@ cdef void set_pockets_unknown(Board* board, bint are_unknown) noexcept nogil:
 
 cdef inline bint is_usual_start(const Board* board) noexcept nogil:
     cdef const Board* usual = &rules_of(board).start
-    if board.halfmoves or board.fullmoves != 1:
+    if board.halfmoves or board.fullmoves != 1 or board.castling_rooks != usual.castling_rooks:
         return False
     if board.pockets_are_unknown:
         return loose_key(board) == loose_key(usual) and not board.promoted

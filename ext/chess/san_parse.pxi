@@ -25,13 +25,27 @@ cdef struct San:
     int8_t letter_case  # of a piece's letter: 1 for a capital, -1 for a small one, 0 if there is none
 
 
+cdef Cursor skip_spaced_dash(Cursor start, Cursor end) noexcept nogil:
+    """Past a dash with space on either side, as in O - O, if one comes next."""
+    cdef Cursor near = within(start, end, 12)
+    cdef Cursor dash = skip_space(start, near)
+    cdef Cursor at = dash
+    if not accept_dash(&at, near) or (dash == start and skip_space(at, near) == at):
+        return start
+    return skip_space(at, near)
+
+
 cdef Cursor parse_castling_text(Cursor at, Cursor end, San* san, size_t ring_size) noexcept nogil:
     cdef Span ring = span(at, at + ring_size)
     cdef int rings = 1
     cdef Cursor ahead = ring.end
+    cdef bint is_spaced = skip_spaced_dash(ahead, end) > ahead
     at = ahead
     while rings < 3:
-        accept_dash(&ahead, end)
+        if is_spaced:
+            ahead = skip_spaced_dash(ahead, end)
+        else:
+            accept_dash(&ahead, end)
         if not same_text(ring, span(ahead, within(ahead, end, ring_size))):
             break
         rings += 1
@@ -143,6 +157,32 @@ cdef Cursor parse_piece_move(Cursor at, Cursor end, San* san, int notation) noex
     return at
 
 
+cdef Cursor parse_numeric(Cursor at, Cursor end, San* san) noexcept nogil:
+    """As correspondence players write: 5254 for e2e4, and a fifth digit from 1 for a queen to 4 for a knight."""
+    san.origin_file = read_rank(&at, end)
+    san.origin_rank = read_rank(&at, end)
+    accept(&at, end, b"-")
+    cdef int file = read_rank(&at, end)
+    cdef int rank = read_rank(&at, end)
+    if ANY_LINE in (san.origin_rank, file, rank):
+        return NULL
+    san.target = square_at(file, rank)
+    san.style = NUMERIC_NOTATION
+    if c'1' <= peek(at, end) <= c'5' and bit(san.target) & BACK_RANKS:
+        san.promotion = KING if at[0] == c'5' else QUEEN - (at[0] - c'1')
+        at += 1
+    return NULL if peek(at, end) == c'.' or is_digit(peek(at, end)) else at  # it is a move's number
+
+
+cdef bint accept_null_move(Cursor* at, Cursor end) noexcept nogil:
+    if starts_with(at[0], end, b"--+"):  # a glyph
+        return False
+    return (
+        accept(at, end, b"---") or accept(at, end, b"--") or accept(at, end, b"Z0") or accept(at, end, b"0000")
+        or accept(at, end, b"@@@@") or accept(at, end, b"<>") or accept(at, end, b"null") or accept(at, end, b"pass")
+    )
+
+
 cdef Cursor parse_san(Cursor at, Cursor end, San* san, int notation) noexcept nogil:
     """Read the move that starts at `at`, up to any check sign. Returns its end, or NULL."""
     cdef Cursor start = at
@@ -150,9 +190,11 @@ cdef Cursor parse_san(Cursor at, Cursor end, San* san, int notation) noexcept no
     memset(san, 0, sizeof(San))
     san.origin_file = san.origin_rank = ANY_LINE
     san.manner = NO_MANNER
-    if accept(&at, end, b"--") or accept(&at, end, b"Z0") or accept(&at, end, b"0000"):
+    if accept_null_move(&at, end):
         san.form = SAN_NULL
         return at
+    if is_rank_digit(first):
+        return parse_numeric(at, end, san)
     if lower(first) == c'o' or first == c'0':
         return parse_castling_text(at, end, san, 1)
     if starts_with(at, end, b"\xd0\x9e") or starts_with(at, end, b"\xce\x9f"):  # the Cyrillic and the Greek O

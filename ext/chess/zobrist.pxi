@@ -42,9 +42,13 @@ cdef uint64_t polyglot_key(const Board* board) noexcept nogil:
     return key
 
 
+cdef inline uint64_t castling_key(const Board* board) noexcept nogil:
+    return board.castling_rooks * 0x9E3779B97F4A7C15ULL
+
+
 cdef inline uint64_t search_key(const Board* board) noexcept nogil:
     """The index's key. Unlike Polyglot's, it tells which rooks may castle, and all that a variant adds."""
-    return key_without_castling(board) ^ (board.castling_rooks * 0x9E3779B97F4A7C15ULL) ^ board.variant_key
+    return key_without_castling(board) ^ castling_key(board) ^ board.variant_key
 
 
 cdef inline uint64_t stirred(uint64_t key, uint64_t word) noexcept nogil:
@@ -57,6 +61,8 @@ cdef void refresh_variant_key(Board* board) noexcept nogil:
     cdef uint64_t key = stirred(0, board.variant | board.checks_left[WHITE] << 8 | board.checks_left[BLACK] << 16)
     key = stirred(stirred(key, board.pockets_are_unknown), board.promoted)
     key = stirred(stirred(key, load64(board.pockets)), load64(board.pockets + 8))
+    if board.variant == ANTICHESS:  # takes the rights out again, so that one search finds giveaway games too
+        key ^= castling_key(board)
     board.variant_key = 0 if is_orthodox(board) else key
 
 

@@ -45,11 +45,12 @@ cdef class Batch:
     cdef Rows rows
     cdef Chunk chunk
     cdef Column unwanted
-    cdef readonly int64_t games, ids, plies, consumed, lines, column
+    cdef readonly int64_t games, ids, plies, consumed, lines, column, legacy_line
 
     def __cinit__(
         self, const uint8_t[::1] text not None, *, Py_ssize_t stop, str end, int64_t column, bint keep_games,
-        str notation=None, most_games=None, bint skim=False, Batch skimmed=None, const uint8_t[::1] wanted=None,
+        str notation=None, habits=(None, 0), most_games=None, bint skim=False, Batch skimmed=None,
+        const uint8_t[::1] wanted=None,
     ):
         declare_rows(&self.rows)
         declare_text(&self.chunk.items, b"items")
@@ -63,7 +64,9 @@ cdef class Batch:
         self.chunk.most_games = 2 * text.shape[0] if most_games is None else most_games
         if skimmed is not None:
             self.list_unwanted(skimmed, wanted)
+        cdef Habits shown = Habits(SAN_NOTATION if notation or not habits[0] else notation_named(habits[0]), habits[1])
         cdef Reader* reader = new_reader(&self.rows, keep_games, notation)
+        reader.habits = shown
         reader.skims = skim
         reader.place.at = self.chunk.text.start
         reader.place.column = column
@@ -72,6 +75,7 @@ cdef class Batch:
                 reserve_as_before(&self.rows, &reader.last_sizes, stop)
             self.consumed = read_items(reader, &self.chunk) - self.chunk.text.start
             note_sizes(&reader.last_sizes, &self.rows, self.consumed)
+            self.legacy_line = line_of_legacy_text(self.chunk.text.start, self.consumed, self.chunk.text.end)
         self.games = self.chunk.games
         self.ids = reader.game_id
         self.plies = self.chunk.plies
@@ -134,6 +138,7 @@ cdef class Batch:
         add_to_each(&self.rows.comments.game_id, first_game_id)
         add_to_each(&self.rows.nags.game_id, first_game_id)
         add_to_each(&self.rows.problems.game_id, first_game_id)
+        self.legacy_line += first_line - 1 if self.legacy_line else 0
         add_to_each(&self.rows.games.source_line, first_line)
         add_to_each(&self.rows.problems.source_line, first_line)
 
@@ -144,3 +149,6 @@ cdef class Batch:
 
     def export(self):
         return {name: export_table(self.rows.tables[index]) for index, name in enumerate(TABLE_NAMES)}
+
+
+include "habits.pxi"

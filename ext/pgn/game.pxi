@@ -17,7 +17,8 @@ cdef void settle_result(Reader* reader) noexcept nogil:
     cdef Quote tag_shown, marker_shown
     game.result = read_result(&at, tag.end)
     if at != tag.end or not size_of(tag):
-        game.result = game.marked_result if size_of(game.marker) else UNDECIDED
+        game.result = game.said_result if ends_in_closing_words(game) else UNDECIDED
+        game.result = game.marked_result if size_of(game.marker) else game.result
     if at != tag.end and not same_text(tag, shortened(game.marker, size_of(tag))):
         snprintf(
             message, MESSAGE_SIZE, b"the Result tag's '%s' is no result, so the game's is %s",
@@ -80,7 +81,9 @@ cdef Cursor read_board(Reader* reader, Cursor at, bint is_oversized, int own_boa
         at = give_up(reader, TRUNCATED, NO_PLY, rest, at, b"the text ends in the middle of a tag")
     else:
         rest.end = set_up(reader, at)
-        if unlikely(reader.skims) and not rest.end and not reader.game.match.is_on:
+        if unlikely(reader.header.size == 0):
+            reader.game.is_unnumbered = first_word(reader, at).kind != NUMBER_TOKEN
+        if unlikely(reader.skims) and not rest.end:
             rest.end = skim_movetext(reader, at)
         at = rest.end if rest.end else read_movetext(reader, at)
     settle_result(reader)

@@ -1,23 +1,38 @@
 # The signs that stand for numeric annotation glyphs.
 
+cdef enum:
+    ZUGZWANG_NAG = 22
+    DIAGRAM_NAG = 201  # as Scid numbers it
+    SIDED = 256  # added to White's number until the side is known
+
 cdef struct Glyph:
-    uint8_t nag
-    char sign[7]
+    int nag
+    char sign[12]
 
 # A glyph's first sign is the one that the `nags` view shows.
 GLYPH_SIGNS = (
     (1, "!"), (2, "?"), (3, "!!"), (4, "??"), (5, "!?"), (6, "?!"), (7, "□"), (10, "="), (13, "∞"),
     (14, "⩲"), (14, "+/="), (14, "+="), (15, "⩱"), (15, "=/+"), (15, "=+"), (16, "±"), (16, "+/-"),
     (17, "∓"), (17, "-/+"), (18, "+-"), (19, "-+"), (146, "N"),
-    (3, "‼"), (4, "⁇"), (5, "⁉"), (6, "⁈"),
+    (3, "‼"), (4, "⁇"), (5, "⁉"), (6, "⁈"), (146, "TN"), (13, "~"), (20, "+--"), (21, "--+"),
+    (140, "∆"), (140, "Δ"), (140, "△"), (141, "∇"), (142, "⌓"), (142, "≥"), (143, "≤"), (145, "RR"),
+    (DIAGRAM_NAG, "D"), (DIAGRAM_NAG, "[D]"), (239, "⇔"), (240, "⇗"), (241, "⊞"), (242, "⟫"), (243, "⟪"), (245, "⊥"),
+)
+# The standard has a number for White and the next for Black where the Informator has one sign.
+# That is about the side that has just moved; or, for zugzwang, the other.
+SIDED_SIGNS = (
+    (ZUGZWANG_NAG, "⨀"), (ZUGZWANG_NAG, "⊙"), (ZUGZWANG_NAG, "ʘ"), (26, "○"), (32, "⟳"), (32, "↻"), (36, "↑"),
+    (40, "→"), (40, "->"), (44, "=/∞"), (44, "=∞"), (44, "∞/="), (44, "⯹"), (44, "~="), (132, "⇆"), (132, "⇄"),
+    (138, "⨁"), (138, "⊕"),
 )
 
-cdef Glyph GLYPHS[64]  # longest sign first, ending with an empty one
+cdef Glyph GLYPHS[128]  # longest sign first, ending with an empty one
 
 
 cdef int init_glyphs() except -1:
-    signs = {(nag, sign.replace("-", dash).encode()) for nag, sign in GLYPH_SIGNS for dash in "-–—−"}
-    signs |= {(nag, sign.encode().replace(b"-", b"\x96")) for nag, sign in GLYPH_SIGNS} | {(16, b"\xb1")}
+    typed = [*GLYPH_SIGNS, *[(SIDED + nag, sign) for nag, sign in SIDED_SIGNS]]
+    signs = {(nag, sign.replace("-", dash).encode()) for nag, sign in typed for dash in "-–—−"}
+    signs |= {(nag, sign.encode().replace(b"-", b"\x96")) for nag, sign in typed} | {(16, b"\xb1")}
     assert <size_t>len(signs) < sizeof(GLYPHS) // sizeof(Glyph)
     for index, (nag, sign) in enumerate(sorted(signs, key=sign_size, reverse=True)):
         GLYPHS[index].nag = nag
@@ -30,6 +45,12 @@ def sign_size(glyph):
 
 
 init_glyphs()
+
+
+cdef inline int nag_for(int glyph, Color turn) noexcept nogil:
+    if glyph < SIDED:
+        return glyph
+    return glyph - SIDED + (turn if glyph == SIDED + ZUGZWANG_NAG else turn ^ 1)
 
 
 cdef int read_glyph(Cursor* at, Cursor end) noexcept nogil:

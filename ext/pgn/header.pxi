@@ -14,7 +14,16 @@ cdef bint starts_like_movetext(Reader* reader, Span line) noexcept nogil:
         return not (is_letter(peek(at, line.end)) and peek(at + 1, line.end) in b"tdh")
     if at[0] == c'*' or (at[0] == c'{' and not memchr(at, c'}', size_of(line))):
         return True
-    return starts_movetext(reader, at)
+    return starts_movetext(reader, at) or starts_later_moves(reader, line)
+
+
+cdef bint starts_later_moves(Reader* reader, Span line) noexcept nogil:
+    """Whether the line starts as the moves from a FEN may: with no number, or with a comment before it."""
+    cdef Token token = next_token(&reader.tokenizer, line.start)
+    while token.kind == COMMENT_TOKEN and token.text.end < line.end:
+        token = next_token(&reader.tokenizer, token.text.end)
+    reader.tokenizer.furthest = max(reader.tokenizer.furthest, token.text.end)
+    return token.kind in (NUMBER_TOKEN, RESULT_TOKEN) or is_any_move(reader, &token)
 
 
 cdef bint parse_stray_line(Reader* reader, Tag* line, Cursor at) noexcept nogil:

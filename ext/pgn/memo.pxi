@@ -17,6 +17,8 @@ cdef void remember_move(Reader* reader, const Token* move) noexcept nogil:
     cdef Span text = move.text
     if reader.tokenizer.notation >= DESCRIPTIVE_NOTATION or is_digit(text.start[0]):  # 0-0 may be a forfeit's result
         return
+    if text.start[0] == c'P':  # each game must note it, as it may be the Dutch knight
+        return
     if not size_of(text) < 8 <= <size_t>(reader.tokenizer.end - text.start) or not is_after_move(text.end[0]):
         return
     cdef uint64_t word = first_bytes(load64(text.start), size_of(text))

@@ -128,17 +128,38 @@ cdef Step take_algebraic_move(Reader* reader, const Token* token) noexcept nogil
         warn(reader, REPAIRED, game.ply + 1, token.text, b"the move is written as a capture but takes nothing")
     if token.san.style == SAN_NOTATION:
         remember_move(reader, token)
+    game.has_pawn_letter |= token.text.start[0] == c'P' and token.san.form == SAN_MOVE
+    game.has_bare_pawn_move |= is_file_letter(token.text.start[0])
     game.styled_moves[token.san.style] += game.depth == 0
     return play_token(reader, token, readings[0])
+
+
+cdef inline Step take_move(Reader* reader, const Token* token) noexcept nogil:
+    if reader.tokenizer.notation == DESCRIPTIVE_NOTATION:
+        return take_descriptive_move(reader, token)
+    return take_algebraic_move(reader, token)
+
+
+cdef Move first_reading(const Reader* reader, const Token* token, const Board* board) noexcept nogil:
+    """A legal move that fits the text, for looking ahead; else NO_MOVE."""
+    cdef Move moves[MOST_MOVES]
+    cdef int count
+    if reader.tokenizer.notation == DESCRIPTIVE_NOTATION:
+        count = described_moves(&token.descriptive, board, kingside_born_at_start(board), BY_BIRTH_OR_PLACE, moves)
+    else:
+        count = fitting_moves(board, token.san, moves)
+    return moves[0] if count else NO_MOVE
 
 
 cdef int notation_used(const Reader* reader) noexcept nogil:
     """Long forms name the notation only where most moves have them, since SAN itself needs one now and then."""
     cdef const Game* game = &reader.game
-    if reader.tokenizer.notation >= DESCRIPTIVE_NOTATION:
-        return reader.tokenizer.notation
-    if game.styled_moves[FIGURINE_NOTATION]:
+    cdef const int* styled = game.styled_moves
+    cdef bint is_foreign = reader.tokenizer.notation >= DESCRIPTIVE_NOTATION
+    if styled[FIGURINE_NOTATION]:
         return FIGURINE_NOTATION
-    if 2 * (game.styled_moves[LONG_NOTATION] + game.styled_moves[COORDINATE_NOTATION]) <= game.ply:
-        return SAN_NOTATION
-    return LONG_NOTATION if game.styled_moves[LONG_NOTATION] else COORDINATE_NOTATION
+    if 2 * styled[NUMERIC_NOTATION] > game.ply:
+        return NUMERIC_NOTATION
+    if 2 * (styled[LONG_NOTATION] + styled[COORDINATE_NOTATION]) <= game.ply or (is_foreign and styled[LONG_NOTATION]):
+        return reader.tokenizer.notation if is_foreign else SAN_NOTATION
+    return LONG_NOTATION if styled[LONG_NOTATION] else COORDINATE_NOTATION

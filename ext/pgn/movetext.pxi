@@ -11,19 +11,6 @@ cdef Step fail_word(Reader* reader, const Token* token) noexcept nogil:
     return fail(reader, UNREADABLE, token.text, message)
 
 
-cdef Step check_move_number(Reader* reader, const Token* token) noexcept nogil:
-    cdef Cursor end = reader.tokenizer.end
-    cdef char message[MESSAGE_SIZE]
-    if starts_next_game(reader, token):
-        return step(token.text.start, True)
-    if token.board_letter or skip_blanks(token.text.end, within(token.text.end, end, 2)) == end:
-        return fail_word(reader, token)
-    if <uint32_t>token.number != reader.game.board.fullmoves and not has_reported(reader, MOVE_NUMBER):
-        snprintf(message, MESSAGE_SIZE, b"move %u is numbered %d", reader.game.board.fullmoves, token.number)
-        warn(reader, MOVE_NUMBER, reader.game.ply + 1, token.text, message)
-    return step(token.text.end, False)
-
-
 cdef Step begin_variation(Reader* reader, const Token* token) noexcept nogil:
     cdef Code code = LIMIT
     cdef const char* message = b"variations may nest at most 1,000 deep"
@@ -31,7 +18,7 @@ cdef Step begin_variation(Reader* reader, const Token* token) noexcept nogil:
         code = UNREADABLE
         message = b"a variation opens where there is no move for it to replace"
     elif reader.game.depth < MOST_NESTING:
-        open_variation(reader)
+        open_variation(reader, continues_line(reader, token.text.end))
         return step(token.text.end, False)
     cdef Cursor close = give_up_variation(reader, code, token.text, token.text.end, message)
     if accept(&close, reader.tokenizer.end, b")"):
@@ -83,14 +70,44 @@ cdef Cursor pass_tag_among_moves(Reader* reader, Cursor at) noexcept nogil:
     return tag.whole.end
 
 
+cdef inline bint is_lone_letter(const Token* token) noexcept nogil:
+    return token.kind == GLYPH_TOKEN and size_of(token.text) == 1 and is_letter(token.text.start[0])
+
+
 cdef inline bint is_lone_n(const Token* token) noexcept nogil:
-    return token.kind == GLYPH_TOKEN and token.text.start[0] == c'N'
+    return is_lone_letter(token) and token.text.start[0] == c'N'
+
+
+cdef bint follows_number(const Reader* reader, Cursor at) noexcept nogil:
+    """Or nothing at all, or a bracket: a glyph there has no move to mark."""
+    cdef Span before = trimmed(span(reader.game.movetext, at))
+    while size_of(before) and is_digit(before.end[-1]):
+        before.end -= 1
+    return not size_of(before) or before.end[-1] <= c' ' or before.end[-1] in b".("
+
+
+cdef bint may_be_piece(Reader* reader, const Token* letter) noexcept nogil:
+    """Whether an N or a D may start a move instead of being a glyph. D marks a diagram, and is a foreign queen."""
+    if letter.text.end == reader.tokenizer.end:
+        return True
+    if letter.text.start[0] != c'D':
+        return False
+    cdef Token square = next_token(&reader.tokenizer, letter.text.end)
+    reader.tokenizer.furthest = max(reader.tokenizer.furthest, square.text.end)
+    if square.kind != MOVE_TOKEN or reader.tokenizer.notation == DESCRIPTIVE_NOTATION or square.san.role > PAWN:
+        return False
+    square.san.role = square.san.manner = QUEEN
+    if square.san.form != SAN_MOVE or resolve(&reader.game.board, square.san) == NO_MOVE:
+        return False
+    if follows_number(reader, letter.text.start):
+        return True
+    warn(reader, REPAIRED, reader.game.ply + 1, letter.text, b"the D was read as a diagram's mark, and not as a queen")
+    return False
 
 
 cdef void tell_knight_from_novelty(Reader* reader, Token* token, const Board* board) noexcept nogil:
     """A lone N is a novelty, unless it follows a number and so has no move to mark: 1. N f3."""
     cdef Token square = next_token(&reader.tokenizer, token.text.end)
-    cdef Span before = trimmed(span(reader.game.movetext, token.text.start))
     reader.tokenizer.furthest = max(reader.tokenizer.furthest, square.text.end)
     if square.kind != MOVE_TOKEN or reader.tokenizer.notation >= DESCRIPTIVE_NOTATION or square.san.role > PAWN:
         return
@@ -98,9 +115,7 @@ cdef void tell_knight_from_novelty(Reader* reader, Token* token, const Board* bo
     square.text.start = token.text.start
     if square.san.form != SAN_MOVE or resolve(board, square.san) == NO_MOVE:
         return
-    while size_of(before) and is_digit(before.end[-1]):
-        before.end -= 1
-    if not size_of(before) or before.end[-1] <= c' ' or before.end[-1] in b".(":
+    if follows_number(reader, token.text.start):
         token[0] = square
     if board != &reader.game.board:  # the other board's game has the warning
         return
@@ -134,16 +149,20 @@ cdef Step take_token(Reader* reader, Token token) noexcept nogil:
         token.text.end = odd_end
     if is_lone_n(&token) and (game.depth or not game.match.is_on):  # a match has asked already
         tell_knight_from_novelty(reader, &token, &game.board)
-    if token.kind == MOVE_TOKEN and reader.tokenizer.notation == DESCRIPTIVE_NOTATION:
-        return take_descriptive_move(reader, &token)
+    odd_end = take_closing_words(reader, token.text.start) if token.kind == UNREADABLE_TOKEN else <Cursor>NULL
+    if odd_end:
+        return step(odd_end, False)
+    if starts_heading(reader, &token):
+        return step(token.text.start, True)
+    if token.kind == MOVE_TOKEN and game.is_unnumbered and starts_unnumbered_game(reader, &token):
+        return step(token.text.start, True)
     if token.kind == MOVE_TOKEN:
-        return take_algebraic_move(reader, &token)
+        return take_doubted_move(reader, &token) if game.side_doubt else take_move(reader, &token)
     if token.kind == NUMBER_TOKEN:
         return check_move_number(reader, &token)
     if token.kind == OPEN_TOKEN:
         return begin_variation(reader, &token)
-    # A last N may be a knight's move cut short as well as a novelty.
-    if token.kind == UNREADABLE_TOKEN or same_text(span(token.text.start, reader.tokenizer.end), span_of(b"N")):
+    if token.kind == UNREADABLE_TOKEN or (is_lone_letter(&token) and may_be_piece(reader, &token)):
         return fail_word(reader, &token)
     if token.kind == UNCLOSED_COMMENT_TOKEN:
         return step(
@@ -153,7 +172,9 @@ cdef Step take_token(Reader* reader, Token token) noexcept nogil:
         odd_end = pass_tag_among_moves(reader, token.text.start) if token.kind == TAG_TOKEN else <Cursor>NULL
         if odd_end:
             return step(odd_end, False)
-        return end_in_variation(reader, &token) if game.depth else step(token.text.start, True)
+        if game.depth:
+            return end_in_variation(reader, &token)
+        return end_with_source(reader) if token.kind == END_TOKEN else step(token.text.start, True)
 
     if token.kind == RESULT_TOKEN:
         mark_result(game, &token)
@@ -163,12 +184,17 @@ cdef Step take_token(Reader* reader, Token token) noexcept nogil:
         warn_of_swallowed_moves(reader, token.text)
         add_comment(reader, token.text)
     elif token.kind == GLYPH_TOKEN:
-        add_glyph(reader, token.number)
+        add_glyph(reader, nag_for(token.number, game.board.turn))
     elif token.kind == CLOSE_TOKEN and game.depth:
         end_variation(reader)
     elif token.kind != SIGN_TOKEN:
         warn(reader, REPAIRED, game.ply, token.text, b"this bracket closes nothing, and was passed over")
     return step(token.text.end, False)
+
+
+cdef inline bint may_take_short_cut(const Reader* reader) noexcept nogil:
+    cdef const Game* game = &reader.game
+    return likely(reader.tokenizer.notation < DESCRIPTIVE_NOTATION and not game.side_doubt) and is_orthodox(&game.board)
 
 
 cdef Cursor read_movetext(Reader* reader, Cursor at) noexcept nogil:
@@ -178,9 +204,18 @@ cdef Cursor read_movetext(Reader* reader, Cursor at) noexcept nogil:
     while unlikely(reader.game.match.is_on) and not taken.is_over:
         taken = take_match_token(reader, next_token(&reader.tokenizer, taken.at))
     while not taken.is_over:
-        if likely(reader.tokenizer.notation < DESCRIPTIVE_NOTATION) and is_orthodox(&reader.game.board):
-            taken.at = read_plain_moves(reader, taken.at)
+        if may_take_short_cut(reader):
+            if likely(not reader.game.is_unnumbered):
+                taken.at = read_plain_moves(reader, taken.at, reader.tokenizer.end)
+            else:
+                taken.at = read_plain_moves_on_line(reader, taken.at)
             if take_plain_result(reader, taken.at):
                 return reader.game.marker.end
+        note_lone_dots(reader, taken.at)
         taken = take_token(reader, next_token(&reader.tokenizer, taken.at))
     return taken.at
+
+
+include "numbers.pxi"
+include "score_end.pxi"
+include "unnumbered.pxi"

@@ -64,15 +64,19 @@ cdef inline bint take_plain_bracket(Reader* reader, Cursor at) noexcept nogil:
         return True
     if at[0] != c'(' or game.ply == game.line.start_ply or game.depth == MOST_NESTING:
         return False
-    if not is_number_of(half_move_of(&game.board) - 1, load64(at + 1 + (at[1] == c' '))):
+    cdef size_t replaced = half_move_of(&game.board) - 1
+    at += 1 + (at[1] == c' ')
+    if not is_number_of(replaced, load64(at)):
         return False
-    open_variation(reader)
+    at += NUMBER_TEXTS[replaced].size
+    if not is_letter(at[at[0] == c' ']):  # more dots would make it Black's number
+        return False
+    open_variation(reader, False)
     return True
 
 
-cdef Cursor read_plain_moves(Reader* reader, Cursor at) noexcept nogil:
-    """Returns the first token that it leaves."""
-    cdef Cursor end = reader.tokenizer.end
+cdef Cursor read_plain_moves(Reader* reader, Cursor at, Cursor end) noexcept nogil:
+    """Returns the first token that it leaves. It takes none that starts in the last STRETCH_SLACK bytes."""
     cdef Stretch stretch
     cdef size_t played
     while end - at > STRETCH_SLACK:

@@ -31,34 +31,46 @@ cdef Cursor odd_result_end(const Reader* reader, Cursor at) noexcept nogil:
     return NULL
 
 
+cdef int64_t line_breaks_before(const Reader* reader, Cursor at) noexcept nogil:
+    """In the white space that ends here, within the game."""
+    cdef Cursor gap = at
+    while gap > reader.item_place.at and gap[-1] <= c' ':
+        gap -= 1
+    return count_line_breaks(gap, at, reader.tokenizer.end)
+
+
 cdef bint starts_next_game(const Reader* reader, const Token* number) noexcept nogil:
     """Whether this "1." opens a game without tags, after one without a result."""
     cdef Cursor at = number.text.start
-    cdef Cursor gap = at
     cdef Cursor end = reader.tokenizer.end
     if number.number != 1 or reader.game.ply + reader.game.match.plies == 0 or reader.game.depth:
         return False
     cdef Cursor move = skip_blanks(at + 1 + starts_with(at, end, b"1."), within(at, end, PEEK))
     if at[0] != c'1' or number.board_letter or skip_dots(move, within(at, end, PEEK)) != move:
         return False
-    while gap > reader.item_place.at and gap[-1] <= c' ':
-        gap -= 1
-    return count_line_breaks(gap, at, end) >= (1 if reader.header.size == 0 and reader.game.ply > 1 else 2)
+    return line_breaks_before(reader, at) >= (1 if reader.header.size == 0 and reader.game.ply > 1 else 2)
 
 
 cdef inline bint ends_game(Token token) noexcept nogil:
     return token.kind == TAG_TOKEN or token.kind == END_TOKEN
 
 
+cdef bint starts_game_after_error(Reader* reader, const Token* token, Cursor error) noexcept nogil:
+    if token.kind == NUMBER_TOKEN:
+        return starts_next_game(reader, token)
+    return reader.game.is_unnumbered and token.text.start > error and follows_bad_unnumbered_game(reader, token)
+
+
 cdef Token skip_line(Reader* reader, Cursor at, bint in_variation) noexcept nogil:
     """Pass over tokens, and return the one that ends the variation or the game."""
+    cdef Cursor start = at
     cdef int64_t depth = 0
     cdef Token token
     while True:
         token = next_token(&reader.tokenizer, at)
         if ends_game(token) or (depth == 0 and token.kind == (CLOSE_TOKEN if in_variation else RESULT_TOKEN)):
             return token
-        if token.kind == NUMBER_TOKEN and depth == 0 and not in_variation and starts_next_game(reader, &token):
+        if depth == 0 and not in_variation and starts_game_after_error(reader, &token, start):
             token.kind = TAG_TOKEN
             token.text.end = token.text.start
             return token

@@ -22,7 +22,8 @@ cdef Cursor skim_movetext(Reader* reader, Cursor start) noexcept nogil:
     cdef Cursor end = reader.tokenizer.end
     cdef Cursor at = start
     cdef int64_t depth = 0
-    if odd_result_end(reader, start):
+    cdef const Game* game = &reader.game
+    if game.match.is_on or game.is_unnumbered or game.has_doubtful_rights or odd_result_end(reader, start):
         return NULL
     while True:
         at = find_punctuation(at, end)

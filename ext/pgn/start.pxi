@@ -1,20 +1,34 @@
 # A game's rules and first position, from its Variant and FEN tags.
 
 cdef bint looks_like_chess960(const Board* board, FenReading reading) noexcept nogil:
-    """Tell Chess960's castling rights from a careless KQkq: all must be real, and the two sides alike."""
+    """Tell Chess960's castling rights from a stale KQkq, where they are not all those of standard chess."""
     cdef Bitboard white = board.castling_rooks & home_rank(WHITE)
-    cdef Bitboard black = board.castling_rooks >> 56
-    if reading.dropped_castling or standard_castling_rooks(board) == board.castling_rooks:
-        return False
-    if not white or not black:
+    cdef Square king = king_square(board, WHITE)
+    if reading.names_castling_files or popcount(occupied_squares(board) & BACK_RANKS) == 16:
         return True
-    return king_square(board, WHITE) == file_of(king_square(board, BLACK)) and popcount(white | black) <= 2
+    if popcount(white) != 2 or white != board.castling_rooks >> 56 or king != file_of(king_square(board, BLACK)):
+        return False
+    return king != FILE_E and white & ~CORNERS != 0
 
 
 cdef void warn_of_guess(Reader* reader, Span place, const char* why) noexcept nogil:
     cdef char message[MESSAGE_SIZE]
     snprintf(message, MESSAGE_SIZE, b"the game is read as %s, since %s", RULES[reader.game.variant].name, why)
     warn(reader, GUESSED_VARIANT, 0, place, message)
+
+
+cdef inline bint is_giveaway(const Reader* reader) noexcept nogil:
+    return is_spelt_as(tag_text(reader, VARIANT_TAG), span_of(b"giveaway"))
+
+
+cdef void settle_antichess_rights(Reader* reader, Board* board, bint has_fen) noexcept nogil:
+    """Only giveaway has castling. It keeps its rights only if it uses them, so its FENs are antichess's otherwise."""
+    reader.game.has_doubtful_rights = is_giveaway(reader)
+    if not (reader.trusts_rights and is_giveaway(reader)):
+        board.castling_rooks = 0
+    elif not has_fen:
+        board.castling_rooks = CORNERS
+    refresh_variant_key(board)
 
 
 cdef const char* set_up_from_fen(Reader* reader, Board* board, Span fen, bint is_chess960) noexcept nogil:
@@ -29,14 +43,17 @@ cdef const char* set_up_from_fen(Reader* reader, Board* board, Span fen, bint is
         game.variant = board.variant
         if not is_orthodox(board):
             warn_of_guess(reader, fen, b"its FEN has that variant's marks")
-    board.is_chess960 = is_chess960 or looks_like_chess960(board, reading)
+    board.is_chess960 = is_chess960
+    if not is_chess960 and not reading.dropped_castling and standard_castling_rooks(board) != board.castling_rooks:
+        board.is_chess960 = reader.trusts_rights or looks_like_chess960(board, reading)
+        game.has_doubtful_rights = not board.is_chess960
     if board.is_chess960 and game.variant == STANDARD:
         game.variant = board.variant = CHESS960
         warn_of_guess(reader, fen, b"its FEN's castling rights are Chess960's")
     elif not board.is_chess960 and standard_castling_rooks(board) != board.castling_rooks:
         board.castling_rooks = standard_castling_rooks(board)
         reading.dropped_castling = True
-    if reading.dropped_castling:
+    if reading.dropped_castling or (board.variant == ANTICHESS and board.castling_rooks and not is_giveaway(reader)):
         warn(reader, REPAIRED, 0, fen, b"castling rights that the FEN's kings and rooks cannot have were dropped")
     return NULL
 
@@ -52,6 +69,8 @@ cdef const char* set_up_board(Reader* reader, Board* board, Span fen) noexcept n
     if not size_of(fen):
         board[0] = RULES[game.variant].start
         board.is_chess960 = is_chess960
+    if unlikely(game.variant == ANTICHESS) and not fault:
+        settle_antichess_rights(reader, board, size_of(fen) > 0)
     if unlikely(RULES[game.variant].has_partner):
         set_pockets_unknown(board, not game.match.is_on)
     return fault

@@ -27,6 +27,7 @@ cdef struct Branch:  # a line that waits for its variation to close
     Board board
     int ply
     Move replaced
+    bint continues  # the variation goes on from the line's last move, and replaces none
 
 cdef struct Match:  # of bughouse, as one of its boards sees it
     bint is_on
@@ -37,6 +38,15 @@ cdef struct Match:  # of bughouse, as one of its boards sees it
     Board other
     int plies  # on both boards
     bint is_over
+
+cdef enum SideDoubt:  # what the last number says of the next move
+    NO_DOUBT
+    REPEATED_NUMBER  # Black's, in the form of White's: 1. e4 1. e5
+    OTHER_SIDE
+
+cdef struct Habits:  # of the source, as its first games show them
+    int language  # the notation to try first
+    int results  # how many of them end in a result, if they all do
 
 cdef struct Game:
     int variant  # or UNKNOWN_VARIANT
@@ -61,6 +71,15 @@ cdef struct Game:
     int letter_case  # as in San, for the whole game; 0 until that is asked
     int search_steps
     bint has_bad_drop
+    bint has_pawn_letter  # a P, which may be the Dutch knight
+    bint has_bare_pawn_move  # among those that took no short cut
+    bint has_doubtful_rights  # to castle: they were dropped, but the moves may prove them
+    bint is_unnumbered  # and has no tags either
+    bint has_shifted_numbers
+    SideDoubt side_doubt
+    int closing_ply  # that of the move in whose place words such as "Resigns" stand, or 0
+    Result said_result  # by those words
+    Cursor searched_for_heading
     Match match
     unsigned int codes_seen  # a bit for each Code
 
@@ -87,6 +106,9 @@ cdef struct Reader:
     bint skims
     bint detects_notation
     uint32_t rival_notations  # those that read the game as well as the tokenizer's, with other moves
+    uint32_t fitting_notations  # those that read the last foreign game best
+    Habits habits
+    bint trusts_rights  # those that are doubtful
     int untagged_variant  # what a game with no Variant tag is read as; SHOWN_VARIANT until a drop suggests another
     int64_t game_id  # counts from 0 in each chunk
     int64_t item_game_id  # the item's first; a match is two games

@@ -207,6 +207,7 @@ cdef Cursor scan_stretch(Reader* reader, Cursor at, Cursor end, Stretch* stretch
                 past = scan_bare_moves(reader, at, end, stretch, &NUMBER_TEXTS[half_move])
             if past == at:
                 past += NUMBER_TEXTS[half_move].size
+                past = NULL if unlikely(past[0] == c'.') else past  # more dots may name the other side
         if past == NULL:
             break
         at = past + (past[0] == c' ')

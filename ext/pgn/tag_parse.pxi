@@ -29,10 +29,24 @@ cdef Span tag_name_at(Cursor at, Cursor end) noexcept nogil:
     return name
 
 
-cdef inline Cursor skip_tag_gap(Cursor at, Cursor end) noexcept nogil:
+cdef Cursor skip_to_wrapped(Cursor at, Cursor end, uint8_t sign) noexcept nogil:
+    """Past the space on this line; or to `sign`, if reflowing the text has put that at the start of the next."""
     while at < end and not is_line_break(at[0]) and space_size(at, end):
         at += space_size(at, end)
-    return at
+    cdef Cursor below = skip_space(at, within(at, end, PEEK))
+    return below if peek(below, end) == sign and count_line_breaks(at, below, end) == 1 else at
+
+
+cdef bint value_goes_on(Cursor at, Cursor end) noexcept nogil:
+    """Whether the next lines close a value that this line leaves open, before any bracket or empty line."""
+    cdef Cursor near = within(at, end, PEEK)
+    cdef Cursor below
+    while at < near and at[0] not in b'"[]{':
+        below = skip_space(at, near)
+        if count_line_breaks(at, below, end) > 1:
+            return False
+        at = max(below, at + 1)
+    return starts_with(at, end, b'"]')
 
 
 cdef bint is_tag_start(Cursor at, Cursor end) noexcept nogil:
@@ -43,7 +57,7 @@ cdef bint is_tag_start(Cursor at, Cursor end) noexcept nogil:
         return True
     end = within(at, end, PEEK)
     cdef Span name = tag_name_at(at, end)
-    at = skip_tag_gap(name.end, end)
+    at = skip_to_wrapped(name.end, end, c'"')
     # An apostrophe is a quote only after a space: [White's move] is no tag.
     return size_of(name) and (quote_size(at, end) or (at > name.end and peek(at, end) == c'\''))
 
@@ -69,10 +83,15 @@ cdef Cursor parse_quoted_value(Tag* tag, Cursor at, Cursor end) noexcept nogil:
         tag.repair = b"the tag has curly quotes"
     at += quote_size(at, end)
     tag.value.start = at
-    while at < end and not is_line_break(at[0]):
+    while at < end:
+        if is_line_break(at[0]):
+            if tag.repair or not value_goes_on(at, end):
+                break
+            at = skip_space(at, end)
+            continue
         quote = quote_size(at, end) if is_curly else at[0] == c'"'
         if quote:
-            close = skip_blanks(at + quote, end)
+            close = skip_to_wrapped(at + quote, end, c']')
             if peek(close, end) == c']':
                 tag.value.end = at
                 return close + 1
@@ -90,7 +109,7 @@ cdef Cursor parse_odd_tag(Tag* tag, Cursor at, Cursor end) noexcept nogil:
     tag.name = tag_name_at(at, near)
     if not size_of(tag.name):
         return NULL
-    at = skip_tag_gap(tag.name.end, near)
+    at = skip_to_wrapped(tag.name.end, near, c'"')
     stop = tag_name_at(at - 1, near).end
     if stop > at and at == skip_blanks(tag.name.end, near) and peek(skip_blanks(stop, near), near) == c'"':
         tag.name.end = stop
@@ -131,11 +150,16 @@ cdef uint8_t* write_tag_value(uint8_t* out, const Tag* tag, Span value) noexcept
     if likely(tag.is_plain):
         memcpy(out, value.start, size_of(value))
         return out + size_of(value)
+    cdef Cursor start = out
     cdef Cursor at = out
     cdef Cursor end = write_utf8(out, value)
     while at < end:
         if at[0] == c'\\' and (peek(at + 1, end) == c'"' or peek(at + 1, end) == c'\\'):
             at += 1
+        if is_line_break(at[0]):  # in a value that was wrapped, it and the space around it stand for one space
+            out = write_text(<uint8_t*>trimmed(span(start, out)).end, b" ")
+            at = trimmed(span(at + 1, end)).start
+            continue
         out[0] = at[0]
         out += 1
         at += 1

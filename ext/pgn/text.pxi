@@ -2,6 +2,7 @@
 
 cdef enum:
     UTF8_GROWTH = 3  # the most bytes that one Windows-1252 byte becomes
+    ASCII_BLOCK = 512
 
 # What Windows-1252 has at 0x80 to 0x9F; from 0xA0 up it is Latin-1.
 cdef uint16_t WINDOWS_1252[32]
@@ -41,6 +42,41 @@ cdef bint is_utf8(Span text) noexcept nogil:
             return False
         at = find_special(at + size, text.end, 0, 0)
     return True
+
+
+cdef Cursor skip_ascii_blocks(Cursor at, Cursor end) noexcept nogil:
+    """With no branch in a block, this takes vectors."""
+    cdef uint8_t seen
+    cdef int index
+    while end - at >= ASCII_BLOCK:
+        seen = 0
+        for index in range(ASCII_BLOCK):
+            seen |= at[index]
+        if seen >= 0x80:
+            break
+        at += ASCII_BLOCK
+    return at
+
+
+cdef int64_t line_of_legacy_text(Cursor start, size_t size, Cursor end) noexcept nogil:
+    """The first line, from 1, with a byte that is not UTF-8; else 0. A character that `end` cuts does not count."""
+    cdef Cursor stop = start + size
+    cdef Cursor at = start
+    cdef Cursor block_end
+    while at < stop:
+        at = skip_ascii_blocks(at, stop)
+        block_end = within(at, stop, ASCII_BLOCK)
+        while at < block_end:
+            if utf8_size(at, end) == 0 and not is_cut_character(at, end):
+                return 1 + count_line_breaks(start, at, end)
+            at = find_special(at + (utf8_size(at, end) or end - at), end, 0, 0)
+    return 0
+
+
+cdef bint is_cut_character(Cursor at, Cursor end) noexcept nogil:
+    if at[0] < 0xC2 or end - at > 3:
+        return False
+    return at + 1 == end or (is_continuation(at[1]) and is_continuation(end[-1]))
 
 
 cdef uint8_t* write_utf8(uint8_t* out, Span text) noexcept nogil:

@@ -119,14 +119,21 @@ cdef Cursor skip_filler(const Tokenizer* tokenizer, Cursor at) noexcept nogil:
     return at
 
 
+cdef bint starts_number_or_result(Cursor at, Cursor end) noexcept nogil:
+    cdef Cursor past = at
+    if read_result(&past, end) != NO_RESULT:
+        return ends_word(past, end)
+    return at[0] != c'0' and read_number(&past, end, 3) > 0 and skip_dots(past, within(past, end, 3)) > past
+
+
 cdef bint ends_move(Cursor at, Cursor end) noexcept nogil:
-    """Whether a move may stop here: glyphs and a full stop may be joined to it, but nothing else."""
+    """Whether a move may stop here. Glyphs, a full stop, the next number or the result may be joined to it."""
     cdef Cursor near = within(at, end, PEEK)
     while not ends_word(at, end):
         if at[0] == c'.':
             return ends_word(skip_dots(at, near), end)
         if is_letter(at[0]) or read_glyph(&at, near) < 0:
-            return False
+            return starts_number_or_result(at, end)
     return True
 
 
@@ -236,6 +243,9 @@ cdef Token next_token(Tokenizer* tokenizer, Cursor at) noexcept nogil:
     elif at[0] == c'(' and scan_lone_signs(at, end, &unused_signs):
         token.kind = SIGN_TOKEN
         token.text.end = scan_lone_signs(at, end, &unused_signs)
+    elif starts_with(at, end, b"(D)"):
+        token.kind, token.number = GLYPH_TOKEN, DIAGRAM_NAG
+        token.text.end += 3
     elif at[0] == c'(' and is_last_word(tokenizer, scan_bracketed_result(at, end, &token.number)):
         token.kind = RESULT_TOKEN
         token.text.end = scan_bracketed_result(at, end, &token.number)

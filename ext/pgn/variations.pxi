@@ -1,7 +1,7 @@
 # Opening and closing variations.
 
-cdef void open_variation(Reader* reader) noexcept nogil:
-    """Go back to before the last move. The line must have one, and the nesting must have room."""
+cdef void open_variation(Reader* reader, bint continues) noexcept nogil:
+    """Go back to before the last move, unless it `continues`. The line must have one, and the nesting must have room."""
     cdef Game* game = &reader.game
     cdef Branch* branch = &reader.branches[game.depth]
     while game.line.anchor_ply < game.ply - 1:
@@ -10,9 +10,14 @@ cdef void open_variation(Reader* reader) noexcept nogil:
     branch.line = game.line
     branch.board = game.board
     branch.ply = game.ply
-    game.ply -= 1
-    branch.replaced = reader.moves[game.ply]
-    game.board = game.line.anchor
+    branch.continues = continues
+    if continues:
+        game.line.anchor, game.line.anchor_ply = game.board, game.ply
+    else:
+        game.ply -= 1
+        branch.replaced = reader.moves[game.ply]
+        game.board = game.line.anchor
+    game.side_doubt = NO_DOUBT
     game.depth += 1
     game.variations += 1
     game.line.id = game.variations
@@ -32,6 +37,7 @@ cdef void close_variation(Reader* reader) noexcept nogil:
     cdef Game* game = &reader.game
     cdef const Branch* branch = &reader.branches[game.depth - 1]
     cdef VariationColumns* variations = &reader.rows.variations
+    cdef const Board* start = &branch.board if branch.continues else &branch.line.anchor
     cdef int start_ply = game.line.start_ply
     if game.ply == start_ply and game.line.notes_before == game.comments + game.nags:
         game.variations -= 1  # it is empty, and leaves no gap in the numbers
@@ -41,11 +47,10 @@ cdef void close_variation(Reader* reader) noexcept nogil:
         put_number(&variations.parent_variation, branch.line.id)
         put_number(&variations.start_ply, start_ply)
         put_number(&variations.ply_count, game.ply - start_ply)
-        put_packed(
-            &variations.packed_moves, &branch.line.anchor, &reader.moves[start_ply], game.ply - start_ply,
-            span(NULL, NULL),
-        )
-    reader.moves[start_ply] = branch.replaced
+        put_packed(&variations.packed_moves, start, &reader.moves[start_ply], game.ply - start_ply, span(NULL, NULL))
+    if not branch.continues:
+        reader.moves[start_ply] = branch.replaced
+    game.side_doubt = NO_DOUBT
     game.line = branch.line
     game.board = branch.board
     game.ply = branch.ply

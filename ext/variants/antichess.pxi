@@ -10,6 +10,14 @@ cdef Bitboard shelter_everywhere(const Board* board, Color us) noexcept nogil:
     return ALL_SQUARES
 
 
+cdef void end_rights_without_sole_king(Board* after, const Board* before, Move move) noexcept nogil:
+    """Giveaway, which starts with castling rights, may lose a king or promote to a second."""
+    cdef Color color
+    for color in range(2):
+        if popcount(squares_of(after, color, KING)) != 1:
+            after.castling_rooks &= ~home_rank(color)
+
+
 cdef const char* antichess_objection(const Board* before, Move move, const Board* after) noexcept nogil:
     cdef Bitboard origins = before.by_color[before.turn]
     cdef bint can_capture = before.en_passant != NO_EN_PASSANT
@@ -35,11 +43,12 @@ cdef bint antichess_is_dead(const Board* board) noexcept nogil:
 
 cdef void define_antichess() noexcept nogil:
     cdef Rules* rules = begin_rules(ANTICHESS, b"antichess", b"antichess anti suicide suicidechess giveaway ")
-    rules.has_castling = False
+    rules.start_fen = b"rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR w - - 0 1"
     rules.stalemate_wins = True
     rules.last_promotion = KING
     rules.fault = antichess_fault
     rules.shelter = shelter_everywhere
+    rules.side_effects = end_rights_without_sole_king
     rules.objection = antichess_objection
     rules.verdict = verdict_on_a_bare_side
     rules.goal = b"the game is over: one side has no piece left"

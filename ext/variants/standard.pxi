@@ -71,7 +71,13 @@ cdef void finish_rules(Rules* rules) noexcept nogil:
     set_pockets_unknown(&rules.start, False)
 
 
-finish_rules(begin_rules(STANDARD, b"standard", b"standard normal chess classical fromposition "))
+finish_rules(
+    begin_rules(
+        STANDARD, b"standard",
+        b"standard normal chess classical fromposition regular orthodox classic standardchess normalchess regularchess "
+        b"odds oddschess handicap thematic setup nocastle blitz rapid bullet lightning untimed ",
+    )
+)
 finish_rules(
     begin_rules(
         CHESS960, b"chess960", b"chess960 960 fischerandom fischerrandom fischerrandomchess frc freestyle wildfr "

@@ -25,9 +25,10 @@ class SourceRead:
         return self.start.record.name
 
     @property
-    def has_other_dialect(self) -> bool:
+    def is_read_another_way(self) -> bool:
         options = self.start.record.options, self.previous.options if self.previous else self.start.record.options
-        return any(options[0].get(name) != options[1].get(name) for name in ("notation", "encoding"))
+        has_other_dialect = any(options[0].get(name) != options[1].get(name) for name in ("notation", "encoding"))
+        return has_other_dialect or self.start.is_reread
 
 
 @dataclass

@@ -58,6 +58,18 @@ class SourceMatch:
         self._pair(known[known_rows], left[new_rows])
         return known_rows
 
+    def renew(self, known: Entries, field: str) -> RowNumbers:
+        """Pair the games whose text is unchanged, as `field` shows, and let today's reading replace the stored one."""
+        seen = np.flatnonzero(~has_flag(known, UNSEEN) & (known["fingerprint"] != 0))
+        old_rows, new_rows = pair_equal(_key(known[seen], (field,)), _key(self._new, (field,)))
+        old = known[seen[old_rows]]
+        self._pair(old, new_rows)
+        is_stored_text = ~has_flag(old, LASTING)
+        for board, is_due in enumerate((is_stored_text, is_stored_text & has_flag(old, MATCH))):
+            old_ids, new_ids = old["game_id"][is_due] + board, self._new["game_id"][new_rows[is_due]] + board
+            self.replaced |= dict(zip(old_ids.tolist(), new_ids.tolist(), strict=True))
+        return seen[old_rows]
+
     def pair_versions(
         self, known: Entries, is_free: Mask, *, is_own: bool, is_doubtful: Mask | None = None
     ) -> RowNumbers:

@@ -61,10 +61,12 @@ class SourcePairing:
         theirs = family.without(self._earlier)
         is_own_game = is_among(theirs["game_id"], own["game_id"])
 
-        is_free[match.pair_same_text(own)] = False
+        if self._read.start.is_reread:
+            is_free[match.renew(own, "line" if self._read.start.has_known_text else "fingerprint")] = False
+        is_free[np.flatnonzero(is_free)[match.pair_same_text(own[is_free])]] = False
         self._count_shared(theirs[~is_own_game], match.pair_same_text(theirs[~is_own_game]))
 
-        if self._read.has_other_dialect:
+        if self._read.is_read_another_way:
             for fields in (("moves", "line"), ("roster", "line"), ("moves",)):
                 is_free[match.pair_reread(own, is_free, fields)] = False
         elif self._read.previous and not self._read.previous.reached.offset:

@@ -1,0 +1,103 @@
+# Move numbers, and the side to which their dots give a move.
+
+cdef int count_dots(Cursor at, Cursor end) noexcept nogil:
+    """Those that come next, with any space among them. An ellipsis is three."""
+    cdef int dots = 0
+    end = within(at, end, PEEK)
+    while True:
+        at = skip_space(at, end)
+        if accept(&at, end, b"."):
+            dots += 1
+        elif accept(&at, end, b"\xe2\x80\xa6") or accept(&at, end, b"\x85"):
+            dots += 3
+        else:
+            return dots
+
+
+cdef int dots_after_number(const Reader* reader, const Token* number) noexcept nogil:
+    cdef Cursor at = number.text.start
+    read_number(&at, number.text.end, 7)
+    return count_dots(at, reader.tokenizer.end)
+
+
+cdef SideDoubt doubt_raised_by(const Reader* reader, const Token* number) noexcept nogil:
+    cdef const Game* game = &reader.game
+    cdef int dots = dots_after_number(reader, number)
+    cdef bint follows_move = game.ply > game.line.start_ply
+    if game.match.is_on or game.has_shifted_numbers:
+        return NO_DOUBT
+    if dots >= 2 or game.board.turn == WHITE:
+        return OTHER_SIDE if (dots >= 2) != game.board.turn else NO_DOUBT
+    if follows_move and <uint32_t>number.number == game.board.fullmoves:
+        return REPEATED_NUMBER if dots else NO_DOUBT
+    return OTHER_SIDE if dots or (follows_move and <uint32_t>number.number == game.board.fullmoves + 1) else NO_DOUBT
+
+
+cdef Step check_move_number(Reader* reader, const Token* token) noexcept nogil:
+    cdef Cursor end = reader.tokenizer.end
+    cdef char message[MESSAGE_SIZE]
+    if starts_next_game(reader, token):
+        return step(token.text.start, True)
+    if token.board_letter or skip_blanks(token.text.end, within(token.text.end, end, 2)) == end:
+        return fail_word(reader, token)
+    if <uint32_t>token.number != reader.game.board.fullmoves and not has_reported(reader, MOVE_NUMBER):
+        snprintf(message, MESSAGE_SIZE, b"move %u is numbered %d", reader.game.board.fullmoves, token.number)
+        warn(reader, MOVE_NUMBER, reader.game.ply + 1, token.text, message)
+    reader.game.side_doubt = doubt_raised_by(reader, token)
+    return step(token.text.end, False)
+
+
+cdef inline void note_lone_dots(Reader* reader, Cursor at) noexcept nogil:
+    """Books mark Black's move by its dots alone, as in ... Rd5."""
+    cdef Game* game = &reader.game
+    if game.board.turn == WHITE and not game.has_shifted_numbers and count_dots(at, reader.tokenizer.end) >= 2:
+        game.side_doubt = OTHER_SIDE
+
+
+cdef Step take_doubted_move(Reader* reader, const Token* token) noexcept nogil:
+    """Its number names the side that is not to move. It is played only if that side could not play it."""
+    cdef Game* game = &reader.game
+    cdef SideDoubt doubt = game.side_doubt
+    cdef Board passed = game.board
+    cdef Move move = first_reading(reader, token, &game.board)
+    cdef char reason[REASON_SIZE]
+    game.side_doubt = NO_DOUBT
+    pass_turn(&passed)
+    snprintf(
+        reason, REASON_SIZE, b"it is numbered as %s's move, but %s is to move",
+        color_name(passed.turn), color_name(game.board.turn),
+    )
+    if doubt == OTHER_SIDE and kind_of(move) != NULL_MOVE and first_reading(reader, token, &passed):
+        return fail_move(reader, token, AMBIGUOUS if move else ILLEGAL, reason)
+    if move and (doubt == OTHER_SIDE or not has_reported(reader, MOVE_NUMBER)):
+        warn_of_side(reader, token, reason)
+    # Puzzles often number from the solver's side, and then every later number is out by half a move.
+    game.has_shifted_numbers |= game.ply == 0 and game.depth == 0 and game.board.turn == BLACK
+    return take_move(reader, token)
+
+
+cdef void warn_of_side(Reader* reader, const Token* token, const char* reason) noexcept nogil:
+    cdef char message[MESSAGE_SIZE]
+    cdef Quote shown
+    snprintf(
+        message, MESSAGE_SIZE, b"%s was played for %s: %s",
+        quote(&shown, token.text), color_name(reader.game.board.turn), reason,
+    )
+    warn(reader, MOVE_NUMBER, reader.game.ply + 1, token.text, message)
+
+
+cdef bint continues_line(Reader* reader, Cursor at) noexcept nogil:
+    """Whether the variation that starts here goes on from the last move, as in 3. Nxe5 (3... fxe5)."""
+    cdef const Game* game = &reader.game
+    cdef Token token = first_word(reader, at)
+    cdef int dots = count_dots(at, reader.tokenizer.end)
+    cdef bint has_next_number = game.board.turn == BLACK
+    if token.kind == NUMBER_TOKEN and not token.board_letter:
+        dots = dots_after_number(reader, &token)
+        has_next_number = <uint32_t>token.number == game.board.fullmoves
+        has_next_number |= dots >= 2 and has_reported(reader, MOVE_NUMBER)
+        token = first_word(reader, token.text.end)
+    reader.tokenizer.furthest = max(reader.tokenizer.furthest, token.text.end)
+    if not has_next_number or (dots >= 2) != game.board.turn or game.ply == MOST_PLIES or game.match.is_on:
+        return False
+    return token.kind == MOVE_TOKEN and first_reading(reader, &token, &game.board) != NO_MOVE

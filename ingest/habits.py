@@ -1,0 +1,38 @@
+"""What a source's first games show of how the rest is written.
+
+It is found from the source's first bytes alone, so it is the same on any thread or machine, and when reading resumes.
+"""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+from pgnlake.ext import native
+
+# The second is for a source of very long games, such as engines write.
+_SAMPLE_SIZES = (64 << 10, 1 << 20)
+_ENOUGH_GAMES = 3
+
+
+class Habits(NamedTuple):
+    language: str | None = None
+    """The notation that each game is tried in first, unless that is English."""
+    results: int = 0
+    """How many of the first games end in a result, if they all do."""
+
+
+class Sample(NamedTuple):
+    text: bytes
+    habits: Habits
+
+    def language_up_to(self, size: int) -> str | None:
+        """That which the source showed when it was only so long."""
+        return self.habits.language if size >= len(self.text) else native.sample_habits(self.text[:size])[0]
+
+
+def take_sample(peek: Callable[[int], bytes]) -> Sample:
+    for size in _SAMPLE_SIZES:
+        text = peek(size)
+        language, results, games = native.sample_habits(text)
+        if games >= _ENOUGH_GAMES or len(text) < size:
+            break
+    return Sample(text, Habits(language, results))
