@@ -27,6 +27,7 @@ WORDS = [
     *(bytes([byte]) for byte in b'{}()[]";%\\$*.@~|/+#=:-\r\n\0\xff\xc3 019abhKQPpk'),
     *(b"\n\n", b" 1-0 ", b" -- ", b"O-O", b" 1A. ", b" 1b. ", b"P@e4 ", b"=K", b"[%clk 0:01:00]", b"[%eval #-3]"),
     *(b"\0" * 5, b"9" * 20, b"(" * 40, b"\xe2\x80", b"\xe2\x99\x98", b" N ", b"P-K4 ", b"PxP ", b"[QRqp]", b" 1+2"),
+    *(b"...", b" D ", b" O - O ", b" Resigns. ", b" 5254 ", b" Sf3 ", b'[Variant "giveaway"]\n', "↑".encode()),
     *(f'[Variant "{name}"]\n'.encode() for name in native.VARIANTS),
 ]
 PATTERNS = ["P:d !P:c,e w", "Nn_:a1-h8&light,c3-f5>=2 move:Bxh7", "*k?/8/8/8/8/8/5P_P/6K1 b", "move:O-O-O", "move:N@f3"]
@@ -83,6 +84,7 @@ def fuzz_text(rng, build):
     text = b"".join(mutated(rng, rng.choice(texts)) + rng.choice([b"", b"\n\n"]) for _ in range(rng.randint(1, 3)))
     text += b"\n" * rng.choice([0, rng.randrange(130)])  # the short cut keeps clear of the end
     options = {"end": rng.choice(["end", "cut"]), "notation": rng.choice([None] * 20 + list(native.NOTATIONS))}
+    options["habits"] = rng.choice([build.sample_habits(exact(text))[:2], ("fr", 5)])
     tables = games_of(text, build, **options)
     for column in (column for table in tables.values() for column in table.values()):
         column.validate(full=True)

@@ -60,6 +60,22 @@ def read(imported, pgn, **options):
         (f"{CASTLING}1. Castles K R Castles Q", "1. O-O O-O-O", "descriptive"),
         (f"{CASTLING}1. R(QR1)-Q1 R-KB sq", "1. Rd1 Rf8", "descriptive"),
         (f"{PROMOTING}1. PxR(Q)ch", "1. axb8=Q+", "descriptive"),
+        ("1. e4 e5 2. Pf3 Pc6", "1. e4 e5 2. Nf3 Nc6", "nl"),
+        ("1. Pe4 Pe5 2. Pf3", "1. e4 e5 2. f3", "san"),
+        *[
+            (f"1. e4 e5 2. {n}f3 {n}c6 3. {b}c4 {q}e7 4. {r}g1 {k}d8", "1. e4 e5 2. Nf3 Nc6 3. Bc4 Qe7 4. Rg1 Kd8", name)
+            for name, (k, q, r, b, n) in {
+                **{"pl": "KHWGS", "cs": "KDVSJ", "hu": "KVBFH", "ro": "RDTNC", "fi": "KDTLR", "is": "KDHBR"},
+                **{"tr": "ŞVKFA", "uk": ("Кр", *"ФТСК")},
+            }.items()
+        ],
+        (f"{CASTLING}1. 5171 58-38", "1. O-O O-O-O", "numeric"),
+        (f"{PROMOTING}1.17284", "1. axb8=N", "numeric"),
+        (f"{CASTLING}1. O - O 0 - 0 - 0", "1. O-O O-O-O", "san"),
+        (f"{CASTLING}1. O-O O-O-O2. Rf8 Rxf8*", "1. O-O O-O-O 2. Rf8 Rxf8", "san"),
+        ("1. e4 f52. Qh5+2... g6!3. Qe2 h51/2-1/2", "1. e4 f5 2. Qh5+ g6 3. Qe2 h5", "san"),
+        ("1. P-K4 P-K42. N-KB3", "1. e4 e5 2. Nf3", "descriptive"),
+        ("1. e4 (D) e5 [D] 2. Nf3 D {see} Nc6 --+", "1. e4 e5 2. Nf3 Nc6", "san"),
         ("1. P-K4 P-Q3 2. B-N5 ch", "1. e4 d6 2. Bb5+", "descriptive"),
     ],
 )
@@ -84,6 +100,8 @@ def test_a_spelling_is_read_with_no_problem(imported, written, moves, notation):
         ),
         ("1. P-K4 P-K4 2. N-B3 P-Q3 *", "1. e4 e5", "ambiguous", "Nc3 or Nf3"),
         ("1. P-K4 P-K4 2. N-B3 P-Q3 3. K-Q8 *", "1. e4 e5", "ambiguous", "Nc3 or Nf3"),
+        ("1. e4 e5 2. D f3 *", "1. e4 e5", "unreadable", "'D'"),
+        ("1. e4 e55 *", "1. e4", "unreadable", "e55"),
         ("1. P-K4 P-K5 *", "1. e4", "illegal", "no legal move fits"),
         ("1. P - K 4 P x Q B P x B *", "1. e4", "ambiguous", "the spacing does not show"),
     ],
@@ -242,3 +260,25 @@ def test_a_date_of_eight_digits_may_end_with_its_year(imported):
 def test_a_tag_whose_name_holds_a_stray_byte_gives_only_utf8(imported):
     db = imported(b'[Event "a"]\n[Resu\xa0t "*"]\n[White "w"]\n\n1. e4 *\n')
     assert rows(db, "SELECT name FROM tags ORDER BY seq") == [("Event",), ("White",)]
+
+
+def test_a_sign_that_names_no_side_gets_the_number_of_the_side_that_it_is_about(imported):
+    db = imported("1. e4↑ e5↑ 2. f4 =/∞ exf4⇆ 3. Nf3⨀ g5 -> (⌓3... d5) *")
+    assert rows(db, "SELECT ply, nag FROM nags ORDER BY seq") == [
+        *[(1, 36), (2, 37), (3, 44), (4, 133), (5, 23), (6, 41), (5, 142)]
+    ]
+
+
+@pytest.mark.parametrize(
+    "written",
+    [
+        '[White\n"Amber, Ada"]',
+        '[White "Amber,\nAda"]',
+        '[White "Amber, \r\n   Ada"]',
+        '[White "Amber, Ada"\n]',
+    ],
+)
+def test_a_tag_may_be_wrapped_anywhere(imported, written):
+    db = imported(f'1. d4\n\n{written} [Black "Ben"] 1. e4 *')
+    assert rows(db, "SELECT white, black, ply_count FROM games") == [(None, None, 1), ("Amber, Ada", "Ben", 1)]
+    assert rows(db, "FROM problems") == []

@@ -155,7 +155,7 @@ def test_a_game_that_cannot_be_set_up_keeps_its_tags_and_text(between, tag, prob
         assert len(db.sql(f"FROM {view} WHERE game_id = 2")) == count
 
 
-INNER_ROOKS = "1k3r2/8/8/8/8/8/8/1K3R2 w Kk - 0 1"
+INNER_ROOKS = "1k3r2/8/8/8/8/8/8/1K3R2 w Ff - 0 1"
 NO_ROOKS = "4k3/8/8/8/8/8/8/4K3 w KQkq - 0 1"
 
 

@@ -42,6 +42,7 @@ SLIPS = [
     "+",
     "1-0",
     "N",
+    *("...", "2..", "3. ...", "D", "O - O", "Resigns", "Pe4", "5254", "↑", "\n\n#12", "\n\nA title"),
 ]
 
 
@@ -57,7 +58,8 @@ def line_of(rng, board, plies, style, depth=0):
         word = board.san(rng.choice(list(board.pseudo_legal_moves)) if rng.random() < 0.004 else move)
         word += rng.choice(["!", "?", "!!", "??", "!?", "?!", "!!!"]) if rng.random() < style["marks"] else ""
         if board.turn == chess.WHITE or owes_number:
-            word = f"{board.fullmove_number}{'.' if board.turn else '...'}{style['after number']}{word}"
+            dots = rng.choice([".", "..", "...", "…"]) if rng.random() < style["slips"] else "..."[2 * board.turn :]
+            word = f"{board.fullmove_number}{dots}{style['after number']}{word}"
         yield word
         owes_number = False
         while rng.random() < style["comments"]:
@@ -67,7 +69,10 @@ def line_of(rng, board, plies, style, depth=0):
             yield rng.choice(SLIPS)
         if depth < 3 and rng.random() < style["variations"]:
             owes_number = True
-            inner = GAP.join(line_of(rng, board.copy(stack=False), rng.randrange(8), style, depth + 1))
+            start = board.copy(stack=False)
+            if rng.random() < 0.1:  # it goes on from the move, and does not replace it
+                start.push(move)
+            inner = GAP.join(line_of(rng, start, rng.randrange(8), style, depth + 1))
             yield f"({style['in brackets']}{inner}{style['in brackets']})"
         board.push(move)
 

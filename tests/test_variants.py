@@ -185,3 +185,27 @@ def test_real_matches_read_back_from_their_export(imported, compact):
     db = imported((SHARED / "corpus" / "bughouse.bpgn").read_bytes(), compact=compact)
     assert rows(db, "SELECT count(DISTINCT match_id), bool_and(complete) FROM games") == [(16, True)]
     assert_same_games(db, imported(exported(db), compact=compact))
+
+
+@pytest.mark.parametrize(
+    ("fen", "moves", "variant"),
+    [
+        ("3rk2r/8/8/8/8/8/8/3RK2R w KQkq - 0 1", "1. O-O Rd7", "standard"),
+        ("r4k1r/8/8/8/8/8/8/R4K1R w KQkq - 0 1", "1. Ra2", "standard"),
+        ("r5k1/8/8/8/8/8/8/R5K1 w Qq - 0 1", "1. Ra2", "standard"),
+        ("r5k1/8/8/8/8/8/8/R5K1 w Qq - 0 1", "1. O-O-O", "chess960"),
+        ("rk2r3/8/8/8/8/8/8/RK2R3 w KQkq - 0 1", "1. Ra2", "chess960"),
+        ("nrbqkbrn/pppppppp/8/8/8/8/PPPPPPPP/NRBQKBRN w KQkq - 0 1", "1. e4", "chess960"),
+    ],
+)
+def test_odd_castling_rights_are_stale_unless_the_position_or_the_moves_show_chess960(imported, fen, moves, variant):
+    db = imported(f'[FEN "{fen}"]\n\n{moves} *\n\n', where=f"variant = '{variant}'")
+    assert rows(db, "SELECT variant, movetext(packed_moves), complete FROM games") == [(variant, moves, True)]
+
+
+def test_only_giveaway_may_castle_and_one_search_finds_both_kinds(imported):
+    moves = "1. e3 Nc6 2. Be2 Nb8 3. Nh3 Nc6 4. O-O Nb8"
+    db = imported("".join(f'[Variant "{name}"]\n\n{moves} *\n\n' for name in ("Giveaway", "Antichess")))
+    assert rows(db, "SELECT variant, ply_count FROM games") == [("antichess", 8), ("antichess", 6)]
+    assert rows(db, "SELECT uci FROM moves WHERE ply = 7") == [("e1g1",)]
+    assert len(db.find(moves="1. e3 Nc6", variant="antichess")) == 2

@@ -102,3 +102,17 @@ cdef const Spelling* read_piece(Cursor* at, Cursor end, int notation) noexcept n
             return spelling
         spelling += 1
     return NULL
+
+
+cdef bint notations_clash(int first, int second) noexcept nogil:
+    """Whether some letter is one piece in the first, and another in the second."""
+    cdef const Spelling* own = NOTATION_TABLE[first].spellings
+    cdef const Spelling* other
+    cdef Span letter
+    while own.text[0]:
+        letter = span_of(own.text)
+        other = read_piece(&letter.start, letter.end, second)
+        if other and not size_of(letter) and other.role != own.role:
+            return True
+        own += 1
+    return False

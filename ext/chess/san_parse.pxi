@@ -53,7 +53,8 @@ cdef Cursor parse_castling_text(Cursor at, Cursor end, San* san, size_t ring_siz
         at = ahead
     san.form = SAN_KINGSIDE if rings == 2 else SAN_QUEENSIDE
     # 001. and 00. are move numbers.
-    if ring.start[0] == c'0' and at - ring.start == rings and peek(at, end) == c'.':
+    cdef bint is_zeros = ring.start[0] == c'0' and at - ring.start == rings
+    if is_zeros and (peek(at, end) == c'.' or is_digit(peek(at, end))):
         return NULL
     return at if rings > 1 else NULL
 
@@ -175,7 +176,8 @@ cdef Cursor parse_numeric(Cursor at, Cursor end, San* san) noexcept nogil:
 
 
 cdef bint accept_null_move(Cursor* at, Cursor end) noexcept nogil:
-    if starts_with(at[0], end, b"--+"):  # a glyph
+    """But --+ is a glyph, and 00001. a number."""
+    if starts_with(at[0], end, b"--+") or (starts_with(at[0], end, b"0000") and is_digit(peek(at[0] + 4, end))):
         return False
     return (
         accept(at, end, b"---") or accept(at, end, b"--") or accept(at, end, b"Z0") or accept(at, end, b"0000")

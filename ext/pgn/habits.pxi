@@ -48,16 +48,26 @@ cdef void take_census(Census* census, Reader* reader, Span text) noexcept nogil:
             count_game(census, reader, at)
 
 
+cdef int language_shown(const Census* census) noexcept nogil:
+    """The one that fits most games; but English, which settles nothing, if another fits as many with other moves."""
+    cdef int best = SAN_NOTATION
+    cdef int notation
+    for notation in range(NOTATION_COUNT):
+        best = notation if census.votes[notation] > census.votes[best] else best
+    for notation in range(best + 1, NOTATION_COUNT if best != SAN_NOTATION else 0):
+        if census.votes[notation] == census.votes[best] and notations_clash(best, notation):
+            return SAN_NOTATION
+    return best
+
+
 def sample_habits(const uint8_t[::1] text not None):
     cdef Batch empty = Batch(b"", stop=0, end="end", column=0, keep_games=False)
     cdef Reader* reader = new_reader(&empty.rows, False, None)
-    cdef int notation, best = SAN_NOTATION
     cdef Census census
     memset(&census, 0, sizeof(Census))
     if text.shape[0]:
         take_census(&census, reader, span(&text[0], &text[0] + text.shape[0]))
     retire_reader(reader)
-    for notation in range(NOTATION_COUNT):
-        best = notation if census.votes[notation] > census.votes[best] else best
+    cdef int best = language_shown(&census)
     language = None if best == SAN_NOTATION else NOTATION_TABLE[best].name.decode()
     return language, census.results if census.results == census.games else 0, census.games

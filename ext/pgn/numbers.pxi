@@ -28,7 +28,7 @@ cdef SideDoubt doubt_raised_by(const Reader* reader, const Token* number) noexce
         return NO_DOUBT
     if dots >= 2 or game.board.turn == WHITE:
         return OTHER_SIDE if (dots >= 2) != game.board.turn else NO_DOUBT
-    if follows_move and <uint32_t>number.number == game.board.fullmoves:
+    if (follows_move or game.depth) and <uint32_t>number.number == game.board.fullmoves:
         return REPEATED_NUMBER if dots else NO_DOUBT
     return OTHER_SIDE if dots or (follows_move and <uint32_t>number.number == game.board.fullmoves + 1) else NO_DOUBT
 
@@ -67,9 +67,10 @@ cdef Step take_doubted_move(Reader* reader, const Token* token) noexcept nogil:
         reason, REASON_SIZE, b"it is numbered as %s's move, but %s is to move",
         color_name(passed.turn), color_name(game.board.turn),
     )
-    if doubt == OTHER_SIDE and kind_of(move) != NULL_MOVE and first_reading(reader, token, &passed):
+    cdef bint fits_other_side = kind_of(move) != NULL_MOVE and first_reading(reader, token, &passed) != NO_MOVE
+    if doubt == OTHER_SIDE and fits_other_side:
         return fail_move(reader, token, AMBIGUOUS if move else ILLEGAL, reason)
-    if move and (doubt == OTHER_SIDE or not has_reported(reader, MOVE_NUMBER)):
+    if move and (doubt == OTHER_SIDE or fits_other_side or not has_reported(reader, MOVE_NUMBER)):
         warn_of_side(reader, token, reason)
     # Puzzles often number from the solver's side, and then every later number is out by half a move.
     game.has_shifted_numbers |= game.ply == 0 and game.depth == 0 and game.board.turn == BLACK

@@ -41,7 +41,7 @@ cdef struct Match:  # of bughouse, as one of its boards sees it
 
 cdef enum SideDoubt:  # what the last number says of the next move
     NO_DOUBT
-    REPEATED_NUMBER  # Black's, in the form of White's: 1. e4 1. e5
+    REPEATED_NUMBER  # Black's, in the form of White's: 1. e4 1. e5 (1. c5)
     OTHER_SIDE
 
 cdef struct Habits:  # of the source, as its first games show them

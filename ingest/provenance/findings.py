@@ -14,7 +14,7 @@ from ..revision import Places, Revision
 from .entries import DUPLICATE, NO_ENTRIES, OPEN, OTHER_VERSION, REMOVED, UNSEEN, Entries, chained, has_flag
 from .ledger import Ledger, places_of
 from .pairing import Outline
-from .versions import Version, outlines_in, versions_in
+from .versions import Conclusions, Version, conclusions_in, outlines_in, versions_in
 
 
 @dataclass(frozen=True)
@@ -79,6 +79,10 @@ class Findings:
         origins = {game_id: self.replaced.get(game_id, game_id) for game_id in game_ids.tolist()}
         found = outlines_in(self._pending.stored.rows(self._pending.manifest.segments, distinct(origins.values())))
         return {game_id: found[origin] for game_id, origin in origins.items() if origin in found}
+
+    def conclusions(self, game_ids: GameIds) -> list[Conclusions | None]:
+        found = conclusions_in(self._pending.stored.rows(self._pending.manifest.segments, distinct(game_ids)))
+        return [found.get(game_id) for game_id in game_ids.tolist()]
 
     def versions(self, new_ids: Mapping[int, int]) -> tuple[dict[int, Version], dict[int, Version]]:
         """For each known game: its stored version; and that of the new game that it maps to, with its edits."""

@@ -59,13 +59,13 @@ class SourceMatch:
         return known_rows
 
     def renew(self, known: Entries, field: str) -> RowNumbers:
-        """Pair the games whose text is unchanged, as `field` shows, and let today's reading replace the stored one."""
+        """Pair the games whose text is unchanged, as `field` shows, and replace those that now read otherwise."""
         seen = np.flatnonzero(~has_flag(known, UNSEEN) & (known["fingerprint"] != 0))
         old_rows, new_rows = pair_equal(_key(known[seen], (field,)), _key(self._new, (field,)))
         old = known[seen[old_rows]]
         self._pair(old, new_rows)
-        is_stored_text = ~has_flag(old, LASTING)
-        for board, is_due in enumerate((is_stored_text, is_stored_text & has_flag(old, MATCH))):
+        is_stale = ~has_flag(old, LASTING) & ~self._reads_alike(old, self._new[new_rows])
+        for board, is_due in enumerate((is_stale, is_stale & has_flag(old, MATCH))):
             old_ids, new_ids = old["game_id"][is_due] + board, self._new["game_id"][new_rows[is_due]] + board
             self.replaced |= dict(zip(old_ids.tolist(), new_ids.tolist(), strict=True))
         return seen[old_rows]
@@ -145,6 +145,16 @@ class SourceMatch:
         rows = [*np.flatnonzero(self._new["line"] == stub["line"])[-1:], *np.flatnonzero(is_predecessor[:-1])[-1:] + 1]
         is_stub = stub["flags"][0] & STUB_FLAGS == OPEN
         return next((int(row) for row in rows if is_stub and self._is_cut(stub, int(row))), None)
+
+    def _reads_alike(self, old: Entries, new: Entries) -> Mask:
+        is_alike: Mask = old["fingerprint"] == new["fingerprint"]
+        rows = np.flatnonzero(is_alike)
+        rows = rows[np.argsort(old["game_id"][rows])]
+        for first in range(0, len(rows), _PAIRS_AT_ONCE):
+            part = rows[first : first + _PAIRS_AT_ONCE]
+            before, now = (self._findings.conclusions(entries["game_id"][part]) for entries in (old, new))
+            is_alike[part] = [one == other for one, other in zip(before, now, strict=True)]
+        return is_alike
 
     def _pair(self, known: Entries, rows: RowNumbers) -> None:
         self.is_paired[rows] = True

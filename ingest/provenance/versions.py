@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from enum import Enum
 from functools import cache, partial
-from typing import NamedTuple
+from typing import NamedTuple, TypeAlias
 
 import numpy as np
 
@@ -14,6 +14,9 @@ from ..stored_games import has_label, owners
 from ..tables import Tables
 from ..tags import tags_of
 from .pairing import Outline
+
+Conclusions: TypeAlias = list[object]
+_PROBLEM_COLUMNS = ("game_id", "ply", "code")
 
 
 class Verdict(Enum):
@@ -78,6 +81,17 @@ def outlines_in(tables: Tables) -> dict[int, Outline]:
         game_id: Outline(main_line(packed_moves, plies), plies, result, tuple(rest), packed_moves)
         for game_id, packed_moves, plies, result, *rest in rows
     }
+
+
+def conclusions_in(tables: Tables) -> dict[int, Conclusions]:
+    """What the reader made of each game, where a fingerprint does not show it: some columns, and the problems."""
+    names = ("game_id", "speed", "base_seconds", "increment_seconds", "variant", "notation", "complete", "ending")
+    rows = zip(*(tables["games"][name].to_pylist() for name in names), strict=True) if "games" in tables else ()
+    found = {game_id: values for game_id, *values in rows}
+    if "problems" in tables:
+        for game_id, *problem in zip(*(tables["problems"][n].to_pylist() for n in _PROBLEM_COLUMNS), strict=True):
+            found.get(game_id, []).append(problem)
+    return found
 
 
 def judge(stored: Version, new: Version, standing: Standing) -> Verdict:
