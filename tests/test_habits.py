@@ -100,7 +100,7 @@ def test_rereading_corrects_what_an_earlier_reader_stored(in_scratch):
         patch("pgnlake.ingest.history.READER_VERSION", 0),
     ):
         take("a.pgn", text)
-    pgnlake.edit("db", where="game_id = 2", tags={"Event": "Study"})
+    pgnlake.edit("db", where="game_id = 2", set={"Event": "Study"})
     report = pgnlake.import_pgn("db", "a.pgn")
     assert query(LINES)[1] == ("1. Rf1 Rd8", "san")
     assert "--reread" in report.notes[-1]

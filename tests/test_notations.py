@@ -63,16 +63,26 @@ def read(imported, pgn, **options):
         ("1. e4 e5 2. Pf3 Pc6", "1. e4 e5 2. Nf3 Nc6", "nl"),
         ("1. Pe4 Pe5 2. Pf3", "1. e4 e5 2. f3", "san"),
         *[
-            (f"1. e4 e5 2. {n}f3 {n}c6 3. {b}c4 {q}e7 4. {r}g1 {k}d8", "1. e4 e5 2. Nf3 Nc6 3. Bc4 Qe7 4. Rg1 Kd8", name)
+            (
+                f"1. e4 e5 2. {n}f3 {n}c6 3. {b}c4 {q}e7 4. {r}g1 {k}d8",
+                "1. e4 e5 2. Nf3 Nc6 3. Bc4 Qe7 4. Rg1 Kd8",
+                name,
+            )
             for name, (k, q, r, b, n) in {
-                **{"pl": "KHWGS", "cs": "KDVSJ", "hu": "KVBFH", "ro": "RDTNC", "fi": "KDTLR", "is": "KDHBR"},
-                **{"tr": "ŞVKFA", "uk": ("Кр", *"ФТСК")},
+                "pl": "KHWGS",
+                "cs": "KDVSJ",
+                "hu": "KVBFH",
+                "ro": "RDTNC",
+                "fi": "KDTLR",
+                "is": "KDHBR",
+                "tr": "ŞVKFA",
+                "uk": ("Кр", *"ФТСК"),
             }.items()
         ],
         (f"{CASTLING}1. 5171 58-38", "1. O-O O-O-O", "numeric"),
         (f"{PROMOTING}1.17284", "1. axb8=N", "numeric"),
         (f"{CASTLING}1. O - O 0 - 0 - 0", "1. O-O O-O-O", "san"),
-        (f"{CASTLING}1. O-O O-O-O2. Rf8 Rxf8*", "1. O-O O-O-O 2. Rf8 Rxf8", "san"),
+        (f"{CASTLING}1. O-O O-O-O2. Rf8 Rdxf8*", "1. O-O O-O-O 2. Rf8 Rdxf8", "san"),
         ("1. e4 f52. Qh5+2... g6!3. Qe2 h51/2-1/2", "1. e4 f5 2. Qh5+ g6 3. Qe2 h5", "san"),
         ("1. P-K4 P-K42. N-KB3", "1. e4 e5 2. Nf3", "descriptive"),
         ("1. e4 (D) e5 [D] 2. Nf3 D {see} Nc6 --+", "1. e4 e5 2. Nf3 Nc6", "san"),
