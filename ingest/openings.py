@@ -1,7 +1,6 @@
-"""Loading a table of named openings: a TSV with the columns eco, name and pgn, or an eco.pgn."""
+"""Loading a table of named openings: one with the columns eco, name and pgn, or an eco.pgn."""
 
-import csv
-import io
+import re
 from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
@@ -14,23 +13,23 @@ from pgnlake.store.errors import SourceError
 from pgnlake.store.transaction import new_stem, writing
 
 from .inputs import Input
+from .opening_table import Row, find_header, rows_under
 from .parquet import write_parquet
 from .report import first_error
 from .sources import open_source
 from .tables import to_batches
 
 _MOST_BYTES = 64 << 20
+_EXPECTED = "it must be an eco.pgn, or rows under a header with name, pgn and perhaps eco, as TSV or CSV"
 
 
 def store_openings(folder: Path, input: Input) -> int:
     """It replaces any earlier table. Where two lines reach one position, the first names it."""
-    text = _text_of(input)
-    is_tsv = b"\t" in text.partition(b"\n")[0]
     named: dict[int, dict[str, str | None]] = {}
-    for eco, name, fen in (_tsv_lines if is_tsv else _pgn_lines)(text, input.name):
+    for eco, name, fen in _named_lines(_text_of(input), input.name):
         named.setdefault(native.Position(fen).key, {"eco": eco or None, "name": name, "fen": fen})
     if not named:
-        raise SourceError(f"{input.name} names no opening: it must be a TSV with eco, name and pgn, or an eco.pgn")
+        raise SourceError(f"{input.name} names no opening: {_EXPECTED}")
     try:
         native.OpeningTable([str(row["fen"]) for row in named.values()])
     except ValueError as error:
@@ -52,22 +51,29 @@ def _text_of(input: Input) -> bytes:
     return text
 
 
-def _tsv_lines(text: bytes, source: str) -> Iterator[tuple[str | None, str, str]]:
-    try:
-        decoded = text.decode("utf-8-sig")
-    except UnicodeDecodeError:
-        decoded = text.decode("cp1252", "replace")
-    rows = csv.DictReader(io.StringIO(decoded, newline=None), delimiter="\t", quoting=csv.QUOTE_NONE)
-    try:
-        rows.fieldnames = [name.strip().lower() for name in rows.fieldnames or []]
-        for row in rows:
-            if not row.get("name") or not row.get("pgn"):
-                raise ValueError("a line needs a name and a pgn")
-            if row["pgn"].lower() != "pgn":  # joined files repeat their header
-                packed = arrow.to_array(native.apply("pack", arrow.borrow_text(row["pgn"])), schemas.BLOB)
-                yield row.get("eco"), row["name"], _last_fens(packed)[0]
-    except (ValueError, csv.Error) as error:
-        raise SourceError(f"{source}:{rows.line_num}: {error}") from None
+def _named_lines(text: bytes, source: str) -> Iterator[tuple[str | None, str, str]]:
+    """Each opening's code, name and FEN."""
+    lines = _decoded_lines(text)
+    if header := find_header(lines):
+        return _table_lines(rows_under(header, lines, source), source)
+    # Without a tag it is no eco.pgn, and its cells would be blamed as bad moves.
+    return _pgn_lines(text, source) if re.search(rb'\[\s*\w+\s*"', text) else iter(())
+
+
+def _decoded_lines(text: bytes) -> list[str]:
+    """By the reader of PGN's own rule, so that a name is the same in either kind of file."""
+    lines = pa.array(text.splitlines(keepends=True), schemas.BLOB)
+    decoded = arrow.to_array(native.apply("decode", arrow.borrow_strings(lines)), schemas.TEXT)
+    return [str(line).removeprefix("\N{BYTE ORDER MARK}") for line in decoded.to_pylist()]
+
+
+def _table_lines(rows: Iterator[Row], source: str) -> Iterator[tuple[str | None, str, str]]:
+    for row in rows:
+        try:
+            packed = arrow.to_array(native.apply("pack", arrow.borrow_text(row.pgn)), schemas.BLOB)
+        except ValueError as error:
+            raise SourceError(f"{source}:{row.line}: {error}") from None
+        yield row.eco, row.name, _last_fens(packed)[0]
 
 
 def _pgn_lines(text: bytes, source: str) -> Iterator[tuple[str | None, str, str]]:

@@ -175,13 +175,19 @@ cdef const char* call_pack(Call* call) noexcept nogil:
     return NULL
 
 
+cdef const char* call_decode(Call* call) noexcept nogil:
+    """A file's bytes as UTF-8, just as a tag's value is read."""
+    put_text(&call.result, call.text)
+    return NULL
+
+
 cdef struct Function:
     const char* name
     RowFunction apply
     size_t result_width  # 0 for text
     const char* subject  # what an error calls the text; NULL for a blob, which is not quoted
 
-cdef Function FUNCTIONS[13]
+cdef Function FUNCTIONS[14]
 FUNCTIONS[:] = [
     Function(b"position_key", call_position_key, 8, b"FEN"),
     Function(b"variant_number", call_variant_number, 8, b"variant"),
@@ -196,6 +202,7 @@ FUNCTIONS[:] = [
     Function(b"last_fen", call_last_fen, 0, NULL),
     Function(b"branch", call_branch, 0, NULL),
     Function(b"movetext", call_movetext, 0, NULL),
+    Function(b"decode", call_decode, 0, NULL),
 ]
 
 
