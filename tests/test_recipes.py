@@ -1,9 +1,11 @@
 """Each recipe, on games small enough to work out its answer by hand."""
 
 import hashlib
+import random
 
+import chess
 import pytest
-from support import rows
+from support import rows, write_pgn
 
 import pgnlake
 from pgnlake.cli import run
@@ -24,14 +26,13 @@ ANSWERS = {
     "en_passant_declined": [
         (2, 5, "white", "Nf3", "d6", "rnbqkb1r/ppp1pppp/5n2/3pP3/8/8/PPPP1PPP/RNBQKBNR w KQkq d6 0 3")
     ],
-    "blunders_against_the_clock": [(60, 1, 1, 100)],
+    "blunders_against_the_clock": [(60, 1, 1, 100, "bullet")],
     "underpromotions": [(3, 1, "Cy", "Ann", None, "e8=N", "N", False)],
     "mating_squares": [("white", "e1", 1)],
     "castling_by_rating": [(1400, 2, 0, 50, 6), (1600, 2, 50, 0, 5)],
     "results_by_opening": [
         ("A00", "Barnes", 1, 0, 0, 1, 0),
         ("B02", "Alekhine", 1, 0, 1, 0, 0.5),
-        (None, None, 1, 1, 0, 0, 1),
     ],
     "head_to_head": [("Ann", "Bob", 2, 0, 1, 1), ("Ann", "Cy", 1, 0, 0, 1)],
     "time_use_by_move": [("bullet", 2, 2, 6, 10)],
@@ -54,16 +55,92 @@ def test_every_recipe_is_tested_and_listed(capsys):
     assert [line.split()[0] for line in capsys.readouterr().out.splitlines() if line[0] != " "] == [*pgnlake.recipes()]
 
 
+def timed(tags, last_eval="0.0"):
+    """White's second move takes 10 of 30 seconds."""
+    return f"{tags}\n1. e4 {{[%clk 0:00:30]}} e5 {{[%eval 0.0]}} 2. a3 {{[%clk 0:00:20] [%eval {last_eval}]}} *\n\n"
+
+
+def test_blunders_are_counted_for_each_speed_of_chess_itself(imported):
+    games = [
+        timed('[TimeControl "600+0"]', "-3.0"),
+        timed('[TimeControl "60+0"]'),
+        timed('[TimeControl "60+0"]', "3.0"),
+    ]
+    games.append(timed('[TimeControl "60+0"][Variant "Atomic"]', "-3.0"))
+    db = imported("".join(games))
+    assert answer(db, "blunders_against_the_clock") == [(30, 2, 0, 0, "bullet"), (30, 1, 1, 100, "rapid")]
+
+
+def test_time_use_leaves_out_variants_and_set_up_positions(imported):
+    others = ['[Variant "Crazyhouse"]', '[FEN "4k3/4p3/8/8/8/8/P3P3/4K3 w - - 0 1"]']
+    db = imported("".join(timed(f'[TimeControl "40+0"]{tags}') for tags in ["", *others]))
+    assert answer(db, "time_use_by_move")[-1] == ("bullet", 2, 1, 10, 25)
+
+
+def test_castling_counts_only_sides_that_had_the_chance(imported):
+    games = [
+        "1. e4 e5 2. Nf3 Nf6 3. Be2 Be7 4. O-O *",
+        "1. e4 *",
+        "1. e4 e5 2. Ke3 Nf6 *",
+        '[FEN "4k3/4p3/8/8/8/8/4P3/4K3 w - - 0 1"] 1. e4 e5 *',
+    ]
+    db = imported("".join(f'[WhiteElo "1000"][BlackElo "2000"]{game}\n\n' for game in games))
+    assert answer(db, "castling_by_rating") == [(1000, 2, 50, 0, 4), (2000, 1, 0, 0, None)]
+
+
+def test_an_opening_has_one_row_of_games_that_were_played(imported, tmp_path):
+    db = imported('[ECO "B00"] 1. e4 1-0\n\n[ECO "C20"] 1. e4 e5 *\n\n[ECO "A00"] 0-1\n')
+    pgnlake.openings(tmp_path / "imported-1", write_pgn(tmp_path / "names.csv", "name,pgn\nKing's Pawn,1. e4\n"))
+    assert answer(db, "results_by_opening") == [(None, "King's Pawn", 2, 1, 0, 0, 1)]
+
+
+def test_a_null_move_declines_nothing_and_a_diagram_mates_nobody(imported):
+    db = imported('1. e4 a6 2. e5 d5 3. -- *\n\n[FEN "R5k1/5ppp/8/8/8/8/8/K7 b - - 0 1"] 1-0\n')
+    assert rows(db, "SELECT ply_count, ending FROM games") == [(5, None), (0, "checkmate")]
+    assert answer(db, "en_passant_declined") == answer(db, "mating_squares") == []
+
+
+def random_moves(rng, plies):
+    board = chess.Board()
+    while len(board.move_stack) < plies:
+        board.push(rng.choice(list(board.legal_moves)))
+        if board.is_game_over():
+            board.reset()
+    return board.move_stack
+
+
+def won(moves, white="Lee, Ann", black="Roe, Bob"):
+    return f'[White "{white}"][Black "{black}"]\n{chess.Board().variation_san(moves)} 1-0\n\n'
+
+
 @pytest.mark.parametrize("seed", [1, 2])
-def test_the_training_set_is_split_by_game_and_by_seed(imported, seed):
+def test_the_training_set_is_split_by_moves_and_by_seed(imported, seed):
+    rng = random.Random(1)
+    games = [random_moves(rng, 42) for _ in range(40)]
+
     def split(game_id):
-        lot = int(hashlib.md5(f"{seed}:{game_id}".encode()).hexdigest()[:8], 16) * 100 / 2**32
+        line = chess.Board().variation_san(games[game_id - 1][:40])
+        lot = int(hashlib.md5(f"{seed}::{line} ".encode()).hexdigest()[:8], 16) * 100 / 2**32
         return "test" if lot < 10 else "validation" if lot < 20 else "train"
 
-    db = imported(PGN * 20)
+    db = imported("".join(map(won, games)))
     moves = rows(db, "SELECT game_id, ply, fen_before, uci, result FROM moves JOIN games USING (game_id) ORDER BY ALL")
     assert sorted(answer(db, "training_set", seed=seed)) == [(*move, split(move[0])) for move in moves]
     assert {split(move[0]) for move in moves} == {"train", "validation", "test"}
+
+
+@pytest.mark.parametrize("plies", [24, 50])
+def test_copies_of_a_game_are_in_one_split(imported, plies):
+    rng = random.Random(2)
+    games = [random_moves(rng, plies) for _ in range(20)]
+    pgn = "".join(
+        won(moves) + won(moves, "?", "?") + won(moves[:-5], "Lee,A", "Roe,B") + won(moves[:10], "Ann Lee", "B. Roe")
+        for moves in games
+    )
+    found = answer(imported(pgn), "training_set", held_out=33)
+    splits = {((game_id - 1) // 4, split) for game_id, *_, split in found}
+    assert sorted(game for game, _ in splits) == list(range(20))
+    assert len({split for _, split in splits}) == 3
 
 
 def test_parameters_come_from_the_command_line(imported, tmp_path, capsys):

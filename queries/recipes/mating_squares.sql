@@ -1,4 +1,5 @@
 -- The squares on which kings are checkmated.
+-- It counts standard chess and Chess960, puzzles too, but not a diagram in which no move was played.
 -- The mated king is found by its place in the FEN, once each run of empty squares is spelt out.
 WITH mates AS (
     SELECT
@@ -9,7 +10,10 @@ WITH mates AS (
             replace(split_part(fen, ' ', 1), '/', '')
         ) AS board,
         strpos(board, if(turn = 'w', 'K', 'k')) - 1 AS place
-    FROM (SELECT final_fen AS fen FROM games WHERE ending = 'checkmate' AND variant IN ('standard', 'chess960'))
+    FROM (
+        SELECT final_fen AS fen FROM games
+        WHERE ending = 'checkmate' AND variant IN ('standard', 'chess960') AND ply_count > 0
+    )
 )
 SELECT
     if(turn = 'w', 'white', 'black') AS mated,
