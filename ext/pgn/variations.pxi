@@ -1,7 +1,7 @@
 # Opening and closing variations.
 
 cdef void open_variation(Reader* reader, bint continues) noexcept nogil:
-    """Go back to before the last move, unless it `continues`. The line must have one, and the nesting must have room."""
+    """Go back to before the last move, unless it `continues`. The line must have one, and the nesting some room."""
     cdef Game* game = &reader.game
     cdef Branch* branch = &reader.branches[game.depth]
     while game.line.anchor_ply < game.ply - 1:

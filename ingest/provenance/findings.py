@@ -81,8 +81,9 @@ class Findings:
         return {game_id: found[origin] for game_id, origin in origins.items() if origin in found}
 
     def conclusions(self, game_ids: GameIds) -> list[Conclusions | None]:
-        found = conclusions_in(self._pending.stored.rows(self._pending.manifest.segments, distinct(game_ids)))
-        return [found.get(game_id) for game_id in game_ids.tolist()]
+        origins = [self.replaced.get(game_id, game_id) for game_id in game_ids.tolist()]
+        found = conclusions_in(self._pending.stored.rows(self._pending.manifest.segments, distinct(origins)))
+        return [found.get(origin) for origin in origins]
 
     def versions(self, new_ids: Mapping[int, int]) -> tuple[dict[int, Version], dict[int, Version]]:
         """For each known game: its stored version; and that of the new game that it maps to, with its edits."""

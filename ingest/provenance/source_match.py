@@ -55,7 +55,11 @@ class SourceMatch:
     def pair_same_text(self, known: Entries) -> RowNumbers:
         left = np.flatnonzero(~self.is_paired)
         known_rows, new_rows = pair_equal(known["fingerprint"], self._new["fingerprint"][left])
-        self._pair(known[known_rows], left[new_rows])
+        old, new = known[known_rows], self._new[left[new_rows]]
+        self._pair(old, left[new_rows])
+        # A game that was cut just before a * has the fingerprint of the whole game.
+        has_ended = (old["flags"] & (STUB_FLAGS | REMOVED) == OPEN) & ~has_flag(new, OPEN)
+        self._replace_stale(old[has_ended], new[has_ended])
         return known_rows
 
     def renew(self, known: Entries, field: str) -> RowNumbers:
@@ -64,10 +68,8 @@ class SourceMatch:
         old_rows, new_rows = pair_equal(_key(known[seen], (field,)), _key(self._new, (field,)))
         old = known[seen[old_rows]]
         self._pair(old, new_rows)
-        is_stale = ~has_flag(old, LASTING) & ~self._reads_alike(old, self._new[new_rows])
-        for board, is_due in enumerate((is_stale, is_stale & has_flag(old, MATCH))):
-            old_ids, new_ids = old["game_id"][is_due] + board, self._new["game_id"][new_rows[is_due]] + board
-            self.replaced |= dict(zip(old_ids.tolist(), new_ids.tolist(), strict=True))
+        is_stored_text = ~has_flag(old, LASTING)
+        self._replace_stale(old[is_stored_text], self._new[new_rows[is_stored_text]])
         return seen[old_rows]
 
     def pair_versions(
@@ -145,6 +147,12 @@ class SourceMatch:
         rows = [*np.flatnonzero(self._new["line"] == stub["line"])[-1:], *np.flatnonzero(is_predecessor[:-1])[-1:] + 1]
         is_stub = stub["flags"][0] & STUB_FLAGS == OPEN
         return next((int(row) for row in rows if is_stub and self._is_cut(stub, int(row))), None)
+
+    def _replace_stale(self, old: Entries, new: Entries) -> None:
+        is_stale = ~self._reads_alike(old, new)
+        for board, is_due in enumerate((is_stale, is_stale & has_flag(old, MATCH))):
+            old_ids, new_ids = (entries["game_id"][is_due] + board for entries in (old, new))
+            self.replaced |= dict(zip(old_ids.tolist(), new_ids.tolist(), strict=True))
 
     def _reads_alike(self, old: Entries, new: Entries) -> Mask:
         is_alike: Mask = old["fingerprint"] == new["fingerprint"]
