@@ -272,6 +272,10 @@ def test_a_tag_whose_name_holds_a_stray_byte_gives_only_utf8(imported):
     assert rows(db, "SELECT name FROM tags ORDER BY seq") == [("Event",), ("White",)]
 
 
+def test_a_fen_may_be_wrapped(imported):
+    assert read(imported, CASTLING.replace(" KQkq", "\nKQkq") + "1. O-O") == ("1. O-O", "san", [])
+
+
 def test_a_sign_that_names_no_side_gets_the_number_of_the_side_that_it_is_about(imported):
     db = imported("1. e4↑ e5↑ 2. f4 =/∞ exf4⇆ 3. Nf3⨀ g5 -> (⌓3... d5) *")
     assert rows(db, "SELECT ply, nag FROM nags ORDER BY seq") == [

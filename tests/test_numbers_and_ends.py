@@ -81,7 +81,7 @@ def test_closing_words_are_kept_and_give_the_result(imported, text, result, comm
 
 @pytest.mark.parametrize(
     "heading",
-    ["Chapter 2", "# The centre", "12. Why 2. f4 is bad", "-----", "=== Game 2 ===", "17", "A trap\n\nSee e5 fall"],
+    ["Chapter 2", "# The centre", "12. Why 2. f4 is bad", "-----", "=== Game 2 ===", "1858", "Amber - Birch, 1-0", "A trap\n\nSee e5 fall"],
 )
 def test_a_heading_after_a_game_with_no_result_is_stray_text(imported, heading):
     db = imported(f"{TAGS}1. e4 e5 2. Nf3 Nc6\n\n{heading}\n\n{TAGS}1. d4 *")
@@ -89,7 +89,7 @@ def test_a_heading_after_a_game_with_no_result_is_stray_text(imported, heading):
     assert rows(db, "SELECT code, unread FROM problems") == [("stray_text", heading)]
 
 
-@pytest.mark.parametrize("rest", ["Nf9", "White plays\n\n2. Nf3", "then Nf3 Nc6", "2. Junk", "Time ran out 1-0"])
+@pytest.mark.parametrize("rest", ["Nf9", "White plays\n\n2. Nf3", "then Nf3 Nc6", "2. Junk", "Time ran out\n1-0"])
 def test_what_may_be_more_of_the_game_is_no_heading(imported, rest):
     db = imported(f"{TAGS}1. e4 e5\n\n{rest}\n\n{TAGS}1. d4 *")
     assert codes(db) == ["unreadable"]

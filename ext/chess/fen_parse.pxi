@@ -19,7 +19,7 @@ cdef const char* NOT_EIGHT_BY_EIGHT = b"the board is not 8 ranks of 8 squares"
 
 cdef Span next_field(Span* text) noexcept nogil:
     cdef Span field
-    field.start = field.end = skip_blanks(text.start, text.end)
+    field.start = field.end = trimmed(text[0]).start
     while field.end < text.end and field.end[0] > c' ':
         field.end = find_special(field.end + 1, text.end, c' ', c' ')
     text.start = field.end

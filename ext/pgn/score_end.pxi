@@ -73,12 +73,14 @@ cdef inline bint ends_in_closing_words(const Game* game) noexcept nogil:
 
 
 cdef bint is_any_move(const Reader* reader, const Token* token) noexcept nogil:
-    """In any notation. A row of dashes is a rule, and no null move."""
+    """In any notation. But a row of dashes is a rule, and four digits among other moves are a year."""
     cdef Cursor end = reader.tokenizer.end
     cdef Cursor at = token.text.start
     cdef Token other
     cdef int notation
     if token.kind not in (MOVE_TOKEN, UNREADABLE_TOKEN, GLYPH_TOKEN) or starts_with(at, end, b"---"):
+        return False
+    if is_rank_digit(at[0]) and not reader.game.styled_moves[NUMERIC_NOTATION]:
         return False
     for notation in range(NOTATION_COUNT):
         if scan_move(&other, at, end, notation):
@@ -101,14 +103,16 @@ cdef bint looks_like_move(const Reader* reader, const Token* token) noexcept nog
 
 
 cdef bint is_prose(Reader* reader, Token token) noexcept nogil:
-    """Whether the text from `token` to the next game has no result, and no moves that could be this game's."""
+    """Whether the text from `token` to the next game has no moves, nor a result, that could be this game's."""
     cdef int64_t words = 0
     cdef int64_t moves = 0
     cdef bint is_move_due = True
     cdef bint is_move
     while not ends_game(token) and not (token.kind == NUMBER_TOKEN and starts_next_game(reader, &token)):
         is_move = looks_like_move(reader, &token)
-        if token.kind in (RESULT_TOKEN, UNCLOSED_COMMENT_TOKEN) or (is_move and is_move_due):
+        if token.kind == UNCLOSED_COMMENT_TOKEN or (is_move and is_move_due):
+            return False
+        if token.kind == RESULT_TOKEN and (words == 0 or line_breaks_before(reader, token.text.start)):
             return False
         if token.kind == NUMBER_TOKEN:
             is_move_due = words == 0 or <uint32_t>token.number >= reader.game.board.fullmoves

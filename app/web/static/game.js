@@ -17,9 +17,11 @@ function treeOf(game) {
     if (node.previous) {
       node.previous.next = node;
     } else {
-      node.replaces = nodes.get(keyOf(node.parent_variation, node.ply));
+      const replaced = nodes.get(keyOf(node.parent_variation, node.ply));
+      // A variation that goes on from its line's last move is listed under that move.
+      node.replaces = replaced ?? nodes.get(keyOf(node.parent_variation, node.ply - 1));
       if (!node.replaces) continue; // a very long game is cut short
-      node.previous = node.replaces.previous;
+      node.previous = replaced ? replaced.previous : node.replaces;
       node.replaces.rivals.push(node);
     }
     nodes.set(keyOf(node.variation, node.ply), node);
