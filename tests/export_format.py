@@ -75,7 +75,7 @@ def _check_lines(movetext):
         assert len(line) < 80 or not re.search(r" [^%\[]", line), line
     for line, below in itertools.pairwise(re.sub(r"\{[^}]*\}", _blotted, movetext).split("\n")):
         word = below.split(" ")[0]
-        assert "~" in word or word[-2:].lower() in ("a.", "b.") or len(line) + 1 + len(word) >= 80, line
+        assert "~" in word or word[-2:].lower() in ("a.", "b.") or len(f"{line} {word}".encode()) >= 80, line
 
 
 def _blotted(comment):
@@ -125,7 +125,7 @@ def python_chess_errors(pgn):
     """How many errors of each kind it finds in these bytes."""
     file = io.TextIOWrapper(io.BytesIO(pgn), "utf-8", "replace")
     games = iter(lambda: chess.pgn.read_game(file, Visitor=_ErrorsOnly), None)
-    return Counter(re.split(r"[:'\"]", str(error))[0] for errors in games for error in errors)
+    return Counter(" ".join(re.findall("[a-z]+", str(error))[:2]) for errors in games for error in errors)
 
 
 def pgn_extract_errors(pgn):
@@ -139,6 +139,9 @@ def pgn_extract_errors(pgn):
 
 
 def new_errors(source, export):
-    """The kinds of error that a reader finds in the export, and did not find in the source."""
-    readers = [python_chess_errors, pgn_extract_errors] if PGN_EXTRACT else [python_chess_errors]
-    return {kind for errors_in in readers for kind in errors_in(export).keys() - errors_in(source).keys()}
+    """The kinds of error that a reader finds more often in the export than in the source."""
+    found = set()
+    for errors_in in [python_chess_errors, pgn_extract_errors] if PGN_EXTRACT else [python_chess_errors]:
+        if errors := errors_in(export):
+            found |= set(errors - errors_in(source))
+    return found

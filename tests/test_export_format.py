@@ -130,6 +130,8 @@ def test_a_variant_is_spelt_as_others_read_it(imported):
         "FRC": "Chess960",
         "wild/fr": "Chess960",
         "normal": "Standard",
+        "Regular": "Standard",
+        "Odds Chess": "Standard",
         "fromPosition": "From Position",
         "zh": "Crazyhouse",
         "3_check": "Three-check",
@@ -146,6 +148,19 @@ def test_a_variant_is_spelt_as_others_read_it(imported):
     assert {dict(tags)["VariantOriginal"]: dict(tags)["Variant"] for tags, _ in games_in(text)} == spellings
     assert new_errors(b"", text.encode()) == set()
     assert_same_games(db, imported(text))
+
+
+@pytest.mark.parametrize(
+    ("written", "fen", "variant", "castling"),
+    [
+        ("atomic960", f"{SHUFFLED} KQkq - 0 1", "Atomic", "HChc"),
+        ("Crazyhouse", f"{SHUFFLED} KCkc - 0 1", "Crazyhouse", "HChc"),
+        ("atomic 960", f"{AFTER_E4} - 0 1", "Atomic960", "KQkq"),
+    ],
+)
+def test_a_variant_shows_that_it_castles_as_chess960_does(export_of, written, fen, variant, castling):
+    tags, _ = export_of(f'[Variant "{written}"]\n[FEN "{fen}"]\n\n*')
+    assert (tags["Variant"], tags["FEN"].split()[2]) == (variant, castling)
 
 
 def test_tags_have_their_usual_case_and_legal_names_in_ascii_order(export_of):
@@ -199,3 +214,21 @@ def test_movetext_has_one_form(export_of, written, movetext):
 )
 def test_moves_that_could_not_be_played_stay_moves_in_new_lines(export_of, written, movetext):
     assert export_of(f'[Variant "Sittuyin"]\n\n{written}')[1] == movetext
+
+
+@pytest.mark.parametrize(
+    ("written", "movetext"),
+    [
+        ("1. e4 (1... c5 2. Nf3) *", "1. e4 ( 1. e4 c5 2. Nf3 ) *"),
+        ("1. e4 (1... c5 {a}) e5 {b} *", "1. e4 e5 ( 1... c5 {a} ) {b} *"),
+        ("1. e4 (1... c5 {a}) {b} e5 *", "1. e4 ( 1. e4 c5 {a} ) {b} 1... e5 *"),
+        ("1. e4 (1... c5 (1... c6)) (1. d4) e5 *", "1. e4 ( 1. e4 c5 ( 1... c6 ) ) ( 1. d4 ) 1... e5 *"),
+        ("1. e4 e5 {a} (2. f4 {b}) (1... c5) {c} *", "1. e4 e5 {a} ( 1... e5 2. f4 {b} ) {c} ( 1... c5 ) *"),
+        (
+            "1. e4 (1. d4 ({a} 1... d5 (2. c4))) e5 *",
+            "1. e4 ( 1. d4 ( 1. d4 {a} 1... d5 ( 1... d5 2. c4 ) ) ) 1... e5 *",
+        ),
+    ],
+)
+def test_a_variation_that_goes_on_from_a_move_repeats_it_or_replaces_the_next(export_of, written, movetext):
+    assert export_of(f'[Event "?"]\n\n{written}', comes_back=False)[1] == movetext

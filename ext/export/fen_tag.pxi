@@ -18,6 +18,22 @@ cdef bint names_rooks_by_file(const Board* start, Span castling) noexcept nogil:
     return start.is_chess960 and 0 < size_of(castling) == <size_t>popcount(start.castling_rooks)
 
 
+cdef inline bint fen_must_show_chess960(const Board* start) noexcept nogil:
+    """Few readers know names such as Atomic960, but they do know Chess960's rights by the rooks' files."""
+    return start.variant > CHESS960 and standard_castling_rooks(start) != start.castling_rooks
+
+
+cdef uint8_t* write_rook_files(uint8_t* out, const Board* start) noexcept nogil:
+    cdef Color color
+    cdef int file
+    for color in range(2):
+        for file in range(FILE_H, -1, -1):
+            if start.castling_rooks & home_rank(color) & file_squares(file):
+                out[0] = (c'a' if color else c'A') + file
+                out += 1
+    return write_text(out, b" ")
+
+
 cdef bint follows_double_step(const Board* start, Span field) noexcept nogil:
     """The standard names the square behind such a pawn even if nothing can take it."""
     if size_of(field) != 2 or not is_file_letter(field.start[0]) or field.start[1] != (c'3' if start.turn else c'6'):
@@ -46,7 +62,10 @@ cdef uint8_t* write_fen_tag(uint8_t* out, const Board* start, Span written) noex
     ours, theirs = next_field(&used), next_field(&written)
     out = write_field(out, ours)
     ours, theirs = next_field(&used), next_field(&written)
-    out = write_field(out, theirs if names_rooks_by_file(start, theirs) else ours)
+    if names_rooks_by_file(start, theirs):
+        out = write_field(out, theirs)
+    else:
+        out = write_rook_files(out, start) if fen_must_show_chess960(start) else write_field(out, ours)
     ours, theirs = next_field(&used), next_field(&written)
     out = write_field(out, theirs if follows_double_step(start, theirs) else ours)
     if rules_of(start).counts_checks and not shows_checks:

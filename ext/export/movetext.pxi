@@ -64,8 +64,8 @@ cdef bint repeat_move(PgnWriter* writer, const Sheet* sheet, const PackedGame* b
     return add_next_move(writer, sheet, &game)
 
 
-cdef bint add_next_variation(PgnWriter* writer, Sheet* sheet, const PackedGame* before_last) noexcept nogil:
-    """PGN's variations replace a move. So one that goes on from its parent's last move starts by repeating that."""
+cdef bint add_next_variation(PgnWriter* writer, Sheet* sheet, const PackedGame* before) noexcept nogil:
+    """PGN's variations replace a move. So one that goes on from a move starts with it again, from `before`."""
     cdef StoredNotes* variations = &sheet.variations
     cdef size_t row = variations.next
     cdef PackedGame line
@@ -75,7 +75,7 @@ cdef bint add_next_variation(PgnWriter* writer, Sheet* sheet, const PackedGame* 
     writer.depth += 1
     add_word(&writer.lines, span_of(b"("))
     writer.owes_number = True
-    if before_last != NULL and not repeat_move(writer, sheet, before_last):
+    if before != NULL and not repeat_move(writer, sheet, before):
         return False
     if not add_line(writer, sheet, &line, variations.number[row], variations.ply[row] - 1):
         return False
@@ -85,15 +85,41 @@ cdef bint add_next_variation(PgnWriter* writer, Sheet* sheet, const PackedGame* 
     return True
 
 
+cdef size_t row_after_lines(const Sheet* sheet, const StoredNotes* notes, int64_t first, int64_t last) noexcept nogil:
+    cdef size_t row = notes.next
+    while is_of_game(notes, row, sheet.game_id) and first <= notes.line[row] <= last:
+        row += 1
+    return row
+
+
+cdef bint has_notes_behind_next_variations(const Sheet* sheet, int64_t line, int64_t ply) noexcept nogil:
+    """Whether this move has notes that came after variations on the next move, as in 1. e4 (1... c5) (1. d4) e5."""
+    cdef const StoredNotes* variations = &sheet.variations
+    cdef int64_t game_id = sheet.game_id
+    cdef size_t row = variations.next
+    cdef int64_t first = variations.number[row]
+    cdef int64_t last = first
+    while is_of_game(variations, row, game_id):
+        if variations.line[row] < first and not row_is_at(variations, row, game_id, line, ply + 1):
+            break
+        last = variations.number[row]
+        row += 1
+    return (
+        row_is_at(variations, row, game_id, line, ply)
+        or row_is_at(&sheet.comments, row_after_lines(sheet, &sheet.comments, first, last), game_id, line, ply)
+        or row_is_at(&sheet.nags, row_after_lines(sheet, &sheet.nags, first, last), game_id, line, ply)
+    )
+
+
 cdef bint add_notes(
-    PgnWriter* writer, Sheet* sheet, int64_t line, int64_t ply, bint after_move, const PackedGame* before_last
+    PgnWriter* writer, Sheet* sheet, int64_t line, int64_t ply, const PackedGame* before, bint is_last
 ) noexcept nogil:
     """Each kind of note is taken strictly in turn, which keeps the order that they were written in.
 
-    `before_last` is NULL but after a line's last move, where it is the line as it stood before that move.
+    `before` is the line as it stood before the move that has these notes, or NULL at its start.
     """
+    cdef bint after_move = before != NULL
     cdef bint owes_readings = after_move and line == 0
-    cdef bint ends_main_line = before_last != NULL and line == 0
     while True:
         if next_is_at(&sheet.nags, sheet.game_id, line, ply):
             add_next_nag(&writer.lines, &sheet.nags)
@@ -103,22 +129,24 @@ cdef bint add_notes(
             writer.owes_number |= add_readings(&writer.lines, &sheet.readings, ply, sheet.board_letter != 0)
         elif next_is_at(&sheet.comments, sheet.game_id, line, ply):
             writer.owes_number |= add_next_comment(&writer.lines, &sheet.comments)
-        elif ends_main_line and size_of(sheet.unread) and not has_rows_left(sheet, &sheet.comments):
+        elif is_last and line == 0 and size_of(sheet.unread) and not has_rows_left(sheet, &sheet.comments):
             # Where it will stand once it has been imported as a comment.
             add_comment_words(&writer.lines, sheet.unread, True)
             sheet.unread.end = sheet.unread.start
         elif after_move and next_is_at(&sheet.variations, sheet.game_id, line, ply):
             if not add_next_variation(writer, sheet, NULL):
                 return False
-        elif before_last != NULL and next_is_at(&sheet.variations, sheet.game_id, line, ply + 1):
-            if not add_next_variation(writer, sheet, before_last):
+        elif after_move and next_is_at(&sheet.variations, sheet.game_id, line, ply + 1):
+            if not is_last and not has_notes_behind_next_variations(sheet, line, ply):
+                return True
+            if not add_next_variation(writer, sheet, before):
                 return False
         else:
             return True
 
 
 cdef inline bint has_rows_left(const Sheet* sheet, const StoredNotes* notes) noexcept nogil:
-    return notes.next < notes.rows and notes.game_id[notes.next] == sheet.game_id
+    return is_of_game(notes, notes.next, sheet.game_id)
 
 
 cdef inline bint has_notes_left(const Sheet* sheet) noexcept nogil:
@@ -132,17 +160,15 @@ cdef inline bint has_notes_left(const Sheet* sheet) noexcept nogil:
 cdef bint add_line(PgnWriter* writer, Sheet* sheet, PackedGame* game, int64_t line, int64_t ply) noexcept nogil:
     """False if the stored moves are damaged."""
     cdef bint is_bare = not has_notes_left(sheet) and not has_readings(&sheet.readings)
-    cdef const PackedGame* before_last = NULL
-    cdef PackedGame saved
-    cdef size_t index
-    add_notes(writer, sheet, line, ply, False, NULL)
-    for index in range(game.plies):
-        if unlikely(index + 1 == game.plies):
-            saved = game[0]
-            before_last = &saved
+    cdef PackedGame before
+    cdef size_t played
+    add_notes(writer, sheet, line, ply, NULL, False)
+    for played in range(1, game.plies + 1):
+        if not is_bare:
+            before = game[0]
         if not add_next_move(writer, sheet, game):
             return False
-        if not is_bare and not add_notes(writer, sheet, line, ply + index + 1, True, before_last):
+        if not is_bare and not add_notes(writer, sheet, line, ply + played, &before, played == game.plies):
             return False
     return True
 
@@ -156,30 +182,26 @@ cdef bint add_match_moves(PgnWriter* writer, PackedGame* boards, Span* unread) n
     cdef Sheet* sheets = writer.sheets
     cdef uint8_t number[16]
     cdef size_t plies[2]
-    cdef const PackedGame* before_last
-    cdef PackedGame saved
+    cdef PackedGame before
     cdef int board
     plies[0] = plies[1] = 0
     if size_of(order) != boards[0].plies + boards[1].plies:
         return False
-    add_notes(writer, &sheets[0], 0, 0, False, NULL)
+    add_notes(writer, &sheets[0], 0, 0, NULL, False)
     if next_is_at(&sheets[1].comments, sheets[1].game_id, 0, 0) or next_is_at(&sheets[1].nags, sheets[1].game_id, 0, 0):
         # A note belongs to the board that was last named.
         add_word(&writer.lines, span(number, write_move_number(number, &boards[1].board, c'B')))
-        add_notes(writer, &sheets[1], 0, 0, False, NULL)
+        add_notes(writer, &sheets[1], 0, 0, NULL, False)
     while size_of(order):
         board = order.start[0] != OWN_MOVE
         order.start += 1
         plies[board] += 1
-        before_last = NULL
-        if plies[board] == boards[board].plies:
-            saved = boards[board]
-            before_last = &saved
+        before = boards[board]
         if not size_of(order):
             sheets[board].unread = unread[0]
             unread.end = unread.start
         if plies[board] > boards[board].plies or not add_next_move(writer, &sheets[board], &boards[board]):
             return False
-        if not add_notes(writer, &sheets[board], 0, plies[board], True, before_last):
+        if not add_notes(writer, &sheets[board], 0, plies[board], &before, not size_of(order)):
             return False
     return True

@@ -71,6 +71,15 @@ cdef inline void skip_to_game(StoredNotes* notes, int64_t game_id) noexcept nogi
         notes.next += 1
 
 
+cdef inline bint is_of_game(const StoredNotes* notes, size_t row, int64_t game_id) noexcept nogil:
+    return row < notes.rows and notes.game_id[row] == game_id
+
+
+cdef inline bint row_is_at(
+    const StoredNotes* notes, size_t row, int64_t game_id, int64_t line, int64_t ply
+) noexcept nogil:
+    return is_of_game(notes, row, game_id) and notes.line[row] == line and notes.ply[row] == ply
+
+
 cdef inline bint next_is_at(const StoredNotes* notes, int64_t game_id, int64_t line, int64_t ply) noexcept nogil:
-    cdef size_t row = notes.next
-    return row < notes.rows and notes.game_id[row] == game_id and notes.line[row] == line and notes.ply[row] == ply
+    return row_is_at(notes, notes.next, game_id, line, ply)

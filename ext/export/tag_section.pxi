@@ -122,8 +122,12 @@ cdef void settle_variant_tag(TagSection* section, const Board* start) noexcept n
         leave_out(section, tag)
         return
     cdef int variant = start.variant if start else variant_named(written)
-    if variant != UNKNOWN_VARIANT:
-        set_tag(section, b"Variant", span(section.variant, write_variant_name(section.variant, variant, written)))
+    if variant == UNKNOWN_VARIANT:
+        return
+    cdef uint8_t* end = write_text(section.variant, usual_variant_name(variant, written))
+    if variant > CHESS960 and names_chess960(written) and not (start != NULL and fen_must_show_chess960(start)):
+        end = write_text(end, b"960")
+    set_tag(section, b"Variant", span(section.variant, end))
 
 
 cdef void settle_start(TagSection* section, const Board* start) noexcept nogil:

@@ -57,17 +57,12 @@ cdef uint8_t* write_tag_name(uint8_t* out, Span name) noexcept nogil:
     return out + size_of(name)
 
 
-cdef uint8_t* write_variant_name(uint8_t* out, int variant, Span written) noexcept nogil:
-    """At most 20 bytes. `written` is the tag's text, which may tell rules apart that `variant` does not."""
-    cdef bint ends_in_960 = variant > CHESS960 and names_chess960(written)
-    cdef const char* name = USUAL_VARIANTS[variant]
-    if ends_in_960:
-        written.end -= 3
+cdef const char* usual_variant_name(int variant, Span written) noexcept nogil:
+    """`written` is the tag's text, which may tell rules apart that `variant` does not."""
     if variant == STANDARD and is_spelt_as(written, span_of(b"fromposition")):
-        name = b"From Position"
-    elif variant == ANTICHESS and is_spelt_as(written, span_of(b"giveaway")):
-        name = b"Giveaway"
-    elif variant == ANTICHESS and lower(peek(written.start, written.end)) == c's':
-        name = b"Suicide"
-    out = write_text(out, name)
-    return write_text(out, b"960") if ends_in_960 else out
+        return b"From Position"
+    if variant == ANTICHESS and is_spelt_as(written, span_of(b"giveaway")):
+        return b"Giveaway"
+    if variant == ANTICHESS and lower(peek(written.start, written.end)) == c's':
+        return b"Suicide"
+    return USUAL_VARIANTS[variant]
