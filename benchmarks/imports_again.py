@@ -1,13 +1,13 @@
-"""Imports beside the last release's, and imports of a file that the database has seen before."""
+"""Checks and imports beside the last release's, and imports of a file that the database has seen before."""
 
 import shutil
 import tempfile
 from collections.abc import Callable
 from pathlib import Path
 
-from benchmarks.jobs import Job
+from benchmarks.jobs import Job, check_succeeded
 from benchmarks.metrics import Sample
-from benchmarks.process import PGNLAKE, run
+from benchmarks.process import PGNLAKE, Command, run
 from benchmarks.workload import NotApplicable, Workload
 
 NEW_GAMES = "".join(f'[White "New {number}"]\n[Black "New"]\n\n1. e4 e5 *\n\n' for number in range(10)).encode()
@@ -20,11 +20,24 @@ CHANGES: dict[str, tuple[str, bytes, bytes]] = {
 }
 
 
+def _program(workload: Workload, is_release: bool) -> Command:
+    if workload.release is None:
+        raise NotApplicable("name the release's Python, with --release")
+    return (workload.release, "-m", "pgnlake") if is_release else PGNLAKE
+
+
+def first_check(*, is_release: bool) -> Job:
+    def measure(workload: Workload) -> Sample:
+        command: Command = [*_program(workload, is_release), "check", workload.plain, "--threads", "1"]
+        finished = run(command, pinned=True, succeeded=check_succeeded)
+        return Sample(finished.cpu_seconds, finished.wall_seconds, finished.peak_bytes)
+
+    return Job("the release's check" if is_release else "check", measure)
+
+
 def first_import(*flags: str, files: int = 1, is_release: bool) -> Job:
     def measure(workload: Workload) -> Sample:
-        if workload.release is None:
-            raise NotApplicable("name the release's Python, with --release")
-        program = (workload.release, "-m", "pgnlake") if is_release else PGNLAKE
+        program = _program(workload, is_release)
         source = workload.plain if files == 1 else workload.split(files)
         return _measure(workload, lambda folder: [*program, "import", folder / "db", source, *flags])
 

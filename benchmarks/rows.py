@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from functools import partial
 
 from benchmarks import jobs, searches
-from benchmarks.imports_again import CHANGES, first_import, import_again
+from benchmarks.imports_again import CHANGES, first_check, first_import, import_again
 from benchmarks.jobs import Job, check, import_, on, scid_import
 from benchmarks.metrics import CPU, LATENCY, MIB, PEAK_MEMORY, SECONDS, SIZE, WALL, Metric
 from benchmarks.peers import Peer
@@ -97,11 +97,12 @@ def _reading_groups(data: Data) -> list[Group]:
 
 def _release_group(data: Data, *shapes: tuple[tuple[str, ...], int]) -> Group:
     """Each shape is an import's flags, and how many files its games are in."""
-    jobs_of = (
-        [first_import(*flags, files=files, is_release=side) for side in (False, True)] for flags, files in shapes
-    )
+    jobs_of = [
+        [first_check(is_release=side) for side in (False, True)],
+        *([first_import(*flags, files=files, is_release=side) for side in (False, True)] for flags, files in shapes),
+    ]
     rows = [Row(ours, theirs, CPU, least_ratio=0.97) for ours, theirs in jobs_of]
-    return Group("release", "A first import beside the last release's, one core, CPU time", rows, data)
+    return Group("release", "A check and a first import beside the last release's, one core, CPU time", rows, data)
 
 
 def _search_group(name: str, title: str, rows: Sequence[Row]) -> Group:

@@ -58,6 +58,8 @@ def is_zip_archive(head: bytes) -> bool:
 
 def describe_foreign(head: bytes) -> str | None:
     """What a source seems to be, if its first decoded bytes show that it is certainly not PGN text."""
+    if head.startswith(b'[Event "'):  # which spares a folder of small files the patterns
+        return None
     for pattern, description in _FOREIGN:
         if re.match(pattern, head, re.DOTALL):
             return description
