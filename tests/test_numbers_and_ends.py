@@ -81,7 +81,16 @@ def test_closing_words_are_kept_and_give_the_result(imported, text, result, comm
 
 @pytest.mark.parametrize(
     "heading",
-    ["Chapter 2", "# The centre", "12. Why 2. f4 is bad", "-----", "=== Game 2 ===", "1858", "Amber - Birch, 1-0", "A trap\n\nSee e5 fall"],
+    [
+        "Chapter 2",
+        "# The centre",
+        "12. Why 2. f4 is bad",
+        "-----",
+        "=== Game 2 ===",
+        "1858",
+        "Amber - Birch, 1-0",
+        "A trap\n\nSee e5 fall",
+    ],
 )
 def test_a_heading_after_a_game_with_no_result_is_stray_text(imported, heading):
     db = imported(f"{TAGS}1. e4 e5 2. Nf3 Nc6\n\n{heading}\n\n{TAGS}1. d4 *")
