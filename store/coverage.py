@@ -220,7 +220,9 @@ def _notes(
     if with_unread:
         for game_id, severity, ply, unread in _read(tables, "problems", game_ids, "severity", "ply", "unread"):
             if severity == "error" and unread and not unread.isspace():
-                notes[game_id].append(xxh3_64_intdigest(" ".join(["unread", str(ply), *unread.split()]).encode()))
+                # As the comment that an export makes of it, after the last move that was read.
+                text = " ".join(unread.split()).replace("{", "(").replace("}", ")").replace("[%", "[ %")
+                notes[game_id].append(xxh3_64_intdigest(f"comments  {(ply or 0) - 1} {text}".encode()))
     return {game_id: np.array(sorted(set(hashes)), np.uint64) for game_id, hashes in notes.items()}
 
 

@@ -8,7 +8,7 @@ import chess.pgn
 import pytest
 from export_format import PGN_EXTRACT, assert_export_format
 from reference import random_game
-from support import SHARED, needs_shared, rows
+from support import SHARED, needs_shared, rows, write_pgn
 
 import pgnlake
 from pgnlake.cli import run
@@ -264,3 +264,11 @@ def test_the_start_of_each_corpus_file_comes_back_the_same(imported, tmp_path, n
     pgnlake.import_pgn(tmp_path / "db", SHARED / "corpus" / f"{name}.pgn.zst", limit=2000, compact=True)
     with pgnlake.open(tmp_path / "db") as db:
         assert_same_games(db, imported(exported(db)))
+
+
+def test_the_export_of_a_broken_game_is_known_as_its_duplicate(tmp_path):
+    source = write_pgn(tmp_path / "in.pgn", '[White "A"]\n[Black "B"]\n\n1. e4 e5 2. Ke3 {[%clk 0:01:00]}\nNc6 1-0')
+    pgnlake.import_pgn(tmp_path / "db", source)
+    with pgnlake.open(tmp_path / "db") as db:
+        assert db.export(tmp_path / "out.pgn") == 1
+    assert pgnlake.import_pgn(tmp_path / "db", tmp_path / "out.pgn", skip_duplicates=True).games == 0
