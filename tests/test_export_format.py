@@ -216,6 +216,10 @@ def test_moves_that_could_not_be_played_stay_moves_in_new_lines(export_of, writt
     assert export_of(f'[Variant "Sittuyin"]\n\n{written}')[1] == movetext
 
 
+def test_a_match_with_a_bad_fen_keeps_its_moves(export_of):
+    assert export_of('[FEN "x"]\n\n1A. e4 {59} 1B. d4 1-0')[1] == "1A. e4 {59} 1B. d4 1-0"
+
+
 @pytest.mark.parametrize(
     ("written", "movetext"),
     [

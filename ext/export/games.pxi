@@ -58,13 +58,15 @@ cdef bint add_stored_match(PgnWriter* writer, size_t row) noexcept nogil:
     if not add_tags(&writer.lines, &writer.section, games, row, NULL):
         return False
     cdef Span unread = text_or_empty(&games.unread, row if is_present(&games.unread, row) else row + 1)
-    if is_present(&games.packed_moves, row):
+    cdef bint was_played = is_present(&games.packed_moves, row)
+    if was_played:
         for board in range(2):
             if not unpack(&boards[board], text_or_empty(&games.packed_moves, row + board)):
                 return False
         if not add_match_moves(writer, boards, &unread):
             return False
-    add_comment_words(&writer.lines, unread, True)
+    if was_played or not add_unplayed_text(&writer.lines, unread):
+        add_comment_words(&writer.lines, unread, True)
     end_game(writer, row)
     return not has_notes_left(&sheets[0]) and not has_notes_left(&sheets[1])
 
