@@ -96,6 +96,11 @@ def replay(
     Raises ValueError for a damaged blob. Only blobs that come straight from a Batch may be `trusted` to be legal.
     """
 
+def retime(
+    tags: list[tuple[bytes, bytes]], packed_moves: bytes | None, packed_readings: bytes | None
+) -> tuple[dict[str, float | str | bytes | None], str | None]:
+    """A stored game's columns that follow from its time control, under these tags; and the warning, if there is one."""
+
 def are_orthodox(packed_moves: BorrowedStrings) -> bool:
     """Whether every game is standard chess or Chess960."""
 

@@ -31,24 +31,35 @@ def conflicting_markers(problems: pa.Table) -> dict[int, str]:
     }
 
 
-def revised_problems(
-    problems: pa.Table, games: pa.Table, edits: Mapping[int, Edit], date_faults: list[Row]
-) -> pa.Table:
-    """`games` are the edited games' new rows, and `date_faults` the reader's warnings of their dates."""
-    fresh = [row for row in date_faults if "date" in edits[row["game_id"]].changed]
+def revised_problems(problems: pa.Table, games: pa.Table, edits: Mapping[int, Edit], faults: list[Row]) -> pa.Table:
+    """`games` are the edited games' new rows, and `faults` the reader's warnings of their dates and time controls."""
+    fresh = [row for row in faults if _is_of_control(row) or "date" in edits[row["game_id"]].changed]
     fresh += _mate_conflicts(arrow.rows_where(games, np.array(["result" in edit.changed for edit in edits.values()])))
     to_add = {(row["game_id"], row["message"]): row for row in fresh}
     is_kept = np.ones(len(problems), bool)
     for index, row in enumerate(problems.select(["game_id", "ply", "code", "token", "message"]).to_pylist()):
-        if (edit := edits.get(row["game_id"])) and _tag_behind(row, edit.old) in edit.changed:
+        edit = edits.get(row["game_id"])
+        # Any tag may settle a time control's unit.
+        if edit and (_is_of_control(row) or _tag_behind(row, edit.old) in edit.changed):
             # One that still holds keeps its place in the source.
-            is_kept[index] = to_add.pop((row["game_id"], row["message"]), None) is not None
+            has_other_token = _is_of_control(row) and "timecontrol" in edit.changed
+            is_kept[index] = not has_other_token and to_add.pop((row["game_id"], row["message"]), None) is not None
     kept = arrow.rows_where(problems, is_kept)
     return _with_warnings(kept, games, list(to_add.values())) if to_add else kept
 
 
 def is_of_date(problem: Row) -> bool:
     return bool(problem["code"] == "repaired" and problem["message"].startswith("the date '"))
+
+
+def control_warning(game_id: int, control: str, message: str) -> Row:
+    token = control.strip(" ").encode()[:100].decode(errors="ignore")
+    kind = {"severity": "warning", "code": "unsettled"}
+    return {"game_id": game_id, "ply": None, **kind, "token": token, "message": message}
+
+
+def _is_of_control(problem: Row) -> bool:
+    return problem["code"] == "unsettled" and problem["ply"] is None
 
 
 def _tag_behind(problem: Row, tags: Tags) -> str | None:

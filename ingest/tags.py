@@ -1,6 +1,5 @@
 """Stored games' tags: getting them back, and setting them so that all that depends on them follows."""
 
-import re
 from collections.abc import Iterator, Mapping
 from functools import lru_cache
 from typing import Any
@@ -8,19 +7,20 @@ from typing import Any
 import numpy as np
 import pyarrow as pa
 
-from pgnlake.ext import arrow
+from pgnlake.ext import arrow, native
 from pgnlake.store import schemas
 from pgnlake.store.errors import UsageError
 
 from .headers import BOARD_TAGS, COLUMN_OF_TAG, KNOWN_TAGS, Tags, read_games, stand_in_game
 from .tag_checks import check_storable, check_tag
-from .tag_warnings import Edit, Row, conflicting_markers, is_of_date, match_result, revised_problems
+from .tag_warnings import Edit, Row, conflicting_markers, control_warning, is_of_date, match_result, revised_problems
 
 __all__ = ["check_tag", "tags_of", "with_tags"]
 
 _MOST_TAGS = 1000  # as in ext/pgn/limits.pxi
-_TYPED_COLUMNS = [*dict.fromkeys(COLUMN_OF_TAG.values()), "year", "speed", "base_seconds", "increment_seconds"]
-_READINGS_HEAD = re.compile(rb"(?:[\x80-\xff]*[\x00-\x7f]){3}")  # in LEB128: the version, increment and refill
+_TYPED_COLUMNS = [*dict.fromkeys(COLUMN_OF_TAG.values()), "year"]
+_TIMED_COLUMNS = ("base_seconds", "increment_seconds", "speed", "packed_readings")
+_TIMING_TAGS = {"timecontrol", "whiteberserk", "blackberserk"}
 
 
 def tags_of(games: pa.Table) -> list[Tags]:
@@ -50,11 +50,11 @@ def with_tags(tables: Mapping[str, pa.Table], changes: Mapping[int, Mapping[str,
     rows, edits = _find_edits(games, changes)
     if edits:
         problems = tables.get("problems", schemas.PROBLEMS.empty_table())
-        edited, date_faults = _reread(arrow.rows_at(games, np.array(rows)), edits, conflicting_markers(problems))
+        edited, faults = _reread(arrow.rows_at(games, np.array(rows)), edits, conflicting_markers(problems))
         order = np.arange(len(games))
         order[rows] = len(games) + np.arange(len(rows))
         result["games"] = pa.concat_tables([games, edited]).take(arrow.number_array(order))
-        result["problems"] = revised_problems(problems, edited, edits, date_faults)
+        result["problems"] = revised_problems(problems, edited, edits, faults)
     return {
         name: table for name, table in result.items() if name == "games" or name not in schemas.TABLES or len(table)
     }
@@ -129,7 +129,7 @@ def _edit(old: Tags, wanted: Mapping[str, str]) -> Edit:
 
 
 def _reread(games: pa.Table, edits: Mapping[int, Edit], markers: Mapping[int, str]) -> tuple[pa.Table, list[Row]]:
-    """The games' rows with their new tags, and the warnings of their dates.
+    """The games' rows with their new tags, and the warnings of their dates and time controls.
 
     The reader is shown only the tags that fill columns, since an odd name or FEN might upset it.
     """
@@ -142,16 +142,15 @@ def _reread(games: pa.Table, edits: Mapping[int, Edit], markers: Mapping[int, st
     batches = read_games(texts)
     read = arrow.rows_at(pa.Table.from_batches([batches["games"]]), np.array(list(game_ids)))
 
-    names, values, readings = [], [], []
-    stored = ("tag_values", "packed_readings")
-    for edit, (old_lines, blob), (lines, head) in zip(
-        edits.values(), _rows(games, *stored), _rows(read, *stored), strict=True
+    names, values = [], []
+    for edit, (old_lines,), (lines,) in zip(
+        edits.values(), _rows(games, "tag_values"), _rows(read, "tag_values"), strict=True
     ):
         names.append("\n".join([name for name, _ in edit.new]) or None)
         values.append(_tag_values(edit, old_lines, lines) if edit.new else None)
-        readings.append(blob and head[: _head_size(head)] + blob[_head_size(blob) :])
     columns: dict[str, Any] = {name: (read if name in _TYPED_COLUMNS else games)[name] for name in games.column_names}
-    columns |= {"tag_names": names, "tag_values": values, "packed_readings": readings}
+    timed, control_faults = _retimed(games, edits)
+    columns |= {"tag_names": names, "tag_values": values, **timed}
 
     problems = batches["problems"].to_pylist() if "problems" in batches else []
     date_faults = [
@@ -159,7 +158,7 @@ def _reread(games: pa.Table, edits: Mapping[int, Edit], markers: Mapping[int, st
         for row in problems
         if row["game_id"] in game_ids and is_of_date(row)
     ]
-    return pa.Table.from_pydict(columns, games.schema), date_faults
+    return pa.Table.from_pydict(columns, games.schema), date_faults + control_faults
 
 
 def _tag_values(edit: Edit, old_lines: str | None, read_lines: str) -> str:
@@ -175,6 +174,21 @@ def _tag_values(edit: Edit, old_lines: str | None, read_lines: str) -> str:
     )
 
 
-def _head_size(readings: bytes) -> int:
-    head = _READINGS_HEAD.match(readings)
-    return head.end() if head else 0
+def _retimed(games: pa.Table, edits: Mapping[int, Edit]) -> tuple[dict[str, list[Any]], list[Row]]:
+    """The columns that follow from the time control, and the warnings of those controls whose unit is unsettled.
+
+    What a game's site or clocks once settled stands until its time control or a berserk tag is changed.
+    """
+    columns = {name: games[name].to_pylist() for name in _TIMED_COLUMNS}
+    faults = []
+    for row, ((game_id, edit), (moves,)) in enumerate(zip(edits.items(), _rows(games, "packed_moves"), strict=True)):
+        control = next((value for name, value in reversed(edit.new) if name.lower() == "timecontrol"), None)
+        if not edit.changed & _TIMING_TAGS and (control is None or columns["speed"][row]):
+            continue
+        tags = [(name.encode(), value.encode()) for name, value in edit.new]
+        timed, warning = native.retime(tags, moves, columns["packed_readings"][row])
+        for name, value in timed.items():
+            columns[name][row] = value
+        if warning and control:
+            faults.append(control_warning(game_id, control, warning))
+    return columns, faults

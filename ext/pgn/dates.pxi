@@ -12,6 +12,7 @@ cdef struct DatePart:
     int digits  # 0 for a month's name
 
 cdef const char* MONTH_NAMES = b"janfebmaraprmayjunjulaugsepoctnovdec"
+cdef const char* WEEKDAY_NAMES = b"monday tuesday wednesday thursday friday saturday sunday"
 
 
 cdef inline int days_in_month(int year, int month) noexcept nogil:
@@ -47,7 +48,34 @@ cdef bint read_date_part(Cursor* at, Cursor end, DatePart* part) noexcept nogil:
         at[0] += 1
     while at[0] < end and memchr(b"./-, ", at[0][0], 5):
         at[0] += 1
+    accept(at, end, b"of ")
     return part.digits or part.value
+
+
+cdef Cursor skip_weekday(Cursor start, Cursor end) noexcept nogil:
+    """Past Sun, Tues. or (Sunday), with the punctuation after it, if one comes next."""
+    cdef Cursor name = start + (peek(start, end) == c'(')
+    cdef Cursor at = name
+    cdef Cursor weekday = <Cursor>WEEKDAY_NAMES
+    cdef Cursor last = weekday + strlen(WEEKDAY_NAMES)
+    while is_letter(peek(at, end)):
+        at += 1
+    while weekday and at - name >= 3:
+        if same_text_any_case(span(name, at), span(weekday, within(weekday, last, at - name))):
+            while at < end and at[0] in b".,-) ":
+                at += 1
+            return at
+        weekday = <Cursor>memchr(weekday, c' ', last - weekday)
+        weekday = weekday + 1 if weekday else <Cursor>NULL
+    return start
+
+
+cdef Cursor skip_time_before_year(Cursor start, Cursor end) noexcept nogil:
+    """Past the 14:03:11 CEST of Sun Jul 9 14:03:11 CEST 2023, as C's library writes a date."""
+    cdef Cursor at = start
+    if read_number(&at, end, 2) < 0 or peek(at, end) != c':' or end - at < 8 or end[-5] != c' ':
+        return start
+    return end - 4
 
 
 cdef Date make_date(int year, int month, int day) noexcept nogil:
@@ -113,8 +141,11 @@ cdef Date parse_date(Span text) noexcept nogil:
             return date
         date = make_date(0, 0, 0)
     memset(parts, 0, sizeof(parts))
+    at = skip_weekday(at, text.end)
     while count < 3 and at < text.end and read_date_part(&at, text.end, &parts[count]):
         count += 1
+        at = skip_time_before_year(at, text.end) if count == 2 else at
+    at = skip_weekday(at, text.end) if count == 3 else at
     if at < text.end and not (count == 3 and memchr(at, c':', text.end - at)):  # a time of day may follow
         count = -1
     if count == 1 and parts[0].digits == 8:

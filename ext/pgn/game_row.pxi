@@ -43,9 +43,27 @@ cdef inline void put_number_tag(Column* column, Reader* reader, int kind, int mo
         number = read_number(&at, text.end, most_digits)
         number = number if at == text.end else -1
     cdef bint is_number = number > 0
-    put_optional(column, number, is_number)
+    if unlikely(number < 0) and size_of(text) and (kind == WHITE_ELO_TAG or kind == BLACK_ELO_TAG):
+        number = marked_rating(text)
+    put_optional(column, number, number > 0)
     if is_number and text.start[0] != c'0':
         mark_in_column(reader, kind, text)
+
+
+cdef int64_t marked_rating(Span text) noexcept nogil:
+    """The number in 1687?, 1687P, 1687/12 or (1687), whose mark says that it is provisional or estimated; else -1."""
+    cdef Cursor at = text.start
+    cdef bint is_bracketed = accept(&at, text.end, b"(")
+    accept(&at, text.end, b"~")
+    cdef int64_t rating = read_number(&at, text.end, 4)
+    at = skip_blanks(at, text.end)
+    is_bracketed = is_bracketed or accept(&at, text.end, b"(")
+    if peek(at, text.end) in b"?*PpEe/":
+        at += 1
+        read_number(&at, text.end, 2)  # of games so far
+    if is_bracketed and not accept(&at, text.end, b")"):
+        return -1
+    return rating if at == text.end and rating >= 100 else -1
 
 
 cdef void put_dates(GameColumns* games, Reader* reader) noexcept nogil:
@@ -67,22 +85,18 @@ cdef void put_dates(GameColumns* games, Reader* reader) noexcept nogil:
         mark_in_column(reader, UTC_TIME_TAG, time_text)
 
 
-cdef inline void settle_readings(Reader* reader) noexcept nogil:
-    pass
-
-
 cdef void put_time_control(GameColumns* games, Reader* reader) noexcept nogil:
-    cdef TimeControl control = parse_time_control(tag_text(reader, TIME_CONTROL_TAG))
+    cdef const TimeControl* control = &reader.readings.control
     put_text_tag(&games.time_control, reader, TIME_CONTROL_TAG)
     put_optional(&games.speed, control.speed, control.speed != NO_SPEED)
-    if control.speed == NO_SPEED:
-        put_null(&games.base_seconds)
-        put_null(&games.increment_seconds)
-    else:
+    if has_base(control):
         put_double(&games.base_seconds, control.first.millis / 1000.0)
+    else:
+        put_null(&games.base_seconds)
+    if control.is_read:
         put_double(&games.increment_seconds, control.first.increment / 1000.0)
-    reader.readings.increment = control.first.increment if control.clocks_tell_elapsed else -1
-    reader.readings.refill_moves = control.refill_moves
+    else:
+        put_null(&games.increment_seconds)
 
 
 cdef void put_variant(Column* column, Reader* reader) noexcept nogil:
@@ -172,10 +186,11 @@ cdef void put_game(Reader* reader) noexcept nogil:
     put_number(&games.ply_count, game.ply)
     put_number(&games.complete, game.is_complete)
     put_optional(&games.board, game.match.own_board, game.match.is_on)
-    put_readings(&games.packed_readings, &reader.readings, &reader.heights)
     if game.has_start and not reader.skims:
         put_packed(&games.packed_moves, &game.start, reader.moves, game.ply, match_moves_of(reader))
         ending = ending_of(&game.start, reader.moves, game.ply, &game.board)
     else:
         put_null(&games.packed_moves)
     put_optional(&games.ending, ending, ending != NO_ENDING)
+    settle_game_increments(reader, ending)
+    put_readings(&games.packed_readings, &reader.readings, &reader.heights)

@@ -56,7 +56,9 @@ cdef void add_comment_text(Reader* reader, Span text, int ply) noexcept nogil:
         end = strip_comment(reader, start, end, ply)
     if end > start:
         if ply:
-            take_engine_comment(&reader.readings, ply, reader.game.board.turn ^ 1, span(start, end))
+            take_engine_comment(&reader.readings, ply, span(start, end))
+        elif not reader.game.depth:
+            take_profile(&reader.readings, span(start, end))
         end_text(&comments.value, end)
         reader.game.comments += 1
         put_note_place(comments, reader, reader.game.comments)
@@ -68,6 +70,7 @@ cdef void add_comment(Reader* reader, Span token) noexcept nogil:
     cdef Span text = trimmed(span(token.start + 1, token.end - (token.start[0] == c'{')))
     # Only a move that was played has columns for a clock; elsewhere commands stay text.
     cdef int ply = 0 if reader.game.depth else reader.game.ply
+    cdef int forms_before = reader.readings.forms
     cdef Cursor after
     while ply and size_of(text):
         after = take_command(&reader.readings, ply, text.start, text.end)
@@ -76,3 +79,56 @@ cdef void add_comment(Reader* reader, Span token) noexcept nogil:
         text.start = skip_blanks(after, text.end)
     if size_of(text):
         add_comment_text(reader, text, ply)
+        if unlikely(reader.readings.forms != forms_before):
+            note_first_comment(&reader.readings, reader.readings.forms & ~forms_before, ply, text)
+
+
+cdef uint8_t* without_settled_commands(Readings* readings, int ply, Span text, uint8_t* out) noexcept nogil:
+    """Copy a stripped comment to `out`, which may be where it lies, or before. Returns the copy's end."""
+    cdef uint8_t* start = out
+    cdef Cursor at = text.start
+    cdef Cursor command_end
+    cdef Command command
+    cdef bint owes_space = False
+    while at < text.end:
+        command_end = read_command(&command, at, text.end) if at[0] == c'[' and ply else NULL
+        if command_end and claim_settled_command(readings, ply, command.form):
+            at, owes_space = command_end, out > start
+        elif at[0] == c' ':
+            at, owes_space = at + 1, out > start
+        else:
+            out = write_text(out, b" ") if owes_space else out
+            out[0] = at[0]
+            out += 1
+            at, owes_space = at + 1, False
+    return out
+
+
+cdef void take_out_settled_commands(Reader* reader) noexcept nogil:
+    """Go over the game's comments again, in place, and drop those that had nothing else."""
+    cdef NoteColumns* comments = &reader.rows.comments
+    cdef Table table = reader.rows.tables[COMMENTS_TABLE]
+    cdef size_t index, row
+    for index in range(table.count):
+        if table.columns[index].out_of_memory:
+            return
+    cdef size_t first = comments.value.rows - reader.game.comments
+    cdef size_t kept = first
+    cdef int64_t* offsets = <int64_t*>comments.value.values
+    cdef int32_t* variations = <int32_t*>comments.variation.values
+    cdef int32_t* plies = <int32_t*>comments.ply.values
+    cdef uint8_t* text = comments.value.text
+    cdef Span comment = span(text + offsets[first], text + offsets[first])
+    cdef uint8_t* end
+    for row in range(first, comments.value.rows):
+        comment = span(comment.end, text + offsets[row + 1])
+        end = without_settled_commands(
+            &reader.readings, 0 if variations[row] else plies[row], comment, text + offsets[kept]
+        )
+        if end > text + offsets[kept]:
+            variations[kept], plies[kept] = variations[row], plies[row]
+            kept += 1
+            offsets[kept] = end - text
+    keep_table_rows(table, kept)
+    comments.value.text_size = offsets[kept]
+    reader.game.comments = kept - first

@@ -7,6 +7,7 @@ cdef enum Code:
     MOVE_NUMBER
     STRAY_TEXT
     GUESSED_VARIANT
+    UNSETTLED
     ILLEGAL  # this and the later ones are errors
     AMBIGUOUS
     UNREADABLE
@@ -16,7 +17,7 @@ cdef enum Code:
     LIMIT
 
 cdef const char* CODE_NAMES = (
-    b"repaired null_move result_conflict move_number stray_text guessed_variant "
+    b"repaired null_move result_conflict move_number stray_text guessed_variant unsettled "
     b"illegal ambiguous unreadable truncated bad_fen unsupported_variant limit"
 )
 

@@ -2,6 +2,7 @@
 
 cdef enum:
     READINGS_VERSION = 2
+    UNEVEN_READINGS_VERSION = 3  # only for a game in which some moves got no increment
     SERIES_HEADER_SIZE = 4 * VARINT_SIZE
     WIDTH_COUNT = 16
 
@@ -102,9 +103,11 @@ cdef void put_readings(Column* column, const Readings* readings, Heights* scratc
         return
     cdef uint8_t* out = begin_text(column, 5 * values + (1 + SERIES_COUNT) * SERIES_HEADER_SIZE + GROUP_ROOM)
     if out:
-        out = write_varint(out, READINGS_VERSION)
+        out = write_varint(out, UNEVEN_READINGS_VERSION if readings.without_increment else READINGS_VERSION)
         out = write_varint(out, readings.increment + 1)
         out = write_varint(out, readings.refill_moves)
+        if readings.without_increment:
+            out = write_varint(out, readings.without_increment)
         for kind in range(SERIES_COUNT):
             out = write_series(out, &readings.series[kind], scratch)
         end_text(column, out)
@@ -165,10 +168,15 @@ cdef bint unpack_series(Series* series, Span* blob) noexcept nogil:
 cdef bint unpack_readings(Readings* readings, Span blob) noexcept nogil:
     """Read any bytes, and say whether they were sound."""
     cdef int kind
-    if read_varint(&blob) != READINGS_VERSION:
+    cdef int64_t version = read_varint(&blob)
+    if version != READINGS_VERSION and version != UNEVEN_READINGS_VERSION:
         return False
     readings.increment = read_varint(&blob) - 1
     readings.refill_moves = read_varint(&blob)
+    cdef int64_t without_increment = read_varint(&blob) if version == UNEVEN_READINGS_VERSION else 0
+    if not 0 <= without_increment <= ODD_PLIES | EVEN_PLIES | LAST_PLY:
+        return False
+    readings.without_increment = without_increment
     for kind in range(SERIES_COUNT):
         if not unpack_series(&readings.series[kind], &blob):
             return False

@@ -1,0 +1,296 @@
+# A TimeControl tag as people write it: 90 min + 30 sec, G/60;d5, 40/120, SD/60, 1:30:00+30 or 3 days per move.
+#
+# It is a series of quantities, each of which is a count of moves, a period's time or an increment. Its unit and the
+# words around it say which. A word that is not known might change the meaning, so then nothing is read.
+
+cdef enum ControlWord:
+    UNKNOWN_WORD
+    DAYS_WORD
+    HOURS_WORD
+    MINUTES_WORD
+    SECONDS_WORD
+    MOVES_WORD
+    GAME_WORD  # the American forms, which are in minutes
+    PLUS_WORD
+    INCREMENT_WORD
+    DELAY_WORD
+    PER_WORD
+    FROM_WORD
+    FILLER_WORD
+    WORD_COUNT
+
+cdef const char* CONTROL_WORDS[<int>WORD_COUNT]
+CONTROL_WORDS[:] = [
+    b"",
+    b"day days tag tage jour jours dia dias",
+    b"h hr hrs hour hours std stunde stunden heure heures hora horas",
+    b"m mn min mins minute minutes minuten minuto minutos minuti",
+    b"s sec secs second seconds sek sekunden seg segundos seconde secondes secondi",
+    b"move moves mv mvs zug coup coups jugada jugadas mov movimiento mossa mosse lance",
+    b"g game sd",
+    b"plus with and",
+    b"i inc incr increment increments incremento inkrement bonus added additional fischer",
+    b"d delay bronstein",
+    b"per a each every pro par por",
+    b"from starting after ab desde",
+    b"in for the an of to rest all remaining first next then followed by player side end finish ko "
+    b"standard classical rapid blitz bullet daily correspondence",
+]
+
+cdef enum:
+    MOST_PERIODS = 4
+    MOST_QUANTITY = 10000000  # which keeps every sum of them far from overflow
+
+cdef struct Quantity:
+    int64_t thousandths  # of its unit
+    int64_t unit_millis  # 0 if it has none
+    bint has_two_parts  # as 1:30 has
+
+cdef struct Wording:  # what has been made of the words so far
+    Period periods[MOST_PERIODS]
+    bint lacks_unit[MOST_PERIODS]
+    int count
+    int64_t moves  # for the next period
+    ControlWord lead  # what the next quantity is, if a word has said
+    int increments
+    bint ends_in_increment
+    bint counts_minutes
+    bint has_two_parts
+    bint has_delay
+    bint is_increment_late
+
+
+cdef bint is_listed(Span word, const char* words) noexcept nogil:
+    cdef Span rest = span_of(words)
+    cdef Cursor gap
+    while size_of(rest):
+        gap = <Cursor>memchr(rest.start, c' ', size_of(rest))
+        if same_text_any_case(word, span(rest.start, gap if gap else rest.end)):
+            return True
+        rest.start = gap + 1 if gap else rest.end
+    return False
+
+
+cdef ControlWord read_control_word(Cursor* at, Cursor end) noexcept nogil:
+    """A word, or a sign that stands for one. Always steps on, unless the text has ended."""
+    cdef Cursor start = at[0]
+    cdef int word
+    accept(at, end, b"\\")  # an escaped quote
+    if accept(at, end, b"''") or accept(at, end, b'"') or accept(at, end, b"\xe2\x80\xb3"):
+        return SECONDS_WORD
+    if accept(at, end, b"\xe2\x80\x9d") or accept(at, end, b"\xe2\x80\x99\xe2\x80\x99"):
+        return SECONDS_WORD
+    if accept(at, end, b"'") or accept(at, end, b"\xe2\x80\xb2") or accept(at, end, b"\xe2\x80\x99"):
+        return MINUTES_WORD
+    if accept(at, end, b"+") or accept(at, end, b"&"):
+        return PLUS_WORD
+    if accept(at, end, b"/"):
+        return PER_WORD
+    if at[0] < end and not is_letter(at[0][0]):
+        at[0] += 1
+        return FILLER_WORD if at[0][-1] in b" \t.,;:()" else UNKNOWN_WORD
+    while is_letter(peek(at[0], end)):
+        at[0] += 1
+    for word in range(DAYS_WORD, WORD_COUNT):
+        if is_listed(span(start, at[0]), CONTROL_WORDS[word]):
+            return <ControlWord>word
+    return UNKNOWN_WORD
+
+
+cdef bint accept_control_word(Cursor* at, Cursor end, ControlWord wanted) noexcept nogil:
+    cdef Cursor after = skip_blanks(at[0], end)
+    if read_control_word(&after, end) != wanted:
+        return False
+    at[0] = after
+    return True
+
+
+cdef int64_t read_unit(Cursor* at, Cursor end) noexcept nogil:
+    """Its milliseconds, or 0."""
+    cdef Cursor after = skip_blanks(at[0], end)
+    cdef ControlWord word = read_control_word(&after, end)
+    cdef bint is_lone_d = word == DELAY_WORD and after == at[0] + 1 and after == end
+    if not DAYS_WORD <= word <= SECONDS_WORD and not is_lone_d:
+        return 0
+    at[0] = after
+    if word == DAYS_WORD or is_lone_d:
+        return DAY_MILLIS
+    return HOUR_MILLIS if word == HOURS_WORD else MINUTE_MILLIS if word == MINUTES_WORD else 1000
+
+
+cdef inline bint starts_sixtieths(Cursor at, Cursor end) noexcept nogil:
+    """The :30 of 1:30, and not a colon before another period."""
+    if end - at < 3 or at[0] != c':' or not c'0' <= at[1] <= c'5' or not is_digit(at[2]):
+        return False
+    return not is_digit(peek(at + 3, end)) and peek(at + 3, end) != c'/'
+
+
+cdef Quantity read_quantity(Cursor* at, Cursor end) noexcept nogil:
+    """90, 90 min, 1h30, 1 hour 30 minutes or 1:30:00. Its thousandths are below 0 if it is too long."""
+    cdef Quantity quantity = Quantity(read_thousandths(at, end), 0, False)
+    cdef int colons = 0
+    cdef Cursor after
+    cdef int64_t minutes, unit
+    while quantity.thousandths >= 0 and colons < 2 and starts_sixtieths(at[0], end):
+        at[0] += 1
+        quantity.thousandths = 60 * quantity.thousandths + read_thousandths(at, end)
+        colons += 1
+    quantity.unit_millis = read_unit(at, end)
+    if colons == 1 and quantity.unit_millis > 1000:  # 1:30 h
+        quantity.unit_millis //= 60
+    elif colons == 2 or (colons == 1 and quantity.thousandths > 1000 * MOST_MINUTES):
+        quantity.unit_millis = 1000
+    elif quantity.unit_millis == HOUR_MILLIS:
+        after = skip_blanks(at[0], end)
+        minutes = read_number(&after, end, 2)
+        unit = read_unit(&after, end)
+        if minutes >= 0 and (unit == MINUTE_MILLIS or (unit == 0 and is_digit(at[0][0]))):
+            quantity = Quantity(60 * quantity.thousandths + 1000 * minutes, MINUTE_MILLIS, False)
+            at[0] = after
+    quantity.has_two_parts = colons == 1
+    return quantity
+
+
+cdef inline int64_t millis_of(Quantity quantity) noexcept nogil:
+    return quantity.thousandths * (quantity.unit_millis // 1000 if quantity.unit_millis else 1)
+
+
+cdef bint is_count_of_moves(Wording* wording, Cursor* at, Cursor end) noexcept nogil:
+    """Whether the bare number before `at` counts moves: 40 moves, 40/90, 1 in 3 days, or the 40 of 90 min/40."""
+    cdef Cursor after = skip_blanks(at[0], end)
+    if accept_control_word(at, end, MOVES_WORD):
+        return True
+    if (accept(&after, end, b"/") or accept(&after, end, b"in ")) and is_digit(peek(skip_blanks(after, end), end)):
+        at[0] = after
+        return True
+    return wording.lead == PER_WORD and wording.count and not wording.moves
+
+
+cdef bint take_count_of_moves(Wording* wording, int64_t moves, Cursor at, Cursor end) noexcept nogil:
+    """It belongs to the time after it, if one follows at once, and else to the one before."""
+    at = skip_blanks(at, end)
+    accept(&at, end, b"in") or accept(&at, end, b"/")
+    if is_digit(peek(skip_blanks(at, end), end)) and wording.lead != PER_WORD:
+        if not wording.count or wording.periods[wording.count - 1].moves:
+            wording.moves = moves
+            return True
+    if not wording.count:
+        wording.moves = moves
+    elif wording.periods[wording.count - 1].moves:
+        return False
+    else:
+        wording.periods[wording.count - 1].moves = moves
+    return True
+
+
+cdef bint is_increment(const Wording* wording, Quantity quantity) noexcept nogil:
+    if not wording.count or wording.moves:
+        return False
+    if wording.lead == INCREMENT_WORD or wording.lead == DELAY_WORD:
+        return True
+    if quantity.unit_millis > 1000:  # 90 min + 30 min has two periods, if the first can end
+        return wording.lead == PLUS_WORD and not wording.periods[wording.count - 1].moves and not wording.increments
+    return wording.lead == PLUS_WORD or (quantity.unit_millis == 1000 and millis_of(quantity) <= MINUTE_MILLIS)
+
+
+cdef bint take_quantity(Wording* wording, Cursor* at, Cursor end) noexcept nogil:
+    cdef Quantity quantity = read_quantity(at, end)
+    if not 0 <= quantity.thousandths <= 1000 * <int64_t>MOST_QUANTITY:
+        return False
+    if wording.lead == FROM_WORD:
+        wording.is_increment_late |= quantity.thousandths > 1000
+        return not quantity.unit_millis
+    if not quantity.unit_millis and is_count_of_moves(wording, at, end):
+        return quantity.thousandths >= 1000 and take_count_of_moves(wording, quantity.thousandths // 1000, at[0], end)
+    wording.ends_in_increment = is_increment(wording, quantity)
+    if wording.ends_in_increment:
+        if wording.periods[wording.count - 1].increment:
+            return False
+        if quantity.unit_millis > 1000 and millis_of(quantity) >= 5 * MINUTE_MILLIS:  # a period, or a slip for seconds
+            return False
+        wording.periods[wording.count - 1].increment = millis_of(quantity)
+        wording.increments += 1
+        return True
+    if wording.count == MOST_PERIODS or (wording.count and not wording.periods[wording.count - 1].moves):
+        return False
+    wording.periods[wording.count] = Period(wording.moves, millis_of(quantity), 0)
+    wording.lacks_unit[wording.count] = not quantity.unit_millis
+    wording.has_two_parts |= quantity.has_two_parts
+    wording.count += 1
+    wording.moves = 0
+    return True
+
+
+cdef bint take_control_word(Wording* wording, ControlWord word) noexcept nogil:
+    if word == MOVES_WORD and wording.lead == PER_WORD:
+        if wording.count == 1 and not wording.ends_in_increment:
+            wording.periods[0].moves = 1
+        wording.lead = FILLER_WORD
+    elif word == GAME_WORD:
+        wording.counts_minutes = True
+        wording.lead = GAME_WORD
+    elif word == PER_WORD:
+        # The stroke of G/60 and of inc/30 means nothing, and neither does the article of "with a 5 second delay".
+        wording.lead = PER_WORD if wording.lead == FILLER_WORD else wording.lead
+    elif PLUS_WORD <= word <= FROM_WORD:
+        wording.has_delay |= word == DELAY_WORD
+        wording.lead = word
+    return word >= MOVES_WORD
+
+
+cdef void settle_wording_units(TimeControl* control, Wording* wording) noexcept nogil:
+    cdef Period first = wording.periods[0]
+    cdef int64_t scale = 1
+    cdef int index
+    control.unit = STATED_UNIT
+    if wording.lacks_unit[0] and first.millis <= 1000 * MOST_MINUTES:
+        if wording.counts_minutes:
+            scale = 3600 if first.moves >= 20 and first.millis <= 3000 else 60  # 40/2, SD/1 is in hours
+        elif wording.has_two_parts:
+            control.unit = SECONDS_OR_MINUTES
+        elif may_be_minutes(first):
+            control.unit = LIKELY_SECONDS
+    elif not wording.lacks_unit[0] and wording.counts_minutes:
+        scale = 60
+    for index in range(wording.count):
+        wording.periods[index].millis *= scale if wording.lacks_unit[index] else 1
+
+
+cdef bint parse_control_in_words(TimeControl* control, Span text) noexcept nogil:
+    cdef Wording wording
+    cdef Cursor at = text.start
+    cdef int index
+    memset(&wording, 0, sizeof(Wording))
+    wording.lead = FILLER_WORD
+    while at < text.end:
+        if is_digit(at[0]):
+            if not take_quantity(&wording, &at, text.end):
+                return False
+            wording.lead = FILLER_WORD
+        elif accept(&at, text.end, b"|"):  # chess.com's 3|2
+            wording.counts_minutes = True
+            wording.lead = INCREMENT_WORD
+        elif not take_control_word(&wording, read_control_word(&at, text.end)):
+            return False
+    if not wording.count or wording.moves or wording.lead == PLUS_WORD:
+        return False
+    settle_wording_units(control, &wording)
+    for index in range(wording.count):
+        if wording.has_delay:  # it is never added to the clock
+            wording.periods[index].increment = 0
+        elif wording.increments == 1 and wording.ends_in_increment and not wording.is_increment_late:
+            # One that is named once, at the end, holds from the first move.
+            wording.periods[index].increment = wording.periods[wording.count - 1].increment
+    control.first = wording.periods[0]
+    control.later_millis = 0
+    control.refill_moves = control.first.moves
+    control.clocks_tell_elapsed = not wording.has_delay and not wording.is_increment_late
+    for index in range(1, wording.count):
+        add_later_period(control, wording.periods[index])
+    return True
+
+
+cdef inline void parse_time_control(TimeControl* control, Span text) noexcept nogil:
+    control.is_read = size_of(text) and (parse_standard_control(control, text) or parse_control_in_words(control, text))
+    if not control.is_read:
+        control.unit = STATED_UNIT

@@ -1,0 +1,79 @@
+# Which moves got the time control's increment. On Lichess a berserk player's get none, nor does one that ends the game.
+
+cdef enum:
+    FEWEST_TELLING_MOVES = 12  # with an increment, a clock rises at some one of so many
+
+
+cdef int count_rises(const Series* clocks, int ply) noexcept nogil:
+    """Of the same side's clock, after this ply."""
+    cdef int rises = 0
+    while ply + 2 <= clocks.size:
+        rises += MISSING != clocks.values[ply - 1] < clocks.values[ply + 1]
+        ply += 2
+    return rises
+
+
+cdef bint clocks_show_berserk(const Series* clocks, int ply, Period period, Span event) noexcept nogil:
+    """`ply` is the side's first. The monthly dumps have no tag for it."""
+    cdef int64_t first = clocks.values[ply - 1] if ply <= clocks.size else <int64_t>MISSING
+    cdef int moves = (clocks.size - ply) // 2
+    if period.millis >= 40 * period.increment:
+        # Clocks are rounded, so one may seem to rise now and then.
+        return -1000 < 2 * first - period.millis <= 1000 and 10 * count_rises(clocks, ply) <= moves
+    # A control such as 1+2 is not halved, and one such as 0+1 has no berserk.
+    if first != period.millis or not period.millis or moves < FEWEST_TELLING_MOVES or count_rises(clocks, ply):
+        return False
+    return mentions(event, b"arena") or mentions(event, b" tournament")
+
+
+cdef int count_occurrences(const Board* start, const Move* moves, int plies, const Board* last) noexcept nogil:
+    cdef Board board = start[0]
+    cdef int count = 1
+    cdef int ply
+    for ply in range(plies):
+        count += is_same_position(&board, last)
+        play_unchecked(&board, moves[ply])
+    return count
+
+
+cdef struct Played:  # a game's main line
+    const Board* start
+    const Move* moves
+    int plies
+    const Board* last
+    Ending ending
+
+
+cdef inline bint ends_unclaimed(const Played* game) noexcept nogil:
+    """Whether the last move ends a game on Lichess by itself. A third occurrence must be claimed, but not a fifth."""
+    if game.ending != REPETITION:
+        return game.ending != NO_ENDING
+    return game.last.halfmoves >= 100 or count_occurrences(game.start, game.moves, game.plies, game.last) >= 5
+
+
+cdef inline bint has_increments_to_settle(const Readings* readings) noexcept nogil:
+    return readings.increment > 0 and readings.series[CLOCK_SERIES].size > 2
+
+
+cdef inline void take_increment(Readings* readings) noexcept nogil:
+    cdef const TimeControl* control = &readings.control
+    cdef bint is_told = control.is_read and control.clocks_tell_elapsed and control.speed != CORRESPONDENCE
+    readings.increment = control.first.increment if is_told else -1
+    readings.refill_moves = control.refill_moves if control.is_read else 0
+    readings.without_increment = 0
+
+
+cdef void settle_increments(Readings* readings, const Setting* setting, const Played* game) noexcept nogil:
+    cdef const Series* clocks = &readings.series[CLOCK_SERIES]
+    cdef bint is_lichess = venue_of(setting.site) == LICHESS and not setting.is_relayed
+    cdef int ply
+    for ply in range(1, 3):
+        if setting.is_berserk[game.start.turn ^ (ply - 1)]:
+            readings.without_increment |= side_of_ply(ply)
+        elif is_lichess and clocks_show_berserk(clocks, ply, readings.control.first, setting.event):
+            readings.without_increment |= side_of_ply(ply)
+    if not is_lichess or clocks.size != game.plies or readings.without_increment & side_of_ply(game.plies):
+        return
+    # A clock that rose did get the increment, as in a game that was played elsewhere and uploaded.
+    if ends_unclaimed(game) and not count_rises(clocks, game.plies - 2):
+        readings.without_increment |= LAST_PLY

@@ -1,0 +1,116 @@
+# What a game's tags say about where it was played, and so about whose rules and forms apply.
+
+cdef enum Venue:
+    UNKNOWN_VENUE
+    WEB_PAGE  # a study, a relay, or a server that is not known
+    NAMED_PLACE  # a town, or a computer's name
+    PLACE_WITH_COUNTRY  # London ENG
+    CHESS_GUI
+    LICHESS  # this and the later ones are servers, which write their own games' tags
+    CHESS_COM
+    OTHER_SERVER
+
+cdef struct SiteRow:
+    const char* text  # anywhere in the Site tag, in any case
+    Venue venue
+
+cdef enum:
+    SITE_COUNT = 16
+
+cdef SiteRow SITES[SITE_COUNT]
+SITES[:] = [  # the first that fits
+    SiteRow(b"/broadcast", WEB_PAGE),
+    SiteRow(b"/study", WEB_PAGE),
+    SiteRow(b"/events", WEB_PAGE),
+    SiteRow(b"lichess.org", LICHESS),
+    SiteRow(b"chess.com", CHESS_COM),
+    SiteRow(b"freechess.org", OTHER_SERVER),
+    SiteRow(b"fics", OTHER_SERVER),
+    SiteRow(b"chessclub.com", OTHER_SERVER),
+    SiteRow(b"internet chess", OTHER_SERVER),
+    SiteRow(b"playchess", OTHER_SERVER),
+    SiteRow(b"pychess.org", OTHER_SERVER),
+    SiteRow(b"chessgui", CHESS_GUI),
+    SiteRow(b"://", WEB_PAGE),
+    SiteRow(b".com", WEB_PAGE),
+    SiteRow(b".org", WEB_PAGE),
+    SiteRow(b"online", WEB_PAGE),
+]
+
+cdef struct Setting:  # the tags that bear on a game's clocks
+    Span time_control
+    Span site
+    Span event
+    bint has_time_control  # even as - or ?
+    # These come from `note_tag`.
+    bint has_fide_id
+    bint is_relayed
+    bint has_program
+    bint is_berserk[2]
+
+
+cdef bint mentions(Span text, const char* word) noexcept nogil:
+    """In any case; `word` is in small letters."""
+    cdef Span wanted = span_of(word)
+    cdef Cursor at = text.start
+    while <size_t>(text.end - at) >= size_of(wanted):
+        if at[0] | 32 == wanted.start[0] and same_text_any_case(span(at, at + size_of(wanted)), wanted):
+            return True
+        at += 1
+    return False
+
+
+cdef inline bint is_lichess_game(Span site) noexcept nogil:
+    return size_of(site) == 28 and memcmp(site.start, b"https://lichess.org/", 20) == 0
+
+
+cdef inline bint is_chess_com_game(Span site) noexcept nogil:
+    return size_of(site) == 9 and memcmp(site.start, b"Chess.com", 9) == 0
+
+
+cdef bint ends_in_country(Span site) noexcept nogil:
+    cdef int back
+    if size_of(site) < 5 or site.end[-4] != c' ':
+        return False
+    for back in range(1, 4):
+        if not c'A' <= site.end[-back] <= c'Z':
+            return False
+    return True
+
+
+cdef Venue look_up_venue(Span site) noexcept nogil:
+    cdef int row
+    if not size_of(site):
+        return UNKNOWN_VENUE
+    if ends_in_country(site) and starts_with(site.end - 3, site.end, b"INT"):  # an editor's record of online play
+        return WEB_PAGE
+    if same_text(site, span_of(b"ICC")):
+        return OTHER_SERVER
+    for row in range(SITE_COUNT):
+        if mentions(site, SITES[row].text):
+            return SITES[row].venue
+    return PLACE_WITH_COUNTRY if ends_in_country(site) else NAMED_PLACE
+
+
+cdef inline Venue venue_of(Span site) noexcept nogil:
+    return LICHESS if is_lichess_game(site) else CHESS_COM if is_chess_com_game(site) else look_up_venue(site)
+
+
+cdef inline bint says_correspondence(const Setting* setting) noexcept nogil:
+    return mentions(setting.event, b"correspondence") or mentions(setting.site, b"iccf")
+
+
+cdef inline void note_berserk_tag(Setting* setting, Span name, Span value) noexcept nogil:
+    if size_of(name) == 12 and name.end[-1] | 32 == c'k' and is_listed(name, b"WhiteBerserk BlackBerserk"):
+        setting.is_berserk[lower(name.start[0]) == c'b'] = is_listed(trimmed(value), b"true 1 yes")
+
+
+cdef void note_tag(Setting* setting, int kind, Span name, Span value) noexcept nogil:
+    if kind == WHITE_FIDE_ID_TAG or kind == BLACK_FIDE_ID_TAG:
+        setting.has_fide_id |= read_number(&value.start, value.end, 18) > 0
+    elif kind == OTHER_TAG:
+        note_berserk_tag(setting, name, value)
+        setting.is_relayed |= starts_with(name.start, name.end, b"Broadcast")
+        setting.is_relayed |= starts_with(value.start, value.end, b"https://lichess.org/broadcast/")
+        if size_of(value) == 7 and is_listed(name, b"WhiteType BlackType"):
+            setting.has_program |= same_text_any_case(value, span_of(b"program"))
