@@ -3,9 +3,11 @@
 from ._board import Board, board
 from ._database import Database, Info, open, recipes
 from ._game import Game
+from ._players import distinct_players, same_player
 from ._sources import check, import_pgn, read
 from ._upkeep import edit, openings, optimize, remove, remove_duplicates, verify
 from .ingest.report import Change, IncompleteImportError, Problem, Report, Verification
+from .queries.people.player import Player
 from .store.errors import ClusterError, DatabaseError, Error, OutputError, QueryError, SourceError, UsageError
 
 __version__ = "0.1.0"
@@ -21,6 +23,7 @@ __all__ = [
     "IncompleteImportError",
     "Info",
     "OutputError",
+    "Player",
     "Problem",
     "QueryError",
     "Report",
@@ -29,6 +32,7 @@ __all__ = [
     "Verification",
     "board",
     "check",
+    "distinct_players",
     "edit",
     "import_pgn",
     "open",
@@ -38,5 +42,6 @@ __all__ = [
     "recipes",
     "remove",
     "remove_duplicates",
+    "same_player",
     "verify",
 ]

@@ -2,7 +2,8 @@
 
 import io
 import os
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from datetime import date
 from typing import Any, TypeAlias, TypedDict
 
 from .ingest.dialect import Dialect
@@ -23,7 +24,10 @@ class Selecting(TypedDict, total=False):
     moves: str | None
     where: Where
     player: str | int | None
+    opponent: str | int | None
     color: str | None
+    since: str | int | date | None
+    until: str | int | date | None
     variant: str | None
     material: str | None
     pattern: str | Sequence[str] | None
@@ -32,6 +36,7 @@ class Selecting(TypedDict, total=False):
     threads: int | None
     scheduler: str | None
     client: Any
+    on_note: Callable[[str], object] | None
 
 
 def source_list(sources: Sources) -> list[PathName]:

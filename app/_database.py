@@ -11,6 +11,8 @@ from typing import TYPE_CHECKING, BinaryIO, Self, Unpack
 
 from ._arguments import Parameters, PathName, Selecting, check_limit, known_notation
 from ._game import Game, fetch_game
+from ._players import people_table
+from .queries.people.player import Player
 from .store.conditions import Where
 from .store.errors import UsageError
 
@@ -111,10 +113,11 @@ class Database:
         """The games that meet all that is given, in order of `game_id`. With nothing, that is every game.
 
         `fen`, or `moves` such as "1. e4 c5", is a position that they reach by any order of moves. `where` is a SQL
-        condition on the columns of `games`, or a list of conditions that must all hold. `player` is a name or a FIDE
-        id, and `color` the side that they had. `variant` names the rules. `material` such as "KRPvKR", and each
-        `pattern` in turn, must hold for `for_` plies in a row, and with `either_color` may hold with the colours
-        swapped. Those replay games, on `threads` threads, or on Dask with a `scheduler` or a `client`.
+        condition on the columns of `games`, or a list of conditions that must all hold. `player` and `opponent` are
+        each a name or a FIDE id, and `color` is the player's side; a note says which spellings were taken. `variant`
+        names the rules. `material` such as "KRPvKR", and each `pattern` in turn, must hold for `for_` plies in a row,
+        and with `either_color` may hold with the colours swapped. Those replay games, on `threads` threads, or on Dask
+        with a `scheduler` or a `client`.
 
         A FEN that stops early matches any castling rights or en passant square that it leaves out. `since` and `until`
         are each a year, a month or a day, such as 1985, "1985-10" or a `date`, and take it in. Games whose dates cannot
@@ -122,22 +125,22 @@ class Database:
 
         A game comes once. `ply` is where it first matches the last pattern or the material, else the position.
         """
-        from .queries.finding import find_games, note_undecided
+        from .queries.finding import find_games, give_notes
 
         check_limit(limit)
         chosen = _selection(fen, selection)
         with self._reader.snapshot() as snapshot:
-            note_undecided(snapshot, chosen)
+            give_notes(snapshot, chosen)
             return find_games(snapshot, chosen, limit)
 
     def count(self, fen: str | None = None, *, limit: int | None = None, **selection: Unpack[Selecting]) -> int:
         """How many rows `find` would give."""
-        from .queries.finding import count_games, note_undecided
+        from .queries.finding import count_games, give_notes
 
         check_limit(limit)
         chosen = _selection(fen, selection)
         with self._reader.snapshot() as snapshot:
-            note_undecided(snapshot, chosen)
+            give_notes(snapshot, chosen)
             count = count_games(snapshot, chosen)
         return count if limit is None else min(count, limit)
 
@@ -167,7 +170,7 @@ class Database:
         Raises OutputError for a file of the database or a source of it, and UsageError for a suffix such as .csv.
         """
         from .queries.export import pgn_pieces
-        from .queries.finding import note_undecided, select_ids
+        from .queries.finding import give_notes, select_ids
 
         check_limit(limit)
         notation = known_notation(notation)
@@ -175,7 +178,7 @@ class Database:
         total = 0
         with self._reader.snapshot() as snapshot:
             destination = _destination(output, "pgn", snapshot, selection.get("where"))
-            note_undecided(snapshot, chosen)
+            give_notes(snapshot, chosen)
             game_ids = select_ids(snapshot, chosen, limit)
             with snapshot.connection() as connection, destination as file:
                 for games, piece in pgn_pieces(connection, snapshot.manifest, game_ids, notation):
@@ -199,7 +202,7 @@ class Database:
         `export`.
         """
         from .queries.book import write_book
-        from .queries.finding import note_undecided, select_ids
+        from .queries.finding import give_notes, select_ids
         from .queries.scans import ORTHODOX
 
         for name, number in (("limit", limit), ("plies", plies), ("min_games", min_games)):
@@ -209,17 +212,30 @@ class Database:
             raise UsageError("a Polyglot book can hold only standard chess and Chess960")
         with self._reader.snapshot() as snapshot:
             destination = _destination(output, "book", snapshot, chosen.where)
-            note_undecided(snapshot, chosen)
+            give_notes(snapshot, chosen)
             game_ids = select_ids(snapshot, chosen, limit)
             with destination as file:
                 return write_book(file, snapshot, game_ids, plies, min_games)
+
+    def player(self, name: str | int) -> Player:
+        """Whom a search would take this name or FIDE id for. Raises QueryError if it fits nobody, or several."""
+        with self._reader.snapshot() as snapshot:
+            return snapshot.player(name).described()
+
+    def players(self, text: str | int | None = None, *, limit: int | None = None) -> pa.Table:
+        """The rows of the view `players` whose names come near `text`, the nearest first; or all, by their games."""
+        check_limit(limit)
+        if text is None:
+            return self.sql("FROM players ORDER BY games DESC, name, fide_id LIMIT ?", [limit])
+        with self._reader.snapshot() as snapshot:
+            return people_table(snapshot, str(text), limit)
 
     def duplicates(self) -> pa.Table:
         """Each game that repeats another, with the best copy as `duplicate_of`."""
         from .queries.duplicates import list_duplicates
 
         with self._reader.snapshot() as snapshot, snapshot.connection() as connection:
-            return list_duplicates(connection)
+            return list_duplicates(connection, snapshot.people)
 
     def show(self, game_id: int, ply: int | None = None) -> Game:
         """A game with its board at `ply`, by default the last. It prints as text, and draws as SVG in a notebook."""

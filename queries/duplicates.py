@@ -14,7 +14,8 @@ from pgnlake.store.manifest import Manifest, StoredFile
 
 from .keepers import FEWEST_CUT_PLIES, Board, Game, find_copies
 from .likeness import LONG_PLIES, identity_of
-from .respellings import surname_keys
+from .people.directory import Directory
+from .people.roster import Roster
 from .results import fetch
 from .views import connect, show_files, sql_file
 
@@ -30,8 +31,8 @@ _COMPARED_COLUMNS = {
 }
 
 
-def list_duplicates(connection: duckdb.DuckDBPyConnection) -> pa.Table:
-    return _fetch_with(connection, sql_file("duplicates"), {"_pairs": _find_pairs(connection)})
+def list_duplicates(connection: duckdb.DuckDBPyConnection, people: Directory) -> pa.Table:
+    return _fetch_with(connection, sql_file("duplicates"), {"_pairs": _find_pairs(connection, people)})
 
 
 def duplicate_pairs(manifest: Manifest, locate: Callable[[StoredFile], Path]) -> pa.Table:
@@ -41,21 +42,21 @@ def duplicate_pairs(manifest: Manifest, locate: Callable[[StoredFile], Path]) ->
     """
     with connect() as connection:
         show_files(connection, manifest, locate)
-        return _find_pairs(connection)
+        return _find_pairs(connection, Directory(Roster(connection), manifest.rulings))
 
 
-def _find_pairs(connection: duckdb.DuckDBPyConnection) -> pa.Table:
+def _find_pairs(connection: duckdb.DuckDBPyConnection, people: Directory) -> pa.Table:
     found = _fetch_with(
         connection,
         sql_file("duplicate_candidates"),
-        {"_surname_keys": _surname_keys(connection)},
+        {"_families": _families(people)},
         {"cut_plies": FEWEST_CUT_PLIES, "long_plies": LONG_PLIES},
     )
     game_ids, families, same_as = (table_numbers(found, name) for name in ("game_id", "family", "same_as"))
     is_exact = same_as != 0
     keeper_of: dict[int, int] = {}
     for tables in _batches(connection, game_ids[~is_exact], families[~is_exact]):
-        for copy, keeper in find_copies(_games(tables)):
+        for copy, keeper in find_copies(_games(tables, people)):
             keeper_of.update((a.game_id, b.game_id) for a, b in zip(copy.boards, keeper.boards, strict=True))
     copies = np.concatenate([np.fromiter(keeper_of, np.int64), game_ids[is_exact]])
     keepers = np.array([*keeper_of.values(), *(keeper_of.get(first, first) for first in same_as[is_exact].tolist())])
@@ -63,19 +64,13 @@ def _find_pairs(connection: duckdb.DuckDBPyConnection) -> pa.Table:
     return _number_table(game_id=copies[order], duplicate_of=keepers.astype(np.int64)[order])
 
 
-def _surname_keys(connection: duckdb.DuckDBPyConnection) -> pa.Table:
-    """A missing name is the empty one here."""
-    names = fetch(connection, "SELECT DISTINCT unnest([white, black]) AS name FROM _stored.games")["name"]
-    pieces = []
-    for first in range(0, max(len(names), 1), _BATCH_GAMES):
-        keys = [
-            (name or "", hash(key))
-            for name in names.slice(first, _BATCH_GAMES).to_pylist()
-            for key in surname_keys(name)
-        ]
-        hashes = number_array(np.array([key for _, key in keys], np.int64))
-        pieces.append(pa.table({"name": string_array([name for name, _ in keys]), "key": hashes}))
-    return pa.concat_tables(pieces)
+def _families(people: Directory) -> pa.Table:
+    related = people.related
+    numbers = _number_table(
+        fide_id=np.array([fide_id for _, fide_id in related], np.int64),
+        relatives=np.array([each.family for each in related.values()], np.int64),
+    )
+    return numbers.append_column("name", string_array([name for name, _ in related]))
 
 
 def _batches(
@@ -104,13 +99,13 @@ def _batches(
         yield {name: table[starts[name][batch] : starts[name][batch + 1]] for name, table in tables.items()}
 
 
-def _games(tables: Mapping[str, pa.Table]) -> Iterator[Game]:
+def _games(tables: Mapping[str, pa.Table], people: Directory) -> Iterator[Game]:
     contents = read_contents(tables, table_numbers(tables["games"], "game_id"))
     boards: dict[str | None, dict[int, Board]] = {None: {}, "A": {}, "B": {}}
     for rows in tables["games"].drop_columns(["packed_moves", "packed_readings"]).to_batches(_BATCH_GAMES):
         for row in rows.to_pylist():
             game_id = row["game_id"]
-            board = Board(game_id, row["ply_count"], row["result"], identity_of(row), contents[game_id])
+            board = Board(game_id, row["ply_count"], row["result"], identity_of(row, people), contents[game_id])
             boards[row["board"]][game_id] = board
     yield from (Game((board,)) for board in boards[None].values())
     yield from (Game((a, b)) for a in boards["A"].values() if (b := boards["B"].get(a.game_id + 1)))

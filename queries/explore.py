@@ -12,7 +12,7 @@ from pgnlake.ext.arrow import GameIds
 from pgnlake.ext.facts import rating_sums
 from pgnlake.store.errors import DatabaseError
 
-from .finding import arrivals_of, ids_of, list_games, narrowed, note_undecided, select_ids
+from .finding import arrivals_of, give_notes, ids_of, list_games, narrowed, select_ids
 from .openings import Name
 from .reader import Snapshot
 from .scans import ORTHODOX
@@ -36,8 +36,8 @@ def explore_position(snapshot: Snapshot, selection: Selection) -> pa.Table:
         among = Among(ids_of(arrivals_of(snapshot, _at_position(selection), None)))
     else:
         among = narrowed(snapshot, selection, selection.position)
-    if selection.period:
-        note_undecided(snapshot, _at_position(selection))
+    if selection.period or selection.has_players:
+        give_notes(snapshot, _at_position(selection))
     return _moves_among(snapshot, selection, among)
 
 

@@ -62,7 +62,7 @@ def _list_few(snapshot: Snapshot, game_ids: GameIds) -> pa.Table:
 
 def count_games(snapshot: Snapshot, selection: Selection) -> int:
     condition = selection.condition(has_position=selection.has_position)
-    if selection.scan or selection.player is not None or (selection.has_position and condition):
+    if selection.scan or selection.has_players or (selection.has_position and condition):
         return len(select_ids(snapshot, selection, None))
     if selection.has_position:
         return snapshot.search.count(selection.position)
@@ -70,8 +70,12 @@ def count_games(snapshot: Snapshot, selection: Selection) -> int:
     return int(_query(snapshot, f"SELECT count(*) FROM games WHERE {condition or 'true'}", condition)[0][0].as_py())
 
 
-def note_undecided(snapshot: Snapshot, selection: Selection) -> None:
-    """Say how many games were left out only because their dates may or may not be in the period."""
+def give_notes(snapshot: Snapshot, selection: Selection) -> None:
+    """Say which spellings are taken, and how many games are left out only because their dates are too vague."""
+    for role, text in (("Player", selection.player), ("Opponent", selection.opponent)):
+        if text is not None:
+            player = snapshot.player(text).described()
+            selection.note(f"{role}: {player}", is_warning=bool(player.left_out))
     if selection.period and (count := count_games(snapshot, selection.undecided())):
         games = "1 game" if count == 1 else f"{count:,} games"
         selection.note(f"Left out {games} as undecidable: the date is missing, or too vague for {selection.period}")
@@ -110,18 +114,12 @@ def ids_of(arrivals: Arrivals) -> GameIds:
 def narrowed(snapshot: Snapshot, selection: Selection, position: native.Position | None) -> Among:
     """What the player and the condition leave, for a search for the position or, with none, for the scan."""
     condition = selection.condition(has_position=position is not None)
-    if condition is None and selection.player is None:
+    if condition is None and not selection.has_players:
         return ALL
     search = snapshot.search
     if not search.is_indexed or (position.is_loose if position else not (selection.scan and selection.scan.has_trails)):
         return Among(_filtered_ids(snapshot, selection, None, has_position=position is not None))
-    game_ids = None
-    if selection.player is not None:
-        roster = snapshot.roster()
-        keys = roster.keys_of(roster.person(str(selection.player)))
-        if keys is None:
-            return Among(_filtered_ids(snapshot, selection, None, has_position=position is not None))
-        game_ids = search.games_of(keys, [selection.color] if selection.color else ["white", "black"])
+    game_ids = _games_of_players(snapshot, selection, by_index=True)
     bounds = selection.bounds if condition == selection.condition_as_given else None
     if condition is None or bounds:
         return Among(game_ids, bounds)
@@ -133,15 +131,21 @@ def narrowed(snapshot: Snapshot, selection: Selection, position: native.Position
 def _filtered_ids(snapshot: Snapshot, selection: Selection, limit: int | None, *, has_position: bool) -> GameIds | None:
     """By SQL alone: the games of the player that meet the condition, or None for all."""
     _require_variant(snapshot, selection)
-    game_ids = None
-    if selection.player is not None:
-        from .players import games_of
-
-        person = snapshot.roster().person(str(selection.player))
-        with snapshot.connection() as connection:
-            game_ids = games_of(connection, person, selection.color)
+    game_ids = _games_of_players(snapshot, selection, by_index=False)
     condition = selection.condition(has_position=has_position)
     return game_ids if condition is None else _meeting(snapshot, condition, game_ids, limit)
+
+
+def _games_of_players(snapshot: Snapshot, selection: Selection, *, by_index: bool) -> GameIds | None:
+    """None if no player is named. The index knows only the games that have positions."""
+    if not selection.has_players:
+        return None
+    from .people.games import games_between
+
+    player, opponent = (
+        None if text is None else snapshot.player(text) for text in (selection.player, selection.opponent)
+    )
+    return games_between(snapshot, player, opponent, selection.color, by_index=by_index)
 
 
 def _require_variant(snapshot: Snapshot, selection: Selection) -> None:

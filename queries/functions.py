@@ -56,7 +56,7 @@ def sql_type(arrow_type: pa.DataType) -> str:
 def create_functions(connection: duckdb.DuckDBPyConnection) -> None:
     for name, parameters in _PARAMETERS.items():
         kernel = name.lstrip("_")
-        _create(
+        create_function(
             connection,
             name,
             partial(kernels.call, kernel),
@@ -65,14 +65,14 @@ def create_functions(connection: duckdb.DuckDBPyConnection) -> None:
         )
     for column, arrow_type in kernels.REPLAYED_TYPES.items():
         parameters = ["BLOB", "BLOB"] if column in schemas.READINGS.names else ["BLOB"]
-        _create(
+        create_function(
             connection,
             f"_each_{column}",
             partial(kernels.replay, column),
             parameters,
             f"{sql_type(arrow_type)}[]",
         )
-    _create(connection, "pattern_ply", kernels.pattern_ply, ["BLOB", "VARCHAR"], "INTEGER")
+    create_function(connection, "pattern_ply", kernels.pattern_ply, ["BLOB", "VARCHAR"], "INTEGER")
     symbols = dict(reversed(native.GLYPH_SIGNS))
     cases = " ".join(f"WHEN {nag} THEN '{symbol}'" for nag, symbol in sorted(symbols.items()))
     connection.execute(f"CREATE MACRO _glyph_symbol(nag) AS CASE nag {cases} END")
@@ -99,11 +99,13 @@ def create_search_functions(
 
     # Marked as having side effects, or DuckDB would fold a call into a constant, one slow value a game.
     games = "STRUCT(game_id BIGINT, ply INTEGER)[]"
-    _create(connection, "_arrivals", search, ["BIGINT", "VARCHAR", "VARCHAR"], games, side_effects=True)
-    _create(connection, "_opening", name_games, ["BIGINT", "BLOB"], "STRUCT(ply INTEGER, eco VARCHAR, name VARCHAR)[]")
+    create_function(connection, "_arrivals", search, ["BIGINT", "VARCHAR", "VARCHAR"], games, side_effects=True)
+    create_function(
+        connection, "_opening", name_games, ["BIGINT", "BLOB"], "STRUCT(ply INTEGER, eco VARCHAR, name VARCHAR)[]"
+    )
 
 
-def _create(
+def create_function(
     connection: duckdb.DuckDBPyConnection,
     name: str,
     kernel: Callable[..., Array],

@@ -4,13 +4,11 @@ from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import product
 from typing import NamedTuple
 
 from pgnlake.store.coverage import Content
 
 from .likeness import Identity, conflict, is_one_game
-from .respellings import surname_keys
 
 FEWEST_CUT_PLIES = 10
 """A game with fewer is not taken for the beginning of a longer one."""
@@ -137,11 +135,11 @@ def _clues(game: Game) -> Iterator[Hashable]:
     yield from identity.marks
     yield from identity.start_times + identity.links
     yield identity.white.fide_id, identity.black.fide_id
-    for players in product(surname_keys(identity.white.name), surname_keys(identity.black.name)):
-        yield players
-        yield players, identity.date
-        yield players, identity.round
-        yield players, identity.round[:1]
+    players = identity.white.family, identity.black.family
+    yield players
+    yield players, identity.date
+    yield players, identity.round
+    yield players, identity.round[:1]
 
 
 def _repeats(copy: Game, keeper: Game) -> bool:

@@ -6,8 +6,9 @@ from collections.abc import Hashable, Iterator, Mapping
 from functools import lru_cache
 from typing import Any, NamedTuple
 
-from .names import letters_of
-from .respellings import is_respelling, surname_keys
+from .people.directory import Directory
+from .people.grouping import Person
+from .people.sounds import letters_of
 
 LONG_PLIES = 40
 """Different games seldom share so many, so from here on the tags may be looser."""
@@ -26,8 +27,14 @@ _URL = re.compile(r"(?:https?://(?:www\.)?|www\.)(.*?)/*", re.IGNORECASE)
 
 
 class Player(NamedTuple):
-    name: str | None
-    fide_id: int | None
+    name: str
+    """Empty if the game has none."""
+    fide_id: int
+    """0 if the game has none."""
+    family: Hashable
+    """Two who may be one person have the same."""
+    person: Person | None
+    """None if no other spelling is like this one."""
 
 
 class Identity(NamedTuple):
@@ -46,7 +53,7 @@ class Identity(NamedTuple):
     """None if it names a player. With no players, as in a study, any tag may be what tells two games apart."""
 
 
-def identity_of(game: Mapping[str, Any]) -> Identity:
+def identity_of(game: Mapping[str, Any], people: Directory) -> Identity:
     """`game` is a stored row."""
     marks: dict[str, str] = {}
     start_times, links = set(), set()
@@ -70,8 +77,8 @@ def identity_of(game: Mapping[str, Any]) -> Identity:
         marks["played_at"] = str(game["played_at"])
     is_named = game["white"] is not None or game["black"] is not None
     return Identity(
-        Player(game["white"], game["white_fide_id"]),
-        Player(game["black"], game["black_fide_id"]),
+        _player(game["white"], game["white_fide_id"], people),
+        _player(game["black"], game["black_fide_id"], people),
         game["event"],
         game["date"],
         game["year"],
@@ -89,9 +96,9 @@ def is_one_game(one: Identity, other: Identity, shared_plies: int) -> bool:
         return one == other
     if conflict(one, other, shared_plies):
         return False
-    return shared_plies >= LONG_PLIES or not (
-        surname_keys(one.white.name).isdisjoint(surname_keys(other.white.name))
-        or surname_keys(one.black.name).isdisjoint(surname_keys(other.black.name))
+    return shared_plies >= LONG_PLIES or (one.white.family, one.black.family) == (
+        other.white.family,
+        other.black.family,
     )
 
 
@@ -101,8 +108,8 @@ def conflict(one: Identity, other: Identity, shared_plies: int) -> bool:
     return one != other and (
         _marks_conflict(one, other)
         or _occasions_conflict(one, other, is_long)
-        or _players_conflict(one.white, other.white, is_long)
-        or _players_conflict(one.black, other.black, is_long)
+        or _players_conflict(one.white, other.white)
+        or _players_conflict(one.black, other.black)
     )
 
 
@@ -137,10 +144,18 @@ def _is_one_event(one: Identity, other: Identity) -> bool:
     return one.event == other.event or letters_of(one.event or "") == letters_of(other.event or "")
 
 
-def _players_conflict(one: Player, other: Player, is_long: bool) -> bool:
+def _player(name: str | None, fide_id: int | None, people: Directory) -> Player:
+    key = name or "", fide_id or 0
+    return Player(*key, *people.related.get(key, (key, None)))
+
+
+def _players_conflict(one: Player, other: Player) -> bool:
     if one.fide_id and other.fide_id:
         return one.fide_id != other.fide_id
-    return one.name is not None and other.name is not None and not is_respelling(one.name, other.name, by_sound=is_long)
+    if one == other or not (one.name and other.name):
+        return False
+    # Where the rules cannot tell whose a spelling is, a copy of the game shows it.
+    return not (one.person and other.person and one.person.may_be(other.person))
 
 
 def _marked_tags(game: Mapping[str, Any]) -> Iterator[tuple[str, str, str]]:

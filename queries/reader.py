@@ -6,15 +6,16 @@ import os
 import threading
 import time
 import weakref
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
+from functools import lru_cache, partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from pgnlake.store.errors import DatabaseError, QueryError
 from pgnlake.store.forks import after_fork, cached_property
 from pgnlake.store.held_folders import HeldFolder, hold_folder
-from pgnlake.store.manifest import MANIFEST_NAME, StoredFile, read_manifest, require_queryable_path
+from pgnlake.store.manifest import MANIFEST_NAME, Manifest, StoredFile, read_manifest, require_queryable_path
 from pgnlake.store.read_lock import ReadLock
 from pgnlake.store.retirement import attics, lingering, sweep
 
@@ -22,7 +23,8 @@ if TYPE_CHECKING:
     import duckdb
 
     from .openings import Openings
-    from .players import Roster
+    from .people.directory import Directory
+    from .people.lookup import Choice
     from .search import Search
 
 # A writer waits for a query this brief, and deletes what it has retired itself. So the query need not look again.
@@ -46,7 +48,6 @@ class Snapshot:
         self.held_folders: set[HeldFolder] = set()
         """Every one that a query of this commit may be reading through."""
         self._engine = engine
-        self._roster: Roster | None = None
 
     @cached_property
     def search(self) -> Search:
@@ -60,12 +61,23 @@ class Snapshot:
 
         return Openings(self.folder / self.manifest.openings[0].path if self.manifest.openings else None)
 
-    def roster(self) -> Roster:
-        from .players import Roster
+    @cached_property
+    def people(self) -> Directory:
+        from .people.directory import Directory
+        from .people.roster import Roster
 
-        with self.connection() as connection:
-            self._roster = self._roster or Roster(connection)
-            return self._roster
+        with _games_alone(self.folder, self.manifest) as connection:
+            return Directory(Roster(connection), self.manifest.rulings)
+
+    def player(self, text: str | int) -> Choice:
+        """Raises QueryError unless the text means one person."""
+        return self._choose(str(text))
+
+    @cached_property
+    def _choose(self) -> Callable[[str], Choice]:
+        from .people.lookup import choose
+
+        return lru_cache(partial(choose, self.people))
 
     @contextmanager
     def connection(self) -> Iterator[duckdb.DuckDBPyConnection]:
@@ -140,7 +152,18 @@ def _connect() -> duckdb.DuckDBPyConnection:
         ),
         lambda number, packed_moves: _snapshot_numbered(number).openings.of_games(packed_moves),
     )
+    views.add_people(connection, lambda number: _snapshot_numbered(number).people)
     return connection
+
+
+@contextmanager
+def _games_alone(folder: Path, manifest: Manifest) -> Iterator[duckdb.DuckDBPyConnection]:
+    from .views import stored_games
+
+    names = [file.path.partition("/")[2] for segment in manifest.segments for file in segment.files_of("games")]
+    held = hold_folder(folder, "games", set(names))
+    with stored_games([f"{held.path if held else folder / 'games'}/{name}" for name in names]) as connection:
+        yield connection
 
 
 def _snapshot_numbered(number: int) -> Snapshot:

@@ -1,6 +1,6 @@
 """Finding the games that reach a position or match a scan: by the index, or by replay where that cannot tell."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import closing
 from dataclasses import dataclass
 from itertools import product
@@ -142,10 +142,10 @@ class Search:
             with closing(results):
                 return _first(parts(), limit)
 
-    def games_of(self, player_keys: list[int], colors: Sequence[str]) -> GameIds:
+    def games_of(self, player_keys: list[int], color: str) -> GameIds:
         """Only those that have positions, and only if all are indexed."""
         found = [np.empty(0, np.int64)]
-        for span, key, color in product(self._spans, player_keys, colors):
+        for span, key in product(self._spans, player_keys):
             with blaming(span.run_path or Path()):
                 found.append(arrow.borrow_numbers(arrow.to_array(span.run.games_of(color == "black", key), pa.int64())))
         return np.unique(np.concatenate(found))

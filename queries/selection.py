@@ -24,6 +24,7 @@ class Selection:
     moves: str | None = None
     where: Where = None
     player: str | int | None = None
+    opponent: str | int | None = None
     color: str | None = None
     since: Moment | None = None
     until: Moment | None = None
@@ -43,7 +44,7 @@ class Selection:
             raise UsageError("fen, moves, variant, material and each pattern are text, and for_ a whole number")
         if self.fen is not None and self.moves is not None:
             raise UsageError("give a position as a FEN or as moves, not both")
-        if self.color is not None and (self.player is None or self.color not in ("white", "black")):
+        if self.color is not None and (not self.has_players or self.color not in ("white", "black")):
             raise UsageError("color is white or black, and is the side that a player had, so name the player too")
         if (self.either_color or self.for_ is not None) and self.material is None and not self.patterns:
             raise UsageError("either-color and for apply to a material or a pattern, so give one")
@@ -54,6 +55,10 @@ class Selection:
     @property
     def patterns(self) -> Sequence[str]:
         return [self.pattern] if isinstance(self.pattern, str) else self.pattern or []
+
+    @property
+    def has_players(self) -> bool:
+        return self.player is not None or self.opponent is not None
 
     @property
     def has_position(self) -> bool:
@@ -110,14 +115,14 @@ class Selection:
                 terms.append("variant = '" + name.replace("'", "''") + "'")
         return " AND ".join(terms) or None
 
-    def note(self, text: str) -> None:
+    def note(self, text: str, *, is_warning: bool = True) -> None:
         """Tell the user something about the answer that its rows do not show."""
         if self.on_note:
             self.on_note(text)
         else:
             import logging
 
-            logging.getLogger("pgnlake").warning("%s", text)
+            logging.getLogger("pgnlake").log(logging.WARNING if is_warning else logging.INFO, "%s", text)
 
     def _rules(self) -> str | None:
         rules = self.variant and native.canonical_variant(self.variant)

@@ -1,10 +1,11 @@
 """A DuckDB connection with the views, over a database's files or over batches in memory."""
 
 import re
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from importlib import resources
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import duckdb
 import pyarrow as pa
@@ -18,6 +19,10 @@ from pgnlake.store.held_folders import with_real_paths
 from pgnlake.store.manifest import Manifest, StoredFile
 
 from .functions import create_functions, create_search_functions, sql_type
+from .people.functions import create_people_functions
+
+if TYPE_CHECKING:
+    from .people.directory import Directory
 
 VIEWS = ("games", "player_games", "tags", "moves", "positions", "variations", "nags", "comments", "problems")
 
@@ -43,7 +48,7 @@ def connect(threads: int | None = None) -> duckdb.DuckDBPyConnection:
     connection.execute("CREATE SCHEMA _stored")
     create_functions(connection)
     _show_tables(connection, {}, replayed=True)
-    connection.execute("\n".join(map(sql_file, ("functions", "tag_columns", *VIEWS))))
+    connection.execute("\n".join(map(sql_file, ("functions", "tag_columns", "spellings_as_people", *VIEWS))))
     return connection
 
 
@@ -56,6 +61,12 @@ def add_search(
     create_search_functions(connection, arrivals, openings)
     show_commit(connection, 0)
     connection.execute(sql_file("games_at") + sql_file("game_openings"))
+
+
+def add_people(connection: duckdb.DuckDBPyConnection, directory: Callable[[int], "Directory"]) -> None:
+    """It comes after `add_search`, and its function is given the same number."""
+    create_people_functions(connection, directory)
+    connection.execute(f"CREATE VIEW _stored.spellings AS {sql_file('spellings')} {sql_file('players')}")
 
 
 def show_commit(connection: duckdb.DuckDBPyConnection, number: int) -> None:
@@ -73,11 +84,19 @@ def show_files(
             if (table := file.table) in schemas.TABLES:
                 paths.setdefault(table, []).append(_path_literal(locate(file)))
     scans = {table: _scan(table, literals) for table, literals in paths.items()}
-    try:
+    with _file_errors():
         _show_tables(connection, scans, replayed=manifest.compact)
-    except duckdb.Error as error:
-        cause = with_real_paths(str(error))
-        raise DatabaseError(f"a file is missing or damaged, so run pgnlake verify: {cause}") from None
+
+
+@contextmanager
+def stored_games(paths: Sequence[Path | str]) -> Iterator[duckdb.DuckDBPyConnection]:
+    """Give a DuckDB of its own with only the view `_stored.games`, which a SQL function may use while it runs."""
+    literals = list(map(_path_literal, paths))
+    rows = _rows("games", _scan("games", literals) if literals else None)
+    with connect_bare() as connection:
+        with _file_errors():
+            connection.execute(f"CREATE SCHEMA _stored; CREATE VIEW _stored.games AS {rows}")
+        yield connection
 
 
 def show_batches(connection: duckdb.DuckDBPyConnection, batches: Mapping[str, pa.RecordBatch]) -> None:
@@ -97,6 +116,15 @@ def query_errors() -> Iterator[None]:
         raise QueryError(with_real_paths(_PYTHON_ERROR.sub("", str(error)).strip())) from None
 
 
+@contextmanager
+def _file_errors() -> Iterator[None]:
+    try:
+        yield
+    except duckdb.Error as error:
+        cause = with_real_paths(str(error))
+        raise DatabaseError(f"a file is missing or damaged, so run pgnlake verify: {cause}") from None
+
+
 def _scan(table: str, path_literals: list[str]) -> str:
     options = "hive_partitioning = false"
     schema = schemas.TABLES[table]
@@ -111,15 +139,17 @@ def _scan(table: str, path_literals: list[str]) -> str:
 
 
 def _show_tables(connection: duckdb.DuckDBPyConnection, scans: Mapping[str, str], *, replayed: bool) -> None:
-    statements = []
-    for table, schema in schemas.TABLES.items():
-        if table in scans:
-            rows = f"SELECT * FROM {scans[table]}"
-        else:
-            nulls = ", ".join(f'NULL::{sql_type(field.type)} AS "{field.name}"' for field in schema)
-            rows = f"SELECT {nulls} WHERE false"
-        statements.append(f"CREATE OR REPLACE VIEW _stored.{table} AS {rows};")
+    statements = [
+        f"CREATE OR REPLACE VIEW _stored.{table} AS {_rows(table, scans.get(table))};" for table in schemas.TABLES
+    ]
     connection.execute("\n".join([*statements, sql_file("plies_replayed" if replayed else "plies_stored")]))
+
+
+def _rows(table: str, scan: str | None) -> str:
+    if scan:
+        return f"SELECT * FROM {scan}"
+    nulls = ", ".join(f'NULL::{sql_type(field.type)} AS "{field.name}"' for field in schemas.TABLES[table])
+    return f"SELECT {nulls} WHERE false"
 
 
 def sql_file(name: str) -> str:

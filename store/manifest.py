@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Any, get_args, get_origin
 
 from .errors import DatabaseError
+from .rulings import Ruling
 
 MANIFEST_NAME = "manifest.json"
 FORMAT_NAME = "pgnlake"
@@ -152,6 +153,7 @@ class Manifest:
     retired: list[str] = field(default_factory=list)
     """Files of earlier commits that a reader may still have needed."""
     holdings: list[HoldingsFile] = field(default_factory=list)
+    rulings: list[Ruling] = field(default_factory=list)
     is_traced: bool = True
     """False until the sources that format 1 recorded have been migrated."""
     version: int = FORMAT_VERSION

@@ -11,7 +11,6 @@ from support import SHARED, needs_shared, rows, write_pgn
 import pgnlake
 from pgnlake.cli import run
 from pgnlake.queries import duplicates, keepers
-from pgnlake.queries.respellings import is_respelling
 from pgnlake.store.manifest import read_manifest
 
 
@@ -125,58 +124,54 @@ def test_the_longest_copy_is_the_original(imported):
     assert (found["game_id"].to_pylist(), found["duplicate_of"].to_pylist()) == ([1, 2, 4], [3, 3, 3])
 
 
-# Two names, whether they are one in a short game, and whether in a long one.
+# Two names, and whether they are one player's.
 NAMES = [
-    ("Korchnoi, Viktor", "V. Korchnoi", True, True),
-    ("Bareev, Evgeny", "E.Bareev", True, True),
-    ("Saric, Ivan", "Saric,Iv", True, True),
-    ("Short, Nigel D", "Nigel Short", True, True),
-    ("Fischer, Robert James", "Fischer, R.J.", True, True),
-    ("Fischer, Robert James", "Fischer,R", True, True),
-    ("Van der Wiel, John", "John van der Wiel", True, True),
-    ("Vachier-Lagrave, Maxime", "Vachier Lagrave,M", True, True),
-    ("Wang Hao", "Hao Wang", True, True),
-    ("Hübner", "Huebner", True, True),
-    ("Tom_B", "tom_b", True, True),
-    ("Jussupow, Artur", "Artur Yusupov", False, True),
-    ("Aljechin, Alexander", "Alekhine, Aleksandr", False, True),
-    ("Kasparov, Gary", "Garry Kasparov", False, True),
-    ("Averbakh, Y.", "Awerbach, Juri", False, True),
-    ("Quill 17", "Quill 17.1", False, False),
-    ("Quill 1.71", "Quill 17.1", False, False),
-    ("Quill II", "Quill III", False, False),
-    ("Quill", "Quill+", False, False),
-    ("Quill X", "Quill", False, False),
-    ("Quill C", "Quill K", False, False),
-    ("Stockfish dev", "Stockfish", False, False),
-    ("Deep Quill", "Deep Quill NNUE", False, False),
-    ("Deep Quill fast", "Deep Quill slow", False, False),
-    ("tom_b", "tom_c", False, False),
-    ("tom_b", "tomb", False, False),
-    ("joel", "jol", False, False),
-    ("Martinez, Cristian", "Martinez,H", False, False),
-    ("Fang, Zhou", "Wang, Zhou", False, False),
-    ("Karpov, A", "Karpova, A", False, False),
-    ("Karpov, A", "Kasparov, A", False, False),
-    ("Rossi, Maria", "Rossi, Mario", False, False),
-    ("Garcia, Jose Luis", "Garcia, Jose Maria", False, False),
-    ("Smith, J", "Smith, John Jr", False, False),
+    ("Korchnoi, Viktor", "V. Korchnoi", True),
+    ("Bareev, Evgeny", "E.Bareev", True),
+    ("Saric, Ivan", "Saric,Iv", True),
+    ("Short, Nigel D", "Nigel Short", True),
+    ("Fischer, Robert James", "Fischer, R.J.", True),
+    ("Fischer, Robert James", "Fischer,R", True),
+    ("Van der Wiel, John", "John van der Wiel", True),
+    ("Vachier-Lagrave, Maxime", "Vachier Lagrave,M", True),
+    ("Wang Hao", "Hao Wang", True),
+    ("Hübner", "Huebner", True),
+    ("Tom_B", "tom_b", True),
+    ("Jussupow, Artur", "Artur Yusupov", True),
+    ("Aljechin, Alexander", "Alekhine, Aleksandr", True),
+    ("Kasparov, Gary", "Garry Kasparov", True),
+    ("Averbakh, Y.", "Awerbach, Juri", True),
+    ("Quill 17", "Quill 17.1", False),
+    ("Quill 1.71", "Quill 17.1", False),
+    ("Quill II", "Quill III", False),
+    ("Quill", "Quill+", False),
+    ("Quill X", "Quill", False),
+    ("Quill C", "Quill K", False),
+    ("Stockfish dev", "Stockfish", False),
+    ("Deep Quill", "Deep Quill NNUE", False),
+    ("Deep Quill fast", "Deep Quill slow", False),
+    ("tom_b", "tom_c", False),
+    ("tom_b", "tomb", False),
+    ("joel", "jol", False),
+    ("Martinez, Cristian", "Martinez,H", False),
+    ("Fang, Zhou", "Wang, Zhou", False),
+    ("Karpov, A", "Karpova, A", False),
+    ("Karpov, A", "Kasparov, A", False),
+    ("Rossi, Maria", "Rossi, Mario", False),
+    ("Garcia, Jose Luis", "Garcia, Jose Maria", False),
+    ("Smith, J", "Smith, John Jr", False),
 ]
 
 
-@pytest.mark.parametrize(("name", "other", "in_short", "in_long"), NAMES)
-def test_what_is_a_respelling(name, other, in_short, in_long):
-    for pair in ((name, other), (other, name)):
-        assert [is_respelling(*pair, by_sound=by_sound) for by_sound in (False, True)] == [in_short, in_long]
+@pytest.mark.parametrize(("name", "other", "is_one"), NAMES)
+def test_copies_name_one_player(imported, name, other, is_one):
+    pgn = "".join(game(plies, White=each, Round=plies) for plies in (20, 60) for each in (name, other))
+    assert pairs_in(imported(pgn)) == ({2: 1, 4: 3} if is_one else {})
 
 
-def test_every_respelling_is_found(imported):
-    pgn, expected = [], {}
-    for number, (name, other, *are_one) in enumerate(NAMES):
-        for plies, is_one in zip((20, 60), are_one, strict=True):
-            pgn += [game(plies, White=each, Round=f"{number}.{plies}") for each in (name, other)]
-            expected |= {len(pgn): len(pgn) - 1} if is_one else {}
-    assert pairs_in(imported("".join(pgn))) == expected
+def test_a_copy_shows_whose_an_initial_is(imported):
+    pgn = game(20, White="Smith, John") + game(20, White="Smith,J") + game(20, seed=1, White="Smith, Jane")
+    assert pairs_in(imported(pgn)) == {2: 1}
 
 
 CLOCK = "{[%clk 0:03:00]}"

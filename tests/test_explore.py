@@ -179,8 +179,7 @@ def players(tmp_path_factory):
 @pytest.mark.parametrize(
     ("asked", "game_ids"),
     [
-        *((name, [1, 2, 3, 22]) for name in ("Carlsen, Magnus", "magnus carlsen", "CARLSEN")),
-        *((name, [1, 3, 22]) for name in ("Carlsen,M", "1503014", 1503014)),
+        *((name, [1, 2, 3, 22]) for name in ("Carlsen, Magnus", "magnus carlsen", "CARLSEN", "Carlsen,M", 1503014)),
         ("Wang, Yu", [18]),
         ("Wang, Yue", [19]),
         ("Stockfish 1", [20]),

@@ -16,7 +16,8 @@ COLUMNS = {
         white_title black_title white_fide_id black_fide_id eco opening opening_variation time_control
         base_seconds increment_seconds speed termination variant notation start_fen final_fen ply_count ending
         complete match_id board source source_line packed_moves""",
-    "player_games": "game_id player fide_id color elo opponent opponent_elo score",
+    "player_games": """game_id player fide_id color elo opponent opponent_elo score person opponent_person
+        opponent_fide_id""",
     "tags": "game_id seq name value",
     "moves": """game_id ply move_number color san uci piece from_square to_square captured promotion is_check
         is_mate is_castling is_en_passant fen_before fen clock_before clock elapsed eval_cp_before eval_cp
@@ -144,8 +145,8 @@ def test_tags_fill_the_typed_columns(imported):
         "source_line": 3,
     }
     assert rows(db, "FROM player_games ORDER BY color DESC") == [
-        (1, "Adams, A", 1503014, "white", 2750, "Baker, B", 987, 0),
-        (1, "Baker, B", 5_000_000_000, "black", 987, "Adams, A", 2750, 1),
+        (1, "Adams, A", 1503014, "white", 2750, "Baker, B", 987, 0, "Adams, A", "Baker, B", 5_000_000_000),
+        (1, "Baker, B", 5_000_000_000, "black", 987, "Adams, A", 2750, 1, "Baker, B", "Adams, A", 1503014),
     ]
 
 

@@ -11,7 +11,7 @@ import click
 
 import pgnlake
 
-from . import reading, upkeep, writing
+from . import players, reading, upkeep, writing
 from .interrupts import SureInterrupts
 from .terminal import printable
 
@@ -47,7 +47,7 @@ def _takes_one_value(option: click.Option) -> bool:
     cls=_Commands,
     commands=[
         command
-        for module in (writing, reading, upkeep)
+        for module in (writing, reading, players, upkeep)
         for command in vars(module).values()
         if isinstance(command, click.Command)
     ],

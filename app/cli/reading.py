@@ -15,7 +15,7 @@ from pgnlake.queries.output_guard import spare_files_read, spare_open_file
 
 from . import options
 from .output import FORMATS, Output
-from .terminal import counted, printable
+from .terminal import counted, echo_notes, printable
 
 
 def _list_recipes(context: click.Context, parameter: click.Parameter, is_wanted: bool) -> None:
@@ -72,7 +72,8 @@ def sql(
 ) -> None:
     """Run a DuckDB query: QUERY, a recipe, the one in --file, or the one on standard input.
 
-    The views are games, player_games, tags, moves, positions, variations, nags, comments, problems and game_openings.
+    The views are games, players, player_games, tags, moves, positions, variations, nags, comments, problems and
+    game_openings.
 
     \b
     Example:
@@ -88,6 +89,9 @@ def sql(
             query = _read_query(file or sys.stdin.buffer, output.path)
         if query is not None and output.path:
             spare_files_read(output.path, query, values)
+        for role in ("player", "opponent") if recipe else ():
+            if "%" not in values.get(role, "%"):
+                echo_notes([f"{role.title()}: {database.player(values[role])}"])
         output.write(database.stream(query, values or None, recipe=recipe))
 
 

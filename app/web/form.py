@@ -50,6 +50,7 @@ def selection_in(form: Mapping[str, str]) -> Selection:
         variant=variant,
         where=_condition(form),
         player=player,
+        opponent=text_in(form, "opponent"),
         color=text_in(form, "color"),
         material=material,
         pattern=patterns,

@@ -10,6 +10,7 @@ import pyarrow as pa
 from starlette.requests import Request
 from starlette.responses import Response, StreamingResponse
 
+from pgnlake._players import people_table
 from pgnlake.ext import native
 from pgnlake.queries import kernels
 from pgnlake.queries.explore import overview
@@ -20,12 +21,13 @@ from pgnlake.queries.results import fetch
 from pgnlake.queries.selection import Selection
 from pgnlake.store.errors import QueryError, UsageError
 
-from .form import number_in, selection_in
+from .form import number_in, selection_in, text_in
 
 PAGE_GAMES = 20
 MOST_DOWNLOADED_GAMES = 10_000
 _MOST_DOWNLOADED_BYTES = 200 << 20
 _MOST_ROWS = 5000
+_MOST_SUGGESTED = 20
 _MOST_CHARACTERS = 2000
 
 _GAME_QUERIES = {
@@ -65,6 +67,7 @@ class Replies:
         page = number_in(request.query_params, "page") or 0
         with self._reader.snapshot() as snapshot:
             found = overview(snapshot, selection, page, PAGE_GAMES)
+            taken = [snapshot.player(text).described() for text in (selection.player, selection.opponent) if text]
         about = {
             key.decode(): value.decode()[:_MOST_CHARACTERS]
             for key, value in (found.moves.schema.metadata or {}).items()
@@ -78,11 +81,17 @@ class Replies:
             legal=[{"san": san, "uci": uci} for san, uci, _ in legal if uci != "0000"],
             variant=selection.variant,
             moves=_rows(found.moves),
+            players=[_shortened(str(player)) for player in taken],
             total=found.total,
             first=found.first,
             page_games=PAGE_GAMES,
             games=_rows(found.games),
         )
+
+    def players(self, request: Request) -> Response:
+        with self._reader.snapshot() as snapshot:
+            near = people_table(snapshot, text_in(request.query_params, "text") or "", _MOST_SUGGESTED)
+        return _json(players=_rows(near))
 
     def game(self, request: Request) -> Response:
         game = {"id": number_in(request.query_params, "game")}

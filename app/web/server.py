@@ -37,6 +37,7 @@ def make_app(reader: Reader, host: str) -> Starlette:
         routes=[
             Route("/api/about", replies.about),
             Route("/api/search", replies.search),
+            Route("/api/players", replies.players),
             Route("/api/game", replies.game),
             Route("/api/pgn", replies.pgn),
             Mount("/", StaticFiles(directory=page, html=True)),

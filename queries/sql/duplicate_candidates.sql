@@ -3,7 +3,7 @@
 WITH
 openings AS MATERIALIZED (
     SELECT
-        game_id, white, black,
+        game_id, white, black, white_fide_id, black_fide_id,
         hash(variant, start_fen, codes[:$cut_plies * 3 // 2]) AS family,
         CASE WHEN ply_count >= $long_plies THEN hash(family, codes[:$long_plies * 3 // 2]) END AS long_opening
     FROM (
@@ -12,15 +12,20 @@ openings AS MATERIALIZED (
         WHERE packed_moves IS NOT NULL AND board IS DISTINCT FROM 'B'  -- a match goes by its first board
     )
 ),
--- A long copy shares its opening with its keeper, whatever the names. A short one shares the surnames too.
+-- A long copy shares its opening with its keeper, whatever the names. A short one shares its players too:
+-- `_families` has a number for each group of spellings that may be one person's.
 buckets AS MATERIALIZED (
     FROM (
         SELECT game_id, family, long_opening AS bucket FROM openings WHERE long_opening IS NOT NULL
         UNION ALL
-        SELECT game_id, family, hash(family, w.key, b.key)
+        SELECT game_id, family, hash(
+            family,
+            if(w.relatives IS NULL, hash(white, white_fide_id), hash(w.relatives)),
+            if(b.relatives IS NULL, hash(black, black_fide_id), hash(b.relatives))
+        )
         FROM openings
-        JOIN _surname_keys AS w ON w.name = coalesce(white, '')
-        JOIN _surname_keys AS b ON b.name = coalesce(black, '')
+        LEFT JOIN _families AS w ON w.name = coalesce(white, '') AND w.fide_id = coalesce(white_fide_id, 0)
+        LEFT JOIN _families AS b ON b.name = coalesce(black, '') AND b.fide_id = coalesce(black_fide_id, 0)
     )
     QUALIFY count(*) OVER (PARTITION BY bucket) > 1
 ),

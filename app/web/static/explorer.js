@@ -146,7 +146,9 @@ export class Explorer {
   }
 
   #drawGames(state) {
-    const { total, first, games, page_games: size } = this.#found;
+    const { total, first, games, page_games: size, players } = this.#found;
+    byId("taken").replaceChildren(...players.map((text) => html("p", {}, text)));
+    byId("taken").hidden = !players.length;
     const range = total > size && games.length ? `, ${first + 1}–${first + games.length} by rating` : "";
     byId("total").replaceChildren(counted(total, "game"), html("span", { class: "faint" }, range));
     byId("games").tBodies[0].replaceChildren(...games.map((game) => gameRow(game, state)));

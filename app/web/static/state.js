@@ -1,7 +1,7 @@
 // The URL holds the whole state, so any view can be bookmarked, and the browser's Back button works.
 
 export const FILTERS = [
-  "player", "color", "speed", "min_elo", "max_elo", "min_year", "max_year",
+  "player", "opponent", "color", "speed", "min_elo", "max_elo", "min_year", "max_year",
   "material", "pattern", "for", "either_color", "variant",
 ];
 

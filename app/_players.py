@@ -1,0 +1,63 @@
+"""Listing the people near a text, and recording the user's word on who is who."""
+
+from __future__ import annotations
+
+from contextlib import closing
+from dataclasses import replace
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from ._arguments import PathName
+
+if TYPE_CHECKING:
+    import pyarrow as pa
+
+    from .queries.reader import Snapshot
+
+
+def same_player(db: PathName, one: str | int, other: str | int) -> None:
+    """Record that two names or FIDE ids are one person, in searches and duplicates, and after later imports too.
+
+    It replaces an earlier word on the two. Raises QueryError if it contradicts others, or would join two ids.
+    """
+    _record(db, one, other, is_same=True)
+
+
+def distinct_players(db: PathName, one: str | int, other: str | int) -> None:
+    """Record that two names or FIDE ids are two people. Otherwise it is as `same_player`."""
+    _record(db, one, other, is_same=False)
+
+
+def people_table(snapshot: Snapshot, text: str, limit: int | None) -> pa.Table:
+    """It has the columns of the view `players`."""
+    import pyarrow as pa
+
+    from .queries.people.lookup import people_listed
+
+    types = {"name": pa.string(), "fide_id": pa.int64(), "spellings": pa.list_(pa.string()), "games": pa.int64()}
+    schema = pa.schema([*types.items(), ("first_year", pa.int32()), ("last_year", pa.int32())])
+    rows = [
+        {
+            "name": person.name or None,
+            "fide_id": person.fide_id or None,
+            "spellings": sorted(person.names),
+            "games": person.games,
+            "first_year": person.career.first_year or None,
+            "last_year": person.career.last_year or None,
+        }
+        for person in people_listed(snapshot.people, text, limit)
+    ]
+    return pa.Table.from_pylist(rows, schema)
+
+
+def _record(db: PathName, one: str | int, other: str | int, *, is_same: bool) -> None:
+    from .queries.people.rulings import with_ruling
+    from .queries.reader import Reader
+    from .store.transaction import writing
+
+    folder = Path(db).expanduser()
+    with writing(folder) as transaction:
+        with closing(Reader(folder)) as reader, reader.snapshot() as snapshot:
+            rulings = with_ruling(snapshot.people, transaction.base.rulings, [str(one), str(other)], is_same=is_same)
+        transaction.commit(replace(transaction.base, rulings=rulings))
+        transaction.end()

@@ -1,0 +1,1 @@
+"""Who is who. docs/players.md gives the rules."""

@@ -1,0 +1,51 @@
+"""The SQL functions by which the views know people. Each is first given the number of its query's commit."""
+
+from collections.abc import Callable
+from typing import TYPE_CHECKING
+
+import duckdb
+import numpy as np
+
+from pgnlake.ext.arrow import Array, borrow_numbers, number_array, string_array
+
+from ..functions import create_function
+
+if TYPE_CHECKING:
+    from .directory import Directory
+    from .grouping import Person
+
+
+def create_people_functions(connection: duckdb.DuckDBPyConnection, directory: Callable[[int], "Directory"]) -> None:
+    """Every call must give the same `directory`."""
+
+    def people(commits: Array, names: Array, fide_ids: Array) -> list["Person | None"]:
+        related = directory(commits[0].as_py()).related if len(commits) else {}
+        keys = zip(map(str, names.to_pylist()), borrow_numbers(fide_ids).tolist(), strict=True)
+        return [each.person if each else None for each in map(related.get, keys)]
+
+    def person_names(commits: Array, names: Array, fide_ids: Array) -> Array:
+        return string_array([person.name or None if person else None for person in people(commits, names, fide_ids)])
+
+    def person_ids(commits: Array, names: Array, fide_ids: Array) -> Array:
+        ids = np.array([person.fide_id if person else 0 for person in people(commits, names, fide_ids)], np.int64)
+        return number_array(ids, ids != 0)
+
+    def spellings_meant(commits: Array, texts: Array) -> Array:
+        lines = {text: _spelling_lines(directory(commits[0].as_py()), str(text)) for text in set(texts.to_pylist())}
+        return string_array([lines[text] for text in texts.to_pylist()])
+
+    spelling = ["BIGINT", "VARCHAR", "BIGINT"]
+    create_function(connection, "_name_of_person", person_names, spelling, "VARCHAR")
+    create_function(connection, "_id_of_person", person_ids, spelling, "BIGINT")
+    create_function(connection, "_spellings_meant", spellings_meant, ["BIGINT", "VARCHAR"], "VARCHAR")
+
+
+def _spelling_lines(directory: "Directory", text: str) -> str:
+    """Each spelling comes with its id as `games` has it, and as `player_games` has."""
+    from .lookup import choose
+
+    return "\n".join(
+        f"{fide_id} {spelling.name}"
+        for spelling in choose(directory, text).person.spellings
+        for fide_id in {spelling.fide_id, directory.person_at(spelling.row).fide_id}
+    )

@@ -1,0 +1,135 @@
+"""From what the user typed to one whole person, or to a refusal that lists whom it could mean."""
+
+import re
+from typing import NamedTuple
+
+from pgnlake.store.errors import QueryError
+
+from .directory import Directory
+from .fits import Fit, fit_of, has_surname
+from .grouping import Person
+from .names import Kind, detail_of, parse_name
+from .near import people_near
+from .player import Player
+from .sounds import letters_of
+
+_MOST_LISTED = 50
+_MOST_SUGGESTED = 10
+
+
+class Choice(NamedTuple):
+    person: Person
+    is_spelling_alone: bool
+    """Then `person` has just that spelling, with any ids."""
+    index_keys: list[int] | None
+
+    def described(self) -> Player:
+        person = self.person
+        has_one_id = len({spelling.fide_id for spelling in person.spellings} - {0}) == 1
+        left_out = sorted(name for other in person.doubts if not other.fide_id for name in other.names)
+        fide_id = person.fide_id if has_one_id else None
+        return Player(person.name or None, fide_id, sorted(person.names), person.games, left_out)
+
+
+def choose(directory: Directory, text: str) -> Choice:
+    """Raises QueryError if the text fits nobody, or may mean several people."""
+    text = text.strip()
+    if text.startswith("="):
+        person = _spelling_alone(directory, text[1:].strip())
+    else:
+        people = people_meant(directory, text)
+        if not people:
+            raise _nobody(directory, text)
+        if len(people) > 1:
+            advice = "give an id, a fuller name, or = and one spelling"
+            raise QueryError(f"{text!r} fits {len(people)} players; {advice}:{_listed(_by_games(people))}")
+        [person] = people
+    return Choice(person, text.startswith("="), directory.roster.index_keys(person.spellings))
+
+
+def people_meant(directory: Directory, text: str) -> list[Person]:
+    """Give those whom the text fits best, and those of whom they may be a part."""
+    if re.fullmatch("[1-9][0-9]{0,17}", text) and (rows := directory.roster.rows_with_id(int(text))):
+        return directory.people_at(rows)
+    if not text or re.search("[\ud800-\udfff]", text):
+        return []
+    best = _best_fits(directory, text) or _with_surname(directory, text)
+    wholes = (
+        other for person in best for other, fit in person.doubts.items() if _may_be_part(text, person, other, fit)
+    )
+    return list(dict.fromkeys([*best, *wholes]))
+
+
+def people_listed(directory: Directory, text: str, limit: int | None) -> list[Person]:
+    """Give those whom the text may mean, and then those who come near."""
+    text = text.strip().removeprefix("=")
+    meant = _by_games(people_meant(directory, text))
+    if text.isdecimal() and any(str(person.fide_id) == text for person in meant):
+        return meant[:limit]
+    return list(dict.fromkeys([*meant, *people_near(directory, text, limit)]))[:limit]
+
+
+def _by_games(people: list[Person]) -> list[Person]:
+    return sorted(people, key=lambda person: (-person.games, not person.fide_id, person.fide_id, person.name))
+
+
+def _listed(people: list[Person]) -> str:
+    lines = [
+        f"\n  {person.fide_id or 'no id':>10}  {' / '.join(person.names)} "
+        f"({person.games:,} game{'s' * (person.games != 1)})"
+        for person in people
+    ]
+    return "".join(lines[:_MOST_LISTED]) + "\n  ..." * (len(lines) > _MOST_LISTED)
+
+
+def _best_fits(directory: Directory, text: str) -> list[Person]:
+    roster = directory.roster
+    rows = [row for row in roster.index.may_fit(text) if fit_of(text, roster.name(row)) > Fit.FAINT]
+    ranks = {person: _rank(text, person) for person in directory.people_at(rows)}
+    best = max(ranks.values(), default=0)
+    people = [person for person, rank in ranks.items() if rank == best > Fit.FAINT]
+    # A bare initial that may be one of the others is not a further person whom a fuller name could mean.
+    full = {person for person in people if person.detail >= detail_of(text)}
+    return [person for person in people if person.fide_id or person in full or full.isdisjoint(person.doubts)]
+
+
+def _rank(text: str, person: Person) -> int:
+    """A fit, or more for a name that is stored just as it was typed."""
+    if text in person.names:
+        return Fit.SAME + 2
+    if text.casefold() in map(str.casefold, person.names):
+        return Fit.SAME + 1
+    return person.fit_to([text])
+
+
+def _with_surname(directory: Directory, text: str) -> list[Person]:
+    name = parse_name(text)
+    if name.splits[0].given or name.kind is Kind.LABEL or not (surname := letters_of(text)):
+        return []
+    roster = directory.roster
+    names = {row: parse_name(roster.name(row)) for row in roster.index.with_surname(surname).tolist()}
+    rows = [row for row, other in names.items() if has_surname(other, surname)]
+    if not rows:
+        rows = [row for row, other in names.items() if has_surname(other, surname, by_sound=True)]
+    return directory.people_at(rows)
+
+
+def _may_be_part(text: str, person: Person, other: Person, fit: Fit) -> bool:
+    """A vaguer spelling that is left out is only reported. One with an id or a fuller name could be the one meant."""
+    if fit is Fit.FAINT or (fit is Fit.SURNAME and person.fide_id):
+        return False
+    if other.fide_id:
+        return fit is not Fit.SURNAME or other.detail > person.detail
+    return other.detail > detail_of(text) and (fit is Fit.SURNAME or other.fit_to([text]) > Fit.FAINT)
+
+
+def _spelling_alone(directory: Directory, name: str) -> Person:
+    rows = directory.roster.rows_with_name(name) if name and not re.search("[\ud800-\udfff]", name) else []
+    if not rows:
+        raise _nobody(directory, name)
+    return Person(map(directory.roster.spelling, rows))
+
+
+def _nobody(directory: Directory, text: str) -> QueryError:
+    near = people_near(directory, text, _MOST_SUGGESTED)
+    return QueryError(f"no player is called {text!r}{'; these come near:' if near else ''}{_listed(near)}")

@@ -1,0 +1,145 @@
+"""Finding the names that may fit one, among millions, while taking only a few apart."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+import pyarrow as pa
+from numpy.typing import NDArray
+
+from pgnlake.ext import native
+from pgnlake.ext.arrow import as_one_array, borrow_strings, borrow_text, number_array, presence
+
+from .names import Kind, Words, parse_name, surnames_of
+from .sounds import initial_sound, sound_of, sounds_of
+
+Numbers = NDArray[np.int64]
+
+_BATCH_NAMES = 1 << 16
+_FEW_NAMES = 8
+
+
+class NameIndex:
+    """Names go by the sound of their surnames, and those of a common surname by their given names too.
+
+    Accounts, which may be millions, go by their letters and never become Python's objects.
+    """
+
+    def __init__(self, spellings: pa.Table) -> None:
+        """`spellings` is as spellings.sql gives it."""
+        self._names = as_one_array(spellings["name"])
+        lower_cases, stems = as_one_array(spellings["account"]), as_one_array(spellings["account_stem"])
+        accounts = np.flatnonzero(presence(stems))
+        self.other_rows = np.flatnonzero(~presence(stems))
+        self._accounts = _RowsByKey(_hashes(borrow_strings(stems), len(stems))[accounts], accounts)
+        self._twins = _RowsByKey(_hashes(borrow_strings(lower_cases), len(stems))[accounts], accounts).repeats()
+        keys, rows = [np.empty(0, np.int64)], [np.empty(0, np.int64)]
+        for first in range(0, len(self.other_rows), _BATCH_NAMES):
+            batch = self.other_rows[first : first + _BATCH_NAMES]
+            surnames = [surnames_of(name or "") for name in self._names.take(number_array(batch)).to_pylist()]
+            keys.append(np.fromiter(map(hash, sounds_of([one for each in surnames for one in each])), np.int64))
+            rows.append(np.repeat(batch, list(map(len, surnames))))
+        self._surnames = _RowsByKey(np.concatenate(keys), np.concatenate(rows))
+        self._trees: dict[str, _GivenNames] = {}
+
+    def with_surname(self, surname: str) -> Numbers:
+        return self._surnames.find(hash(sound_of(surname)))
+
+    def accounts_like(self, letters: str) -> Numbers:
+        stem = letters.replace("a", "").replace("e", "")
+        return self._accounts.find(int(_hashes(borrow_text(stem), 1)[0]))
+
+    def may_fit(self, text: str) -> set[int]:
+        """Give the rows of all the names that fit this one, and some more."""
+        name = parse_name(text)
+        found: set[int] = set()
+        for split in name.splits[: 1 if name.kind is Kind.LABEL else None]:
+            rows = self.with_surname(split.surname)
+            found.update(rows.tolist() if len(rows) <= _FEW_NAMES else self._tree(split.surname).like(split.given))
+            found.update(self.accounts_like(split.surname).tolist())
+        return found
+
+    def twin_accounts(self) -> Numbers:
+        """Give those that differ from another only in case or id."""
+        return self._twins[0]
+
+    def namesakes(self) -> tuple[Numbers, Numbers]:
+        """Give the rows that share a surname or an account's name with another, and for each a number for that."""
+        rows, keys = zip(self._surnames.repeats(), self._twins, strict=True)
+        return np.concatenate(rows), np.concatenate(keys)
+
+    def _tree(self, surname: str) -> "_GivenNames":
+        sound = sound_of(surname)
+        if sound not in self._trees:
+            tree = _GivenNames()
+            for row in self.with_surname(surname).tolist():
+                for split in parse_name(self._names[row].as_py() or "").splits:
+                    if split.surname == surname or sound_of(split.surname) == sound:
+                        tree.add(split.given, row)
+                        if len(split.given) > 1:
+                            tree.add(["".join(split.given)], row)  # Xiao Ming is Xiaoming
+            self._trees[sound] = tree
+        return self._trees[sound]
+
+
+class _RowsByKey:
+    def __init__(self, keys: Numbers, rows: Numbers) -> None:
+        order = keys.argsort()
+        self._keys, self.rows = keys[order], rows[order]
+
+    def find(self, key: int) -> Numbers:
+        return self.rows[self._keys.searchsorted(key) : self._keys.searchsorted(key, "right")]
+
+    def repeats(self) -> tuple[Numbers, Numbers]:
+        """Give the rows whose key is another's too, and their keys."""
+        firsts = np.flatnonzero(self._keys[1:] == self._keys[:-1])
+        places = np.union1d(firsts, firsts + 1)
+        return self.rows[places], self._keys[places]
+
+
+class _GivenNames:
+    """A tree with a level for each given name, so that a thousand Nguyen Van are not compared each with each."""
+
+    def __init__(self) -> None:
+        self._rows: set[int] = set()
+        self._branches: dict[str, _GivenNames] = {}
+        self._words_by_key: dict[tuple[str, str], list[str]] = defaultdict(list)
+
+    def add(self, given: Sequence[str], row: int) -> None:
+        if not given:
+            self._rows.add(row)
+            return
+        word = given[0]
+        if word not in self._branches:
+            self._branches[word] = _GivenNames()
+            self._words_by_key["sounds", sound_of(word)].append(word)
+            self._words_by_key["is", _beginnings(word)[-1]].append(word)
+            for beginning in _beginnings(word):
+                self._words_by_key["begins", beginning].append(word)
+        self._branches[word].add(given[1:], row)
+
+    def like(self, given: Words) -> Iterator[int]:
+        yield from self._like(given)
+        if len(given) > 1:
+            yield from self._like(("".join(given),))
+
+    def _like(self, given: Words) -> Iterator[int]:
+        yield from self._rows
+        words = set(self._branches) if not given else self._words_like(given[0])
+        for word in words:
+            yield from self._branches[word]._like(given[1:])
+
+    def _words_like(self, word: str) -> set[str]:
+        beginnings = _beginnings(word)
+        keys = [("sounds", sound_of(word)), ("begins", beginnings[-1]), *(("is", each) for each in beginnings)]
+        return {like for key in keys for like in self._words_by_key.get(key, ())}
+
+
+def _beginnings(word: str) -> list[str]:
+    return [initial_sound(word), *(word[:end] for end in range(2, len(word) + 1))]
+
+
+def _hashes(texts: native.BorrowedStrings, count: int) -> Numbers:
+    keys = np.empty(count, np.uint32)
+    native.player_keys(texts, np.zeros(count, np.int64), keys)
+    return keys.astype(np.int64)

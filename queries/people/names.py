@@ -1,0 +1,112 @@
+"""Taking a name apart: its kind, its surname and given names, and what tells it from a namesake's."""
+
+import re
+from enum import Enum, auto
+from functools import lru_cache
+from typing import NamedTuple
+
+from .sounds import folded, letters_of, sound_of
+
+_MOST_WORDS = 8
+_MOST_LETTERS = 200
+_FEWEST_SURNAME_LETTERS = 4
+
+_TOKEN = re.compile(r"[^\W\d_]+|\d+|[+#]+")
+_WORD = re.compile(r"[^\W\d_]+")
+_SPACED = re.compile(r"[\s,]|^(?:[A-Z]\.)+[^\W\da-z_][^\W\d_]+$")  # "E.Bareev" is no account's name
+_TEAM = re.compile(r"[/:;&]|\w\s*\+\s*\w|\s(?:and|und)\s|^Team\s")
+_GENERATION = re.compile(r"(?<=[\s,])(?:([JjSs])(?:[Rr]|nr|un\.|en\.|unior$|enior$)|([VX]*I{2,3}|(?<=\s)IV))(?!\w)")
+_NAMESAKE_MARK = re.compile(r"\([^()]*\)|\d+")
+_COUNTRY = re.compile(r"(?<=\w )[A-Z]{3}(?=\d*$)")
+_JOINED_INITIAL = re.compile(r"(?:(?<=\b[A-Z])|(?<=[a-z]))(?=[A-Z](?![^\W\d]))")  # RJ, JoseL
+_USUAL = re.compile(r"([A-Za-z]+), ?[A-Z][a-z]{0,20}(?:[ -][A-Z][a-z]{0,20}){0,3}\.?")
+_PARTICLES = frozenset(["abdel", "abdul", "della", "delle", "saint", "santa"])
+
+Words = tuple[str, ...]
+
+
+class Kind(Enum):
+    PERSON = auto()
+    WORD = auto()
+    """An account's name, or a surname alone."""
+    LABEL = auto()
+    """A program with its version, or a team. None of its words can be cut or spelt another way."""
+
+
+class Split(NamedTuple):
+    """One way in which a name may be a surname and given names."""
+
+    surname: str
+    """Its words run together."""
+    given: Words
+    order: str
+    """`comma`, `surname first` or `surname last`; `swapped` across a comma; or `part` of a double surname."""
+
+
+class Name(NamedTuple):
+    text: str
+    kind: Kind
+    words: Words
+    splits: tuple[Split, ...]
+    generation: str = ""
+    """Jr or III. A son is never his father."""
+    mark: str = ""
+    """What one collection added to tell namesakes apart, as in "Olafsson,H1", and others leave out."""
+
+
+@lru_cache(maxsize=1 << 16)
+def parse_name(text: str) -> Name:
+    text = text.strip()
+    tokens = tuple(_TOKEN.findall(folded(text)))
+    if not _SPACED.search(text):
+        return Name(text, Kind.WORD, tokens, (Split(letters_of(text), (), "comma"),))
+    is_long = len(text) > _MOST_LETTERS or len(tokens) > _MOST_WORDS
+    if is_long or _TEAM.search(text) or not all(map(str.isalpha, _TOKEN.findall(folded(text.partition(",")[0])))):
+        first = () if is_long or len(tokens) < 2 else (Split(tokens[0], tokens[1:], "surname first"),)
+        return Name(text, Kind.LABEL, tokens, (Split(letters_of(text), (), "comma"), *first))
+    generation = "".join(letter.lower() + number for letter, number in _GENERATION.findall(text))
+    surname, _, given = _GENERATION.sub("", text).partition(",")
+    surnames = _words(surname)
+    if not given.strip(" ,."):
+        return Name(text, Kind.PERSON, surnames, _splits_without_comma(surnames), generation)
+    marks = _NAMESAKE_MARK.findall(given)
+    if not text.isupper():
+        marks += _COUNTRY.findall(given)
+        given = _JOINED_INITIAL.sub(" ", _COUNTRY.sub("", given))
+    names = _words(_NAMESAKE_MARK.sub(" ", given))
+    splits = _splits_at_comma(surnames, names)
+    return Name(text, Kind.PERSON, surnames + names, splits, generation, letters_of("".join(marks)))
+
+
+def surnames_of(text: str) -> list[str]:
+    """Give the surname of each split that is not swapped. The usual form needs no parsing."""
+    if usual := _USUAL.fullmatch(text):
+        return [usual[1].lower()]
+    return [split.surname for split in parse_name.__wrapped__(text).splits if split.order != "swapped"]
+
+
+@lru_cache(maxsize=1 << 16)
+def detail_of(text: str) -> int:
+    """Measure how much a name says, so that any transliteration says about as much as another."""
+    return len(sound_of("".join(parse_name(text).words)))
+
+
+def _words(text: str) -> Words:
+    return tuple(_WORD.findall(re.sub("['`\N{RIGHT SINGLE QUOTATION MARK}]", "", folded(text))))
+
+
+def _splits_at_comma(surnames: Words, given: Words) -> tuple[Split, ...]:
+    splits = [Split("".join(surnames), given, "comma")]
+    if len(surnames) > 1 and len(surnames[0]) >= _FEWEST_SURNAME_LETTERS and surnames[0] not in _PARTICLES:
+        splits.append(Split(surnames[0], given, "part"))
+    if surnames and given and min(map(len, given)) > 1:
+        splits.append(Split("".join(given), surnames, "swapped"))
+    return tuple(splits)
+
+
+def _splits_without_comma(words: Words) -> tuple[Split, ...]:
+    cuts = range(1, len(words))
+    # An initial is no surname, nor the outer end of one.
+    first = [Split("".join(words[:cut]), words[cut:], "surname first") for cut in cuts if len(words[0]) > 1]
+    last = [Split("".join(words[cut:]), words[:cut], "surname last") for cut in cuts if len(words[-1]) > 1]
+    return (Split("".join(words), (), "comma"), *first, *last)

@@ -1,0 +1,89 @@
+"""Every pair of a name and a FIDE id in a database, and what its games say of it."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from typing import Any
+
+import duckdb
+import numpy as np
+import pyarrow as pa
+from numpy.typing import NDArray
+
+from pgnlake.ext.arrow import Stream, as_one_array, number_array, table_numbers
+from pgnlake.ext.facts import player_keys
+
+from ..results import fetch
+from ..views import sql_file
+from .careers import Career
+from .name_index import NameIndex
+
+
+@dataclass(frozen=True, order=True)
+class Spelling:
+    name: str
+    """Empty if its games have none."""
+    fide_id: int
+    """0 if its games have none."""
+    row: int = field(compare=False)
+    games: int = field(compare=False)
+    career: Career = field(compare=False)
+
+
+class Roster:
+    """A spelling is a row of arrays until it is asked for, since there may be millions."""
+
+    def __init__(self, connection: duckdb.DuckDBPyConnection) -> None:
+        rows = fetch(connection, sql_file("spellings"))
+        self.names: Any = as_one_array(rows["name"])
+        self.fide_ids = table_numbers(rows, "fide_id")
+        self.games = table_numbers(rows, "games")
+        self._years = [table_numbers(rows, name) for name in ("first_year", "last_year", "last_unrated_year")]
+        self._ratings = as_one_array(rows["ratings"])
+        self._rows_by_id = self.fide_ids.argsort(kind="stable")
+        self._sorted_ids = self.fide_ids[self._rows_by_id]
+        self._keys = player_keys(self.names, as_one_array(rows["fide_id"]))
+        self.index = NameIndex(rows)
+        self._meetings = self._find_meetings(connection)
+
+    def name(self, row: int) -> str:
+        return str(self.names[row].as_py())
+
+    def spelling(self, row: int) -> Spelling:
+        ratings = tuple((each["year"], each["rating"]) for each in self._ratings[row].as_py() or ())
+        first, last, last_unrated = (int(years[row]) for years in self._years)
+        career = Career(first, last, last_unrated, ratings)
+        return Spelling(self.name(row), int(self.fide_ids[row]), row, int(self.games[row]), career)
+
+    def rows_with_id(self, fide_id: int) -> list[int]:
+        first, end = self._sorted_ids.searchsorted([fide_id, fide_id + 1]) if fide_id else (0, 0)
+        rows: list[int] = self._rows_by_id[first:end].tolist()
+        return rows
+
+    def rows_with_name(self, name: str) -> list[int]:
+        return [row for row in self.index.may_fit(name) if self.name(row) == name]
+
+    def rows_sharing_an_id(self) -> NDArray[np.int64]:
+        return self._rows_by_id[1:][(self._sorted_ids[1:] == self._sorted_ids[:-1]) & (self._sorted_ids[1:] != 0)]
+
+    def index_keys(self, spellings: Iterable[Spelling]) -> list[int] | None:
+        """Give the keys by which the index knows just these. None if another spelling shares one."""
+        rows = {spelling.row for spelling in spellings}
+        keys = {int(self._keys[row]) for row in rows}
+        is_exact = sum(int(np.count_nonzero(self._keys == key)) for key in keys) == len(rows)
+        return sorted(keys) if is_exact else None
+
+    def have_met(self, one: Spelling, other: Spelling) -> bool:
+        return (one.row, other.row) in self._meetings or (other.row, one.row) in self._meetings
+
+    def _find_meetings(self, connection: duckdb.DuckDBPyConnection) -> set[tuple[int, int]]:
+        rows, surnames = self.index.namesakes()
+        # Two FIDE ids are two people anyway.
+        matters = np.isin(surnames, surnames[self.fide_ids[rows] == 0])
+        rows, surnames = rows[matters], surnames[matters]
+        if len(rows) == 0:
+            return set()
+        columns = {"row": rows, "surname": surnames, "fide_id": self.fide_ids[rows]}
+        namesakes = pa.table({name: number_array(numbers) for name, numbers in columns.items()})
+        connection.register("_namesakes", Stream(namesakes.append_column("name", self.names.take(namesakes["row"]))))
+        pairs = fetch(connection, sql_file("namesakes_met"))
+        return set(zip(table_numbers(pairs, "white").tolist(), table_numbers(pairs, "black").tolist(), strict=True))

@@ -1,0 +1,419 @@
+"""Who is who: the names that fit, what keeps them apart, naming a player, and the user's own word."""
+
+import io
+import random
+from itertools import combinations
+from pathlib import Path
+
+import pytest
+from library import game
+from support import SHARED, needs_shared, rows, write_pgn
+
+import pgnlake
+from pgnlake.queries.people import directory, name_index
+from pgnlake.queries.people.fits import Fit, fit_of
+
+
+def played(name, fide_id=None, year=2010, rating=None, against="somebody", **tags):
+    tags = {"White": name, "WhiteFideId": fide_id, "WhiteElo": rating, "Black": against, "Date": f"{year}.??.??"} | tags
+    return "".join(f'[{tag} "{value}"]' for tag, value in tags.items() if value) + "\n1. e4 1-0\n\n"
+
+
+def pgn_of(*games):
+    """Each is a name, or the arguments of `played`."""
+    return "".join(played(each) if isinstance(each, str) else played(*each) for each in games)
+
+
+def ids(db, player=None, **selection):
+    """Found by SQL and by the index, which must agree."""
+    found = db.find(player=player, **selection)["game_id"].to_pylist()
+    assert db.find(player=player, moves="1. e4", **selection)["game_id"].to_pylist() == found
+    return found
+
+
+def whites(db):
+    """The games of each person who had White."""
+    query = "SELECT list_sort(list(game_id)) FROM player_games WHERE color = 'white' GROUP BY person, fide_id"
+    return sorted(games for (games,) in rows(db, query))
+
+
+ONE_NAME = [
+    ("Réti, Richard", "RETI,Richard"),
+    ("Åkesson, Ralf", "Aakesson,R"),
+    ("Hübner, Robert", "R. Huebner"),
+    ("Høi, Carsten", "Hoei, Carsten"),
+    ("Đurić, Stefan", "Djuric, Stefan"),
+    ("Širov, Aleksej", "Shirov, Alexei"),
+    ("Kasparov, Gary", "Garry Kasparov"),
+    ("Каспаров, Гарри", "Kasparow, Garri"),
+    ("Korchnoi,V", "Kortschnoj, Viktor"),
+    ("Jussupow, Artur", "Artur Yusupov"),
+    ("Aljechin, Alexander", "Alekhine, Aleksandr"),
+    ("Averbakh, Y.", "Awerbach, Juri"),
+    ("Nepomniachtchi, Ian", "Nepomnyashchiy, I."),
+    ("Tal, Mihail", "Tal, Mikhail"),
+    ("Bareev, Evgeny", "Bareyev, Yevgeniy"),
+    ("Bogoljubow, Efim", "Bogolyuboff, Yefim"),
+    ("Petrosian, Tigran", "Petrosjan, Tigran V"),
+    ("Sveshnikov, Evgeny", "E.Sveshnikov"),
+    ("Karpov, Anatoly", "Karpov,Ana"),
+    ("Benjamin, Joel", "Benjamin,Joe"),
+    ("Fischer, Robert James", "Fischer,RJ"),
+    ("Robert James Fischer", "Robert Fischer"),
+    ("Bellon Lopez, Juan Manuel", "Bellon Lopez,JuM"),
+    ("Van der Wiel, John", "John van der Wiel"),
+    ("Vachier-Lagrave, Maxime", "Vachier Lagrave,M"),
+    ("O'Kelly, Alberic", "OKelly,A"),
+    ("Ding Liren", "Ding, Li Ren"),
+    ("Wang Hao", "Hao Wang"),
+    ("Wang, Hao", "Hao, Wang"),
+    ("Hou Yifan", "Hou,Y"),
+    ("Gukesh D", "Gukesh, Dommaraju"),
+    ("Novikov,St1", "Novikov, Stanislav"),
+    ("Quill 17.1", "QUILL_17.1"),
+    ("Tom_B", "tom_b"),
+]
+TWO_NAMES = [
+    ("Wang, Yu", "Wang, Yue"),
+    ("Li,Chao", "Li,Chaoyang"),
+    ("Zhang, Jing", "Zhang, Ying"),
+    ("Petrov, Daniel", "Petrov, Daniela"),
+    ("Martin Petrov", "Martine Petrov"),
+    ("John Smith", "John Smithson"),
+    ("Smith, Jan", "Smith, Janet"),
+    ("Smith,J", "Smith, Yuri"),
+    ("Rossi, Maria", "Rossi, Mario"),
+    ("Karpov, A", "Karpova, A"),
+    ("Koch,A", "Cook,A"),
+    ("Khan,A", "Chan, Amy"),
+    ("Garcia, Jose Luis", "Garcia, Jose Maria"),
+    ("Garcia, Jose", "Garcia Lopez, Jose"),
+    ("Nguyen Van", "Nguyen Van Hai"),
+    ("Smith, John", "Smith, John Jr"),
+    ("Anand,V", "Anand,V2"),
+    ("Johansson,Stefan 1957", "Johansson,Stefan 1980"),
+    ("Anand,V", "Anand,V / Fritz"),
+    ("Carlsen", "Carlsen,M"),
+    ("MagnusCarlsen", "Magnus Carlsen"),
+    ("Quill 17", "Quill 17.1"),
+    ("Quill 1.71", "Quill 17.1"),
+    ("Quill II", "Quill III"),
+    ("Stockfish", "Stockfish dev"),
+    ("Deep Quill", "Deep Quill NNUE"),
+    ("tom_b", "tomb"),
+    ("garry", "gary"),
+    ("player1", "player11"),
+]
+
+
+@pytest.mark.parametrize("pair", ONE_NAME + TWO_NAMES, ids=str)
+def test_names_that_fit_and_that_do_not(pair):
+    assert (fit_of(*pair) > Fit.FAINT) == (pair in ONE_NAME)
+
+
+def test_the_index_finds_every_name_that_fits(imported, monkeypatch):
+    monkeypatch.setattr(name_index, "_FEW_NAMES", 0)
+    names = sorted({name for pair in ONE_NAME + TWO_NAMES for name in pair})
+    with imported(pgn_of(*names))._reader.snapshot() as snapshot:
+        roster = snapshot.people.roster
+    found = {name: set(map(roster.name, roster.index.may_fit(name))) for name in names}
+    for one, other in combinations(names, 2):
+        assert fit_of(one, other) == fit_of(other, one)
+        assert fit_of(one, other) is Fit.NONE or (one in found[other] and other in found[one])
+
+
+PEOPLE = {
+    "one id with two names": ([("Ohme,M", 7), ("Lubbe, Melanie", 7), "Melanie Lubbe", "Ohme, M."], [[1, 2, 3, 4]]),
+    "an id with no name": ([("?", 7), ("Lee, Ann", 7)], [[1, 2]]),
+    "two ids with one name": ([("Lee,A", 7), ("Lee,A", 8), "Lee,A"], [[1], [2], [3]]),
+    "two ids and a name between": ([("Lee,A", 7), ("Lee,An", 8), "Lee, Andrew"], [[1], [2], [3]]),
+    "an initial of two": (["Smith, John", "Smith, Jane", "Smith,J"], [[1], [2], [3]]),
+    "an initial of one": (["Smith, John", "Smith, Mary", "Smith,J", "Smith,Jo"], [[1, 3, 4], [2]]),
+    "an id that two could be": ([("Smith,J", 7), "Smith, John", "Smith, Jane"], [[1], [2], [3]]),
+    "a rival with another id": ([("Smith,J", 7), "Smith, John", ("Smith, Jane", 8)], [[1, 2], [3]]),
+    "an id's fuller name": ([("Smith,J", 7), ("Smith, John", 7), "Smith, Jane"], [[1, 2], [3]]),
+    "the very spelling": ([("Smith,J", 7), ("Smith,Ja", 8), "Smith,J"], [[1, 3], [2]]),
+    "a middle name of two": (["Garcia, Jose", "Garcia, Jose Luis", "Garcia, Jose Maria"], [[1], [2], [3]]),
+    "opponents": ([("Smith,J", None, 2010, None, "Smith, John"), "Smith, John"], [[1], [2]]),
+    "opponents through a third": (
+        [("Smith,J", None, 2010, None, "Smith, John"), ("John Smith", 7), "Smith, John"],
+        [[1], [2, 3]],
+    ),
+    "another century": (
+        [("Morphy, Paul", None, 1858), ("Morphy, Paul", 7, 2015), ("Morphy,P", None, 1859)],
+        [[1, 3], [2]],
+    ),
+    "ratings far apart": ([("Karpov, Anatoly", None, 1995, 2770), ("Karpov,A", None, 1995, 1600)], [[1], [2]]),
+    "a junior's rise": ([("Carlsen,M", None, 2001, 2060), ("Carlsen, Magnus", None, 2009, 2800)], [[1, 2]]),
+    "an old master": ([("Karpov, Anatoly", None, 1985, 2720), ("Karpov,Ana", 7, 2019, 2610)], [[1, 2]]),
+    "ratings that decide": (
+        [("Smith, John", 7, 2010, 2300), ("Smith, Jane", 8, 2010, 2060), ("Smith,J", None, 2010, 2290)],
+        [[1, 3], [2]],
+    ),
+    "ratings that do not": (
+        [("Smith, John", 7, 2010, 2300), ("Smith, Jane", 8, 2010, 2200), ("Smith,J", None, 2010, 2290)],
+        [[1], [2], [3]],
+    ),
+    "half of a master's surname": ([("Dominguez,L", None, 2005, 2660), ("Dominguez Perez,L", 7, 2008, 2710)], [[1, 2]]),
+}
+
+
+@pytest.mark.parametrize("case", PEOPLE)
+def test_who_is_joined(imported, case):
+    games, expected = PEOPLE[case]
+    assert whites(imported(pgn_of(*games))) == expected
+    last = len(games) + 1
+    backwards = whites(imported(pgn_of(*reversed(games))))
+    assert sorted(sorted(last - game_id for game_id in each) for each in backwards) == expected
+
+
+def test_one_who_is_unrated_among_the_rated_is_not_one_who_had_a_rating(imported):
+    rated = played("Baskin,R", 7, 2012, 2300)
+    assert whites(imported(rated + played("Baskin, Roman", year=2016) * 3)) == [[1, 2, 3, 4]]
+    assert whites(imported(rated + played("Baskin, Roman", year=2016, BlackElo=2700) * 3)) == [[1], [2, 3, 4]]
+
+
+CLUB = pgn_of(
+    ("Kasparov, Gary", None, 1990, None, "Karpov, Anatoly"),
+    ("Karpov,Ana", 26, 2009, None, "Kasparov,G"),
+    ("Kasparov,G", 18),
+    ("Kasparov, Georgy", 13),
+    ("Karpov,Alexa1", 84),
+    "Karpov,A",
+    ("Lee,A", 51),
+    ("Lee,A", 52),
+    "Nepomniachtchi,I",
+    "Anderssen, Adolf",
+    "Andersen, Arne",
+    "Stockfish 16",
+    "Fischer,R1",
+    "Wang, Yue",
+    "O'Hara'; --, Pat",
+)
+
+
+@pytest.fixture(scope="module", params=[True, False], ids=["indexed", "no index"])
+def club(request, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("club")
+    pgnlake.import_pgn(folder / "db", write_pgn(folder / "club.pgn", CLUB), no_index=not request.param)
+    with pgnlake.open(folder / "db") as db:
+        yield db
+
+
+@pytest.mark.parametrize(
+    ("typed", "expected"),
+    [
+        *((name, [1, 2, 3]) for name in ("Garry Kasparov", "kasparov,g", "Kasparow, Garri", "18", 18)),
+        *((name, [1, 2]) for name in ("Anatoly Karpov", "Karpov,An", "26")),
+        ("=Karpov,A", [6]),
+        ("=Kasparov,G", [2, 3]),
+        ("=Kasparov, Gary", [1]),
+        ("=Lee,A", [7, 8]),
+        ("52", [8]),
+        ("Nepomnyashchy", [9]),
+        ("Anderssen", [10]),
+        ("Anderssen, A.", [10]),
+        ("Stockfish", [12]),
+        ("O'Hara'; --, Pat", [15]),
+    ],
+)
+def test_a_name_gives_a_whole_person(club, typed, expected):
+    assert ids(club, typed) == ids(club, opponent=typed) == expected
+    assert club.player(typed).games == len(expected)
+    for query in (
+        "player_games WHERE is_player(player, fide_id, $1)",
+        "games WHERE is_player(white, white_fide_id, $1) OR is_player(black, black_fide_id, $1)",
+    ):
+        assert club.sql(f"SELECT game_id FROM {query} ORDER BY 1", [typed])[0].to_pylist() == expected
+
+
+@pytest.mark.parametrize(
+    ("typed", "message"),
+    [
+        ("Karpov,A", r"fits 3 players.*\n +26  Karpov, Anatoly / Karpov,Ana \(2 games\)\n +84 .*\n +no id  Karpov,A "),
+        ("Kasparov", "fits 2 players"),
+        ("Lee,A", "fits 2 players"),
+        ("Gennady Kasparov", "no player.*near:\n +18 "),
+        ("Nepo", "no player.*near:\n +no id  Nepomniachtchi,I"),
+        ("Kasprov", "no player.*near:\n +18 "),
+        ("Fischer, Robert", "no player.*near:\n.*Fischer,R1"),
+        ("Wang, Yu", "no player"),
+        ("Stockfish 1", "no player"),
+        ("=kasparov,g", "no player"),
+        *((text, "no player") for text in ("", "=", "%", ",", "99", "\udc80", "a " * 5000)),
+    ],
+    ids=lambda text: ascii(text[:20]),
+)
+def test_a_name_that_is_not_one_person_is_refused(club, typed, message):
+    for role in ("player", "opponent"):
+        with pytest.raises(pgnlake.QueryError, match=message):
+            club.count(**{role: typed})
+
+
+def test_a_name_that_may_be_part_of_someone_with_an_id_is_refused(imported):
+    db = imported(pgn_of(("Sokolov,And1", 7), ("Sokolov,And2", 8), "Sokolov, Andrei", "Morphy", "Morphy, Paul"))
+    for typed, people in (("Sokolov, Andrei", 3), ("Morphy", 2)):
+        with pytest.raises(pgnlake.QueryError, match=f"fits {people} players"):
+            db.player(typed)
+    assert (db.player(7).left_out, db.player("Paul Morphy").left_out) == (["Sokolov, Andrei"], ["Morphy"])
+
+
+def test_an_opponent_has_the_other_colour(club):
+    pair = {"player": "Garry Kasparov", "opponent": 26}
+    assert [ids(club, **pair, color=color) for color in (None, "white", "black")] == [[1, 2], [1], [2]]
+    assert ids(club, opponent=26, color="white") == [1]
+    assert ids(club, 18, opponent=18) == []
+    assert club.explore(**pair)["games"].to_pylist() == [2]
+    assert (club.export(io.BytesIO(), **pair), club.book(io.BytesIO(), **pair, min_games=3)) == (2, 0)
+
+
+def test_head_to_head_is_between_people(club):
+    def answer(**parameters):
+        return [tuple(row.values()) for row in club.sql(recipe="head_to_head", parameters=parameters).to_pylist()]
+
+    expected = [("Kasparov, Gary", "Karpov, Anatoly", 2, 1, 0, 1)]
+    assert (
+        answer(player="Garry Kasparov", opponent="26") == answer(player="Kasparov, Gar%", opponent="Karp%") == expected
+    )
+    with pytest.raises(pgnlake.QueryError, match=r"^'Karpov,A' fits 3 players"):
+        answer(player="Karpov,A")
+
+
+def test_the_view_and_the_list_have_each_person(club):
+    view = club.sql("FROM players WHERE fide_id = 18")
+    assert (
+        view.to_pylist()
+        == club.players("18").to_pylist()
+        == [
+            {
+                "name": "Kasparov, Gary",
+                "fide_id": 18,
+                "spellings": ["Kasparov, Gary", "Kasparov,G"],
+                "games": 3,
+                "first_year": 1990,
+                "last_year": 2010,
+            }
+        ]
+    )
+    assert rows(club, "SELECT sum(games) FROM players") == rows(club, "SELECT count(*) FROM player_games")
+    assert club.players(limit=2)["name"].to_pylist() == ["somebody", "Kasparov, Gary"]
+    for text in ("Nepo", "Nepomnaichtchi", "ian nepomnia"):
+        assert club.players(text)["name"].to_pylist() == ["Nepomniachtchi,I"]
+    assert club.players("Karpov,A", limit=3)["fide_id"].to_pylist() == [26, 84, None]
+    assert len(club.players("Zzyzx")) == 0
+
+
+def test_a_database_with_no_names_has_no_players(imported):
+    for db in (imported("1. e4 *"), imported("1. e4 *", where="false")):
+        assert len(db.players()) == len(db.players("Lee")) == 0
+
+
+@pytest.fixture
+def db(in_scratch):
+    pgnlake.import_pgn("db", write_pgn(Path("club.pgn"), CLUB))
+    with pgnlake.open("db") as database:
+        yield database
+
+
+@pytest.mark.parametrize("command", ["find", "explore", "export", "book -o book.bin"])
+def test_a_search_says_which_spellings_it_took(db, run, command):
+    name, *options = command.split()
+    status, out, err = run(name, "db", "--player", "Garry Kasparov", "--opponent", "26", *options)
+    assert (status, "spelt" in out) == (0, False)
+    assert err.splitlines()[:2] == [
+        'Player: Kasparov, Gary, FIDE id 18; spelt "Kasparov, Gary", "Kasparov,G"',
+        'Opponent: Karpov, Anatoly, FIDE id 26; spelt "Karpov, Anatoly", "Karpov,Ana"; '
+        'without "Karpov,A", which may be someone else',
+    ]
+
+
+def test_the_command_lists_and_records(db, run):
+    assert "Nepomniachtchi,I" in run("players", "db", "Nepo").out
+    assert run("players", "db", "--same", "Karpov,A", "26").status == 0
+    assert run("find", "db", "--player", "Karpov,A", "--count").out == "3\n"
+    assert run("players", "db", "--same", "18", "26").status == 1
+    assert run("players", "db", "Nepo", "--distinct", "18", "26").status == 2
+
+
+def test_the_users_word_is_seen_at_once_and_lasts(db, tmp_path):
+    assert ids(db, 26) == [1, 2]
+    pgnlake.same_player("db", "Karpov,A", "Anatoly Karpov")
+    pgnlake.same_player("db", "=Tolya", 26)
+    pgnlake.distinct_players("db", "Kasparov, Gary", 18)
+    assert (ids(db, 26), ids(db, 18), ids(db, "Kasparov, Gary")) == ([1, 2, 6], [2, 3], [1])
+    pgnlake.import_pgn("db", write_pgn(tmp_path / "later.pgn", pgn_of("Tolya", "Karpov,A", "Kasparov, Gary")))
+    pgnlake.optimize("db")
+    assert pgnlake.verify("db").damaged == {}
+    assert (ids(db, "Tolya"), ids(db, 18)) == ([1, 2, 6, 16, 17], [2, 3])
+    assert rows(db, "SELECT games FROM players WHERE fide_id = 26") == [(5,)]
+
+
+@pytest.mark.parametrize("other", ["Karpov, Anatoly", 26])
+def test_a_later_word_overrides_an_earlier_one(db, other):
+    pgnlake.same_player("db", "Karpov,A", "Karpov, Anatoly")
+    pgnlake.distinct_players("db", other, "Karpov,A")
+    assert ids(db, 26) == [1, 2]
+    pgnlake.same_player("db", "Karpov,A", "Karpov, Anatoly")
+    assert ids(db, 26) == [1, 2, 6]
+
+
+def test_a_word_that_cannot_hold_is_refused(db):
+    pgnlake.same_player("db", "Wang, Yue", "Fischer,R1")
+    pgnlake.same_player("db", "Fischer,R1", 51)
+    for record, pair, message in (
+        (pgnlake.distinct_players, ("Wang, Yue", 51), "contradiction.*'Wang, Yue' = 'Fischer,R1'"),
+        (pgnlake.same_player, ("Wang, Yue", 52), "two FIDE ids"),
+        (pgnlake.same_player, ("Kasparov, Gary", "Karpov, Anatoly"), "FIDE ids 18 and 26"),
+        (pgnlake.distinct_players, ("Kasparov, Georgy", 13), "both FIDE id 13"),
+        (pgnlake.same_player, ("Lee,A", "Karpov,A"), "fits 2 players"),
+        (pgnlake.same_player, ("Nobody", 51), "no player"),
+    ):
+        with pytest.raises(pgnlake.QueryError, match=message):
+            record("db", *pair)
+    assert ids(db, 51) == [7, 13, 14]
+
+
+@pytest.mark.parametrize("plies", [20, 60])
+def test_duplicates_go_by_the_users_word(in_scratch, tmp_path, plies):
+    names = ["Polgar, Zsuzsa", "Polgar, Susan", "Kasparov, Gary", "Kasparov, Garry"]
+    pgn = "".join(game(1 + number // 2, plies, White=name) for number, name in enumerate(names))
+    pgnlake.import_pgn("db", write_pgn(tmp_path / "a.pgn", pgn))
+    with pgnlake.open("db") as db:
+        assert db.duplicates()["game_id"].to_pylist() == [4]
+        pgnlake.same_player("db", *names[:2])
+        pgnlake.distinct_players("db", *names[2:])
+        assert db.duplicates()["game_id"].to_pylist() == [2]
+    later = write_pgn(tmp_path / "b.pgn", game(3, plies, White=names[0]) + game(3, plies, White=names[1]))
+    assert pgnlake.import_pgn("db", later, skip_duplicates=True).duplicates == 1
+
+
+def test_a_common_surname_is_not_compared_each_with_each(imported, monkeypatch):
+    rng, compared = random.Random(1), []
+    monkeypatch.setattr(directory, "fit_of", lambda *pair: compared.append(pair) or fit_of(*pair))
+    names = {f"Nguyen, Van {''.join(rng.choices('bdglmnprt', k=8))}" for _ in range(1000)}
+    names |= {f"{name}{number}" for name in ("Quill ", "player") for number in range(1000)}
+    assert rows(imported(pgn_of(*names)), "SELECT count(*) > 2990 FROM players") == [(True,)]
+    assert len(compared) < 5 * len(names)
+
+
+@needs_shared
+def test_the_id_and_each_spelling_give_the_same_games(tmp_path):
+    sources = [SHARED / f"corpus/{name}.pgn.zst" for name in ("otb", "players")]
+    pgnlake.import_pgn(tmp_path / "db", sources, compact=True)
+    asked, refused = 0, 0
+    # The look-ups have a database of their own, so that they work out each family for themselves.
+    with pgnlake.open(tmp_path / "db") as db, pgnlake.open(tmp_path / "db") as whole:
+        people, rng = whole.players().to_pylist(), random.Random(13)
+        joined = [person for person in people if len(person["spellings"]) > 1]
+        for person in rng.sample(people, 200) + rng.sample(joined, 200):
+            answers = set()
+            for typed in filter(None, [person["fide_id"], *person["spellings"]]):
+                asked += 1
+                try:
+                    answers.add(tuple(db.find(player=typed, moves="")["game_id"].to_pylist()))
+                    assert db.count(player=typed) == person["games"], typed
+                except pgnlake.QueryError:
+                    refused += 1
+            assert len(answers) <= 1, person
+        assert db.count(player="Garry Kasparov") > 2400
+    assert refused < asked / 50
