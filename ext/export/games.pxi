@@ -1,7 +1,5 @@
 # Stored games as PGN in the standard's export format, and matches as BPGN.
 
-include "unplayed.pxi"
-
 
 cdef bint open_sheet(Sheet* sheet, const StoredGames* games, size_t row) noexcept nogil:
     cdef Span board = text_or_empty(&games.board, row)

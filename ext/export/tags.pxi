@@ -1,12 +1,5 @@
 # A game's tag section as text: the seven tags of the roster, then the others in ASCII order.
 
-include "stored_tags.pxi"
-include "tag_list.pxi"
-include "usual_names.pxi"
-include "date_tag.pxi"
-include "fen_tag.pxi"
-include "tag_section.pxi"
-
 
 cdef uint8_t* write_control(uint8_t* out, uint8_t byte) noexcept nogil:
     """A tab becomes \\x09, with the backslash escaped."""

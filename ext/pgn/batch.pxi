@@ -149,6 +149,3 @@ cdef class Batch:
 
     def export(self):
         return {name: export_table(self.rows.tables[index]) for index, name in enumerate(TABLE_NAMES)}
-
-
-include "habits.pxi"

@@ -214,8 +214,3 @@ cdef Cursor read_movetext(Reader* reader, Cursor at) noexcept nogil:
         note_lone_dots(reader, taken.at)
         taken = take_token(reader, next_token(&reader.tokenizer, taken.at))
     return taken.at
-
-
-include "numbers.pxi"
-include "score_end.pxi"
-include "unnumbered.pxi"
