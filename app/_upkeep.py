@@ -114,7 +114,7 @@ def _selector(folder: Path, where: Where) -> Callable[[], GameIds]:
 def openings(db: PathName, file: PathName) -> int:
     """Load a table of named openings for `game_openings` and `explore`, and return how many positions it names.
 
-    It is a TSV with the columns eco, name and pgn, or an eco.pgn. It replaces any earlier table.
+    It is a TSV or CSV with the columns eco, name and pgn, or an eco.pgn. It replaces any earlier table.
     """
     from .ingest.inputs import find_inputs
     from .ingest.openings import store_openings

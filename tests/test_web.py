@@ -29,7 +29,7 @@ PGN = f"""
 
 {numbered_games(1, 50)}
 
-[Event "A study"][FEN "k7/8/8/8/8/8/8/KBN5 w - - 0 1"] 1. Kb2 *
+[Event "A study"][FEN "k7/8/8/8/8/8/8/KBN5 w - - 0 1"] 1. Kb2 (1... Kb8) *
 
 [Variant "Chess960"][FEN "nrbqkbrn/pppppppp/8/8/8/8/PPPPPPPP/NRBQKBRN w KQkq - 0 1"] 1. Nb3 *
 """
@@ -100,6 +100,12 @@ def test_games_come_a_page_at_a_time_by_rating(address):
 def test_with_no_position_games_from_any_start_are_found(address, query, game_id):
     assert [game["game_id"] for game in get(address, "/api/search", **query)[1]["games"]] == [game_id]
     assert get(address, "/api/pgn", **query)[1].count("[Event ") == 1
+
+
+@pytest.mark.parametrize(("rights", "totals"), [("", [25, 20]), (" KQkq -", [25, 20]), (" - -", [0, 0])])
+def test_a_short_fen_matches_any_rights_also_after_a_move(address, rights, totals):
+    fen = f"rnbqkbnr/pppp1ppp/4p3/8/4P3/8/PPPP1PPP/RNBQKBNR w{rights}"
+    assert [get(address, "/api/search", fen=fen, moves=moves)[1]["total"] for moves in ("", "Nf3")] == totals
 
 
 def test_the_download_is_the_selection(address):
@@ -232,6 +238,14 @@ def test_a_game_shows_markup_as_text_and_steps_through_its_variations(page):
     assert page.texts("figcaption") == ["Evaluation #3", "Clocks · White (solid) 0:50 · Black (dashed) 0:59"]
     page.find("#explore").click()
     page.shows("#line button", "1. c4", "c5", "2. Nf3")
+
+
+def test_a_variation_that_goes_on_from_the_last_move_can_be_played(page):
+    page.open(game=53, ply=1)
+    page.press(Keys.DOWN)
+    page.shows("#score .current", "1… Kb8")
+    page.press(Keys.LEFT)
+    page.shows("#score .current", "1. Kb2")
 
 
 def test_a_piece_is_dropped_from_its_pocket(page):

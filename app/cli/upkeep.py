@@ -144,7 +144,7 @@ def duplicates(db: str, removes: bool, limit: int | None, format_: str | None, p
 @click.argument("db")
 @click.argument("file")
 def openings(db: str, file: str) -> None:
-    """Load names for openings: a TSV with the columns eco, name and pgn, or an eco.pgn.
+    """Load names for openings: a TSV or CSV with the columns eco, name and pgn, or an eco.pgn.
 
     The view game_openings then names every game, and explore each position.
 

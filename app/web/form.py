@@ -31,25 +31,40 @@ def number_in(form: Mapping[str, str], name: str) -> int | None:
     return None if text is None else int(text)
 
 
+def line_in(form: Mapping[str, str]) -> Selection:
+    """The position alone, as moves. They go on from `fen`, if there is one."""
+    variant, fen, moves = text_in(form, "variant"), text_in(form, "fen"), text_in(form, "moves") or ""
+    if tag := re.search(r'\[Variant "([^"]*)"\]', moves):
+        variant = native.canonical_variant(tag[1]) or variant
+    if fen:
+        moves = f'[FEN "{Selection(fen=fen, variant=variant).position.completions[0].fen}"]\n\n{moves}'
+    return Selection(moves=moves, variant=variant)
+
+
+def as_short_as_typed(form: Mapping[str, str], fen: str) -> str:
+    """What a typed FEN leaves open, such as the castling rights, stays open in the positions that follow from it."""
+    typed = text_in(form, "fen")
+    short = typed and Selection(fen=typed, variant=text_in(form, "variant")).position.short_fen
+    return " ".join(fen.split()[: len(short.split())]) if short else fen
+
+
 def selection_in(form: Mapping[str, str]) -> Selection:
-    """`moves` go on from `fen`, if there is one. With neither, a scan or Chess960 takes games from every start."""
-    variant, fen, player = (text_in(form, name) for name in ("variant", "fen", "player"))
+    """With no position, a scan or Chess960 takes games from every start."""
     material = text_in(form, "material")
     patterns = [each for each in (text_in(form, "pattern") or "").split(";") if each.strip()]
     if len(patterns) > _MOST_PATTERNS:
         raise UsageError(f"at most {_MOST_PATTERNS} patterns can follow one another here")
-    moves = text_in(form, "moves") or ""
-    if tag := re.search(r'\[Variant "([^"]*)"\]', moves):
-        variant = native.canonical_variant(tag[1]) or variant
-    if fen:
-        moves = f'[FEN "{Selection(fen=fen, variant=variant).position.fen}"]\n\n{moves}'
+    line = line_in(form)
+    fen = as_short_as_typed(form, line.position.fen)
+    is_short = fen != line.position.fen
     is_scan = bool(material or patterns)
-    is_from_any_start = not moves and (is_scan or variant == "chess960")
+    is_from_any_start = not line.moves and (is_scan or line.variant == "chess960")
     return Selection(
-        moves=None if is_from_any_start else moves,
-        variant=variant,
+        fen=fen if is_short else None,
+        moves=None if is_short or is_from_any_start else line.moves,
+        variant=line.variant,
         where=_condition(form),
-        player=player,
+        player=text_in(form, "player"),
         opponent=text_in(form, "opponent"),
         color=text_in(form, "color"),
         material=material,

@@ -21,7 +21,7 @@ from pgnlake.queries.results import fetch
 from pgnlake.queries.selection import Selection
 from pgnlake.store.errors import QueryError, UsageError
 
-from .form import number_in, selection_in, text_in
+from .form import as_short_as_typed, line_in, number_in, selection_in, text_in
 
 PAGE_GAMES = 20
 MOST_DOWNLOADED_GAMES = 10_000
@@ -72,11 +72,12 @@ class Replies:
             key.decode(): value.decode()[:_MOST_CHARACTERS]
             for key, value in (found.moves.schema.metadata or {}).items()
         }
-        columns = (kernels.replay(name, selection.line)[0].as_py() for name in ("san", "uci"))
+        line = line_in(request.query_params).line
+        columns = (kernels.replay(name, line)[0].as_py() for name in ("san", "uci"))
         legal = selection.position.moves().values()
         return _json(
             **about,
-            start=str(kernels.replay("position_fen", selection.line)[0][0]),
+            start=as_short_as_typed(request.query_params, str(kernels.replay("position_fen", line)[0][0])),
             line=[{"san": san, "uci": uci} for san, uci in zip(*columns, strict=True)],
             legal=[{"san": san, "uci": uci} for san, uci, _ in legal if uci != "0000"],
             variant=selection.variant,

@@ -23,7 +23,7 @@ export const resultText = (result) => (result === "1/2-1/2" ? "½–½" : result
 /** What goes before the move at a ply of a game that starts from `start`. */
 export function moveNumber(start, ply, isFirst) {
   const fields = start.split(" ");
-  const half = 2 * (Number(fields.at(-1)) - 1) + (fields[1] === "b") + ply - 1;
+  const half = 2 * ((Number(fields.at(-1)) || 1) - 1) + (fields[1] === "b") + ply - 1;
   const number = Math.floor(half / 2) + 1;
   return half % 2 === 0 ? `${number}. ` : isFirst ? `${number}… ` : "";
 }
