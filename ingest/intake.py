@@ -76,6 +76,7 @@ class Intake:
         self._pending.commit()
         added, outcome = self._draft.added, self._outcome
         added.subtract(outcome.taken_out)
+        notes = self._stale_notes() + self._legacy_text.notes() + self._pending.transaction.end()
         return Report(
             games=added.games,
             plies=added.plies,
@@ -85,7 +86,7 @@ class Intake:
             seconds=0,
             duplicates=duplicates + outcome.overlapping * (self._options.find_duplicates is not None),
             filtered=self._filtered,
-            notes=outcome.notes + self._legacy_text.notes() + self._stale_notes() + self._pending.transaction.end(),
+            notes=notes + outcome.notes + outcome.routine_notes,
             replaced=outcome.replaced,
             missing=outcome.missing,
             pruned=outcome.pruned,
@@ -105,10 +106,10 @@ class Intake:
         self._names.append(name)
         if kept := start.record.options.keys() - self._options.recorded().keys() - {"where", "skip-duplicates"}:
             flags = " ".join(f"--{option} {start.record.options[option]}" for option in sorted(kept))
-            self._outcome.notes.append(f"{name} is read with {flags}, as before")
+            self._outcome.routine_notes.append(f"{name} is read with {flags}, as before")
         if previous and start.is_resumed:
             line = start.record.reached.lines + 1
-            self._outcome.notes.append(f"{name} is read on from line {line:,}, where the last import ended")
+            self._outcome.routine_notes.append(f"{name} is read on from line {line:,}, where the last import ended")
             self._read.first_id = 0 if previous.family else previous.uncompared_from
         has_history = previous and (
             not start.is_resumed or previous.family or previous.unseen or previous.ends_in_open_game
@@ -123,7 +124,7 @@ class Intake:
             records[record.name] = placed_as(records[record.name], record)
         else:
             self._ledger.add_copy(record)
-        self._outcome.notes.append(
+        self._outcome.routine_notes.append(
             f"the games of {record.name} are already imported, as {record.copy_of}"
             if record.copy_of
             else f"{record.name} is already imported"

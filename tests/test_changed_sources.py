@@ -212,7 +212,7 @@ def test_a_whole_game_does_not_give_way_to_a_broken_text_of_it():
     take("a.pgn", game(1) + game(2, moves=BARE))
     report = take("a.pgn", game(1) + game(2, moves=BARE.replace("Nf3", "Nf9")))
     assert (counts(report), stored("ply_count")) == ((0, 0, 0), {1: 12, 2: 4})
-    assert "the games at lines 10 now have errors" in report.notes[-1]
+    assert "the games at lines 10 now have errors" in report.notes[0]
 
 
 def test_missing_games_are_counted_beside_replaced_ones():
@@ -417,7 +417,7 @@ def test_a_file_that_stops_in_a_game_is_not_pruned(text):
     take("a.pgn", games(1, 2, 3))
     report = take("a.pgn", text, prune=True)
     assert (report.pruned, report.missing) == (0, 1)
-    assert "a.pgn is not pruned" in report.notes[-1]
+    assert "a.pgn is not pruned" in report.notes[0]
 
 
 def test_a_stub_is_completed_though_the_games_before_it_have_grown():

@@ -1,5 +1,6 @@
 """A source's language and encoding, and reading a source again."""
 
+import json
 from pathlib import Path
 from unittest.mock import patch
 
@@ -103,9 +104,28 @@ def test_rereading_corrects_what_an_earlier_reader_stored(in_scratch):
     pgnlake.edit("db", where="game_id = 2", set={"Event": "Study"})
     report = pgnlake.import_pgn("db", "a.pgn")
     assert query(LINES)[1] == ("1. Rf1 Rd8", "san")
-    assert "--reread" in report.notes[-1]
+    assert "--reread" in report.notes[0]
 
     assert counts(pgnlake.import_pgn("db", "a.pgn", reread=True)) == (0, 2, 0)
     assert query(LINES)[1] == ("1. Kf1 Kd8", "fr")
     assert query("SELECT game_id, event, complete FROM games") == [(1, None, True), (2, "Study", True), (3, None, True)]
     assert pgnlake.import_pgn("db", "a.pgn").notes == ["a.pgn is already imported"]
+
+
+def test_rereading_takes_out_the_pieces_of_a_game_that_was_split(in_scratch):
+    whole = '[Event "Open"] [Date\n"2019.06.08"] [White "Ann"] 1. e4 e5 1-0\n'
+    take("a.pgn", '[Event "Open"] 1. d4 *\n[Event "A piece"] 1. c4 *\n')
+    pgnlake.import_pgn("fresh", write_pgn(Path("a.pgn"), whole))
+    # So the database has two games from text that now gives one.
+    manifest, fresh = (json.loads(Path(name, "manifest.json").read_text()) for name in ("db", "fresh"))
+    Path("db/manifest.json").write_text(json.dumps(manifest | {"sources": fresh["sources"]}))
+    assert pgnlake.import_pgn("db", "a.pgn", reread=True).missing == 0
+    assert query("SELECT game_id, white, ply_count FROM games") == [(1, "Ann", 2)]
+
+
+def test_a_note_that_asks_for_something_comes_before_the_routine_ones(in_scratch):
+    names = [write_pgn(Path(f"{number}.pgn"), game(number)) for number in range(30)]
+    with patch("pgnlake.ingest.history.READER_VERSION", 0):
+        pgnlake.import_pgn("db", names)
+    notes = pgnlake.import_pgn("db", names).notes
+    assert (len(notes), "--reread" in notes[0]) == (31, True)

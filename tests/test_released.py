@@ -110,7 +110,7 @@ def test_a_released_source_takes_another_condition():
 def test_duplicates_that_the_release_left_out_can_be_had_again(prunes):
     save("club.pgn", texts_in("club.pgn")[1])
     done = pgnlake.import_pgn("gaps", "club.pgn", prune=True) if prunes else pgnlake.remove("gaps", source="club.pgn")
-    assert "respelt.pgn may have had" in done.notes[-1]
+    assert "respelt.pgn may have had" in done.notes[0]
     assert pgnlake.import_pgn("gaps", "respelt.pgn", skip_duplicates=True).games == 1
 
 
@@ -142,3 +142,20 @@ def test_a_released_database_can_be_repaired():
     next(Path("unfinished/games").glob("*0005-*")).unlink()
     assert pgnlake.verify("unfinished", repair=True).sources_to_import == ["half.pgn"]
     assert pgnlake.import_pgn("unfinished", ["live.pgn", "half.pgn"]).games == 20
+
+
+@pytest.mark.parametrize(
+    ("name", "sources"),
+    [
+        ("default", ["rich.pgn", "club.pgn"]),
+        ("merged", ["week1.pgn", "week2.pgn", "rich.pgn"]),
+        ("gaps", ["club.pgn", "gone.pgn"]),
+        ("copies", ["old.pgn", "same.pgn", "newer.pgn"]),
+    ],
+)
+def test_rereading_a_released_database_keeps_its_ids_and_removals(name, sources):
+    before = stored("round, white, ply_count", name)
+    assert "--reread" in pgnlake.import_pgn(name, sources).notes[0]
+    pgnlake.import_pgn(name, sources, reread=True)
+    assert stored("round, white, ply_count", name) == before
+    assert not any("--reread" in note for note in pgnlake.import_pgn(name, sources).notes)

@@ -151,15 +151,15 @@ class Comparison:
     def _report(
         self, read: SourceRead, pairing: SourcePairing, match: SourceMatch, family: Family, *, is_copy: bool
     ) -> None:
-        notes, name = self._outcome.notes, read.name
+        notes, routine, name = self._outcome.notes, self._outcome.routine_notes, read.name
         self._outcome.overlapping += 0 if read.previous or read.start.alike else pairing.shared
         if read.previous and not read.start.is_resumed:
             known = len(board_ids(match.entries[match.is_paired]))
-            notes.append(f"{name} was read again from its start, and {known:,} of its games were known")
+            routine.append(f"{name} was read again from its start, and {known:,} of its games were known")
         elif pairing.shared:
             relative = min([each for each in read.related if each in family.members] or family.members)
             share = "the" if is_copy else f"{pairing.shared:,} of the"
-            notes.append(f"{share} games of {name} are already imported, as {relative}")
+            routine.append(f"{share} games of {name} are already imported, as {relative}")
         for lines, fate in (
             (match.broken_lines, "now have errors, so their whole versions are kept; see pgnlake check"),
             (pairing.untraced_lines, "stand where games were removed, and so stay out"),

@@ -40,3 +40,5 @@ class Outcome:
     overlapping: int = 0
     """Games of new sources that a relative has, where the two do not begin with the same text."""
     notes: list[str] = field(default_factory=list)
+    routine_notes: list[str] = field(default_factory=list)
+    """Any source may have one. They go last, so that a thousand of them hide none of the others."""

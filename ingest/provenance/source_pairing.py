@@ -91,9 +91,12 @@ class SourcePairing:
         is_free[match.pair_cut(own, is_free)] = False
         self._pair_cut(match, theirs)
         self._pair_untraced(match, theirs)
+        if self._read.start.has_known_text and "where" not in self._record.options:
+            # The text is all still there, so a game that it no longer gives was a piece of another, misread.
+            self._is_outgrown |= is_free & ~has_flag(own, UNSEEN | REMOVED)
 
     def leftovers(self, match: SourceMatch) -> tuple[Entries, GameIds]:
-        """The earlier entries that were not met; and the ids of a stub whose text went on as a known game."""
+        """The earlier entries that were not met; and the ids of the stubs whose text is now part of another game."""
         own = self.own
         is_whole = self._record.is_finished and not self._record.failure
         is_left = self._is_free & self._is_unclaimed(own, match) & ((own["fingerprint"] != 0) | (not is_whole))
