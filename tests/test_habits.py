@@ -5,7 +5,7 @@ from pathlib import Path
 from unittest.mock import patch
 
 import pytest
-from library import counts, game, query, take
+from library import counts, game, pipe, query, take
 from support import rows, write_pgn
 
 import pgnlake
@@ -129,3 +129,25 @@ def test_a_note_that_asks_for_something_comes_before_the_routine_ones(in_scratch
         pgnlake.import_pgn("db", names)
     notes = pgnlake.import_pgn("db", names).notes
     assert (len(notes), "--reread" in notes[0]) == (31, True)
+
+
+@pytest.mark.parametrize("through", ["a pipe", "a later edition"])
+def test_a_game_that_now_reads_otherwise_is_not_taken_for_another(in_scratch, through):
+    text = game(1) + game(2, moves="1. e4 {[%eval 27,21]} e5 {[%eval 41,19]}")
+    as_pawns = text.replace("27,21", "27.00").replace("41,19", "41.00")
+    with patch("pgnlake.ingest.history.READER_VERSION", 0):
+        pipe(as_pawns) if through == "a pipe" else take("may.pgn", as_pawns)
+    report = pipe(text) if through == "a pipe" else take("june.pgn", text + game(3))
+    assert counts(report) == (through != "a pipe", 1, 0)
+    assert query("SELECT game_id, eval_cp FROM moves WHERE eval_cp IS NOT NULL ORDER BY ply") == [(2, 27), (2, 41)]
+
+
+def test_a_pipe_that_comes_again_corrects_what_an_earlier_reader_stored(in_scratch):
+    text = FRENCH + EITHER
+    with (
+        patch("pgnlake.ingest.habits.native.sample_habits", return_value=(None, 0, 0)),
+        patch("pgnlake.ingest.history.READER_VERSION", 0),
+    ):
+        pipe(text)
+    assert counts(pipe(text)) == (0, 1, 0)
+    assert query(LINES)[1] == ("1. Kf1 Kd8", "fr")

@@ -9,7 +9,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from pgnlake.store.manifest import SourceRecord
+from pgnlake.store.manifest import READER_VERSION, SourceRecord
 
 from ..number_sets import distinct, is_among
 from .entries import OPEN, Entries, board_ids, chained, has_flag
@@ -53,6 +53,7 @@ class Comparison:
         new, new_count = self._new_entries(read, chained([pairing.own, family.entries, family.open_ends]))
         named = self._ledger.implied_for(read.name, distinct(pairing.own["game_id"]))
         match = SourceMatch(new, self._findings, named["game_id"], pairing.settled)
+        self._meet_stale_relatives(record, family, pairing, match)
         pairing.pair(match, family, named, self._pending.writer.workers)
 
         unseen, outgrown_ids = pairing.leftovers(match)
@@ -71,6 +72,18 @@ class Comparison:
         if is_copy and name == read.name and not record.failure:
             self._findings.clear_problems(name)  # its stray text has been reported too
         family.members.pop(name, None)  # so that the next relative takes in its entries as they are now
+
+    def _meet_stale_relatives(
+        self, record: SourceRecord, family: Family, pairing: SourcePairing, match: SourceMatch
+    ) -> None:
+        """What an earlier reader made of a relative's text must not pass for other games."""
+        members = (self._records[name] for name in family.members if name in self._records)
+        stale = [each for each in members if each.reader_version < READER_VERSION]
+        match.has_stale_relatives = bool(stale)
+        # That a pipe has the very same text shows only now, at its end.
+        text = record.checked_bytes, record.checksum
+        for twin in [each for each in stale if each.checksum and (each.checked_bytes, each.checksum) == text][:1]:
+            pairing.renew_twin(match, self._entries_of(twin.name))
 
     def _family_of(self, read: SourceRead) -> Family:
         read.related = self._relatives_of(read)

@@ -1,6 +1,6 @@
 """Matching the games just read from one source with those that it, or a relative, gave before."""
 
-from itertools import pairwise
+from itertools import pairwise, starmap
 
 import numpy as np
 
@@ -26,7 +26,7 @@ from .entries import (
 )
 from .findings import Findings
 from .pairing import RowNumbers, pair_equal, pair_versions, without_shared_identity
-from .versions import Standing, Verdict, Version, judge, may_be_cut_from
+from .versions import Standing, Verdict, Version, judge, may_be_cut_from, may_be_misread
 
 _PAIRS_AT_ONCE = 8192
 
@@ -43,6 +43,8 @@ class SourceMatch:
         self.replaced: dict[int, int] = {}
         """For a known game, the new one whose rows it takes."""
         self.broken_lines: list[int] = []
+        self.has_stale_relatives = False
+        """An earlier reader read some of their games."""
         self._new = new
         self._findings = findings
         self._own_game_ids = own_game_ids
@@ -65,8 +67,9 @@ class SourceMatch:
     def renew(self, known: Entries, field: str) -> RowNumbers:
         """Pair the games whose text is unchanged, as `field` shows, and replace those that now read otherwise."""
         seen = np.flatnonzero(~has_flag(known, UNSEEN) & (known["fingerprint"] != 0))
-        old_rows, new_rows = pair_equal(_key(known[seen], (field,)), _key(self._new, (field,)))
-        old = known[seen[old_rows]]
+        left = np.flatnonzero(~self.is_paired)
+        old_rows, rows_left = pair_equal(_key(known[seen], (field,)), _key(self._new[left], (field,)))
+        old, new_rows = known[seen[old_rows]], left[rows_left]
         self._pair(old, new_rows)
         is_stored_text = ~has_flag(old, LASTING)
         self._replace_stale(old[is_stored_text], self._new[new_rows[is_stored_text]])
@@ -195,6 +198,8 @@ class SourceMatch:
                 versions = [(stored[game_id], fresh[game_id]) for game_id in boards[each] if game_id in stored]
                 standing = _standing(flags, is_own, is_named_by_source[each], is_certain[each])
                 verdict = _verdict(flags, int(self._new["flags"][row]), versions, standing)
+                if verdict is Verdict.ADD and self.has_stale_relatives and all(starmap(may_be_misread, versions)):
+                    verdict = Verdict.REPLACE
                 if verdict is Verdict.ADD:
                     is_used[each] = is_own and not is_named_by_source[each]
                 else:

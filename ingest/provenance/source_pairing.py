@@ -52,6 +52,11 @@ class SourcePairing:
         self._is_unread = np.zeros(len(own), bool)
         self._is_outgrown = np.zeros(len(own), bool)
 
+    def renew_twin(self, match: SourceMatch, theirs: Entries) -> None:
+        """Pair by their lines the games of another source with the same text, and replace those that were misread."""
+        theirs = theirs[~is_among(theirs["game_id"], self._earlier["game_id"])]
+        self._count_shared(theirs, match.renew(theirs, "line"))
+
     def pair(self, match: SourceMatch, family: Family, implied: Entries, workers: Workers) -> None:
         """Try each way of pairing, the surest first: the same text, then versions, then what a cut has left.
 

@@ -118,6 +118,13 @@ def judge(stored: Version, new: Version, standing: Standing) -> Verdict:
     return Verdict.REPLACE if may_differ and loses_nothing else Verdict.ADD
 
 
+def may_be_misread(stored: Version, new: Version) -> bool:
+    """Whether an earlier reader could have made the one of the other's text. It left some clocks as comments."""
+    if stored.tags != new.tags or stored.content.line != new.content.line:
+        return False
+    return new.content.has_notes_of(stored.content) or len(new.content.readings) > len(stored.content.readings)
+
+
 def may_be_cut_from(cut: Version, whole: Version) -> bool:
     """Whether text that stops anywhere in one game could give the other.
 
