@@ -12,6 +12,7 @@ from support import SHARED, needs_shared, rows, write_pgn
 import pgnlake
 from pgnlake.queries.people import directory, name_index
 from pgnlake.queries.people.fits import Fit, fit_of
+from pgnlake.queries.people.names import parse_name, surnames_of
 
 
 def played(name, fide_id=None, year=2010, rating=None, against="somebody", **tags):
@@ -72,6 +73,14 @@ ONE_NAME = [
     ("Novikov,St1", "Novikov, Stanislav"),
     ("Quill 17.1", "QUILL_17.1"),
     ("Tom_B", "tom_b"),
+    ("GM Carlsen, Magnus", "Carlsen,M"),
+    ("Hikaru Nakamura GM", "Nakamura, Hikaru"),
+    ("Lasker, Dr. Emanuel", "Dr. Emanuel Lasker"),
+    ("Ciric,Dr.", "Ciric, Dragoljub"),
+    ("Giri, Anish (NED)", "Anish Giri"),
+    ("Anish Giri (NED)", "Giri,A"),
+    ("Wiel, John Van Der", "Van der Wiel,J"),
+    ("McDonnell, Alexander", "MacDonnell,A"),
 ]
 TWO_NAMES = [
     ("Wang, Yu", "Wang, Yue"),
@@ -85,6 +94,11 @@ TWO_NAMES = [
     ("Rossi, Maria", "Rossi, Mario"),
     ("Karpov, A", "Karpova, A"),
     ("Koch,A", "Cook,A"),
+    ("Seitz,M", "Scheitz,M"),
+    ("Martyn,R", "Martin, Rudolf"),
+    ("Smith,FM", "Smith, John"),
+    ("Smith, John (USA)", "Smith, John (ENG)"),
+    ("Smith, John", "Smith, John Sr"),
     ("Khan,A", "Chan, Amy"),
     ("Garcia, Jose Luis", "Garcia, Jose Maria"),
     ("Garcia, Jose", "Garcia Lopez, Jose"),
@@ -109,6 +123,12 @@ TWO_NAMES = [
 @pytest.mark.parametrize("pair", ONE_NAME + TWO_NAMES, ids=str)
 def test_names_that_fit_and_that_do_not(pair):
     assert (fit_of(*pair) > Fit.FAINT) == (pair in ONE_NAME)
+
+
+def test_the_short_cut_to_surnames_agrees_with_parsing():
+    odd = ["Smith Jr, John", "Della Morte, Pablo", "Le Roux,J", "Arakhamia-Grant,K", "Wiel, John Van"]
+    for name in odd + [name for pair in ONE_NAME + TWO_NAMES for name in pair]:
+        assert surnames_of(name) == [split.surname for split in parse_name(name).splits if split.order != "swapped"]
 
 
 def test_the_index_finds_every_name_that_fits(imported, monkeypatch):
@@ -154,6 +174,12 @@ PEOPLE = {
         [("Smith, John", 7, 2010, 2300), ("Smith, Jane", 8, 2010, 2200), ("Smith,J", None, 2010, 2290)],
         [[1], [2], [3]],
     ),
+    "a wrong date": (
+        [("Knott, Simon", None, 1859), ("Knott, Simon", None, 1987), ("Knott,S", 7, 2012)],
+        [[1, 2, 3]],
+    ),
+    "nobody in particular": ([("NN", 7), "NN"], [[1], [2]]),
+    "a loose fit, and a faint rival": (["Martinov,P", ("Martynov, Petr", 7), ("Martynov,P1", 8)], [[1], [2], [3]]),
     "half of a master's surname": ([("Dominguez,L", None, 2005, 2660), ("Dominguez Perez,L", 7, 2008, 2710)], [[1, 2]]),
 }
 
@@ -256,6 +282,36 @@ def test_a_name_that_may_be_part_of_someone_with_an_id_is_refused(imported):
         with pytest.raises(pgnlake.QueryError, match=f"fits {people} players"):
             db.player(typed)
     assert (db.player(7).left_out, db.player("Paul Morphy").left_out) == (["Sokolov, Andrei"], ["Morphy"])
+
+
+@pytest.mark.parametrize(
+    ("games", "typed"),
+    [
+        ([("Gaprindashvili, Nona", None, 1988, 2455), ("Gaprindashvili,N1", 7, 2012, 2356)], "Nona Gaprindashvili"),
+        (["Vallejo, Francisco", "Vallejo Pons, Francisco"], "Francisco Vallejo"),
+        ([("Saidy, Anthony", None, 1972), ("Saidy,A", 7, 2018)], "Saidy, Anthony"),
+        ([("Olafsson,H", None, 2000, 2490), ("Olafsson,H1", 7, 2004, 2500)], "Olafsson,H"),
+        (["Smith, John", "Smith, John Sr"], "John Smith"),
+        (["Smith, John", "Smith, Jane", "Smith,J"], "Jack Smith"),
+        ([("Smith, John", 7), ("John Smith", 8)], "John Smith"),
+        (["Nakamura, Hikaru", "nakamura"], "Nakamura"),
+    ],
+    ids=lambda value: value if isinstance(value, str) else "",
+)
+def test_a_name_that_may_be_a_part_or_someone_else_is_refused(imported, games, typed):
+    with pytest.raises(pgnlake.QueryError, match=rf"fits {len(games)} players"):
+        imported(pgn_of(*games)).player(typed)
+
+
+def test_a_doubt_that_is_not_refused_is_reported(imported):
+    db = imported(pgn_of(("Saidy, Anthony", None, 1972), ("Saidy,A", 7, 2018), "Smith, Michael", ("Smit,M", 8)))
+    assert (db.player(7).left_out, db.player("Michael Smith").left_out) == (["Saidy, Anthony"], ["Smit,M"])
+
+
+def test_a_surname_is_suggested_before_a_chance_likeness(imported):
+    db = imported(pgn_of("Fischer,R1", *["Roeberg,F", "Ris,R", "Gutkin,B ISR"] * 2))
+    for typed in ("Robert Fischer", "Bobby Fischer"):
+        assert db.players(typed)["name"][0].as_py() == "Fischer,R1"
 
 
 def test_an_opponent_has_the_other_colour(club):
@@ -403,17 +459,24 @@ def test_the_id_and_each_spelling_give_the_same_games(tmp_path):
     asked, refused = 0, 0
     # The look-ups have a database of their own, so that they work out each family for themselves.
     with pgnlake.open(tmp_path / "db") as db, pgnlake.open(tmp_path / "db") as whole:
-        people, rng = whole.players().to_pylist(), random.Random(13)
+        query = "SELECT person, fide_id, list_sort(list(DISTINCT game_id)) FROM player_games GROUP BY ALL"
+        games_of = {(name, fide_id): games for name, fide_id, games in rows(whole, query)}
+        people = whole.players().to_pylist()
         joined = [person for person in people if len(person["spellings"]) > 1]
-        for person in rng.sample(people, 200) + rng.sample(joined, 200):
-            answers = set()
+        rng = random.Random(13)
+        drawn = rng.sample(people, 100) + rng.sample(joined, 100)
+        for person in drawn + [person for person in joined if person not in drawn]:
+            games = games_of[person["name"], person["fide_id"]]
             for typed in filter(None, [person["fide_id"], *person["spellings"]]):
                 asked += 1
                 try:
-                    answers.add(tuple(db.find(player=typed, moves="")["game_id"].to_pylist()))
-                    assert db.count(player=typed) == person["games"], typed
+                    player = db.player(typed)
                 except pgnlake.QueryError:
                     refused += 1
-            assert len(answers) <= 1, person
+                    continue
+                assert (player.name, player.fide_id, player.games) == (person["name"], person["fide_id"], len(games))
+                if person in drawn:
+                    assert db.find(player=typed)["game_id"].to_pylist() == games, typed
         assert db.count(player="Garry Kasparov") > 2400
-    assert refused < asked / 50
+    assert len(joined) > 1000
+    assert refused < asked / 20

@@ -6,15 +6,16 @@ from typing import NamedTuple
 
 
 class _Limits(NamedTuple):
-    pause: int
-    """The most years with no game."""
     spread: int
     """By so much one person's ratings may differ at one time, between lists and speeds."""
     yearly_fall: int
 
 
-_WHOLE_NAME = _Limits(pause=60, spread=400, yearly_fall=20)
-_CUT_NAME = _Limits(pause=45, spread=250, yearly_fall=12)
+_WHOLE_NAME = _Limits(spread=400, yearly_fall=20)
+_CUT_NAME = _Limits(spread=250, yearly_fall=12)
+_LONGEST_PAUSE = 60
+"""In years with no game."""
+_DOUBTFUL_PAUSE = 45
 _LONGEST_CAREER = 85
 _YEARLY_RISE = 150
 _UNDATED_YEARS_APART = 3
@@ -45,19 +46,21 @@ def whole_career(parts: Iterable[Career]) -> Career:
 def cannot_be_one(one: Career, other: Career, *, is_name_whole: bool) -> bool:
     """It takes less to part a name from its initials than from itself."""
     limits = _WHOLE_NAME if is_name_whole else _CUT_NAME
-    if one.first_year and other.first_year:
-        years = max(one.last_year, other.last_year) - min(one.first_year, other.first_year)
-        pause = max(one.first_year, other.first_year) - min(one.last_year, other.last_year)
-        # A wrong date may make one career too long by itself, which says nothing of another that lies within it.
-        if pause > limits.pause or (pause > 0 and years > _LONGEST_CAREER):
+    if pause := _pause(one, other):
+        lengths = [each.last_year - each.first_year for each in (one, other)]
+        # One that is too long by itself has a wrong date, and so its length says nothing.
+        if pause > _LONGEST_PAUSE or max(lengths) <= _LONGEST_CAREER < pause + sum(lengths):
             return True
-    if not is_name_whole and (_was_unrated_after(one, other) or _was_unrated_after(other, one)):
-        return True
     nearest = _nearest_ratings(one, other)
     return bool(nearest) and not any(
         -limits.spread - limits.yearly_fall * years <= rise <= limits.spread + _YEARLY_RISE * years
         for years, rise in nearest
     )
+
+
+def is_unlikely_one(one: Career, other: Career) -> bool:
+    """Such careers are one person's about as often as not, which is too seldom to join a shortened name."""
+    return _pause(one, other) > _DOUBTFUL_PAUSE or _was_unrated_after(one, other) or _was_unrated_after(other, one)
 
 
 def is_one_master(one: Career, other: Career) -> bool:
@@ -75,6 +78,13 @@ def is_clearly_nearer(own: Career, one: Career, rival: Career) -> bool:
     if distance is None or rival_distance is None:
         return is_one_master(own, one)
     return distance <= _CLOSE_RATINGS and rival_distance >= distance + _CLEAR_LEAD
+
+
+def _pause(one: Career, other: Career) -> int:
+    """In years from the end of one to the start of the other. 0 if they overlap, or one has no dates."""
+    if not (one.first_year and other.first_year):
+        return 0
+    return max(0, one.first_year - other.last_year, other.first_year - one.last_year)
 
 
 def _nearest_ratings(one: Career, other: Career) -> list[tuple[int, int]]:

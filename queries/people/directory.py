@@ -9,7 +9,7 @@ from pgnlake.store.rulings import Party, Ruling
 
 from .fits import fit_of
 from .grouping import Grouping, Person
-from .names import parse_name
+from .names import is_placeholder, parse_name
 from .roster import Roster, Spelling
 
 Key = tuple[str, int]
@@ -109,7 +109,7 @@ class Directory:
         namesakes = (look_up(split.surname) for look_up, split in look_ups)
         if has_id and all(roster.fide_ids[rows].all() for rows in namesakes):
             return  # as is usual, so no name need be compared
-        for other in roster.index.may_fit(name) if name else ():
+        for other in roster.index.may_fit(name) if name and not is_placeholder(name) else ():
             if other != row and not (has_id and roster.fide_ids[other]) and fit_of(name, roster.name(other)):
                 yield other
 

@@ -5,11 +5,11 @@ from enum import IntEnum
 from functools import lru_cache
 from itertools import product
 
-from .names import Kind, Name, Split, Words, parse_name
+from .names import SENIOR, Kind, Name, Split, Words, parse_name
 from .sounds import folded, initial_sound, may_be_chinese, plain, sound_of
 
 _FEWEST_LETTERS_TO_SOUND = 4
-_FEWEST_TELLING_SOUNDS = 6
+_FEWEST_TELLING_SOUNDS = 7
 # What makes another name of a whole one: Andrei, Jana, Janet, Pauline, Christiane.
 _ENDING = re.compile(r"(?<=....).|[ln]?[ae]|i[ae]|in[ae]|ett?[ae]?")
 
@@ -45,18 +45,28 @@ def fit_of(text: str, other_text: str) -> Fit:
         # Accounts have digits, underscores and capitals anywhere.
         looks_like_surname = word.text.replace("-", "").isalpha() and word.text.istitle()
         return Fit.SURNAME if looks_like_surname and has_surname(person, word.splits[0].surname) else Fit.NONE
-    if one.generation != other.generation or _marks_differ(one, other):
+    if is_told_apart(text, other_text):
         return Fit.NONE
     fit = max(_fit_of_splits(*splits) for splits in product(one.splits, other.splits))
-    if fit <= Fit.CUT and one.mark != other.mark and (_is_numbered_initial(one) or _is_numbered_initial(other)):
-        return min(fit, Fit.FAINT)
-    return fit
+    is_numbered = one.mark != other.mark and (_is_numbered_initial(one) or _is_numbered_initial(other))
+    return min(fit, Fit.FAINT) if may_be_told_apart(text, other_text) or (is_numbered and fit <= Fit.CUT) else fit
 
 
 def is_told_apart(text: str, other_text: str) -> bool:
-    """Tell whether their source wrote the two differently on purpose, as "Anand,V" and "Anand,V2"."""
+    """Tell whether the two were written differently on purpose, as "Anand,V1" and "Anand,V2", or a father and son."""
     one, other = parse_name(text), parse_name(other_text)
-    return one.generation != other.generation or _marks_differ(one, other)
+    is_another_generation = one.generation != other.generation and {one.generation, other.generation} != {"", SENIOR}
+    return is_another_generation or bool(one.mark and other.mark and one.mark != other.mark)
+
+
+def may_be_told_apart(text: str, other_text: str) -> bool:
+    """As "Anand,V" and "Anand,V2": either two namesakes, or one player before and after a namesake appeared."""
+    one, other = parse_name(text), parse_name(other_text)
+    return (
+        one.generation != other.generation
+        or (one.mark != other.mark and one.words == other.words)
+        or bool(one.country and other.country and one.country != other.country)
+    )
 
 
 def has_surname(name: Name, surname: str, *, by_sound: bool = False) -> bool:
@@ -77,10 +87,6 @@ def _is_one_account(text: str, other: str) -> bool:
 def _is_numbered_initial(name: Name) -> bool:
     """The number in "Fischer,R1" shows that others have the initial too."""
     return bool(name.mark) and all(len(word) == 1 for word in name.splits[0].given)
-
-
-def _marks_differ(one: Name, other: Name) -> bool:
-    return one.mark != other.mark and (bool(one.mark and other.mark) or one.words == other.words)
 
 
 def _fit_of_splits(one: Split, other: Split) -> Fit:
@@ -106,7 +112,8 @@ def _fit_of_splits(one: Split, other: Split) -> Fit:
         return Fit.NONE
     if given is Fit.FAINT and not _is_telling(one.surname):
         return Fit.NONE
-    if surnames is not Fit.SAME and given is Fit.CUT:
+    is_cut = given is Fit.CUT or (given > Fit.CUT and len(one.given[0]) == len(other.given[0]) == 1)
+    if surnames is not Fit.SAME and is_cut:
         return Fit.RESPELT_AND_CUT if _is_telling(one.surname) else Fit.FAINT
     return min(given, surnames)
 

@@ -3,8 +3,8 @@
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from itertools import product
 
-from .careers import cannot_be_one, is_clearly_nearer, is_one_master, whole_career
-from .fits import Fit, fit_of, is_told_apart
+from .careers import cannot_be_one, is_clearly_nearer, is_one_master, is_unlikely_one, whole_career
+from .fits import Fit, fit_of, is_told_apart, may_be_told_apart
 from .names import detail_of
 from .roster import Spelling
 
@@ -76,22 +76,29 @@ class Grouping:
 
     def _is_enough(self, one: Person, other: Person) -> bool:
         fit = self._fit(one, other)
-        return fit > Fit.FAINT or (fit is Fit.FAINT and is_one_master(one.career, other.career))
+        if fit is not Fit.FAINT:
+            return fit > Fit.FAINT
+        return is_one_master(one.career, other.career) and not _is_in_doubt(one, other)
 
     def _has_rival(self, person: Person, partner: Person) -> bool:
         """Tell whether the person could as well be someone who cannot be the partner."""
         return any(
             rival is not partner
-            and self._is_enough(person, rival)
-            and not self._fit(partner, rival)
+            and (self._is_enough(person, rival) or self._is_nearly_as_good(person, partner, rival))
+            and not self._is_enough(partner, rival)
             and not self._is_likelier(person, partner, rival)
             for rival in self._candidates(person)
         )
+
+    def _is_nearly_as_good(self, person: Person, partner: Person, rival: Person) -> bool:
+        return self._fit(person, partner) is Fit.RESPELT_AND_CUT and self._fit(person, rival) is Fit.FAINT
 
     def _is_likelier(self, person: Person, partner: Person, rival: Person) -> bool:
         if is_clearly_nearer(person.career, partner.career, rival.career):
             return True
         if is_clearly_nearer(person.career, rival.career, partner.career):
+            return False
+        if self._is_nearly_as_good(person, partner, rival):
             return False
         fit, rival_fit = self._fit(person, partner), self._fit(person, rival)
         if fit != rival_fit or rival.fide_id:
@@ -113,6 +120,8 @@ class Grouping:
                 or any(self._are_distinct(*pair) for pair in product(one.spellings, other.spellings))
             ):
                 fit = Fit.NONE
+            elif fit > Fit.FAINT and _is_in_doubt(one, other):
+                fit = Fit.FAINT
             self._fits[one, other] = self._fits[other, one] = fit
         return self._fits[one, other]
 
@@ -123,6 +132,14 @@ def _fit_of_people(one: Person, other: Person) -> Fit:
     pairs = list(product(one.names, other.names))
     fit = max(fit_of(*pair) for pair in pairs)
     return Fit.NONE if fit is not Fit.SAME and any(is_told_apart(*pair) for pair in pairs) else fit
+
+
+def _is_in_doubt(one: Person, other: Person) -> bool:
+    """Tell whether something speaks against their being one, but too weakly to say that they are two."""
+    pairs = list(product(one.names, other.names))
+    if any(may_be_told_apart(*pair) for pair in pairs) and all(fit_of(*pair) is not Fit.SAME for pair in pairs):
+        return True
+    return is_unlikely_one(one.career, other.career) and not _is_name_whole(one, other)
 
 
 def _is_name_whole(one: Person, other: Person) -> bool:

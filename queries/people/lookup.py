@@ -26,7 +26,7 @@ class Choice(NamedTuple):
     def described(self) -> Player:
         person = self.person
         has_one_id = len({spelling.fide_id for spelling in person.spellings} - {0}) == 1
-        left_out = sorted(name for other in person.doubts if not other.fide_id for name in other.names)
+        left_out = sorted({name for other in person.doubts for name in other.names})
         fide_id = person.fide_id if has_one_id else None
         return Player(person.name or None, fide_id, sorted(person.names), person.games, left_out)
 
@@ -53,7 +53,9 @@ def people_meant(directory: Directory, text: str) -> list[Person]:
         return directory.people_at(rows)
     if not text or re.search("[\ud800-\udfff]", text):
         return []
-    best = _best_fits(directory, text) or _with_surname(directory, text)
+    best = _best_fits(directory, text)
+    if not any(text in person.names for person in best):  # "Carlsen" is not just the account "carlsen"
+        best += _with_surname(directory, text, or_by_sound=not best)
     wholes = (
         other for person in best for other, fit in person.doubts.items() if _may_be_part(text, person, other, fit)
     )
@@ -86,41 +88,49 @@ def _best_fits(directory: Directory, text: str) -> list[Person]:
     roster = directory.roster
     rows = [row for row in roster.index.may_fit(text) if fit_of(text, roster.name(row)) > Fit.FAINT]
     ranks = {person: _rank(text, person) for person in directory.people_at(rows)}
-    best = max(ranks.values(), default=0)
+    best = max(ranks.values(), default=Fit.NONE)
     people = [person for person, rank in ranks.items() if rank == best > Fit.FAINT]
     # A bare initial that may be one of the others is not a further person whom a fuller name could mean.
     full = {person for person in people if person.detail >= detail_of(text)}
     return [person for person in people if person.fide_id or person in full or full.isdisjoint(person.doubts)]
 
 
-def _rank(text: str, person: Person) -> int:
-    """A fit, or more for a name that is stored just as it was typed."""
-    if text in person.names:
-        return Fit.SAME + 2
-    if text.casefold() in map(str.casefold, person.names):
-        return Fit.SAME + 1
-    return person.fit_to([text])
+def _rank(text: str, person: Person) -> Fit:
+    return Fit.SAME if text.casefold() in map(str.casefold, person.names) else person.fit_to([text])
 
 
-def _with_surname(directory: Directory, text: str) -> list[Person]:
+def _with_surname(directory: Directory, text: str, *, or_by_sound: bool) -> list[Person]:
     name = parse_name(text)
     if name.splits[0].given or name.kind is Kind.LABEL or not (surname := letters_of(text)):
         return []
     roster = directory.roster
     names = {row: parse_name(roster.name(row)) for row in roster.index.with_surname(surname).tolist()}
     rows = [row for row, other in names.items() if has_surname(other, surname)]
-    if not rows:
+    if not rows and or_by_sound:
         rows = [row for row, other in names.items() if has_surname(other, surname, by_sound=True)]
     return directory.people_at(rows)
 
 
 def _may_be_part(text: str, person: Person, other: Person, fit: Fit) -> bool:
     """A vaguer spelling that is left out is only reported. One with an id or a fuller name could be the one meant."""
-    if fit is Fit.FAINT or (fit is Fit.SURNAME and person.fide_id):
+    if fit <= Fit.FAINT and person.fide_id:
         return False
+    if fit is Fit.SURNAME:
+        return other.detail > person.detail
+    if fit is Fit.FAINT:
+        return _share_a_surname(person, other) and (bool(other.fide_id) or other.detail >= person.detail)
     if other.fide_id:
-        return fit is not Fit.SURNAME or other.detail > person.detail
-    return other.detail > detail_of(text) and (fit is Fit.SURNAME or other.fit_to([text]) > Fit.FAINT)
+        return True
+    # "Smith,J", who may be John or Jane, is no answer to "Jack Smith".
+    if person.detail < min(other.detail, detail_of(text)) and not person.fide_id:
+        return True
+    return other.detail > detail_of(text) and other.fit_to([text]) > Fit.FAINT
+
+
+def _share_a_surname(one: Person, other: Person) -> bool:
+    """Smit merely sounds like Smith."""
+    surnames = {split.surname for name in one.names for split in parse_name(name).splits if split.order != "swapped"}
+    return any(has_surname(parse_name(name), surname) for name in other.names for surname in surnames)
 
 
 def _spelling_alone(directory: Directory, name: str) -> Person:

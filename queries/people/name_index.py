@@ -40,7 +40,7 @@ class NameIndex:
             keys.append(np.fromiter(map(hash, sounds_of([one for each in surnames for one in each])), np.int64))
             rows.append(np.repeat(batch, list(map(len, surnames))))
         self._surnames = _RowsByKey(np.concatenate(keys), np.concatenate(rows))
-        self._trees: dict[str, _GivenNames] = {}
+        self._trees: dict[str, _Namesakes] = {}
 
     def with_surname(self, surname: str) -> Numbers:
         return self._surnames.find(hash(sound_of(surname)))
@@ -68,16 +68,14 @@ class NameIndex:
         rows, keys = zip(self._surnames.repeats(), self._twins, strict=True)
         return np.concatenate(rows), np.concatenate(keys)
 
-    def _tree(self, surname: str) -> "_GivenNames":
+    def _tree(self, surname: str) -> "_Namesakes":
         sound = sound_of(surname)
         if sound not in self._trees:
-            tree = _GivenNames()
+            tree = _Namesakes()
             for row in self.with_surname(surname).tolist():
                 for split in parse_name(self._names[row].as_py() or "").splits:
                     if split.surname == surname or sound_of(split.surname) == sound:
                         tree.add(split.given, row)
-                        if len(split.given) > 1:
-                            tree.add(["".join(split.given)], row)  # Xiao Ming is Xiaoming
             self._trees[sound] = tree
         return self._trees[sound]
 
@@ -95,6 +93,22 @@ class _RowsByKey:
         firsts = np.flatnonzero(self._keys[1:] == self._keys[:-1])
         places = np.union1d(firsts, firsts + 1)
         return self.rows[places], self._keys[places]
+
+
+class _Namesakes:
+    """The rows of one surname, by their given names."""
+
+    def __init__(self) -> None:
+        self._by_words = _GivenNames()
+        self._by_letters: dict[str, list[int]] = defaultdict(list)  # Xiao Ming is Xiaoming
+
+    def add(self, given: Words, row: int) -> None:
+        self._by_words.add(given, row)
+        self._by_letters["".join(given)].append(row)
+
+    def like(self, given: Words) -> Iterator[int]:
+        yield from self._by_words.like(given)
+        yield from self._by_letters.get("".join(given), ())
 
 
 class _GivenNames:
@@ -119,15 +133,10 @@ class _GivenNames:
         self._branches[word].add(given[1:], row)
 
     def like(self, given: Words) -> Iterator[int]:
-        yield from self._like(given)
-        if len(given) > 1:
-            yield from self._like(("".join(given),))
-
-    def _like(self, given: Words) -> Iterator[int]:
         yield from self._rows
         words = set(self._branches) if not given else self._words_like(given[0])
         for word in words:
-            yield from self._branches[word]._like(given[1:])
+            yield from self._branches[word].like(given[1:])
 
     def _words_like(self, word: str) -> set[str]:
         beginnings = _beginnings(word)

@@ -3,9 +3,12 @@
 import re
 from enum import Enum, auto
 from functools import lru_cache
+from itertools import takewhile
 from typing import NamedTuple
 
 from .sounds import folded, letters_of, sound_of
+
+SENIOR = "s"
 
 _MOST_WORDS = 8
 _MOST_LETTERS = 200
@@ -18,9 +21,18 @@ _TEAM = re.compile(r"[/:;&]|\w\s*\+\s*\w|\s(?:and|und)\s|^Team\s")
 _GENERATION = re.compile(r"(?<=[\s,])(?:([JjSs])(?:[Rr]|nr|un\.|en\.|unior$|enior$)|([VX]*I{2,3}|(?<=\s)IV))(?!\w)")
 _NAMESAKE_MARK = re.compile(r"\([^()]*\)|\d+")
 _COUNTRY = re.compile(r"(?<=\w )[A-Z]{3}(?=\d*$)")
+_BRACKETED_COUNTRY = re.compile(r" ?\(([A-Z]{3})\)$")
+# Only beside a name that is whole without it: "Smith,FM" has two initials, and "Ciric,Dr." is Dragoljub.
+_TITLE = re.compile(r"^W?[GIFC]M (?=\w+[ ,]+\w)|(?<=[a-z]{2}),? \(?W?[GIF]M\)?$|\b(?:Dr|Prof)\. ?(?=\w\w)")
+_PLACEHOLDER = re.compile(r"n\W*n\W*|unknown|anonymous|bye|white|black", re.IGNORECASE)
 _JOINED_INITIAL = re.compile(r"(?:(?<=\b[A-Z])|(?<=[a-z]))(?=[A-Z](?![^\W\d]))")  # RJ, JoseL
-_USUAL = re.compile(r"([A-Za-z]+), ?[A-Z][a-z]{0,20}(?:[ -][A-Z][a-z]{0,20}){0,3}\.?")
+_USUAL = re.compile(
+    r"(?:([A-Za-z]+)|(?!Team )([A-Z][a-z]{1,30})[ -](?![JS]n?r,)([A-Z][a-z]{1,30})),"
+    r" ?[A-Z][a-z]{0,20}(?:[ -][A-Z][a-z]{0,20}){0,3}\.?"
+)
 _PARTICLES = frozenset(["abdel", "abdul", "della", "delle", "saint", "santa"])
+_TRAILING_PARTICLES = frozenset(["da", "de", "del", "den", "der", "dos", "la", "ten", "ter", "van", "von"])
+_PARTICLE_ENDINGS = tuple(space + particle for space in " -" for particle in _TRAILING_PARTICLES)
 
 Words = tuple[str, ...]
 
@@ -52,6 +64,8 @@ class Name(NamedTuple):
     """Jr or III. A son is never his father."""
     mark: str = ""
     """What one collection added to tell namesakes apart, as in "Olafsson,H1", and others leave out."""
+    country: str = ""
+    """In brackets after the name, where some collections give everyone's."""
 
 
 @lru_cache(maxsize=1 << 16)
@@ -65,23 +79,35 @@ def parse_name(text: str) -> Name:
         first = () if is_long or len(tokens) < 2 else (Split(tokens[0], tokens[1:], "surname first"),)
         return Name(text, Kind.LABEL, tokens, (Split(letters_of(text), (), "comma"), *first))
     generation = "".join(letter.lower() + number for letter, number in _GENERATION.findall(text))
-    surname, _, given = _GENERATION.sub("", text).partition(",")
+    country = "".join(_BRACKETED_COUNTRY.findall(text))
+    bare = _GENERATION.sub("", _BRACKETED_COUNTRY.sub("", text))
+    if len(_words(untitled := _TITLE.sub("", bare))) > 1:
+        bare = untitled
+    surname, _, given = bare.partition(",")
     surnames = _words(surname)
     if not given.strip(" ,."):
-        return Name(text, Kind.PERSON, surnames, _splits_without_comma(surnames), generation)
+        return Name(text, Kind.PERSON, surnames, _splits_without_comma(surnames), generation, country=country)
     marks = _NAMESAKE_MARK.findall(given)
     if not text.isupper():
         marks += _COUNTRY.findall(given)
         given = _JOINED_INITIAL.sub(" ", _COUNTRY.sub("", given))
     names = _words(_NAMESAKE_MARK.sub(" ", given))
     splits = _splits_at_comma(surnames, names)
-    return Name(text, Kind.PERSON, surnames + names, splits, generation, letters_of("".join(marks)))
+    return Name(text, Kind.PERSON, surnames + names, splits, generation, letters_of("".join(marks)), country)
+
+
+def is_placeholder(text: str) -> bool:
+    """Tell whether it stands for anyone whose name was not known."""
+    return bool(_PLACEHOLDER.fullmatch(text))
 
 
 def surnames_of(text: str) -> list[str]:
     """Give the surname of each split that is not swapped. The usual form needs no parsing."""
-    if usual := _USUAL.fullmatch(text):
-        return [usual[1].lower()]
+    if (usual := _USUAL.fullmatch(text)) and not text.rstrip(".").lower().endswith(_PARTICLE_ENDINGS):
+        if usual[1]:
+            return [usual[1].lower()]
+        first, second = usual[2].lower(), usual[3].lower()
+        return [first + second, first] if _may_stand_alone(first) else [first + second]
     return [split.surname for split in parse_name.__wrapped__(text).splits if split.order != "swapped"]
 
 
@@ -95,10 +121,18 @@ def _words(text: str) -> Words:
     return tuple(_WORD.findall(re.sub("['`\N{RIGHT SINGLE QUOTATION MARK}]", "", folded(text))))
 
 
+def _may_stand_alone(half: str) -> bool:
+    """Tell whether someone with a double surname may go by this first half of it."""
+    return len(half) >= _FEWEST_SURNAME_LETTERS and half not in _PARTICLES
+
+
 def _splits_at_comma(surnames: Words, given: Words) -> tuple[Split, ...]:
     splits = [Split("".join(surnames), given, "comma")]
-    if len(surnames) > 1 and len(surnames[0]) >= _FEWEST_SURNAME_LETTERS and surnames[0] not in _PARTICLES:
+    if len(surnames) > 1 and _may_stand_alone(surnames[0]):
         splits.append(Split(surnames[0], given, "part"))
+    particles = tuple(takewhile(_TRAILING_PARTICLES.__contains__, reversed(given[1:])))[::-1]
+    if particles:  # Wiel, John van der
+        splits.append(Split("".join(particles + surnames), given[: -len(particles)], "comma"))
     if surnames and given and min(map(len, given)) > 1:
         splits.append(Split("".join(given), surnames, "swapped"))
     return tuple(splits)

@@ -14,15 +14,16 @@ _BATCH_NAMES = 1 << 16
 _MOST_WORDS = 8
 _MOST_LETTERS = 200
 _FEWEST_LETTERS_TO_SLIP = 4
+_FEWEST_SOUNDS_TO_SLIP = 6
 _LEAST_SIMILARITY = 0.7
 
-# What a typed word scores against a word of a name. A slip scores its similarity times the last.
+# What a typed word scores against a word of a name. A slip scores the last times its similarity squared.
 _WHOLE = 1.0
 _BEGINNING = 0.95
-_CUT = 0.75
+_CUT = 0.6
 _SLIP = 0.9
 _LEAST_MEAN = 0.45
-_MARGIN = 0.25
+_MARGIN = 0.35
 """Names that score so much less than the best are left out."""
 
 
@@ -68,9 +69,11 @@ def _word_scores(typed: str, words: list[str], sounds: list[str]) -> NDArray[np.
 
     scores = np.zeros(len(words))
     if len(typed) >= _FEWEST_LETTERS_TO_SLIP and words:
-        for query, choices in ((typed, words), (sound_of(typed), sounds)):
-            similar = cdist([query], choices, scorer=OSA.normalized_similarity, score_cutoff=_LEAST_SIMILARITY)
-            scores = np.maximum(scores, similar[0] * _SLIP)
+        sound = sound_of(typed)
+        least_for_sound = _LEAST_SIMILARITY if len(sound) >= _FEWEST_SOUNDS_TO_SLIP else 1
+        for query, choices, least in ((typed, words, _LEAST_SIMILARITY), (sound, sounds, least_for_sound)):
+            similar = cdist([query], choices, scorer=OSA.normalized_similarity, score_cutoff=least)
+            scores = np.maximum(scores, similar[0] ** 2 * _SLIP)
     for place, word in enumerate(words):
         if word.startswith(typed):
             scores[place] = _WHOLE if word == typed else _BEGINNING
@@ -80,7 +83,8 @@ def _word_scores(typed: str, words: list[str], sounds: list[str]) -> NDArray[np.
 
 
 def _spaced(text: str) -> str:
-    return re.sub(r"[^\w\n]+|_", " ", text)
+    """A namesake's number is a word of its own, so that the R of "Fischer,R1" is an initial."""
+    return re.sub(r"[^\w\n]+|_", " ", re.sub(r"(, ?[a-z]+)(?=\d)", r"\1 ", text))
 
 
 def _with_run_together(words: list[str]) -> Iterator[str]:

@@ -12,7 +12,7 @@ class Player:
     spellings: list[str]
     games: int
     left_out: list[str]
-    """Spellings with no FIDE id that may be theirs, but could as well be someone else's."""
+    """Spellings that may be theirs, but could as well be someone else's."""
 
     def __str__(self) -> str:
         parts = [

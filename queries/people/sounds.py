@@ -48,6 +48,7 @@ _SPELT_ACCENTS = (("ae(?=.)", "a"), ("oe(?=.)", "o"), ("ue(?=.)", "u"), ("aa(?=.
 
 # The ways in which English, German, French and Polish write the sounds of another alphabet. Their order matters.
 _SOUNDS = (
+    ("^mc", "mac"),
     ("schtsch|chtch|shch|szcz", "s"),
     ("tsch|tch", "k"),
     ("sch|s[hz]", "s"),  # since a folded š is an s
