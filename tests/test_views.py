@@ -29,7 +29,7 @@ COLUMNS = {
     "problems": "source source_line source_column game_id ply severity code token message unread",
 }
 NOT_TEXT = {
-    "BIGINT": "game_id match_id fide_id white_fide_id black_fide_id",
+    "BIGINT": "game_id match_id fide_id white_fide_id black_fide_id opponent_fide_id",
     "INTEGER": """year white_elo black_elo elo opponent_elo ply_count source_line source_column seq ply
         move_number eval_cp_before eval_cp eval_mate_before eval_mate eval_depth match_ply variation
         parent_variation nag""",
