@@ -24,8 +24,10 @@ LINES = "SELECT movetext(packed_moves), notation FROM games ORDER BY game_id"
         ("1. Cf3 e6 *\n\n1. e3 e6 2. Ac4 Cc6 *\n\n", "", ("1. Kf1 Kd8", "es")),
         ("1. Nf3 *\n\n" * 5 + FRENCH * 9, "", ("1. Rf1 Rd8", "san")),
         ("", "", ("1. Rf1 Rd8", "san")),
+        ("1. e3 e6 2. Dh5 *\n\n", "", ("1. Kf1 Kd8", "fr")),
+        ("1. e3 e6 2. Dh5 *\n\n" * 9 + "1. e3 e6 2. Ac4 Cc6 *\n\n", "", ("1. Kf1 Kd8", "es")),
     ],
-    ids=["French", "French later", "many chunks", "Spanish", "English first", "alone"],
+    ids=["French", "French later", "many chunks", "Spanish", "English first", "alone", "only a D", "shown late"],
 )
 def test_the_first_games_settle_what_a_letter_means(imported, before, after, expected):
     db = imported(before + EITHER + after)

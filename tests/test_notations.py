@@ -76,6 +76,10 @@ def read(imported, pgn, **options):
                 "fi": "KDTLR",
                 "is": "KDHBR",
                 "tr": "ŞVKFA",
+                "lv": "KDTLZ",
+                "lt": "KVBRŽ",
+                "bg": "ЦДТОК",
+                "el": "ΡΒΠΑΙ",
                 "uk": ("Кр", *"ФТСК"),
             }.items()
         ],
@@ -84,6 +88,10 @@ def read(imported, pgn, **options):
         (f"{CASTLING}1. O - O 0 - 0 - 0", "1. O-O O-O-O", "san"),
         (f"{CASTLING}1. O-O O-O-O2. Rf8 Rdxf8*", "1. O-O O-O-O 2. Rf8 Rdxf8", "san"),
         ("1. e4 f52. Qh5+2... g6!3. Qe2 h51/2-1/2", "1. e4 f5 2. Qh5+ g6 3. Qe2 h5", "san"),
+        (f"{CASTLING}1. O-\nO O-O-\r\nO 1/2-\n1/2", "1. O-O O-O-O", "san"),
+        (f"{CASTLING}1. Castles long castles kingside", "1. O-O-O O-O", "san"),
+        ("1. e4 e5 2. Nf3 Nc6 3. Bc4 Bc5 4. Castles", "1. e4 e5 2. Nf3 Nc6 3. Bc4 Bc5 4. O-O", "san"),
+        ("1. e4 e5 (1... ---- 2. d4 Null 3. c4 ––)", "1. e4 e5", "san"),
         ("1. P-K4 P-K42. N-KB3", "1. e4 e5 2. Nf3", "descriptive"),
         ("1. e4 (D) e5 [D] 2. Nf3 D {see} Nc6 --+", "1. e4 e5 2. Nf3 Nc6", "san"),
         ("1. P-K4 P-Q3 2. B-N5 ch", "1. e4 d6 2. Bb5+", "descriptive"),
@@ -296,3 +304,20 @@ def test_a_tag_may_be_wrapped_anywhere(imported, written):
     db = imported(f'1. d4\n\n{written} [Black "Ben"] 1. e4 *')
     assert rows(db, "SELECT white, black, ply_count FROM games") == [(None, None, 1), ("Amber, Ada", "Ben", 1)]
     assert rows(db, "FROM problems") == []
+
+
+def test_the_word_castles_is_not_guessed_where_either_wing_fits(imported):
+    assert rows(imported(f"{CASTLING}1. Castles Kd8 *"), "SELECT ply_count, complete FROM games") == [(0, False)]
+
+
+@pytest.mark.parametrize(
+    ("text", "encoding", "nags"),
+    [
+        ("1. e4!?N e5N *", "utf-8", [5, 146, 146]),
+        ("1. e4² e5„ 2. f4 © *", "utf-8", [14, 133, 44]),
+        ("1. e4² e5„ 2. f4 © *", "cp1252", [14, 133, 44]),
+        ("1. e4 |^ e5 <=> *", "utf-8", [36, 133]),
+    ],
+)
+def test_a_sign_is_read_as_each_program_writes_it(imported, text, encoding, nags):
+    assert [nag for (nag,) in rows(imported(text.encode(encoding)), "SELECT nag FROM nags ORDER BY seq")] == nags

@@ -50,6 +50,7 @@ def test_a_move_is_never_silently_given_to_the_side_that_its_number_does_not_nam
         ("1. e4 ({or} 1... c5 2. Nf3 (2... d6)) (1. d4) e5 *", [(0, 2, "c5 Nf3"), (1, 4, "d6"), (0, 1, "d4")]),
         ("1. e4 (1. ... c5) (... e6) 1... e5 (1... d5) *", [(0, 2, "c5"), (0, 2, "e6"), (0, 2, "d5")]),
         (f"{ROOKS.format('w')}1. Kf1 (1... Rd5) *", [(0, 2, "Rd5")]),
+        ("1. e4 ($142 1... c5) *", [(0, 2, "c5")]),
         ("1. P-K4 P-K4 (2. P-KB4 PxP) *", [(0, 3, "f4 exf4")]),
     ],
 )
@@ -60,8 +61,40 @@ def test_a_variation_goes_on_from_the_last_move_if_its_number_says_so(imported, 
 
 
 @pytest.mark.parametrize(
+    ("text", "ply", "problems"),
+    [("1. e4 e5 (Nf3 Nc6) *", 3, ["repaired"]), (f"{ROOKS.format('w')}1. Kf1 (Rd5) *", 1, [])],
+)
+def test_a_variation_with_no_number_goes_on_only_if_it_cannot_replace_the_last_move(imported, text, ply, problems):
+    db = imported(text)
+    assert (rows(db, "SELECT min(ply) FROM variations"), codes(db)) == ([(ply,)], problems)
+
+
+@pytest.mark.parametrize(
+    ("text", "moves", "problems"),
+    [
+        ("1.e4e52.Nf3Nc63.Bb5a6", "1. e4 e5 2. Nf3 Nc6 3. Bb5 a6", ["repaired"]),
+        ("1. e4 d6 2. Bb5+Bd7 3. Nf3e5", "1. e4 d6 2. Bb5+ Bd7 3. Nf3 e5", ["repaired"]),
+        ("1 e4 c52 Nf3 d63 d4", "1. e4 c5 2. Nf3 d6 3. d4", ["repaired"]),
+        ("1 e4 c57 Nf3", "1. e4", ["unreadable"]),
+        ("1. e4 e5 2. Nf3Nc5", "1. e4 e5", ["unreadable"]),
+        ("1. e2e4 e7e5 2. d4d5", "1. e4 e5", ["illegal"]),
+    ],
+)
+def test_moves_with_no_space_between_them_are_parted_if_both_are_legal(imported, text, moves, problems):
+    db = imported(f"{TAGS}{text} *" + "\n" * 200)
+    assert (lines(db), codes(db)) == ([moves], problems)
+
+
+@pytest.mark.parametrize(
     ("text", "result", "comment"),
     [
+        ("1. e4 e5 2. Nf3 (Black resigns)", "1-0", "Black resigns"),
+        ("1. e4 e5 2. Nf3 and Black resigned in a few moves.", "1-0", "and Black resigned in a few moves."),
+        ("1. e4 e5 Game drawn by the 50-move rule", "1/2-1/2", "Game drawn by the 50-move rule"),
+        ("1. e4 e5 Black wins on time 0-1", "0-1", "Black wins on time"),
+        ("1. e4 e5 2. Sf3 Weiß gibt auf", "0-1", "Weiß gibt auf"),
+        ("1. e4 e5 2. Кf3 Чёрные сдались", "1-0", "Чёрные сдались"),
+        ("1. e4 e5 Adjourned.", "*", "Adjourned."),
         ("1. e4 e5 2. Nf3 Resigns.", "1-0", "Resigns."),
         ("1. e4 e5 2. resigns", "0-1", "resigns"),
         ("1. e4 e5 and Black resigned", "1-0", "and Black resigned"),
@@ -86,6 +119,10 @@ def test_closing_words_are_kept_and_give_the_result(imported, text, result, comm
         "# The centre",
         "12. Why 2. f4 is bad",
         "-----",
+        "3. The Spanish game",
+        "3) A trap",
+        "(7) Amber - Birch",
+        "Draw by repetition",
         "=== Game 2 ===",
         "1858",
         "Amber - Birch, 1-0",
@@ -96,6 +133,18 @@ def test_a_heading_after_a_game_with_no_result_is_stray_text(imported, heading):
     db = imported(f"{TAGS}1. e4 e5 2. Nf3 Nc6\n\n{heading}\n\n{TAGS}1. d4 *")
     assert lines(db) == ["1. e4 e5 2. Nf3 Nc6", "1. d4"]
     assert rows(db, "SELECT code, unread FROM problems") == [("stray_text", heading)]
+
+
+@pytest.mark.parametrize(("gap", "heading"), [("\n", "Game 2"), (" Resigns. ", "A short game.")])
+def test_prose_needs_no_empty_line_before_it(imported, gap, heading):
+    db = imported(f"{TAGS}1. e4 e5{gap}{heading}\n{TAGS}1. d4 *")
+    assert lines(db) == ["1. e4 e5", "1. d4"]
+    assert rows(db, "SELECT code, unread FROM problems") == [("stray_text", heading)]
+
+
+@pytest.mark.parametrize("rest", ["\nJunk", " 2.\nSome junk", "\nSome junk 1-0", " White wins a piece"])
+def test_words_among_the_moves_are_no_heading(imported, rest):
+    assert codes(imported(f"{TAGS}1. e4 e5{rest}\n\n{TAGS}1. d4 *")) == ["unreadable"]
 
 
 @pytest.mark.parametrize("rest", ["Nf9", "White plays\n\n2. Nf3", "then Nf3 Nc6", "2. Junk", "Time ran out\n1-0"])

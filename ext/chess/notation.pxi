@@ -38,6 +38,10 @@ NOTATIONS = {
     "fi": "K D T L R",
     "is": "K D H B R",
     "tr": "Ş V K F A",
+    "lv": "K D T L Z",
+    "lt": "K V B R Ž",
+    "bg": "Ц Д Т/T О/O К/K",
+    "el": "Ρ Β Π Α Ι",
 }
 
 cdef struct Spelling:
@@ -104,15 +108,18 @@ cdef const Spelling* read_piece(Cursor* at, Cursor end, int notation) noexcept n
     return NULL
 
 
+cdef Role role_of_letter(int notation, const char* letter) noexcept nogil:
+    """NO_ROLE if the notation has no such letter."""
+    cdef Span text = span_of(letter)
+    cdef const Spelling* piece = read_piece(&text.start, text.end, notation)
+    return piece.role if piece and not size_of(text) else NO_ROLE
+
+
 cdef bint notations_clash(int first, int second) noexcept nogil:
     """Whether some letter is one piece in the first, and another in the second."""
     cdef const Spelling* own = NOTATION_TABLE[first].spellings
-    cdef const Spelling* other
-    cdef Span letter
     while own.text[0]:
-        letter = span_of(own.text)
-        other = read_piece(&letter.start, letter.end, second)
-        if other and not size_of(letter) and other.role != own.role:
+        if role_of_letter(second, own.text) not in (NO_ROLE, own.role):
             return True
         own += 1
     return False

@@ -42,10 +42,10 @@ cdef Cursor parse_castling_text(Cursor at, Cursor end, San* san, size_t ring_siz
     cdef bint is_spaced = skip_spaced_dash(ahead, end) > ahead
     at = ahead
     while rings < 3:
-        if is_spaced:
+        if is_spaced and skip_spaced_dash(ahead, end) > ahead:
             ahead = skip_spaced_dash(ahead, end)
-        else:
-            accept_dash(&ahead, end)
+        elif accept_dash(&ahead, end):
+            ahead = skip_space(ahead, within(ahead, end, 2))  # lines are wrapped after a dash
         if not same_text(ring, span(ahead, within(ahead, end, ring_size))):
             break
         rings += 1
@@ -179,28 +179,48 @@ cdef bint accept_null_move(Cursor* at, Cursor end) noexcept nogil:
     """But --+ is a glyph, and 00001. a number."""
     if starts_with(at[0], end, b"--+") or (starts_with(at[0], end, b"0000") and is_digit(peek(at[0] + 4, end))):
         return False
+    if accept(at, end, b"--"):
+        accept(at, end, b"-")
+        accept(at, end, b"-")
+        return True
     return (
-        accept(at, end, b"---") or accept(at, end, b"--") or accept(at, end, b"Z0") or accept(at, end, b"0000")
-        or accept(at, end, b"@@@@") or accept(at, end, b"<>") or accept(at, end, b"null") or accept(at, end, b"pass")
+        accept(at, end, b"Z0") or accept(at, end, b"0000") or accept(at, end, b"@@@@") or accept(at, end, b"<>")
+        or accept(at, end, b"null") or accept(at, end, b"Null") or accept(at, end, b"NULL")
+        or accept(at, end, b"pass") or accept(at, end, b"Pass") or accept(at, end, b"z0")
+        or accept(at, end, b"\xe2\x80\x93\xe2\x80\x93")  # two en dashes
     )
+
+
+cdef inline San blank_san() noexcept nogil:
+    cdef San san
+    memset(&san, 0, sizeof(San))
+    san.origin_file = san.origin_rank = ANY_LINE
+    san.manner = NO_MANNER
+    return san
+
+
+cdef inline size_t ring_size_at(Cursor at, Cursor end) noexcept nogil:
+    """Of an O, a zero, or the Cyrillic or the Greek O; else 0."""
+    if lower(peek(at, end)) == c'o' or peek(at, end) == c'0':
+        return 1
+    return 2 if starts_with(at, end, b"\xd0\x9e") or starts_with(at, end, b"\xce\x9f") else 0
 
 
 cdef Cursor parse_san(Cursor at, Cursor end, San* san, int notation) noexcept nogil:
     """Read the move that starts at `at`, up to any check sign. Returns its end, or NULL."""
     cdef Cursor start = at
     cdef uint8_t first = peek(at, end)
-    memset(san, 0, sizeof(San))
-    san.origin_file = san.origin_rank = ANY_LINE
-    san.manner = NO_MANNER
+    san[0] = blank_san()
     if accept_null_move(&at, end):
         san.form = SAN_NULL
         return at
     if is_rank_digit(first):
         return parse_numeric(at, end, san)
-    if lower(first) == c'o' or first == c'0':
-        return parse_castling_text(at, end, san, 1)
-    if starts_with(at, end, b"\xd0\x9e") or starts_with(at, end, b"\xce\x9f"):  # the Cyrillic and the Greek O
-        return parse_castling_text(at, end, san, 2)
+    if ring_size_at(at, end):
+        at = parse_castling_text(at, end, san, ring_size_at(at, end))
+        if at or notation <= DESCRIPTIVE_NOTATION:  # Bulgarian has an O for the bishop
+            return at
+        at, san.form = start, SAN_MOVE
     cdef const Spelling* piece = read_piece(&at, end, notation)
     if piece:
         san.role = piece.role

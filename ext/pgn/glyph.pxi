@@ -17,22 +17,27 @@ GLYPH_SIGNS = (
     (3, "‼"), (4, "⁇"), (5, "⁉"), (6, "⁈"), (146, "TN"), (13, "~"), (20, "+--"), (21, "--+"),
     (140, "∆"), (140, "Δ"), (140, "△"), (141, "∇"), (142, "⌓"), (142, "≥"), (143, "≤"), (145, "RR"),
     (DIAGRAM_NAG, "D"), (DIAGRAM_NAG, "[D]"), (239, "⇔"), (240, "⇗"), (241, "⊞"), (242, "⟫"), (243, "⟪"), (245, "⊥"),
+    (7, "◻"), (7, "☐"), (10, "≈"), (142, ">="), (143, "<="), (239, "⟺"), (239, "↔"), (240, "↗"), (242, "≫"), (243, "≪"),
+    # What ChessBase's fonts show as these signs, and so what text copied from it has.
+    (7, "™"), (13, "÷"), (14, "²"), (15, "³"), (17, "µ"), (142, "¹"),
 )
 # The standard has a number for White and the next for Black where the Informator has one sign.
 # That is about the side that has just moved; or, for zugzwang, the other.
 SIDED_SIGNS = (
     (ZUGZWANG_NAG, "⨀"), (ZUGZWANG_NAG, "⊙"), (ZUGZWANG_NAG, "ʘ"), (26, "○"), (32, "⟳"), (32, "↻"), (36, "↑"),
     (40, "→"), (40, "->"), (44, "=/∞"), (44, "=∞"), (44, "∞/="), (44, "⯹"), (44, "~="), (132, "⇆"), (132, "⇄"),
-    (138, "⨁"), (138, "⊕"),
+    (138, "⨁"), (138, "⊕"), (26, "◯"), (36, "|^"), (44, "=/&"), (44, "=/~"), (132, "<=>"),
+    (32, "‰"), (36, "ƒ"), (40, "‚"), (44, "©"), (132, "„"),  # ChessBase's fonts again
 )
 
-cdef Glyph GLYPHS[128]  # longest sign first, ending with an empty one
+cdef Glyph GLYPHS[192]  # longest sign first, ending with an empty one
 
 
 cdef int init_glyphs() except -1:
     typed = [*GLYPH_SIGNS, *[(SIDED + nag, sign) for nag, sign in SIDED_SIGNS]]
     signs = {(nag, sign.replace("-", dash).encode()) for nag, sign in typed for dash in "-–—−"}
-    signs |= {(nag, sign.encode().replace(b"-", b"\x96")) for nag, sign in typed} | {(16, b"\xb1")}
+    signs |= {(nag, sign.encode().replace(b"-", b"\x96")) for nag, sign in typed}
+    signs |= {(nag, sign.encode("cp1252")) for nag, sign in typed if len(sign) == 1 and sign.encode("cp1252", "ignore")}
     assert <size_t>len(signs) < sizeof(GLYPHS) // sizeof(Glyph)
     for index, (nag, sign) in enumerate(sorted(signs, key=sign_size, reverse=True)):
         GLYPHS[index].nag = nag

@@ -1,24 +1,26 @@
 # What a source's first games show of how the rest is written.
 
 cdef enum:
-    TELLING_GAMES = 5  # that show a language; no more are read
+    TELLING_GAMES = 5  # that show a language; more are read only while they leave a doubt
     MOST_SAMPLED_GAMES = 100
 
 cdef struct Census:
     int games  # but for a last one with no result, which may be cut
     int results
     int telling
+    bint has_doubtful_r  # in a game that reads as English, and has no other letter that shows it
     int votes[MOST_NOTATIONS]
 
 
-cdef bint has_english_letter(Reader* reader, Cursor end) noexcept nogil:
-    """Whether the game that was just read moves a Q or an N. The other letters are common in other languages."""
+cdef uint32_t lettered_roles(Reader* reader, Cursor end) noexcept nogil:
+    """A bit for each role whose English letter the game that was just read has."""
     cdef Token token = next_token(&reader.tokenizer, reader.game.movetext)
+    cdef uint32_t roles = 0
     while token.text.end <= end and not ends_game(token):
-        if token.kind == MOVE_TOKEN and token.san.letter_case and token.san.role in (QUEEN, KNIGHT):
-            return True
+        if token.kind == MOVE_TOKEN and token.san.letter_case:
+            roles |= 1 << token.san.role
         token = next_token(&reader.tokenizer, token.text.end)
-    return False
+    return roles
 
 
 cdef void count_game(Census* census, Reader* reader, Cursor end) noexcept nogil:
@@ -27,8 +29,10 @@ cdef void count_game(Census* census, Reader* reader, Cursor end) noexcept nogil:
     if size_of(game.marker) or end < reader.tokenizer.end:
         census.games += 1
         census.results += size_of(game.marker) > 0
-    if not fitting and game.movetext and has_english_letter(reader, end):
+    cdef uint32_t roles = lettered_roles(reader, end) if game.movetext and not fitting else 0
+    if roles & (1 << QUEEN | 1 << KNIGHT):  # the other letters are common in other languages
         fitting = 1 << SAN_NOTATION
+    census.has_doubtful_r |= roles == 1 << ROOK
     census.telling += fitting != 0
     while fitting:
         census.votes[pop_square(&fitting)] += 1
@@ -40,7 +44,9 @@ cdef void take_census(Census* census, Reader* reader, Span text) noexcept nogil:
     memset(&chunk, 0, sizeof(Chunk))
     chunk.text, chunk.end, chunk.hole = text, INPUT_ENDS, find_hole(at, text.end)
     reader.tokenizer.start, reader.tokenizer.starts_line = at, True
-    while at < text.end and census.telling < TELLING_GAMES and census.games < MOST_SAMPLED_GAMES:
+    while at < text.end and census.games < MOST_SAMPLED_GAMES:
+        if census.telling >= TELLING_GAMES and not is_in_doubt(census):
+            return
         reader.place = reader.item_place = Place(at, 0, 0)
         reader.fitting_notations = 0
         at = read_settled_item(reader, &chunk, at)
@@ -48,16 +54,35 @@ cdef void take_census(Census* census, Reader* reader, Span text) noexcept nogil:
             count_game(census, reader, at)
 
 
-cdef int language_shown(const Census* census) noexcept nogil:
-    """The one that fits most games; but English, which settles nothing, if another fits as many with other moves."""
+cdef int leading_language(const Census* census) noexcept nogil:
+    """The first of those that fit most games."""
     cdef int best = SAN_NOTATION
     cdef int notation
     for notation in range(NOTATION_COUNT):
         best = notation if census.votes[notation] > census.votes[best] else best
+    return best
+
+
+cdef bint is_in_doubt(const Census* census) noexcept nogil:
+    """Whether another language fits as many games as the leading one, and gives some letter to another piece."""
+    cdef int best = leading_language(census)
+    cdef int notation
     for notation in range(best + 1, NOTATION_COUNT if best != SAN_NOTATION else 0):
         if census.votes[notation] == census.votes[best] and notations_clash(best, notation):
-            return SAN_NOTATION
-    return best
+            return True
+    return False
+
+
+cdef int language_shown(const Census* census) noexcept nogil:
+    """English, which settles nothing, if there is doubt. But beside letters such as D and T, an R is a king."""
+    cdef int best = leading_language(census)
+    cdef int notation
+    if not is_in_doubt(census):
+        return best
+    for notation in range(best, NOTATION_COUNT if census.has_doubtful_r else 0):
+        if census.votes[notation] == census.votes[best] and role_of_letter(notation, b"R") == KING:
+            return notation
+    return SAN_NOTATION
 
 
 def sample_habits(const uint8_t[::1] text not None):

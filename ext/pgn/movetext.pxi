@@ -149,11 +149,14 @@ cdef Step take_token(Reader* reader, Token token) noexcept nogil:
         token.text.end = odd_end
     if is_lone_n(&token) and (game.depth or not game.match.is_on):  # a match has asked already
         tell_knight_from_novelty(reader, &token, &game.board)
-    odd_end = take_closing_words(reader, token.text.start) if token.kind == UNREADABLE_TOKEN else <Cursor>NULL
+    if is_odd_word(&token):
+        read_odd_word(reader, &token)
+    odd_end = take_closing_words(reader, &token) if may_be_closing_words(reader, &token) else <Cursor>NULL
     if odd_end:
         return step(odd_end, False)
-    if starts_heading(reader, &token):
-        return step(token.text.start, True)
+    odd_end = heading_start(reader, &token)
+    if odd_end:
+        return step(odd_end, True)
     if token.kind == MOVE_TOKEN and game.is_unnumbered and starts_unnumbered_game(reader, &token):
         return step(token.text.start, True)
     if token.kind == MOVE_TOKEN:

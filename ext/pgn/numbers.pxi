@@ -87,18 +87,35 @@ cdef void warn_of_side(Reader* reader, const Token* token, const char* reason) n
     warn(reader, MOVE_NUMBER, reader.game.ply + 1, token.text, message)
 
 
+cdef Token first_word_past_glyphs(Reader* reader, Cursor at) noexcept nogil:
+    cdef Token token = first_word(reader, at)
+    while token.kind == GLYPH_TOKEN and not is_letter(token.text.start[0]):
+        token = first_word(reader, token.text.end)
+    return token
+
+
 cdef bint continues_line(Reader* reader, Cursor at) noexcept nogil:
     """Whether the variation that starts here goes on from the last move, as in 3. Nxe5 (3... fxe5)."""
-    cdef const Game* game = &reader.game
-    cdef Token token = first_word(reader, at)
+    cdef Game* game = &reader.game
+    cdef Token token = first_word_past_glyphs(reader, at)
     cdef int dots = count_dots(at, reader.tokenizer.end)
+    cdef bint is_numbered = token.kind == NUMBER_TOKEN and not token.board_letter
     cdef bint has_next_number = game.board.turn == BLACK
-    if token.kind == NUMBER_TOKEN and not token.board_letter:
+    if is_numbered:
         dots = dots_after_number(reader, &token)
         has_next_number = <uint32_t>token.number == game.board.fullmoves
         has_next_number |= dots >= 2 and has_reported(reader, MOVE_NUMBER)
         token = first_word(reader, token.text.end)
     reader.tokenizer.furthest = max(reader.tokenizer.furthest, token.text.end)
-    if not has_next_number or (dots >= 2) != game.board.turn or game.ply == MOST_PLIES or game.match.is_on:
+    cdef bint says_so = has_next_number and (dots >= 2) == game.board.turn
+    if token.kind != MOVE_TOKEN or game.ply == MOST_PLIES or game.match.is_on:
         return False
-    return token.kind == MOVE_TOKEN and first_reading(reader, &token, &game.board) != NO_MOVE
+    if not (says_so or (dots == 0 and not is_numbered)) or first_reading(reader, &token, &game.board) == NO_MOVE:
+        return False
+    if says_so:
+        return True
+    catch_up_anchor(reader)
+    if first_reading(reader, &token, &game.line.anchor) != NO_MOVE:
+        return False
+    warn(reader, REPAIRED, game.ply + 1, token.text, b"this cannot replace the last move, and was read as the next")
+    return True

@@ -37,7 +37,8 @@ cdef Result read_result(Cursor* at, Cursor end) noexcept nogil:
             return NO_RESULT
         at[0] = first_end
         return DRAWN
-    cursor += peek(cursor, end) == c' '
+    cursor += peek(cursor, end) == c'\r'
+    cursor += peek(cursor, end) == c' ' or peek(cursor, end) == c'\n'  # lines are wrapped after a dash
     cdef int black = read_half_points(&cursor, end)
     if black < 0 or white + black != 2:
         return NO_RESULT

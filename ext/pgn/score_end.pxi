@@ -1,75 +1,7 @@
-# Where a game ends if no result says so: at words such as "Resigns", before a heading, or with its source.
-
-cdef enum Outcome:  # for the side that the words are about
-    LOSES
-    WINS
-    DRAWS
-
-cdef struct Phrase:
-    const char* text
-    Outcome outcome
-
-# A longer text comes before any that it starts with.
-cdef Phrase CLOSING_PHRASES[25]
-CLOSING_PHRASES[:] = [
-    Phrase(b"resigns", LOSES), Phrase(b"resigned", LOSES), Phrase(b"lost on time", LOSES),
-    Phrase(b"loses on time", LOSES), Phrase(b"forfeits on time", LOSES), Phrase(b"aufgegeben", LOSES),
-    Phrase(b"gibt auf", LOSES), Phrase(b"abandon", LOSES), Phrase(b"abandonne", LOSES), Phrase(b"abandona", LOSES),
-    Phrase(b"abandonan", LOSES), Phrase(b"abbandona", LOSES), Phrase(b"wins on time", WINS),
-    Phrase(b"won on time", WINS), Phrase(b"wins", WINS), Phrase(b"won", WINS), Phrase(b"draw agreed", DRAWS),
-    Phrase(b"drawn game", DRAWS), Phrase(b"drawn", DRAWS), Phrase(b"draw", DRAWS), Phrase(b"stalemate", DRAWS),
-    Phrase(b"remis", DRAWS), Phrase(b"tablas", DRAWS), Phrase(b"nulle", DRAWS), Phrase(b"patta", DRAWS),
-]
+# Where a game ends if no result says so: before a heading, or with its source.
 
 cdef enum:
     SURE_HABIT = 3  # games that end in a result, and so show that a line end is no game's end
-
-
-cdef bint accept_words(Cursor* at, Cursor end, const char* words) noexcept nogil:
-    """Step over whole words in any case, and the blanks before them."""
-    cdef Cursor start = skip_blanks(at[0], end)
-    cdef Span text = span(start, within(start, end, strlen(words)))
-    if not same_text_any_case(text, span_of(words)) or is_letter(peek(text.end, end)):
-        return False
-    at[0] = text.end
-    return True
-
-
-cdef Result result_said(Outcome outcome, int side, Color turn) noexcept nogil:
-    """`side` is -1 if none is named. A score has "Resigns" in the loser's column; "wins" may only judge a line."""
-    if outcome == DRAWS:
-        return DRAWN
-    if outcome == LOSES:
-        return <Result>((side if side >= 0 else <int>turn) ^ 1)
-    return <Result>side if side >= 0 else UNDECIDED
-
-
-cdef Cursor take_closing_words(Reader* reader, Cursor start) noexcept nogil:
-    """Keep words such as "and Black resigned." as a comment, and return their end; NULL if others come next."""
-    cdef Game* game = &reader.game
-    cdef Cursor near = within(start, reader.tokenizer.end, PEEK)
-    cdef Cursor at = start
-    cdef size_t index
-    accept_words(&at, near, b"and")
-    cdef int side = WHITE if accept_words(&at, near, b"white") else BLACK if accept_words(&at, near, b"black") else -1
-    for index in range(sizeof(CLOSING_PHRASES) // sizeof(Phrase)):
-        if accept_words(&at, near, CLOSING_PHRASES[index].text):
-            break
-    else:
-        return NULL
-    at += peek(at, near) == c'.' or peek(at, near) == c'!'
-    if is_letter(peek(skip_blanks(at, near), near)):
-        return NULL
-    if reader.keeps_games:
-        add_comment_text(reader, span(start, at), 0)
-    if not game.depth:
-        game.closing_ply = game.ply + 1
-        game.said_result = result_said(CLOSING_PHRASES[index].outcome, side, game.board.turn)
-    return at
-
-
-cdef inline bint ends_in_closing_words(const Game* game) noexcept nogil:
-    return game.closing_ply == game.ply + 1
 
 
 cdef bint is_any_move(const Reader* reader, const Token* token) noexcept nogil:
@@ -102,8 +34,12 @@ cdef bint looks_like_move(const Reader* reader, const Token* token) noexcept nog
     return c'a' <= peek(at, end) <= c'z' and is_digit(peek(at + 1, end))
 
 
-cdef bint is_prose(Reader* reader, Token token) noexcept nogil:
-    """Whether the text from `token` to the next game has no moves, nor a result, that could be this game's."""
+cdef bint is_prose(Reader* reader, Token token, bint is_doubted) noexcept nogil:
+    """Whether the text from `token` to the next game has no moves, nor a result, that could be this game's.
+
+    If it `is_doubted`, one word is not enough, since that may be a bad move, and any result is the game's.
+    """
+    cdef int64_t numbers = 0
     cdef int64_t words = 0
     cdef int64_t moves = 0
     cdef bint is_move_due = True
@@ -112,9 +48,10 @@ cdef bint is_prose(Reader* reader, Token token) noexcept nogil:
         is_move = looks_like_move(reader, &token)
         if token.kind == UNCLOSED_COMMENT_TOKEN or (is_move and is_move_due):
             return False
-        if token.kind == RESULT_TOKEN and (words == 0 or line_breaks_before(reader, token.text.start)):
+        if token.kind == RESULT_TOKEN and (is_doubted or words == 0 or line_breaks_before(reader, token.text.start)):
             return False
         if token.kind == NUMBER_TOKEN:
+            numbers += 1
             is_move_due = words == 0 or <uint32_t>token.number >= reader.game.board.fullmoves
         elif token.kind != COMMENT_TOKEN:
             is_move_due = False
@@ -123,20 +60,54 @@ cdef bint is_prose(Reader* reader, Token token) noexcept nogil:
         token = next_token(&reader.tokenizer, token.text.end)
         reader.game.searched_for_heading = token.text.end
         reader.tokenizer.furthest = max(reader.tokenizer.furthest, token.text.end)
+    if is_doubted and words + numbers < 2:
+        return False
     return 2 * moves < words or (words == 0 and token.kind != END_TOKEN)
 
 
-cdef bint starts_heading(Reader* reader, const Token* token) noexcept nogil:
-    """Whether text between games starts here, after an empty line. The short cut must stop at any such token."""
+cdef Cursor number_before(const Reader* reader, Cursor at) noexcept nogil:
+    """The start of the number and dot that come just before, on this line; else NULL."""
+    cdef Cursor limit = reader.game.movetext
+    while at > limit and at[-1] == c' ':
+        at -= 1
+    if at - limit < 2 or at[-1] != c'.' or not is_digit(at[-2]):
+        return NULL
+    at -= 1
+    while at > limit and is_digit(at[-1]):
+        at -= 1
+    return at
+
+
+cdef bint is_bracketed_number(const Reader* reader, Cursor at) noexcept nogil:
+    """As in 12) or (12)."""
+    accept(&at, reader.tokenizer.end, b"(")
+    return read_number(&at, reader.tokenizer.end, 7) >= 0 and peek(at, reader.tokenizer.end) == c')'
+
+
+cdef Cursor heading_start(Reader* reader, const Token* token) noexcept nogil:
+    """Where the text between games starts, if the token opens it; else NULL. The short cut must stop at any such token.
+
+    It may have taken a number that the next move would have. So such a heading is known by its first word.
+    """
     cdef const Game* game = &reader.game
     cdef Cursor at = token.text.start
     if game.depth or game.ply == 0 or game.match.is_on or at < game.searched_for_heading:
-        return False
-    if token.kind not in (UNREADABLE_TOKEN, NUMBER_TOKEN, SIGN_TOKEN, GLYPH_TOKEN, MOVE_TOKEN) or at[0] == c'$':
-        return False
-    if token.kind == NUMBER_TOKEN and <uint32_t>token.number == game.board.fullmoves:
-        return False
-    return line_breaks_before(reader, at) > 1 and is_prose(reader, token[0])
+        return NULL
+    if token.kind == OPEN_TOKEN or (token.kind == NUMBER_TOKEN and <uint32_t>token.number == game.board.fullmoves):
+        if not is_bracketed_number(reader, at):
+            return NULL
+    elif token.kind not in (UNREADABLE_TOKEN, NUMBER_TOKEN, SIGN_TOKEN, GLYPH_TOKEN, MOVE_TOKEN) or at[0] == c'$':
+        return NULL
+    cdef int64_t line_breaks = line_breaks_before(reader, at)
+    if line_breaks > 1:
+        return at if is_prose(reader, token[0], False) else <Cursor>NULL
+    if token.kind != UNREADABLE_TOKEN:
+        return NULL
+    cdef bint is_own_line = line_breaks and trimmed(span(game.movetext, at)).end[-1] != c'.'
+    if is_own_line or ends_in_closing_words(game):
+        return at if is_prose(reader, token[0], True) else <Cursor>NULL
+    at = number_before(reader, at)
+    return at if at and line_breaks_before(reader, at) > 1 and is_prose(reader, token[0], True) else <Cursor>NULL
 
 
 cdef Step end_with_source(Reader* reader) noexcept nogil:

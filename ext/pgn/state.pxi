@@ -76,6 +76,7 @@ cdef struct Game:
     bint has_doubtful_rights  # to castle: they were dropped, but the moves may prove them
     bint is_unnumbered  # and has no tags either
     bint has_shifted_numbers
+    bint has_joined_moves
     SideDoubt side_doubt
     int closing_ply  # that of the move in whose place words such as "Resigns" stand, or 0
     Result said_result  # by those words

@@ -132,6 +132,8 @@ cdef bint ends_move(Cursor at, Cursor end) noexcept nogil:
     while not ends_word(at, end):
         if at[0] == c'.':
             return ends_word(skip_dots(at, near), end)
+        if at[0] == c'N' and not is_letter(at[-1]) and not is_letter(peek(at + 1, end)):  # a novelty
+            return ends_word(at + 1, end) or at[1] in b"!?"
         if is_letter(at[0]) or read_glyph(&at, near) < 0:
             return starts_number_or_result(at, end)
     return True

@@ -1,12 +1,18 @@
 # Opening and closing variations.
 
+cdef inline void catch_up_anchor(Reader* reader) noexcept nogil:
+    """To the position before the line's last move."""
+    cdef Line* line = &reader.game.line
+    while line.anchor_ply < reader.game.ply - 1:
+        play_unchecked(&line.anchor, reader.moves[line.anchor_ply])
+        line.anchor_ply += 1
+
+
 cdef void open_variation(Reader* reader, bint continues) noexcept nogil:
     """Go back to before the last move, unless it `continues`. The line must have one, and the nesting some room."""
     cdef Game* game = &reader.game
     cdef Branch* branch = &reader.branches[game.depth]
-    while game.line.anchor_ply < game.ply - 1:
-        play_unchecked(&game.line.anchor, reader.moves[game.line.anchor_ply])
-        game.line.anchor_ply += 1
+    catch_up_anchor(reader)
     branch.line = game.line
     branch.board = game.board
     branch.ply = game.ply

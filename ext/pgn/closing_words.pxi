@@ -1,0 +1,152 @@
+# Words that end a score, such as "Resigns".
+
+cdef enum Outcome:  # for the side that the words are about
+    LOSES
+    WINS
+    DRAWS
+    STOPS
+
+cdef enum:
+    MOST_PHRASES = 64
+
+cdef struct Phrase:
+    int meaning
+    char text[24]
+
+CLOSING_WORDS = {
+    LOSES: (
+        "resigns, resigned, resign, res, loses, lost, forfeits, forfeited, gives up, gave up, overstepped, "
+        "aufgegeben, gibt auf, gab auf, geeft op, abandon, abandonne, abandonnent, abandona, abandonan, abandonam, "
+        "abbandona, rinden, сдались"
+    ),
+    WINS: "wins, won, mates, checkmates, gewinnt, gagnent, ganan, vince",
+    DRAWS: (
+        "draw, drawn, draw agreed, drawn game, agreed drawn, agreed a draw, stalemate, perpetual check, "
+        "remis, remise, tablas, empate, nulle, patta, ничья"
+    ),
+    STOPS: "adjourned, abandoned, unfinished, etc",
+}
+SIDE_WORDS = {
+    WHITE: "white, weiss, weiß, wit, les blancs, las blancas, blancas, il bianco, белые",
+    BLACK: "black, schwarz, zwart, les noirs, las negras, negras, il nero, черные, чёрные",
+}
+# These start the how or the when, as in "drawn by repetition". After any other word, as in "wins a piece", play goes on.
+LINK_WORDS = {True: "by, on, in, after, at, because, due, here, soon, shortly, easily, next, a few"}
+LEAD_WORDS = {True: "and, und, et, y, the game, game, was, is, soon, then, eventually"}
+
+# In each, a longer text comes before any that it starts with, and an empty one is last.
+cdef Phrase CLOSING_PHRASES[MOST_PHRASES]
+cdef Phrase SIDE_PHRASES[MOST_PHRASES]
+cdef Phrase LINK_PHRASES[MOST_PHRASES]
+cdef Phrase LEAD_PHRASES[MOST_PHRASES]
+
+
+cdef int init_phrases(Phrase* phrases, dict words) except -1:
+    meanings = {text: meaning for meaning, texts in words.items() for text in texts.split(", ")}
+    # Only ASCII is compared in any case.
+    meanings |= {text.capitalize(): meaning for text, meaning in meanings.items() if not text[0].isascii()}
+    assert len(meanings) < MOST_PHRASES
+    cdef bytes encoded
+    for text in sorted(meanings, key=len, reverse=True):
+        encoded = text.encode()
+        snprintf(phrases.text, sizeof(phrases.text), b"%s", <const char*>encoded)
+        phrases.meaning = meanings[text]
+        phrases += 1
+    return 0
+
+
+init_phrases(CLOSING_PHRASES, CLOSING_WORDS)
+init_phrases(SIDE_PHRASES, SIDE_WORDS)
+init_phrases(LINK_PHRASES, LINK_WORDS)
+init_phrases(LEAD_PHRASES, LEAD_WORDS)
+
+
+cdef Cursor skip_word_gap(Cursor at, Cursor end) noexcept nogil:
+    """Past white space, unless it holds an empty line."""
+    cdef Cursor word = skip_space(at, end)
+    return word if count_line_breaks(at, word, end) < 2 else at
+
+
+cdef int read_phrase(Cursor* at, Cursor end, const Phrase* phrase) noexcept nogil:
+    """Step over one of these phrases, in any case, and return its meaning; -1 if none comes next."""
+    cdef Cursor start = skip_word_gap(at[0], end)
+    cdef Span text
+    while phrase.text[0]:
+        text = span(start, within(start, end, strlen(phrase.text)))
+        if same_text_any_case(text, span_of(phrase.text)) and not is_letter(peek(text.end, end)):
+            at[0] = text.end
+            return phrase.meaning
+        phrase += 1
+    return -1
+
+
+cdef Cursor skip_plain_words(Cursor at, Cursor end) noexcept nogil:
+    """Those on this line. They stop at a move, a move's number or a result."""
+    cdef Cursor word, stop
+    while True:
+        word = stop = skip_blanks(at, end)
+        while is_letter(peek(stop, end)):
+            stop += 1
+        if stop == word:
+            read_number(&stop, end, 3)
+            if peek(stop, end) not in b" -" or not is_letter(peek(stop + 1, end)):  # 12 moves, 50-move
+                return at
+        if stop == word or is_digit(peek(stop, end)):
+            return at
+        if peek(stop, end) == c'-' and c'A' <= word[0] <= c'Z':  # O-O, or a descriptive move
+            return at
+        at = stop + (peek(stop, end) == c'-')
+
+
+cdef Result result_said(int outcome, int side, Color turn) noexcept nogil:
+    """`side` is -1 if none is named. A score has "Resigns" in the loser's column; "wins" may only judge a line."""
+    if outcome == DRAWS:
+        return DRAWN
+    if outcome == LOSES:
+        return <Result>((side if side >= 0 else <int>turn) ^ 1)
+    return <Result>side if outcome == WINS and side >= 0 else UNDECIDED
+
+
+cdef Cursor scan_closing_words(const Reader* reader, Cursor start, Result* said) noexcept nogil:
+    """The end of words such as "and Black resigned in a few moves."; NULL if others come next."""
+    cdef Cursor near = within(start, reader.tokenizer.end, PEEK)
+    cdef Cursor at = start
+    while read_phrase(&at, near, LEAD_PHRASES) > 0:
+        pass
+    cdef int side = read_phrase(&at, near, SIDE_PHRASES)
+    read_phrase(&at, near, LEAD_PHRASES)
+    cdef int outcome = read_phrase(&at, near, CLOSING_PHRASES)
+    if outcome < 0:
+        return NULL
+    cdef bint may_be_heading = line_breaks_before(reader, start) > 1  # such as "Draw by repetition"
+    if not may_be_heading and is_letter(peek(skip_blanks(at, near), near)) and read_phrase(&at, near, LINK_PHRASES) > 0:
+        at = skip_plain_words(at, near)
+    at += peek(at, near) == c'.' or peek(at, near) == c'!'
+    said[0] = result_said(outcome, side, reader.game.board.turn)
+    return NULL if is_letter(peek(skip_blanks(at, near), near)) else at
+
+
+cdef Cursor take_closing_words(Reader* reader, const Token* token) noexcept nogil:
+    """Keep them as a comment, without any brackets around them. Returns their end, or NULL."""
+    cdef Game* game = &reader.game
+    cdef Cursor start = token.text.start + (token.kind == OPEN_TOKEN)
+    cdef Result said = UNDECIDED
+    cdef Cursor stop = scan_closing_words(reader, start, &said)
+    if stop == NULL or (token.kind == OPEN_TOKEN and peek(stop, reader.tokenizer.end) != c')'):
+        return NULL
+    if reader.keeps_games:
+        add_comment_text(reader, trimmed(span(start, stop)), 0)
+    if not game.depth:
+        game.closing_ply = game.ply + 1
+        game.said_result = said
+    return stop + (token.kind == OPEN_TOKEN)
+
+
+cdef inline bint may_be_closing_words(const Reader* reader, const Token* token) noexcept nogil:
+    if token.kind == OPEN_TOKEN:
+        return is_letter(peek(token.text.end, reader.tokenizer.end))
+    return token.kind == UNREADABLE_TOKEN
+
+
+cdef inline bint ends_in_closing_words(const Game* game) noexcept nogil:
+    return game.closing_ply == game.ply + 1

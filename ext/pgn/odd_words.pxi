@@ -1,0 +1,86 @@
+# Words that only the board can make moves of: two with no space between them, and "Castles".
+
+cdef enum:
+    LONGEST_MOVE = 12  # in bytes, with a figurine and a check
+
+WING_WORDS = {SAN_KINGSIDE: "kingside, king's side, short, KR", SAN_QUEENSIDE: "queenside, queen's side, long, QR"}
+CASTLING_WORDS = {True: "castles, castle"}
+
+cdef Phrase WING_PHRASES[MOST_PHRASES]
+cdef Phrase CASTLING_PHRASES[MOST_PHRASES]
+init_phrases(WING_PHRASES, WING_WORDS)
+init_phrases(CASTLING_PHRASES, CASTLING_WORDS)
+
+
+cdef bint read_castles(const Reader* reader, Token* word) noexcept nogil:
+    """Make a move of the word, if a wing follows it or the king may castle on just one."""
+    cdef const Board* board = &reader.game.board
+    cdef Cursor end = reader.tokenizer.end
+    cdef Cursor at = word.text.start
+    cdef uint8_t unused_signs = 0
+    cdef San kingside, queenside
+    if read_phrase(&at, end, CASTLING_PHRASES) < 0:
+        return False
+    cdef int wing = read_phrase(&at, within(at, end, PEEK), WING_PHRASES)
+    at = scan_signs(at, end, &unused_signs)
+    kingside = queenside = blank_san()
+    kingside.form, queenside.form = SAN_KINGSIDE, SAN_QUEENSIDE
+    if wing < 0 and (resolve(board, kingside) == NO_MOVE) != (resolve(board, queenside) == NO_MOVE):
+        wing = SAN_KINGSIDE if resolve(board, kingside) != NO_MOVE else SAN_QUEENSIDE
+    if at == NULL or wing < 0:
+        return False
+    word.kind, word.text.end = MOVE_TOKEN, at
+    word.san = kingside if wing == SAN_KINGSIDE else queenside
+    return True
+
+
+cdef Move read_leading_move(const Reader* reader, const Board* board, Span text, Token* move) noexcept nogil:
+    """The longest legal move that the text starts with, or NO_MOVE."""
+    cdef Cursor stop = within(text.start, text.end, LONGEST_MOVE)
+    while stop > text.start:
+        if scan_move(move, text.start, stop, reader.tokenizer.notation) == stop:
+            if move.san.form in (SAN_MOVE, SAN_KINGSIDE, SAN_QUEENSIDE) and resolve(board, move.san) != NO_MOVE:
+                move.kind, move.text = MOVE_TOKEN, span(text.start, stop)
+                return resolve(board, move.san)
+        stop -= 1
+    return NO_MOVE
+
+
+cdef bint split_joined_moves(Reader* reader, Token* word) noexcept nogil:
+    """Cut the word down to its first move, if the next move or its number follows, as in Nf3Nc6 and c52."""
+    cdef Board board = reader.game.board
+    cdef Token first = word[0]
+    cdef Token second
+    cdef Move move = read_leading_move(reader, &board, word.text, &first)
+    if move == NO_MOVE:
+        return False
+    play_unchecked(&board, move)
+    cdef Span rest = span(first.text.end, word.text.end)
+    cdef Cursor at = rest.start
+    cdef bint is_number = read_number(&at, rest.end, 7) == board.fullmoves and at == rest.end and board.turn == WHITE
+    if not is_number and read_leading_move(reader, &board, rest, &second) == NO_MOVE:
+        return False
+    if not reader.game.has_joined_moves:
+        warn(reader, REPAIRED, reader.game.ply + 1, word.text, b"a space is missing after this move, and was supplied")
+    reader.game.has_joined_moves = True
+    word[0] = first
+    return True
+
+
+cdef void read_odd_word(Reader* reader, Token* word) noexcept nogil:
+    """Make a move of the word, or of its start, where that is the only sense that it has."""
+    cdef const int* styled = reader.game.styled_moves
+    if reader.tokenizer.notation == DESCRIPTIVE_NOTATION:
+        return
+    if word.kind == UNREADABLE_TOKEN:
+        if not read_castles(reader, word):
+            split_joined_moves(reader, word)
+    elif not styled[LONG_NOTATION] and not styled[COORDINATE_NOTATION]:  # else e4e5 is one bad move
+        if first_reading(reader, word, &reader.game.board) == NO_MOVE:
+            split_joined_moves(reader, word)
+
+
+cdef inline bint is_odd_word(const Token* token) noexcept nogil:
+    if token.kind == MOVE_TOKEN:
+        return token.san.style in (LONG_NOTATION, COORDINATE_NOTATION)
+    return token.kind == UNREADABLE_TOKEN
