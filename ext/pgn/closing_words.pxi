@@ -1,6 +1,7 @@
 # Words that end a score, such as "Resigns".
 
 cdef enum Outcome:  # for the side that the words are about
+    GIVES_UP
     LOSES
     WINS
     DRAWS
@@ -14,11 +15,12 @@ cdef struct Phrase:
     char text[24]
 
 CLOSING_WORDS = {
-    LOSES: (
-        "resigns, resigned, resign, res, loses, lost, forfeits, forfeited, gives up, gave up, overstepped, "
+    GIVES_UP: (
+        "resigns, resigned, resign, res, lost on time, loses on time, forfeits, forfeited, gives up, gave up, "
         "aufgegeben, gibt auf, gab auf, geeft op, abandon, abandonne, abandonnent, abandona, abandonan, abandonam, "
         "abbandona, rinden, сдались"
     ),
+    LOSES: "loses, lost",
     WINS: "wins, won, mates, checkmates, gewinnt, gagnent, ganan, vince",
     DRAWS: (
         "draw, drawn, draw agreed, drawn game, agreed drawn, agreed a draw, stalemate, perpetual check, "
@@ -30,7 +32,7 @@ SIDE_WORDS = {
     WHITE: "white, weiss, weiß, wit, les blancs, las blancas, blancas, il bianco, белые",
     BLACK: "black, schwarz, zwart, les noirs, las negras, negras, il nero, черные, чёрные",
 }
-# These start the how or the when, as in "drawn by repetition". After any other word, as in "wins a piece", play goes on.
+# These start the how or the when, as in "drawn by repetition". Other words, as in "wins a piece", end no game.
 LINK_WORDS = {True: "by, on, in, after, at, because, due, here, soon, shortly, easily, next, a few"}
 LEAD_WORDS = {True: "and, und, et, y, the game, game, was, is, soon, then, eventually"}
 
@@ -98,13 +100,11 @@ cdef Cursor skip_plain_words(Cursor at, Cursor end) noexcept nogil:
         at = stop + (peek(stop, end) == c'-')
 
 
-cdef Result result_said(int outcome, int side, Color turn) noexcept nogil:
-    """`side` is -1 if none is named. A score has "Resigns" in the loser's column; "wins" may only judge a line."""
+cdef Result result_said(int outcome, int side) noexcept nogil:
+    """`side` is -1 if the words do not show it."""
     if outcome == DRAWS:
         return DRAWN
-    if outcome == LOSES:
-        return <Result>((side if side >= 0 else <int>turn) ^ 1)
-    return <Result>side if outcome == WINS and side >= 0 else UNDECIDED
+    return UNDECIDED if outcome == STOPS or side < 0 else <Result>(side ^ (outcome != WINS))
 
 
 cdef Cursor scan_closing_words(const Reader* reader, Cursor start, Result* said) noexcept nogil:
@@ -113,17 +113,23 @@ cdef Cursor scan_closing_words(const Reader* reader, Cursor start, Result* said)
     cdef Cursor at = start
     while read_phrase(&at, near, LEAD_PHRASES) > 0:
         pass
+    cdef bint has_lead = at > start
     cdef int side = read_phrase(&at, near, SIDE_PHRASES)
     read_phrase(&at, near, LEAD_PHRASES)
     cdef int outcome = read_phrase(&at, near, CLOSING_PHRASES)
     if outcome < 0:
         return NULL
+    # A score has "Resigns" in the loser's column. "And resigned" may be about either side, and "wins" about a line.
+    if side < 0 and outcome == GIVES_UP and not has_lead:
+        side = reader.game.board.turn
+    said[0] = result_said(outcome, side)
     cdef bint may_be_heading = line_breaks_before(reader, start) > 1  # such as "Draw by repetition"
     if not may_be_heading and is_letter(peek(skip_blanks(at, near), near)) and read_phrase(&at, near, LINK_PHRASES) > 0:
         at = skip_plain_words(at, near)
-    at += peek(at, near) == c'.' or peek(at, near) == c'!'
-    said[0] = result_said(outcome, side, reader.game.board.turn)
-    return NULL if is_letter(peek(skip_blanks(at, near), near)) else at
+    cdef bint ends_sentence = accept(&at, near, b".") or accept(&at, near, b"!")
+    if is_letter(peek(skip_blanks(at, near), near)) and (may_be_heading or not ends_sentence):
+        return NULL
+    return at
 
 
 cdef Cursor take_closing_words(Reader* reader, const Token* token) noexcept nogil:
