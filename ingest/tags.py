@@ -175,7 +175,7 @@ def _tag_values(edit: Edit, old_lines: str | None, read_lines: str) -> str:
 
 
 def _retimed(games: pa.Table, edits: Mapping[int, Edit]) -> tuple[dict[str, list[Any]], list[Row]]:
-    """The columns that follow from the time control, and the warnings of those controls whose unit is unsettled.
+    """The columns that follow from the time control, and the warnings of those controls that are not read in full.
 
     What a game's site or clocks once settled stands until its time control or a berserk tag is changed.
     """
@@ -183,7 +183,7 @@ def _retimed(games: pa.Table, edits: Mapping[int, Edit]) -> tuple[dict[str, list
     faults = []
     for row, ((game_id, edit), (moves,)) in enumerate(zip(edits.items(), _rows(games, "packed_moves"), strict=True)):
         control = next((value for name, value in reversed(edit.new) if name.lower() == "timecontrol"), None)
-        if not edit.changed & _TIMING_TAGS and (control is None or columns["speed"][row]):
+        if not edit.changed & _TIMING_TAGS and (control is None or columns["base_seconds"][row] is not None):
             continue
         tags = [(name.encode(), value.encode()) for name, value in edit.new]
         timed, warning = native.retime(tags, moves, columns["packed_readings"][row])

@@ -23,11 +23,15 @@ from pgnlake.store import schemas
 
 HERE = Path(__file__).parent
 BUILDS = (native, portable)
+CONTROLS = ["90+30", "40/90, SD/30 +30", "1h30 + 30s/move", "1 in 3 days", "40/5400+30:1800+30", "G/60;d5", "1:30:00"]
 WORDS = [
     *(bytes([byte]) for byte in b'{}()[]";%\\$*.@~|/+#=:-\r\n\0\xff\xc3 019abhKQPpk'),
     *(b"\n\n", b" 1-0 ", b" -- ", b"O-O", b" 1A. ", b" 1b. ", b"P@e4 ", b"=K", b"[%clk 0:01:00]", b"[%eval #-3]"),
     *(b"\0" * 5, b"9" * 20, b"(" * 40, b"\xe2\x80", b"\xe2\x99\x98", b" N ", b"P-K4 ", b"PxP ", b"[QRqp]", b" 1+2"),
     *(b"...", b" D ", b" O - O ", b" Resigns. ", b" 5254 ", b" Sf3 ", b'[Variant "giveaway"]\n', "↑".encode()),
+    *(b"[%clk 1:30]", b"[%eval 27,21]", b"[%eval -32766,3]", b"[%timestamp 3]", b"{[%evp 0,2,19,29997,-5]}"),
+    *(b"{0:02:58}", b"{(e4) -1000.03/9 1:05}", b"{+M3/9 2s, tl=9.5s}", b"{0.5s}", b'[WhiteBerserk "true"]\n'),
+    *(f'[TimeControl "{control}"]\n'.encode() for control in CONTROLS),
     *(f'[Variant "{name}"]\n'.encode() for name in native.VARIANTS),
 ]
 PATTERNS = ["P:d !P:c,e w", "Nn_:a1-h8&light,c3-f5>=2 move:Bxh7", "*k?/8/8/8/8/8/5P_P/6K1 b", "move:O-O-O", "move:N@f3"]
@@ -137,13 +141,15 @@ def fuzz_pattern(rng, build):
 
 def fuzz_packed(rng, build):
     _, blobs, readings, _ = seeds()
-    blob = strings(build, mutated(rng, rng.choice(blobs), [rng.randbytes(2), rng.choice(blobs)[:9]]))
-    timed = strings(build, mutated(rng, rng.choice(readings), [b"\xff" * 6]))
+    moves = mutated(rng, rng.choice(blobs), [rng.randbytes(2), rng.choice(blobs)[:9]])
+    times = mutated(rng, rng.choice(readings), [b"\xff" * 6])
+    blob, timed = strings(build, moves), strings(build, times)
     one, none, nothing = np.array([1]), np.empty(0, np.int64), build.BorrowedStrings(0, 0, None, None, None)
     game = dict.fromkeys(["tag_names", "tag_values", "unread", "board"], strings(build, b""))
     game |= {"game_id": one, "packed_moves": blob, "packed_readings": strings(build, b"\2\0\0\0\0\0\0")}
     notes = dict.fromkeys(["game_id", "line", "ply", "number"], none) | {"text": nothing}
     matcher = build.Matcher([parse_pattern(rng.choice(PATTERNS))], 1)
+    control = mutated(rng, rng.choice(CONTROLS).encode(), [b"999999", b" weeks", b"/", b":", b"+"])
     for read in (
         lambda: build.replay(blob, timed, MOVE_COLUMNS),
         lambda: build.replay(blob, None, ["position_fen", "material"]),
@@ -153,6 +159,7 @@ def fuzz_packed(rng, build):
         lambda: build.write_pgn(game, notes, notes, notes, rng.choice(list(native.NOTATIONS))),
         lambda: matcher.first_plies(blob, np.empty(1, np.int32), variants=-1, trusted=rng.random() < 0.5),
         lambda: build.replay_arrivals(one, blob, one, 0),
+        lambda: build.retime([(b"Site", b"lichess.org"), (b"TimeControl", control)], moves, times),
         lambda: build.book_moves(blob, one, 40),
         lambda: build.OpeningTable(["8/8/8/8/8/8/8/K1k5 w"]).deepest(blob),
         lambda: build.RunWriter().add(one, blob, one, np.zeros((2, 1), np.uint32), trusted=False),

@@ -103,6 +103,18 @@ def test_a_daily_games_clock_may_be_the_time_spent(imported, tmp_path, tags, wri
     assert (column(db, "clock"), column(db, "elapsed")) == (clocks, elapsed)
 
 
+def test_a_daily_games_timestamps_are_no_doubt_beside_its_times(imported, tmp_path):
+    notes = ["[%clk 0:00:04.2][%timestamp 42]", "[%clk 0:12:30.5][%timestamp 7505]"]
+    db = read_every_way(imported, tmp_path, game(notes, TimeControl="1/86400", **CHESS_COM))
+    assert (column(db, "elapsed"), warnings(db)) == ([42, 7505], [])
+
+
+@pytest.mark.parametrize(("site", "clocks"), [("Internet Chess Club", [178, 177, 175]), ("Vienna", [None] * 3)])
+def test_a_servers_bare_times_need_no_control(imported, tmp_path, site, clocks):
+    db = read_every_way(imported, tmp_path, game(["0:02:58", "0:02:57", "0:02:55"], Site=site))
+    assert column(db, "clock") == clocks
+
+
 def clocks_of(*seconds):
     return [f" [%clk 0:{value // 60:02}:{value % 60:02}] " for value in seconds]
 
@@ -113,6 +125,7 @@ def clocks_of(*seconds):
         ("180+2", ARENA, (90, 180, 89, 179), [1, 3]),
         ("180+2", ARENA, (180, 90, 179, 89), [3, 1]),
         ("180+2", ARENA, (90, 90, 89, 88), [1, 2]),
+        ("120+5", ARENA, (60, 120, 59, 119), [1, 6]),
         ("45+1", ARENA, (23, 45, 22, 44), [1, 2]),
         ("180+2", ARENA, (90, 180, 92, 179), [0, 3]),
         ("180+2", {}, (90, 180, 89, 179), [3, 3]),

@@ -55,6 +55,11 @@ def test_the_mate_on_the_board_shows_how_its_distance_is_counted(imported, tmp_p
     assert scores(db)[3] == mate
 
 
+def test_chessbases_greatest_score_is_a_mate_on_the_board(imported, tmp_path):
+    db = read_every_way(imported, tmp_path, game(commands("eval", "- - - - - 32766,9 32767,0"), MATE, "1-0"))
+    assert (scores(db)[5:], warnings(db)) == (["#1", "#0"], [])
+
+
 @pytest.mark.parametrize(
     ("profile", "expected"),
     [
@@ -106,6 +111,31 @@ def test_the_outcome_settles_the_side_of_a_lone_engine(imported, tmp_path, form,
     notes = [FORMS[form](sign * value) if ply % 2 else None for ply, value in enumerate(WHITE_AHEAD)]
     db = read_every_way(imported, tmp_path, game(notes, WHITE_WINS_A_QUEEN, "1-0"))
     assert scores(db)[1::2] == WHITE_AHEAD[1::2]
+
+
+@pytest.mark.parametrize("form", ["centipawns", "cutechess", "xboard", "fritz"])
+@pytest.mark.parametrize("side", ["white", "mover"])
+@pytest.mark.parametrize(
+    ("moves", "result", "true"),
+    [
+        (WHITE_WINS_A_QUEEN, "1-0", WHITE_AHEAD[:5]),
+        (BLACK_WINS_A_QUEEN, "0-1", BLACK_AHEAD[:4]),
+        # With blunders, as people play: the sizes jump, and the lead changes hands.
+        (None, "1-0", [30, 200, 210, 700, 690, -300, -310, -320, -900, 400, 410, 420, 430, 440, 160, 900]),
+        (WHITE_WINS_A_QUEEN, "1-0", [-300, -310, -320, -330, -340, -350, -360, -370]),
+        (None, "1/2-1/2", [30, 40, 400, 410, 420, 430, 440, 450, 460, 470, 0, 0]),
+    ],
+)
+def test_a_short_or_wild_game_shows_its_side(imported, tmp_path, form, side, moves, result, true):
+    notes = list(map(FORMS[form], true if side == "white" else turned(true)))
+    db = read_every_way(imported, tmp_path, game(notes, moves, result))
+    assert scores(db)[: len(true)] == true
+
+
+def test_a_few_blunders_in_a_row_turn_nothing(imported, tmp_path):
+    true = [30, 28, -300, 310, -320, 330, -340]
+    db = read_every_way(imported, tmp_path, game(list(map(FORMS["pawns"], true)), result="0-1"))
+    assert scores(db) == true
 
 
 HOPEFUL = [30, 28, 35, 31, 33, 40, 29, 35]
@@ -160,6 +190,12 @@ def test_with_no_clear_run_a_form_keeps_its_own_side_if_it_has_one(
 def test_an_interfaces_comment(imported, tmp_path, comment, score, elapsed):
     db = read_every_way(imported, tmp_path, game([comment]))
     assert (scores(db), column(db, "elapsed"), comments(db)) == ([score], [elapsed], [comment])
+
+
+@pytest.mark.parametrize(("first", "elapsed"), [("+0.28/17 4s", [4, 0.002, 1]), ("Popular in the", [None] * 3)])
+def test_a_time_with_no_score_counts_in_an_engine_match(imported, tmp_path, first, elapsed):
+    db = read_every_way(imported, tmp_path, game([first, "0.002s", "1s, White wins by adjudication"]))
+    assert column(db, "elapsed") == elapsed
 
 
 def test_an_engines_bare_times_are_no_seconds_if_the_control_has_no_room_for_them(imported, tmp_path):

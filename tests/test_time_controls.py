@@ -1,8 +1,12 @@
 """A TimeControl tag's forms, and what settles its unit."""
 
+from itertools import product
+
 import pytest
-from support import rows
+from support import rows, write_pgn
 from timed_games import CHESS_COM, LICHESS, column, commands, game, read_every_way, warnings
+
+import pgnlake
 
 CONTROL = "SELECT base_seconds, increment_seconds, speed FROM games ORDER BY game_id"
 NINETY = (5400, 30, "classical")
@@ -19,14 +23,15 @@ def test_a_control_in_words_is_read_or_left_whole(imported):
         "90 minutes for the first 40 moves followed by 30 minutes for the rest of the game"
         " with an increment of 30 seconds per move starting from move 1",
         "90 Minuten + 30 Sekunden pro Zug",
-        "Classical: 90 min + 30 sec",
+        *["Classical: 90 min + 30 sec", "Classical 90+30", "90 min for the whole game + 30 sec per move"],
+        *["1 Std. 30 Min. + 30 Sek.", "5400+30:1800+30"],
     ]
     days = ["3 days per move", "3 days", "1 in 3 days", "3 days/move", "1 move in 3 days", "72 hours per move", "3d"]
     unread = ["ninety minutes", "90 min vs 5 min", "5 min + 3 min + 2 min", "90 min +", "40 moves", "min", "1:2:3:4"]
     controls = {
         **dict.fromkeys(ninety, NINETY),
         **dict.fromkeys(days, (259200, 0, "correspondence")),
-        **dict.fromkeys([*unread, "5 min 10 min", "9" * 30 + " min", "999999999 days"], UNREAD),
+        **dict.fromkeys([*unread, "5 min 10 min", "9" * 30 + " min", "9999999 weeks"], UNREAD),
         "1 day per move": (86400, 0, "correspondence"),
         "10 moves in 50 days": (4320000, 0, "correspondence"),
         "G/60;d5": (3600, 0, "classical"),
@@ -42,10 +47,29 @@ def test_a_control_in_words_is_read_or_left_whole(imported):
         "3|2": (180, 2, "blitz"),
         "30 sec": (30, 0, "bullet"),
         "2 h": (7200, 0, "classical"),
+        "5 min sudden death": (300, 0, "blitz"),
+        "Blitz 3+2": (180, 2, "blitz"),
+        "Rapid 15+10": (900, 10, "rapid"),
+        "Bullet 60+1": (60, 1, "bullet"),
+        "1 week per move": (604800, 0, "correspondence"),
+        "10 days + 1 day per move": (864000, 86400, "correspondence"),
+        "Daily": (None, None, "correspondence"),
+        "1 min per move": (60, 0, "classical"),
+        "10/300": (300, 0, "rapid"),
+        "10/300:60": (300, 0, "blitz"),
+        "0+0": (0, 0, None),
     }
     db = imported("".join(game(TimeControl=text) for text in controls))
     assert dict(zip(controls, rows(db, CONTROL), strict=True)) == controls
-    assert warnings(db) == []
+    numbered = [text for text, read in controls.items() if read == UNREAD and any(map(str.isdigit, text))]
+    assert [token for _, token, _ in warnings(db)] == numbered
+
+
+@pytest.mark.parametrize("tags", [{}, LICHESS, CHESS_COM])
+@pytest.mark.parametrize("control", ["90 min vs 5 min", "1:30"])
+def test_a_check_warns_of_a_control_as_an_import_does(imported, tmp_path, control, tags):
+    db = read_every_way(imported, tmp_path, game(TimeControl=control, **tags))
+    assert [token for _, token, _ in warnings(db)] == [control]
 
 
 ENGINES = ["+0.31/12 0.5s", "-0.28/13 0.4s"]
@@ -83,6 +107,8 @@ BROADCAST = "https://lichess.org/broadcast/open/round-1/AbCd1234/EfGh5678"
         ("90+30", LICHESS, [], (90, 30, "rapid")),
         ("15+0", LICHESS, [], (15, 0, "ultrabullet")),
         ("0+1", LICHESS, [], (0, 1, "bullet")),
+        ("3+2", CHESS_COM, [], (180, 2, "blitz")),
+        ("15+5", {"Site": "London ENG"}, commands("emt", "0:00:02 0:00:03"), (900, 5, "rapid")),
         ("10", CHESS_COM, [], (10, 0, "ultrabullet")),
         ("120+30", {"Site": "FICS freechess.org"}, [], (120, 30, "rapid")),
         # Engines, and the standard.
@@ -117,3 +143,30 @@ def test_the_game_settles_the_unit(imported, tmp_path, control, tags, comments, 
 def test_elapsed_counts_an_increment_and_cannot_know_a_delay(imported, control, elapsed):
     db = imported(game(commands("clk", "1:30:00 1:30:00 1:29:50"), TimeControl=control))
     assert column(db, "elapsed") == [None, None, elapsed]
+
+
+def test_an_edit_gives_what_an_import_would(imported, tmp_path):
+    controls = ["180+2", "3+2", "90 min + 30 sec", "90 min vs 5 min", "1:30", "3 days", "5400+30:1800+30", "-"]
+    forms = [
+        (LICHESS, commands("clk", "0:01:30 0:03:00 0:01:29 0:02:58")),
+        (LICHESS | {"Event": "Rated Correspondence game"}, []),
+        ({"Site": "Vienna"}, []),
+        ({}, ENGINES),
+        ({}, []),
+    ]
+
+    def games_with(texts):
+        return "".join(
+            game(notes, "f3 e5 g4 Qh4#", "0-1", TimeControl=text, Round=f"r{number}", **tags)
+            for (number, text), (tags, notes) in product(enumerate(texts), forms)
+        )
+
+    edited = tmp_path / "edited"
+    pgnlake.import_pgn(edited, write_pgn(tmp_path / "edited.pgn", games_with(["600+5"] * len(controls))))
+    for number, control in enumerate(controls):
+        pgnlake.edit(edited, where=f"round = 'r{number}'", set={"TimeControl": control})
+    fresh = imported(games_with(controls))
+    with pgnlake.open(edited) as db:
+        assert rows(db, CONTROL) == rows(fresh, CONTROL)
+        assert column(db, "elapsed") == column(fresh, "elapsed")
+        assert warnings(db) == warnings(fresh)

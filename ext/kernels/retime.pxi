@@ -59,6 +59,7 @@ def retime(list tags not None, bytes packed_moves, bytes packed_readings):
     cdef Setting setting = setting_among(tags)
     cdef Retiming* work = <Retiming*>calloc(1, sizeof(Retiming))
     cdef Column blob
+    cdef const char* doubt
     if work == NULL:
         raise MemoryError()
     cdef TimeControl* control = &work.readings.control
@@ -80,7 +81,8 @@ def retime(list tags not None, bytes packed_moves, bytes packed_readings):
             "speed": None if control.speed == NO_SPEED else SPEEDS[control.speed],
             "packed_readings": blob.text[:blob.text_size] if blob.text_size else None,
         }
-        return columns, UNSETTLED_CONTROL.decode() if control.unit == UNSETTLED_UNIT else None
+        doubt = doubt_of_control(control, setting.time_control)
+        return columns, doubt.decode() if doubt else None
     finally:
         free(work)
         release(&blob)

@@ -37,11 +37,17 @@ cdef Setting setting_for_increments(const Reader* reader) noexcept nogil:
     return setting
 
 
+cdef inline void warn_of_control(Reader* reader) noexcept nogil:
+    cdef Span text = tag_text(reader, TIME_CONTROL_TAG)
+    cdef const char* doubt = doubt_of_control(&reader.readings.control, text)
+    if unlikely(doubt != NULL):
+        warn(reader, UNSETTLED, NO_PLY, text, doubt)
+
+
 cdef void warn_of_unsettled(Reader* reader) noexcept nogil:
     cdef const Readings* readings = &reader.readings
     cdef int form
-    if readings.control.unit == UNSETTLED_UNIT:
-        warn(reader, UNSETTLED, NO_PLY, tag_text(reader, TIME_CONTROL_TAG), UNSETTLED_CONTROL)
+    warn_of_control(reader)
     for form in range(FORM_COUNT):
         if readings.unsettled >> form & 1:
             warn(reader, UNSETTLED, readings.first_plies[form], readings.first_comments[form], FORMS[form].doubt)
@@ -113,6 +119,11 @@ cdef bint opens_with_doubtful_form(const Reader* reader) noexcept nogil:
     return False
 
 
+cdef inline bint is_from_big_server(const Reader* reader) noexcept nogil:
+    cdef const HeaderLine* site = reader.header.known[<int>SITE_TAG]
+    return site != NULL and (is_lichess_game(site.tag.value) or is_chess_com_game(site.tag.value))
+
+
 cdef void check_readings(Reader* reader) noexcept nogil:
     """Give the warnings that an import would."""
     cdef Readings* readings = &reader.readings
@@ -123,9 +134,12 @@ cdef void check_readings(Reader* reader) noexcept nogil:
         if is_open_to_clocks(&readings.control, tag_text(reader, SITE_TAG)):
             setting = whole_setting_of(reader)
             may_warn = may_stay_unsettled(&readings.control, &setting)
-    if reader.game.movetext and (may_warn or opens_with_doubtful_form(reader)):
+    # The big servers' comments have nothing that is left unsettled.
+    if reader.game.movetext and (may_warn or not is_from_big_server(reader) and opens_with_doubtful_form(reader)):
         read_again_in_full(reader)
         warn_of_unsettled(reader)
+    elif reader.header.known[<int>TIME_CONTROL_TAG]:
+        warn_of_control(reader)
 
 
 cdef void settle_kept_readings(Reader* reader) noexcept nogil:
@@ -141,25 +155,20 @@ cdef void settle_kept_readings(Reader* reader) noexcept nogil:
         setting = whole_setting_of(reader)
         settle_control_unit(control, &setting, readings)
     settle_speed(control, &setting)
+    if unlikely(control.speed == CORRESPONDENCE) and control.is_read and venue_of(setting.site) == CHESS_COM:
+        settle_daily_clocks(readings)
     if unlikely(readings.forms):
         settle_forms(reader)
     if readings.series[EVAL_SERIES].size and not readings.forms & WHOLE_SCORES:
         settle_plain_scores(reader, setting.site)
-    if unlikely(control.speed == CORRESPONDENCE) and control.is_read and venue_of(setting.site) == CHESS_COM:
-        settle_daily_clocks(readings)
-    if unlikely(readings.unsettled or control.unit == UNSETTLED_UNIT):
+    if unlikely(readings.unsettled or not has_base(control) and size_of(setting.time_control)):
         warn_of_unsettled(reader)
-
-
-cdef inline bint is_from_big_server(const Reader* reader) noexcept nogil:
-    cdef const HeaderLine* site = reader.header.known[<int>SITE_TAG]
-    return site != NULL and (is_lichess_game(site.tag.value) or is_chess_com_game(site.tag.value))
 
 
 cdef inline void settle_readings(Reader* reader) noexcept nogil:
     if reader.keeps_games:
         settle_kept_readings(reader)
-    elif not is_from_big_server(reader):  # those write nothing that is left unsettled
+    else:
         check_readings(reader)
 
 

@@ -98,14 +98,14 @@ cdef bint starts_at_base(const TimeControl* control, const Series* times) noexce
     return True
 
 
-cdef bint are_bare_clocks(Readings* readings) noexcept nogil:
+cdef bint are_bare_clocks(Readings* readings, Venue venue) noexcept nogil:
     """Converts them, if they are hours and minutes."""
     cdef const TimeControl* control = &readings.control
     cdef Series* draft = &readings.series[BARE_TIME_DRAFT]
     cdef bint has_two_parts = readings.hints & HAS_TWO_PART_TIME
     cdef int index
     if not has_base(control):
-        if has_two_parts or draft.size < 8 or draft.values[0] < MINUTE_MILLIS:
+        if has_two_parts or draft.size < (3 if venue == OTHER_SERVER else 8) or draft.values[0] < MINUTE_MILLIS:
             return False
         return runs_like_a_clock(draft, 0) and MISSING != draft.values[draft.size - 1] < draft.values[0]
     if starts_at_base(control, draft):
@@ -118,10 +118,10 @@ cdef bint are_bare_clocks(Readings* readings) noexcept nogil:
     return starts_at_base(control, draft) and runs_like_a_clock(draft, MINUTE_MILLIS * (control.first.increment > 0))
 
 
-cdef void settle_bare_times(Readings* readings) noexcept nogil:
+cdef void settle_bare_times(Readings* readings, Venue venue) noexcept nogil:
     if not has_bare_time_a_move(readings):
         return
-    if are_bare_clocks(readings):
+    if are_bare_clocks(readings, venue):
         accept_draft(readings, BARE_TIME, CLOCK_SERIES)
     elif readings.series[BARE_TIME_DRAFT].size >= EARLY_PLIES:
         refuse_draft(readings, BARE_TIME, CLOCK_SERIES)
@@ -188,7 +188,7 @@ cdef void settle_times(Readings* readings, Venue venue) noexcept nogil:
     if readings.forms >> SHORT_CLOCK & 1:
         settle_short_clocks(readings)
     if readings.forms >> BARE_TIME & 1:
-        settle_bare_times(readings)
+        settle_bare_times(readings, venue)
     if readings.forms >> TIMESTAMP & 1:
         settle_timestamps(readings, venue)
     if readings.forms >> ENGINE_TIME & 1:

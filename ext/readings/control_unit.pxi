@@ -11,6 +11,16 @@ cdef enum:
 cdef const char* UNSETTLED_CONTROL = (
     b"nothing shows whether the TimeControl is in seconds or in minutes, so the game has no base_seconds or speed"
 )
+cdef const char* UNREAD_CONTROL = b"the TimeControl is in no known form, so the game has no base_seconds or increment_seconds"
+
+
+cdef inline const char* doubt_of_control(const TimeControl* control, Span text) noexcept nogil:
+    """Its warning, or NULL. A text with no number, such as "unlimited", has nothing to be read."""
+    if likely(control.is_read):
+        return UNSETTLED_CONTROL if control.unit == UNSETTLED_UNIT else <const char*>NULL
+    while size_of(text) and not is_digit(text.start[0]):
+        text.start += 1
+    return UNREAD_CONTROL if size_of(text) else <const char*>NULL
 
 
 cdef inline bint is_open_to_clocks(const TimeControl* control, Span site) noexcept nogil:
@@ -86,6 +96,18 @@ cdef Scale unit_by_readings(const TimeControl* control, const Readings* readings
     return AS_WRITTEN if count_readings(spent) + count_readings(bare_times) >= 40 else NOT_SHOWN
 
 
+cdef bint names_speed_in_minutes(const TimeControl* control, Span text) noexcept nogil:
+    """As Rapid 15+10 does, which in seconds would be faster than that."""
+    cdef Speed named = NO_SPEED
+    if mentions(text, b"blitz"):
+        named = BLITZ
+    elif mentions(text, b"rapid"):
+        named = RAPID
+    elif mentions(text, b"classical") or mentions(text, b"standard"):
+        named = CLASSICAL
+    return speed_of(control) < named
+
+
 cdef Scale unit_by_setting(const TimeControl* control, const Setting* setting, bint has_engines) noexcept nogil:
     cdef Period first = control.first
     cdef Venue venue = venue_of(setting.site)
@@ -93,10 +115,13 @@ cdef Scale unit_by_setting(const TimeControl* control, const Setting* setting, b
     cdef bint is_over_the_board = venue == PLACE_WITH_COUNTRY or (setting.has_fide_id and venue != WEB_PAGE)
     if control.unit == LIKELY_SECONDS and venue >= LICHESS and first.millis >= 10000 and not setting.is_relayed:
         return AS_WRITTEN
+    if control.unit == LIKELY_SECONDS and LICHESS <= venue <= CHESS_COM and first.millis < 10000 and not first.moves:
+        return SCALED  # neither has a game of so few seconds
     if control.unit == LIKELY_SECONDS and (setting.has_program or venue == CHESS_GUI):
         return AS_WRITTEN
     if control.unit == LIKELY_SECONDS and has_engines and first.increment < 10000 and not setting.has_fide_id:
-        return AS_WRITTEN
+        if not is_over_the_board:
+            return AS_WRITTEN
     if is_over_the_board and first.moves and first.millis <= 3000:  # 40/2 is in hours, if in anything
         return NOT_SHOWN
     if not is_odd:
@@ -104,7 +129,9 @@ cdef Scale unit_by_setting(const TimeControl* control, const Setting* setting, b
         return SCALED if is_over_the_board and first.millis <= 150000 and first.increment != 1000 else AS_WRITTEN
     if is_over_the_board or setting.is_relayed or setting.has_fide_id or mentions(setting.site, b"/broadcast"):
         return SCALED
-    return SCALED if venue == NAMED_PLACE and not has_engines else NOT_SHOWN
+    if venue == NAMED_PLACE and (first.increment >= 10000 or not has_engines):
+        return SCALED
+    return SCALED if names_speed_in_minutes(control, setting.time_control) else NOT_SHOWN
 
 
 cdef bint may_stay_unsettled(const TimeControl* control, const Setting* setting) noexcept nogil:
@@ -133,7 +160,7 @@ cdef void settle_control_unit(TimeControl* control, const Setting* setting, cons
 
 cdef inline void settle_speed(TimeControl* control, const Setting* setting) noexcept nogil:
     if likely(has_base(control)):
-        control.speed = speed_of(control.first)
+        control.speed = speed_of(control)
     elif not control.is_read and (setting.has_time_control or is_lichess_game(setting.site)):
         control.speed = CORRESPONDENCE if says_correspondence(setting) else NO_SPEED
     else:

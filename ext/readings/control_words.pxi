@@ -5,6 +5,7 @@
 
 cdef enum ControlWord:
     UNKNOWN_WORD
+    WEEKS_WORD
     DAYS_WORD
     HOURS_WORD
     MINUTES_WORD
@@ -22,6 +23,7 @@ cdef enum ControlWord:
 cdef const char* CONTROL_WORDS[<int>WORD_COUNT]
 CONTROL_WORDS[:] = [
     b"",
+    b"week weeks",
     b"day days tag tage jour jours dia dias",
     b"h hr hrs hour hours std stunde stunden heure heures hora horas",
     b"m mn min mins minute minutes minuten minuto minutos minuti",
@@ -34,12 +36,14 @@ CONTROL_WORDS[:] = [
     b"per a each every pro par por",
     b"from starting after ab desde",
     b"in for the an of to rest all remaining first next then followed by player side end finish ko "
+    b"whole entire sudden death "
     b"standard classical rapid blitz bullet daily correspondence",
 ]
 
 cdef enum:
     MOST_PERIODS = 4
-    MOST_QUANTITY = 10000000  # which keeps every sum of them far from overflow
+    MOST_QUANTITY = 10000000  # these keep every sum of them far from overflow
+    MOST_DAYS = 10000
 
 cdef struct Quantity:
     int64_t thousandths  # of its unit
@@ -91,7 +95,7 @@ cdef ControlWord read_control_word(Cursor* at, Cursor end) noexcept nogil:
         return FILLER_WORD if at[0][-1] in b" \t.,;:()" else UNKNOWN_WORD
     while is_letter(peek(at[0], end)):
         at[0] += 1
-    for word in range(DAYS_WORD, WORD_COUNT):
+    for word in range(WEEKS_WORD, WORD_COUNT):
         if is_listed(span(start, at[0]), CONTROL_WORDS[word]):
             return <ControlWord>word
     return UNKNOWN_WORD
@@ -110,11 +114,11 @@ cdef int64_t read_unit(Cursor* at, Cursor end) noexcept nogil:
     cdef Cursor after = skip_blanks(at[0], end)
     cdef ControlWord word = read_control_word(&after, end)
     cdef bint is_lone_d = word == DELAY_WORD and after == at[0] + 1 and after == end
-    if not DAYS_WORD <= word <= SECONDS_WORD and not is_lone_d:
+    if not WEEKS_WORD <= word <= SECONDS_WORD and not is_lone_d:
         return 0
     at[0] = after
-    if word == DAYS_WORD or is_lone_d:
-        return DAY_MILLIS
+    if word <= DAYS_WORD or is_lone_d:
+        return 7 * <int64_t>DAY_MILLIS if word == WEEKS_WORD else <int64_t>DAY_MILLIS
     return HOUR_MILLIS if word == HOURS_WORD else MINUTE_MILLIS if word == MINUTES_WORD else 1000
 
 
@@ -141,7 +145,9 @@ cdef Quantity read_quantity(Cursor* at, Cursor end) noexcept nogil:
     elif colons == 2 or (colons == 1 and quantity.thousandths > 1000 * MOST_MINUTES):
         quantity.unit_millis = 1000
     elif quantity.unit_millis == HOUR_MILLIS:
-        after = skip_blanks(at[0], end)
+        after = at[0]
+        accept(&after, end, b".")
+        after = skip_blanks(after, end)
         minutes = read_number(&after, end, 2)
         unit = read_unit(&after, end)
         if minutes >= 0 and (unit == MINUTE_MILLIS or (unit == 0 and is_digit(at[0][0]))):
@@ -197,6 +203,8 @@ cdef bint take_quantity(Wording* wording, Cursor* at, Cursor end) noexcept nogil
     cdef Quantity quantity = read_quantity(at, end)
     if not 0 <= quantity.thousandths <= 1000 * <int64_t>MOST_QUANTITY:
         return False
+    if millis_of(quantity) // DAY_MILLIS > MOST_DAYS:
+        return False
     if wording.lead == FROM_WORD:
         wording.is_increment_late |= quantity.thousandths > 1000
         return not quantity.unit_millis
@@ -206,8 +214,9 @@ cdef bint take_quantity(Wording* wording, Cursor* at, Cursor end) noexcept nogil
     if wording.ends_in_increment:
         if wording.periods[wording.count - 1].increment:
             return False
-        if quantity.unit_millis > 1000 and millis_of(quantity) >= 5 * MINUTE_MILLIS:  # a period, or a slip for seconds
-            return False
+        if 1000 < quantity.unit_millis < DAY_MILLIS and millis_of(quantity) >= 5 * MINUTE_MILLIS:
+            if wording.periods[0].millis < DAY_MILLIS:  # a period, or a slip for seconds
+                return False
         wording.periods[wording.count - 1].increment = millis_of(quantity)
         wording.increments += 1
         return True

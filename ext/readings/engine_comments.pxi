@@ -116,6 +116,13 @@ cdef bint take_bare_time(Readings* readings, int ply, Span text) noexcept nogil:
     return record_form(readings, BARE_TIME, ply, millis)
 
 
+cdef void take_unscored_time(Readings* readings, int ply, Span text) noexcept nogil:
+    """A match runner writes only 0.001s for a move with no search."""
+    cdef int64_t millis = read_thousandths(&text.start, text.end)
+    if millis >= 0 and accept(&text.start, text.end, b"s") and (not size_of(text) or text.start[0] == c','):
+        record_reading(readings, SPENT_SERIES, ply, millis)
+
+
 cdef void take_engine_comment(Readings* readings, int ply, Span text) noexcept nogil:
     """The text is not empty."""
     if is_digit(text.start[0]) and take_bare_time(readings, ply, text):
@@ -123,3 +130,5 @@ cdef void take_engine_comment(Readings* readings, int ply, Span text) noexcept n
     if memchr(text.start, c'=', size_of(text)):
         take_fields(readings, ply, text)
     take_match_comment(readings, ply, text)
+    if readings.forms >> RUNNER_SCORE & 1 and readings.series[SPENT_SERIES].size < ply:  # elsewhere, 1970s is prose
+        take_unscored_time(readings, ply, text)

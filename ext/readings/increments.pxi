@@ -17,10 +17,11 @@ cdef bint clocks_show_berserk(const Series* clocks, int ply, Period period, Span
     """`ply` is the side's first. The monthly dumps have no tag for it."""
     cdef int64_t first = clocks.values[ply - 1] if ply <= clocks.size else <int64_t>MISSING
     cdef int moves = (clocks.size - ply) // 2
-    if period.millis >= 40 * period.increment:
-        # Clocks are rounded, so one may seem to rise now and then.
-        return -1000 < 2 * first - period.millis <= 1000 and 10 * count_rises(clocks, ply) <= moves
+    if period.millis and -1000 < 2 * first - period.millis <= 1000:
+        return 10 * count_rises(clocks, ply) <= moves  # clocks are rounded, so one may seem to rise now and then
     # A control such as 1+2 is not halved, and one such as 0+1 has no berserk.
+    if period.millis >= 40 * period.increment:
+        return False
     if first != period.millis or not period.millis or moves < FEWEST_TELLING_MOVES or count_rises(clocks, ply):
         return False
     return mentions(event, b"arena") or mentions(event, b" tournament")

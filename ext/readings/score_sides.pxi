@@ -11,6 +11,9 @@ cdef enum:  # in centipawns
     CRUSHING_SCORE = 1000
     ABSURD_SCORE = 200000
 
+cdef enum:
+    LONG_RUN = 6  # in pairs of scores
+
 cdef struct FinalLead:  # what, beside its scores, says who was winning; each is 1 for White, -1 for Black, or 0
     int by_result
     int by_board
@@ -79,7 +82,7 @@ cdef ScoreRun run_of(const Readings* readings, int forms, int first_black_ply, i
 
 
 cdef inline bint is_mirrored(ScoreRun run, int fewest) noexcept nogil:
-    return run.mirrored >= fewest and 5 * run.mirrored >= 4 * run.pairs
+    return run.mirrored >= fewest and 2 * run.mirrored >= run.pairs and 4 * run.steady <= run.pairs
 
 
 cdef void turn_scores(Readings* readings, int forms, int first_ply) noexcept nogil:
@@ -117,6 +120,36 @@ cdef inline bint may_need_turning(const Readings* readings, int first_black_ply)
     return is_mirrored(run_of(readings, COMMAND_SCORES, first_black_ply, CLEAR_SCORE), 3)
 
 
+cdef bint is_short_run_supported(const Readings* readings, int forms, FinalLead outcome, ScoreRun run) noexcept nogil:
+    """A few blunders in a row mirror each other too, so a short run must fit the outcome."""
+    cdef int support = run.last_lead * (outcome.by_result + outcome.by_board)
+    if not run.ends_mirrored or support <= 0:
+        return False
+    if support == 2 and readings.forms & forms:
+        if is_mirrored(run_of(readings, forms, outcome.first_black_ply, WINNING_SCORE), 1) and not run.steady:
+            return True
+    if forms == ENGINE_SCORES:
+        return is_mirrored(run, 2)
+    # After a blunder the mover stands worse, so scores that favour each mover in turn cannot be blunders.
+    return is_mirrored(run, 3) and (support == 2 or run.last_lead > 0 or run.mirrored >= LONG_RUN)
+
+
+cdef bint ends_clearly(const Readings* readings, ScoreRun run) noexcept nogil:
+    """Whether the run lasts to the game's end. One that stops short says nothing of who won."""
+    cdef int last = readings.series[EVAL_SERIES].size
+    if not run.ends_mirrored or last < readings.plies - 1:
+        return False
+    return strength_of(reading_at(readings, EVAL_SERIES, last)) >= CLEAR_SCORE
+
+
+cdef bint is_long_run(const Readings* readings, int forms, FinalLead outcome, ScoreRun run) noexcept nogil:
+    """Too long for chance. Plain scores are White's by definition, and take more to overrule."""
+    cdef int fewest = LONG_RUN if readings.forms & forms else 2 * LONG_RUN
+    if outcome.is_drawn and run.last_lead > 0:  # each engine may have thought itself better to the end
+        run = run_of(readings, forms, outcome.first_black_ply, WINNING_SCORE)
+    return is_mirrored(run, fewest)
+
+
 cdef bint settle_side_by_clear_scores(Readings* readings, int forms, FinalLead outcome) noexcept nogil:
     """False if there are none that show it."""
     cdef ScoreRun run = run_of(readings, forms, outcome.first_black_ply, CLEAR_SCORE)
@@ -126,15 +159,10 @@ cdef bint settle_side_by_clear_scores(Readings* readings, int forms, FinalLead o
             turn_scores(readings, forms, outcome.first_black_ply)
             return True
         return False
-    if not run.ends_mirrored:
-        return 2 * run.steady > run.pairs
-    # A few blunders in a row mirror each other too, so a short run needs the outcome's support.
-    if is_mirrored(run, 2 if forms == ENGINE_SCORES else 3) and support > 0:
+    if support == -2 and forms != ENGINE_SCORES and is_mirrored(run, LONG_RUN) and ends_clearly(readings, run):
+        turn_scores(readings, forms, 3 - outcome.first_black_ply)  # each is from the side that is to move next
+    elif is_short_run_supported(readings, forms, outcome, run) or is_long_run(readings, forms, outcome, run):
         turn_scores(readings, forms, outcome.first_black_ply)
-    elif is_mirrored(run, 6) and support == 0 and not outcome.is_drawn:
-        turn_scores(readings, forms, outcome.first_black_ply)
-    elif is_mirrored(run, 6) and support == -2:  # each is from the side that is to move next
-        turn_scores(readings, forms, 3 - outcome.first_black_ply)
     else:
         return 2 * run.steady > run.pairs
     return True
@@ -170,5 +198,6 @@ cdef void settle_command_sides(Readings* readings, FinalLead outcome, Venue venu
     if settle_side_by_clear_scores(readings, COMMAND_SCORES, outcome) or venue == CHESS_GUI:
         return
     # Small scores that mirror each other are ChessGUI's, or those of two hopeful engines under ChessBase.
-    if is_mirrored(run_of(readings, WHOLE_SCORES, outcome.first_black_ply, QUIET_SCORE), 5):
+    cdef ScoreRun quiet = run_of(readings, WHOLE_SCORES, outcome.first_black_ply, QUIET_SCORE)
+    if quiet.mirrored >= 5 and 5 * quiet.steady <= 2 * quiet.pairs:
         leave_blacks_scores_unsettled(readings, WHOLE_SCORES, outcome.first_black_ply)

@@ -143,7 +143,10 @@ cdef void settle_mates(Readings* readings, Form form, int mating_ply) noexcept n
 
 
 cdef void settle_scores(Readings* readings, bint has_usual_start, int mating_ply) noexcept nogil:
+    cdef int32_t last = score_among(readings, WHOLE_SCORES, mating_ply)
     cdef int form
+    if last == 2 * CHESSBASE_MATE or last == -2 * CHESSBASE_MATE:  # elsewhere it means no score
+        set_reading(readings, EVAL_SERIES, mating_ply, mate_score(0))
     settle_whole_scores(readings, has_usual_start)
     for form in range(WHOLE_SCORE, FORM_COUNT):
         if readings.forms >> form & 1:

@@ -17,6 +17,8 @@ cdef enum:
     HOUR_MILLIS = 3600000
     DAY_MILLIS = 86400000
     MOST_MINUTES = 180  # in a period; a greater number with no unit is seconds
+    USUAL_MOVES = 40  # of a game, for its speed
+    UNSTATED_PERIOD_MOVES = 20  # periods nearly always end at move 40 or 60
 
 cdef enum BaseUnit:
     STATED_UNIT  # or settled
@@ -53,11 +55,16 @@ cdef bint read_period(Cursor* at, Cursor end, Period* period) noexcept nogil:
     return period.increment >= 0
 
 
-cdef Speed speed_of(Period period) noexcept nogil:
+cdef Speed speed_of(const TimeControl* control) noexcept nogil:
     """Lichess's classes."""
-    cdef int64_t seconds = (period.millis + 40 * period.increment) // 1000
+    cdef Period period = control.first
+    if unlikely(period.millis + period.increment == 0):  # a game with no clock
+        return NO_SPEED
     if period.millis >= DAY_MILLIS * max(period.moves, 1):
         return CORRESPONDENCE
+    if unlikely(0 < period.moves < USUAL_MOVES) and not control.later_millis:  # it repeats, as a minute a move does
+        period.millis = period.millis * USUAL_MOVES // period.moves
+    cdef int64_t seconds = (period.millis + USUAL_MOVES * period.increment) // 1000
     if seconds < 180:
         return ULTRABULLET if seconds < 30 else BULLET
     return BLITZ if seconds < 480 else RAPID if seconds < 1500 else CLASSICAL
@@ -89,8 +96,12 @@ cdef inline bint parse_standard_control(TimeControl* control, Span text) noexcep
         return False
     control.refill_moves = control.first.moves
     while accept(&at, text.end, b":"):
-        # Only a period with a number of moves can be followed by another: 1:30 is not one second. Nor is 40/2:00.
-        if not control.first.moves or starts_with(at, text.end, b"00") or not read_period(&at, text.end, &later):
+        if not control.first.moves:
+            # 5400+30:1800+30 has two periods, but 1:30 is not one second and then thirty.
+            if not control.first.increment and control.first.millis <= 1000 * MOST_MINUTES:
+                return False
+            control.refill_moves = UNSTATED_PERIOD_MOVES
+        if starts_with(at, text.end, b"00") or not read_period(&at, text.end, &later):  # 40/2:00 has one
             return False
         add_later_period(control, later)
     control.unit = LIKELY_SECONDS if may_be_minutes(control.first) else STATED_UNIT

@@ -97,7 +97,9 @@ cdef inline Venue venue_of(Span site) noexcept nogil:
 
 
 cdef inline bint says_correspondence(const Setting* setting) noexcept nogil:
-    return mentions(setting.event, b"correspondence") or mentions(setting.site, b"iccf")
+    if mentions(setting.event, b"correspondence") or mentions(setting.site, b"iccf"):
+        return True
+    return is_listed(setting.time_control, b"correspondence daily")
 
 
 cdef inline void note_berserk_tag(Setting* setting, Span name, Span value) noexcept nogil:
