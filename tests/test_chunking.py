@@ -29,6 +29,11 @@ ONE_CHUNK = 1 << 20
 SPLITS = [(1, 1), (1, 61), (2, 509), (3, LOOKAHEAD), (2, 3 * LOOKAHEAD + 1)]  # threads, bytes a chunk
 
 GAME = b'[Event "Plain"]\n[Result "1-0"]\n\n1. e4 {[%clk 0:03:00]} e5 $1 (1... c5) 2. Nf3 {good} 1-0\n\n'
+DOUBTFUL = [
+    b'[TimeControl "90+30"]\n\n1. e4 {[%clk 1:30]} e5 {[%eval 27,21] so} *',
+    b'[TimeControl "5400"]\n\n1. e4 {[%clk 1:30]} e5 {[%clk 1:\n29][%timestamp 3]} *',
+    b'[Site "ChessGUI"]\n\n{[%evp 0,1,5,9]} 1. e4 {0.30/9 4} e5 {[%eval 0,05]} *',
+]
 FRAGMENTS = [
     *(bytes([byte]) for byte in b'{}()[]";%\\$*.\r\n\0\x1a\xff\xc3'),
     *(b"\n\n", b"\r\n", b"\n%", b"\n\n[", b'\n\n[Event "x"]\n', b"\n1. e4 ", b" 1-0 ", b" -- "),
@@ -72,6 +77,7 @@ AWKWARD = {
     "no numbers": joined(12, [b"e4 e5 Nf3 Nc6", b"d4 d5 c4 Ke3 a3", b"f3 e5 g4 Qh4#", b"Sf3 d5 g3"], [b"\n", b"\n\n"]),
     "French": b"1. Cf3 Cf6 *\n\n" * 5 + joined(13, [b"1. e4 e5 2. Re2 *", b"1. h4 a5 2. Rh3 *", GAME], [b"\n\n"]),
     "headings": joined(14, [GAME, b'[Event "Open"]\n\n1. e4 e5\n\n#2\n' + b"word " * 600], [b"\n\n"]) + GAME[:40],
+    "doubtful readings": joined(15, [GAME, *DOUBTFUL], [b"\n\n"]),
     "stray text": joined(8, [GAME, b"Round 3\n\n[see below]\n", b"words " * 900, b"{a note}\n", b"%skip\n"]),
     "unclosed comments": joined(9, [GAME, CLASSICS, b'[Event "Open"]\n\n1. e4 {' + b"and on " * 700 + b"\n\n"]),
     "no closing brace at all": joined(10, [b'[Event "Open"]\n\n1. e4 {so\n\n', b'[Event "B"]\n\n1. d4 *\n\n']),

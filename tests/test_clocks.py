@@ -185,7 +185,7 @@ def ends_by_itself(moves):
 @pytest.mark.parametrize("name", ["lichess-clocks", "chesscom", "broadcasts"])
 def test_each_sides_elapsed_adds_up_to_what_its_clock_and_its_increments_say(imported, name):
     text = pa.input_stream(SHARED / "corpus" / f"{name}.pgn.zst").read().decode(errors="replace")
-    db = imported(text, compact=True, index=False)
+    db = imported(text, compact=True, no_index=True)
     lines = text.split("\n")
     stored = defaultdict(list)
     for game_id, *move in rows(db, "SELECT game_id, uci, clock, elapsed FROM moves ORDER BY game_id, ply"):

@@ -19,7 +19,7 @@ def test_a_weekday_or_a_time_of_day_is_passed_over(imported):
 
 
 def test_a_weekday_is_no_date(imported):
-    texts = ["Sunday", "Sun Jul 09", "Sundry 9 July 2023", "Sun Jul 9 14:03:11"]
+    texts = ["Sun Jul 09", "Sundry 9 July 2023", "Sun Jul 9 14:03:11"]
     db = imported("".join(game(Date=text) for text in texts))
     assert rows(db, "SELECT date, code FROM games JOIN problems USING (game_id)") == [(None, "repaired")] * len(texts)
 

@@ -89,6 +89,7 @@ BROADCAST = "https://lichess.org/broadcast/open/round-1/AbCd1234/EfGh5678"
         ("40/90+30:30+30", {}, commands("clk", "1:30:25 1:30:18"), NINETY),
         ("60+0", {}, commands("clk", "0:59:58 0:59:40"), (3600, 0, "classical")),
         ("15+10", {}, commands("clk", "15:05 15:02"), (900, 10, "rapid")),
+        ("3+2", {}, commands("clk", "3:00 2:59"), (180, 2, "blitz")),
         ("3+2", CHESS_COM, commands("clk", "0:03:01 0:03:00"), (180, 2, "blitz")),
         ("1:30+30", {}, commands("clk", "1:30:25 1:30:18"), NINETY),
         ("60+0", {}, commands("clk", "0:03:00 0:03:00"), (60, 0, "bullet")),

@@ -9,9 +9,7 @@ import pgnlake
 
 LICHESS = {"Site": "https://lichess.org/AbCd1234"}
 CHESS_COM = {"Site": "Chess.com"}
-QUIET = (
-    "e4 e5 Nf3 Nc6 Bb5 a6 Ba4 Nf6 O-O Be7 Re1 b5 Bb3 d6 c3 O-O h3 Nb8 d4 Nbd7 c4 c6 cxb5 axb5 Nc3 Bb7 Bg5 b4 Nb1 h6"
-).split()
+_RUY = "e4 e5 Nf3 Nc6 Bb5 a6 Ba4 Nf6 O-O Be7 Re1 b5 Bb3 d6 c3 O-O h3 Nb8 d4 Nbd7 c4 c6 cxb5 axb5 Nc3 Bb7 Bg5 b4 Nb1 h6"
 _VALUES = """
     SELECT base_seconds, increment_seconds, speed, clock, elapsed, eval_cp, eval_mate, eval_depth
     FROM games LEFT JOIN moves USING (game_id) ORDER BY game_id, ply
@@ -21,7 +19,7 @@ _WARNINGS = "SELECT ply, token, message FROM problems WHERE code = 'unsettled'"
 
 def game(comments=(), moves=None, result="*", **tags):
     """The moves are as many as the comments, unless they are given. A comment may be None."""
-    sans = moves.split() if moves else QUIET[: max(len(comments), 1)]
+    sans = moves.split() if moves else _RUY.split()[: max(len(comments), 1)]
     notes = [*comments, *[None] * (len(sans) - len(comments))]
     words = [san if note is None else f"{san} {{{note}}}" for san, note in zip(sans, notes, strict=True)]
     escaped = {name: value.replace('"', '\\"') for name, value in ({"Event": "Test"} | tags).items()}
@@ -39,7 +37,8 @@ def column(db, name):
 
 
 def scores(db):
-    return [cp if mate is None else f"#{mate}" for cp, mate in rows(db, "SELECT eval_cp, eval_mate FROM moves ORDER BY ply")]
+    found = rows(db, "SELECT eval_cp, eval_mate FROM moves ORDER BY ply")
+    return [cp if mate is None else f"#{mate}" for cp, mate in found]
 
 
 def comments(db):

@@ -142,7 +142,6 @@ cdef Date parse_date(Span text) noexcept nogil:
         date = make_date(0, 0, 0)
     memset(parts, 0, sizeof(parts))
     at = skip_weekday(at, text.end)
-    at = text.start if at == text.end else at  # alone, it is no date
     while count < 3 and at < text.end and read_date_part(&at, text.end, &parts[count]):
         count += 1
         at = skip_time_before_year(at, text.end) if count == 2 else at

@@ -128,7 +128,7 @@ cdef void settle_bare_times(Readings* readings, Venue venue) noexcept nogil:
 
 
 cdef void settle_timestamps(Readings* readings, Venue venue) noexcept nogil:
-    """They are chess.com's tenths of a second spent if the clocks agree, or with no word from those if the site does."""
+    """They are chess.com's tenths of a second spent if the clocks agree, or if those say nothing and the site does."""
     cdef const TimeControl* control = &readings.control
     cdef int64_t increment = control.first.increment if control.is_read else 0
     cdef int64_t stamp, before, after

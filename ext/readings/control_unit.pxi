@@ -11,7 +11,7 @@ cdef enum:
 cdef const char* UNSETTLED_CONTROL = (
     b"nothing shows whether the TimeControl is in seconds or in minutes, so the game has no base_seconds or speed"
 )
-cdef const char* UNREAD_CONTROL = b"the TimeControl is in no known form, so the game has no base_seconds or increment_seconds"
+cdef const char* UNREAD_CONTROL = b"the TimeControl is in no known form, so the game has no base_seconds"
 
 
 cdef inline const char* doubt_of_control(const TimeControl* control, Span text) noexcept nogil:
@@ -87,6 +87,9 @@ cdef Scale unit_by_readings(const TimeControl* control, const Readings* readings
         verdict = NOT_SHOWN if verdict == AS_WRITTEN and readings.hints & HAS_TWO_PART_TIME else verdict
     if verdict != NOT_SHOWN:
         return verdict
+    # A clock of 3:00 is too much for 3 seconds, whether it starts with hours or with minutes.
+    if unit_by_clocks(control, &readings.series[SHORT_CLOCK_DRAFT]) == SCALED:
+        return SCALED
     if needs_minutes(control, spent):
         return SCALED
     # An engine's bare number may be milliseconds, so it counts only against a control such as 40/15 or 3+2.
