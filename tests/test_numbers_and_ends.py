@@ -77,6 +77,8 @@ def test_a_variation_with_no_number_goes_on_only_if_it_cannot_replace_the_last_m
         ("1 e4 c52 Nf3 d63 d4", "1. e4 c5 2. Nf3 d6 3. d4", ["repaired"]),
         ("1 e4 c57 Nf3", "1. e4", ["unreadable"]),
         ("1. e4 e5 2. Nf3Nc5", "1. e4 e5", ["unreadable"]),
+        ("1. d4d5 2. c4e6 3. Nc3", "1. d4 d5 2. c4 e6 3. Nc3", ["repaired"]),
+        ("1. d4d5 e6d5 2. c4d5", "", ["illegal"]),
         ("1. e2e4 e7e5 2. d4d5", "1. e4 e5", ["illegal"]),
     ],
 )

@@ -43,6 +43,7 @@ SLIPS = [
     "1-0",
     "N",
     *("...", "2..", "3. ...", "D", "O - O", "Resigns", "Pe4", "5254", "↑", "\n\n#12", "\n\nA title"),
+    *("Nf3Nc6", "Castles", "(Drawn by repetition)", "\n\n2. A title", "\nGame 2", "!N", "²"),
 ]
 
 

@@ -82,11 +82,15 @@ cdef int read_phrase(Cursor* at, Cursor end, const Phrase* phrase) noexcept nogi
     return -1
 
 
+cdef inline bint has_word_next(Cursor at, Cursor end) noexcept nogil:
+    return is_letter(peek(skip_space_on_line(at, end), end))
+
+
 cdef Cursor skip_plain_words(Cursor at, Cursor end) noexcept nogil:
     """Those on this line. They stop at a move, a move's number or a result."""
     cdef Cursor word, stop
     while True:
-        word = stop = skip_blanks(at, end)
+        word = stop = skip_space_on_line(at, end)
         while is_letter(peek(stop, end)):
             stop += 1
         if stop == word:
@@ -124,10 +128,10 @@ cdef Cursor scan_closing_words(const Reader* reader, Cursor start, Result* said)
         side = reader.game.board.turn
     said[0] = result_said(outcome, side)
     cdef bint may_be_heading = line_breaks_before(reader, start) > 1  # such as "Draw by repetition"
-    if not may_be_heading and is_letter(peek(skip_blanks(at, near), near)) and read_phrase(&at, near, LINK_PHRASES) > 0:
+    if not may_be_heading and has_word_next(at, near) and read_phrase(&at, near, LINK_PHRASES) > 0:
         at = skip_plain_words(at, near)
     cdef bint ends_sentence = accept(&at, near, b".") or accept(&at, near, b"!")
-    if is_letter(peek(skip_blanks(at, near), near)) and (may_be_heading or not ends_sentence):
+    if has_word_next(at, near) and (may_be_heading or not ends_sentence):
         return NULL
     return at
 

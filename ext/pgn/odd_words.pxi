@@ -67,16 +67,28 @@ cdef bint split_joined_moves(Reader* reader, Token* word) noexcept nogil:
     return True
 
 
+cdef bint has_short_move_ahead(Reader* reader, Token token) noexcept nogil:
+    """Whether the next words show that a first move such as d4d5 is not a bad one in coordinates."""
+    cdef Cursor near = within(token.text.end, reader.tokenizer.end, PEEK)
+    while token.text.end < near and token.kind in (MOVE_TOKEN, NUMBER_TOKEN, COMMENT_TOKEN, GLYPH_TOKEN):
+        if token.kind == MOVE_TOKEN and token.san.form == SAN_MOVE and token.san.style == SAN_NOTATION:
+            return True
+        token = next_token(&reader.tokenizer, token.text.end)
+        reader.tokenizer.furthest = max(reader.tokenizer.furthest, token.text.end)
+    return token.kind == UNREADABLE_TOKEN
+
+
 cdef void read_odd_word(Reader* reader, Token* word) noexcept nogil:
     """Make a move of the word, or of its start, where that is the only sense that it has."""
-    cdef const int* styled = reader.game.styled_moves
     if reader.tokenizer.notation == DESCRIPTIVE_NOTATION:
         return
     if word.kind == UNREADABLE_TOKEN:
         if not read_castles(reader, word):
             split_joined_moves(reader, word)
-    elif not styled[LONG_NOTATION] and not styled[COORDINATE_NOTATION]:  # else e4e5 is one bad move
-        if first_reading(reader, word, &reader.game.board) == NO_MOVE:
+    elif not (reader.game.styled_moves[LONG_NOTATION] or reader.game.styled_moves[COORDINATE_NOTATION]):
+        if first_reading(reader, word, &reader.game.board) != NO_MOVE:
+            return
+        if reader.game.ply or has_short_move_ahead(reader, word[0]):
             split_joined_moves(reader, word)
 
 

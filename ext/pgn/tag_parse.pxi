@@ -29,10 +29,16 @@ cdef Span tag_name_at(Cursor at, Cursor end) noexcept nogil:
     return name
 
 
-cdef Cursor skip_to_wrapped(Cursor at, Cursor end, uint8_t sign) noexcept nogil:
-    """Past the space on this line; or to `sign`, if reflowing the text has put that at the start of the next."""
+cdef Cursor skip_space_on_line(Cursor at, Cursor end) noexcept nogil:
+    """Of any kind, such as a web page's no-break space."""
     while at < end and not is_line_break(at[0]) and space_size(at, end):
         at += space_size(at, end)
+    return at
+
+
+cdef Cursor skip_to_wrapped(Cursor at, Cursor end, uint8_t sign) noexcept nogil:
+    """Past the space on this line; or to `sign`, if reflowing the text has put that at the start of the next."""
+    at = skip_space_on_line(at, end)
     cdef Cursor below = skip_space(at, within(at, end, PEEK))
     return below if peek(below, end) == sign and count_line_breaks(at, below, end) == 1 else at
 
