@@ -34,8 +34,14 @@ def people_table(snapshot: Snapshot, text: str, limit: int | None) -> pa.Table:
 
     from .queries.people.lookup import people_listed
 
-    types = {"name": pa.string(), "fide_id": pa.int64(), "spellings": pa.list_(pa.string()), "games": pa.int64()}
-    schema = pa.schema([*types.items(), ("first_year", pa.int32()), ("last_year", pa.int32())])
+    types: dict[str, pa.DataType] = {
+        "name": pa.string(),
+        "fide_id": pa.int64(),
+        "spellings": pa.list_(pa.string()),
+        "games": pa.int64(),
+        "first_year": pa.int32(),
+        "last_year": pa.int32(),
+    }
     rows = [
         {
             "name": person.name or None,
@@ -47,7 +53,7 @@ def people_table(snapshot: Snapshot, text: str, limit: int | None) -> pa.Table:
         }
         for person in people_listed(snapshot.people, text, limit)
     ]
-    return pa.Table.from_pylist(rows, schema)
+    return pa.Table.from_pylist(rows, pa.schema(types))
 
 
 def _record(db: PathName, one: str | int, other: str | int, *, is_same: bool) -> None:

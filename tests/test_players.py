@@ -303,6 +303,13 @@ def test_a_name_that_may_be_a_part_or_someone_else_is_refused(imported, games, t
         imported(pgn_of(*games)).player(typed)
 
 
+def test_a_name_does_not_bring_everyone_who_shares_a_made_up_id(imported):
+    db = imported(pgn_of(*((f"Member{letter}, Ann", 1) for letter in "abdfgilmnpr")))
+    with pytest.raises(pgnlake.QueryError, match="11 names share"):
+        db.player("Ann Memberb")
+    assert (db.count(player="=Memberb, Ann"), db.count(player=1)) == (1, 11)
+
+
 def test_a_doubt_that_is_not_refused_is_reported(imported):
     db = imported(pgn_of(("Saidy, Anthony", None, 1972), ("Saidy,A", 7, 2018), "Smith, Michael", ("Smit,M", 8)))
     assert (db.player(7).left_out, db.player("Michael Smith").left_out) == (["Saidy, Anthony"], ["Smit,M"])

@@ -61,9 +61,7 @@ class Directory:
         """The family and the person of each spelling that has any relative. Any other is a person by itself."""
         roster = self.roster
         # Each link is found from one end: the one with no id, but never an account that merely looks like another.
-        rows = [
-            row for row in roster.index.other_rows.tolist() if not roster.fide_ids[row] or "," not in roster.name(row)
-        ]
+        rows = [row for row in roster.index.by_surname() if not roster.fide_ids[row] or "," not in roster.name(row)]
         for row in rows + roster.index.twin_accounts().tolist():
             if row not in self._people and next(self._fitting(row), None) is not None:
                 self._settle(row)

@@ -8,6 +8,9 @@ from .fits import Fit, fit_of, is_told_apart, may_be_told_apart
 from .names import detail_of
 from .roster import Spelling
 
+_MOST_COMPARED = 30
+"""An id that merely fills a column may have thousands of names."""
+
 Links = Mapping[Spelling, Iterable[Spelling]]
 
 
@@ -22,7 +25,8 @@ class Person:
             games[spelling.name] = games.get(spelling.name, 0) + spelling.games
         self.names = sorted(filter(None, games), key=lambda name: -games[name])
         """The most used comes first."""
-        self.full_names = [name for name in self.names if not any(_shortens(name, other) for other in self.names)]
+        usual = self.names[:_MOST_COMPARED]
+        self.full_names = [name for name in self.names if not any(_shortens(name, other) for other in usual)]
         self.name = next(iter(self.full_names), "")
         self.doubts: dict[Person, Fit] = {}
         """The others who may be this person, though the rules could not tell."""

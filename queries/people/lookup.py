@@ -15,6 +15,7 @@ from .sounds import letters_of
 
 _MOST_LISTED = 50
 _MOST_SUGGESTED = 10
+_MOST_UNLIKE_NAMES = 10
 
 
 class Choice(NamedTuple):
@@ -44,6 +45,11 @@ def choose(directory: Directory, text: str) -> Choice:
             advice = "give an id, a fuller name, or = and one spelling"
             raise QueryError(f"{text!r} fits {len(people)} players; {advice}:{_listed(_by_games(people))}")
         [person] = people
+        if person.fide_id and text != str(person.fide_id) and _has_too_many_names(person):
+            raise QueryError(
+                f"{text!r} has the FIDE id {person.fide_id}, which {len(person.names):,} names share, so it is no one "
+                "person's; give = and one spelling, or remove the id with pgnlake edit"
+            )
     return Choice(person, text.startswith("="), directory.roster.index_keys(person.spellings))
 
 
@@ -69,6 +75,17 @@ def people_listed(directory: Directory, text: str, limit: int | None) -> list[Pe
     if text.isdecimal() and any(str(person.fide_id) == text for person in meant):
         return meant[:limit]
     return list(dict.fromkeys([*meant, *people_near(directory, text, limit)]))[:limit]
+
+
+def _has_too_many_names(person: Person) -> bool:
+    """A player may marry or be misspelt, but only a made-up id has so many names that fit no other."""
+    unlike: list[str] = []
+    for name in person.full_names:
+        if not any(fit_of(name, other) for other in unlike):
+            unlike.append(name)
+        if len(unlike) > _MOST_UNLIKE_NAMES:
+            return True
+    return False
 
 
 def _by_games(people: list[Person]) -> list[Person]:

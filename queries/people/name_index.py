@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 
 import numpy as np
 import pyarrow as pa
@@ -16,7 +17,7 @@ from .sounds import initial_sound, sound_of, sounds_of
 Numbers = NDArray[np.int64]
 
 _BATCH_NAMES = 1 << 16
-_FEW_NAMES = 8
+_FEW_NAMES = 4
 
 
 class NameIndex:
@@ -40,14 +41,13 @@ class NameIndex:
             keys.append(np.fromiter(map(hash, sounds_of([one for each in surnames for one in each])), np.int64))
             rows.append(np.repeat(batch, list(map(len, surnames))))
         self._surnames = _RowsByKey(np.concatenate(keys), np.concatenate(rows))
-        self._trees: dict[str, _Namesakes] = {}
+        self._by_sound: dict[str, _Namesakes] = {}
 
     def with_surname(self, surname: str) -> Numbers:
         return self._surnames.find(hash(sound_of(surname)))
 
     def accounts_like(self, letters: str) -> Numbers:
-        stem = letters.replace("a", "").replace("e", "")
-        return self._accounts.find(int(_hashes(borrow_text(stem), 1)[0]))
+        return self._accounts.find(_stem_key(letters))
 
     def may_fit(self, text: str) -> set[int]:
         """Give the rows of all the names that fit this one, and some more."""
@@ -55,9 +55,13 @@ class NameIndex:
         found: set[int] = set()
         for split in name.splits[: 1 if name.kind is Kind.LABEL else None]:
             rows = self.with_surname(split.surname)
-            found.update(rows.tolist() if len(rows) <= _FEW_NAMES else self._tree(split.surname).like(split.given))
+            found.update(rows.tolist() if len(rows) <= 1 else self._namesakes(split.surname).like(split.given))
             found.update(self.accounts_like(split.surname).tolist())
         return found
+
+    def by_surname(self) -> list[int]:
+        """Give each row but the accounts'. Namesakes are together, so that each is parsed while the rest are cached."""
+        return list(dict.fromkeys(self._surnames.rows.tolist() + self.other_rows.tolist()))
 
     def twin_accounts(self) -> Numbers:
         """Give those that differ from another only in case or id."""
@@ -68,16 +72,16 @@ class NameIndex:
         rows, keys = zip(self._surnames.repeats(), self._twins, strict=True)
         return np.concatenate(rows), np.concatenate(keys)
 
-    def _tree(self, surname: str) -> "_Namesakes":
+    def _namesakes(self, surname: str) -> "_Namesakes":
         sound = sound_of(surname)
-        if sound not in self._trees:
-            tree = _Namesakes()
+        if sound not in self._by_sound:
+            namesakes = _Namesakes()
             for row in self.with_surname(surname).tolist():
                 for split in parse_name(self._names[row].as_py() or "").splits:
                     if split.surname == surname or sound_of(split.surname) == sound:
-                        tree.add(split.given, row)
-            self._trees[sound] = tree
-        return self._trees[sound]
+                        namesakes.add(split.given, row)
+            self._by_sound[sound] = namesakes
+        return self._by_sound[sound]
 
 
 class _RowsByKey:
@@ -96,27 +100,46 @@ class _RowsByKey:
 
 
 class _Namesakes:
-    """The rows of one surname, by their given names."""
+    """The rows of one surname, by the initials of their given names. Only a crowded initial is worth a tree."""
 
     def __init__(self) -> None:
-        self._by_words = _GivenNames()
-        self._by_letters: dict[str, list[int]] = defaultdict(list)  # Xiao Ming is Xiaoming
+        self._by_initial: dict[str, list[tuple[Words, int]]] = {}
+        self._trees: dict[str, _GivenNames] = {}
 
     def add(self, given: Words, row: int) -> None:
-        self._by_words.add(given, row)
-        self._by_letters["".join(given)].append(row)
+        for initial in _initials(given):
+            self._by_initial.setdefault(initial, []).append((given, row))
+
+    def like(self, given: Words) -> Iterator[int]:
+        for initial in {"", *_initials(given)} if given else self._by_initial:
+            names = self._by_initial.get(initial, [])
+            if len(names) <= _FEW_NAMES or not (given and initial):
+                yield from (row for _, row in names)
+                continue
+            if initial not in self._trees:
+                self._trees[initial] = _GivenNames(names)
+            yield from self._trees[initial].like(given)
+
+
+class _GivenNames:
+    def __init__(self, names: list[tuple[Words, int]]) -> None:
+        self._by_words = _WordTree()
+        self._by_letters: dict[str, list[int]] = defaultdict(list)  # Xiao Ming is Xiaoming
+        for given, row in names:
+            self._by_words.add(given, row)
+            self._by_letters["".join(given)].append(row)
 
     def like(self, given: Words) -> Iterator[int]:
         yield from self._by_words.like(given)
         yield from self._by_letters.get("".join(given), ())
 
 
-class _GivenNames:
+class _WordTree:
     """A tree with a level for each given name, so that a thousand Nguyen Van are not compared each with each."""
 
     def __init__(self) -> None:
         self._rows: set[int] = set()
-        self._branches: dict[str, _GivenNames] = {}
+        self._branches: dict[str, _WordTree] = {}
         self._words_by_key: dict[tuple[str, str], list[str]] = defaultdict(list)
 
     def add(self, given: Sequence[str], row: int) -> None:
@@ -125,7 +148,7 @@ class _GivenNames:
             return
         word = given[0]
         if word not in self._branches:
-            self._branches[word] = _GivenNames()
+            self._branches[word] = _WordTree()
             self._words_by_key["sounds", sound_of(word)].append(word)
             self._words_by_key["is", _beginnings(word)[-1]].append(word)
             for beginning in _beginnings(word):
@@ -144,8 +167,18 @@ class _GivenNames:
         return {like for key in keys for like in self._words_by_key.get(key, ())}
 
 
+def _initials(given: Words) -> set[str]:
+    """As it is written and as it sounds: Yevgeny fits both Y and Evgeny."""
+    return {initial_sound(given[0]), sound_of(given[0])[:1]} if given else {""}
+
+
 def _beginnings(word: str) -> list[str]:
     return [initial_sound(word), *(word[:end] for end in range(2, len(word) + 1))]
+
+
+@lru_cache(maxsize=1 << 16)
+def _stem_key(letters: str) -> int:
+    return int(_hashes(borrow_text(letters.replace("a", "").replace("e", "")), 1)[0])
 
 
 def _hashes(texts: native.BorrowedStrings, count: int) -> Numbers:

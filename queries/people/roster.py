@@ -63,7 +63,8 @@ class Roster:
         return [row for row in self.index.may_fit(name) if self.name(row) == name]
 
     def rows_sharing_an_id(self) -> NDArray[np.int64]:
-        return self._rows_by_id[1:][(self._sorted_ids[1:] == self._sorted_ids[:-1]) & (self._sorted_ids[1:] != 0)]
+        later = self._sorted_ids[1:]
+        return self._rows_by_id[1:][np.flatnonzero((later == self._sorted_ids[:-1]) & (later != 0))]
 
     def index_keys(self, spellings: Iterable[Spelling]) -> list[int] | None:
         """Give the keys by which the index knows just these. None if another spelling shares one."""
