@@ -145,7 +145,7 @@ def fuzz_packed(rng, build):
     times = mutated(rng, rng.choice(readings), [b"\xff" * 6])
     blob, timed = strings(build, moves), strings(build, times)
     one, none, nothing = np.array([1]), np.empty(0, np.int64), build.BorrowedStrings(0, 0, None, None, None)
-    game = dict.fromkeys(["tag_names", "tag_values", "unread", "board"], strings(build, b""))
+    game = dict.fromkeys(["tag_names", "tag_values", "unread", "marker", "board"], strings(build, b""))
     game |= {"game_id": one, "packed_moves": blob, "packed_readings": strings(build, b"\2\0\0\0\0\0\0")}
     notes = dict.fromkeys(["game_id", "line", "ply", "number"], none) | {"text": nothing}
     matcher = build.Matcher([parse_pattern(rng.choice(PATTERNS))], 1)

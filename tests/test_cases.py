@@ -61,7 +61,7 @@ def found_in(db, game_id, expected):
         "nags": lambda: by_ply(select("SELECT ply, nag FROM nags WHERE variation = 0 ORDER BY seq")),
         "comments": lambda: by_ply(select("SELECT ply, text FROM comments WHERE variation = 0 ORDER BY seq")),
         "variations": lambda: [line for (line,) in select(lines)],
-        "clk": lambda: of_moves("clock"),
+        "clk": lambda: [clock and round(clock, 2) for clock in of_moves("clock")],  # as the cases give them
         "emt": lambda: of_moves("elapsed"),
         "elapsed": lambda: {
             str(ply): seconds
