@@ -107,8 +107,11 @@ class Directory:
         namesakes = (look_up(split.surname) for look_up, split in look_ups)
         if has_id and all(roster.fide_ids[rows].all() for rows in namesakes):
             return  # as is usual, so no name need be compared
-        for other in roster.index.may_fit(name) if name and not is_placeholder(name) else ():
-            if other != row and not (has_id and roster.fide_ids[other]) and fit_of(name, roster.name(other)):
+        for other in roster.index.may_fit(name) if name else ():
+            if other == row or (has_id and roster.fide_ids[other]) or not fit_of(name, roster.name(other)):
+                continue
+            is_anyone = is_placeholder(name) or is_placeholder(roster.name(other))
+            if not (is_anyone and (has_id or roster.fide_ids[other])):  # one NN's id is not every NN's
                 yield other
 
     def _are_distinct(self, one: Spelling, other: Spelling) -> bool:
