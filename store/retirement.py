@@ -10,7 +10,6 @@ That is usually the writer; if a query outlasts its patience, it is the last rea
 """
 
 import os
-import shutil
 import time
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
@@ -101,6 +100,8 @@ def sweep(folder: Path, retired: Sequence[str], patience_seconds: float = 0) -> 
         with suppress(OSError):
             (folder / path).unlink()
     for attic in finished:
+        import shutil  # which loads three compressors, and so would slow every start
+
         shutil.rmtree(attic, ignore_errors=True)
     return finished == every
 

@@ -30,7 +30,8 @@ SIDED_SIGNS = (
     (32, "‰"), (36, "ƒ"), (40, "‚"), (44, "©"), (132, "„"),  # ChessBase's fonts again
 )
 
-cdef Glyph GLYPHS[192]  # longest sign first, ending with an empty one
+cdef Glyph GLYPHS[192]  # by first byte and then longest first, ending with an empty one
+cdef uint8_t FIRST_GLYPHS[256]  # for each byte, the place in GLYPHS from which the signs start with it
 
 
 cdef int init_glyphs() except -1:
@@ -39,14 +40,16 @@ cdef int init_glyphs() except -1:
     signs |= {(nag, sign.encode().replace(b"-", b"\x96")) for nag, sign in typed}
     signs |= {(nag, sign.encode("cp1252")) for nag, sign in typed if len(sign) == 1 and sign.encode("cp1252", "ignore")}
     assert <size_t>len(signs) < sizeof(GLYPHS) // sizeof(Glyph)
-    for index, (nag, sign) in enumerate(sorted(signs, key=sign_size, reverse=True)):
+    memset(FIRST_GLYPHS, len(signs), sizeof(FIRST_GLYPHS))
+    for index, (nag, sign) in enumerate(sorted(signs, key=sign_order, reverse=True)):
+        FIRST_GLYPHS[sign[0]] = min(FIRST_GLYPHS[sign[0]], index)
         GLYPHS[index].nag = nag
         snprintf(GLYPHS[index].sign, sizeof(GLYPHS[0].sign), b"%s", <const char*>sign)
     return 0
 
 
-def sign_size(glyph):
-    return len(glyph[1])
+def sign_order(glyph):
+    return glyph[1][0], len(glyph[1])
 
 
 init_glyphs()
@@ -60,7 +63,7 @@ cdef inline int nag_for(int glyph, Color turn) noexcept nogil:
 
 cdef int read_glyph(Cursor* at, Cursor end) noexcept nogil:
     """Step over $n or a glyph's sign and return its number; -1 if none comes next."""
-    cdef const Glyph* glyph = GLYPHS
+    cdef const Glyph* glyph = &GLYPHS[FIRST_GLYPHS[peek(at[0], end)]]
     cdef Cursor cursor = at[0]
     cdef int64_t nag
     if accept(&cursor, end, b"$"):
@@ -69,8 +72,8 @@ cdef int read_glyph(Cursor* at, Cursor end) noexcept nogil:
             return -1
         at[0] = cursor
         return nag
-    while glyph.sign[0]:
-        if peek(cursor, end) == <uint8_t>glyph.sign[0] and accept(at, end, glyph.sign):
+    while glyph.sign[0] and <uint8_t>glyph.sign[0] == peek(cursor, end):
+        if accept(at, end, glyph.sign):
             return glyph.nag
         glyph += 1
     return -1

@@ -1,12 +1,12 @@
 # Chess has few different moves, so each one's text is parsed once and then looked up as one word.
 
-cdef inline MemoEntry* memo_entry(Reader* reader, uint64_t word) noexcept nogil:
-    return &reader.memo[word * 0x9E3779B97F4A7C15ULL >> (64 - MEMO_BITS)]
+cdef inline MemoEntry* memo_entry(MemoEntry* memo, uint64_t word) noexcept nogil:
+    return &memo[word * 0x9E3779B97F4A7C15ULL >> (64 - MEMO_BITS)]
 
 
 cdef void clear_memo(Reader* reader) noexcept nogil:
     """Of a reader that is all zeros, and so would find a move for the empty word."""
-    memo_entry(reader, 0).word = 1
+    memo_entry(reader.memo, 0).word = 1
 
 
 cdef inline bint is_after_move(uint8_t byte) noexcept nogil:
@@ -22,6 +22,6 @@ cdef void remember_move(Reader* reader, const Token* move) noexcept nogil:
     if not size_of(text) < 8 <= <size_t>(reader.tokenizer.end - text.start) or not is_after_move(text.end[0]):
         return
     cdef uint64_t word = first_bytes(load64(text.start), size_of(text))
-    cdef MemoEntry* entry = memo_entry(reader, word)
+    cdef MemoEntry* entry = memo_entry(reader.memo, word)
     entry.word = word
     entry.move = plain_move_for(move.san)

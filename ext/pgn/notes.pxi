@@ -65,6 +65,7 @@ cdef void add_comment_text(Reader* reader, Span text, int ply) noexcept nogil:
 
 
 cdef void add_comment(Reader* reader, Span token) noexcept nogil:
+    reader.game.may_have_comments = True
     if not reader.keeps_games:
         return
     cdef Span text = trimmed(span(token.start + 1, token.end - (token.start[0] == c'{')))

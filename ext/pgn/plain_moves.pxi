@@ -83,8 +83,10 @@ cdef Cursor read_plain_moves(Reader* reader, Cursor at, Cursor end) noexcept nog
         at = scan_stretch(reader, at, end - STRETCH_SLACK, &stretch)
         played = play_stretch(reader, &stretch)
         reader.game.ply += played
-        if stretch.note_count and reader.keeps_games:
-            add_stretch_notes(reader, &stretch, played)
+        if stretch.note_count:
+            reader.game.may_have_comments = True
+            if reader.keeps_games:
+                add_stretch_notes(reader, &stretch, played)
         if played < stretch.size:
             return stretch.texts[played]
         if end - at > STRETCH_SLACK and take_plain_bracket(reader, at):

@@ -135,7 +135,9 @@ cdef void check_readings(Reader* reader) noexcept nogil:
             setting = whole_setting_of(reader)
             may_warn = may_stay_unsettled(&readings.control, &setting)
     # The big servers' comments have nothing that is left unsettled.
-    if reader.game.movetext and (may_warn or not is_from_big_server(reader) and opens_with_doubtful_form(reader)):
+    if not may_warn and reader.game.may_have_comments and not is_from_big_server(reader):
+        may_warn = opens_with_doubtful_form(reader)
+    if may_warn and reader.game.movetext:
         read_again_in_full(reader)
         warn_of_unsettled(reader)
     elif reader.header.known[<int>TIME_CONTROL_TAG]:

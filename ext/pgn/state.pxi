@@ -71,6 +71,7 @@ cdef struct Game:
     int letter_case  # as in San, for the whole game; 0 until that is asked
     int search_steps
     bint has_bad_drop
+    bint may_have_comments  # known also where they are not kept
     bint has_pawn_letter  # a P, which may be the Dutch knight
     bint has_bare_pawn_move  # among those that took no short cut
     bint has_doubtful_rights  # to castle: they were dropped, but the moves may prove them

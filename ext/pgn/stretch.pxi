@@ -71,7 +71,7 @@ cdef inline Cursor scan_lone_move(Reader* reader, Cursor at, Stretch* stretch) n
     cdef uint64_t word = load64(at)
     cdef uint64_t ends = bytes_below(word, c'!' + 1) | bytes_equal(word, c'?') | bytes_equal(word, c')')
     cdef size_t size = lsb(ends) >> 3 if ends else 0
-    cdef const MemoEntry* entry = memo_entry(reader, first_bytes(word, size))
+    cdef const MemoEntry* entry = memo_entry(reader.memo, first_bytes(word, size))
     cdef Cursor suffix = at + size
     cdef int count = (suffix[0] in b"!?") + (suffix[0] in b"!?" and suffix[1] in b"!?")
     if entry.word != first_bytes(word, size) or not is_after_move(suffix[count]):
@@ -105,7 +105,7 @@ cdef Cursor scan_plain_comment(Cursor start, Cursor end, Stretch* stretch) noexc
 
 
 cdef Cursor scan_bare_moves(
-    Reader* reader, Cursor at, Cursor end, Stretch* stretch, const NumberText* number
+    MemoEntry* memo, Cursor at, Cursor end, Stretch* stretch, const NumberText* number
 ) noexcept nogil:
     """Add a number and two moves at a time, as in 12. Nf3 d5. One load then shows where all three end."""
     cdef size_t index = stretch.size
@@ -123,7 +123,7 @@ cdef Cursor scan_bare_moves(
             break
         white_word = first_bytes(load64(at + first), white_size)
         black_word = first_bytes(load64(at + first + white_size + 1), both_size - white_size - 1)
-        white, black = memo_entry(reader, white_word), memo_entry(reader, black_word)
+        white, black = memo_entry(memo, white_word), memo_entry(memo, black_word)
         if unlikely(white.word != white_word or black.word != black_word):
             break
         stretch.moves[index], stretch.texts[index] = &white.move, at + first
@@ -136,7 +136,7 @@ cdef Cursor scan_bare_moves(
 
 
 cdef Cursor scan_commented_moves(
-    Reader* reader, Cursor at, Cursor end, Stretch* stretch, const NumberText* number
+    MemoEntry* memo, Cursor at, Cursor end, Stretch* stretch, const NumberText* number
 ) noexcept nogil:
     """Add a move and its comment at a time, as in 12... d5 { [%clk 0:03:00] }.
 
@@ -163,7 +163,7 @@ cdef Cursor scan_commented_moves(
         if unlikely(size - 1 >= 7 or comment[-1] != c' ' or is_mark(comment[-2])):
             break
         word = first_bytes(load64(move), size)
-        entry = memo_entry(reader, word)
+        entry = memo_entry(memo, word)
         if unlikely(entry.word != word):
             break
         stretch.moves[index], stretch.texts[index] = &entry.move, move
@@ -202,9 +202,9 @@ cdef Cursor scan_stretch(Reader* reader, Cursor at, Cursor end, Stretch* stretch
         else:
             past = at
             if is_numbered and half_move >= 4 and not reader.game.depth:
-                past = scan_commented_moves(reader, at, end, stretch, &NUMBER_TEXTS[half_move])
+                past = scan_commented_moves(reader.memo, at, end, stretch, &NUMBER_TEXTS[half_move])
             if is_numbered and past == at and not half_move & 1:
-                past = scan_bare_moves(reader, at, end, stretch, &NUMBER_TEXTS[half_move])
+                past = scan_bare_moves(reader.memo, at, end, stretch, &NUMBER_TEXTS[half_move])
             if past == at:
                 past += NUMBER_TEXTS[half_move].size
                 past = NULL if unlikely(past[0] == c'.') else past  # more dots may name the other side

@@ -2,7 +2,7 @@
 
 cdef enum:
     UTF8_GROWTH = 3  # the most bytes that one Windows-1252 byte becomes
-    ASCII_BLOCK = 512
+    ASCII_BLOCK = 256
 
 # What Windows-1252 has at 0x80 to 0x9F; from 0xA0 up it is Latin-1.
 cdef uint16_t WINDOWS_1252[32]
@@ -44,6 +44,9 @@ cdef bint is_utf8(Span text) noexcept nogil:
     return True
 
 
+cdef const uint64_t HIGH_BITS = <uint64_t>-0x7F7F7F7F7F7F7F80  # of each byte in a word
+
+
 cdef Cursor skip_ascii_blocks(Cursor at, Cursor end) noexcept nogil:
     """With no branch in a block, this takes vectors."""
     cdef uint8_t seen
@@ -67,9 +70,14 @@ cdef int64_t line_of_legacy_text(Cursor start, size_t size, Cursor end) noexcept
         at = skip_ascii_blocks(at, stop)
         block_end = within(at, stop, ASCII_BLOCK)
         while at < block_end:
-            if utf8_size(at, end) == 0 and not is_cut_character(at, end):
-                return 1 + count_line_breaks(start, at, end)
-            at = find_special(at + (utf8_size(at, end) or end - at), end, 0, 0)
+            if block_end - at >= 16 and not (load64(at) | load64(at + 8)) & HIGH_BITS:
+                at += 16
+            elif at[0] < 0x80:
+                at += lsb(load64(at) & HIGH_BITS | bit(63)) >> 3 if block_end - at >= 8 else 1
+            elif utf8_size(at, end):
+                at += utf8_size(at, end)
+            else:
+                return 0 if is_cut_character(at, end) else 1 + count_line_breaks(start, at, end)
     return 0
 
 
