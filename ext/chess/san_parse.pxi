@@ -175,6 +175,13 @@ cdef Cursor parse_numeric(Cursor at, Cursor end, San* san) noexcept nogil:
     return NULL if peek(at, end) == c'.' or is_digit(peek(at, end)) else at  # it is a move's number
 
 
+cdef inline bint may_start_null_move(Cursor at, Cursor end) noexcept nogil:
+    """This spares nearly every move the list of their spellings."""
+    if c'a' <= peek(at, end) <= c'h' or peek(at, end) in b"KQRBO":
+        return False
+    return peek(at, end) != c'N' or lower(peek(at + 1, end)) == c'u'
+
+
 cdef bint accept_null_move(Cursor* at, Cursor end) noexcept nogil:
     """But --+ is a glyph, and 00001. a number."""
     if starts_with(at[0], end, b"--+") or (starts_with(at[0], end, b"0000") and is_digit(peek(at[0] + 4, end))):
@@ -211,7 +218,7 @@ cdef Cursor parse_san(Cursor at, Cursor end, San* san, int notation) noexcept no
     cdef Cursor start = at
     cdef uint8_t first = peek(at, end)
     san[0] = blank_san()
-    if accept_null_move(&at, end):
+    if may_start_null_move(at, end) and accept_null_move(&at, end):
         san.form = SAN_NULL
         return at
     if is_rank_digit(first):

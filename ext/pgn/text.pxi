@@ -2,7 +2,7 @@
 
 cdef enum:
     UTF8_GROWTH = 3  # the most bytes that one Windows-1252 byte becomes
-    ASCII_BLOCK = 256
+    ASCII_BLOCK = 512
 
 # What Windows-1252 has at 0x80 to 0x9F; from 0xA0 up it is Latin-1.
 cdef uint16_t WINDOWS_1252[32]
@@ -44,9 +44,6 @@ cdef bint is_utf8(Span text) noexcept nogil:
     return True
 
 
-cdef const uint64_t HIGH_BITS = <uint64_t>-0x7F7F7F7F7F7F7F80  # of each byte in a word
-
-
 cdef Cursor skip_ascii_blocks(Cursor at, Cursor end) noexcept nogil:
     """With no branch in a block, this takes vectors."""
     cdef uint8_t seen
@@ -61,23 +58,29 @@ cdef Cursor skip_ascii_blocks(Cursor at, Cursor end) noexcept nogil:
     return at
 
 
+cdef inline Cursor skip_ascii_words(Cursor at, Cursor end) noexcept nogil:
+    while end - at >= 32:
+        if (load64(at) | load64(at + 8) | load64(at + 16) | load64(at + 24)) & 0x8080808080808080ULL:
+            break
+        at += 32
+    return at
+
+
 cdef int64_t line_of_legacy_text(Cursor start, size_t size, Cursor end) noexcept nogil:
     """The first line, from 1, with a byte that is not UTF-8; else 0. A character that `end` cuts does not count."""
     cdef Cursor stop = start + size
     cdef Cursor at = start
     cdef Cursor block_end
+    cdef int character_size
     while at < stop:
         at = skip_ascii_blocks(at, stop)
         block_end = within(at, stop, ASCII_BLOCK)
         while at < block_end:
-            if block_end - at >= 16 and not (load64(at) | load64(at + 8)) & HIGH_BITS:
-                at += 16
-            elif at[0] < 0x80:
-                at += lsb(load64(at) & HIGH_BITS | bit(63)) >> 3 if block_end - at >= 8 else 1
-            elif utf8_size(at, end):
-                at += utf8_size(at, end)
-            else:
+            at = find_special(skip_ascii_words(at, block_end), block_end, 0, 0)
+            character_size = utf8_size(at, end) if at < block_end else 0
+            if at < block_end and not character_size:
                 return 0 if is_cut_character(at, end) else 1 + count_line_breaks(start, at, end)
+            at += character_size
     return 0
 
 

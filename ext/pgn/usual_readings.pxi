@@ -22,6 +22,9 @@ cdef inline int32_t usual_clock(Cursor close) noexcept nogil:
 
 
 cdef int32_t unusual_evaluation(Span text) noexcept nogil:
+    """A whole number is not taken, since only its game can show its unit."""
+    if text.start[0] != c'#' and not memchr(text.start, c'.', size_of(text)):
+        return MISSING
     cdef int64_t value = read_evaluation(&text.start, text.end)
     return value if text.start == text.end and -MOST_READING <= value <= MOST_READING else <int64_t>MISSING
 
