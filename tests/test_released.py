@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 from export_format import assert_export_format
-from library import counts, game, rounds, save, stored
+from library import counts, game, query, rounds, save, stored
 from test_export import assert_same_games, exported, unplayed_games
 
 import pgnlake
@@ -19,8 +19,11 @@ NAMES = ("default", "merged", "gaps", "copies", "unfinished")
 def assert_answers_as_released(name):
     answers = runpy.run_path(str(FROZEN / "questions.py"))["answers"]
     columns, expected = (json.loads((FROZEN / f"{each}.json").read_text()) for each in ("columns", name))
-    # The export's form has changed since, so it has a test of its own.
-    assert answers(name, columns) | {"export": None} == expected | {"export": None}
+    found = answers(name, columns)
+    # These have changed since, as the changelog says, and have tests of their own.
+    for each in (found, expected):
+        del each["export"], each["view player_games"]["fide_id"]
+    assert found == expected
 
 
 @pytest.fixture(autouse=True)
@@ -50,6 +53,14 @@ def test_the_export_of_a_released_database_has_all_that_its_views_do(imported, n
         again = imported(text)
         assert_same_games(db, again)
     assert exported(again) == text
+
+
+def test_each_side_of_a_released_game_keeps_the_id_that_its_tag_gave():
+    sides = """SELECT if(color = 'white', white_fide_id, black_fide_id) AS tagged, fide_id
+        FROM player_games JOIN games USING (game_id) WHERE tagged IS NOT NULL"""
+    ids = query(sides, "default")
+    assert len(ids) > 0
+    assert [tagged for tagged, _ in ids] == [fide_id for _, fide_id in ids]
 
 
 @pytest.mark.parametrize("name", ["default", "merged", "gaps", "unfinished"])
