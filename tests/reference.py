@@ -232,11 +232,21 @@ class _RowCollector(chess.pgn.BaseVisitor):
         row = {name: now.get(name) for name in ("clock", "elapsed", "eval_cp", "eval_mate", "eval_depth")}
         row["clock_before"] = self.readings[ply - 2].get("clock")
         row |= {f"{name}_before": self.readings[ply - 1].get(name) for name in ("eval_cp", "eval_mate")}
-        control = re.fullmatch(r"\d+(?:\+([\d.]+))?", self.tags.get("TimeControl", ""))
+        control = re.fullmatch(r"(\d+)(?:\+([\d.]+))?", self.tags.get("TimeControl", ""))
         if control and row["elapsed"] is None and None not in (row["clock"], row["clock_before"]):
-            elapsed = round(row["clock_before"] + float(control[1] or 0) - row["clock"], 3)
+            elapsed = round(row["clock_before"] + self._increment(ply, *control.groups()) - row["clock"], 3)
             row["elapsed"] = elapsed if elapsed >= 0 else None
         return row
+
+    def _increment(self, ply, base, increment):
+        """On Lichess a berserk player gets none, and neither does a move that ends the game."""
+        if "lichess.org" in self.tags.get("Site", ""):
+            is_berserk = abs(2 * self.readings[2 - ply % 2].get("clock", -9) - int(base)) <= 1
+            is_berserk |= self.tags.get(("BlackBerserk", "WhiteBerserk")[ply % 2]) == "true"
+            is_over = self.board.is_game_over() or self.board.halfmove_clock >= 100
+            if is_berserk or (is_over and ply == len(self.board.move_stack)):
+                return 0
+        return float(increment or 0)
 
 
 def _reading(command, value, depth):

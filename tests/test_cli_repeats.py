@@ -9,16 +9,17 @@ pytestmark = pytest.mark.usefixtures("club")
 
 REPEATABLE = {"--where", "--source", "--pattern", "--parameter", "--set"}
 SINGLE = [
-    (name, max(option.opts, key=len))
+    (name, max(option.opts, key=len), option.nargs)
     for name, command in cli.commands.items()
     for option in command.params
     if isinstance(option, click.Option) and not option.is_flag and REPEATABLE.isdisjoint(option.opts)
 ]
 
 
-@pytest.mark.parametrize(("command", "flag"), SINGLE)
-def test_a_second_value_is_a_usage_error(run, command, flag):
-    status, out, err = run(command, "db", flag, "1", f"{flag}=1")
+@pytest.mark.parametrize(("command", "flag", "values"), SINGLE)
+def test_a_second_value_is_a_usage_error(run, command, flag, values):
+    more = ["2"] * (values - 1)
+    status, out, err = run(command, "db", flag, "1", *more, f"{flag}=1", *more)
     assert (status, out) == (2, "")
     assert f"{flag} is given more than once" in err
     assert f"Usage: pgnlake {command}" in err

@@ -72,7 +72,9 @@ def test_every_search_takes_a_period(db, since, games, undecidable, others):
     assert db.count(**asked) == len(db.find(**asked)) == db.export(io.BytesIO(), **asked) == games
     assert db.explore(**asked)["games"].to_pylist() == [games]
     assert db.book(io.BytesIO(), min_games=games + 1, **asked) == 0
-    assert [note.split(":")[0] for note in notes] == [f"Left out {undecidable} games as undecidable"] * 5
+    assert [note.split(":")[0] for note in notes if not note.startswith("Player")] == [
+        f"Left out {undecidable} games as undecidable"
+    ] * 5
 
 
 def test_the_index_decides_whole_years():

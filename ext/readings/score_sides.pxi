@@ -130,6 +130,8 @@ cdef bint is_short_run_supported(const Readings* readings, int forms, FinalLead 
             return True
     if forms == ENGINE_SCORES:
         return is_mirrored(run, 2)
+    if support < 2 and not readings.forms & forms:  # plain scores are White's by definition
+        return run.mirrored >= LONG_RUN and run.mirrored == run.pairs
     # After a blunder the mover stands worse, so scores that favour each mover in turn cannot be blunders.
     return is_mirrored(run, 3) and (support == 2 or run.last_lead > 0 or run.mirrored >= LONG_RUN)
 
