@@ -37,7 +37,7 @@ ORDER BY game_id
 _NOTES = [
     f"SELECT game_id, {columns} FROM _stored.{table} WHERE {_IN_RANGE} ORDER BY game_id, {order}"
     for table, columns, order in (
-        ("comments", "variation AS line, ply, 0 AS number, text", "seq"),
+        ("comments", "variation AS line, ply, coalesce(after_variation, 0) AS number, text", "seq"),
         ("nags", "variation AS line, ply, nag AS number, '' AS text", "seq"),
         (
             "variations",

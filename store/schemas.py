@@ -89,7 +89,9 @@ VARIATIONS = _full_schema(
     game_id=ID, variation=WHOLE, parent_variation=WHOLE, start_ply=WHOLE, ply_count=WHOLE, packed_moves=BLOB
 )
 
-COMMENTS = _full_schema(game_id=ID, variation=WHOLE, ply=WHOLE, seq=WHOLE, text=TEXT)
+COMMENTS = _full_schema(game_id=ID, variation=WHOLE, ply=WHOLE, seq=WHOLE, text=TEXT).append(
+    pa.field("after_variation", WHOLE)
+)
 
 NAGS = _full_schema(game_id=ID, variation=WHOLE, ply=WHOLE, seq=WHOLE, nag=WHOLE)
 

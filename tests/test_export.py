@@ -2,6 +2,7 @@
 
 import io
 import random
+import re
 import subprocess
 
 import chess.pgn
@@ -272,3 +273,17 @@ def test_the_export_of_a_broken_game_is_known_as_its_duplicate(tmp_path):
     with pgnlake.open(tmp_path / "db") as db:
         assert db.export(tmp_path / "out.pgn") == 1
     assert pgnlake.import_pgn(tmp_path / "db", tmp_path / "out.pgn", skip_duplicates=True).games == 0
+
+
+@pytest.mark.parametrize(
+    ("movetext", "places"),
+    [
+        ("1. e4 {a} ( 1. d4 ) {b} ( 1. c4 ) ( 1. g3 ) {c} 1... e5 {d} *", [None, 1, 3, None]),
+        ("1. e4 ( 1. d4 ( 1. c4 ) {a} 1... d5 {b} ) {c} *", [2, None, 1]),
+        ("1. e4 {[%eval 27,20]} ( 1. d4 ) {[%clk 1:30:00] a} 1... e5 {[%eval 30,20]} {b} *", [1, None]),
+    ],
+)
+def test_a_comment_after_a_variation_stays_after_it(imported, movetext, places):
+    db = imported(movetext)
+    assert db.sql("SELECT after_variation FROM comments ORDER BY seq")[0].to_pylist() == places
+    assert re.findall(r"[()]|\b[a-d]}", exported(db)) == re.findall(r"[()]|\b[a-d]}", movetext)

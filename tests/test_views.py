@@ -25,14 +25,14 @@ COLUMNS = {
     "positions": "game_id ply fen material",
     "variations": "game_id variation parent_variation ply san uci fen",
     "nags": "game_id variation ply seq nag symbol",
-    "comments": "game_id variation ply seq text",
+    "comments": "game_id variation ply seq text after_variation",
     "problems": "source source_line source_column game_id ply severity code token message unread",
 }
 NOT_TEXT = {
     "BIGINT": "game_id match_id fide_id white_fide_id black_fide_id opponent_fide_id",
     "INTEGER": """year white_elo black_elo elo opponent_elo ply_count source_line source_column seq ply
         move_number eval_cp_before eval_cp eval_mate_before eval_mate eval_depth match_ply variation
-        parent_variation nag""",
+        parent_variation after_variation nag""",
     "DOUBLE": "white_score score base_seconds increment_seconds clock_before clock elapsed",
     "BOOLEAN": "complete is_check is_mate is_castling is_en_passant",
     "DATE": "date",
@@ -291,7 +291,7 @@ def test_comments_glyphs_and_variations_have_their_places(imported):
         (1. c4) 1... e5?? ; to the line's end
         2. Nf3 {[%clk soon]} * {after}"""
     db = imported(game(movetext, Event="?") + game("1. d4 $2 {next} *", Event="?"))
-    assert rows(db, "FROM comments ORDER BY game_id, seq") == [
+    assert rows(db, "SELECT * EXCLUDE (after_variation) FROM comments ORDER BY game_id, seq") == [
         (1, 0, 0, 1, "Start [%clk 0:05:00]"),
         (1, 0, 1, 2, "two lines [%cal Ge2e4]"),
         (1, 0, 1, 3, "again"),

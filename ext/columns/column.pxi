@@ -158,6 +158,14 @@ cdef void keep_rows(Column* column, size_t rows) noexcept nogil:
             column.text_size = load64(column.values + column.rows * sizeof(int64_t))
 
 
+cdef void copy_row(Column* column, size_t row, size_t to_row) noexcept nogil:
+    """Of numbers."""
+    column.nulls += column.present[to_row]
+    column.nulls -= column.present[row]
+    column.present[to_row] = column.present[row]
+    memmove(column.values + to_row * column.width, column.values + row * column.width, column.width)
+
+
 cdef void add_to_each(Column* column, int64_t amount) noexcept nogil:
     """The column must be 8 bytes wide."""
     cdef size_t row

@@ -111,6 +111,20 @@ cdef bint has_notes_behind_next_variations(const Sheet* sheet, int64_t line, int
     )
 
 
+cdef bint is_comment_due(const Sheet* sheet, int64_t line, int64_t ply, bint after_move) noexcept nogil:
+    """Whether the next comment is on this move, and does not wait for a variation that was written before it."""
+    cdef const StoredNotes* variations = &sheet.variations
+    if not next_is_at(&sheet.comments, sheet.game_id, line, ply):
+        return False
+    if not after_move or not has_rows_left(sheet, variations):
+        return True
+    if variations.number[variations.next] > sheet.comments.number[sheet.comments.next]:
+        return True
+    return not next_is_at(variations, sheet.game_id, line, ply) and not next_is_at(
+        variations, sheet.game_id, line, ply + 1
+    )
+
+
 cdef bint add_notes(
     PgnWriter* writer, Sheet* sheet, int64_t line, int64_t ply, const PackedGame* before, bint is_last
 ) noexcept nogil:
@@ -127,7 +141,7 @@ cdef bint add_notes(
         elif owes_readings:
             owes_readings = False
             writer.owes_number |= add_readings(&writer.lines, &sheet.readings, ply, sheet.board_letter != 0)
-        elif next_is_at(&sheet.comments, sheet.game_id, line, ply):
+        elif is_comment_due(sheet, line, ply, after_move):
             writer.owes_number |= add_next_comment(&writer.lines, &sheet.comments)
         elif is_last and line == 0 and size_of(sheet.unread) and not has_rows_left(sheet, &sheet.comments):
             # Where it will stand once it has been imported as a comment.

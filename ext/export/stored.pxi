@@ -6,7 +6,7 @@ cdef struct StoredNotes:  # comments, glyphs or variations, in order of game and
     const int64_t* game_id
     const int64_t* line  # for a variation, its parent
     const int64_t* ply  # for a variation, the ply of the move that it replaces
-    const int64_t* number  # a glyph's, or a variation's
+    const int64_t* number  # a glyph's or a variation's; for a comment, that of the variation that it follows, or 0
     Strings text  # a comment's, or a variation's packed moves
 
 cdef struct StoredGames:

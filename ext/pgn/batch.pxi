@@ -135,7 +135,7 @@ cdef class Batch:
     def renumber(self, int64_t first_game_id, int64_t first_line):
         add_to_each(&self.rows.games.game_id, first_game_id)
         add_to_each(&self.rows.variations.game_id, first_game_id)
-        add_to_each(&self.rows.comments.game_id, first_game_id)
+        add_to_each(&self.rows.comments.notes.game_id, first_game_id)
         add_to_each(&self.rows.nags.game_id, first_game_id)
         add_to_each(&self.rows.problems.game_id, first_game_id)
         self.legacy_line += first_line - 1 if self.legacy_line else 0

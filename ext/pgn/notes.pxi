@@ -47,7 +47,9 @@ cdef uint8_t* strip_comment(Reader* reader, uint8_t* start, Cursor end, int ply)
 
 
 cdef void add_comment_text(Reader* reader, Span text, int ply) noexcept nogil:
-    cdef NoteColumns* comments = &reader.rows.comments
+    cdef ClosedVariation closed = reader.game.last_closed
+    cdef int variation = closed.id if closed.line == reader.game.line.id and closed.ply == reader.game.ply else 0
+    cdef NoteColumns* comments = &reader.rows.comments.notes
     cdef uint8_t* start = begin_text(&comments.value, UTF8_GROWTH * size_of(text))
     if start == NULL:
         return
@@ -62,6 +64,7 @@ cdef void add_comment_text(Reader* reader, Span text, int ply) noexcept nogil:
         end_text(&comments.value, end)
         reader.game.comments += 1
         put_note_place(comments, reader, reader.game.comments)
+        put_optional(&reader.rows.comments.after_variation, variation, variation != 0)
 
 
 cdef void add_comment(Reader* reader, Span token) noexcept nogil:
@@ -107,7 +110,7 @@ cdef uint8_t* without_settled_commands(Readings* readings, int ply, Span text, u
 
 cdef void take_out_settled_commands(Reader* reader) noexcept nogil:
     """Go over the game's comments again, in place, and drop those that had nothing else."""
-    cdef NoteColumns* comments = &reader.rows.comments
+    cdef NoteColumns* comments = &reader.rows.comments.notes
     cdef Table table = reader.rows.tables[COMMENTS_TABLE]
     cdef size_t index, row
     for index in range(table.count):
@@ -128,6 +131,7 @@ cdef void take_out_settled_commands(Reader* reader) noexcept nogil:
         )
         if end > text + offsets[kept]:
             variations[kept], plies[kept] = variations[row], plies[row]
+            copy_row(&reader.rows.comments.after_variation, row, kept)
             kept += 1
             offsets[kept] = end - text
     keep_table_rows(table, kept)

@@ -53,6 +53,10 @@ cdef struct NoteColumns:  # a comment or a glyph
     Column seq
     Column value
 
+cdef struct CommentColumns:
+    NoteColumns notes
+    Column after_variation
+
 cdef struct ProblemColumns:
     Column source_line
     Column source_column
@@ -77,7 +81,7 @@ TABLE_NAMES = ("games", "variations", "comments", "nags", "problems")
 cdef struct Rows:
     GameColumns games
     VariationColumns variations
-    NoteColumns comments
+    CommentColumns comments
     NoteColumns nags
     ProblemColumns problems
     Table tables[TABLE_COUNT]
@@ -153,14 +157,15 @@ cdef void declare_problems(ProblemColumns* problems) noexcept nogil:
 cdef void declare_rows(Rows* rows) noexcept nogil:
     declare_games(&rows.games)
     declare_variations(&rows.variations)
-    declare_notes(&rows.comments)
-    declare_text(&rows.comments.value, b"text")
+    declare_notes(&rows.comments.notes)
+    declare_text(&rows.comments.notes.value, b"text")
+    declare_number(&rows.comments.after_variation, b"after_variation", 4)
     declare_notes(&rows.nags)
     declare_number(&rows.nags.value, b"nag", 4)
     declare_problems(&rows.problems)
     rows.tables[GAMES_TABLE] = as_table(&rows.games, sizeof(GameColumns))
     rows.tables[VARIATIONS_TABLE] = as_table(&rows.variations, sizeof(VariationColumns))
-    rows.tables[COMMENTS_TABLE] = as_table(&rows.comments, sizeof(NoteColumns))
+    rows.tables[COMMENTS_TABLE] = as_table(&rows.comments, sizeof(CommentColumns))
     rows.tables[NAGS_TABLE] = as_table(&rows.nags, sizeof(NoteColumns))
     rows.tables[PROBLEMS_TABLE] = as_table(&rows.problems, sizeof(ProblemColumns))
 

@@ -29,6 +29,11 @@ cdef struct Branch:  # a line that waits for its variation to close
     Move replaced
     bint continues  # the variation goes on from the line's last move, and replaces none
 
+cdef struct ClosedVariation:
+    int id  # 0 for none
+    int line  # the line that it stood in
+    int ply  # of that line
+
 cdef struct Match:  # of bughouse, as one of its boards sees it
     bint is_on
     int own_board  # 0 for A and 1 for B
@@ -82,6 +87,7 @@ cdef struct Game:
     int closing_ply  # that of the move in whose place words such as "Resigns" stand, or 0
     Result said_result  # by those words
     Cursor searched_for_heading
+    ClosedVariation last_closed
     Match match
     unsigned int codes_seen  # a bit for each Code
 

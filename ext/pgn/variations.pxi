@@ -48,6 +48,7 @@ cdef void close_variation(Reader* reader) noexcept nogil:
     if game.ply == start_ply and game.line.notes_before == game.comments + game.nags:
         game.variations -= 1  # it is empty, and leaves no gap in the numbers
     elif reader.keeps_games:
+        game.last_closed = ClosedVariation(game.line.id, branch.line.id, branch.ply)
         put_number(&variations.game_id, reader.game_id)
         put_number(&variations.variation, game.line.id)
         put_number(&variations.parent_variation, branch.line.id)

@@ -84,13 +84,18 @@ def outlines_in(tables: Tables) -> dict[int, Outline]:
 
 
 def conclusions_in(tables: Tables) -> dict[int, Conclusions]:
-    """What the reader made of each game, where a fingerprint does not show it: some columns, and the problems."""
+    """What a fingerprint does not show of each game: some columns, its problems, and its comments' places."""
     names = ("game_id", "speed", "base_seconds", "increment_seconds", "variant", "notation", "complete", "ending")
     rows = zip(*(tables["games"][name].to_pylist() for name in names), strict=True) if "games" in tables else ()
     found = {game_id: values for game_id, *values in rows}
     if "problems" in tables:
         for game_id, *problem in zip(*(tables["problems"][n].to_pylist() for n in _PROBLEM_COLUMNS), strict=True):
             found.get(game_id, []).append(problem)
+    if "comments" in tables:
+        comments = tables["comments"].select(["game_id", "seq", "after_variation"])
+        is_placed = np.concatenate([np.empty(0, bool), *map(arrow.presence, comments["after_variation"].chunks)])
+        for row in arrow.rows_where(comments, is_placed).to_pylist():
+            found.get(row["game_id"], []).append((row["seq"], row["after_variation"]))
     return found
 
 
