@@ -25,6 +25,9 @@ SPEEDS: tuple[str, ...]
 
 GLYPH_SIGNS: tuple[tuple[int, str], ...]
 
+SIDED_SIGNS: tuple[tuple[int, str], ...]
+"""Signs that stand for two glyphs: White's, whose number is given, and Black's, which is the next."""
+
 class BorrowedStrings:
     """The buffers of a large_string or large_binary array."""
 
@@ -127,6 +130,8 @@ class Position:
     """The FEN leaves out its variant's pockets or check counts, so it stands for any, and the index cannot find it."""
     key: int
     fen: str
+    ending: str | None
+    """As the column of `games`, for a game that has only this position."""
     short_fen: str | None
     """The FEN's own fields, if it stops before the en passant square. `key` and `fen` take the rest for `-`."""
     completions: list[Position]
@@ -195,8 +200,15 @@ class Run:
     def __init__(self, data: Buffer, *, is_mapped_for_search: bool = False) -> None: ...
     def count(self, key: int) -> int: ...
     def arrivals(
-        self, key: int, game_ids: NDArray[np.int64] | None = None, bounds: object = None, limit: int | None = None
-    ) -> Buffer: ...
+        self,
+        key: int,
+        game_ids: NDArray[np.int64] | None = None,
+        bounds: object = None,
+        limit: int | None = None,
+        part: range | None = None,
+    ) -> Buffer:
+        """`part` takes only some of the key's entries, by their places among all `count` of them."""
+
     def tally(
         self, tallies: MoveTallies, key: int, game_ids: NDArray[np.int64] | None = None, bounds: object = None
     ) -> None: ...

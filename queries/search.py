@@ -32,6 +32,8 @@ class Among(NamedTuple):
 
 ALL = Among()
 
+_ENTRIES_A_PART = 1 << 18
+
 
 @dataclass(frozen=True)
 class _GameFile:
@@ -113,6 +115,15 @@ class Search:
 
         return _first(parts(), limit)
 
+    def arrivals_in_parts(self, position: native.Position, among: Among) -> Iterator[Arrivals]:
+        """As `arrivals`, in parts small enough that a position of every game in an archive takes little memory."""
+        for span, own in self._spans_with(among.game_ids):
+            if span.run_path and not position.is_loose:
+                with blaming(span.run_path):
+                    yield from _parts_in(span.run, position.keys, own, among.bounds)
+            else:
+                yield from _replayed(span, position, own)
+
     def tallies(self, position: native.Position, among: Among) -> native.MoveTallies:
         tallies = native.MoveTallies()
         keys = position.keys
@@ -175,6 +186,15 @@ def _arrivals_in(
     limit: int | None = None,
 ) -> Arrivals:
     return _earliest([as_arrivals(run.arrivals(key, game_ids, bounds, limit)) for key in _held_keys(run, keys)])
+
+
+def _parts_in(run: native.Run, keys: list[int], game_ids: GameIds | None, bounds: Bounds | None) -> Iterator[Arrivals]:
+    held = _held_keys(run, keys)
+    if len(held) == 1:
+        for first in range(0, run.count(held[0]), _ENTRIES_A_PART):
+            yield as_arrivals(run.arrivals(held[0], game_ids, bounds, part=range(first, first + _ENTRIES_A_PART)))
+    else:
+        yield _arrivals_in(run, held, game_ids, bounds)
 
 
 def _tally_in(

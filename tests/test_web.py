@@ -1,25 +1,21 @@
-"""The explorer: its replies, and its page in headless Chromium."""
+"""The explorer's replies, and boards in notebooks."""
 
-import json
-import shutil
-import signal
-import subprocess
-import sys
 import xml.etree.ElementTree as ET
-from http.client import HTTPConnection
-from pathlib import Path
-from urllib.parse import parse_qs, urlencode, urlsplit
 
+import chess
 import pytest
-from selenium import webdriver
-from selenium.webdriver import ActionChains, Keys
-from selenium.webdriver.support.ui import Select, WebDriverWait
+from browser import MARKUP, get, serving
 from support import numbered_games, write_pgn
 
 import pgnlake
 from pgnlake.cli import run
+from pgnlake.queries.ranking import Ranking
+from pgnlake.queries.reader import Reader
+from pgnlake.queries.selection import Selection
+from pgnlake.web import chess960
+from pgnlake.web.comments import comment_parts
+from pgnlake.web.glyphs import glyph_of
 
-MARKUP = "<img src=x onerror=document.title=1><b>bold</b>"
 PGN = f"""
 [White "{MARKUP}"][Black "Ann"][WhiteElo "2700"][BlackElo "2600"][Date "2020.01.02"][TimeControl "60+0"][Result "1-0"]
 1. c4 {{[%clk 0:01:00] [%eval 0.3] {MARKUP}}} c5 {{[%clk 0:00:59] [%eval 0.2]}} (1... e5 $1 2. Nc3 (2. g3)) (1... Nf6)
@@ -33,35 +29,22 @@ PGN = f"""
 
 [Variant "Chess960"][FEN "nrbqkbrn/pppppppp/8/8/8/8/PPPPPPPP/NRBQKBRN w KQkq - 0 1"] 1. Nb3 *
 """
-CHROMIUM, DRIVER = shutil.which("chromium"), shutil.which("chromedriver")
+SICILIAN = "rnbqkbnr/pp1ppppp/8/2p5/4P3/8/PPPP1PPP/RNBQKBNR w KQkq -"
+ENDING = "k7/8/8/8/8/8/8/KR6 w"
+FISCHER = "nrbqkbrn/pppppppp/8/8/8/8/PPPPPPPP/NRBQKBRN w KQkq - 0 1"
 
 
 @pytest.fixture(scope="module")
 def folder(tmp_path_factory):
     scratch = tmp_path_factory.mktemp("web")
     pgnlake.import_pgn(scratch / "db", write_pgn(scratch / "games.pgn", PGN))
-    pgnlake.openings(scratch / "db", Path(__file__).parents[1] / "examples/openings.tsv")
     return scratch / "db"
 
 
 @pytest.fixture(scope="module")
 def address(folder):
-    command = [sys.executable, "-m", "pgnlake", "serve", folder, "--port", "0"]
-    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server:
-        try:
-            yield server.stdout.readline().split()[-3]
-        finally:
-            server.send_signal(signal.SIGINT)
-    assert server.returncode == 130
-
-
-def get(address, path, method="GET", headers=None, **query):
-    connection = HTTPConnection(urlsplit(address).netloc, timeout=30)
-    connection.request(method, f"{path}?{urlencode(query)}", headers=headers or {})
-    reply = connection.getresponse()
-    body = reply.read().decode()
-    connection.close()
-    return reply.status, json.loads(body) if "json" in reply.headers["content-type"] else body
+    with serving(folder) as address:
+        yield address
 
 
 def test_it_listens_on_this_machine_and_answers_only_to_its_own_name(address):
@@ -73,27 +56,52 @@ def test_it_listens_on_this_machine_and_answers_only_to_its_own_name(address):
 
 
 @pytest.mark.parametrize(
-    "query",
+    ("query", "start"),
     [
-        {"min_elo": "1 OR true"},
-        {"speed": "' OR ''='"},
-        {"variant": "'; --"},
-        {"moves": "e4 " * 9000},
-        {"fen": "x"},
-        {"color": "black"},
+        ({"min_elo": "1 OR true"}, "Both rated from: "),
+        ({"min_year": "2000", "max_year": "1990"}, "To year: "),
+        ({"speed": "' OR ''='"}, "Speed: "),
+        ({"variant": "'; --"}, "Variant: "),
+        ({"moves": "e4 " * 11000}, "The line: it is longer"),
+        ({"moves": "e4 e4"}, "The line: 1... e4 is illegal"),
+        ({"fen": "x"}, "The position: "),
+        ({"color": "red"}, "Player's colour: "),
+        ({"material": "KvKvK"}, "Material: at "),
+        ({"pattern": "move:Qh7#"}, "Pattern: "),
+        ({"material": "KvK", "for": "0"}, "For plies: "),
     ],
+    ids=lambda value: str(value)[:30],
 )
-def test_a_bad_field_is_refused_and_never_becomes_sql(address, query):
+def test_a_bad_field_is_refused_by_its_label_and_never_becomes_sql(address, query, start):
     status, body = get(address, "/api/search", **query)
-    assert (status, list(body)) == (400, ["error"])
-    assert get(address, "/api/search", where="false")[1]["total"] == 51
+    assert (status, body["error"][: len(start)], body["field"]) == (400, start, list(query)[-1])
+    assert not any(word in body["error"] for word in ("_", "--", "view", "bad "))
+    assert get(address, "/api/search", where="false")[1]["total"] == 54
 
 
 def test_games_come_a_page_at_a_time_by_rating(address):
     pages = [get(address, "/api/search", page=page)[1]["games"] for page in range(4)]
-    assert [len(page) for page in pages] == [20, 20, 11, 11]
+    assert [len(page) for page in pages] == [20, 20, 14, 14]
     assert pages.pop() == pages[-1]
-    assert [game["game_id"] for page in pages for game in page] == [1, *range(52, 2, -1)]
+    assert [game["game_id"] for page in pages for game in page] == [1, *range(52, 2, -1), 2, 53, 54]
+
+
+@pytest.mark.parametrize(
+    "terms", [{}, {"moves": ""}, {"moves": "e4", "where": "white_elo > 1010"}, {"pattern": "N:f3"}]
+)
+@pytest.mark.parametrize("index", [True, False])
+def test_the_order_holds_over_all_games_however_they_are_parted(tmp_path, monkeypatch, terms, index):
+    monkeypatch.setattr("pgnlake.queries.search._ENTRIES_A_PART", 7)
+    for first in (40, 0, 80, 20):  # so that ratings come in no order, and some twice
+        text = f'[Event "{first}"] 1. a3 *\n\n{numbered_games(first, 40)}'
+        pgnlake.import_pgn(tmp_path / "db", write_pgn(tmp_path / f"{first}.pgn", text), no_index=not index)
+    with pgnlake.open(tmp_path / "db") as db:
+        found = db.find(**terms).to_pylist()
+    found.sort(key=lambda game: -(game["white_elo"] or 0))
+    with Reader(tmp_path / "db").snapshot() as snapshot:
+        total, game_ids, plies = Ranking(snapshot, Selection(**terms)).first(50)
+    assert total == len(found) > 50
+    assert list(zip(game_ids, plies, strict=True)) == [(game["game_id"], game["ply"] or 0) for game in found[:50]]
 
 
 @pytest.mark.parametrize(("query", "game_id"), [({"material": "KBNvK"}, 53), ({"variant": "chess960"}, 54)])
@@ -113,234 +121,144 @@ def test_the_download_is_the_selection(address):
     assert "P@e4" in get(address, "/api/pgn", game=2)[1]
 
 
-class Page:
-    def __init__(self, driver, address):
-        self.driver = driver
-        self._address = address
-
-    def open(self, **state):
-        self.driver.get(f"{self._address}?{urlencode(state)}")
-        self.wait(lambda: self.find("#side").get_attribute("aria-busy") == "false")
-
-    def find(self, selector):
-        return self.driver.find_element("css selector", selector)
-
-    def texts(self, selector):
-        script = "return [...document.querySelectorAll(arguments[0])].map(node => node.textContent.trim())"
-        return self.driver.execute_script(script, selector)
-
-    def place(self, name):
-        return self.find(f'[data-place="{name}"]')
-
-    def press(self, *keys):
-        ActionChains(self.driver).send_keys(*keys).perform()
-
-    def wait(self, condition):
-        WebDriverWait(self.driver, 20, 0.02).until(lambda driver: condition())
-
-    def shows(self, selector, *texts):
-        self.wait(lambda: self.texts(selector) == list(texts))
-
-    @property
-    def state(self):
-        return {name: values[0] for name, values in parse_qs(urlsplit(self.driver.current_url).query).items()}
-
-
-@pytest.fixture(scope="module")
-def browser():
-    if not (CHROMIUM and DRIVER):
-        pytest.skip("needs Chromium: apt install chromium chromium-driver")
-    options = webdriver.ChromeOptions()
-    options.binary_location = CHROMIUM
-    for flag in ("headless", "no-sandbox", "disable-dev-shm-usage", "disable-background-networking"):
-        options.add_argument(f"--{flag}")
-    options.add_argument("--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1")  # the page must work offline
-    with webdriver.Chrome(options, webdriver.ChromeService(DRIVER)) as driver:
-        yield driver
-
-
-@pytest.fixture
-def page(browser, address):
-    browser.set_window_size(1280, 900)
-    yield Page(browser, address)
-    assert [entry["message"] for entry in browser.get_log("browser") if entry["source"] != "network"] == []
-
-
-def test_moves_by_click_drag_list_and_key_live_in_the_url(page):
-    page.open()
-    assert page.texts("#moves td:first-child") == ["d4", "e4", "c4"]
-    page.place("e2").click()
-    page.place("e5").click()
-    page.place("e2").click()
-    page.place("e4").click()
-    page.shows("#opening", "B00 King's Pawn Game")
-    ActionChains(page.driver).drag_and_drop(page.place("e7"), page.place("e6")).perform()
-    page.shows("#moves td:first-child", "Nf3")
-    assert page.find("#moves .bar").get_attribute("title") == "7 won by White, 0 drawn, 6 won by Black"
-    page.find("#moves tbody tr").click()
-    page.shows("#line .current", "2. Nf3")
-    assert (page.state, page.texts("#total")) == ({"moves": "e4 e6 Nf3"}, ["20 games"])
-    page.press(Keys.LEFT)
-    page.shows("#line .current", "e6")
-    page.driver.back()
-    page.driver.back()
-    page.shows("#line .current", "1. e4")
-    page.driver.refresh()
-    page.shows("#line .current", "1. e4")
-
-
-def test_a_pasted_fen_can_be_played_on_and_promotes_by_choice(page):
-    page.open()
-    page.find("#pasted").send_keys("1. e5", Keys.ENTER)
-    page.wait(lambda: "illegal" in page.find("#error").text)
-    page.find("#pasted").clear()
-    page.find("#pasted").send_keys("7k/P7/8/8/8/8/8/K7 w - - 0 9", Keys.ENTER)
-    page.shows("#total", "0 games")
-    page.place("a7").click()
-    page.place("a8").click()
-    page.find('.promotion [title="a8=N"]').click()
-    page.shows("#line .current", "9. a8=N")
+def pasted(address, text, **state):
+    status, reply = get(address, "/api/paste", method="POST", body=text, **state)
+    return {name: value for name, value in reply.items() if value} if status == 200 else reply["error"]
 
 
 @pytest.mark.parametrize(
-    ("fields", "total"),
+    ("text", "moves"),
     [
-        ({"player": "ann", "color": "black"}, "1 game"),
-        ({"min_elo": "2600", "min_year": "2020", "speed": "bullet"}, "1 game"),
-        ({"max_year": "2019"}, "0 games"),
-        ({"pattern": "P:d4; p:e6 N:f3", "material": "KQA*vKA*"}, "25 games, 1–20 by rating"),
+        ("3. d4", "e4 c5 Nf3 d6 d4"),
+        ("3.d4 cxd4 4.Nxd4", "e4 c5 Nf3 d6 d4 cxd4 Nxd4"),
+        ("d4 cxd4", "e4 c5 Nf3 d6 d4 cxd4"),
+        ("{Sharper is} 2... Nc6", "e4 c5 Nf3 Nc6"),
+        ("2… e6", "e4 c5 Nf3 e6"),
+        ("2. ... g6", "e4 c5 Nf3 g6"),
+        ("2. c3", "e4 c5 c3"),
+        ("1... e5", "e4 e5"),
+        ("1. d4", "d4"),
+        ("e4 e5", "e4 e5"),
+        ('"1. d4 d5"', "d4 d5"),
+        ("3. Lb5+ Ld7", "e4 c5 Nf3 d6 Bb5+ Bd7"),
+        ("1. e4 ; the king's pawn\ne5 (1... c5) 2. Nf3 {; fine} Nc6 1-0", "e4 e5 Nf3 Nc6"),
+        ('\ufeff[White "a {b"]\r\n\r\n1. c4 {' + "long " * 9000 + "} c5 *", "c4 c5"),
     ],
+    ids=lambda text: text[:20],
 )
-def test_filters_narrow_the_games(page, fields, total):
-    page.open()
-    page.find("#filters summary").click()
-    for name, value in fields.items():
-        field = page.find(f'[name="{name}"]')
-        Select(field).select_by_visible_text(value) if field.tag_name == "select" else field.send_keys(value)
-    page.find("#form .primary").click()
-    page.shows("#total", total)
-    assert page.state == fields
-
-
-def test_a_game_shows_markup_as_text_and_steps_through_its_variations(page):
-    page.open(moves="c4")
-    assert MARKUP in page.find("#games").text
-    page.find("#games tr").click()
-    page.shows("#score .current", "1. c4")
-    assert MARKUP in page.find("#players").text
-    assert page.texts("#score .comment") == [MARKUP]
-    assert (page.texts("img, #players b, .comment b"), page.driver.title) == ([], "db · pgnlake")
-    steps = [(Keys.RIGHT, "1… c5"), (Keys.DOWN, "1… e5!"), (Keys.RIGHT, "2. Nc3"), (Keys.DOWN, "2. g3")]
-    steps += [(Keys.LEFT, "1… e5!"), (Keys.DOWN, "1… Nf6"), (Keys.UP, "1… c5"), (Keys.END, "2. Nf3")]
-    for key, move in steps:
-        page.press(key)
-        page.shows("#score .current", move)
-    assert page.texts("figcaption") == ["Evaluation #3", "Clocks · White (solid) 0:50 · Black (dashed) 0:59"]
-    page.find("#explore").click()
-    page.shows("#line button", "1. c4", "c5", "2. Nf3")
-
-
-def test_a_variation_that_goes_on_from_the_last_move_can_be_played(page):
-    page.open(game=53, ply=1)
-    page.press(Keys.DOWN)
-    page.shows("#score .current", "1… Kb8")
-    page.press(Keys.LEFT)
-    page.shows("#score .current", "1. Kb2")
-
-
-def test_a_piece_is_dropped_from_its_pocket(page):
-    page.open(variant="crazyhouse", moves="e4 d5 exd5 Qxd5")
-    ActionChains(page.driver).drag_and_drop(page.place("P@"), page.place("e4")).perform()
-    page.shows("#line .current", "3. P@e4")
-    assert page.texts("#total") == ["1 game"]
-    page.open(game=2, ply=4)
-    assert len(page.texts(".pocket .piece")) == 2
+def test_pasted_moves_go_where_their_numbers_say(address, text, moves):
+    assert pasted(address, text, moves="e4 c5 Nf3 d6") == {"moves": moves}
 
 
 @pytest.mark.parametrize(
-    ("text", "state"),
+    ("text", "expected"),
     [
-        ("e5 Nf3", {"moves": "d4 e5 Nf3"}),
-        ('[White "a"] [Variant "Antichess"] 1. e3 {b4} b5 2. Bxb5 *', {"moves": "e3 b5 Bxb5", "variant": "antichess"}),
-        ("1. c4 {" + "long " * 2000 + "} c5", {"moves": "c4 c5"}),
+        (f"{SICILIAN} 0 2", {"fen": f"{SICILIAN} 0 2"}),
+        (f'"{SICILIAN} 0 2"', {"fen": f"{SICILIAN} 0 2"}),
+        (f"FEN: “{SICILIAN} 0 2”", {"fen": f"{SICILIAN} 0 2"}),
+        (f'[FEN "{SICILIAN} 0 2"]', {"fen": f"{SICILIAN} 0 2"}),
+        (f'{SICILIAN} bm Nf3; id "a test";', {"fen": f"{SICILIAN} 0 1"}),
+        (f'{SICILIAN} c0 "1. d4";', {"fen": f"{SICILIAN} 0 1"}),
+        (f"https://example.org/analysis/standard/{SICILIAN.replace(' ', '_')}_0_2", {"fen": f"{SICILIAN} 0 2"}),
+        (SICILIAN.removesuffix(" KQkq -"), {"fen": SICILIAN.removesuffix(" KQkq -")}),
+        (f"{SICILIAN} 0 2\n2. c3 d5", {"fen": f"{SICILIAN} 0 2", "moves": "c3 d5"}),
+        (f"position fen {SICILIAN} 0 2 moves g1f3", {"fen": f"{SICILIAN} 0 2", "moves": "Nf3"}),
+        (FISCHER, {"fen": FISCHER, "variant": "chess960", "implied": "1"}),
+        ("1. e4 d5 2. exd5 Qxd5 3. P@e4", {"moves": "e4 d5 exd5 Qxd5 P@e4", "variant": "crazyhouse", "implied": "1"}),
+        ('[White "a"] 1. e4 *\n\n[White "b"] 1. d4 *', {"moves": "e4", "notes": ["That is the first of 2 games."]}),
     ],
-    ids=["moves that go on", "a variant", "a long comment"],
+    ids=lambda text: str(text)[-25:],
 )
-def test_pasted_text_sets_the_position(page, text, state):
-    page.open(moves="d4")
-    page.driver.execute_script("arguments[0].value = arguments[1]", page.find("#pasted"), text)
-    page.find("#paste button").click()
-    page.wait(lambda: page.state == state)
+def test_a_position_is_taken_however_it_is_wrapped(address, text, expected):
+    assert pasted(address, text, moves="d4") == expected
 
 
-def test_a_late_reply_to_a_paste_does_not_undo_a_move_made_since(page):
-    page.open(moves="d4")
-    page.driver.execute_script("""
-        const usualFetch = fetch;
-        window.fetch = async (...request) => {
-            window.fetch = usualFetch;
-            const reply = await usualFetch(...request);
-            const body = await reply.json();
-            await new Promise((resolve) => (window.release = resolve));
-            return Object.assign(reply, { json: async () => body });
-        };
-    """)
-    page.find("#pasted").send_keys("1. c4 c5")
-    page.find("#paste button").click()
-    page.wait(lambda: page.driver.execute_script("return 'release' in window"))
-    page.place("d7").click()
-    page.place("d5").click()
-    page.shows("#line .current", "d5")
-    page.driver.execute_async_script("release(); setTimeout(arguments[0])")
-    assert page.state == {"moves": "d4 d5"}
+@pytest.mark.parametrize(
+    ("text", "words"),
+    [
+        ("5. d4", "White's move 5"),
+        ("3. d5", "3. d5 is illegal"),
+        ("3... d5", "Black's move 3"),
+        ("1. e4 e5 2. Ke3", "2. Ke3 is illegal"),
+        ("1. e4 e5 {never closed", "never closed"),
+        ("hello", "hello"),
+        ("8/8/8/8/8/8/8/8 w - - 0 1", "not a position"),
+        ("rnbqkbnr/pppppppp/8/8/8/PPPPPPPP/RNBQKBNR w", "not a position"),
+        ("x" * (5 << 20), "over 4 MiB"),
+    ],
+    ids=lambda text: text[:20],
+)
+def test_text_that_cannot_all_be_played_is_refused(address, text, words):
+    assert words in pasted(address, text, moves="e4 c5 Nf3 d6")
 
 
-def test_steps_count_even_before_the_server_has_answered(page):
-    page.open(moves="e4 e5 Nf3 Nc6 Bb5 a6")
-    page.driver.execute_script("for (let step = 0; step < 4; step++) document.getElementById('back').click()")
-    page.shows("#line .current", "e5")
+@pytest.mark.parametrize(
+    ("shown", "text", "expected"),
+    [
+        ({"variant": "crazyhouse", "implied": 1, "moves": "e4"}, "1. d4", {"moves": "d4"}),
+        ({"variant": "crazyhouse", "implied": 1}, f"{SICILIAN} 0 2", {"fen": f"{SICILIAN} 0 2"}),
+        ({"variant": "chess960", "implied": 1, "fen": FISCHER, "moves": "Nb3"}, "1. e4 c5", {"moves": "e4 c5"}),
+        ({"variant": "atomic", "moves": "e4"}, "1. d4", {"moves": "d4", "variant": "atomic"}),
+        ({"variant": "atomic"}, '[White "a"] 1. d4', {"moves": "d4"}),
+        (
+            {"variant": "atomic", "implied": 1, "moves": "e4"},
+            "e5",
+            {"moves": "e4 e5", "variant": "atomic", "implied": "1"},
+        ),
+        (
+            {"fen": ENDING},
+            "41. Rb2",
+            {"fen": ENDING, "moves": "Rb2", "notes": ["In that text, move 1 is numbered 41."]},
+        ),
+        ({"fen": "no position"}, "1. e4", {"moves": "e4"}),
+    ],
+)
+def test_only_a_variant_that_was_chosen_outlasts_its_line(address, shown, text, expected):
+    assert pasted(address, text, **shown) == expected
 
 
-def test_the_board_still_plays_when_a_filter_is_at_fault_and_typing_is_kept(page):
-    page.open(moves="e4 e5 Nf3 Nf6 Bc4 Bc5", player="Nobody")
-    assert "no player" in page.find("#error").text
-    page.find('[name="material"]').send_keys("KQ")
-    page.place("e1").click()
-    page.place("h1").click()
-    page.wait(lambda: "RNBQ1RK1" in page.find("#board").get_attribute("data-fen"))
-    assert page.find('[name="material"]').get_attribute("value") == "KQ"
-    page.find('#form [type="reset"]').click()
-    page.shows("#line .current", "4. O-O")
-    assert page.find('[name="material"]').get_attribute("value") == ""
+def test_the_starts_of_chess960_have_their_usual_numbers():
+    fens = [chess.Board.from_chess960_pos(number).fen() for number in range(960)]
+    assert [chess960.start_fen(number) for number in range(960)] == fens
 
 
-def test_one_board_of_bughouse_may_drop_any_piece(page):
-    page.open(variant="bughouse", moves="e4 d5")
-    page.place("N@").click()
-    page.place("e5").click()
-    page.shows("#line .current", "2. N@e5")
+@pytest.mark.parametrize(
+    ("nag", "sign", "meaning"),
+    [
+        (6, "?!", "dubious move"),
+        (19, "-+", "Black is winning"),
+        (22, "⨀", "White is in zugzwang"),
+        (36, "↑", "White has the initiative"),
+        (45, "=/∞", "Black has enough compensation"),
+        (66, None, "White has a weak first rank"),
+        (101, None, "Black has a well placed queen"),
+        (132, "⇆", "White has moderate counterplay"),
+        (139, "⨁", "Black is in severe time trouble"),
+        (142, "⌓", "better is"),
+        (255, None, "without"),
+    ],
+)
+def test_a_glyph_has_the_standards_meaning(nag, sign, meaning):
+    assert (glyph_of(nag)["sign"], glyph_of(nag)["meaning"]) == (sign, meaning)
 
 
-def test_the_keyboard_opens_a_game_and_comes_back_to_its_row(page):
-    page.driver.set_window_size(380, 700)
-    page.open()
-    page.find("#games tr:last-child a").send_keys(Keys.ENTER)
-    page.wait(lambda: "game" in page.state and page.driver.execute_script("return scrollY") == 0)
-    page.press(Keys.ESCAPE)
-    page.wait(lambda: page.driver.switch_to.active_element.get_attribute("data-game") == "34")
-    assert page.driver.execute_script("return scrollY") > 0
-
-
-def test_it_fits_a_narrow_window_and_has_two_themes(page):
-    page.driver.set_window_size(380, 800)
-    for state in ({"game": 1}, {"player": "ann"}):
-        page.open(**state)
-        assert page.driver.execute_script("return document.documentElement.scrollWidth <= innerWidth")
-    colors = set()
-    for _ in range(2):
-        page.find("#theme").click()
-        colors.add(page.find("body").value_of_css_property("background-color"))
-    assert len(colors) == 2
+@pytest.mark.parametrize(
+    ("text", "prose"),
+    [
+        ("[%brsp e5] Fine [%assm 1] play", "Fine play"),
+        ("d=33, pv=h6 Bh4, s=67253 kN/s, wv=0.15, White mates", "White mates"),
+        ("+0.35/17 1.1s, Draw by adjudication", "Draw by adjudication"),
+        ("+0.31/12 0.512s, tl=9.588s", ""),
+        ("(Nf3 Nc6) -M5/20 4", ""),
+        ("book", ""),
+        ("(0.15 → -0.74) Inaccuracy. e3 was best.", ""),
+        *((text, text) for text in ["book knowledge ends", "3.5/4 so far", "1.5 2 pawns", "a=b", "Mistake. See [1]."]),
+    ],
+)
+def test_only_what_a_program_wrote_is_folded(text, prose):
+    parts = comment_parts(text)
+    assert parts["prose"] == prose
+    assert sorted(f"{prose} {parts['folded']}".split()) == sorted(text.split())
 
 
 def test_positions_games_and_databases_draw_in_notebooks(folder, tmp_path):

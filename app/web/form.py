@@ -1,14 +1,18 @@
-"""The page's query string as a selection. The page sends no SQL: the condition is made here, from numbers and lists."""
+"""The page's filters as a selection. The page sends no SQL: the condition is made here, from numbers and lists."""
 
-import re
-from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from typing import Self
 
 from pgnlake.ext import native
 from pgnlake.queries.selection import Selection
-from pgnlake.store.errors import UsageError
 
-_MOST_CHARACTERS = 8000
+from .fields import FieldError, Fields, blamed_on, choice_in, number_in, text_in
+from .line import Line
+
+UNKNOWN_SPEED = "unknown"
+
 _MOST_PATTERNS = 8
+_MOST_PLIES = 20_000
 _BOUNDS = {
     "min_elo": "white_elo >= {0} AND black_elo >= {0}",
     "max_elo": "white_elo <= {0} AND black_elo <= {0}",
@@ -17,67 +21,64 @@ _BOUNDS = {
 }
 
 
-def text_in(form: Mapping[str, str], name: str) -> str | None:
-    text = form.get(name, "").strip()
-    if len(text) > _MOST_CHARACTERS:
-        raise UsageError(f"{name} is too long")
-    return text or None
+@dataclass(frozen=True)
+class Form:
+    line: Line
+    selection: Selection
+    """With no position, it takes games from every start."""
+    conditions: dict[str, str]
+    """By what a game must have for each to be decided: `speed`, `rating` or `year`."""
+
+    @classmethod
+    def of(cls, fields: Fields) -> Self:
+        line, conditions = Line.of(fields), _conditions_in(fields)
+        terms = line.search_terms() if line.has_position else {"variant": line.variant}
+        player, opponent = text_in(fields, "player"), text_in(fields, "opponent")
+        color = choice_in(fields, "color", ("white", "black"))
+        selection = Selection(
+            **terms,
+            where=list(conditions.values()) or None,
+            player=player,
+            opponent=opponent,
+            color=color if player or opponent else None,
+        )
+        return cls(line, _with_scan(selection, fields), conditions)
+
+    def lacking(self, need: str) -> Selection:
+        """Select the games that meet all the rest, and are left out only because they lack a speed, rating or year."""
+        where = [f"({each}) IS NULL" if name == need else each for name, each in self.conditions.items()]
+        return replace(self.selection, where=where)
 
 
-def number_in(form: Mapping[str, str], name: str) -> int | None:
-    text = text_in(form, name)
-    if text is not None and not re.fullmatch("[0-9]{1,15}", text):
-        raise UsageError(f"{name} must be a whole number")
-    return None if text is None else int(text)
+def _conditions_in(fields: Fields) -> dict[str, str]:
+    conditions = {}
+    if speed := choice_in(fields, "speed", (*native.SPEEDS, UNKNOWN_SPEED)):
+        conditions["speed"] = "speed IS NULL" if speed == UNKNOWN_SPEED else f"speed = '{speed}'"
+    for need, names in (("rating", ("min_elo", "max_elo")), ("year", ("min_year", "max_year"))):
+        least, most = numbers = [number_in(fields, name) for name in names]
+        if least is not None and most is not None and least > most:
+            raise FieldError(names[1], f"{most} is below {least}, so no game could fit")
+        terms = [
+            _BOUNDS[name].format(number) for name, number in zip(names, numbers, strict=True) if number is not None
+        ]
+        if terms:
+            conditions[need] = " AND ".join(terms)
+    return conditions
 
 
-def line_in(form: Mapping[str, str]) -> Selection:
-    """The position alone, as moves. They go on from `fen`, if there is one."""
-    variant, fen, moves = text_in(form, "variant"), text_in(form, "fen"), text_in(form, "moves") or ""
-    if tag := re.search(r'\[Variant "([^"]*)"\]', moves):
-        variant = native.canonical_variant(tag[1]) or variant
-    if fen:
-        moves = f'[FEN "{Selection(fen=fen, variant=variant).position.completions[0].fen}"]\n\n{moves}'
-    return Selection(moves=moves, variant=variant)
-
-
-def as_short_as_typed(form: Mapping[str, str], fen: str) -> str:
-    """What a typed FEN leaves open, such as the castling rights, stays open in the positions that follow from it."""
-    typed = text_in(form, "fen")
-    short = typed and Selection(fen=typed, variant=text_in(form, "variant")).position.short_fen
-    return " ".join(fen.split()[: len(short.split())]) if short else fen
-
-
-def selection_in(form: Mapping[str, str]) -> Selection:
-    """With no position, a scan or Chess960 takes games from every start."""
-    material = text_in(form, "material")
-    patterns = [each for each in (text_in(form, "pattern") or "").split(";") if each.strip()]
+def _with_scan(selection: Selection, fields: Fields) -> Selection:
+    material = text_in(fields, "material")
+    patterns = [each for each in (text_in(fields, "pattern") or "").split(";") if each.strip()]
+    plies = number_in(fields, "for")
+    if not (material or patterns):
+        return selection
     if len(patterns) > _MOST_PATTERNS:
-        raise UsageError(f"at most {_MOST_PATTERNS} patterns can follow one another here")
-    line = line_in(form)
-    fen = as_short_as_typed(form, line.position.fen)
-    is_short = fen != line.position.fen
-    is_scan = bool(material or patterns)
-    is_from_any_start = not line.moves and (is_scan or line.variant == "chess960")
-    return Selection(
-        fen=fen if is_short else None,
-        moves=None if is_short or is_from_any_start else line.moves,
-        variant=line.variant,
-        where=_condition(form),
-        player=text_in(form, "player"),
-        opponent=text_in(form, "opponent"),
-        color=text_in(form, "color"),
-        material=material,
-        pattern=patterns,
-        either_color=is_scan and bool(text_in(form, "either_color")),
-        for_=number_in(form, "for") if is_scan else None,
-    )
-
-
-def _condition(form: Mapping[str, str]) -> str | None:
-    terms = [term.format(number) for name, term in _BOUNDS.items() if (number := number_in(form, name)) is not None]
-    if speed := text_in(form, "speed"):
-        if speed not in native.SPEEDS:
-            raise UsageError(f"the speeds are {', '.join(native.SPEEDS)}")
-        terms.append(f"speed = '{speed}'")
-    return " AND ".join(terms) or None
+        raise FieldError("pattern", f"at most {_MOST_PATTERNS} can follow one another here")
+    if plies is not None and not 1 <= plies <= _MOST_PLIES:
+        raise FieldError("for", f"it must be from 1 to {_MOST_PLIES:,}")
+    # Each is parsed alone, so that a refusal can name its field.
+    for name, alone in (("material", Selection(material=material)), ("pattern", Selection(pattern=patterns))):
+        with blamed_on(name):
+            _ = alone.scan
+    either_color = bool(text_in(fields, "either_color"))
+    return replace(selection, material=material, pattern=patterns, either_color=either_color, for_=plies)

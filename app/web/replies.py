@@ -1,141 +1,117 @@
-"""What the page is told. Every reply has a bound on its size."""
+"""The reply to each route. Every one has a bound on its size, and shows the database's latest commit."""
 
 import json
-import tempfile
-from collections.abc import Iterator
-from contextlib import ExitStack
-from typing import Any
+import threading
+from collections.abc import Mapping
 
-import pyarrow as pa
+import numpy as np
+from starlette.concurrency import run_in_threadpool
 from starlette.requests import Request
 from starlette.responses import Response, StreamingResponse
 
-from pgnlake._players import people_table
 from pgnlake.ext import native
-from pgnlake.queries import kernels
-from pgnlake.queries.explore import overview
-from pgnlake.queries.export import pgn_pieces
-from pgnlake.queries.finding import select_ids
+from pgnlake.queries.ranking import Ranking
 from pgnlake.queries.reader import Reader
-from pgnlake.queries.results import fetch
-from pgnlake.queries.selection import Selection
-from pgnlake.store.errors import QueryError, UsageError
+from pgnlake.store.errors import UsageError
 
-from .form import as_short_as_typed, line_in, number_in, selection_in, text_in
-
-PAGE_GAMES = 20
-MOST_DOWNLOADED_GAMES = 10_000
-_MOST_DOWNLOADED_BYTES = 200 << 20
-_MOST_ROWS = 5000
-_MOST_SUGGESTED = 20
-_MOST_CHARACTERS = 2000
-
-_GAME_QUERIES = {
-    "tags": "SELECT name, value FROM tags WHERE game_id = $id ORDER BY seq",
-    "moves": "SELECT ply, san, uci, fen, clock, eval_cp, eval_mate FROM moves WHERE game_id = $id ORDER BY ply",
-    "variations": "SELECT * EXCLUDE (game_id) FROM variations WHERE game_id = $id ORDER BY variation, ply",
-    "comments": "SELECT variation, ply, text FROM comments WHERE game_id = $id ORDER BY seq",
-    "nags": "SELECT variation, ply, coalesce(symbol, '$' || nag) AS symbol FROM nags WHERE game_id = $id ORDER BY seq",
-    "errors": "SELECT message FROM problems WHERE game_id = $id AND severity = 'error'",
-}
-_GAME = """
-SELECT
-    game_id, white, black, white_elo, black_elo, result, event, date, year, variant, board, match_id,
-    fen_at(packed_moves, 0) AS start
-FROM games WHERE game_id = $id
-"""
+from . import chess960
+from .download import MOST_DOWNLOADED_GAMES, pgn_in_order
+from .fields import FieldError, choice_in, number_in, text_in
+from .form import UNKNOWN_SPEED, Form
+from .game import described_game
+from .line import Line
+from .paste import MOST_PASTED_BYTES, read_pasted
+from .people import people_offered
+from .results import games_left_out, search_results
 
 
 class Replies:
     def __init__(self, reader: Reader) -> None:
         self._reader = reader
+        # The search with no position and no filter reads a row of every game, and a user keeps coming back to it.
+        self._first_page: tuple[int, Mapping[str, object]] | None = None
+        self._first_page_lock = threading.Lock()
 
     def about(self, request: Request) -> Response:
         with self._reader.snapshot() as snapshot:
-            games = sum(segment.games for segment in snapshot.manifest.segments)
-        name = self._reader.folder.name
-        return _json(
-            name=name,
-            games=games,
-            variants=native.VARIANTS,
-            speeds=native.SPEEDS,
-            most_downloaded=MOST_DOWNLOADED_GAMES,
-        )
+            about = {
+                "name": self._reader.folder.name,
+                "games": sum(segment.games for segment in snapshot.manifest.segments),
+                "commit": str(hash(snapshot.stamp)),
+            }
+        choices = {"variants": native.VARIANTS, "speeds": [*native.SPEEDS, UNKNOWN_SPEED]}
+        return _json(about | choices | {"most_downloaded": MOST_DOWNLOADED_GAMES})
+
+    async def position(self, request: Request) -> Response:
+        """Answered on the event loop, so that it never waits for a thread behind searches."""
+        line = Line.of(request.query_params)
+        return _json(line.described() | {"start_number": chess960.start_number(line.fens[0])})
+
+    def chess960_start(self, request: Request) -> Response:
+        number = number_in(request.query_params, "start")
+        if number is None or number >= chess960.STARTS:
+            raise FieldError("start", f"it is a number from 0 to {chess960.STARTS - 1}")
+        return _json({"fen": chess960.start_fen(number)})
+
+    def other_rules(self, request: Request) -> Response:
+        """Keep as much of the line as is legal in the variant `to`."""
+        line = Line.of(request.query_params)
+        kept = line.under(choice_in({"variant": request.query_params.get("to", "")}, "variant", native.VARIANTS))
+        if kept is None:
+            return _json({"fen": "", "moves": "", "notes": ["That position cannot arise in this variant."]})
+        lost = line.sans[len(kept.sans) :]
+        notes = [f"{lost[0]} is not legal in this variant, so the line stops before it."] if lost else []
+        return _json({"fen": kept.fen or "", "moves": kept.movetext, "notes": notes})
+
+    async def paste(self, request: Request) -> Response:
+        """The body is the text. It changes nothing."""
+        body = bytearray()
+        async for block in request.stream():
+            body += block
+            if len(body) > MOST_PASTED_BYTES:
+                raise UsageError(f"That is over {MOST_PASTED_BYTES >> 20} MiB. Paste one game.")
+        try:
+            shown = Line.of(request.query_params)
+        except FieldError:  # a paste is the way out of a bad address
+            shown = Line(None, None)
+        chosen = None if request.query_params.get("implied") else shown.variant
+        line, notes = await run_in_threadpool(read_pasted, body.decode(errors="replace"), shown, chosen)
+        implied = "1" if line.variant and line.variant != chosen else ""
+        state = {"fen": line.fen or "", "moves": line.movetext, "variant": line.variant or "", "implied": implied}
+        return _json(state | {"notes": notes})
 
     def search(self, request: Request) -> Response:
-        selection = selection_in(request.query_params)
-        page = number_in(request.query_params, "page") or 0
         with self._reader.snapshot() as snapshot:
-            found = overview(snapshot, selection, page, PAGE_GAMES)
-            taken = [snapshot.player(text).described() for text in (selection.player, selection.opponent) if text]
-        about = {
-            key.decode(): value.decode()[:_MOST_CHARACTERS]
-            for key, value in (found.moves.schema.metadata or {}).items()
-        }
-        line = line_in(request.query_params).line
-        columns = (kernels.replay(name, line)[0].as_py() for name in ("san", "uci"))
-        legal = selection.position.moves().values()
-        return _json(
-            **about,
-            start=as_short_as_typed(request.query_params, str(kernels.replay("position_fen", line)[0][0])),
-            line=[{"san": san, "uci": uci} for san, uci in zip(*columns, strict=True)],
-            legal=[{"san": san, "uci": uci} for san, uci, _ in legal if uci != "0000"],
-            variant=selection.variant,
-            moves=_rows(found.moves),
-            players=[_shortened(str(player)) for player in taken],
-            total=found.total,
-            first=found.first,
-            page_games=PAGE_GAMES,
-            games=_rows(found.games),
-        )
+            if request.query_params:
+                return _json(search_results(snapshot, request.query_params))
+            with self._first_page_lock:
+                if self._first_page is None or self._first_page[0] != snapshot.number:
+                    self._first_page = snapshot.number, search_results(snapshot, {})
+                return _json(self._first_page[1])
+
+    def left_out(self, request: Request) -> Response:
+        with self._reader.snapshot() as snapshot:
+            return _json(games_left_out(snapshot, request.query_params))
 
     def players(self, request: Request) -> Response:
         with self._reader.snapshot() as snapshot:
-            near = people_table(snapshot, text_in(request.query_params, "text") or "", _MOST_SUGGESTED)
-        return _json(players=_rows(near))
+            return _json({"people": people_offered(snapshot, text_in(request.query_params, "text") or "")})
 
     def game(self, request: Request) -> Response:
-        game = {"id": number_in(request.query_params, "game")}
-        with self._reader.snapshot() as snapshot, snapshot.connection() as connection:
-            found = _rows(fetch(connection, _GAME, game))
-            if not found:
-                raise QueryError(f"there is no game {game['id']}")
-            parts = {
-                name: fetch(connection, f"{query} LIMIT {_MOST_ROWS + 1}", game)
-                for name, query in _GAME_QUERIES.items()
-            }
-        is_cut = any(len(rows) > _MOST_ROWS for rows in parts.values())
-        return _json(**found[0], **{name: _rows(rows) for name, rows in parts.items()}, is_cut=is_cut)
+        with self._reader.snapshot() as snapshot:
+            return _json(described_game(snapshot, number_in(request.query_params, "game") or 0))
 
     def pgn(self, request: Request) -> Response:
         game_id = number_in(request.query_params, "game")
-        selection = selection_in(request.query_params) if game_id is None else Selection(where=f"game_id = {game_id}")
-        with ExitStack() as opened, self._reader.snapshot() as snapshot:
-            file = opened.enter_context(tempfile.SpooledTemporaryFile(1 << 24))
-            game_ids = select_ids(snapshot, selection, MOST_DOWNLOADED_GAMES)
-            with snapshot.connection() as connection:
-                for _, piece in pgn_pieces(connection, snapshot.manifest, game_ids, "san"):
-                    if file.tell() + len(piece) > _MOST_DOWNLOADED_BYTES:
-                        raise UsageError("these games are too large to download here; use pgnlake export")
-                    file.write(piece)
-            closing = opened.pop_all()
-
-        def blocks() -> Iterator[bytes]:
-            with closing:
-                file.seek(0)
-                yield from iter(lambda: file.read(1 << 20), b"")
-
+        with self._reader.snapshot() as snapshot:
+            if game_id is None:
+                _, game_ids, _ = Ranking(snapshot, Form.of(request.query_params).selection).first(MOST_DOWNLOADED_GAMES)
+            else:
+                game_ids = np.array([game_id])
+            texts = pgn_in_order(snapshot, game_ids)
         headers = {"Content-Disposition": 'attachment; filename="games.pgn"'}
-        return StreamingResponse(blocks(), headers=headers, media_type="application/x-chess-pgn")
+        return StreamingResponse(texts, headers=headers, media_type="application/x-chess-pgn")
 
 
-def _rows(table: pa.Table) -> list[dict[str, Any]]:
-    return [{name: _shortened(value) for name, value in row.items()} for row in table.slice(0, _MOST_ROWS).to_pylist()]
-
-
-def _shortened(value: object) -> object:
-    return f"{value[:_MOST_CHARACTERS]}…" if isinstance(value, str) and len(value) > _MOST_CHARACTERS else value
-
-
-def _json(**fields: object) -> Response:
+def _json(fields: Mapping[str, object]) -> Response:
     return Response(json.dumps(fields, default=str, separators=(",", ":")), media_type="application/json")

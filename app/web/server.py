@@ -20,6 +20,7 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 from pgnlake.queries.reader import Reader
 from pgnlake.store.errors import DatabaseError, Error, OutputError
 
+from .fields import FieldError
 from .replies import Replies
 
 _HEADERS = {
@@ -36,7 +37,12 @@ def make_app(reader: Reader, host: str) -> Starlette:
     return Starlette(
         routes=[
             Route("/api/about", replies.about),
+            Route("/api/position", replies.position),
+            Route("/api/chess960", replies.chess960_start),
+            Route("/api/other_rules", replies.other_rules),
+            Route("/api/paste", replies.paste, methods=["POST"]),
             Route("/api/search", replies.search),
+            Route("/api/left_out", replies.left_out),
             Route("/api/players", replies.players),
             Route("/api/game", replies.game),
             Route("/api/pgn", replies.pgn),
@@ -65,7 +71,8 @@ def listen(reader: Reader, host: str, port: int, on_ready: Callable[[str], objec
 
 
 def _refuse(request: Request, error: Exception) -> Response:
-    return JSONResponse({"error": str(error)[:5000]}, 500 if isinstance(error, DatabaseError) else 400)
+    refusal = {"error": str(error)[:5000], "field": error.field if isinstance(error, FieldError) else None}
+    return JSONResponse(refusal, 500 if isinstance(error, DatabaseError) else 400)
 
 
 class _Guard:

@@ -49,13 +49,16 @@ cdef class Run:
         self.start_walk(&walk, key, NULL)
         return walk.end - walk.rank
 
-    def arrivals(self, int64_t key, game_ids=None, bounds=None, limit=None):
+    def arrivals(self, int64_t key, game_ids=None, bounds=None, limit=None, part=None):
         cdef Column arrivals
         cdef Sieve sieve
         cdef Walk walk
         cdef bint is_sound
         self.start_walk(&walk, key, &sieve)
         _kept = self.ready_sieve(&sieve, game_ids, bounds)
+        if part is not None:
+            walk.end = walk.rank + min(<uint64_t>part.stop, walk.end - walk.rank)
+            walk.rank += min(<uint64_t>part.start, walk.end - walk.rank)
         cdef uint64_t most = walk.end if limit is None else limit
         declare_text(&arrivals, b"")
         with nogil:

@@ -135,6 +135,11 @@ cdef class Position:
     def fen(self):
         return fen_of(&self.board)
 
+    @property
+    def ending(self):
+        cdef Ending ending = ending_of(&self.board, NULL, 0, &self.board)
+        return None if ending == NO_ENDING else ENDING_NAMES.decode().split()[ending]
+
     def moves(self, bint any_drop=False):
         cdef Board board = self.board
         cdef Move moves[MOST_MOVES + 1]

@@ -2,12 +2,14 @@
 
 export const byId = (id) => document.getElementById(id);
 
+const present = (children) => children.filter((child) => child != null && child !== false);
+
 function filled(node, attributes, children) {
   for (const [name, value] of Object.entries(attributes)) {
     if (typeof value === "function") node.addEventListener(name, value);
     else if (value != null) node.setAttribute(name, value);
   }
-  node.append(...children.filter((child) => child != null));
+  node.append(...present(children));
   return node;
 }
 
@@ -16,14 +18,12 @@ export const html = (tag, attributes = {}, ...children) => filled(document.creat
 export const svg = (tag, attributes = {}, ...children) =>
   filled(document.createElementNS("http://www.w3.org/2000/svg", tag), attributes, children);
 
-export const counted = (count, noun) => `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
+export const button = (click, ...children) => html("button", { type: "button", click }, ...children);
 
-export const resultText = (result) => (result === "1/2-1/2" ? "½–½" : result.replace("-", "–"));
+export const faint = (...children) => html("span", { class: "faint" }, ...children);
 
-/** What goes before the move at a ply of a game that starts from `start`. */
-export function moveNumber(start, ply, isFirst) {
-  const fields = start.split(" ");
-  const half = 2 * ((Number(fields.at(-1)) || 1) - 1) + (fields[1] === "b") + ply - 1;
-  const number = Math.floor(half / 2) + 1;
-  return half % 2 === 0 ? `${number}. ` : isFirst ? `${number}… ` : "";
+/** Replace an element's children, and hide it if that leaves none. */
+export function fill(id, ...children) {
+  byId(id).replaceChildren(...present(children));
+  byId(id).hidden = !byId(id).childNodes.length;
 }

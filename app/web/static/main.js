@@ -1,26 +1,23 @@
 // Joins the parts: each control changes the URL, and each change of the URL draws the page.
 
-import { Board, EMPTY_BOARD } from "./board.js";
-import { byId, counted, html } from "./dom.js";
-import { Explorer } from "./explorer.js";
-import { GameViewer } from "./game.js";
-import { positionIn } from "./paste.js";
-import { FILTERS, ask, current, go } from "./state.js";
+import { Board } from "./board/board.js";
+import { about, checkDatabase, watchDatabase } from "./database.js";
+import { byId } from "./dom.js";
+import { GameViewer } from "./game/viewer.js";
+import { clearError, showError, showNotes } from "./messages.js";
+import { Explorer } from "./search/explorer.js";
+import { listenForPaste } from "./search/paste.js";
+import { download } from "./server.js";
+import { NO_GAME, NO_POSITION, current, go } from "./state.js";
 
 const STEPS = { Home: "first", ArrowLeft: "back", ArrowRight: "forward", End: "last", ArrowDown: "down", ArrowUp: "up" };
-const NO_GAME = { game: "", ply: "", line: "" };
 
-const explorer = new Explorer();
-const viewer = new GameViewer();
-const board = new Board(byId("board"), (move) => explorer.play(move));
+const board = new Board(byId("board"));
+const explorer = new Explorer(board);
+const viewer = new GameViewer(board);
 const view = () => (current().game ? viewer : explorer);
-let latestDrawing = 0;
+let shownView = null;
 let listPlace = null; // where the list of games was left, while one of them is shown
-
-function showError(error) {
-  byId("error").textContent = error?.message ?? "";
-  byId("error").hidden = !error;
-}
 
 function keepPlaceInList(gameId, scrolled) {
   if (gameId && !listPlace) {
@@ -34,52 +31,21 @@ function keepPlaceInList(gameId, scrolled) {
   }
 }
 
-async function draw() {
-  const drawing = ++latestDrawing;
-  const state = current();
-  const hasFilters = FILTERS.some((name) => state[name]);
-  byId("side").ariaBusy = true;
-  let fault = null;
-  const show = await view().load(state).catch((error) => {
-    fault = error;
-    return hasFilters ? explorer.loadBoard(state).catch(() => null) : null;
-  });
-  if (drawing !== latestDrawing) return;
-  const scrolled = scrollY;
-  const gameId = fault ? null : state.game;
-  showError(fault);
-  [byId("game").hidden, byId("explorer").hidden] = [!gameId, Boolean(gameId)];
-  byId("explorer").classList.toggle("failed", Boolean(fault));
-  if (show) board.show({ ...show(), isFlipped: Boolean(state.flip) });
-  if (fault && hasFilters) byId("filters").open = true;
-  keepPlaceInList(gameId, scrolled);
-  byId("spoken").textContent = document.querySelector("section:not([hidden]) .current")?.textContent ?? "";
-  byId("side").ariaBusy = false;
-}
-
-/** What is not a position leaves the page as it was. */
-async function paste(event) {
-  event.preventDefault();
-  const [drawing, text] = [latestDrawing, byId("pasted").value.trim()];
-  try {
-    const position = text && (await positionIn(text, current()));
-    if (!position || drawing !== latestDrawing) return;
-    byId("pasted").value = "";
-    byId("pasted").blur();
-    go({ ...NO_GAME, ...position, page: "" });
-  } catch (error) {
-    showError(error);
-  }
-}
-
-function filter(values) {
-  const changes = Object.fromEntries(FILTERS.map((name) => [name, values.get(name) ?? ""]));
-  const hasNewRules = changes.variant !== (current().variant ?? "");
-  go({ ...changes, ...NO_GAME, page: "", ...(hasNewRules && { fen: "", moves: "" }) });
+/** A view keeps what it has been told by the server, unless it is to be drawn `afresh`. */
+function draw({ afresh = false } = {}) {
+  if (!about) return;
+  const [state, scrolled] = [current(), scrollY];
+  if (view() !== shownView) shownView?.leave();
+  [byId("game").hidden, byId("explorer").hidden] = [!state.game, Boolean(state.game)];
+  board.flip(Boolean(state.flip));
+  view().show(state, afresh || view() !== shownView);
+  shownView = view();
+  keepPlaceInList(state.game, scrolled);
 }
 
 function onKey(event) {
-  if (event.target.closest("input, select") || event.altKey || event.ctrlKey || event.metaKey) return;
+  const isTaken = event.defaultPrevented || event.target.closest?.("input:not([type=checkbox]), select, textarea");
+  if (isTaken || event.altKey || event.ctrlKey || event.metaKey) return;
   const step = STEPS[event.key];
   if (step && (view() === viewer || !["up", "down"].includes(step))) view().step(step);
   else if (event.key.toLowerCase() === "f") byId("flip").click();
@@ -93,35 +59,50 @@ function switchTheme() {
   document.documentElement.dataset.theme = localStorage.theme = isDark ? "light" : "dark";
 }
 
-async function describeDatabase() {
-  const about = await ask("about", "");
-  document.title = `${about.name} · pgnlake`;
-  byId("database").textContent = `${about.name} · ${counted(about.games, "game")}`;
-  byId("download").dataset.most = about.most_downloaded;
-  const { speed, variant } = byId("form").elements;
-  speed.append(...about.speeds.map((name) => html("option", {}, name)));
-  variant.append(...about.variants.filter((name) => name !== "standard").map((name) => html("option", {}, name)));
+async function save(event) {
+  const link = event.currentTarget;
+  event.preventDefault();
+  if (link.ariaDisabled) return;
+  link.ariaDisabled = true;
+  await download(link.search.slice(1)).catch((error) => showError("action", error, { isOfView: false }));
+  link.ariaDisabled = null;
+}
+
+/** A choice from a list puts something else under the pointer, which the second click of a double must not choose. */
+function ignoreSecondClicks() {
+  let hasChosen = false;
+  const onClick = (event) => {
+    if (event.detail < 2) hasChosen = Boolean(event.target.closest("#moves, #games, #question, #elsewhere, #starts p"));
+    else if (hasChosen) {
+      event.preventDefault();
+      event.stopPropagation();
+    }
+  };
+  addEventListener("click", onClick, { capture: true });
 }
 
 const CLICKS = {
   ...Object.fromEntries(["first", "back", "forward", "last"].map((step) => [step, () => view().step(step)])),
   flip: () => go({ flip: current().flip ? "" : 1 }, { replace: true }),
-  restart: () => go({ ...NO_GAME, fen: "", moves: "", page: "" }),
-  previous: () => explorer.turnPage(-1),
-  next: () => explorer.turnPage(1),
+  restart: () => go({ ...NO_GAME, ...NO_POSITION, ...(current().implied && { variant: "", implied: "" }) }),
   close: () => go(NO_GAME),
-  explore: () => go({ ...NO_GAME, ...viewer.position, page: "" }),
+  explore: () => go({ ...NO_GAME, ...NO_POSITION, ...viewer.position }),
+  download: save,
+  save,
   theme: switchTheme,
 };
 for (const [id, action] of Object.entries(CLICKS)) byId(id).addEventListener("click", action);
-byId("paste").addEventListener("submit", paste);
-byId("form").addEventListener("submit", (event) => {
-  event.preventDefault();
-  filter(new FormData(event.target));
-});
-byId("form").addEventListener("reset", () => filter(new FormData()));
+ignoreSecondClicks();
+listenForPaste(() => ({ ...current(), ...(view() === viewer && viewer.position) }));
 addEventListener("keydown", onKey);
-addEventListener("popstate", draw);
+addEventListener("popstate", () => {
+  clearError("action");
+  showNotes([]);
+  draw();
+});
+addEventListener("refresh", () => {
+  draw({ afresh: true });
+  checkDatabase();
+});
 if (localStorage.theme) document.documentElement.dataset.theme = localStorage.theme;
-board.show({ fen: EMPTY_BOARD });
-describeDatabase().then(draw, showError);
+watchDatabase();

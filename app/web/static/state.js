@@ -1,9 +1,18 @@
 // The URL holds the whole state, so any view can be bookmarked, and the browser's Back button works.
+//
+// `moves` is the explorer's whole line, and `at` says how much of it has been played, if not all. `implied` marks a
+// variant that came with a paste or a game, which the next paste does not keep.
 
 export const FILTERS = [
   "player", "opponent", "color", "speed", "min_elo", "max_elo", "min_year", "max_year",
-  "material", "pattern", "for", "either_color", "variant",
+  "material", "pattern", "for", "either_color",
 ];
+export const LINE = ["fen", "moves", "variant"];
+export const POSITION = [...LINE, "at"];
+export const SEARCH = [...POSITION, ...FILTERS];
+
+export const NO_GAME = { game: "", ply: "", line: "", moment: "" };
+export const NO_POSITION = { fen: "", moves: "", at: "", page: "" };
 
 export const current = () => Object.fromEntries(new URLSearchParams(location.search));
 
@@ -17,13 +26,4 @@ export function go(changes, { replace = false } = {}) {
   const isNew = !replace && query !== queryOf(current());
   history[isNew ? "pushState" : "replaceState"](null, "", query ? `?${query}` : location.pathname);
   dispatchEvent(new PopStateEvent("popstate"));
-}
-
-export async function ask(route, query) {
-  const reply = await fetch(`api/${route}?${query}`).catch(() => {
-    throw new Error("The server does not answer. Is pgnlake serve still running?");
-  });
-  const body = await reply.json().catch(() => ({ error: `The server answered ${reply.status}.` }));
-  if (body.error) throw new Error(body.error);
-  return body;
 }

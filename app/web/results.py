@@ -1,0 +1,79 @@
+"""What a search shows: the moves, a page of the games, and what it leaves out."""
+
+from collections import Counter
+from typing import Any
+
+from pgnlake.queries.finding import count_games
+from pgnlake.queries.ranking import Ranking
+from pgnlake.queries.reader import Snapshot
+from pgnlake.queries.scans import ORTHODOX
+
+from . import chess960
+from .fields import Fields, number_in
+from .form import Form
+from .people import open_question, spellings_taken
+
+PAGE_GAMES = 20
+
+_LISTED = ["white", "white_elo", "black", "black_elo", "result", "year", "event", "variant"]
+_MOST_STARTS = 8
+_MOST_LISTED_CHARACTERS = 300
+
+
+def search_results(snapshot: Snapshot, fields: Fields) -> dict[str, Any]:
+    """A page past the end is the last."""
+    form = Form.of(fields)
+    if question := open_question(snapshot, fields):
+        return {"question": question}
+    page = number_in(fields, "page") or 0
+    ranking = Ranking(snapshot, form.selection)
+    total, game_ids, plies = ranking.first((page + 1) * PAGE_GAMES)
+    first = min(page, max(total - 1, 0) // PAGE_GAMES) * PAGE_GAMES
+    moves = ranking.moves()
+    fens = {uci: fen for _, uci, fen in form.line.moves_from(form.line.fens[form.line.ply])}
+    about = {name.decode(): value.decode() for name, value in (moves.schema.metadata or {}).items()}
+    return {
+        "eco": about["eco"],
+        "opening": about["opening"],
+        "moves": [row | {"fen": fens.get(row["uci"])} for row in _rows(moves.to_pylist())],
+        "players": spellings_taken(snapshot, fields),
+        "total": total,
+        "first": first,
+        "page_games": PAGE_GAMES,
+        "games": _rows(ranking.rows(game_ids[first:], plies[first:], _LISTED)),
+        "ignores_pockets": form.line.has_bughouse_pockets,
+    } | ({} if form.line.has_position else _starts(ranking, form))
+
+
+def games_left_out(snapshot: Snapshot, fields: Fields) -> dict[str, int]:
+    """Count, for each of speed, rating and year, the games that a filter leaves out because they have none."""
+    form = Form.of(fields)
+    return {need: count for need in form.conditions if (count := count_games(snapshot, form.lacking(need)))}
+
+
+def _starts(ranking: Ranking, form: Form) -> dict[str, Any]:
+    """With no position set, games of every start are listed, though the moves are those of the board's."""
+    rules = form.line.variant or "standard"
+    elsewhere: Counter[str] = Counter()
+    starts: Counter[int] = Counter()
+    for (variant, fen), count in ranking.counts_by("variant", "start_fen").items():
+        if fen or (variant != rules and not {variant, rules} <= {*ORTHODOX}):
+            elsewhere[str(variant)] += count
+        if rules == "chess960" and (number := chess960.start_number(fen or form.line.fens[0])) is not None:
+            starts[number] += count
+    return {
+        "elsewhere": [{"variant": _shortened(name), "games": count} for name, count in elsewhere.most_common(12)],
+        "starts": [
+            {"number": number, "pieces": chess960.start_fen(number)[:8].upper(), "games": count}
+            for number, count in starts.most_common(_MOST_STARTS)
+        ],
+    }
+
+
+def _rows(rows: list[dict[str, Any]]) -> list[dict[str, Any]]:
+    return [{name: _shortened(value) for name, value in row.items()} for row in rows]
+
+
+def _shortened(value: object) -> object:
+    is_long = isinstance(value, str) and len(value) > _MOST_LISTED_CHARACTERS
+    return f"{str(value)[:_MOST_LISTED_CHARACTERS]}…" if is_long else value

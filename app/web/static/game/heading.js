@@ -1,0 +1,39 @@
+// What stands at a game's head: who played it and where, and what is wrong with it.
+
+import { byId, faint, fill, html } from "../dom.js";
+import { capitalized, counted, moveNumber, resultText, variantName } from "../words.js";
+
+const MOST_OPEN_PROBLEMS = 3;
+
+function cutShortText(game) {
+  if (!game.start) return "This game could not be read.";
+  const last = game.moves.at(-1);
+  return `This game is cut short: it is read only ${last ? `up to ${moveNumber(game.start, last.ply, true)}${last.san}` : "up to its start"}.`;
+}
+
+function problemNodes(game) {
+  const lines = game.problems.map(({ severity, message, code, unread }) =>
+    html("p", { class: severity }, `${capitalized(severity)}: ${message}.`, code === "stray_text" && unread && faint(` ${unread}`)),
+  );
+  // What bears on the result or the moves is never folded away.
+  const isWeighty = (_, index) => game.problems[index].severity === "error" || game.problems[index].code === "result_conflict";
+  const open = [...lines.filter(isWeighty), ...lines.filter((...each) => !isWeighty(...each))];
+  const rest = open.splice(Math.max(MOST_OPEN_PROBLEMS, lines.filter(isWeighty).length));
+  return [...open, rest.length > 0 && html("details", {}, html("summary", {}, counted(rest.length, "more warning")), ...rest)];
+}
+
+export function drawHeading(game) {
+  const player = (name, elo) => [name ?? "?", faint(elo ? ` ${elo}` : "")];
+  const title = game.white || game.black ? null : game.event; // as of a study
+  fill("players", ...(title ? [title] : [...player(game.white, game.white_elo), " – ", ...player(game.black, game.black_elo)]));
+  const kind = [game.variant !== "standard" && variantName(game.variant), game.board && `board ${game.board}`];
+  fill("occasion", [resultText(game.result), !title && game.event, game.date ?? game.year, ...kind].filter(Boolean).join(" · "));
+  fill(
+    "problems",
+    !game.complete && html("p", { class: "error" }, html("b", {}, cutShortText(game))),
+    game.is_cut && html("p", { class: "error" }, html("b", {}, "This game is too long to show whole. The download has all of it.")),
+    ...problemNodes(game),
+  );
+  const tags = game.tags.map(({ name, value }) => html("tr", {}, html("td", { class: "faint" }, name), html("td", {}, value)));
+  byId("tags").tBodies[0].replaceChildren(...tags);
+}

@@ -1,0 +1,143 @@
+// One game, to step through.
+
+import { EMPTY_BOARD } from "../board/board.js";
+import { byId, fill, html } from "../dom.js";
+import { clearError, showError } from "../messages.js";
+import { LatestRequest } from "../server.js";
+import { NO_GAME, current, go } from "../state.js";
+import { capitalized, number, stateOfPlay } from "../words.js";
+import { chartsFor } from "./charts.js";
+import { drawHeading } from "./heading.js";
+import { Score } from "./score.js";
+import { Tree } from "./tree.js";
+
+const goTo = (node) => node && go({ ply: node.ply, line: node.line.variation, moment: "" }, { replace: true });
+
+/** In bughouse that has the pieces that arrived from the partner before the next move. */
+const fenOf = (node) => node.next?.fen_before ?? node.fen ?? EMPTY_BOARD;
+
+export class GameViewer {
+  #board;
+  #request = new LatestRequest();
+  #asked = null;
+  #game = null;
+  #tree = null;
+  #node = null;
+  #charts = [];
+
+  constructor(board) {
+    this.#board = board;
+    byId("partner").addEventListener("click", () => this.#toOtherBoard());
+    byId("unfold").addEventListener("change", () => {
+      this.#drawScore();
+      this.#mark(current());
+    });
+  }
+
+  async show(state, afresh) {
+    if (state.game !== this.#asked || afresh) {
+      if (state.game !== this.#asked) this.#forget();
+      this.#asked = state.game;
+      byId("game").ariaBusy = true;
+      try {
+        this.#draw(await this.#request.ask("game", new URLSearchParams({ game: state.game })));
+        clearError("game");
+      } catch (error) {
+        this.#forget();
+        this.#board.clear();
+        showError("game", error);
+      }
+      byId("game").ariaBusy = false;
+    }
+    if (this.#game) this.#mark(current());
+  }
+
+  leave() {
+    this.#request.drop();
+    this.#forget();
+    this.#asked = null;
+    byId("game").ariaBusy = false;
+    clearError("game");
+  }
+
+  step(direction) {
+    if (this.#node) goTo(this.#tree.stepFrom(this.#node, direction));
+  }
+
+  /** The explorer's state for the position that is shown, with the rest of its line. */
+  get position() {
+    if (!this.#game?.start) return {};
+    const { variant, start_fen: fen } = this.#game;
+    const chosen = current().implied ? null : current().variant;
+    const rules = variant === chosen ? { variant } : variant === "standard" ? { variant: "", implied: "" } : { variant, implied: "1" };
+    if (variant === "bughouse") return { fen: fenOf(this.#node), moves: "", at: "", ...rules };
+    const moves = [];
+    for (let node = this.#node.line.nodes.at(-1); node?.previous; node = node.previous) moves.push(node.san);
+    const at = this.#node.next ? String(this.#node.ply) : "";
+    return { fen, moves: moves.reverse().join(" "), at, ...rules };
+  }
+
+  #forget() {
+    this.#game = this.#node = null;
+    this.#board.hold();
+    byId("game").classList.add("empty");
+  }
+
+  #draw(game) {
+    if (JSON.stringify(game) === JSON.stringify(this.#game)) return; // the database has changed, but not this game
+    this.#game = game;
+    this.#tree = new Tree(game);
+    drawHeading(game);
+    this.#drawScore();
+    this.#charts = chartsFor(game, (ply) => goTo(this.#tree.at(0, ply)));
+    fill("charts", ...this.#charts.map((chart) => chart.node));
+    byId("save").href = `api/pgn?game=${game.game_id}`;
+    byId("explore").hidden = !game.start;
+    byId("partner").hidden = !game.board;
+    byId("game").classList.remove("empty");
+  }
+
+  #drawScore() {
+    const { parts, folded } = new Score(this.#game, this.#tree, goTo, byId("unfold").checked);
+    byId("score").replaceChildren();
+    for (const part of parts.filter(Boolean)) byId("score").append(part); // too many, perhaps, for one call
+    byId("folded").textContent = `Show what engines and programs wrote (${number(folded)})`;
+    byId("unfold").closest("label").hidden = !folded;
+  }
+
+  /** A `moment` of a match stands for this board's last move by then. */
+  #nodeFor({ line, ply, moment }) {
+    const byThen = moment && this.#tree.lines.get(0).nodes.findLast((node) => node.match_ply <= Number(moment));
+    return (moment ? byThen : this.#tree.at(line ?? 0, ply ?? 0)) ?? this.#tree.root;
+  }
+
+  #toOtherBoard() {
+    let onMainLine = this.#node;
+    while (onMainLine.line.parent) onMainLine = onMainLine.previous;
+    const { match_id: match, board } = this.#game;
+    go({ ...NO_GAME, game: match + (board === "A"), moment: current().moment ?? onMainLine.match_ply });
+  }
+
+  #mark(state) {
+    const node = this.#nodeFor(state);
+    const hadFocus = byId("score").contains(document.activeElement);
+    this.#node?.button?.classList.remove("current");
+    this.#node = node;
+    node.button?.classList.add("current");
+    if (hadFocus) node.button?.focus({ preventScroll: true });
+    byId("score").scrollTop = (node.button?.offsetTop ?? 0) - byId("score").clientHeight / 2;
+    this.#board.show({ fen: fenOf(node), lastMove: node.uci, shapes: node.comments.flatMap(({ shapes }) => shapes) });
+    for (const chart of this.#charts) chart.mark(node);
+    this.#explain(node);
+    byId("spoken").textContent = node.button?.textContent ?? "";
+  }
+
+  /** What a phone cannot show on hovering: the glyphs in words, and what was folded away. */
+  #explain(node) {
+    const isEnd = !node.line.parent && !node.next && !this.#game.is_cut;
+    const ending = isEnd && ["checkmate", "stalemate", "insufficient_material", "variant"].includes(this.#game.ending);
+    const words = [ending && stateOfPlay(node.fen, this.#game.ending), ...node.glyphs.map(({ meaning }) => capitalized(meaning))];
+    const output = node.comments.map(({ folded }) => folded).join(" ").trim();
+    byId("remark").replaceChildren(words.filter(Boolean).join(" · "), " ", html("span", { class: "output" }, output));
+  }
+}

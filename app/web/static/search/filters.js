@@ -1,0 +1,104 @@
+// The form of filters. A field is applied as soon as it is changed, so the form and the results always agree.
+
+import { about, checkDatabase } from "../database.js";
+import { byId, html } from "../dom.js";
+import { showError, showNotes } from "../messages.js";
+import { LatestRequest } from "../server.js";
+import { FILTERS, LINE, current, go, queryOf } from "../state.js";
+import { capitalized, variantName } from "../words.js";
+import { offerPeople } from "./people.js";
+
+const FIELDS = [...FILTERS, "variant"];
+// These say how another field is meant, and are off until one of those is filled in.
+const NEEDS = { color: ["player", "opponent"], for: ["material", "pattern"], either_color: ["material", "pattern"] };
+
+const field = (name) => byId("form").elements[name];
+const isUsable = (name) => NEEDS[name]?.some((other) => field(other).value.trim()) ?? true;
+
+function valueOf(name) {
+  if (!isUsable(name)) return "";
+  return field(name).type === "checkbox" ? (field(name).checked ? "1" : "") : field(name).value.trim();
+}
+
+function inWords(name) {
+  const label = field(name).labels[0].querySelector("span").textContent;
+  return field(name).type === "checkbox" ? label : `${label}: ${field(name).selectedOptions?.[0]?.text ?? valueOf(name)}`;
+}
+
+/** Point at the field that the server has refused, if any. */
+export function markField(name) {
+  for (const each of FIELDS) field(each).ariaInvalid = each === name;
+  if (FIELDS.includes(name)) byId("filters").open = true;
+}
+
+export class Filters {
+  #applied = null;
+  #otherRules = new LatestRequest();
+
+  constructor() {
+    const form = byId("form");
+    form.addEventListener("input", () => this.#drawState());
+    form.addEventListener("change", () => this.#apply());
+    form.addEventListener("submit", (event) => {
+      event.preventDefault();
+      if (!this.#apply()) dispatchEvent(new Event("refresh"));
+      checkDatabase();
+    });
+    byId("clear").addEventListener("click", () => {
+      form.reset();
+      this.#apply();
+    });
+    for (const name of ["player", "opponent"]) offerPeople(field(name), () => this.#apply());
+  }
+
+  /** Only the fields whose part of the URL has changed are filled in, so that typing in another is kept. */
+  show(state) {
+    if (!this.#applied) {
+      field("speed").append(...about.speeds.map((value) => html("option", { value }, capitalized(value))));
+      field("variant").append(...about.variants.map((value) => html("option", { value }, variantName(value))));
+    }
+    for (const name of FIELDS.filter((each) => !this.#applied || state[each] !== this.#applied[each])) {
+      if (field(name).type === "checkbox") field(name).checked = Boolean(state[name]);
+      else field(name).value = state[name] ?? "";
+    }
+    this.#applied = state;
+    byId("starts").hidden = state.variant !== "chess960";
+    this.#drawState();
+  }
+
+  #changed() {
+    return FIELDS.filter((name) => valueOf(name) !== (isUsable(name) ? (this.#applied?.[name] ?? "").trim() : ""));
+  }
+
+  #drawState() {
+    for (const name of Object.keys(NEEDS)) field(name).disabled = !isUsable(name);
+    const isPending = this.#changed().length > 0;
+    byId("active").textContent = isPending ? "Press Enter to apply" : FIELDS.filter(valueOf).map(inWords).join(" · ");
+    byId("explorer").classList.toggle("pending", isPending);
+  }
+
+  /** Tell whether anything had changed. */
+  #apply() {
+    const changed = this.#changed();
+    const filters = Object.fromEntries(FILTERS.map((name) => [name, valueOf(name)]));
+    if (changed.some((name) => name !== "variant")) go({ ...filters, page: "" });
+    if (changed.includes("variant")) this.#changeRules(valueOf("variant"));
+    this.#drawState();
+    return changed.length > 0;
+  }
+
+  /** The position stays, as far as the new rules allow it. */
+  async #changeRules(variant) {
+    const line = queryOf(current(), LINE);
+    try {
+      const { notes, ...kept } = await this.#otherRules.ask("other_rules", `${line}&${new URLSearchParams({ to: variant })}`);
+      if (line !== queryOf(current(), LINE)) return this.#apply(); // a move was made meanwhile
+      go({ ...kept, variant, implied: "", page: "" });
+      showNotes(notes);
+    } catch (error) {
+      field("variant").value = current().variant ?? "";
+      this.#drawState();
+      showError("action", error, { isOfView: false });
+    }
+  }
+}

@@ -1,0 +1,145 @@
+// What a search finds: the moves played from the position, and a page of the games.
+
+import { about } from "../database.js";
+import { byId, faint, fill, html } from "../dom.js";
+import { clearError, showError } from "../messages.js";
+import { LatestRequest } from "../server.js";
+import { NO_GAME, POSITION, SEARCH, current, go, queryOf } from "../state.js";
+import { counted, number, resultText, variantName } from "../words.js";
+import { markField } from "./filters.js";
+import { showPeopleTaken, showQuestion } from "./people.js";
+import { showLeftOut, showOtherStarts } from "./reservations.js";
+import { showCommonStarts } from "./starts.js";
+
+const NEEDING_A_TAG = ["speed", "min_elo", "max_elo", "min_year", "max_year"];
+
+function scoreBar(move) {
+  const parts = { white: move.white_wins, draw: move.draws, black: move.black_wins };
+  const total = parts.white + parts.draw + parts.black;
+  const spans = Object.entries(parts).map(([kind, count]) => {
+    const span = html("span", { class: kind }, count / total >= 0.15 ? `${Math.round((100 * count) / total)}%` : "");
+    span.style.flexGrow = count;
+    return span;
+  });
+  const title = `${parts.white} won by White, ${parts.draw} drawn, ${parts.black} won by Black`;
+  return total ? html("div", { class: "bar", title }, ...spans) : null;
+}
+
+/** Its first cell is a button or a link, for the keyboard; the mouse may choose anywhere on it. */
+function choosableRow(choose, ...cells) {
+  const click = (event) => {
+    if (event.ctrlKey || event.metaKey || event.shiftKey) return;
+    event.preventDefault();
+    choose();
+  };
+  return html("tr", { click }, ...cells);
+}
+
+function moveRow(move, play) {
+  return choosableRow(
+    () => play(move),
+    html("td", {}, html("button", { type: "button" }, move.san)),
+    html("td", { class: "number" }, number(move.games)),
+    html("td", {}, scoreBar(move)),
+    html("td", { class: "number spare faint" }, move.average_elo),
+    html("td", { class: "spare faint", title: move.opening }, move.opening?.replace(/^.*[:,] /, "")),
+  );
+}
+
+function gameRow(game, state) {
+  const place = { ...NO_GAME, game: game.game_id, ply: game.ply };
+  const player = (name, elo) => [name ?? "?", faint(` ${elo ?? ""}`)];
+  const link = html("a", { href: `?${queryOf({ ...state, ...place })}`, "data-game": game.game_id }, ...player(game.white, game.white_elo));
+  return choosableRow(
+    () => go(place),
+    html("td", { title: game.white }, link),
+    html("td", { title: game.black }, ...player(game.black, game.black_elo)),
+    html("td", { class: "result" }, resultText(game.result)),
+    html("td", { class: "year faint" }, game.year),
+    html("td", { class: "spare faint", title: game.event }, game.variant === (state.variant ?? "standard") ? game.event : variantName(game.variant)),
+  );
+}
+
+/** The keyboard stays on the same game, or goes to the first move. */
+function replaceRows(table, rows) {
+  const focused = table.contains(document.activeElement) && document.activeElement;
+  table.tBodies[0].replaceChildren(...rows);
+  table.parentNode.hidden = !rows.length;
+  const same = focused && table.querySelector(`[data-game="${Number(focused.dataset.game)}"]`);
+  if (focused) (same ?? table.querySelector("a, button"))?.focus({ preventScroll: true });
+}
+
+export class Results {
+  #play;
+  #search = new LatestRequest();
+  #leftOut = new LatestRequest();
+  #asked = null;
+  #found = null;
+  #foundFor = {}; // the state
+
+  /** `play` takes a move of the position. */
+  constructor(play) {
+    this.#play = (move) => queryOf(current(), POSITION) === queryOf(this.#foundFor, POSITION) && play(move);
+    for (const [id, pages] of [["previous", -1], ["next", 1]]) {
+      byId(id).addEventListener("click", () => go({ page: this.#found.first / this.#found.page_games + pages }));
+    }
+  }
+
+  async show(state, afresh) {
+    const query = queryOf(state, [...SEARCH, "page"]);
+    byId("download").href = `api/pgn?${queryOf(state, SEARCH)}`;
+    if (query === this.#asked && !afresh) return;
+    this.#asked = query;
+    this.#leftOut.drop();
+    byId("results").ariaBusy = true;
+    const found = await this.#search.ask("search", query).catch((error) => ({ error }));
+    const isSameSearch = queryOf(state, SEARCH) === queryOf(this.#foundFor, SEARCH);
+    [this.#found, this.#foundFor] = [found, state];
+    found.error ? showError("search", found.error) : clearError("search");
+    markField(found.error?.field);
+    showQuestion(found.question);
+    byId("opening").replaceChildren(...(found.opening ? [faint(`${found.eco} `), found.opening] : []));
+    byId("results").hidden = !found.games;
+    if (found.games) {
+      this.#draw(found, state, isSameSearch);
+      await this.#countLeftOut(state);
+    }
+    byId("results").ariaBusy = false;
+  }
+
+  leave() {
+    this.#search.drop();
+    this.#leftOut.drop();
+    byId("results").ariaBusy = false;
+    clearError("search");
+  }
+
+  playLikeliest() {
+    if (this.#found?.moves?.length) this.#play(this.#found.moves[0]);
+  }
+
+  #draw(found, state, isSameSearch) {
+    const { total, first, games, page_games: size } = found;
+    replaceRows(byId("moves"), found.moves.map((move) => moveRow(move, this.#play)));
+    if (!isSameSearch) byId("moves").parentNode.scrollTop = 0;
+    replaceRows(byId("games"), games.map((game) => gameRow(game, state)));
+    const range = total > size && games.length ? `, ${number(first + 1)}–${number(first + games.length)} by rating` : "";
+    fill("total", counted(total, "game"), faint(range));
+    const most = about.most_downloaded;
+    byId("download").textContent = total > most ? `Download the first ${number(most)}` : "Download PGN";
+    byId("download").hidden = !total;
+    byId("pages").hidden = total <= size;
+    byId("previous").disabled = first === 0;
+    byId("next").disabled = first + size >= total;
+    showPeopleTaken(found.players);
+    showOtherStarts(found, state);
+    showCommonStarts(found.starts ?? []);
+  }
+
+  /** That is a search of its own, which the results do not wait for. */
+  async #countLeftOut(state) {
+    const isNeeded = NEEDING_A_TAG.some((name) => state[name]);
+    const counts = isNeeded ? await this.#leftOut.ask("left_out", queryOf(state, SEARCH)).catch((error) => showError("search", error)) : {};
+    showLeftOut(counts ?? {});
+  }
+}

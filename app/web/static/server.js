@@ -1,0 +1,47 @@
+// Asking the server.
+
+import { html } from "./dom.js";
+
+/** One that `mayPass` is no fault of the request, so asking again may help. */
+class Refusal extends Error {
+  constructor(message, { field = null, mayPass = true } = {}) {
+    super(message);
+    Object.assign(this, { field, mayPass });
+  }
+}
+
+const noAnswer = () => Promise.reject(new Refusal("The server does not answer. Is pgnlake serve still running?"));
+
+async function replyTo(route, query, options) {
+  const reply = await fetch(`api/${route}?${query}`, options).catch(noAnswer);
+  if (reply.ok) return reply;
+  const { error, field } = await reply.json().catch(() => ({}));
+  throw new Refusal(error ?? `The server could not answer (status ${reply.status}).`, { field, mayPass: reply.status !== 400 });
+}
+
+export const ask = async (route, query, options) => (await replyTo(route, query, options)).json().catch(noAnswer);
+
+/** A plain link would save a refusal as if it were the games. */
+export async function download(query) {
+  const url = URL.createObjectURL(await (await replyTo("pgn", query)).blob().catch(noAnswer));
+  html("a", { href: url, download: "games.pgn" }).click();
+  setTimeout(() => URL.revokeObjectURL(url), 60_000);
+}
+
+/** Requests of which only the latest counts. One that is overtaken or dropped never settles. */
+export class LatestRequest {
+  #controller = null;
+
+  ask(route, query, options = {}) {
+    this.drop();
+    const { signal } = (this.#controller = new AbortController());
+    return new Promise((resolve, reject) => {
+      const unlessOvertaken = (settle) => (value) => signal.aborted || settle(value);
+      ask(route, query, { ...options, signal }).then(unlessOvertaken(resolve), unlessOvertaken(reject));
+    });
+  }
+
+  drop() {
+    this.#controller?.abort();
+  }
+}
