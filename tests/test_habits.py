@@ -1,6 +1,7 @@
 """A source's language and encoding, and reading a source again."""
 
 import json
+from itertools import product
 from pathlib import Path
 from unittest.mock import patch
 
@@ -9,6 +10,7 @@ from library import counts, game, pipe, query, take
 from support import rows, write_pgn
 
 import pgnlake
+from pgnlake.ext import native, portable
 
 FRENCH = "1. e4 e5 2. Cf3 Cc6 3. Fb5 *\n\n"
 EITHER = '[FEN "r3k3/8/8/8/8/8/4P3/4K2R w - - 0 1"]\n\n1. Rf1 Rd8 *\n\n'
@@ -153,3 +155,11 @@ def test_a_pipe_that_comes_again_corrects_what_an_earlier_reader_stored(in_scrat
         pipe(text)
     assert counts(pipe(text)) == (0, 1, 0)
     assert query(LINES)[1] == ("1. Kf1 Kd8", "fr")
+
+
+@pytest.mark.parametrize("build", [native, portable], ids=["native", "portable"])
+def test_the_first_byte_that_is_not_utf8_is_found_wherever_it_stands(build):
+    for before, lines in product(range(0, 300, 7), [b"", "é→\n\0\n".encode() * 2]):
+        text = lines + b" " * before + b"R\xe9ti" + b" " * 200
+        for each, line in [(text, 1 + lines.count(b"\n")), (text.replace(b"\xe9", b"e"), 0)]:
+            assert build.Batch(each, stop=len(each), end="end", column=0, keep_games=False).legacy_line == line

@@ -31,6 +31,7 @@ cdef extern from "intrinsics/text.h" nogil:
     size_t text_before(Cursor at, uint8_t a, uint8_t b)
     Cursor find_special(Cursor at, Cursor end, uint8_t a, uint8_t b)
     Cursor find_punctuation(Cursor at, Cursor end)
+    Cursor find_nul_or_high(Cursor at, Cursor end)
     int64_t count_line_breaks(Cursor at, Cursor stop, Cursor end)
 
 cdef extern from "intrinsics/board.h" nogil:

@@ -143,4 +143,23 @@ static inline int64_t count_line_breaks(const uint8_t *at, const uint8_t *stop, 
     return breaks;
 }
 
+/* The first byte that is NUL or is not ASCII; else `end`. */
+static inline const uint8_t *find_nul_or_high(const uint8_t *at, const uint8_t *end) {
+#ifdef __AVX2__
+    const __m256i one = _mm256_set1_epi8(1);
+    for (; end - at >= 128; at += 128) {
+        __m256i least = _mm256_min_epi8(_mm256_min_epi8(load256(at), load256(at + 32)),
+                                        _mm256_min_epi8(load256(at + 64), load256(at + 96)));
+        if (_mm256_movemask_epi8(_mm256_cmpgt_epi8(one, least))) break;
+    }
+    for (; end - at >= 32; at += 32) {
+        uint32_t found = _mm256_movemask_epi8(_mm256_cmpgt_epi8(one, load256(at)));
+        if (found) return at + _tzcnt_u32(found);
+    }
+#endif
+    while (end - at >= 8 && !((load64(at) | (load64(at) - EACH_BYTE(1))) & EACH_BYTE(0x80))) at += 8;
+    while (at < end && (int8_t)*at > 0) at++;
+    return at;
+}
+
 #endif

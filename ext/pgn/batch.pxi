@@ -75,7 +75,7 @@ cdef class Batch:
                 reserve_as_before(&self.rows, &reader.last_sizes, stop)
             self.consumed = read_items(reader, &self.chunk) - self.chunk.text.start
             note_sizes(&reader.last_sizes, &self.rows, self.consumed)
-            self.legacy_line = line_of_legacy_text(self.chunk.text.start, self.consumed, self.chunk.text.end)
+            self.legacy_line = line_of_legacy_text(self.chunk.text, self.chunk.sound_end, reader.place.at)
         self.games = self.chunk.games
         self.ids = reader.game_id
         self.plies = self.chunk.plies

@@ -24,6 +24,7 @@ cdef struct Chunk:
     Span text
     Cursor stop  # no item that starts here or later is read
     ChunkEnd end
+    Cursor sound_end  # up to here the text is UTF-8, with no NUL
     Cursor hole  # the next, or the text's end
     int64_t most_games
     int64_t plies
@@ -102,7 +103,8 @@ cdef Cursor read_items(Reader* reader, Chunk* chunk) noexcept nogil:
     cdef Cursor item_end
     cdef size_t problems
     cdef Item item
-    chunk.hole = find_hole(at, chunk.text.end)
+    chunk.sound_end = skip_sound_text(at, chunk.text.end)
+    chunk.hole = find_hole(chunk.sound_end, chunk.text.end)
     reader.tokenizer.start = at
     reader.tokenizer.starts_line = reader.place.column == 0
     while at < chunk.stop and chunk.games < chunk.most_games:

@@ -2,7 +2,6 @@
 
 cdef enum:
     UTF8_GROWTH = 3  # the most bytes that one Windows-1252 byte becomes
-    ASCII_BLOCK = 512
 
 # What Windows-1252 has at 0x80 to 0x9F; from 0xA0 up it is Latin-1.
 cdef uint16_t WINDOWS_1252[32]
@@ -44,44 +43,24 @@ cdef bint is_utf8(Span text) noexcept nogil:
     return True
 
 
-cdef Cursor skip_ascii_blocks(Cursor at, Cursor end) noexcept nogil:
-    """With no branch in a block, this takes vectors."""
-    cdef uint8_t seen
-    cdef int index
-    while end - at >= ASCII_BLOCK:
-        seen = 0
-        for index in range(ASCII_BLOCK):
-            seen |= at[index]
-        if seen >= 0x80:
-            break
-        at += ASCII_BLOCK
-    return at
+cdef Cursor skip_sound_text(Cursor at, Cursor end) noexcept nogil:
+    """To the first byte that is NUL or is not UTF-8. One pass looks for both, since each reads all of the input."""
+    cdef int size = 0
+    while True:
+        at = find_nul_or_high(at + size, end)
+        size = utf8_size(at, end) if at < end and at[0] else 0
+        if size == 0:
+            return at
 
 
-cdef inline Cursor skip_ascii_words(Cursor at, Cursor end) noexcept nogil:
-    while end - at >= 32:
-        if (load64(at) | load64(at + 8) | load64(at + 16) | load64(at + 24)) & 0x8080808080808080ULL:
-            break
-        at += 32
-    return at
+cdef int64_t line_of_legacy_text(Span text, Cursor at, Cursor stop) noexcept nogil:
+    """The line, from 1, of the first byte from `at` to `stop` that is not UTF-8; else 0.
 
-
-cdef int64_t line_of_legacy_text(Cursor start, size_t size, Cursor end) noexcept nogil:
-    """The first line, from 1, with a byte that is not UTF-8; else 0. A character that `end` cuts does not count."""
-    cdef Cursor stop = start + size
-    cdef Cursor at = start
-    cdef Cursor block_end
-    cdef int character_size
-    while at < stop:
-        at = skip_ascii_blocks(at, stop)
-        block_end = within(at, stop, ASCII_BLOCK)
-        while at < block_end:
-            at = find_special(skip_ascii_words(at, block_end), block_end, 0, 0)
-            character_size = utf8_size(at, end) if at < block_end else 0
-            if at < block_end and not character_size:
-                return 0 if is_cut_character(at, end) else 1 + count_line_breaks(start, at, end)
-            at += character_size
-    return 0
+    A character that the text's end cuts does not count.
+    """
+    while at < stop and at[0] == 0:
+        at = skip_sound_text(at + 1, text.end)
+    return 0 if at >= stop or is_cut_character(at, text.end) else 1 + count_line_breaks(text.start, at, text.end)
 
 
 cdef bint is_cut_character(Cursor at, Cursor end) noexcept nogil:
