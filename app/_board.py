@@ -1,6 +1,5 @@
 """A position that draws itself, as text or, in a notebook, as SVG."""
 
-import html
 import re
 from dataclasses import dataclass
 from functools import cache
@@ -34,7 +33,7 @@ class Board:
             body += f'<g transform="translate(0 {height})">{drawing}</g>' if size else ""
             height += size
         frame = f'width="{8 * _SQUARE}" height="{height}" viewBox="0 0 {8 * _SQUARE} {height}" font-family="sans-serif"'
-        title = f"<title>{html.escape(self.fen)}</title>"
+        title = f"<title>{_escaped(self.fen)}</title>"
         return f'<svg xmlns="http://www.w3.org/2000/svg" {frame}>{title}<defs>{_symbols()}</defs>{body}</svg>'
 
     def _repr_svg_(self) -> str:
@@ -78,12 +77,18 @@ def _symbols() -> str:
 def _piece(letter: str, x: int, y: int, size: int) -> str:
     outline = 'stroke="#1a1f23" stroke-width="3" stroke-linecap="round" stroke-linejoin="round"'
     place = f'x="{x}" y="{y}" width="{size}" height="{size}"'
-    return f'<use href="#piece-{html.escape(letter.lower())}" {place} {outline} {_LOOKS[letter.isupper()]}/>'
+    return f'<use href="#piece-{_escaped(letter.lower())}" {place} {outline} {_LOOKS[letter.isupper()]}/>'
+
+
+def _escaped(text: str) -> str:
+    from html import escape  # whose table of entities would slow every start
+
+    return escape(text)
 
 
 def _caption(text: str) -> tuple[str, int]:
     # XML has no way to write most control characters.
-    shown = html.escape(re.sub("[\x00-\x1f\ufffe\uffff]", " ", text[:100]))
+    shown = _escaped(re.sub("[\x00-\x1f\ufffe\uffff]", " ", text[:100]))
     band = f'<rect width="100%" height="{_BAND}" fill="#f4f6f7"/>'
     return f'{band}<text x="6" y="17" font-size="14" fill="#1c262c">{shown}</text>', _BAND if text else 0
 

@@ -1,6 +1,5 @@
 """One game, fetched to be shown."""
 
-import textwrap
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
@@ -34,6 +33,8 @@ class Game:
     """None if its variant is unknown or its FEN is bad."""
 
     def __str__(self) -> str:
+        import textwrap
+
         tags = ((name, value.replace("\\", "\\\\").replace('"', '\\"')) for name, value in self.tags)
         # Each number stays on the line of its move.
         lines = textwrap.wrap(self.movetext.replace(". ", "._"), 79, break_on_hyphens=False)

@@ -18,19 +18,30 @@ cdef Move resolve_unusual(const Reader* reader, const PlainMove* plain, Cursor t
     return move if move != NO_MOVE and (captured_by(board, move) or not san.is_capture) else NO_MOVE
 
 
-cdef size_t play_stretch(Reader* reader, Stretch* stretch) noexcept nogil:
-    """Returns how many of its moves were played."""
+cdef size_t play_stretch(Reader* reader, Stretch* stretch, size_t played, size_t size) noexcept nogil:
+    """Go on from `played` of its moves to `size`, and return how many have been played by then."""
     cdef Move* moves = &reader.moves[reader.game.ply]
-    cdef size_t played = 0
-    while played < stretch.size:
-        played += play_plain_line(&reader.game.board, &stretch.moves[played], stretch.size - played, &moves[played])
-        if played == stretch.size:
+    while played < size:
+        played += play_plain_line(&reader.game.board, &stretch.moves[played], size - played, &moves[played])
+        if played == size:
             break
         moves[played] = resolve_unusual(reader, stretch.moves[played], stretch.texts[played])
         if moves[played] == NO_MOVE:
             break
         play_unchecked(&reader.game.board, moves[played])
         played += 1
+    return played
+
+
+cdef size_t play_up_to_variation(Reader* reader, Stretch* stretch) noexcept nogil:
+    """Keep the position before the last move, so that the variation need not replay the line to find it."""
+    cdef size_t played = play_stretch(reader, stretch, 0, stretch.size - 1)
+    if played < stretch.size - 1:
+        return played
+    cdef Board before = reader.game.board
+    played = play_stretch(reader, stretch, played, stretch.size)
+    if played == stretch.size:
+        reader.game.line.anchor, reader.game.line.anchor_ply = before, reader.game.ply + played - 1
     return played
 
 
@@ -81,7 +92,10 @@ cdef Cursor read_plain_moves(Reader* reader, Cursor at, Cursor end) noexcept nog
     cdef size_t played
     while end - at > STRETCH_SLACK:
         at = scan_stretch(reader, at, end - STRETCH_SLACK, &stretch)
-        played = play_stretch(reader, &stretch)
+        if stretch.size > 1 and at < end and at[0] == c'(':
+            played = play_up_to_variation(reader, &stretch)
+        else:
+            played = play_stretch(reader, &stretch, 0, stretch.size)
         reader.game.ply += played
         if stretch.note_count:
             reader.game.may_have_comments = True
