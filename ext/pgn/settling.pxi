@@ -167,10 +167,22 @@ cdef void settle_kept_readings(Reader* reader) noexcept nogil:
         warn_of_unsettled(reader)
 
 
+cdef inline bint is_usual_lichess_game(const Reader* reader) noexcept nogil:
+    """With a control such as 180+2, which leaves nothing to warn of."""
+    cdef const HeaderLine* site = reader.header.known[<int>SITE_TAG]
+    cdef const HeaderLine* control = reader.header.known[<int>TIME_CONTROL_TAG]
+    if site == NULL or control == NULL or not is_lichess_game(site.tag.value):
+        return False
+    cdef Span text = control.tag.value
+    if read_number(&text.start, text.end, 5) < 0 or not accept(&text.start, text.end, b"+"):
+        return False
+    return read_number(&text.start, text.end, 3) >= 0 and text.start == text.end
+
+
 cdef inline void settle_readings(Reader* reader) noexcept nogil:
     if reader.keeps_games:
         settle_kept_readings(reader)
-    else:
+    elif not is_usual_lichess_game(reader):
         check_readings(reader)
 
 
