@@ -6,6 +6,7 @@ from selenium.webdriver import Keys
 from support import write_pgn
 
 import pgnlake
+from pgnlake.web.comments import comment_parts
 
 LONG_COMMENT = " ".join(f"word{number}" for number in range(2000))
 GAMES = {
@@ -19,10 +20,19 @@ GAMES = {
         g5 {[%eval #1] [%clk 1:00:00]} 3. Qh5# {[%eval #0] [%clk 1:09:00]} 1-0""",
     "broken": f"1. e4 e5 (1... c5 2. Ke3 d6) 2. Bb6 {{{MARKUP}}} a6 1-0",
     "contradiction": "1. f3 e5 2. g4 Qh4# 1-0",
+    "faults": "1. e4 (1. Ke2 a6) ({Alone}) (1. d4 d5 2. Ke3 a6) (1. d4 d5 2. Ke4) (1. c4 c5 2. Ke5) (1. c4 c5) e5 *",
+    "bad fen": "1. e4 *",
+    "deep": f"1. e4 {'(1. d4 ' * 999}(1. c4{')' * 1000} e5 *",
+    "crowded": f"1. e4 {'(1. d4) {Or} ' * 500} e5 {{{'word ' * 500_000}}} *",
+    "ends": "1. e4 e5 (1... c5 (2. c3)) (1... d5) (2. Nf3) *",
+    "added": """1. e4 {Mistake. d4 was best.} (1. d4 d5 $2) (1. d4 {[%csl Rd4]}) (1. d4 (1. c4)) (1. d4 h6 2. Ke3)
+        (1. d4 a6) *""",
+    "scramble": """1. e4 {[%eval 0.3] [%clk 0:00:00.4]} ({[%eval 9.0]} 1. d4 {[%clk 0:01:09]}
+        d5 {[%eval -1.5,20]}) e5 {[%clk 0:00:25.5]} *""",
     "checks": "1. e4 f6 2. Qh5+ g6 *",
     "match": "1A. e4 1B. d4 1a. d5 1b. e5 2B. dxe5 2b. a6 2A. exd5 3B. a3 2a. P@e6 3b. P@d6 *",
 }
-TAGS = {"broadcast": '[TimeControl "5400+30"]', "checks": '[Variant "Three-check"]'}
+TAGS = {"broadcast": '[TimeControl "5400+30"]', "bad fen": '[FEN "bad"]', "checks": '[Variant "Three-check"]'}
 IDS = {name: number for number, name in enumerate(GAMES, 1)}
 SCORE = "#score :is(button, .comment, .fault, .output), #score :not(button) > .glyph, #score > .glyph"
 
@@ -76,6 +86,25 @@ def test_every_variation_stands_apart_and_is_reached_by_keyboard(page):
         page.shows("#score .current", move)
 
 
+def test_what_goes_on_from_a_lines_end_is_reached_by_keyboard(page):
+    page.open(game=IDS["ends"], ply=2)
+    for move in ["2. Nf3", "1… c5", "2. c3", "1… d5"]:
+        page.press(Keys.DOWN)
+        page.shows("#score .current", move)
+
+
+def test_the_deepest_variation_that_can_be_imported_is_shown(page):
+    page.open(game=IDS["deep"], line=1000, ply=1)
+    assert (page.texts("#score .current"), len(page.texts("#score button"))) == (["1. c4"], 1002)
+
+
+def test_a_game_over_the_pages_limits_says_so(page):
+    page.open(game=IDS["crowded"])
+    assert page.texts("#problems p") == ["This game is too long to show whole. The download has all of it."]
+    *parts, last = page.texts(SCORE)
+    assert (parts, last[-1]) == (["1. e4", *["1. d4", "Or"] * 500, "1… e5"], "…")
+
+
 def test_arrows_and_squares_are_drawn_for_their_move(page):
     def shapes():
         return list(zip(page.values(".shapes *", "data-color"), page.values(".shapes *", "data-shape"), strict=True))
@@ -108,12 +137,62 @@ def test_commands_and_engines_lines_are_folded_until_asked_for(page):
     assert page.texts(SCORE)[:6] == ["1. e4", "[%brsp e5]", "1… f6", "Mistake. c5 was best.", "1… c5", "2. Nf3"]
 
 
+def test_an_engines_line_that_a_person_has_added_to_is_not_folded(page):
+    page.open(game=IDS["added"])
+    assert page.texts("#score button") == ["1. e4", "1. d4", "d5?", "1. d4", "1. d4", "1. c4", "1. d4", "h6"]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "a8=Q, h1=Q and White mates first",
+        "A=safe, B=sharp",
+        "book, but no longer trusted",
+        "+0.35/17 is all that the engine gives",
+        "+1.20/20 12... Nf6 was better",
+        "0.00/40, yet Black is suffering",
+    ],
+)
+def test_prose_that_starts_like_an_engines_output_is_not_folded(text):
+    assert comment_parts(text)["prose"] == text
+
+
+@pytest.mark.parametrize(
+    ("text", "prose"),
+    [
+        ("d=30, R50=46, wv=0.00, , Draw by adjudication", "Draw by adjudication"),
+        ("+0.35/17 1.1s A fine move", "A fine move"),
+        ("book, mb=+0+0+0+0+0,", ""),
+        ("[#] The critical position", "The critical position"),
+    ],
+)
+def test_nothing_of_a_programs_output_is_left_in_the_prose(text, prose):
+    assert comment_parts(text)["prose"] == prose
+
+
+def test_a_shape_is_drawn_once():
+    assert len(comment_parts("[%cal Ge2e4,Ge2e4,Re2e4][%cal Ge2e4]")["shapes"]) == 2
+
+
+@pytest.mark.parametrize(
+    ("place", "evaluation", "clocks"),
+    [
+        ({"ply": 2}, "none here", "White (solid) 0:00.4 · Black (dashed) 0:25"),
+        ({"ply": 1, "line": 1}, "none in this variation", "White 1:09 in this variation"),
+        ({"ply": 2, "line": 1}, "-1.50", "none in this variation"),
+    ],
+)
+def test_captions_give_tenths_and_a_variations_own_values(page, place, evaluation, clocks):
+    page.open(game=IDS["scramble"], **place)
+    assert page.texts("figcaption") == [f"Evaluation · {evaluation}", f"Clocks · {clocks}"]
+
+
 @pytest.mark.parametrize(
     ("place", "evaluation", "clocks"),
     [
         ({}, "none here", "White (solid) 1:30:00 · Black (dashed) 1:30:00"),
         ({"ply": 1}, "+0.30", "White (solid) 1:30:20 · Black (dashed) 1:30:00"),
-        ({"ply": 2, "line": 2}, "0.25", "none in this variation"),
+        ({"ply": 2, "line": 2}, "+0.25", "none in this variation"),
         ({"ply": 3, "line": 2}, "none in this variation", "none in this variation"),
         ({"ply": 5}, "White has mated", "White (solid) 1:09:00 · Black (dashed) 1:00:00"),
     ],
@@ -137,6 +216,17 @@ def test_a_game_cut_short_says_so_and_shows_what_was_not_read(page):
     assert page.texts("#score .variation .unread") == ["Ke3 d6"]
     assert page.texts("#score > .fault .unread") == [f"Bb6 {{{MARKUP}}} a6 1-0"]
     assert ("2. Bb6 is illegal" in page.texts("#score > .fault")[0], page.texts("img")) == (True, [])
+
+
+def test_an_error_is_shown_only_in_the_variation_that_it_stopped(page):
+    page.open(game=IDS["faults"])
+    assert page.texts(".variation .unread") == ["Ke3 a6", "Ke4"]
+    assert page.texts("#problems .unread") == ["Ke2 a6", "Ke5"]
+
+
+def test_a_bad_fen_is_named_as_the_fault(page):
+    page.open(game=IDS["bad fen"])
+    assert page.texts("#problems p")[1].startswith("Error: its FEN is no position: ")
 
 
 def test_a_result_that_contradicts_a_mate_is_shown(page):

@@ -89,4 +89,6 @@ def _comments(rows: list[_Row]) -> list[_Row]:
 def _placed(message: str) -> _Row:
     """The page shows the position that a message spells out."""
     _, _, fen = message.partition(" (position: ")
-    return {"message": in_page_words(message), "fen": fen.partition(")")[0] or None}
+    # In a game, unlike under a field, nothing else says that the FEN is meant.
+    words = in_page_words(message.replace("the FEN tag is no position: ", "its FEN is no position: "))
+    return {"message": words, "fen": fen.partition(")")[0] or None}

@@ -7,7 +7,8 @@ const HEIGHT = 100;
 
 function clockText(seconds) {
   const parts = [Math.floor(seconds / 3600), Math.floor(seconds / 60) % 60, Math.floor(seconds % 60)];
-  return parts.map((part) => String(part).padStart(2, "0")).join(":").replace(/^00:0?|^0/, "");
+  const tenths = seconds < 20 && Math.floor(Math.round(seconds * 1000) / 100) % 10; // or 0.4 would look like a fallen flag
+  return parts.map((part) => String(part).padStart(2, "0")).join(":").replace(/^00:0?|^0/, "") + (tenths ? `.${tenths}` : "");
 }
 
 const isScored = (move) => move.eval_cp != null || move.eval_mate != null;
@@ -47,10 +48,7 @@ function evaluationChart({ moves }, onChoose) {
   const scored = moves.filter(isScored);
   const middle = HEIGHT / 2;
   const outline = `M${scored[0].ply},${middle}L${points(scored, (move) => (1 + advantage(move)) / 2)}V${middle}`;
-  const describe = (node) => {
-    if (node.line.parent) return node.comments.findLast(({ score }) => score)?.score ?? "none in this variation";
-    return isScored(node) ? scoreText(node) : "none here";
-  };
+  const describe = (node) => (isScored(node) ? scoreText(node) : node.line.parent ? "none in this variation" : "none here");
   const axis = svg("path", { class: "axis", d: `M0,${middle}H${moves.length}` });
   return chart("Evaluation", moves.length, onChoose, describe, axis, svg("path", { class: "area", d: outline }));
 }
@@ -74,8 +72,10 @@ function clockChart(game, onChoose) {
     const seconds = latest ? latest.clock : startingTime(game, own[0]);
     return seconds == null ? "–" : clockText(seconds);
   };
-  const describe = ({ line: { parent }, ply }) =>
-    parent ? "none in this variation" : `White (solid) ${left(white, ply)} · Black (dashed) ${left(black, ply)}`;
+  const inVariation = ({ clock, fen }) =>
+    clock == null ? "none in this variation" : `${isWhiteToMove(fen) ? "Black" : "White"} ${clockText(clock)} in this variation`;
+  const describe = (node) =>
+    node.line.parent ? inVariation(node) : `White (solid) ${left(white, node.ply)} · Black (dashed) ${left(black, node.ply)}`;
   return chart("Clocks", moves.length, onChoose, describe, line("white", white), line("black", black));
 }
 

@@ -11,10 +11,14 @@ function cutShortText(game) {
   return `This game is cut short: it is read only ${last ? `up to ${moveNumber(game.start, last.ply, true)}${last.san}` : "up to its start"}.`;
 }
 
-function problemNodes(game) {
-  const lines = game.problems.map(({ severity, message, code, unread }) =>
-    html("p", { class: severity }, `${capitalized(severity)}: ${message}.`, code === "stray_text" && unread && faint(` ${unread}`)),
-  );
+/** The text that a problem left unread is here, unless it is among the moves. */
+function problemNodes(game, tree) {
+  const placed = new Set([...tree.lines.values()].map((line) => line.fault));
+  const lines = game.problems.map((problem) => {
+    const unread = !placed.has(problem) && problem.unread?.trim();
+    const text = unread ? [" Not read: ", html("span", { class: "unread" }, unread)] : [];
+    return html("p", { class: problem.severity }, `${capitalized(problem.severity)}: ${problem.message}.`, ...text);
+  });
   // What bears on the result or the moves is never folded away.
   const isWeighty = (_, index) => game.problems[index].severity === "error" || game.problems[index].code === "result_conflict";
   const open = [...lines.filter(isWeighty), ...lines.filter((...each) => !isWeighty(...each))];
@@ -22,17 +26,17 @@ function problemNodes(game) {
   return [...open, rest.length > 0 && html("details", {}, html("summary", {}, counted(rest.length, "more warning")), ...rest)];
 }
 
-export function drawHeading(game) {
+export function drawHeading(game, tree) {
   const player = (name, elo) => [name ?? "?", faint(elo ? ` ${elo}` : "")];
   const title = game.white || game.black ? null : game.event; // as of a study
   fill("players", ...(title ? [title] : [...player(game.white, game.white_elo), " – ", ...player(game.black, game.black_elo)]));
   const kind = [game.variant !== "standard" && variantName(game.variant), game.board && `board ${game.board}`];
-  fill("occasion", [resultText(game.result), !title && game.event, game.date ?? game.year, ...kind].filter(Boolean).join(" · "));
+  fill("occasion", [game.result !== "*" && resultText(game.result), !title && game.event, game.date ?? game.year, ...kind].filter(Boolean).join(" · "));
   fill(
     "problems",
     !game.complete && html("p", { class: "error" }, html("b", {}, cutShortText(game))),
     game.is_cut && html("p", { class: "error" }, html("b", {}, "This game is too long to show whole. The download has all of it.")),
-    ...problemNodes(game),
+    ...problemNodes(game, tree),
   );
   const tags = game.tags.map(({ name, value }) => html("tr", {}, html("td", { class: "faint" }, name), html("td", {}, value)));
   byId("tags").tBodies[0].replaceChildren(...tags);

@@ -18,6 +18,11 @@ function moveParts(numbering, san, glyphs) {
   return [...before, numbering + san, suffix && glyphNode(suffix, "suffix"), ...after];
 }
 
+function faultNode({ message, unread }) {
+  const text = unread?.trim() && html("div", { class: "unread" }, unread.trim());
+  return html("div", { class: "fault" }, html("b", {}, "Reading stopped here: "), `${message}.`, text && " Not read:", text || null);
+}
+
 /** Writes the score, and gives each node its `button`, `glyphs` and `comments`. */
 export class Score {
   parts;
@@ -30,16 +35,17 @@ export class Score {
   #comments;
   #glyphs;
   #branches;
-  #stop; // the error that cut the main line short
+  #drawn = new Map(); // each variation's element
 
   constructor(game, tree, onChoose, showsFolded) {
     [this.#game, this.#tree, this.#onChoose, this.#showsFolded] = [game, tree, onChoose, showsFolded];
     [this.#comments, this.#glyphs] = [byPlace(game.comments), byPlace(game.glyphs)];
     const variations = [...tree.lines.values()].filter((line) => line.parent);
     this.#branches = Map.groupBy(variations, (line) => keyOf(line.parent.variation, line.from.ply));
-    this.#stop = game.complete ? null : game.problems.findLast((problem) => problem.severity === "error");
+    // The innermost first, since a thousand may nest, which is too deep to recurse.
+    for (const line of variations.toReversed()) this.#drawn.set(line, this.#variationNode(line));
     const outcome = html("b", { class: "outcome" }, resultText(game.result));
-    this.parts = [...this.#lineParts(tree.lines.get(0)), this.#stop && this.#faultNode(this.#stop), outcome];
+    this.parts = [...this.#lineParts(tree.lines.get(0)), outcome];
   }
 
   #lineParts(line) {
@@ -54,43 +60,50 @@ export class Score {
       const attributes = { type: "button", tabindex: isFirstOfVariation ? 0 : -1, click: () => this.#onChoose(node) };
       node.button = html("button", attributes, ...moveParts(moveNumber(this.#game.start, node.ply, needsNumber), node.san, glyphs));
       Object.assign(node, { glyphs, comments: isFirstOfVariation ? [...opening.comments, ...comments] : comments });
+      // Only the main line's clocks and evaluations come as columns.
+      if (line.parent) for (const { readings } of comments) Object.assign(node, readings);
       const after = this.#partsAfter(node, comments, written);
-      parts.push(node.button, " ", ...after);
+      for (const part of [node.button, " ", ...after]) parts.push(part);
       needsNumber = after.some((part) => !part.classList.contains("folded"));
     }
-    return parts;
+    return line.fault ? [...parts, faultNode(line.fault)] : parts;
   }
 
   /** A variation stands after the move that it replaces, unless a comment shows that it was written before that. */
   #partsAfter(node, comments, written) {
     const branchesFrom = (ply) => this.#branches.get(keyOf(node.line.variation, ply)) ?? [];
     const [replacing, continuing] = [branchesFrom(node.ply - 1), branchesFrom(node.ply)];
+    const waiting = [...replacing, ...continuing].filter((line) => !written.has(line));
+    waiting.sort((one, other) => other.variation - one.variation);
+    const bestMoves = new Set(comments.map(({ best }) => best));
     const parts = [];
-    const write = (lines) => {
-      for (const line of lines.filter((each) => !written.has(each)).sort((one, other) => one.variation - other.variation)) {
-        written.add(line);
-        parts.push(this.#variationNode(line, comments));
-      }
+    const write = (line) => {
+      written.add(line);
+      parts.push(this.#foldedIfEngines(line, bestMoves));
     };
     for (const comment of comments) {
-      write([...replacing, ...continuing].filter((line) => line.variation <= comment.after));
+      while (waiting.at(-1)?.variation <= comment.after) write(waiting.pop());
       parts.push(...this.#commentNodes(comment));
     }
-    write(node.next ? replacing : [...replacing, ...continuing]);
+    for (const line of waiting.reverse()) if (!node.next || line.from !== node) write(line);
     return parts;
   }
 
-  #variationNode(line, commentsOnMove) {
-    const parts = this.#lineParts(line);
-    const [first, last] = [line.nodes[0], line.nodes.at(-1) ?? line.from];
-    const isBare = line.nodes.every((node) => !node.comments.some(({ prose }) => prose) && node.choices.length < 2);
-    const isEngines = first && isBare && commentsOnMove.some(({ best }) => best === first.san);
-    // A problem does not name its variation, but its message has the position.
-    const isItsFault = (problem) => problem !== this.#stop && problem.severity === "error" && problem.fen === last.fen;
-    const fault = this.#game.problems.find(isItsFault);
-    this.folded += Boolean(isEngines);
-    const kind = isEngines && !this.#showsFolded ? "variation folded" : "variation";
-    return html("div", { class: kind, role: "group" }, ...parts, fault && this.#faultNode(fault));
+  #variationNode(line) {
+    const element = html("div", { class: "variation", role: "group" });
+    for (const part of this.#lineParts(line)) element.append(part); // too many, perhaps, for one call
+    return element;
+  }
+
+  /** A line is an engine's if it starts with a move that the engine called best, and a person has added nothing to it. */
+  #foldedIfEngines(line, bestMoves) {
+    const isBare = (node) => !node.glyphs.length && !node.comments.some(({ prose, shapes }) => prose || shapes.length);
+    const element = this.#drawn.get(line);
+    const isEngines = bestMoves.has(line.nodes[0]?.san) && line.nodes.every(isBare);
+    if (!isEngines || element.querySelector(".variation, .fault")) return element;
+    this.folded += 1;
+    element.classList.toggle("folded", !this.#showsFolded);
+    return element;
   }
 
   #commentNodes({ prose, folded }) {
@@ -104,10 +117,5 @@ export class Score {
   #notesAt(line, ply) {
     const place = keyOf(line.variation, ply);
     return { glyphs: this.#glyphs.get(place) ?? [], comments: this.#comments.get(place) ?? [] };
-  }
-
-  #faultNode({ message, unread }) {
-    const text = unread?.trim() && html("div", { class: "unread" }, unread.trim());
-    return html("div", { class: "fault" }, html("b", {}, "Reading stopped here: "), `${message}.`, text && " Not read:", text || null);
   }
 }

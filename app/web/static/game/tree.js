@@ -5,8 +5,17 @@
 
 export const keyOf = (variation, ply) => `${variation}:${ply}`;
 
+/** The next choice in place of a move. After all that go on from a line's end come those in place of its last move. */
+function alternativeTo(move) {
+  for (let node = move; node.previous; node = node.previous) {
+    const { choices, next } = node.previous;
+    const sibling = choices[choices.indexOf(node) + 1];
+    if (sibling || next) return sibling;
+  }
+}
+
 export class Tree {
-  /** Each line has its `parent`, the node that it goes `from`, and its `nodes`. The main line is number 0. */
+  /** Each line has its `parent`, the node that it goes `from`, its `nodes`, and perhaps a `fault` that ended it. The main line is 0. */
   lines = new Map();
   root;
   #nodes = new Map();
@@ -24,6 +33,9 @@ export class Tree {
     }
     this.root.line = this.lines.get(0);
     this.#nodes.set(keyOf(0, 0), this.root);
+    const errors = game.problems.filter((problem) => problem.severity === "error");
+    if (!game.complete) this.root.line.fault = errors.pop();
+    this.#placeErrors(errors);
   }
 
   at(variation, ply) {
@@ -33,15 +45,26 @@ export class Tree {
   /** Where a step leads, if anywhere. */
   stepFrom(node, direction) {
     const { line } = node;
-    const sibling = (first) => first?.previous?.choices[first.previous.choices.indexOf(first) + 1];
     return {
       first: this.root,
       back: node.previous,
       forward: node.next,
       last: line.nodes.at(-1),
-      down: sibling(node) ?? (node.next ? null : node.choices[0]) ?? (line.parent && sibling(line.nodes[0])),
+      down: (node.next ? null : node.choices[0]) ?? alternativeTo(node) ?? (line.parent && alternativeTo(line.nodes[0])),
       up: line.parent && (this.at(line.parent.variation, line.from.ply + 1) ?? line.from),
     }[direction];
+  }
+
+  /** An error has a position, but no variation; and a variation that failed at its first move has left no line.
+   * So errors are placed only if they are as many as the lines that reach their position, and all of those end there.
+   */
+  #placeErrors(errors) {
+    const nodesAt = Map.groupBy(this.#nodes.values(), (node) => node.fen);
+    for (const [fen, found] of Map.groupBy(errors, (error) => error.fen)) {
+      const nodes = nodesAt.get(fen) ?? [];
+      if (nodes.length !== found.length || nodes.some((node) => node.next || !node.line.parent)) continue;
+      nodes.forEach((node, index) => (node.line.fault = found[index]));
+    }
   }
 
   #positionIn(line, ply) {

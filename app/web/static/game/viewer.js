@@ -87,7 +87,7 @@ export class GameViewer {
     if (JSON.stringify(game) === JSON.stringify(this.#game)) return; // the database has changed, but not this game
     this.#game = game;
     this.#tree = new Tree(game);
-    drawHeading(game);
+    drawHeading(game, this.#tree);
     this.#drawScore();
     this.#charts = chartsFor(game, (ply) => goTo(this.#tree.at(0, ply)));
     fill("charts", ...this.#charts.map((chart) => chart.node));
