@@ -1,6 +1,7 @@
 """The explorer's replies, and boards in notebooks."""
 
 import xml.etree.ElementTree as ET
+from urllib.parse import quote_plus
 
 import chess
 import pytest
@@ -138,7 +139,14 @@ def pasted(address, text, **state):
         ("2. c3", "e4 c5 c3"),
         ("1... e5", "e4 e5"),
         ("1. d4", "d4"),
-        ("e4 e5", "e4 e5"),
+        ("(3. d4 cxd4)", "e4 c5 Nf3 d6 d4 cxd4"),
+        ('https://example.org/game/live/123\n[Event "x"]\n1. d4', "d4"),
+        ("1) d4 d5 2) c4", "d4 d5 c4"),
+        ("1.e4, e5; 2.Nf3, Nc6; 3.Bb5", "e4 e5 Nf3 Nc6 Bb5"),
+        ("position startpos moves d2d4 d7d5", "d4 d5"),
+        ("```pgn\n1. d4 d5\n```", "d4 d5"),
+        ('[pgn][Event "x"] 1. d4 d5[/pgn]', "d4 d5"),
+        ("https://example.org/analysis/pgn/d4_d5_c4#2", "d4 d5 c4"),
         ('"1. d4 d5"', "d4 d5"),
         ("3. Lb5+ Ld7", "e4 c5 Nf3 d6 Bb5+ Bd7"),
         ("1. e4 ; the king's pawn\ne5 (1... c5) 2. Nf3 {; fine} Nc6 1-0", "e4 e5 Nf3 Nc6"),
@@ -163,6 +171,20 @@ def test_pasted_moves_go_where_their_numbers_say(address, text, moves):
         (SICILIAN.removesuffix(" KQkq -"), {"fen": SICILIAN.removesuffix(" KQkq -")}),
         (f"{SICILIAN} 0 2\n2. c3 d5", {"fen": f"{SICILIAN} 0 2", "moves": "c3 d5"}),
         (f"position fen {SICILIAN} 0 2 moves g1f3", {"fen": f"{SICILIAN} 0 2", "moves": "Nf3"}),
+        (f"example.org/editor/{SICILIAN.replace(' ', '_')}?color=white", {"fen": f"{SICILIAN} 0 1"}),
+        (f"https://example.org/analysis?fen={quote_plus(f'{SICILIAN} 0 2')}&flip=false", {"fen": f"{SICILIAN} 0 2"}),
+        (
+            f"https://example.org/analysis/threeCheck/{SICILIAN.replace(' ', '_')}_0_2_+1+0",
+            {"fen": f"{SICILIAN} 2+3 0 2", "variant": "threecheck", "implied": "1"},
+        ),
+        (
+            f"https://example.org/analysis/atomic/{SICILIAN.replace(' ', '_')}_0_2",
+            {"fen": f"{SICILIAN} 0 2", "variant": "atomic", "implied": "1"},
+        ),
+        (f"{SICILIAN} 0 2.".replace("-", "\N{EN DASH}").replace(" w", " W"), {"fen": f"{SICILIAN} 0 2"}),
+        (f'“[FEN "{SICILIAN} 0 2"]\n\n2. c3”', {"fen": f"{SICILIAN} 0 2", "moves": "c3"}),
+        (f'[FEN "{ENDING}"]', {"fen": ENDING}),
+        (f"{SICILIAN} 0 2 ; the Sicilian\n2. c3", {"fen": f"{SICILIAN} 0 2", "moves": "c3"}),
         (FISCHER, {"fen": FISCHER, "variant": "chess960", "implied": "1"}),
         ("1. e4 d5 2. exd5 Qxd5 3. P@e4", {"moves": "e4 d5 exd5 Qxd5 P@e4", "variant": "crazyhouse", "implied": "1"}),
         ('[White "a"] 1. e4 *\n\n[White "b"] 1. d4 *', {"moves": "e4", "notes": ["That is the first of 2 games."]}),
@@ -174,6 +196,27 @@ def test_a_position_is_taken_however_it_is_wrapped(address, text, expected):
 
 
 @pytest.mark.parametrize(
+    ("text", "line", "words"),
+    [
+        ("e4 e5", "e4 e5", "begin a new line"),
+        ("B20 1. e4 c5", "e4 c5", "“B20” was taken as a heading"),
+        ("D06\tQueen's Gambit\t1. d4 d5 2. c4", "d4 d5 c4", "“D06 Queen's Gambit” was"),
+        ("Lind (2400) - Zed, 2013.11.09\r\n1.d4 d5", "d4 d5", "as a heading"),
+        ("Better is 2... Nc6", "e4 c5 Nf3 Nc6", "“Better is” was"),
+        ("1. d4 d5 * the end", "d4 d5", "outside the game was left out"),
+        (ENDING.removesuffix(" w").replace("KR", "RK").replace("k7", "7k"), "7k/8/8/8/8/8/8/RK6 w", "whose move"),
+        (f"{SICILIAN} bm Nf3;\n{ENDING} - - bm Rb2;", f"{SICILIAN} 0 1", "first of several"),
+        (f"{SICILIAN} 0 2 | {SICILIAN} 0 2", f"{SICILIAN} 0 2", "board A"),
+    ],
+    ids=lambda text: text[:20],
+)
+def test_a_guess_about_pasted_text_is_told(address, text, line, words):
+    reply = pasted(address, text, moves="e4 c5 Nf3 d6")
+    [note] = reply["notes"]
+    assert (reply.get("moves") or reply["fen"], words in note) == (line, True)
+
+
+@pytest.mark.parametrize(
     ("text", "words"),
     [
         ("5. d4", "White's move 5"),
@@ -182,6 +225,12 @@ def test_a_position_is_taken_however_it_is_wrapped(address, text, expected):
         ("1. e4 e5 2. Ke3", "2. Ke3 is illegal"),
         ("1. e4 e5 {never closed", "never closed"),
         ("hello", "hello"),
+        (f"{SICILIAN} and then 2. c3", "'and' is not a move"),
+        ("Nf3", "3. Nf3 is illegal"),
+        ("... e5", "White is to move."),
+        ("Bb5+ Bd7 4. Ke3", "4. Ke3 is illegal"),
+        ('[Event "no moves"]', "no move"),
+        ("https://example.org/game/live/123", "fetches nothing"),
         ("8/8/8/8/8/8/8/8 w - - 0 1", "not a position"),
         ("rnbqkbnr/pppppppp/8/8/8/PPPPPPPP/RNBQKBNR w", "not a position"),
         ("x" * (5 << 20), "over 4 MiB"),

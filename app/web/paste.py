@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable
+from contextlib import suppress
 from functools import partial
 from typing import NamedTuple
 
@@ -12,22 +13,23 @@ from pgnlake.store.errors import QueryError, UsageError
 
 from .fields import MOST_CHARACTERS, in_page_words
 from .line import Line
+from .wrapping import BOARD, QUOTES, bare_moves, read_link, unwrapped
 
 MOST_PASTED_BYTES = 4 << 20
 
-_QUOTES = "\"'`“”„‘’«»"  # noqa: RUF001
-_TAG = re.compile(r'^[ \t]*\[\w+\s+"', re.MULTILINE)
+_TAG = re.compile(r'^[ \t]*\[\w+\s+["“]', re.MULTILINE)
 _FEN = re.compile(
-    rf"""[\s{_QUOTES}(\[]* (?: (?i: (?:position\s+)? (?:fen|epd) ) [\s:={_QUOTES}]* | https?://\S*?[/=] )?
-    ( (?: [1-8pnbrqkPNBRQK~]+ / ){{7}} [1-8pnbrqkPNBRQK~]+ (?: /[pnbrqPNBRQ]* | \[\w*\] )?
-      (?: [\s_]+ [wb] (?: [\s_]+ (?:[KQkqA-Ha-h]{{1,4}}|-) (?: [\s_]+ (?:[a-h][36]|-)
-          (?: [\s_]+ \d\+\d )? (?: [\s_]+ \d+ (?![.\d-]) ){{0,2}} (?: [\s_]+ \+\d\+\d )?
-      )? )? )? ) (?![\w/]) [{_QUOTES})\],]* (?: [?&\#]\S* )?""",
+    rf"""[\s{QUOTES}(\[]* (?i: (?:position\s+)? (?:fen|epd) [\s:={QUOTES}]* )?
+    ( {BOARD} (?: /[pnbrqPNBRQ]* | \[\w*\] )?
+      (?: [\s_]+ [wbWB] (?: [\s_]+ (?:[KQkqA-Ha-h]{{1,4}}|[-\u2013\u2014]) (?: [\s_]+ (?:[a-h][36]|[-\u2013\u2014])
+          (?: [\s_]+ \d\+\d )? (?: [\s_]+ \d+ (?![\d-]|\.\s*\S) ){{0,2}} (?: [\s_]+ \+\d\+\d )?
+      )? )? )? ) (?![\w/]) [{QUOTES})\],]* (?: \.\Z )?""",
     re.VERBOSE,
 )
 _LIKE_A_FEN = re.compile(r"\S*/\S*/\S*/\S*/")
-_EPD_OPERATION = re.compile(r';|(?!moves\b)[a-z_]{2,}(?:[\s;]|$)|[a-z][0-9]\s+"')
+_EPD_OPERATIONS = re.compile(r'\A(?:;|(?:[abps]m|id)\s|(?!moves\b)[a-z_]{2,}(?:\s.*)?;|[a-z][0-9]\s+").*')
 _FIRST_NUMBER = re.compile(r"(?:\s|\{[^}]*\}|;[^\n]*\n)*+([1-9][0-9]{0,2})(?=[.…\s])([.…\s]*)")
+_NOTHING_TO_PLAY = "That has no move, FEN or game in it."
 
 
 class Pasted(NamedTuple):
@@ -40,18 +42,51 @@ def read_pasted(text: str, shown: Line, chosen_variant: str | None) -> Pasted:
 
     The variant of the line that is shown holds only for moves that go on from it, unless the user chose it.
     """
-    text = text.strip("\ufeff \t\r\n")
-    if _TAG.search(text):
-        return _read_game(text)
-    if fen := _FEN.match(text.replace("%20", " ")):
-        rest = fen.string[fen.end() :].strip()
-        moves = "" if _EPD_OPERATION.match(rest) else rest.removeprefix("moves")
-        start = fen[1].replace("_", " ")
-        return _first_legal(*(partial(_going_on, Line(each, start), moves) for each in (chosen_variant, shown.variant)))
-    text = text.strip(_QUOTES)
+    text, linked_variant = read_link(text := unwrapped(text)) or (text, None)
+    fen = _FEN.match(text)
+    if _TAG.search(text) and not (fen and fen.end() == len(text)):
+        game = _read_game(text)
+        if not (game.line.fen or game.line.movetext):
+            raise UsageError(_NOTHING_TO_PLAY)
+        return game
+    if fen:
+        variants = [_named(linked_variant)] if linked_variant else [chosen_variant, shown.variant]
+        return _read_position(fen[1], text[fen.end() :].strip(), variants)
     if _LIKE_A_FEN.match(text):
-        return _first_legal(partial(_going_on, Line(chosen_variant, text), ""))
-    return _first_legal(*(partial(_going_on, start, text) for start in _starts_for(text, shown, chosen_variant)))
+        return _going_on(Line(chosen_variant, text), "")
+    heading, moves = bare_moves(text)
+    line, notes = _read_moves(moves, shown, chosen_variant)
+    return Pasted(line, [f"“{heading}” was taken as a heading.", *notes] if heading else notes)
+
+
+def _read_position(fen: str, rest: str, variants: list[str | None]) -> Pasted:
+    board, *fields = re.sub("[\u2013\u2014]", "-", fen).replace("_", " ").split()
+    notes = [] if fields else ["That does not say whose move it is, so it is White's."]
+    start = " ".join([board, fields[0].lower() if fields else "w", *fields[1:]])
+    moves = _EPD_OPERATIONS.sub("", rest).removeprefix("moves").strip()
+    if moves.startswith("|") and _FEN.match(moves[1:]):
+        moves, variants, notes = "", ["bughouse"], [*notes, "That is board A of the match."]
+    elif _FEN.match(moves):
+        moves, notes = "", [*notes, "That is the first of several positions."]
+    line, more_notes = _first_legal(*(partial(_going_on, Line(each, start), moves) for each in variants))
+    return Pasted(line, notes + more_notes)
+
+
+def _read_moves(moves: str, shown: Line, chosen_variant: str | None) -> Pasted:
+    starts = _starts_for(moves, shown, chosen_variant)
+    if _FIRST_NUMBER.match(moves) or not shown.has_position:
+        return _first_legal(*(partial(_going_on, start, moves) for start in starts))
+    board, afresh = starts
+    if moves.startswith(("..", "…")) and board.fens[-1].split()[1] == "w":
+        raise UsageError("That begins with a move of Black's, and White is to move.")
+    try:
+        return _going_on(board, moves)
+    except UsageError:
+        with suppress(UsageError):
+            line, notes = _going_on(afresh, moves)
+            if len(line.sans) > 1:  # one move alone is more likely a slip, which must not cost the line
+                return Pasted(line, ["Those moves do not go on from the board, so they begin a new line.", *notes])
+        raise
 
 
 def _starts_for(moves: str, shown: Line, chosen_variant: str | None) -> list[Line]:
@@ -103,7 +138,7 @@ def _going_on(line: Line, moves: str) -> Pasted:
     tags += f'[FEN "{line.fens[-1]}"]\n' if line.has_position else ""
     more, notes = _read_game(f"{tags}\n{moves}")
     if not more.movetext:
-        raise UsageError("That has no move, FEN or game in it.")
+        raise UsageError(_NOTHING_TO_PLAY)
     return Pasted(Line(line.variant or more.variant, line.fen, f"{line.movetext} {more.movetext}".strip()), notes)
 
 
@@ -113,7 +148,7 @@ def _read_game(pgn: str) -> Pasted:
     tables = to_batches(native.Batch(text, stop=len(text), end="end", column=0, keep_games=True), "")
     problems = tables["problems"].to_pylist() if "problems" in tables else []
     if "games" not in tables:
-        raise UsageError("That has no move, FEN or game in it.")
+        raise UsageError(_NOTHING_TO_PLAY)
     games = tables["games"]
     [game] = games.slice(0, 1).to_pylist()
     own = [problem for problem in problems if problem["game_id"] in (None, game["game_id"])]
@@ -124,9 +159,11 @@ def _read_game(pgn: str) -> Pasted:
     if len(movetext) > MOST_CHARACTERS:
         raise UsageError("That game is too long to explore here.")
     notes = [
-        in_page_words(each["message"]) for each in own if each["code"] in ("repaired", "move_number", "stray_text")
+        in_page_words(each["message"]).replace("this text belongs to no game", "what is outside the game was left out")
+        for each in own
+        if each["code"] in ("repaired", "move_number", "stray_text")
     ]
-    notes = [f"In that text, {note}." for note in notes[:3]]
+    notes = [f"In that text, {note}." for note in list(dict.fromkeys(notes))[:3]]
     if len(games) > 1:
         notes.append(
             "That is board A of the match." if game["board"] else f"That is the first of {len(games):,} games."
