@@ -83,6 +83,36 @@ def test_the_rest_of_a_line_outlasts_a_reload(page):
     page.has_state(moves="e4 c5 Nf3 Nc6")
 
 
+@pytest.mark.parametrize(
+    ("pgn", "state", "after"),
+    [
+        (
+            "1. e4 a6 2. e5 d5 3. exd6 *",
+            {"fen": "rnbqkbnr/1pp1pppp/p7/3pP3/8/8/PPPP1PPP/RNBQKBNR w"},
+            "rnbqkbnr/1pp1pppp/p2P4/8/8/8/PPPP1PPP/RNBQKBNR b",
+        ),
+        (
+            '[Variant "Chess960"][FEN "6k1/7p/8/8/8/8/8/1R2K3 w Q - 0 1"] 1. O-O-O *',
+            {"fen": "6k1/7p/8/8/8/8/8/1R2K3 w"},
+            "6k1/7p/8/8/8/8/8/2KR4 b",
+        ),
+        (
+            CRAZYHOUSE,
+            {"fen": "rnb1kbnr/ppp1pppp/8/3q4/8/8/PPPP1PPP/RNBQKBNR w", "variant": "crazyhouse"},
+            "rnb1kbnr/ppp1pppp/8/3q4/4P3/8/PPPP1PPP/RNBQKBNR b",
+        ),
+    ],
+    ids=["en passant", "castling", "a drop"],
+)
+def test_a_move_that_a_short_fen_leaves_open_is_played_from_the_table(chromium, tmp_path, pgn, state, after):
+    pgnlake.import_pgn(tmp_path / "db", write_pgn(tmp_path / "games.pgn", pgn))
+    with serving(tmp_path / "db") as address, page_in(chromium, address) as page:
+        page.open(**state)
+        page.find("#moves tbody tr").click()
+        page.has_state(**state | {"fen": after})
+        page.shows("#total, #error, #elsewhere span", "1 game", "1 that ends here")
+
+
 def test_a_pawn_promotes_by_choice(page):
     page.open(fen="7k/P7/8/8/8/8/8/K7 w - - 0 9")
     page.move("a7a8")
@@ -163,6 +193,19 @@ def test_a_late_reply_to_a_paste_does_not_undo_a_move_made_since(page):
     page.run("release()")
     page.move("c2c4")
     page.has_state(moves="d4 d5 c4")
+
+
+def test_the_board_follows_more_steps_than_the_browser_lets_into_its_history(page):
+    page.open(moves="e4 c5")
+    page.run("history.pushState = history.replaceState = () => {}")  # as Chromium does after 200 in 10 seconds
+    page.press(Keys.LEFT)
+    page.shows("#line .current", "1. e4")
+    page.move("e7e6")
+    page.shows("#total", "3 games")
+    page.run("delete history.pushState; delete history.replaceState")
+    page.has_state(moves="e4 e6")
+    page.driver.back()
+    page.shows("#line button", "1. e4", "c5")
 
 
 def test_a_double_click_in_the_list_plays_one_move(page):

@@ -231,6 +231,36 @@ def test_another_variant_keeps_as_much_of_the_line_as_it_allows(page):
     page.shows("#notes", "Nf3 is not legal in this variant, so the line stops before it.")
 
 
+def test_a_variant_that_is_taken_back_before_the_reply_is_not_applied(page):
+    page.open(moves="e4")
+    page.network(held=["other_rules"])
+    page.choose("variant", "Atomic")
+    page.wait(lambda: page.run("return waiting.length"))
+    page.choose("variant", "Any")
+    page.run("release()")
+    page.move("e7e6")
+    page.shows("#total", "25 games, 1–20 by rating")
+    assert page.state == {"moves": "e4 e6"}
+
+
+@pytest.mark.parametrize("name", ["variant", "speed", "color", "for", "page"])
+def test_clear_is_a_way_out_of_a_bad_address(page, name):
+    page.open(**{name: "nonsense"})
+    assert page.texts("#error")
+    page.field("player")
+    page.find("#clear").click()
+    page.shows("#error, #total", "55 games, 1–20 by rating")
+
+
+def test_the_count_of_games_left_out_is_never_another_searchs(page):
+    page.open(speed="bullet")
+    page.network(held=["left_out"])
+    page.move("e2e4")
+    page.shows("#total, #left-out", "0 games")
+    page.run("release()")
+    page.shows("#left-out", "Left out: 25 games with no known speed. Show them")
+
+
 def test_the_keyboard_opens_a_game_and_comes_back_to_its_row(page):
     page.resize(390, 664)
     page.open()

@@ -75,13 +75,21 @@ class Line:
     def search_terms(self) -> dict[str, Any]:
         """Give the keywords of a `Selection` for the position. What a short FEN leaves open stays open after moves."""
         if self._start and self._start.short_fen:
-            fields = self.fens[self.ply].split()[: len(self._start.short_fen.split())]
-            if self._start.is_loose or self.variant == "bughouse":
-                fields[0] = fields[0].partition("[")[0]
-            return {"fen": " ".join(fields), "variant": self.variant or self._unusual_rules()}
+            return {"fen": self._as_short(self.fens[self.ply]), "variant": self.variant or self._unusual_rules()}
         return {
             "moves": self.tags() + " ".join(self.sans[: self.ply]),
             "variant": self.variant or self._unusual_rules(),
+        }
+
+    def open_moves(self) -> dict[str, str]:
+        """Give the short FEN after each move, by UCI, that what a short FEN leaves open could allow."""
+        if not (self._start and self._start.short_fen):
+            return {}
+        position = kernels.position(**self.search_terms())
+        return {
+            uci: self._as_short(fen)
+            for each in position.completions
+            for _, uci, fen in each.moves(any_drop=position.is_loose).values()
         }
 
     def described(self) -> dict[str, Any]:
@@ -106,6 +114,14 @@ class Line:
 
         first_illegal = bisect_left(range(len(self.sans) + 1), True, key=lambda plies: not part(plies)._is_legal())
         return part(first_illegal - 1) if first_illegal else None
+
+    def _as_short(self, fen: str) -> str:
+        assert self._start
+        assert self._start.short_fen
+        fields = fen.split()[: len(self._start.short_fen.split())]
+        if self._start.is_loose or self.variant == "bughouse":
+            fields[0] = fields[0].partition("[")[0]
+        return " ".join(fields)
 
     def _is_legal(self) -> bool:
         try:

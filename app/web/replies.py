@@ -55,7 +55,7 @@ class Replies:
 
     def other_rules(self, request: Request) -> Response:
         """Keep as much of the line as is legal in the variant `to`."""
-        line = Line.of(request.query_params)
+        line = _shown_line(request)
         kept = line.under(choice_in({"variant": request.query_params.get("to", "")}, "variant", native.VARIANTS))
         if kept is None:
             return _json({"fen": "", "moves": "", "notes": ["That position cannot arise in this variant."]})
@@ -70,10 +70,7 @@ class Replies:
             body += block
             if len(body) > MOST_PASTED_BYTES:
                 raise UsageError(f"That is over {MOST_PASTED_BYTES >> 20} MiB. Paste one game.")
-        try:
-            shown = Line.of(request.query_params)
-        except FieldError:  # a paste is the way out of a bad address
-            shown = Line(None, None)
+        shown = _shown_line(request)
         chosen = None if request.query_params.get("implied") else shown.variant
         line, notes = await run_in_threadpool(read_pasted, body.decode(errors="replace"), shown, chosen)
         implied = "1" if line.variant and line.variant != chosen else ""
@@ -111,6 +108,14 @@ class Replies:
             texts = pgn_in_order(snapshot, game_ids)
         headers = {"Content-Disposition": 'attachment; filename="games.pgn"'}
         return StreamingResponse(texts, headers=headers, media_type="application/x-chess-pgn")
+
+
+def _shown_line(request: Request) -> Line:
+    """A bad address shows no line, so that a paste or another variant is a way out of it."""
+    try:
+        return Line.of(request.query_params)
+    except FieldError:
+        return Line(None, None)
 
 
 def _json(fields: Mapping[str, object]) -> Response:

@@ -14,7 +14,27 @@ export const SEARCH = [...POSITION, ...FILTERS];
 export const NO_GAME = { game: "", ply: "", line: "", moment: "" };
 export const NO_POSITION = { fen: "", moves: "", at: "", page: "" };
 
-export const current = () => Object.fromEntries(new URLSearchParams(location.search));
+const RETRY_MILLIS = 500;
+
+// Browsers refuse changes of the URL that come too fast, as from a key that is held down. The page must go on.
+let unwritten = null; // its `search`, and whether it `isNew` in the history
+let retry = null;
+addEventListener("popstate", (event) => event.isTrusted && (unwritten = null));
+
+function writeUrl() {
+  clearTimeout(retry);
+  if (!unwritten) return;
+  const { search, isNew } = unwritten;
+  try {
+    history[isNew ? "pushState" : "replaceState"](null, "", search || location.pathname);
+  } catch {
+    // Some refuse with an error, and others without a word.
+  }
+  if (location.search === search) unwritten = null;
+  else retry = setTimeout(writeUrl, RETRY_MILLIS);
+}
+
+export const current = () => Object.fromEntries(new URLSearchParams(unwritten?.search ?? location.search));
 
 export function queryOf(state, names = Object.keys(state)) {
   return new URLSearchParams(names.filter((name) => state[name]).map((name) => [name, state[name]])).toString();
@@ -24,6 +44,7 @@ export function queryOf(state, names = Object.keys(state)) {
 export function go(changes, { replace = false } = {}) {
   const query = queryOf({ ...current(), ...changes });
   const isNew = !replace && query !== queryOf(current());
-  history[isNew ? "pushState" : "replaceState"](null, "", query ? `?${query}` : location.pathname);
+  unwritten = { search: query && `?${query}`, isNew: isNew || unwritten?.isNew };
+  writeUrl();
   dispatchEvent(new PopStateEvent("popstate"));
 }

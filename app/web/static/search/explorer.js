@@ -3,7 +3,7 @@
 import { button, byId, faint } from "../dom.js";
 import { clearError, showError } from "../messages.js";
 import { LatestRequest } from "../server.js";
-import { LINE, POSITION, current, go, queryOf } from "../state.js";
+import { LINE, NO_POSITION, POSITION, current, go, queryOf } from "../state.js";
 import { moveNumber, stateOfPlay } from "../words.js";
 import { Filters } from "./filters.js";
 import { Results } from "./results.js";
@@ -83,8 +83,9 @@ export class Explorer {
   }
 
   /** A move that the line already has keeps the rest of it. */
-  #play({ san, uci, fen }) {
-    if (!this.#knowsLine()) return;
+  #play({ san, uci, fen, new_start: newStart }) {
+    if (newStart) go({ ...NO_POSITION, fen: newStart });
+    if (!fen || !this.#knowsLine()) return;
     const ply = this.#ply();
     const moves = this.#line.moves[ply]?.san === san ? this.#line.moves : [...this.#line.moves.slice(0, ply), { san, uci, fen }];
     this.#isMoving = true;

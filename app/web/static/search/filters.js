@@ -46,7 +46,7 @@ export class Filters {
     });
     byId("clear").addEventListener("click", () => {
       form.reset();
-      this.#apply();
+      this.#apply({ always: true }); // which also drops what a bad address put in a field that is off
     });
     for (const name of ["player", "opponent"]) offerPeople(field(name), () => this.#apply());
   }
@@ -78,10 +78,11 @@ export class Filters {
   }
 
   /** Tell whether anything had changed. */
-  #apply() {
+  #apply({ always = false } = {}) {
     const changed = this.#changed();
+    this.#otherRules.drop(); // the choice may have been taken back
     const filters = Object.fromEntries(FILTERS.map((name) => [name, valueOf(name)]));
-    if (changed.some((name) => name !== "variant")) go({ ...filters, page: "" });
+    if (always || changed.some((name) => name !== "variant")) go({ ...filters, page: "" });
     if (changed.includes("variant")) this.#changeRules(valueOf("variant"));
     this.#drawState();
     return changed.length > 0;

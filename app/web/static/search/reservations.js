@@ -16,13 +16,14 @@ export function showLeftOut(counts) {
   fill("left-out", ...lines);
 }
 
-/** With no position set, the list has games that the table of moves cannot count. */
-export function showOtherStarts({ elsewhere = [], ignores_pockets: ignoresPockets }, state) {
+/** The list has games that the table of moves cannot count: those with no move from here, and those from other starts. */
+export function showUncounted({ elsewhere, ended, ignores_pockets: ignoresPockets }, state) {
   const kinds = elsewhere.map(({ variant, games }) => {
     if (variant === (state.variant ?? "standard")) return html("span", {}, `${number(games)} from another position`);
     const text = `${number(games)} ${variantName(variant)}`;
     return about.variants.includes(variant) ? button(() => go({ variant, implied: "", page: "" }), text) : html("span", {}, text);
   });
+  if (ended) kinds.push(html("span", {}, `${number(ended)} that ${ended === 1 ? "ends" : "end"} here`));
   fill(
     "elsewhere",
     kinds.length > 0 && html("p", { class: "chips" }, "In the list of games, but not in the table of moves:", ...kinds),

@@ -8,7 +8,7 @@ import { NO_GAME, POSITION, SEARCH, current, go, queryOf } from "../state.js";
 import { counted, number, resultText, variantName } from "../words.js";
 import { markField } from "./filters.js";
 import { showPeopleTaken, showQuestion } from "./people.js";
-import { showLeftOut, showOtherStarts } from "./reservations.js";
+import { showLeftOut, showUncounted } from "./reservations.js";
 import { showCommonStarts } from "./starts.js";
 
 const NEEDING_A_TAG = ["speed", "min_elo", "max_elo", "min_year", "max_year"];
@@ -131,9 +131,10 @@ export class Results {
     byId("pages").hidden = total <= size;
     byId("previous").disabled = first === 0;
     byId("next").disabled = first + size >= total;
+    if (!isSameSearch) showLeftOut({}); // until they have been counted for this search
     showPeopleTaken(found.players);
-    showOtherStarts(found, state);
-    showCommonStarts(found.starts ?? []);
+    showUncounted(found, state);
+    showCommonStarts(found.starts);
   }
 
   /** That is a search of its own, which the results do not wait for. */
