@@ -11,7 +11,7 @@ from pgnlake.web.comments import comment_parts
 LONG_COMMENT = " ".join(f"word{number}" for number in range(2000))
 GAMES = {
     "order": "1. e4 e5 2. Nf3 d6 3. d4 Bg4 {Weak.} (3... exd4) {Or} (3... Nf6) {But now White wins with} 4. dxe5 *",
-    "openers": f"$3 {{First}} 1. e4 ($142 1. d4) ({{Alone}}) ({{Or}} 1. c4) {{{LONG_COMMENT}}} *",
+    "openers": f"$3 {{First}} 1. e4 ({{Safer}} $142 1. d4) ({{Alone}}) ({{Or}} 1. c4) {{{LONG_COMMENT}}} *",
     "glyphs": "1. e4 $1 $2 e5 $22 2. Nf3 $36 Nc6 $5 3. Bb5 $142 a6 $246 *",
     "siblings": "1. e4 e5 (1... c5 (1... e6) 2. Nf3 (2. c3)) (1... d5 2. exd5) 2. Nf3 (2... Nc6) *",
     "study": f"{{[%csl Re4]}} 1. e4 {{[%cal Gg1f3,Bd2d4][%csl Ye5] {MARKUP}}} e5 (1... c5 {{[%cal Rc5d4]}}) *",
@@ -24,6 +24,7 @@ GAMES = {
     "bad fen": "1. e4 *",
     "deep": f"1. e4 {'(1. d4 ' * 999}(1. c4{')' * 1000} e5 *",
     "crowded": f"1. e4 {'(1. d4) {Or} ' * 500} e5 {{{'word ' * 500_000}}} *",
+    "long": f"{'Nf3 Nf6 Ng1 Ng8 ' * 2500} *",
     "ends": "1. e4 e5 (1... c5 (2. c3)) (1... d5) (2. Nf3) *",
     "added": """1. e4 {Mistake. d4 was best.} (1. d4 d5 $2) (1. d4 {[%csl Rd4]}) (1. d4 (1. c4)) (1. d4 h6 2. Ke3)
         (1. d4 a6) *""",
@@ -65,7 +66,7 @@ def test_a_comment_after_a_variation_stays_after_it(page):
 
 def test_what_opens_a_line_is_shown_and_no_comment_is_cut(page):
     page.open(game=IDS["openers"])
-    assert page.texts(SCORE) == ["!!", "First", "1. e4", "⌓", "1. d4", "Alone", "Or", "1. c4", LONG_COMMENT]
+    assert page.texts(SCORE) == ["!!", "First", "1. e4", "Safer", "⌓", "1. d4", "Alone", "Or", "1. c4", LONG_COMMENT]
 
 
 def test_glyphs_are_signs_or_words_and_never_merge(page):
@@ -96,6 +97,14 @@ def test_what_goes_on_from_a_lines_end_is_reached_by_keyboard(page):
 def test_the_deepest_variation_that_can_be_imported_is_shown(page):
     page.open(game=IDS["deep"], line=1000, ply=1)
     assert (page.texts("#score .current"), len(page.texts("#score button"))) == (["1. c4"], 1002)
+
+
+def test_a_game_too_long_for_a_url_can_be_explored(page):
+    page.open(game=IDS["long"], ply=9002)
+    fen = page.fen
+    page.find("#explore").click()
+    page.shows("#total", "1 game")
+    assert page.fen == fen
 
 
 def test_a_game_over_the_pages_limits_says_so(page):

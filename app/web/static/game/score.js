@@ -51,7 +51,8 @@ export class Score {
   #lineParts(line) {
     const written = new Set();
     const opening = this.#notesAt(line, line.from.ply);
-    const parts = [...opening.glyphs.map((glyph) => glyphNode(glyph)), ...opening.comments.flatMap((each) => this.#commentNodes(each))];
+    const signs = (isPrefix) => opening.glyphs.filter((glyph) => glyph.is_prefix === isPrefix).map((glyph) => glyphNode(glyph));
+    const parts = [...signs(false), ...opening.comments.flatMap((each) => this.#commentNodes(each)), ...signs(true)];
     if (!line.parent) Object.assign(this.#tree.root, opening);
     let needsNumber = true;
     for (const node of line.nodes) {

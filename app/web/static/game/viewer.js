@@ -11,6 +11,8 @@ import { drawHeading } from "./heading.js";
 import { Score } from "./score.js";
 import { Tree } from "./tree.js";
 
+const MOST_PLIES_IN_URL = 1000;
+
 const goTo = (node) => node && go({ ply: node.ply, line: node.line.variation, moment: "" }, { replace: true });
 
 /** In bughouse that has the pieces that arrived from the partner before the next move. */
@@ -64,15 +66,16 @@ export class GameViewer {
     if (this.#node) goTo(this.#tree.stepFrom(this.#node, direction));
   }
 
-  /** The explorer's state for the position that is shown, with the rest of its line. */
+  /** The explorer's state for the position that is shown, with its line if a URL can hold that. */
   get position() {
     if (!this.#game?.start) return {};
     const { variant, start_fen: fen } = this.#game;
     const chosen = current().implied ? null : current().variant;
     const rules = variant === chosen ? { variant } : variant === "standard" ? { variant: "", implied: "" } : { variant, implied: "1" };
-    if (variant === "bughouse") return { fen: fenOf(this.#node), moves: "", at: "", ...rules };
+    const last = this.#node.line.nodes.at(-1);
+    if (variant === "bughouse" || last?.ply > MOST_PLIES_IN_URL) return { fen: fenOf(this.#node), moves: "", at: "", ...rules };
     const moves = [];
-    for (let node = this.#node.line.nodes.at(-1); node?.previous; node = node.previous) moves.push(node.san);
+    for (let node = last; node?.previous; node = node.previous) moves.push(node.san);
     const at = this.#node.next ? String(this.#node.ply) : "";
     return { fen, moves: moves.reverse().join(" "), at, ...rules };
   }
