@@ -118,6 +118,10 @@ def test_the_page_follows_imports_and_removals(chromium, tmp_path):
         page.shows("#total", "1 game")
         assert page.texts("#error") == []
 
+        db.rename(tmp_path / "gone")
+        page.shows("#total")
+        assert len(page.texts("#error div")) == 1
+
 
 def test_the_download_is_the_head_of_the_list(chromium, tmp_path):
     ratings = [1000 + 7 * number % 2003 for number in range(10_050)]

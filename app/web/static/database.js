@@ -26,8 +26,10 @@ export async function checkDatabase() {
     byId("database").textContent = `${about.name} · ${counted(about.games, "game")}`;
     if (hadFailed || about.commit !== before?.commit) dispatchEvent(new Event("refresh"));
   } catch (error) {
-    hasFailed = true;
     showError("database", error);
+    // What is on show is asked for again, and so taken down if the database has gone.
+    if (!hasFailed && error.isReply) dispatchEvent(new Event("refresh"));
+    hasFailed = true;
   } finally {
     isAsking = false;
   }

@@ -2,11 +2,11 @@
 
 import { html } from "./dom.js";
 
-/** One that `mayPass` is no fault of the request, so asking again may help. */
+/** One that `mayPass` is no fault of the request, so asking again may help. `isReply` says that the server did answer. */
 class Refusal extends Error {
-  constructor(message, { field = null, mayPass = true } = {}) {
+  constructor(message, { field = null, mayPass = true, isReply = false } = {}) {
     super(message);
-    Object.assign(this, { field, mayPass });
+    Object.assign(this, { field, mayPass, isReply });
   }
 }
 
@@ -16,7 +16,8 @@ async function replyTo(route, query, options) {
   const reply = await fetch(`api/${route}?${query}`, options).catch(noAnswer);
   if (reply.ok) return reply;
   const { error, field } = await reply.json().catch(() => ({}));
-  throw new Refusal(error ?? `The server could not answer (status ${reply.status}).`, { field, mayPass: reply.status !== 400 });
+  const message = error ?? `The server could not answer (status ${reply.status}).`;
+  throw new Refusal(message, { field, mayPass: reply.status !== 400, isReply: true });
 }
 
 export const ask = async (route, query, options) => (await replyTo(route, query, options)).json().catch(noAnswer);
