@@ -44,3 +44,20 @@ def run(capsysbinary):
 @pytest.fixture
 def in_scratch(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
+
+
+@pytest.fixture(scope="module")
+def chromium():
+    from browser import start_chromium  # a wheel's tests run without Selenium
+
+    with start_chromium() as driver:
+        yield driver
+
+
+@pytest.fixture
+def page(chromium, address):
+    """The explorer's page at the `address` that the test's module serves."""
+    from browser import page_in
+
+    with page_in(chromium, address) as page:
+        yield page

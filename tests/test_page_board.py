@@ -3,7 +3,7 @@
 import time
 
 import pytest
-from browser import page_in, serving, start_chromium
+from browser import page_in, serving
 from selenium.webdriver import ActionChains, Keys
 from support import numbered_games, write_pgn
 
@@ -21,18 +21,6 @@ def address(tmp_path_factory):
     pgnlake.import_pgn(scratch / "db", write_pgn(scratch / "games.pgn", text))
     with serving(scratch / "db") as address:
         yield address
-
-
-@pytest.fixture(scope="module")
-def chromium():
-    with start_chromium() as driver:
-        yield driver
-
-
-@pytest.fixture
-def page(chromium, address):
-    with page_in(chromium, address) as page:
-        yield page
 
 
 @pytest.mark.parametrize(

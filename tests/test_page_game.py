@@ -1,7 +1,7 @@
 """The explorer's page in a browser: a game reads as its author wrote it."""
 
 import pytest
-from browser import MARKUP, page_in, serving, start_chromium
+from browser import MARKUP, serving
 from selenium.webdriver import Keys
 from support import write_pgn
 
@@ -45,18 +45,6 @@ def address(tmp_path_factory):
     pgnlake.import_pgn(scratch / "db", write_pgn(scratch / "games.pgn", text))
     with serving(scratch / "db") as address:
         yield address
-
-
-@pytest.fixture(scope="module")
-def chromium():
-    with start_chromium() as driver:
-        yield driver
-
-
-@pytest.fixture
-def page(chromium, address):
-    with page_in(chromium, address) as page:
-        yield page
 
 
 def test_a_comment_after_a_variation_stays_after_it(page):

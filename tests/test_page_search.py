@@ -4,7 +4,7 @@ import re
 from pathlib import Path
 
 import pytest
-from browser import MARKUP, Page, page_in, serving, start_chromium, start_firefox
+from browser import MARKUP, Page, page_in, serving, start_firefox
 from library import game
 from selenium.webdriver import ActionChains, Keys
 from support import numbered_games, write_pgn
@@ -35,18 +35,6 @@ def address(tmp_path_factory):
     pgnlake.openings(scratch / "db", Path(__file__).parents[1] / "examples/openings.tsv")
     with serving(scratch / "db") as address:
         yield address
-
-
-@pytest.fixture(scope="module")
-def chromium():
-    with start_chromium() as driver:
-        yield driver
-
-
-@pytest.fixture
-def page(chromium, address):
-    with page_in(chromium, address) as page:
-        yield page
 
 
 def take_main_path(page):
