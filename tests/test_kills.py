@@ -105,7 +105,7 @@ def unbroken(request, tmp_path_factory, sources):
     assert child.exitcode == 0
     before, after = contents_of(folder / "before"), contents_of(folder / "after")
     if request.param == "replace":
-        assert (before["comments"][105][-1], after["comments"][85][-1], len(after["games"])) == (
+        assert (before["comments"][105][4], after["comments"][85][4], len(after["games"])) == (
             "c100",
             "corrected 00",
             1235,
