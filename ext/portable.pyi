@@ -139,10 +139,6 @@ class Position:
     keys: list[int]
     """Those of the completions."""
 
-    @staticmethod
-    def any_of(positions: list[Position]) -> Position:
-        """One that stands for all of these, which differ only in castling and en passant, and shows as the first."""
-
     def moves(self, any_drop: bool = False) -> dict[int, tuple[str, str, str]]:
         """Any completion's legal moves, and the null move, by their codes in the index: SAN, UCI and the FEN after."""
 

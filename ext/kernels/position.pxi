@@ -107,14 +107,6 @@ cdef class Position:
                 written[0] = written[0].removesuffix("[]")
             self.short_fen = " ".join(written)
 
-    @staticmethod
-    def any_of(list positions not None):
-        cdef Position first = positions[0]
-        cdef Position joined = Position.__new__(Position)
-        joined.board, joined.is_loose = first.board, first.is_loose
-        joined.alternatives = [each for position in positions for each in (<Position?>position).completions]
-        return joined
-
     @property
     def completions(self):
         return list(self.alternatives or [self])
