@@ -71,3 +71,13 @@ def rounds(db="db"):
 
 def counts(report):
     return report.games, report.replaced, report.missing
+
+
+def exported(db):
+    with pgnlake.open(db) as database:
+        database.export(text := io.BytesIO())
+    return text.getvalue()
+
+
+def noted(number, note, **changes):
+    return game(number, moves=line(12, number).replace(" 2.", f" {{{note}}} 2."), Link=f"{LINK}{number}", **changes)
