@@ -11,6 +11,8 @@ from support import rows, write_pgn
 
 import pgnlake
 
+LINK = "https://example.org/game/7"
+
 
 @cache
 def line(plies, seed):

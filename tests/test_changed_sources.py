@@ -6,7 +6,7 @@ import zipfile
 from pathlib import Path
 
 import pytest
-from library import counts, exported, game, games, line, linked, noted, pipe, query, rounds, save, stored, take
+from library import LINK, counts, exported, game, games, line, linked, noted, pipe, query, rounds, save, stored, take
 from support import contents_of, import_with
 
 import pgnlake
@@ -15,7 +15,6 @@ from pgnlake.ingest.provenance.entries import entries_of
 
 pytestmark = pytest.mark.usefixtures("in_scratch")
 
-LINK = "https://example.org/game/7"
 NO_ROUND = {"Round": "-"}
 
 

@@ -4,14 +4,12 @@ import gzip
 from pathlib import Path
 
 import pytest
-from library import counts, exported, game, games, noted, pipe, query, rounds, stored, take
+from library import LINK, counts, exported, game, games, noted, pipe, query, rounds, stored, take
 from support import contents_of
 
 import pgnlake
 
 pytestmark = pytest.mark.usefixtures("in_scratch")
-
-LINK = "https://example.org/game/7"
 
 
 CASTLES = "1. d4 d5 2. Nc3 Nc6 3. Bf4 Bf5 4. Qd2 Qd7 5. O-O-O {[%clk 0:01:00] long} O-O-O"
