@@ -32,7 +32,7 @@ def extension(name: str, flags: list[str]) -> Extension:
         f"pgnlake.ext.{name}",
         [f"ext/{name}.pyx"],
         include_dirs=["ext"],
-        depends=[path.as_posix() for path in Path("ext").glob("intrinsics/*.h")],
+        depends=[path.as_posix() for path in Path("ext").glob("base/*.h")],
         extra_compile_args=FLAGS + flags,
         extra_link_args=SANITIZERS,
     )
@@ -42,7 +42,15 @@ extensions = [extension("cpu", []), extension("portable", [])]
 if HAS_GNU_FLAGS and sysconfig.get_platform().endswith("x86_64"):
     extensions.append(extension("avx2", AVX2_FLAGS))
 
+# The folder app is the package itself, and the others are packages inside it.
+packages = [
+    ".".join(("pgnlake", *path.parent.parts)).replace("pgnlake.app", "pgnlake")
+    for top in ("app", "ext", "ingest", "queries", "store")
+    for path in Path(top).rglob("__init__.py")
+]
+
 setup(
+    packages=packages,
     ext_modules=cythonize(extensions, build_dir="build/cython", compiler_directives=DIRECTIVES),
     options={"build_ext": {"parallel": os.cpu_count()}},
 )

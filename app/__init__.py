@@ -1,14 +1,15 @@
 """Index chess games: PGN archives in, Parquet out, SQL and position search on top."""
 
+from pgnlake.ingest.report import Change, IncompleteImportError, Problem, Report, Verification
+from pgnlake.queries.players.player import Player
+from pgnlake.store.errors import ClusterError, DatabaseError, Error, OutputError, QueryError, SourceError, UsageError
+
 from ._board import Board, board
 from ._database import Database, Info, open, recipes
 from ._game import Game
 from ._players import distinct_players, same_player
 from ._sources import check, import_pgn, read
 from ._upkeep import edit, openings, optimize, remove, remove_duplicates, verify
-from .ingest.report import Change, IncompleteImportError, Problem, Report, Verification
-from .queries.people.player import Player
-from .store.errors import ClusterError, DatabaseError, Error, OutputError, QueryError, SourceError, UsageError
 
 __version__ = "0.1.0"
 

@@ -6,9 +6,9 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from datetime import date
 from typing import Any, TypeAlias, TypedDict
 
-from .ingest.dialect import Dialect
-from .store.conditions import Where
-from .store.errors import UsageError
+from pgnlake.ingest.parse.parse_options import Dialect
+from pgnlake.store.conditions import Where
+from pgnlake.store.errors import UsageError
 
 PathName: TypeAlias = str | os.PathLike[str]
 Sources: TypeAlias = PathName | Iterable[PathName]
@@ -54,7 +54,7 @@ def check_limit(limit: int | None, name: str = "limit") -> None:
 
 
 def known_notation(name: str) -> str:
-    from .ext import native
+    from pgnlake.ext import native
 
     notation = _OTHER_NOTATION_NAMES.get(name.lower(), name.lower())
     if notation not in native.NOTATIONS:

@@ -58,8 +58,8 @@ class Board:
 
 def board(fen: str | None = None, *, moves: str | None = None, variant: str | None = None) -> Board:
     """The position that a FEN gives or that moves lead to, by default the start. Raises QueryError."""
-    from .queries import kernels
-    from .queries.selection import Selection
+    from pgnlake.queries import kernels
+    from pgnlake.queries.search.selection import Selection
 
     selection = Selection(fen=fen, moves=moves, variant=variant)
     played = kernels.replay("uci", selection.line)[0].as_py()

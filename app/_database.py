@@ -9,19 +9,20 @@ from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, BinaryIO, Self, Unpack
 
+from pgnlake.queries.players.player import Player
+from pgnlake.store.conditions import Where
+from pgnlake.store.errors import UsageError
+
 from ._arguments import Parameters, PathName, Selecting, check_limit, known_notation
 from ._game import Game, fetch_game
 from ._players import people_table
-from .queries.people.player import Player
-from .store.conditions import Where
-from .store.errors import UsageError
 
 if TYPE_CHECKING:
     import duckdb
     import pyarrow as pa
 
-    from .queries.reader import Snapshot
-    from .queries.selection import Selection
+    from pgnlake.queries.search.selection import Selection
+    from pgnlake.queries.snapshot import Snapshot
 
 BOOK_PLIES = 30
 PORT = 8064
@@ -49,7 +50,7 @@ def open(db: PathName) -> Database:
 
 def recipes() -> dict[str, str]:
     """The SQL of each ready-made query, by name. Its first line says what it answers."""
-    from .queries.cookbook import recipe_texts
+    from pgnlake.queries.cookbook import recipe_texts
 
     return recipe_texts()
 
@@ -58,7 +59,7 @@ class Database:
     """Each call sees one whole commit, the latest. Threads may share it, and take turns where SQL is run."""
 
     def __init__(self, db: PathName) -> None:
-        from .queries.reader import Reader
+        from pgnlake.queries.snapshot import Reader
 
         self._reader = Reader(Path(db).expanduser())
 
@@ -92,7 +93,7 @@ class Database:
 
     def sql(self, query: str | None = None, parameters: Parameters = None, *, recipe: str | None = None) -> pa.Table:
         """Run a query or a named recipe, with `parameters` for its ? or $name marks. Raises QueryError."""
-        from .queries.results import fetch
+        from pgnlake.queries.results import fetch
 
         with self._reader.snapshot() as snapshot, snapshot.connection() as connection:
             return fetch(connection, *_query(query, parameters, recipe))
@@ -104,7 +105,7 @@ class Database:
 
         It can be read to its end even after the database is closed.
         """
-        from .queries.results import stream
+        from pgnlake.queries.results import stream
 
         with ExitStack() as held, held.enter_context(self._reader.snapshot()).connection() as connection:
             return stream(connection, *_query(query, parameters, recipe), held)
@@ -125,7 +126,7 @@ class Database:
 
         A game comes once. `ply` is where it first matches the last pattern or the material, else the position.
         """
-        from .queries.finding import find_games, give_notes
+        from pgnlake.queries.search.finding import find_games, give_notes
 
         check_limit(limit)
         chosen = _selection(fen, selection)
@@ -135,7 +136,7 @@ class Database:
 
     def count(self, fen: str | None = None, *, limit: int | None = None, **selection: Unpack[Selecting]) -> int:
         """How many rows `find` would give."""
-        from .queries.finding import count_games, give_notes
+        from pgnlake.queries.search.finding import count_games, give_notes
 
         check_limit(limit)
         chosen = _selection(fen, selection)
@@ -149,7 +150,7 @@ class Database:
 
         The most played comes first. The schema's metadata has the position's own `fen`, `eco` and `opening`.
         """
-        from .queries.explore import explore_position
+        from pgnlake.queries.search.explore import explore_position
 
         check_limit(limit)
         with self._reader.snapshot() as snapshot:
@@ -169,8 +170,8 @@ class Database:
         A file whose name ends in .zst, .gz, .bz2, .xz or .zip is compressed. It appears only once it is whole.
         Raises OutputError for a file of the database or a source of it, and UsageError for a suffix such as .csv.
         """
-        from .queries.export import pgn_pieces
-        from .queries.finding import give_notes, select_ids
+        from pgnlake.queries.output.export import pgn_pieces
+        from pgnlake.queries.search.finding import give_notes, select_ids
 
         check_limit(limit)
         notation = known_notation(notation)
@@ -201,9 +202,9 @@ class Database:
         It has each move that was played within the first `plies` of at least `min_games` games. `output` is as for
         `export`.
         """
-        from .queries.book import write_book
-        from .queries.finding import give_notes, select_ids
-        from .queries.scans import ORTHODOX
+        from pgnlake.queries.output.book import write_book
+        from pgnlake.queries.search.finding import give_notes, select_ids
+        from pgnlake.queries.search.scans import ORTHODOX
 
         for name, number in (("limit", limit), ("plies", plies), ("min_games", min_games)):
             check_limit(number, name)
@@ -232,7 +233,7 @@ class Database:
 
     def duplicates(self) -> pa.Table:
         """Each game that repeats another, with the best copy as `duplicate_of`."""
-        from .queries.duplicates import list_duplicates
+        from pgnlake.queries.duplicates.finder import list_duplicates
 
         with self._reader.snapshot() as snapshot, snapshot.connection() as connection:
             return list_duplicates(connection, snapshot.people)
@@ -246,7 +247,7 @@ class Database:
     def serve(self, *, host: str = "127.0.0.1", port: int = PORT, on_ready: Callable[[str], object] = print) -> None:
         """Serve the explorer until interrupted. `on_ready` is given its address. Needs the extra `web`."""
         try:
-            from .web.server import listen
+            from pgnlake.web.server import listen
         except ImportError as error:
             raise UsageError(f'the explorer needs {error.name}: pip install "pgnlake[web]"') from None
         listen(self._reader, host, port, on_ready)
@@ -271,7 +272,7 @@ class Database:
 
 
 def _selection(fen: str | None, keywords: Selecting) -> Selection:
-    from .queries.selection import Selection
+    from pgnlake.queries.search.selection import Selection
 
     return Selection(fen=fen, **keywords)
 
@@ -283,7 +284,7 @@ def _query(query: str | None, parameters: Parameters, recipe: str | None) -> tup
         raise UsageError("give a query or a recipe, and not both")
     if not isinstance(parameters, Mapping | None):
         raise UsageError("a recipe's parameters go by name")
-    from .queries.cookbook import load_recipe
+    from pgnlake.queries.cookbook import load_recipe
 
     return load_recipe(recipe, parameters or {})
 
@@ -292,9 +293,9 @@ def _destination(
     output: PathName | BinaryIO, format_: str, snapshot: Snapshot, where: Where
 ) -> AbstractContextManager[BinaryIO]:
     """A path is judged now, before any work, and opened on entering."""
-    from .queries.output_files import output_file
-    from .queries.output_formats import format_for
-    from .queries.output_guard import spare_database, spare_files_of_conditions
+    from pgnlake.queries.output.files import output_file
+    from pgnlake.queries.output.formats import format_for
+    from pgnlake.queries.output.guard import spare_database, spare_files_of_conditions
 
     if not isinstance(output, str | os.PathLike):
         return nullcontext(output)

@@ -3,11 +3,12 @@
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
+from pgnlake.store.errors import QueryError
+
 from ._board import Board
-from .store.errors import QueryError
 
 if TYPE_CHECKING:
-    from .queries.reader import Snapshot
+    from pgnlake.queries.snapshot import Snapshot
 
 _GAME = """
 SELECT
@@ -54,7 +55,7 @@ class Game:
 
 
 def fetch_game(snapshot: "Snapshot", game_id: int, ply: int | None) -> Game:
-    from .queries.results import fetch
+    from pgnlake.queries.results import fetch
 
     def rows(query: str, parameters: object) -> list[dict[str, Any]]:
         with snapshot.connection() as connection:

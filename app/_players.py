@@ -12,7 +12,7 @@ from ._arguments import PathName
 if TYPE_CHECKING:
     import pyarrow as pa
 
-    from .queries.reader import Snapshot
+    from pgnlake.queries.snapshot import Snapshot
 
 
 def same_player(db: PathName, one: str | int, other: str | int) -> None:
@@ -32,7 +32,7 @@ def people_table(snapshot: Snapshot, text: str, limit: int | None) -> pa.Table:
     """It has the columns of the view `players`."""
     import pyarrow as pa
 
-    from .queries.people.lookup import people_listed
+    from pgnlake.queries.players.lookup import people_listed
 
     types: dict[str, pa.DataType] = {
         "name": pa.string(),
@@ -57,9 +57,9 @@ def people_table(snapshot: Snapshot, text: str, limit: int | None) -> pa.Table:
 
 
 def _record(db: PathName, one: str | int, other: str | int, *, is_same: bool) -> None:
-    from .queries.people.rulings import with_ruling
-    from .queries.reader import Reader
-    from .store.transaction import writing
+    from pgnlake.queries.players.rulings import with_ruling
+    from pgnlake.queries.snapshot import Reader
+    from pgnlake.store.commit.transaction import writing
 
     folder = Path(db).expanduser()
     with writing(folder) as transaction:

@@ -8,18 +8,19 @@ from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from pgnlake.ingest.parse.parse_options import Dialect
+from pgnlake.ingest.report import IncompleteImportError, Problem, Report
+from pgnlake.ingest.sources.inputs import Input, find_inputs
+from pgnlake.store.conditions import Where, one_condition
+from pgnlake.store.errors import SourceError, UsageError
+
 from ._arguments import PathName, Sources, check_limit, known_dialect, source_list
-from .ingest.dialect import Dialect
-from .ingest.inputs import Input, find_inputs
-from .ingest.report import IncompleteImportError, Problem, Report
-from .store.conditions import Where, one_condition
-from .store.errors import SourceError, UsageError
 
 if TYPE_CHECKING:
     import duckdb
     import pyarrow as pa
 
-    from .ingest.import_options import FindDuplicates
+    from pgnlake.ingest.import_options import FindDuplicates
 
 
 def import_pgn(
@@ -59,10 +60,10 @@ def import_pgn(
     is otherwise detected. A Dask `scheduler` or `client` does the work on a cluster that shares the
     sources and `db`. `progress` draws a bar if standard error is a terminal.
     """
-    from .ingest.import_options import ImportOptions
-    from .ingest.importer import import_inputs
-    from .ingest.progress import progress_bar
-    from .store.workers import cluster_client, thread_count
+    from pgnlake.ingest.import_options import ImportOptions
+    from pgnlake.ingest.importer import import_inputs
+    from pgnlake.ingest.progress import progress_bar
+    from pgnlake.store.workers import cluster_client, thread_count
 
     check_limit(limit)
     if limit is not None and (scheduler is not None or client is not None):
@@ -88,7 +89,7 @@ def import_pgn(
 
 
 def _duplicate_finder() -> FindDuplicates:
-    from .queries.duplicates import duplicate_pairs
+    from pgnlake.queries.duplicates.finder import duplicate_pairs
 
     return duplicate_pairs
 
@@ -106,9 +107,9 @@ def check(
 
     Only a source that cannot be found raises; all else is in the report.
     """
-    from .ingest.checker import check_inputs
-    from .ingest.progress import progress_bar
-    from .store.workers import thread_count
+    from pgnlake.ingest.checker import check_inputs
+    from pgnlake.ingest.progress import progress_bar
+    from pgnlake.store.workers import thread_count
 
     dialect = known_dialect(notation, encoding)
     inputs = find_inputs(source_list(sources))
@@ -133,9 +134,9 @@ def read(
     """
     import pyarrow as pa
 
-    from .queries import views
-    from .queries.results import fetch
-    from .store.workers import thread_count
+    from pgnlake.queries import views
+    from pgnlake.queries.results import fetch
+    from pgnlake.store.workers import thread_count
 
     if view not in views.VIEWS:
         raise UsageError(f"there is no view {view!r}; the views are {', '.join(views.VIEWS)}")
@@ -159,12 +160,12 @@ def _query_each_batch(
     threads: int,
     limit: int | None,
 ) -> Iterator[pa.RecordBatch]:
-    from .ingest.history import open_afresh
-    from .ingest.reading import Reading, Rows, SourceEnd, read_sources
-    from .ingest.tables import to_batches
-    from .queries import views
-    from .queries.results import fetch
-    from .store.workers import start_workers
+    from pgnlake.ingest.parse.chunk_parser import Reading, Rows, SourceEnd, read_sources
+    from pgnlake.ingest.parse.tables import to_batches
+    from pgnlake.ingest.sources.resume import open_afresh
+    from pgnlake.queries import views
+    from pgnlake.queries.results import fetch
+    from pgnlake.store.workers import start_workers
 
     plan = open_afresh(inputs, dialect.encoding)
     with (

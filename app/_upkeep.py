@@ -8,13 +8,14 @@ from contextlib import closing
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from pgnlake.ingest.report import Change, Verification
+from pgnlake.store.conditions import Where, one_condition
+from pgnlake.store.errors import UsageError
+
 from ._arguments import PathName, Sources, source_list
-from .ingest.report import Change, Verification
-from .store.conditions import Where, one_condition
-from .store.errors import UsageError
 
 if TYPE_CHECKING:
-    from .ext.arrow import GameIds
+    from pgnlake.ext.arrow import GameIds
 
 
 def verify(db: PathName, *, repair: bool = False, threads: int | None = None) -> Verification:
@@ -22,8 +23,8 @@ def verify(db: PathName, *, repair: bool = False, threads: int | None = None) ->
 
     `repair` gives up any other damaged file, with its games, so that their sources can be imported again.
     """
-    from .ingest.verification import verify_database
-    from .store.workers import thread_count
+    from pgnlake.ingest.change.verify import verify_database
+    from pgnlake.store.workers import thread_count
 
     return verify_database(Path(db).expanduser(), thread_count(threads), repair=repair)
 
@@ -36,8 +37,8 @@ def optimize(
     `compact` converts to that layout or, if false, to the default. `index` builds the index where it is missing or,
     if false, drops it.
     """
-    from .ingest.optimizing import optimize_database
-    from .store.workers import thread_count
+    from pgnlake.ingest.change.optimize import optimize_database
+    from pgnlake.store.workers import thread_count
 
     return optimize_database(Path(db).expanduser(), compact=compact, index=index, threads=thread_count(threads))
 
@@ -55,8 +56,8 @@ def remove(
     A source is given by its path, and a game that another source holds too stays. A source that is removed whole
     is forgotten, and can be imported again. No id is used again. `dry_run` only counts the games.
     """
-    from .ingest.upkeep import remove_games
-    from .store.workers import thread_count
+    from pgnlake.ingest.change.upkeep import remove_games
+    from pgnlake.store.workers import thread_count
 
     folder = Path(db).expanduser()
     sources = [] if source is None else [os.fspath(each) for each in source_list(source)]
@@ -73,9 +74,9 @@ def edit(
 
     Columns, searches and exports follow, and the edits outlast later imports. `dry_run` only counts the games.
     """
-    from .ingest.tags import check_tag
-    from .ingest.upkeep import edit_games
-    from .store.workers import thread_count
+    from pgnlake.ingest.change.tags import check_tag
+    from pgnlake.ingest.change.upkeep import edit_games
+    from pgnlake.store.workers import thread_count
 
     if not isinstance(set, Mapping) or not set or not all(type(value) in (str, int) for value in set.values()):
         raise UsageError("say which tags to set, each with a text or a whole number")
@@ -90,9 +91,9 @@ def edit(
 
 def remove_duplicates(db: PathName, *, threads: int | None = None) -> Change:
     """Remove the games that `Database.duplicates` lists. Their sources hold the copies that are kept from then on."""
-    from .ingest.upkeep import remove_duplicate_games
-    from .queries.duplicates import duplicate_pairs
-    from .store.workers import thread_count
+    from pgnlake.ingest.change.upkeep import remove_duplicate_games
+    from pgnlake.queries.duplicates.finder import duplicate_pairs
+    from pgnlake.store.workers import thread_count
 
     return remove_duplicate_games(Path(db).expanduser(), duplicate_pairs, threads=thread_count(threads))
 
@@ -102,8 +103,8 @@ def _selector(folder: Path, where: Where) -> Callable[[], GameIds]:
         raise UsageError('where has no condition; for every game, give "true"')
 
     def select() -> GameIds:
-        from .queries.finding import ids_where
-        from .queries.reader import Reader
+        from pgnlake.queries.search.finding import ids_where
+        from pgnlake.queries.snapshot import Reader
 
         with closing(Reader(folder)) as reader, reader.snapshot() as snapshot:
             return ids_where(snapshot, where)
@@ -116,8 +117,8 @@ def openings(db: PathName, file: PathName) -> int:
 
     It is a TSV or CSV with the columns eco, name and pgn, or an eco.pgn. It replaces any earlier table.
     """
-    from .ingest.inputs import find_inputs
-    from .ingest.openings import store_openings
+    from pgnlake.ingest.openings import store_openings
+    from pgnlake.ingest.sources.inputs import find_inputs
 
     inputs = find_inputs([file])
     if len(inputs) > 1:

@@ -11,7 +11,7 @@ from .arrow import Array, borrow_numbers, borrow_strings, numbers_or
 
 FACT_COLUMNS = ["result", "white_elo", "black_elo", "year"]
 PLAYER_COLUMNS = ["white", "black", "white_fide_id", "black_fide_id"]
-MOST_FACT = 2**17 - 1
+MAX_FACT = 2**17 - 1
 RESULTS = ("1-0", "0-1", "1/2-1/2", "*")
 
 ARRIVAL = np.dtype([("game_id", "i8"), ("facts", "u8"), ("ply", "i4"), ("move", "u4")])
@@ -21,9 +21,9 @@ Arrivals: TypeAlias = NDArray[np.void]
 class Bounds(NamedTuple):
     """A condition that the index can decide alone. Ranges take in both ends, and 0 stands for NULL."""
 
-    white_elo: tuple[int, int] = (0, MOST_FACT)
-    black_elo: tuple[int, int] = (0, MOST_FACT)
-    year: tuple[int, int] = (0, MOST_FACT)
+    white_elo: tuple[int, int] = (0, MAX_FACT)
+    black_elo: tuple[int, int] = (0, MAX_FACT)
+    year: tuple[int, int] = (0, MAX_FACT)
     results: int = 0b1111
     """A bit for each of RESULTS."""
 
@@ -39,7 +39,7 @@ def game_facts(games: pa.RecordBatch) -> NDArray[np.int64]:
 
 def rating_sums(arrivals: Arrivals) -> NDArray[np.int64]:
     facts: NDArray[np.int64] = arrivals["facts"].astype(np.int64)
-    return (facts >> 2 & MOST_FACT) + (facts >> 19 & MOST_FACT)
+    return (facts >> 2 & MAX_FACT) + (facts >> 19 & MAX_FACT)
 
 
 def player_keys(names: Array, fide_ids: Array) -> NDArray[np.uint32]:

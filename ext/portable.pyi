@@ -108,7 +108,7 @@ def are_orthodox(packed_moves: BorrowedStrings) -> bool:
     """Whether every game is standard chess or Chess960."""
 
 def apply(name: str, texts: BorrowedStrings, numbers: NDArray[np.int64] | None = None) -> RawColumn:
-    """Call a function of kernels/functions.pxi on each row. Raises ValueError for a bad FEN, move or blob."""
+    """Call a function of functions/scalar.pxi on each row. Raises ValueError for a bad FEN, move or blob."""
 
 StoredColumns: TypeAlias = dict[str, BorrowedStrings | NDArray[np.int64]]
 
@@ -162,7 +162,7 @@ class MoveTallies:
     def by_move(self) -> dict[int, tuple[list[int], int, int, int, list[tuple[int, int]]]]:
         """By move code: the games with each result; the count and sum of ratings; the last year; the top games."""
 
-MOST_MERGED_RUNS: int
+MAX_MERGED_RUNS: int
 
 class RunWriter:
     """Writes one index run, in pieces, and is then ready for the next. After an exception, make a new one.
@@ -239,10 +239,10 @@ def replay_arrivals(
 ) -> Buffer:
     """Each game's first arrival at any of the keys."""
 
-MOST_PATTERN_TERMS: int
+MAX_PATTERN_TERMS: int
 
 class Matcher:
-    """Patterns, as queries/patterns.py makes them, that must hold one after another."""
+    """Patterns, as queries/search/patterns.py makes them, that must hold one after another."""
 
     def __init__(self, patterns: Sequence[tuple[object, object, object]], plies_in_a_row: int) -> None: ...
     def first_plies(

@@ -5,14 +5,14 @@ from collections import Counter
 from collections.abc import Callable, Sequence
 from contextlib import closing
 
+from pgnlake.ingest.parse.chunk_parser import Reading, Rows, SourceEnd, read_sources
+from pgnlake.ingest.parse.legacy_text import LegacyText
+from pgnlake.ingest.parse.parse_options import Dialect
+from pgnlake.ingest.sources.inputs import Input
+from pgnlake.ingest.sources.resume import open_afresh
 from pgnlake.store.workers import start_workers
 
-from .dialect import Dialect
-from .history import open_afresh
-from .inputs import Input
-from .legacy_text import LegacyText
 from .progress import Advance
-from .reading import Reading, Rows, SourceEnd, read_sources
 from .report import Problem, Report
 
 # With no columns to hand over a chunk costs little, and one this small is still in the cache when it is read.

@@ -10,19 +10,19 @@ from contextlib import closing
 from dataclasses import dataclass, replace
 from typing import Any
 
+from pgnlake.ingest.parse.chunk_parser import Event, NextId, Reading, Rows, SourceEnd, read_sources
+from pgnlake.ingest.parse.chunks import last_game_start
+from pgnlake.ingest.parse.tables import to_batches
+from pgnlake.ingest.sources.resume import Plan, Skip, Start
+from pgnlake.ingest.sources.source import Source, open_source
+from pgnlake.ingest.write.segments import Gatherer, SegmentWriter, Written
 from pgnlake.store.checksums import Hasher
+from pgnlake.store.commit.transaction import Staging
 from pgnlake.store.errors import SourceError, UsageError
 from pgnlake.store.manifest import Mark, SourceRecord
-from pgnlake.store.transaction import Staging
 from pgnlake.store.workers import cluster_results, start_workers
 
-from .chunks import last_game_start
-from .history import Plan, Skip, Start
-from .reading import Event, NextId, Reading, Rows, SourceEnd, read_sources
 from .report import first_error
-from .segments import Gatherer, SegmentWriter, Written
-from .sources import Source, open_source
-from .tables import to_batches
 
 _WINDOW_BYTES = 1 << 20
 

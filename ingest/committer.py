@@ -4,16 +4,16 @@ import time
 from collections import deque
 from dataclasses import dataclass, replace
 
+from pgnlake.ingest.change.pending_commit import PendingCommit
+from pgnlake.ingest.change.revision import Revision
+from pgnlake.ingest.parse.tables import Batches
+from pgnlake.ingest.write.segments import Gatherer, Unfinished, Written
 from pgnlake.store.manifest import Mark, SourceRecord
 
-from .pending_commit import PendingCommit
 from .report import Totals
-from .revision import Revision
-from .segments import Gatherer, Unfinished, Written
-from .tables import Batches
 
 # Each commit writes the whole manifest, so commits are spaced out as it grows.
-_MOST_TIME_COMMITTING = 1 / 50
+_MAX_TIME_COMMITTING = 1 / 50
 
 
 @dataclass(frozen=True)
@@ -76,7 +76,7 @@ class Draft:
     def put_off_commit(self, started: float) -> None:
         """`started` is when the work of the last commit began."""
         now = time.monotonic()
-        pause = min((now - started) / _MOST_TIME_COMMITTING, 60) if self._commit_seconds else 0
+        pause = min((now - started) / _MAX_TIME_COMMITTING, 60) if self._commit_seconds else 0
         self._next_commit = now + max(pause, self._commit_seconds)
 
     def settle(self) -> None:

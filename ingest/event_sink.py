@@ -10,23 +10,23 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from pgnlake.ext import arrow
+from pgnlake.ingest.change.pending_commit import PendingCommit
+from pgnlake.ingest.parse.chunk_parser import Event, NextId, Rows, SourceEnd
+from pgnlake.ingest.parse.legacy_text import LegacyText
+from pgnlake.ingest.parse.tables import damage_as_problem, to_batches
+from pgnlake.ingest.provenance.anchors import ANCHOR_COLUMNS, Anchors, Ends, Games
+from pgnlake.ingest.provenance.entries import board_ids
+from pgnlake.ingest.provenance.ledger import Ledger
+from pgnlake.ingest.provenance.reads import Outcome, SourceRead
+from pgnlake.ingest.sources.resume import Skip, Start, placed_as
 from pgnlake.store.errors import SourceError
 from pgnlake.store.manifest import READER_VERSION, Mark, SourceRecord
 
-from .draft import Draft
-from .history import Skip, Start, placed_as
+from .committer import Draft
 from .import_options import ImportOptions
-from .legacy_text import LegacyText
 from .number_sets import without
-from .pending_commit import PendingCommit
 from .progress import Advance
-from .provenance.anchors import ANCHOR_COLUMNS, Anchors, Ends, Games
-from .provenance.entries import board_ids
-from .provenance.ledger import Ledger
-from .provenance.reads import Outcome, SourceRead
-from .reading import Event, NextId, Rows, SourceEnd
 from .report import Report, first_error
-from .tables import damage_as_problem, to_batches
 
 if TYPE_CHECKING:
     from .cluster import PartWritten
@@ -216,7 +216,7 @@ class Intake:
 
     def _compare(self) -> None:
         if self._uncompared:
-            from .provenance.comparison import Comparison  # which a first import does without
+            from pgnlake.ingest.provenance.comparison import Comparison  # which a first import does without
 
             self._draft.settle()
             Comparison(self._ledger, self._outcome).run(self._uncompared, index=self._options.index)

@@ -5,10 +5,9 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeAlias
 
+from pgnlake.ingest.parse.chunks import CHUNK_BYTES
+from pgnlake.ingest.parse.parse_options import DETECTED, Dialect
 from pgnlake.store.manifest import Manifest, StoredFile
-
-from .chunks import CHUNK_BYTES
-from .dialect import DETECTED, Dialect
 
 if TYPE_CHECKING:
     import pyarrow as pa

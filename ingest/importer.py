@@ -8,21 +8,22 @@ from itertools import chain, islice
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from pgnlake.ingest.parse.chunk_parser import Event, NextId, Reading, read_sources
+from pgnlake.ingest.sources.inputs import Input
+from pgnlake.ingest.sources.resume import History, Plan
+from pgnlake.store.commit.transaction import Transaction, writing
 from pgnlake.store.errors import DatabaseError
-from pgnlake.store.transaction import Transaction, writing
 from pgnlake.store.workers import Workers, start_workers
 
-from .history import History, Plan
 from .import_options import ImportOptions
-from .inputs import Input
 from .progress import Advance
-from .reading import Event, NextId, Reading, read_sources
 from .report import Report
 
 if TYPE_CHECKING:
+    from pgnlake.ingest.change.pending_commit import PendingCommit
+    from pgnlake.ingest.parse.condition import Condition
+
     from .cluster import PartWritten
-    from .condition import Condition
-    from .pending_commit import PendingCommit
 
 # About as many as a thread reads while numpy and pyarrow load.
 _HEAD_START_CHUNKS = 12
@@ -44,7 +45,7 @@ def import_inputs(folder: Path, inputs: Sequence[Input], options: ImportOptions,
         next_id = NextId(transaction.base.next_game_id)
         with closing(_events(plan, reading, next_id, transaction, workers, options)) as events:
             first = list(islice(events, 1))  # which sets the threads reading
-            from .intake import Intake
+            from .event_sink import Intake
 
             intake = Intake(pending or _pending_commit(transaction, workers, options), options, next_id, advance)
             report = intake.take_all(chain(first, events))
@@ -52,9 +53,9 @@ def import_inputs(folder: Path, inputs: Sequence[Input], options: ImportOptions,
 
 
 def _pending_commit(transaction: Transaction, workers: Workers, options: ImportOptions) -> "PendingCommit":
-    from .pending_commit import PendingCommit
-    from .provenance.migration import trace_sources
-    from .segments import SegmentWriter
+    from pgnlake.ingest.change.pending_commit import PendingCommit
+    from pgnlake.ingest.provenance.migration import trace_sources
+    from pgnlake.ingest.write.segments import SegmentWriter
 
     pending = PendingCommit(transaction, SegmentWriter(transaction.staging, workers, compact=options.compact))
     pending.manifest = replace(pending.manifest, compact=options.compact)
@@ -77,7 +78,7 @@ def _events(
 def _condition_of(options: ImportOptions) -> "Condition | None":
     if options.where is None:
         return None
-    from .condition import Condition
+    from pgnlake.ingest.parse.condition import Condition
 
     return Condition(options.where)
 

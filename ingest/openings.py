@@ -8,18 +8,18 @@ from pathlib import Path
 import pyarrow as pa
 
 from pgnlake.ext import arrow, native
+from pgnlake.ingest.parse.tables import to_batches
+from pgnlake.ingest.sources.inputs import Input
+from pgnlake.ingest.sources.source import open_source
+from pgnlake.ingest.write.parquet import write_parquet
 from pgnlake.store import schemas
+from pgnlake.store.commit.transaction import new_stem, writing
 from pgnlake.store.errors import SourceError
-from pgnlake.store.transaction import new_stem, writing
 
-from .inputs import Input
 from .opening_table import Row, find_header, rows_under
-from .parquet import write_parquet
 from .report import first_error
-from .sources import open_source
-from .tables import to_batches
 
-_MOST_BYTES = 64 << 20
+_MAX_BYTES = 64 << 20
 _EXPECTED = "it must be an eco.pgn, or rows under a header with name, pgn and perhaps eco, as TSV or CSV"
 
 
@@ -45,8 +45,8 @@ def store_openings(folder: Path, input: Input) -> int:
 
 def _text_of(input: Input) -> bytes:
     with open_source(input, 0, None) as source:
-        text = source.look_ahead(_MOST_BYTES)
-    if source.damage or len(text) == _MOST_BYTES:
+        text = source.look_ahead(_MAX_BYTES)
+    if source.damage or len(text) == _MAX_BYTES:
         raise SourceError(f"{input.name}: {source.damage.message if source.damage else 'a table is at most 64 MiB'}")
     return text
 

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import TypeAlias
 
-from .inputs import Input
+from pgnlake.ingest.sources.inputs import Input
 
 Advance: TypeAlias = Callable[[int, int], None]
 """Takes the bytes of input and the games read so far."""

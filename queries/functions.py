@@ -10,7 +10,7 @@ import pyarrow as pa
 
 from pgnlake.ext import native
 from pgnlake.ext.arrow import Array, as_one_array, list_array, number_array, presence
-from pgnlake.ext.facts import ARRIVAL, Arrivals
+from pgnlake.ext.game_summary import ARRIVAL, Arrivals
 from pgnlake.store import schemas
 
 from . import kernels

@@ -9,11 +9,10 @@ import pyarrow as pa
 
 from pgnlake.ext import arrow, native
 from pgnlake.ext.arrow import Array
+from pgnlake.queries.search.patterns import parse_pattern
+from pgnlake.queries.search.scans import Scan
 from pgnlake.store import schemas
 from pgnlake.store.errors import QueryError
-
-from .patterns import parse_pattern
-from .scans import Scan
 
 FUNCTION_TYPES: dict[str, pa.DataType] = {
     "position_key": pa.int64(),

@@ -7,7 +7,7 @@ import pyarrow as pa
 
 from pgnlake.ext import arrow, native
 from pgnlake.store import schemas
-from pgnlake.store.files import TableFile, blaming
+from pgnlake.store.files import TableFile, as_database_error
 
 Name = tuple[str | None, str | None]
 """The ECO code and the name."""
@@ -16,7 +16,7 @@ Name = tuple[str | None, str | None]
 class Openings:
     def __init__(self, path: Path | None) -> None:
         self._rows = TableFile(path).read() if path else pa.Table.from_batches([], schemas.OPENINGS)
-        with blaming(path or Path()):
+        with as_database_error(path or Path()):
             self._table = native.OpeningTable([str(fen) for fen in self._rows["fen"].to_pylist()])
 
     def of_position(self, position: native.Position) -> Name:

@@ -12,20 +12,21 @@ from functools import lru_cache, partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from pgnlake.store.commit.held_folders import HeldFolder, hold_folder
+from pgnlake.store.commit.read_lock import ReadLock
+from pgnlake.store.commit.retirement import attics, lingering, sweep
 from pgnlake.store.errors import DatabaseError, QueryError
 from pgnlake.store.forks import after_fork, cached_property
-from pgnlake.store.held_folders import HeldFolder, hold_folder
 from pgnlake.store.manifest import MANIFEST_NAME, Manifest, StoredFile, read_manifest, require_queryable_path
-from pgnlake.store.read_lock import ReadLock
-from pgnlake.store.retirement import attics, lingering, sweep
 
 if TYPE_CHECKING:
     import duckdb
 
+    from pgnlake.queries.players.directory import Directory
+    from pgnlake.queries.players.lookup import Choice
+    from pgnlake.queries.search.index import Search
+
     from .openings import Openings
-    from .people.directory import Directory
-    from .people.lookup import Choice
-    from .search import Search
 
 # A writer waits for a query this brief, and deletes what it has retired itself. So the query need not look again.
 _BRIEF_SECONDS = 0.001
@@ -51,7 +52,7 @@ class Snapshot:
 
     @cached_property
     def search(self) -> Search:
-        from .search import Search
+        from pgnlake.queries.search.index import Search
 
         return Search(self.folder, self.manifest)
 
@@ -63,8 +64,8 @@ class Snapshot:
 
     @cached_property
     def people(self) -> Directory:
-        from .people.directory import Directory
-        from .people.roster import Roster
+        from pgnlake.queries.players.directory import Directory
+        from pgnlake.queries.players.roster import Roster
 
         with _games_alone(self.folder, self.manifest) as connection:
             return Directory(Roster(connection), self.manifest.rulings)
@@ -75,7 +76,7 @@ class Snapshot:
 
     @cached_property
     def _choose(self) -> Callable[[str], Choice]:
-        from .people.lookup import choose
+        from pgnlake.queries.players.lookup import choose
 
         return lru_cache(partial(choose, self.people))
 
@@ -141,8 +142,9 @@ class _Engine:
 
 
 def _connect() -> duckdb.DuckDBPyConnection:
+    from pgnlake.queries.search.selection import Selection
+
     from . import views
-    from .selection import Selection
 
     connection = views.connect()
     views.add_search(

@@ -11,18 +11,18 @@ import duckdb
 import pyarrow as pa
 
 from pgnlake.ext.arrow import Array
-from pgnlake.ext.facts import Arrivals
+from pgnlake.ext.game_summary import Arrivals
+from pgnlake.queries.players.functions import create_people_functions
 from pgnlake.store import schemas
+from pgnlake.store.commit.held_folders import with_real_paths
 from pgnlake.store.duck import connect_bare
 from pgnlake.store.errors import DatabaseError, QueryError
-from pgnlake.store.held_folders import with_real_paths
 from pgnlake.store.manifest import Manifest, StoredFile
 
 from .functions import create_functions, create_search_functions, sql_type
-from .people.functions import create_people_functions
 
 if TYPE_CHECKING:
-    from .people.directory import Directory
+    from pgnlake.queries.players.directory import Directory
 
 VIEWS = ("games", "player_games", "tags", "moves", "positions", "variations", "nags", "comments", "problems")
 

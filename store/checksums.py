@@ -8,9 +8,10 @@ from typing import Any
 
 from xxhash import xxh3_64 as Hasher
 
+from pgnlake.store.commit.retirement import open_stored
+
 from .errors import DatabaseError
 from .manifest import StoredFile
-from .retirement import open_stored
 
 __all__ = ["Hasher", "HashingFile", "fault_in", "file_checksum", "require_sound"]
 

@@ -20,7 +20,7 @@ _BOOLEAN_FUNCTIONS = {
     *("~~", "!~~", "~~*", "!~~*", "~~~", "^@"),  # LIKE and ILIKE, with and without NOT; GLOB; and starts_with
     *("contains", "starts_with", "ends_with", "regexp_matches", "regexp_full_match"),
 }
-_MOST_REMEMBERED = 256
+_MAX_REMEMBERED = 256
 _known_boolean: set[str] = set()
 
 
@@ -69,7 +69,7 @@ def require_boolean(connection: duckdb.DuckDBPyConnection, condition: str, table
                 raise QueryError(f"a condition must be true or false, but {name} is of type {sql_type}")
     # A subquery's table may have other types the next time.
     if not any(node.get("class") == "SUBQUERY" for node in nodes_in(doubtful)):
-        if len(_known_boolean) >= _MOST_REMEMBERED:
+        if len(_known_boolean) >= _MAX_REMEMBERED:
             _known_boolean.clear()
         _known_boolean.add(query)
 
@@ -97,7 +97,7 @@ def nodes_in(tree: Node | list[Node]) -> Iterator[Node]:
             waiting += part
 
 
-@lru_cache(_MOST_REMEMBERED)
+@lru_cache(_MAX_REMEMBERED)
 def _require_one_expression(condition: str) -> None:
     import duckdb
 

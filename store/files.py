@@ -9,16 +9,17 @@ import numpy as np
 import pyarrow as pa
 from numpy.typing import NDArray
 
+from pgnlake.store.commit.retirement import open_stored
+
 from . import schemas
 from .errors import DatabaseError
-from .retirement import open_stored
 
 if TYPE_CHECKING:
     import pyarrow.parquet as pq
 
 
 @contextmanager
-def blaming(path: Path) -> Iterator[None]:
+def as_database_error(path: Path) -> Iterator[None]:
     try:
         yield
     except (OSError, ValueError, pa.ArrowException) as error:
@@ -29,7 +30,7 @@ def blaming(path: Path) -> Iterator[None]:
 
 def map_file(path: Path) -> memoryview:
     """Arrow's mapping outlives its file descriptor, so thousands of runs can be open at once."""
-    with blaming(path), pa.memory_map(str(path)) as file:
+    with as_database_error(path), pa.memory_map(str(path)) as file:
         return memoryview(file.read_buffer()).cast("B")
 
 
@@ -53,7 +54,7 @@ class TableFile:
     def count(self) -> int:
         import pyarrow.parquet as pq
 
-        with blaming(self.path), self._open() as file:
+        with as_database_error(self.path), self._open() as file:
             return pq.ParquetFile(file).metadata.num_rows
 
     def groups(
@@ -66,7 +67,7 @@ class TableFile:
         """Each row group, or each that may hold one of `game_ids`. `labels` come as dictionary arrays."""
         import pyarrow.parquet as pq
 
-        with blaming(self.path), self._open() as file:
+        with as_database_error(self.path), self._open() as file:
             # ParquetFile wraps this, and takes four times as long to open.
             reader: Any = pq.ParquetReader()
             if self._footer is None:

@@ -3,8 +3,8 @@ from itertools import count
 from pathlib import Path
 
 import pytest
-from command_line import CLUB, Outcome
-from support import write_pgn
+from helpers.command_line import CLUB, Outcome
+from helpers.support import write_pgn
 
 import pgnlake
 import pgnlake.cli
@@ -48,7 +48,7 @@ def in_scratch(tmp_path, monkeypatch):
 
 @pytest.fixture(scope="module")
 def chromium():
-    from browser import start_chromium  # a wheel's tests run without Selenium
+    from helpers.browser import start_chromium  # a wheel's tests run without Selenium
 
     with start_chromium() as driver:
         yield driver
@@ -57,7 +57,7 @@ def chromium():
 @pytest.fixture
 def page(chromium, address):
     """The explorer's page at the `address` that the test's module serves."""
-    from browser import page_in
+    from helpers.browser import page_in
 
     with page_in(chromium, address) as page:
         yield page

@@ -18,7 +18,7 @@ import pyarrow as pa
 import pgnlake
 from pgnlake.ext import arrow, native, portable
 from pgnlake.queries.kernels import REPLAYED_TYPES
-from pgnlake.queries.patterns import army_bounds, parse_material, parse_pattern
+from pgnlake.queries.search.patterns import army_bounds, parse_material, parse_pattern
 from pgnlake.store import schemas
 
 HERE = Path(__file__).parent

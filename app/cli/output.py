@@ -11,9 +11,9 @@ from typing import TYPE_CHECKING, BinaryIO
 
 import click
 
-from pgnlake.queries.output_files import descriptor_named_by, output_file
-from pgnlake.queries.output_formats import format_for
-from pgnlake.queries.output_guard import spare_database, spare_files_of_conditions
+from pgnlake.queries.output.files import descriptor_named_by, output_file
+from pgnlake.queries.output.formats import format_for
+from pgnlake.queries.output.guard import spare_database, spare_files_of_conditions
 from pgnlake.store.manifest import read_manifest
 
 from .terminal import TerminalBytes

@@ -11,7 +11,7 @@ import click
 
 import pgnlake
 from pgnlake._database import BOOK_PLIES, PORT
-from pgnlake.queries.output_guard import spare_files_read, spare_open_file
+from pgnlake.queries.output.guard import spare_files_read, spare_open_file
 
 from . import options
 from .output import FORMATS, Output

@@ -6,7 +6,7 @@ from typing import Any, BinaryIO
 
 import click
 
-_MOST_NOTES = 20
+_MAX_NOTES = 20
 
 # A name or a comment could otherwise move the cursor or retitle the window.
 _CONTROLS = dict.fromkeys([*range(0x20), *range(0x7F, 0xA0)], "\N{REPLACEMENT CHARACTER}") | dict.fromkeys(
@@ -25,10 +25,10 @@ def counted(count: int, one: str, many: str) -> str:
 
 
 def echo_notes(notes: list[str]) -> None:
-    for note in notes[:_MOST_NOTES]:
+    for note in notes[:_MAX_NOTES]:
         click.echo(printable(note), err=True)
-    if notes[_MOST_NOTES:]:
-        click.echo(f"... and {counted(len(notes) - _MOST_NOTES, 'more note', 'more notes')} like these", err=True)
+    if notes[_MAX_NOTES:]:
+        click.echo(f"... and {counted(len(notes) - _MAX_NOTES, 'more note', 'more notes')} like these", err=True)
 
 
 class TerminalBytes(io.BytesIO):

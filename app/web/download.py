@@ -8,13 +8,13 @@ from contextlib import ExitStack
 import numpy as np
 
 from pgnlake.ext.arrow import GameIds, borrow_numbers
-from pgnlake.queries.export import pgn_pieces
-from pgnlake.queries.reader import Snapshot
+from pgnlake.queries.output.export import pgn_pieces
+from pgnlake.queries.snapshot import Snapshot
 from pgnlake.store.errors import UsageError
 
-MOST_DOWNLOADED_GAMES = 10_000
+MAX_DOWNLOADED_GAMES = 10_000
 
-_MOST_BYTES = 200 << 20
+_MAX_BYTES = 200 << 20
 _BYTES_IN_MEMORY = 1 << 24
 _BETWEEN_GAMES = re.compile(rb'(?<=\n\n)(?=\[Event ")')
 
@@ -33,8 +33,8 @@ def pgn_in_order(snapshot: Snapshot, game_ids: GameIds) -> Iterator[bytes]:
     with ExitStack() as opened, snapshot.connection() as connection:
         file = opened.enter_context(tempfile.SpooledTemporaryFile(_BYTES_IN_MEMORY))
         for _, piece in pgn_pieces(connection, snapshot.manifest, rising, "san"):
-            if file.tell() + len(piece) > _MOST_BYTES:
-                raise UsageError(f"These games come to over {_MOST_BYTES >> 20} MiB. Narrow the search.")
+            if file.tell() + len(piece) > _MAX_BYTES:
+                raise UsageError(f"These games come to over {_MAX_BYTES >> 20} MiB. Narrow the search.")
             places += [(file.tell(), file.write(text)) for text in _BETWEEN_GAMES.split(piece) if text]
         place_of = dict(zip(sorted(set(matches.values())), places, strict=True))
         closing = opened.pop_all()

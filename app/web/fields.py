@@ -9,7 +9,7 @@ from pgnlake.store.errors import QueryError, UsageError
 
 Fields: TypeAlias = Mapping[str, str]
 
-MOST_CHARACTERS = 30_000
+MAX_CHARACTERS = 30_000
 
 LABELS = {
     "fen": "The position",
@@ -65,8 +65,8 @@ def blamed_on(field: str) -> Iterator[None]:
 
 def text_in(fields: Fields, name: str) -> str | None:
     text = fields.get(name, "").strip()
-    if len(text) > MOST_CHARACTERS:
-        raise FieldError(name, f"it is longer than {MOST_CHARACTERS:,} characters")
+    if len(text) > MAX_CHARACTERS:
+        raise FieldError(name, f"it is longer than {MAX_CHARACTERS:,} characters")
     return text or None
 
 

@@ -4,15 +4,15 @@ from dataclasses import dataclass, replace
 from typing import Self
 
 from pgnlake.ext import native
-from pgnlake.queries.selection import Selection
+from pgnlake.queries.search.selection import Selection
 
 from .fields import FieldError, Fields, blamed_on, choice_in, number_in, text_in
 from .line import Line
 
 UNKNOWN_SPEED = "unknown"
 
-_MOST_PATTERNS = 8
-_MOST_PLIES = 20_000
+_MAX_PATTERNS = 8
+_MAX_PLIES = 20_000
 _BOUNDS = {
     "min_elo": "white_elo >= {0} AND black_elo >= {0}",
     "max_elo": "white_elo <= {0} AND black_elo <= {0}",
@@ -72,10 +72,10 @@ def _with_scan(selection: Selection, fields: Fields) -> Selection:
     plies = number_in(fields, "for")
     if not (material or patterns):
         return selection
-    if len(patterns) > _MOST_PATTERNS:
-        raise FieldError("pattern", f"at most {_MOST_PATTERNS} can follow one another here")
-    if plies is not None and not 1 <= plies <= _MOST_PLIES:
-        raise FieldError("for", f"it must be from 1 to {_MOST_PLIES:,}")
+    if len(patterns) > _MAX_PATTERNS:
+        raise FieldError("pattern", f"at most {_MAX_PATTERNS} can follow one another here")
+    if plies is not None and not 1 <= plies <= _MAX_PLIES:
+        raise FieldError("for", f"it must be from 1 to {_MAX_PLIES:,}")
     # Each is parsed alone, so that a refusal can name its field.
     for name, alone in (("material", Selection(material=material)), ("pattern", Selection(pattern=patterns))):
         with blamed_on(name):

@@ -4,8 +4,8 @@ from typing import Any
 
 import pyarrow as pa
 
-from pgnlake.queries.reader import Snapshot
 from pgnlake.queries.results import fetch
+from pgnlake.queries.snapshot import Snapshot
 from pgnlake.store.errors import UsageError
 
 from .comments import comment_parts
@@ -14,8 +14,8 @@ from .glyphs import glyph_of
 
 _Row = dict[str, Any]
 
-_MOST_ROWS = 20_000
-_MOST_CHARACTERS = 2_000_000
+_MAX_ROWS = 20_000
+_MAX_CHARACTERS = 2_000_000
 
 _GAME = """
 SELECT
@@ -48,8 +48,7 @@ def described_game(snapshot: Snapshot, game_id: int) -> _Row:
         if not found:
             raise UsageError(f"There is no game {game_id:,} in the database. It may have been removed.")
         tables = {
-            name: fetch(connection, f"{query} LIMIT {_MOST_ROWS + 1}", {"id": game_id})
-            for name, query in _PARTS.items()
+            name: fetch(connection, f"{query} LIMIT {_MAX_ROWS + 1}", {"id": game_id}) for name, query in _PARTS.items()
         }
     bounded = {name: _bounded(table) for name, table in tables.items()}
     parts = {name: rows for name, (rows, _) in bounded.items()}
@@ -60,8 +59,8 @@ def described_game(snapshot: Snapshot, game_id: int) -> _Row:
 
 
 def _bounded(table: pa.Table) -> tuple[list[_Row], bool]:
-    rows, room = [], _MOST_CHARACTERS
-    for row in table.slice(0, _MOST_ROWS).to_pylist():
+    rows, room = [], _MAX_CHARACTERS
+    for row in table.slice(0, _MAX_ROWS).to_pylist():
         rows.append(row)
         for name in row.keys() & {"value", "text", "unread"}:
             size = len(row[name] or "")
@@ -69,7 +68,7 @@ def _bounded(table: pa.Table) -> tuple[list[_Row], bool]:
                 row[name] = f"{row[name][:room]}…"
                 return rows, True
             room -= size
-    return rows, len(table) > _MOST_ROWS
+    return rows, len(table) > _MAX_ROWS
 
 
 def _comments(rows: list[_Row]) -> list[_Row]:

@@ -7,15 +7,15 @@ from functools import partial
 from typing import NamedTuple
 
 from pgnlake.ext import native
-from pgnlake.ingest.tables import to_batches
+from pgnlake.ingest.parse.tables import to_batches
 from pgnlake.queries import kernels
 from pgnlake.store.errors import QueryError, UsageError
 
-from .fields import MOST_CHARACTERS, in_page_words
+from .fields import MAX_CHARACTERS, in_page_words
 from .line import Line
 from .wrapping import BOARD, QUOTES, bare_moves, read_link, unwrapped
 
-MOST_PASTED_BYTES = 4 << 20
+MAX_PASTED_BYTES = 4 << 20
 
 _TAG = re.compile(r'^[ \t]*\[\w+\s+["“]', re.MULTILINE)
 _FEN = re.compile(
@@ -156,7 +156,7 @@ def _read_game(pgn: str) -> Pasted:
         last_error = [problem for problem in own if problem["severity"] == "error"][-1]
         raise UsageError(f"That cannot be played: {in_page_words(last_error['message'])}.")
     movetext = " ".join(kernels.replay("san", games["packed_moves"].slice(0, 1))[0].as_py())
-    if len(movetext) > MOST_CHARACTERS:
+    if len(movetext) > MAX_CHARACTERS:
         raise UsageError("That game is too long to explore here.")
     notes = [
         in_page_words(each["message"]).replace("this text belongs to no game", "what is outside the game was left out")

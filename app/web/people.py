@@ -3,15 +3,15 @@
 from contextlib import suppress
 from typing import Any
 
-from pgnlake.queries.people.grouping import Person
-from pgnlake.queries.people.lookup import people_listed, people_meant
-from pgnlake.queries.reader import Snapshot
+from pgnlake.queries.players.grouping import Person
+from pgnlake.queries.players.lookup import people_listed, people_meant
+from pgnlake.queries.snapshot import Snapshot
 from pgnlake.store.errors import QueryError
 
 from .fields import Fields, text_in
 
-_MOST_OFFERED = 12
-_MOST_SPELLINGS = 8
+_MAX_OFFERED = 12
+_MAX_SPELLINGS = 8
 
 
 def people_offered(snapshot: Snapshot, text: str) -> list[dict[str, Any]]:
@@ -21,12 +21,12 @@ def people_offered(snapshot: Snapshot, text: str) -> list[dict[str, Any]]:
             "text": _text_for(snapshot, person),
             "name": person.name,
             "fide_id": person.fide_id or None,
-            "spellings": sorted(person.names)[:_MOST_SPELLINGS],
+            "spellings": sorted(person.names)[:_MAX_SPELLINGS],
             "games": person.games,
             "first_year": person.career.first_year or None,
             "last_year": person.career.last_year or None,
         }
-        for person in people_listed(snapshot.people, text, _MOST_OFFERED)
+        for person in people_listed(snapshot.people, text, _MAX_OFFERED)
     ]
 
 

@@ -10,17 +10,17 @@ from starlette.requests import Request
 from starlette.responses import Response, StreamingResponse
 
 from pgnlake.ext import native
-from pgnlake.queries.ranking import Ranking
-from pgnlake.queries.reader import Reader
+from pgnlake.queries.search.ranking import Ranking
+from pgnlake.queries.snapshot import Reader
 from pgnlake.store.errors import UsageError
 
 from . import chess960
-from .download import MOST_DOWNLOADED_GAMES, pgn_in_order
+from .download import MAX_DOWNLOADED_GAMES, pgn_in_order
 from .fields import FieldError, choice_in, number_in, text_in
 from .form import UNKNOWN_SPEED, Form
 from .game import described_game
 from .line import Line
-from .paste import MOST_PASTED_BYTES, read_pasted
+from .paste import MAX_PASTED_BYTES, read_pasted
 from .people import people_offered
 from .results import games_left_out, search_results
 
@@ -40,7 +40,7 @@ class Replies:
                 "commit": str(hash(snapshot.stamp)),
             }
         choices = {"variants": native.VARIANTS, "speeds": [*native.SPEEDS, UNKNOWN_SPEED]}
-        return _json(about | choices | {"most_downloaded": MOST_DOWNLOADED_GAMES})
+        return _json(about | choices | {"most_downloaded": MAX_DOWNLOADED_GAMES})
 
     async def position(self, request: Request) -> Response:
         """Answered on the event loop, so that it never waits for a thread behind searches."""
@@ -68,8 +68,8 @@ class Replies:
         body = bytearray()
         async for block in request.stream():
             body += block
-            if len(body) > MOST_PASTED_BYTES:
-                raise UsageError(f"That is over {MOST_PASTED_BYTES >> 20} MiB. Paste one game.")
+            if len(body) > MAX_PASTED_BYTES:
+                raise UsageError(f"That is over {MAX_PASTED_BYTES >> 20} MiB. Paste one game.")
         shown = _shown_line(request)
         chosen = None if request.query_params.get("implied") else shown.variant
         line, notes = await run_in_threadpool(read_pasted, body.decode(errors="replace"), shown, chosen)
@@ -102,7 +102,7 @@ class Replies:
         game_id = number_in(request.query_params, "game")
         with self._reader.snapshot() as snapshot:
             if game_id is None:
-                _, game_ids, _ = Ranking(snapshot, Form.of(request.query_params).selection).first(MOST_DOWNLOADED_GAMES)
+                _, game_ids, _ = Ranking(snapshot, Form.of(request.query_params).selection).first(MAX_DOWNLOADED_GAMES)
             else:
                 game_ids = np.array([game_id])
             texts = pgn_in_order(snapshot, game_ids)

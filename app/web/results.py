@@ -3,10 +3,10 @@
 from collections import Counter
 from typing import Any
 
-from pgnlake.queries.finding import count_games
-from pgnlake.queries.ranking import Ranking
-from pgnlake.queries.reader import Snapshot
-from pgnlake.queries.scans import ORTHODOX
+from pgnlake.queries.search.finding import count_games
+from pgnlake.queries.search.ranking import Ranking
+from pgnlake.queries.search.scans import ORTHODOX
+from pgnlake.queries.snapshot import Snapshot
 
 from . import chess960
 from .fields import Fields, number_in
@@ -17,8 +17,8 @@ from .people import open_question, spellings_taken
 PAGE_GAMES = 20
 
 _LISTED = ["white", "white_elo", "black", "black_elo", "result", "year", "event", "variant"]
-_MOST_STARTS = 8
-_MOST_LISTED_CHARACTERS = 300
+_MAX_STARTS = 8
+_MAX_LISTED_CHARACTERS = 300
 
 
 def search_results(snapshot: Snapshot, fields: Fields) -> dict[str, Any]:
@@ -78,7 +78,7 @@ def _starts(ranking: Ranking, form: Form) -> tuple[Counter[str], list[dict[str, 
             starts[number] += count
     return elsewhere, [
         {"number": number, "pieces": chess960.start_fen(number)[:8].upper(), "games": count}
-        for number, count in starts.most_common(_MOST_STARTS)
+        for number, count in starts.most_common(_MAX_STARTS)
     ]
 
 
@@ -87,5 +87,5 @@ def _rows(rows: list[dict[str, Any]]) -> list[dict[str, Any]]:
 
 
 def _shortened(value: object) -> object:
-    is_long = isinstance(value, str) and len(value) > _MOST_LISTED_CHARACTERS
-    return f"{str(value)[:_MOST_LISTED_CHARACTERS]}…" if is_long else value
+    is_long = isinstance(value, str) and len(value) > _MAX_LISTED_CHARACTERS
+    return f"{str(value)[:_MAX_LISTED_CHARACTERS]}…" if is_long else value

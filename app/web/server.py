@@ -17,7 +17,7 @@ from starlette.routing import Mount, Route
 from starlette.staticfiles import StaticFiles
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from pgnlake.queries.reader import Reader
+from pgnlake.queries.snapshot import Reader
 from pgnlake.store.errors import DatabaseError, Error, OutputError
 
 from .fields import FieldError

@@ -15,7 +15,7 @@ _UCI_START = re.compile(r"\A(?:position\s+)?startpos(?:\s+moves\b|\Z)")
 _NUMBER_BEFORE_MOVE = re.compile(r"(?<![\w.])[1-9][0-9]{0,2} ?[.…][.…\s]*+(?![0-9])")
 _PART_OF_MOVES = re.compile(r"[^\W\d][1-8](?!\d)|[O0]-[O0]|[{;\[]")
 _SEMICOLON_AFTER_MOVE = re.compile(r"(?<=\S);(?=[ \t]*[0-9]{1,3}\.)")
-_MOST_HEADING_CHARACTERS = 300
+_MAX_HEADING_CHARACTERS = 300
 
 
 def unwrapped(text: str) -> str:
@@ -49,7 +49,7 @@ def bare_moves(text: str) -> tuple[str, str]:
         text = text[1:-1]
     if re.match(r"[0-9]+\)", text):
         text = re.sub(r"(?<!\S)([0-9]+)\)", r"\1.", text)
-    number = _NUMBER_BEFORE_MOVE.search(text, 0, _MOST_HEADING_CHARACTERS)
+    number = _NUMBER_BEFORE_MOVE.search(text, 0, _MAX_HEADING_CHARACTERS)
     heading = text[: number.start()] if number else ""
     if _PART_OF_MOVES.search(heading) or not any(letter.isalpha() for letter in heading):
         heading = ""

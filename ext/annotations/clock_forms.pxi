@@ -167,12 +167,12 @@ cdef void settle_daily_clocks(Readings* readings) noexcept nogil:
     That is never over a tenth of the time for a move, as the time left nearly always is.
     """
     cdef Series* clocks = &readings.series[CLOCK_SERIES]
-    cdef int64_t most = min(readings.control.first.millis, <int64_t>MOST_READING) // 10
+    cdef int64_t most = min(readings.control.first.millis, <int64_t>MAX_READING) // 10
     cdef int count = count_readings(clocks)
     cdef int small = 0
     cdef int index
     for index in range(clocks.size):
-        if clocks.values[index] > MOST_READING // 10:
+        if clocks.values[index] > MAX_READING // 10:
             return
         small += MISSING != clocks.values[index] <= most
     if 4 * small < 3 * count or readings.series[SPENT_SERIES].size:

@@ -160,7 +160,7 @@ cdef void take_profile(Readings* readings, Span text) noexcept nogil:
     cdef int64_t last = read_listed_number(&at, text.end)
     cdef int64_t number = MISSING
     cdef int ply
-    if not 0 <= first <= last <= MOST_PLIES:
+    if not 0 <= first <= last <= MAX_PLIES:
         return
     for ply in range(first, last + 1):
         number = read_listed_number(&at, text.end)

@@ -13,8 +13,8 @@ cdef uint8_t WIDTH_NUMBERS[33]  # of the first width that has so many bits
 cdef struct Heights:  # a series on its way into the blob
     int32_t unit
     int32_t floor  # in units
-    uint32_t above_floor[2 + MOST_PLIES + GROUP_SIZE]  # 0 if missing. Each side starts from the first move's
-    uint32_t steps[MOST_PLIES + GROUP_SIZE]
+    uint32_t above_floor[2 + MAX_PLIES + GROUP_SIZE]  # 0 if missing. Each side starts from the first move's
+    uint32_t steps[MAX_PLIES + GROUP_SIZE]
 
 
 cdef void init_width_numbers() noexcept nogil:
@@ -38,7 +38,7 @@ cdef inline bint measure_in(Heights* heights, const Series* series, int32_t unit
     """False if that unit would lose something."""
     cdef size_t size = series.size
     cdef uint32_t* above_floor = &heights.above_floor[2]
-    cdef int32_t least = MOST_READING
+    cdef int32_t least = MAX_READING
     cdef int32_t misfits = 0
     cdef int32_t value
     cdef size_t index
@@ -146,7 +146,7 @@ cdef bint unpack_series(Series* series, Span* blob) noexcept nogil:
     cdef int64_t floor = read_varint(blob)
     cdef int64_t first = read_varint(blob)
     cdef uint32_t* steps = <uint32_t*>series.values
-    if not 0 < size <= MOST_PLIES or not 1 <= unit <= 1000 or (floor | first) >> 32:
+    if not 0 < size <= MAX_PLIES or not 1 <= unit <= 1000 or (floor | first) >> 32:
         return False
     if not read_steps(steps, size, blob):
         return False
@@ -159,7 +159,7 @@ cdef bint unpack_series(Series* series, Span* blob) noexcept nogil:
     for index in range(<size_t>size):
         own, other = other, own + from_zigzag(steps[index])
         value = unit * (floor + other)
-        all_fit &= (other == 0) | (<uint64_t>(value + MOST_READING) <= 2 * <uint64_t>MOST_READING)
+        all_fit &= (other == 0) | (<uint64_t>(value + MAX_READING) <= 2 * <uint64_t>MAX_READING)
         series.values[index] = value if other else <int64_t>MISSING
     series.size = size
     return all_fit

@@ -6,7 +6,7 @@ cdef enum Glance:
     DOUBTFUL_READING
 
 cdef enum:
-    MOST_GLANCES = 40  # which reaches past an engine's book moves
+    MAX_GLANCES = 40  # which reaches past an engine's book moves
 
 
 cdef Glance glance_at_commands(Cursor at, Cursor end) noexcept nogil:

@@ -36,11 +36,11 @@ cdef enum:  # the moves that got no increment
 
 cdef enum:
     MISSING = -0x7FFFFFFF
-    MOST_READING = 0x7FFFFFFE
+    MAX_READING = 0x7FFFFFFE
 
 cdef struct Series:
     int size  # the plies that `values` covers; later ones are missing
-    int32_t values[MOST_PLIES + GROUP_SIZE]
+    int32_t values[MAX_PLIES + GROUP_SIZE]
 
 cdef struct Readings:
     int64_t increment  # -1 where the time spent does not follow from the clocks
@@ -88,7 +88,7 @@ cdef void leave_gap(Series* series, int size) noexcept nogil:
 cdef inline bint record_reading(Readings* readings, int kind, int ply, int64_t value) noexcept nogil:
     """Plies must come in order. Refuses a second value for one ply, and one too large to store."""
     cdef Series* series = &readings.series[kind]
-    if unlikely(ply <= series.size or not -MOST_READING <= value <= MOST_READING):
+    if unlikely(ply <= series.size or not -MAX_READING <= value <= MAX_READING):
         return False
     if unlikely(series.size < ply - 1):
         leave_gap(series, ply - 1)
@@ -98,7 +98,7 @@ cdef inline bint record_reading(Readings* readings, int kind, int ply, int64_t v
 
 
 cdef inline void set_reading(Readings* readings, int kind, int ply, int32_t value) noexcept nogil:
-    """At any ply from 1 to MOST_PLIES, over whatever was there."""
+    """At any ply from 1 to MAX_PLIES, over whatever was there."""
     cdef Series* series = &readings.series[kind]
     if ply <= series.size or value != MISSING:
         leave_gap(series, ply)

@@ -2,8 +2,8 @@
 # hash table.
 
 cdef enum:
-    MOST_DICTIONARY_ROWS = 1 << 30
-    MOST_MOVE_TEXTS = 1 << 16
+    MAX_DICTIONARY_ROWS = 1 << 30
+    MAX_MOVE_TEXTS = 1 << 16
 
 cdef struct Dictionary:
     uint64_t* words  # in order of their first coming
@@ -88,7 +88,7 @@ def as_dictionary(const uint8_t[::1] values not None, size_t width=8, *, bint ar
     declare_number(&columns[1], b"words", 8)
     declare_text(&columns[2], b"texts")
     try:
-        number_words(&columns[0], &columns[1], values, width, MOST_MOVE_TEXTS if are_moves else MOST_DICTIONARY_ROWS)
+        number_words(&columns[0], &columns[1], values, width, MAX_MOVE_TEXTS if are_moves else MAX_DICTIONARY_ROWS)
         if are_moves:
             spell_words(&columns[2], &columns[1])
         return export_column(&columns[0]), export_column(&columns[1 + are_moves])

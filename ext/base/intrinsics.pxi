@@ -7,7 +7,7 @@ from libc.string cimport memchr, memcmp, memcpy, memmove, memset, strlen
 
 ctypedef const uint8_t* Cursor
 
-cdef extern from "intrinsics/bits.h" nogil:
+cdef extern from "base/bits.h" nogil:
     bint likely "likely_" (bint condition)
     bint unlikely "unlikely_" (bint condition)
     void prefetch(const void* address)  # any address is safe
@@ -22,7 +22,7 @@ cdef extern from "intrinsics/bits.h" nogil:
     uint64_t first_bytes(uint64_t word, size_t count)
     uint64_t top_bits(uint64_t flags)
 
-cdef extern from "intrinsics/text.h" nogil:
+cdef extern from "base/text_vectors.h" nogil:
     size_t word_size(Cursor at)
     uint64_t spaces_of_32(Cursor at)
     uint64_t matches_of_32(Cursor at, uint8_t value)
@@ -34,6 +34,6 @@ cdef extern from "intrinsics/text.h" nogil:
     Cursor find_nul_or_high(Cursor at, Cursor end)
     int64_t count_line_breaks(Cursor at, Cursor stop, Cursor end)
 
-cdef extern from "intrinsics/board.h" nogil:
+cdef extern from "base/board_vectors.h" nogil:
     bint meets_slider(const uint64_t* rays, uint64_t occupied, uint64_t straight, uint64_t diagonal)
     void spell_codes(uint8_t* out, Cursor codes, Cursor letters, Cursor sources, Cursor filler)

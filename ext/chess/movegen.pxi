@@ -2,7 +2,7 @@
 
 cdef enum:
     # A FEN may hold any army: a square is reached from at most 16 others, and a promotion counts five times.
-    MOST_MOVES = 64 * 16 + 8 * 3 * 4 + 4 + 5 * 64
+    MAX_MOVES = 64 * 16 + 8 * 3 * 4 + 4 + 5 * 64
 
 cdef enum CastlingVerdict:
     MAY_CASTLE
@@ -128,7 +128,7 @@ cdef inline Bitboard targets_from(const Board* board, Square origin) noexcept no
 
 
 cdef int legal_moves(const Board* board, Move* moves, int enough) noexcept nogil:
-    """Fill `moves`, which has room for MOST_MOVES, and count them. May stop once it has `enough`."""
+    """Fill `moves`, which has room for MAX_MOVES, and count them. May stop once it has `enough`."""
     cdef Bitboard origins = board.by_color[board.turn]
     cdef Bitboard targets
     cdef Square origin, target
@@ -161,7 +161,7 @@ cdef int legal_moves(const Board* board, Move* moves, int enough) noexcept nogil
 
 cdef bint has_legal_move(const Board* board) noexcept nogil:
     """Now, or once a partner has sent a piece."""
-    cdef Move moves[MOST_MOVES]
+    cdef Move moves[MAX_MOVES]
     cdef Board supplied
     cdef Square king = king_square(board, board.turn)
     cdef Bitboard flights = EMPTY_BOARD_ATTACKS[KING][king] & ~board.by_color[board.turn]
@@ -178,11 +178,11 @@ cdef bint has_legal_move(const Board* board) noexcept nogil:
 
 
 cdef uint64_t count_leaves(const Board* board, int depth) noexcept nogil:
-    cdef Move moves[MOST_MOVES]
+    cdef Move moves[MAX_MOVES]
     cdef Board child
     cdef uint64_t leaves = 0
     cdef int index
-    cdef int count = legal_moves(board, moves, MOST_MOVES)
+    cdef int count = legal_moves(board, moves, MAX_MOVES)
     if depth <= 1:
         return count
     for index in range(count):

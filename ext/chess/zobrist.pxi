@@ -51,16 +51,16 @@ cdef inline uint64_t search_key(const Board* board) noexcept nogil:
     return key_without_castling(board) ^ castling_key(board) ^ board.variant_key
 
 
-cdef inline uint64_t stirred(uint64_t key, uint64_t word) noexcept nogil:
+cdef inline uint64_t mix64(uint64_t key, uint64_t word) noexcept nogil:
     key = (key ^ word) * 0x9E3779B97F4A7C15ULL
     key = (key ^ key >> 32) * 0x9E3779B97F4A7C15ULL
     return key ^ key >> 32
 
 
 cdef void refresh_variant_key(Board* board) noexcept nogil:
-    cdef uint64_t key = stirred(0, board.variant | board.checks_left[WHITE] << 8 | board.checks_left[BLACK] << 16)
-    key = stirred(stirred(key, board.pockets_are_unknown), board.promoted)
-    key = stirred(stirred(key, load64(board.pockets)), load64(board.pockets + 8))
+    cdef uint64_t key = mix64(0, board.variant | board.checks_left[WHITE] << 8 | board.checks_left[BLACK] << 16)
+    key = mix64(mix64(key, board.pockets_are_unknown), board.promoted)
+    key = mix64(mix64(key, load64(board.pockets)), load64(board.pockets + 8))
     if board.variant == ANTICHESS:  # takes the rights out again, so that one search finds giveaway games too
         key ^= castling_key(board)
     board.variant_key = 0 if is_orthodox(board) else key
@@ -68,4 +68,4 @@ cdef void refresh_variant_key(Board* board) noexcept nogil:
 
 cdef inline uint64_t loose_key(const Board* board) noexcept nogil:
     """For a search that leaves pockets and check counts open."""
-    return search_key(board) ^ board.variant_key ^ stirred(0, board.variant)
+    return search_key(board) ^ board.variant_key ^ mix64(0, board.variant)

@@ -1,7 +1,7 @@
 # PGN text, broken into lines of under 80 bytes.
 
 cdef enum:
-    MOST_LINE_BYTES = 79
+    MAX_LINE_BYTES = 79
     DELETE_BYTE = 0x7F  # the one control character above the space
 
 cdef struct Lines:
@@ -37,7 +37,7 @@ cdef inline void end_word(Lines* lines, const uint8_t* end) noexcept nogil:
     if gap == lines.line_start:
         return
     lines.text.text[gap] = c' '
-    if lines.text.text_size - lines.line_start > MOST_LINE_BYTES:
+    if lines.text.text_size - lines.line_start > MAX_LINE_BYTES:
         lines.text.text[gap] = c'\n'
         lines.line_start = gap + 1
 

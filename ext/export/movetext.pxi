@@ -70,7 +70,7 @@ cdef bint add_next_variation(PgnWriter* writer, Sheet* sheet, const PackedGame* 
     cdef size_t row = variations.next
     cdef PackedGame line
     variations.next += 1
-    if writer.depth == MOST_NESTING or not unpack(&line, text_or_empty(&variations.text, row)):
+    if writer.depth == MAX_NESTING or not unpack(&line, text_or_empty(&variations.text, row)):
         return False
     writer.depth += 1
     add_word(&writer.lines, span_of(b"("))

@@ -2,7 +2,7 @@
 
 cdef enum:
     # Each stored tag may leave an original beside it, and a few tags are added.
-    MOST_LISTED_TAGS = 2 * MOST_TAGS + 32
+    MAX_LISTED_TAGS = 2 * MAX_TAGS + 32
     TAG_LIST_SLOTS = 4096
 
 cdef struct ListedTag:
@@ -13,7 +13,7 @@ cdef struct ListedTag:
 
 cdef struct TagList:
     size_t size
-    ListedTag tags[MOST_LISTED_TAGS]
+    ListedTag tags[MAX_LISTED_TAGS]
     uint16_t slots[TAG_LIST_SLOTS]  # an open hash table: 0, or one more than a tag's index
 
 

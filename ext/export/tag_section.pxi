@@ -12,7 +12,7 @@ cdef struct Original:
 cdef struct TagSection:
     TagList listed  # the roster comes first
     size_t original_count
-    Original originals[MOST_TAGS + 8]  # a stored tag leaves one at most
+    Original originals[MAX_TAGS + 8]  # a stored tag leaves one at most
     Column texts  # only its bytes are used, for the names and values that are made here
     uint8_t* out  # where among them the next goes
     uint8_t fen[FEN_TAG_SIZE]
@@ -72,7 +72,7 @@ cdef void leave_out(TagSection* section, ListedTag* tag) noexcept nogil:
 cdef bint gather_tags(TagSection* section, const StoredGames* games, size_t row) noexcept nogil:
     """Of two with one name the later counts, as for the reader. False if they are damaged, or without memory."""
     cdef TagCursor cursor = tags_of(games, row)
-    cdef size_t most_bytes = 2 * size_of(cursor.names) + TAG_TEXT_SLACK * (MOST_TAGS + 8)
+    cdef size_t most_bytes = 2 * size_of(cursor.names) + TAG_TEXT_SLACK * (MAX_TAGS + 8)
     cdef Span name, value
     cdef int kind
     cdef int count = 0
@@ -85,7 +85,7 @@ cdef bint gather_tags(TagSection* section, const StoredGames* games, size_t row)
         find_or_add_tag(&section.listed, span_of(TAG_NAMES[kind]))
     while next_tag(&cursor, &name, &value):
         count += 1
-        if count > MOST_TAGS:
+        if count > MAX_TAGS:
             return False
         name = take_text(section, write_tag_name(section.out, name))
         change_tag(section, find_or_add_tag(&section.listed, name), value)

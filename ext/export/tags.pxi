@@ -36,7 +36,7 @@ cdef bint add_tags(
     Lines* lines, TagSection* section, const StoredGames* games, size_t row, const Board* start
 ) noexcept nogil:
     """With the empty line after them. `start` and the result are as for `make_section`."""
-    cdef const ListedTag* ordered[MOST_LISTED_TAGS]
+    cdef const ListedTag* ordered[MAX_LISTED_TAGS]
     cdef size_t index
     if not make_section(section, games, row, start):
         return False

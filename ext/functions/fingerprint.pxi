@@ -2,14 +2,14 @@
 
 cdef inline uint64_t hash_text(uint64_t key, Span text) noexcept nogil:
     cdef uint64_t last = 0
-    key = stirred(key, size_of(text) + 1)
+    key = mix64(key, size_of(text) + 1)
     while size_of(text) >= 8:
-        key = stirred(key, load64(text.start))
+        key = mix64(key, load64(text.start))
         text.start += 8
     while text.end > text.start:
         text.end -= 1
         last = last << 8 | text.end[0]
-    return stirred(key, last)
+    return mix64(key, last)
 
 
 cdef uint64_t hash_words(uint64_t key, Span text) noexcept nogil:
@@ -18,7 +18,7 @@ cdef uint64_t hash_words(uint64_t key, Span text) noexcept nogil:
         if text.start[0] > c' ':
             key = (key ^ text.start[0]) * 0x100000001B3ULL
         text.start += 1
-    return stirred(key, 1)
+    return mix64(key, 1)
 
 
 cdef uint64_t hash_first_tag(Span names, Span values, Span wanted) noexcept nogil:
@@ -50,7 +50,7 @@ def hash_numbers(const int64_t[::1] numbers not None, uint64_t[::1] hashes not N
         raise ValueError("the arrays differ in length")
     with nogil:
         for row in range(<size_t>numbers.shape[0]):
-            hashes[row] = stirred(stirred(hashes[row], 1), numbers[row])
+            hashes[row] = mix64(mix64(hashes[row], 1), numbers[row])
 
 
 def hash_tags(

@@ -134,11 +134,11 @@ cdef class Position:
 
     def moves(self, bint any_drop=False):
         cdef Board board = self.board
-        cdef Move moves[MOST_MOVES + 1]
+        cdef Move moves[MAX_MOVES + 1]
         if self.alternatives is not None:  # of those that allow a move, the first describes it
             return {code: move for each in self.alternatives[::-1] for code, move in each.moves(any_drop).items()}
         board.pockets_are_unknown |= any_drop
-        cdef int count = legal_moves(&board, moves, MOST_MOVES)
+        cdef int count = legal_moves(&board, moves, MAX_MOVES)
         moves[count] = make_move(0, 0, NULL_MOVE)
         count += is_legal(&board, moves[count])
         return {move_code(moves[index]): describe_move(self.board, moves[index]) for index in range(count)}

@@ -7,13 +7,13 @@ cdef enum:
 
 cdef Move random_move(const Board* board, uint64_t* state) noexcept nogil:
     """Captures are favoured, as players favour them. No move mates, so the real result can stand."""
-    cdef Move moves[MOST_MOVES]
-    cdef int count = legal_moves(board, moves, MOST_MOVES)
+    cdef Move moves[MAX_MOVES]
+    cdef int count = legal_moves(board, moves, MAX_MOVES)
     cdef Board after
     cdef int attempt
     cdef Move move
     for attempt in range(32 if count else 0):
-        state[0] = stirred(state[0], attempt + 1)
+        state[0] = mix64(state[0], attempt + 1)
         move = moves[state[0] % count]
         if attempt < 3 and not captured_by(board, move):
             continue
@@ -26,11 +26,11 @@ cdef Move random_move(const Board* board, uint64_t* state) noexcept nogil:
 
 cdef const char* call_branch(Call* call) noexcept nogil:
     """The number is the seed."""
-    cdef Move moves[MOST_PLIES]
+    cdef Move moves[MAX_PLIES]
     cdef PackedGame game
-    cdef uint64_t state = stirred(1, call.number)
+    cdef uint64_t state = mix64(1, call.number)
     cdef size_t ply = 0
-    if not unpack(&game, call.text) or game.match_moves.start or game.plies > MOST_PLIES:
+    if not unpack(&game, call.text) or game.match_moves.start or game.plies > MAX_PLIES:
         return BAD_MOVES
     cdef Board start = game.board
     cdef size_t plies = max(game.plies, <size_t>(FEWEST_REAL_PLIES + FEWEST_RANDOM_PLIES))

@@ -3,7 +3,7 @@
 cdef struct Retiming:
     Readings readings
     Heights heights
-    Move moves[MOST_PLIES]
+    Move moves[MAX_PLIES]
 
 
 cdef bint retime_increments(Retiming* work, const Setting* setting, Span packed_moves) noexcept nogil:
@@ -13,7 +13,7 @@ cdef bint retime_increments(Retiming* work, const Setting* setting, Span packed_
     take_increment(&work.readings)
     if not has_increments_to_settle(&work.readings):
         return True
-    if not unpack(&game, packed_moves) or game.plies > MOST_PLIES:
+    if not unpack(&game, packed_moves) or game.plies > MAX_PLIES:
         return False
     cdef Board start = game.board
     for ply in range(game.plies):

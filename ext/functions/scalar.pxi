@@ -73,9 +73,9 @@ cdef const char* call_piece_at(Call* call) noexcept nogil:
 cdef const char* call_legal_moves(Call* call) noexcept nogil:
     """In UCI, with a space after each."""
     cdef Board board
-    cdef Move moves[MOST_MOVES]
+    cdef Move moves[MAX_MOVES]
     cdef const char* fault = parse_argument(&board, call)
-    cdef int count = 0 if fault else legal_moves(&board, moves, MOST_MOVES)
+    cdef int count = 0 if fault else legal_moves(&board, moves, MAX_MOVES)
     cdef uint8_t* out = begin_text(&call.result, count * (UCI_SIZE + 1))
     cdef int index
     if out:

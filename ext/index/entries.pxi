@@ -98,7 +98,7 @@ cdef const char* add_game(
     cdef PackedGame game
     if not can_follow(encoder, listing.game_id):
         return BAD_IDS
-    if not unpack(&game, blob) or game.plies > MOST_PLIES:
+    if not unpack(&game, blob) or game.plies > MAX_PLIES:
         return BAD_MOVES
     if not reserve_text(trails, trails.text_size + TRAIL_SIZE_BOUND):
         return NULL

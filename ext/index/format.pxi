@@ -2,7 +2,7 @@
 
 cdef enum:
     BLOCK_ENTRIES = 256
-    MOST_FIELD_BITS = 56  # what one unaligned word can hold at any bit offset
+    MAX_FIELD_BITS = 56  # what one unaligned word can hold at any bit offset
     KEY_BITS = 56
 
 cdef const char* RUN_MAGIC = b"PGNLIDX1"

@@ -103,15 +103,15 @@ cdef void put_games_of(Column* game_ids, const RunView* run, Color color, uint32
 
 
 cdef inline uint32_t player_key(Span name, int64_t fide_id) noexcept nogil:
-    cdef uint64_t key = stirred(fide_id, 0 if fide_id else size_of(name))
+    cdef uint64_t key = mix64(fide_id, 0 if fide_id else size_of(name))
     cdef uint64_t tail = 0
     if fide_id:
         return key
     while size_of(name) > 8:
-        key = stirred(key, load64(name.start))
+        key = mix64(key, load64(name.start))
         name.start += 8
     memcpy(&tail, name.start, size_of(name))
-    return stirred(key, tail)
+    return mix64(key, tail)
 
 
 def player_keys(BorrowedStrings names not None, const int64_t[::1] fide_ids, uint32_t[::1] keys):

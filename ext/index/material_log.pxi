@@ -2,10 +2,10 @@
 # The layout is in docs/storage.md.
 
 cdef enum:
-    MOST_GAP = 31
+    MAX_GAP = 31
     OWN_START = 7  # in a first byte, with the side to move above it
     OWN_START_SIZE = 1 + 2 * sizeof(uint64_t)
-    TRAIL_SIZE_BOUND = OWN_START_SIZE + 2 * MOST_PLIES + 2  # even for a damaged game
+    TRAIL_SIZE_BOUND = OWN_START_SIZE + 2 * MAX_PLIES + 2  # even for a damaged game
 
 cdef struct Trail:  # as it is written
     uint8_t* end
@@ -44,7 +44,7 @@ cdef inline uint8_t* begin_trail(uint8_t* out, const Board* start) noexcept nogi
 cdef inline void extend_trail(Trail* trail, Role captured, Role promotion) noexcept nogil:
     """Captures cannot be predicted, so they take no branch."""
     cdef size_t gap = trail.gap + 1
-    cdef size_t is_kept = captured | promotion | (gap + 1) // (MOST_GAP + 1) != 0
+    cdef size_t is_kept = captured | promotion | (gap + 1) // (MAX_GAP + 1) != 0
     trail.end[0] = gap << 3 | captured
     trail.end += is_kept
     trail.gap = gap & is_kept - 1

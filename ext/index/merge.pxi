@@ -21,7 +21,7 @@ cdef struct Heap:
     HeapNode nodes[1 << (64 - KEY_BITS)]
     size_t size
 
-MOST_MERGED_RUNS = 1 << (64 - KEY_BITS)
+MAX_MERGED_RUNS = 1 << (64 - KEY_BITS)
 
 
 cdef inline void sift_down(Heap* heap, size_t place) noexcept nogil:
@@ -78,7 +78,7 @@ cdef class Merger:
 
     def __cinit__(self, runs):
         self.runs = list(runs)
-        if len(self.runs) > MOST_MERGED_RUNS:
+        if len(self.runs) > MAX_MERGED_RUNS:
             raise ValueError("there are too many runs to merge at once")
         self.cursors = <RunCursor*>calloc(len(self.runs) + 1, sizeof(RunCursor))
         if self.cursors == NULL:

@@ -55,7 +55,7 @@ cdef inline void list_game(RunEncoder* encoder, Listing game) noexcept nogil:
 
 
 cdef inline void write_bits(BitWriter* writer, uint64_t value, unsigned int width) noexcept nogil:
-    """`value` must fit in `width` bits, which is at most MOST_FIELD_BITS."""
+    """`value` must fit in `width` bits, which is at most MAX_FIELD_BITS."""
     cdef unsigned int bits = writer.pending_bits + width
     writer.pending |= value << writer.pending_bits
     store64(writer.out, writer.pending)
@@ -82,7 +82,7 @@ cdef uint8_t* write_block(uint8_t* out, const Entry* entries, size_t size) noexc
     cdef BlockWidths widths = measure_block(entries, size)
     cdef BitWriter writer = BitWriter(out + sizeof(BlockWidths), 0, 0)
     cdef unsigned int head_width = 1 + MOVE_CODE_BITS + widths.ply
-    cdef bint fits_one_word = head_width + widths.game <= MOST_FIELD_BITS
+    cdef bint fits_one_word = head_width + widths.game <= MAX_FIELD_BITS
     cdef uint64_t key = entries[0].key
     cdef uint64_t key_step, head
     cdef const Entry* entry

@@ -143,14 +143,14 @@ cdef bint add_digest(uint64_t* digest, const RunView* run) noexcept nogil:
         if size < 0:
             return False
         for index in range(size):
-            part = stirred(entries[index].key, id_of(run, entries[index].game))
-            digest[0] += stirred(part, <uint64_t>entries[index].ply << 16 | entries[index].move)
+            part = mix64(entries[index].key, id_of(run, entries[index].game))
+            digest[0] += mix64(part, <uint64_t>entries[index].ply << 16 | entries[index].move)
     for game in range(run.footer.games):
         listing = listing_of(run, game)
-        part = stirred(stirred(0, listing.game_id), listing.facts)
-        part = stirred(stirred(part, listing.summary), load64(listing.players))
+        part = mix64(mix64(0, listing.game_id), listing.facts)
+        part = mix64(mix64(part, listing.summary), load64(listing.players))
         for _ in range(min(fact(listing.summary, TRAIL_SIZE, LAST_MEN), run.footer.trail_bytes - trail)):
-            part = stirred(part, run.trails[trail])
+            part = mix64(part, run.trails[trail])
             trail += 1
         digest[0] += part
     return True

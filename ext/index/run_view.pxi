@@ -21,7 +21,7 @@ cdef struct BitReader:
 
 
 cdef inline uint64_t read_bits(BitReader* reader, unsigned int width) noexcept nogil:
-    """`width` is at most MOST_FIELD_BITS. Past the end the bits are meaningless, which `position` shows."""
+    """`width` is at most MAX_FIELD_BITS. Past the end the bits are meaningless, which `position` shows."""
     cdef uint64_t position = min(reader.position, reader.size)
     reader.position += width
     return load64(reader.data + (position >> 3)) >> (position & 7) & (bit(width) - 1)
@@ -128,7 +128,7 @@ cdef int read_entries(const RunView* run, uint64_t block, Entry* entries, int si
     cdef uint64_t head
     cdef uint32_t last_game = 0
     cdef unsigned int width = 1 + MOVE_CODE_BITS + widths.ply + widths.game
-    if widths.key_step == 0 and width <= MOST_FIELD_BITS and reader.position + size * width <= reader.size:
+    if widths.key_step == 0 and width <= MAX_FIELD_BITS and reader.position + size * width <= reader.size:
         return size if read_level_entries(reader, widths, key, entries, size) < run.footer.games else -1
     for index in range(size):
         head = read_bits(&reader, 1 + MOVE_CODE_BITS + widths.ply)

@@ -6,7 +6,7 @@ cdef enum:
 
 cdef enum:
     ANY_FILE = 0xFF  # sets of files have a bit for each
-    MOST_ATOMS = 6  # a victim's three letters and, in spaced text, the next mover's
+    MAX_ATOMS = 6  # a victim's three letters and, in spaced text, the next mover's
 
 cdef struct Man:  # a piece or a pawn, as the text picks it out
     uint8_t role
@@ -25,9 +25,9 @@ cdef struct Descriptive:
 
 cdef struct Atoms:  # a row of the letters K, Q, R, B, N (or Kt) and P
     int count
-    uint8_t roles[MOST_ATOMS]
-    int gaps[MOST_ATOMS]  # the space before each
-    Cursor ends[MOST_ATOMS]
+    uint8_t roles[MAX_ATOMS]
+    int gaps[MAX_ATOMS]  # the space before each
+    Cursor ends[MAX_ATOMS]
 
 cdef uint8_t FILES_NAMED_FOR[KING + 1]
 FILES_NAMED_FOR[:] = [0, 0, 0b01000010, 0b00100100, 0b10000001, 0b00001000, 0b00010000]
@@ -44,7 +44,7 @@ cdef Atoms read_atoms(Cursor at, Cursor end) noexcept nogil:
     cdef Cursor letter
     cdef Role role
     atoms.count = 0
-    while atoms.count < MOST_ATOMS:
+    while atoms.count < MAX_ATOMS:
         letter = skip_space(at, end)
         role = role_from_letter(peek(letter, end))
         if role == NO_ROLE or peek(letter + 1, end) == c'@':  # the next move is a drop

@@ -83,14 +83,14 @@ cdef int narrow_by_sign(const Board* board, Move* moves, int count, int sign) no
 cdef int described_moves(
     const Descriptive* text, const Board* board, Bitboard born, WingRule rule, Move* moves
 ) noexcept nogil:
-    """Fill `moves`, which has room for MOST_MOVES, and count them."""
+    """Fill `moves`, which has room for MAX_MOVES, and count them."""
     cdef int count = 0
     cdef int sign = 1
     cdef int index
     if text.off_the_board:
         moves[0] = text.off_the_board
         return is_legal_special(board, moves[0])
-    for index in range(legal_moves(board, moves, MOST_MOVES)):
+    for index in range(legal_moves(board, moves, MAX_MOVES)):
         if fits(text, board, moves[index], born, rule):
             moves[count] = moves[index]
             count += 1

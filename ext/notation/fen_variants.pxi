@@ -1,7 +1,7 @@
 # What variants add to a FEN: pockets, promoted pieces and check counts; and which variant they show.
 
 cdef enum:
-    MOST_PIECES = 64  # on the board and in the pockets; a match of bughouse starts with as many
+    MAX_PIECES = 64  # on the board and in the pockets; a match of bughouse starts with as many
     CHECKS_TO_WIN = 3
 
 
@@ -19,7 +19,7 @@ cdef inline int all_pieces(const Board* board) noexcept nogil:
 
 cdef const char* parse_pockets(Board* board, Span text) noexcept nogil:
     cdef uint8_t piece
-    if size_of(text) + popcount(occupied_squares(board)) > MOST_PIECES:
+    if size_of(text) + popcount(occupied_squares(board)) > MAX_PIECES:
         return b"there are more than 64 pieces"
     while text.start < text.end and not same_text(text, span_of(b"-")):
         piece = CELL_OF[text.start[0]]

@@ -10,7 +10,7 @@ cdef enum:
     DESCRIPTIVE_NOTATION
 
 cdef enum:
-    MOST_NOTATIONS = 32
+    MAX_NOTATIONS = 32
     NAME_SIZE = 16
 
 # King, queen, rook, bishop, knight. After a slash come spellings that are read but not written.
@@ -54,7 +54,7 @@ cdef struct Notation:
     char letters[KING + 1][8]  # what is written, by role
     Spelling spellings[32]  # what is read: the longest first, then an empty one
 
-cdef Notation NOTATION_TABLE[MOST_NOTATIONS]
+cdef Notation NOTATION_TABLE[MAX_NOTATIONS]
 cdef int NOTATION_COUNT = len(NOTATIONS)
 cdef bytes NOTATION_NAMES_OWNER = " ".join(NOTATIONS).encode()
 cdef const char* NOTATION_NAMES = NOTATION_NAMES_OWNER

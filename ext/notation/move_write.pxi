@@ -2,7 +2,7 @@
 
 cdef enum:
     MOVE_TEXT_SIZE = 40
-    MOST_DETAIL = 3
+    MAX_DETAIL = 3
 
 
 cdef uint8_t* write_descriptive_file(uint8_t* out, unsigned int file, bint with_wing) noexcept nogil:
@@ -20,7 +20,7 @@ cdef inline uint8_t* write_descriptive_rank(uint8_t* out, Square square, Color m
 cdef uint8_t* write_man(uint8_t* out, const Board* board, Square square, int detail) noexcept nogil:
     """P, BP, KBP, P/KB4; or N, N/2, N/Q2. A piece's wing is never used, since writers differ on its meaning."""
     cdef Role role = role_of(board.pieces[square])
-    if role == PAWN and 0 < detail < MOST_DETAIL:
+    if role == PAWN and 0 < detail < MAX_DETAIL:
         return write_text(write_descriptive_file(out, file_of(square), detail > 1), b"P")
     out[0] = PIECE_LETTERS[role]
     if detail == 0:
@@ -46,12 +46,12 @@ cdef uint8_t* write_described(
 
 cdef uint8_t* write_descriptive(uint8_t* out, const Board* board, Move move) noexcept nogil:
     """The least detail that leaves one reading, found by reading each try back."""
-    cdef Move moves[MOST_MOVES]
+    cdef Move moves[MAX_MOVES]
     cdef Descriptive text
     cdef uint8_t* end = out
     cdef int detail, mover_detail
-    for detail in range(2 * MOST_DETAIL + 1):
-        for mover_detail in range(max(0, detail - MOST_DETAIL), min(detail, MOST_DETAIL) + 1):
+    for detail in range(2 * MAX_DETAIL + 1):
+        for mover_detail in range(max(0, detail - MAX_DETAIL), min(detail, MAX_DETAIL) + 1):
             end = write_described(out, board, move, mover_detail, detail - mover_detail)
             parse_descriptive(out, end, &text)
             if described_moves(&text, board, 0, BY_BIRTH, moves) == 1:

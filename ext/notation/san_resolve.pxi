@@ -1,7 +1,7 @@
 # From a move's text to the one legal move that it names, working backwards from the target square.
 
 cdef enum:
-    MOST_READINGS = 16  # a square is reached from no more others
+    MAX_READINGS = 16  # a square is reached from no more others
 
 cdef Bitboard FILE_FILTERS[ANY_LINE + 1]
 cdef Bitboard RANK_FILTERS[ANY_LINE + 1]
@@ -80,7 +80,7 @@ cdef inline Move move_off_the_board(San san) noexcept nogil:
 
 
 cdef int fitting_moves(const Board* board, San san, Move* moves) noexcept nogil:
-    """Fill `moves`, which has room for MOST_READINGS, with the legal moves that fit, and count them.
+    """Fill `moves`, which has room for MAX_READINGS, with the legal moves that fit, and count them.
 
     A capture sign need not be right.
     """
@@ -105,5 +105,5 @@ cdef int fitting_moves(const Board* board, San san, Move* moves) noexcept nogil:
 
 cdef Move resolve(const Board* board, San san) noexcept nogil:
     """The one legal move that fits, or NO_MOVE."""
-    cdef Move moves[MOST_READINGS]
+    cdef Move moves[MAX_READINGS]
     return moves[0] if fitting_moves(board, san, moves) == 1 else NO_MOVE

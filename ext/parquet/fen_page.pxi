@@ -3,7 +3,7 @@
 
 cdef enum:
     SIZE_BYTES = 4  # before each text
-    MOST_PAGE_BYTES = 1 << 30
+    MAX_PAGE_BYTES = 1 << 30
     USUAL_TEXT_SIZE = 96
 
 cdef struct Record:
@@ -87,7 +87,7 @@ cdef size_t reserve_records(Column* page, bytes before, const Strings* texts) ex
     cdef size_t size = len(before) + SIZE_BYTES * texts.rows + USUAL_TEXT_SIZE + 2 * SNAPPY_SLACK
     if texts.rows:
         size += texts.offsets[texts.first + texts.rows] - texts.offsets[texts.first]
-    if size > MOST_PAGE_BYTES:
+    if size > MAX_PAGE_BYTES:
         raise ValueError("too much text for a page")
     if not reserve_text(page, size):
         raise MemoryError()

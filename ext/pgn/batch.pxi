@@ -4,16 +4,16 @@ CHUNK_ENDS = {"more": MORE_FOLLOWS, "end": INPUT_ENDS, "cut": INPUT_WAS_CUT}
 
 
 cdef enum:
-    MOST_SPARE_READERS = 64
+    MAX_SPARE_READERS = 64
 
 # Used readers are kept for their memos, which spare each chunk the parsing of every move's text. The GIL guards them.
-cdef Reader* SPARE_READERS[MOST_SPARE_READERS]
+cdef Reader* SPARE_READERS[MAX_SPARE_READERS]
 cdef int spare_readers = 0
 
 
 cdef void retire_reader(Reader* reader) noexcept:
     global spare_readers
-    if reader and spare_readers < MOST_SPARE_READERS:
+    if reader and spare_readers < MAX_SPARE_READERS:
         SPARE_READERS[spare_readers] = reader
         spare_readers += 1
     else:

@@ -60,7 +60,7 @@ cdef Cursor read_settled_item(Reader* reader, Chunk* chunk, Cursor at) noexcept 
     cdef RowCounts before = count_rows(reader.rows)
     if unlikely(chunk.hole < at):
         chunk.hole = find_hole(at, chunk.text.end)
-    cdef Cursor end = within(at, chunk.text.end if chunk.hole == at else chunk.hole, MOST_GAME_BYTES + LOOKAHEAD)
+    cdef Cursor end = within(at, chunk.text.end if chunk.hole == at else chunk.hole, MAX_GAME_BYTES + LOOKAHEAD)
     if unlikely(end != tokenizer.end):
         tokenizer.end = end
         tokenizer.plain_from = NULL

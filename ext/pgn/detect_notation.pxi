@@ -7,7 +7,7 @@
 cdef uint32_t likely_notations(Reader* reader, Span movetext) noexcept nogil:
     """A bit for each that reads more words that English does not than it fails on among the main line's others."""
     cdef Tokenizer* tokenizer = &reader.tokenizer
-    cdef int64_t support[MOST_NOTATIONS]
+    cdef int64_t support[MAX_NOTATIONS]
     cdef uint32_t notations = 0
     cdef Cursor at = movetext.start
     cdef int64_t depth = 0

@@ -44,7 +44,7 @@ cdef void settle_result(Reader* reader) noexcept nogil:
 
 
 cdef Cursor refuse_surplus_tags(Reader* reader) noexcept nogil:
-    cdef Tag tag = reader.header.lines[MOST_TAGS].tag
+    cdef Tag tag = reader.header.lines[MAX_TAGS].tag
     cdef Span first = tag.whole
     cdef Cursor end = reader.tokenizer.end
     cdef Cursor at = skip_space(first.end, end)
@@ -66,11 +66,11 @@ cdef Cursor read_board(Reader* reader, Cursor at, bint is_oversized, int own_boa
     cdef Span rest
     begin_game(reader, own_board)
     at = collect_tags(reader, at)
-    cdef bint has_surplus_tags = reader.header.size > MOST_TAGS
+    cdef bint has_surplus_tags = reader.header.size > MAX_TAGS
     reader.header.size -= has_surplus_tags
     index_tags(reader)
     if is_oversized:
-        rest = span(reader.header.lines[MOST_TAGS].tag.whole.start if has_surplus_tags else at, reader.tokenizer.end)
+        rest = span(reader.header.lines[MAX_TAGS].tag.whole.start if has_surplus_tags else at, reader.tokenizer.end)
         reader.game.is_complete = False
         report(reader, LIMIT, NO_PLY, rest, rest, b"a game may take at most 64 MiB")
         at = rest.end

@@ -2,14 +2,14 @@
 
 cdef enum:
     TELLING_GAMES = 5  # that show a language; more are read only while they leave a doubt
-    MOST_SAMPLED_GAMES = 100
+    MAX_SAMPLED_GAMES = 100
 
 cdef struct Census:
     int games  # but for a last one with no result, which may be cut
     int results
     int telling
     bint has_doubtful_r  # in a game that reads as English, and has no other letter that shows it
-    int votes[MOST_NOTATIONS]
+    int votes[MAX_NOTATIONS]
 
 
 cdef uint32_t lettered_roles(Reader* reader, Cursor end) noexcept nogil:
@@ -44,7 +44,7 @@ cdef void take_census(Census* census, Reader* reader, Span text) noexcept nogil:
     memset(&chunk, 0, sizeof(Chunk))
     chunk.text, chunk.end, chunk.hole = text, INPUT_ENDS, find_hole(at, text.end)
     reader.tokenizer.start, reader.tokenizer.starts_line = at, True
-    while at < text.end and census.games < MOST_SAMPLED_GAMES:
+    while at < text.end and census.games < MAX_SAMPLED_GAMES:
         if census.telling >= TELLING_GAMES and not is_in_doubt(census):
             return
         reader.place = reader.item_place = Place(at, 0, 0)

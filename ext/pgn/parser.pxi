@@ -10,7 +10,7 @@ cdef enum:
     STRAY_LINE = -1
 
 cdef struct Header:
-    HeaderLine lines[MOST_TAGS + 1]
+    HeaderLine lines[MAX_TAGS + 1]
     int size
     HeaderLine* known[TAG_KINDS]  # the last tag of each kind, or NULL
 
@@ -105,7 +105,7 @@ cdef struct Future:  # where a descriptive game may have got to
 
 cdef struct Futures:
     int count
-    Future each[MOST_FUTURES]
+    Future each[MAX_FUTURES]
 
 cdef struct Reader:
     Tokenizer tokenizer
@@ -127,9 +127,9 @@ cdef struct Reader:
     Header header
     Game game
     # A variation writes over the tail of its parent's moves, and its Branch keeps the one that is lost.
-    Move moves[MOST_PLIES]
-    uint8_t match_moves[2 * MOST_PLIES]  # as in packed moves
-    Branch branches[MOST_NESTING]
+    Move moves[MAX_PLIES]
+    uint8_t match_moves[2 * MAX_PLIES]  # as in packed moves
+    Branch branches[MAX_NESTING]
     Readings readings
     Heights heights
     Futures futures[2]

@@ -56,7 +56,7 @@ cdef void report(Reader* reader, Code code, int ply, Span token, Span unread, co
     cdef Quote shown
     if reader.in_game and code < ILLEGAL and not size_of(unread):
         reader.game.warnings += 1
-        if reader.game.warnings > MOST_WARNINGS:
+        if reader.game.warnings > MAX_WARNINGS:
             return
     reader.game.errors += code >= ILLEGAL
     reader.game.codes_seen |= 1 << code

@@ -110,7 +110,7 @@ cdef bint opens_with_doubtful_form(const Reader* reader) noexcept nogil:
     cdef Cursor at = first_brace(reader, reader.game.movetext)
     cdef int comments = 0
     cdef Glance glance
-    while at and comments < MOST_GLANCES:
+    while at and comments < MAX_GLANCES:
         glance = glance_at_comment(skip_space(at + 1, end), end)
         if glance != NO_READING:
             return glance == DOUBTFUL_READING

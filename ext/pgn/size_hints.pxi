@@ -1,12 +1,12 @@
 # What the last chunk came to. The next is likely to be like it, and a column that has to grow is copied.
 
 cdef enum:
-    MOST_COLUMNS = 48
+    MAX_COLUMNS = 48
 
 cdef struct Sizes:
     size_t input_bytes
     RowCounts counts
-    size_t text_bytes[TABLE_COUNT][MOST_COLUMNS]
+    size_t text_bytes[TABLE_COUNT][MAX_COLUMNS]
 
 
 cdef void note_sizes(Sizes* sizes, const Rows* rows, size_t input_bytes) noexcept nogil:

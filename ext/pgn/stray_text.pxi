@@ -1,7 +1,7 @@
 # Text outside any game, and how to tell it from a game without tags.
 
 cdef bint is_first_move(Cursor at, Cursor end, int notation, bint is_numbered) noexcept nogil:
-    cdef Move moves[MOST_MOVES]
+    cdef Move moves[MAX_MOVES]
     cdef Token token
     if not scan_move(&token, at, end, notation):
         return False
@@ -59,7 +59,7 @@ cdef Cursor stray_line_end(Cursor at, Cursor stop, Cursor end) noexcept nogil:
 cdef Cursor read_stray_text(Reader* reader, Cursor start) noexcept nogil:
     """Report the text from `start` to the next game, and return its end."""
     cdef Tokenizer* tokenizer = &reader.tokenizer
-    cdef Cursor stop = shortened(span(start, tokenizer.end), MOST_STRAY_BYTES).end
+    cdef Cursor stop = shortened(span(start, tokenizer.end), MAX_STRAY_BYTES).end
     cdef Cursor at = start
     cdef Token token
     while at < stop and (at == start or not starts_game(reader, at)):

@@ -2,18 +2,18 @@
 
 cdef enum:
     OPENING_SLOT_BITS = 18
-    MOST_OPENINGS = 1 << (OPENING_SLOT_BITS - 1)
+    MAX_OPENINGS = 1 << (OPENING_SLOT_BITS - 1)
 
 
 cdef class OpeningTable:
-    cdef uint64_t keys[MOST_OPENINGS]
+    cdef uint64_t keys[MAX_OPENINGS]
     cdef uint32_t slots[1 << OPENING_SLOT_BITS]  # an open hash table: one more than the row
     cdef int fewest_men
 
     def __cinit__(self, fens):
         cdef size_t row, slot
-        if len(fens) > MOST_OPENINGS:
-            raise ValueError(f"a table may name at most {<int>MOST_OPENINGS:,} positions")
+        if len(fens) > MAX_OPENINGS:
+            raise ValueError(f"a table may name at most {<int>MAX_OPENINGS:,} positions")
         self.fewest_men = 65
         for row in range(len(fens)):
             position = Position(fens[row])

@@ -1,11 +1,11 @@
-# Matching patterns along a game. queries/patterns.py reads their text.
+# Matching patterns along a game. queries/search/patterns.py reads their text.
 
 cdef enum:
     NOT_FOUND = -1
     DAMAGED = -2
 
 cdef enum:
-    MOST_TERMS = 128
+    MAX_TERMS = 128
     EITHER_SIDE = 2
 
 cdef struct Term:  # so many of these pieces stand in this area
@@ -27,9 +27,9 @@ cdef struct Stage:
     size_t count
     Color turn  # or EITHER_SIDE
     MoveTerm move
-    Term terms[MOST_TERMS]
+    Term terms[MAX_TERMS]
 
-MOST_PATTERN_TERMS = MOST_TERMS
+MAX_PATTERN_TERMS = MAX_TERMS
 
 
 cdef inline bint term_holds(const Term* term, const Diagram* diagram) noexcept nogil:
@@ -95,7 +95,7 @@ cdef inline int first_match(
 cdef int read_stage(Stage* stage, terms, turn, move) except -1:
     cdef Term* term
     cdef uint16_t pieces
-    if len(terms) > MOST_TERMS:
+    if len(terms) > MAX_TERMS:
         raise ValueError("the pattern has too many terms")
     for pieces, area, least, most in terms:
         if not pieces or not 0 <= least <= most <= 64:

@@ -1,5 +1,5 @@
 # Bughouse: crazyhouse on two boards, where a captured piece goes to the captor's partner.
-# pgn/match.pxi plays the boards together.
+# pgn/movetext/bughouse_match.pxi plays the boards together.
 
 cdef inline Piece piece_sent_by(const Board* before, Move move) noexcept nogil:
     """It keeps its colour, which is the partner's; 0 if the move captures nothing."""
@@ -8,7 +8,7 @@ cdef inline Piece piece_sent_by(const Board* before, Move move) noexcept nogil:
 
 cdef void receive_piece(Board* board, Piece piece) noexcept nogil:
     # Only a damaged blob can send more than there are.
-    if piece and pocketed_pieces(board) < MOST_PIECES:
+    if piece and pocketed_pieces(board) < MAX_PIECES:
         board.pockets[piece] += 1
         refresh_variant_key(board)
 

@@ -6,13 +6,13 @@ from pathlib import Path
 from typing import TypeVar
 
 from pgnlake.ext import native
+from pgnlake.ingest.import_options import SEGMENT_PLIES
+from pgnlake.ingest.report import Change
+from pgnlake.ingest.write.index_runs import build_run, merge_runs
+from pgnlake.ingest.write.segments import SEGMENT_GAMES, SegmentWriter
+from pgnlake.store.commit.transaction import Transaction, new_stem
 from pgnlake.store.manifest import IndexRun, Manifest, Segment
-from pgnlake.store.transaction import Transaction, new_stem
 
-from .import_options import SEGMENT_PLIES
-from .report import Change
-from .runs import build_run, merge_runs
-from .segments import SEGMENT_GAMES, SegmentWriter
 from .stored_games import StoredGames, joined
 from .upkeep import changing, summary
 
@@ -64,7 +64,7 @@ def _merge_runs(transaction: Transaction, writer: SegmentWriter, *, builds_missi
     def fits(group: Sequence[tuple[IndexRun | None, list[Segment]]]) -> bool:
         segments = [segment for _, covered in group for segment in covered]
         return (
-            len(group) <= native.MOST_MERGED_RUNS
+            len(group) <= native.MAX_MERGED_RUNS
             and all(run or builds_missing for run, _ in group)
             and sum(segment.plies for segment in segments) <= RUN_PLIES
             and sum(segment.games for segment in segments) <= _RUN_GAMES

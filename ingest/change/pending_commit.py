@@ -2,13 +2,13 @@
 
 from dataclasses import replace
 
+from pgnlake.ingest.provenance.holdings import Holdings
+from pgnlake.ingest.report import Totals
+from pgnlake.ingest.write.segments import SegmentWriter
+from pgnlake.store.commit.transaction import Transaction
 from pgnlake.store.manifest import Manifest
-from pgnlake.store.transaction import Transaction
 
-from .provenance.holdings import Holdings
-from .report import Totals
 from .revision import Reviser, Revision
-from .segments import SegmentWriter
 from .stored_games import StoredGames
 
 

@@ -7,12 +7,12 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from pgnlake.ext import arrow
+from pgnlake.ingest.provenance.entries import REMOVED, has_flag
+from pgnlake.ingest.provenance.ledger import Ledger
+from pgnlake.ingest.write.index_runs import build_run
 from pgnlake.store.manifest import Segment
 
 from .pending_commit import PendingCommit
-from .provenance.entries import REMOVED, has_flag
-from .provenance.ledger import Ledger
-from .runs import build_run
 
 # Without one of these a game is not whole. Its edits are in its row as well.
 _GAME_TABLES = ("games", "variations", "comments", "nags", "problems")

@@ -9,15 +9,15 @@ from numpy.typing import NDArray
 
 from pgnlake.ext import arrow
 from pgnlake.ext.arrow import GameIds
+from pgnlake.ingest.number_sets import is_among
+from pgnlake.ingest.parse.tables import Tables
+from pgnlake.ingest.write.parquet import read_parquet
 from pgnlake.store import schemas
 from pgnlake.store.checksums import require_sound
+from pgnlake.store.commit.transaction import Staging
 from pgnlake.store.files import TableFile
 from pgnlake.store.manifest import Segment, StoredFile
-from pgnlake.store.transaction import Staging
 
-from .number_sets import is_among
-from .parquet import read_parquet
-from .tables import Tables
 from .tags import with_tags
 
 NO_IDS: GameIds = np.empty(0, np.int64)

@@ -8,16 +8,16 @@ import numpy as np
 import pyarrow as pa
 
 from pgnlake.ext import arrow, native
+from pgnlake.ingest.parse.headers import BOARD_TAGS, COLUMN_OF_TAG, KNOWN_TAGS, Tags, read_games, stand_in_game
 from pgnlake.store import schemas
 from pgnlake.store.errors import UsageError
 
-from .headers import BOARD_TAGS, COLUMN_OF_TAG, KNOWN_TAGS, Tags, read_games, stand_in_game
 from .tag_checks import check_storable, check_tag
 from .tag_warnings import Edit, Row, conflicting_markers, control_warning, is_of_date, match_result, revised_problems
 
 __all__ = ["check_tag", "tags_of", "with_tags"]
 
-_MOST_TAGS = 1000  # as in ext/pgn/limits.pxi
+_MAX_TAGS = 1000  # as in ext/pgn/lex/limits.pxi
 _TYPED_COLUMNS = [*dict.fromkeys(COLUMN_OF_TAG.values()), "year"]
 _TIMED_COLUMNS = ("base_seconds", "increment_seconds", "speed", "packed_readings")
 _TIMING_TAGS = {"timecontrol", "whiteberserk", "blackberserk"}
@@ -85,8 +85,8 @@ def _find_edits(games: pa.Table, changes: Mapping[int, Mapping[str, str]]) -> tu
     headers = tags_of(arrow.rows_at(games, np.array(list(asked), np.intp)))
     for (row, (game_id, board, wanted)), tags in zip(asked.items(), headers, strict=True):
         edit = _edit(tags, wanted)
-        if len(edit.new) > _MOST_TAGS:
-            raise UsageError(f"game {game_id} would have more than {_MOST_TAGS:,} tags")
+        if len(edit.new) > _MAX_TAGS:
+            raise UsageError(f"game {game_id} would have more than {_MAX_TAGS:,} tags")
         if board:
             _check_names_its_board(game_id, edit)
         if edit.changed:

@@ -7,29 +7,29 @@ from pathlib import Path
 
 from pgnlake.ext import arrow
 from pgnlake.ext.arrow import GameIds
+from pgnlake.ingest.import_options import FindDuplicates
+from pgnlake.ingest.number_sets import is_among, without
+from pgnlake.ingest.provenance.entries import REMOVED, board_ids, has_flag
+from pgnlake.ingest.provenance.ledger import Ledger
+from pgnlake.ingest.provenance.migration import trace_sources
+from pgnlake.ingest.report import Change
+from pgnlake.ingest.sources.inputs import Input, is_there
+from pgnlake.ingest.write.segments import SegmentWriter
+from pgnlake.store.commit.read_lock import ReadLock
+from pgnlake.store.commit.transaction import Transaction, writing
 from pgnlake.store.errors import SourceError
 from pgnlake.store.manifest import Manifest, Mark, SourceRecord, read_manifest
-from pgnlake.store.read_lock import ReadLock
-from pgnlake.store.transaction import Transaction, writing
 from pgnlake.store.workers import start_workers
 
-from .import_options import FindDuplicates
-from .inputs import Input, is_there
-from .number_sets import is_among, without
 from .pending_commit import PendingCommit
-from .provenance.entries import REMOVED, board_ids, has_flag
-from .provenance.ledger import Ledger
-from .provenance.migration import trace_sources
-from .report import Change
 from .revision import Revision
-from .segments import SegmentWriter
 from .stored_games import by_segment, has_label, owners
 from .tags import with_tags
 
 Select = Callable[[], GameIds]
 """Gives the games that meet a condition. It is called once no other writer can come between."""
 
-_MOST_NAMES_SHOWN = 10
+_MAX_NAMES_SHOWN = 10
 
 
 def remove_games(folder: Path, sources: Sequence[str], select: Select | None, *, dry_run: bool, threads: int) -> Change:
@@ -158,5 +158,5 @@ def _source_names(records: Mapping[str, SourceRecord], source: str) -> set[str]:
     if elsewhere:
         raise SourceError(f"{origin} is no source; the one named {source} came from {elsewhere[0]}, so give that path")
     known = [each.origin or each.name for each in records.values()]
-    listed = ", ".join(known[:_MOST_NAMES_SHOWN]) + ", ..." * (len(known) > _MOST_NAMES_SHOWN)
+    listed = ", ".join(known[:_MAX_NAMES_SHOWN]) + ", ..." * (len(known) > _MAX_NAMES_SHOWN)
     raise SourceError(f"no source is named {source}; there are: {listed or 'none'}")

@@ -6,19 +6,19 @@ from dataclasses import replace
 from pathlib import Path
 
 from pgnlake.ext import native
+from pgnlake.ingest.report import Verification
+from pgnlake.ingest.write.index_runs import build_run, index_games
+from pgnlake.ingest.write.segments import SegmentWriter, describe_segment
 from pgnlake.store.checksums import fault_in
+from pgnlake.store.commit.read_lock import ReadLock
+from pgnlake.store.commit.transaction import new_stem, writing
 from pgnlake.store.errors import DatabaseError
-from pgnlake.store.files import TableFile, blaming, map_file
+from pgnlake.store.files import TableFile, as_database_error, map_file
 from pgnlake.store.manifest import INDEX, IndexRun, Manifest, Segment, read_manifest
-from pgnlake.store.read_lock import ReadLock
-from pgnlake.store.transaction import new_stem, writing
 from pgnlake.store.workers import Workers, start_workers
 
 from .pending_commit import PendingCommit
 from .repair import Loss, give_up
-from .report import Verification
-from .runs import build_run, index_games
-from .segments import SegmentWriter, describe_segment
 from .stored_games import StoredGames
 
 _COUNTED_COLUMNS = {"games": ["game_id", "ply_count"], "problems": ["severity", "code"]}
@@ -103,7 +103,7 @@ def _agrees_with_games(folder: Path, run: IndexRun, segments: list[Segment], wor
 
     expected = sum(workers.executor.map(digest, segments)) % 2**64
     try:
-        with blaming(folder / run.file.path):
+        with as_database_error(folder / run.file.path):
             return native.Run(map_file(folder / run.file.path)).digest() == expected
     except DatabaseError:
         return False

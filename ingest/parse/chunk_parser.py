@@ -14,16 +14,16 @@ from functools import partial
 from typing import TypeAlias
 
 from pgnlake.ext import native
+from pgnlake.ingest.sources.resume import Plan, Skip, Start
+from pgnlake.ingest.sources.sniff import describe_gameless
+from pgnlake.ingest.sources.source import Damage, DamageKind
 from pgnlake.store.manifest import Mark, SourceRecord
 from pgnlake.store.workers import Workers
 
 from .chunks import CHUNK_BYTES, Chunk, Chunker
-from .history import Plan, Skip, Start
-from .sniff import describe_gameless
-from .sources import Damage, DamageKind
 
 # Text before a source's first game is held back, so that a file with no game adds no rows at all.
-_MOST_HELD_BYTES = 16 << 20
+_MAX_HELD_BYTES = 16 << 20
 
 
 @dataclass(frozen=True)
@@ -212,7 +212,7 @@ class _SourceReader:
         self._retry_size = 2 * len(self._unread)
 
         self._held.append(Rows(self._record(), batch, self._start.input_bytes + chunk.input_bytes, anchors))
-        if self._has_games(self._at) or self._at.offset > _MOST_HELD_BYTES:
+        if self._has_games(self._at) or self._at.offset > _MAX_HELD_BYTES:
             yield from self._held
             self._held.clear()
 

@@ -4,10 +4,9 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from pgnlake.ext import native
-
-from .habits import Habits
-from .sniff import describe_foreign
-from .sources import Damage, DamageKind, Source
+from pgnlake.ingest.sources.habits import Habits
+from pgnlake.ingest.sources.sniff import describe_foreign
+from pgnlake.ingest.sources.source import Damage, DamageKind, Source
 
 CHUNK_BYTES = 4 << 20
 

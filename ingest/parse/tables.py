@@ -8,10 +8,10 @@ import numpy as np
 import pyarrow as pa
 
 from pgnlake.ext import arrow, native
+from pgnlake.ingest.sources.source import DamageKind
 from pgnlake.store import schemas
 
-from .reading import SourceEnd
-from .sources import DamageKind
+from .chunk_parser import SourceEnd
 
 Batches: TypeAlias = dict[str, pa.RecordBatch]
 """By table, for each table that has rows."""

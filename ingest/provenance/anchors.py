@@ -11,16 +11,16 @@ from typing import NamedTuple, TypeAlias
 import numpy as np
 import pyarrow as pa
 
+from pgnlake.ingest.number_sets import is_among
 from pgnlake.store.manifest import SourceRecord
 
-from ..number_sets import is_among
 from .entries import ROSTER_COLUMNS, Hashes, hashed
 
 ANCHOR_COLUMNS = [*ROSTER_COLUMNS, "packed_moves"]
 
 _HASHED_COLUMNS = ("white", "black", "year", "date", "round")
 _FILTER_SIZE = 1 << 22
-_MOST_SOURCES_AN_ANCHOR = 8  # later ones are most likely relatives of these
+_MAX_SOURCES_AN_ANCHOR = 8  # later ones are most likely relatives of these
 
 Games: TypeAlias = pa.RecordBatch | pa.Table
 
@@ -49,7 +49,7 @@ class Anchors:
 
     def add(self, record: SourceRecord) -> None:
         for anchor in record.anchors:
-            if len(sources := self._sources.setdefault(anchor, set())) < _MOST_SOURCES_AN_ANCHOR:
+            if len(sources := self._sources.setdefault(anchor, set())) < _MAX_SOURCES_AN_ANCHOR:
                 sources.add(record.name)
             self._may_be_known[anchor % _FILTER_SIZE] = True
 

@@ -9,9 +9,9 @@ from dataclasses import replace
 
 import numpy as np
 
+from pgnlake.ingest.number_sets import distinct, is_among
 from pgnlake.store.manifest import READER_VERSION, SourceRecord
 
-from ..number_sets import distinct, is_among
 from .entries import OPEN, Entries, board_ids, chained, has_flag
 from .families import Family, are_relatives, with_open_end
 from .findings import Compared, Findings
@@ -20,7 +20,7 @@ from .reads import Outcome, SourceRead
 from .source_match import SourceMatch
 from .source_pairing import SourcePairing
 
-_MOST_LINES_NOTED = 10
+_MAX_LINES_NOTED = 10
 
 
 class Comparison:
@@ -177,5 +177,5 @@ class Comparison:
             (match.broken_lines, "now have errors, so their whole versions are kept; see pgnlake check"),
             (pairing.untraced_lines, "stand where games were removed, and so stay out"),
         ):
-            listed = ", ".join(map(str, sorted(lines)[:_MOST_LINES_NOTED])) + ", ..." * (len(lines) > _MOST_LINES_NOTED)
+            listed = ", ".join(map(str, sorted(lines)[:_MAX_LINES_NOTED])) + ", ..." * (len(lines) > _MAX_LINES_NOTED)
             notes += [f"{name}: the games at lines {listed} {fate}"] if lines else []

@@ -13,10 +13,9 @@ from numpy.typing import NDArray
 
 from pgnlake.ext import arrow, native
 from pgnlake.ext.arrow import GameIds
+from pgnlake.ingest.change.stored_games import has_label, owners
+from pgnlake.ingest.number_sets import distinct
 from pgnlake.store import schemas
-
-from ..number_sets import distinct
-from ..stored_games import has_label, owners
 
 ENTRY = np.dtype([(name, np.int64) for name in schemas.HOLDINGS.names if name != "source"])
 Entries: TypeAlias = NDArray[np.void]

@@ -6,11 +6,11 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from pgnlake.ext.arrow import GameIds
+from pgnlake.ingest.change.revision import Places, Revision
+from pgnlake.ingest.number_sets import Numbers, distinct, is_among
+from pgnlake.ingest.report import Totals
 from pgnlake.store.manifest import Mark, SourceRecord
 
-from ..number_sets import Numbers, distinct, is_among
-from ..report import Totals
-from ..revision import Places, Revision
 from .entries import DUPLICATE, NO_ENTRIES, OPEN, OTHER_VERSION, REMOVED, UNSEEN, Entries, chained, has_flag
 from .ledger import Ledger, places_of
 from .pairing import Outline

@@ -9,12 +9,12 @@ import pyarrow as pa
 from numpy.typing import NDArray
 
 from pgnlake.ext import arrow
+from pgnlake.ingest.write.parquet import read_parquet, write_parquet
 from pgnlake.store import schemas
 from pgnlake.store.checksums import require_sound
+from pgnlake.store.commit.transaction import Staging, new_stem
 from pgnlake.store.manifest import HoldingsFile
-from pgnlake.store.transaction import Staging, new_stem
 
-from ..parquet import read_parquet, write_parquet
 from .entries import ENTRY, NO_ENTRIES, Entries, chained
 
 

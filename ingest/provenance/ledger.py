@@ -15,12 +15,12 @@ import numpy as np
 
 from pgnlake.ext import arrow
 from pgnlake.ext.arrow import GameIds
+from pgnlake.ingest.change.pending_commit import PendingCommit
+from pgnlake.ingest.change.revision import Places, Revision
+from pgnlake.ingest.change.stored_games import by_segment, edits_by_game
+from pgnlake.ingest.number_sets import distinct, is_among, without
 from pgnlake.store.manifest import Segment, SourceRecord, StoredFile
 
-from ..number_sets import distinct, is_among, without
-from ..pending_commit import PendingCommit
-from ..revision import Places, Revision
-from ..stored_games import by_segment, edits_by_game
 from .entries import (
     DUPLICATE,
     MATCH,

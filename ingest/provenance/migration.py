@@ -13,18 +13,18 @@ import numpy as np
 
 from pgnlake.ext import arrow
 from pgnlake.ext.arrow import GameIds
+from pgnlake.ingest.change.pending_commit import PendingCommit
+from pgnlake.ingest.change.revision import Revision
+from pgnlake.ingest.change.stored_games import NO_IDS, owners
+from pgnlake.ingest.number_sets import is_among
+from pgnlake.ingest.parse.tables import source_names
+from pgnlake.ingest.sources.inputs import find_inputs
+from pgnlake.ingest.sources.resume import unused
+from pgnlake.ingest.sources.source import open_source
 from pgnlake.store.checksums import Hasher
 from pgnlake.store.errors import SourceError
 from pgnlake.store.manifest import Copy, Segment, SourceRecord
 
-from ..history import unused
-from ..inputs import find_inputs
-from ..number_sets import is_among
-from ..pending_commit import PendingCommit
-from ..revision import Revision
-from ..sources import open_source
-from ..stored_games import NO_IDS, owners
-from ..tables import source_names
 from .anchors import ANCHOR_COLUMNS, Ends, ends_of
 from .entries import ENTRY, REMOVED, Entries
 from .ledger import Ledger, places_of

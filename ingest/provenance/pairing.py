@@ -10,9 +10,9 @@ import pyarrow as pa
 from numpy.typing import NDArray
 
 from pgnlake.ext.arrow import GameIds
+from pgnlake.ingest.number_sets import distinct, is_among
 from pgnlake.store.coverage import PLY_CHARACTERS
 
-from ..number_sets import distinct, is_among
 from .entries import IDENTIFIED, MATCH, NAMED, UNFINISHED, Entries, Hashes, chained, hashed, mixed
 
 RowNumbers = NDArray[np.intp]

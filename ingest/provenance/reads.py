@@ -2,10 +2,9 @@
 
 from dataclasses import dataclass, field
 
+from pgnlake.ingest.report import Totals
+from pgnlake.ingest.sources.resume import Start
 from pgnlake.store.manifest import SourceRecord
-
-from ..history import Start
-from ..report import Totals
 
 
 @dataclass

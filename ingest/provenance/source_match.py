@@ -5,8 +5,8 @@ from itertools import pairwise, starmap
 import numpy as np
 
 from pgnlake.ext.arrow import GameIds
+from pgnlake.ingest.number_sets import Numbers, is_among
 
-from ..number_sets import Numbers, is_among
 from .entries import (
     DUPLICATE,
     IDENTIFIED,

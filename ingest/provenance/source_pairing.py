@@ -6,14 +6,14 @@ from dataclasses import replace
 import numpy as np
 
 from pgnlake.ext.arrow import GameIds
+from pgnlake.ingest.number_sets import is_among, without
+from pgnlake.ingest.parse.chunk_parser import Reading, Rows, read_sources
+from pgnlake.ingest.parse.tables import to_batches
+from pgnlake.ingest.sources.resume import Plan, Start
+from pgnlake.ingest.sources.source import open_source
 from pgnlake.store.manifest import Mark, SourceRecord
 from pgnlake.store.workers import Workers
 
-from ..history import Plan, Start
-from ..number_sets import is_among, without
-from ..reading import Reading, Rows, read_sources
-from ..sources import open_source
-from ..tables import to_batches
 from .entries import (
     MISSING,
     OPEN,

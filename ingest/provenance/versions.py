@@ -8,11 +8,11 @@ from typing import NamedTuple, TypeAlias
 import numpy as np
 
 from pgnlake.ext import arrow
+from pgnlake.ingest.change.stored_games import has_label, owners
+from pgnlake.ingest.change.tags import tags_of
+from pgnlake.ingest.parse.tables import Tables
 from pgnlake.store.coverage import PLY_CHARACTERS, Content, main_line, read_contents
 
-from ..stored_games import has_label, owners
-from ..tables import Tables
-from ..tags import tags_of
 from .pairing import Outline
 
 Conclusions: TypeAlias = list[object]

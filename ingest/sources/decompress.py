@@ -8,8 +8,8 @@ from collections.abc import Callable, Generator
 from dataclasses import dataclass
 from typing import Protocol, TypeAlias
 
-from pgnlake.ingest.damage import DamageError, DamageKind, cut_short
-from pgnlake.ingest.streams import VERIFIED, Pieces, Stream
+from .damage import DamageError, DamageKind, cut_short
+from .streams import VERIFIED, Pieces, Stream
 
 MAGIC_SIZE = 6
 # Bounds memory whatever the compression ratio. Larger pieces measure slower: they fall out of the cache.

@@ -14,7 +14,7 @@ from pgnlake.store.manifest import READER_VERSION, SourceRecord
 
 from .inputs import Input, is_there
 from .sniff import HEAD_SIZE
-from .sources import Source, open_sources
+from .source import Source, open_sources
 
 _DIALECT = ("notation", "encoding")
 

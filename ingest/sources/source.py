@@ -6,15 +6,16 @@ from contextlib import ExitStack, closing, contextmanager
 from functools import partial
 from typing import IO, cast
 
-from pgnlake.ingest.damage import Damage, DamageError, DamageKind, read_failed
-from pgnlake.ingest.decompress import decompressed
-from pgnlake.ingest.habits import Sample, take_sample
-from pgnlake.ingest.inputs import Input
-from pgnlake.ingest.sniff import HEAD_SIZE, is_zip_archive
-from pgnlake.ingest.streams import BinaryFile, FileStream, Stream, failed_stream
-from pgnlake.ingest.transcode import transcoded
 from pgnlake.store.checksums import Hasher
 from pgnlake.store.errors import SourceError
+
+from .damage import Damage, DamageError, DamageKind, read_failed
+from .decompress import decompressed
+from .habits import Sample, take_sample
+from .inputs import Input
+from .sniff import HEAD_SIZE, is_zip_archive
+from .streams import BinaryFile, FileStream, Stream, failed_stream
+from .transcode import transcoded
 
 __all__ = ["Damage", "DamageKind", "Source", "open_source", "open_sources"]
 
@@ -163,7 +164,7 @@ def _from_start(file: IO[bytes]) -> Stream:
 
 
 def _zip_sources(name: str, file: IO[bytes], encoding: str | None, first: int) -> Iterator[Source]:
-    from pgnlake.ingest.zip_members import ZipArchive
+    from .zip_members import ZipArchive
 
     archive = ZipArchive(file)
     for member in archive.members[first:]:

@@ -9,7 +9,7 @@ from enum import Enum
 from io import BufferedIOBase, RawIOBase
 from typing import Final, TypeAlias
 
-from pgnlake.ingest.damage import DamageError, read_failed
+from .damage import DamageError, read_failed
 
 READ_SIZE = 64 * 1024
 

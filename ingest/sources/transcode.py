@@ -6,7 +6,7 @@ UTF-8 and Windows-1252 need nothing here: the reader tells them apart value by v
 import codecs
 import re
 
-from pgnlake.ingest.streams import VERIFIED, Pieces, Stream
+from .streams import VERIFIED, Pieces, Stream
 
 # The start of a text, and its encoding. UTF-32's little-endian mark begins with UTF-16's.
 _WIDE_STARTS = (

@@ -9,9 +9,9 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from typing import IO
 
-from pgnlake.ingest.damage import DamageError, DamageKind, cut_short, read_failed
-from pgnlake.ingest.decompress import BZIP2, DEFLATE, LZMA, XZ, ZSTD, decode_member
-from pgnlake.ingest.streams import READ_SIZE, Stream
+from .damage import DamageError, DamageKind, cut_short, read_failed
+from .decompress import BZIP2, DEFLATE, LZMA, XZ, ZSTD, decode_member
+from .streams import READ_SIZE, Stream
 
 _MEMBER_MAGIC = b"PK\x03\x04"
 _DESCRIPTOR_MAGIC = b"PK\x07\x08"

@@ -7,18 +7,11 @@ import zlib
 from collections.abc import Iterator
 from typing import IO
 
-from pgnlake.ingest.damage import DamageError, DamageKind, cut_short
-from pgnlake.ingest.decompress import LZMA, decode_member
-from pgnlake.ingest.inputs import is_named_like_pgn
-from pgnlake.ingest.streams import VERIFIED, Pieces, Stream
-from pgnlake.ingest.zip_directory import (
-    CODEC_BY_METHOD,
-    ENCRYPTED,
-    LZMA_HAS_END_MARKER,
-    STORED,
-    Member,
-    ZipReader,
-)
+from .damage import DamageError, DamageKind, cut_short
+from .decompress import LZMA, decode_member
+from .inputs import is_named_like_pgn
+from .streams import VERIFIED, Pieces, Stream
+from .zip_directory import CODEC_BY_METHOD, ENCRYPTED, LZMA_HAS_END_MARKER, STORED, Member, ZipReader
 
 _UNSUPPORTED_METHODS = {1: "Shrink", 6: "Implode", 9: "Deflate64", 98: "PPMd"}
 

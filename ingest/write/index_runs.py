@@ -11,11 +11,11 @@ import numpy as np
 import pyarrow as pa
 
 from pgnlake.ext import arrow, native
-from pgnlake.ext.facts import FACT_COLUMNS, PLAYER_COLUMNS, game_facts, player_keys
+from pgnlake.ext.game_summary import FACT_COLUMNS, PLAYER_COLUMNS, game_facts, player_keys
 from pgnlake.store.checksums import require_sound
-from pgnlake.store.files import TableFile, blaming
+from pgnlake.store.commit.transaction import Fill, Staging, new_stem
+from pgnlake.store.files import TableFile, as_database_error
 from pgnlake.store.manifest import INDEX, IndexRun, Segment
-from pgnlake.store.transaction import Fill, Staging, new_stem
 from pgnlake.store.workers import Workers
 
 _PIECES_BETWEEN_RELEASES = 64
@@ -31,7 +31,7 @@ def add_games(writer: native.RunWriter, games: pa.Table, *, trusted: bool) -> No
 def index_games(path: Path, file: BinaryIO) -> None:
     """Write the run of one file of games."""
     writer = native.RunWriter()
-    with blaming(path):
+    with as_database_error(path):
         for games in TableFile(path).groups(
             ["game_id", "packed_moves", *FACT_COLUMNS, *PLAYER_COLUMNS], labels=["result"]
         ):
@@ -49,7 +49,7 @@ def build_run(staging: Staging, workers: Workers, segments: Sequence[Segment]) -
 
     runs = list(workers.executor.map(index_segment, segments))
     while len(runs) > 1:
-        parts = runs[: native.MOST_MERGED_RUNS]
+        parts = runs[: native.MAX_MERGED_RUNS]
         runs[: len(parts)] = [merge_runs(staging, parts)]
         for part in parts:
             staging.locate(part.file).unlink()

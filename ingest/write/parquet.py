@@ -8,7 +8,7 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from pgnlake.store import schemas
-from pgnlake.store.files import TableFile, blaming
+from pgnlake.store.files import TableFile, as_database_error
 
 
 @dataclass(frozen=True)
@@ -76,5 +76,5 @@ def write_parquet(file: BinaryIO, table: str, rows: pa.Table) -> None:
 
 
 def read_parquet(path: Path, table: str) -> pa.Table:
-    with blaming(path):
+    with as_database_error(path):
         return TableFile(path).read().cast(schemas.ALL_TABLES[table])

@@ -10,14 +10,14 @@ from typing import BinaryIO
 import pyarrow as pa
 
 from pgnlake.ext import arrow, native
+from pgnlake.ingest.parse.tables import Batches, Tables, replay_moves, source_names, split_by_plies
+from pgnlake.store.commit.transaction import Fill, Staging, new_stem
 from pgnlake.store.manifest import INDEX, IndexRun, Segment, StoredFile
-from pgnlake.store.transaction import Fill, Staging, new_stem
 from pgnlake.store.workers import Workers
 
+from .index_runs import add_games
 from .moves_file import write_moves
 from .parquet import write_parquet
-from .runs import add_games
-from .tables import Batches, Tables, replay_moves, source_names, split_by_plies
 
 SEGMENT_GAMES = 1 << 17
 _SEGMENT_BYTES = 64 << 20

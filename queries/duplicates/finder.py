@@ -9,15 +9,15 @@ import pyarrow as pa
 from numpy.typing import NDArray
 
 from pgnlake.ext.arrow import Stream, number_array, string_array, table_numbers
+from pgnlake.queries.players.directory import Directory
+from pgnlake.queries.players.roster import Roster
+from pgnlake.queries.results import fetch
+from pgnlake.queries.views import connect, show_files, sql_file
 from pgnlake.store.coverage import read_contents
 from pgnlake.store.manifest import Manifest, StoredFile
 
 from .keepers import FEWEST_CUT_PLIES, Board, Game, find_copies
 from .likeness import LONG_PLIES, identity_of
-from .people.directory import Directory
-from .people.roster import Roster
-from .results import fetch
-from .views import connect, show_files, sql_file
 
 _BATCH_GAMES = 10_000
 

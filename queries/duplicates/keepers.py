@@ -15,7 +15,7 @@ FEWEST_CUT_PLIES = 10
 
 # More games than this with the same moves are not compared each with each, so that the work stays linear.
 _CROWD = 32
-_MOST_PASSES = 3
+_MAX_PASSES = 3
 _FIRST_READINGS = 10
 
 
@@ -47,7 +47,7 @@ def find_copies(games: Iterable[Game]) -> list[tuple[Game, Game]]:
     ranked = sorted(games, key=_rank)
     ranks = {game: rank for rank, game in enumerate(ranked)}
     vague: set[tuple[Identity, ...]] = set()
-    for _ in range(_MOST_PASSES):
+    for _ in range(_MAX_PASSES):
         # In this order a game comes after all that could have all of it, and those that go on from its moves are
         # the last before it. Games with vague tags come late, so as to be copies and not keepers.
         ordered = sorted(ranked, key=lambda game: (game.line, game.identities not in vague), reverse=True)

@@ -6,14 +6,14 @@ from collections.abc import Hashable, Iterator, Mapping
 from functools import lru_cache
 from typing import Any, NamedTuple
 
-from .people.directory import Directory
-from .people.grouping import Person
-from .people.sounds import letters_of
+from pgnlake.queries.players.directory import Directory
+from pgnlake.queries.players.grouping import Person
+from pgnlake.queries.players.sounds import letters_of
 
 LONG_PLIES = 40
 """Different games seldom share so many, so from here on the tags may be looser."""
 
-_MOST_DAYS_APART = 30
+_MAX_DAYS_APART = 30
 
 # The tags that belong to one game alone, by their names in lower case.
 _MARK_TAGS = re.compile(
@@ -128,7 +128,7 @@ def _marks_conflict(one: Identity, other: Identity) -> bool:
 def _occasions_conflict(one: Identity, other: Identity, is_long: bool) -> bool:
     is_date_loose = is_long and not (one.start_times and other.start_times)
     if one.date and other.date:
-        if abs((one.date - other.date).days) > (_MOST_DAYS_APART if is_date_loose else 0):
+        if abs((one.date - other.date).days) > (_MAX_DAYS_APART if is_date_loose else 0):
             return True
     elif (one.year and other.year and abs(one.year - other.year) > (1 if is_date_loose else 0)) or (
         not is_long and one.event and other.event and not _is_one_event(one, other)

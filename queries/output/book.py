@@ -8,11 +8,10 @@ import pyarrow as pa
 
 from pgnlake.ext import arrow, native
 from pgnlake.ext.arrow import GameIds
-from pgnlake.ext.facts import FACT_COLUMNS, game_facts
+from pgnlake.ext.game_summary import FACT_COLUMNS, game_facts
+from pgnlake.queries.snapshot import Snapshot
+from pgnlake.queries.views import query_errors, sql_file
 from pgnlake.store.duck import connect_bare
-
-from .reader import Snapshot
-from .views import query_errors, sql_file
 
 _MOVES = pa.schema({"key": pa.uint64(), "move": pa.int32(), "points": pa.int32()})
 _ENTRY = np.dtype([("key", ">u8"), ("move", ">u2"), ("weight", ">u2"), ("learn", ">u4")])

@@ -10,10 +10,9 @@ import pyarrow as pa
 from numpy.typing import NDArray
 
 from pgnlake.ext import arrow, native
+from pgnlake.queries.results import fetch
 from pgnlake.store.errors import DatabaseError
 from pgnlake.store.manifest import Manifest
-
-from .results import fetch
 
 if TYPE_CHECKING:
     from pgnlake.ext.portable import StoredColumns

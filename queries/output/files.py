@@ -10,10 +10,10 @@ from contextlib import AbstractContextManager, ExitStack, contextmanager
 from pathlib import Path
 from typing import BinaryIO, cast
 
+from pgnlake.store.commit.permissions import copy_access
 from pgnlake.store.errors import OutputError
-from pgnlake.store.permissions import copy_access
 
-_MOST_LINKS = 40
+_MAX_LINKS = 40
 
 
 @contextmanager
@@ -31,7 +31,7 @@ def output_file(path: Path) -> Iterator[BinaryIO]:
 def descriptor_named_by(path: Path) -> int | None:
     """1 for /dev/stdout, N for /dev/fd/N, and likewise for a link to one. Raises OutputError if it is not open."""
     place = path
-    for _ in range(_MOST_LINKS):
+    for _ in range(_MAX_LINKS):
         folder = os.path.realpath(place.parent)
         if re.fullmatch(rf"(/dev|/proc/{os.getpid()}(/task/[0-9]+)?)/fd/[0-9]+", f"{folder}/{place.name}"):
             if not os.path.lexists(place):

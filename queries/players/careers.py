@@ -20,7 +20,7 @@ _LONGEST_CAREER = 85
 _YEARLY_RISE = 150
 _UNDATED_YEARS_APART = 3
 _YEARLY_DRIFT = 15
-_MOST_DRIFT = 75
+_MAX_DRIFT = 75
 _CLOSE_RATINGS = 150
 _CLEAR_LEAD = 200
 _MASTER = 2300
@@ -104,4 +104,4 @@ def _was_unrated_after(one: Career, other: Career) -> bool:
 def _distance(one: Career, other: Career) -> int | None:
     """In rating points. None if one has no rating."""
     steps = _nearest_ratings(one, other)
-    return min((abs(rise) + min(_YEARLY_DRIFT * years, _MOST_DRIFT) for years, rise in steps), default=None)
+    return min((abs(rise) + min(_YEARLY_DRIFT * years, _MAX_DRIFT) for years, rise in steps), default=None)

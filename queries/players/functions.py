@@ -7,8 +7,7 @@ import duckdb
 import numpy as np
 
 from pgnlake.ext.arrow import Array, borrow_numbers, number_array, string_array
-
-from ..functions import create_function
+from pgnlake.queries.functions import create_function
 
 if TYPE_CHECKING:
     from .directory import Directory

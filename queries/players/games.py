@@ -3,9 +3,9 @@
 import numpy as np
 
 from pgnlake.ext.arrow import GameIds, table_numbers
+from pgnlake.queries.results import fetch
+from pgnlake.queries.snapshot import Snapshot
 
-from ..reader import Snapshot
-from ..results import fetch
 from .lookup import Choice
 
 _OTHER_COLOR = {"white": "black", "black": "white"}

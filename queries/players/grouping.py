@@ -8,7 +8,7 @@ from .fits import Fit, fit_of, is_told_apart, may_be_told_apart
 from .names import detail_of
 from .roster import Spelling
 
-_MOST_COMPARED = 30
+_MAX_COMPARED = 30
 """An id that merely fills a column may have thousands of names."""
 
 Links = Mapping[Spelling, Iterable[Spelling]]
@@ -25,7 +25,7 @@ class Person:
             games[spelling.name] = games.get(spelling.name, 0) + spelling.games
         self.names = sorted(filter(None, games), key=lambda name: -games[name])
         """The most used comes first."""
-        usual = self.names[:_MOST_COMPARED]
+        usual = self.names[:_MAX_COMPARED]
         self.full_names = [name for name in self.names if not any(_shortens(name, other) for other in usual)]
         self.name = next(iter(self.full_names), "")
         self.doubts: dict[Person, Fit] = {}

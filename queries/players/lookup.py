@@ -13,9 +13,9 @@ from .near import people_near
 from .player import Player
 from .sounds import letters_of
 
-_MOST_LISTED = 50
-_MOST_SUGGESTED = 10
-_MOST_UNLIKE_NAMES = 10
+_MAX_LISTED = 50
+_MAX_SUGGESTED = 10
+_MAX_UNLIKE_NAMES = 10
 
 
 class Choice(NamedTuple):
@@ -83,7 +83,7 @@ def _has_too_many_names(person: Person) -> bool:
     for name in person.full_names:
         if not any(fit_of(name, other) for other in unlike):
             unlike.append(name)
-        if len(unlike) > _MOST_UNLIKE_NAMES:
+        if len(unlike) > _MAX_UNLIKE_NAMES:
             return True
     return False
 
@@ -98,7 +98,7 @@ def _listed(people: list[Person]) -> str:
         f"({person.games:,} game{'s' * (person.games != 1)})"
         for person in people
     ]
-    return "".join(lines[:_MOST_LISTED]) + "\n  ..." * (len(lines) > _MOST_LISTED)
+    return "".join(lines[:_MAX_LISTED]) + "\n  ..." * (len(lines) > _MAX_LISTED)
 
 
 def _best_fits(directory: Directory, text: str) -> list[Person]:
@@ -158,5 +158,5 @@ def _spelling_alone(directory: Directory, name: str) -> Person:
 
 
 def _nobody(directory: Directory, text: str) -> QueryError:
-    near = people_near(directory, text, _MOST_SUGGESTED)
+    near = people_near(directory, text, _MAX_SUGGESTED)
     return QueryError(f"no player is called {text!r}{'; these come near:' if near else ''}{_listed(near)}")

@@ -10,8 +10,8 @@ from .sounds import folded, letters_of, sound_of
 
 SENIOR = "s"
 
-_MOST_WORDS = 8
-_MOST_LETTERS = 200
+_MAX_WORDS = 8
+_MAX_LETTERS = 200
 _FEWEST_SURNAME_LETTERS = 4
 
 _TOKEN = re.compile(r"[^\W\d_]+|\d+|[+#]+")
@@ -74,7 +74,7 @@ def parse_name(text: str) -> Name:
     tokens = tuple(_TOKEN.findall(folded(text)))
     if not _SPACED.search(text):
         return Name(text, Kind.WORD, tokens, (Split(letters_of(text), (), "comma"),))
-    is_long = len(text) > _MOST_LETTERS or len(tokens) > _MOST_WORDS
+    is_long = len(text) > _MAX_LETTERS or len(tokens) > _MAX_WORDS
     if is_long or _TEAM.search(text) or not all(map(str.isalpha, _TOKEN.findall(folded(text.partition(",")[0])))):
         first = () if is_long or len(tokens) < 2 else (Split(tokens[0], tokens[1:], "surname first"),)
         return Name(text, Kind.LABEL, tokens, (Split(letters_of(text), (), "comma"), *first))

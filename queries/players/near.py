@@ -11,8 +11,8 @@ from .grouping import Person
 from .sounds import folded, sound_of, sounds_of
 
 _BATCH_NAMES = 1 << 16
-_MOST_WORDS = 8
-_MOST_LETTERS = 200
+_MAX_WORDS = 8
+_MAX_LETTERS = 200
 _FEWEST_LETTERS_TO_SLIP = 4
 _FEWEST_SOUNDS_TO_SLIP = 6
 _LEAST_SIMILARITY = 0.7
@@ -30,7 +30,7 @@ _MARGIN = 0.35
 def people_near(directory: Directory, text: str, limit: int | None) -> list[Person]:
     """The nearest come first, and of equals those with the most games."""
     roster = directory.roster
-    words = _spaced(folded(text[:_MOST_LETTERS].replace("\n", " "))).split()[:_MOST_WORDS]
+    words = _spaced(folded(text[:_MAX_LETTERS].replace("\n", " "))).split()[:_MAX_WORDS]
     if not words:
         return []
     batches = (roster.names.slice(first, _BATCH_NAMES) for first in range(0, len(roster.names), _BATCH_NAMES))

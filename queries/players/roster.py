@@ -10,10 +10,10 @@ import pyarrow as pa
 from numpy.typing import NDArray
 
 from pgnlake.ext.arrow import Stream, as_one_array, number_array, table_numbers
-from pgnlake.ext.facts import player_keys
+from pgnlake.ext.game_summary import player_keys
+from pgnlake.queries.results import fetch
+from pgnlake.queries.views import sql_file
 
-from ..results import fetch
-from ..views import sql_file
 from .careers import Career
 from .name_index import NameIndex
 

@@ -6,13 +6,13 @@ import numpy as np
 import pyarrow as pa
 
 from pgnlake.ext import arrow, native
+from pgnlake.queries.openings import Name
+from pgnlake.queries.snapshot import Snapshot
 from pgnlake.store.errors import DatabaseError
 
 from .finding import arrivals_of, give_notes, ids_of, narrowed
-from .openings import Name
-from .reader import Snapshot
+from .index import Among
 from .scans import ORTHODOX
-from .search import Among
 from .selection import Selection
 
 _NO_NAME: Name = None, None

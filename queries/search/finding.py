@@ -5,15 +5,15 @@ import pyarrow as pa
 
 from pgnlake.ext import arrow, native
 from pgnlake.ext.arrow import GameIds
-from pgnlake.ext.facts import Arrivals
+from pgnlake.ext.game_summary import Arrivals
+from pgnlake.queries.game_rows import is_among
+from pgnlake.queries.snapshot import Snapshot
 from pgnlake.store import schemas
 from pgnlake.store.conditions import Where, require_boolean
 from pgnlake.store.errors import DatabaseError, UsageError
 from pgnlake.store.workers import cluster_client, thread_count
 
-from .game_rows import is_among
-from .reader import Snapshot
-from .search import ALL, Among
+from .index import ALL, Among
 from .selection import Selection
 
 # Up to so many games, a condition is told their ids, by which DuckDB passes over files and row groups.
@@ -140,7 +140,7 @@ def _games_of_players(snapshot: Snapshot, selection: Selection, *, by_index: boo
     """None if no player is named. The index knows only the games that have positions."""
     if not selection.has_players:
         return None
-    from .people.games import games_between
+    from pgnlake.queries.players.games import games_between
 
     player, opponent = (
         None if text is None else snapshot.player(text) for text in (selection.player, selection.opponent)
@@ -173,8 +173,8 @@ def _among(game_ids: GameIds | None) -> str:
 
 def _query(snapshot: Snapshot, query: str, condition: str | None = None) -> pa.Table:
     """`condition` is the part of the query that came from the user."""
-    from .results import fetch
-    from .views import query_errors
+    from pgnlake.queries.results import fetch
+    from pgnlake.queries.views import query_errors
 
     with snapshot.connection() as connection:
         if condition is not None:

@@ -12,13 +12,13 @@ import pyarrow as pa
 
 from pgnlake.ext import arrow, native
 from pgnlake.ext.arrow import GameIds
-from pgnlake.ext.facts import ARRIVAL, FACT_COLUMNS, Arrivals, Bounds, as_arrivals, game_facts
-from pgnlake.store.files import TableFile, blaming, map_file
+from pgnlake.ext.game_summary import ARRIVAL, FACT_COLUMNS, Arrivals, Bounds, as_arrivals, game_facts
+from pgnlake.queries.game_rows import games_in, ids_between
+from pgnlake.store.files import TableFile, as_database_error, map_file
 from pgnlake.store.forks import cached_property
 from pgnlake.store.manifest import Manifest
 from pgnlake.store.workers import cluster_results, start_workers
 
-from .game_rows import games_in, ids_between
 from .patterns import army_bounds
 from .scans import Scan, scan_file
 
@@ -96,7 +96,7 @@ class Search:
         keys = position.keys
         for span in self._spans:
             if span.run_path and not position.is_loose:
-                with blaming(span.run_path):
+                with as_database_error(span.run_path):
                     total += _count_in(span.run, keys)
             else:
                 total += sum(map(len, _replayed(span, position, None)))
@@ -108,7 +108,7 @@ class Search:
         def parts() -> Iterator[Arrivals]:
             for span, own in self._spans_with(among.game_ids):
                 if span.run_path and not position.is_loose:
-                    with blaming(span.run_path):
+                    with as_database_error(span.run_path):
                         yield _arrivals_in(span.run, keys, own, among.bounds, limit)
                 else:
                     yield from _replayed(span, position, own)
@@ -119,7 +119,7 @@ class Search:
         """As `arrivals`, in parts small enough that a position of every game in an archive takes little memory."""
         for span, own in self._spans_with(among.game_ids):
             if span.run_path and not position.is_loose:
-                with blaming(span.run_path):
+                with as_database_error(span.run_path):
                     yield from _parts_in(span.run, position.keys, own, among.bounds)
             else:
                 yield from _replayed(span, position, own)
@@ -129,7 +129,7 @@ class Search:
         keys = position.keys
         for span, own in self._spans_with(among.game_ids):
             if span.run_path and not position.is_loose:
-                with blaming(span.run_path):
+                with as_database_error(span.run_path):
                     _tally_in(span.run, tallies, keys, own, among.bounds)
             else:
                 for part in _replayed(span, position, own):
@@ -147,7 +147,7 @@ class Search:
                 for (span, own), files in zip(spans, replayed, strict=True):
                     yield from (next(results) for _ in files)
                     if scan.has_trails and span.run_path:
-                        with blaming(span.run_path):
+                        with as_database_error(span.run_path):
                             yield _by_trails(span.run, scan, Among(own, among.bounds))
 
             with closing(results):
@@ -157,7 +157,7 @@ class Search:
         """Only those that have positions, and only if all are indexed."""
         found = [np.empty(0, np.int64)]
         for span, key in product(self._spans, player_keys):
-            with blaming(span.run_path or Path()):
+            with as_database_error(span.run_path or Path()):
                 found.append(arrow.borrow_numbers(arrow.to_array(span.run.games_of(color == "black", key), pa.int64())))
         return np.unique(np.concatenate(found))
 
@@ -211,7 +211,7 @@ def _replayed(span: _Span, position: native.Position, among: GameIds | None) -> 
     for file, game_ids in span.files_with(among):
         for games in games_in(file, ["packed_moves", *FACT_COLUMNS], game_ids, ["result"]):
             ids, packed_moves = arrow.borrow_numbers(games["game_id"]), arrow.borrow_strings(games["packed_moves"])
-            with blaming(file.path):
+            with as_database_error(file.path):
                 found = native.replay_arrivals(ids, packed_moves, game_facts(games), *position.keys)
             yield as_arrivals(found)
 

@@ -101,7 +101,7 @@ def parse_pattern(text: str) -> Pattern:
             words = [word for word in words[1:] if not re.fullmatch(r"-|\d+|[KQkqA-H]+|[a-h][36]", word[0])]
         for word in words:
             pattern = _with_word(pattern, word[0], word.start())
-            if len(pattern.terms) > native.MOST_PATTERN_TERMS - 2 * len(_ROLES):
+            if len(pattern.terms) > native.MAX_PATTERN_TERMS - 2 * len(_ROLES):
                 raise _Fault(word.start(), "there are too many terms")
         return pattern
     except _Fault as fault:

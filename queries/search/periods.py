@@ -60,7 +60,7 @@ class Period(NamedTuple):
         return ", ".join(str(day.year) for day, edge in ends if (day.month, day.day) != edge)
 
     def _partial_dates(self, condition: str) -> str:
-        from .views import sql_file
+        from pgnlake.queries.views import sql_file
 
         spans = f"(\n{sql_file('partial_dates')})"
         return f"game_id IN (SELECT game_id FROM {spans} WHERE year IN ({self._cut_years()}) AND {condition})"

@@ -11,14 +11,14 @@ from numpy.typing import NDArray
 
 from pgnlake.ext import arrow
 from pgnlake.ext.arrow import GameIds
-from pgnlake.ext.facts import Arrivals, rating_sums
+from pgnlake.ext.game_summary import Arrivals, rating_sums
+from pgnlake.queries.snapshot import Snapshot
 from pgnlake.store import schemas
 from pgnlake.store.errors import DatabaseError
 
 from .explore import moves_among
 from .finding import arrivals_of, ids_of, narrowed, select_ids
-from .reader import Snapshot
-from .search import Among
+from .index import Among
 from .selection import Selection
 
 _Columns = tuple[NDArray[np.int64], GameIds, NDArray[np.int32]]

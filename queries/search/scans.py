@@ -8,10 +8,10 @@ from numpy.typing import NDArray
 
 from pgnlake.ext import arrow, native
 from pgnlake.ext.arrow import GameIds
-from pgnlake.ext.facts import ARRIVAL, Arrivals
-from pgnlake.store.files import TableFile, blaming
+from pgnlake.ext.game_summary import ARRIVAL, Arrivals
+from pgnlake.queries.game_rows import games_in
+from pgnlake.store.files import TableFile, as_database_error
 
-from .game_rows import games_in
 from .patterns import Pattern, parse_material, parse_pattern
 
 ORTHODOX = ("standard", "chess960")
@@ -54,7 +54,7 @@ class Scan:
 
 def scan_file(scan: Scan, file: TableFile, game_ids: GameIds | None) -> Arrivals:
     found = [np.empty(0, ARRIVAL)]
-    with blaming(file.path):
+    with as_database_error(file.path):
         for batch in games_in(file, ["packed_moves"], game_ids):
             plies = scan.first_plies(batch["packed_moves"], trusted=True)
             matches = np.zeros(np.count_nonzero(plies >= 0), ARRIVAL)

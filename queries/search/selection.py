@@ -5,12 +5,12 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from pgnlake.ext import arrow, native
-from pgnlake.ext.facts import Bounds
+from pgnlake.ext.game_summary import Bounds
+from pgnlake.queries import kernels
 from pgnlake.store.conditions import Where, condition_list, enclosed, one_condition
 from pgnlake.store.errors import UsageError
 from pgnlake.store.forks import cached_property
 
-from . import kernels
 from .bounds import bounds_in
 from .periods import Moment, Period
 from .scans import ORTHODOX, Scan

@@ -6,7 +6,7 @@ import sys
 from contextlib import suppress
 from pathlib import Path
 
-from .manifest import MANIFEST_NAME
+from pgnlake.store.manifest import MANIFEST_NAME
 
 # The second is the one that a folder hands down to what is made in it.
 _ACCESS_LISTS = ("system.posix_acl_access", "system.posix_acl_default")

@@ -15,10 +15,11 @@ from functools import partial
 from pathlib import Path
 from typing import BinaryIO, TypeAlias
 
-from .checksums import HashingFile
+from pgnlake.store.checksums import HashingFile
+from pgnlake.store.errors import DatabaseError
+from pgnlake.store.manifest import MANIFEST_NAME, Manifest, StoredFile, read_manifest, require_queryable_path
+
 from .disk import replace_file, sync
-from .errors import DatabaseError
-from .manifest import MANIFEST_NAME, Manifest, StoredFile, read_manifest, require_queryable_path
 from .permissions import adopt_lock, create_file, lock_mode, make_folder
 from .read_lock import READ_LOCK_NAME
 from .retirement import finish_attics, lingering, sweep, withdrawing

@@ -8,7 +8,7 @@ import sys
 import textwrap
 
 import pytest
-from support import numbered_games, write_pgn
+from helpers.support import numbered_games, write_pgn
 
 import pgnlake
 

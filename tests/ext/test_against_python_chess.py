@@ -2,20 +2,15 @@
 
 import random
 import re
-import sys
 from collections import Counter
 
 import chess
 import pytest
-from reference import expected_rows, game_rows, game_text, random_game, random_position
-from support import SHARED, needs_shared, rows, write_pgn
+from helpers.corpus import shuffled_corpus_games
+from helpers.reference import expected_rows, game_rows, game_text, random_game, random_position
+from helpers.support import needs_shared, rows, write_pgn
 
 import pgnlake
-
-if sys.version_info >= (3, 14):
-    from compression import zstd
-else:
-    from backports import zstd
 
 QUERIES = {
     "games": "FROM games ORDER BY game_id",
@@ -107,19 +102,6 @@ def test_random_games_have_en_passant_both_played_and_pinned(expected):
 def test_random_games_castle_from_many_squares_and_nest_variations(expected):
     assert len({move["uci"] for move in expected["moves"] if move["is_castling"]}) >= 30
     assert sum(move["parent_variation"] > 0 for move in expected["variations"]) >= 100
-
-
-def shuffled_corpus_games(name, rng):
-    """Some games from every part of a file, which is never held whole."""
-    games = []
-    with zstd.open(SHARED / "corpus" / f"{name}.pgn.zst") as file:
-        while block := file.read(4 << 20):
-            whole = block.split(b"[Event ")[1:-1]
-            for text in rng.sample(whole, min(len(whole), 100)):
-                # The next game's first tag need not be Event.
-                games.append(b"[Event " + re.split(rb"\n\r?\n\[[A-Z]", text)[0] + b"\n\n")
-    rng.shuffle(games)
-    return games
 
 
 @needs_shared

@@ -4,8 +4,8 @@ import random
 
 import chess
 import pytest
-from reference import random_move
-from support import rows
+from helpers.reference import random_move
+from helpers.support import rows
 
 import pgnlake
 

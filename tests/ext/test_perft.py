@@ -5,8 +5,8 @@ import random
 
 import chess
 import pytest
-from reference import RICH_STARTS, random_position
-from support import SHARED, needs_shared
+from helpers.reference import RICH_STARTS, random_position
+from helpers.support import SHARED, needs_shared
 
 from pgnlake.ext import cpu
 

@@ -7,9 +7,9 @@ from collections import Counter
 import chess
 import chess.variant
 import pytest
-from reference import random_move
-from support import SHARED, needs_shared, rows
-from test_export import assert_same_games, exported
+from helpers.reference import random_move
+from helpers.round_trip import assert_same_games, exported
+from helpers.support import SHARED, needs_shared, rows
 
 import pgnlake
 

@@ -12,8 +12,9 @@ import pytest
 
 import pgnlake
 import pgnlake.cli
+from helpers.support import ROOT
 
-CLASSICS = Path(__file__).resolve().parents[1] / "examples/classics.pgn"
+CLASSICS = ROOT / "examples/classics.pgn"
 CLUB = """[White "Réti, Richard"]
 [Black "Bo"]
 [Date "1924.03.22"]

@@ -7,9 +7,9 @@ from pathlib import Path
 from unittest.mock import patch
 
 import chess
-from support import rows, write_pgn
 
 import pgnlake
+from helpers.support import rows, write_pgn
 
 LINK = "https://example.org/game/7"
 

@@ -7,10 +7,11 @@ import pytest
 import pgnlake
 from pgnlake.ingest.import_options import ImportOptions
 from pgnlake.ingest.importer import import_inputs
-from pgnlake.ingest.inputs import find_inputs
+from pgnlake.ingest.sources.inputs import find_inputs
 
 _STORED_VIEWS = ("games", "moves", "variations", "comments", "nags", "problems")
-SHARED = Path(__file__).resolve().parents[2] / "shared"
+ROOT = Path(__file__).resolve().parents[2]
+SHARED = ROOT.parent / "shared"
 
 needs_shared = pytest.mark.skipif(
     not (SHARED / "corpus").is_dir(), reason="the corpus and perft data are not beside the checkout"

@@ -3,9 +3,9 @@
 import io
 
 import chess.pgn
-from support import rows, write_pgn
 
 import pgnlake
+from helpers.support import rows, write_pgn
 
 LICHESS = {"Site": "https://lichess.org/AbCd1234"}
 CHESS_COM = {"Site": "Chess.com"}

@@ -11,15 +11,15 @@ from pathlib import Path
 
 import pytest
 from distributed import Client, LocalCluster
-from manual import ROOT, console_commands
-from support import contents_of, import_with, numbered_games, write_pgn
-from test_chunking import AWKWARD
+from helpers.awkward_files import AWKWARD
+from helpers.manual import console_commands
+from helpers.support import ROOT, contents_of, import_with, numbered_games, write_pgn
 
 import pgnlake
 from pgnlake.cli import run
 from pgnlake.ingest.import_options import ImportOptions
 from pgnlake.ingest.importer import import_inputs
-from pgnlake.ingest.inputs import find_inputs
+from pgnlake.ingest.sources.inputs import find_inputs
 
 pytestmark = pytest.mark.filterwarnings("ignore::ResourceWarning", "ignore::pytest.PytestUnraisableExceptionWarning")
 

@@ -13,13 +13,13 @@ import zlib
 from pathlib import Path
 
 import pytest
-from support import rows, write_pgn
+from helpers.support import ROOT, rows, write_pgn
 
 import pgnlake
-from pgnlake.ingest.decompress import PIECE_SIZE
 from pgnlake.ingest.import_options import ImportOptions
 from pgnlake.ingest.importer import import_inputs
-from pgnlake.ingest.inputs import find_inputs
+from pgnlake.ingest.sources.decompress import PIECE_SIZE
+from pgnlake.ingest.sources.inputs import find_inputs
 from pgnlake.queries.views import VIEWS
 
 if sys.version_info >= (3, 14):
@@ -27,7 +27,7 @@ if sys.version_info >= (3, 14):
 else:
     from backports import zstd
 
-CLASSICS = Path(__file__).resolve().parents[1] / "examples/classics.pgn"
+CLASSICS = ROOT / "examples/classics.pgn"
 ILLEGAL = b'[White "Bad"]\n\n1. e4 e5 2. Ke3 *\n\n'
 FAULTY = ILLEGAL * 2 + b'[White "Null"]\n\n1. e4 -- 2. d4 *\n\nthe end\n'
 SPLITS = [

@@ -14,14 +14,14 @@ from pathlib import Path
 
 import polars as pl
 import pytest
-from support import contents_of, import_with, numbered_games, write_pgn
-from test_store import assert_tidy
+from helpers.support import contents_of, import_with, numbered_games, write_pgn
+from test_transactions import assert_tidy
 
 import pgnlake
+from pgnlake.ingest.change.optimize import optimize_database
 from pgnlake.ingest.import_options import ImportOptions
 from pgnlake.ingest.importer import import_inputs
-from pgnlake.ingest.inputs import find_inputs
-from pgnlake.ingest.optimizing import optimize_database
+from pgnlake.ingest.sources.inputs import find_inputs
 
 pytestmark = pytest.mark.skipif(os.name != "posix", reason="needs signals and limits")
 
@@ -66,7 +66,7 @@ def start_child(most_file_bytes, *arguments):
     context = multiprocessing.get_context("forkserver")
     context.set_forkserver_preload(
         [
-            "pgnlake.ingest.intake",
+            "pgnlake.ingest.event_sink",
             "pgnlake.ingest.provenance.comparison",
             "pgnlake.queries.views",
             "pyarrow.compute",

@@ -9,13 +9,13 @@ import polars as pl
 import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
-from command_line import CLASSICS
+from helpers.command_line import CLASSICS
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import pgnlake
 from pgnlake.ext import arrow, native, portable
-from pgnlake.ingest.moves_file import write_moves
+from pgnlake.ingest.write.moves_file import write_moves
 from pgnlake.store import schemas
 
 START = b"rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR w KQkq - 0 1"

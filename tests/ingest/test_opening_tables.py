@@ -4,7 +4,7 @@ import csv
 import io
 
 import pytest
-from support import rows, write_pgn
+from helpers.support import rows, write_pgn
 
 import pgnlake
 

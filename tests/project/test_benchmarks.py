@@ -11,6 +11,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 import pytest
+from helpers.support import ROOT
 
 import pgnlake
 from benchmarks import child_codecs, child_python_chess, child_rust, generate, jobs, report
@@ -212,7 +213,7 @@ def test_bad_options_are_usage_errors(workload: Workload, options: list[str]) ->
 
 
 def test_generated_games_are_legal_distinct_and_seeded(tmp_path: Path) -> None:
-    classics = Path(__file__).parents[1] / "examples/classics.pgn"
+    classics = ROOT / "examples/classics.pgn"
     for name, seed in (("a", "1"), ("again", "1"), ("b", "2")):
         generate.main([str(classics), "2000", str(tmp_path / name), "--seed", seed])
     assert (tmp_path / "a").read_bytes() == (tmp_path / "again").read_bytes()
@@ -223,5 +224,5 @@ def test_generated_games_are_legal_distinct_and_seeded(tmp_path: Path) -> None:
 
 
 def test_the_chart_is_that_of_the_performance_page() -> None:
-    docs = Path(__file__).parents[1] / "docs"
+    docs = ROOT / "docs"
     assert (docs / "performance.svg").read_text("utf-8") == chart((docs / "performance.md").read_text("utf-8"))

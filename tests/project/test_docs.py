@@ -11,7 +11,8 @@ import urllib.request
 from pathlib import Path
 
 import pytest
-from manual import PAGES, ROOT, blocks, console_commands
+from helpers.manual import PAGES, blocks, console_commands
+from helpers.support import ROOT
 
 import pgnlake
 
@@ -71,7 +72,7 @@ def test_no_command_is_left_out_of_the_tests():
 @pytest.mark.parametrize(("script", "shown"), [("scripts/demo", "Morphy"), ("scripts/test", " passed")])
 def test_the_scripts_of_the_readme_run(script, shown):
     [command] = console_commands(script)
-    inner_run = {"PYTEST_ADDOPTS": "tests/test_sniff.py -p no:cacheprovider"}
+    inner_run = {"PYTEST_ADDOPTS": "tests/ingest/sources/test_sniff.py -p no:cacheprovider"}
     assert shown in output_of(["sh", "-ec", command], ROOT, **inner_run)
 
 

@@ -5,7 +5,8 @@ import subprocess
 import sys
 
 import pytest
-from manual import ROOT, console_commands
+from helpers.manual import console_commands
+from helpers.support import ROOT
 
 pytestmark = [pytest.mark.installs, pytest.mark.skipif(os.name != "posix", reason="the commands are for a POSIX shell")]
 

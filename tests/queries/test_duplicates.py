@@ -6,11 +6,11 @@ from itertools import combinations
 
 import chess
 import pytest
-from support import SHARED, needs_shared, rows, write_pgn
+from helpers.support import SHARED, needs_shared, rows, write_pgn
 
 import pgnlake
 from pgnlake.cli import run
-from pgnlake.queries import duplicates, keepers
+from pgnlake.queries.duplicates import finder, keepers
 from pgnlake.store.manifest import read_manifest
 
 
@@ -213,7 +213,7 @@ def test_which_copy_is_kept(imported, case):
 
 
 def test_no_game_and_no_part_of_one_is_lost_among_random_copies(imported, monkeypatch):
-    monkeypatch.setattr(duplicates, "_BATCH_GAMES", 50)
+    monkeypatch.setattr(finder, "_BATCH_GAMES", 50)
     rng, drawn = random.Random(3), {}
     for game_id in range(1, 401):
         notes = {note for note in ("{a}", "$1", CLOCK) if rng.random() < 0.3}
@@ -254,7 +254,7 @@ def test_games_of_one_line_are_not_compared_each_with_each(imported, monkeypatch
 
 def test_the_pairs_of_a_manifest(tmp_path):
     pgnlake.import_pgn(tmp_path / "db", write_pgn(tmp_path / "a.pgn", game(45) + game(45) + game(60, "{a}") + game(60)))
-    found = duplicates.duplicate_pairs(read_manifest(tmp_path / "db"), lambda file: tmp_path / "db" / file.path)
+    found = finder.duplicate_pairs(read_manifest(tmp_path / "db"), lambda file: tmp_path / "db" / file.path)
     assert found.to_pydict() == {"game_id": [1, 2, 4], "duplicate_of": [3, 3, 3]}
 
 

@@ -6,8 +6,8 @@ import re
 import chess
 import pyarrow as pa
 import pytest
-from reference import game_text, position_key, random_position
-from support import rows, write_pgn
+from helpers.reference import game_text, position_key, random_position
+from helpers.support import rows, write_pgn
 
 import pgnlake
 from pgnlake.queries import kernels

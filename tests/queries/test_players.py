@@ -6,13 +6,13 @@ from itertools import combinations
 from pathlib import Path
 
 import pytest
-from library import game
-from support import SHARED, needs_shared, rows, write_pgn
+from helpers.library import game
+from helpers.support import SHARED, needs_shared, rows, write_pgn
 
 import pgnlake
-from pgnlake.queries.people import directory, name_index
-from pgnlake.queries.people.fits import Fit, fit_of
-from pgnlake.queries.people.names import parse_name, surnames_of
+from pgnlake.queries.players import directory, name_index
+from pgnlake.queries.players.fits import Fit, fit_of
+from pgnlake.queries.players.names import parse_name, surnames_of
 
 
 def played(name, fide_id=None, year=2010, rating=None, against="somebody", **tags):

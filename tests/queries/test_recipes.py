@@ -5,7 +5,7 @@ import random
 
 import chess
 import pytest
-from support import rows, write_pgn
+from helpers.support import rows, write_pgn
 
 import pgnlake
 from pgnlake.cli import run

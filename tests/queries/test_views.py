@@ -5,8 +5,8 @@ from collections import Counter
 from datetime import UTC, date, datetime
 
 import pytest
-from reference import random_game
-from support import rows, write_pgn
+from helpers.reference import random_game
+from helpers.support import rows, write_pgn
 
 import pgnlake
 from pgnlake.queries import functions, kernels

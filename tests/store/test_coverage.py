@@ -6,7 +6,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
-from support import numbered_games, write_pgn
+from helpers.support import numbered_games, write_pgn
 
 import pgnlake
 from pgnlake.store.coverage import has_all, main_line

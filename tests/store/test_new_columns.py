@@ -4,13 +4,13 @@ from dataclasses import replace
 
 import pyarrow as pa
 import pytest
-from support import contents_of, numbered_games, rows, write_pgn
+from helpers.support import contents_of, numbered_games, rows, write_pgn
 
 import pgnlake
-from pgnlake.ingest.parquet import read_parquet, write_parquet
+from pgnlake.ingest.write.parquet import read_parquet, write_parquet
 from pgnlake.store import schemas
+from pgnlake.store.commit.transaction import new_stem, writing
 from pgnlake.store.files import TableFile
-from pgnlake.store.transaction import new_stem, writing
 
 GAINED = {"note": schemas.TEXT, "kind": schemas.LABEL, "data": schemas.BLOB, "score": schemas.WHOLE}
 

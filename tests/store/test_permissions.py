@@ -7,11 +7,11 @@ import stat
 import struct
 
 import pytest
-from support import numbered_games, write_pgn
-from test_store import LOCKS, before_each_step
+from helpers.support import numbered_games, write_pgn
+from test_transactions import LOCKS, before_each_step
 
 import pgnlake
-from pgnlake.store import transaction
+from pgnlake.store.commit import transaction
 
 pytestmark = pytest.mark.skipif(os.name != "posix", reason="needs modes")
 as_root = pytest.mark.skipif(os.name != "posix" or os.getuid() != 0, reason="gives files away")

@@ -6,11 +6,11 @@ from pathlib import Path
 from types import SimpleNamespace
 
 import pytest
-from support import numbered_games, write_pgn
-from test_store import assert_tidy
+from helpers.support import numbered_games, write_pgn
+from test_transactions import assert_tidy
 
 import pgnlake
-from pgnlake.store import disk, transaction
+from pgnlake.store.commit import disk, transaction
 
 fcntl = pytest.importorskip("fcntl")
 

@@ -10,13 +10,13 @@ from pathlib import Path
 
 import polars as pl
 import pytest
-from support import numbered_games, rows, write_pgn
-from test_store import LOCKS, assert_tidy, before_each_step
+from helpers.support import numbered_games, rows, write_pgn
+from test_transactions import LOCKS, assert_tidy, before_each_step
 
 import pgnlake
-from pgnlake.ingest import verification
+from pgnlake.ingest.change import verify
 from pgnlake.queries import results
-from pgnlake.store import disk, transaction
+from pgnlake.store.commit import disk, transaction
 from pgnlake.store.manifest import read_manifest
 
 on_linux = pytest.mark.skipif(sys.platform != "linux", reason="only Linux can swap folders")
@@ -159,7 +159,7 @@ def test_verify_finds_no_fault_in_files_that_are_replaced_under_it(db, monkeypat
         remove_odd(db)
         return manifest
 
-    monkeypatch.setattr(verification, "read_manifest", read_then_remove)
+    monkeypatch.setattr(verify, "read_manifest", read_then_remove)
     found = pgnlake.verify(db)
     assert (found.games, found.damaged, found.rebuilt) == (60, {}, {})
 

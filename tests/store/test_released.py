@@ -6,13 +6,14 @@ import shutil
 from pathlib import Path
 
 import pytest
-from export_format import assert_export_format
-from library import counts, game, query, rounds, save, stored
-from test_export import assert_same_games, exported, unplayed_games
+from helpers.export_format import assert_export_format
+from helpers.library import counts, game, query, rounds, save, stored
+from helpers.round_trip import assert_same_games, exported, unplayed_games
+from helpers.support import ROOT
 
 import pgnlake
 
-FROZEN = Path(__file__).parent / "stored/release-1"
+FROZEN = ROOT / "tests/stored/release-1"
 NAMES = ("default", "merged", "gaps", "copies", "unfinished")
 
 

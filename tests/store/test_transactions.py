@@ -7,16 +7,13 @@ import os
 import shutil
 import subprocess
 import sys
-from contextlib import contextmanager
 
 import pytest
+from helpers.commits import LOCKS, assert_tidy, before_each_step, contents
 
 import pgnlake
-from pgnlake.store.manifest import read_manifest
-from pgnlake.store.read_lock import READ_LOCK_NAME
-from pgnlake.store.transaction import LOCK_NAME, new_stem, writing
+from pgnlake.store.commit.transaction import new_stem, writing
 
-LOCKS = (LOCK_NAME, READ_LOCK_NAME)
 OLD, NEW = ["Old"], ["Old", "New"]
 
 
@@ -45,38 +42,10 @@ def whites(db):
     return names
 
 
-def contents(folder):
-    files = (path for path in folder.rglob("*") if path.is_file() and path.name not in LOCKS)
-    return {path.relative_to(folder).as_posix(): path.read_bytes() for path in files}
-
-
-def assert_tidy(db):
-    listed = {file.path for file in read_manifest(db).files()}
-    assert contents(db).keys() == listed | {"manifest.json"}
-    assert not [path for path in db.glob(".*") if path.is_dir()]
-
-
 def edit_manifest(db, edit):
     fields = json.loads((db / "manifest.json").read_text())
     edit(fields)
     (db / "manifest.json").write_text(json.dumps(fields))
-
-
-@contextmanager
-def before_each_step(action):
-    """A step is a sync or a rename."""
-
-    def preceded(call):
-        def step(*arguments):
-            action()
-            return call(*arguments)
-
-        return step
-
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(os, "fsync", preceded(os.fsync))
-        patch.setattr(os, "replace", preceded(os.replace))
-        yield
 
 
 def raising_at(step, error):

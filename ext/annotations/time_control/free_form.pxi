@@ -41,9 +41,9 @@ CONTROL_WORDS[:] = [
 ]
 
 cdef enum:
-    MOST_PERIODS = 4
-    MOST_QUANTITY = 10000000  # these keep every sum of them far from overflow
-    MOST_DAYS = 10000
+    MAX_PERIODS = 4
+    MAX_QUANTITY = 10000000  # these keep every sum of them far from overflow
+    MAX_DAYS = 10000
 
 cdef struct Quantity:
     int64_t thousandths  # of its unit
@@ -51,8 +51,8 @@ cdef struct Quantity:
     bint has_two_parts  # as 1:30 has
 
 cdef struct Wording:  # what has been made of the words so far
-    Period periods[MOST_PERIODS]
-    bint lacks_unit[MOST_PERIODS]
+    Period periods[MAX_PERIODS]
+    bint lacks_unit[MAX_PERIODS]
     int count
     int64_t moves  # for the next period
     ControlWord lead  # what the next quantity is, if a word has said
@@ -142,7 +142,7 @@ cdef Quantity read_quantity(Cursor* at, Cursor end) noexcept nogil:
     quantity.unit_millis = read_unit(at, end)
     if colons == 1 and quantity.unit_millis > 1000:  # 1:30 h
         quantity.unit_millis //= 60
-    elif colons == 2 or (colons == 1 and quantity.thousandths > 1000 * MOST_MINUTES):
+    elif colons == 2 or (colons == 1 and quantity.thousandths > 1000 * MAX_MINUTES):
         quantity.unit_millis = 1000
     elif quantity.unit_millis == HOUR_MILLIS:
         after = at[0]
@@ -201,9 +201,9 @@ cdef bint is_increment(const Wording* wording, Quantity quantity) noexcept nogil
 
 cdef bint take_quantity(Wording* wording, Cursor* at, Cursor end) noexcept nogil:
     cdef Quantity quantity = read_quantity(at, end)
-    if not 0 <= quantity.thousandths <= 1000 * <int64_t>MOST_QUANTITY:
+    if not 0 <= quantity.thousandths <= 1000 * <int64_t>MAX_QUANTITY:
         return False
-    if millis_of(quantity) // DAY_MILLIS > MOST_DAYS:
+    if millis_of(quantity) // DAY_MILLIS > MAX_DAYS:
         return False
     if wording.lead == FROM_WORD:
         wording.is_increment_late |= quantity.thousandths > 1000
@@ -220,7 +220,7 @@ cdef bint take_quantity(Wording* wording, Cursor* at, Cursor end) noexcept nogil
         wording.periods[wording.count - 1].increment = millis_of(quantity)
         wording.increments += 1
         return True
-    if wording.count == MOST_PERIODS or (wording.count and not wording.periods[wording.count - 1].moves):
+    if wording.count == MAX_PERIODS or (wording.count and not wording.periods[wording.count - 1].moves):
         return False
     wording.periods[wording.count] = Period(wording.moves, millis_of(quantity), 0)
     wording.lacks_unit[wording.count] = not quantity.unit_millis
@@ -252,7 +252,7 @@ cdef void settle_wording_units(TimeControl* control, Wording* wording) noexcept 
     cdef int64_t scale = 1
     cdef int index
     control.unit = STATED_UNIT
-    if wording.lacks_unit[0] and first.millis <= 1000 * MOST_MINUTES:
+    if wording.lacks_unit[0] and first.millis <= 1000 * MAX_MINUTES:
         if wording.counts_minutes:
             scale = 3600 if first.moves >= 20 and first.millis <= 3000 else 60  # 40/2, SD/1 is in hours
         elif wording.has_two_parts:

@@ -16,7 +16,7 @@ cdef enum:
     MINUTE_MILLIS = 60000
     HOUR_MILLIS = 3600000
     DAY_MILLIS = 86400000
-    MOST_MINUTES = 180  # in a period; a greater number with no unit is seconds
+    MAX_MINUTES = 180  # in a period; a greater number with no unit is seconds
     USUAL_MOVES = 40  # of a game, for its speed
     UNSTATED_PERIOD_MOVES = 20  # periods nearly always end at move 40 or 60
 
@@ -78,7 +78,7 @@ cdef int64_t common_divisor(int64_t left, int64_t right) noexcept nogil:
 
 cdef inline bint may_be_minutes(Period period) noexcept nogil:
     """A fraction is an engine test's, which is in seconds."""
-    return 0 < period.millis <= 1000 * MOST_MINUTES and period.millis % 1000 == period.increment % 1000 == 0
+    return 0 < period.millis <= 1000 * MAX_MINUTES and period.millis % 1000 == period.increment % 1000 == 0
 
 
 cdef inline void add_later_period(TimeControl* control, Period later) noexcept nogil:
@@ -98,7 +98,7 @@ cdef inline bint parse_standard_control(TimeControl* control, Span text) noexcep
     while accept(&at, text.end, b":"):
         if not control.first.moves:
             # 5400+30:1800+30 has two periods, but 1:30 is not one second and then thirty.
-            if not control.first.increment and control.first.millis <= 1000 * MOST_MINUTES:
+            if not control.first.increment and control.first.millis <= 1000 * MAX_MINUTES:
                 return False
             control.refill_moves = UNSTATED_PERIOD_MOVES
         if starts_with(at, text.end, b"00") or not read_period(&at, text.end, &later):  # 40/2:00 has one

@@ -73,7 +73,7 @@ cdef inline bint take_plain_bracket(Reader* reader, Cursor at) noexcept nogil:
     if at[0] == c')' and game.depth:
         end_variation(reader)
         return True
-    if at[0] != c'(' or game.ply == game.line.start_ply or game.depth == MOST_NESTING:
+    if at[0] != c'(' or game.ply == game.line.start_ply or game.depth == MAX_NESTING:
         return False
     cdef size_t replaced = half_move_of(&game.board) - 1
     at += 1 + (at[1] == c' ')

@@ -26,7 +26,7 @@ cdef int32_t unusual_evaluation(Span text) noexcept nogil:
     if text.start[0] != c'#' and not memchr(text.start, c'.', size_of(text)):
         return MISSING
     cdef int64_t value = read_evaluation(&text.start, text.end)
-    return value if text.start == text.end and -MOST_READING <= value <= MOST_READING else <int64_t>MISSING
+    return value if text.start == text.end and -MAX_READING <= value <= MAX_READING else <int64_t>MISSING
 
 
 cdef inline int32_t usual_evaluation(Span text) noexcept nogil:

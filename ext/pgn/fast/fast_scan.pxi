@@ -94,7 +94,7 @@ cdef Cursor scan_numeric_glyph(Cursor at, Stretch* stretch) noexcept nogil:
 cdef Cursor scan_plain_comment(Cursor start, Cursor end, Stretch* stretch) noexcept nogil:
     """Add a comment that closes on its line and holds no other brace. Returns its end, or NULL."""
     cdef Cursor at = start + 1
-    while at < end and at - start < MOST_GAME_BYTES:
+    while at < end and at - start < MAX_GAME_BYTES:
         at += lsb(braces_of_64(at) | bit(63))
         if at[0] == c'}':
             return at + 1 if add_note(stretch, start, at + 1 - start) else <Cursor>NULL
@@ -185,7 +185,7 @@ cdef Cursor scan_stretch(Reader* reader, Cursor at, Cursor end, Stretch* stretch
     cdef size_t half_move
     cdef Cursor past
     stretch.size = stretch.note_count = 0
-    stretch.room = min(<size_t>STRETCH_PLIES, <size_t>(MOST_PLIES - reader.game.ply))
+    stretch.room = min(<size_t>STRETCH_PLIES, <size_t>(MAX_PLIES - reader.game.ply))
     cdef bint is_numbered = first_half_move + stretch.room < 2 * NUMBERED_MOVES
     while likely(at < end):
         half_move = first_half_move + stretch.size

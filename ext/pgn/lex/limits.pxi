@@ -1,15 +1,15 @@
 # What one game may hold, and how far the reader looks ahead.
 
 cdef enum:
-    MOST_GAME_BYTES = 64 << 20
-    MOST_PLIES = 20000
-    MOST_FIRST_COUNTER = 999999  # in a FEN tag, so that every later position's FEN can be read back
-    MOST_NESTING = 1000
-    MOST_TAGS = 1000
-    MOST_WARNINGS = 100  # a game; later ones are not reported
-    MOST_FUTURES = 256  # positions at once, in settling a descriptive move
-    MOST_SEARCH_STEPS = 50000  # positions in all, a game
-    MOST_STRAY_BYTES = 1 << 20  # in one row of problems
+    MAX_GAME_BYTES = 64 << 20
+    MAX_PLIES = 20000
+    MAX_FIRST_COUNTER = 999999  # in a FEN tag, so that every later position's FEN can be read back
+    MAX_NESTING = 1000
+    MAX_TAGS = 1000
+    MAX_WARNINGS = 100  # a game; later ones are not reported
+    MAX_FUTURES = 256  # positions at once, in settling a descriptive move
+    MAX_SEARCH_STEPS = 50000  # positions in all, a game
+    MAX_STRAY_BYTES = 1 << 20  # in one row of problems
 
 cdef enum:
     # A decision looks at most a few times PEEK bytes past what it consumes. So whatever ends

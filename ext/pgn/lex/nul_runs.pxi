@@ -17,7 +17,7 @@ cdef Cursor find_hole(Cursor at, Cursor end) noexcept nogil:
 
 
 cdef Cursor read_hole(Reader* reader, Cursor start) noexcept nogil:
-    cdef Cursor stop = within(start, reader.tokenizer.end, MOST_STRAY_BYTES)
+    cdef Cursor stop = within(start, reader.tokenizer.end, MAX_STRAY_BYTES)
     cdef Cursor at = start
     while at < stop and at[0] == 0:
         at += 1

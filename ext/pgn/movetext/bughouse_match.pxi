@@ -38,7 +38,7 @@ cdef const char* set_up_match(Reader* reader, Span fens) noexcept nogil:
     cdef const char* fault = set_up_board(reader, &game.start, fen[match.own_board])
     if not fault:
         fault = set_up_board(reader, &match.other, fen[match.own_board ^ 1])
-    if not fault and all_pieces(&game.start) + all_pieces(&match.other) > MOST_PIECES:
+    if not fault and all_pieces(&game.start) + all_pieces(&match.other) > MAX_PIECES:
         return b"there are more than 64 pieces"
     match.is_over = not fault and (is_checkmate(&game.start) or is_checkmate(&match.other))
     return fault
@@ -63,7 +63,7 @@ cdef const char* why_out_of_turn(const Match* match, const Board* board) noexcep
 
 cdef Move sole_reading(Reader* reader, const Token* token, const Board* board) noexcept nogil:
     """Both readings of the match must agree, so nothing is settled by later moves. NO_MOVE if it is not clear."""
-    cdef Move moves[MOST_MOVES]
+    cdef Move moves[MAX_MOVES]
     if reader.tokenizer.notation != DESCRIPTIVE_NOTATION:
         return NO_MOVE if is_disputed(reader, token) else resolve(board, token.san)
     if described_moves(&token.descriptive, board, kingside_born_at_start(board), BY_BIRTH_OR_PLACE, moves) != 1:
@@ -116,12 +116,12 @@ cdef Step take_other_move(Reader* reader, const Token* token) noexcept nogil:
     cdef Game* game = &reader.game
     cdef Board* other = &game.match.other
     cdef Move move = sole_reading(reader, token, other)
-    if not move or why_out_of_turn(&game.match, other) or game.match.plies - game.ply == MOST_PLIES:
+    if not move or why_out_of_turn(&game.match, other) or game.match.plies - game.ply == MAX_PLIES:
         return stop_with_other_board(reader, token)
     cdef Piece sent = piece_sent_by(other, move)
     receive_piece(&game.board, sent)
     play_unchecked(other, move)
-    game.fingerprint = stirred(game.fingerprint, move)
+    game.fingerprint = mix64(game.fingerprint, move)
     record_match_move(reader, sent, other)
     return step(token.text.end, False)
 

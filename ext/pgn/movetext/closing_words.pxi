@@ -8,7 +8,7 @@ cdef enum Outcome:  # for the side that the words are about
     STOPS
 
 cdef enum:
-    MOST_PHRASES = 64
+    MAX_PHRASES = 64
 
 cdef struct Phrase:
     int meaning
@@ -37,17 +37,17 @@ LINK_WORDS = {True: "by, on, in, after, at, because, due, here, soon, shortly, e
 LEAD_WORDS = {True: "and, und, et, y, the game, game, was, is, soon, then, eventually"}
 
 # In each, a longer text comes before any that it starts with, and an empty one is last.
-cdef Phrase CLOSING_PHRASES[MOST_PHRASES]
-cdef Phrase SIDE_PHRASES[MOST_PHRASES]
-cdef Phrase LINK_PHRASES[MOST_PHRASES]
-cdef Phrase LEAD_PHRASES[MOST_PHRASES]
+cdef Phrase CLOSING_PHRASES[MAX_PHRASES]
+cdef Phrase SIDE_PHRASES[MAX_PHRASES]
+cdef Phrase LINK_PHRASES[MAX_PHRASES]
+cdef Phrase LEAD_PHRASES[MAX_PHRASES]
 
 
 cdef int init_phrases(Phrase* phrases, dict words) except -1:
     meanings = {text: meaning for meaning, texts in words.items() for text in texts.split(", ")}
     # Only ASCII is compared in any case.
     meanings |= {text.capitalize(): meaning for text, meaning in meanings.items() if not text[0].isascii()}
-    assert len(meanings) < MOST_PHRASES
+    assert len(meanings) < MAX_PHRASES
     cdef bytes encoded
     for text in sorted(meanings, key=len, reverse=True):
         encoded = text.encode()

@@ -32,7 +32,7 @@ cdef bint add_future(Futures* futures, const Future* parent, Move move, uint64_t
         if search_key(&other.board) == search_key(&future.board) and other.kingside_born == future.kingside_born:
             other.readings |= readings
             return True
-    if futures.count == MOST_FUTURES:
+    if futures.count == MAX_FUTURES:
         return False
     futures.each[futures.count] = future
     futures.count += 1
@@ -43,12 +43,12 @@ cdef bint advance_futures(
     Reader* reader, const Futures* now, Futures* later, const Descriptive* text, WingRule rule
 ) noexcept nogil:
     """False once the work or the room has run out."""
-    cdef Move moves[MOST_MOVES]
+    cdef Move moves[MAX_MOVES]
     cdef const Future* future
     cdef int index, choice
     later.count = 0
     reader.game.search_steps += now.count
-    if reader.game.search_steps > MOST_SEARCH_STEPS:
+    if reader.game.search_steps > MAX_SEARCH_STEPS:
         return False
     for index in range(now.count):
         future = &now.each[index]
@@ -108,7 +108,7 @@ cdef uint64_t playable_readings(
 
 
 cdef Settled settle_descriptive(Reader* reader, const Token* token, Move* moves, int* count) noexcept nogil:
-    """Also leaves every reading in `moves`, which has room for MOST_MOVES."""
+    """Also leaves every reading in `moves`, which has room for MAX_MOVES."""
     cdef const Descriptive* text = &token.descriptive
     cdef const Board* board = &reader.game.board
     cdef Bitboard born = kingside_born_now(reader) if text.mover.wing or text.target.wing else 0

@@ -33,19 +33,19 @@ cdef void warn_of_reading(Reader* reader, const Token* token, Move move, const c
 
 cdef Step play_token(Reader* reader, const Token* token, Move move) noexcept nogil:
     cdef Game* game = &reader.game
-    if game.ply == MOST_PLIES:
+    if game.ply == MAX_PLIES:
         return fail(reader, LIMIT, token.text, b"a line may have at most 20,000 plies")
     if kind_of(move) == NULL_MOVE and not game.depth and not has_reported(reader, NULL_MOVE_PLAYED):
         warn(reader, NULL_MOVE_PLAYED, game.ply + 1, token.text, b"the main line has a null move")
     reader.moves[game.ply] = move
     game.ply += 1
-    game.fingerprint = stirred(game.fingerprint, move)
+    game.fingerprint = mix64(game.fingerprint, move)
     play_unchecked(&game.board, move)
     return step(token.text.end, False)
 
 
 cdef Step take_descriptive_move(Reader* reader, const Token* token) noexcept nogil:
-    cdef Move readings[MOST_MOVES]
+    cdef Move readings[MAX_MOVES]
     cdef int count = 0
     cdef Settled settled = settle_descriptive(reader, token, readings, &count)
     if token.descriptive.runs_into_next:
@@ -72,7 +72,7 @@ cdef bint is_disputed(const Reader* reader, const Token* token) noexcept nogil:
 
 
 cdef Step fail_disputed(Reader* reader, const Token* token) noexcept nogil:
-    cdef uint8_t reason[REASON_SIZE + MOST_NOTATIONS * (NAME_SIZE + 2)]
+    cdef uint8_t reason[REASON_SIZE + MAX_NOTATIONS * (NAME_SIZE + 2)]
     cdef uint64_t rivals = reader.rival_notations
     cdef uint8_t* at = write_text(reason, b"the game has other moves in ")
     at = write_text(write_text(at, NOTATION_TABLE[reader.tokenizer.notation].name), b" than in ")
@@ -108,7 +108,7 @@ cdef Move as_bishop_move(Reader* reader, San san) noexcept nogil:
 
 cdef Step take_algebraic_move(Reader* reader, const Token* token) noexcept nogil:
     cdef Game* game = &reader.game
-    cdef Move readings[MOST_READINGS]
+    cdef Move readings[MAX_READINGS]
     cdef char reason[REASON_SIZE]
     cdef int count = fitting_moves(&game.board, token.san, readings)
     if unlikely(reader.rival_notations) and is_disputed(reader, token):
@@ -142,7 +142,7 @@ cdef inline Step take_move(Reader* reader, const Token* token) noexcept nogil:
 
 cdef Move first_reading(const Reader* reader, const Token* token, const Board* board) noexcept nogil:
     """A legal move that fits the text, for looking ahead; else NO_MOVE."""
-    cdef Move moves[MOST_MOVES]
+    cdef Move moves[MAX_MOVES]
     cdef int count
     if reader.tokenizer.notation == DESCRIPTIVE_NOTATION:
         count = described_moves(&token.descriptive, board, kingside_born_at_start(board), BY_BIRTH_OR_PLACE, moves)

@@ -108,7 +108,7 @@ cdef bint continues_line(Reader* reader, Cursor at) noexcept nogil:
         token = first_word(reader, token.text.end)
     reader.tokenizer.furthest = max(reader.tokenizer.furthest, token.text.end)
     cdef bint says_so = has_next_number and (dots >= 2) == game.board.turn
-    if token.kind != MOVE_TOKEN or game.ply == MOST_PLIES or game.match.is_on:
+    if token.kind != MOVE_TOKEN or game.ply == MAX_PLIES or game.match.is_on:
         return False
     if not (says_so or (dots == 0 and not is_numbered)) or first_reading(reader, &token, &game.board) == NO_MOVE:
         return False

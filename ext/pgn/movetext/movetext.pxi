@@ -17,7 +17,7 @@ cdef Step begin_variation(Reader* reader, const Token* token) noexcept nogil:
     if reader.game.ply == reader.game.line.start_ply:
         code = UNREADABLE
         message = b"a variation opens where there is no move for it to replace"
-    elif reader.game.depth < MOST_NESTING:
+    elif reader.game.depth < MAX_NESTING:
         open_variation(reader, continues_line(reader, token.text.end))
         return step(token.text.end, False)
     cdef Cursor close = give_up_variation(reader, code, token.text, token.text.end, message)

@@ -6,8 +6,8 @@ cdef enum:
 WING_WORDS = {SAN_KINGSIDE: "kingside, king's side, short, KR", SAN_QUEENSIDE: "queenside, queen's side, long, QR"}
 CASTLING_WORDS = {True: "castles, castle"}
 
-cdef Phrase WING_PHRASES[MOST_PHRASES]
-cdef Phrase CASTLING_PHRASES[MOST_PHRASES]
+cdef Phrase WING_PHRASES[MAX_PHRASES]
+cdef Phrase CASTLING_PHRASES[MAX_PHRASES]
 init_phrases(WING_PHRASES, WING_WORDS)
 init_phrases(CASTLING_PHRASES, CASTLING_WORDS)
 

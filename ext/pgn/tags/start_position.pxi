@@ -37,7 +37,7 @@ cdef const char* set_up_from_fen(Reader* reader, Board* board, Span fen, bint is
     cdef FenReading reading = parse_fen(board, fen, game.variant)
     if reading.fault:
         return reading.fault
-    if max(board.halfmoves, board.fullmoves) > MOST_FIRST_COUNTER:
+    if max(board.halfmoves, board.fullmoves) > MAX_FIRST_COUNTER:
         return b"a move counter is over 999,999"
     if game.variant == SHOWN_VARIANT:
         game.variant = board.variant

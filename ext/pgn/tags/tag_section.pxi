@@ -45,7 +45,7 @@ cdef bint parse_stray_line(Reader* reader, Tag* line, Cursor at) noexcept nogil:
 cdef Cursor collect_plain_tags(Header* header, Cursor at, Cursor end) noexcept nogil:
     """A short cut for tags of the usual shape with another on the next line. Returns the first that it leaves."""
     cdef HeaderLine* line = &header.lines[header.size]
-    cdef HeaderLine* full = &header.lines[MOST_TAGS]
+    cdef HeaderLine* full = &header.lines[MAX_TAGS]
     cdef Cursor gap, close
     cdef size_t line_break
     while likely(end - at > 64 and line < full):
@@ -66,13 +66,13 @@ cdef Cursor collect_plain_tags(Header* header, Cursor at, Cursor end) noexcept n
 
 
 cdef Cursor collect_tags(Reader* reader, Cursor at) noexcept nogil:
-    """Fill `header.lines`, with one over MOST_TAGS at most, and return where the movetext starts."""
+    """Fill `header.lines`, with one over MAX_TAGS at most, and return where the movetext starts."""
     cdef Header* header = &reader.header
     cdef Cursor end = reader.tokenizer.end
     cdef HeaderLine* line
     cdef int before_gap = 0  # the lines above the last empty one
     header.size = 0
-    while at < end and header.size <= MOST_TAGS:
+    while at < end and header.size <= MAX_TAGS:
         if likely(before_gap == 0):
             at = collect_plain_tags(header, at, end)
         line = &header.lines[header.size]

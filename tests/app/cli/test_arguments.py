@@ -5,7 +5,7 @@ import subprocess
 import sys
 
 import pytest
-from command_line import PLAYERS
+from helpers.command_line import PLAYERS
 
 import pgnlake
 import pgnlake.cli

@@ -6,8 +6,8 @@ import re
 from pathlib import Path
 
 import pytest
-from command_line import AFTER_D4_D5_NF3, CLASSICS, CLUB, child, game_count
-from support import write_pgn
+from helpers.command_line import AFTER_D4_D5_NF3, CLASSICS, CLUB, child, game_count
+from helpers.support import write_pgn
 
 pytestmark = pytest.mark.usefixtures("club")
 

@@ -10,10 +10,7 @@ from pathlib import Path
 import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
-from command_line import (
-    FAILS_MIDWAY,
-    PLAYERS,
-)
+from helpers.command_line import FAILS_MIDWAY, PLAYERS
 
 import pgnlake
 import pgnlake.cli

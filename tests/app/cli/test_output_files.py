@@ -10,10 +10,10 @@ import zipfile
 from pathlib import Path
 
 import pytest
-from command_line import CLASSICS, CLUB, child, posix_only
+from helpers.command_line import CLASSICS, CLUB, child, posix_only
 
 import pgnlake
-from pgnlake.queries.output_files import output_file
+from pgnlake.queries.output.files import output_file
 from pgnlake.store import schemas
 
 pytestmark = pytest.mark.usefixtures("club")

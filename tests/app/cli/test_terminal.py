@@ -6,8 +6,8 @@ import time
 from pathlib import Path
 
 import pytest
-from command_line import CLASSICS, CONTROLS, PLAYERS, child, game_count, on_terminal, posix_only, wait_for
-from support import write_pgn
+from helpers.command_line import CLASSICS, CONTROLS, PLAYERS, child, game_count, on_terminal, posix_only, wait_for
+from helpers.support import write_pgn
 
 import pgnlake
 import pgnlake.cli

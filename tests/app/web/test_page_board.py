@@ -3,9 +3,9 @@
 import time
 
 import pytest
-from browser import page_in, serving
+from helpers.browser import page_in, serving
+from helpers.support import numbered_games, write_pgn
 from selenium.webdriver import ActionChains, Keys
-from support import numbered_games, write_pgn
 
 import pgnlake
 

@@ -1,9 +1,9 @@
 """The explorer's page in a browser: a game reads as its author wrote it."""
 
 import pytest
-from browser import MARKUP, serving
+from helpers.browser import MARKUP, serving
+from helpers.support import write_pgn
 from selenium.webdriver import Keys
-from support import write_pgn
 
 import pgnlake
 from pgnlake.web.comments import comment_parts

@@ -1,13 +1,12 @@
 """The explorer's page in a browser: what it shows is what the database holds, under the filters that it shows."""
 
 import re
-from pathlib import Path
 
 import pytest
-from browser import MARKUP, Page, page_in, serving, start_firefox
-from library import game
+from helpers.browser import MARKUP, Page, page_in, serving, start_firefox
+from helpers.library import game
+from helpers.support import ROOT, numbered_games, write_pgn
 from selenium.webdriver import ActionChains, Keys
-from support import numbered_games, write_pgn
 
 import pgnlake
 
@@ -32,7 +31,7 @@ PGN = f"""
 def address(tmp_path_factory):
     scratch = tmp_path_factory.mktemp("page")
     pgnlake.import_pgn(scratch / "db", write_pgn(scratch / "games.pgn", PGN))
-    pgnlake.openings(scratch / "db", Path(__file__).parents[1] / "examples/openings.tsv")
+    pgnlake.openings(scratch / "db", ROOT / "examples/openings.tsv")
     with serving(scratch / "db") as address:
         yield address
 

@@ -5,14 +5,14 @@ from urllib.parse import quote_plus
 
 import chess
 import pytest
-from browser import MARKUP, get, serving
-from support import numbered_games, write_pgn
+from helpers.browser import MARKUP, get, serving
+from helpers.support import numbered_games, write_pgn
 
 import pgnlake
 from pgnlake.cli import run
-from pgnlake.queries.ranking import Ranking
-from pgnlake.queries.reader import Reader
-from pgnlake.queries.selection import Selection
+from pgnlake.queries.search.ranking import Ranking
+from pgnlake.queries.search.selection import Selection
+from pgnlake.queries.snapshot import Reader
 from pgnlake.web import chess960
 from pgnlake.web.comments import comment_parts
 from pgnlake.web.glyphs import glyph_of
@@ -92,7 +92,7 @@ def test_games_come_a_page_at_a_time_by_rating(address):
 )
 @pytest.mark.parametrize("index", [True, False])
 def test_the_order_holds_over_all_games_however_they_are_parted(tmp_path, monkeypatch, terms, index):
-    monkeypatch.setattr("pgnlake.queries.search._ENTRIES_A_PART", 7)
+    monkeypatch.setattr("pgnlake.queries.search.index._ENTRIES_A_PART", 7)
     for first in (40, 0, 80, 20):  # so that ratings come in no order, and some twice
         text = f'[Event "{first}"] 1. a3 *\n\n{numbered_games(first, 40)}'
         pgnlake.import_pgn(tmp_path / "db", write_pgn(tmp_path / f"{first}.pgn", text), no_index=not index)

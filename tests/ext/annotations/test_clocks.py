@@ -6,8 +6,8 @@ from collections import defaultdict
 import chess
 import pyarrow as pa
 import pytest
-from support import SHARED, needs_shared, rows
-from timed_games import CHESS_COM, LICHESS, column, commands, comments, game, read_every_way, warnings
+from helpers.support import SHARED, needs_shared, rows
+from helpers.timed_games import CHESS_COM, LICHESS, column, commands, comments, game, read_every_way, warnings
 
 ARENA = LICHESS | {"Event": "Rated Blitz tournament https://lichess.org/tournament/AbCd1234"}
 

@@ -3,7 +3,7 @@
 from itertools import product
 
 import pytest
-from timed_games import LICHESS, column, commands, comments, game, read_every_way, scores, warnings
+from helpers.timed_games import LICHESS, column, commands, comments, game, read_every_way, scores, warnings
 
 WHITE_WINS_A_QUEEN = "e4 e5 Nf3 Qh4 Nxh4 Nc6 Nf3 Nf6 Nc3 Bc5"
 BLACK_WINS_A_QUEEN = "e4 Nf6 Qh5 Nxh5 Nc3 Nf6 Nf3 Nc6 Bc4 e5"

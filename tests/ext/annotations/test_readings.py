@@ -3,11 +3,11 @@
 import random
 
 import pytest
-from support import rows
+from helpers.support import rows
 
 SHUFFLE = ["Nf3", "Nf6", "Ng1", "Ng8"]
-MOST_MILLIS = 2**31 - 2
-MOST_CENTIPAWNS = 2**30 - 1
+MAX_MILLIS = 2**31 - 2
+MAX_CENTIPAWNS = 2**30 - 1
 
 
 def series_of(rng, plies, least, greatest):
@@ -27,8 +27,8 @@ def comment_for(millis, centipawns):
 def test_every_size_of_step_and_gap_comes_back(imported, compact):
     rng, text, expected = random.Random(3), "", []
     for plies in [*range(1, 35)] * 12 + [20_000]:
-        clocks = series_of(rng, plies, 0, MOST_MILLIS)
-        readings = list(zip(clocks, series_of(rng, plies, -MOST_CENTIPAWNS, MOST_CENTIPAWNS), strict=True))
+        clocks = series_of(rng, plies, 0, MAX_MILLIS)
+        readings = list(zip(clocks, series_of(rng, plies, -MAX_CENTIPAWNS, MAX_CENTIPAWNS), strict=True))
         moves = (f"{SHUFFLE[ply % 4]} {comment_for(*reading)}" for ply, reading in enumerate(readings))
         text += f'[Event "?"]\n\n{" ".join(moves)} *\n\n'
         expected += [(None if millis is None else millis / 1000, centipawns) for millis, centipawns in readings]

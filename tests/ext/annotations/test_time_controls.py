@@ -3,8 +3,8 @@
 from itertools import product
 
 import pytest
-from support import rows, write_pgn
-from timed_games import CHESS_COM, LICHESS, column, commands, game, read_every_way, warnings
+from helpers.support import rows, write_pgn
+from helpers.timed_games import CHESS_COM, LICHESS, column, commands, game, read_every_way, warnings
 
 import pgnlake
 

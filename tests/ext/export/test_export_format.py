@@ -1,8 +1,8 @@
 """What export has to put right, and that it loses nothing in doing so."""
 
 import pytest
-from export_format import ROSTER, assert_export_format, games_in, new_errors
-from test_export import assert_same_games, exported, unplayed_games
+from helpers.export_format import ROSTER, assert_export_format, games_in, new_errors
+from helpers.round_trip import assert_same_games, exported, unplayed_games
 
 KINGS = "4k3/8/8/8/8/8/4P3/4K3"
 AFTER_E4 = "rnbqkbnr/pppppppp/8/8/4P3/8/PPPP1PPP/RNBQKBNR b KQkq"

@@ -4,10 +4,10 @@ import os
 
 import pyarrow as pa
 import pytest
-from export_format import assert_export_format, new_errors
-from support import SHARED, needs_shared
-from test_cases import CASES, load, pgn_of
-from test_export import assert_same_games, exported, unplayed_games
+from helpers.cases import CASES, load, pgn_of
+from helpers.export_format import assert_export_format, new_errors
+from helpers.round_trip import assert_same_games, exported, unplayed_games
+from helpers.support import SHARED, needs_shared
 
 CORPUS = SHARED / "corpus"
 # python-chess takes about twenty minutes over all of them, so the usual run reads only the start of each file.

@@ -1,25 +1,14 @@
 """The small inputs in cases/, each with its right result."""
 
-import base64
-import json
 from collections import defaultdict
-from pathlib import Path
 
 import pytest
-from support import SHARED, needs_shared, rows, write_pgn
+from helpers.cases import CASES, load, pgn_of
+from helpers.support import SHARED, needs_shared, rows, write_pgn
 
 import pgnlake
 
-CASES = Path(__file__).parent / "cases"
 GAME_COLUMNS = ("result", "ending", "variant", "board", "start_fen", "final_fen")
-
-
-def load(path):
-    return json.loads(path.read_text(encoding="utf-8"))
-
-
-def pgn_of(case):
-    return base64.b64decode(case["pgn_base64"]) if "pgn_base64" in case else case["pgn"].encode()
 
 
 def by_ply(pairs):

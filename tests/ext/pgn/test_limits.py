@@ -1,7 +1,7 @@
 """Huge input is refused or read in bounded memory, and the game after it is still read."""
 
 import pytest
-from support import rows
+from helpers.support import rows
 
 NEXT = '\n\n[White "next"]\n\n1. d4 *\n'
 KNIGHTS = "Nf3 Nf6 Ng1 Ng8 "

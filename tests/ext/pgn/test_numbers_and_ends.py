@@ -2,7 +2,7 @@
 
 import chess
 import pytest
-from support import rows
+from helpers.support import rows
 
 TAGS = '[Event "Open"]\n\n'
 ROOKS = '[FEN "3r2k1/8/8/8/8/8/8/3R2K1 {} - - 0 1"]\n\n'

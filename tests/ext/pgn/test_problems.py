@@ -1,7 +1,7 @@
 """Bad input: each problem has its place and its reason, and harms no other game."""
 
 import pytest
-from support import rows
+from helpers.support import rows
 
 BEFORE = '[Event "before"]\n\n1. d4 d5 1-0\n\n'
 AFTER = '\n\n[Event "after"]\n[Site "?"]\n\n1. c4 {sound} c5 0-1\n'

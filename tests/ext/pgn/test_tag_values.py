@@ -2,8 +2,8 @@
 
 from datetime import date
 
-from support import rows
-from timed_games import game
+from helpers.support import rows
+from helpers.timed_games import game
 
 
 def test_a_weekday_or_a_time_of_day_is_passed_over(imported):

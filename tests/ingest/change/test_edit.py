@@ -3,8 +3,8 @@
 from pathlib import Path
 
 import pytest
-from library import counts, game, games, query, save, stored, take
-from support import contents_of
+from helpers.library import counts, game, games, query, save, stored, take
+from helpers.support import contents_of
 
 import pgnlake
 

@@ -3,10 +3,10 @@
 from pathlib import Path
 
 import pytest
-from library import counts, game, games, line, pipe, query, rounds, save, stored, take
+from helpers.library import counts, game, games, line, pipe, query, rounds, save, stored, take
 
 import pgnlake
-from pgnlake.store.transaction import writing
+from pgnlake.store.commit.transaction import writing
 
 pytestmark = pytest.mark.usefixtures("in_scratch")
 

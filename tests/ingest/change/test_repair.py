@@ -3,10 +3,10 @@
 from pathlib import Path
 
 import pytest
-from library import game, games, query, rounds, save, stored, take
+from helpers.library import game, games, query, rounds, save, stored, take
 
 import pgnlake
-from pgnlake.ingest.optimizing import optimize_database
+from pgnlake.ingest.change.optimize import optimize_database
 
 pytestmark = pytest.mark.usefixtures("in_scratch")
 

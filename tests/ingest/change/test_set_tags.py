@@ -6,12 +6,12 @@ from itertools import count
 
 import pyarrow as pa
 import pytest
-from support import rows, write_pgn
-from test_cases import CASES, load, pgn_of
+from helpers.cases import CASES, load, pgn_of
+from helpers.support import rows, write_pgn
 
 import pgnlake
-from pgnlake.ingest.parquet import read_parquet
-from pgnlake.ingest.tags import check_tag, tags_of, with_tags
+from pgnlake.ingest.change.tags import check_tag, tags_of, with_tags
+from pgnlake.ingest.write.parquet import read_parquet
 from pgnlake.store import schemas
 from pgnlake.store.errors import UsageError
 

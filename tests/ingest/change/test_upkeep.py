@@ -7,15 +7,15 @@ from pathlib import Path
 
 import polars as pl
 import pytest
-from support import contents_of, import_with, numbered_games, rows, write_pgn
-from test_store import assert_tidy
+from helpers.support import ROOT, contents_of, import_with, numbered_games, rows, write_pgn
+from test_transactions import assert_tidy
 
 import pgnlake
 from pgnlake.cli import run
-from pgnlake.store import transaction
 from pgnlake.store.checksums import file_checksum
+from pgnlake.store.commit import transaction
 
-STORED = Path(__file__).parent / "stored"
+STORED = ROOT / "tests/stored"
 
 
 @pytest.fixture

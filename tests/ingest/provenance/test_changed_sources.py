@@ -6,12 +6,27 @@ import zipfile
 from pathlib import Path
 
 import pytest
-from library import LINK, counts, exported, game, games, line, linked, noted, pipe, query, rounds, save, stored, take
-from support import contents_of, import_with
+from helpers.library import (
+    LINK,
+    counts,
+    exported,
+    game,
+    games,
+    line,
+    linked,
+    noted,
+    pipe,
+    query,
+    rounds,
+    save,
+    stored,
+    take,
+)
+from helpers.support import contents_of, import_with
 
 import pgnlake
-from pgnlake.ingest.parquet import read_parquet
 from pgnlake.ingest.provenance.entries import entries_of
+from pgnlake.ingest.write.parquet import read_parquet
 
 pytestmark = pytest.mark.usefixtures("in_scratch")
 

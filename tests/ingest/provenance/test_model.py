@@ -15,13 +15,13 @@ from pathlib import Path
 from unittest.mock import patch
 
 import chess
+from helpers.support import import_with, rows
 from hypothesis import HealthCheck, Phase, note, seed, settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, precondition, rule
-from support import import_with, rows
 
 import pgnlake
-from pgnlake.queries.duplicates import duplicate_pairs
+from pgnlake.queries.duplicates.finder import duplicate_pairs
 
 WHOLE = 12
 CONDITIONS = {None: lambda n: True, "round::INT % 2 = 0": lambda n: n % 2 == 0, "round::INT % 3 > 0": lambda n: n % 3}

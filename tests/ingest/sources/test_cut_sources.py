@@ -4,8 +4,8 @@ import gzip
 from pathlib import Path
 
 import pytest
-from library import LINK, counts, exported, game, games, noted, pipe, query, rounds, stored, take
-from support import contents_of
+from helpers.library import LINK, counts, exported, game, games, noted, pipe, query, rounds, stored, take
+from helpers.support import contents_of
 
 import pgnlake
 

@@ -6,8 +6,8 @@ from pathlib import Path
 from unittest.mock import patch
 
 import pytest
-from library import counts, game, pipe, query, take
-from support import rows, write_pgn
+from helpers.library import counts, game, pipe, query, take
+from helpers.support import rows, write_pgn
 
 import pgnlake
 from pgnlake.ext import native, portable
@@ -101,8 +101,8 @@ def test_rereading_changes_nothing_that_was_read_right(in_scratch):
 def test_rereading_corrects_what_an_earlier_reader_stored(in_scratch):
     text = FRENCH + EITHER + "e4 e5 Cf3\n"
     with (
-        patch("pgnlake.ingest.habits.native.sample_habits", return_value=(None, 0, 0)),
-        patch("pgnlake.ingest.history.READER_VERSION", 0),
+        patch("pgnlake.ingest.sources.habits.native.sample_habits", return_value=(None, 0, 0)),
+        patch("pgnlake.ingest.sources.resume.READER_VERSION", 0),
     ):
         take("a.pgn", text)
     pgnlake.edit("db", where="game_id = 2", set={"Event": "Study"})
@@ -129,7 +129,7 @@ def test_rereading_takes_out_the_pieces_of_a_game_that_was_split(in_scratch):
 
 def test_a_note_that_asks_for_something_comes_before_the_routine_ones(in_scratch):
     names = [write_pgn(Path(f"{number}.pgn"), game(number)) for number in range(30)]
-    with patch("pgnlake.ingest.history.READER_VERSION", 0):
+    with patch("pgnlake.ingest.sources.resume.READER_VERSION", 0):
         pgnlake.import_pgn("db", names)
     notes = pgnlake.import_pgn("db", names).notes
     assert (len(notes), "--reread" in notes[0]) == (31, True)
@@ -139,7 +139,7 @@ def test_a_note_that_asks_for_something_comes_before_the_routine_ones(in_scratch
 def test_a_game_that_now_reads_otherwise_is_not_taken_for_another(in_scratch, through):
     text = game(1) + game(2, moves="1. e4 {[%eval 27,21]} e5 {[%eval 41,19]}")
     as_pawns = text.replace("27,21", "27.00").replace("41,19", "41.00")
-    with patch("pgnlake.ingest.history.READER_VERSION", 0):
+    with patch("pgnlake.ingest.sources.resume.READER_VERSION", 0):
         pipe(as_pawns) if through == "a pipe" else take("may.pgn", as_pawns)
     report = pipe(text) if through == "a pipe" else take("june.pgn", text + game(3))
     assert counts(report) == (through != "a pipe", 1, 0)
@@ -149,8 +149,8 @@ def test_a_game_that_now_reads_otherwise_is_not_taken_for_another(in_scratch, th
 def test_a_pipe_that_comes_again_corrects_what_an_earlier_reader_stored(in_scratch):
     text = FRENCH + EITHER
     with (
-        patch("pgnlake.ingest.habits.native.sample_habits", return_value=(None, 0, 0)),
-        patch("pgnlake.ingest.history.READER_VERSION", 0),
+        patch("pgnlake.ingest.sources.habits.native.sample_habits", return_value=(None, 0, 0)),
+        patch("pgnlake.ingest.sources.resume.READER_VERSION", 0),
     ):
         pipe(text)
     assert counts(pipe(text)) == (0, 1, 0)

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from pgnlake.ingest.inputs import Input, find_inputs
+from pgnlake.ingest.sources.inputs import Input, find_inputs
 from pgnlake.store.errors import SourceError
 
 posix_only = pytest.mark.skipif(os.name != "posix", reason="needs POSIX files")

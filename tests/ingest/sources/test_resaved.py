@@ -2,14 +2,13 @@
 
 import codecs
 import re
-from pathlib import Path
 
 import pytest
-from support import rows
+from helpers.support import ROOT, rows
 
 import pgnlake
 
-CLEAN = (Path(__file__).parents[1] / "examples" / "classics.pgn").read_text().replace("Reti", "Réti")
+CLEAN = (ROOT / "examples" / "classics.pgn").read_text().replace("Reti", "Réti")
 QUERIES = (
     "SELECT * EXCLUDE (source, source_line) FROM games",
     "SELECT game_id, seq, lower(name) FROM tags",

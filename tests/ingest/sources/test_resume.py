@@ -8,11 +8,11 @@ import zipfile
 from pathlib import Path
 
 import pytest
-from support import contents_of, import_with, numbered_games, rows, write_pgn
-from test_chunking import AWKWARD
+from helpers.awkward_files import AWKWARD
+from helpers.support import contents_of, import_with, numbered_games, rows, write_pgn
 
 import pgnlake
-from pgnlake.store.transaction import Transaction
+from pgnlake.store.commit.transaction import Transaction
 
 GAMES = numbered_games(1, 120)
 

@@ -8,7 +8,7 @@ import zipfile
 
 import pytest
 
-from pgnlake.ingest.sniff import HEAD_SIZE, describe_foreign, describe_gameless
+from pgnlake.ingest.sources.sniff import HEAD_SIZE, describe_foreign, describe_gameless
 
 GAME = b'[Event "?"]\n\n1. e4 e5 *\n\n'
 NOISE = random.Random(0).randbytes(HEAD_SIZE)

@@ -20,9 +20,9 @@ from typing import Any
 
 import pytest
 
-from pgnlake.ingest.inputs import find_inputs
-from pgnlake.ingest.sniff import HEAD_SIZE
-from pgnlake.ingest.sources import DamageKind, Source, open_sources
+from pgnlake.ingest.sources.inputs import find_inputs
+from pgnlake.ingest.sources.sniff import HEAD_SIZE
+from pgnlake.ingest.sources.source import DamageKind, Source, open_sources
 
 if sys.version_info >= (3, 14):
     from compression import zstd

@@ -8,10 +8,10 @@ import chess
 import chess.pgn
 import chess.polyglot
 import pytest
-from reference import game_text, random_game
-from support import SHARED, import_with, needs_shared, rows, write_pgn
-from test_against_python_chess import shuffled_corpus_games
-from test_search import opening
+from helpers.corpus import shuffled_corpus_games
+from helpers.reference import game_text, random_game
+from helpers.support import SHARED, import_with, needs_shared, rows, write_pgn
+from helpers.transpositions import opening
 
 import pgnlake
 from pgnlake.cli import run

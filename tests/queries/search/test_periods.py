@@ -4,13 +4,12 @@ import io
 import shutil
 from datetime import date, datetime
 from itertools import product
-from pathlib import Path
 
 import pytest
-from support import import_with, rows, write_pgn
+from helpers.support import ROOT, import_with, rows, write_pgn
 
 import pgnlake
-from pgnlake.queries.selection import Selection
+from pgnlake.queries.search.selection import Selection
 
 OCTOBER, YEAR = ("1985-10-01", "1985-10-31"), ("1985-01-01", "1985-12-31")
 IN_OCTOBER = ["1985.10.??", "1985.10", "1985-10-00", "1985/10/?", "Oct 1985", "??.10.1985", "10/1985", "19851000"]
@@ -109,6 +108,6 @@ def test_the_command_line_notes_on_standard_error(club, run):
 
 @pytest.mark.parametrize("stored", ["v1", "release-1/default"])
 def test_an_older_database_is_searched_by_month(stored, tmp_path):
-    with pgnlake.open(shutil.copytree(Path(__file__).parent / "stored" / stored, tmp_path / "db")) as old:
+    with pgnlake.open(shutil.copytree(ROOT / "tests/stored" / stored, tmp_path / "db")) as old:
         [(dated,)] = rows(old, "SELECT count(year) FROM games")
         assert old.count(since="1000-02", until="9999-11") == dated > 0

@@ -6,9 +6,9 @@ import random
 import chess
 import chess.pgn
 import pytest
-from reference import material, random_game
-from support import import_with, needs_shared, rows, write_pgn
-from test_against_python_chess import shuffled_corpus_games
+from helpers.corpus import shuffled_corpus_games
+from helpers.reference import material, random_game
+from helpers.support import import_with, needs_shared, rows, write_pgn
 
 import pgnlake
 

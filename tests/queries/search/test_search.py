@@ -5,14 +5,15 @@ from contextlib import suppress
 
 import chess
 import pytest
-from reference import game_text, random_game
-from support import rows, write_pgn
+from helpers.reference import game_text, random_game
+from helpers.support import rows, write_pgn
+from helpers.transpositions import opening
 
 import pgnlake
 from pgnlake.ingest.import_options import ImportOptions
 from pgnlake.ingest.importer import import_inputs
-from pgnlake.ingest.inputs import find_inputs
-from pgnlake.queries.bounds import bounds_in
+from pgnlake.ingest.sources.inputs import find_inputs
+from pgnlake.queries.search.bounds import bounds_in
 
 START = chess.Board()
 SCAN = """
@@ -40,15 +41,6 @@ def assert_arrivals(db, fen, expected):
     assert found(db, fen) == expected, fen
     assert db.count(fen) == len(expected), fen
     assert rows(db, "SELECT game_id, ply FROM games_at(?) ORDER BY game_id", [fen]) == expected, fen
-
-
-def opening(rng):
-    """So few moves are used that games transpose and repeat all the time."""
-    moves = ["e2e4", "d2d4", "g1f3", "f3g1", "b1c3", "c3b1", "e7e6", "d7d5", "g8f6", "f6g8", "b8c6", "c6b8"]
-    board = chess.Board()
-    for _ in range(rng.randrange(11)):
-        board.push(rng.choice([move for move in map(chess.Move.from_uci, moves) if board.is_legal(move)]))
-    return game_text(START, f"{START.variation_san(board.move_stack)} *", WhiteElo=rng.randrange(1000, 2900))
 
 
 @pytest.fixture(scope="module")

@@ -9,7 +9,7 @@ import chess.pgn
 import chess.polyglot
 import chess.variant
 import pytest
-from support import import_with, rows, write_pgn
+from helpers.support import import_with, rows, write_pgn
 
 import pgnlake
 

@@ -3,7 +3,7 @@
 import { byId, faint, fill, html } from "../dom.js";
 import { capitalized, counted, moveNumber, resultText, variantName } from "../words.js";
 
-const MOST_OPEN_PROBLEMS = 3;
+const MAX_OPEN_PROBLEMS = 3;
 
 function cutShortText(game) {
   if (!game.start) return "This game could not be read.";
@@ -22,7 +22,7 @@ function problemNodes(game, tree) {
   // What bears on the result or the moves is never folded away.
   const isWeighty = (_, index) => game.problems[index].severity === "error" || game.problems[index].code === "result_conflict";
   const open = [...lines.filter(isWeighty), ...lines.filter((...each) => !isWeighty(...each))];
-  const rest = open.splice(Math.max(MOST_OPEN_PROBLEMS, lines.filter(isWeighty).length));
+  const rest = open.splice(Math.max(MAX_OPEN_PROBLEMS, lines.filter(isWeighty).length));
   return [...open, rest.length > 0 && html("details", {}, html("summary", {}, counted(rest.length, "more warning")), ...rest)];
 }
 

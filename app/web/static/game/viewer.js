@@ -11,7 +11,7 @@ import { drawHeading } from "./heading.js";
 import { Score } from "./score.js";
 import { Tree } from "./tree.js";
 
-const MOST_PLIES_IN_URL = 1000;
+const MAX_PLIES_IN_URL = 1000;
 
 const goTo = (node) => node && go({ ply: node.ply, line: node.line.variation, moment: "" }, { replace: true });
 
@@ -73,7 +73,7 @@ export class GameViewer {
     const chosen = current().implied ? null : current().variant;
     const rules = variant === chosen ? { variant } : variant === "standard" ? { variant: "", implied: "" } : { variant, implied: "1" };
     const last = this.#node.line.nodes.at(-1);
-    if (variant === "bughouse" || last?.ply > MOST_PLIES_IN_URL) return { fen: fenOf(this.#node), moves: "", at: "", ...rules };
+    if (variant === "bughouse" || last?.ply > MAX_PLIES_IN_URL) return { fen: fenOf(this.#node), moves: "", at: "", ...rules };
     const moves = [];
     for (let node = last; node?.previous; node = node.previous) moves.push(node.san);
     const at = this.#node.next ? String(this.#node.ply) : "";

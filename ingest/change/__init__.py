@@ -1,0 +1,1 @@
+"""Changing what is stored: removing, editing, optimizing, verifying and repairing."""

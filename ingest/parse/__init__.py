@@ -1,0 +1,1 @@
+"""From PGN text to rows, a chunk to each thread."""

@@ -1,0 +1,1 @@
+"""Games that repeat other games. docs/duplicates.md gives the rules."""

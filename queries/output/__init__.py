@@ -1,0 +1,1 @@
+"""Writing results to files: PGN, books, and what output must never overwrite."""

@@ -1,0 +1,1 @@
+"""Finding games: from what was asked, through candidates, to hits."""

@@ -1,0 +1,1 @@
+"""Changing a database all at once, and never under a query."""
