@@ -204,7 +204,7 @@ class Database:
         """
         from pgnlake.queries.output.book import write_book
         from pgnlake.queries.search.finding import give_notes, select_ids
-        from pgnlake.queries.search.scans import ORTHODOX
+        from pgnlake.queries.search.patterns import ORTHODOX
 
         for name, number in (("limit", limit), ("plies", plies), ("min_games", min_games)):
             check_limit(number, name)

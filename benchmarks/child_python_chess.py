@@ -33,12 +33,12 @@ class PlyCounter(chess.pgn.BaseVisitor[int]):
         return self.main_line_plies
 
 
-def main(path: Path, most_games: int) -> None:
+def main(path: Path, max_games: int) -> None:
     games = plies = 0
     with path.open(encoding="utf-8-sig", errors="replace") as file:
         # Start-up is left out: it would weigh far more on a sample than on the whole file.
         started = time.process_time()
-        while games < most_games and (count := chess.pgn.read_game(file, Visitor=PlyCounter)) is not None:
+        while games < max_games and (count := chess.pgn.read_game(file, Visitor=PlyCounter)) is not None:
             games += 1
             plies += count
         seconds = time.process_time() - started

@@ -160,7 +160,7 @@ def joined_bytes(texts: Array) -> memoryview:
     return memoryview(buffers[2])[offsets[texts.offset] : offsets[-1]]
 
 
-class Stream:
+class ArrowStream:
     """A table as nothing but Arrow's stream protocol."""
 
     def __init__(self, table: pa.Table) -> None:

@@ -9,37 +9,37 @@ from numpy.typing import NDArray
 from . import native
 from .arrow import Array, borrow_numbers, borrow_strings, numbers_or
 
-FACT_COLUMNS = ["result", "white_elo", "black_elo", "year"]
+SUMMARY_COLUMNS = ["result", "white_elo", "black_elo", "year"]
 PLAYER_COLUMNS = ["white", "black", "white_fide_id", "black_fide_id"]
-MAX_FACT = 2**17 - 1
+MAX_SUMMARY_VALUE = 2**17 - 1
 RESULTS = ("1-0", "0-1", "1/2-1/2", "*")
 
-ARRIVAL = np.dtype([("game_id", "i8"), ("facts", "u8"), ("ply", "i4"), ("move", "u4")])
+ARRIVAL = np.dtype([("game_id", "i8"), ("summary", "u8"), ("ply", "i4"), ("move", "u4")])
 Arrivals: TypeAlias = NDArray[np.void]
 
 
 class Bounds(NamedTuple):
     """A condition that the index can decide alone. Ranges take in both ends, and 0 stands for NULL."""
 
-    white_elo: tuple[int, int] = (0, MAX_FACT)
-    black_elo: tuple[int, int] = (0, MAX_FACT)
-    year: tuple[int, int] = (0, MAX_FACT)
+    white_elo: tuple[int, int] = (0, MAX_SUMMARY_VALUE)
+    black_elo: tuple[int, int] = (0, MAX_SUMMARY_VALUE)
+    year: tuple[int, int] = (0, MAX_SUMMARY_VALUE)
     results: int = 0b1111
     """A bit for each of RESULTS."""
 
 
-def game_facts(games: pa.RecordBatch) -> NDArray[np.int64]:
+def game_summaries(games: pa.RecordBatch) -> NDArray[np.int64]:
     """A word for each game, as index/format.pxi lays it out. `result` must be a dictionary array."""
     result: Any = games["result"]
     codes = np.array([RESULTS.index(label) for label in result.dictionary.to_pylist()], np.int64)
-    white, black, year = (numbers_or(games[name], 0) for name in FACT_COLUMNS[1:])
+    white, black, year = (numbers_or(games[name], 0) for name in SUMMARY_COLUMNS[1:])
     facts: NDArray[np.int64] = codes[borrow_numbers(result.indices)] | white << 2 | black << 19 | year << 36
     return facts
 
 
 def rating_sums(arrivals: Arrivals) -> NDArray[np.int64]:
-    facts: NDArray[np.int64] = arrivals["facts"].astype(np.int64)
-    return (facts >> 2 & MAX_FACT) + (facts >> 19 & MAX_FACT)
+    facts: NDArray[np.int64] = arrivals["summary"].astype(np.int64)
+    return (facts >> 2 & MAX_SUMMARY_VALUE) + (facts >> 19 & MAX_SUMMARY_VALUE)
 
 
 def player_keys(names: Array, fide_ids: Array) -> NDArray[np.uint32]:

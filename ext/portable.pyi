@@ -67,7 +67,7 @@ class Batch:
         keep_games: bool,
         notation: str | None = None,
         habits: tuple[str | None, int] = (None, 0),
-        most_games: int | None = None,
+        max_games: int | None = None,
         skim: bool = False,
         skimmed: Batch | None = None,
         wanted: Buffer | None = None,
@@ -126,7 +126,7 @@ class Position:
     def __init__(self, fen: str, variant: str | None = None) -> None: ...
 
     variant: str
-    is_loose: bool
+    ignores_pockets_and_checks: bool
     """The FEN leaves out its variant's pockets or check counts, so it stands for any, and the index cannot find it."""
     key: int
     fen: str

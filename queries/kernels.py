@@ -9,8 +9,7 @@ import pyarrow as pa
 
 from pgnlake.ext import arrow, native
 from pgnlake.ext.arrow import Array
-from pgnlake.queries.search.patterns import parse_pattern
-from pgnlake.queries.search.scans import Scan
+from pgnlake.queries.search.patterns import Scan, parse_pattern
 from pgnlake.store import schemas
 from pgnlake.store.errors import QueryError
 

@@ -70,7 +70,7 @@ class Line:
 
     @property
     def has_bughouse_pockets(self) -> bool:
-        return self.variant == "bughouse" and self._start is not None and not self._start.is_loose
+        return self.variant == "bughouse" and self._start is not None and not self._start.ignores_pockets_and_checks
 
     def search_terms(self) -> dict[str, Any]:
         """Give the keywords of a `Selection` for the position. What a short FEN leaves open stays open after moves."""
@@ -89,7 +89,7 @@ class Line:
         return {
             uci: self._as_short(fen)
             for each in position.completions
-            for _, uci, fen in each.moves(any_drop=position.is_loose).values()
+            for _, uci, fen in each.moves(any_drop=position.ignores_pockets_and_checks).values()
         }
 
     def described(self) -> dict[str, Any]:
@@ -119,7 +119,7 @@ class Line:
         assert self._start
         assert self._start.short_fen
         fields = fen.split()[: len(self._start.short_fen.split())]
-        if self._start.is_loose or self.variant == "bughouse":
+        if self._start.ignores_pockets_and_checks or self.variant == "bughouse":
             fields[0] = fields[0].partition("[")[0]
         return " ".join(fields)
 

@@ -40,7 +40,7 @@ class Replies:
                 "commit": str(hash(snapshot.stamp)),
             }
         choices = {"variants": native.VARIANTS, "speeds": [*native.SPEEDS, UNKNOWN_SPEED]}
-        return _json(about | choices | {"most_downloaded": MAX_DOWNLOADED_GAMES})
+        return _json(about | choices | {"max_downloaded": MAX_DOWNLOADED_GAMES})
 
     async def position(self, request: Request) -> Response:
         """Answered on the event loop, so that it never waits for a thread behind searches."""

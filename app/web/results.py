@@ -4,8 +4,8 @@ from collections import Counter
 from typing import Any
 
 from pgnlake.queries.search.finding import count_games
+from pgnlake.queries.search.patterns import ORTHODOX
 from pgnlake.queries.search.ranking import Ranking
-from pgnlake.queries.search.scans import ORTHODOX
 from pgnlake.queries.snapshot import Snapshot
 
 from . import chess960

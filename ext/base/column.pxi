@@ -120,9 +120,9 @@ cdef inline void put_optional(Column* column, int64_t number, bint is_present) n
         put_number(column, number if is_present else 0)
 
 
-cdef inline uint8_t* begin_text(Column* column, size_t most_bytes) noexcept nogil:
+cdef inline uint8_t* begin_text(Column* column, size_t max_bytes) noexcept nogil:
     """Where to write the next row, before `end_text`; NULL without memory."""
-    cdef size_t size = column.text_size + most_bytes
+    cdef size_t size = column.text_size + max_bytes
     if has_room(column) and (likely(size < column.text_capacity) or reserve_text(column, size)):
         return column.text + column.text_size
     return NULL

@@ -98,12 +98,12 @@ cdef inline Span trimmed(Span text) noexcept nogil:
     return text
 
 
-cdef inline int64_t read_number(Cursor* at, Cursor end, int most_digits) noexcept nogil:
+cdef inline int64_t read_number(Cursor* at, Cursor end, int max_digits) noexcept nogil:
     """Step over a whole number and return it; -1 if there is none, or it has too many digits."""
     cdef Cursor cursor = at[0]
     cdef int64_t number = 0
     while cursor < end and is_digit(cursor[0]):
-        if cursor - at[0] == most_digits:
+        if cursor - at[0] == max_digits:
             return -1
         number = number * 10 + (cursor[0] - c'0')
         cursor += 1

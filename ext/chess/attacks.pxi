@@ -15,15 +15,15 @@ cdef struct Surroundings:  # where a square can be attacked from, side by side i
 cdef Surroundings SURROUNDINGS[64]
 
 
-cdef Bitboard walk(Square start, int file_step, int rank_step, int most_steps) noexcept nogil:
+cdef Bitboard walk(Square start, int file_step, int rank_step, int max_steps) noexcept nogil:
     cdef int file = file_of(start) + file_step
     cdef int rank = rank_of(start) + rank_step
     cdef Bitboard reached = 0
-    while most_steps and 0 <= file < 8 and 0 <= rank < 8:
+    while max_steps and 0 <= file < 8 and 0 <= rank < 8:
         reached |= bit(square_at(file, rank))
         file += file_step
         rank += rank_step
-        most_steps -= 1
+        max_steps -= 1
     return reached
 
 

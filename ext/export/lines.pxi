@@ -25,9 +25,9 @@ cdef void end_line(Lines* lines) noexcept nogil:
         lines.line_start = lines.text.text_size
 
 
-cdef inline uint8_t* begin_word(Lines* lines, size_t most_bytes) noexcept nogil:
+cdef inline uint8_t* begin_word(Lines* lines, size_t max_bytes) noexcept nogil:
     """Leaves a byte before the word for `end_word`, which then knows whether it fits on the line."""
-    cdef uint8_t* out = room_for(lines, most_bytes + 1)
+    cdef uint8_t* out = room_for(lines, max_bytes + 1)
     return out + (lines.text.text_size > lines.line_start) if out else NULL
 
 

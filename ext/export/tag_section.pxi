@@ -72,11 +72,11 @@ cdef void leave_out(TagSection* section, ListedTag* tag) noexcept nogil:
 cdef bint gather_tags(TagSection* section, const StoredGames* games, size_t row) noexcept nogil:
     """Of two with one name the later counts, as for the reader. False if they are damaged, or without memory."""
     cdef TagCursor cursor = tags_of(games, row)
-    cdef size_t most_bytes = 2 * size_of(cursor.names) + TAG_TEXT_SLACK * (MAX_TAGS + 8)
+    cdef size_t max_bytes = 2 * size_of(cursor.names) + TAG_TEXT_SLACK * (MAX_TAGS + 8)
     cdef Span name, value
     cdef int kind
     cdef int count = 0
-    section.out = begin_text(&section.texts, most_bytes)
+    section.out = begin_text(&section.texts, max_bytes)
     if section.out == NULL:
         return False
     section.original_count = 0

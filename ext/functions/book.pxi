@@ -15,13 +15,13 @@ cdef inline uint64_t book_key(const Board* board, Move last) noexcept nogil:
     return polyglot_key(board)
 
 
-cdef bint put_book_moves(BookColumns* columns, Span blob, uint64_t result, size_t most_plies) noexcept nogil:
+cdef bint put_book_moves(BookColumns* columns, Span blob, uint64_t result, size_t max_plies) noexcept nogil:
     cdef PackedGame game
     cdef Move move = NO_MOVE
     cdef uint64_t key
     if not unpack(&game, blob):
         return False
-    for _ in range(min(game.plies, most_plies) if is_orthodox(&game.board) else 0):
+    for _ in range(min(game.plies, max_plies) if is_orthodox(&game.board) else 0):
         key = book_key(&game.board, move)
         move = next_move(&game)
         if kind_of(move) == NULL_MOVE:

@@ -77,7 +77,7 @@ cdef list completions_of(Position short, bint has_castling_field):
     for rights in [short.board.castling_rooks] if has_castling_field else possible_rights(&short.board):
         for square in squares:
             each = Position.__new__(Position)
-            each.board, each.is_loose = short.board, short.is_loose
+            each.board, each.ignores_pockets_and_checks = short.board, short.ignores_pockets_and_checks
             each.board.castling_rooks, each.board.en_passant = rights, square
             each.board.is_chess960 |= standard_castling_rooks(&each.board) != each.board.castling_rooks
             ranked.append((each.board.is_chess960, -popcount(rights), len(ranked), each))
@@ -87,7 +87,7 @@ cdef list completions_of(Position short, bint has_castling_field):
 cdef class Position:
     cdef Board board
     cdef list alternatives  # None if it stands for itself alone
-    cdef readonly bint is_loose
+    cdef readonly bint ignores_pockets_and_checks
     cdef readonly str short_fen
 
     def __init__(self, str fen not None, str variant=None):
@@ -98,7 +98,9 @@ cdef class Position:
         if reading.fault:
             raise ValueError(f"bad FEN '{quote(&shown, whole).decode()}': {reading.fault.decode()}")
         cdef const Rules* rules = rules_of(&self.board)
-        self.is_loose = rules.has_pockets and not reading.has_pockets or rules.counts_checks and not reading.has_checks
+        self.ignores_pockets_and_checks = (
+            rules.has_pockets and not reading.has_pockets or rules.counts_checks and not reading.has_checks
+        )
         cdef int fields = count_fields(whole)
         if fields < 4:
             self.alternatives = completions_of(self, fields == 3)
@@ -117,7 +119,7 @@ cdef class Position:
 
     @property
     def key(self):
-        return <int64_t>(loose_key(&self.board) if self.is_loose else search_key(&self.board))
+        return <int64_t>(loose_key(&self.board) if self.ignores_pockets_and_checks else search_key(&self.board))
 
     @property
     def keys(self):

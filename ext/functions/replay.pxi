@@ -52,16 +52,16 @@ cdef const char* replay_games(
     bint is_trusted,
 ) noexcept nogil:
     """Returns what is wrong with a blob, or NULL."""
-    cdef size_t most_rows = games.rows
+    cdef size_t max_rows = games.rows
     cdef size_t row
     cdef PackedGame game
     for row in range(games.rows):
-        most_rows += 2 * size_of(string_at(games, row)) // 3
-    cdef bint wants_moves = reserve_wanted(as_table(&columns.moves, sizeof(MoveColumns)), most_rows)
-    cdef bint wants_readings = reserve_wanted(as_table(&columns.readings, sizeof(ReadingColumns)), most_rows)
-    cdef bint wants_positions = reserve_wanted(as_table(&columns.positions, sizeof(PositionColumns)), most_rows)
+        max_rows += 2 * size_of(string_at(games, row)) // 3
+    cdef bint wants_moves = reserve_wanted(as_table(&columns.moves, sizeof(MoveColumns)), max_rows)
+    cdef bint wants_readings = reserve_wanted(as_table(&columns.readings, sizeof(ReadingColumns)), max_rows)
+    cdef bint wants_positions = reserve_wanted(as_table(&columns.positions, sizeof(PositionColumns)), max_rows)
     if columns.moves.fen.is_wanted:
-        reserve_text(&columns.moves.fen, most_rows * USUAL_FEN_SIZE)  # growing would copy it
+        reserve_text(&columns.moves.fen, max_rows * USUAL_FEN_SIZE)  # growing would copy it
     for row in range(games.rows):
         if not is_present(games, row):
             put_number(sizes, 0)

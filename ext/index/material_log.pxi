@@ -68,7 +68,7 @@ cdef inline uint32_t trail_summary(size_t size, const Board* last) noexcept nogi
     )
 
 
-cdef inline uint64_t most_men(const ArmyRange* wanted) noexcept nogil:
+cdef inline uint64_t max_men(const ArmyRange* wanted) noexcept nogil:
     cdef uint64_t men = 0
     cdef int role
     for role in range(PAWN, KING + 1):

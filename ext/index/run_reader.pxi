@@ -115,7 +115,7 @@ cdef bint add_totals(Tallies* tallies, const RunView* run, uint64_t key) noexcep
 cdef bint put_games_with(
     Column* arrivals, const RunView* run, const Sieve* sieve, const ArmyRange* army, int plies
 ) noexcept nogil:
-    cdef uint64_t men = most_men(army)
+    cdef uint64_t men = max_men(army)
     cdef uint64_t start = 0
     cdef uint64_t game, end
     cdef int ply

@@ -49,7 +49,7 @@ cdef class Batch:
 
     def __cinit__(
         self, const uint8_t[::1] text not None, *, Py_ssize_t stop, str end, int64_t column, bint keep_games,
-        str notation=None, habits=(None, 0), most_games=None, bint skim=False, Batch skimmed=None,
+        str notation=None, habits=(None, 0), max_games=None, bint skim=False, Batch skimmed=None,
         const uint8_t[::1] wanted=None,
     ):
         declare_rows(&self.rows)
@@ -61,7 +61,7 @@ cdef class Batch:
         self.chunk.text.end = self.chunk.text.start + text.shape[0]
         self.chunk.stop = self.chunk.text.start + stop
         self.chunk.end = CHUNK_ENDS[end]
-        self.chunk.most_games = 2 * text.shape[0] if most_games is None else most_games
+        self.chunk.max_games = 2 * text.shape[0] if max_games is None else max_games
         if skimmed is not None:
             self.list_unwanted(skimmed, wanted)
         cdef Habits shown = Habits(SAN_NOTATION if notation or not habits[0] else notation_named(habits[0]), habits[1])

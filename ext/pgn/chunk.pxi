@@ -26,7 +26,7 @@ cdef struct Chunk:
     ChunkEnd end
     Cursor sound_end  # up to here the text is UTF-8, with no NUL
     Cursor hole  # the next, or the text's end
-    int64_t most_games
+    int64_t max_games
     int64_t plies
     int64_t games
     Column items  # an array of Item
@@ -107,7 +107,7 @@ cdef Cursor read_items(Reader* reader, Chunk* chunk) noexcept nogil:
     chunk.hole = find_hole(chunk.sound_end, chunk.text.end)
     reader.tokenizer.start = at
     reader.tokenizer.starts_line = reader.place.column == 0
-    while at < chunk.stop and chunk.games < chunk.most_games:
+    while at < chunk.stop and chunk.games < chunk.max_games:
         reader.item_game_id = reader.game_id
         problems = reader.rows.problems.code.rows
         if likely(is_line_break(at[0])) and chunk.text.end - at > LOOKAHEAD + PEEK:

@@ -72,7 +72,7 @@ class Reading:
     chunk_bytes: int = CHUNK_BYTES
 
     def read(
-        self, source: SourceRecord, chunk: Chunk, text: memoryview, stop: int, column: int, most_games: int | None
+        self, source: SourceRecord, chunk: Chunk, text: memoryview, stop: int, column: int, max_games: int | None
     ) -> _ChunkRead:
         read = partial(
             native.Batch,
@@ -85,10 +85,10 @@ class Reading:
             habits=chunk.habits,
         )
         if self.condition is None:
-            return read(most_games=most_games, skim=self.skim), set()
+            return read(max_games=max_games, skim=self.skim), set()
         skimmed = read(skim=True)
         wanted, anchors = self.condition(skimmed, source.name)
-        return read(most_games=most_games, skimmed=skimmed, wanted=wanted), anchors
+        return read(max_games=max_games, skimmed=skimmed, wanted=wanted), anchors
 
 
 def read_sources(
@@ -105,7 +105,7 @@ def read_sources(
 
     `head_start` chunks are given to the workers before the first event.
     """
-    chunker = Chunker(reading.chunk_bytes, most_spare=workers.backlog + 1)
+    chunker = Chunker(reading.chunk_bytes, max_spare=workers.backlog + 1)
     next_id = next_id or NextId()
     with closing(plan):
         for step in _running_ahead(_guesses(plan, chunker, workers, reading), workers.backlog, head_start):
@@ -193,13 +193,13 @@ class _SourceReader:
                 return
             text = memoryview(self._unread + text)
 
-        most_games = None if self._limit is None else self._limit - at.games
+        max_games = None if self._limit is None else self._limit - at.games
         own_stop = stop if self._stop is None else max(0, min(stop, self._stop - at.offset))
         is_right = at.offset == chunk.offset and at.column == 0 and own_stop == stop
-        if guess and is_right and (most_games is None or guess[0].games < most_games):
+        if guess and is_right and (max_games is None or guess[0].games < max_games):
             batch, anchors = guess
         else:
-            batch, anchors = self._reading.read(self._start.record, chunk, text, own_stop, at.column, most_games)
+            batch, anchors = self._reading.read(self._start.record, chunk, text, own_stop, at.column, max_games)
         batch.renumber(at.game_id, 1 + at.lines)
 
         if chunk.member_start > at.offset:

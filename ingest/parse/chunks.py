@@ -43,14 +43,14 @@ class Chunk:
 
 
 class Chunker:
-    def __init__(self, chunk_bytes: int, most_spare: int) -> None:
-        self._most_spare = most_spare
+    def __init__(self, chunk_bytes: int, max_spare: int) -> None:
+        self._max_spare = max_spare
         self._capacity = chunk_bytes + native.LOOKAHEAD_BYTES
         self._spare: list[bytearray] = []
 
     def recycle(self, chunk: Chunk) -> None:
         """Take back a chunk's memory: touching fresh pages would cost more than reading into them."""
-        if isinstance(chunk.text.obj, bytearray) and len(self._spare) < self._most_spare:
+        if isinstance(chunk.text.obj, bytearray) and len(self._spare) < self._max_spare:
             self._spare.append(chunk.text.obj)
 
     def cut(self, source: Source) -> Iterator[Chunk]:

@@ -81,7 +81,7 @@ class Condition:
             self._threads.connection.execute("SET python_enable_replacements = false")
         connection: duckdb.DuckDBPyConnection = self._threads.connection
         # As a stream, it is read without pyarrow's dataset module, which is slow to load and to call.
-        connection.register(_CHUNK, arrow.Stream(games))
+        connection.register(_CHUNK, arrow.ArrowStream(games))
         return connection
 
 

@@ -84,10 +84,10 @@ def _nulls(kind: Any, size_bits: int) -> arrow.Array:
     return nulls
 
 
-def split_by_plies(games: pa.Table, most_plies: int) -> Iterator[pa.Table]:
-    """Slices of about equal size, with at most about `most_plies` in each."""
+def split_by_plies(games: pa.Table, max_plies: int) -> Iterator[pa.Table]:
+    """Slices of about equal size, with at most about `max_plies` in each."""
     totals = np.cumsum(arrow.table_numbers(games, "ply_count"))
-    parts = max(1, -(-int(totals[-1]) // most_plies))
+    parts = max(1, -(-int(totals[-1]) // max_plies))
     start = 0
     for end in [*np.searchsorted(totals, totals[-1] * np.arange(1, parts) // parts).tolist(), len(games)]:
         if end > start:

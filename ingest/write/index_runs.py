@@ -11,7 +11,7 @@ import numpy as np
 import pyarrow as pa
 
 from pgnlake.ext import arrow, native
-from pgnlake.ext.game_summary import FACT_COLUMNS, PLAYER_COLUMNS, game_facts, player_keys
+from pgnlake.ext.game_summary import PLAYER_COLUMNS, SUMMARY_COLUMNS, game_summaries, player_keys
 from pgnlake.store.checksums import require_sound
 from pgnlake.store.commit.transaction import Fill, Staging, new_stem
 from pgnlake.store.files import TableFile, as_database_error
@@ -25,7 +25,7 @@ def add_games(writer: native.RunWriter, games: pa.Table, *, trusted: bool) -> No
     for batch in games.to_batches():
         ids = arrow.borrow_numbers(batch["game_id"])
         players = np.stack([player_keys(batch[side], batch[f"{side}_fide_id"]) for side in ("white", "black")])
-        writer.add(ids, arrow.borrow_strings(batch["packed_moves"]), game_facts(batch), players, trusted=trusted)
+        writer.add(ids, arrow.borrow_strings(batch["packed_moves"]), game_summaries(batch), players, trusted=trusted)
 
 
 def index_games(path: Path, file: BinaryIO) -> None:
@@ -33,7 +33,7 @@ def index_games(path: Path, file: BinaryIO) -> None:
     writer = native.RunWriter()
     with as_database_error(path):
         for games in TableFile(path).groups(
-            ["game_id", "packed_moves", *FACT_COLUMNS, *PLAYER_COLUMNS], labels=["result"]
+            ["game_id", "packed_moves", *SUMMARY_COLUMNS, *PLAYER_COLUMNS], labels=["result"]
         ):
             add_games(writer, games, trusted=False)
     writer.finish(file.write)

@@ -8,7 +8,7 @@ import numpy as np
 import pyarrow as pa
 from numpy.typing import NDArray
 
-from pgnlake.ext.arrow import Stream, number_array, string_array, table_numbers
+from pgnlake.ext.arrow import ArrowStream, number_array, string_array, table_numbers
 from pgnlake.queries.players.directory import Directory
 from pgnlake.queries.players.roster import Roster
 from pgnlake.queries.results import fetch
@@ -121,7 +121,7 @@ def _fetch_with(
     """Run a query that also reads these tables, by their names."""
     try:
         for name, table in tables.items():
-            connection.register(name, Stream(table))
+            connection.register(name, ArrowStream(table))
         return fetch(connection, query, parameters)
     finally:
         for name in tables:

@@ -8,7 +8,7 @@ import pyarrow as pa
 
 from pgnlake.ext import arrow, native
 from pgnlake.ext.arrow import GameIds
-from pgnlake.ext.game_summary import FACT_COLUMNS, game_facts
+from pgnlake.ext.game_summary import SUMMARY_COLUMNS, game_summaries
 from pgnlake.queries.snapshot import Snapshot
 from pgnlake.queries.views import query_errors, sql_file
 from pgnlake.store.duck import connect_bare
@@ -21,8 +21,8 @@ def write_book(file: BinaryIO, snapshot: Snapshot, game_ids: GameIds, plies: int
     """Returns the number of entries."""
 
     def moves() -> Iterator[pa.RecordBatch]:
-        for games in snapshot.search.games(["packed_moves", *FACT_COLUMNS], game_ids, ("result",)):
-            raw = native.book_moves(arrow.borrow_strings(games["packed_moves"]), game_facts(games), plies)
+        for games in snapshot.search.games(["packed_moves", *SUMMARY_COLUMNS], game_ids, ("result",)):
+            raw = native.book_moves(arrow.borrow_strings(games["packed_moves"]), game_summaries(games), plies)
             yield pa.RecordBatch.from_arrays(list(arrow.to_arrays(raw, _MOVES).values()), schema=_MOVES)
 
     total = 0

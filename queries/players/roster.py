@@ -9,7 +9,7 @@ import numpy as np
 import pyarrow as pa
 from numpy.typing import NDArray
 
-from pgnlake.ext.arrow import Stream, as_one_array, number_array, table_numbers
+from pgnlake.ext.arrow import ArrowStream, as_one_array, number_array, table_numbers
 from pgnlake.ext.game_summary import player_keys
 from pgnlake.queries.results import fetch
 from pgnlake.queries.views import sql_file
@@ -85,6 +85,8 @@ class Roster:
             return set()
         columns = {"row": rows, "surname": surnames, "fide_id": self.fide_ids[rows]}
         namesakes = pa.table({name: number_array(numbers) for name, numbers in columns.items()})
-        connection.register("_namesakes", Stream(namesakes.append_column("name", self.names.take(namesakes["row"]))))
+        connection.register(
+            "_namesakes", ArrowStream(namesakes.append_column("name", self.names.take(namesakes["row"])))
+        )
         pairs = fetch(connection, sql_file("namesakes_met"))
         return set(zip(table_numbers(pairs, "white").tolist(), table_numbers(pairs, "black").tolist(), strict=True))

@@ -3,7 +3,7 @@
 import re
 from itertools import chain
 
-from pgnlake.ext.game_summary import MAX_FACT, RESULTS, Bounds
+from pgnlake.ext.game_summary import MAX_SUMMARY_VALUE, RESULTS, Bounds
 
 _NUMBER = r"([0-9]{1,5})(?![\w.])"
 _TERM = re.compile(
@@ -29,7 +29,7 @@ def bounds_in(*conditions: str) -> Bounds | None:
                 least = max(least, 1)  # NULL meets no comparison
             else:
                 least = most = 0
-            known = ranges.get(column.lower(), (0, MAX_FACT))
+            known = ranges.get(column.lower(), (0, MAX_SUMMARY_VALUE))
             ranges[column.lower()] = max(least, known[0]), min(most, known[1])
         else:
             results &= 1 << RESULTS.index(result) if result in RESULTS else 0
@@ -47,4 +47,4 @@ def _terms_in(condition: str) -> list[re.Match[str]]:
 
 def _range(comparison: str, number: int) -> tuple[int, int]:
     least = number + (comparison == ">") if comparison in (">", ">=", "=") else 0
-    return least, number - (comparison == "<") if comparison in ("<", "<=", "=") else MAX_FACT
+    return least, number - (comparison == "<") if comparison in ("<", "<=", "=") else MAX_SUMMARY_VALUE

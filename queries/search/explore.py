@@ -12,7 +12,7 @@ from pgnlake.store.errors import DatabaseError
 
 from .finding import arrivals_of, give_notes, ids_of, narrowed
 from .index import Among
-from .scans import ORTHODOX
+from .patterns import ORTHODOX
 from .selection import Selection
 
 _NO_NAME: Name = None, None

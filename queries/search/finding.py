@@ -117,7 +117,9 @@ def narrowed(snapshot: Snapshot, selection: Selection, position: native.Position
     if condition is None and not selection.has_players:
         return ALL
     search = snapshot.search
-    if not search.is_indexed or (position.is_loose if position else not (selection.scan and selection.scan.has_trails)):
+    if not search.is_indexed or (
+        position.ignores_pockets_and_checks if position else not (selection.scan and selection.scan.is_in_material_log)
+    ):
         return Among(_filtered_ids(snapshot, selection, None, has_position=position is not None))
     game_ids = _games_of_players(snapshot, selection, by_index=True)
     bounds = selection.bounds if condition == selection.condition_as_given else None

@@ -12,15 +12,15 @@ import pyarrow as pa
 
 from pgnlake.ext import arrow, native
 from pgnlake.ext.arrow import GameIds
-from pgnlake.ext.game_summary import ARRIVAL, FACT_COLUMNS, Arrivals, Bounds, as_arrivals, game_facts
+from pgnlake.ext.game_summary import ARRIVAL, SUMMARY_COLUMNS, Arrivals, Bounds, as_arrivals, game_summaries
 from pgnlake.queries.game_rows import games_in, ids_between
 from pgnlake.store.files import TableFile, as_database_error, map_file
 from pgnlake.store.forks import cached_property
 from pgnlake.store.manifest import Manifest
 from pgnlake.store.workers import cluster_results, start_workers
 
-from .patterns import army_bounds
-from .scans import Scan, scan_file
+from .patterns import Scan
+from .scans import scan_file
 
 
 class Among(NamedTuple):
@@ -95,7 +95,7 @@ class Search:
         total = 0
         keys = position.keys
         for span in self._spans:
-            if span.run_path and not position.is_loose:
+            if span.run_path and not position.ignores_pockets_and_checks:
                 with as_database_error(span.run_path):
                     total += _count_in(span.run, keys)
             else:
@@ -107,7 +107,7 @@ class Search:
 
         def parts() -> Iterator[Arrivals]:
             for span, own in self._spans_with(among.game_ids):
-                if span.run_path and not position.is_loose:
+                if span.run_path and not position.ignores_pockets_and_checks:
                     with as_database_error(span.run_path):
                         yield _arrivals_in(span.run, keys, own, among.bounds, limit)
                 else:
@@ -118,7 +118,7 @@ class Search:
     def arrivals_in_parts(self, position: native.Position, among: Among) -> Iterator[Arrivals]:
         """As `arrivals`, in parts small enough that a position of every game in an archive takes little memory."""
         for span, own in self._spans_with(among.game_ids):
-            if span.run_path and not position.is_loose:
+            if span.run_path and not position.ignores_pockets_and_checks:
                 with as_database_error(span.run_path):
                     yield from _parts_in(span.run, position.keys, own, among.bounds)
             else:
@@ -128,7 +128,7 @@ class Search:
         tallies = native.MoveTallies()
         keys = position.keys
         for span, own in self._spans_with(among.game_ids):
-            if span.run_path and not position.is_loose:
+            if span.run_path and not position.ignores_pockets_and_checks:
                 with as_database_error(span.run_path):
                     _tally_in(span.run, tallies, keys, own, among.bounds)
             else:
@@ -138,7 +138,9 @@ class Search:
 
     def matches(self, scan: Scan, among: Among, limit: int | None, threads: int, client: Any) -> Arrivals:
         spans = list(self._spans_with(among.game_ids))
-        replayed = [[] if scan.has_trails and span.run_path else list(span.files_with(own)) for span, own in spans]
+        replayed = [
+            [] if scan.is_in_material_log and span.run_path else list(span.files_with(own)) for span, own in spans
+        ]
         tasks = [(scan, *each) for files in replayed for each in files]
         with start_workers(threads if len(tasks) > 1 else 1) as workers:
             results = cluster_results(client, scan_file, tasks) if client else workers.results(scan_file, tasks)
@@ -146,7 +148,7 @@ class Search:
             def parts() -> Iterator[Arrivals]:
                 for (span, own), files in zip(spans, replayed, strict=True):
                     yield from (next(results) for _ in files)
-                    if scan.has_trails and span.run_path:
+                    if scan.is_in_material_log and span.run_path:
                         with as_database_error(span.run_path):
                             yield _by_trails(span.run, scan, Among(own, among.bounds))
 
@@ -209,16 +211,15 @@ def _tally_in(
 
 def _replayed(span: _Span, position: native.Position, among: GameIds | None) -> Iterator[Arrivals]:
     for file, game_ids in span.files_with(among):
-        for games in games_in(file, ["packed_moves", *FACT_COLUMNS], game_ids, ["result"]):
+        for games in games_in(file, ["packed_moves", *SUMMARY_COLUMNS], game_ids, ["result"]):
             ids, packed_moves = arrow.borrow_numbers(games["game_id"]), arrow.borrow_strings(games["packed_moves"])
             with as_database_error(file.path):
-                found = native.replay_arrivals(ids, packed_moves, game_facts(games), *position.keys)
+                found = native.replay_arrivals(ids, packed_moves, game_summaries(games), *position.keys)
             yield as_arrivals(found)
 
 
 def _by_trails(run: native.Run, scan: Scan, among: Among) -> Arrivals:
-    armies = (army_bounds(material) for [material] in scan.series)
-    return _earliest([as_arrivals(run.games_with(*army, scan.plies_in_a_row, *among)) for army in armies])
+    return _earliest(scan.logged_arrivals(run, *among))
 
 
 def _earliest(parts: list[Arrivals]) -> Arrivals:

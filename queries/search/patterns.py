@@ -1,11 +1,17 @@
 """Reading the text of a pattern or of a material balance. docs/searching.md gives the syntax."""
 
 import re
+from collections.abc import Sequence
+from dataclasses import dataclass
 from functools import lru_cache, reduce
 from operator import and_, or_
 from typing import NamedTuple
 
-from pgnlake.ext import native
+import numpy as np
+from numpy.typing import NDArray
+
+from pgnlake.ext import arrow, native
+from pgnlake.ext.game_summary import Arrivals, Bounds, as_arrivals
 from pgnlake.store.errors import QueryError
 
 _ALL = 2**64 - 1
@@ -233,3 +239,46 @@ def army_bounds(material: Pattern) -> tuple[bytes, bytes]:
         piece = term.pieces.bit_length() - 1
         least[piece], most[piece] = term.least, term.most
     return bytes(least), bytes(most)
+
+
+ORTHODOX = ("standard", "chess960")
+
+
+@dataclass(frozen=True)
+class Scan:
+    series: tuple[tuple[Pattern, ...], ...]
+    """A game matches if any of these does: each has patterns that must hold one after another."""
+    plies_in_a_row: int
+    variants: tuple[str, ...]
+    is_only_material: bool
+
+    @staticmethod
+    def of(
+        patterns: Sequence[str], material: str | None, either_color: bool, plies: int, variant: str | None
+    ) -> "Scan":
+        army = () if material is None else parse_material(material).terms
+        parsed = [parse_pattern(text) for text in patterns] or [Pattern()]
+        series = tuple(pattern._replace(terms=army + pattern.terms) for pattern in parsed)
+        mirrored = [tuple(pattern.mirrored() for pattern in series)] if either_color else []
+        variants = ORTHODOX if variant is None or variant in ORTHODOX else (variant,)
+        return Scan((series, *mirrored), plies, variants, not patterns)
+
+    @property
+    def is_in_material_log(self) -> bool:
+        """Whether an index can answer it without the moves."""
+        return self.is_only_material and self.variants == ORTHODOX
+
+    def first_plies(self, packed_moves: arrow.Array, *, trusted: bool) -> NDArray[np.int32]:
+        """-1 where there is no match."""
+        variants = sum(1 << native.VARIANTS.index(name) for name in self.variants)
+        games = arrow.borrow_strings(packed_moves)
+        plies = np.empty((len(self.series), len(packed_moves)), np.int32)
+        for series, found in zip(self.series, plies, strict=True):
+            native.Matcher(series, self.plies_in_a_row).first_plies(games, found, variants=variants, trusted=trusted)
+        earliest: NDArray[np.int32] = plies.view(np.uint32).min(axis=0).view(np.int32)
+        return earliest
+
+    def logged_arrivals(self, run: native.Run, game_ids: arrow.GameIds | None, bounds: Bounds | None) -> list[Arrivals]:
+        """Search a run's material log. There is a part for each way round, so a game may be in both."""
+        armies = (army_bounds(material) for [material] in self.series)
+        return [as_arrivals(run.games_with(*army, self.plies_in_a_row, game_ids, bounds)) for army in armies]

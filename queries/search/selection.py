@@ -12,8 +12,8 @@ from pgnlake.store.errors import UsageError
 from pgnlake.store.forks import cached_property
 
 from .bounds import bounds_in
+from .patterns import ORTHODOX, Scan
 from .periods import Moment, Period
-from .scans import ORTHODOX, Scan
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -11,4 +11,6 @@ def opening(rng):
     board = chess.Board()
     for _ in range(rng.randrange(11)):
         board.push(rng.choice([move for move in map(chess.Move.from_uci, moves) if board.is_legal(move)]))
-    return game_text(chess.Board(), f"{chess.Board().variation_san(board.move_stack)} *", WhiteElo=rng.randrange(1000, 2900))
+    return game_text(
+        chess.Board(), f"{chess.Board().variation_san(board.move_stack)} *", WhiteElo=rng.randrange(1000, 2900)
+    )

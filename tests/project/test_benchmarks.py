@@ -197,11 +197,11 @@ def test_games_are_split_at_tags_but_not_at_wrapped_comments() -> None:
     assert tuple(child_rust.split_games("".join(TWO_GAMES).splitlines(keepends=True))) == TWO_GAMES
 
 
-@pytest.mark.parametrize(("most_games", "games", "plies"), [(1, 1, 3), (9, 2, 5)])
+@pytest.mark.parametrize(("max_games", "games", "plies"), [(1, 1, 3), (9, 2, 5)])
 def test_python_chess_counts_the_legal_main_line_of_its_sample(
-    workload: Workload, capsys: pytest.CaptureFixture[str], most_games: int, games: int, plies: int
+    workload: Workload, capsys: pytest.CaptureFixture[str], max_games: int, games: int, plies: int
 ) -> None:
-    child_python_chess.main(workload.source, most_games)
+    child_python_chess.main(workload.source, max_games)
     sample = json.loads(capsys.readouterr().out)
     assert (sample["games"], sample["plies"]) == (games, plies)
 

@@ -101,10 +101,10 @@ cdef void put_text(Column* column, Span text) noexcept nogil:
         end_text(column, write_utf8(out, text))
 
 
-cdef Span shortened(Span text, size_t most_bytes) noexcept nogil:
+cdef Span shortened(Span text, size_t max_bytes) noexcept nogil:
     """The start of the text, not cut inside a UTF-8 character."""
-    if size_of(text) > most_bytes:
-        text.end = text.start + most_bytes
-        while is_continuation(text.end[0]) and size_of(text) + 3 > most_bytes:
+    if size_of(text) > max_bytes:
+        text.end = text.start + max_bytes
+        while is_continuation(text.end[0]) and size_of(text) + 3 > max_bytes:
             text.end -= 1
     return text

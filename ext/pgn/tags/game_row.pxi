@@ -32,15 +32,15 @@ cdef inline void put_text_tag(Column* column, Reader* reader, int kind) noexcept
         mark_in_column(reader, kind, text)
 
 
-cdef inline void put_number_tag(Column* column, Reader* reader, int kind, int most_digits) noexcept nogil:
+cdef inline void put_number_tag(Column* column, Reader* reader, int kind, int max_digits) noexcept nogil:
     """Ratings and ids, for which 0 means none."""
     cdef Span text = tag_text(reader, kind)
     cdef Cursor at = text.start
     cdef int64_t number = -1
-    if likely(0 < size_of(text) <= <size_t>min(most_digits, 8) and reader.tokenizer.end - at >= 8):
+    if likely(0 < size_of(text) <= <size_t>min(max_digits, 8) and reader.tokenizer.end - at >= 8):
         number = number_in_word(at, size_of(text))
     elif size_of(text):
-        number = read_number(&at, text.end, most_digits)
+        number = read_number(&at, text.end, max_digits)
         number = number if at == text.end else -1
     cdef bint is_number = number > 0
     if unlikely(number < 0) and size_of(text) and (kind == WHITE_ELO_TAG or kind == BLACK_ELO_TAG):

@@ -125,7 +125,7 @@ export class Results {
     replaceRows(byId("games"), games.map((game) => gameRow(game, state)));
     const range = total > size && games.length ? `, ${number(first + 1)}–${number(first + games.length)} by rating` : "";
     fill("total", counted(total, "game"), faint(range));
-    const most = about.most_downloaded;
+    const most = about.max_downloaded;
     byId("download").textContent = total > most ? `Download the first ${number(most)}` : "Download PGN";
     byId("download").hidden = !total;
     byId("pages").hidden = total <= size;
