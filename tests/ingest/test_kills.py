@@ -14,8 +14,8 @@ from pathlib import Path
 
 import polars as pl
 import pytest
+from helpers.commits import assert_tidy
 from helpers.support import contents_of, import_with, numbered_games, write_pgn
-from test_transactions import assert_tidy
 
 import pgnlake
 from pgnlake.ingest.change.optimize import optimize_database

@@ -7,8 +7,8 @@ import stat
 import struct
 
 import pytest
+from helpers.commits import LOCKS, before_each_step
 from helpers.support import numbered_games, write_pgn
-from test_transactions import LOCKS, before_each_step
 
 import pgnlake
 from pgnlake.store.commit import transaction

@@ -6,8 +6,8 @@ from pathlib import Path
 from types import SimpleNamespace
 
 import pytest
+from helpers.commits import assert_tidy
 from helpers.support import numbered_games, write_pgn
-from test_transactions import assert_tidy
 
 import pgnlake
 from pgnlake.store.commit import disk, transaction

@@ -10,8 +10,8 @@ from pathlib import Path
 
 import polars as pl
 import pytest
+from helpers.commits import LOCKS, assert_tidy, before_each_step
 from helpers.support import numbered_games, rows, write_pgn
-from test_transactions import LOCKS, assert_tidy, before_each_step
 
 import pgnlake
 from pgnlake.ingest.change import verify

@@ -7,8 +7,8 @@ from pathlib import Path
 
 import polars as pl
 import pytest
+from helpers.commits import assert_tidy
 from helpers.support import ROOT, contents_of, import_with, numbered_games, rows, write_pgn
-from test_transactions import assert_tidy
 
 import pgnlake
 from pgnlake.cli import run
