@@ -56,7 +56,7 @@ def remove(
     A source is given by its path, and a game that another source holds too stays. A source that is removed whole
     is forgotten, and can be imported again. No id is used again. `dry_run` only counts the games.
     """
-    from pgnlake.ingest.change.upkeep import remove_games
+    from pgnlake.ingest.change.games import remove_games
     from pgnlake.store.workers import thread_count
 
     folder = Path(db).expanduser()
@@ -74,8 +74,8 @@ def edit(
 
     Columns, searches and exports follow, and the edits outlast later imports. `dry_run` only counts the games.
     """
-    from pgnlake.ingest.change.tags import check_tag
-    from pgnlake.ingest.change.upkeep import edit_games
+    from pgnlake.ingest.change.games import edit_games
+    from pgnlake.ingest.revise.tags import check_tag
     from pgnlake.store.workers import thread_count
 
     if not isinstance(set, Mapping) or not set or not all(type(value) in (str, int) for value in set.values()):
@@ -91,7 +91,7 @@ def edit(
 
 def remove_duplicates(db: PathName, *, threads: int | None = None) -> Change:
     """Remove the games that `Database.duplicates` lists. Their sources hold the copies that are kept from then on."""
-    from pgnlake.ingest.change.upkeep import remove_duplicate_games
+    from pgnlake.ingest.change.games import remove_duplicate_games
     from pgnlake.queries.duplicates.finder import duplicate_pairs
     from pgnlake.store.workers import thread_count
 
@@ -117,7 +117,7 @@ def openings(db: PathName, file: PathName) -> int:
 
     It is a TSV or CSV with the columns eco, name and pgn, or an eco.pgn. It replaces any earlier table.
     """
-    from pgnlake.ingest.openings import store_openings
+    from pgnlake.ingest.change.openings import store_openings
     from pgnlake.ingest.sources.inputs import find_inputs
 
     inputs = find_inputs([file])

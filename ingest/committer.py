@@ -4,9 +4,9 @@ import time
 from collections import deque
 from dataclasses import dataclass, replace
 
-from pgnlake.ingest.change.pending_commit import PendingCommit
-from pgnlake.ingest.change.revision import Revision
 from pgnlake.ingest.parse.tables import Batches
+from pgnlake.ingest.provenance.pending_commit import PendingCommit
+from pgnlake.ingest.revise.revision import Revision
 from pgnlake.ingest.write.segments import Gatherer, Unfinished, Written
 from pgnlake.store.manifest import Mark, SourceRecord
 

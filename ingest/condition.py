@@ -12,13 +12,12 @@ import numpy as np
 import pyarrow as pa
 
 from pgnlake.ext import arrow, native
+from pgnlake.ingest.parse.tables import to_batches
 from pgnlake.ingest.provenance.anchors import anchors_among
 from pgnlake.store import schemas
 from pgnlake.store.conditions import Node, enclosed, nodes_in, one_condition, require_boolean, syntax_tree
 from pgnlake.store.duck import connect_bare
 from pgnlake.store.errors import QueryError
-
-from .tables import to_batches
 
 _NEED_MOVES = ("game_id", "notation", "ply_count", "ending", "complete", "source_line")
 _COLUMNS = [name for name in schemas.GAMES.names if name not in _NEED_MOVES and not name.startswith(("packed", "tag"))]

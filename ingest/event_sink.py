@@ -10,21 +10,21 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from pgnlake.ext import arrow
-from pgnlake.ingest.change.pending_commit import PendingCommit
+from pgnlake.ingest.compare.imported_source import Outcome, SourceRead
 from pgnlake.ingest.parse.chunk_parser import Event, NextId, Rows, SourceEnd
 from pgnlake.ingest.parse.legacy_text import LegacyText
 from pgnlake.ingest.parse.tables import damage_as_problem, to_batches
 from pgnlake.ingest.provenance.anchors import ANCHOR_COLUMNS, Anchors, Ends, Games
 from pgnlake.ingest.provenance.entries import board_ids
-from pgnlake.ingest.provenance.ledger import Ledger
-from pgnlake.ingest.provenance.reads import Outcome, SourceRead
+from pgnlake.ingest.provenance.ownership import Ledger
+from pgnlake.ingest.provenance.pending_commit import PendingCommit
 from pgnlake.ingest.sources.resume import Skip, Start, placed_as
 from pgnlake.store.errors import SourceError
 from pgnlake.store.manifest import READER_VERSION, Mark, SourceRecord
+from pgnlake.store.number_sets import without
 
 from .committer import Draft
 from .import_options import ImportOptions
-from .number_sets import without
 from .progress import Advance
 from .report import Report, first_error
 
@@ -216,7 +216,7 @@ class Intake:
 
     def _compare(self) -> None:
         if self._uncompared:
-            from pgnlake.ingest.provenance.comparison import Comparison  # which a first import does without
+            from pgnlake.ingest.compare.comparison import Comparison  # which a first import does without
 
             self._draft.settle()
             Comparison(self._ledger, self._outcome).run(self._uncompared, index=self._options.index)

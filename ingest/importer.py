@@ -20,10 +20,10 @@ from .progress import Advance
 from .report import Report
 
 if TYPE_CHECKING:
-    from pgnlake.ingest.change.pending_commit import PendingCommit
-    from pgnlake.ingest.parse.condition import Condition
+    from pgnlake.ingest.provenance.pending_commit import PendingCommit
 
     from .cluster import PartWritten
+    from .condition import Condition
 
 # About as many as a thread reads while numpy and pyarrow load.
 _HEAD_START_CHUNKS = 12
@@ -53,8 +53,8 @@ def import_inputs(folder: Path, inputs: Sequence[Input], options: ImportOptions,
 
 
 def _pending_commit(transaction: Transaction, workers: Workers, options: ImportOptions) -> "PendingCommit":
-    from pgnlake.ingest.change.pending_commit import PendingCommit
     from pgnlake.ingest.provenance.migration import trace_sources
+    from pgnlake.ingest.provenance.pending_commit import PendingCommit
     from pgnlake.ingest.write.segments import SegmentWriter
 
     pending = PendingCommit(transaction, SegmentWriter(transaction.staging, workers, compact=options.compact))
@@ -78,7 +78,7 @@ def _events(
 def _condition_of(options: ImportOptions) -> "Condition | None":
     if options.where is None:
         return None
-    from pgnlake.ingest.parse.condition import Condition
+    from .condition import Condition
 
     return Condition(options.where)
 

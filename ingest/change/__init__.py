@@ -1,1 +1,1 @@
-"""Changing what is stored: removing, editing, optimizing, verifying and repairing."""
+"""The commands other than import that write a database: remove, edit, optimize, verify and openings."""

@@ -8,23 +8,22 @@ from pathlib import Path
 from pgnlake.ext import arrow
 from pgnlake.ext.arrow import GameIds
 from pgnlake.ingest.import_options import FindDuplicates
-from pgnlake.ingest.number_sets import is_among, without
 from pgnlake.ingest.provenance.entries import REMOVED, board_ids, has_flag
-from pgnlake.ingest.provenance.ledger import Ledger
 from pgnlake.ingest.provenance.migration import trace_sources
+from pgnlake.ingest.provenance.ownership import Ledger
+from pgnlake.ingest.provenance.pending_commit import PendingCommit
 from pgnlake.ingest.report import Change
+from pgnlake.ingest.revise.revision import Revision
+from pgnlake.ingest.revise.stored_games import by_segment, has_label, owners
+from pgnlake.ingest.revise.tags import with_tags
 from pgnlake.ingest.sources.inputs import Input, is_there
 from pgnlake.ingest.write.segments import SegmentWriter
 from pgnlake.store.commit.read_lock import ReadLock
 from pgnlake.store.commit.transaction import Transaction, writing
 from pgnlake.store.errors import SourceError
 from pgnlake.store.manifest import Manifest, Mark, SourceRecord, read_manifest
+from pgnlake.store.number_sets import is_among, without
 from pgnlake.store.workers import start_workers
-
-from .pending_commit import PendingCommit
-from .revision import Revision
-from .stored_games import by_segment, has_label, owners
-from .tags import with_tags
 
 Select = Callable[[], GameIds]
 """Gives the games that meet a condition. It is called once no other writer can come between."""

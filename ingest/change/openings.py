@@ -9,6 +9,7 @@ import pyarrow as pa
 
 from pgnlake.ext import arrow, native
 from pgnlake.ingest.parse.tables import to_batches
+from pgnlake.ingest.report import first_error
 from pgnlake.ingest.sources.inputs import Input
 from pgnlake.ingest.sources.source import open_source
 from pgnlake.ingest.write.parquet import write_parquet
@@ -17,7 +18,6 @@ from pgnlake.store.commit.transaction import new_stem, writing
 from pgnlake.store.errors import SourceError
 
 from .opening_table import Row, find_header, rows_under
-from .report import first_error
 
 _MAX_BYTES = 64 << 20
 _EXPECTED = "it must be an eco.pgn, or rows under a header with name, pgn and perhaps eco, as TSV or CSV"

@@ -8,13 +8,13 @@ from typing import TypeVar
 from pgnlake.ext import native
 from pgnlake.ingest.import_options import SEGMENT_PLIES
 from pgnlake.ingest.report import Change
+from pgnlake.ingest.revise.stored_games import StoredGames, joined
 from pgnlake.ingest.write.index_runs import build_run, merge_runs
 from pgnlake.ingest.write.segments import SEGMENT_GAMES, SegmentWriter
 from pgnlake.store.commit.transaction import Transaction, new_stem
 from pgnlake.store.manifest import IndexRun, Manifest, Segment
 
-from .stored_games import StoredGames, joined
-from .upkeep import changing, summary
+from .games import changing, summary
 
 # A merge holds about 40 bytes for each game of the run that it writes.
 RUN_PLIES = 300_000_000

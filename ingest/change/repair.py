@@ -8,11 +8,10 @@ import numpy as np
 
 from pgnlake.ext import arrow
 from pgnlake.ingest.provenance.entries import REMOVED, has_flag
-from pgnlake.ingest.provenance.ledger import Ledger
+from pgnlake.ingest.provenance.ownership import Ledger
+from pgnlake.ingest.provenance.pending_commit import PendingCommit
 from pgnlake.ingest.write.index_runs import build_run
 from pgnlake.store.manifest import Segment
-
-from .pending_commit import PendingCommit
 
 # Without one of these a game is not whole. Its edits are in its row as well.
 _GAME_TABLES = ("games", "variations", "comments", "nags", "problems")

@@ -6,7 +6,9 @@ from dataclasses import replace
 from pathlib import Path
 
 from pgnlake.ext import native
+from pgnlake.ingest.provenance.pending_commit import PendingCommit
 from pgnlake.ingest.report import Verification
+from pgnlake.ingest.revise.stored_games import StoredGames
 from pgnlake.ingest.write.index_runs import build_run, index_games
 from pgnlake.ingest.write.segments import SegmentWriter, describe_segment
 from pgnlake.store.checksums import fault_in
@@ -17,9 +19,7 @@ from pgnlake.store.files import TableFile, as_database_error, map_file
 from pgnlake.store.manifest import INDEX, IndexRun, Manifest, Segment, read_manifest
 from pgnlake.store.workers import Workers, start_workers
 
-from .pending_commit import PendingCommit
 from .repair import Loss, give_up
-from .stored_games import StoredGames
 
 _COUNTED_COLUMNS = {"games": ["game_id", "ply_count"], "problems": ["severity", "code"]}
 

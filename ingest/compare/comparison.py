@@ -9,15 +9,15 @@ from dataclasses import replace
 
 import numpy as np
 
-from pgnlake.ingest.number_sets import distinct, is_among
+from pgnlake.ingest.provenance.entries import OPEN, Entries, board_ids, chained, has_flag
+from pgnlake.ingest.provenance.ownership import ALL_IDS, Ledger
 from pgnlake.store.manifest import READER_VERSION, SourceRecord
+from pgnlake.store.number_sets import distinct, is_among
 
-from .entries import OPEN, Entries, board_ids, chained, has_flag
+from .entry_pairer import SourceMatch
 from .families import Family, are_relatives, with_open_end
-from .findings import Compared, Findings
-from .ledger import ALL_IDS, Ledger
-from .reads import Outcome, SourceRead
-from .source_match import SourceMatch
+from .imported_source import Outcome, SourceRead
+from .pending_revision import Compared, Findings
 from .source_pairing import SourcePairing
 
 _MAX_LINES_NOTED = 10

@@ -5,9 +5,7 @@ from itertools import pairwise, starmap
 import numpy as np
 
 from pgnlake.ext.arrow import GameIds
-from pgnlake.ingest.number_sets import Numbers, is_among
-
-from .entries import (
+from pgnlake.ingest.provenance.entries import (
     DUPLICATE,
     IDENTIFIED,
     LASTING,
@@ -24,8 +22,10 @@ from .entries import (
     has_flag,
     mixed,
 )
-from .findings import Findings
-from .pairing import RowNumbers, pair_equal, pair_versions, without_shared_identity
+from pgnlake.store.number_sets import Numbers, is_among
+
+from .pairing_rules import RowNumbers, pair_equal, pair_versions, without_shared_identity
+from .pending_revision import Findings
 from .versions import Standing, Verdict, Version, judge, may_be_cut_from, may_be_misread
 
 _PAIRS_AT_ONCE = 8192

@@ -4,11 +4,22 @@ from collections.abc import Collection
 
 import numpy as np
 
-from pgnlake.ingest.number_sets import is_among
+from pgnlake.ingest.provenance.entries import (
+    NO_ENTRIES,
+    OPEN,
+    OTHER_VERSION,
+    UNFINISHED,
+    UNSEEN,
+    Entries,
+    Hashes,
+    chained,
+    has_flag,
+    mixed,
+)
 from pgnlake.store.manifest import SourceRecord
+from pgnlake.store.number_sets import is_among
 
-from .entries import NO_ENTRIES, OPEN, OTHER_VERSION, UNFINISHED, UNSEEN, Entries, Hashes, chained, has_flag, mixed
-from .pairing import occurrences, without_shared_identity
+from .pairing_rules import occurrences, without_shared_identity
 
 
 class Family:

@@ -10,10 +10,19 @@ import pyarrow as pa
 from numpy.typing import NDArray
 
 from pgnlake.ext.arrow import GameIds
-from pgnlake.ingest.number_sets import distinct, is_among
+from pgnlake.ingest.provenance.entries import (
+    IDENTIFIED,
+    MATCH,
+    NAMED,
+    UNFINISHED,
+    Entries,
+    Hashes,
+    chained,
+    hashed,
+    mixed,
+)
 from pgnlake.store.coverage import PLY_CHARACTERS
-
-from .entries import IDENTIFIED, MATCH, NAMED, UNFINISHED, Entries, Hashes, chained, hashed, mixed
+from pgnlake.store.number_sets import distinct, is_among
 
 RowNumbers = NDArray[np.intp]
 

@@ -6,14 +6,24 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from pgnlake.ext.arrow import GameIds
-from pgnlake.ingest.change.revision import Places, Revision
-from pgnlake.ingest.number_sets import Numbers, distinct, is_among
+from pgnlake.ingest.provenance.entries import (
+    DUPLICATE,
+    NO_ENTRIES,
+    OPEN,
+    OTHER_VERSION,
+    REMOVED,
+    UNSEEN,
+    Entries,
+    chained,
+    has_flag,
+)
+from pgnlake.ingest.provenance.ownership import Ledger, places_of
 from pgnlake.ingest.report import Totals
+from pgnlake.ingest.revise.revision import Places, Revision
 from pgnlake.store.manifest import Mark, SourceRecord
+from pgnlake.store.number_sets import Numbers, distinct, is_among
 
-from .entries import DUPLICATE, NO_ENTRIES, OPEN, OTHER_VERSION, REMOVED, UNSEEN, Entries, chained, has_flag
-from .ledger import Ledger, places_of
-from .pairing import Outline
+from .pairing_rules import Outline
 from .versions import Conclusions, Version, conclusions_in, outlines_in, versions_in
 
 

@@ -6,15 +6,9 @@ from dataclasses import replace
 import numpy as np
 
 from pgnlake.ext.arrow import GameIds
-from pgnlake.ingest.number_sets import is_among, without
 from pgnlake.ingest.parse.chunk_parser import Reading, Rows, read_sources
 from pgnlake.ingest.parse.tables import to_batches
-from pgnlake.ingest.sources.resume import Plan, Start
-from pgnlake.ingest.sources.source import open_source
-from pgnlake.store.manifest import Mark, SourceRecord
-from pgnlake.store.workers import Workers
-
-from .entries import (
+from pgnlake.ingest.provenance.entries import (
     MISSING,
     OPEN,
     REMOVED,
@@ -28,10 +22,16 @@ from .entries import (
     has_flag,
     hashed,
 )
+from pgnlake.ingest.sources.resume import Plan, Start
+from pgnlake.ingest.sources.source import open_source
+from pgnlake.store.manifest import Mark, SourceRecord
+from pgnlake.store.number_sets import is_among, without
+from pgnlake.store.workers import Workers
+
+from .entry_pairer import SourceMatch
 from .families import Family
-from .pairing import RowNumbers, pair_equal
-from .reads import SourceRead
-from .source_match import SourceMatch
+from .imported_source import SourceRead
+from .pairing_rules import RowNumbers, pair_equal
 
 
 class SourcePairing:

@@ -8,12 +8,12 @@ from typing import NamedTuple, TypeAlias
 import numpy as np
 
 from pgnlake.ext import arrow
-from pgnlake.ingest.change.stored_games import has_label, owners
-from pgnlake.ingest.change.tags import tags_of
 from pgnlake.ingest.parse.tables import Tables
+from pgnlake.ingest.revise.stored_games import has_label, owners
+from pgnlake.ingest.revise.tags import tags_of
 from pgnlake.store.coverage import PLY_CHARACTERS, Content, main_line, read_contents
 
-from .pairing import Outline
+from .pairing_rules import Outline
 
 Conclusions: TypeAlias = list[object]
 _PROBLEM_COLUMNS = ("game_id", "ply", "code")

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from pgnlake.ext import native
-from pgnlake.ingest.sources.habits import Habits
+from pgnlake.ingest.sources.sample import Habits
 from pgnlake.ingest.sources.sniff import describe_foreign
 from pgnlake.ingest.sources.source import Damage, DamageKind, Source
 

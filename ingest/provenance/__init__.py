@@ -1,1 +1,1 @@
-"""Which sources hold which games, and what to make of a source that has changed or overlaps another."""
+"""Which sources hold which games."""

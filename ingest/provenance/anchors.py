@@ -11,8 +11,8 @@ from typing import NamedTuple, TypeAlias
 import numpy as np
 import pyarrow as pa
 
-from pgnlake.ingest.number_sets import is_among
 from pgnlake.store.manifest import SourceRecord
+from pgnlake.store.number_sets import is_among
 
 from .entries import ROSTER_COLUMNS, Hashes, hashed
 

@@ -13,9 +13,9 @@ from numpy.typing import NDArray
 
 from pgnlake.ext import arrow, native
 from pgnlake.ext.arrow import GameIds
-from pgnlake.ingest.change.stored_games import has_label, owners
-from pgnlake.ingest.number_sets import distinct
+from pgnlake.ingest.revise.stored_games import has_label, owners
 from pgnlake.store import schemas
+from pgnlake.store.number_sets import distinct
 
 ENTRY = np.dtype([(name, np.int64) for name in schemas.HOLDINGS.names if name != "source"])
 Entries: TypeAlias = NDArray[np.void]

@@ -13,21 +13,21 @@ import numpy as np
 
 from pgnlake.ext import arrow
 from pgnlake.ext.arrow import GameIds
-from pgnlake.ingest.change.pending_commit import PendingCommit
-from pgnlake.ingest.change.revision import Revision
-from pgnlake.ingest.change.stored_games import NO_IDS, owners
-from pgnlake.ingest.number_sets import is_among
 from pgnlake.ingest.parse.tables import source_names
+from pgnlake.ingest.revise.revision import Revision
+from pgnlake.ingest.revise.stored_games import NO_IDS, owners
 from pgnlake.ingest.sources.inputs import find_inputs
 from pgnlake.ingest.sources.resume import unused
 from pgnlake.ingest.sources.source import open_source
 from pgnlake.store.checksums import Hasher
 from pgnlake.store.errors import SourceError
 from pgnlake.store.manifest import Copy, Segment, SourceRecord
+from pgnlake.store.number_sets import is_among
 
 from .anchors import ANCHOR_COLUMNS, Ends, ends_of
 from .entries import ENTRY, REMOVED, Entries
-from .ledger import Ledger, places_of
+from .ownership import Ledger, places_of
+from .pending_commit import PendingCommit
 
 _BLOCK_BYTES = 1 << 20
 

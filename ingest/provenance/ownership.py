@@ -15,11 +15,10 @@ import numpy as np
 
 from pgnlake.ext import arrow
 from pgnlake.ext.arrow import GameIds
-from pgnlake.ingest.change.pending_commit import PendingCommit
-from pgnlake.ingest.change.revision import Places, Revision
-from pgnlake.ingest.change.stored_games import by_segment, edits_by_game
-from pgnlake.ingest.number_sets import distinct, is_among, without
+from pgnlake.ingest.revise.revision import Places, Revision
+from pgnlake.ingest.revise.stored_games import by_segment, edits_by_game
 from pgnlake.store.manifest import Segment, SourceRecord, StoredFile
+from pgnlake.store.number_sets import distinct, is_among, without
 
 from .entries import (
     DUPLICATE,
@@ -36,6 +35,7 @@ from .entries import (
     has_flag,
 )
 from .holdings import split_by_source
+from .pending_commit import PendingCommit
 
 ALL_IDS = range(2**62)
 

@@ -2,14 +2,14 @@
 
 from dataclasses import replace
 
-from pgnlake.ingest.provenance.holdings import Holdings
 from pgnlake.ingest.report import Totals
+from pgnlake.ingest.revise.revision import Reviser, Revision
+from pgnlake.ingest.revise.stored_games import StoredGames
 from pgnlake.ingest.write.segments import SegmentWriter
 from pgnlake.store.commit.transaction import Transaction
 from pgnlake.store.manifest import Manifest
 
-from .revision import Reviser, Revision
-from .stored_games import StoredGames
+from .holdings import Holdings
 
 
 class PendingCommit:

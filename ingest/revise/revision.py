@@ -10,13 +10,13 @@ from numpy.typing import NDArray
 
 from pgnlake.ext import arrow
 from pgnlake.ext.arrow import GameIds
-from pgnlake.ingest.number_sets import distinct, is_among
 from pgnlake.ingest.parse.tables import Tables
 from pgnlake.ingest.report import Totals
 from pgnlake.ingest.write.index_runs import build_run
 from pgnlake.ingest.write.segments import SegmentWriter, Unfinished, describe_segment
 from pgnlake.store import schemas
 from pgnlake.store.manifest import IndexRun, Manifest, Mark, Segment
+from pgnlake.store.number_sets import distinct, is_among
 
 from .stored_games import NO_IDS, StoredGames, edits_by_game, ids_within, in_order, joined, owners, with_numbers
 from .tags import with_tags

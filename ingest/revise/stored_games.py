@@ -9,7 +9,6 @@ from numpy.typing import NDArray
 
 from pgnlake.ext import arrow
 from pgnlake.ext.arrow import GameIds
-from pgnlake.ingest.number_sets import is_among
 from pgnlake.ingest.parse.tables import Tables
 from pgnlake.ingest.write.parquet import read_parquet
 from pgnlake.store import schemas
@@ -17,6 +16,7 @@ from pgnlake.store.checksums import require_sound
 from pgnlake.store.commit.transaction import Staging
 from pgnlake.store.files import TableFile
 from pgnlake.store.manifest import Segment, StoredFile
+from pgnlake.store.number_sets import is_among
 
 from .tags import with_tags
 

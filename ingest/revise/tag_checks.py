@@ -3,9 +3,10 @@
 import re
 
 from pgnlake.ext.game_summary import RESULTS
-from pgnlake.ingest.parse.headers import COLUMN_OF_TAG, KNOWN_TAGS, read_games, stand_in_game
 from pgnlake.store import schemas
 from pgnlake.store.errors import UsageError
+
+from .tag_parser import COLUMN_OF_TAG, KNOWN_TAGS, read_games, stand_in_game
 
 _NAME = re.compile(r"[A-Za-z][A-Za-z0-9_+#=:./-]{0,254}")
 _NOT_TEXT = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff]")

@@ -4,8 +4,7 @@ from collections.abc import Iterable
 from typing import TypeAlias
 
 from pgnlake.ext import native
-
-from .tables import Batches, to_batches
+from pgnlake.ingest.parse.tables import Batches, to_batches
 
 Tags: TypeAlias = list[tuple[str, str]]
 

@@ -7,8 +7,9 @@ import numpy as np
 import pyarrow as pa
 
 from pgnlake.ext import arrow, native
-from pgnlake.ingest.parse.headers import Tags, read_games
 from pgnlake.store import schemas
+
+from .tag_parser import Tags, read_games
 
 Row: TypeAlias = dict[str, Any]
 

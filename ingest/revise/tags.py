@@ -8,11 +8,11 @@ import numpy as np
 import pyarrow as pa
 
 from pgnlake.ext import arrow, native
-from pgnlake.ingest.parse.headers import BOARD_TAGS, COLUMN_OF_TAG, KNOWN_TAGS, Tags, read_games, stand_in_game
 from pgnlake.store import schemas
 from pgnlake.store.errors import UsageError
 
 from .tag_checks import check_storable, check_tag
+from .tag_parser import BOARD_TAGS, COLUMN_OF_TAG, KNOWN_TAGS, Tags, read_games, stand_in_game
 from .tag_warnings import Edit, Row, conflicting_markers, control_warning, is_of_date, match_result, revised_problems
 
 __all__ = ["check_tag", "tags_of", "with_tags"]

@@ -11,8 +11,8 @@ from pgnlake.store.errors import SourceError
 
 from .damage import Damage, DamageError, DamageKind, read_failed
 from .decompress import decompressed
-from .habits import Sample, take_sample
 from .inputs import Input
+from .sample import Sample, take_sample
 from .sniff import HEAD_SIZE, is_zip_archive
 from .streams import BinaryFile, FileStream, Stream, failed_stream
 from .transcode import transcoded
@@ -164,7 +164,7 @@ def _from_start(file: IO[bytes]) -> Stream:
 
 
 def _zip_sources(name: str, file: IO[bytes], encoding: str | None, first: int) -> Iterator[Source]:
-    from .zip_members import ZipArchive
+    from .zip_archive import ZipArchive
 
     archive = ZipArchive(file)
     for member in archive.members[first:]:

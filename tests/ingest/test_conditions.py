@@ -8,7 +8,7 @@ import pytest
 from helpers.support import import_with, numbered_games, rows, write_pgn
 
 import pgnlake
-from pgnlake.ingest.parse.condition import Condition
+from pgnlake.ingest.condition import Condition
 from pgnlake.queries.search.finding import ids_where
 from pgnlake.store.conditions import _BOOLEAN_FUNCTIONS, one_condition
 from pgnlake.store.duck import connect_bare

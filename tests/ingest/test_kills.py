@@ -67,7 +67,7 @@ def start_child(most_file_bytes, *arguments):
     context.set_forkserver_preload(
         [
             "pgnlake.ingest.event_sink",
-            "pgnlake.ingest.provenance.comparison",
+            "pgnlake.ingest.compare.comparison",
             "pgnlake.queries.views",
             "pyarrow.compute",
             "filelock",

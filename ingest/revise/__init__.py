@@ -1,0 +1,1 @@
+"""Rewriting the segments in which games are removed, replaced or given other tags."""
