@@ -10,8 +10,8 @@ from benchmarks import report
 from benchmarks.jobs import Job
 from benchmarks.process import Failure, child, run
 from benchmarks.race import Outcome, race
-from benchmarks.rows import GROUPS, Group, without_missing_peers
-from benchmarks.workload import Data, NotApplicable, Workload
+from benchmarks.rows import GROUPS, Group, against_release, without_missing_peers
+from benchmarks.workload import Dataset, NotApplicable, Workload
 
 
 def positive_int(text: str) -> int:
@@ -43,7 +43,9 @@ def parse_arguments(argv: Sequence[str] | None) -> argparse.Namespace:
         type=Path,
         help="a folder that keeps generated games for another run with the same files and options",
     )
-    parser.add_argument("--release", type=Path, help="the Python of an environment that has the last release")
+    parser.add_argument(
+        "--release", type=Path, metavar="PYTHON", help="race the pgnlake that this Python has, in place of the peers"
+    )
     arguments = parser.parse_args(argv)
     for file in filter(None, [arguments.file, arguments.clocks, arguments.release]):
         if not file.is_file():
@@ -54,8 +56,8 @@ def parse_arguments(argv: Sequence[str] | None) -> argparse.Namespace:
 
 
 def run_groups(groups: Sequence[Group], workload: Workload, runs: int) -> bool:
-    """Print each group as soon as it is measured, and tell whether every contestant ran properly."""
-    outcomes: dict[Data, dict[Job, Outcome]] = {data: {} for data in Data}
+    """Print each group as soon as it is measured, and tell whether every job ran properly."""
+    outcomes: dict[Dataset, dict[Job, Outcome]] = {data: {} for data in Dataset}
     failed = False
     for group in groups:
         print(f"measuring {group.name}: {len(group.jobs)} jobs", file=sys.stderr)
@@ -64,11 +66,11 @@ def run_groups(groups: Sequence[Group], workload: Workload, runs: int) -> bool:
         except NotApplicable as reason:
             print(f"\n{group.title}\nskipped on {group.data.value}: {reason}", flush=True)
             continue
-        if group.timed:
-            # Timings are never reused: both sides of a ratio must have met the same noise.
-            fresh = race(group.jobs, own, runs)
-        else:
-            fresh = race([job for job in group.jobs if job not in known], own, runs=1)
+        # Both sides of a timed ratio must meet the same noise, so an earlier group's runs do not count.
+        # Against a release they do, since a job always has the same rival.
+        reuse = not group.timed or workload.release_python
+        jobs = [job for job in group.jobs if not (reuse and job in known)]
+        fresh = race(jobs, own, runs if group.timed else 1)
         known.update(fresh)
         failed |= any(isinstance(outcome, Failure) for outcome in fresh.values())
         print(f"\n{report.table(group, known, own.totals)}", flush=True)
@@ -77,13 +79,15 @@ def run_groups(groups: Sequence[Group], workload: Workload, runs: int) -> bool:
 
 def main(argv: Sequence[str] | None = None) -> int:
     arguments = parse_arguments(argv)
-    run(child("child_compile"))
-    groups, missing = without_missing_peers([group for group in GROUPS if group.name in arguments.only])
+    release = arguments.release and arguments.release.absolute()  # resolving a link would leave its environment
+    groups = [against_release(group) if release else group for group in GROUPS if group.name in arguments.only]
+    groups, missing = without_missing_peers(groups)
     try:
+        for python in filter(None, [sys.executable, release]):
+            run(child("bytecode", python=python))
         with tempfile.TemporaryDirectory(prefix="pgnlake-benchmark-") as temporary:
             scratch = Path(arguments.scratch or temporary).resolve()
             clocks = arguments.clocks and arguments.clocks.resolve()
-            release = arguments.release and arguments.release.absolute()
             workload = Workload(arguments.file.resolve(), scratch, arguments.seed, clocks, arguments.games, release)
             print(report.header(workload, groups, arguments.runs), flush=True)
             for peer in missing:

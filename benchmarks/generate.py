@@ -1,7 +1,7 @@
-"""``python -m benchmarks.generate REAL.pgn COUNT OUT.pgn [--seed N]``: any number of distinct legal games.
+"""``python -m benchmarks.generate REAL.pgn COUNT OUT.pgn [--seed N]``: write any number of distinct legal games.
 
-Each takes the tags and the beginning of a real game, in turn, and goes on with random moves. So players, openings
-and popular positions are those of a real archive, and the rest is as rare as it is there.
+Each takes the tags and the opening of a real game, and continues with random moves. So players, openings and
+popular positions are those of a real archive, and later positions are rare, as they are there.
 """
 
 import argparse

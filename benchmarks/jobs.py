@@ -1,156 +1,172 @@
-"""How each contestant is run. A job on one thread is pinned to one core."""
+"""How each whole program is run and timed. A job on one thread is pinned to one core."""
 
 import re
-import sys
+import shutil
 import tempfile
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from benchmarks import peers
 from benchmarks.metrics import Sample
 from benchmarks.peers import Peer, program, scid_script
-from benchmarks.process import PGNLAKE, Command, Failure, Finished, child, run
-from benchmarks.workload import Data, NotApplicable, Workload, json_lines
+from benchmarks.process import Command, Failure, ProcessResult, child, run
+from benchmarks.workload import Dataset, NotApplicable, Workload, json_lines
 
 # python-chess would take minutes over a file that the others read in seconds.
 PYTHON_CHESS_GAMES = 1_000
 
 PROBLEM_LINE = re.compile(r":\d+:\d+: ")
 
+NEW_GAMES = "".join(f'[White "New {number}"]\n[Black "New"]\n\n1. e4 e5 *\n\n' for number in range(10)).encode()
+
+# How a file differs from the one that was imported: its name, and what comes before and after the old text.
+FILE_CHANGES: dict[str, tuple[str, bytes, bytes]] = {
+    "with ten games at its end": ("games.pgn", b"", b"\n\n" + NEW_GAMES),
+    "with ten games at its start": ("games.pgn", NEW_GAMES, b""),
+    "copied under another name": ("copy.pgn", b"", b""),
+}
+
 
 @dataclass(frozen=True)
 class Job:
-    """Jobs of one name are one job, so rows that share a contestant share its runs."""
+    """One thing to measure. Jobs with the same name are equal, so rows that share a job share its runs."""
 
     name: str
     measure: Callable[[Workload], Sample] = field(compare=False)
     peer: Peer | None = field(default=None, compare=False)
+    """What must be installed for it to run."""
+    is_baseline: bool = field(default=False, compare=False)
+    """Whether it only shows what the machine can do."""
+
+
+def on(data: Dataset, job: Job) -> Job:
+    """Return the same job on another dataset."""
+    return replace(job, name=f"{job.name} ({data.value})", measure=lambda workload: job.measure(workload.of(data)))
+
+
+def under_release(job: Job) -> Job:
+    """Return the same job, run by the pgnlake that ``--release`` names."""
+    return replace(job, name=f"release: {job.name}", measure=lambda workload: job.measure(workload.release))
 
 
 def check(*, threads: int) -> Job:
     def measure(workload: Workload) -> Sample:
-        command: Command = [*PGNLAKE, "check", workload.plain, "--threads", str(threads)]
-        return _whole_process(run(command, pinned=threads == 1, succeeded=check_succeeded))
+        command = workload.pgnlake("check", workload.plain, "--threads", str(threads))
+        return _sample_of(run(command, pinned=threads == 1, succeeded=check_succeeded))
 
     return Job(f"check --threads {threads}", measure)
 
 
 def two_checks() -> Job:
-    """They share nothing, so this is the most that a second core gives on this machine."""
+    """Run two checks at once. They share nothing, so this is the most that a second core gives on this machine."""
 
     def measure(workload: Workload) -> Sample:
-        command: Command = [*PGNLAKE, "check", workload.plain, "--threads", "1"]
+        command = workload.pgnlake("check", workload.plain, "--threads", "1")
         with ThreadPoolExecutor(2) as pool:
             both = [pool.submit(run, command, succeeded=check_succeeded) for _ in range(2)]
             return Sample(wall_seconds=max(each.result().wall_seconds for each in both) / 2)
 
-    return Job("two separate checks at once, for each", measure)
+    return Job("two separate checks at once, for each", measure, is_baseline=True)
 
 
-def check_succeeded(finished: Finished) -> bool:
-    """Status 1 means bad games, but is also what Python exits with when it crashes."""
+def check_succeeded(finished: ProcessResult) -> bool:
+    """Tell whether a check ran to its end. Status 1 means bad games, but Python also exits with it on a crash."""
     if finished.status != 1:
         return finished.status == 0
     crashed = "Traceback (most recent call last)" in finished.stderr
     return not crashed and PROBLEM_LINE.search(finished.stdout + finished.stderr) is not None
 
 
-def import_(*flags: str, threads: int, zstd: bool = False) -> Job:
+def import_(*flags: str, threads: int, zstd: bool = False, files: int = 1) -> Job:
     options = [*flags, "--threads", str(threads)]
 
-    def measure(workload: Workload) -> Sample:
-        source = workload.zstd if zstd else workload.plain
-        with _empty_folder(workload) as folder:
-            finished = run([*PGNLAKE, "import", folder / "db", source, *options], pinned=threads == 1)
-            return replace(_whole_process(finished), database_bytes=_bytes_under(folder))
+    def command(workload: Workload, folder: Path) -> Command:
+        source = workload.zstd if zstd else workload.split(files) if files > 1 else workload.plain
+        return workload.pgnlake("import", folder / "db", source, *options)
 
-    return Job(" ".join(["import", *options]) + (", zstd" if zstd else ""), measure)
+    name = " ".join(["import", *options]) + ", zstd" * zstd + f", as {files:,} files" * (files > 1)
+    return _command_job(name, command, pinned=threads == 1)
 
 
-def export() -> Job:
-    def measure(workload: Workload) -> Sample:
-        with _empty_folder(workload) as folder:
-            return _whole_process(run([*PGNLAKE, "export", workload.database, "-o", folder / "out.pgn"], pinned=True))
+def import_again(change: str) -> Job:
+    name, before, after = FILE_CHANGES[change]
 
-    return Job("export", measure)
+    def command(workload: Workload, folder: Path) -> Command:
+        first = shutil.copyfile(workload.plain, folder / "games.pgn")
+        run(workload.pgnlake("import", folder / "db", first, "--compact"))
+        with workload.plain.open("rb") as old, (folder / name).open("wb") as new:
+            new.write(before)
+            shutil.copyfileobj(old, new)
+            new.write(after)
+        return workload.pgnlake("import", folder / "db", folder / name, "--threads", "1")
+
+    return _command_job(f"the file {change}", command, pinned=True)
 
 
 def filtered_import() -> Job:
-    """Takes about one game in fifty."""
+    def command(workload: Workload, folder: Path) -> Command:
+        one_in_fifty = "hash(white, black, site, round) % 50 = 0"
+        return workload.pgnlake("import", folder / "db", workload.zstd, "--compact", "--where", one_in_fifty)
 
-    def measure(workload: Workload) -> Sample:
-        with _empty_folder(workload) as folder:
-            where = ["--where", "hash(white, black, site, round) % 50 = 0"]
-            return _whole_process(run([*PGNLAKE, "import", folder / "db", workload.zstd, "--compact", *where]))
-
-    return Job("import --compact --where, zstd", measure)
+    return _command_job("import --compact --where, zstd", command)
 
 
-def decompression() -> Job:
-    return Job(
-        "decompression alone", lambda workload: _whole_process(run(child("child_codecs", "drain", workload.zstd)))
-    )
+def export() -> Job:
+    def command(workload: Workload, folder: Path) -> Command:
+        return workload.pgnlake("export", workload.database, "-o", folder / "out.pgn")
+
+    return _command_job("export", command, pinned=True)
 
 
 def help_page() -> Job:
-    return Job("--help", lambda workload: _whole_process(run([*PGNLAKE, "--help"])))
+    return _command_job("--help", lambda workload, _: workload.pgnlake("--help"))
 
 
 def find_command() -> Job:
-    def measure(workload: Workload) -> Sample:
-        return _whole_process(run([*PGNLAKE, "find", workload.database, "--fen", workload.positions(10).timed[0].fen]))
+    def command(workload: Workload, folder: Path) -> Command:
+        return workload.pgnlake("find", workload.database, "--fen", workload.positions(10).timed[0].fen)
 
-    return Job("find --fen", measure)
+    return _command_job("find --fen", command)
+
+
+def decompression() -> Job:
+    job = _command_job("decompression alone", lambda workload, _: child("files", "decompress", workload.zstd))
+    return replace(job, is_baseline=True)
 
 
 def library_imports() -> Job:
-    command = [sys.executable, "-c", "import duckdb, pyarrow"]
-    return Job("import duckdb, pyarrow", lambda workload: _whole_process(run(command)))
-
-
-def on(data: Data, job: Job) -> Job:
-    """The same job, on games that are made from the files given."""
-    return Job(f"{job.name} ({data.value})", lambda workload: job.measure(workload.of(data)), job.peer)
+    code = "import duckdb, pyarrow"
+    return replace(_command_job(code, lambda workload, _: [workload.python, "-c", code]), is_baseline=True)
 
 
 def scid_import(*, pinned: bool) -> Job:
-    """Scid imports on two threads unless it is pinned."""
+    """Import into Scid, which uses two threads unless it is pinned."""
 
     def measure(workload: Workload) -> Sample:
-        with _empty_folder(workload) as folder:
-            finished = run(scid_script("scid_import.tcl", folder / "db", workload.plain), pinned=pinned)
+        with tempfile.TemporaryDirectory(dir=workload.scratch) as folder:
+            finished = run(scid_script("import.tcl", Path(folder, "db"), workload.plain), pinned=pinned)
             [games] = json_lines(finished.stdout)
             if not games:
                 raise Failure("Scid imported no games")
             note = _disagreement("games", games, workload.totals.games)
-            return replace(_whole_process(finished), database_bytes=_bytes_under(folder), note=note)
+            return replace(_sample_of(finished), database_bytes=_bytes_under(folder), note=note)
 
     return Job("Scid import, one core" if pinned else "Scid import", measure, peers.SCID)
 
 
-def pgn_extract() -> Job:
-    def measure(workload: Workload) -> Sample:
-        command: Command = [program("pgn-extract"), "-r", "-s", "--quiet", workload.plain]
-        return _whole_process(run(command, pinned=True))
+def pgn_extract(*, writing: bool = False) -> Job:
+    def command(workload: Workload, folder: Path) -> Command:
+        output: Command = ["-o", folder / "out.pgn"] if writing else ["-r"]
+        return [program("pgn-extract"), "-s", "--quiet", *output, workload.plain]
 
-    return Job("pgn-extract", measure, peers.PGN_EXTRACT)
-
-
-def pgn_extract_writing() -> Job:
-    def measure(workload: Workload) -> Sample:
-        with _empty_folder(workload) as folder:
-            command: Command = [program("pgn-extract"), "-s", "--quiet", "-o", folder / "out.pgn", workload.plain]
-            return _whole_process(run(command, pinned=True))
-
-    return Job("pgn-extract, writing", measure, peers.PGN_EXTRACT)
+    return _command_job("pgn-extract" + ", writing" * writing, command, pinned=True, peer=peers.PGN_EXTRACT)
 
 
 def rust_binding() -> Job:
     def measure(workload: Workload) -> Sample:
-        [parsed] = json_lines(run(child("child_rust", workload.plain), pinned=True).stdout)
+        [parsed] = json_lines(run(child("rust_binding", workload.plain), pinned=True).stdout)
         if not parsed["plies"]:
             raise NotApplicable("it read no moves")
         note = _disagreement("plies", parsed["plies"], workload.totals.plies)
@@ -161,8 +177,7 @@ def rust_binding() -> Job:
 
 def python_chess() -> Job:
     def measure(workload: Workload) -> Sample:
-        command = child("child_python_chess", workload.plain, str(PYTHON_CHESS_GAMES))
-        [sample] = json_lines(run(command, pinned=True).stdout)
+        [sample] = json_lines(run(child("python_chess", workload.plain, str(PYTHON_CHESS_GAMES)), pinned=True).stdout)
         if not sample["plies"]:
             raise NotApplicable("it read no moves")
         return Sample(
@@ -173,20 +188,27 @@ def python_chess() -> Job:
     return Job("python-chess, sampled", measure, peers.PYTHON_CHESS)
 
 
-def _whole_process(finished: Finished) -> Sample:
+def _command_job(
+    name: str, command: Callable[[Workload, Path], Command], *, pinned: bool = False, peer: Peer | None = None
+) -> Job:
+    """Return a job that times one process. `command` is given an empty folder for the output, and is not timed."""
+
+    def measure(workload: Workload) -> Sample:
+        with tempfile.TemporaryDirectory(dir=workload.scratch) as folder:
+            finished = run(command(workload, Path(folder)), pinned=pinned)
+            return replace(_sample_of(finished), database_bytes=_bytes_under(folder))
+
+    return Job(name, measure, peer)
+
+
+def _sample_of(finished: ProcessResult) -> Sample:
     return Sample(finished.cpu_seconds, finished.wall_seconds, finished.peak_bytes)
 
 
 def _disagreement(unit: str, theirs: int, ours: int) -> str:
-    """Peers differ on bad games and variants, and one that reads less has had less to do."""
+    """Return a note if the counts differ. Peers differ on bad games and variants, and reading less is faster."""
     return "" if theirs == ours else f"read {theirs:,} {unit} where pgnlake read {ours:,}"
 
 
-@contextmanager
-def _empty_folder(workload: Workload) -> Iterator[Path]:
-    with tempfile.TemporaryDirectory(dir=workload.scratch) as folder:
-        yield Path(folder)
-
-
-def _bytes_under(folder: Path) -> int:
-    return sum(path.stat().st_size for path in folder.rglob("*") if path.is_file())
+def _bytes_under(folder: str) -> int:
+    return sum(path.stat().st_size for path in Path(folder).rglob("*") if path.is_file())

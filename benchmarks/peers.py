@@ -25,7 +25,7 @@ def find_program(name: str) -> str | None:
 
 
 def program(name: str) -> str:
-    """The path to run. A bare name is left for ``run`` to report as not found."""
+    """Return the path of a program, or else its bare name, which ``run`` then reports as not found."""
     path = find_program(name)
     return str(Path(path).absolute()) if path else name
 
@@ -38,13 +38,17 @@ def package_version(distribution: str) -> str | None:
 
 
 def scid_script(name: str, *arguments: str | Path) -> Command:
-    """The command that runs one of this package's Tcl scripts. tkscid needs no display."""
-    return [program("tkscid"), Path(__file__).resolve().with_name(name), *arguments]
+    """Return the command that runs one of the Tcl scripts in ``scid``. tkscid needs no display."""
+    return [program("tkscid"), Path(__file__).resolve().parent / "scid" / name, *arguments]
 
 
 def _pgn_extract_version() -> str:
     finished = run([program("pgn-extract"), "--version"])
     return (finished.stdout + finished.stderr).strip().removeprefix("pgn-extract v")
+
+
+def _program_peer(name: str, executable: str, version: Callable[[], str]) -> Peer:
+    return Peer(name, f"apt install {name.lower()}", lambda: find_program(executable) is not None, version)
 
 
 def _python_peer(name: str, distribution: str) -> Peer:
@@ -56,18 +60,8 @@ def _python_peer(name: str, distribution: str) -> Peer:
     )
 
 
-SCID = Peer(
-    "Scid",
-    install="apt install scid",
-    is_installed=lambda: find_program("tkscid") is not None,
-    version=lambda: run(scid_script("scid_version.tcl")).stdout.strip(),
-)
-PGN_EXTRACT = Peer(
-    "pgn-extract",
-    install="apt install pgn-extract",
-    is_installed=lambda: find_program("pgn-extract") is not None,
-    version=_pgn_extract_version,
-)
+SCID = _program_peer("Scid", "tkscid", lambda: run(scid_script("version.tcl")).stdout.strip())
+PGN_EXTRACT = _program_peer("pgn-extract", "pgn-extract", _pgn_extract_version)
 RUST_BINDING = _python_peer("Rust binding", "rust-pgn-reader-python-binding")
 PYTHON_CHESS = _python_peer("python-chess", "chess")
 WEB_EXTRA = _python_peer("uvicorn", "uvicorn")

@@ -16,7 +16,6 @@ from typing import IO
 Command = Sequence[str | Path]
 
 CHECKOUT = Path(__file__).resolve().parent.parent
-PGNLAKE = (sys.executable, "-m", "pgnlake")
 CAN_PIN = hasattr(os, "sched_setaffinity")
 
 MAXRSS_UNIT = 1 if sys.platform == "darwin" else 1024
@@ -29,7 +28,7 @@ class Failure(Exception):
 
 
 @dataclass(frozen=True)
-class Finished:
+class ProcessResult:
     """A process that has ended. ``stdout`` and ``stderr`` hold only the end of a long output."""
 
     status: int
@@ -40,16 +39,18 @@ class Finished:
     peak_bytes: int
 
 
-def child(module: str, *arguments: str | Path) -> Command:
-    """The command that runs one of this package's modules in a process of its own."""
-    return [sys.executable, "-m", f"benchmarks.{module}", *arguments]
+def child(module: str, *arguments: str | Path, python: str | Path = sys.executable) -> Command:
+    """Return the command that runs one of the programs in ``children``."""
+    return [python, "-m", f"benchmarks.children.{module}", *arguments]
 
 
-def exited_cleanly(finished: Finished) -> bool:
+def exited_cleanly(finished: ProcessResult) -> bool:
     return finished.status == 0
 
 
-def run(command: Command, *, pinned: bool = False, succeeded: Callable[[Finished], bool] = exited_cleanly) -> Finished:
+def run(
+    command: Command, *, pinned: bool = False, succeeded: Callable[[ProcessResult], bool] = exited_cleanly
+) -> ProcessResult:
     """Run a command to its end, on one core if ``pinned``. Raises Failure unless it succeeded."""
     words = [str(word) for word in command]
     # Files rather than pipes: nothing has to be drained while the clock runs.
@@ -67,7 +68,7 @@ def run(command: Command, *, pinned: bool = False, succeeded: Callable[[Finished
             raise
         wall_seconds = time.perf_counter() - started
         process.returncode = os.waitstatus_to_exitcode(wait_status)
-        finished = Finished(
+        finished = ProcessResult(
             status=process.returncode,
             stdout=_tail(stdout),
             stderr=_tail(stderr),
@@ -82,7 +83,7 @@ def run(command: Command, *, pinned: bool = False, succeeded: Callable[[Finished
 
 @contextmanager
 def _affinity(pinned: bool) -> Iterator[None]:
-    """Confine this process to one core for a while, so that a child is born confined."""
+    """Confine this process to one core for a while, so that a child inherits that limit."""
     if not (pinned and CAN_PIN):
         yield
         return
@@ -101,7 +102,7 @@ def _tail(output: IO[bytes]) -> str:
     return output.read().decode(errors="replace")
 
 
-def _describe(words: Sequence[str], finished: Finished) -> str:
+def _describe(words: Sequence[str], finished: ProcessResult) -> str:
     status = finished.status
     ending = f"was killed by signal {-status}" if status < 0 else f"exited with status {status}"
     last_lines = (finished.stderr.strip() or finished.stdout.strip()).splitlines()[-QUOTED_LINES:]

@@ -11,7 +11,7 @@ Outcome = list[Sample] | Failure | NotApplicable
 
 
 def race(jobs: Sequence[Job], workload: Workload, runs: int) -> dict[Job, Outcome]:
-    """A job that fails once drops out, and its earlier samples go with it. The others carry on."""
+    """Run each job `runs` times. One that fails drops out and loses its earlier samples; the others continue."""
     outcomes: dict[Job, Outcome] = {job: [] for job in jobs}
     for _ in range(runs):
         for job, samples in outcomes.items():

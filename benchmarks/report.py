@@ -30,6 +30,8 @@ def header(workload: Workload, groups: Sequence[Group], runs: int) -> str:
         f"peers:    {', '.join(theirs) or 'none'}",
         f"method:   interleaved, best of {runs}, seed {workload.seed}; above 1x, pgnlake's side is ahead",
     ]
+    if workload.release_python:
+        lines.append(f"release:  {workload.release_python}")
     if not CAN_PIN:
         lines.append("warning:  this system cannot pin a process, so one-core rows may use several")
     return "\n".join(lines)
@@ -50,13 +52,13 @@ def table(group: Group, outcomes: Mapping[Job, Outcome], totals: Totals) -> str:
 
 
 def cells(row: Row, outcomes: Mapping[Job, Outcome], totals: Totals) -> tuple[str, ...]:
-    """One entry for each of COLUMNS. There is no ratio or verdict without results to base it on."""
+    """Return a cell for each of COLUMNS. A row that lacks a result has no ratio or verdict."""
     ours, our_text = _result(outcomes[row.ours], row.metric, totals)
     theirs, their_text = _result(outcomes[row.theirs], row.metric, totals) if row.theirs else (None, "")
     ratio = theirs / ours if ours and theirs else None
     targets = []
-    if row.least_ratio is not None and ratio is not None:
-        targets.append(f"{row.least_ratio:.2g}x {_verdict(ratio >= row.least_ratio)}")
+    if row.min_ratio is not None and ratio is not None:
+        targets.append(f"{row.min_ratio:.2g}x {_verdict(ratio >= row.min_ratio)}")
     if row.ceiling is not None and ours is not None:
         targets.append(f"{row.metric.show(row.ceiling(totals), totals)} {_verdict(ours <= row.ceiling(totals))}")
     if row.margin is not None and ours is not None and theirs is not None:

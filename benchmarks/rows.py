@@ -5,23 +5,22 @@ from dataclasses import dataclass, replace
 from functools import partial
 
 from benchmarks import jobs, searches
-from benchmarks.imports_again import CHANGES, first_check, first_import, import_again
-from benchmarks.jobs import Job, check, import_, on, scid_import
+from benchmarks.jobs import FILE_CHANGES, Job, check, import_, import_again, on, scid_import, under_release
 from benchmarks.metrics import CPU, LATENCY, MIB, PEAK_MEMORY, SECONDS, SIZE, WALL, Metric
 from benchmarks.peers import Peer
 from benchmarks.searches import by_player, by_rating, position_query, scid_search
-from benchmarks.workload import Data, Totals
+from benchmarks.workload import Dataset, Totals
 
 
 @dataclass(frozen=True)
 class Row:
-    """The ratio is theirs over ours, so above 1 pgnlake is ahead."""
+    """Two jobs to compare, and any targets. The ratio is theirs over ours, so above 1 pgnlake is ahead."""
 
     ours: Job
     theirs: Job | None
     metric: Metric
     # Targets are set for files of hundreds of megabytes; on small ones start-up dominates.
-    least_ratio: float | None = None
+    min_ratio: float | None = None
     ceiling: Callable[[Totals], float] | None = None
     margin: float | None = None
     """By how much ours may exceed theirs."""
@@ -34,11 +33,11 @@ class Group:
     name: str
     title: str
     rows: Sequence[Row]
-    data: Data = Data.GIVEN
+    data: Dataset = Dataset.GIVEN
 
     @property
     def jobs(self) -> list[Job]:
-        """Each job once, in the rows' order, so that rivals run close together."""
+        """Each job once, in the rows' order, so that the two sides of a row run close together."""
         return list(dict.fromkeys(job for row in self.rows for job in (row.ours, row.theirs) if job))
 
     @property
@@ -48,29 +47,32 @@ class Group:
 
 COMPACT = "--compact"
 SEARCH_PLIES = (10, 40, 100)
-
 MATERIALS = ("KRPvKR", "KQRRP*vKQRRP*")
+MIN_RATIO_TO_RELEASE = 0.97
 
 
-def _reading_groups(data: Data) -> list[Group]:
+def _check_and_import_groups(data: Dataset) -> list[Group]:
     others = [Row(check(threads=1), job, CPU) for job in (jobs.pgn_extract(), jobs.python_chess())]
     return [
         Group(
             "check",
             "Validation, one core, CPU time",
-            [Row(check(threads=1), jobs.rust_binding(), CPU, least_ratio=5), *(others if data is Data.GIVEN else [])],
+            [Row(check(threads=1), jobs.rust_binding(), CPU, min_ratio=5), *(others if data is Dataset.GIVEN else [])],
             data,
         ),
         Group(
             "import",
-            "Compact import with its index, one core, CPU time",
-            [Row(import_(COMPACT, threads=1), scid_import(pinned=True), CPU, least_ratio=3)],
+            "Import with its index, one core, CPU time",
+            [
+                Row(import_(COMPACT, threads=1), scid_import(pinned=True), CPU, min_ratio=3),
+                Row(import_(threads=1), None, CPU),
+            ],
             data,
         ),
         Group(
             "import",
             "Import in the default layout, unpinned, wall time",
-            [Row(import_(threads=2), scid_import(pinned=False), WALL, least_ratio=1)],
+            [Row(import_(threads=2), scid_import(pinned=False), WALL, min_ratio=1)],
             data,
         ),
         Group(
@@ -78,7 +80,7 @@ def _reading_groups(data: Data) -> list[Group]:
             "Two threads against one on one core, wall time",
             [Row(jobs.two_checks(), check(threads=1), WALL)]
             + [
-                Row(job(threads=2), job(threads=1), WALL, least_ratio=1.8)
+                Row(job(threads=2), job(threads=1), WALL, min_ratio=1.8)
                 for job in (check, partial(import_, COMPACT), partial(import_, COMPACT, zstd=True), import_)
             ],
             data,
@@ -95,29 +97,26 @@ def _reading_groups(data: Data) -> list[Group]:
     ]
 
 
-def _release_group(data: Data, *shapes: tuple[tuple[str, ...], int]) -> Group:
-    """Each shape is an import's flags, and how many files its games are in."""
-    jobs_of = [
-        [first_check(is_release=side) for side in (False, True)],
-        *([first_import(*flags, files=files, is_release=side) for side in (False, True)] for flags, files in shapes),
-    ]
-    rows = [Row(ours, theirs, CPU, least_ratio=0.97) for ours, theirs in jobs_of]
-    return Group("release", "A check and a first import beside the last release's, one core, CPU time", rows, data)
+def _size_row(*flags: str, min_ratio: float | None = None, ceiling: Callable[[Totals], float] | None = None) -> Row:
+    return Row(import_(*flags, threads=2), scid_import(pinned=False), SIZE, min_ratio, ceiling)
 
 
 def _search_group(name: str, title: str, rows: Sequence[Row]) -> Group:
-    return Group(name, f"{title}: compact, warm process, one core, mean wall time", rows, Data.GENERATED)
+    return Group(name, f"{title}: compact, warm process, one core, mean wall time", rows, Dataset.GENERATED)
 
 
 GROUPS = (
-    *_reading_groups(Data.GIVEN),
-    *_reading_groups(Data.CLOCKS_REPEATED),
-    _release_group(Data.GIVEN, ((COMPACT,), 1), ((), 1), ((COMPACT,), 100), ((COMPACT,), 3000)),
-    _release_group(Data.CLOCKS_REPEATED, ((COMPACT,), 1), ((), 1)),
+    *_check_and_import_groups(Dataset.GIVEN),
+    *_check_and_import_groups(Dataset.CLOCKS_REPEATED),
+    Group(
+        "files",
+        "Importing many small files, beside one large file: one core, CPU time",
+        [Row(import_(COMPACT, threads=1, files=files), import_(COMPACT, threads=1), CPU) for files in (100, 3000)],
+    ),
     Group(
         "again",
         "Importing a known file again, beside its first import: one core, CPU time",
-        [Row(import_again(change), import_(COMPACT, threads=1), CPU) for change in CHANGES],
+        [Row(import_again(change), import_(COMPACT, threads=1), CPU) for change in FILE_CHANGES],
     ),
     Group(
         "filter",
@@ -126,36 +125,27 @@ GROUPS = (
             Row(jobs.filtered_import(), job, WALL)
             for job in (jobs.decompression(), import_(COMPACT, threads=2, zstd=True))
         ],
-        Data.CLOCKS_REPEATED,
+        Dataset.CLOCKS_REPEATED,
     ),
     Group(
         "export",
         "Writing PGN from a compact database, one core, CPU time",
-        [Row(jobs.export(), jobs.pgn_extract_writing(), CPU, least_ratio=5)],
+        [Row(jobs.export(), jobs.pgn_extract(writing=True), CPU, min_ratio=5)],
     ),
     Group(
         "size",
         "Database size (Scid keeps no position index)",
         [
-            Row(import_(threads=2), scid_import(pinned=False), SIZE),
-            Row(import_(COMPACT, threads=2), scid_import(pinned=False), SIZE, ceiling=lambda all_: 12.5 * all_.plies),
-            Row(
-                import_(COMPACT, "--no-index", threads=2),
-                scid_import(pinned=False),
-                SIZE,
-                ceiling=lambda all_: 200 * all_.games,
-            ),
+            _size_row(),
+            _size_row(COMPACT, ceiling=lambda totals: 12.5 * totals.plies),
+            _size_row(COMPACT, "--no-index", ceiling=lambda totals: 200 * totals.games),
         ],
     ),
     Group(
         "size",
         "Database size",
-        [
-            Row(import_(threads=2), scid_import(pinned=False), SIZE),
-            Row(import_(COMPACT, threads=2), scid_import(pinned=False), SIZE),
-            Row(import_(COMPACT, "--no-index", threads=2), scid_import(pinned=False), SIZE, least_ratio=5),
-        ],
-        Data.CLOCKS,
+        [_size_row(), _size_row(COMPACT), _size_row(COMPACT, "--no-index", min_ratio=5)],
+        Dataset.CLOCKS,
     ),
     Group(
         "start",
@@ -175,10 +165,10 @@ GROUPS = (
         "Ten times the games: wall time, then peak memory",
         [
             Row(
-                on(Data.GENERATED, import_(COMPACT, threads=2)),
-                on(Data.GENERATED_TENTH, import_(COMPACT, threads=2)),
+                on(Dataset.GENERATED, import_(COMPACT, threads=2)),
+                on(Dataset.GENERATED_TENTH, import_(COMPACT, threads=2)),
                 metric,
-                least_ratio=1 / most,
+                min_ratio=1 / most,
             )
             for metric, most in ((SECONDS, 11), (PEAK_MEMORY, 1.15))
         ],
@@ -187,7 +177,7 @@ GROUPS = (
         "search",
         "Positions (Scid ignores castling and en passant rights, so its matches may differ)",
         [
-            Row(query, scid_search(ply=ply), LATENCY, least_ratio=target)
+            Row(query, scid_search(ply=ply), LATENCY, min_ratio=target)
             for ply in SEARCH_PLIES
             for query, target in (
                 (position_query("count", ply=ply), 30),
@@ -200,7 +190,7 @@ GROUPS = (
         "explore",
         "The moves from a position",
         [
-            Row(position_query("explore", ply=ply), scid_search(ply=ply, tree=True), LATENCY, least_ratio=20)
+            Row(position_query("explore", ply=ply), scid_search(ply=ply, tree=True), LATENCY, min_ratio=20)
             for ply in (0, *SEARCH_PLIES)
         ]
         + [
@@ -208,7 +198,7 @@ GROUPS = (
                 position_query("explore", ply=ply, only=only),
                 scid_search(ply=ply, tree=True, only=only),
                 LATENCY,
-                least_ratio=5,
+                min_ratio=5,
             )
             for only in (by_player, by_rating)
             for ply in (0, *SEARCH_PLIES)
@@ -217,10 +207,21 @@ GROUPS = (
     _search_group(
         "scan",
         "Material and patterns",
-        [Row(searches.material_count(text), searches.scid_material(text), LATENCY, least_ratio=3) for text in MATERIALS]
-        + [Row(searches.pattern_count(), searches.pgn_extract_pattern(), LATENCY, least_ratio=60)],
+        [Row(searches.material_count(text), searches.scid_material(text), LATENCY, min_ratio=3) for text in MATERIALS]
+        + [Row(searches.pattern_count(), searches.pgn_extract_pattern(), LATENCY, min_ratio=60)],
     ),
 )
+
+
+def against_release(group: Group) -> Group:
+    """Return the group with a row for each of pgnlake's jobs in it, against the same job under the release."""
+    rows = (
+        Row(job, under_release(job), row.metric, MIN_RATIO_TO_RELEASE)
+        for row in group.rows
+        for job in (row.ours, row.theirs)
+        if job and not job.is_baseline and (job is row.ours or job.peer is None)
+    )
+    return replace(group, rows=list(dict.fromkeys(rows)))
 
 
 def peers_of(groups: Sequence[Group]) -> list[Peer]:
@@ -228,7 +229,7 @@ def peers_of(groups: Sequence[Group]) -> list[Peer]:
 
 
 def without_missing_peers(groups: Sequence[Group]) -> tuple[list[Group], list[Peer]]:
-    """The groups as they can be run here, and the peers left out. pgnlake's side of a row stays."""
+    """Return the groups as they can be run here, and the missing peers. pgnlake's side of a row stays."""
     missing = [peer for peer in peers_of(groups) if not peer.is_installed()]
 
     def runnable(group: Group) -> Group:
@@ -237,7 +238,7 @@ def without_missing_peers(groups: Sequence[Group]) -> tuple[list[Group], list[Pe
             if row.theirs is None or row.theirs.peer not in missing:
                 rows.append(row)
             elif not any(kept.ours == row.ours and kept.metric == row.metric for kept in rows):
-                rows.append(replace(row, theirs=None, least_ratio=None, margin=None))
+                rows.append(replace(row, theirs=None, min_ratio=None, margin=None))
         return replace(group, rows=rows)
 
     return [runnable(group) for group in groups], missing

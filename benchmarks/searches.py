@@ -1,4 +1,4 @@
-"""How each search is timed: in a warm process, on one core, after a few others that fill no cache for it."""
+"""How each search is timed: on one core, in a process that has warmed up on other searches."""
 
 import json
 import re
@@ -10,26 +10,26 @@ from benchmarks.jobs import Job
 from benchmarks.metrics import Sample
 from benchmarks.peers import program, scid_script
 from benchmarks.process import Command, Failure, child, run
-from benchmarks.workload import Drawn, Workload, json_lines
+from benchmarks.workload import Position, Workload, json_lines
 
 PATTERN_SAMPLE_GAMES = 30_000
 # The same squares for both: a fianchetto on each side. pgn-extract's * is any run of squares.
 PATTERN = "*/??????b?/??????p?/*/*/??????P?/??????B?/*"
 
-Filter = Callable[[Drawn], tuple[dict[str, object], list[str]]]
-"""Our keywords, and Scid's header search."""
+Filter = Callable[[Position], tuple[dict[str, object], list[str]]]
+"""Returns one condition on the games in two forms: pgnlake's keywords, and Scid's header search."""
 
 
-def no_filter(drawn: Drawn) -> tuple[dict[str, object], list[str]]:
+def no_filter(position: Position) -> tuple[dict[str, object], list[str]]:
     return {}, []
 
 
-def by_player(drawn: Drawn) -> tuple[dict[str, object], list[str]]:
-    return {"player": drawn.fide_id or drawn.white, "color": "white"}, ["-white", f'"{drawn.white}"']
+def by_player(position: Position) -> tuple[dict[str, object], list[str]]:
+    return {"player": position.fide_id or position.white, "color": "white"}, ["-white", f'"{position.white}"']
 
 
-def by_rating(drawn: Drawn) -> tuple[dict[str, object], list[str]]:
-    least = 2200 + drawn.lot % 400
+def by_rating(position: Position) -> tuple[dict[str, object], list[str]]:
+    least = 2200 + position.game_id % 400
     return {"where": f"white_elo >= {least}"}, ["-welo", f"{least} 4000"]
 
 
@@ -38,8 +38,10 @@ def position_query(
 ) -> Job:
     def measure(workload: Workload) -> Sample:
         positions = workload.positions(ply)
-        calls = [{"fen": drawn.fen, **only(drawn)[0], **keywords} for drawn in positions.warm_up + positions.timed]
-        return _mean(_our_calls(workload, optimized, method, calls), len(positions.warm_up), len(calls))
+        calls = [
+            {"fen": position.fen, **only(position)[0], **keywords} for position in positions.warm_up + positions.timed
+        ]
+        return _mean_time(_our_calls(workload, optimized, method, calls), len(positions.warm_up), len(calls))
 
     arguments = ", ".join(["fen=", *(f"{name}={value!r}" for name, value in keywords.items())])
     return Job(f"{method}({arguments}){_describe(ply, only)}{'' if optimized else ', before optimize'}", measure)
@@ -49,9 +51,9 @@ def scid_search(*, ply: int, tree: bool = False, only: Filter = no_filter) -> Jo
     def measure(workload: Workload) -> Sample:
         positions = workload.positions(ply)
         procedure = "explore" if tree else "position"
-        warm_up = positions.warm_up[:2]  # it has loaded all that it keeps on opening the database
-        calls = [[procedure, drawn.fen, *only(drawn)[1]] for drawn in warm_up + positions.timed]
-        return _mean(_scid_calls(workload, calls), len(warm_up), len(calls))
+        warm_up = positions.warm_up[:2]  # Scid loads all that it caches when it opens the database
+        calls = [[procedure, position.fen, *only(position)[1]] for position in warm_up + positions.timed]
+        return _mean_time(_scid_calls(workload, calls), len(warm_up), len(calls))
 
     return Job(f"Scid search{' and tree' * tree}{_describe(ply, only)}", measure, peers.SCID)
 
@@ -59,15 +61,16 @@ def scid_search(*, ply: int, tree: bool = False, only: Filter = no_filter) -> Jo
 def page_refresh(*, ply: int) -> Job:
     def measure(workload: Workload) -> Sample:
         positions = workload.positions(ply)
-        fens = [drawn.fen for drawn in positions.warm_up + positions.timed]
-        return _mean(child("child_page", _cached(workload.database), *fens), len(positions.warm_up), len(fens))
+        fens = [position.fen for position in positions.warm_up + positions.timed]
+        command = child("page", _in_page_cache(workload.database), *fens, python=workload.python)
+        return _mean_time(command, len(positions.warm_up), len(fens))
 
     return Job(f"a move in the explorer, ply {ply}", measure, peers.WEB_EXTRA)
 
 
 def material_count(material: str) -> Job:
     def measure(workload: Workload) -> Sample:
-        return _mean(_our_calls(workload, True, "count", [{"material": "KQvK"}, {"material": material}]), 1, 2)
+        return _mean_time(_our_calls(workload, True, "count", [{"material": "KQvK"}, {"material": material}]), 1, 2)
 
     return Job(f"count(material={material!r})", measure)
 
@@ -75,14 +78,14 @@ def material_count(material: str) -> Job:
 def scid_material(material: str) -> Job:
     def call(text: str) -> list[str]:
         words = ["material"]
-        for side, army in zip("wb", text.split("v"), strict=True):
-            counts = {letter: army.count(letter) for letter in "QRBNP"} | {"M": army.count("B") + army.count("N")}
+        for side, pieces in zip("wb", text.split("v"), strict=True):
+            counts = {letter: pieces.count(letter) for letter in "QRBNP"} | {"M": pieces.count("B") + pieces.count("N")}
             for letter, count in counts.items():
-                words += [f"-{side}{letter.lower()}", "0 8" if f"{letter}*" in army else f"{count} {count}"]
+                words += [f"-{side}{letter.lower()}", "0 8" if f"{letter}*" in pieces else f"{count} {count}"]
         return words
 
     def measure(workload: Workload) -> Sample:
-        return _mean(_scid_calls(workload, [call("KQvK"), call(material)]), 1, 2)
+        return _mean_time(_scid_calls(workload, [call("KQvK"), call(material)]), 1, 2)
 
     return Job(f"Scid material, {material}", measure, peers.SCID)
 
@@ -90,13 +93,13 @@ def scid_material(material: str) -> Job:
 def pattern_count() -> Job:
     def measure(workload: Workload) -> Sample:
         calls = [{"pattern": "K:a8", "limit": 1}, {"pattern": PATTERN}]
-        return _mean(_our_calls(workload, True, "count", calls), 1, 2)
+        return _mean_time(_our_calls(workload, True, "count", calls), 1, 2)
 
     return Job("count(pattern=)", measure)
 
 
 def pgn_extract_pattern() -> Job:
-    """It would take minutes over millions of games."""
+    """Time pgn-extract on a sample and scale the result, since it would take minutes over millions of games."""
 
     def measure(workload: Workload) -> Sample:
         sample, share = workload.sample(PATTERN_SAMPLE_GAMES)
@@ -115,21 +118,17 @@ def _describe(ply: int, only: Filter) -> str:
 
 
 def _our_calls(workload: Workload, optimized: bool, method: str, calls: Sequence[object]) -> Command:
-    return child(
-        "child_queries",
-        _cached(workload.optimized if optimized else workload.database),
-        method,
-        *map(json.dumps, calls),
-    )
+    database = _in_page_cache(workload.optimized if optimized else workload.database)
+    return child("queries", database, method, *map(json.dumps, calls), python=workload.python)
 
 
 def _scid_calls(workload: Workload, calls: list[list[str]]) -> Command:
     scripts = (" ".join(re.sub(r"[^\w/]", r"\\\g<0>", word) for word in call) for call in calls)
-    return scid_script("scid_search.tcl", _cached(workload.scid_database), *scripts)
+    return scid_script("search.tcl", _in_page_cache(workload.scid_database), *scripts)
 
 
-def _cached(database: Path) -> Path:
-    """Read its files first, so that neither side waits for the disk."""
+def _in_page_cache(database: Path) -> Path:
+    """Read a database's files and return its path, so that no search waits for the disk."""
     block = bytearray(1 << 20)
     for path in [*database.glob("*/*"), *database.parent.glob(f"{database.name}.*")]:
         with path.open("rb", buffering=0) as file:
@@ -138,7 +137,7 @@ def _cached(database: Path) -> Path:
     return database
 
 
-def _mean(command: Command, warm_up: int, calls: int) -> Sample:
+def _mean_time(command: Command, warm_up: int, calls: int) -> Sample:
     searches = json_lines(run(command, pinned=True).stdout)
     if len(searches) != calls:
         raise Failure(f"answered {len(searches)} of {calls} searches")

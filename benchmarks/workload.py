@@ -1,17 +1,17 @@
-"""The file under test and all that is derived from it. Each part is made on first use, untimed."""
+"""The file under test and all that is derived from it. Each part is made on first use, and is not timed."""
 
 import json
 import os
 import shutil
-from collections.abc import Callable
-from dataclasses import dataclass
+import sys
+from dataclasses import dataclass, field, replace
 from enum import Enum
 from functools import cached_property
 from pathlib import Path
 from typing import Any
 
 from benchmarks.peers import scid_script
-from benchmarks.process import PGNLAKE, Failure, child, run
+from benchmarks.process import Command, Failure, child, run
 
 TIMED_POSITIONS = 8
 WARM_UP_POSITIONS = 24
@@ -21,7 +21,7 @@ DRAWN_GAMES = 100
 # Ordering by a hash is a shuffle that depends on the seed and on nothing else. Scid plays only
 # standard chess, and a set-up game's tenth ply is no opening position.
 POSITIONS_SQL = """
-SELECT fen_at(packed_moves, {ply}) AS fen, coalesce(white, '?') AS white, white_fide_id AS fide_id, game_id AS lot
+SELECT fen_at(packed_moves, {ply}) AS fen, coalesce(white, '?') AS white, white_fide_id AS fide_id, game_id
 FROM (
     SELECT *, md5(concat({seed}, ':', {ply}, ':', game_id)) AS place
     FROM games
@@ -33,7 +33,7 @@ ORDER BY place
 
 
 class NotApplicable(Exception):
-    """The file lacks what a job needs. That is nobody's failure."""
+    """The file lacks what a job needs. The job is skipped, and does not count as failed."""
 
 
 @dataclass(frozen=True)
@@ -43,24 +43,24 @@ class Totals:
 
 
 @dataclass(frozen=True)
-class Drawn:
-    """A position, and something of the game that it came from."""
+class Position:
+    """A position to search for, with the White player and the id of the game that it came from."""
 
     fen: str
     white: str
     fide_id: int | None
-    lot: int
+    game_id: int
 
 
 @dataclass(frozen=True)
 class Positions:
-    """Warming up on other positions keeps the timed answers out of any cache."""
+    """The positions to time, and others to warm up on, so that no timed answer is in a cache."""
 
-    warm_up: list[Drawn]
-    timed: list[Drawn]
+    warm_up: list[Position]
+    timed: list[Position]
 
 
-class Data(Enum):
+class Dataset(Enum):
     GIVEN = "the file"
     CLOCKS = "clocks"
     CLOCKS_REPEATED = "clocks, repeated"
@@ -68,88 +68,95 @@ class Data(Enum):
     GENERATED_TENTH = "a tenth as many"
 
 
+@dataclass
 class Workload:
-    def __init__(
-        self,
-        source: Path,
-        scratch: Path,
-        seed: int,
-        clocks: Path | None = None,
-        generated_games: int = 0,
-        release: Path | None = None,
-    ) -> None:
-        self.source = source
-        self.scratch = scratch
-        self.seed = seed
-        self.release = release
-        self._clocks = clocks
-        self._generated_games = generated_games
-        self._positions: dict[int, Positions] = {}
-        self._derived = {Data.GIVEN: self}
+    """A file of games, the pgnlake that runs on it, and the databases that this pgnlake makes from it."""
 
-    def of(self, data: Data) -> "Workload":
-        if data not in self._derived:
+    source: Path
+    scratch: Path
+    seed: int
+    clocks: Path | None = None
+    generated_games: int = 0
+    release_python: Path | None = None
+    is_release: bool = False
+    _positions: dict[int, Positions] = field(default_factory=dict)
+    _datasets: dict[Dataset, "Workload"] = field(default_factory=dict, init=False)
+
+    @property
+    def python(self) -> str:
+        return str(self.release_python) if self.is_release else sys.executable
+
+    def pgnlake(self, *arguments: str | Path) -> Command:
+        return [self.python, "-m", "pgnlake", *arguments]
+
+    @cached_property
+    def release(self) -> "Workload":
+        """The same files and positions under the other pgnlake, which makes its own databases."""
+        return replace(self, is_release=True)
+
+    def of(self, data: Dataset) -> "Workload":
+        if data is not Dataset.GIVEN and data not in self._datasets:
             folder = self.scratch / data.name.lower()
             folder.mkdir(exist_ok=True)
-            self._derived[data] = Workload(
-                self._make(data, folder / "games.pgn"), folder, self.seed, release=self.release
-            )
-        return self._derived[data]
+            source = self._source_of(data, folder / "games.pgn")
+            self._datasets[data] = replace(self, source=source, scratch=folder, _positions={})
+        return self._datasets.get(data, self)
 
-    def _make(self, data: Data, path: Path) -> Path:
-        if data in (Data.GENERATED, Data.GENERATED_TENTH):
-            games = self._generated_games // (1 if data is Data.GENERATED else 10)
-            return _made(path, lambda: run(child("generate", self.plain, str(games), path, "--seed", str(self.seed))))
-        if self._clocks is None:
+    def _source_of(self, data: Dataset, path: Path) -> Path:
+        if data in (Dataset.GENERATED, Dataset.GENERATED_TENTH):
+            games = self.generated_games // (1 if data is Dataset.GENERATED else 10)
+            generate = (sys.executable, "-m", "benchmarks.generate", "--seed", str(self.seed))
+            return _make_once(path, [*generate, self.plain, str(games), path])
+        if self.clocks is None:
             raise NotApplicable("name a file of games with clocks, with --clocks")
-        if data is Data.CLOCKS:
-            return self._clocks
-        return _made(path, lambda: run(child("child_codecs", "repeat", self.of(Data.CLOCKS).plain, path)))
+        if data is Dataset.CLOCKS:
+            return self.clocks
+        return _make_once(path, child("files", "repeat", self.of(Dataset.CLOCKS).plain, path))
 
     @cached_property
     def plain(self) -> Path:
         """The games as plain text, which is all that the peers read."""
-        unpacked = self.scratch / "games.pgn"
-        return _made(unpacked, lambda: run(child("child_codecs", "unpack", self.source, unpacked)))
+        path = self.scratch / "games.pgn"
+        return _make_once(path, child("files", "unpack", self.source, path))
 
     @cached_property
     def zstd(self) -> Path:
-        packed = self.scratch / "games.pgn.zst"
-        return _made(packed, lambda: run(child("child_codecs", "pack", self.plain, packed)))
+        path = self.scratch / "games.pgn.zst"
+        return _make_once(path, child("files", "pack", self.plain, path))
 
     def split(self, files: int) -> Path:
-        """A folder with the games in so many files."""
+        """Return a folder that has the games in so many files."""
         folder = self.scratch / str(files)
         if not folder.exists():
-            run(child("child_codecs", "split", self.plain, folder))
+            run(child("files", "split", self.plain, folder))
         return folder
 
     @cached_property
     def database(self) -> Path:
         """A compact database, to count and search. Making it also reads the file into the page cache."""
-        database = self.scratch / "pgnlake"
+        database = self.scratch / ("release" if self.is_release else "pgnlake")
         shutil.rmtree(database, ignore_errors=True)
-        run([*PGNLAKE, "import", database, self.plain, "--compact"])
+        run(self.pgnlake("import", database, self.plain, "--compact"))
         return database
 
     @cached_property
     def optimized(self) -> Path:
-        database = self.scratch / "optimized"
+        database = Path(f"{self.database}-optimized")
         shutil.rmtree(database, ignore_errors=True)
         shutil.copytree(self.database, database, copy_function=os.link)
-        run([*PGNLAKE, "optimize", database])
+        run(self.pgnlake("optimize", database))
         return database
 
     @cached_property
     def scid_database(self) -> Path:
         database = self.scratch / "scid"
-        _made(database.with_suffix(".si4"), lambda: run(scid_script("scid_import.tcl", database, self.plain)))
+        _make_once(database.with_suffix(".si4"), scid_script("import.tcl", database, self.plain))
         return database
 
     def sample(self, games: int) -> tuple[Path, float]:
-        """The first games as PGN, and their share of the plies."""
+        """Write the first games as PGN, and return that file and its share of the plies."""
         path = self.scratch / "sample.pgn"
-        run([*PGNLAKE, "export", self.database, "--limit", str(games), "-o", path])
+        run(self.pgnlake("export", self.database, "--limit", str(games), "-o", path))
         [row] = self._sql(f"SELECT sum(ply_count) AS plies FROM games WHERE game_id <= {games}")
         return path, int(row["plies"]) / self.totals.plies
 
@@ -162,11 +169,11 @@ class Workload:
         return totals
 
     def positions(self, ply: int) -> Positions:
-        """Distinct positions at this ply, from games that the seed picks."""
+        """Return distinct positions at this ply, from games that the seed picks."""
         if ply not in self._positions:
             rows = self._sql(POSITIONS_SQL.format(ply=ply, seed=self.seed, games=DRAWN_GAMES))
             # Every game has the same start, and there the games differ only in their players.
-            drawn = list({row["fen"] if ply else row["lot"]: Drawn(**row) for row in rows}.values())
+            drawn = list({row["fen"] if ply else row["game_id"]: Position(**row) for row in rows}.values())
             if not drawn:
                 raise NotApplicable(f"no standard game reaches ply {ply}")
             timed, spare = drawn[:TIMED_POSITIONS], drawn[TIMED_POSITIONS:]
@@ -174,14 +181,14 @@ class Workload:
         return self._positions[ply]
 
     def _sql(self, query: str) -> list[Any]:
-        return json_lines(run([*PGNLAKE, "sql", self.database, query, "--format", "jsonl"]).stdout)
+        return json_lines(run(self.pgnlake("sql", self.database, query, "--format", "jsonl")).stdout)
 
 
-def _made(path: Path, make: Callable[[], object]) -> Path:
-    """A scratch folder that is kept may have it from an earlier run. Nothing that pgnlake stores is kept."""
+def _make_once(path: Path, command: Command) -> Path:
+    """Run the command that makes a file, unless the scratch folder has it from an earlier run."""
     if not path.exists():
         try:
-            make()
+            run(command)
         except BaseException:
             path.unlink(missing_ok=True)
             raise

@@ -1,4 +1,4 @@
-"""Compile pgnlake's Python to bytecode, as pip does on installing it, and an editable install may not."""
+"""Compile pgnlake's Python to bytecode. pip does so when it installs, but an editable install may not."""
 
 import compileall
 import importlib

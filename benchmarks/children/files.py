@@ -1,4 +1,4 @@
-"""``ACTION SOURCE [TARGET]``: unpack any input, pack it with zstd, repeat it to 500 MB, split it, or just drain it."""
+"""``ACTION SOURCE [TARGET]``: unpack a file, pack it with zstd, repeat it to 500 MB, split it, or decompress it."""
 
 import bz2
 import gzip
@@ -41,7 +41,7 @@ def zipped_pgn_files(path: Path) -> Iterator[IO[bytes]]:
 
 
 def unpack(source: Path, target: Path) -> None:
-    """Tell the format by content. A file that is already plain is linked, not copied."""
+    """Write the plain text of any input, whose format is told by its content. A plain file is linked, not copied."""
     with source.open("rb") as file:
         head = file.read(8)
     opener = next((opener for magic, opener in OPENERS.items() if head.startswith(magic)), None)
@@ -70,7 +70,7 @@ def repeat(source: Path, target: Path) -> None:
 
 
 def split(source: Path, target: Path) -> None:
-    """Into as many files as the target folder's name says, each of whole games."""
+    """Split the games into as many files as the target folder's name says."""
     text, count = source.read_bytes(), int(target.name)
     found = (text.find(b"[Event ", len(text) * part // count) for part in range(1, count))
     cuts = sorted({0, *(cut for cut in found if cut > 0), len(text)})
@@ -79,19 +79,13 @@ def split(source: Path, target: Path) -> None:
         (target / f"{number:06}.pgn").write_bytes(text[start:end])
 
 
-def drain(source: Path) -> None:
+def decompress(source: Path) -> None:
+    """Decompress a zstd file, and keep nothing."""
     with zstd.ZstdFile(source) as packed:
         while packed.read1(1 << 17):
             pass
 
 
-ACTIONS: dict[str, Callable[..., None]] = {
-    "pack": pack,
-    "unpack": unpack,
-    "repeat": repeat,
-    "split": split,
-    "drain": drain,
-}
-
 if __name__ == "__main__":
-    ACTIONS[sys.argv[1]](*map(Path, sys.argv[2:]))
+    actions: list[Callable[..., None]] = [pack, unpack, repeat, split, decompress]
+    {action.__name__: action for action in actions}[sys.argv[1]](*map(Path, sys.argv[2:]))

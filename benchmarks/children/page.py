@@ -1,4 +1,4 @@
-"""``DATABASE FEN...``: ask a running explorer for each position, as a move does. Prints as child_queries."""
+"""``DATABASE FEN...``: time the explorer's request for each position, and print as ``queries`` does."""
 
 import json
 import subprocess
@@ -8,11 +8,10 @@ from collections.abc import Sequence
 from http.client import HTTPConnection
 from urllib.parse import urlencode, urlsplit
 
-from benchmarks.process import PGNLAKE
-
 
 def main(folder: str, fens: Sequence[str]) -> None:
-    with subprocess.Popen([*PGNLAKE, "serve", folder, "--port", "0"], stdout=subprocess.PIPE, text=True) as server:
+    command = [sys.executable, "-m", "pgnlake", "serve", folder, "--port", "0"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server:
         try:
             assert server.stdout
             connection = HTTPConnection(urlsplit(server.stdout.readline().split()[-3]).netloc)

@@ -10,7 +10,7 @@ import chess.pgn
 
 
 class PlyCounter(chess.pgn.BaseVisitor[int]):
-    """Has every move resolved and played, as ``check`` does, without paying for a game tree."""
+    """Counts plies. Every move is resolved and played, as in ``check``, but no game tree is built."""
 
     def __init__(self) -> None:
         self.main_line_plies = 0
@@ -27,7 +27,7 @@ class PlyCounter(chess.pgn.BaseVisitor[int]):
             self.main_line_plies += 1
 
     def handle_error(self, error: Exception) -> None:
-        """A bad move ends its line, not the run."""
+        """Ignore the error: a bad move ends its line, not the run."""
 
     def result(self) -> int:
         return self.main_line_plies

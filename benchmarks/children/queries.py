@@ -1,6 +1,6 @@
 """``DATABASE METHOD KEYWORDS...``: call a method of an open database once for each JSON object.
 
-Prints a line of JSON for each call, as scid_search.tcl does: its wall time and its matches.
+Prints a line of JSON for each call, as scid/search.tcl does: its wall time and its matches.
 """
 
 import json

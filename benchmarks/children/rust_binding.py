@@ -16,7 +16,7 @@ TAG = re.compile(r'\[\w+\s+"')
 
 
 def split_games(lines: Iterable[str]) -> Iterator[str]:
-    """The binding wants a string for each game. One starts at the first tag after movetext."""
+    """Yield a string for each game, as the binding wants. A game starts at the first tag after movetext."""
     game: list[str] = []
     in_movetext = False
     for line in lines:

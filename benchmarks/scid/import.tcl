@@ -1,4 +1,4 @@
-# tkscid scid_import.tcl DATABASE FILE.pgn
+# tkscid import.tcl DATABASE FILE.pgn
 # Imports the file into a new database and prints how many games that holds.
 
 lassign $argv database pgn

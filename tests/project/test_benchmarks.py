@@ -14,15 +14,16 @@ import pytest
 from helpers.support import ROOT
 
 import pgnlake
-from benchmarks import child_codecs, child_python_chess, child_rust, generate, jobs, report
+from benchmarks import generate, jobs, report, searches
 from benchmarks.__main__ import main, run_groups
 from benchmarks.chart import chart
+from benchmarks.children import files, python_chess, rust_binding
 from benchmarks.jobs import Job
-from benchmarks.metrics import CPU, MIB, PEAK_MEMORY, SIZE, Sample
-from benchmarks.peers import Peer
+from benchmarks.metrics import CPU, LATENCY, MIB, PEAK_MEMORY, SIZE, Sample
+from benchmarks.peers import WEB_EXTRA, Peer
 from benchmarks.process import CAN_PIN, Failure, run
 from benchmarks.race import race
-from benchmarks.rows import GROUPS, Group, Row, without_missing_peers
+from benchmarks.rows import GROUPS, Group, Row, against_release, peers_of, without_missing_peers
 from benchmarks.workload import NotApplicable, Totals, Workload
 
 pytestmark = pytest.mark.skipif(not hasattr(os, "wait4"), reason="the benchmark needs os.wait4")
@@ -78,9 +79,9 @@ def test_rivals_take_turns_and_a_shared_job_runs_once_a_round(workload: Workload
     assert "".join(log) == "ABCABCABC"
 
 
-@pytest.mark.parametrize(("least_ratio", "verdict"), [(4, "4x met"), (4.5, "4.5x missed"), (None, "")])
-def test_the_ratio_is_their_best_over_our_best(workload: Workload, least_ratio: float | None, verdict: str) -> None:
-    row = Row(scripted("us", *cpu(0.9, 0.5, 0.7)), scripted("them", *cpu(2, 3, 4)), CPU, least_ratio)
+@pytest.mark.parametrize(("min_ratio", "verdict"), [(4, "4x met"), (4.5, "4.5x missed"), (None, "")])
+def test_the_ratio_is_their_best_over_our_best(workload: Workload, min_ratio: float | None, verdict: str) -> None:
+    row = Row(scripted("us", *cpu(0.9, 0.5, 0.7)), scripted("them", *cpu(2, 3, 4)), CPU, min_ratio)
     expected = ("us", "0.50 s, 500 ns/ply", "them", "2.00 s, 2,000 ns/ply", "4.00x", verdict)
     assert raced_cells(row, workload, runs=3) == expected
 
@@ -121,7 +122,7 @@ def test_sizes_reuse_earlier_runs_but_timings_do_not(workload: Workload) -> None
 
 def test_a_missing_peer_is_skipped_with_a_way_to_install_it() -> None:
     ours = scripted("us")
-    rows = [Row(ours, scripted(name, peer=ABSENT), CPU, least_ratio=2) for name in ("one", "two")]
+    rows = [Row(ours, scripted(name, peer=ABSENT), CPU, min_ratio=2) for name in ("one", "two")]
     [group], missing = without_missing_peers([Group("g", "", rows)])
     assert group.rows == [Row(ours, None, CPU)]
     assert missing == [ABSENT]
@@ -130,6 +131,26 @@ def test_a_missing_peer_is_skipped_with_a_way_to_install_it() -> None:
 
 def test_no_declared_row_compares_a_job_with_itself() -> None:
     assert all(row.ours != row.theirs for group in GROUPS for row in group.rows)
+
+
+def test_every_row_can_be_raced_against_a_release_with_no_peer() -> None:
+    for group in GROUPS:
+        raced = against_release(group)
+        assert set(peers_of([raced])) <= {WEB_EXTRA}
+        assert all(row.theirs and row.theirs.name == f"release: {row.ours.name}" for row in raced.rows)
+        expected = {(row.ours, row.metric) for row in group.rows if not row.ours.is_baseline}
+        assert expected <= {(row.ours, row.metric) for row in raced.rows}
+
+
+def test_a_release_makes_its_own_databases_and_searches_them(workload: Workload, tmp_path: Path) -> None:
+    log, workload.release_python = tmp_path / "log", tmp_path / "python"
+    workload.release_python.write_text(f'#!/bin/sh\necho "$2 $3 $4" >> "{log}"\nexec "{sys.executable}" "$@"\n')
+    workload.release_python.chmod(0o755)
+    row = Row(searches.position_query("count", ply=1, optimized=False), None, LATENCY)
+    assert run_groups([against_release(Group("g", "", [row]))] * 2, workload, runs=1)
+    database = tmp_path / "release"
+    expected = [f"pgnlake import {database}", f"benchmarks.children.queries {database} count"]
+    assert log.read_text().splitlines() == expected
 
 
 def test_a_failed_command_is_quoted() -> None:
@@ -175,12 +196,12 @@ def test_the_parent_imports_nothing_heavy() -> None:
 @pytest.mark.parametrize("compress", [bytes, gzip.compress, bz2.compress, lzma.compress])
 def test_input_is_unpacked_by_content(tmp_path: Path, compress: Callable[[bytes], bytes]) -> None:
     (tmp_path / "packed").write_bytes(compress(b"1. e4 *\n"))
-    child_codecs.unpack(tmp_path / "packed", tmp_path / "plain")
+    files.unpack(tmp_path / "packed", tmp_path / "plain")
     assert (tmp_path / "plain").read_bytes() == b"1. e4 *\n"
 
 
 def test_the_zstd_copy_holds_the_same_games(workload: Workload, tmp_path: Path) -> None:
-    child_codecs.unpack(workload.zstd, tmp_path / "plain")
+    files.unpack(workload.zstd, tmp_path / "plain")
     assert not (tmp_path / "plain").is_symlink()
     assert (tmp_path / "plain").read_text() == "".join(TWO_GAMES)
 
@@ -189,19 +210,19 @@ def test_a_zip_gives_all_its_pgn_files(tmp_path: Path) -> None:
     with zipfile.ZipFile(tmp_path / "packed", "w") as archive:
         for name, text in {"a.pgn": "1. e4 *", "readme.txt": "Hello", "B.PGN": "1. d4 *"}.items():
             archive.writestr(name, text)
-    child_codecs.unpack(tmp_path / "packed", tmp_path / "plain")
+    files.unpack(tmp_path / "packed", tmp_path / "plain")
     assert (tmp_path / "plain").read_text() == "1. e4 *\n\n1. d4 *\n\n"
 
 
 def test_games_are_split_at_tags_but_not_at_wrapped_comments() -> None:
-    assert tuple(child_rust.split_games("".join(TWO_GAMES).splitlines(keepends=True))) == TWO_GAMES
+    assert tuple(rust_binding.split_games("".join(TWO_GAMES).splitlines(keepends=True))) == TWO_GAMES
 
 
 @pytest.mark.parametrize(("max_games", "games", "plies"), [(1, 1, 3), (9, 2, 5)])
 def test_python_chess_counts_the_legal_main_line_of_its_sample(
     workload: Workload, capsys: pytest.CaptureFixture[str], max_games: int, games: int, plies: int
 ) -> None:
-    child_python_chess.main(workload.source, max_games)
+    python_chess.main(workload.source, max_games)
     sample = json.loads(capsys.readouterr().out)
     assert (sample["games"], sample["plies"]) == (games, plies)
 
