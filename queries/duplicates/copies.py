@@ -1,4 +1,4 @@
-"""Choosing, among games that may repeat each other, those to keep and the one that each of the rest repeats."""
+"""Choosing, among games that may repeat each other, the keepers and the copies of each."""
 
 from bisect import bisect_left
 from collections import defaultdict
@@ -8,15 +8,15 @@ from typing import NamedTuple
 
 from pgnlake.store.coverage import Content
 
-from .likeness import Identity, conflict, is_one_game
+from .identity import Identity, conflict, is_same_game
 
-FEWEST_CUT_PLIES = 10
-"""A game with fewer is not taken for the beginning of a longer one."""
+MIN_PREFIX_PLIES = 10
+"""A game with fewer plies is never taken for a cut-short copy of a longer one."""
 
-# More games than this with the same moves are not compared each with each, so that the work stays linear.
-_CROWD = 32
+# Where more games than this have the same moves, only those that share a look-up key are compared, to stay linear.
+_MAX_COMPARED = 32
 _MAX_PASSES = 3
-_FIRST_READINGS = 10
+_READINGS_IN_KEY = 10
 
 
 class Board(NamedTuple):
@@ -29,7 +29,7 @@ class Board(NamedTuple):
 
 @dataclass(slots=True, eq=False)
 class Game:
-    """What is kept or listed whole: one game, or the two boards of a bughouse match."""
+    """The unit that is kept or listed whole: one game, or the two boards of a bughouse match."""
 
     boards: tuple[Board, ...]
 
@@ -43,13 +43,13 @@ class Game:
 
 
 def find_copies(games: Iterable[Game]) -> list[tuple[Game, Game]]:
-    """Give each copy with its keeper, which has all of it and is no copy itself."""
+    """Return each copy with its keeper. A keeper has everything that its copy has, and is not a copy itself."""
     ranked = sorted(games, key=_rank)
     ranks = {game: rank for rank, game in enumerate(ranked)}
     vague: set[tuple[Identity, ...]] = set()
     for _ in range(_MAX_PASSES):
-        # In this order a game comes after all that could have all of it, and those that go on from its moves are
-        # the last before it. Games with vague tags come late, so as to be copies and not keepers.
+        # In this order a game comes after every possible keeper, and right after the games that continue its moves.
+        # Games with vague tags come late, so that they become copies and not keepers.
         ordered = sorted(ranked, key=lambda game: (game.line, game.identities not in vague), reverse=True)
         keepers = _Keepers(ranks, vague)
         copies = [(game, keeper) for game in ordered if (keeper := keepers.place(game))]
@@ -60,27 +60,27 @@ def find_copies(games: Iterable[Game]) -> list[tuple[Game, Game]]:
 
 
 def _rank(game: Game) -> tuple[int, ...]:
-    """The best keeper comes first: the longest, the richest, one with a result, and then the earliest."""
+    """Return a sort key that puts the best keeper first: longest, most annotated, with a result, and then earliest."""
     first = game.boards[0]
     plies = sum(board.ply_count for board in game.boards)
     return -plies, -sum(board.content.size for board in game.boards), first.result == "*", first.game_id
 
 
 class _Keepers:
-    """The games kept so far, by falling main line."""
+    """The games kept so far, in descending order of their moves."""
 
     def __init__(self, ranks: dict[Game, int], vague: set[tuple[Identity, ...]]) -> None:
         self.found_vague: set[tuple[Identity, ...]] = set()
-        """Tags that fit two games which conflict with each other."""
+        """The identities that are vague: each fits two games that conflict with each other."""
         self._ranks = ranks
         self._vague = vague
         self._kept: list[Game] = []
         self._copies: dict[Game, dict[tuple[Identity, ...], Game]] = defaultdict(dict)
-        self._places_by_clue: dict[int, list[int]] = defaultdict(list)
+        self._places_by_key: dict[int, list[int]] = defaultdict(list)
         self._indexed = 0
 
     def place(self, game: Game) -> Game | None:
-        """Give the keeper that this game repeats, or else keep it."""
+        """Return the keeper that this game repeats, or else keep the game and return None."""
         for keeper in sorted(self._candidates(game), key=self._ranks.__getitem__):
             if _repeats(game, keeper) and self._admit(game, keeper):
                 return keeper
@@ -88,14 +88,14 @@ class _Keepers:
         return None
 
     def _admit(self, game: Game, keeper: Game) -> bool:
-        """The copies of one keeper must not conflict with each other, or two games would be left as one."""
+        """Record a copy, unless it conflicts with the keeper's other copies, which would merge two games into one."""
         identities = game.identities
         if identities == keeper.identities:
             return True
         copies = self._copies[keeper]
         if identities in copies and copies[identities].line == game.line:
             return True
-        if keeper.identities in self._vague or (len(copies) >= _CROWD and identities not in copies):
+        if keeper.identities in self._vague or (len(copies) >= _MAX_COMPARED and identities not in copies):
             return False
         if any(_conflict(game, copy) for copy in copies.values()):
             self.found_vague.add(keeper.identities)
@@ -104,25 +104,25 @@ class _Keepers:
         return True
 
     def _candidates(self, game: Game) -> Sequence[Game]:
-        last_line = game.line + "~" if game.boards[0].ply_count >= FEWEST_CUT_PLIES else game.line
+        last_line = game.line + "~" if game.boards[0].ply_count >= MIN_PREFIX_PLIES else game.line
         first = bisect_left(self._kept, True, key=lambda keeper: keeper.line <= last_line)
-        if len(self._kept) - first <= _CROWD:
+        if len(self._kept) - first <= _MAX_COMPARED:
             return self._kept[first:]
         for place in range(self._indexed, len(self._kept)):
-            for clue in set(map(hash, _clues(self._kept[place]))):
-                self._places_by_clue[clue].append(place)
+            for lookup_key in set(map(hash, _lookup_keys(self._kept[place]))):
+                self._places_by_key[lookup_key].append(place)
         self._indexed = len(self._kept)
         found: set[int] = set()
-        for clue in map(hash, _clues(game)):
-            places = self._places_by_clue.get(clue, [])
+        for lookup_key in map(hash, _lookup_keys(game)):
+            places = self._places_by_key.get(lookup_key, [])
             start = bisect_left(places, first)
-            # A clue that so many share says little, but a bare copy may repeat any of them.
-            found.update(places[start:] if len(places) - start <= _CROWD else (places[start], places[-1]))
+            # A key that so many share says little, but a copy with few tags may repeat any of them: try two.
+            found.update(places[start:] if len(places) - start <= _MAX_COMPARED else (places[start], places[-1]))
         return [self._kept[place] for place in found]
 
 
-def _clues(game: Game) -> Iterator[Hashable]:
-    """Give things that a game may share with its keeper, by which that is found in a crowd."""
+def _lookup_keys(game: Game) -> Iterator[Hashable]:
+    """Yield values that a game may share with its keeper, by which to find that among many with the same moves."""
     identity, content = game.boards[0].identity, game.boards[0].content
     notes = tuple(
         (content.notes.tobytes(), content.packed_readings, *content.variations) for *_, content in game.boards
@@ -131,11 +131,11 @@ def _clues(game: Game) -> Iterator[Hashable]:
     yield game.identities, notes, tuple(board.content.line for board in game.boards)
     yield notes
     if content.packed_readings:
-        yield content.readings[:_FIRST_READINGS].tobytes()
-    yield from identity.marks
+        yield content.readings[:_READINGS_IN_KEY].tobytes()
+    yield from identity.unique_tags
     yield from identity.start_times + identity.links
     yield identity.white.fide_id, identity.black.fide_id
-    players = identity.white.family, identity.black.family
+    players = identity.components
     yield players
     yield players, identity.date
     yield players, identity.round
@@ -151,9 +151,9 @@ def _board_repeats(copy: Board, keeper: Board) -> bool:
     is_chapter = copy.identity.all_tags is not None and keeper.identity.all_tags is not None
     return (
         copy.result in (keeper.result, "*")
-        and (is_whole or copy.ply_count >= FEWEST_CUT_PLIES)
+        and (is_whole or copy.ply_count >= MIN_PREFIX_PLIES)
         and (not is_chapter or (is_whole and copy.content.variations == keeper.content.variations))
-        and is_one_game(copy.identity, keeper.identity, copy.ply_count)
+        and is_same_game(copy.identity, keeper.identity, copy.ply_count)
         and keeper.content.has_all(copy.content)
     )
 

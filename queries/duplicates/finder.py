@@ -1,4 +1,4 @@
-"""Games that repeat other games. docs/duplicates.md gives the rules."""
+"""Finding the duplicates of a database: SQL picks the candidates, and `copies` compares them."""
 
 from collections.abc import Callable, Iterator, Mapping
 from pathlib import Path
@@ -15,9 +15,10 @@ from pgnlake.queries.results import fetch
 from pgnlake.queries.views import connect, show_files, sql_file
 from pgnlake.store.coverage import read_contents
 from pgnlake.store.manifest import Manifest, StoredFile
+from pgnlake.store.matches import MATCH_ID_SQL, second_board_id
 
-from .keepers import FEWEST_CUT_PLIES, Board, Game, find_copies
-from .likeness import LONG_PLIES, identity_of
+from .copies import MIN_PREFIX_PLIES, Board, Game, find_copies
+from .identity import LONG_PLIES, identity_of
 
 _BATCH_GAMES = 10_000
 
@@ -36,9 +37,9 @@ def list_duplicates(connection: duckdb.DuckDBPyConnection, people: Directory) ->
 
 
 def duplicate_pairs(manifest: Manifest, locate: Callable[[StoredFile], Path]) -> pa.Table:
-    """Give `game_id` and `duplicate_of`, by rising `game_id`, for a manifest that may not have been committed.
+    """Return `game_id` and `duplicate_of`, in order of `game_id`, for a manifest that need not be committed.
 
-    Every `duplicate_of` has all of its copy and is not listed itself, so all the listed games can be deleted at once.
+    Every `duplicate_of` has all that its copy has and is not listed itself, so the listed games can all be deleted.
     """
     with connect() as connection:
         show_files(connection, manifest, locate)
@@ -50,7 +51,7 @@ def _find_pairs(connection: duckdb.DuckDBPyConnection, people: Directory) -> pa.
         connection,
         sql_file("duplicate_candidates"),
         {"_families": _families(people)},
-        {"cut_plies": FEWEST_CUT_PLIES, "long_plies": LONG_PLIES},
+        {"cut_plies": MIN_PREFIX_PLIES, "long_plies": LONG_PLIES},
     )
     game_ids, families, same_as = (table_numbers(found, name) for name in ("game_id", "family", "same_as"))
     is_exact = same_as != 0
@@ -68,7 +69,7 @@ def _families(people: Directory) -> pa.Table:
     related = people.related
     numbers = _number_table(
         fide_id=np.array([fide_id for _, fide_id in related], np.int64),
-        relatives=np.array([each.family for each in related.values()], np.int64),
+        relatives=np.array([each.component for each in related.values()], np.int64),
     )
     return numbers.append_column("name", string_array([name for name, _ in related]))
 
@@ -76,15 +77,14 @@ def _families(people: Directory) -> pa.Table:
 def _batches(
     connection: duckdb.DuckDBPyConnection, game_ids: NDArray[np.int64], families: NDArray[np.int64]
 ) -> Iterator[dict[str, pa.Table]]:
-    """Give these games' rows, some families at a time, so that few are Python objects at once."""
+    """Yield the rows of these games in batches of whole families, so that few are Python objects at once."""
     if len(game_ids) == 0:
         return
     count = len(game_ids) // _BATCH_GAMES + 1
     wanted = _fetch_with(
         connection,
-        """FROM _wanted UNION ALL
-        SELECT _wanted.game_id + 1, batch FROM _wanted JOIN _stored.games USING (game_id) WHERE board = 'A'""",
-        {"_wanted": _number_table(game_id=game_ids, batch=families % count)},
+        f"SELECT game_id, batch FROM _stored.games JOIN _wanted ON wanted_id = coalesce({MATCH_ID_SQL}, game_id)",
+        {"_wanted": _number_table(wanted_id=game_ids, batch=families % count)},
     )
     tables = {
         name: _fetch_with(
@@ -108,7 +108,7 @@ def _games(tables: Mapping[str, pa.Table], people: Directory) -> Iterator[Game]:
             board = Board(game_id, row["ply_count"], row["result"], identity_of(row, people), contents[game_id])
             boards[row["board"]][game_id] = board
     yield from (Game((board,)) for board in boards[None].values())
-    yield from (Game((a, b)) for a in boards["A"].values() if (b := boards["B"].get(a.game_id + 1)))
+    yield from (Game((a, b)) for a in boards["A"].values() if (b := boards["B"].get(second_board_id(a.game_id))))
 
 
 def _number_table(**columns: NDArray[np.int64]) -> pa.Table:

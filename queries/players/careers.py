@@ -1,4 +1,4 @@
-"""What the years and ratings of two spellings say about their being one person."""
+"""Whether the years and ratings of two spellings can be one person's."""
 
 from collections.abc import Iterable
 from itertools import chain, product
@@ -7,24 +7,23 @@ from typing import NamedTuple
 
 class _Limits(NamedTuple):
     spread: int
-    """By so much one person's ratings may differ at one time, between lists and speeds."""
+    """How far one person's ratings may differ at one time, between rating lists and time controls."""
     yearly_fall: int
 
 
-_WHOLE_NAME = _Limits(spread=400, yearly_fall=20)
-_CUT_NAME = _Limits(spread=250, yearly_fall=12)
-_LONGEST_PAUSE = 60
-"""In years with no game."""
-_DOUBTFUL_PAUSE = 45
-_LONGEST_CAREER = 85
+_FULL_NAME_LIMITS = _Limits(spread=400, yearly_fall=20)
+_SHORT_NAME_LIMITS = _Limits(spread=250, yearly_fall=12)
+_MAX_GAP_YEARS = 60
+_DOUBTFUL_GAP_YEARS = 45
+_MAX_CAREER_YEARS = 85
 _YEARLY_RISE = 150
 _UNDATED_YEARS_APART = 3
 _YEARLY_DRIFT = 15
 _MAX_DRIFT = 75
 _CLOSE_RATINGS = 150
 _CLEAR_LEAD = 200
-_MASTER = 2300
-_GENERATION = 20
+_MASTER_RATING = 2300
+_GENERATION_YEARS = 20
 
 
 class Career(NamedTuple):
@@ -32,24 +31,24 @@ class Career(NamedTuple):
     """0 if no game has a year."""
     last_year: int
     last_unrated_year: int
-    """In which they had no rating, though their opponents had."""
+    """The last year in which they had no rating, though their opponents had one."""
     ratings: tuple[tuple[int, int], ...]
-    """Each year, or 0, with the average rating in it."""
+    """Pairs of a year, which is 0 for undated games, and the average rating in it."""
 
 
-def whole_career(parts: Iterable[Career]) -> Career:
+def merge_careers(parts: Iterable[Career]) -> Career:
     first_years, last_years, unrated_years, ratings = zip(*parts, strict=True)
     first_year = min(filter(None, first_years), default=0)
     return Career(first_year, max(last_years), max(unrated_years), tuple(sorted(set(chain(*ratings)))))
 
 
-def cannot_be_one(one: Career, other: Career, *, is_name_whole: bool) -> bool:
-    """It takes less to part a name from its initials than from itself."""
-    limits = _WHOLE_NAME if is_name_whole else _CUT_NAME
-    if pause := _pause(one, other):
+def careers_conflict(one: Career, other: Career, *, is_name_full: bool) -> bool:
+    """Tell whether two careers cannot be one person's. The limits are tighter for a shortened name."""
+    limits = _FULL_NAME_LIMITS if is_name_full else _SHORT_NAME_LIMITS
+    if gap := _gap_years(one, other):
         lengths = [each.last_year - each.first_year for each in (one, other)]
-        # One that is too long by itself has a wrong date, and so its length says nothing.
-        if pause > _LONGEST_PAUSE or max(lengths) <= _LONGEST_CAREER < pause + sum(lengths):
+        # A career that is too long by itself has a wrong date, so its length says nothing.
+        if gap > _MAX_GAP_YEARS or max(lengths) <= _MAX_CAREER_YEARS < gap + sum(lengths):
             return True
     nearest = _nearest_ratings(one, other)
     return bool(nearest) and not any(
@@ -58,37 +57,39 @@ def cannot_be_one(one: Career, other: Career, *, is_name_whole: bool) -> bool:
     )
 
 
-def is_unlikely_one(one: Career, other: Career) -> bool:
-    """Such careers are one person's about as often as not, which is too seldom to join a shortened name."""
-    return _pause(one, other) > _DOUBTFUL_PAUSE or _was_unrated_after(one, other) or _was_unrated_after(other, one)
+def is_unlikely_same(one: Career, other: Career) -> bool:
+    """Tell whether two careers are one person's only about half the time, too seldom to join a shortened name."""
+    return (
+        _gap_years(one, other) > _DOUBTFUL_GAP_YEARS or _was_unrated_after(one, other) or _was_unrated_after(other, one)
+    )
 
 
-def is_one_master(one: Career, other: Career) -> bool:
-    """Tell whether they have much the same rating, and one that few players have, in one generation."""
+def is_same_master(one: Career, other: Career) -> bool:
+    """Tell whether both have nearly the same rating, at a level that few players reach, within one generation."""
     distance = _distance(one, other)
-    if any(years > _GENERATION for years, _ in _nearest_ratings(one, other)):
+    if any(years > _GENERATION_YEARS for years, _ in _nearest_ratings(one, other)):
         return False
     best = min(max((rating for _, rating in each.ratings), default=0) for each in (one, other))
-    return distance is not None and distance <= _CLOSE_RATINGS and best >= _MASTER
+    return distance is not None and distance <= _CLOSE_RATINGS and best >= _MASTER_RATING
 
 
 def is_clearly_nearer(own: Career, one: Career, rival: Career) -> bool:
-    """Tell whether the ratings of `own` are those of `one`, and not the rival's."""
+    """Tell whether the ratings of `own` are close to those of `one`, and not to the rival's."""
     distance, rival_distance = _distance(own, one), _distance(own, rival)
     if distance is None or rival_distance is None:
-        return is_one_master(own, one)
+        return is_same_master(own, one)
     return distance <= _CLOSE_RATINGS and rival_distance >= distance + _CLEAR_LEAD
 
 
-def _pause(one: Career, other: Career) -> int:
-    """In years from the end of one to the start of the other. 0 if they overlap, or one has no dates."""
+def _gap_years(one: Career, other: Career) -> int:
+    """Return the years from the end of one career to the start of the other: 0 if they overlap or one is undated."""
     if not (one.first_year and other.first_year):
         return 0
     return max(0, one.first_year - other.last_year, other.first_year - one.last_year)
 
 
 def _nearest_ratings(one: Career, other: Career) -> list[tuple[int, int]]:
-    """Give the years from one rating to the other and the rise, for those of the two that are nearest in time."""
+    """Return the years between and the rise, for each pair of their ratings that are nearest in time."""
     steps = [
         (late_year - early_year, late - early) if early_year else (_UNDATED_YEARS_APART, abs(late - early))
         for (early_year, early), (late_year, late) in map(sorted, product(one.ratings, other.ratings))
@@ -102,6 +103,6 @@ def _was_unrated_after(one: Career, other: Career) -> bool:
 
 
 def _distance(one: Career, other: Career) -> int | None:
-    """In rating points. None if one has no rating."""
+    """Return how many rating points apart they are, or None if one has no rating."""
     steps = _nearest_ratings(one, other)
     return min((abs(rise) + min(_YEARLY_DRIFT * years, _MAX_DRIFT) for years, rise in steps), default=None)

@@ -1,4 +1,4 @@
-"""The people of a database. They are worked out a family at a time, as they are asked for."""
+"""The people of a database, which are worked out as they are asked for."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import product
@@ -7,22 +7,19 @@ from typing import NamedTuple
 from pgnlake.store.forks import cached_property
 from pgnlake.store.rulings import Party, Ruling
 
-from .fits import fit_of
 from .grouping import Grouping, Person
-from .names import is_placeholder, parse_name
+from .names.fit import name_fit
+from .names.parse import is_placeholder, parse_name
 from .roster import Roster, Spelling
 
-Key = tuple[str, int]
-"""A spelling's name and FIDE id."""
 
-
-class Related(NamedTuple):
-    family: int
+class Resolution(NamedTuple):
+    component: int
     person: Person
 
 
 def joined_parties(rulings: Sequence[Ruling]) -> dict[Party, set[Party]]:
-    """For each party that was ruled the same as another, all that are one with it."""
+    """Map each party that the user ruled the same as another to all the parties that are that one person."""
     joined: dict[Party, set[Party]] = {}
     for one, other in (ruling.parties for ruling in rulings if ruling.is_same):
         parties = joined.get(one, {one}) | joined.get(other, {other})
@@ -31,22 +28,22 @@ def joined_parties(rulings: Sequence[Ruling]) -> dict[Party, set[Party]]:
 
 
 class Directory:
-    """A family is the spellings that are linked, through any others, by a fit, an id or the user's ruling.
+    """Tells which person each spelling belongs to.
 
-    Nothing outside it bears on who they are. So one look-up and the view of all people give the same answer.
+    Spellings are linked by a fit of their names, a FIDE id or the user's ruling. Each connected component of those
+    links is resolved by itself, so a single look-up and the view of all people give the same answer.
     """
 
     def __init__(self, roster: Roster, rulings: Sequence[Ruling]) -> None:
         self.roster = roster
-        self._people: dict[int, Person] = {}
-        self._families: dict[int, int] = {}
+        self._resolved: dict[int, Resolution] = {}
         self._ruled_same = joined_parties(rulings)
         self._ruled_distinct = {frozenset(ruling.parties) for ruling in rulings if not ruling.is_same}
 
     def person_at(self, row: int) -> Person:
-        if row not in self._people:
-            self._settle(row)
-        return self._people[row]
+        if row not in self._resolved:
+            self._resolve_component(row)
+        return self._resolved[row].person
 
     def people_at(self, rows: Iterable[int]) -> list[Person]:
         return list(dict.fromkeys(map(self.person_at, rows)))
@@ -57,32 +54,32 @@ class Directory:
         return [row for row in self.roster.rows_with_name(party) if not self.roster.fide_ids[row]]
 
     @cached_property
-    def related(self) -> dict[Key, Related]:
-        """The family and the person of each spelling that has any relative. Any other is a person by itself."""
+    def related(self) -> dict[tuple[str, int], Resolution]:
+        """The component and person of each linked spelling, by name and FIDE id. Any other is a person by itself."""
         roster = self.roster
-        # Each link is found from one end: the one with no id, but never an account that merely looks like another.
+        # Every link has an end with no id, so start from those. Accounts are many, and link only if they repeat.
         rows = [row for row in roster.index.by_surname() if not roster.fide_ids[row] or "," not in roster.name(row)]
-        for row in rows + roster.index.twin_accounts().tolist():
-            if row not in self._people and next(self._fitting(row), None) is not None:
-                self._settle(row)
+        for row in rows + roster.index.repeated_accounts().tolist():
+            if row not in self._resolved and next(self._linked_rows(row), None) is not None:
+                self._resolve_component(row)
         rows = roster.rows_sharing_an_id().tolist()
         rows += [row for party in self._ruled_same for row in self.rows_of(party)]
         self.people_at(rows)
         return {
-            (spelling.name, spelling.fide_id): Related(self._families[spelling.row], person)
-            for person in set(self._people.copy().values())
-            for spelling in person.spellings
+            (spelling.name, spelling.fide_id): resolution
+            for resolution in set(self._resolved.copy().values())
+            for spelling in resolution.person.spellings
         }
 
-    def _settle(self, start: int) -> None:
+    def _resolve_component(self, start: int) -> None:
         links: dict[int, list[int]] = {}
         groups: list[list[int]] = []
         waiting = [start]
         while waiting:
             if (row := waiting.pop()) not in links:
-                groups.append(self._known_as_one(row))
+                groups.append(self._known_same_rows(row))
                 for each in groups[-1]:
-                    links[each] = list(self._fitting(each))
+                    links[each] = list(self._linked_rows(each))
                     waiting += links[each]
         spellings = {row: self.roster.spelling(row) for row in links}
         grouping = Grouping(
@@ -90,28 +87,29 @@ class Directory:
             {spellings[row]: sorted(spellings[other] for other in others) for row, others in links.items()},
             self._are_distinct,
         )
-        people = {spelling.row: person for person in grouping.people() for spelling in person.spellings}
-        self._families.update(dict.fromkeys(links, min(links)))
-        self._people.update(people)
+        component = min(links)
+        people = grouping.people()
+        self._resolved |= {each.row: Resolution(component, person) for person in people for each in person.spellings}
 
-    def _known_as_one(self, row: int) -> list[int]:
+    def _known_same_rows(self, row: int) -> list[int]:
         party = int(self.roster.fide_ids[row]) or self.roster.name(row)
         if party in self._ruled_same:
             return [other for each in self._ruled_same[party] for other in self.rows_of(each)]
         return self.rows_of(party) if isinstance(party, int) else [row]
 
-    def _fitting(self, row: int) -> Iterator[int]:
+    def _linked_rows(self, row: int) -> Iterator[int]:
+        """Yield the rows whose names fit this row's, except where both have a FIDE id."""
         roster = self.roster
         name, has_id = roster.name(row), bool(roster.fide_ids[row])
         look_ups = product([roster.index.with_surname, roster.index.accounts_like], parse_name(name).splits)
         namesakes = (look_up(split.surname) for look_up, split in look_ups)
         if has_id and all(roster.fide_ids[rows].all() for rows in namesakes):
-            return  # as is usual, so no name need be compared
+            return  # the usual case: every namesake has an id too, so no names need comparing
         for other in roster.index.may_fit(name) if name else ():
-            if other == row or (has_id and roster.fide_ids[other]) or not fit_of(name, roster.name(other)):
+            if other == row or (has_id and roster.fide_ids[other]) or not name_fit(name, roster.name(other)):
                 continue
-            is_anyone = is_placeholder(name) or is_placeholder(roster.name(other))
-            if not (is_anyone and (has_id or roster.fide_ids[other])):  # one NN's id is not every NN's
+            has_placeholder = is_placeholder(name) or is_placeholder(roster.name(other))
+            if not (has_placeholder and (has_id or roster.fide_ids[other])):  # one NN's id is not every NN's
                 yield other
 
     def _are_distinct(self, one: Spelling, other: Spelling) -> bool:

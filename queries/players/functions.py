@@ -1,4 +1,4 @@
-"""The SQL functions by which the views know people. Each is first given the number of its query's commit."""
+"""The SQL functions through which the views know people. Each first takes the number of its query's commit."""
 
 from collections.abc import Callable
 from typing import TYPE_CHECKING
@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 
 
 def create_people_functions(connection: duckdb.DuckDBPyConnection, directory: Callable[[int], "Directory"]) -> None:
-    """Every call must give the same `directory`."""
+    """Register the functions. `directory` maps a commit's number to its people, and must be the same in every call."""
 
     def people(commits: Array, names: Array, fide_ids: Array) -> list["Person | None"]:
         related = directory(commits[0].as_py()).related if len(commits) else {}
@@ -40,7 +40,7 @@ def create_people_functions(connection: duckdb.DuckDBPyConnection, directory: Ca
 
 
 def _spelling_lines(directory: "Directory", text: str) -> str:
-    """Each spelling comes with its id as `games` has it, and as `player_games` has."""
+    """Return a line of id and name for each spelling: with its own id, as in `games`, and with its person's."""
     from .lookup import choose
 
     return "\n".join(

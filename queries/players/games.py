@@ -14,7 +14,7 @@ _OTHER_COLOR = {"white": "black", "black": "white"}
 def games_between(
     snapshot: Snapshot, player: Choice | None, opponent: Choice | None, color: str | None, *, by_index: bool
 ) -> GameIds:
-    """`color` is the player's."""
+    """Return the ids of the games that have this player, this opponent or both. `color` is the player's."""
     found = []
     for own in [color] if color else _OTHER_COLOR:
         sides = [
@@ -29,7 +29,7 @@ def games_between(
 
 
 def _scan(snapshot: Snapshot, choice: Choice, color: str) -> GameIds:
-    """A scan for each id or spelling, since DuckDB is fastest at one column's equality."""
+    """Find a person's games in SQL, with a scan for each id or spelling, since DuckDB is fastest at one equality."""
     name, fide_id = color, f"{color}_fide_id"
     conditions: dict[str | int, str]
     if choice.is_spelling_alone:

@@ -1,4 +1,4 @@
-"""From what the user typed to one whole person, or to a refusal that lists whom it could mean."""
+"""Looking up the person that the user's text means, with an error that lists the candidates if it is not one."""
 
 import re
 from typing import NamedTuple
@@ -6,22 +6,23 @@ from typing import NamedTuple
 from pgnlake.store.errors import QueryError
 
 from .directory import Directory
-from .fits import Fit, fit_of, has_surname
 from .grouping import Person
-from .names import Kind, detail_of, parse_name
-from .near import people_near
+from .names.fit import Fit, has_surname, name_fit
+from .names.normalize import letters_of
+from .names.parse import Kind, detail_level, parse_name
 from .player import Player
-from .sounds import letters_of
+from .suggestions import suggest_people
 
 _MAX_LISTED = 50
 _MAX_SUGGESTED = 10
 _MAX_UNLIKE_NAMES = 10
+_SURROGATE = re.compile("[\ud800-\udfff]")  # from bytes that are not UTF-8, which no stored name has
 
 
 class Choice(NamedTuple):
     person: Person
     is_spelling_alone: bool
-    """Then `person` has just that spelling, with any ids."""
+    """Whether the text began with =. Then `person` has just that spelling, with any ids."""
     index_keys: list[int] | None
 
     def described(self) -> Player:
@@ -33,17 +34,17 @@ class Choice(NamedTuple):
 
 
 def choose(directory: Directory, text: str) -> Choice:
-    """Raises QueryError if the text fits nobody, or may mean several people."""
+    """Return the one person that the text means. Raises QueryError if it fits nobody, or may mean several."""
     text = text.strip()
     if text.startswith("="):
         person = _spelling_alone(directory, text[1:].strip())
     else:
         people = people_meant(directory, text)
         if not people:
-            raise _nobody(directory, text)
+            raise _no_player_error(directory, text)
         if len(people) > 1:
             advice = "give an id, a fuller name, or = and one spelling"
-            raise QueryError(f"{text!r} fits {len(people)} players; {advice}:{_listed(_by_games(people))}")
+            raise QueryError(f"{text!r} fits {len(people)} players; {advice}:{_format_list(_by_games(people))}")
         [person] = people
         if person.fide_id and text != str(person.fide_id) and _has_too_many_names(person):
             raise QueryError(
@@ -54,34 +55,32 @@ def choose(directory: Directory, text: str) -> Choice:
 
 
 def people_meant(directory: Directory, text: str) -> list[Person]:
-    """Give those whom the text fits best, and those of whom they may be a part."""
+    """Return the people whom the text fits best, and those in doubt with them who could be meant instead."""
     if re.fullmatch("[1-9][0-9]{0,17}", text) and (rows := directory.roster.rows_with_id(int(text))):
         return directory.people_at(rows)
-    if not text or re.search("[\ud800-\udfff]", text):
+    if not text or _SURROGATE.search(text):
         return []
     best = _best_fits(directory, text)
     if not any(text in person.names for person in best):  # "Carlsen" is not just the account "carlsen"
         best += _with_surname(directory, text, or_by_sound=not best)
-    wholes = (
-        other for person in best for other, fit in person.doubts.items() if _may_be_part(text, person, other, fit)
-    )
-    return list(dict.fromkeys([*best, *wholes]))
+    others = (other for person in best for other in person.doubts if _may_be_meant(text, person, other))
+    return list(dict.fromkeys([*best, *others]))
 
 
 def people_listed(directory: Directory, text: str, limit: int | None) -> list[Person]:
-    """Give those whom the text may mean, and then those who come near."""
+    """Return the people whom the text may mean, and then those with similar names."""
     text = text.strip().removeprefix("=")
     meant = _by_games(people_meant(directory, text))
     if text.isdecimal() and any(str(person.fide_id) == text for person in meant):
         return meant[:limit]
-    return list(dict.fromkeys([*meant, *people_near(directory, text, limit)]))[:limit]
+    return list(dict.fromkeys([*meant, *suggest_people(directory, text, limit)]))[:limit]
 
 
 def _has_too_many_names(person: Person) -> bool:
-    """A player may marry or be misspelt, but only a made-up id has so many names that fit no other."""
+    """Tell whether an id is made up. A player may marry or be misspelt, but never has so many unrelated names."""
     unlike: list[str] = []
     for name in person.full_names:
-        if not any(fit_of(name, other) for other in unlike):
+        if not any(name_fit(name, other) for other in unlike):
             unlike.append(name)
         if len(unlike) > _MAX_UNLIKE_NAMES:
             return True
@@ -92,7 +91,7 @@ def _by_games(people: list[Person]) -> list[Person]:
     return sorted(people, key=lambda person: (-person.games, not person.fide_id, person.fide_id, person.name))
 
 
-def _listed(people: list[Person]) -> str:
+def _format_list(people: list[Person]) -> str:
     lines = [
         f"\n  {person.fide_id or 'no id':>10}  {' / '.join(person.names)} "
         f"({person.games:,} game{'s' * (person.games != 1)})"
@@ -103,12 +102,12 @@ def _listed(people: list[Person]) -> str:
 
 def _best_fits(directory: Directory, text: str) -> list[Person]:
     roster = directory.roster
-    rows = [row for row in roster.index.may_fit(text) if fit_of(text, roster.name(row)) > Fit.FAINT]
+    rows = [row for row in roster.index.may_fit(text) if name_fit(text, roster.name(row)) > Fit.WEAK]
     ranks = {person: _rank(text, person) for person in directory.people_at(rows)}
     best = max(ranks.values(), default=Fit.NONE)
-    people = [person for person, rank in ranks.items() if rank == best > Fit.FAINT]
-    # A bare initial that may be one of the others is not a further person whom a fuller name could mean.
-    full = {person for person in people if person.detail >= detail_of(text)}
+    people = [person for person, rank in ranks.items() if rank == best > Fit.WEAK]
+    # A full name does not also mean a bare initial, if that initial may be one of the people found.
+    full = {person for person in people if person.detail >= detail_level(text)}
     return [person for person in people if person.fide_id or person in full or full.isdisjoint(person.doubts)]
 
 
@@ -128,35 +127,36 @@ def _with_surname(directory: Directory, text: str, *, or_by_sound: bool) -> list
     return directory.people_at(rows)
 
 
-def _may_be_part(text: str, person: Person, other: Person, fit: Fit) -> bool:
-    """A vaguer spelling that is left out is only reported. One with an id or a fuller name could be the one meant."""
-    if fit <= Fit.FAINT and person.fide_id:
+def _may_be_meant(text: str, person: Person, other: Person) -> bool:
+    """Tell whether `other`, who may be `person`, makes the text ambiguous. One with an id or a fuller name does."""
+    fit = person.doubts[other]
+    if fit <= Fit.WEAK and person.fide_id:
         return False
     if fit is Fit.SURNAME:
         return other.detail > person.detail
-    if fit is Fit.FAINT:
+    if fit is Fit.WEAK:
         return _share_a_surname(person, other) and (bool(other.fide_id) or other.detail >= person.detail)
     if other.fide_id:
         return True
     # "Smith,J", who may be John or Jane, is no answer to "Jack Smith".
-    if person.detail < min(other.detail, detail_of(text)) and not person.fide_id:
+    if person.detail < min(other.detail, detail_level(text)) and not person.fide_id:
         return True
-    return other.detail > detail_of(text) and other.fit_to([text]) > Fit.FAINT
+    return other.detail > detail_level(text) and other.fit_to([text]) > Fit.WEAK
 
 
 def _share_a_surname(one: Person, other: Person) -> bool:
-    """Smit merely sounds like Smith."""
+    """Tell whether they have a surname with the same letters. Smit only sounds like Smith."""
     surnames = {split.surname for name in one.names for split in parse_name(name).splits if split.order != "swapped"}
     return any(has_surname(parse_name(name), surname) for name in other.names for surname in surnames)
 
 
 def _spelling_alone(directory: Directory, name: str) -> Person:
-    rows = directory.roster.rows_with_name(name) if name and not re.search("[\ud800-\udfff]", name) else []
+    rows = directory.roster.rows_with_name(name) if name and not _SURROGATE.search(name) else []
     if not rows:
-        raise _nobody(directory, name)
+        raise _no_player_error(directory, name)
     return Person(map(directory.roster.spelling, rows))
 
 
-def _nobody(directory: Directory, text: str) -> QueryError:
-    near = people_near(directory, text, _MAX_SUGGESTED)
-    return QueryError(f"no player is called {text!r}{'; these come near:' if near else ''}{_listed(near)}")
+def _no_player_error(directory: Directory, text: str) -> QueryError:
+    near = suggest_people(directory, text, _MAX_SUGGESTED)
+    return QueryError(f"no player is called {text!r}{'; these come near:' if near else ''}{_format_list(near)}")

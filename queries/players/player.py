@@ -1,11 +1,11 @@
-"""What the user is told of the person that a search took."""
+"""The public description of a person."""
 
 from dataclasses import dataclass
 
 
 @dataclass(frozen=True)
 class Player:
-    """Whom a search takes a name for."""
+    """The person that a search takes a name to mean."""
 
     name: str | None
     fide_id: int | None

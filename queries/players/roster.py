@@ -1,4 +1,4 @@
-"""Every pair of a name and a FIDE id in a database, and what its games say of it."""
+"""Every spelling in a database, which is a pair of a name and a FIDE id, with a summary of its games."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field
@@ -15,7 +15,7 @@ from pgnlake.queries.results import fetch
 from pgnlake.queries.views import sql_file
 
 from .careers import Career
-from .name_index import NameIndex
+from .names.index import NameIndex
 
 
 @dataclass(frozen=True, order=True)
@@ -30,7 +30,7 @@ class Spelling:
 
 
 class Roster:
-    """A spelling is a row of arrays until it is asked for, since there may be millions."""
+    """Holds the spellings as arrays, since there may be millions. One becomes an object only when asked for."""
 
     def __init__(self, connection: duckdb.DuckDBPyConnection) -> None:
         rows = fetch(connection, sql_file("spellings"))
@@ -67,7 +67,7 @@ class Roster:
         return self._rows_by_id[1:][np.flatnonzero((later == self._sorted_ids[:-1]) & (later != 0))]
 
     def index_keys(self, spellings: Iterable[Spelling]) -> list[int] | None:
-        """Give the keys by which the index knows just these. None if another spelling shares one."""
+        """Return the position index's keys for these spellings, or None if another spelling shares one of the keys."""
         rows = {spelling.row for spelling in spellings}
         keys = {int(self._keys[row]) for row in rows}
         is_exact = sum(int(np.count_nonzero(self._keys == key)) for key in keys) == len(rows)
@@ -77,6 +77,7 @@ class Roster:
         return (one.row, other.row) in self._meetings or (other.row, one.row) in self._meetings
 
     def _find_meetings(self, connection: duckdb.DuckDBPyConnection) -> set[tuple[int, int]]:
+        """Return the pairs of rows that share a surname and have played each other, and so are two people."""
         rows, surnames = self.index.namesakes()
         # Two FIDE ids are two people anyway.
         matters = np.isin(surnames, surnames[self.fide_ids[rows] == 0])
@@ -84,9 +85,7 @@ class Roster:
         if len(rows) == 0:
             return set()
         columns = {"row": rows, "surname": surnames, "fide_id": self.fide_ids[rows]}
-        namesakes = pa.table({name: number_array(numbers) for name, numbers in columns.items()})
-        connection.register(
-            "_namesakes", ArrowStream(namesakes.append_column("name", self.names.take(namesakes["row"])))
-        )
+        table = pa.table({name: number_array(numbers) for name, numbers in columns.items()})
+        connection.register("_namesakes", ArrowStream(table.append_column("name", self.names.take(table["row"]))))
         pairs = fetch(connection, sql_file("namesakes_met"))
         return set(zip(table_numbers(pairs, "white").tolist(), table_numbers(pairs, "black").tolist(), strict=True))

@@ -1,4 +1,4 @@
-"""Taking the user's word that two players are one, or are two."""
+"""Adding a ruling: the user's statement that two players are the same person, or are distinct."""
 
 from collections.abc import Sequence
 from itertools import pairwise
@@ -14,13 +14,15 @@ from .lookup import choose
 def with_ruling(
     directory: Directory, rulings: Sequence[Ruling], texts: Sequence[str], *, is_same: bool
 ) -> list[Ruling]:
-    """Add a ruling, in the place of any about the same two. Raises QueryError if it contradicts the rest."""
+    """Return the rulings with a new one, in place of any about the same two. Raises QueryError on a contradiction."""
     texts = [text.strip() for text in texts]
     one, other = (_party(directory, text) for text in texts)
     if one == other:
         if is_same:
             return list(rulings)
-        raise QueryError(f"{texts[0]!r} and {texts[1]!r} are both {_named(one)}; to part its games, use pgnlake edit")
+        raise QueryError(
+            f"{texts[0]!r} and {texts[1]!r} are both {_describe(one)}; to part its games, use pgnlake edit"
+        )
     new = Ruling.about(one, other, is_same=is_same)
     kept = [ruling for ruling in rulings if set(ruling.parties) != {one, other}]
     _require_agreement([*kept, new])
@@ -34,7 +36,7 @@ def with_ruling(
 
 
 def _party(directory: Directory, text: str) -> Party:
-    """A spelling that some games have with no id is itself. Any other name is a person's id, else their name."""
+    """Return what a ruling stores for a text: a spelling that has games with no id, else its person's id or name."""
     name = text.removeprefix("=").strip()
     if not name or not name.isprintable():
         raise QueryError(f"{text!r} is not a player's name")
@@ -55,16 +57,16 @@ def _require_agreement(rulings: Sequence[Ruling]) -> None:
     for one, other in pairs:
         if other in joined.get(one, ()):
             chain = (ruling for ruling in rulings if ruling.is_same and ruling.parties[0] in joined[one])
-            links = "; ".join(" = ".join(map(_named, ruling.parties)) for ruling in chain)
+            links = "; ".join(" = ".join(map(_describe, ruling.parties)) for ruling in chain)
             why = "two FIDE ids never are" if isinstance(one, int) and isinstance(other, int) else "they are distinct"
             raise QueryError(
-                f"that is a contradiction: {_named(one)} and {_named(other)} would be one person ({links}), "
+                f"that is a contradiction: {_describe(one)} and {_describe(other)} would be one person ({links}), "
                 f"but {why}. Overrule an earlier word first"
             )
 
 
 def _require_one_id(directory: Directory, texts: Sequence[str], parties: Sequence[Party]) -> None:
-    """With = before it, a spelling is taken away from whomever the rules gave it to."""
+    """Refuse to join two people who have FIDE ids. A spelling after = is exempt, since it moves by itself."""
     whole = [party for text, party in zip(texts, parties, strict=True) if not text.startswith("=")]
     rows = [row for party in whole for row in directory.rows_of(party)]
     if len(ids := sorted({person.fide_id for person in directory.people_at(rows)} - {0})) > 1:
@@ -78,5 +80,5 @@ def _people_in(directory: Directory, ruling: Ruling) -> set[Person]:
     return {directory.person_at(row) for party in ruling.parties for row in directory.rows_of(party)}
 
 
-def _named(party: Party) -> str:
+def _describe(party: Party) -> str:
     return repr(party) if isinstance(party, str) else f"FIDE id {party}"

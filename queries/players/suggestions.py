@@ -1,4 +1,4 @@
-"""The people whose names come near a text: by a beginning, another transliteration or a slip."""
+"""Suggesting people whose names are near a text: by a prefix, another transliteration or a typo."""
 
 import re
 from collections.abc import Iterator
@@ -8,32 +8,31 @@ from numpy.typing import NDArray
 
 from .directory import Directory
 from .grouping import Person
-from .sounds import folded, sound_of, sounds_of
+from .names.index import BATCH_NAMES
+from .names.normalize import fold, phonetic_key, phonetic_keys
+from .names.parse import MAX_LETTERS, MAX_WORDS
 
-_BATCH_NAMES = 1 << 16
-_MAX_WORDS = 8
-_MAX_LETTERS = 200
-_FEWEST_LETTERS_TO_SLIP = 4
-_FEWEST_SOUNDS_TO_SLIP = 6
-_LEAST_SIMILARITY = 0.7
+_MIN_TYPO_LETTERS = 4
+_MIN_TYPO_KEY_LENGTH = 6
+_MIN_SIMILARITY = 0.7
 
-# What a typed word scores against a word of a name. A slip scores the last times its similarity squared.
-_WHOLE = 1.0
-_BEGINNING = 0.95
-_CUT = 0.6
-_SLIP = 0.9
-_LEAST_MEAN = 0.45
+# What a typed word scores against a word of a name. A typo's score is multiplied by its similarity squared.
+_EQUAL = 1.0
+_TYPED_IS_PREFIX = 0.95
+_NAME_IS_PREFIX = 0.6
+_TYPO = 0.9
+_MIN_MEAN_SCORE = 0.45
 _MARGIN = 0.35
-"""Names that score so much less than the best are left out."""
+"""Names that score this much less than the best are left out."""
 
 
-def people_near(directory: Directory, text: str, limit: int | None) -> list[Person]:
-    """The nearest come first, and of equals those with the most games."""
+def suggest_people(directory: Directory, text: str, limit: int | None) -> list[Person]:
+    """Return the people whose names are near the text: the nearest first, then those with the most games."""
     roster = directory.roster
-    words = _spaced(folded(text[:_MAX_LETTERS].replace("\n", " "))).split()[:_MAX_WORDS]
+    words = _separate_words(fold(text[:MAX_LETTERS].replace("\n", " "))).split()[:MAX_WORDS]
     if not words:
         return []
-    batches = (roster.names.slice(first, _BATCH_NAMES) for first in range(0, len(roster.names), _BATCH_NAMES))
+    batches = (roster.names.slice(first, BATCH_NAMES) for first in range(0, len(roster.names), BATCH_NAMES))
     scores = np.concatenate([np.empty(0), *(_scores(words, batch.to_pylist()) for batch in batches)]).round(2)
     rows = np.flatnonzero(scores > max(scores.max(initial=0) - _MARGIN, 0))
     best: dict[Person, float] = {}
@@ -45,49 +44,49 @@ def people_near(directory: Directory, text: str, limit: int | None) -> list[Pers
 
 
 def _scores(typed: list[str], names: list[str]) -> NDArray[np.float64]:
-    """Give each name the mean of what the typed words score in it, or 0 if it is not near."""
-    lines = _spaced(folded("\n".join(name.replace("\n", " ") for name in names))).split("\n")
+    """Return, for each name, the mean score of the typed words against it, or 0 if it is not near."""
+    lines = _separate_words(fold("\n".join(name.replace("\n", " ") for name in names))).split("\n")
     # A name may be typed with fewer spaces than it has.
-    rows_of_words = [(row, word) for row, line in enumerate(lines) for word in _with_run_together(line.split())]
+    rows_of_words = [(row, word) for row, line in enumerate(lines) for word in _words_and_their_join(line.split())]
     rows = np.array([row for row, _ in rows_of_words], np.int64)
     words = [word for _, word in rows_of_words]
-    sounds = sounds_of(words)
+    keys = phonetic_keys(words)
     total, is_near = np.zeros(len(names)), np.zeros(len(names), bool)
     for word in typed:
         best = np.zeros(len(names))
-        np.maximum.at(best, rows, _word_scores(word, words, sounds))
-        total += best * min(len(word), _FEWEST_LETTERS_TO_SLIP)
+        np.maximum.at(best, rows, _word_scores(word, words, keys))
+        total += best * min(len(word), _MIN_TYPO_LETTERS)
         if len(word) > 1 or max(map(len, typed)) == 1:
-            is_near |= (best > 0) & (best != _CUT)
-    mean = total / sum(min(len(word), _FEWEST_LETTERS_TO_SLIP) for word in typed)
-    return np.where(is_near & (mean >= _LEAST_MEAN), mean, 0)
+            is_near |= (best > 0) & (best != _NAME_IS_PREFIX)
+    mean = total / sum(min(len(word), _MIN_TYPO_LETTERS) for word in typed)
+    return np.where(is_near & (mean >= _MIN_MEAN_SCORE), mean, 0)
 
 
-def _word_scores(typed: str, words: list[str], sounds: list[str]) -> NDArray[np.float64]:
+def _word_scores(typed: str, words: list[str], keys: list[str]) -> NDArray[np.float64]:
     from rapidfuzz.distance import OSA
     from rapidfuzz.process import cdist
 
     scores = np.zeros(len(words))
-    if len(typed) >= _FEWEST_LETTERS_TO_SLIP and words:
-        sound = sound_of(typed)
-        least_for_sound = _LEAST_SIMILARITY if len(sound) >= _FEWEST_SOUNDS_TO_SLIP else 1
-        for query, choices, least in ((typed, words, _LEAST_SIMILARITY), (sound, sounds, least_for_sound)):
-            similar = cdist([query], choices, scorer=OSA.normalized_similarity, score_cutoff=least)
-            scores = np.maximum(scores, similar[0] ** 2 * _SLIP)
+    if len(typed) >= _MIN_TYPO_LETTERS and words:
+        key = phonetic_key(typed)
+        key_cutoff = _MIN_SIMILARITY if len(key) >= _MIN_TYPO_KEY_LENGTH else 1
+        for query, choices, cutoff in ((typed, words, _MIN_SIMILARITY), (key, keys, key_cutoff)):
+            similar = cdist([query], choices, scorer=OSA.normalized_similarity, score_cutoff=cutoff)
+            scores = np.maximum(scores, similar[0] ** 2 * _TYPO)
     for place, word in enumerate(words):
         if word.startswith(typed):
-            scores[place] = _WHOLE if word == typed else _BEGINNING
+            scores[place] = _EQUAL if word == typed else _TYPED_IS_PREFIX
         elif typed.startswith(word) and not scores[place]:
-            scores[place] = _CUT
+            scores[place] = _NAME_IS_PREFIX
     return scores
 
 
-def _spaced(text: str) -> str:
-    """A namesake's number is a word of its own, so that the R of "Fischer,R1" is an initial."""
+def _separate_words(text: str) -> str:
+    """Put spaces for punctuation, and before a namesake's number, so that the R of "Fischer,R1" is an initial."""
     return re.sub(r"[^\w\n]+|_", " ", re.sub(r"(, ?[a-z]+)(?=\d)", r"\1 ", text))
 
 
-def _with_run_together(words: list[str]) -> Iterator[str]:
+def _words_and_their_join(words: list[str]) -> Iterator[str]:
     yield from words
     if len(words) > 1:
         yield "".join(words)

@@ -10,7 +10,7 @@ from helpers.support import SHARED, needs_shared, rows, write_pgn
 
 import pgnlake
 from pgnlake.cli import run
-from pgnlake.queries.duplicates import finder, keepers
+from pgnlake.queries.duplicates import copies, finder
 from pgnlake.store.manifest import read_manifest
 
 
@@ -234,7 +234,7 @@ def test_no_game_and_no_part_of_one_is_lost_among_random_copies(imported, monkey
             assert all(drawn[one][4].get(tag, value) == value for tag, value in drawn[other][4].items())
 
 
-CROWDS = {
+SAME_MOVES = {
     "rounds": lambda n, **tags: game(60, Round=n + 1, **tags),
     "times": lambda n, **tags: game(60, Time=f"10:{n // 60:02}:{n % 60:02}", **tags),
     "names": lambda n, **tags: game(60, White=f"Quill {n}", **tags),
@@ -243,13 +243,13 @@ CROWDS = {
 }
 
 
-@pytest.mark.parametrize("crowd", CROWDS)
-def test_games_of_one_line_are_not_compared_each_with_each(imported, monkeypatch, crowd):
-    compared, repeats = [], keepers._repeats
-    monkeypatch.setattr(keepers, "_repeats", lambda *pair: compared.append(None) or repeats(*pair))
-    pgn = "".join(map(CROWDS[crowd], range(1000))) + CROWDS[crowd](500, Black="Huebner, R.")
+@pytest.mark.parametrize("difference", SAME_MOVES)
+def test_games_of_one_line_are_not_compared_pair_by_pair(imported, monkeypatch, difference):
+    compared, repeats = [], copies._repeats
+    monkeypatch.setattr(copies, "_repeats", lambda *pair: compared.append(None) or repeats(*pair))
+    pgn = "".join(map(SAME_MOVES[difference], range(1000))) + SAME_MOVES[difference](500, Black="Huebner, R.")
     assert pairs_in(imported(pgn)) == {1001: 501}
-    assert len(compared) < 10_000
+    assert 0 < len(compared) < 10_000
 
 
 def test_the_pairs_of_a_manifest(tmp_path):

@@ -201,9 +201,9 @@ def mutated(rng, data, alphabet=range(256)):
 
 def test_a_random_or_mutated_blob_is_refused_or_holds_a_legal_game(db):
     rng = random.Random(9)
-    sound = [blob for (blob,) in rows(db, "SELECT packed_moves FROM games ORDER BY game_id")]
-    blobs = [mutated(rng, rng.choice(sound)) for _ in range(4000)]
-    blobs += [rng.choice(sound) + rng.randbytes(2) for _ in range(4000)]
+    valid = [blob for (blob,) in rows(db, "SELECT packed_moves FROM games ORDER BY game_id")]
+    blobs = [mutated(rng, rng.choice(valid)) for _ in range(4000)]
+    blobs += [rng.choice(valid) + rng.randbytes(2) for _ in range(4000)]
     blobs += [rng.randbytes(rng.randrange(40)) for _ in range(500)]
     accepted = 0
     for blob in blobs:
@@ -223,7 +223,7 @@ def test_a_random_or_mutated_blob_is_refused_or_holds_a_legal_game(db):
     assert 50 < accepted < len(blobs) / 2
 
 
-def test_a_mutated_fen_is_refused_or_read_as_a_sound_position(boards):
+def test_a_mutated_fen_is_refused_or_read_as_a_valid_position(boards):
     rng = random.Random(10)
     accepted = 0
     for _ in range(5000):

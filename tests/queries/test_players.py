@@ -1,8 +1,8 @@
-"""Who is who: the names that fit, what keeps them apart, naming a player, and the user's own word."""
+"""Who is who: the names that fit, what keeps them apart, naming a player, and the user's rulings."""
 
 import io
 import random
-from itertools import combinations
+from itertools import combinations, product
 from pathlib import Path
 
 import pytest
@@ -10,9 +10,10 @@ from helpers.library import game
 from helpers.support import SHARED, needs_shared, rows, write_pgn
 
 import pgnlake
-from pgnlake.queries.players import directory, name_index
-from pgnlake.queries.players.fits import Fit, fit_of
-from pgnlake.queries.players.names import parse_name, surnames_of
+from pgnlake.queries.players import directory
+from pgnlake.queries.players.names import index
+from pgnlake.queries.players.names.fit import Fit, name_fit
+from pgnlake.queries.players.names.parse import parse_name, surnames_of
 
 
 def played(name, fide_id=None, year=2010, rating=None, against="somebody", **tags):
@@ -122,7 +123,7 @@ TWO_NAMES = [
 
 @pytest.mark.parametrize("pair", ONE_NAME + TWO_NAMES, ids=str)
 def test_names_that_fit_and_that_do_not(pair):
-    assert (fit_of(*pair) > Fit.FAINT) == (pair in ONE_NAME)
+    assert (name_fit(*pair) > Fit.WEAK) == (pair in ONE_NAME)
 
 
 def test_the_short_cut_to_surnames_agrees_with_parsing():
@@ -132,14 +133,14 @@ def test_the_short_cut_to_surnames_agrees_with_parsing():
 
 
 def test_the_index_finds_every_name_that_fits(imported, monkeypatch):
-    monkeypatch.setattr(name_index, "_FEW_NAMES", 0)
+    monkeypatch.setattr(index, "_FEW_NAMES", 0)
     names = sorted({name for pair in ONE_NAME + TWO_NAMES for name in pair})
     with imported(pgn_of(*names))._reader.snapshot() as snapshot:
         roster = snapshot.people.roster
     found = {name: set(map(roster.name, roster.index.may_fit(name))) for name in names}
     for one, other in combinations(names, 2):
-        assert fit_of(one, other) == fit_of(other, one)
-        assert fit_of(one, other) is Fit.NONE or (one in found[other] and other in found[one])
+        assert name_fit(one, other) == name_fit(other, one)
+        assert name_fit(one, other) is Fit.NONE or (one in found[other] and other in found[one])
 
 
 PEOPLE = {
@@ -179,7 +180,7 @@ PEOPLE = {
         [[1, 2, 3]],
     ),
     "nobody in particular": ([("NN", 7), "NN"], [[1], [2]]),
-    "a loose fit, and a faint rival": (["Martinov,P", ("Martynov, Petr", 7), ("Martynov,P1", 8)], [[1], [2], [3]]),
+    "a loose fit, and a weak rival": (["Martinov,P", ("Martynov, Petr", 7), ("Martynov,P1", 8)], [[1], [2], [3]]),
     "half of a master's surname": ([("Dominguez,L", None, 2005, 2660), ("Dominguez Perez,L", 7, 2008, 2710)], [[1, 2]]),
 }
 
@@ -398,7 +399,7 @@ def test_the_command_lists_and_records(db, run):
     assert run("players", "db", "Nepo", "--distinct", "18", "26").status == 2
 
 
-def test_the_users_word_is_seen_at_once_and_lasts(db, tmp_path):
+def test_a_ruling_is_seen_at_once_and_lasts(db, tmp_path):
     assert ids(db, 26) == [1, 2]
     pgnlake.same_player("db", "Karpov,A", "Anatoly Karpov")
     pgnlake.same_player("db", "=Tolya", 26)
@@ -412,7 +413,7 @@ def test_the_users_word_is_seen_at_once_and_lasts(db, tmp_path):
 
 
 @pytest.mark.parametrize("other", ["Karpov, Anatoly", 26])
-def test_a_later_word_overrides_an_earlier_one(db, other):
+def test_a_later_ruling_overrides_an_earlier_one(db, other):
     pgnlake.same_player("db", "Karpov,A", "Karpov, Anatoly")
     pgnlake.distinct_players("db", other, "Karpov,A")
     assert ids(db, 26) == [1, 2]
@@ -420,7 +421,7 @@ def test_a_later_word_overrides_an_earlier_one(db, other):
     assert ids(db, 26) == [1, 2, 6]
 
 
-def test_a_word_that_cannot_hold_is_refused(db):
+def test_a_ruling_that_cannot_hold_is_refused(db):
     pgnlake.same_player("db", "Wang, Yue", "Fischer,R1")
     pgnlake.same_player("db", "Fischer,R1", 51)
     for record, pair, message in (
@@ -437,7 +438,7 @@ def test_a_word_that_cannot_hold_is_refused(db):
 
 
 @pytest.mark.parametrize("plies", [20, 60])
-def test_duplicates_go_by_the_users_word(in_scratch, tmp_path, plies):
+def test_duplicates_go_by_a_ruling(in_scratch, tmp_path, plies):
     names = ["Polgar, Zsuzsa", "Polgar, Susan", "Kasparov, Gary", "Kasparov, Garry"]
     pgn = "".join(game(1 + number // 2, plies, White=name) for number, name in enumerate(names))
     pgnlake.import_pgn("db", write_pgn(tmp_path / "a.pgn", pgn))
@@ -450,28 +451,30 @@ def test_duplicates_go_by_the_users_word(in_scratch, tmp_path, plies):
     assert pgnlake.import_pgn("db", later, skip_duplicates=True).duplicates == 1
 
 
-def test_a_common_surname_is_not_compared_each_with_each(imported, monkeypatch):
+def test_a_common_surname_is_not_compared_pair_by_pair(imported, monkeypatch):
     rng, compared = random.Random(1), []
-    monkeypatch.setattr(directory, "fit_of", lambda *pair: compared.append(pair) or fit_of(*pair))
+    monkeypatch.setattr(directory, "name_fit", lambda *pair: compared.append(pair) or name_fit(*pair))
     names = {f"Nguyen, Van {''.join(rng.choices('bdglmnprt', k=8))}" for _ in range(1000)}
     names |= {f"{name}{number}" for name in ("Quill ", "player") for number in range(1000)}
+    names |= {"Nguyen, Thi Mai", "Nguyen, Thi M"}
     assert rows(imported(pgn_of(*names)), "SELECT count(*) > 2990 FROM players") == [(True,)]
-    assert len(compared) < 5 * len(names)
+    assert 0 < len(compared) < 5 * len(names)
 
 
-@needs_shared
-def test_the_id_and_each_spelling_give_the_same_games(tmp_path):
-    sources = [SHARED / f"corpus/{name}.pgn.zst" for name in ("otb", "players")]
-    pgnlake.import_pgn(tmp_path / "db", sources, compact=True)
+def look_up_each_spelling(folder, sampled):
+    """Check that a look-up gives the person of the views or a refusal, and that `sampled` people's games are found.
+
+    Returns how many people have several spellings, and the share of look-ups that were refused.
+    """
     asked, refused = 0, 0
-    # The look-ups have a database of their own, so that they work out each family for themselves.
-    with pgnlake.open(tmp_path / "db") as db, pgnlake.open(tmp_path / "db") as whole:
+    # The look-ups open the database separately, so that they resolve each component for themselves.
+    with pgnlake.open(folder) as db, pgnlake.open(folder) as whole:
         query = "SELECT person, fide_id, list_sort(list(DISTINCT game_id)) FROM player_games GROUP BY ALL"
         games_of = {(name, fide_id): games for name, fide_id, games in rows(whole, query)}
         people = whole.players().to_pylist()
         joined = [person for person in people if len(person["spellings"]) > 1]
         rng = random.Random(13)
-        drawn = rng.sample(people, 100) + rng.sample(joined, 100)
+        drawn = rng.sample(people, sampled // 2) + rng.sample(joined, sampled // 2)
         for person in drawn + [person for person in joined if person not in drawn]:
             games = games_of[person["name"], person["fide_id"]]
             for typed in filter(None, [person["fide_id"], *person["spellings"]]):
@@ -484,6 +487,29 @@ def test_the_id_and_each_spelling_give_the_same_games(tmp_path):
                 assert (player.name, player.fide_id, player.games) == (person["name"], person["fide_id"], len(games))
                 if person in drawn:
                     assert db.find(player=typed)["game_id"].to_pylist() == games, typed
+    return len(joined), refused / asked
+
+
+def test_the_id_and_each_spelling_give_the_same_generated_games(tmp_path):
+    rng, games = random.Random(5), []
+    surnames = ["".join(parts) for parts in product(["Bal", "Dor", "Grim", "Mar", "Pet"], ["kov", "sen", "ini", "ez"])]
+    for number, surname in enumerate(surnames):
+        for place, given in enumerate(rng.sample(["Anna", "Anton", "Boris", "Clara", "David", "Emil"], 3)):
+            fide_id = rng.choice([None, 3 * number + place + 1])
+            forms = [f"{surname}, {given}", f"{given} {surname}", f"{surname},{given[0]}", f"{surname.upper()},{given}"]
+            games += [(rng.choice(forms), rng.choice([None, fide_id])) for _ in range(5)]
+    pgnlake.import_pgn(tmp_path / "db", write_pgn(tmp_path / "a.pgn", pgn_of(*games)), compact=True)
+    joined, refused = look_up_each_spelling(tmp_path / "db", sampled=10)
+    assert joined > 50
+    assert refused < 0.1
+
+
+@needs_shared
+def test_the_id_and_each_spelling_give_the_same_real_games(tmp_path):
+    sources = [SHARED / f"corpus/{name}.pgn.zst" for name in ("otb", "players")]
+    pgnlake.import_pgn(tmp_path / "db", sources, compact=True)
+    joined, refused = look_up_each_spelling(tmp_path / "db", sampled=200)
+    assert joined > 1000
+    assert refused < 0.05
+    with pgnlake.open(tmp_path / "db") as db:
         assert db.count(player="Garry Kasparov") > 2400
-    assert len(joined) > 1000
-    assert refused < asked / 20

@@ -120,8 +120,8 @@ def test_the_training_set_is_split_by_moves_and_by_seed(imported, seed):
 
     def split(game_id):
         line = chess.Board().variation_san(games[game_id - 1][:40])
-        lot = int(hashlib.md5(f"{seed}::{line} ".encode()).hexdigest()[:8], 16) * 100 / 2**32
-        return "test" if lot < 10 else "validation" if lot < 20 else "train"
+        percentile = int(hashlib.md5(f"{seed}::{line} ".encode()).hexdigest()[:8], 16) * 100 / 2**32
+        return "test" if percentile < 10 else "validation" if percentile < 20 else "train"
 
     db = imported("".join(map(won, games)))
     moves = rows(db, "SELECT game_id, ply, fen_before, uci, result FROM moves JOIN games USING (game_id) ORDER BY ALL")

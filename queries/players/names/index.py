@@ -1,4 +1,4 @@
-"""Finding the names that may fit one, among millions, while taking only a few apart."""
+"""Finding the names that may fit a given one, among millions, while parsing only a few."""
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
@@ -11,77 +11,77 @@ from numpy.typing import NDArray
 from pgnlake.ext import native
 from pgnlake.ext.arrow import as_one_array, borrow_strings, borrow_text, number_array, presence
 
-from .names import Kind, Words, parse_name, surnames_of
-from .sounds import initial_sound, sound_of, sounds_of
+from .normalize import initial_sound, phonetic_key, phonetic_keys
+from .parse import Kind, Words, parse_name, surnames_of
 
 Numbers = NDArray[np.int64]
 
-_BATCH_NAMES = 1 << 16
+BATCH_NAMES = 1 << 16
 _FEW_NAMES = 4
 
 
 class NameIndex:
-    """Names go by the sound of their surnames, and those of a common surname by their given names too.
+    """Indexes names by the phonetic key of their surname, and under a common surname by their given names too.
 
-    Accounts, which may be millions, go by their letters and never become Python's objects.
+    Accounts, which may be millions, are indexed by a hash of their letters and never become Python objects.
     """
 
     def __init__(self, spellings: pa.Table) -> None:
-        """`spellings` is as spellings.sql gives it."""
+        """Index the rows of spellings.sql."""
         self._names = as_one_array(spellings["name"])
         lower_cases, stems = as_one_array(spellings["account"]), as_one_array(spellings["account_stem"])
         accounts = np.flatnonzero(presence(stems))
-        self.other_rows = np.flatnonzero(~presence(stems))
+        self._other_rows = np.flatnonzero(~presence(stems))
         self._accounts = _RowsByKey(_hashes(borrow_strings(stems), len(stems))[accounts], accounts)
-        self._twins = _RowsByKey(_hashes(borrow_strings(lower_cases), len(stems))[accounts], accounts).repeats()
+        self._repeats = _RowsByKey(_hashes(borrow_strings(lower_cases), len(stems))[accounts], accounts).repeats()
         keys, rows = [np.empty(0, np.int64)], [np.empty(0, np.int64)]
-        for first in range(0, len(self.other_rows), _BATCH_NAMES):
-            batch = self.other_rows[first : first + _BATCH_NAMES]
+        for first in range(0, len(self._other_rows), BATCH_NAMES):
+            batch = self._other_rows[first : first + BATCH_NAMES]
             surnames = [surnames_of(name or "") for name in self._names.take(number_array(batch)).to_pylist()]
-            keys.append(np.fromiter(map(hash, sounds_of([one for each in surnames for one in each])), np.int64))
+            keys.append(np.fromiter(map(hash, phonetic_keys([one for each in surnames for one in each])), np.int64))
             rows.append(np.repeat(batch, list(map(len, surnames))))
         self._surnames = _RowsByKey(np.concatenate(keys), np.concatenate(rows))
-        self._by_sound: dict[str, _Namesakes] = {}
+        self._by_phonetic_key: dict[str, _Namesakes] = {}
 
     def with_surname(self, surname: str) -> Numbers:
-        return self._surnames.find(hash(sound_of(surname)))
+        return self._surnames.find(hash(phonetic_key(surname)))
 
     def accounts_like(self, letters: str) -> Numbers:
         return self._accounts.find(_stem_key(letters))
 
     def may_fit(self, text: str) -> set[int]:
-        """Give the rows of all the names that fit this one, and some more."""
+        """Return the rows of all the names that fit this one, and some that do not."""
         name = parse_name(text)
         found: set[int] = set()
         for split in name.splits[: 1 if name.kind is Kind.LABEL else None]:
             rows = self.with_surname(split.surname)
-            found.update(rows.tolist() if len(rows) <= 1 else self._namesakes(split.surname).like(split.given))
+            found.update(rows.tolist() if len(rows) <= 1 else self._namesakes_of(split.surname).like(split.given))
             found.update(self.accounts_like(split.surname).tolist())
         return found
 
     def by_surname(self) -> list[int]:
-        """Give each row but the accounts'. Namesakes are together, so that each is parsed while the rest are cached."""
-        return list(dict.fromkeys(self._surnames.rows.tolist() + self.other_rows.tolist()))
+        """Return every row but the accounts'. Namesakes are adjacent, so that their parses are still in the cache."""
+        return list(dict.fromkeys(self._surnames.rows.tolist() + self._other_rows.tolist()))
 
-    def twin_accounts(self) -> Numbers:
-        """Give those that differ from another only in case or id."""
-        return self._twins[0]
+    def repeated_accounts(self) -> Numbers:
+        """Return the rows of the accounts that differ from another only in case or id."""
+        return self._repeats[0]
 
     def namesakes(self) -> tuple[Numbers, Numbers]:
-        """Give the rows that share a surname or an account's name with another, and for each a number for that."""
-        rows, keys = zip(self._surnames.repeats(), self._twins, strict=True)
+        """Return the rows that share a surname or an account's name with another, and a hash of what each shares."""
+        rows, keys = zip(self._surnames.repeats(), self._repeats, strict=True)
         return np.concatenate(rows), np.concatenate(keys)
 
-    def _namesakes(self, surname: str) -> "_Namesakes":
-        sound = sound_of(surname)
-        if sound not in self._by_sound:
+    def _namesakes_of(self, surname: str) -> "_Namesakes":
+        key = phonetic_key(surname)
+        if key not in self._by_phonetic_key:
             namesakes = _Namesakes()
             for row in self.with_surname(surname).tolist():
                 for split in parse_name(self._names[row].as_py() or "").splits:
-                    if split.surname == surname or sound_of(split.surname) == sound:
+                    if split.surname == surname or phonetic_key(split.surname) == key:
                         namesakes.add(split.given, row)
-            self._by_sound[sound] = namesakes
-        return self._by_sound[sound]
+            self._by_phonetic_key[key] = namesakes
+        return self._by_phonetic_key[key]
 
 
 class _RowsByKey:
@@ -93,14 +93,14 @@ class _RowsByKey:
         return self.rows[self._keys.searchsorted(key) : self._keys.searchsorted(key, "right")]
 
     def repeats(self) -> tuple[Numbers, Numbers]:
-        """Give the rows whose key is another's too, and their keys."""
+        """Return the rows that share their key with another, and their keys."""
         firsts = np.flatnonzero(self._keys[1:] == self._keys[:-1])
         places = np.union1d(firsts, firsts + 1)
         return self.rows[places], self._keys[places]
 
 
 class _Namesakes:
-    """The rows of one surname, by the initials of their given names. Only a crowded initial is worth a tree."""
+    """The rows of one surname, by the initial of the given name. An initial with many names gets an index too."""
 
     def __init__(self) -> None:
         self._by_initial: dict[str, list[tuple[Words, int]]] = {}
@@ -135,7 +135,7 @@ class _GivenNames:
 
 
 class _WordTree:
-    """A tree with a level for each given name, so that a thousand Nguyen Van are not compared each with each."""
+    """A tree with a level for each given name, so that a thousand Nguyen Van are not compared pair by pair."""
 
     def __init__(self) -> None:
         self._rows: set[int] = set()
@@ -149,10 +149,10 @@ class _WordTree:
         word = given[0]
         if word not in self._branches:
             self._branches[word] = _WordTree()
-            self._words_by_key["sounds", sound_of(word)].append(word)
-            self._words_by_key["is", _beginnings(word)[-1]].append(word)
-            for beginning in _beginnings(word):
-                self._words_by_key["begins", beginning].append(word)
+            self._words_by_key["sounds", phonetic_key(word)].append(word)
+            self._words_by_key["is", _prefixes(word)[-1]].append(word)
+            for prefix in _prefixes(word):
+                self._words_by_key["begins", prefix].append(word)
         self._branches[word].add(given[1:], row)
 
     def like(self, given: Words) -> Iterator[int]:
@@ -162,22 +162,23 @@ class _WordTree:
             yield from self._branches[word].like(given[1:])
 
     def _words_like(self, word: str) -> set[str]:
-        beginnings = _beginnings(word)
-        keys = [("sounds", sound_of(word)), ("begins", beginnings[-1]), *(("is", each) for each in beginnings)]
+        prefixes = _prefixes(word)
+        keys = [("sounds", phonetic_key(word)), ("begins", prefixes[-1]), *(("is", each) for each in prefixes)]
         return {like for key in keys for like in self._words_by_key.get(key, ())}
 
 
 def _initials(given: Words) -> set[str]:
-    """As it is written and as it sounds: Yevgeny fits both Y and Evgeny."""
-    return {initial_sound(given[0]), sound_of(given[0])[:1]} if given else {""}
+    """Return the initial as it is written and as it sounds, since Yevgeny fits both Y and Evgeny."""
+    return {initial_sound(given[0]), phonetic_key(given[0])[:1]} if given else {""}
 
 
-def _beginnings(word: str) -> list[str]:
+def _prefixes(word: str) -> list[str]:
     return [initial_sound(word), *(word[:end] for end in range(2, len(word) + 1))]
 
 
 @lru_cache(maxsize=1 << 16)
 def _stem_key(letters: str) -> int:
+    """Return the hash of an account's stem, which must be made as spellings.sql makes `account_stem`."""
     return int(_hashes(borrow_text(letters.replace("a", "").replace("e", "")), 1)[0])
 
 

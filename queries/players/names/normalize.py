@@ -1,11 +1,11 @@
-"""Reducing a word to what its spellings share."""
+"""Normal forms of a word, in which its different spellings are equal."""
 
 import re
 import unicodedata
 from functools import lru_cache
 
 # Cyrillic, and the Latin letters that Unicode does not take apart into a base and an accent.
-_PLAIN_LETTERS = {
+_LETTERS_BY_ASCII = {
     "a": "\N{CYRILLIC SMALL LETTER A}",
     "ae": "æ",
     "b": "б",  # noqa: RUF001
@@ -40,8 +40,8 @@ _PLAIN_LETTERS = {
     "zh": "ж",
     "": "ъь",
 }
-_PLAIN_OF = {letter: plain for plain, letters in _PLAIN_LETTERS.items() for letter in letters}
-_UNPLAIN = re.compile(f"[\u0300-\u036f{''.join(_PLAIN_OF)}]")
+_ASCII_OF = {letter: latin for latin, letters in _LETTERS_BY_ASCII.items() for letter in letters}
+_TO_REPLACE = re.compile(f"[\u0300-\u036f{''.join(_ASCII_OF)}]")
 
 # ae, oe and ue stand for ä, ö, ø and ü, and aa for å. At a word's end they are themselves: Yue is not Yu.
 _SPELT_ACCENTS = (("ae(?=.)", "a"), ("oe(?=.)", "o"), ("ue(?=.)", "u"), ("aa(?=.)", "a"))
@@ -77,39 +77,40 @@ _CHINESE = re.compile(f"(?:{_SYLLABLE}){{1,2}}")
 _CHINESE_SURNAME = re.compile(_SYLLABLE)
 
 
-def _compiled(*rules: tuple[str, str]) -> list[tuple[re.Pattern[str], str]]:
+def _compile_rules(*rules: tuple[str, str]) -> list[tuple[re.Pattern[str], str]]:
     return [(re.compile(pattern, re.MULTILINE), replacement) for pattern, replacement in rules]
 
 
-_PLAIN_RULES = _compiled(*_SPELT_ACCENTS)
-_SOUND_RULES = _compiled(*_SPELT_ACCENTS, *_SOUNDS)
+_ACCENT_RULES = _compile_rules(*_SPELT_ACCENTS)
+_PHONETIC_RULES = _compile_rules(*_SPELT_ACCENTS, *_SOUNDS)
 
 
-def folded(text: str) -> str:
-    """Give the text without case or accents, and with Cyrillic in Latin letters."""
+def fold(text: str) -> str:
+    """Return the text in lower case, without accents, and with Cyrillic in Latin letters."""
     if text.isascii():
         return text.lower()
-    return _UNPLAIN.sub(lambda letter: _PLAIN_OF.get(letter[0], ""), unicodedata.normalize("NFKD", text).casefold())
+    return _TO_REPLACE.sub(lambda letter: _ASCII_OF.get(letter[0], ""), unicodedata.normalize("NFKD", text).casefold())
 
 
 def letters_of(text: str) -> str:
-    """Give what is left of the text without case, accents, spacing and punctuation."""
-    return re.sub(r"[\W_]+", "", folded(text))
+    """Return the folded text without its spaces and punctuation."""
+    return re.sub(r"[\W_]+", "", fold(text))
 
 
-def plain(word: str) -> str:
-    """Drop the letters that spell out an accent, so that a folded Huebner is a folded Hübner."""
-    return _rewritten(word, _PLAIN_RULES)
+def drop_spelt_accents(word: str) -> str:
+    """Drop the letters that spell out an accent, so that Huebner and Hübner are equal once they are folded."""
+    return _apply_rules(word, _ACCENT_RULES)
 
 
-def sounds_of(words: list[str]) -> list[str]:
-    """Far faster than a word at a time."""
-    return _rewritten("\n".join(words), _SOUND_RULES).split("\n") if words else []
+def phonetic_keys(words: list[str]) -> list[str]:
+    """Return the `phonetic_key` of each word, far faster than a call for each."""
+    return _apply_rules("\n".join(words), _PHONETIC_RULES).split("\n") if words else []
 
 
 @lru_cache(maxsize=1 << 16)
-def sound_of(word: str) -> str:
-    return _rewritten(word, _SOUND_RULES)
+def phonetic_key(word: str) -> str:
+    """Return a form of a folded word that its transliterations share, as Yusupov and Jussupow do."""
+    return _apply_rules(word, _PHONETIC_RULES)
 
 
 def initial_sound(word: str) -> str:
@@ -117,13 +118,13 @@ def initial_sound(word: str) -> str:
 
 
 def may_be_chinese(surname: str, *given: str) -> bool:
-    """Tell whether all the words are pinyin, in which every letter counts and a short name is a whole one."""
+    """Tell whether all the words are pinyin, in which every letter counts and a short name is no abbreviation."""
     return bool(_CHINESE_SURNAME.fullmatch(surname)) and all(
         len(word) == 1 or _CHINESE.fullmatch(word) for word in given
     )
 
 
-def _rewritten(text: str, rules: list[tuple[re.Pattern[str], str]]) -> str:
+def _apply_rules(text: str, rules: list[tuple[re.Pattern[str], str]]) -> str:
     for pattern, replacement in rules:
         text = pattern.sub(replacement, text)
     return text

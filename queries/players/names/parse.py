@@ -1,4 +1,4 @@
-"""Taking a name apart: its kind, its surname and given names, and what tells it from a namesake's."""
+"""Parsing a name: its kind, its surname and given names, and what distinguishes it from a namesake's."""
 
 import re
 from enum import Enum, auto
@@ -6,27 +6,27 @@ from functools import lru_cache
 from itertools import takewhile
 from typing import NamedTuple
 
-from .sounds import folded, letters_of, sound_of
+from .normalize import fold, letters_of, phonetic_key
 
 SENIOR = "s"
 
-_MAX_WORDS = 8
-_MAX_LETTERS = 200
-_FEWEST_SURNAME_LETTERS = 4
+MAX_WORDS = 8
+MAX_LETTERS = 200
+_MIN_SURNAME_LETTERS = 4
 
 _TOKEN = re.compile(r"[^\W\d_]+|\d+|[+#]+")
 _WORD = re.compile(r"[^\W\d_]+")
-_SPACED = re.compile(r"[\s,]|^(?:[A-Z]\.)+[^\W\da-z_][^\W\d_]+$")  # "E.Bareev" is no account's name
+_HAS_SEVERAL_WORDS = re.compile(r"[\s,]|^(?:[A-Z]\.)+[^\W\da-z_][^\W\d_]+$")  # "E.Bareev" is no account's name
 _TEAM = re.compile(r"[/:;&]|\w\s*\+\s*\w|\s(?:and|und)\s|^Team\s")
 _GENERATION = re.compile(r"(?<=[\s,])(?:([JjSs])(?:[Rr]|nr|un\.|en\.|unior$|enior$)|([VX]*I{2,3}|(?<=\s)IV))(?!\w)")
 _NAMESAKE_MARK = re.compile(r"\([^()]*\)|\d+")
 _COUNTRY = re.compile(r"(?<=\w )[A-Z]{3}(?=\d*$)")
 _BRACKETED_COUNTRY = re.compile(r" ?\(([A-Z]{3})\)$")
-# Only beside a name that is whole without it: "Smith,FM" has two initials, and "Ciric,Dr." is Dragoljub.
+# A title needs a complete name beside it: "Smith,FM" has two initials, and "Ciric,Dr." is Dragoljub.
 _TITLE = re.compile(r"^W?[GIFC]M (?=\w+[ ,]+\w)|(?<=[a-z]{2}),? \(?W?[GIF]M\)?$|\b(?:Dr|Prof)\. ?(?=\w\w)")
 _PLACEHOLDER = re.compile(r"n\W*n\W*|unknown|anonymous|bye|white|black", re.IGNORECASE)
 _JOINED_INITIAL = re.compile(r"(?:(?<=\b[A-Z])|(?<=[a-z]))(?=[A-Z](?![^\W\d]))")  # RJ, JoseL
-_USUAL = re.compile(
+_USUAL_FORM = re.compile(
     r"(?:([A-Za-z]+)|(?!Team )([A-Z][a-z]{1,30})[ -](?![JS]n?r,)([A-Z][a-z]{1,30})),"
     r" ?[A-Z][a-z]{0,20}(?:[ -][A-Z][a-z]{0,20}){0,3}\.?"
 )
@@ -42,14 +42,14 @@ class Kind(Enum):
     WORD = auto()
     """An account's name, or a surname alone."""
     LABEL = auto()
-    """A program with its version, or a team. None of its words can be cut or spelt another way."""
+    """A program with its version, or a team. None of its words can be shortened or spelt another way."""
 
 
 class Split(NamedTuple):
-    """One way in which a name may be a surname and given names."""
+    """One way to divide a name into a surname and given names."""
 
     surname: str
-    """Its words run together."""
+    """Its words, joined with no spaces."""
     given: Words
     order: str
     """`comma`, `surname first` or `surname last`; `swapped` across a comma; or `part` of a double surname."""
@@ -65,17 +65,17 @@ class Name(NamedTuple):
     mark: str = ""
     """What one collection added to tell namesakes apart, as in "Olafsson,H1", and others leave out."""
     country: str = ""
-    """In brackets after the name, where some collections give everyone's."""
+    """The federation that some collections put in brackets after every name."""
 
 
 @lru_cache(maxsize=1 << 16)
 def parse_name(text: str) -> Name:
     text = text.strip()
-    tokens = tuple(_TOKEN.findall(folded(text)))
-    if not _SPACED.search(text):
+    tokens = tuple(_TOKEN.findall(fold(text)))
+    if not _HAS_SEVERAL_WORDS.search(text):
         return Name(text, Kind.WORD, tokens, (Split(letters_of(text), (), "comma"),))
-    is_long = len(text) > _MAX_LETTERS or len(tokens) > _MAX_WORDS
-    if is_long or _TEAM.search(text) or not all(map(str.isalpha, _TOKEN.findall(folded(text.partition(",")[0])))):
+    is_long = len(text) > MAX_LETTERS or len(tokens) > MAX_WORDS
+    if is_long or _TEAM.search(text) or not all(map(str.isalpha, _TOKEN.findall(fold(text.partition(",")[0])))):
         first = () if is_long or len(tokens) < 2 else (Split(tokens[0], tokens[1:], "surname first"),)
         return Name(text, Kind.LABEL, tokens, (Split(letters_of(text), (), "comma"), *first))
     generation = "".join(letter.lower() + number for letter, number in _GENERATION.findall(text))
@@ -97,13 +97,13 @@ def parse_name(text: str) -> Name:
 
 
 def is_placeholder(text: str) -> bool:
-    """Tell whether it stands for anyone whose name was not known."""
+    """Tell whether the text, such as NN, stands for any player whose name is unknown."""
     return bool(_PLACEHOLDER.fullmatch(text))
 
 
 def surnames_of(text: str) -> list[str]:
-    """Give the surname of each split that is not swapped. The usual form needs no parsing."""
-    if (usual := _USUAL.fullmatch(text)) and not text.rstrip(".").lower().endswith(_PARTICLE_ENDINGS):
+    """Return the surname of each split that is not swapped. A name in the usual form is not parsed, for speed."""
+    if (usual := _USUAL_FORM.fullmatch(text)) and not text.rstrip(".").lower().endswith(_PARTICLE_ENDINGS):
         if usual[1]:
             return [usual[1].lower()]
         first, second = usual[2].lower(), usual[3].lower()
@@ -112,18 +112,18 @@ def surnames_of(text: str) -> list[str]:
 
 
 @lru_cache(maxsize=1 << 16)
-def detail_of(text: str) -> int:
-    """Measure how much a name says, so that any transliteration says about as much as another."""
-    return len(sound_of("".join(parse_name(text).words)))
+def detail_level(text: str) -> int:
+    """Return how much a name says, as a length that is about the same in any transliteration."""
+    return len(phonetic_key("".join(parse_name(text).words)))
 
 
 def _words(text: str) -> Words:
-    return tuple(_WORD.findall(re.sub("['`\N{RIGHT SINGLE QUOTATION MARK}]", "", folded(text))))
+    return tuple(_WORD.findall(re.sub("['`\N{RIGHT SINGLE QUOTATION MARK}]", "", fold(text))))
 
 
 def _may_stand_alone(half: str) -> bool:
     """Tell whether someone with a double surname may go by this first half of it."""
-    return len(half) >= _FEWEST_SURNAME_LETTERS and half not in _PARTICLES
+    return len(half) >= _MIN_SURNAME_LETTERS and half not in _PARTICLES
 
 
 def _splits_at_comma(surnames: Words, given: Words) -> tuple[Split, ...]:
