@@ -34,9 +34,10 @@ def suggest_people(directory: Directory, text: str, limit: int | None) -> list[P
         return []
     batches = (roster.names.slice(first, BATCH_NAMES) for first in range(0, len(roster.names), BATCH_NAMES))
     scores = np.concatenate([np.empty(0), *(_scores(words, batch.to_pylist()) for batch in batches)]).round(2)
-    rows = np.flatnonzero(scores > max(scores.max(initial=0) - _MARGIN, 0))
+    rows = np.flatnonzero(scores > max(scores.max(initial=0) - _MARGIN, 0)).tolist()
+    rows.sort(key=lambda row: (-scores[row], -roster.games[row], roster.name(row), roster.fide_ids[row]))
     best: dict[Person, float] = {}
-    for row in rows[np.lexsort((-roster.games[rows], -scores[rows]))].tolist():
+    for row in rows:
         if limit is not None and len(best) >= limit:
             break
         best.setdefault(directory.person_at(row), scores[row])

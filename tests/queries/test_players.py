@@ -322,6 +322,12 @@ def test_a_surname_is_suggested_before_a_chance_likeness(imported):
         assert db.players(typed)["name"][0].as_py() == "Fischer,R1"
 
 
+def test_a_limit_takes_the_first_names_among_equal_suggestions(imported):
+    names = [f"Fischer, {first}{second}" for first in "ABDGL" for second in "aeiou"]
+    db = imported(pgn_of(*((name, fide_id) for fide_id, name in enumerate(reversed(names), 1))))
+    assert db.players("Fisc", limit=5)["name"].to_pylist() == names[:5]
+
+
 def test_an_opponent_has_the_other_colour(club):
     pair = {"player": "Garry Kasparov", "opponent": 26}
     assert [ids(club, **pair, color=color) for color in (None, "white", "black")] == [[1, 2], [1], [2]]
