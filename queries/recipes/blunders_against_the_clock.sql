@@ -1,8 +1,8 @@
--- How often a move is a blunder, by the time that its player had left, for each speed.
--- $loss = 200: the centipawns that a blunder gives away.
--- A mate counts as 1,000 centipawns, and so does anything beyond: a won game cannot be won twice.
--- Speeds are kept apart, since 30 seconds is half a game of bullet and the last gasp of a rapid one.
--- It counts the moves of standard chess and Chess960 that have an evaluation before and after.
+-- The rate of blunders by time left on the clock, for each speed.
+-- $loss = 200: how many centipawns a move must lose to be a blunder.
+-- Scores are capped at 1,000 centipawns, which a mate also counts as, so a move that stays crushing is no blunder.
+-- Speeds are kept apart, since 30 seconds is plenty in bullet but time trouble in rapid.
+-- It counts the moves of standard chess and Chess960 that have a clock, and an evaluation before and after.
 WITH judged AS (
     SELECT
         speed, clock_before,

@@ -1,7 +1,7 @@
 -- How often players castle on each wing, and how early, by rating.
--- $band = 200: the width of a band of ratings.
--- It counts each side that made a move in a complete standard game from the usual start. In a set-up position a king may
--- have no right to castle, and in a game that an error cut short it may have castled later.
+-- $band = 200: the width of each rating band.
+-- It counts each side that made a move in a complete standard game from the usual starting position. In a set-up
+-- position a king may have no right to castle, and in a game that an error cut short it may have castled later.
 SELECT
     elo // $band::INTEGER * $band::INTEGER AS rating,
     count(*) AS games,

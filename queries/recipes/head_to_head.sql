@@ -1,6 +1,6 @@
--- The score between each pair of people, those who met most often first.
--- $player = %: a name or a FIDE id, as for --player; or a pattern, in which % is any text.
--- $opponent = %: and the other.
+-- The score between each pair of players, ordered by how often they met.
+-- $player = %: a name or a FIDE id, as for --player; or a pattern, in which % matches any text.
+-- $opponent = %: the other player, given in the same way.
 WITH
 sides AS NOT MATERIALIZED (
     SELECT white AS name, white_fide_id AS id, black AS other_name, black_fide_id AS other_id, white_score AS score
@@ -8,7 +8,7 @@ sides AS NOT MATERIALIZED (
     UNION ALL
     SELECT black, black_fide_id, white, white_fide_id, 1 - white_score FROM games
 ),
--- A pattern that fits one spelling of a person takes them all.
+-- A pattern that matches one spelling of a name selects all of that person's spellings.
 spellings AS MATERIALIZED (
     SELECT
         name, id, person_name(name, id) AS person, person_id(name, id) AS fide_id,
@@ -32,7 +32,7 @@ FROM sides
 JOIN spellings AS us ON us.name IS NOT DISTINCT FROM sides.name AND us.id IS NOT DISTINCT FROM sides.id
 JOIN spellings AS them ON them.name IS NOT DISTINCT FROM other_name AND them.id IS NOT DISTINCT FROM other_id
 WHERE us.is_first AND them.is_second
-    -- A pair that fits both ways round is listed once.
+    -- A pair that matches both ways round is listed once.
     AND ((us.person, us.fide_id) < (them.person, them.fide_id) OR (them.is_first AND us.is_second) IS NOT TRUE)
 GROUP BY us.person, us.fide_id, them.person, them.fide_id
 ORDER BY games DESC, player, opponent;

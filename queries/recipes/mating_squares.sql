@@ -1,6 +1,6 @@
 -- The squares on which kings are checkmated.
--- It counts standard chess and Chess960, puzzles too, but not a diagram in which no move was played.
--- The mated king is found by its place in the FEN, once each run of empty squares is spelt out.
+-- It counts standard chess and Chess960, including puzzles, but not diagrams with no moves.
+-- The mated king is found by its offset in the FEN, after expanding each digit into that many empty squares.
 WITH mates AS (
     SELECT
         split_part(fen, ' ', 2) AS turn,

@@ -1,8 +1,8 @@
 -- White's results in each opening.
 -- $min_games = 1: the fewest games that an opening needs to be listed.
--- Names come from the table that `pgnlake openings` loaded, else from the games' tags.
--- It counts standard games from the usual start, but not those with no moves, such as forfeits.
--- `games` includes those with no result, which `white_score` leaves out.
+-- Names come from the table that `pgnlake openings` loaded, or else from the games' tags.
+-- It counts standard games from the usual starting position, but not those with no moves, such as forfeits.
+-- `games` includes games with no result, but `white_score` does not.
 SELECT
     if(named.name IS NULL, games.eco, named.eco) AS eco,
     coalesce(named.name, games.opening) AS opening,

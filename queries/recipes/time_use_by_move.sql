@@ -1,5 +1,6 @@
--- The seconds spent on each move of the game, for each speed.
--- It counts standard games from the usual start: in any other, a move's number says little of the stage of the game.
+-- The average time spent at each move number, for each speed.
+-- It counts standard games from the usual starting position. In other games, the move number says little about the
+-- stage of the game.
 SELECT
     speed, move_number, count(*) AS moves,
     round(avg(elapsed), 2) AS average_seconds,

@@ -1,8 +1,8 @@
 -- A position, the move played and the result, split by game into train, validation and test.
--- $seed = 1: which split it is.
+-- $seed = 1: the seed that decides which games go into which split.
 -- $held_out = 10: the percentage of games in each of validation and test.
--- It takes complete standard games that have a result. Positions of one game are much alike, so neither a game nor its
--- copies may be in two parts: the lot is drawn from its first 20 moves. MD5 gives the same lots in every version.
+-- It uses complete standard games that have a result. The positions of one game are very alike, so a game and its copies
+-- must all be in one split. A hash of the first 20 moves chooses the split: MD5, which is the same in every version.
 WITH chosen AS MATERIALIZED (
     SELECT
         game_id, result, ply_count,
@@ -18,8 +18,8 @@ WITH chosen AS MATERIALIZED (
 ), named AS (
     SELECT *, unnest(white_names) AS white_name FROM chosen WHERE ply_count >= 10
 ), continued AS (
-    -- A shorter game may be a copy that was cut short. It draws with the longest game that begins with all its moves
-    -- and has a word of each player's name.
+    -- A game of under 20 moves may be a copy that was cut short. It goes into the split of the longest game that begins
+    -- with all its moves and shares a word of each player's name.
     SELECT short.game_id, arg_max(long.line, (long.ply_count, long.line)) AS line
     FROM named AS short JOIN named AS long USING (first_moves, white_name)
     WHERE short.ply_count < 40 AND starts_with(long.line, short.line) AND list_has_any(short.black_names, long.black_names)

@@ -1,5 +1,5 @@
 -- Promotions to a rook, a bishop or a knight.
--- It lists standard chess and Chess960.
+-- It covers standard chess and Chess960.
 SELECT game_id, ply, white, black, year, san, promotion, is_mate
 FROM moves JOIN games USING (game_id)
 WHERE promotion IN ('R', 'B', 'N') AND variant IN ('standard', 'chess960')
