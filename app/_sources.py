@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing
-from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from pgnlake.ingest.parse.parse_options import Dialect
+from pgnlake.ingest.parse.parse_options import ParseOptions
+from pgnlake.ingest.progress import Advance, progress_bar
 from pgnlake.ingest.report import IncompleteImportError, Problem, Report
 from pgnlake.ingest.sources.inputs import Input, find_inputs
 from pgnlake.store.conditions import Where, one_condition
@@ -20,7 +20,7 @@ if TYPE_CHECKING:
     import duckdb
     import pyarrow as pa
 
-    from pgnlake.ingest.import_options import FindDuplicates
+    from pgnlake.ingest.import_options import ImportOptions
 
 
 def import_pgn(
@@ -60,9 +60,10 @@ def import_pgn(
     is otherwise detected. A Dask `scheduler` or `client` does the work on a cluster that shares the
     sources and `db`. `progress` draws a bar if standard error is a terminal.
     """
+    from msgspec.structs import replace
+
     from pgnlake.ingest.import_options import ImportOptions
     from pgnlake.ingest.importer import import_inputs
-    from pgnlake.ingest.progress import progress_bar
     from pgnlake.store.workers import cluster_client, thread_count
 
     check_limit(limit)
@@ -77,21 +78,29 @@ def import_pgn(
         strict=strict,
         prune=prune,
         reread=reread,
-        find_duplicates=_duplicate_finder() if skip_duplicates else None,
-        dialect=known_dialect(notation, encoding),
+        skip_duplicates=skip_duplicates,
+        parse_options=known_dialect(notation, encoding),
     )
     inputs = find_inputs(source_list(sources))
     with cluster_client(scheduler, client) as cluster, progress_bar(inputs, wanted=progress) as advance:
-        report = import_inputs(Path(db).expanduser(), inputs, replace(options, client=cluster), advance)
+        run = import_without_duplicates if skip_duplicates else import_inputs
+        report = run(Path(db).expanduser(), inputs, replace(options, client=cluster), advance)
     if report.failures:
         raise IncompleteImportError(report)
     return report
 
 
-def _duplicate_finder() -> FindDuplicates:
+def import_without_duplicates(
+    folder: Path, inputs: Sequence[Input], options: ImportOptions, advance: Advance
+) -> Report:
+    """Import, and search the uncommitted games for duplicates while the writer's lock is still held."""
+    from pgnlake.ingest.importer import importing
     from pgnlake.queries.duplicates.finder import duplicate_pairs
 
-    return duplicate_pairs
+    with importing(folder, inputs, options, advance) as sink:
+        if sink.has_new_games:
+            sink.leave_out_duplicates(duplicate_pairs(sink.pending.manifest, sink.pending.locate))
+        return sink.finish()
 
 
 def check(
@@ -108,14 +117,13 @@ def check(
     Only a source that cannot be found raises; all else is in the report.
     """
     from pgnlake.ingest.checker import check_inputs
-    from pgnlake.ingest.progress import progress_bar
     from pgnlake.store.workers import thread_count
 
-    dialect = known_dialect(notation, encoding)
+    parse_options = known_dialect(notation, encoding)
     inputs = find_inputs(source_list(sources))
     with progress_bar(inputs, wanted=progress) as advance:
         return check_inputs(
-            inputs, dialect=dialect, threads=thread_count(threads), on_problem=on_problem, advance=advance
+            inputs, parse_options=parse_options, threads=thread_count(threads), on_problem=on_problem, advance=advance
         )
 
 
@@ -142,13 +150,13 @@ def read(
         raise UsageError(f"there is no view {view!r}; the views are {', '.join(views.VIEWS)}")
     check_limit(limit)
     count = thread_count(threads)
-    dialect = known_dialect(notation, encoding)
+    parse_options = known_dialect(notation, encoding)
     inputs = find_inputs(source_list(sources))
     connection = views.connect(count)
     query = f"FROM {view}"
     schema = fetch(connection, query).schema
     return pa.RecordBatchReader.from_batches(
-        schema, _query_each_batch(connection, query, inputs, dialect, count, limit)
+        schema, _query_each_batch(connection, query, inputs, parse_options, count, limit)
     )
 
 
@@ -156,25 +164,25 @@ def _query_each_batch(
     connection: duckdb.DuckDBPyConnection,
     query: str,
     inputs: Sequence[Input],
-    dialect: Dialect,
+    parse_options: ParseOptions,
     threads: int,
     limit: int | None,
 ) -> Iterator[pa.RecordBatch]:
-    from pgnlake.ingest.parse.chunk_parser import Reading, Rows, SourceEnd, read_sources
+    from pgnlake.ingest.parse.chunk_parser import ChunkParser, ParsedChunk, SourceEnd, read_sources
     from pgnlake.ingest.parse.tables import to_batches
-    from pgnlake.ingest.sources.resume import open_afresh
+    from pgnlake.ingest.sources.resume import plan_from_start
     from pgnlake.queries import views
     from pgnlake.queries.results import fetch
     from pgnlake.store.workers import start_workers
 
-    plan = open_afresh(inputs, dialect.encoding)
+    plan = plan_from_start(inputs, parse_options.encoding)
     with (
         connection,
         start_workers(threads) as workers,
-        closing(read_sources(plan, workers, Reading(True, dialect.notation), limit=limit)) as events,
+        closing(read_sources(plan, workers, ChunkParser(True, parse_options.notation), limit=limit)) as events,
     ):
         for event in events:
-            if isinstance(event, Rows):
+            if isinstance(event, ParsedChunk):
                 views.show_batches(connection, to_batches(event.batch, event.record.name))
                 yield from (batch for batch in fetch(connection, query).to_batches() if len(batch))
             elif isinstance(event, SourceEnd) and event.record.failure:

@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from contextlib import closing
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from pgnlake.ingest.report import Change, Verification
+from pgnlake.ingest.sources.inputs import find_inputs
 from pgnlake.store.conditions import Where, one_condition
 from pgnlake.store.errors import UsageError
 
@@ -56,15 +57,19 @@ def remove(
     A source is given by its path, and a game that another source holds too stays. A source that is removed whole
     is forgotten, and can be imported again. No id is used again. `dry_run` only counts the games.
     """
-    from pgnlake.ingest.change.games import remove_games
+    from pgnlake.ingest.change.games import changing_games, remove_games, remove_sources
     from pgnlake.store.workers import thread_count
 
     folder = Path(db).expanduser()
     sources = [] if source is None else [os.fspath(each) for each in source_list(source)]
-    select = None if where is None else _selector(folder, where)
-    if not sources and select is None:
+    if where is not None:
+        _require_condition(where)
+    elif not sources:
         raise UsageError("say what to remove: a source, a condition, or both")
-    return remove_games(folder, sources, select, dry_run=dry_run, threads=thread_count(threads))
+    with changing_games(folder, thread_count(threads), dry_run=dry_run) as pending:
+        if where is None:
+            return remove_sources(pending, sources, dry_run=dry_run)
+        return remove_games(pending, _select(folder, where), sources, dry_run=dry_run)
 
 
 def edit(
@@ -74,8 +79,8 @@ def edit(
 
     Columns, searches and exports follow, and the edits outlast later imports. `dry_run` only counts the games.
     """
-    from pgnlake.ingest.change.games import edit_games
-    from pgnlake.ingest.revise.tags import check_tag
+    from pgnlake.ingest.change.games import changing_games, edit_games
+    from pgnlake.ingest.revise.tag_checks import check_tag
     from pgnlake.store.workers import thread_count
 
     if not isinstance(set, Mapping) or not set or not all(type(value) in (str, int) for value in set.values()):
@@ -85,31 +90,33 @@ def edit(
         check_tag(name, value)
     if len({name.lower() for name in tags}) < len(tags):
         raise UsageError("a tag is set twice")
+    _require_condition(where)
     folder = Path(db).expanduser()
-    return edit_games(folder, _selector(folder, where), tags, dry_run=dry_run, threads=thread_count(threads))
+    with changing_games(folder, thread_count(threads), dry_run=dry_run) as pending:
+        return edit_games(pending, _select(folder, where), tags, dry_run=dry_run)
 
 
 def remove_duplicates(db: PathName, *, threads: int | None = None) -> Change:
     """Remove the games that `Database.duplicates` lists. Their sources hold the copies that are kept from then on."""
-    from pgnlake.ingest.change.games import remove_duplicate_games
+    from pgnlake.ingest.change.games import changing_games, remove_duplicate_games
     from pgnlake.queries.duplicates.finder import duplicate_pairs
     from pgnlake.store.workers import thread_count
 
-    return remove_duplicate_games(Path(db).expanduser(), duplicate_pairs, threads=thread_count(threads))
+    with changing_games(Path(db).expanduser(), thread_count(threads)) as pending:
+        return remove_duplicate_games(pending, duplicate_pairs(pending.manifest, pending.locate))
 
 
-def _selector(folder: Path, where: Where) -> Callable[[], GameIds]:
+def _require_condition(where: Where) -> None:
     if one_condition(where) is None:
         raise UsageError('where has no condition; for every game, give "true"')
 
-    def select() -> GameIds:
-        from pgnlake.queries.search.finding import ids_where
-        from pgnlake.queries.snapshot import Reader
 
-        with closing(Reader(folder)) as reader, reader.snapshot() as snapshot:
-            return ids_where(snapshot, where)
+def _select(folder: Path, where: Where) -> GameIds:
+    from pgnlake.queries.search.finding import ids_where
+    from pgnlake.queries.snapshot import Reader
 
-    return select
+    with closing(Reader(folder)) as reader, reader.snapshot() as snapshot:
+        return ids_where(snapshot, where)
 
 
 def openings(db: PathName, file: PathName) -> int:
@@ -118,7 +125,6 @@ def openings(db: PathName, file: PathName) -> int:
     It is a TSV or CSV with the columns eco, name and pgn, or an eco.pgn. It replaces any earlier table.
     """
     from pgnlake.ingest.change.openings import store_openings
-    from pgnlake.ingest.sources.inputs import find_inputs
 
     inputs = find_inputs([file])
     if len(inputs) > 1:

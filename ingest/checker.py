@@ -5,11 +5,11 @@ from collections import Counter
 from collections.abc import Callable, Sequence
 from contextlib import closing
 
-from pgnlake.ingest.parse.chunk_parser import Reading, Rows, SourceEnd, read_sources
-from pgnlake.ingest.parse.legacy_text import LegacyText
-from pgnlake.ingest.parse.parse_options import Dialect
+from pgnlake.ingest.parse.chunk_parser import ChunkParser, ParsedChunk, SourceEnd, read_sources
+from pgnlake.ingest.parse.legacy_text import NonUtf8Notes
+from pgnlake.ingest.parse.parse_options import ParseOptions
 from pgnlake.ingest.sources.inputs import Input
-from pgnlake.ingest.sources.resume import open_afresh
+from pgnlake.ingest.sources.resume import plan_from_start
 from pgnlake.store.workers import start_workers
 
 from .progress import Advance
@@ -22,7 +22,7 @@ _CHUNK_BYTES = 1 << 20
 def check_inputs(
     inputs: Sequence[Input],
     *,
-    dialect: Dialect,
+    parse_options: ParseOptions,
     threads: int,
     on_problem: Callable[[Problem], object] | None,
     advance: Advance,
@@ -31,20 +31,20 @@ def check_inputs(
     games = plies = 0
     codes: dict[str, Counter[str]] = {"error": Counter(), "warning": Counter()}
     failures = []
-    legacy_text = LegacyText()
-    reading = Reading(False, dialect.notation, chunk_bytes=_CHUNK_BYTES)
+    non_utf8 = NonUtf8Notes()
+    parser = ChunkParser(False, parse_options.notation, chunk_bytes=_CHUNK_BYTES)
     with (
         start_workers(threads) as workers,
-        closing(read_sources(open_afresh(inputs, dialect.encoding), workers, reading)) as events,
+        closing(read_sources(plan_from_start(inputs, parse_options.encoding), workers, parser)) as events,
     ):
         for event in events:
             if isinstance(event, SourceEnd) and event.record.failure:
                 failures.append(f"{event.record.name}: {event.record.failure}")
-            if not isinstance(event, Rows):
+            if not isinstance(event, ParsedChunk):
                 continue
             games += event.batch.games
             plies += event.batch.plies
-            legacy_text.add(event.record.name, event.batch.legacy_line)
+            non_utf8.add(event.record.name, event.batch.legacy_line)
             for fields in event.batch.problems():
                 problem = Problem(event.record.name, *fields)
                 codes[problem.severity][problem.code] += 1
@@ -53,4 +53,4 @@ def check_inputs(
             advance(event.input_bytes, games)
     seconds = time.perf_counter() - started
     errors, warnings = dict(codes["error"]), dict(codes["warning"])
-    return Report(games, plies, errors, warnings, failures, seconds, notes=legacy_text.notes())
+    return Report(games, plies, errors, warnings, failures, seconds, notes=non_utf8.notes())

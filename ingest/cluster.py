@@ -1,103 +1,88 @@
-"""Reading on a Dask cluster, over a shared folder, with the result that one machine would give.
+"""Parsing on a Dask cluster, over a shared folder, with the result that one machine would give.
 
-A source, or a range of a large plain file, is a part. A quick pass skims each part on the guess that a game starts
-at its first byte, which fixes ids, lines and boundaries. A second writes each part's segments into the staging
+A part is a source, or a range of a large plain file. A quick pass skims each part on the guess that a game starts at
+its first byte, which fixes ids, lines and boundaries. A second pass writes each part's segments into the staging
 folder, under names of its own, so that a part can be done twice. Only the coordinator commits.
 """
 
-from collections.abc import Generator, Iterator
+from collections.abc import Iterator
 from contextlib import closing
-from dataclasses import dataclass, replace
+from functools import partial
 from typing import Any
 
-from pgnlake.ingest.parse.chunk_parser import Event, NextId, Reading, Rows, SourceEnd, read_sources
+from msgspec import Struct
+from msgspec.structs import replace
+
+from pgnlake.ingest.parse.chunk_parser import ChunkParser, Event, NextId, ParsedChunk, SourceEnd, read_sources
 from pgnlake.ingest.parse.chunks import last_game_start
-from pgnlake.ingest.parse.tables import to_batches
-from pgnlake.ingest.sources.resume import Plan, Skip, Start
+from pgnlake.ingest.provenance.anchors import ANCHOR_COLUMNS
+from pgnlake.ingest.revise.stored_games import StoredGames
+from pgnlake.ingest.sources.inputs import Input
+from pgnlake.ingest.sources.resume import Plan, SourceSkip, SourceStart
 from pgnlake.ingest.sources.source import Source, open_source
-from pgnlake.ingest.write.segments import Gatherer, SegmentWriter, Written
+from pgnlake.ingest.write.segments import SegmentBuffer, SegmentWriter, WrittenSegment
 from pgnlake.store.checksums import Hasher
 from pgnlake.store.commit.transaction import Staging
 from pgnlake.store.errors import SourceError, UsageError
-from pgnlake.store.manifest import Mark, SourceRecord
+from pgnlake.store.manifest import Checkpoint, SourceRecord
 from pgnlake.store.workers import cluster_results, start_workers
 
-from .report import first_error
+from .events import ImportEvents, NewRows, rows_of_chunk
+from .import_options import ImportOptions
 
 _WINDOW_BYTES = 1 << 20
 
 
-@dataclass(frozen=True)
-class Job:
-    reading: Reading
-    staging: Staging
-    compact: bool
-    index: bool
-    segment_plies: int
-    strict: bool
-
-
-@dataclass(frozen=True)
-class PartWritten:
-    record: SourceRecord
-    segments: list[Written]
-    ids: int
-    games: int
-    input_bytes: int
-    first_error: str | None
-    anchors: set[int]
-    legacy_line: int
-
-
-@dataclass(frozen=True)
-class _Part:
-    start: Start
-    first: Mark
+class _Part(Struct, frozen=True):
+    start: SourceStart
+    first: Checkpoint
     stop: int | None
     """None for a source's last part."""
     is_range: bool
 
     @property
     def opens_source(self) -> bool:
-        return self.first.offset == self.start.record.reached.offset
+        return self.first.offset == self.start.record.read_to.offset
 
 
-def read_on_cluster(
-    client: Any, plan: Plan, job: Job, first_game_id: int, part_bytes: int
-) -> Generator[Event | PartWritten, None, None]:
-    job = replace(job, staging=Staging(job.staging.folder.resolve()))
+def parse_on_cluster(
+    plan: Plan, parser: ChunkParser, next_id: NextId, staging: Staging, options: ImportOptions
+) -> ImportEvents:
+    """Yield the events of `parse_locally`, with one NewRows for each part."""
+    next_id.can_be_lowered = False
     guesses: list[_Part] = []
     with closing(plan):
         for step in plan:
-            if isinstance(step, Skip):
+            if isinstance(step, SourceSkip):
                 yield step
             else:
-                guesses += _guess_parts(*step, part_bytes)
-    yield from _write_parts(client, _fix_boundaries(client, guesses, job, first_game_id), job)
+                guesses += _guess_parts(*step, options.part_bytes)
+    parts = _fix_boundaries(options.client, guesses, parser, next_id.value)
+    yield from _write_parts(parts, parser, Staging(staging.folder.resolve()), options)
 
 
-def _guess_parts(start: Start, source: Source, part_bytes: int) -> list[_Part]:
+def _guess_parts(start: SourceStart, source: Source, part_bytes: int) -> list[_Part]:
     if start.input.path is None or start.input.size is None:
         raise UsageError(f"{start.input.name} is a pipe, which a cluster's workers cannot read")
     path = start.input.path.resolve()
-    first = start.record.reached
+    first = start.record.read_to
     cuts = []
     with path.open("rb") as file:
         for offset in range(first.offset + part_bytes, start.input.size if source.is_plain_file else 0, part_bytes):
             window = file.seek(offset - min(part_bytes, _WINDOW_BYTES))
             if found := last_game_start(file.read(offset - window), offset - window):
                 cuts.append(window + found)
-    start = replace(start, input=replace(start.input, path=path))
-    marks = [first, *(Mark(offset) for offset in cuts)]
-    return [_Part(start, mark, stop, bool(cuts)) for mark, stop in zip(marks, [*cuts, None], strict=True)]
+    start = replace(start, input=Input(start.input.name, path, start.input.size))
+    firsts = [first, *map(Checkpoint, cuts)]
+    return [_Part(start, each, stop, bool(cuts)) for each, stop in zip(firsts, [*cuts, None], strict=True)]
 
 
-def _fix_boundaries(client: Any, guesses: list[_Part], job: Job, next_id: int) -> list[_Part]:
-    """The last part need not be counted, since nothing comes after it."""
-    skim = replace(job.reading, keep_games=False, skim=True, condition=None)
+def _fix_boundaries(client: Any, guesses: list[_Part], parser: ChunkParser, next_id: int) -> list[_Part]:
+    """Return the parts with their true first offsets, lines and ids. The last one need not be skimmed."""
+    skim = replace(parser, keep_games=False, skim=True, condition=None)
     counts = cluster_results(client, _count_part, [(guess, skim) for guess in guesses[:-1]])
     parts = []
-    at = Mark(game_id=next_id)
+    at = Checkpoint(game_id=next_id)
     for number, guess in enumerate(guesses, 1):
         if guess.opens_source:
             at = replace(guess.first, game_id=at.game_id)
@@ -107,87 +92,97 @@ def _fix_boundaries(client: Any, guesses: list[_Part], job: Job, next_id: int) -
         counted = next(counts)
         if (at.offset, at.column) != (guess.first.offset, guess.first.column):
             [counted] = cluster_results(client, _count_part, [(parts[-1], skim)])
-        at = Mark(counted.offset, at.lines + counted.lines, counted.column, 0, at.game_id + counted.game_id)
+        at = Checkpoint(counted.offset, at.lines + counted.lines, counted.column, 0, at.game_id + counted.game_id)
     return parts
 
 
-def _write_parts(client: Any, parts: list[_Part], job: Job) -> Iterator[Event | PartWritten]:
-    """A range is read without the bytes before it, so one more task hashes the file up to each range's end."""
-    results = cluster_results(client, _write_part, [(part, job) for part in parts])
+def _write_parts(parts: list[_Part], parser: ChunkParser, staging: Staging, options: ImportOptions) -> ImportEvents:
+    write = partial(_write_part, parser, staging, replace(options, client=None))
+    read_anchor_columns = partial(StoredGames(staging).columns, table="games", names=ANCHOR_COLUMNS)
     games = 0
     checksums: dict[int, str] = {}
-    with closing(results):
-        for number, (part, (written, end)) in enumerate(zip(parts, results, strict=True)):
+    with closing(cluster_results(options.client, write, [(part,) for part in parts])) as results:
+        for number, (part, (segments, rows, end)) in enumerate(zip(parts, results, strict=True)):
             if part.opens_source:
                 yield part.start
-                games = part.start.record.reached.games
-            record = _counted_from(end.record, games)
-            games = record.reached.games
+                games = part.start.record.read_to.games
+            record = _with_earlier_games(end.record, games)
+            games, offset = record.read_to.games, record.read_to.offset
             later = parts[number + 1 : number + 2]
-            if later and later[0].first.game_id < record.reached.game_id:
+            if later and later[0].first.game_id < record.read_to.game_id:
                 raise SourceError(f"{record.name} changed while it was being read")
             if part.is_range:
-                if record.reached.offset not in checksums or part.opens_source:
+                # A range is read without the bytes before it, so one more task hashes the file up to each range's end.
+                if offset not in checksums or part.opens_source:
                     ends = [each.first.offset for each in parts[number + 1 :] if each.start is part.start]
-                    offsets = [record.reached.offset, *ends, part.start.input.size or 0]
-                    [checksums] = cluster_results(client, _checksums_at, [(part.start, offsets)])
-                record = replace(record, checked_bytes=record.reached.offset, checksum=checksums[record.reached.offset])
-            yield replace(written, record=replace(record, is_finished=False))
+                    offsets = [offset, *ends, part.start.input.size or 0]
+                    [checksums] = cluster_results(options.client, _checksums_at, [(part.start, offsets)])
+                record = replace(record, checked_bytes=offset, checksum=checksums[offset])
+            columns = map(read_anchor_columns, [each.segment for each in segments if each.segment.games])
+            yield replace(rows, record=replace(record, is_finished=False), rows=segments, anchor_columns=columns)
             if part.stop is None:
                 yield replace(end, record=record)
 
 
-def _counted_from(record: SourceRecord, games: int) -> SourceRecord:
-    marks = {name: getattr(record, name) for name in ("reached", "settled", "verified")}
-    return replace(record, **{name: replace(mark, games=games + mark.games) for name, mark in marks.items()})
+def _with_earlier_games(record: SourceRecord, games: int) -> SourceRecord:
+    """Add the source's earlier games to a part's record, which counts from the start of the part."""
+    checkpoints = {name: getattr(record, name) for name in ("read_to", "resume_at", "checksummed_to")}
+    return replace(record, **{name: replace(each, games=games + each.games) for name, each in checkpoints.items()})
 
 
 # The rest runs on the workers.
 
 
-def _read_part(part: _Part, reading: Reading, *, hashed: bool) -> Iterator[Event]:
+def _read_part(part: _Part, parser: ChunkParser, *, with_checksum: bool) -> Iterator[Event]:
     def plan() -> Plan:
         with open_source(part.start.input, part.start.number, record.options.get("encoding")) as source:
-            source.hasher = Hasher() if hashed else None
+            source.hasher = Hasher() if with_checksum else None
             source.skip_to(part.first.offset)
             yield replace(part.start, record=record), source
 
-    record = part.start.record
-    verified = replace(record.verified, games=record.verified.games - record.reached.games)
-    record = replace(record, reached=replace(part.first, games=0), verified=verified)
+    record = _with_earlier_games(part.start.record, -part.start.record.read_to.games)
+    record = replace(record, read_to=replace(part.first, games=0))
     with start_workers(1) as workers:
-        yield from read_sources(plan(), workers, reading, next_id=NextId(part.first.game_id), stop=part.stop)
+        yield from read_sources(plan(), workers, parser, next_id=NextId(part.first.game_id), stop=part.stop)
 
 
-def _count_part(part: _Part, skim: Reading) -> Mark:
-    """Where it ends, with lines and ids counted from its start."""
+def _count_part(part: _Part, skim: ChunkParser) -> Checkpoint:
+    """Return where a part ends, with lines and ids counted from its start."""
     part = replace(part, first=replace(part.first, lines=0, game_id=0))
-    [end] = (event for event in _read_part(part, skim, hashed=False) if isinstance(event, SourceEnd))
-    return end.record.reached
+    [end] = (event for event in _read_part(part, skim, with_checksum=False) if isinstance(event, SourceEnd))
+    return end.record.read_to
 
 
-def _write_part(part: _Part, job: Job) -> tuple[PartWritten, SourceEnd]:
-    gatherer = Gatherer(job.segment_plies)
+def _write_part(
+    parser: ChunkParser, staging: Staging, options: ImportOptions, part: _Part
+) -> tuple[list[WrittenSegment], NewRows, SourceEnd]:
+    """Write a part's segments. Return them, the sum of its chunks' events without their rows, and its end."""
+    buffer = SegmentBuffer(options.segment_plies)
     segments = []
-    error = None
-    anchors: set[int] = set()
-    ids = games = input_bytes = legacy_line = 0
+    total = NewRows(part.start.record, {}, (), 0, 0, 0, None, set(), 0)
     with start_workers(1) as workers:
-        writer = SegmentWriter(job.staging, workers, compact=job.compact)
-        for event in _read_part(part, job.reading, hashed=not part.is_range):
-            if isinstance(event, Rows):
-                error = error or (first_error(event.batch, event.record.name) if job.strict else None)
-                ids, games, input_bytes = ids + event.batch.ids, games + event.batch.games, event.input_bytes
-                anchors |= event.anchors
-                legacy_line = legacy_line or event.batch.legacy_line
-                gatherer.add(to_batches(event.batch, event.record.name))
-            if (gatherer.is_full or isinstance(event, SourceEnd)) and (tables := gatherer.take()):
-                segments.append(writer.start(tables, index=job.index).wait())
+        writer = SegmentWriter(staging, workers, compact=options.compact)
+        for event in _read_part(part, parser, with_checksum=not part.is_range):
+            if isinstance(event, ParsedChunk):
+                new = rows_of_chunk(event, strict=options.strict)
+                assert isinstance(new.rows, dict)
+                buffer.add(new.rows)
+                total = replace(
+                    total,
+                    ids=total.ids + new.ids,
+                    games=total.games + new.games,
+                    input_bytes=new.input_bytes,
+                    first_error=total.first_error or new.first_error,
+                    anchors=total.anchors | new.anchors,
+                    legacy_line=total.legacy_line or new.legacy_line,
+                )
+            if (buffer.is_full or isinstance(event, SourceEnd)) and (tables := buffer.take()):
+                segments.append(writer.start(tables, index=options.index).wait())
     assert isinstance(event, SourceEnd)
-    return PartWritten(event.record, segments, ids, games, input_bytes, error, anchors, legacy_line), event
+    return segments, total, event
 
 
-def _checksums_at(start: Start, offsets: list[int]) -> dict[int, str]:
+def _checksums_at(start: SourceStart, offsets: list[int]) -> dict[int, str]:
     checksums = {}
     with open_source(start.input, start.number, None) as source:
         source.hasher = Hasher()

@@ -1,124 +1,125 @@
-"""An import's rows on their way into the next commit, and its commits along the way."""
+"""Buffering an import's rows into segments, and committing those as they are written."""
 
 import time
 from collections import deque
-from dataclasses import dataclass, replace
+from collections.abc import Sequence
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from pgnlake.ingest.parse.tables import Batches
 from pgnlake.ingest.provenance.pending_commit import PendingCommit
 from pgnlake.ingest.revise.revision import Revision
-from pgnlake.ingest.write.segments import Gatherer, Unfinished, Written
-from pgnlake.store.manifest import Mark, SourceRecord
+from pgnlake.ingest.write.segments import PendingSegment, SegmentBuffer, WrittenSegment
+from pgnlake.store.manifest import Checkpoint, SourceRecord
 
+from .import_options import ImportOptions
 from .report import Totals
 
 # Each commit writes the whole manifest, so commits are spaced out as it grows.
 _MAX_TIME_COMMITTING = 1 / 50
 
 
-@dataclass(frozen=True)
-class _Step:
-    """Rows, and how far the sources have been read once they are in."""
+class _Step(Struct, frozen=True):
+    """Segments, and how far the sources have been read once they are in the database."""
 
-    rows: Unfinished | Written | None
+    segments: Sequence[PendingSegment | WrittenSegment]
     records: dict[str, SourceRecord | None]
     next_game_id: int
 
 
-class Draft:
-    """A commit holds rows together with the records of just the text that they came from."""
+class Committer:
+    """Commits rows together with the records of exactly the text that they came from, so that an import can resume."""
 
-    def __init__(self, pending: PendingCommit, *, index: bool, segment_plies: int, commit_seconds: float) -> None:
+    def __init__(self, pending: PendingCommit, options: ImportOptions) -> None:
         self.added = Totals()
-        self._is_provisional = False
         self._pending = pending
-        self._index = index
-        self._commit_seconds = commit_seconds
+        self._options = options
+        self._is_provisional = False
         self._next_game_id = 0
-        self._gatherer = Gatherer(segment_plies)
-        self._gathered_records: dict[str, SourceRecord | None] = {}
-        self._cleared: dict[str, Mark] = {}
+        self._buffer = SegmentBuffer(options.segment_plies)
+        self._buffered_records: dict[str, SourceRecord | None] = {}
+        self._cleared: dict[str, Checkpoint] = {}
         self._steps: deque[_Step] = deque()
-        self._next_commit = time.monotonic() + commit_seconds
+        self._next_commit = time.monotonic() + options.commit_seconds
 
-    def add(self, rows: Batches | Written, record: SourceRecord) -> None:
-        if isinstance(rows, Written):
-            self._start_gathered()
-            self._steps.append(_Step(rows, {}, record.reached.game_id))
-        else:
-            self._gatherer.add(rows)
-        self._next_game_id = record.reached.game_id
-        self.note(record.name, record)
-        if self._gatherer.is_full:
-            self._start_gathered()
+    def add(self, rows: Batches | list[WrittenSegment], record: SourceRecord) -> None:
+        """Add a source's next rows, with its record as it stands after them."""
+        if isinstance(rows, list):
+            self._write_buffer()
+            self._steps.append(_Step(rows, {record.name: record}, record.read_to.game_id))
+            return
+        self._buffer.add(rows)
+        self._next_game_id = record.read_to.game_id
+        self.set_record(record.name, record)
+        if self._buffer.is_full:
+            self._write_buffer()
 
-    def note(self, name: str, record: SourceRecord | None) -> None:
-        """With None, later imports will not know the source."""
-        self._gathered_records[name] = record
+    def set_record(self, name: str, record: SourceRecord | None) -> None:
+        """Set a source's record, or with None remove it, in the commit that has the rows added so far."""
+        self._buffered_records[name] = record
 
-    def clear_problems(self, name: str, mark: Mark) -> None:
-        """Drop a source's problems outside games from the mark on, since its next rows report them afresh."""
-        self._cleared[name] = mark
+    def clear_problems(self, name: str, start: Checkpoint) -> None:
+        """Drop a source's problems outside games from `start` on, since its next rows report them again."""
+        self._cleared[name] = start
 
     @property
     def is_commit_due(self) -> bool:
         return time.monotonic() >= self._next_commit
 
-    def commit(self, *, with_gathered: bool = False) -> None:
+    def commit(self) -> None:
         """Commit the segments that have been written, if there are any."""
-        if with_gathered:
-            self._start_gathered()
-        if self._absorb(waits=False):
+        if self._apply_steps(wait=False):
             started = time.monotonic()
             self._pending.commit()
-            self.put_off_commit(started)
+            self.schedule_next_commit(started)
 
-    def put_off_commit(self, started: float) -> None:
-        """`started` is when the work of the last commit began."""
-        now = time.monotonic()
-        pause = min((now - started) / _MAX_TIME_COMMITTING, 60) if self._commit_seconds else 0
-        self._next_commit = now + max(pause, self._commit_seconds)
+    def schedule_next_commit(self, last_started: float) -> None:
+        now, least = time.monotonic(), self._options.commit_seconds
+        pause = min((now - last_started) / _MAX_TIME_COMMITTING, 60) if least else 0
+        self._next_commit = now + max(pause, least)
 
-    def settle(self) -> None:
+    def flush(self) -> None:
         """Write every row so far into the pending commit."""
-        self._start_gathered()
-        self._absorb(waits=True)
+        self._write_buffer()
+        self._apply_steps(wait=True)
         self._next_game_id = 0
 
     def begin_provisional_rows(self) -> None:
-        """The next rows will be revised, so no moves and no index are derived from them yet."""
-        self._start_gathered()
+        """Derive no moves and no index from the next rows, since a comparison will revise them."""
+        self._write_buffer()
         self._is_provisional = True
 
     def end_provisional_rows(self) -> None:
         self._is_provisional = False
 
-    def _start_gathered(self) -> None:
-        tables = self._gatherer.take()
-        if tables or self._gathered_records:
+    def _write_buffer(self) -> None:
+        tables = self._buffer.take()
+        if tables or self._buffered_records:
             is_final = not self._is_provisional
-            rows = (
-                self._pending.writer.start(tables, index=self._index and is_final, moves=is_final) if tables else None
-            )
-            self._steps.append(_Step(rows, self._gathered_records, self._next_game_id))
-            self._gathered_records = {}
+            index = self._options.index and is_final
+            segments = [self._pending.writer.start(tables, index=index, moves=is_final)] if tables else []
+            self._steps.append(_Step(segments, self._buffered_records, self._next_game_id))
+            self._buffered_records = {}
 
-    def _absorb(self, *, waits: bool) -> bool:
-        """Whether there was anything."""
+    def _apply_steps(self, *, wait: bool) -> bool:
+        """Move the steps whose files are written into the pending commit, and tell whether there were any."""
         count = len(self._steps)
         pending = self._pending
         if self._cleared:  # for all such sources at once, and before any of their new rows are among the old
             pending.revise(Revision(cleared=self._cleared))
             self._cleared = {}
-        while self._steps and (waits or not isinstance(rows := self._steps[0].rows, Unfinished) or rows.is_done):
-            step = self._steps.popleft()
-            manifest = replace(pending.manifest, next_game_id=max(pending.manifest.next_game_id, step.next_game_id))
-            if written := step.rows.wait() if isinstance(step.rows, Unfinished) else step.rows:
-                manifest = replace(
-                    manifest, segments=[*manifest.segments, written.segment], runs=manifest.runs + written.runs
-                )
-                self.added.add(written.segment)
-            pending.manifest = manifest
+        while self._steps and (wait or all(each.is_done for each in self._steps[0].segments)):
+            step, manifest = self._steps.popleft(), pending.manifest
+            written = [each.wait() for each in step.segments]
+            pending.manifest = replace(
+                manifest,
+                next_game_id=max(manifest.next_game_id, step.next_game_id),
+                segments=manifest.segments + [each.segment for each in written],
+                runs=manifest.runs + [run for each in written for run in each.runs],
+            )
+            for each in written:
+                self.added.add(each.segment)
             for name, record in step.records.items():
                 if record:
                     pending.records[name] = record

@@ -28,11 +28,14 @@ _GAMES = f"(SELECT *, {_WHITE_SCORE} FROM {_CHUNK}) AS games"
 
 
 class Condition:
-    """Raises QueryError unless `where` is one BOOLEAN expression that needs no game but the one that it is asked of."""
+    """A callable that picks the wanted games of a skimmed chunk.
+
+    Raises QueryError unless `where` is one BOOLEAN expression that needs only the game that it is asked about.
+    """
 
     def __init__(self, where: str, anchors: Collection[int] = ()) -> None:
         self.anchors = anchors
-        """Of known sources. A game that is left out still shows that its source overlaps one of them."""
+        """The anchors of known sources. A game that is left out still shows that its source overlaps one of them."""
         self._where = where
         self._threads = threading.local()
         term = enclosed(where)
@@ -58,7 +61,7 @@ class Condition:
         return Condition, (self._where, self.anchors)
 
     def __call__(self, skimmed: native.Batch, source: str) -> tuple[bytes, set[int]]:
-        """A byte for each game, in order: whether it is wanted. And the anchors that are among the games."""
+        """Return a byte for each game, 1 if it is wanted, and the known anchors that are among the games."""
         wanted = np.zeros(skimmed.games, np.uint8)
         anchors: set[int] = set()
         if batch := to_batches(skimmed, source).get("games"):
@@ -85,7 +88,7 @@ class Condition:
 
 
 def _may_take_whole_row(node: Node) -> bool:
-    """As COLUMNS(...), games.*, #1 and games itself do. A subquery's plain * is of its own tables."""
+    """Tell whether a node is COLUMNS(...), games.*, #1 or games. A subquery's plain * is of its own tables."""
     if node.get("class") == "STAR":
         return bool(node["columns"] or node["relation_name"])
     is_row = node.get("class") == "COLUMN_REF" and node["column_names"][-1].lower() == "games"

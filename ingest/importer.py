@@ -1,20 +1,27 @@
-"""An import: read what is new in the inputs, write it as segments, and commit as it goes."""
+"""Starting an import: take the writer's lock, plan what to read, and feed the events to the sink.
+
+numpy and pyarrow are slow to load, so whatever needs them is imported only after the threads have begun to parse.
+"""
+
+from __future__ import annotations
 
 import time
-from collections.abc import Generator, Sequence
-from contextlib import closing
-from dataclasses import replace
+from collections.abc import Iterator, Sequence
+from contextlib import closing, contextmanager
 from itertools import chain, islice
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from pgnlake.ingest.parse.chunk_parser import Event, NextId, Reading, read_sources
+from msgspec.structs import replace
+
+from pgnlake.ingest.parse.chunk_parser import ChunkParser, NextId
 from pgnlake.ingest.sources.inputs import Input
-from pgnlake.ingest.sources.resume import History, Plan
-from pgnlake.store.commit.transaction import Transaction, writing
+from pgnlake.ingest.sources.resume import Plan, ResumePlanner
+from pgnlake.store.commit.transaction import Staging, Transaction, writing
 from pgnlake.store.errors import DatabaseError
 from pgnlake.store.workers import Workers, start_workers
 
+from .events import ImportEvents, parse_locally
 from .import_options import ImportOptions
 from .progress import Advance
 from .report import Report
@@ -22,60 +29,64 @@ from .report import Report
 if TYPE_CHECKING:
     from pgnlake.ingest.provenance.pending_commit import PendingCommit
 
-    from .cluster import PartWritten
     from .condition import Condition
-
-# About as many as a thread reads while numpy and pyarrow load.
-_HEAD_START_CHUNKS = 12
+    from .event_sink import EventSink
 
 
 def import_inputs(folder: Path, inputs: Sequence[Input], options: ImportOptions, advance: Advance) -> Report:
+    with importing(folder, inputs, options, advance) as sink:
+        return sink.finish()
+
+
+@contextmanager
+def importing(folder: Path, inputs: Sequence[Input], options: ImportOptions, advance: Advance) -> Iterator[EventSink]:
+    """Import the inputs up to the last commit, and keep the writer's lock while the block runs.
+
+    The block may query the sink's pending commit and leave games out of it. It must end by calling `finish`.
+    """
     started = time.perf_counter()
     condition = _condition_of(options)
-    # A query costs as much as skimming a megabyte or two, so each is given more.
-    reading = Reading(True, condition=condition, chunk_bytes=options.chunk_bytes * (3 if condition else 1))
+    # A condition's query costs as much as skimming a megabyte or two, so it is given larger chunks.
+    parser = ChunkParser(True, condition=condition, chunk_bytes=options.chunk_bytes * (3 if condition else 1))
     with writing(folder, create=True) as transaction, start_workers(options.threads) as workers:
         options = replace(options, compact=_layout_is_compact(transaction, options))
-        # Only a database of format 1 needs numpy and pyarrow before the threads are set reading.
-        pending = None if transaction.base.is_traced else _pending_commit(transaction, workers, options)
+        # The records of format 1 must be migrated before a plan can be made from them.
+        pending = None if transaction.base.is_migrated else _pending_commit(transaction, workers, options)
         records = pending.records.values() if pending else transaction.base.sources
-        plan = History(folder, records, options.recorded(), reread=options.reread).plan(inputs)
+        plan = ResumePlanner(folder, records, options.recorded(), reread=options.reread).plan(inputs)
         if condition:
             condition.anchors = {anchor for record in records for anchor in record.anchors}
         next_id = NextId(transaction.base.next_game_id)
-        with closing(_events(plan, reading, next_id, transaction, workers, options)) as events:
-            first = list(islice(events, 1))  # which sets the threads reading
-            from .event_sink import Intake
+        with closing(_parse(plan, parser, next_id, transaction.staging, workers, options)) as events:
+            first = list(islice(events, 1))  # which sets the threads parsing
+            from .event_sink import EventSink
 
-            intake = Intake(pending or _pending_commit(transaction, workers, options), options, next_id, advance)
-            report = intake.take_all(chain(first, events))
-    return replace(report, seconds=time.perf_counter() - started)
+            pending = pending or _pending_commit(transaction, workers, options)
+            sink = EventSink(pending, options, next_id, advance, started)
+            sink.take_all(chain(first, events))
+        yield sink
 
 
-def _pending_commit(transaction: Transaction, workers: Workers, options: ImportOptions) -> "PendingCommit":
-    from pgnlake.ingest.provenance.migration import trace_sources
+def _pending_commit(transaction: Transaction, workers: Workers, options: ImportOptions) -> PendingCommit:
+    from pgnlake.ingest.provenance.migration import migrate_sources
     from pgnlake.ingest.provenance.pending_commit import PendingCommit
-    from pgnlake.ingest.write.segments import SegmentWriter
 
-    pending = PendingCommit(transaction, SegmentWriter(transaction.staging, workers, compact=options.compact))
-    pending.manifest = replace(pending.manifest, compact=options.compact)
-    trace_sources(pending)
+    pending = PendingCommit(transaction, workers, compact=options.compact)
+    migrate_sources(pending)
     return pending
 
 
-def _events(
-    plan: Plan, reading: Reading, next_id: NextId, transaction: Transaction, workers: Workers, options: ImportOptions
-) -> "Generator[Event | PartWritten, None, None]":
+def _parse(
+    plan: Plan, parser: ChunkParser, next_id: NextId, staging: Staging, workers: Workers, options: ImportOptions
+) -> ImportEvents:
     if options.client is None:
-        head_start = _HEAD_START_CHUNKS if workers.count > 1 and options.where is None and options.limit is None else 0
-        return read_sources(plan, workers, reading, next_id=next_id, limit=options.limit, head_start=head_start)
-    from .cluster import Job, read_on_cluster
+        return parse_locally(plan, parser, next_id, workers, options)
+    from .cluster import parse_on_cluster
 
-    job = Job(reading, transaction.staging, options.compact, options.index, options.segment_plies, options.strict)
-    return read_on_cluster(options.client, plan, job, next_id.value, options.part_bytes)
+    return parse_on_cluster(plan, parser, next_id, staging, options)
 
 
-def _condition_of(options: ImportOptions) -> "Condition | None":
+def _condition_of(options: ImportOptions) -> Condition | None:
     if options.where is None:
         return None
     from .condition import Condition
@@ -84,7 +95,7 @@ def _condition_of(options: ImportOptions) -> "Condition | None":
 
 
 def _layout_is_compact(transaction: Transaction, options: ImportOptions) -> bool:
-    """A database keeps the layout of its first import."""
+    """Tell which layout to write. A database keeps the layout of its first import."""
     if not transaction.base.segments:
         return options.compact
     if options.compact and not transaction.base.compact:

@@ -13,7 +13,7 @@ Advance: TypeAlias = Callable[[int, int], None]
 
 @contextmanager
 def progress_bar(inputs: Sequence[Input], *, wanted: bool) -> Iterator[Advance]:
-    """Draws only on a terminal."""
+    """Provide a function that advances the bar. The bar is drawn only on a terminal."""
     if not wanted or not sys.stderr.isatty():
         yield lambda input_bytes, games: None
         return

@@ -1,1 +1,1 @@
-"""The database folder: its schemas, its manifest and its commits."""
+"""What writers and queries share: the database's format, its commits, threads, errors, and how DuckDB is started."""

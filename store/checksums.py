@@ -13,7 +13,7 @@ from pgnlake.store.commit.retirement import open_stored
 from .errors import DatabaseError
 from .manifest import StoredFile
 
-__all__ = ["Hasher", "HashingFile", "fault_in", "file_checksum", "require_sound"]
+__all__ = ["Hasher", "HashingFile", "file_checksum", "find_damage", "require_undamaged"]
 
 _BLOCK_BYTES = 1 << 18
 
@@ -39,7 +39,8 @@ def file_checksum(path: Path) -> str:
     return hasher.hexdigest()
 
 
-def fault_in(file: StoredFile, path: Path) -> str | None:
+def find_damage(file: StoredFile, path: Path) -> str | None:
+    """Return what is wrong with a stored file, or None if its size and checksum are right."""
     try:
         size = open_stored(path, os.stat).st_size
         if size != file.size:
@@ -49,7 +50,7 @@ def fault_in(file: StoredFile, path: Path) -> str | None:
         return str(error.strerror).lower()
 
 
-def require_sound(file: StoredFile, path: Path) -> None:
-    """Before a file is copied into a new one, whose fresh checksum would hide the damage."""
-    if fault := fault_in(file, path):
+def require_undamaged(file: StoredFile, path: Path) -> None:
+    """Check a file before it is copied into a new one, whose fresh checksum would hide the damage."""
+    if fault := find_damage(file, path):
         raise DatabaseError(f"{path} is missing or damaged: {fault}; run pgnlake verify")

@@ -25,7 +25,7 @@ _known_boolean: set[str] = set()
 
 
 def condition_list(where: Where) -> tuple[str, ...]:
-    """The texts, unchecked."""
+    """Return the conditions as a tuple, without checking their SQL."""
     if where is None or isinstance(where, str):
         return () if where is None else (where,)
     if isinstance(where, bytes) or not isinstance(where, Sequence) or not all(isinstance(each, str) for each in where):
@@ -45,7 +45,7 @@ def one_condition(where: Where) -> str | None:
 
 
 def enclosed(condition: str) -> str:
-    """On a line of its own, a condition is what an error quotes, and may end with a comment."""
+    """Put a condition in brackets, on a line of its own: it may end with a comment, and errors quote the line."""
     return f"(\n{condition}\n)"
 
 
@@ -75,7 +75,7 @@ def require_boolean(connection: duckdb.DuckDBPyConnection, condition: str, table
 
 
 def syntax_tree(connection: duckdb.DuckDBPyConnection, query: str) -> Node:
-    """A SELECT statement as DuckDB's parser has it."""
+    """Parse a SELECT statement with DuckDB's parser."""
     try:
         tree: Node = json.loads(_call(connection, "json_serialize_sql", query))
     except RecursionError:
@@ -86,7 +86,7 @@ def syntax_tree(connection: duckdb.DuckDBPyConnection, query: str) -> Node:
 
 
 def nodes_in(tree: Node | list[Node]) -> Iterator[Node]:
-    """Every node of a syntax tree, in no set order."""
+    """Yield every node of a syntax tree, in no set order."""
     waiting: list[object] = [tree]
     while waiting:
         part = waiting.pop()
@@ -111,7 +111,7 @@ def _require_one_expression(condition: str) -> None:
     except duckdb.Error as error:
         cause = "it is a list" if isinstance(error, duckdb.InvalidInputException) else error
         raise QueryError(fault.format(condition, cause)) from None
-    # That read it as an item of a SELECT list, which may have more to it than an expression has.
+    # SQLExpression parses an item of a SELECT list, which may also have an alias. CASE takes only an expression.
     try:
         duckdb.SQLExpression(f"CASE WHEN\n{condition}\nTHEN 1 END")
     except duckdb.Error:
@@ -129,7 +129,7 @@ def _operands(expression: Node) -> Iterator[Node]:
 
 
 def _is_always_boolean(node: Node) -> bool:
-    """Comparisons, IS NULL, the usual tests of text, EXISTS and IN are, whatever they hold."""
+    """Tell whether the syntax alone shows a BOOLEAN: a comparison, IS NULL, a test of text, EXISTS or IN."""
     return (
         node["type"].startswith(("COMPARE_", "OPERATOR_IS_NULL", "OPERATOR_IS_NOT_NULL"))
         or node.get("function_name") in _BOOLEAN_FUNCTIONS

@@ -1,4 +1,7 @@
-"""Whether one game has everything of another but its tags: its moves, notes, variations, clocks and evaluations."""
+"""Whether one game contains another: all of its moves, notes, variations, clocks and evaluations.
+
+Tags are left aside.
+"""
 
 from array import array
 from bisect import bisect_left
@@ -34,29 +37,10 @@ _ROWS_READ_AT_ONCE = 1 << 14
 _NO_NOTES = np.empty(0, np.uint64)
 
 
-def has_all(
-    keepers: Mapping[str, pa.Table],
-    keeper_ids: NDArray[np.int64],
-    copies: Mapping[str, pa.Table],
-    copy_ids: NDArray[np.int64],
-    *,
-    with_unread: bool = True,
-) -> NDArray[np.bool_]:
-    """Tell for each pair of ids whether the keeper has everything of the copy, apart from tags.
-
-    Each mapping holds stored tables by name, and has ids of its own. `with_unread` counts the text that a copy's
-    errors left unread. Raises KeyError for an id that is not in its `games`.
-    """
-    kept = read_contents(keepers, keeper_ids, with_unread=with_unread)
-    copied = read_contents(copies, copy_ids, with_unread=with_unread)
-    pairs = zip(keeper_ids.tolist(), copy_ids.tolist(), strict=True)
-    return np.array([kept[keeper].has_all(copied[copy]) for keeper, copy in pairs], np.bool_)
-
-
 def main_line(packed_moves: bytes | None, ply_count: int) -> str:
-    """Give a text that is a prefix of another game's just when this game's moves begin that one's.
+    """Return a text that is a prefix of another game's exactly when this game's moves begin that game.
 
-    It is the variant and the start, then three characters for each ply.
+    It is the variant and the start position, then three characters for each ply.
     """
     if packed_moves is None:
         return _NO_START
@@ -66,7 +50,7 @@ def main_line(packed_moves: bytes | None, ply_count: int) -> str:
 
 @dataclass(slots=True, eq=False)
 class Content:
-    """All of a game but its tags."""
+    """Everything in a game except its tags."""
 
     line: str
     """Its `main_line`. Without packed moves, its variant and FEN as they were written."""
@@ -75,19 +59,19 @@ class Content:
     variations: Sequence[str]
     """Sorted, and none begins another. Each runs from the game's first move, so numbering and nesting play no part."""
     notes: NDArray[np.uint64]
-    """A rising hash for each comment, glyph and unread text, with its place. Engines comment on every move."""
+    """Sorted hashes of each comment, glyph and unread text with its place. Engines comment on every move."""
     packed_readings: bytes | None
     _batch: "_ReadingBatch"
     _row: int
 
     @property
     def readings(self) -> NDArray[np.int64]:
-        """A number for each clock, time spent and evaluation, made of its ply, column and value. They rise."""
+        """Return a sorted number for each clock, time spent and evaluation, made of its ply, column and value."""
         return self._batch.of_game(self._row)
 
     @property
     def size(self) -> int:
-        """A measure that is greater for a game which has all of another, and more."""
+        """Return a measure that is greater for a game that contains another and has more."""
         readings = len(self.readings) if self.packed_readings else 0
         return len(self.line) + len(self.match_order) + sum(map(len, self.variations)) + len(self.notes) + readings
 
@@ -100,11 +84,11 @@ class Content:
         )
 
     def has_notes_of(self, other: "Content") -> bool:
-        """Whether it has the other's comments, glyphs and variations."""
+        """Tell whether it has the other's comments, glyphs and variations."""
         return _includes(self.notes, other.notes) and all(map(self._has_variation, other.variations))
 
     def has_readings_where(self, other: "Content") -> bool:
-        """Whether it has a clock, time spent and evaluation wherever the other has, though their values may differ."""
+        """Tell whether it has a clock, time spent and evaluation wherever the other has, of any value."""
         return other.packed_readings is None or _includes(self.readings >> _VALUE_BITS, other.readings >> _VALUE_BITS)
 
     def _has_variation(self, moves: str) -> bool:
@@ -113,7 +97,7 @@ class Content:
 
 
 def _includes(own: NDArray[Any], wanted: NDArray[Any]) -> bool:
-    """Both rise."""
+    """Tell whether one sorted array has all the values of another."""
     if len(wanted) == 0 or len(own) < len(wanted):
         return len(wanted) == 0
     return own.take(own.searchsorted(wanted), mode="clip").tobytes() == wanted.tobytes()
@@ -122,7 +106,10 @@ def _includes(own: NDArray[Any], wanted: NDArray[Any]) -> bool:
 def read_contents(
     tables: Mapping[str, pa.Table], game_ids: NDArray[np.int64], *, with_unread: bool = True
 ) -> dict[int, Content]:
-    """Give the content of each of these games, by its id."""
+    """Return the content of each of these games, by id.
+
+    `tables` are stored tables, by name. `with_unread` counts the text that an error left unread as a note.
+    """
     if len(game_ids) == 0:
         return {}
     games = _rows_of(tables["games"], game_ids, "ply_count", "packed_moves", "packed_readings")
@@ -227,7 +214,7 @@ def _notes(
 
 
 def _unreadable_starts(games: pa.Table, game_ids: list[int]) -> dict[int, str]:
-    """A game with an unknown variant or a bad FEN has no packed moves to say where it starts."""
+    """Return a stand-in for `main_line` for games with an unknown variant or a bad FEN, which have no moves."""
     if not game_ids:
         return {}
     starts = {}
@@ -257,9 +244,9 @@ def _read(
 
 
 def _rows_of(table: pa.Table, game_ids: NDArray[np.int64], *columns: str) -> pa.Table:
-    """`game_id` comes first. A problem outside any game has none."""
-    owners = [arrow.numbers_or(chunk, -1) for chunk in table["game_id"].chunks]
-    is_wanted = np.isin(np.concatenate([np.empty(0, np.int64), *owners]), game_ids)
+    """Select `game_id` and these columns of the games' rows."""
+    ids = [arrow.numbers_or(chunk, -1) for chunk in table["game_id"].chunks]
+    is_wanted = np.isin(np.concatenate([np.empty(0, np.int64), *ids]), game_ids)
     return arrow.rows_where(table.select(["game_id", *columns]), is_wanted)
 
 

@@ -10,6 +10,7 @@ from .forks import after_fork, never_free
 
 
 def connect_bare(threads: int | None = None) -> duckdb.DuckDBPyConnection:
+    """Open a connection that has none of pgnlake's views or functions."""
     connection = duckdb.connect(
         config={
             "autoinstall_known_extensions": False,

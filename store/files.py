@@ -29,13 +29,13 @@ def as_database_error(path: Path) -> Iterator[None]:
 
 
 def map_file(path: Path) -> memoryview:
-    """Arrow's mapping outlives its file descriptor, so thousands of runs can be open at once."""
+    """Map a file into memory without keeping a descriptor, so that thousands of runs can be open at once."""
     with as_database_error(path), pa.memory_map(str(path)) as file:
         return memoryview(file.read_buffer()).cast("B")
 
 
 class TableFile:
-    """Keeps the footer but not the file open, so that there may be thousands.
+    """A stored Parquet file. It caches the footer but does not stay open, so that there may be thousands.
 
     A column that the table has gained since the file was written reads as nulls.
     """
@@ -64,7 +64,7 @@ class TableFile:
         *,
         labels: Sequence[str] = (),
     ) -> Iterator[pa.Table]:
-        """Each row group, or each that may hold one of `game_ids`. `labels` come as dictionary arrays."""
+        """Yield each row group, or each that may hold one of `game_ids`. `labels` are read as dictionary arrays."""
         import pyarrow.parquet as pq
 
         with as_database_error(self.path), self._open() as file:
@@ -88,7 +88,7 @@ class TableFile:
         return open_stored(self.path, lambda path: pa.OSFile(str(path), "r"))
 
     def _absent_columns(self, labels: Sequence[str]) -> dict[str, Any]:
-        """Each with the type that it would be read as. Columns are only ever added at the end."""
+        """Return the type of each column that the file lacks. Columns are only ever added at the end."""
         footer: Any = self._footer
         schema = schemas.ALL_TABLES.get(self.path.parent.name)
         if schema is None or footer.num_columns >= len(schema):
@@ -108,7 +108,7 @@ class TableFile:
 
 
 def _as_read(kind: pa.DataType) -> pa.DataType:
-    """The files carry no Arrow schema, so all text and bytes come back in their plain types."""
+    """Return the type that a column is read as: the files carry no Arrow schema, so text and bytes are plain."""
     if pa.types.is_dictionary(kind) or kind == schemas.TEXT:
         return pa.string()
     return pa.binary() if kind == schemas.BLOB else kind

@@ -1,4 +1,4 @@
-"""What a process made by `fork` must not share with its parent, whose other threads it does not have."""
+"""Keeping a process made by `fork` from waiting on its parent's threads, which it does not have."""
 
 import functools
 import os
@@ -25,7 +25,7 @@ def never_free(thing: object) -> None:
 
 
 class cached_property(functools.cached_property[Value]):
-    """As in Python 3.12. That of 3.11 takes a lock, which stays taken in a child if another thread had it."""
+    """The lock-free one of Python 3.12. The lock of 3.11's stays taken in a child if another thread had it."""
 
     def __init__(self, function: Callable[[Any], Value]) -> None:
         super().__init__(function)

@@ -1,13 +1,16 @@
-"""manifest.json: the one file that says what a database holds."""
+"""The schema of manifest.json, the one file that says what a database holds, and the reading of it."""
 
-import json
 import os
 import re
 from bisect import bisect_right
-from dataclasses import dataclass, field, is_dataclass, replace
+from dataclasses import dataclass
 from itertools import groupby
 from pathlib import Path
-from typing import Any, get_args, get_origin
+from typing import Any
+
+import msgspec
+from msgspec import Struct, field
+from msgspec.structs import replace
 
 from .errors import DatabaseError
 from .rulings import Ruling
@@ -16,11 +19,11 @@ MANIFEST_NAME = "manifest.json"
 FORMAT_NAME = "pgnlake"
 FORMAT_VERSION = 2
 READER_VERSION = 1
-"""Goes up with a release that reads some text to other values than the last did."""
+"""Goes up with each release that parses some PGN to other values than the release before."""
 INDEX = "index"
+# Sorting a segment's index takes 16 bytes a ply, on each thread that is doing so.
+SEGMENT_PLIES = 4 << 20
 
-# Fields that came later take their defaults in an older manifest.
-_FIRST_FIELDS = {"compact", "next_game_id", "segments", "runs", "openings", "sources", "retired"}
 # A manifest may come from anywhere, and recovery deletes the files that it names.
 _FILE_PATH = re.compile(r"[a-z]+/[0-9]+-[0-9a-f]+(-[0-9]+)?\.(parquet|run)")
 
@@ -30,10 +33,9 @@ def _require_file_path(path: str) -> None:
         raise ValueError(f"{path!r} is not the name of a database's file")
 
 
-@dataclass(frozen=True)
-class StoredFile:
+class StoredFile(Struct, frozen=True, forbid_unknown_fields=True):
     path: str
-    """Within the database. No name is ever used for two files."""
+    """Relative to the database's folder. No name is ever used for two files."""
     size: int
     checksum: str
 
@@ -45,8 +47,7 @@ class StoredFile:
         return self.path.partition("/")[0]
 
 
-@dataclass(frozen=True)
-class Segment:
+class Segment(Struct, frozen=True, forbid_unknown_fields=True):
     """Games in order of id, in files that never change. One that holds only problems has the ids 0 and 0."""
 
     first_game_id: int
@@ -56,15 +57,14 @@ class Segment:
     errors: dict[str, int]
     warnings: dict[str, int]
     files: list[StoredFile]
-    sources: list[str] = field(default_factory=list)
-    """Those that its rows name."""
+    sources: list[str] = []
+    """The values of its rows' `source` column."""
 
     def files_of(self, table: str) -> list[StoredFile]:
         return [file for file in self.files if file.table == table]
 
 
-@dataclass(frozen=True)
-class IndexRun:
+class IndexRun(Struct, frozen=True, forbid_unknown_fields=True):
     """The index of one segment, or of several in a row."""
 
     first_game_id: int
@@ -75,28 +75,25 @@ class IndexRun:
         return self.first_game_id <= segment.first_game_id < self.next_game_id
 
 
-@dataclass(frozen=True)
-class HoldingsFile:
+class HoldingsFile(Struct, frozen=True, forbid_unknown_fields=True):
     file: StoredFile
     sources: list[str]
-    """Those whose rows in it are current. Each source has its rows in one file at most."""
+    """The sources whose rows in this file are current. A source has current rows in one file at most."""
 
 
-@dataclass(frozen=True)
-class Mark:
+class Checkpoint(Struct, frozen=True, forbid_unknown_fields=True):
     """A place between two games of a source."""
 
     offset: int = 0
     lines: int = 0
     column: int = 0
     games: int = 0
-    """Those before it that passed the import's condition."""
+    """How many games before it passed the import's condition."""
     game_id: int = 0
-    """Of the next game."""
+    """The id of the next game."""
 
 
-@dataclass(frozen=True)
-class Copy:
+class Format1Copy(Struct, frozen=True, forbid_unknown_fields=True):
     """In format 1, another file that was found to hold a source's text, or the beginning of it."""
 
     origin: str
@@ -106,24 +103,25 @@ class Copy:
     checksum: str
 
 
-@dataclass(frozen=True)
-class SourceRecord:
-    """How far a source was read, and how it stands to others. docs/storage.md explains each field."""
+class SourceRecord(Struct, frozen=True, forbid_unknown_fields=True):
+    """How far a source was read, and how it is related to others. docs/storage.md explains each field."""
 
     name: str
     origin: str = ""
     stamp: str = ""
-    options: dict[str, str] = field(default_factory=dict)
+    options: dict[str, str] = {}
     head: str = ""
     checked_bytes: int = 0
     checksum: str = ""
-    reached: Mark = Mark()
-    settled: Mark = Mark()
-    verified: Mark = Mark()
+    read_to: Checkpoint = field(default=Checkpoint(), name="reached")
+    resume_at: Checkpoint = field(default=Checkpoint(), name="settled")
+    """The same as `read_to`, or the start of a last game that has no result."""
+    checksummed_to: Checkpoint = field(default=Checkpoint(), name="verified")
+    """The text before this has passed the checksums of its compressed file."""
     is_finished: bool = False
     failure: str = ""
-    copies: list[Copy] = field(default_factory=list)
-    anchors: list[int] = field(default_factory=list)
+    copies: list[Format1Copy] = []
+    anchors: list[int] = []
     family: str = ""
     copy_of: str = ""
     uncompared_from: int = 0
@@ -134,30 +132,42 @@ class SourceRecord:
 
     @property
     def ends_in_open_game(self) -> bool:
-        """Whether its last game has no result, so that more text could change it."""
-        return self.settled.games < self.reached.games
+        """Tell whether its last game has no result, so that more text could change that game."""
+        return self.resume_at.games < self.read_to.games
 
-    def unread(self) -> "SourceRecord":
-        """The record of a source that the next import must read from its start."""
-        return replace(self, stamp="", checksum="", reached=Mark(), settled=Mark(), is_finished=False, failure="")
+    @property
+    def reached(self) -> Checkpoint:  # for tests/ext/pgn/test_chunking.py
+        return self.read_to
+
+    def reset(self) -> "SourceRecord":
+        """Return a record that makes the next import read the source from its start."""
+        return replace(
+            self, stamp="", checksum="", read_to=Checkpoint(), resume_at=Checkpoint(), is_finished=False, failure=""
+        )
 
 
-@dataclass(frozen=True)
-class Manifest:
-    compact: bool = False
-    next_game_id: int = 1
-    segments: list[Segment] = field(default_factory=list)
-    runs: list[IndexRun] = field(default_factory=list)
-    openings: list[StoredFile] = field(default_factory=list)
-    sources: list[SourceRecord] = field(default_factory=list)
-    retired: list[str] = field(default_factory=list)
-    """Files of earlier commits that a reader may still have needed."""
-    holdings: list[HoldingsFile] = field(default_factory=list)
-    rulings: list[Ruling] = field(default_factory=list)
-    is_traced: bool = True
-    """False until the sources that format 1 recorded have been migrated."""
+@dataclass(init=False, repr=False, eq=False, match_args=False)  # for dataclasses.replace in app/_players.py
+class Manifest(Struct, frozen=True, forbid_unknown_fields=True, tag_field="format", tag=FORMAT_NAME):
+    """Everything that one commit holds. The fields with defaults are those that format 1 lacks."""
+
+    compact: bool
+    next_game_id: int
+    segments: list[Segment]
+    runs: list[IndexRun]
+    openings: list[StoredFile]
+    sources: list[SourceRecord]
+    retired: list[str]
+    """Files of earlier commits that a query may still be reading."""
+    holdings: list[HoldingsFile] = []  # noqa: RUF008
+    rulings: list[Ruling] = []  # noqa: RUF008
+    is_migrated: bool = field(default=True, name="is_traced")
+    """False until the source records of format 1 have been brought up to date."""
     version: int = FORMAT_VERSION
-    """As it was read. It is always written in the latest."""
+    """The format that it was read in. It is always written in the latest."""
+
+    @staticmethod
+    def empty() -> "Manifest":
+        return Manifest(compact=False, next_game_id=1, segments=[], runs=[], openings=[], sources=[], retired=[])
 
     def __post_init__(self) -> None:
         for path in self.retired:
@@ -168,7 +178,7 @@ class Manifest:
         return [*of_segments, *(run.file for run in self.runs), *self.openings, *(each.file for each in self.holdings)]
 
     def by_run(self) -> list[tuple[IndexRun | None, list[Segment]]]:
-        """The segments that have games, in order: those of each run together, and those of none."""
+        """Group the segments that have games, in order, by the index run that covers them, if any."""
         starts = [run.first_game_id for run in self.runs]
 
         def run_of(segment: Segment) -> IndexRun | None:
@@ -177,12 +187,22 @@ class Manifest:
 
         return [(run, list(group)) for run, group in groupby((each for each in self.segments if each.games), run_of)]
 
-    def to_json(self) -> str:
-        return json.dumps({"format": FORMAT_NAME, **vars(self), "version": FORMAT_VERSION}, default=vars) + "\n"
+    def to_json(self) -> bytes:
+        return msgspec.json.encode(replace(self, version=FORMAT_VERSION)) + b"\n"
+
+
+class _Header(Struct):
+    """The two fields that every format has, and that say whether the others can be read."""
+
+    format: Any = None
+    version: Any = None
 
 
 def require_queryable_path(folder: Path) -> None:
-    """DuckDB takes only UTF-8, and splits a path that has glob characters at its backslashes too."""
+    """Refuse a path that DuckDB cannot open.
+
+    It takes only UTF-8, and splits a path that has glob characters at its backslashes too.
+    """
     name = str(folder.resolve())
     if re.search("[\ud800-\udfff]", name):
         raise DatabaseError(f"{name!a} cannot be a database's path, since it is not UTF-8")
@@ -201,44 +221,25 @@ def read_manifest(folder: Path) -> Manifest:
     except OSError as error:
         raise DatabaseError(f"{path}: {error.strerror}") from None
     try:
-        return _parse(json.loads(text), folder)
-    except (ValueError, TypeError, KeyError, AttributeError) as error:
+        return _decode(text, folder)
+    except (msgspec.DecodeError, ValueError) as error:
         raise DatabaseError(f"{path} is damaged: {error}") from None
 
 
-def _parse(fields: dict[str, Any], folder: Path) -> Manifest:
-    if not isinstance(fields, dict) or fields.pop("format", None) != FORMAT_NAME:
+def _decode(text: bytes, folder: Path) -> Manifest:
+    header = msgspec.json.decode(text, type=_Header | list[Any])
+    if not isinstance(header, _Header) or header.format != FORMAT_NAME:
         raise DatabaseError(f"{folder} is not a pgnlake database: its {MANIFEST_NAME} is another program's")
-    version = fields["version"]
-    if version not in range(1, FORMAT_VERSION + 1):
+    if not isinstance(version := header.version, int):
+        raise ValueError("it has no version number")
+    if not 1 <= version <= FORMAT_VERSION:
         raise DatabaseError(
             f"{folder} has format version {version}, and this pgnlake reads up to version {FORMAT_VERSION}: upgrade it"
         )
-    if lost := _FIRST_FIELDS - fields.keys():
-        raise ValueError(f"{', '.join(sorted(lost))} is missing")
-    manifest = _build(Manifest, {"is_traced": version > 1} | fields)
-    assert isinstance(manifest, Manifest)
-    # A later import would otherwise reuse an id, or a reader delete a file that is in use.
+    manifest = msgspec.json.decode(text, type=Manifest)
+    # A later import would otherwise reuse an id, or a query delete a file that is in use.
     if any(segment.next_game_id > manifest.next_game_id for segment in manifest.segments):
         raise ValueError("next_game_id is in use")
     if manifest.retired and not set(manifest.retired).isdisjoint(file.path for file in manifest.files()):
         raise ValueError("a retired file is in use")
-    return manifest
-
-
-def _build(kind: Any, value: Any) -> object:
-    """`value` as the type `kind`, with nothing left over or of another type. A field with a default may be missing."""
-    if type(value) is kind:
-        return value
-    if is_dataclass(kind) and isinstance(kind, type):
-        kinds = kind.__annotations__
-        if unknown := value.keys() - kinds.keys():
-            raise ValueError(f"{', '.join(sorted(unknown))} is unknown")
-        return kind(**{name: _build(kinds[name], each) for name, each in value.items()})
-    if type(value) is not (get_origin(kind) or kind):
-        raise ValueError(f"{value!r} has the wrong type")
-    if isinstance(value, list):
-        return [_build(get_args(kind)[0], each) for each in value]
-    if isinstance(value, dict):
-        return {name: _build(get_args(kind)[1], each) for name, each in value.items()}
-    return value
+    return replace(manifest, is_migrated=False) if version == 1 else manifest

@@ -13,6 +13,8 @@ from numpy.typing import NDArray
 from pgnlake.ext import arrow
 from pgnlake.ext.arrow import GameIds
 
+from .number_sets import is_in
+
 MATCH_ID_SQL = "game_id - (board = 'B')::INTEGER"
 """The column `match_id` of the view `games`. It is NULL for a game that is in no match."""
 
@@ -38,4 +40,4 @@ def match_ids(games: pa.Table) -> NDArray[np.int64]:
 def in_matches_of(games: pa.Table, game_ids: GameIds) -> NDArray[np.bool_]:
     """Tell for each row whether it is one of these games, or the other board of one."""
     matches = match_ids(games)
-    return np.isin(matches, matches[np.isin(arrow.table_numbers(games, "game_id"), game_ids)])
+    return is_in(matches, matches[is_in(arrow.table_numbers(games, "game_id"), game_ids)])

@@ -1,4 +1,4 @@
-"""Sets of ids or hashes, by sorting. numpy's own functions hash their values, which is up to ten times as slow."""
+"""Set operations on arrays of ids or hashes, by sorting. numpy's own use hashing, which is up to ten times as slow."""
 
 from collections.abc import Collection
 from typing import TypeAlias
@@ -10,15 +10,15 @@ Numbers: TypeAlias = NDArray[np.int64]
 
 
 def distinct(*parts: Numbers | Collection[int]) -> Numbers:
-    """The numbers of all the parts, rising, with none twice."""
+    """Return the numbers of all the parts, sorted and without repeats."""
     numbers = np.sort(np.concatenate([np.empty(0, np.int64), *map(_as_array, parts)]))
     is_first = np.ones(len(numbers), bool)
     is_first[1:] = numbers[1:] != numbers[:-1]
     return numbers[is_first]
 
 
-def is_among(numbers: Numbers, *parts: Numbers | Collection[int]) -> NDArray[np.bool_]:
-    """Which of the numbers are in any of the parts."""
+def is_in(numbers: Numbers, *parts: Numbers | Collection[int]) -> NDArray[np.bool_]:
+    """Tell for each number whether it is in any of the parts."""
     wanted = distinct(*parts)
     if not len(wanted):
         return np.zeros(len(numbers), bool)
@@ -26,8 +26,8 @@ def is_among(numbers: Numbers, *parts: Numbers | Collection[int]) -> NDArray[np.
     return found
 
 
-def without(numbers: Numbers, others: Numbers) -> Numbers:
-    return numbers[~is_among(numbers, others)]
+def difference(numbers: Numbers, others: Numbers) -> Numbers:
+    return numbers[~is_in(numbers, others)]
 
 
 def _as_array(part: Numbers | Collection[int]) -> Numbers:

@@ -1,14 +1,14 @@
-"""The user's word on who is who, as the manifest keeps it."""
+"""The user's statements that two players are, or are not, one person, as the manifest keeps them."""
 
-from dataclasses import dataclass
 from typing import TypeAlias
+
+from msgspec import Struct
 
 Party: TypeAlias = str | int
 """A spelling, in the games that give it no FIDE id; or a FIDE id."""
 
 
-@dataclass(frozen=True)
-class Ruling:
+class Ruling(Struct, frozen=True, forbid_unknown_fields=True):
     is_same: bool
     names: list[str]
     fide_ids: list[int]

@@ -1,4 +1,4 @@
-"""The threads, or the Dask cluster, that chunks and segments are shared out among."""
+"""The threads, or the Dask cluster, that do the work of an import or a search."""
 
 import os
 from collections import deque
@@ -16,7 +16,7 @@ Value = TypeVar("Value")
 
 
 class _InlineExecutor(Executor):
-    """Runs each task at once, so that one thread means one."""
+    """Runs each task at once in the calling thread, so that `threads=1` starts no other."""
 
     def submit(
         self, task: Callable[Arguments, Value], /, *args: Arguments.args, **kwargs: Arguments.kwargs
@@ -31,7 +31,7 @@ class Workers:
     executor: Executor
     count: int
     disk: Executor
-    """For tasks that only wait, and so should not keep a worker from its work."""
+    """Runs the tasks that only wait for the disk, so that they hold up no worker."""
 
     @property
     def backlog(self) -> int:
@@ -39,7 +39,7 @@ class Workers:
         return 0 if self.count == 1 else 2 * self.count
 
     def results(self, task: Callable[..., Value], arguments: Iterable[tuple[Any, ...]]) -> Generator[Value, None, None]:
-        """In order, and only a little ahead of the caller."""
+        """Yield the task's result for each tuple of arguments, in order, working only a little ahead."""
         waiting: deque[Future[Value]] = deque()
         for each in arguments:
             waiting.append(self.executor.submit(task, *each))
@@ -70,7 +70,7 @@ def start_workers(count: int) -> Iterator[Workers]:
 
 @contextmanager
 def cluster_client(scheduler: str | None, client: Any) -> Iterator[Any]:
-    """The caller's `distributed.Client`, a new one to `scheduler`, or None."""
+    """Provide the caller's `distributed.Client`, a new one connected to `scheduler`, or None."""
     if scheduler is None:
         yield client
         return
@@ -92,7 +92,10 @@ def cluster_client(scheduler: str | None, client: Any) -> Iterator[Any]:
 def cluster_results(
     client: Any, task: Callable[..., Value], arguments: Iterable[tuple[Any, ...]]
 ) -> Generator[Value, None, None]:
-    """In order. Dask does a lost worker's task again, so a task must be safe to repeat."""
+    """Yield the task's result for each tuple of arguments, in order.
+
+    Dask repeats the task of a lost worker, so a task must be safe to run twice.
+    """
     from concurrent.futures import CancelledError
 
     from distributed import KilledWorker

@@ -25,7 +25,7 @@ class Row(NamedTuple):
 
 
 def find_header(lines: list[str]) -> Header | None:
-    """The first line that names the columns. Whatever is above it is a title."""
+    """Find the first line that names the columns. Whatever is above it is a title."""
     for number, line in enumerate(lines, 1):
         if "pgn" in line.lower() and len(line) < csv.field_size_limit():
             for delimiter in _DELIMITERS:
@@ -35,7 +35,7 @@ def find_header(lines: list[str]) -> Header | None:
 
 
 def rows_under(header: Header, lines: list[str], source: str) -> Iterator[Row]:
-    """Raises SourceError, with the line, for a row that is not whole."""
+    """Yield the rows below the header. Raises SourceError, with the line, for a malformed one."""
     names: list[str] = []
     for line, cells in _records(header, lines, source):
         if _is_header(cells):  # joined files repeat it
@@ -57,7 +57,7 @@ def _is_header(cells: list[str]) -> bool:
 
 
 def _records(header: Header, lines: list[str], source: str) -> list[tuple[int, list[str]]]:
-    """From the header on, each with the line that it starts on."""
+    """Return the cells of each row from the header on, with the line that the row starts on."""
     try:
         return list(_split(header, lines, source, has_quoting=True))
     except SourceError:

@@ -2,10 +2,10 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import replace
 from pathlib import Path
 
 import pyarrow as pa
+from msgspec.structs import replace
 
 from pgnlake.ext import arrow, native
 from pgnlake.ingest.parse.tables import to_batches
@@ -24,7 +24,7 @@ _EXPECTED = "it must be an eco.pgn, or rows under a header with name, pgn and pe
 
 
 def store_openings(folder: Path, input: Input) -> int:
-    """It replaces any earlier table. Where two lines reach one position, the first names it."""
+    """Replace the database's table of openings, and return its size. The first line to reach a position names it."""
     named: dict[int, dict[str, str | None]] = {}
     for eco, name, fen in _named_lines(_text_of(input), input.name):
         named.setdefault(native.Position(fen).key, {"eco": eco or None, "name": name, "fen": fen})
@@ -38,7 +38,7 @@ def store_openings(folder: Path, input: Input) -> int:
         path = f"openings/{new_stem(0)}.parquet"
         table = pa.Table.from_pylist(list(named.values()), schemas.OPENINGS)
         file = transaction.staging.write(path, lambda file: write_parquet(file, "openings", table))
-        transaction.commit(replace(transaction.base, openings=[transaction.staging.seal(file)]))
+        transaction.commit(replace(transaction.base, openings=[transaction.staging.make_durable(file)]))
         transaction.end()
     return len(named)
 
@@ -52,7 +52,7 @@ def _text_of(input: Input) -> bytes:
 
 
 def _named_lines(text: bytes, source: str) -> Iterator[tuple[str | None, str, str]]:
-    """Each opening's code, name and FEN."""
+    """Yield each opening's code, name and FEN."""
     lines = _decoded_lines(text)
     if header := find_header(lines):
         return _table_lines(rows_under(header, lines, source), source)
@@ -61,7 +61,7 @@ def _named_lines(text: bytes, source: str) -> Iterator[tuple[str | None, str, st
 
 
 def _decoded_lines(text: bytes) -> list[str]:
-    """By the reader of PGN's own rule, so that a name is the same in either kind of file."""
+    """Decode each line as the core decodes PGN, so that a name is the same in either kind of file."""
     lines = pa.array(text.splitlines(keepends=True), schemas.BLOB)
     decoded = arrow.to_array(native.apply("decode", arrow.borrow_strings(lines)), schemas.TEXT)
     return [str(line).removeprefix("\N{BYTE ORDER MARK}") for line in decoded.to_pylist()]

@@ -1,23 +1,22 @@
 """Merging small segments and index runs, and changing a database's layout."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import replace
 from pathlib import Path
 from typing import TypeVar
 
+from msgspec.structs import replace
+
 from pgnlake.ext import native
-from pgnlake.ingest.import_options import SEGMENT_PLIES
 from pgnlake.ingest.report import Change
-from pgnlake.ingest.revise.stored_games import StoredGames, joined
+from pgnlake.ingest.revise.stored_games import StoredGames, concat_tables
 from pgnlake.ingest.write.index_runs import build_run, merge_runs
 from pgnlake.ingest.write.segments import SEGMENT_GAMES, SegmentWriter
-from pgnlake.store.commit.transaction import Transaction, new_stem
-from pgnlake.store.manifest import IndexRun, Manifest, Segment
-
-from .games import changing, summary
+from pgnlake.store.commit.transaction import Transaction, new_stem, writing
+from pgnlake.store.manifest import SEGMENT_PLIES, IndexRun, Manifest, Segment
+from pgnlake.store.workers import start_workers
 
 # A merge holds about 40 bytes for each game of the run that it writes.
-RUN_PLIES = 300_000_000
+_RUN_PLIES = 300_000_000
 _RUN_GAMES = 5_000_000
 _MERGED_SEGMENT_BYTES = 16 << 20
 
@@ -27,20 +26,19 @@ Part = TypeVar("Part")
 def optimize_database(
     folder: Path, *, compact: bool | None, index: bool | None, threads: int, segment_plies: int = SEGMENT_PLIES
 ) -> Change:
-    """Each step is a commit of its own, so that the disk need hold only one step's files twice."""
-    with changing(folder, threads) as (transaction, writer):
+    """Optimize in steps that are each a commit, so that the disk need hold only one step's files twice."""
+    with writing(folder) as transaction, start_workers(threads) as workers:
         before = transaction.base
+        writer = SegmentWriter(transaction.staging, workers, compact=bool(compact or before.compact))
         if compact and not before.compact:
             transaction.commit(_with_layout(transaction.base, writer, compact=True))
         if index is False and before.runs:
             transaction.commit(replace(transaction.base, runs=[]))
         _merge_runs(transaction, writer, builds_missing=bool(index))
-        _merge_segments(
-            transaction, SegmentWriter(writer.staging, writer.workers, compact=transaction.base.compact), segment_plies
-        )
+        _merge_segments(transaction, writer, segment_plies)
         if compact is False and before.compact:
             transaction.commit(_with_layout(transaction.base, writer, compact=False))
-        return summary(before, transaction)
+        return Change(0, len(transaction.base.segments), len(transaction.base.runs), transaction.end())
 
 
 def _with_layout(manifest: Manifest, writer: SegmentWriter, *, compact: bool) -> Manifest:
@@ -66,7 +64,7 @@ def _merge_runs(transaction: Transaction, writer: SegmentWriter, *, builds_missi
         return (
             len(group) <= native.MAX_MERGED_RUNS
             and all(run or builds_missing for run, _ in group)
-            and sum(segment.plies for segment in segments) <= RUN_PLIES
+            and sum(segment.plies for segment in segments) <= _RUN_PLIES
             and sum(segment.games for segment in segments) <= _RUN_GAMES
             and segments[-1].next_game_id - segments[0].first_game_id < 2**32
         )
@@ -77,7 +75,9 @@ def _merge_runs(transaction: Transaction, writer: SegmentWriter, *, builds_missi
             for run, covered in transaction.base.by_run()
             for part in ([(run, covered)] if run else [(None, [segment]) for segment in covered])
         ]
-        due = [group for group in _packed(parts, fits) if len(group) > 1 or (builds_missing and not group[0][0])]
+        due = [
+            group for group in _group_neighbours(parts, fits) if len(group) > 1 or (builds_missing and not group[0][0])
+        ]
         if not due:
             return
         for group in due:
@@ -101,18 +101,18 @@ def _merge_segments(transaction: Transaction, writer: SegmentWriter, segment_pli
             and len({run_of[segment.first_game_id] for segment in group if segment.games}) <= 1
         )
 
-    for group in _packed(transaction.base.segments, fits):
+    for group in _group_neighbours(transaction.base.segments, fits):
         if len(group) == 1:
             continue
-        tables = joined(StoredGames(writer.staging).read(segment.files) for segment in group)
+        tables = concat_tables(StoredGames(writer.staging).read(segment.files) for segment in group)
         segments = transaction.base.segments[:]
         first = segments.index(group[0])
         segments[first : first + len(group)] = [writer.start(tables).wait().segment]
         transaction.commit(replace(transaction.base, segments=segments))
 
 
-def _packed(parts: Sequence[Part], fits: Callable[[Sequence[Part]], bool]) -> list[list[Part]]:
-    """Neighbours together, for as long as they fit."""
+def _group_neighbours(parts: Sequence[Part], fits: Callable[[Sequence[Part]], bool]) -> list[list[Part]]:
+    """Group consecutive parts, making each group as long as `fits` allows."""
     groups: list[list[Part]] = []
     for part in parts:
         if groups and fits([*groups[-1], part]):

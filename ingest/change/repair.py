@@ -1,14 +1,15 @@
-"""Giving up what a database has lost, so that it can be changed again and the lost games can be imported again."""
+"""Dropping a database's damaged files, so that it can be changed again and the lost games can be imported again."""
 
 from collections import Counter
 from collections.abc import Collection
-from dataclasses import dataclass, replace
 
 import numpy as np
+from msgspec import Struct
+from msgspec.structs import replace
 
 from pgnlake.ext import arrow
 from pgnlake.ingest.provenance.entries import REMOVED, has_flag
-from pgnlake.ingest.provenance.ownership import Ledger
+from pgnlake.ingest.provenance.ownership import Ownership
 from pgnlake.ingest.provenance.pending_commit import PendingCommit
 from pgnlake.ingest.write.index_runs import build_run
 from pgnlake.store.manifest import Segment
@@ -17,14 +18,15 @@ from pgnlake.store.manifest import Segment
 _GAME_TABLES = ("games", "variations", "comments", "nags", "problems")
 
 
-@dataclass(frozen=True)
-class Loss:
+class RepairResult(Struct, frozen=True):
     games: int
+    """How many were lost."""
     sources: list[str]
+    """Importing these again brings the games back."""
     notes: list[str]
 
 
-def give_up(pending: PendingCommit, damaged: Collection[str]) -> Loss:
+def drop_damaged(pending: PendingCommit, damaged: Collection[str]) -> RepairResult:
     """Take these files out of the pending commit, with every game of a segment that has lost a table."""
     before = pending.manifest
     lost = [each for each in before.segments if any(f.path in damaged and f.table in _GAME_TABLES for f in each.files)]
@@ -42,26 +44,29 @@ def give_up(pending: PendingCommit, damaged: Collection[str]) -> Loss:
     openings = [file for file in before.openings if file.path not in damaged]
     pending.manifest = replace(before, segments=segments, runs=runs, openings=openings)
 
-    forgetful = pending.holdings.give_up(damaged)
-    sources = {*forgetful, *(_holders_of(pending, lost) if before.is_traced else _short_of_games(pending, lost))}
+    lost_holdings = pending.holdings.drop_files(damaged)
+    sources = {
+        *lost_holdings,
+        *(_drop_entries_of(pending, lost) if before.is_migrated else _sources_short_of_games(pending, lost)),
+    }
     sources &= pending.records.keys()
     sources |= {record.name for record in pending.records.values() if record.copy_of in sources}
-    Ledger(pending).part_from_copies(sources)
+    Ownership(pending).detach_copies(sources)
     other_files: list[str] = []
     for name in sources:
         record = pending.records[name]
-        pending.records[name] = replace(record.unread(), copies=[replace(copy, stamp="") for copy in record.copies])
+        pending.records[name] = replace(record.reset(), copies=[replace(copy, stamp="") for copy in record.copies])
         other_files += [record.origin, *(copy.origin for copy in record.copies)] if record.copies else []
 
-    notes = [f"which games of {name} were removed or left out is no longer known" for name in forgetful]
+    notes = [f"which games of {name} were removed or left out is no longer known" for name in lost_holdings]
     if any(path.startswith("edits/") for path in damaged):
         notes.append("some edits are no longer on record: they stay until a later version replaces their game")
     notes += ["the names of openings are lost; load them again"] * (openings != before.openings)
-    return Loss(sum(segment.games for segment in lost), sorted({*sources, *filter(None, other_files)}), notes)
+    return RepairResult(sum(segment.games for segment in lost), sorted({*sources, *filter(None, other_files)}), notes)
 
 
-def _holders_of(pending: PendingCommit, lost: list[Segment]) -> set[str]:
-    """The sources that held these segments' games, and that now cease to."""
+def _drop_entries_of(pending: PendingCommit, lost: list[Segment]) -> set[str]:
+    """Drop the entries of these segments' games, and return the sources that held them."""
     sources = {name for segment in lost for name in segment.sources}
     for name, entries in pending.holdings.items():
         game_ids = entries["game_id"]
@@ -75,8 +80,11 @@ def _holders_of(pending: PendingCommit, lost: list[Segment]) -> set[str]:
     return sources
 
 
-def _short_of_games(pending: PendingCommit, lost: list[Segment]) -> set[str]:
-    """Format 1 does not list a segment's sources. They are among those whose ids reach it and that lack games."""
+def _sources_short_of_games(pending: PendingCommit, lost: list[Segment]) -> set[str]:
+    """Work out the sources of lost segments in format 1, which does not list them.
+
+    They are among those whose ids reach such a segment, and that now have fewer games than they gave.
+    """
     counts: Counter[str] = Counter()
     for segment in pending.manifest.segments:
         codes, names = arrow.table_labels(pending.stored.columns(segment, "games", ["source"]), "source")
@@ -85,7 +93,7 @@ def _short_of_games(pending: PendingCommit, lost: list[Segment]) -> set[str]:
         record.name
         for record in pending.records.values()
         for segment in lost
-        if counts[record.name] < record.reached.games or "skip-duplicates" in record.options
-        if segment.first_game_id < record.reached.game_id
-        and (record.verified.offset or record.verified.game_id < segment.next_game_id)
+        if counts[record.name] < record.read_to.games or "skip-duplicates" in record.options
+        if segment.first_game_id < record.read_to.game_id
+        and (record.checksummed_to.offset or record.checksummed_to.game_id < segment.next_game_id)
     }

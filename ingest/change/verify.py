@@ -1,9 +1,10 @@
-"""Checking a database against its manifest, and making again what is derived from the games."""
+"""Checking a database against its manifest, and rebuilding the files that are derived from the games."""
 
 import io
 from contextlib import closing
-from dataclasses import replace
 from pathlib import Path
+
+from msgspec.structs import replace
 
 from pgnlake.ext import native
 from pgnlake.ingest.provenance.pending_commit import PendingCommit
@@ -11,7 +12,7 @@ from pgnlake.ingest.report import Verification
 from pgnlake.ingest.revise.stored_games import StoredGames
 from pgnlake.ingest.write.index_runs import build_run, index_games
 from pgnlake.ingest.write.segments import SegmentWriter, describe_segment
-from pgnlake.store.checksums import fault_in
+from pgnlake.store.checksums import find_damage
 from pgnlake.store.commit.read_lock import ReadLock
 from pgnlake.store.commit.transaction import new_stem, writing
 from pgnlake.store.errors import DatabaseError
@@ -19,7 +20,7 @@ from pgnlake.store.files import TableFile, as_database_error, map_file
 from pgnlake.store.manifest import INDEX, IndexRun, Manifest, Segment, read_manifest
 from pgnlake.store.workers import Workers, start_workers
 
-from .repair import Loss, give_up
+from .repair import RepairResult, drop_damaged
 
 _COUNTED_COLUMNS = {"games": ["game_id", "ply_count"], "problems": ["severity", "code"]}
 
@@ -29,9 +30,9 @@ def verify_database(folder: Path, threads: int, *, repair: bool = False) -> Veri
         with closing(ReadLock(folder)):
             manifest = read_manifest(folder)
             faults = _find_faults(folder, manifest, workers)
-        remaining, notes, given_up, loss = faults, [], {}, Loss(0, [], [])
+        remaining, notes, given_up, repaired = faults, [], {}, RepairResult(0, [], [])
         if repair and (given_up := {path: fault for path, fault in faults.items() if not _is_derived(path)}):
-            loss, kept = _repair(folder, given_up, workers)
+            repaired, kept = _repair(folder, given_up, workers)
             remaining = faults = {path: fault for path, fault in faults.items() if path in kept}
         if any(map(_is_derived, faults)):
             try:
@@ -43,7 +44,14 @@ def verify_database(folder: Path, threads: int, *, repair: bool = False) -> Veri
     games = sum(segment.games for segment in manifest.segments)
     files = len(manifest.files())
     return Verification(
-        files, games - loss.games, remaining, rebuilt, notes + loss.notes, given_up, loss.games, loss.sources
+        files,
+        games - repaired.games,
+        remaining,
+        rebuilt,
+        notes + repaired.notes,
+        given_up,
+        repaired.games,
+        repaired.sources,
     )
 
 
@@ -51,34 +59,32 @@ def _is_derived(path: str) -> bool:
     return path.startswith((INDEX, "moves"))
 
 
-def _repair(folder: Path, damaged: dict[str, str], workers: Workers) -> tuple[Loss, set[str]]:
-    """Also returns the files that are left."""
+def _repair(folder: Path, damaged: dict[str, str], workers: Workers) -> tuple[RepairResult, set[str]]:
+    """Drop the damaged files. Return what was lost, and the paths of the files that are left."""
     with writing(folder) as transaction:
-        pending = PendingCommit(
-            transaction, SegmentWriter(transaction.staging, workers, compact=transaction.base.compact)
-        )
-        loss = give_up(pending, damaged)
+        pending = PendingCommit(transaction, workers)
+        repaired = drop_damaged(pending, damaged)
         pending.commit()
         transaction.end()
-        return loss, {file.path for file in transaction.base.files()}
+        return repaired, {file.path for file in transaction.base.files()}
 
 
 def _find_faults(folder: Path, manifest: Manifest, workers: Workers) -> dict[str, str]:
     files = manifest.files()
-    found = workers.executor.map(lambda file: fault_in(file, folder / file.path), files)
+    found = workers.executor.map(lambda file: find_damage(file, folder / file.path), files)
     faults = {file.path: fault for file, fault in zip(files, found, strict=True) if fault}
     for segment in manifest.segments:
-        if _is_sound(segment, faults):
+        if _is_undamaged(segment, faults):
             faults |= _miscounts(folder, segment, faults)
     for run, covered in manifest.by_run():
-        can_compare = run and run.file.path not in faults and all(_is_sound(each, faults) for each in covered)
+        can_compare = run and run.file.path not in faults and all(_is_undamaged(each, faults) for each in covered)
         if run and can_compare and not _agrees_with_games(folder, run, covered, workers):
             faults[run.file.path] = "it does not agree with the games"
     return faults
 
 
-def _is_sound(segment: Segment, faults: dict[str, str]) -> bool:
-    """But for what is derived."""
+def _is_undamaged(segment: Segment, faults: dict[str, str]) -> bool:
+    """Tell whether a segment is undamaged, leaving aside the files that can be rebuilt."""
     return not any(file.path in faults for file in segment.files if file.table != "moves")
 
 
@@ -115,7 +121,7 @@ def _rebuild(folder: Path, faults: dict[str, str], workers: Workers) -> Manifest
         base = transaction.base
         runs = []
         for run, covered in base.by_run():
-            is_mendable = run and run.file.path in faults and all(_is_sound(each, faults) for each in covered)
+            is_mendable = run and run.file.path in faults and all(_is_undamaged(each, faults) for each in covered)
             runs += [build_run(writer.staging, workers, covered)] if is_mendable else [run] if run else []
         segments = [_with_sound_moves(writer, segment, faults) for segment in base.segments]
         transaction.commit(replace(base, runs=runs, segments=segments))
@@ -124,7 +130,7 @@ def _rebuild(folder: Path, faults: dict[str, str], workers: Workers) -> Manifest
 
 
 def _with_sound_moves(writer: SegmentWriter, segment: Segment, faults: dict[str, str]) -> Segment:
-    if not _is_sound(segment, faults) or not any(file.path in faults for file in segment.files):
+    if not _is_undamaged(segment, faults) or not any(file.path in faults for file in segment.files):
         return segment
     moves = writer.start_moves(
         StoredGames(writer.staging).read(segment.files)["games"], new_stem(segment.first_game_id)

@@ -1,4 +1,4 @@
-"""Matching the games just read from one source with those that it, or a relative, gave before."""
+"""The ways to pair the games just read from one source with those that it, or a relative, gave before."""
 
 from itertools import pairwise, starmap
 
@@ -20,35 +20,36 @@ from pgnlake.ingest.provenance.entries import (
     Hashes,
     Mask,
     has_flag,
-    mixed,
+    mix_hashes,
 )
-from pgnlake.store.number_sets import Numbers, is_among
+from pgnlake.store.matches import second_board_id
+from pgnlake.store.number_sets import Numbers, is_in
 
 from .pairing_rules import RowNumbers, pair_equal, pair_versions, without_shared_identity
-from .pending_revision import Findings
-from .versions import Standing, Verdict, Version, judge, may_be_cut_from, may_be_misread
+from .pending_revision import PendingRevision
+from .versions import SourceRole, Verdict, Version, judge, may_be_cut_from, may_be_misread
 
 _PAIRS_AT_ONCE = 8192
 
 
-class SourceMatch:
+class EntryPairer:
     """Pairs new entries with known ones. An entry that is paired takes the id of the known game.
 
     Each `pair_` method looks only at the new entries that are left, and returns which of the known ones it used.
     """
 
-    def __init__(self, new: Entries, findings: Findings, own_game_ids: GameIds, settled: Entries) -> None:
+    def __init__(self, new: Entries, revision: PendingRevision, own_game_ids: GameIds, unchanged: Entries) -> None:
         self.entries = new.copy()
         self.is_paired = np.zeros(len(new), bool)
         self.replaced: dict[int, int] = {}
         """For a known game, the new one whose rows it takes."""
         self.broken_lines: list[int] = []
         self.has_stale_relatives = False
-        """An earlier reader read some of their games."""
+        """An older pgnlake imported some of the family's games."""
         self._new = new
-        self._findings = findings
+        self._revision = revision
         self._own_game_ids = own_game_ids
-        self._settled = settled
+        self._unchanged = unchanged
 
     @property
     def paired_ids(self) -> Numbers:
@@ -64,8 +65,8 @@ class SourceMatch:
         self._replace_stale(old[has_ended], new[has_ended])
         return known_rows
 
-    def renew(self, known: Entries, field: str) -> RowNumbers:
-        """Pair the games whose text is unchanged, as `field` shows, and replace those that now read otherwise."""
+    def pair_unchanged(self, known: Entries, field: str) -> RowNumbers:
+        """Pair the games whose text is unchanged, as `field` shows, and replace those now parsed differently."""
         seen = np.flatnonzero(~has_flag(known, UNSEEN) & (known["fingerprint"] != 0))
         left = np.flatnonzero(~self.is_paired)
         old_rows, rows_left = pair_equal(_key(known[seen], (field,)), _key(self._new[left], (field,)))
@@ -78,22 +79,22 @@ class SourceMatch:
     def pair_versions(
         self, known: Entries, is_free: Mask, *, is_own: bool, is_doubtful: Mask | None = None
     ) -> RowNumbers:
-        """A game that `is_doubtful` may still be in the file, among those that were not read."""
+        """Pair different versions of games. One that `is_doubtful` may be among those that a condition left out."""
         left = np.flatnonzero(~self.is_paired)
         free = np.flatnonzero(is_free if len(left) else [])
         free = free[np.unique(known["game_id"][free], return_index=True)[1]]
         if not len(free):
             return free[:0]
-        old, new = (without_shared_identity(entries, self._settled) for entries in (known, self._new))
+        old, new = (without_shared_identity(entries, self._unchanged) for entries in (known, self._new))
         if is_doubtful is not None:
             old["flags"][is_doubtful] &= ~IDENTIFIED
-        old_rows, new_rows = pair_versions(old[free], new[left], self._findings.outlines, is_own=is_own)
+        old_rows, new_rows = pair_versions(old[free], new[left], self._revision.outlines, is_own=is_own)
         known_rows, new_rows = free[old_rows], left[new_rows]
         is_linked = (old["link"][known_rows] != 0) & (old["link"][known_rows] == new["link"][new_rows])
         return known_rows[self._pair_judged(known[known_rows], new_rows, is_own=is_own, is_certain=is_linked)]
 
     def pair_reread(self, known: Entries, is_free: Mask, fields: tuple[str, ...]) -> RowNumbers:
-        """Pair what agrees in these fields, where all the rest of a game may have been read another way."""
+        """Pair the entries that agree in these fields, where the rest may have been parsed with other options."""
         left, free = np.flatnonzero(~self.is_paired), np.flatnonzero(is_free & ~has_flag(known, DUPLICATE))
         old_rows, new_rows = pair_equal(_key(known[free], fields), _key(self._new[left], fields))
         return free[old_rows][self._pair_judged(known[free[old_rows]], left[new_rows], is_own=True, is_certain=True)]
@@ -109,7 +110,7 @@ class SourceMatch:
         used = []
         left = np.flatnonzero(~self.is_paired)
         new = self._new[left]
-        may_pair = has_flag(known, OPEN) | is_among(known["line"], new["line"][has_flag(new, OPEN)])
+        may_pair = has_flag(known, OPEN) | is_in(known["line"], new["line"][has_flag(new, OPEN)])
         for row in np.flatnonzero(is_free & may_pair).tolist():
             old = known[row : row + 1]
             fits = (new["line"] == old["line"]) & ((new["flags"] ^ old["flags"]) & MATCH == 0)
@@ -119,7 +120,7 @@ class SourceMatch:
                     used += [row] * int(is_paired[0])
         return np.array(used, np.intp)
 
-    def pair_untraced(self, known: Entries, *, with_ends: bool) -> RowNumbers:
+    def pair_format1_removed(self, known: Entries, *, with_ends: bool) -> RowNumbers:
         """Pair the games that format 1 removed, whose entries have only an id, with new ones that just fill their gap.
 
         A gap at an end of the file has a known game on one side only, so it counts only `with_ends`.
@@ -139,12 +140,12 @@ class SourceMatch:
         return np.array(used, np.intp)
 
     def continuation(self, stub: Entries, earlier: Entries) -> int | None:
-        """The row of the new game, paired or not, that is the whole of one that was cut.
+        """Find the row of the new game, paired or not, that is the whole of one that was cut.
 
         It stands on the same line, or after the game that came before the stub among its source's `earlier` entries.
         """
         before = earlier[(earlier["line"] < stub["line"]) & ~has_flag(earlier, UNSEEN)]
-        is_predecessor = self.is_paired & is_among(
+        is_predecessor = self.is_paired & is_in(
             self.entries["game_id"], before["game_id"][np.argsort(before["line"])[-1:]]
         )
         rows = [*np.flatnonzero(self._new["line"] == stub["line"])[-1:], *np.flatnonzero(is_predecessor[:-1])[-1:] + 1]
@@ -152,18 +153,17 @@ class SourceMatch:
         return next((int(row) for row in rows if is_stub and self._is_cut(stub, int(row))), None)
 
     def _replace_stale(self, old: Entries, new: Entries) -> None:
-        is_stale = ~self._reads_alike(old, new)
-        for board, is_due in enumerate((is_stale, is_stale & has_flag(old, MATCH))):
-            old_ids, new_ids = (entries["game_id"][is_due] + board for entries in (old, new))
-            self.replaced |= dict(zip(old_ids.tolist(), new_ids.tolist(), strict=True))
+        is_stale = ~self._is_parsed_alike(old, new)
+        for pair in zip(old[is_stale], new[is_stale], strict=True):
+            self.replaced |= _boards(*pair)
 
-    def _reads_alike(self, old: Entries, new: Entries) -> Mask:
+    def _is_parsed_alike(self, old: Entries, new: Entries) -> Mask:
         is_alike: Mask = old["fingerprint"] == new["fingerprint"]
         rows = np.flatnonzero(is_alike)
         rows = rows[np.argsort(old["game_id"][rows])]
         for first in range(0, len(rows), _PAIRS_AT_ONCE):
             part = rows[first : first + _PAIRS_AT_ONCE]
-            before, now = (self._findings.conclusions(entries["game_id"][part]) for entries in (old, new))
+            before, now = (self._revision.derived_values(entries["game_id"][part]) for entries in (old, new))
             is_alike[part] = [one == other for one, other in zip(before, now, strict=True)]
         return is_alike
 
@@ -174,30 +174,30 @@ class SourceMatch:
 
     def _is_cut(self, old: Entries, row: int) -> bool:
         game_id = int(old["game_id"][0])
-        stored, new = self._findings.versions({game_id: int(self._new["game_id"][row])})
+        stored, new = self._revision.versions({game_id: int(self._new["game_id"][row])})
         if game_id not in stored:
             return bool(old["roster"][0] == self._new["roster"][row])
         was_cut = old["flags"][0] & OPEN and may_be_cut_from(stored[game_id], new[game_id])
         return bool(was_cut or (self._new["flags"][row] & OPEN and may_be_cut_from(new[game_id], stored[game_id])))
 
     def _pair_judged(self, known: Entries, rows: RowNumbers, *, is_own: bool, is_certain: Mask | bool) -> Mask:
-        """Pair versions of games, and replace those that are better now. Returns which known entries are used up.
+        """Pair versions of games, replace those whose new one is better, and tell which known entries are used up.
 
         Versions that conflict are two games. The source's old entry is then used up, unless the game is its own.
         """
         is_used = np.ones(len(rows), bool)
         is_certain = is_used & is_certain
-        is_named_by_source = is_among(known["game_id"], self._own_game_ids)
+        is_named_by_source = is_in(known["game_id"], self._own_game_ids)
         order = np.argsort(known["game_id"])
         for first in range(0, len(rows), _PAIRS_AT_ONCE):
             part = order[first : first + _PAIRS_AT_ONCE].tolist()
             boards = {each: _boards(known[each], self._new[rows[each]]) for each in part}
-            stored, fresh = self._findings.versions({old: new for ids in boards.values() for old, new in ids.items()})
+            stored, fresh = self._revision.versions({old: new for ids in boards.values() for old, new in ids.items()})
             for each in part:
                 flags, row = int(known["flags"][each]), int(rows[each])
                 versions = [(stored[game_id], fresh[game_id]) for game_id in boards[each] if game_id in stored]
-                standing = _standing(flags, is_own, is_named_by_source[each], is_certain[each])
-                verdict = _verdict(flags, int(self._new["flags"][row]), versions, standing)
+                role = _source_role(flags, is_own, is_named_by_source[each], is_certain[each])
+                verdict = _verdict(flags, int(self._new["flags"][row]), versions, role)
                 if verdict is Verdict.ADD and self.has_stale_relatives and all(starmap(may_be_misread, versions)):
                     verdict = Verdict.REPLACE
                 if verdict is Verdict.ADD:
@@ -222,32 +222,33 @@ class SourceMatch:
             entry["flags"] |= old["flags"][0] & (NAMED | IDENTIFIED)
 
 
-def _standing(flags: int, is_own: bool, is_named_by_source: bool, is_certain: bool) -> Standing:
+def _source_role(flags: int, is_own: bool, is_named_by_source: bool, is_certain: bool) -> SourceRole:
     if (flags & DUPLICATE and not is_named_by_source) or not (flags & NAMED or is_certain):
-        return Standing.COPY
+        return SourceRole.COPY
     if not is_own:
-        return Standing.HOLDER if is_certain else Standing.RELATIVE
-    return Standing.AUTHOR if is_named_by_source or not flags & OTHER_VERSION else Standing.HOLDER
+        return SourceRole.HOLDER if is_certain else SourceRole.RELATIVE
+    return SourceRole.AUTHOR if is_named_by_source or not flags & OTHER_VERSION else SourceRole.HOLDER
 
 
-def _verdict(old_flags: int, new_flags: int, boards: list[tuple[Version, Version]], standing: Standing) -> Verdict:
-    """`boards` has the stored and the new version of a game, or of each board of a match."""
+def _verdict(old_flags: int, new_flags: int, boards: list[tuple[Version, Version]], role: SourceRole) -> Verdict:
+    """Judge a game, or both boards of a match. `boards` has the stored and the new version of each."""
     if old_flags & REMOVED or not boards:
         return Verdict.SAME
     if old_flags & STUB_FLAGS == OPEN and all(may_be_cut_from(stored, new) for stored, new in boards):
         return Verdict.REPLACE
     if new_flags & OPEN and all(may_be_cut_from(new, stored) for stored, new in boards):
         return Verdict.CUT
-    verdicts = {judge(stored, new, standing) for stored, new in boards}
+    verdicts = {judge(stored, new, role) for stored, new in boards}
     return next(
         each for each in (Verdict.ADD, Verdict.BROKEN, Verdict.REPLACE, Verdict.KEEP, Verdict.SAME) if each in verdicts
     )
 
 
 def _boards(old: np.void, new: np.void) -> dict[int, int]:
-    count = 2 if old["flags"] & MATCH else 1
-    return {int(old["game_id"]) + board: int(new["game_id"]) + board for board in range(count)}
+    """Map a known game's id, or those of both boards of a match, to the new one's."""
+    old_id, new_id = int(old["game_id"]), int(new["game_id"])
+    return {old_id: new_id} | ({second_board_id(old_id): second_board_id(new_id)} if old["flags"] & MATCH else {})
 
 
 def _key(entries: Entries, fields: tuple[str, ...]) -> Hashes:
-    return mixed(entries["flags"] & MATCH, *(entries[field] for field in fields))
+    return mix_hashes(entries["flags"] & MATCH, *(entries[field] for field in fields))

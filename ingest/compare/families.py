@@ -12,12 +12,12 @@ from pgnlake.ingest.provenance.entries import (
     UNSEEN,
     Entries,
     Hashes,
-    chained,
+    concat_entries,
     has_flag,
-    mixed,
+    mix_hashes,
 )
 from pgnlake.store.manifest import SourceRecord
-from pgnlake.store.number_sets import is_among
+from pgnlake.store.number_sets import is_in
 
 from .pairing_rules import occurrences, without_shared_identity
 
@@ -34,26 +34,26 @@ class Family:
     def add(self, name: str, entries: Entries) -> None:
         self.members[name] = None
         keys = _keys(entries)
-        is_other = ~is_among(self._keys, keys)
-        self.entries = chained([entries, self.entries[is_other]])
+        is_other = ~is_in(self._keys, keys)
+        self.entries = concat_entries([entries, self.entries[is_other]])
         self.entries["flags"] &= ~OPEN
         self._keys = np.concatenate([keys, self._keys[is_other]])
-        self.open_ends = chained([entries[has_flag(entries, OPEN)], self.open_ends])
+        self.open_ends = concat_entries([entries[has_flag(entries, OPEN)], self.open_ends])
 
     def note_replaced(self, game_ids: Collection[int]) -> None:
         for entries in (self.entries, self.open_ends):
-            entries["flags"][is_among(entries["game_id"], game_ids)] |= OTHER_VERSION
+            entries["flags"][is_in(entries["game_id"], game_ids)] |= OTHER_VERSION
 
-    def without(self, entries: Entries) -> Entries:
-        """All but those of one member."""
-        return self.entries[~is_among(self._keys, _keys(entries))]
+    def excluding(self, entries: Entries) -> Entries:
+        """Return the family's entries without those of one member."""
+        return self.entries[~is_in(self._keys, _keys(entries))]
 
 
 def are_relatives(known: Entries, new: Entries, *, are_pipes: bool, spans_known: bool) -> bool:
-    """Whether a new reading is another edition of a known source, rather than a collection that shares some games.
+    """Tell whether a source is another edition of a known one, and not just a collection that shares games.
 
-    Of the new entries, at least the first and all that resemble a known one must be given. A reading that
-    `spans_known` had a condition, and met the games at both ends of the known source.
+    Of the new entries, at least the first and all that resemble a known one must be given. `spans_known` says that the
+    import had a condition, and saw the games at both ends of the known source.
     """
     seen = known[~has_flag(known, UNSEEN) & (known["fingerprint"] != 0)]
     if not len(seen) or not len(new):
@@ -63,16 +63,16 @@ def are_relatives(known: Entries, new: Entries, *, are_pipes: bool, spans_known:
     if first["fingerprint"] == new_first["fingerprint"] or (may_have_grown and first["roster"] == new_first["roster"]):
         return True
     links = (without_shared_identity(entries, NO_ENTRIES)["link"] for entries in (known, new))
-    if is_among(*(each[each != 0] for each in links)).any():
+    if is_in(*(each[each != 0] for each in links)).any():
         return True
-    unchanged = int(is_among(seen["fingerprint"], new["fingerprint"]).sum())
-    has_all = 2 * unchanged >= max(len(seen), 4) and bool(is_among(seen["roster"], new["roster"]).all())
+    unchanged = int(is_in(seen["fingerprint"], new["fingerprint"]).sum())
+    has_all = 2 * unchanged >= max(len(seen), 4) and bool(is_in(seen["roster"], new["roster"]).all())
     return has_all or (spans_known and unchanged > 0)
 
 
 def with_open_end(entries: Entries, record: SourceRecord) -> Entries:
-    """The same entries, with a flag on that of the source's last game if it has no result."""
-    rows = np.flatnonzero(~has_flag(entries, UNSEEN) & (entries["line"] > record.settled.lines))
+    """Return the entries with OPEN set on that of the source's last game, if it has no result."""
+    rows = np.flatnonzero(~has_flag(entries, UNSEEN) & (entries["line"] > record.resume_at.lines))
     if not record.ends_in_open_game or not len(rows):
         return entries
     entries = entries.copy()
@@ -84,5 +84,5 @@ def with_open_end(entries: Entries, record: SourceRecord) -> Entries:
 
 
 def _keys(entries: Entries) -> Hashes:
-    texts = mixed(entries["fingerprint"], entries["game_id"])
-    return mixed(texts, occurrences(texts))
+    texts = mix_hashes(entries["fingerprint"], entries["game_id"])
+    return mix_hashes(texts, occurrences(texts))

@@ -1,23 +1,22 @@
 """What an import hands to a comparison of sources, and what it gets back."""
 
-from dataclasses import dataclass, field
+from msgspec import Struct, field
 
 from pgnlake.ingest.report import Totals
-from pgnlake.ingest.sources.resume import Start
+from pgnlake.ingest.sources.resume import SourceStart
 from pgnlake.store.manifest import SourceRecord
 
 
-@dataclass
-class SourceRead:
+class ImportedSource(Struct):
     """A source that this import has read, and whose games are to be compared."""
 
-    start: Start
+    start: SourceStart
     previous: SourceRecord | None
     first_id: int
-    """Of the games that have not been compared."""
+    """The id of its first game that has not been compared."""
     related: set[str]
     """The sources that may be its relatives."""
-    anchors_met: set[int] = field(default_factory=set)
+    anchors_met: set[int] = set()
 
     @property
     def name(self) -> str:
@@ -26,18 +25,17 @@ class SourceRead:
     @property
     def is_read_another_way(self) -> bool:
         options = self.start.record.options, self.previous.options if self.previous else self.start.record.options
-        has_other_dialect = any(options[0].get(name) != options[1].get(name) for name in ("notation", "encoding"))
-        return has_other_dialect or self.start.is_reread
+        has_other_options = any(options[0].get(name) != options[1].get(name) for name in ("notation", "encoding"))
+        return has_other_options or self.start.is_reread
 
 
-@dataclass
-class Outcome:
-    taken_out: Totals = field(default_factory=Totals)
+class ImportOutcome(Struct):
+    removed_totals: Totals = field(default_factory=Totals)
     replaced: int = 0
     missing: int = 0
     pruned: int = 0
     overlapping: int = 0
-    """Games of new sources that a relative has, where the two do not begin with the same text."""
-    notes: list[str] = field(default_factory=list)
-    routine_notes: list[str] = field(default_factory=list)
-    """Any source may have one. They go last, so that a thousand of them hide none of the others."""
+    """How many games of new sources a relative had, where the two do not begin with the same text."""
+    notes: list[str] = []
+    routine_notes: list[str] = []
+    """Notes that any source may have. They go last, so that a thousand of them hide none of the others."""

@@ -1,4 +1,4 @@
-"""Which of a source's new entries are games that the database knows: as they were, or in another version."""
+"""The rules that say whether two entries are one game, as it was or in another version."""
 
 from bisect import bisect_left
 from collections import defaultdict
@@ -17,19 +17,19 @@ from pgnlake.ingest.provenance.entries import (
     UNFINISHED,
     Entries,
     Hashes,
-    chained,
-    hashed,
-    mixed,
+    concat_entries,
+    hash_columns,
+    mix_hashes,
 )
 from pgnlake.store.coverage import PLY_CHARACTERS
-from pgnlake.store.number_sets import distinct, is_among
+from pgnlake.store.number_sets import distinct, is_in
 
 RowNumbers = NDArray[np.intp]
 
 # Games of one roster are sorted by their moves, and each is compared with so many on either side.
 _NEIGHBOURS = 8
 # A version with a corrected move still has this share of its plies in place.
-_LEAST_SHARE_ALIKE = 0.8
+_MIN_SHARE_ALIKE = 0.8
 
 
 class Outline(NamedTuple):
@@ -57,14 +57,14 @@ class _Game(NamedTuple):
 
 
 def pair_equal(old: Hashes, new: Hashes) -> tuple[RowNumbers, RowNumbers]:
-    """The rows of equal hashes. Where one comes several times, the first goes with the first, and so on."""
-    old_keys, new_keys = (mixed(hashes, occurrences(hashes)) for hashes in (old, new))
+    """Return the rows of equal hashes. Where one comes several times, the first goes with the first, and so on."""
+    old_keys, new_keys = (mix_hashes(hashes, occurrences(hashes)) for hashes in (old, new))
     _, old_rows, new_rows = np.intersect1d(old_keys, new_keys, assume_unique=True, return_indices=True)
     return old_rows, new_rows
 
 
 def occurrences(hashes: Hashes) -> NDArray[np.int64]:
-    """For each hash, how many times it has come before."""
+    """Count for each hash how many times it has come before."""
     order = np.argsort(hashes, kind="stable")
     ordered = hashes[order]
     counts = np.empty(len(hashes), np.int64)
@@ -73,8 +73,11 @@ def occurrences(hashes: Hashes) -> NDArray[np.int64]:
 
 
 def without_shared_identity(entries: Entries, neighbours: Entries) -> Entries:
-    """A link that games of several rosters have is an event's, and a roster that several games have identifies none."""
-    count, entries = len(entries), chained([entries, neighbours])
+    """Return the entries without any link or IDENTIFIED flag that does not single out one game.
+
+    A link that games of several rosters have is an event's, and a roster that several games have identifies none.
+    """
+    count, entries = len(entries), concat_entries([entries, neighbours])
     entries["link"][
         _is_shared(entries["link"], entries["roster"]) & _is_shared(entries["link"], entries["game_id"])
     ] = 0
@@ -85,7 +88,7 @@ def without_shared_identity(entries: Entries, neighbours: Entries) -> Entries:
 def pair_versions(
     old: Entries, new: Entries, outlines_of: Callable[[GameIds], Mapping[int, Outline]], *, is_own: bool
 ) -> tuple[RowNumbers, RowNumbers]:
-    """The rows of entries that are plainly one game. It takes less to say so of a source's own old entries."""
+    """Return the rows of entries that are versions of one game. Less evidence is needed if `is_own`."""
     old_rows, new_rows = (np.flatnonzero(_has_candidate(*sides)) for sides in ((old, new), (new, old)))
     outlines = outlines_of(distinct(old["game_id"][old_rows], new["game_id"][new_rows]))
     unpaired_old, unpaired_new = _games(old, old_rows, outlines), _games(new, new_rows, outlines)
@@ -112,7 +115,7 @@ def pair_versions(
 
 
 def _fits_link(old: _Game, new: _Game, is_own: bool) -> bool:
-    """A file of one game does not show whether its link is the event's, so something else must agree too."""
+    """Tell whether games with one link are one game. The link may be the event's, so more must agree."""
     if old.outline is None or new.outline is None or old.roster == new.roster:
         return True
     names_alike = sum(
@@ -151,14 +154,14 @@ def _fits_roster(old: _Game, new: _Game, is_own: bool) -> bool:
 
 
 def _goes_on_from_removed(new: _Game, removed: _Game) -> bool:
-    """All that is left of a removed game's moves is their number and their hash."""
+    """Tell whether a game continues a removed one, of whose moves only the number and hash are left."""
     packed = new.outline and new.outline.packed_moves
     if not packed or new.plies < removed.plies or not removed.flags & UNFINISHED:
         return False
     header = len(packed) - (PLY_CHARACTERS * new.plies + 1) // 2
     digits = packed.hex()[: 2 * header + PLY_CHARACTERS * removed.plies]
     beginning = pa.table({"moves": [bytes.fromhex(digits + "0" * (len(digits) % 2))]})
-    return bool(new.flags & MATCH or hashed(beginning, ["moves"])[0] == removed.moves)
+    return bool(new.flags & MATCH or hash_columns(beginning, ["moves"])[0] == removed.moves)
 
 
 def _conflict(one: int, other: int) -> bool:
@@ -175,7 +178,7 @@ def _are_alike(one: Outline, other: Outline) -> bool:
         return False
     plies = min(one.plies, other.plies)
     moves = [np.frombuffer(each.line.encode(), f"S{PLY_CHARACTERS}", plies, start) for each in (one, other)]
-    return bool(np.count_nonzero(moves[0] == moves[1]) >= _LEAST_SHARE_ALIKE * max(one.plies, other.plies))
+    return bool(np.count_nonzero(moves[0] == moves[1]) >= _MIN_SHARE_ALIKE * max(one.plies, other.plies))
 
 
 def _nearest(group: list[_Game], game: _Game) -> Iterator[int]:
@@ -197,11 +200,11 @@ def _games(entries: Entries, rows: RowNumbers, outlines: Mapping[int, Outline]) 
 
 
 def _has_candidate(entries: Entries, others: Entries) -> NDArray[np.bool_]:
-    has_link: NDArray[np.bool_] = (entries["link"] != 0) & is_among(entries["link"], others["link"])
-    return has_link | is_among(entries["roster"], others["roster"])
+    has_link: NDArray[np.bool_] = (entries["link"] != 0) & is_in(entries["link"], others["link"])
+    return has_link | is_in(entries["roster"], others["roster"])
 
 
-def _is_shared(keys: Hashes, owners: NDArray[np.int64]) -> NDArray[np.bool_]:
-    """Which keys come with more than one owner."""
+def _is_shared(keys: Hashes, values: NDArray[np.int64]) -> NDArray[np.bool_]:
+    """Tell for each key whether it comes with more than one value."""
     _, first, inverse = np.unique(keys, return_index=True, return_inverse=True)
-    return is_among(keys, keys[owners != owners[first][inverse]])
+    return is_in(keys, keys[values != values[first][inverse]])

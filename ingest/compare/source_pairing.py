@@ -1,12 +1,12 @@
-"""Comparing one source's reading with what was known: the order in which its games are paired, and what is left."""
+"""The order in which one source's games are paired with known ones, and what becomes of those that are left."""
 
 from contextlib import closing
-from dataclasses import replace
 
 import numpy as np
+from msgspec.structs import replace
 
 from pgnlake.ext.arrow import GameIds
-from pgnlake.ingest.parse.chunk_parser import Reading, Rows, read_sources
+from pgnlake.ingest.parse.chunk_parser import ChunkParser, ParsedChunk, read_sources
 from pgnlake.ingest.parse.tables import to_batches
 from pgnlake.ingest.provenance.entries import (
     MISSING,
@@ -20,160 +20,158 @@ from pgnlake.ingest.provenance.entries import (
     Mask,
     board_ids,
     has_flag,
-    hashed,
+    hash_columns,
 )
-from pgnlake.ingest.sources.resume import Plan, Start
+from pgnlake.ingest.sources.resume import Plan, SourceStart
 from pgnlake.ingest.sources.source import open_source
-from pgnlake.store.manifest import Mark, SourceRecord
-from pgnlake.store.number_sets import is_among, without
+from pgnlake.store.manifest import Checkpoint, SourceRecord
+from pgnlake.store.number_sets import difference, is_in
 from pgnlake.store.workers import Workers
 
-from .entry_pairer import SourceMatch
+from .entry_pairer import EntryPairer
 from .families import Family
-from .imported_source import SourceRead
+from .imported_source import ImportedSource
 from .pairing_rules import RowNumbers, pair_equal
 
 
 class SourcePairing:
-    """`earlier` is all that the source held. Of one that is read on, only some of those could come again."""
+    """Pairs one source. `earlier` has all that it held; if it is resumed, only its unseen and open games can recur."""
 
-    def __init__(self, read: SourceRead, record: SourceRecord, earlier: Entries) -> None:
-        self._read = read
+    def __init__(self, source: ImportedSource, record: SourceRecord, earlier: Entries) -> None:
+        self._source = source
         self._record = record
         self._earlier = earlier
-        is_due = has_flag(earlier, UNSEEN | OPEN) if read.start.is_resumed else np.ones(len(earlier), bool)
-        self.settled = earlier[~is_due]
+        is_due = has_flag(earlier, UNSEEN | OPEN) if source.start.is_resumed else np.ones(len(earlier), bool)
+        self.unchanged = earlier[~is_due]
         own = earlier[is_due]
         self.own = own[np.lexsort((own["line"], own["flags"] & (REMOVED | UNSEEN)))]
         self.shared = 0
         """How many games were a relative's."""
-        self.untraced_lines: list[int] = []
+        self.format1_removed_lines: list[int] = []
         self._is_free = np.ones(len(own), bool)
-        self._is_unread = np.zeros(len(own), bool)
-        self._is_outgrown = np.zeros(len(own), bool)
+        self._is_filtered_out = np.zeros(len(own), bool)
+        self._is_superseded = np.zeros(len(own), bool)
 
-    def renew_twin(self, match: SourceMatch, theirs: Entries) -> None:
+    def pair_identical_source(self, pairer: EntryPairer, theirs: Entries) -> None:
         """Pair by their lines the games of another source with the same text, and replace those that were misread."""
-        theirs = theirs[~is_among(theirs["game_id"], self._earlier["game_id"])]
-        self._count_shared(theirs, match.renew(theirs, "line"))
+        theirs = theirs[~is_in(theirs["game_id"], self._earlier["game_id"])]
+        self._count_shared(theirs, pairer.pair_unchanged(theirs, "line"))
 
-    def pair(self, match: SourceMatch, family: Family, implied: Entries, workers: Workers) -> None:
+    def pair(self, pairer: EntryPairer, family: Family, implied: Entries, workers: Workers) -> None:
         """Try each way of pairing, the surest first: the same text, then versions, then what a cut has left.
 
         `implied` are the entries of the source's earlier games as their rows stand.
         """
         own, is_free = self.own, self._is_free
-        theirs = family.without(self._earlier)
-        is_own_game = is_among(theirs["game_id"], own["game_id"])
+        theirs = family.excluding(self._earlier)
+        is_own_game = is_in(theirs["game_id"], own["game_id"])
 
-        if self._read.start.is_reread:
-            is_free[match.renew(own, "line" if self._read.start.has_known_text else "fingerprint")] = False
-        is_free[np.flatnonzero(is_free)[match.pair_same_text(own[is_free])]] = False
-        self._count_shared(theirs[~is_own_game], match.pair_same_text(theirs[~is_own_game]))
+        if self._source.start.is_reread:
+            is_free[pairer.pair_unchanged(own, "line" if self._source.start.has_known_text else "fingerprint")] = False
+        is_free[np.flatnonzero(is_free)[pairer.pair_same_text(own[is_free])]] = False
+        self._count_shared(theirs[~is_own_game], pairer.pair_same_text(theirs[~is_own_game]))
 
-        if self._read.is_read_another_way:
+        if self._source.is_read_another_way:
             for fields in (("moves", "line"), ("roster", "line"), ("moves",)):
-                is_free[match.pair_reread(own, is_free, fields)] = False
-        elif self._read.previous and not self._read.previous.reached.offset:
+                is_free[pairer.pair_reread(own, is_free, fields)] = False
+        elif self._source.previous and not self._source.previous.read_to.offset:
             # After a repair, an edited game may have no entry left with the tags that its file has.
-            is_free[match.pair_reread(own, is_free, ("moves", "line"))] = False
-        self._find_unread(match, workers)
-        is_free[match.pair_versions(own, is_free, is_own=True, is_doubtful=self._is_unread)] = False
+            is_free[pairer.pair_reread(own, is_free, ("moves", "line"))] = False
+        self._find_filtered_out(pairer, workers)
+        is_free[pairer.pair_versions(own, is_free, is_own=True, is_doubtful=self._is_filtered_out)] = False
         # The file may have caught up with an edit.
-        edited = implied[~is_among(implied["roster"], own["roster"])]
-        match.pair_versions(edited, self._is_unclaimed(edited, match), is_own=True)
+        edited = implied[~is_in(implied["roster"], own["roster"])]
+        pairer.pair_versions(edited, self._is_unpaired(edited, pairer), is_own=True)
         # Only now, or a game that goes back to a relative's text would not be replaced.
-        match.pair_same_text(theirs[is_own_game])
+        pairer.pair_same_text(theirs[is_own_game])
         # A relative's stub comes after its whole games, one of which may be what the stub was cut from.
-        is_stub = is_among(
-            theirs["game_id"], family.open_ends["game_id"][family.open_ends["flags"] & STUB_FLAGS == OPEN]
-        )
-        self._pair_their_versions(match, theirs, ~is_stub)
-        self._pair_cut(match, family.open_ends)
-        self._pair_their_versions(match, theirs, is_stub)
+        is_stub = is_in(theirs["game_id"], family.open_ends["game_id"][family.open_ends["flags"] & STUB_FLAGS == OPEN])
+        self._pair_their_versions(pairer, theirs, ~is_stub)
+        self._pair_cut(pairer, family.open_ends)
+        self._pair_their_versions(pairer, theirs, is_stub)
 
-        self._pair_stub(match)
-        is_free[match.pair_cut(own, is_free)] = False
-        self._pair_cut(match, theirs)
-        self._pair_untraced(match, theirs)
-        if self._read.start.has_known_text and "where" not in self._record.options:
+        self._pair_stub(pairer)
+        is_free[pairer.pair_cut(own, is_free)] = False
+        self._pair_cut(pairer, theirs)
+        self._pair_format1_removed(pairer, theirs)
+        if self._source.start.has_known_text and "where" not in self._record.options:
             # The text is all still there, so a game that it no longer gives was a piece of another, misread.
-            self._is_outgrown |= is_free & ~has_flag(own, UNSEEN | REMOVED)
+            self._is_superseded |= is_free & ~has_flag(own, UNSEEN | REMOVED)
 
-    def leftovers(self, match: SourceMatch) -> tuple[Entries, GameIds]:
-        """The earlier entries that were not met; and the ids of the stubs whose text is now part of another game."""
+    def leftovers(self, pairer: EntryPairer) -> tuple[Entries, GameIds]:
+        """Return the earlier entries that were not seen, and the ids of the stubs that another game superseded."""
         own = self.own
         is_whole = self._record.is_finished and not self._record.failure
-        is_left = self._is_free & self._is_unclaimed(own, match) & ((own["fingerprint"] != 0) | (not is_whole))
-        is_outgrown = is_left & self._is_outgrown & is_whole
-        is_missing = ~self._is_unread & is_whole
-        stays = is_left & ~is_outgrown
+        is_left = self._is_free & self._is_unpaired(own, pairer) & ((own["fingerprint"] != 0) | (not is_whole))
+        is_superseded = is_left & self._is_superseded & is_whole
+        is_missing = ~self._is_filtered_out & is_whole
+        stays = is_left & ~is_superseded
         unseen = own[stays]
         unseen["flags"] = unseen["flags"] & ~(OPEN | MISSING) | UNSEEN | MISSING * is_missing[stays]
-        return unseen, without(board_ids(own[is_outgrown]), board_ids(unseen))
+        return unseen, difference(board_ids(own[is_superseded]), board_ids(unseen))
 
-    def _pair_stub(self, match: SourceMatch) -> None:
+    def _pair_stub(self, pairer: EntryPairer) -> None:
         """Pair the source's last game, if it had no result, with the game that its text has become."""
         for place in np.flatnonzero(self._is_free & (self.own["flags"] & STUB_FLAGS == OPEN)).tolist():
             stub = self.own[place : place + 1]
-            if self._read.start.is_resumed:  # It comes first, unless a condition now leaves it out.
-                first = match.entries[:1]
+            if self._source.start.is_resumed:  # It comes first, unless a condition now leaves it out.
+                first = pairer.entries[:1]
                 row = (
                     0 if (first["line"] == stub["line"]).any() or (len(first) and not stub["fingerprint"][0]) else None
                 )
             else:
-                row = match.continuation(stub, self.own)
-            self._is_outgrown[place] = self._read.start.is_resumed or row is not None
+                row = pairer.continuation(stub, self.own)
+            self._is_superseded[place] = self._source.start.is_resumed or row is not None
             if row is not None:
-                self._is_free[place] = not match.pair_continued(stub, row)
+                self._is_free[place] = not pairer.pair_continued(stub, row)
 
-    def _pair_untraced(self, match: SourceMatch, theirs: Entries) -> None:
-        was_paired = match.is_paired.copy()
-        has_same_games = len(match.entries) == len(self.own) and not self.own["fingerprint"][self._is_free].any()
-        self._is_free[match.pair_untraced(self.own, with_ends=has_same_games)] = False
-        match.pair_untraced(theirs, with_ends=False)
-        self.untraced_lines = match.entries["line"][match.is_paired & ~was_paired].tolist()
+    def _pair_format1_removed(self, pairer: EntryPairer, theirs: Entries) -> None:
+        was_paired = pairer.is_paired.copy()
+        has_same_games = len(pairer.entries) == len(self.own) and not self.own["fingerprint"][self._is_free].any()
+        self._is_free[pairer.pair_format1_removed(self.own, with_ends=has_same_games)] = False
+        pairer.pair_format1_removed(theirs, with_ends=False)
+        self.format1_removed_lines = pairer.entries["line"][pairer.is_paired & ~was_paired].tolist()
 
-    def _pair_their_versions(self, match: SourceMatch, theirs: Entries, is_due: Mask) -> None:
+    def _pair_their_versions(self, pairer: EntryPairer, theirs: Entries, is_due: Mask) -> None:
         self._count_shared(
-            theirs, match.pair_versions(theirs, is_due & self._is_unclaimed(theirs, match), is_own=False)
+            theirs, pairer.pair_versions(theirs, is_due & self._is_unpaired(theirs, pairer), is_own=False)
         )
 
-    def _pair_cut(self, match: SourceMatch, theirs: Entries) -> None:
-        self._count_shared(theirs, match.pair_cut(theirs, self._is_unclaimed(theirs, match)))
+    def _pair_cut(self, pairer: EntryPairer, theirs: Entries) -> None:
+        self._count_shared(theirs, pairer.pair_cut(theirs, self._is_unpaired(theirs, pairer)))
 
-    def _find_unread(self, match: SourceMatch, workers: Workers) -> None:
-        """A game that an import's condition left out is not missing, so the file's tags are read once more."""
-        record, previous = self._record, self._read.previous
+    def _find_filtered_out(self, pairer: EntryPairer, workers: Workers) -> None:
+        """Skim the file for the games that the import's condition left out, since those are not missing."""
+        record, previous = self._record, self._source.previous
         rows = np.flatnonzero(self._is_free & ~has_flag(self.own, REMOVED))
         if not len(rows) or "where" not in record.options or not record.is_finished or previous is None:
             return
         if previous.is_finished and previous.checksum == record.checksum and not previous.missing:
-            self._is_unread[rows] = True
+            self._is_filtered_out[rows] = True
             return
-        rosters = _all_rosters(self._read.start, workers)
-        met = np.concatenate([match.entries["roster"], self.settled["roster"]])
+        rosters = _all_rosters(self._source.start, workers)
+        met = np.concatenate([pairer.entries["roster"], self.unchanged["roster"]])
         unread = np.delete(rosters, pair_equal(rosters, met)[0])
-        self._is_unread[rows[pair_equal(self.own["roster"][rows], unread)[0]]] = True
+        self._is_filtered_out[rows[pair_equal(self.own["roster"][rows], unread)[0]]] = True
 
-    def _is_unclaimed(self, known: Entries, match: SourceMatch) -> Mask:
-        return ~is_among(known["game_id"], match.paired_ids, self.settled["game_id"])
+    def _is_unpaired(self, known: Entries, pairer: EntryPairer) -> Mask:
+        return ~is_in(known["game_id"], pairer.paired_ids, self.unchanged["game_id"])
 
     def _count_shared(self, known: Entries, rows: RowNumbers) -> None:
         self.shared += len(board_ids(known[rows]))
 
 
-def _all_rosters(start: Start, workers: Workers) -> Hashes:
-    """Of every game in a file, by a skim."""
+def _all_rosters(start: SourceStart, workers: Workers) -> Hashes:
+    """Skim a file, and return the roster hash of every game."""
     options = start.record.options
 
     def plan() -> Plan:
         with open_source(start.input, start.number, options.get("encoding")) as source:
-            yield replace(start, record=replace(start.record, reached=Mark())), source
+            yield replace(start, record=replace(start.record, read_to=Checkpoint())), source
 
     rosters = [np.empty(0, np.int64)]
-    with closing(read_sources(plan(), workers, Reading(True, skim=True))) as events:
+    with closing(read_sources(plan(), workers, ChunkParser(True, skim=True))) as events:
         for event in events:
-            if isinstance(event, Rows) and (games := to_batches(event.batch, event.record.name).get("games")):
-                rosters.append(hashed(games, ROSTER_COLUMNS))
+            if isinstance(event, ParsedChunk) and (games := to_batches(event.batch, event.record.name).get("games")):
+                rosters.append(hash_columns(games, ROSTER_COLUMNS))
     return np.concatenate(rosters)

@@ -9,26 +9,26 @@ import numpy as np
 
 from pgnlake.ext import arrow
 from pgnlake.ingest.parse.tables import Tables
-from pgnlake.ingest.revise.stored_games import has_label, owners
+from pgnlake.ingest.revise.stored_games import has_label, row_game_ids
 from pgnlake.ingest.revise.tags import tags_of
 from pgnlake.store.coverage import PLY_CHARACTERS, Content, main_line, read_contents
 
 from .pairing_rules import Outline
 
-Conclusions: TypeAlias = list[object]
+DerivedValues: TypeAlias = list[object]
 _PROBLEM_COLUMNS = ("game_id", "ply", "code")
 
 
 class Verdict(Enum):
     SAME = "there is nothing to choose between them"
     KEEP = "the stored game has more, and stays as it is"
-    CUT = "likewise, and the new version is only what a cut has left of it"
-    BROKEN = "likewise, and an error stops the new version short"
+    CUT = "the stored game stays, since the new version is only what a cut has left of it"
+    BROKEN = "the stored game stays, since an error stops the new version short"
     REPLACE = "the new version takes its place"
     ADD = "each has something that the other lacks, so both are kept"
 
 
-class Standing(Enum):
+class SourceRole(Enum):
     """What a source is to a stored game, and so how much its new version may take out of it."""
 
     AUTHOR = "the stored text is its own"
@@ -51,9 +51,9 @@ def versions_in(tables: Tables) -> dict[int, Version]:
     if "games" not in tables:
         return {}
     games = tables["games"]
-    game_ids = owners(games)
+    game_ids = row_game_ids(games)
     contents = read_contents(tables, game_ids)
-    lasting = cache(lambda: read_contents(_without_passing_notes(tables), game_ids, with_unread=False))
+    lasting = cache(lambda: read_contents(_without_transient_notes(tables), game_ids, with_unread=False))
     columns = (games[name].to_pylist() for name in ("result", "ply_count", "complete"))
     return {
         game_id: Version(
@@ -63,14 +63,16 @@ def versions_in(tables: Tables) -> dict[int, Version]:
     }
 
 
-def _without_passing_notes(tables: Tables) -> Tables:
+def _without_transient_notes(tables: Tables) -> Tables:
     games = tables["games"]
     last_plies = np.where(has_label(games, "result", {"*"}), arrow.table_numbers(games, "ply_count"), -1)
     kept = dict(tables)
     for name in tables.keys() & {"comments", "nags"}:
         variations, plies = (arrow.table_numbers(tables[name], column) for column in ("variation", "ply"))
-        is_passing = (variations == 0) & (plies == last_plies[owners(games).searchsorted(owners(tables[name]))])
-        kept[name] = arrow.rows_where(tables[name], ~is_passing)
+        is_transient = (variations == 0) & (
+            plies == last_plies[row_game_ids(games).searchsorted(row_game_ids(tables[name]))]
+        )
+        kept[name] = arrow.rows_where(tables[name], ~is_transient)
     return kept
 
 
@@ -83,8 +85,8 @@ def outlines_in(tables: Tables) -> dict[int, Outline]:
     }
 
 
-def conclusions_in(tables: Tables) -> dict[int, Conclusions]:
-    """What a fingerprint does not show of each game: some columns, its problems, and its comments' places."""
+def derived_values_in(tables: Tables) -> dict[int, DerivedValues]:
+    """Return what a fingerprint does not cover of each game: some columns, its problems, its comments' places."""
     names = ("game_id", "speed", "base_seconds", "increment_seconds", "variant", "notation", "complete", "ending")
     rows = zip(*(tables["games"][name].to_pylist() for name in names), strict=True) if "games" in tables else ()
     found = {game_id: values for game_id, *values in rows}
@@ -99,24 +101,24 @@ def conclusions_in(tables: Tables) -> dict[int, Conclusions]:
     return found
 
 
-def judge(stored: Version, new: Version, standing: Standing) -> Verdict:
-    """Only its author may take a note or a clock out of a stored game."""
+def judge(stored: Version, new: Version, role: SourceRole) -> Verdict:
+    """Decide between two versions. Only a game's author may take a note or a clock out of it."""
     if _only_lacks(new, stored):
         return Verdict.SAME if _only_lacks(stored, new) else Verdict.KEEP
     if stored.is_complete and not new.is_complete and stored.plies > new.plies and _goes_on_from(stored, new):
         return Verdict.BROKEN
     is_earlier_stage = new.result == "*" and _goes_on_from(stored, new)
-    if standing is Standing.AUTHOR:
+    if role is SourceRole.AUTHOR:
         return Verdict.KEEP if is_earlier_stage and stored.result != "*" else Verdict.REPLACE
     if new.content.has_all(stored.content):
         return Verdict.REPLACE
     if stored.content.has_all(new.content) and new.result in ("*", stored.result):
         return Verdict.KEEP
-    if standing is Standing.COPY:
+    if role is SourceRole.COPY:
         return Verdict.ADD
     if is_earlier_stage and stored.content.has_notes_of(new.lasting_content()):
         return Verdict.KEEP
-    may_differ = standing is Standing.HOLDER or _goes_on_from(new, stored)
+    may_differ = role is SourceRole.HOLDER or _goes_on_from(new, stored)
     loses_nothing = new.content.has_notes_of(stored.lasting_content()) and new.content.has_readings_where(
         stored.content
     )
@@ -124,14 +126,14 @@ def judge(stored: Version, new: Version, standing: Standing) -> Verdict:
 
 
 def may_be_misread(stored: Version, new: Version) -> bool:
-    """Whether an earlier reader could have made the one of the other's text. It left some clocks as comments."""
+    """Tell whether an older pgnlake, which left some clocks as comments, could have stored this for the new text."""
     if stored.tags != new.tags or stored.content.line != new.content.line:
         return False
     return new.content.has_notes_of(stored.content) or len(new.content.readings) > len(stored.content.readings)
 
 
 def may_be_cut_from(cut: Version, whole: Version) -> bool:
-    """Whether text that stops anywhere in one game could give the other.
+    """Tell whether the text of a whole game, cut off anywhere, could give the other game.
 
     The last tag may be half there. So may the last move, and still be legal: O-O-O begins with O-O.
     """
@@ -161,9 +163,9 @@ def _only_lacks(new: Version, stored: Version) -> bool:
     # An earlier state of a game in progress differs in tags such as Termination and ECO too.
     if new.result == "*" and (new.plies < stored.plies or stored.result != "*"):
         return True
-    return new.result == stored.result and _telling_tags(new) <= _telling_tags(stored)
+    return new.result == stored.result and _informative_tags(new) <= _informative_tags(stored)
 
 
-def _telling_tags(version: Version) -> set[tuple[str, str]]:
-    """Leaves out those that say that they are unknown, and the count of plies, which follows from the moves."""
+def _informative_tags(version: Version) -> set[tuple[str, str]]:
+    """Return the tags, without unknown values and without PlyCount, which follows from the moves."""
     return {(name.lower(), value) for name, value in version.tags if value.strip("?-.* ") and name != "PlyCount"}

@@ -1,23 +1,25 @@
-"""Reading chunks on many threads, with the result that one pass over the input would give.
+"""Parsing chunks on many threads, with the result that one pass over the input would give.
 
-Each chunk is read at once, on the guess that a game starts at its first byte. The results are then
+Each chunk is parsed at once, on the guess that a game starts at its first byte. The results are then
 taken in order. Where the chunk before did not end at that very byte, as when a comment quotes a tag,
-the guess was wrong, and the chunk is read again from the right place.
+the guess was wrong, and the chunk is parsed again from the right place.
 """
 
 from collections import deque
 from collections.abc import Callable, Generator, Iterator
 from concurrent.futures import Future
 from contextlib import closing
-from dataclasses import dataclass, replace
 from functools import partial
 from typing import TypeAlias
 
+from msgspec import Struct
+from msgspec.structs import replace
+
 from pgnlake.ext import native
-from pgnlake.ingest.sources.resume import Plan, Skip, Start
+from pgnlake.ingest.sources.damage import Damage, DamageKind
+from pgnlake.ingest.sources.resume import Plan, SourceSkip, SourceStart
 from pgnlake.ingest.sources.sniff import describe_gameless
-from pgnlake.ingest.sources.source import Damage, DamageKind
-from pgnlake.store.manifest import Mark, SourceRecord
+from pgnlake.store.manifest import Checkpoint, SourceRecord
 from pgnlake.store.workers import Workers
 
 from .chunks import CHUNK_BYTES, Chunk, Chunker
@@ -26,55 +28,54 @@ from .chunks import CHUNK_BYTES, Chunk, Chunker
 _MAX_HELD_BYTES = 16 << 20
 
 
-@dataclass(frozen=True)
-class Rows:
+class ParsedChunk(Struct, frozen=True):
     """The next games and problems, with their final ids and line numbers."""
 
     record: SourceRecord
-    """As it stands after them."""
+    """The source's record as it stands after this chunk."""
     batch: native.Batch
     input_bytes: int
     anchors: set[int]
-    """Those that the condition met."""
+    """The anchors of known sources that the condition saw, even in games that it left out."""
 
 
-@dataclass(frozen=True)
-class SourceEnd:
+class SourceEnd(Struct, frozen=True):
     record: SourceRecord
     damage: Damage | None
     has_games: bool
-    """Sound ones, whether or not they passed the condition."""
-    takes_back: bool
-    """What came from after `record.verified` has failed its checksum."""
+    """It had undamaged games, whether or not they passed the condition."""
+    failed_checksum: bool
+    """The text after `record.checksummed_to` has failed its checksum, so its rows must be removed."""
 
 
-Event: TypeAlias = Start | Skip | Rows | SourceEnd
-_ChunkRead: TypeAlias = tuple[native.Batch, set[int]]
+Event: TypeAlias = SourceStart | SourceSkip | ParsedChunk | SourceEnd
+_Parsed: TypeAlias = tuple[native.Batch, set[int]]
 
 
-@dataclass
-class NextId:
-    """The id of the next source's first game. Whoever takes the events may lower it between sources."""
+class NextId(Struct):
+    """The id of the next source's first game, which the parser shares with whoever takes its events."""
 
     value: int = 1
+    can_be_lowered: bool = True
+    """Between sources, that is. It is false once the ids of later sources have been given out."""
 
 
-@dataclass(frozen=True)
-class Reading:
-    """What to make of the text."""
+class ChunkParser(Struct, frozen=True):
+    """Parses a chunk with the core, in the way that a check, an import or a skim needs."""
 
     keep_games: bool
     notation: str | None = None
-    """For a source whose record names none."""
+    """Used for a source whose record names none."""
     skim: bool = False
+    """Parse the tags and find the games' ends, but replay no move."""
     condition: Callable[[native.Batch, str], tuple[bytes, set[int]]] | None = None
-    """Given a skim and its source's name, a byte for each game: whether it is wanted. And the anchors it met."""
+    """Takes a skim and its source's name. Returns a byte for each game, 1 if it is wanted, and the anchors seen."""
     chunk_bytes: int = CHUNK_BYTES
 
-    def read(
+    def parse(
         self, source: SourceRecord, chunk: Chunk, text: memoryview, stop: int, column: int, max_games: int | None
-    ) -> _ChunkRead:
-        read = partial(
+    ) -> _Parsed:
+        parse = partial(
             native.Batch,
             text,
             stop=stop,
@@ -82,41 +83,42 @@ class Reading:
             column=column,
             keep_games=self.keep_games,
             notation=source.options.get("notation", self.notation),
-            habits=chunk.habits,
+            habits=chunk.conventions,
         )
         if self.condition is None:
-            return read(max_games=max_games, skim=self.skim), set()
-        skimmed = read(skim=True)
+            return parse(max_games=max_games, skim=self.skim), set()
+        skimmed = parse(skim=True)
         wanted, anchors = self.condition(skimmed, source.name)
-        return read(max_games=max_games, skimmed=skimmed, wanted=wanted), anchors
+        return parse(max_games=max_games, skimmed=skimmed, wanted=wanted), anchors
 
 
 def read_sources(
     plan: Plan,
     workers: Workers,
-    reading: Reading,
+    parser: ChunkParser,
     *,
     next_id: NextId | None = None,
     limit: int | None = None,
     stop: int | None = None,
     head_start: int = 0,
 ) -> Generator[Event, None, None]:
-    """`limit` counts what earlier imports took from these sources too. No game is read that starts from `stop` on.
+    """Yield for each source a SourceSkip, or else a SourceStart, its parsed chunks and a SourceEnd.
 
-    `head_start` chunks are given to the workers before the first event.
+    `limit` also counts the games that earlier imports took from these sources. No game is read that starts at the
+    offset `stop` or later. `head_start` chunks are given to the workers before the first event.
     """
-    chunker = Chunker(reading.chunk_bytes, max_spare=workers.backlog + 1)
+    chunker = Chunker(parser.chunk_bytes, max_spare=workers.backlog + 1)
     next_id = next_id or NextId()
     with closing(plan):
-        for step in _running_ahead(_guesses(plan, chunker, workers, reading), workers.backlog, head_start):
-            if isinstance(step, Skip):
+        for step in _running_ahead(_guesses(plan, chunker, workers, parser), workers.backlog, head_start):
+            if isinstance(step, SourceSkip):
                 yield step
-                limit = None if limit is None else limit - step.record.reached.games
-            elif isinstance(step, Start):
-                if limit is not None and limit <= step.record.reached.games:
+                limit = None if limit is None else limit - step.record.read_to.games
+            elif isinstance(step, SourceStart):
+                if limit is not None and limit <= step.record.read_to.games:
                     return
                 yield step
-                source = _SourceReader(step, next_id.value, limit, stop, reading)
+                source = _SourceParser(step, next_id.value, limit, stop, parser)
                 continue
             else:
                 chunk, guess = step
@@ -125,17 +127,19 @@ def read_sources(
                 if not chunk.is_last and not source.is_stopped:
                     continue
                 end = source.finish(chunk)
-                next_id.value = end.record.reached.game_id
+                next_id.value = end.record.read_to.game_id
                 yield end
-                limit = None if limit is None else limit - end.record.reached.games
+                limit = None if limit is None else limit - end.record.read_to.games
             if stop is not None or (limit is not None and limit <= 0):
                 return
 
 
-_Step: TypeAlias = "Start | Skip | tuple[Chunk, Future[_ChunkRead] | None]"
+Reading, Rows = ChunkParser, ParsedChunk  # for tests/ext/pgn/test_chunking.py
+
+_Step: TypeAlias = "SourceStart | SourceSkip | tuple[Chunk, Future[_Parsed] | None]"
 
 
-def _guesses(plan: Plan, chunker: Chunker, workers: Workers, reading: Reading) -> Iterator[_Step]:
+def _guesses(plan: Plan, chunker: Chunker, workers: Workers, parser: ChunkParser) -> Iterator[_Step]:
     for step in plan:
         if not isinstance(step, tuple):
             yield step
@@ -143,12 +147,12 @@ def _guesses(plan: Plan, chunker: Chunker, workers: Workers, reading: Reading) -
         start, source = step
         yield start
         for chunk in chunker.cut(source):
-            task = partial(reading.read, start.record, chunk, chunk.text, chunk.stop, 0, None)
+            task = partial(parser.parse, start.record, chunk, chunk.text, chunk.stop, 0, None)
             yield chunk, workers.executor.submit(task) if chunk.may_start_game else None
 
 
 def _running_ahead(steps: Iterator[_Step], distance: int, first_distance: int) -> Iterator[_Step]:
-    """The same steps, each asked for `distance` before it is given out. At an error they catch up."""
+    """Yield the same steps, each fetched `distance` steps early. An error is raised after the steps before it."""
     waiting: deque[_Step] = deque()
     try:
         for step in steps:
@@ -162,27 +166,29 @@ def _running_ahead(steps: Iterator[_Step], distance: int, first_distance: int) -
     yield from waiting
 
 
-class _SourceReader:
+class _SourceParser:
     """Takes one source's chunks in order, and knows where the next game really starts."""
 
-    def __init__(self, start: Start, first_id: int, limit: int | None, stop: int | None, reading: Reading) -> None:
+    def __init__(
+        self, start: SourceStart, first_id: int, limit: int | None, stop: int | None, parser: ChunkParser
+    ) -> None:
         self._start = start
         self._limit = limit
         self._stop = stop
-        self._reading = reading
-        self._first = self._at = self._settled = replace(start.record.reached, game_id=first_id)
-        self._verified = start.record.verified if self._at.offset else self._at
+        self._parser = parser
+        self._first = self._at = self._resume_at = replace(start.record.read_to, game_id=first_id)
+        self._checksummed_to = start.record.checksummed_to if self._at.offset else self._at
         self._checksum = start.record.checked_bytes, start.record.checksum
         self._unread = bytearray()  # from `_at` to the next chunk
         self._retry_size = 0
-        self._held: list[Rows] = []
+        self._held: list[ParsedChunk] = []
 
     @property
     def is_stopped(self) -> bool:
         is_at_limit = self._limit is not None and self._at.games >= self._limit  # a match is taken whole
         return is_at_limit or (self._stop is not None and self._at.offset >= self._stop)
 
-    def take(self, chunk: Chunk, guess: _ChunkRead | None) -> Iterator[Rows]:
+    def take(self, chunk: Chunk, guess: _Parsed | None) -> Iterator[ParsedChunk]:
         at = self._at
         text = chunk.text[max(0, at.offset - chunk.offset) :]
         stop = max(0, chunk.offset + chunk.stop - at.offset)
@@ -199,19 +205,19 @@ class _SourceReader:
         if guess and is_right and (max_games is None or guess[0].games < max_games):
             batch, anchors = guess
         else:
-            batch, anchors = self._reading.read(self._start.record, chunk, text, own_stop, at.column, max_games)
+            batch, anchors = self._parser.parse(self._start.record, chunk, text, own_stop, at.column, max_games)
         batch.renumber(at.game_id, 1 + at.lines)
 
-        if chunk.member_start > at.offset:
-            self._verified = _moved(at, *batch.progress_by(text, chunk.member_start - at.offset, at.column))
-        self._at = self._settled = _moved(at, batch.consumed, batch.lines, batch.column, batch.ids, batch.games)
+        if chunk.checksummed_to > at.offset:
+            self._checksummed_to = _advanced(at, *batch.progress_by(text, chunk.checksummed_to - at.offset, at.column))
+        self._at = self._resume_at = _advanced(at, batch.consumed, batch.lines, batch.column, batch.ids, batch.games)
         if chunk.is_last and batch.open_start is not None:
-            self._settled = _moved(at, *batch.progress_by(text, batch.open_start, at.column))
+            self._resume_at = _advanced(at, *batch.progress_by(text, batch.open_start, at.column))
         self._checksum = chunk.checksum
         self._unread = bytearray(text[batch.consumed : stop])
         self._retry_size = 2 * len(self._unread)
 
-        self._held.append(Rows(self._record(), batch, self._start.input_bytes + chunk.input_bytes, anchors))
+        self._held.append(ParsedChunk(self._record(), batch, self._start.input_bytes + chunk.input_bytes, anchors))
         if self._has_games(self._at) or self._at.offset > _MAX_HELD_BYTES:
             yield from self._held
             self._held.clear()
@@ -221,22 +227,22 @@ class _SourceReader:
         is_corrupt = damage is not None and damage.kind is DamageKind.CORRUPT
         is_at_end = last.is_last and self._at.offset == last.offset + last.stop
         if self.is_stopped and not is_corrupt and (damage or not is_at_end):
-            return SourceEnd(replace(self._record(), settled=self._at), None, self._has_games(self._at), False)
+            return SourceEnd(replace(self._record(), resume_at=self._at), None, self._has_games(self._at), False)
         record = replace(self._record(), is_finished=True)
         if is_corrupt:  # With no checksum, a mended file is read from its start even if its text is the same.
-            end = replace(self._at, offset=record.checked_bytes, games=self._verified.games)
-            record = replace(record, checksum="", reached=end, settled=end)
-        has_games = self._has_games(self._verified if is_corrupt else self._at)
+            end = replace(self._at, offset=record.checked_bytes, games=self._checksummed_to.games)
+            record = replace(record, checksum="", read_to=end, resume_at=end)
+        has_games = self._has_games(self._checksummed_to if is_corrupt else self._at)
         if not damage and not has_games:
             damage = Damage(DamageKind.UNREADABLE, f"no game found: it seems to be {describe_gameless(last.head)}")
         if damage:
-            kept = f"; only its first {record.reached.games:,} games are sound" if has_games else ""
+            kept = f"; only its first {record.read_to.games:,} games are sound" if has_games else ""
             record = replace(record, failure=damage.message + kept)
         return SourceEnd(record, damage, has_games, is_corrupt)
 
-    def _has_games(self, mark: Mark) -> bool:
-        """Before the mark. A source that is read on had some, or it would have left no record."""
-        return mark.game_id > self._first.game_id or (mark.offset > 0 and self._first.offset > 0)
+    def _has_games(self, checkpoint: Checkpoint) -> bool:
+        """Tell whether a game comes before the checkpoint. A resumed source had one, or it would have no record."""
+        return checkpoint.game_id > self._first.game_id or (checkpoint.offset > 0 and self._first.offset > 0)
 
     def _record(self) -> SourceRecord:
         checked_bytes, checksum = self._checksum
@@ -244,11 +250,13 @@ class _SourceReader:
             self._start.record,
             checked_bytes=checked_bytes,
             checksum=checksum,
-            reached=self._at,
-            settled=self._settled,
-            verified=self._verified,
+            read_to=self._at,
+            resume_at=self._resume_at,
+            checksummed_to=self._checksummed_to,
         )
 
 
-def _moved(mark: Mark, offset: int, lines: int, column: int, ids: int, games: int) -> Mark:
-    return Mark(mark.offset + offset, mark.lines + lines, column, mark.games + games, mark.game_id + ids)
+def _advanced(checkpoint: Checkpoint, offset: int, lines: int, column: int, ids: int, games: int) -> Checkpoint:
+    return Checkpoint(
+        checkpoint.offset + offset, checkpoint.lines + lines, column, checkpoint.games + games, checkpoint.game_id + ids
+    )

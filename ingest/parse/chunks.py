@@ -1,12 +1,14 @@
 """Cutting sources into chunks, at places where a game probably starts."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+
+from msgspec import Struct
 
 from pgnlake.ext import native
-from pgnlake.ingest.sources.sample import Habits
+from pgnlake.ingest.sources.damage import Damage, DamageKind
+from pgnlake.ingest.sources.sample import Conventions
 from pgnlake.ingest.sources.sniff import describe_foreign
-from pgnlake.ingest.sources.source import Damage, DamageKind, Source
+from pgnlake.ingest.sources.source import Source
 
 CHUNK_BYTES = 4 << 20
 
@@ -22,8 +24,7 @@ _GAME_STARTS = (
 _NEAR_BYTES = 1 << 16
 
 
-@dataclass(frozen=True)
-class Chunk:
+class Chunk(Struct, frozen=True):
     text: memoryview
     """Runs on past `stop`, into the next chunk, to give the reader something to look ahead at."""
     offset: int
@@ -34,12 +35,12 @@ class Chunk:
     is_last: bool
     head: bytes
     damage: Damage | None
-    member_start: int
+    checksummed_to: int
     input_bytes: int
     """How much of the input, as it is on disk, has been read."""
     checksum: tuple[int, str]
-    """Of the source up to the text's end, or further."""
-    habits: Habits
+    """The size and checksum of the source up to the text's end, or further."""
+    conventions: Conventions
 
 
 class Chunker:
@@ -54,12 +55,12 @@ class Chunker:
             self._spare.append(chunk.text.obj)
 
     def cut(self, source: Source) -> Iterator[Chunk]:
-        """At least one chunk, from where the source stands."""
+        """Yield the chunks from the source's position on; always at least one."""
         if foreign := describe_foreign(source.head):
             damage = Damage(DamageKind.UNREADABLE, f"this is not PGN: it seems to be {foreign}")
-            yield Chunk(memoryview(b""), 0, 0, True, True, source.head, damage, 0, 0, (0, ""), Habits())
+            yield Chunk(memoryview(b""), 0, 0, True, True, source.head, damage, 0, 0, (0, ""), Conventions())
             return
-        habits = source.sample().habits
+        conventions = source.sample().conventions
         carried = b""
         offset = source.position
         may_start_game = True
@@ -79,10 +80,10 @@ class Chunker:
                 is_last=is_last,
                 head=source.head,
                 damage=source.damage if is_last else None,
-                member_start=source.member_start,
+                checksummed_to=source.checksummed_to,
                 input_bytes=source.input_position,
                 checksum=source.checksum(),
-                habits=habits,
+                conventions=conventions,
             )
             if is_last:
                 return
@@ -91,6 +92,7 @@ class Chunker:
 
 
 def last_game_start(text: bytes | bytearray, end: int) -> int | None:
+    """Guess where the last game before `end` starts."""
     # The near search spares a file with one kind of line end a search of the whole chunk for the others.
     for start in (max(0, end - _NEAR_BYTES), 0):
         for before, beginning in _GAME_STARTS[: None if start == 0 else -1]:

@@ -1,12 +1,12 @@
 """Telling the user, once, that some text was not UTF-8."""
 
 
-class LegacyText:
+class NonUtf8Notes:
     def __init__(self) -> None:
         self._first_lines: dict[str, int] = {}
 
     def add(self, source: str, line: int) -> None:
-        """`line` is 0 for a part of the source that was all UTF-8."""
+        """Record the first line of a chunk that was not UTF-8. `line` is 0 if there was none."""
         if line:
             self._first_lines.setdefault(source, line)
 

@@ -4,9 +4,9 @@ from dataclasses import dataclass
 
 
 @dataclass(frozen=True)
-class Dialect:
+class ParseOptions:
     notation: str | None = None
     encoding: str | None = None
 
 
-DETECTED = Dialect()
+Dialect = ParseOptions  # for app/_arguments.py

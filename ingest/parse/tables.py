@@ -1,4 +1,4 @@
-"""What was read, as Arrow batches in the stored schemas."""
+"""Turning the core's columns into Arrow batches in the stored schemas."""
 
 from collections.abc import Iterator, Mapping
 from functools import lru_cache
@@ -8,7 +8,7 @@ import numpy as np
 import pyarrow as pa
 
 from pgnlake.ext import arrow, native
-from pgnlake.ingest.sources.source import DamageKind
+from pgnlake.ingest.sources.damage import DamageKind
 from pgnlake.store import schemas
 
 from .chunk_parser import SourceEnd
@@ -19,7 +19,7 @@ Tables: TypeAlias = dict[str, pa.Table]
 
 
 def to_batches(batch: native.Batch, source: str) -> Batches:
-    """Takes the batch's memory; no data is copied."""
+    """Wrap a parsed batch as Arrow batches. They take over its memory, so no data is copied."""
     batches = {}
     for table, raw in batch.export().items():
         schema = schemas.READ_TABLES[table]
@@ -33,7 +33,7 @@ def to_batches(batch: native.Batch, source: str) -> Batches:
 
 
 def source_names(tables: Mapping[str, pa.Table]) -> list[str]:
-    """Those that the rows name, sorted."""
+    """List the values of the tables' `source` columns, sorted."""
     names: set[str] = set()
     chunks: list[Any] = [
         chunk for name in ("games", "problems") if name in tables for chunk in tables[name]["source"].chunks
@@ -47,13 +47,13 @@ def source_names(tables: Mapping[str, pa.Table]) -> list[str]:
 
 
 def damage_as_problem(end: SourceEnd) -> Batches:
-    """A source's failure as a row, so that a database shows that it holds only a part of the source."""
+    """Return a source's damage as a row of `problems`, to show that the database has only a part of it."""
     if end.damage is None or not end.has_games:
         return {}
     problem = {
         "source": end.record.name,
-        "source_line": end.record.reached.lines + 1,
-        "source_column": end.record.reached.column + 1,
+        "source_line": end.record.read_to.lines + 1,
+        "source_column": end.record.read_to.column + 1,
         "severity": "error",
         "code": "truncated" if end.damage.kind is DamageKind.CUT else "unreadable",
         "token": "",
@@ -63,7 +63,7 @@ def damage_as_problem(end: SourceEnd) -> Batches:
 
 
 def replay_moves(games: pa.RecordBatch, *, trusted: bool) -> pa.RecordBatch:
-    """The games' rows of the moves table."""
+    """Return the games' rows of the moves table."""
     readings = games["packed_readings"]
     packed_moves = arrow.borrow_strings(games["packed_moves"])
     empty = {field.name: field.type for field in schemas.READINGS if readings.null_count == len(readings)}
@@ -79,13 +79,13 @@ def replay_moves(games: pa.RecordBatch, *, trusted: bool) -> pa.RecordBatch:
 
 @lru_cache(maxsize=8)
 def _nulls(kind: Any, size_bits: int) -> arrow.Array:
-    """Kept, since even nulls have values to be zeroed."""
+    """Return an array of nulls. It is cached, since even nulls have values that must be zeroed."""
     nulls: arrow.Array = pa.nulls(1 << size_bits, kind)
     return nulls
 
 
 def split_by_plies(games: pa.Table, max_plies: int) -> Iterator[pa.Table]:
-    """Slices of about equal size, with at most about `max_plies` in each."""
+    """Yield slices of about equal size, with at most about `max_plies` in each."""
     totals = np.cumsum(arrow.table_numbers(games, "ply_count"))
     parts = max(1, -(-int(totals[-1]) // max_plies))
     start = 0

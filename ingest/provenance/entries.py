@@ -13,8 +13,9 @@ from numpy.typing import NDArray
 
 from pgnlake.ext import arrow, native
 from pgnlake.ext.arrow import GameIds
-from pgnlake.ingest.revise.stored_games import has_label, owners
+from pgnlake.ingest.revise.stored_games import has_label, row_game_ids
 from pgnlake.store import schemas
+from pgnlake.store.matches import match_ids, second_board_id
 from pgnlake.store.number_sets import distinct
 
 ENTRY = np.dtype([(name, np.int64) for name in schemas.HOLDINGS.names if name != "source"])
@@ -23,23 +24,24 @@ Hashes: TypeAlias = NDArray[np.int64]
 Mask: TypeAlias = NDArray[np.bool_]
 NO_ENTRIES: Entries = np.empty(0, ENTRY)
 
-# Flags that the game's text decides.
-MATCH = 1  # of bughouse: the entry stands for the next id too
+# These flags follow from the game's text.
+MATCH = 1  # it is a bughouse match, and the entry stands for both boards
 NAMED = 2  # it names a player
 IDENTIFIED = 4  # it has an event, a date, a round and both players
 UNFINISHED = 8
-# Flags that record what has happened since.
+# These record what has happened since.
 REMOVED = 16  # by a condition
-UNSEEN = 32  # the last reading of the source did not meet it
+UNSEEN = 32  # the last import of the source did not see it
 DUPLICATE = 64  # it was left out for a copy, which may be spelt or annotated another way
 OTHER_VERSION = 128  # the stored game is a longer, richer or later version of it
 MISSING = 256  # it is unseen, and the file is known not to have it
-LASTING = REMOVED | DUPLICATE | OTHER_VERSION  # these pass to the entry of the same text
+LASTING = REMOVED | DUPLICATE | OTHER_VERSION  # a new entry with the same text inherits these
 # This one is set only while a source is compared.
 OPEN = 512  # it ends its source with no result, and so may have been cut anywhere
 # With OPEN alone among these, the stored game is a stub: just what the source had when its text ended.
 STUB_FLAGS = OPEN | DUPLICATE | OTHER_VERSION
 
+# Named after PGN's Seven Tag Roster, without the site and the result.
 ROSTER_COLUMNS = ("event", "date", "year", "round", "white", "black")
 IDENTIFYING_COLUMNS = ("event", "year", "round", "white", "black")
 _TAG_COLUMNS = (
@@ -59,27 +61,27 @@ _URL_WITH_PATH = r"^https?://[^/]+/[^/]"
 
 
 def entries_of(tables: Mapping[str, pa.Table]) -> tuple[Entries, Mask]:
-    """An entry for each game or match, and which rows of `games` they are for: all but second boards."""
+    """Return an entry for each game or match, and which rows of `games` they are for: all but second boards."""
     import pyarrow.compute as pc
 
     games = tables["games"]
     entries = np.zeros(len(games), ENTRY)
-    entries["game_id"], entries["line"] = owners(games), arrow.table_numbers(games, "source_line")
+    entries["game_id"], entries["line"] = row_game_ids(games), arrow.table_numbers(games, "source_line")
     entries["plies"] = arrow.table_numbers(games, "ply_count")
-    entries["roster"] = hashed(games, ROSTER_COLUMNS)
-    entries["moves"] = hashed(games, ["packed_moves"])
-    entries["fingerprint"] = mixed(
-        hashed(games, [*_TAG_COLUMNS, "packed_readings"]), entries["roster"], entries["moves"]
+    entries["roster"] = hash_columns(games, ROSTER_COLUMNS)
+    entries["moves"] = hash_columns(games, ["packed_moves"])
+    entries["fingerprint"] = mix_hashes(
+        hash_columns(games, [*_TAG_COLUMNS, "packed_readings"]), entries["roster"], entries["moves"]
     )
     for name, columns in _NOTE_COLUMNS.items():
         if notes := tables.get(name):
             is_own = _is_present(notes, "game_id") & _is_present(notes, columns[-1])
-            rows = entries["game_id"].searchsorted(owners(notes)[is_own])
-            np.add.at(entries["fingerprint"], rows, hashed(notes, columns)[is_own])
+            rows = entries["game_id"].searchsorted(row_game_ids(notes)[is_own])
+            np.add.at(entries["fingerprint"], rows, hash_columns(notes, columns)[is_own])
     has_url = np.asarray(pc.match_substring_regex(games["site"], _URL_WITH_PATH).fill_null(False))
-    entries["link"] = _first_of(_hashed_tag(games, _LINK_TAGS), has_url * hashed(games, ["site"]))
-    played_at = _is_present(games, "played_at") * hashed(games, ["played_at"])
-    entries["start"] = _first_of(played_at, _hashed_tag(games, _START_TAGS))
+    entries["link"] = _or_else(_hash_tag(games, _LINK_TAGS), has_url * hash_columns(games, ["site"]))
+    played_at = _is_present(games, "played_at") * hash_columns(games, ["played_at"])
+    entries["start"] = _or_else(played_at, _hash_tag(games, _START_TAGS))
     is_unfinished = has_label(games, "result", {"*"}) | ~np.asarray(games["complete"])
     entries["flags"] = (
         MATCH * _is_present(games, "board")
@@ -87,14 +89,14 @@ def entries_of(tables: Mapping[str, pa.Table]) -> tuple[Entries, Mask]:
         | IDENTIFIED * np.all([_is_present(games, name) for name in IDENTIFYING_COLUMNS], axis=0)
         | UNFINISHED * is_unfinished
     )
-    is_second_board = has_label(games, "board", {"B"})
+    is_second_board = match_ids(games) != entries["game_id"]
     seconds = np.flatnonzero(is_second_board)
     for name in ("fingerprint", "moves"):
-        entries[name][seconds - 1] = mixed(entries[name][seconds - 1], entries[name][seconds])
+        entries[name][seconds - 1] = mix_hashes(entries[name][seconds - 1], entries[name][seconds])
     return entries[~is_second_board], ~is_second_board
 
 
-def hashed(rows: pa.Table | pa.RecordBatch, columns: Sequence[str]) -> Hashes:
+def hash_columns(rows: pa.Table | pa.RecordBatch, columns: Sequence[str]) -> Hashes:
     hashes = np.zeros(len(rows), np.uint64)
     for name in columns:
         column: Any = rows[name]
@@ -109,7 +111,7 @@ def hashed(rows: pa.Table | pa.RecordBatch, columns: Sequence[str]) -> Hashes:
     return hashes.view(np.int64)
 
 
-def mixed(first: Hashes, *others: NDArray[np.int64]) -> Hashes:
+def mix_hashes(first: Hashes, *others: NDArray[np.int64]) -> Hashes:
     hashes = first.astype(np.uint64)
     for other in others:
         native.hash_numbers(np.ascontiguousarray(other), hashes)
@@ -117,17 +119,17 @@ def mixed(first: Hashes, *others: NDArray[np.int64]) -> Hashes:
 
 
 def has_flag(entries: Entries, flags: int) -> Mask:
-    """Which entries have any of the flags."""
+    """Tell for each entry whether it has any of the flags."""
     found: Mask = entries["flags"] & flags != 0
     return found
 
 
 def board_ids(entries: Entries) -> GameIds:
-    """The ids of their games, with both boards of each match."""
-    return distinct(entries["game_id"], entries["game_id"][has_flag(entries, MATCH)] + 1)
+    """Return the sorted ids of the entries' games, with both boards of each match."""
+    return distinct(entries["game_id"], second_board_id(entries["game_id"][has_flag(entries, MATCH)]))
 
 
-def chained(parts: Iterable[Entries]) -> Entries:
+def concat_entries(parts: Iterable[Entries]) -> Entries:
     # Far faster than concatenating arrays that have fields.
     return np.frombuffer(bytearray().join(np.ascontiguousarray(part).data for part in parts), ENTRY)
 
@@ -136,7 +138,7 @@ def _is_present(rows: pa.Table, column: str) -> Mask:
     return np.concatenate([np.empty(0, bool), *map(arrow.presence, rows[column].chunks)])
 
 
-def _hashed_tag(games: pa.Table, names: bytes) -> Hashes:
+def _hash_tag(games: pa.Table, names: bytes) -> Hashes:
     hashes = np.empty(len(games), np.uint64)
     tag_names, tag_values = (
         arrow.borrow_strings(arrow.as_one_array(games[name])) for name in ("tag_names", "tag_values")
@@ -145,5 +147,5 @@ def _hashed_tag(games: pa.Table, names: bytes) -> Hashes:
     return hashes.view(np.int64)
 
 
-def _first_of(hashes: Hashes, others: Hashes) -> Hashes:
+def _or_else(hashes: Hashes, others: Hashes) -> Hashes:
     return np.where(hashes, hashes, others)

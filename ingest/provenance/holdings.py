@@ -1,21 +1,21 @@
-"""The entries that are stored, because the games' own rows do not tell them."""
+"""The `holdings` table: the entries that must be stored, because the games' own rows do not imply them."""
 
 from collections.abc import Collection, Iterator
-from dataclasses import replace
 from functools import partial
 
 import numpy as np
 import pyarrow as pa
+from msgspec.structs import replace
 from numpy.typing import NDArray
 
 from pgnlake.ext import arrow
 from pgnlake.ingest.write.parquet import read_parquet, write_parquet
 from pgnlake.store import schemas
-from pgnlake.store.checksums import require_sound
+from pgnlake.store.checksums import require_undamaged
 from pgnlake.store.commit.transaction import Staging, new_stem
 from pgnlake.store.manifest import HoldingsFile
 
-from .entries import ENTRY, NO_ENTRIES, Entries, chained
+from .entries import ENTRY, NO_ENTRIES, Entries, concat_entries
 
 
 class Holdings:
@@ -41,7 +41,7 @@ class Holdings:
     def items(self) -> Iterator[tuple[str, Entries]]:
         return ((source, self[source]) for source in sorted({*self._file_of, *self._entries}))
 
-    def give_up(self, paths: Collection[str]) -> list[str]:
+    def drop_files(self, paths: Collection[str]) -> list[str]:
         """Forget these files, and return the sources whose entries were in them."""
         sources = [source for each in self._files if each.file.path in paths for source in each.sources]
         self._entries |= dict.fromkeys(sources, NO_ENTRIES)
@@ -49,28 +49,28 @@ class Holdings:
         return sources
 
     def save(self) -> list[HoldingsFile]:
-        """Stage what has changed, as one file. An older file goes once none of its sources is current."""
+        """Stage the changed entries as one file, and return all the files that still have current entries."""
         if not self.changed:
             return self._files
         files = [
             replace(each, sources=[name for name in each.sources if name not in self.changed]) for each in self._files
         ]
         if sources := sorted(name for name in self.changed if len(self[name])):
-            entries = chained(map(self.__getitem__, sources))
+            entries = concat_entries(map(self.__getitem__, sources))
             codes = np.repeat(np.arange(len(sources)), [len(self[name]) for name in sources])
             numbers = (arrow.number_array(entries[name]) for name in schemas.HOLDINGS.names[1:])
             rows = pa.Table.from_arrays([arrow.label_array(codes, sources), *numbers], schema=schemas.HOLDINGS)
             file = self._staging.write(
                 f"holdings/{new_stem(0)}.parquet", partial(write_parquet, table="holdings", rows=rows)
             )
-            files.append(HoldingsFile(self._staging.seal(file), sources))
+            files.append(HoldingsFile(self._staging.make_durable(file), sources))
         self._files = [each for each in files if each.sources]
         self.changed.clear()
         return self._files
 
     def _read(self, stored: HoldingsFile) -> dict[str, Entries]:
         path = self._staging.locate(stored.file)
-        require_sound(stored.file, path)
+        require_undamaged(stored.file, path)
         rows = read_parquet(path, "holdings")
         entries = np.empty(len(rows), ENTRY)
         for name in schemas.HOLDINGS.names[1:]:

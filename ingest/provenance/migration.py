@@ -1,4 +1,4 @@
-"""Bringing the sources of format 1 under today's rules, the first time that games are added, changed or removed.
+"""Migrating the source records of format 1, the first time that games are added, changed or removed.
 
 That format kept no entries. A record had the name of the first file with its text, the path of the longest, and the
 other files as `copies`. Removed games left only gaps in the ids.
@@ -6,41 +6,41 @@ other files as `copies`. Removed games left only gaps in the ids.
 
 from collections import defaultdict
 from contextlib import suppress
-from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
+from msgspec.structs import replace
 
 from pgnlake.ext import arrow
 from pgnlake.ext.arrow import GameIds
 from pgnlake.ingest.parse.tables import source_names
 from pgnlake.ingest.revise.revision import Revision
-from pgnlake.ingest.revise.stored_games import NO_IDS, owners
+from pgnlake.ingest.revise.stored_games import NO_IDS, row_game_ids
 from pgnlake.ingest.sources.inputs import find_inputs
-from pgnlake.ingest.sources.resume import unused
+from pgnlake.ingest.sources.resume import unused_name
 from pgnlake.ingest.sources.source import open_source
 from pgnlake.store.checksums import Hasher
 from pgnlake.store.errors import SourceError
-from pgnlake.store.manifest import Copy, Segment, SourceRecord
-from pgnlake.store.number_sets import is_among
+from pgnlake.store.manifest import Format1Copy, Segment, SourceRecord
+from pgnlake.store.number_sets import is_in
 
-from .anchors import ANCHOR_COLUMNS, Ends, ends_of
+from .anchors import ANCHOR_COLUMNS, EndAnchors, end_anchors
 from .entries import ENTRY, REMOVED, Entries
-from .ownership import Ledger, places_of
+from .ownership import Ownership, places_of
 from .pending_commit import PendingCommit
 
 _BLOCK_BYTES = 1 << 20
 
 
-def trace_sources(pending: PendingCommit) -> None:
-    """The changes become part of the next commit."""
-    if pending.manifest.is_traced:
+def migrate_sources(pending: PendingCommit) -> None:
+    """Migrate the records, if they are of format 1, as part of the next commit."""
+    if pending.manifest.is_migrated:
         return
     game_ids: dict[str, list[GameIds]] = defaultdict(list)
-    ends: dict[str, Ends] = {}
-    segments = [_traced(pending, segment, game_ids, ends) for segment in pending.manifest.segments]
-    pending.manifest = replace(pending.manifest, segments=segments, is_traced=True)
-    ledger = Ledger(pending)
+    ends: dict[str, EndAnchors] = {}
+    segments = [_with_sources(pending, segment, game_ids, ends) for segment in pending.manifest.segments]
+    pending.manifest = replace(pending.manifest, segments=segments, is_migrated=True)
+    ownership = Ownership(pending)
     for name, record in list(pending.records.items()):
         pending.holdings[name] = _removed_entries(record, np.concatenate([NO_IDS, *game_ids[name]]))
         anchors = ends[name].as_list() if name in ends else []
@@ -49,55 +49,57 @@ def trace_sources(pending: PendingCommit) -> None:
             record, anchors=anchors, copies=[], checksum="" if record.failure else record.checksum
         )
         if record.copies:
-            _separate_copies(ledger, pending.records[name], record.copies)
+            _separate_copies(ownership, pending.records[name], record.copies)
 
 
-def _traced(
-    pending: PendingCommit, segment: Segment, game_ids: dict[str, list[GameIds]], ends: dict[str, Ends]
+def _with_sources(
+    pending: PendingCommit, segment: Segment, game_ids: dict[str, list[GameIds]], ends: dict[str, EndAnchors]
 ) -> Segment:
-    """The segment with its sources. Adds its games, and the anchors of its first and last ones, to each source's."""
+    """Return the segment with its sources listed, and add to each source's game ids and end anchors."""
     games = pending.stored.columns(segment, "games", ["game_id", "source", *ANCHOR_COLUMNS])
     codes, sources = arrow.table_labels(games, "source")
     for code in np.unique(codes).tolist():
         rows = np.flatnonzero(codes == code)
-        game_ids[sources[code]].append(owners(games)[rows])
-        own_ends = ends_of(arrow.rows_at(games, np.unique(rows[[0, -1]])))
+        game_ids[sources[code]].append(row_game_ids(games)[rows])
+        own_ends = end_anchors(arrow.rows_at(games, np.unique(rows[[0, -1]])))
         ends[sources[code]] = ends.get(sources[code], own_ends).followed_by(own_ends)
     problems = pending.stored.columns(segment, "problems", ["source"])
     return replace(segment, sources=source_names({"games": games, "problems": problems}))
 
 
 def _removed_entries(record: SourceRecord, game_ids: GameIds) -> Entries:
-    """Entries with nothing but an id, for the games that a condition removed, where the gaps show which they were."""
+    """Return entries with only an id for the games that a condition removed, if the gaps in the ids show them."""
     removed = NO_IDS
-    count = record.reached.games - len(game_ids)
+    count = record.read_to.games - len(game_ids)
     if count > 0 and len(game_ids) and record.options.keys().isdisjoint({"where", "skip-duplicates"}):
-        ends = np.append(game_ids[1:], record.reached.game_id)
+        ends = np.append(game_ids[1:], record.read_to.game_id)
         is_gap = (ends > game_ids + 1) & (ends <= game_ids + 1 + count)
         gaps = np.concatenate([NO_IDS, *map(np.arange, game_ids[is_gap] + 1, ends[is_gap])])
         first = game_ids[0] - (count - len(gaps))
-        if first == record.verified.game_id or (record.verified.offset and 0 < first <= game_ids[0]):
+        if first == record.checksummed_to.game_id or (record.checksummed_to.offset and 0 < first <= game_ids[0]):
             removed = np.concatenate([np.arange(first, game_ids[0]), gaps])
-    is_last_removed = record.ends_in_open_game and record.settled.game_id not in game_ids
+    is_last_removed = record.ends_in_open_game and record.resume_at.game_id not in game_ids
     if is_last_removed:
-        removed = np.append(removed[removed < record.settled.game_id], record.settled.game_id)
+        removed = np.append(removed[removed < record.resume_at.game_id], record.resume_at.game_id)
     entries = np.zeros(len(removed), ENTRY)
     entries["game_id"], entries["flags"] = removed, REMOVED
-    entries["line"][-1:] = is_last_removed * (record.reached.lines + 1)
+    entries["line"][-1:] = is_last_removed * (record.read_to.lines + 1)
     return entries
 
 
-def _separate_copies(ledger: Ledger, longest: SourceRecord, copies: list[Copy]) -> None:
+def _separate_copies(ownership: Ownership, longest: SourceRecord, copies: list[Format1Copy]) -> None:
     """Make each file a source of its own, and give the record's name back to the file that had it."""
-    pending, name = ledger.pending, longest.name
-    entries = ledger.entries(name)
+    pending, name = ownership.pending, longest.name
+    entries = ownership.entries(name)
     named = next((copy for copy in copies if _could_be_named(copy.origin, name)), None)
     if named and not _could_be_named(longest.origin, name):
-        longest = replace(longest, name=unused(longest.origin, pending.records))
+        longest = replace(longest, name=unused_name(longest.origin, pending.records))
         pending.records[longest.name] = longest
     family = [longest.name]
     for copy in copies:
-        own_name = name if copy is named and longest.name != name else unused(copy.origin or "<stdin>", pending.records)
+        own_name = (
+            name if copy is named and longest.name != name else unused_name(copy.origin or "<stdin>", pending.records)
+        )
         record = replace(longest, name=own_name, origin=copy.origin, stamp=copy.stamp, head=copy.head)
         family.append(own_name)
         if (copy.checked_bytes, copy.checksum) == (longest.checked_bytes, longest.checksum) and own_name != name:
@@ -105,19 +107,17 @@ def _separate_copies(ledger: Ledger, longest: SourceRecord, copies: list[Copy]) 
             continue
         # Its own end was not recorded, so once it changes it is read from its start.
         record = replace(
-            record.unread(), stamp=copy.stamp, checked_bytes=copy.checked_bytes, is_finished=bool(copy.stamp)
+            record.reset(), stamp=copy.stamp, checked_bytes=copy.checked_bytes, is_finished=bool(copy.stamp)
         )
         pending.records[own_name] = record
         lines = _lines_in(copy, [copy.origin, longest.origin])
         pending.holdings[own_name] = entries if lines is None else entries[entries["line"] <= lines]
     if longest.name != name:
-        later = entries[
-            ~is_among(entries["game_id"], pending.holdings[name]["game_id"]) & (entries["fingerprint"] != 0)
-        ]
+        later = entries[~is_in(entries["game_id"], pending.holdings[name]["game_id"]) & (entries["fingerprint"] != 0)]
         pending.revise(Revision(places=[places_of(longest.name, later)]))
-        ledger.store(longest.name, entries)
-        ledger.store(name, pending.holdings[name])
-    ledger.join_families(family)
+        ownership.store(longest.name, entries)
+        ownership.store(name, pending.holdings[name])
+    ownership.join_families(family)
 
 
 def _could_be_named(origin: str, name: str) -> bool:
@@ -125,8 +125,8 @@ def _could_be_named(origin: str, name: str) -> bool:
     return list(Path(origin).parts[-len(parts) :]) == parts if origin else name.startswith(("<stdin>", "/dev/"))
 
 
-def _lines_in(copy: Copy, paths: list[str]) -> int | None:
-    """How many lines a copy had, if one of these files still begins with its text."""
+def _lines_in(copy: Format1Copy, paths: list[str]) -> int | None:
+    """Count the lines that a copy had, if one of these files still begins with its text."""
     for path in filter(None, paths):
         with suppress(SourceError), open_source(find_inputs([path])[0], 0, None) as source:
             source.hasher = Hasher()

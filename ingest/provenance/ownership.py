@@ -8,17 +8,18 @@ any stored entry for a game, then all of its entries for that game are stored.
 import os
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Mapping
-from dataclasses import replace
 from functools import lru_cache
 
 import numpy as np
+from msgspec.structs import replace
 
 from pgnlake.ext import arrow
 from pgnlake.ext.arrow import GameIds
 from pgnlake.ingest.revise.revision import Places, Revision
 from pgnlake.ingest.revise.stored_games import by_segment, edits_by_game
 from pgnlake.store.manifest import Segment, SourceRecord, StoredFile
-from pgnlake.store.number_sets import distinct, is_among, without
+from pgnlake.store.matches import second_board_id
+from pgnlake.store.number_sets import difference, distinct, is_in
 
 from .entries import (
     DUPLICATE,
@@ -30,7 +31,7 @@ from .entries import (
     UNSEEN,
     Entries,
     board_ids,
-    chained,
+    concat_entries,
     entries_of,
     has_flag,
 )
@@ -39,10 +40,10 @@ from .pending_commit import PendingCommit
 
 ALL_IDS = range(2**62)
 
-_SEGMENTS_KEPT = 16
+_CACHED_SEGMENTS = 16
 
 
-class Ledger:
+class Ownership:
     def __init__(self, pending: PendingCommit) -> None:
         self.pending = pending
         self._holdings = pending.holdings
@@ -50,15 +51,15 @@ class Ledger:
         self._copies: dict[str, list[str]] = defaultdict(list)
         for record in self._records.values():
             self._copies[record.copy_of].append(record.name)
-        self._implied_in = lru_cache(_SEGMENTS_KEPT)(self._read_entries)
+        self._implied_in = lru_cache(_CACHED_SEGMENTS)(self._read_entries)
 
     def entries(self, source: str, *, ids: range = ALL_IDS, first_line: int = 0) -> Entries:
-        """A source's stored entries, and the implied ones that the keywords leave."""
-        stored, implied = self._holdings[source], chained(self.implied(source, ids=ids, first_line=first_line))
-        return chained([stored, implied[~is_among(implied["game_id"], stored["game_id"])]])
+        """Return a source's stored entries, and its implied ones within `ids` and from about `first_line` on."""
+        stored, implied = self._holdings[source], concat_entries(self.implied(source, ids=ids, first_line=first_line))
+        return concat_entries([stored, implied[~is_in(implied["game_id"], stored["game_id"])]])
 
     def implied(self, source: str, *, ids: range = ALL_IDS, first_line: int = 0) -> Iterator[Entries]:
-        """The entries of the games whose rows name the source, a segment at a time.
+        """Yield the entries of the games whose rows name the source, a segment at a time.
 
         Segments in which no game stands at `first_line` or later are passed over.
         """
@@ -69,24 +70,24 @@ class Ledger:
                 yield entries[slice(*entries["game_id"].searchsorted([ids.start, ids.stop]))]
 
     def implied_for(self, source: str, game_ids: GameIds) -> Entries:
-        """The entries of those of the games whose rows name the source."""
+        """Return the entries of those of the games whose rows name the source."""
         parts = []
         for segment, own in by_segment(self.pending.manifest.segments, game_ids):
             if source in segment.sources:
                 entries = self._implied_in(tuple(segment.files)).get(source, NO_ENTRIES)
-                parts.append(entries[is_among(entries["game_id"], own)])
-        return chained(parts)
+                parts.append(entries[is_in(entries["game_id"], own)])
+        return concat_entries(parts)
 
     def pin(self, game_ids: GameIds) -> None:
         """Store the implied entries of these games, before their rows change."""
         found: dict[str, list[Entries]] = {}
         for segment, own in by_segment(self.pending.manifest.segments, game_ids):
             for source, implied in self._implied_in(tuple(segment.files)).items():
-                if len(chosen := implied[is_among(implied["game_id"], own)]):
+                if len(chosen := implied[is_in(implied["game_id"], own)]):
                     found.setdefault(source, []).append(chosen)
         for source, parts in found.items():
-            stored, chosen = self._holdings[source], chained(parts)
-            self._holdings[source] = chained([stored, chosen[~is_among(chosen["game_id"], stored["game_id"])]])
+            stored, chosen = self._holdings[source], concat_entries(parts)
+            self._holdings[source] = concat_entries([stored, chosen[~is_in(chosen["game_id"], stored["game_id"])]])
 
     def store(self, source: str, entries: Entries) -> None:
         """Make these the source's entries, leaving out those that rows imply."""
@@ -95,7 +96,7 @@ class Ledger:
         rows = np.minimum(implied["game_id"].searchsorted(entries["game_id"]), len(implied) - 1)
         needs_storing = entries != implied[rows] if len(implied) else np.ones(len(entries), bool)
         stored_ids = distinct(entries["game_id"][needs_storing], game_ids[counts > 1])
-        self._update(source, entries[is_among(entries["game_id"], stored_ids)])
+        self._update(source, entries[is_in(entries["game_id"], stored_ids)])
 
     def join_families(self, sources: Iterable[str]) -> str:
         """Make one family of these sources and all their relatives, and return its token."""
@@ -112,38 +113,42 @@ class Ledger:
         self._records[copy.name] = replace(copy, family=self.join_families([copy.copy_of]))
         self._copies[copy.copy_of].append(copy.name)
 
-    def part_from_copies(self, sources: Iterable[str]) -> None:
-        """An exact copy shares its original's entries. Give it its own, before either of the two changes."""
+    def detach_copies(self, sources: Iterable[str]) -> None:
+        """Give each exact copy entries of its own, before it or the original whose entries it shares changes."""
         for source in sources:
             for record in map(self._records.__getitem__, [source, *self._copies.pop(source, ())]):
                 if record.copy_of:
                     self._holdings[record.name] = self.entries(record.copy_of)
                     self._records[record.name] = replace(record, copy_of="")
 
-    def heirs_for(self, sources: Collection[str], game_ids: GameIds) -> Revision:
-        """Take games from the sources that their rows name. Each passes to another that holds it, or is removed."""
+    def release(self, sources: Collection[str], game_ids: GameIds) -> Revision:
+        """Take games from the sources that their rows name.
+
+        In the revision that is returned, each game passes to an heir, which is another source that holds it, or is
+        removed.
+        """
         inherited = []
         for unfit in (REMOVED | UNSEEN, REMOVED):  # a source that still has the game comes first
             for heir, stored in self._holdings.items():
-                is_held = is_among(stored["game_id"], game_ids) & ~has_flag(stored, unfit)
+                is_held = is_in(stored["game_id"], game_ids) & ~has_flag(stored, unfit)
                 if heir not in sources and is_held.any():
                     inherited.append(places_of(heir, stored[is_held]))
-                    game_ids = without(game_ids, inherited[-1].game_ids)
+                    game_ids = difference(game_ids, inherited[-1].game_ids)
         return Revision(removed=game_ids, places=inherited)
 
-    def doubt_inherited(self, revision: Revision) -> list[str]:
-        """Have heirs read again whose games now name them, but have another source's text. Returns notes."""
+    def mark_heirs_for_reread(self, revision: Revision) -> list[str]:
+        """Make the next import reread each heir whose games have another source's text. Return notes."""
         heirs = []
         for heir, game_ids, _ in revision.places:
             stored = self._holdings[heir].copy()
-            is_other = is_among(stored["game_id"], game_ids) & (
+            is_other = is_in(stored["game_id"], game_ids) & (
                 stored["flags"] & (OTHER_VERSION | DUPLICATE) == OTHER_VERSION
             )
             if is_other.any() and self._records[heir].origin:
-                self.part_from_copies([heir])
+                self.detach_copies([heir])
                 stored["fingerprint"][is_other] = ~stored["fingerprint"][is_other]  # so that its text is judged afresh
                 self._holdings[heir] = stored
-                self._records[heir] = self._records[heir].unread()
+                self._records[heir] = self._records[heir].reset()
                 heirs.append(heir)
         return [
             f"some games of {heir} have another source's version; to compare them, import it again" for heir in heirs
@@ -151,18 +156,20 @@ class Ledger:
 
     def prune(self, sources: Iterable[str]) -> Revision:
         """Drop the entries of the games that these sources no longer have."""
-        let_go = []
+        released = []
         for source in sources:
             stored = self._holdings[source]
             is_missing = stored["flags"] & (MISSING | REMOVED) == MISSING
-            let_go.append(self.named_by(source, without(board_ids(stored[is_missing]), board_ids(stored[~is_missing]))))
+            released.append(
+                self.games_from(source, difference(board_ids(stored[is_missing]), board_ids(stored[~is_missing])))
+            )
             self._update(source, stored[~is_missing])
-        return self.heirs_for([], distinct(*let_go))
+        return self.release([], distinct(*released))
 
-    def named_by(self, source: str, game_ids: GameIds) -> GameIds:
-        """Those of the games whose rows name the source."""
+    def games_from(self, source: str, game_ids: GameIds) -> GameIds:
+        """Return those of the games whose rows name the source."""
         segments = (segment for segment, _ in by_segment(self.pending.manifest.segments, game_ids))
-        return game_ids[is_among(game_ids, self.pending.stored.named_by(segments, [source]))]
+        return game_ids[is_in(game_ids, self.pending.stored.games_from(segments, [source]))]
 
     def forget(self, sources: Collection[str]) -> None:
         """Drop the records and entries of these sources."""
@@ -170,10 +177,10 @@ class Ledger:
             del self._records[source]
             self._holdings[source] = NO_ENTRIES
 
-    def doubt_untraced_duplicates(self) -> list[str]:
-        """Have the sources read again whose duplicates format 1 left out unrecorded. Returns notes for the user."""
+    def mark_format1_for_reread(self) -> list[str]:
+        """Make the next import reread each source whose duplicates format 1 skipped unrecorded. Return notes."""
         untraced = [each for each in self._records.values() if "skip-duplicates" in each.options]
-        self._records.update({each.name: each.unread() for each in untraced})
+        self._records.update({each.name: each.reset() for each in untraced})
         return [
             f"{each.name} may have had some of these games; to get them back, import it again with --skip-duplicates"
             for each in untraced
@@ -186,7 +193,7 @@ class Ledger:
         self.pin(game_ids)
         for source, stored in self._holdings.items():
             stored = stored.copy()
-            stored["flags"][is_among(stored["game_id"], game_ids)] |= flag
+            stored["flags"][is_in(stored["game_id"], game_ids)] |= flag
             self._update(source, stored)
 
     def merge(self, kept_for: Mapping[int, int], replaced: Mapping[int, int]) -> Revision:
@@ -202,14 +209,14 @@ class Ledger:
         self.pin(distinct(before, after))
         for source, stored in self._holdings.items():
             stored = stored.copy()
-            moves = is_among(stored["game_id"], before)
+            moves = is_in(stored["game_id"], before)
             stored["game_id"][moves] = after[before.searchsorted(stored["game_id"][moves])]
             self._update(source, stored)
         edits = self._inherited_edits({copy: final_ids[copy] for copy in kept_for})
         return Revision(before[before != after], replaced, edited=distinct(edits), tags_for=edits.__getitem__)
 
     def _inherited_edits(self, kept_for: Mapping[int, int]) -> dict[int, dict[str, str]]:
-        """For each game that is kept, the tags that were set in its duplicates and not in itself."""
+        """Return for each kept game the tags that were edited in its duplicates and not in itself."""
         segments = [segment for segment in self.pending.manifest.segments if segment.files_of("edits")]
         edits = edits_by_game(self.pending.stored.rows(segments, distinct(kept_for, kept_for.values())).get("edits"))
         inherited: dict[int, dict[str, str]] = {}
@@ -239,13 +246,15 @@ class Ledger:
 
 
 def _count_missing(entries: Entries) -> int:
-    """How many games are there though their source is known not to have them."""
+    """Count the games that are stored though their source is known not to have them."""
     is_missing = entries["flags"] & (MISSING | REMOVED) == MISSING
-    return len(without(board_ids(entries[is_missing]), board_ids(entries[~has_flag(entries, MISSING)])))
+    return len(difference(board_ids(entries[is_missing]), board_ids(entries[~has_flag(entries, MISSING)])))
 
 
 def places_of(source: str, entries: Entries) -> Places:
-    """Each game's place by the first of its entries, for both boards of a match."""
-    second_boards = entries[has_flag(entries, MATCH)]
-    game_ids, first = np.unique(np.concatenate([entries["game_id"], second_boards["game_id"] + 1]), return_index=True)
-    return Places(source, game_ids, np.concatenate([entries["line"], second_boards["line"]])[first])
+    """Return each game's place by the first of its entries, for both boards of a match."""
+    matches = entries[has_flag(entries, MATCH)]
+    game_ids, first = np.unique(
+        np.concatenate([entries["game_id"], second_board_id(matches["game_id"])]), return_index=True
+    )
+    return Places(source, game_ids, np.concatenate([entries["line"], matches["line"]])[first])

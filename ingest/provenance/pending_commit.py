@@ -1,45 +1,43 @@
 """A database as its writer has changed it so far."""
 
-from dataclasses import replace
+from msgspec.structs import replace
 
 from pgnlake.ingest.report import Totals
 from pgnlake.ingest.revise.revision import Reviser, Revision
 from pgnlake.ingest.revise.stored_games import StoredGames
 from pgnlake.ingest.write.segments import SegmentWriter
 from pgnlake.store.commit.transaction import Transaction
-from pgnlake.store.manifest import Manifest
+from pgnlake.store.workers import Workers
 
 from .holdings import Holdings
 
 
 class PendingCommit:
-    def __init__(self, transaction: Transaction, writer: SegmentWriter) -> None:
+    def __init__(self, transaction: Transaction, workers: Workers, *, compact: bool | None = None) -> None:
+        """`compact` sets the layout of a database that is still empty."""
         self.transaction = transaction
-        self.writer = writer
-        self.manifest = transaction.base
-        """Until a commit, `records` and `holdings` stand for its sources and holdings."""
+        self.manifest = transaction.base if compact is None else replace(transaction.base, compact=compact)
+        """Its `sources` and `holdings` are out of date until a commit: use `records` and `holdings` below."""
+        self.writer = SegmentWriter(transaction.staging, workers, compact=self.manifest.compact)
+        self.locate = transaction.staging.locate
         self.records = {record.name: record for record in self.manifest.sources}
         self.holdings = Holdings(transaction.staging, self.manifest.holdings)
         self.stored = StoredGames(transaction.staging)
         self._first_new_id = self.manifest.next_game_id
 
     def revise(self, revision: Revision) -> Totals:
-        """Returns what it removed of the games that this writer added, and of the problems outside games."""
+        """Apply a revision. Return the totals that it removed of this writer's new games, and of stray problems."""
         before = self.manifest
         reviser = Reviser(self.stored, self.writer, revision, self._first_new_id)
         self.manifest = reviser.revise(before)
         needed = {*self.manifest.files(), *self.transaction.base.files()}
         for file in set(before.files()) - needed:
-            self.transaction.staging.locate(file).unlink()
-        return reviser.taken_out
+            self.locate(file).unlink()
+        return reviser.removed_totals
 
     def commit(self) -> None:
-        """Does nothing if nothing has changed."""
+        """Commit the changes, if there are any."""
         manifest = replace(self.manifest, sources=list(self.records.values()), holdings=self.holdings.save())
-        if _without_retired(manifest) != _without_retired(self.transaction.base):
+        if replace(manifest, retired=[]) != replace(self.transaction.base, retired=[]):
             self.transaction.commit(manifest)
         self.manifest = manifest
-
-
-def _without_retired(manifest: Manifest) -> Manifest:
-    return replace(manifest, retired=[])

@@ -1,11 +1,12 @@
 """The one way to remove, replace or alter games. Segments never change, so those that are touched are written anew."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 import numpy as np
 import pyarrow as pa
+from msgspec import Struct
+from msgspec.structs import replace
 from numpy.typing import NDArray
 
 from pgnlake.ext import arrow
@@ -13,12 +14,21 @@ from pgnlake.ext.arrow import GameIds
 from pgnlake.ingest.parse.tables import Tables
 from pgnlake.ingest.report import Totals
 from pgnlake.ingest.write.index_runs import build_run
-from pgnlake.ingest.write.segments import SegmentWriter, Unfinished, describe_segment
+from pgnlake.ingest.write.segments import PendingSegment, SegmentWriter, describe_segment
 from pgnlake.store import schemas
-from pgnlake.store.manifest import IndexRun, Manifest, Mark, Segment
-from pgnlake.store.number_sets import distinct, is_among
+from pgnlake.store.manifest import Checkpoint, IndexRun, Manifest, Segment
+from pgnlake.store.number_sets import distinct, is_in
 
-from .stored_games import NO_IDS, StoredGames, edits_by_game, ids_within, in_order, joined, owners, with_numbers
+from .stored_games import (
+    NO_IDS,
+    StoredGames,
+    concat_tables,
+    edits_by_game,
+    ids_within,
+    row_game_ids,
+    sorted_by_game,
+    with_numbers,
+)
 from .tags import with_tags
 
 _PLACED_TABLES = ("games", "problems")
@@ -31,42 +41,42 @@ class Places(NamedTuple):
     game_ids: GameIds
     lines: NDArray[np.int64]
 
-    def without(self, game_ids: GameIds) -> "Places":
-        stays = ~is_among(self.game_ids, game_ids)
+    def excluding(self, game_ids: GameIds) -> "Places":
+        stays = ~is_in(self.game_ids, game_ids)
         return Places(self.source, self.game_ids[stays], self.lines[stays])
 
 
-@dataclass(frozen=True)
-class Revision:
+class Revision(Struct, frozen=True):
     """Changes to games, by the ids that they have before it. Each list of ids has both boards of a match."""
 
-    removed: GameIds = field(default_factory=NO_IDS.copy)
-    replaced: Mapping[int, int] = field(default_factory=dict)
+    removed: GameIds = NO_IDS
+    replaced: Mapping[int, int] = {}
     """For a game, the one whose rows it takes."""
-    edited: GameIds = field(default_factory=NO_IDS.copy)
+    edited: GameIds = NO_IDS
     tags_for: Callable[[int], Mapping[str, str]] | None = None
-    """Gives what is set in each `edited` game."""
+    """Returns the tags to set in an `edited` game."""
     places: Sequence[Places] = ()
-    cleared: Mapping[str, Mark] = field(default_factory=dict)
+    cleared: Mapping[str, Checkpoint] = {}
     """For a source, the place from which its problems that belong to no game are removed."""
-    renamed: Mapping[str, str] = field(default_factory=dict)
-    """Other names for sources whose rows are all provisional."""
+    renamed: Mapping[str, str] = {}
+    """New names for sources whose rows are all provisional."""
     provisional_from: int | None = None
     """The ids from here on have never been committed, so they close up where games are removed."""
     index: bool = False
     """Whether the segments of those ids get an index."""
 
     def new_ids(self, game_ids: NDArray[np.int64]) -> NDArray[np.int64]:
+        """Return the ids that these games have after the revision."""
         if self.provisional_from is None:
             return game_ids
         return game_ids - self.removed[self.removed.searchsorted(self.provisional_from) :].searchsorted(game_ids)
 
 
 class Reviser:
-    """Carries out one revision. `taken_out` counts the rows that it removes, but for games before `counted_from`."""
+    """Applies one revision. `removed_totals` counts the rows that it removes, except games before `counted_from`."""
 
     def __init__(self, stored: StoredGames, writer: SegmentWriter, revision: Revision, counted_from: int) -> None:
-        self.taken_out = Totals()
+        self.removed_totals = Totals()
         self._stored = stored
         self._writer = writer
         self._revision = revision
@@ -74,23 +84,23 @@ class Reviser:
         self._replaced = distinct(revision.replaced)
 
     def revise(self, manifest: Manifest) -> Manifest:
-        started: list[Segment | Unfinished] = []
+        started: list[Segment | PendingSegment] = []
         stale_ids = []
         for segment in manifest.segments:
             lists = (self._revision.removed, self._replaced, self._revision.edited)
             has_other_games = any(len(ids_within(segment, game_ids)) for game_ids in lists)
             if has_other_games or self._is_provisional(segment):
                 stale_ids.append(segment.first_game_id)
-                if tables := self._revised(segment, manifest.segments):
+                if tables := self._revised_tables(segment, manifest.segments):
                     started.append(
                         self._writer.start(tables, index=self._revision.index and self._is_provisional(segment))
                     )
             elif self._has_other_places(segment) or self._loses_problems(segment):
-                if tables := self._revised(segment, manifest.segments):
-                    started.append(self._writer.start_again(segment, tables, _PLACED_TABLES))
+                if tables := self._revised_tables(segment, manifest.segments):
+                    started.append(self._writer.rewrite_tables(segment, tables, _PLACED_TABLES))
             else:
                 started.append(segment)
-        written = [each.wait() if isinstance(each, Unfinished) else each for each in started]
+        written = [each.wait() if isinstance(each, PendingSegment) else each for each in started]
         segments = [each if isinstance(each, Segment) else each.segment for each in written]
         runs = self._kept_runs(manifest, segments, stale_ids)
         runs += [run for each in written if not isinstance(each, Segment) for run in each.runs]
@@ -98,7 +108,7 @@ class Reviser:
         return replace(manifest, segments=segments, runs=runs, next_game_id=next_game_id)
 
     def _kept_runs(self, before: Manifest, segments: list[Segment], stale_ids: list[int]) -> list[IndexRun]:
-        """All but those of provisional segments, each built again if its games have changed."""
+        """Return the runs, except those of provisional segments, each rebuilt if its games have changed."""
         runs = []
         lasting = [run for run in before.runs if not self._is_provisional(run)]
         for run, covered in replace(before, segments=segments, runs=lasting).by_run():
@@ -125,54 +135,61 @@ class Reviser:
     def _is_cleared(self, problems: pa.Table) -> NDArray[np.bool_]:
         codes, sources = arrow.table_labels(problems, "source")
         lines, columns = (arrow.table_numbers(problems, name) - 1 for name in ("source_line", "source_column"))
-        marks = [self._revision.cleared.get(source, Mark(lines=2**62)) for source in sources]
-        mark_lines, mark_columns = np.array([(mark.lines, mark.column) for mark in marks])[codes].T
+        checkpoints = [self._revision.cleared.get(source, Checkpoint(lines=2**62)) for source in sources]
+        mark_lines, mark_columns = np.array([(checkpoint.lines, checkpoint.column) for checkpoint in checkpoints])[
+            codes
+        ].T
         is_later = (lines > mark_lines) | (lines == mark_lines) & (columns >= mark_columns)
-        is_cleared: NDArray[np.bool_] = is_later & (owners(problems) == 0)
+        is_cleared: NDArray[np.bool_] = is_later & (row_game_ids(problems) == 0)
         return is_cleared
 
-    def _revised(self, segment: Segment, segments: list[Segment]) -> Tables:
+    def _revised_tables(self, segment: Segment, segments: list[Segment]) -> Tables:
         revision = self._revision
         replaced = ids_within(segment, self._replaced)
-        tables = self._survivors(self._stored.read(segment.files), ids_within(segment, revision.removed), replaced)
+        tables = self._without_removed(
+            self._stored.read(segment.files), ids_within(segment, revision.removed), replaced
+        )
         if len(replaced):
             moves = {game_id: revision.replaced[game_id] for game_id in replaced.tolist()}
             replacements = self._stored.rows_in_place_of(segments, moves)
-            if "problems" in replacements:  # they are counted out where they stood
-                self.taken_out.add(describe_segment({"problems": replacements["problems"]}), -1)
-            tables = in_order(joined([tables, replacements]))
+            if "problems" in replacements:  # they were counted as removed with their provisional games
+                self.removed_totals.add(describe_segment({"problems": replacements["problems"]}), -1)
+            tables = sorted_by_game(concat_tables([tables, replacements]))
         if revision.tags_for and len(edited := ids_within(segment, revision.edited)):
-            tables = _edited(tables, {game_id: revision.tags_for(game_id) for game_id in edited.tolist()})
+            tables = _apply_edits(tables, {game_id: revision.tags_for(game_id) for game_id in edited.tolist()})
         if revision.renamed:
-            tables |= {name: _renamed(tables[name], revision.renamed) for name in _PLACED_TABLES if name in tables}
+            tables |= {
+                name: _rename_sources(tables[name], revision.renamed) for name in _PLACED_TABLES if name in tables
+            }
         if "games" in tables and self._has_other_places(segment):
-            tables = _placed(tables, revision.places)
+            tables = _apply_places(tables, revision.places)
         if self._is_provisional(segment):
             tables = {
-                name: with_numbers(rows, "game_id", revision.new_ids(owners(rows))) for name, rows in tables.items()
+                name: with_numbers(rows, "game_id", revision.new_ids(row_game_ids(rows)))
+                for name, rows in tables.items()
             }
         return tables
 
-    def _survivors(self, tables: Tables, removed: GameIds, replaced: GameIds) -> Tables:
+    def _without_removed(self, tables: Tables, removed: GameIds, replaced: GameIds) -> Tables:
         kept, counted = {}, {}
         for name, rows in tables.items():
-            ids = owners(rows)
-            goes = is_among(ids, removed)
+            ids = row_game_ids(rows)
+            goes = is_in(ids, removed)
             if name == "problems":
                 goes |= self._is_cleared(rows)
             is_counted = goes & ((ids == 0) | (ids >= self._counted_from))
             if name in _PLACED_TABLES and is_counted.any():
                 columns = ["game_id", "ply_count"] if name == "games" else ["severity", "code"]
                 counted[name] = arrow.rows_where(rows.select(columns), is_counted)
-            goes |= is_among(ids, replaced)
+            goes |= is_in(ids, replaced)
             if not goes.all():
                 kept[name] = arrow.rows_where(rows, ~goes)
-        self.taken_out.add(describe_segment(counted))
+        self.removed_totals.add(describe_segment(counted))
         return kept
 
 
-def _edited(tables: Tables, changes: Mapping[int, Mapping[str, str]]) -> Tables:
-    """Edits are also kept apart, to be made again in a version that replaces the game."""
+def _apply_edits(tables: Tables, changes: Mapping[int, Mapping[str, str]]) -> Tables:
+    """Set the tags, and record them in `edits`, to be set again in any version that replaces the game."""
     edits = edits_by_game(tables.get("edits"))
     for game_id, tags in changes.items():
         names = {name.lower() for name in tags}
@@ -183,31 +200,34 @@ def _edited(tables: Tables, changes: Mapping[int, Mapping[str, str]]) -> Tables:
     return with_tags(tables, changes) | {"edits": table}
 
 
-def _renamed(rows: pa.Table, names: Mapping[str, str]) -> pa.Table:
+def _rename_sources(rows: pa.Table, names: Mapping[str, str]) -> pa.Table:
     codes, sources = arrow.table_labels(rows, "source")
     renamed, new_codes = np.unique(np.array([names.get(each, each) for each in sources], object), return_inverse=True)
     return _with_places(rows, new_codes[codes], renamed.tolist(), arrow.table_numbers(rows, "source_line"))
 
 
-def _placed(tables: Tables, places: Sequence[Places]) -> Tables:
-    """A game's problems move with it."""
+def _apply_places(tables: Tables, places: Sequence[Places]) -> Tables:
+    """Give games their new source and line, and move their problems with them."""
     games = tables["games"]
-    ids, old_lines = owners(games), arrow.table_numbers(games, "source_line")
+    ids, old_lines = row_game_ids(games), arrow.table_numbers(games, "source_line")
     codes, sources = arrow.table_labels(games, "source")
     lines = old_lines.copy()
     for source, game_ids, new_lines in places:
         own = slice(game_ids.searchsorted(ids[0]), game_ids.searchsorted(ids[-1], "right"))
         rows = ids.searchsorted(game_ids[own])
-        is_there = ids[rows] == game_ids[own]
-        if is_there.any():
+        origin_exists = ids[rows] == game_ids[own]
+        if origin_exists.any():
             sources += [] if source in sources else [source]
-            codes[rows[is_there]], lines[rows[is_there]] = sources.index(source), new_lines[own][is_there]
+            codes[rows[origin_exists]], lines[rows[origin_exists]] = (
+                sources.index(source),
+                new_lines[own][origin_exists],
+            )
     placed = tables | {"games": _with_places(games, codes, sources, lines)}
     if problems := tables.get("problems"):
         own_codes, own_sources = arrow.table_labels(problems, "source")
         sources += [source for source in own_sources if source not in sources]
         own_codes = np.array([sources.index(source) for source in own_sources])[own_codes]
-        has_game, rows = owners(problems) > 0, ids.searchsorted(owners(problems))
+        has_game, rows = row_game_ids(problems) > 0, ids.searchsorted(row_game_ids(problems))
         own_lines = arrow.table_numbers(problems, "source_line") + has_game * (lines - old_lines)[rows]
         placed["problems"] = _with_places(problems, np.where(has_game, codes[rows], own_codes), sources, own_lines)
     return placed

@@ -6,7 +6,7 @@ from pgnlake.ext.game_summary import RESULTS
 from pgnlake.store import schemas
 from pgnlake.store.errors import UsageError
 
-from .tag_parser import COLUMN_OF_TAG, KNOWN_TAGS, read_games, stand_in_game
+from .tag_parser import COLUMN_OF_TAG, KNOWN_TAGS, minimal_game, read_games
 
 _NAME = re.compile(r"[A-Za-z][A-Za-z0-9_+#=:./-]{0,254}")
 _NOT_TEXT = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff]")
@@ -43,7 +43,7 @@ def check_tag(name: str, value: str) -> None:
 
 
 def check_storable(name: str, value: str) -> None:
-    """The checks without which a game's row would be wrong. The others only catch slips."""
+    """Raise UsageError for a tag that would make a game's row wrong. The other checks only catch mistakes."""
     if not _NAME.fullmatch(name):
         raise UsageError(f"{name!r} is no tag name: write a letter, then up to 254 letters, digits or underscores")
     if name.lower() in ("fen", "setup", "variant"):
@@ -76,5 +76,5 @@ def _is_readable(tag: str, value: str) -> bool:
         tags, column = [("WhiteElo", value)], "white_elo"
     else:
         tags, column = [(tag, value)], COLUMN_OF_TAG[tag]
-    read = read_games([stand_in_game(tags)])
+    read = read_games([minimal_game(tags)])
     return "problems" not in read and not read["games"][column].null_count

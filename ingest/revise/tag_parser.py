@@ -1,4 +1,4 @@
-"""What the reader makes of a list of tags, so that no parsing is stated a second time in Python."""
+"""Having the core parse edited tags as part of a small game, so that Python need not restate how tags are parsed."""
 
 from collections.abc import Iterable
 from typing import TypeAlias
@@ -37,12 +37,12 @@ BOARD_TAGS = {
     "WhiteElo": ("WhiteAElo", "WhiteBElo"),
     "BlackElo": ("BlackAElo", "BlackBElo"),
 }
-# By their names in lower case: the tags that the reader understands, but for those that decide what the moves mean.
+# The tags that the core understands, by their names in lower case, except those that decide what the moves mean.
 KNOWN_TAGS = {name.lower(): name for names in (COLUMN_OF_TAG, *BOARD_TAGS.values()) for name in names}
 
 
-def stand_in_game(tags: Tags, marker: str = "*", *, is_match: bool = False) -> str:
-    """PGN with a Variant tag and then these. Its moves have a clock, so that its row has packed_readings."""
+def minimal_game(tags: Tags, marker: str = "*", *, is_match: bool = False) -> str:
+    """Return PGN with a Variant tag and then these tags. A move has a clock, so that its row has packed_readings."""
     header = "".join([f'[{name} "{_escaped(value)}"]\n' for name, value in tags])
     if is_match:
         return f'[Variant "Bughouse"]\n{header}\n1A. e4 {{1}} 1B. e4 {{1}} {marker}\n\n'
@@ -50,7 +50,7 @@ def stand_in_game(tags: Tags, marker: str = "*", *, is_match: bool = False) -> s
 
 
 def read_games(games: Iterable[str]) -> Batches:
-    """The rows of some games' PGN, with ids from 0."""
+    """Parse some games' PGN into rows, with ids from 0."""
     text = "".join(games).encode()
     return to_batches(native.Batch(text, stop=len(text), end="end", column=0, keep_games=True), "")
 

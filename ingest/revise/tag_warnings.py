@@ -18,11 +18,11 @@ class Edit(NamedTuple):
     old: Tags
     new: Tags
     changed: set[str]
-    """Names, in lower case."""
+    """The names of the tags that differ, in lower case."""
 
 
 def conflicting_markers(problems: pa.Table) -> dict[int, str]:
-    """By game, the result at the end of its moves. That is stored only where the Result tag outranked it."""
+    """Return by game the result at the end of its moves, where the Result tag contradicts it."""
     rows = problems.select(["game_id", "code", "token", "message"]).to_pylist()
     return {
         row["game_id"]: row["token"]
@@ -31,9 +31,12 @@ def conflicting_markers(problems: pa.Table) -> dict[int, str]:
     }
 
 
-def revised_problems(problems: pa.Table, games: pa.Table, edits: Mapping[int, Edit], faults: list[Row]) -> pa.Table:
-    """`games` are the edited games' new rows, and `faults` the reader's warnings of their dates and time controls."""
-    fresh = [row for row in faults if _is_of_control(row) or "date" in edits[row["game_id"]].changed]
+def revised_problems(problems: pa.Table, games: pa.Table, edits: Mapping[int, Edit], warnings: list[Row]) -> pa.Table:
+    """Return the problems with the warnings that the edits cause, and without those that they cure.
+
+    `games` are the edited games' new rows, and `warnings` what the core says of their dates and time controls.
+    """
+    fresh = [row for row in warnings if _is_of_control(row) or "date" in edits[row["game_id"]].changed]
     fresh += _mate_conflicts(arrow.rows_where(games, np.array(["result" in edit.changed for edit in edits.values()])))
     to_add = {(row["game_id"], row["message"]): row for row in fresh}
     is_kept = np.ones(len(problems), bool)
@@ -63,7 +66,7 @@ def _is_of_control(problem: Row) -> bool:
 
 
 def _tag_behind(problem: Row, tags: Tags) -> str | None:
-    """The name, in lower case, of the tag that caused a problem, if one did."""
+    """Return the name, in lower case, of the tag that caused a problem, if one did."""
     if problem["code"] == "result_conflict":
         return "result"
     if is_of_date(problem):
@@ -98,12 +101,12 @@ def _mate_conflicts(games: pa.Table) -> list[Row]:
 
 
 def match_result(result: str, board: str | None) -> str:
-    """A game's result as its PGN has it: that of a match is board A's."""
+    """Return a game's result as its PGN has it. That of a match is board A's."""
     return {"1-0": "0-1", "0-1": "1-0"}.get(result, result) if board == "B" else result
 
 
 def _with_warnings(problems: pa.Table, games: pa.Table, warnings: list[Row]) -> pa.Table:
-    """The new text is in no file, so each is placed at its game's first line."""
+    """Add warnings to the problems, each at its game's first line, since the edited text is in no file."""
     places = {row["game_id"]: row for row in games.select(["game_id", "source", "source_line"]).to_pylist()}
     rows = [row | places[row["game_id"]] | {"source_column": 1} for row in warnings]
     added = pa.Table.from_pylist(rows, schemas.PROBLEMS)

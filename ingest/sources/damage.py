@@ -1,7 +1,8 @@
 """What can be wrong with a source's bytes, and what that means for those already read."""
 
-from dataclasses import dataclass
 from enum import Enum
+
+from msgspec import Struct
 
 
 class DamageKind(Enum):
@@ -9,14 +10,13 @@ class DamageKind(Enum):
     """The data ends early. Everything that could be decoded has been delivered."""
 
     CORRUPT = "corrupt"
-    """A bad checksum or bad data. Bytes from `Source.member_start` on are not to be trusted."""
+    """A bad checksum or bad data. Bytes from `Source.checksummed_to` on are not to be trusted."""
 
     UNREADABLE = "unreadable"
     """A read error, encryption or an unsupported method. The bytes delivered are good."""
 
 
-@dataclass(frozen=True)
-class Damage:
+class Damage(Struct, frozen=True):
     """Why a source ended before its time. The message does not name the source."""
 
     kind: DamageKind
@@ -37,3 +37,11 @@ def cut_short(format_name: str) -> DamageError:
 
 def read_failed(error: OSError) -> DamageError:
     return DamageError(DamageKind.UNREADABLE, f"the file cannot be read: {error.strerror or error}")
+
+
+def decoding_failed(format_name: str, error: BaseException) -> DamageError:
+    reason = str(error).rpartition(": ")[2]
+    # zstd raises the same class of error for a window that it cannot allocate as for bad data.
+    if isinstance(error, MemoryError) or "memory" in reason:
+        return DamageError(DamageKind.UNREADABLE, f"there is too little memory for the {format_name} data")
+    return DamageError(DamageKind.CORRUPT, f"the {format_name} data is corrupt ({reason})")

@@ -1,15 +1,17 @@
 """zstd, gzip, bzip2 and xz: a table of codecs and one loop over their members.
 
 The libraries' file readers hide where a member ends, and that is where its checksum is tested.
-Each library is imported on first use, to keep start-up short.
+Each library but zlib is imported on first use, to keep start-up short.
 """
 
-from collections.abc import Callable, Generator
-from dataclasses import dataclass
+import zlib
+from collections.abc import Callable
 from typing import Protocol, TypeAlias
 
-from .damage import DamageError, DamageKind, cut_short
-from .streams import VERIFIED, Pieces, Stream
+from msgspec import Struct
+
+from .damage import DamageError, DamageKind, cut_short, decoding_failed
+from .streams import CHECKSUM_PASSED, ByteStream, Pieces
 
 MAGIC_SIZE = 6
 # Bounds memory whatever the compression ratio. Larger pieces measure slower: they fall out of the cache.
@@ -31,20 +33,17 @@ class Decoder(Protocol):
 DecoderAndError: TypeAlias = tuple[Decoder, type[Exception]]
 
 
-@dataclass(frozen=True)
-class Codec:
+class Codec(Struct, frozen=True):
     name: str
     new_decoder: Callable[[], DecoderAndError]
-    magics: tuple[bytes, ...] = ()
+    magics: tuple[bytes, ...]
 
 
-class _Inflater:
-    """zlib hands back the input that it had no room for, where the other libraries keep it."""
+class _GzipDecoder:
+    """Keeps the input that zlib had no room for, as the other libraries do themselves."""
 
-    def __init__(self, wbits: int) -> None:
-        import zlib
-
-        self._zlib = zlib.decompressobj(wbits)
+    def __init__(self) -> None:
+        self._zlib = zlib.decompressobj(16 + zlib.MAX_WBITS)
 
     @property
     def eof(self) -> bool:
@@ -67,15 +66,7 @@ def _zstd() -> DecoderAndError:
 
 
 def _gzip() -> DecoderAndError:
-    import zlib
-
-    return _Inflater(16 + zlib.MAX_WBITS), zlib.error
-
-
-def _deflate() -> DecoderAndError:
-    import zlib
-
-    return _Inflater(-zlib.MAX_WBITS), zlib.error
+    return _GzipDecoder(), zlib.error
 
 
 def _bzip2() -> DecoderAndError:
@@ -84,7 +75,7 @@ def _bzip2() -> DecoderAndError:
     return bz2.BZ2Decompressor(), OSError
 
 
-def _xz_or_lzma() -> DecoderAndError:
+def _xz() -> DecoderAndError:
     import lzma
 
     return lzma.LZMADecompressor(), lzma.LZMAError
@@ -92,27 +83,26 @@ def _xz_or_lzma() -> DecoderAndError:
 
 _SKIPPABLE_FRAMES = tuple(bytes([first]) + b"\x2a\x4d\x18" for first in range(0x50, 0x60))
 
-ZSTD = Codec("zstd", _zstd, (b"\x28\xb5\x2f\xfd", *_SKIPPABLE_FRAMES))
-GZIP = Codec("gzip", _gzip, (b"\x1f\x8b",))
-BZIP2 = Codec("bzip2", _bzip2, tuple(b"BZh%d" % level for level in range(1, 10)))
-XZ = Codec("xz", _xz_or_lzma, (b"\xfd7zXZ\x00",))
-# These two have no magic number, and are met only inside a zip.
-DEFLATE = Codec("deflate", _deflate)
-LZMA = Codec("LZMA", _xz_or_lzma)
+_CODECS = (
+    Codec("zstd", _zstd, (b"\x28\xb5\x2f\xfd", *_SKIPPABLE_FRAMES)),
+    Codec("gzip", _gzip, (b"\x1f\x8b",)),
+    Codec("bzip2", _bzip2, tuple(b"BZh%d" % level for level in range(1, 10))),
+    Codec("xz", _xz, (b"\xfd7zXZ\x00",)),
+)
 
 
 def find_codec(head: bytes) -> Codec | None:
-    return next((codec for codec in (ZSTD, GZIP, BZIP2, XZ) if head.startswith(codec.magics)), None)
+    return next((codec for codec in _CODECS if head.startswith(codec.magics)), None)
 
 
-def decompressed(raw: Stream) -> Stream:
-    """The stream decoded if it starts like compressed data, else the stream itself."""
+def open_decompressed(raw: ByteStream) -> ByteStream:
+    """Return the stream decompressed if it starts like compressed data, and otherwise as it is."""
     codec = find_codec(raw.peek(MAGIC_SIZE))
-    return Stream(_decode_members(raw, codec)) if codec else raw
+    return ByteStream(_decode_members(raw, codec)) if codec else raw
 
 
-def decode_member(raw: Stream, codec: Codec) -> Generator[bytes, None, bool]:
-    """Decode one member and leave `raw` just after it. Returns False if `raw` ran out first."""
+def _decode_member(raw: ByteStream, codec: Codec) -> Pieces:
+    """Decode one member and leave `raw` just after it."""
     try:
         decoder, bad_data = codec.new_decoder()
     except ImportError as error:
@@ -121,22 +111,20 @@ def decode_member(raw: Stream, codec: Codec) -> Generator[bytes, None, bool]:
     try:
         while not decoder.eof:
             if not (data := raw.read()):
-                return False
+                raise cut_short(codec.name)
             yield decoder.decompress(data, PIECE_SIZE)
             # Not `needs_input`: bzip2 sets it while it still holds output, which a cut would then lose.
             while not decoder.eof and (piece := decoder.decompress(b"", PIECE_SIZE)):
                 yield piece
     except (bad_data, MemoryError) as error:
-        raise _decoding_failed(codec, error) from error
+        raise decoding_failed(codec.name, error) from error
     raw.unread(decoder.unused_data)
-    return True
 
 
-def _decode_members(raw: Stream, codec: Codec) -> Pieces:
+def _decode_members(raw: ByteStream, codec: Codec) -> Pieces:
     while True:
-        if not (yield from decode_member(raw, codec)):
-            raise cut_short(codec.name)
-        yield VERIFIED
+        yield from _decode_member(raw, codec)
+        yield CHECKSUM_PASSED
         _skip_zero_padding(raw)
         if not (following := raw.peek(MAGIC_SIZE)):
             return
@@ -148,15 +136,7 @@ def _decode_members(raw: Stream, codec: Codec) -> Pieces:
             codec = next_codec
 
 
-def _skip_zero_padding(raw: Stream) -> None:
+def _skip_zero_padding(raw: ByteStream) -> None:
     # Reading at the end, where `peek` gives nothing, raises any damage in the layer below.
     while raw.peek(1) in (b"\0", b"") and (data := raw.read()):
         raw.unread(bytes(data).lstrip(b"\0"))
-
-
-def _decoding_failed(codec: Codec, error: BaseException) -> DamageError:
-    reason = str(error).rpartition(": ")[2]
-    # zstd raises the same class of error for a window that it cannot allocate as for bad data.
-    if isinstance(error, MemoryError) or "memory" in reason:
-        return DamageError(DamageKind.UNREADABLE, f"there is too little memory for the {codec.name} data")
-    return DamageError(DamageKind.CORRUPT, f"the {codec.name} data is corrupt ({reason})")

@@ -1,4 +1,4 @@
-"""Turns the files, folders and globs that a user names into a list of files to read."""
+"""Turning the files, folders and globs that a user names into a list of files to read."""
 
 import glob
 import os
@@ -29,11 +29,11 @@ class Input:
 
     @cached_property
     def origin(self) -> str:
-        """What it is known by from one import to the next; empty if it cannot be read twice."""
+        """The real path, by which later imports know the file. It is empty for a pipe."""
         return _printable(self.path.resolve()) if self.path and self.size is not None else ""
 
     def stamp(self) -> str:
-        """Changes whenever the file is written."""
+        """Return a text that changes whenever the file is written."""
         with suppress(OSError):
             if self.path and self.size is not None:
                 status = self.path.stat()
@@ -42,7 +42,7 @@ class Input:
 
 
 def find_inputs(sources: Iterable[str | os.PathLike[str]]) -> list[Input]:
-    """The files that `sources` name, in the order given, each once. Nothing is read from them.
+    """List the files that `sources` name, in the order given, each once. Nothing is read from them.
 
     Raises `SourceError` for a source that is missing, unreadable or yields no file.
     """
@@ -65,13 +65,13 @@ def find_inputs(sources: Iterable[str | os.PathLike[str]]) -> list[Input]:
     return list(inputs.values())
 
 
-def is_there(origin: str) -> bool:
-    """Whether a source's file still exists. The origin of a zip's member goes on from that of the archive."""
+def origin_exists(origin: str) -> bool:
+    """Tell whether a source's file still exists. A zip member's origin is the archive's, followed by its name."""
     return any(map(os.path.isfile, (Path(origin), *Path(origin).parents)))
 
 
 def is_named_like_pgn(name: str) -> bool:
-    """Whether a name ends in .pgn or .bpgn, with or without a compression suffix."""
+    """Tell whether a name ends in .pgn or .bpgn, with or without a compression suffix."""
     return _PGN_NAME.search(name) is not None
 
 

@@ -1,6 +1,6 @@
 """What a source's first games show of how the rest is written.
 
-It is found from the source's first bytes alone, so it is the same on any thread or machine, and when reading resumes.
+Only the source's first bytes are used, so the result is the same on any thread or machine, and after resuming.
 """
 
 from collections.abc import Callable
@@ -13,7 +13,7 @@ _SAMPLE_SIZES = (64 << 10, 1 << 20)
 _ENOUGH_GAMES = 3
 
 
-class Habits(NamedTuple):
+class Conventions(NamedTuple):
     language: str | None = None
     """The notation that each game is tried in first, unless that is English."""
     results: int = 0
@@ -22,11 +22,11 @@ class Habits(NamedTuple):
 
 class Sample(NamedTuple):
     text: bytes
-    habits: Habits
+    conventions: Conventions
 
     def language_up_to(self, size: int) -> str | None:
-        """That which the source showed when it was only so long."""
-        return self.habits.language if size >= len(self.text) else native.sample_habits(self.text[:size])[0]
+        """Return the language that the source showed when it had only `size` bytes."""
+        return self.conventions.language if size >= len(self.text) else native.sample_habits(self.text[:size])[0]
 
 
 def take_sample(peek: Callable[[int], bytes]) -> Sample:
@@ -35,4 +35,4 @@ def take_sample(peek: Callable[[int], bytes]) -> Sample:
         language, results, games = native.sample_habits(text)
         if games >= _ENOUGH_GAMES or len(text) < size:
             break
-    return Sample(text, Habits(language, results))
+    return Sample(text, Conventions(language, results))

@@ -1,42 +1,32 @@
-"""Says what a file seems to be when it is not PGN. Each description can follow "it seems to be"."""
+"""Naming the format of a file that is not PGN. Each description can follow "it seems to be"."""
 
 import codecs
 import re
+from contextlib import suppress
+
+from .decompress import find_codec
 
 HEAD_SIZE = 4096
 
 # These are zips too, known by the name of their first member.
 _OFFICE_DOCUMENT = rb"PK\x03\x04.{26}(\[Content_Types\]\.xml|_rels/\.rels|mimetypeapplication/vnd\.oasis)"
 
-# Patterns for the first bytes; the first to match wins.
-_FOREIGN = (
-    (rb".{257}ustar(\x0000|  \x00)", "a tar archive"),
-    (rb"7z\xbc\xaf\x27\x1c", "a 7z archive"),
-    (rb"Rar!\x1a\x07", "a RAR archive"),
-    (rb"\x04\x22\x4d\x18", "an LZ4 file"),
-    (rb"LZIP\x01", "an lzip file"),
-    (rb"\x1f\x9d", "a Unix compress (.Z) file"),
-    (_OFFICE_DOCUMENT, "a Word or other office document"),
-    (rb"PK\x07\x08", "one part of a split zip archive"),
-    # Sources arrive here unpacked, so these two were packed more often than is undone.
-    (rb"PK\x03\x04", "a zip archive inside another archive"),
-    (rb"\x1f\x8b\x08|\x28\xb5\x2f\xfd|BZh[1-9]1AY&SY|\xfd7zXZ\x00", "a file that was compressed twice"),
+# The formats that puremagic lacks, or cannot tell from PGN or from one another. The first pattern to match wins.
+_SIGNATURES = (
     (rb"Scid\.s[in]\x00", "a Scid database"),
     (rb"\x00\x00[\x24\x2c]\x00\x2e\x01", "a ChessBase file"),
     # A .cbv: its magic, a count of files, and the size of an entry, which is at least 140.
     (rb"\x08\x00.\x00[\x8c-\xff]", "a ChessBase archive"),
     (rb"PAR1\x15", "a Parquet file"),
-    (rb"SQLite format 3\x00", "an SQLite database"),
     (rb".{8}DUCK..\x00\x00", "a DuckDB database"),
     (rb"%PDF-\d\.\d", "a PDF document"),
-    (rb"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1", "a Word or other office document"),
     (rb"\{\\rtf1", "an RTF document"),
-    (rb"\x89PNG\r\n\x1a\n", "a PNG image"),
-    (rb"\xff\xd8\xff", "a JPEG image"),
-    (rb"GIF8[79]a", "a GIF image"),
-    (rb"RIFF.{4}WEBP", "a WebP image"),
-    (rb"\x7fELF", "a program"),
+    (_OFFICE_DOCUMENT, "a Word or other office document"),
+    (rb"PK\x03\x04|PK\x07\x08", "a zip archive inside another archive"),  # a source has been unpacked once already
 )
+# A file of these types is not PGN even if a tag or a move shows in it.
+_CONTAINERS = {".tar", ".7z", ".rar", ".lz4", ".lz", ".doc", ".db"}
+_MIN_SIGNATURE_BYTES = 3  # shorter ones match by chance
 
 # Patterns for the start of the text, in any case.
 _GAMELESS = (
@@ -53,21 +43,31 @@ _CONTROL_BYTES = bytes(set(range(1, 32)) - set(b"\t\n\v\f\r\x1a\x1b"))
 
 
 def is_zip_archive(head: bytes) -> bool:
-    return head.startswith((b"PK\x03\x04", b"PK\x05\x06")) and not re.match(_OFFICE_DOCUMENT, head, re.DOTALL)
+    is_zip = head.startswith((b"PK\x03\x04", b"PK\x05\x06", b"PK\x07\x08"))
+    return is_zip and not re.match(_OFFICE_DOCUMENT, head, re.DOTALL)
 
 
 def describe_foreign(head: bytes) -> str | None:
-    """What a source seems to be, if its first decoded bytes show that it is certainly not PGN text."""
+    """Say what a source seems to be, if its first decoded bytes show that it is certainly not PGN."""
     if head.startswith(b'[Event "'):  # which spares a folder of small files the patterns
         return None
-    for pattern, description in _FOREIGN:
+    for pattern, description in _SIGNATURES:
         if re.match(pattern, head, re.DOTALL):
             return description
-    return "binary data" if _is_binary(head) else None
+    controls, nuls = len(head) - len(head.translate(None, _CONTROL_BYTES)), head.count(0)
+    if not controls and not nuls:
+        return None
+    if find_codec(head):
+        return "a file that was compressed twice"
+    shows_pgn = re.search(_TAG_OR_MOVE, head)
+    if (extension := _usual_extension(head)) and (extension in _CONTAINERS or not shows_pgn):
+        return f"a {extension} file"
+    # One random byte in ten is a control byte.
+    return "binary data" if controls >= max(16, (len(head) - nuls) // 20) and not shows_pgn else None
 
 
 def describe_gameless(head: bytes) -> str:
-    """What a source seems to be, given that no game was found in it."""
+    """Say what a source seems to be, given that no game was found in it."""
     if foreign := describe_foreign(head):
         return foreign
     text = head.removeprefix(codecs.BOM_UTF8).strip()
@@ -79,7 +79,12 @@ def describe_gameless(head: bytes) -> str:
     return "binary data" if b"\0" in head else "text with no game in it"
 
 
-def _is_binary(head: bytes) -> bool:
-    # One random byte in ten is a control byte.
-    controls = len(head) - len(head.translate(None, _CONTROL_BYTES))
-    return controls >= max(16, (len(head) - head.count(0)) // 20) and not re.search(_TAG_OR_MOVE, head)
+def _usual_extension(head: bytes) -> str | None:
+    import puremagic
+
+    with suppress(puremagic.PureError):
+        for match in puremagic.magic_string(head):
+            # A negative offset is from the end of the file, which the head is not.
+            if match.extension and match.offset >= 0 and len(match.byte_match.strip(b"\0")) >= _MIN_SIGNATURE_BYTES:
+                return str(match.extension)
+    return None

@@ -1,4 +1,4 @@
-"""Opens an input as sources of PGN text, whatever it is packed in."""
+"""Opening an input as sources of PGN text, whatever it is packed in."""
 
 import sys
 from collections.abc import Callable, Generator, Iterator
@@ -10,14 +10,12 @@ from pgnlake.store.checksums import Hasher
 from pgnlake.store.errors import SourceError
 
 from .damage import Damage, DamageError, DamageKind, read_failed
-from .decompress import decompressed
+from .decompress import open_decompressed
 from .inputs import Input
 from .sample import Sample, take_sample
 from .sniff import HEAD_SIZE, is_zip_archive
-from .streams import BinaryFile, FileStream, Stream, failed_stream
-from .transcode import transcoded
-
-__all__ = ["Damage", "DamageKind", "Source", "open_source", "open_sources"]
+from .streams import BinaryFile, ByteStream, FileStream, failed_stream
+from .transcode import as_utf8
 
 
 class Source:
@@ -30,10 +28,10 @@ class Source:
     def __init__(
         self,
         name: str,
-        raw: Stream,
+        raw: ByteStream,
         encoding: str | None = None,
         *,
-        reopen: Callable[[], Stream] | None = None,
+        reopen: Callable[[], ByteStream] | None = None,
         input_position: Callable[[], int] | None = None,
     ) -> None:
         self.name = name
@@ -42,14 +40,14 @@ class Source:
         self._input_position = input_position
         self._open(raw)
 
-    def _open(self, raw: Stream) -> None:
+    def _open(self, raw: ByteStream) -> None:
         self.hasher: Hasher | None = None
         """If it is set, it takes in each byte the first time that it is delivered."""
         self._hashed = 0
         self._sample: Sample | None = None
         self.damage: Damage | None = None
         self._raw = raw
-        self._text = transcoded(decompressed(raw), self._encoding)
+        self._text = as_utf8(open_decompressed(raw), self._encoding)
         self.head = self._text.peek(HEAD_SIZE)
         if not self.head:
             self.readinto(memoryview(bytearray(1)))
@@ -60,9 +58,9 @@ class Source:
         return self._input_position() if self._input_position else self._raw.position
 
     @property
-    def member_start(self) -> int:
-        """Every delivered byte before this offset has passed its checksum. Stays 0 for a plain file."""
-        return self._text.verified
+    def checksummed_to(self) -> int:
+        """The offset before which every delivered byte has passed its checksum. It is 0 for a plain file."""
+        return self._text.checksummed_to
 
     @property
     def position(self) -> int:
@@ -70,16 +68,16 @@ class Source:
 
     @property
     def is_plain_file(self) -> bool:
-        """Its text is the input's own bytes, so a range of it can be read alone."""
+        """Tell whether its text is the input's own bytes, so that a range of it can be read alone."""
         return isinstance(self._text, FileStream) and self._text.is_seekable
 
     def sample(self) -> Sample:
-        """The first games, and the habits that they show. It is taken before reading moves on from them."""
+        """Return the first games and the conventions that they show. Call it first before reading past them."""
         self._sample = self._sample or take_sample(self._text.peek)
         return self._sample
 
     def checksum(self) -> tuple[int, str]:
-        """How many bytes the hasher has taken in, and their checksum."""
+        """Return how many bytes the hasher has taken in, and their checksum."""
         return self._hashed, self.hasher.hexdigest() if self.hasher else ""
 
     def decode_as(self, encoding: str | None) -> None:
@@ -95,7 +93,7 @@ class Source:
         self.hasher = Hasher()
 
     def skip_to(self, offset: int) -> None:
-        """Or to the end, if that comes first."""
+        """Move on to an offset, or to the end if that comes first."""
         self.sample()
         if self.hasher is None and isinstance(self._text, FileStream) and self.is_plain_file:
             self._text.seek(offset)
@@ -105,7 +103,7 @@ class Source:
             pass
 
     def look_ahead(self, size: int) -> bytes:
-        """The next bytes. They are hashed, and damage among them is noted, but they are still to be delivered."""
+        """Return the next bytes and leave them to be delivered. They are hashed, and any damage is noted."""
         buffer = memoryview(bytearray(size))
         data = bytes(buffer[: self.readinto(buffer)])
         self._text.unread(data)
@@ -129,7 +127,7 @@ class Source:
 
 @contextmanager
 def open_source(input: Input, number: int, encoding: str | None) -> Iterator[Source]:
-    """The one that `open_sources` gives after `number` others."""
+    """Open one of an input's sources, by its number."""
     with closing(open_sources(input, encoding, number)) as sources:
         source = next(sources, None)
         if source is None:
@@ -138,10 +136,10 @@ def open_source(input: Input, number: int, encoding: str | None) -> Iterator[Sou
 
 
 def open_sources(input: Input, encoding: str | None = None, first: int = 0) -> Generator[Source, None, None]:
-    """One source for a file, or one for each member of a zip; always at least one.
+    """Yield one source for a file, or one for each member of a zip; always at least one.
 
-    Damage that belongs to no member comes as an empty source with the input's name. Sources can be
-    read until the generator ends or is closed.
+    Damage that belongs to no member comes as an empty source with the input's name. Sources can be read until the
+    generator ends or is closed.
     """
     with ExitStack() as opened:
         try:
@@ -158,25 +156,23 @@ def open_sources(input: Input, encoding: str | None = None, first: int = 0) -> G
             yield Source(input.name, failed_stream(error))
 
 
-def _from_start(file: IO[bytes]) -> Stream:
+def _from_start(file: IO[bytes]) -> ByteStream:
     file.seek(0)
     return FileStream(cast(BinaryFile, file))
 
 
 def _zip_sources(name: str, file: IO[bytes], encoding: str | None, first: int) -> Iterator[Source]:
-    from .zip_archive import ZipArchive
+    from .zip_archive import ZipArchive  # which loads every decompressor
 
     archive = ZipArchive(file)
-    for member in archive.members[first:]:
+    for member_name, member in archive.members[first:]:
         reopen = partial(archive.open, member)
         yield Source(
-            f"{name}/{member.name}", reopen(), encoding, reopen=reopen, input_position=lambda: archive.position
+            f"{name}/{member_name}", reopen(), encoding, reopen=reopen, input_position=lambda: archive.position
         )
-    if archive.error:
-        yield Source(name, failed_stream(archive.error), input_position=lambda: archive.position)
 
 
-def _spool(pipe: Stream, opened: ExitStack) -> IO[bytes]:
+def _spool(pipe: ByteStream, opened: ExitStack) -> IO[bytes]:
     """Copy a pipe to a temporary file, because a zip's directory is at its end."""
     import tempfile
 

@@ -14,39 +14,39 @@ from .damage import DamageError, read_failed
 READ_SIZE = 64 * 1024
 
 
-class Mark(Enum):
-    VERIFIED = "every byte so far has passed its checksum"
+class Signal(Enum):
+    CHECKSUM_PASSED = "every byte so far has passed its checksum"
 
 
-VERIFIED: Final = Mark.VERIFIED
+CHECKSUM_PASSED: Final = Signal.CHECKSUM_PASSED
 
-Pieces: TypeAlias = Iterator[bytes | Mark]
+Pieces: TypeAlias = Iterator[bytes | Signal]
 BinaryFile: TypeAlias = RawIOBase | BufferedIOBase
 
 
-class Stream:
-    """Gives a layer look-ahead. Damage is raised only once every byte before it has been read."""
+class ByteStream:
+    """Reads a layer's pieces with look-ahead. Damage is raised only once every byte before it has been read."""
 
     def __init__(self, pieces: Pieces) -> None:
         self.position = 0
         self._pieces = pieces
         self._held = memoryview(b"")
-        self._verified = 0
+        self._checksummed_to = 0
         self._error: DamageError | None = None
 
     @property
-    def verified(self) -> int:
+    def checksummed_to(self) -> int:
         """How many of the bytes read have passed their checksums."""
-        return min(self._verified, self.position)
+        return min(self._checksummed_to, self.position)
 
     def peek(self, size: int) -> bytes:
-        """The next `size` bytes, left unread; fewer only at the end. Never raises."""
+        """Return the next `size` bytes and leave them unread; fewer only at the end. Never raises."""
         while len(self._held) < size and (piece := self._next_piece()):
             self._held = memoryview(bytes(self._held) + piece)
         return bytes(self._held[:size])
 
     def read(self, limit: int | None = None) -> memoryview:
-        """Some of the next bytes, without a copy; none only at the end."""
+        """Return some of the next bytes, without a copy; none only at the end."""
         if not self._held:
             self._held = memoryview(self._next_piece())
             if not self._held and self._error:
@@ -70,8 +70,8 @@ class Stream:
     def _next_piece(self) -> bytes:
         try:
             for piece in self._pieces:
-                if piece is VERIFIED:
-                    self._verified = self.position + len(self._held)
+                if piece is CHECKSUM_PASSED:
+                    self._checksummed_to = self.position + len(self._held)
                 elif piece:
                     return piece
         except DamageError as error:
@@ -79,7 +79,7 @@ class Stream:
         return b""
 
 
-class FileStream(Stream):
+class FileStream(ByteStream):
     """An open file or pipe. Past any look-ahead, `readinto` goes straight from the OS into the buffer."""
 
     def __init__(self, file: BinaryFile) -> None:
@@ -125,11 +125,11 @@ class FileStream(Stream):
         return count
 
 
-def failed_stream(error: DamageError) -> Stream:
-    """A stream with nothing in it but damage."""
+def failed_stream(error: DamageError) -> ByteStream:
+    """Return a stream that raises the error when it is read."""
 
     def pieces() -> Pieces:
         yield b""
         raise error
 
-    return Stream(pieces())
+    return ByteStream(pieces())

@@ -6,7 +6,7 @@ UTF-8 and Windows-1252 need nothing here: the reader tells them apart value by v
 import codecs
 import re
 
-from .streams import VERIFIED, Pieces, Stream
+from .streams import CHECKSUM_PASSED, ByteStream, Pieces
 
 # The start of a text, and its encoding. UTF-32's little-endian mark begins with UTF-16's.
 _WIDE_STARTS = (
@@ -17,25 +17,28 @@ _WIDE_STARTS = (
 )
 
 
-def transcoded(text: Stream, encoding: str | None) -> Stream:
-    """A wide encoding that the text itself shows outranks `encoding`, which may be meant for other sources."""
+def as_utf8(text: ByteStream, encoding: str | None) -> ByteStream:
+    """Return the text as UTF-8.
+
+    A UTF-16 or UTF-32 start, or a byte order mark, outranks `encoding`, which may be meant for other sources.
+    """
     start = text.peek(8)
     encoding = next((wide for pattern, wide in _WIDE_STARTS if re.match(pattern, start)), encoding)
     if encoding is None or start.startswith(codecs.BOM_UTF8):
         return text
-    return Stream(_to_utf8(text, encoding))
+    return ByteStream(_to_utf8(text, encoding))
 
 
-def _to_utf8(text: Stream, encoding: str) -> Pieces:
+def _to_utf8(text: ByteStream, encoding: str) -> Pieces:
     decoder = codecs.getincrementaldecoder(encoding)(errors="replace")
     while text.peek(1):
         start = text.position
         data = text.read()
         text.peek(1)  # Shows whether a member ends with this piece.
-        verified = max(text.verified - start, 0)
-        if verified:
-            yield decoder.decode(data[:verified]).encode()
-            yield VERIFIED
-        yield decoder.decode(data[verified:]).encode()
+        checksummed_to = max(text.checksummed_to - start, 0)
+        if checksummed_to:
+            yield decoder.decode(data[:checksummed_to]).encode()
+            yield CHECKSUM_PASSED
+        yield decoder.decode(data[checksummed_to:]).encode()
     text.read()  # Raises any damage in the layer below.
     yield decoder.decode(b"", final=True).encode()

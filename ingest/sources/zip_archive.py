@@ -1,93 +1,82 @@
-"""Chooses the members of a zip that may hold games, and decodes them.
+"""Choosing the members of a zip that may hold games, and reading them with `zipfile`."""
 
-`zipfile` puts no bound on what one read of bzip2 or LZMA expands to, and cannot read a cut archive.
-"""
-
-import zlib
-from collections.abc import Iterator
+import sys
+from contextlib import suppress
 from typing import IO
 
-from .damage import DamageError, DamageKind, cut_short
-from .decompress import LZMA, decode_member
+from .damage import DamageError, DamageKind, cut_short, decoding_failed, read_failed
 from .inputs import is_named_like_pgn
-from .streams import VERIFIED, Pieces, Stream
-from .zip_directory import CODEC_BY_METHOD, ENCRYPTED, LZMA_HAS_END_MARKER, STORED, Member, ZipReader
+from .streams import CHECKSUM_PASSED, READ_SIZE, ByteStream, Pieces
 
-_UNSUPPORTED_METHODS = {1: "Shrink", 6: "Implode", 9: "Deflate64", 98: "PPMd"}
+if sys.version_info >= (3, 14):
+    import zipfile
+else:
+    from backports.zstd import zipfile  # which reads zstd, and bounds the output of one read of bzip2 or LZMA
+
+_SPLIT_MARKER = b"PK\x07\x08"
+_ENCRYPTED = 0x1
+_UTF8_NAME = 0x800
+_UNSUPPORTED_METHODS = {1: "Shrink", 6: "Implode", 9: "Deflate64", 95: "xz", 98: "PPMd"}
 
 
 class ZipArchive:
-    """`members` are those worth reading; `error` is damage that reading them will not show."""
+    """An open zip. Raises DamageError if its directory cannot be used, or lists no file."""
 
     def __init__(self, file: IO[bytes]) -> None:
-        self._reader = ZipReader(file)
+        file.seek(0)
+        is_split = file.read(len(_SPLIT_MARKER)) == _SPLIT_MARKER
+        try:
+            self._zip = zipfile.ZipFile(file)
+        except (zipfile.BadZipFile, NotImplementedError, OSError, OverflowError, ValueError) as error:
+            cause = "is one part of a split archive" if is_split else "was cut short or damaged"
+            raise DamageError(DamageKind.CUT, f"the zip directory is missing: the file {cause}") from error
+        listed = self._zip.infolist()
+        # Of two zips that were joined, or of a cut one that holds another, zipfile would read just the last.
+        if listed and min(member.header_offset for member in listed) > len(_SPLIT_MARKER):
+            message = "the zip directory leaves out members: the file was cut short, damaged or joined to another"
+            raise DamageError(DamageKind.CUT, message)
+        files = [(name, member) for member in listed if _is_visible_file(name := _name_of(member))]
+        if not files:
+            raise DamageError(DamageKind.UNREADABLE, "the zip archive has no files in it")
+        self.members = [(name, member) for name, member in files if is_named_like_pgn(name)] or files
         self.position = 0
-        self.error: DamageError | None = None
-        listed = self._reader.listed_members()
-        self.members = self._recover() if listed is None else _choose(listed)
-        if not self.members and not self.error:
-            self.error = DamageError(DamageKind.UNREADABLE, "the zip archive has no files in it")
+        """How far into the file reading has come."""
+        self._file = file
 
-    def open(self, member: Member) -> Stream:
-        return Stream(self._checked_pieces(member))
+    def open(self, member: zipfile.ZipInfo) -> ByteStream:
+        return ByteStream(self._pieces(member))
 
-    def _recover(self) -> list[Member]:
-        found = dict(self._reader.walk_members())
-        members = _choose(list(found))
-        if not any(found[member] for member in members):
-            message = "the zip directory is missing: the file was cut short, damaged or joined to another"
-            self.error = DamageError(DamageKind.CUT, message)
-        return members
-
-    def _checked_pieces(self, member: Member) -> Pieces:
-        crc = 0
-        for piece in self._unpack(member):
-            crc = zlib.crc32(piece, crc)
-            yield piece
-        if member.crc is None:
-            raise cut_short("zip")
-        if crc != member.crc:
-            raise DamageError(DamageKind.CORRUPT, "the zip data is corrupt (its checksum does not match)")
-        yield VERIFIED
-
-    def _unpack(self, member: Member) -> Iterator[bytes]:
-        if member.flags & ENCRYPTED:
+    def _pieces(self, member: zipfile.ZipInfo) -> Pieces:
+        if member.flag_bits & _ENCRYPTED:
             raise DamageError(DamageKind.UNREADABLE, "the zip member is encrypted: unpack the archive first")
-        if member.method == STORED:
-            yield from self._packed_blocks(member)
-            return
-        if not (codec := CODEC_BY_METHOD.get(member.method)):
-            method = _UNSUPPORTED_METHODS.get(member.method, f"method {member.method}")
+        try:
+            with self._zip.open(member) as file:
+                while piece := file.read(READ_SIZE):
+                    self.position = max(self.position, self._file.tell())
+                    yield piece
+        except NotImplementedError as error:
+            method = _UNSUPPORTED_METHODS.get(member.compress_type, f"method {member.compress_type}")
             message = f"the zip member is packed with {method}, which is not supported: unpack it first"
-            raise DamageError(DamageKind.UNREADABLE, message)
-        packed = Stream(self._packed_blocks(member))
-        if codec is LZMA:
-            _rewrite_lzma_header(packed, member)
-        # Some archivers store an empty file as no bytes at all, whatever the method.
-        if member.packed_size and not (yield from decode_member(packed, codec)):
-            raise DamageError(DamageKind.CORRUPT, "the zip data is corrupt (the member has no proper end)")
-
-    def _packed_blocks(self, member: Member) -> Iterator[bytes]:
-        _, offset = self._reader.local_header(member.header_offset)
-        for block in self._reader.blocks(offset, member.packed_size):
-            offset += len(block)
-            self.position = max(self.position, offset)
-            yield block
+            raise DamageError(DamageKind.UNREADABLE, message) from error
+        except EOFError as error:
+            raise cut_short("zip") from error
+        except Exception as error:  # Each decompressor has an error of its own. That of bzip2 is OSError.
+            if isinstance(error, OSError) and error.errno:
+                raise read_failed(error) from error
+            if isinstance(error, zipfile.BadZipFile) and "CRC" in str(error):
+                raise decoding_failed("zip", ValueError("its checksum does not match")) from error
+            raise decoding_failed("zip", error) from error
+        yield CHECKSUM_PASSED
 
 
-def _choose(members: list[Member]) -> list[Member]:
-    files = [member for member in members if _is_visible_file(member.name)]
-    return [member for member in files if is_named_like_pgn(member.name)] or files
+def _name_of(member: zipfile.ZipInfo) -> str:
+    # Many archivers write UTF-8 without setting its flag, and some write Windows separators.
+    name = member.orig_filename.replace("\\", "/")
+    with suppress(UnicodeError):
+        return name if member.flag_bits & _UTF8_NAME else name.encode("cp437").decode()
+    return name
 
 
 def _is_visible_file(name: str) -> bool:
     parts = [part for part in name.split("/") if part not in (".", "..")]
     return not name.endswith("/") and not any(part.startswith(".") or part == "__MACOSX" for part in parts)
-
-
-def _rewrite_lzma_header(packed: Stream, member: Member) -> None:
-    """Turn zip's header (version, length, five bytes of settings) into that of a .lzma file."""
-    header = packed.peek(9)
-    packed.read(9)
-    size = b"\xff" * 8 if member.flags & LZMA_HAS_END_MARKER else member.size.to_bytes(8, "little")
-    packed.unread(header[4:] + size if len(header) == 9 else b"")

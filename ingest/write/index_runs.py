@@ -12,8 +12,8 @@ import pyarrow as pa
 
 from pgnlake.ext import arrow, native
 from pgnlake.ext.game_summary import PLAYER_COLUMNS, SUMMARY_COLUMNS, game_summaries, player_keys
-from pgnlake.store.checksums import require_sound
-from pgnlake.store.commit.transaction import Fill, Staging, new_stem
+from pgnlake.store.checksums import require_undamaged
+from pgnlake.store.commit.transaction import Staging, WriteContent, new_stem
 from pgnlake.store.files import TableFile, as_database_error
 from pgnlake.store.manifest import INDEX, IndexRun, Segment
 from pgnlake.store.workers import Workers
@@ -40,11 +40,11 @@ def index_games(path: Path, file: BinaryIO) -> None:
 
 
 def build_run(staging: Staging, workers: Workers, segments: Sequence[Segment]) -> IndexRun:
-    """One run for segments that follow one another."""
+    """Build one run for consecutive segments."""
 
     def index_segment(segment: Segment) -> IndexRun:
         [games] = segment.files_of("games")
-        require_sound(games, staging.locate(games))
+        require_undamaged(games, staging.locate(games))
         return _stage(staging, segment.first_game_id, segment.next_game_id, partial(index_games, staging.locate(games)))
 
     runs = list(workers.executor.map(index_segment, segments))
@@ -72,12 +72,12 @@ def merge_runs(staging: Staging, runs: Sequence[IndexRun]) -> IndexRun:
     mapped = []
     for run in runs:
         path = staging.locate(run.file)
-        require_sound(run.file, path)
+        require_undamaged(run.file, path)
         with path.open("rb") as file:
             mapped.append(mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ))
     return _stage(staging, runs[0].first_game_id, runs[-1].next_game_id, merge)
 
 
-def _stage(staging: Staging, first_game_id: int, next_game_id: int, fill: Fill) -> IndexRun:
+def _stage(staging: Staging, first_game_id: int, next_game_id: int, write_content: WriteContent) -> IndexRun:
     path = f"{INDEX}/{new_stem(first_game_id)}.run"
-    return IndexRun(first_game_id, next_game_id, staging.seal(staging.write(path, fill)))
+    return IndexRun(first_game_id, next_game_id, staging.make_durable(staging.write(path, write_content)))

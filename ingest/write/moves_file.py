@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from pgnlake.ext import arrow, native
 from pgnlake.store import schemas
 
-from .page_file import Chunk, Codec, Page, write_page_file
+from .page_file import Codec, ColumnChunk, Page, write_page_file
 from .thrift import varint
 
 if TYPE_CHECKING:
@@ -19,21 +19,21 @@ if TYPE_CHECKING:
 _FEN_PAGE_ROWS = 1 << 13
 _COUNTING = ("game_id", "ply", "move_number")
 # Compressing these would save too little.
-_DENSE = ("san", "uci", "clock_before", "clock", "eval_cp_before", "eval_cp")
+_UNCOMPRESSED = ("san", "uci", "clock_before", "clock", "eval_cp_before", "eval_cp")
 
 
 def write_moves(file: BinaryIO, groups: Iterable[pa.RecordBatch]) -> None:
-    """Each batch is a row group, and its games must be in order."""
+    """Write each batch as a row group. Its games must be in order."""
     write_page_file(file, schemas.MOVES, (_chunks(batch) for batch in groups if len(batch)))
 
 
-def _chunks(batch: pa.RecordBatch) -> Iterator[Chunk]:
+def _chunks(batch: pa.RecordBatch) -> Iterator[ColumnChunk]:
     for field, array in zip(schemas.MOVES, batch.columns, strict=True):
         if array.null_count == len(array):
-            yield Chunk(Codec.NONE, None, [_page(Codec.NONE, len(array), _levels(field, array))])
+            yield ColumnChunk(Codec.NONE, None, [_page(Codec.NONE, len(array), _levels(field, array))])
         elif field.type == schemas.TEXT:
             pieces = (array[start : start + _FEN_PAGE_ROWS] for start in range(0, len(array), _FEN_PAGE_ROWS))
-            yield Chunk(Codec.SNAPPY, None, [_fen_page(field, piece) for piece in pieces])
+            yield ColumnChunk(Codec.SNAPPY, None, [_fen_page(field, piece) for piece in pieces])
         else:
             yield _dictionary_chunk(field, array)
 
@@ -42,7 +42,7 @@ def _fen_page(field: "pa.Field[Any]", fens: arrow.Array) -> Page:
     return Page(len(fens), *native.fen_page(_levels(field, fens), arrow.borrow_strings(fens)))
 
 
-def _dictionary_chunk(field: "pa.Field[Any]", array: Any) -> Chunk:
+def _dictionary_chunk(field: "pa.Field[Any]", array: Any) -> ColumnChunk:
     if field.type == schemas.MOVE_TEXT:
         indexes, count = arrow.raw_values(array.indices), len(array.dictionary)
         values = native.plain_page(arrow.borrow_strings(array.dictionary))
@@ -51,10 +51,10 @@ def _dictionary_chunk(field: "pa.Field[Any]", array: Any) -> Chunk:
         indexes, distinct = _index(numbers[arrow.presence(array)] if array.null_count else numbers, field)
         count, values = len(distinct), distinct.data
     codec, bits = Codec.NONE, count.bit_length()
-    if field.name not in _DENSE:
+    if field.name not in _UNCOMPRESSED:
         codec, bits = Codec.ZSTD, -(-bits // 8) * 8  # zstd finds repeats only in whole bytes
     page = _page(codec, len(array), native.index_page(_levels(field, array), indexes, bits))
-    return Chunk(codec, _page(codec, count, values), [page], _bounds(array) if field.name == "game_id" else None)
+    return ColumnChunk(codec, _page(codec, count, values), [page], _bounds(array) if field.name == "game_id" else None)
 
 
 def _bounds(rising: arrow.Array) -> tuple[bytes, bytes]:
@@ -63,7 +63,7 @@ def _bounds(rising: arrow.Array) -> tuple[bytes, bytes]:
 
 
 def _index(numbers: NDArray[Any], field: "pa.Field[Any]") -> tuple[NDArray[np.int32], NDArray[Any]]:
-    """Where numbers count up, their whole range is a dictionary that needs no hashing."""
+    """Return each number's index into a dictionary, and the dictionary. Counters use their range, with no hashing."""
     if field.name in _COUNTING:
         least, greatest = int(numbers.min()), int(numbers.max())
         if greatest - least < len(numbers) // 16:
@@ -72,7 +72,7 @@ def _index(numbers: NDArray[Any], field: "pa.Field[Any]") -> tuple[NDArray[np.in
 
 
 def _levels(field: "pa.Field[Any]", array: arrow.Array) -> bytes:
-    """Which rows are not null: one value repeated, or a bit for each."""
+    """Encode the definition levels, which say which rows are not null: as one value repeated, or a bit for each."""
     if not field.nullable:
         return b""
     if array.null_count in (0, len(array)):

@@ -30,13 +30,13 @@ class Codec(IntEnum):
 
 class Page(NamedTuple):
     values: int
-    """With the nulls."""
+    """How many it has, nulls included."""
     size: int
-    """Before it was compressed."""
+    """Its bytes before compression."""
     data: "Buffer"
 
 
-class Chunk(NamedTuple):
+class ColumnChunk(NamedTuple):
     """One column of a row group. Its pages are plain unless there is a dictionary."""
 
     codec: Codec
@@ -46,8 +46,8 @@ class Chunk(NamedTuple):
     """The least and greatest value, of a column with no null."""
 
 
-def write_page_file(file: BinaryIO, schema: pa.Schema, groups: Iterable[Iterable[Chunk]]) -> None:
-    """A column that is not a number is text. Each chunk is written before the next is asked for."""
+def write_page_file(file: BinaryIO, schema: pa.Schema, groups: Iterable[Iterable[ColumnChunk]]) -> None:
+    """Write the row groups, each chunk before the next is asked for. A column that is no number is text."""
     file.write(_MAGIC)
     written = [_write_group(file, schema, chunks) for chunks in groups]
     root = struct({4: binary(b"schema"), 5: i32(len(schema))})
@@ -73,8 +73,8 @@ def _physical_type(field: "pa.Field[Any]") -> Value:
     return i32(_NUMBER_TYPES.get(field.type, _BYTE_ARRAY))
 
 
-def _write_group(file: BinaryIO, schema: pa.Schema, chunks: Iterable[Chunk]) -> tuple[int, Value]:
-    """Its rows and its description."""
+def _write_group(file: BinaryIO, schema: pa.Schema, chunks: Iterable[ColumnChunk]) -> tuple[int, Value]:
+    """Write a row group, and return its number of rows and its entry in the footer."""
     start = file.tell()
     written = [_write_chunk(file, field, chunk) for field, chunk in zip(schema, chunks, strict=True)]
     rows, sizes, columns = zip(*written, strict=True)
@@ -82,8 +82,8 @@ def _write_group(file: BinaryIO, schema: pa.Schema, chunks: Iterable[Chunk]) -> 
     return rows[0], struct(fields)
 
 
-def _write_chunk(file: BinaryIO, field: "pa.Field[Any]", chunk: Chunk) -> tuple[int, int, Value]:
-    """Its rows, its size before compression, and its description."""
+def _write_chunk(file: BinaryIO, field: "pa.Field[Any]", chunk: ColumnChunk) -> tuple[int, int, Value]:
+    """Write a column chunk, and return its number of rows, its uncompressed size and its entry in the footer."""
     start = file.tell()
     size = 0
     if chunk.dictionary:
@@ -114,7 +114,7 @@ def _write_chunk(file: BinaryIO, field: "pa.Field[Any]", chunk: Chunk) -> tuple[
 
 
 def _write_page(file: BinaryIO, kind: int, page: Page, details: dict[int, Value]) -> int:
-    """Its size before compression, with the header."""
+    """Write a page, and return its uncompressed size with the header."""
     data = memoryview(page.data)
     _, header = struct({1: i32(kind), 2: i32(page.size), 3: i32(data.nbytes)} | details)
     file.write(header)

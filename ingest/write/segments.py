@@ -3,15 +3,16 @@
 from collections import Counter, deque
 from collections.abc import Collection, Sequence
 from concurrent.futures import Future
-from dataclasses import dataclass, replace
 from functools import partial
-from typing import BinaryIO
+from typing import BinaryIO, ClassVar
 
 import pyarrow as pa
+from msgspec import Struct
+from msgspec.structs import replace
 
 from pgnlake.ext import arrow, native
 from pgnlake.ingest.parse.tables import Batches, Tables, replay_moves, source_names, split_by_plies
-from pgnlake.store.commit.transaction import Fill, Staging, new_stem
+from pgnlake.store.commit.transaction import Staging, WriteContent, new_stem
 from pgnlake.store.manifest import INDEX, IndexRun, Segment, StoredFile
 from pgnlake.store.workers import Workers
 
@@ -27,8 +28,8 @@ _MOVES_GROUP_PLIES = 200_000
 _REPLAYED_FROM = ["game_id", "ply_count", "packed_moves", "packed_readings"]
 
 
-class Gatherer:
-    """Batches that wait to become a segment."""
+class SegmentBuffer:
+    """Collects batches until there are enough for a segment."""
 
     def __init__(self, segment_plies: int) -> None:
         self._segment_plies = segment_plies
@@ -60,14 +61,18 @@ class Gatherer:
         return tables
 
 
-@dataclass(frozen=True)
-class Written:
+class WrittenSegment(Struct, frozen=True):
     segment: Segment
     runs: list[IndexRun]
+    is_done: ClassVar[bool] = True
+
+    def wait(self) -> "WrittenSegment":
+        return self
 
 
-@dataclass(frozen=True)
-class Unfinished:
+class PendingSegment(Struct, frozen=True):
+    """A segment whose files are being written."""
+
     segment: Segment
     files: "list[Future[StoredFile]]"
     kept: Sequence[StoredFile] = ()
@@ -76,11 +81,11 @@ class Unfinished:
     def is_done(self) -> bool:
         return all(file.done() for file in self.files)
 
-    def wait(self) -> Written:
+    def wait(self) -> WrittenSegment:
         files = [*self.kept, *(file.result() for file in self.files)]
         ids = self.segment.first_game_id, self.segment.next_game_id
         runs = [IndexRun(*ids, file) for file in files if file.table == INDEX]
-        return Written(replace(self.segment, files=[file for file in files if file.table != INDEX]), runs)
+        return WrittenSegment(replace(self.segment, files=[file for file in files if file.table != INDEX]), runs)
 
 
 class SegmentWriter:
@@ -92,10 +97,10 @@ class SegmentWriter:
         self._sorting: deque[Future[StoredFile]] = deque()
         self._idle_run_writers: deque[native.RunWriter] = deque()
 
-    def start(self, tables: Tables, *, index: bool = False, moves: bool = True) -> Unfinished:
-        """The longest jobs go first, so that the threads finish together.
+    def start(self, tables: Tables, *, index: bool = False, moves: bool = True) -> PendingSegment:
+        """Start writing a segment's files, the longest jobs first so that the threads finish together.
 
-        Only games just read may be indexed here, so with `index` no move is checked again.
+        Pass `index` only for games that have just been parsed: their moves are replayed without being checked again.
         """
         segment = replace(describe_segment(tables), sources=source_names(tables))
         stem = new_stem(segment.first_game_id)
@@ -105,9 +110,9 @@ class SegmentWriter:
             files.append(self._start_run(games, stem))
         for table, rows in tables.items():
             files.append(self.submit(f"{table}/{stem}.parquet", partial(write_parquet, table=table, rows=rows)))
-        return Unfinished(segment, files)
+        return PendingSegment(segment, files)
 
-    def start_again(self, segment: Segment, tables: Tables, changed: Collection[str]) -> Unfinished:
+    def rewrite_tables(self, segment: Segment, tables: Tables, changed: Collection[str]) -> PendingSegment:
         """Write only the changed tables of a segment whose games keep their ids and moves."""
         started = self.start({name: rows for name, rows in tables.items() if name in changed}, moves=False)
         return replace(started, kept=[file for file in segment.files if file.table not in changed])
@@ -118,15 +123,18 @@ class SegmentWriter:
             for part, slice_ in enumerate(split_by_plies(games, _MOVES_FILE_PLIES))
         ]
 
-    def submit(self, path: str, fill: Fill) -> "Future[StoredFile]":
+    def submit(self, path: str, write_content: WriteContent) -> "Future[StoredFile]":
         while len(self._running) > self.workers.backlog:
             self._running.popleft().result()
-        written = self.workers.executor.submit(self.staging.write, path, fill)
+        written = self.workers.executor.submit(self.staging.write, path, write_content)
         self._running.append(written)
-        return self.workers.disk.submit(lambda: self.staging.seal(written.result()))
+        return self.workers.disk.submit(lambda: self.staging.make_durable(written.result()))
 
     def _start_run(self, games: pa.Table, stem: str) -> "Future[StoredFile]":
-        """Sorting takes more memory than all else and a third of the time, so only half the threads may be at it."""
+        """Start a segment's index run.
+
+        Sorting takes more memory than all else and a third of the time, so only half the threads may sort at once.
+        """
         if len(self._sorting) >= (self.workers.count + 1) // 2:
             self._sorting.popleft().result()
         sealed = self.submit(f"{INDEX}/{stem}.run", partial(self._write_run, games=games))
@@ -144,7 +152,7 @@ class SegmentWriter:
 
 
 def describe_segment(tables: Tables) -> Segment:
-    """All but its files and its sources."""
+    """Return the ids and counts of a segment with these tables, without its files and sources."""
     problems = tables.get("problems")
     pairs = zip(problems["severity"].to_pylist(), problems["code"].to_pylist(), strict=True) if problems else ()
     counts = Counter(pairs)

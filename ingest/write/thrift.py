@@ -1,4 +1,4 @@
-"""Thrift's compact protocol, as far as Parquet's headers and footer need it."""
+"""Thrift's compact protocol, as far as Parquet's headers and footer need it. No number may be negative."""
 
 from collections.abc import Sequence
 from typing import TypeAlias
@@ -20,12 +20,10 @@ def varint(number: int) -> bytes:
 
 
 def i32(number: int) -> Value:
-    """Not for a negative number."""
     return _I32, varint(2 * number)
 
 
 def i64(number: int) -> Value:
-    """Not for a negative number."""
     return _I64, varint(2 * number)
 
 
@@ -34,7 +32,7 @@ def binary(data: bytes) -> Value:
 
 
 def list_of(values: Sequence[Value]) -> Value:
-    """An empty one is taken to be of structs."""
+    """Encode a list. An empty one is taken to be of structs."""
     kind = values[0][0] if values else _STRUCT
     header = bytes([min(len(values), _LONG_LIST) << 4 | kind])
     size = varint(len(values)) if len(values) >= _LONG_LIST else b""
@@ -42,7 +40,7 @@ def list_of(values: Sequence[Value]) -> Value:
 
 
 def struct(fields: dict[int, Value]) -> Value:
-    """Their numbers must rise, by at most 15 at a time."""
+    """Encode a struct. Its field numbers must rise, by at most 15 at a time."""
     encoded = bytearray()
     last = 0
     for number, (kind, data) in fields.items():

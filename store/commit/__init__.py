@@ -1,1 +1,1 @@
-"""Changing a database all at once, and never under a query."""
+"""Atomic commits, which leave the queries that are under way undisturbed."""

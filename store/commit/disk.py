@@ -51,7 +51,7 @@ def exchange(one: Path, other: Path) -> None:
 
 
 def _flush_drive(descriptor: int) -> bool:
-    """Tell whether it could be done. On macOS, fsync leaves the data in the drive's own cache."""
+    """Flush the drive's own cache, which fsync on macOS does not. Return False if that cannot be done."""
     if sys.platform != "darwin":
         return False
     try:

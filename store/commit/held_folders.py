@@ -1,4 +1,4 @@
-"""Paths for DuckDB that stay good when a table's folder is swapped for another, as retirement.py does.
+"""Paths for DuckDB that stay valid when retirement.py swaps a table's folder for another.
 
 DuckDB opens each file late, by its path. On Linux a path can go through an open descriptor of the folder, which
 follows the folder wherever it is moved. That takes one descriptor a table, and no permission to write.
@@ -11,13 +11,13 @@ from collections.abc import Set
 from contextlib import suppress
 from pathlib import Path
 
-from .retirement import DESCRIPTORS, attics
+from .retirement import DESCRIPTORS, retired_folders
 
 _HELD_PATH = re.compile(rf"{DESCRIPTORS}/\d+(/\.)*(?=/)")
 
 
 class HeldFolder:
-    """Open for as long as anything refers to it."""
+    """A folder that stays open for as long as anything refers to this object."""
 
     def __init__(self, path: Path) -> None:
         descriptor = os.open(path, os.O_RDONLY)
@@ -36,10 +36,10 @@ _held: "weakref.WeakValueDictionary[tuple[int, int], HeldFolder]" = weakref.Weak
 
 
 def hold_folder(folder: Path, table: str, names: Set[str]) -> HeldFolder | None:
-    """Open the table's folder that has all these files. None if there is none, or if paths cannot go through it."""
-    # The attics are listed only after the table's own folder has failed, by when it is in one of them.
+    """Open the table's folder that has all these files, or return None if no path can go through one."""
+    # The retired folders are listed only after the table's own has failed, since by then it has moved into one.
     return _hold(folder / table, names) or next(
-        filter(None, (_hold(attic / table, names) for attic in attics(folder))), None
+        filter(None, (_hold(retired_folder / table, names) for retired_folder in retired_folders(folder))), None
     )
 
 

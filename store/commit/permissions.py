@@ -13,7 +13,7 @@ _ACCESS_LISTS = ("system.posix_acl_access", "system.posix_acl_default")
 
 
 def create_file(folder: Path, path: str | Path, flags: int) -> int:
-    """Open a new file of the database in `folder`, with the manifest's permissions. An `opener`, but for `folder`."""
+    """Create a file with the permissions of the manifest in `folder`, and return its descriptor."""
     manifest = folder / MANIFEST_NAME
     try:
         status = manifest.stat()
@@ -27,7 +27,7 @@ def create_file(folder: Path, path: str | Path, flags: int) -> int:
 
 
 def make_folder(path: Path, *, like: Path) -> None:
-    """Make it, unless it is there, with the permissions of the folder `like`."""
+    """Make a folder, unless it exists, with the permissions of the folder `like`."""
     status = like.stat()
     with suppress(FileExistsError):
         # On Windows, 0o700 would cut the folder off from the permissions that it inherits.
@@ -36,7 +36,7 @@ def make_folder(path: Path, *, like: Path) -> None:
 
 
 def lock_mode(folder: Path) -> int:
-    """The mode for a lock file, which its owner must be able to open for writing."""
+    """Return the mode for a lock file, which its owner must be able to open for writing."""
     try:
         return (folder / MANIFEST_NAME).stat().st_mode & 0o666 | 0o600
     except FileNotFoundError:

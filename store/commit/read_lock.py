@@ -20,7 +20,7 @@ _held: dict[int, int] = {}
 
 
 class ReadLock:
-    """Shared among queries, and needs no permission to write. Where locks are lacking it does nothing."""
+    """A shared lock, which needs no permission to write. It does nothing on a system that has no locks."""
 
     def __init__(self, folder: Path) -> None:
         if sys.platform == "win32":

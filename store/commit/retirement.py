@@ -1,12 +1,12 @@
-"""Taking the files that a commit has replaced out of other engines' sight, and deleting them, but never under a query.
+"""Hiding the files that a commit has replaced from other engines, and deleting them once no query needs them.
 
 A query may open its files at any time until it ends, while a glob such as games/*.parquet must lose them at once.
-So a table's folder is swapped for a copy, made of hard links, that lacks them. The old folder goes whole into an
-attic, `.retired-TIME/`, where queries go on reading it: see held_folders.py. Where folders cannot be swapped, the
-files stay in place.
+So a table's folder is swapped for a copy, made of hard links, that lacks them. The old folder goes whole into a
+retired folder, `.retired-TIME/`, where queries go on reading it: see held_folders.py. Where folders cannot be swapped,
+the files stay in place.
 
-Whoever then finds that no query is under way deletes the attics, and the files that the manifest lists as retired.
-That is usually the writer; if a query outlasts its patience, it is the last reader out, or the next to come.
+Whoever then finds that no query is under way deletes the retired folders and the manifest's `retired` files.
+That is usually the writer. If a query runs for longer than the writer waits, it is the last query to end, or the next.
 """
 
 import os
@@ -23,39 +23,39 @@ from .read_lock import is_being_read
 
 DESCRIPTORS = "/proc/self/fd"
 
-_ATTIC_PREFIX = ".retired-"
-# Until an attic has this file, it may hold a folder that is about to be swapped in, and must not be deleted.
+_FOLDER_PREFIX = ".retired-"
+# Until a retired folder has this file, it may hold a folder that is about to be swapped in, and must not be deleted.
 _FINISHED_NAME = "finished"
 
 Opened = TypeVar("Opened")
 
 
-def lingering(folder: Path, retired: Sequence[str]) -> list[str]:
+def still_on_disk(folder: Path, retired: Sequence[str]) -> list[str]:
     return [path for path in retired if (folder / path).exists()]
 
 
-def attics(folder: Path) -> list[Path]:
-    """The newest comes first."""
+def retired_folders(folder: Path) -> list[Path]:
+    """List the retired folders, the newest first."""
     try:
         names = os.listdir(folder)  # noqa: PTH208 (a Path for each would be a tenth of opening a database)
     except OSError:
         return []
-    return [folder / name for name in sorted(names, reverse=True) if name.startswith(_ATTIC_PREFIX)]
+    return [folder / name for name in sorted(names, reverse=True) if name.startswith(_FOLDER_PREFIX)]
 
 
 def open_stored(path: Path, open_file: Callable[[Path], Opened]) -> Opened:
-    """Open a table's file, in its place or, if a commit has replaced it, in an attic."""
+    """Open a table's file, in its place or, if a commit has replaced it, in a retired folder."""
     try:
         return open_file(path)
     except FileNotFoundError:
-        for attic in attics(path.parent.parent):
+        for retired_folder in retired_folders(path.parent.parent):
             with suppress(FileNotFoundError):
-                return open_file(_name_in_attic(attic, path))
+                return open_file(_retired_path(retired_folder, path))
         raise
 
 
 @contextmanager
-def withdrawing(folder: Path, retired: Sequence[str], arriving: Mapping[str, Path]) -> Iterator[None]:
+def hiding_retired(folder: Path, retired: Sequence[str], arriving: Mapping[str, Path]) -> Iterator[None]:
     """Take retired Parquet files out of their folders when the block ends. The slow part is done before it starts.
 
     `arriving` has the files that the block moves in: the path of each in the database, and where it is now.
@@ -64,33 +64,33 @@ def withdrawing(folder: Path, retired: Sequence[str], arriving: Mapping[str, Pat
     if not leaving or not Path(DESCRIPTORS).is_dir():
         yield
         return
-    attic = folder / f"{_ATTIC_PREFIX}{time.time_ns():020}"
+    retired_folder = folder / f"{_FOLDER_PREFIX}{time.time_ns():020}"
     try:
         tables = sorted({path.partition("/")[0] for path in leaving})
-        tables = [table for table in tables if _link_folder(folder / table, attic, leaving, arriving)]
+        tables = [table for table in tables if _link_folder(folder / table, retired_folder, leaving, arriving)]
         for table in tables:
-            disk.sync(attic / table)
+            disk.sync(retired_folder / table)
         yield
         for table in tables:
             with suppress(OSError):
-                disk.exchange(attic / table, folder / table)
+                disk.exchange(retired_folder / table, folder / table)
         disk.sync(folder)
     finally:
-        finish_attics(folder)
+        finish_retired_folders(folder)
 
 
-def finish_attics(folder: Path) -> None:
-    """Let them be deleted, a dead writer's too. Only the writer may say so."""
-    for attic in attics(folder):
+def finish_retired_folders(folder: Path) -> None:
+    """Mark the retired folders as safe to delete, a dead writer's too. Only the writer may call this."""
+    for retired_folder in retired_folders(folder):
         with suppress(OSError):
-            open(attic / _FINISHED_NAME, "xb", opener=partial(create_file, folder)).close()
+            open(retired_folder / _FINISHED_NAME, "xb", opener=partial(create_file, folder)).close()
 
 
-def sweep(folder: Path, retired: Sequence[str], patience_seconds: float = 0) -> bool:
-    """Delete what no query can need. Tell whether that was all, as far as this process is allowed to delete."""
+def delete_retired(folder: Path, retired: Sequence[str], patience_seconds: float = 0) -> bool:
+    """Delete what no query can need. Return False if something must be left for later."""
     # Listed first: a query that starts after the look at the lock needs none of these.
-    every = attics(folder)
-    finished = [attic for attic in every if os.path.lexists(attic / _FINISHED_NAME)]
+    every = retired_folders(folder)
+    finished = [retired_folder for retired_folder in every if os.path.lexists(retired_folder / _FINISHED_NAME)]
     deadline = time.monotonic() + patience_seconds
     while (retired or finished) and is_being_read(folder):
         if time.monotonic() >= deadline:
@@ -99,18 +99,21 @@ def sweep(folder: Path, retired: Sequence[str], patience_seconds: float = 0) -> 
     for path in retired:
         with suppress(OSError):
             (folder / path).unlink()
-    for attic in finished:
+    for retired_folder in finished:
         import shutil  # which loads three compressors, and so would slow every start
 
-        shutil.rmtree(attic, ignore_errors=True)
+        shutil.rmtree(retired_folder, ignore_errors=True)
     return finished == every
 
 
-def _link_folder(table: Path, attic: Path, leaving: set[str], arriving: Mapping[str, Path]) -> bool:
-    """Make in the attic the folder that `table` should become. Tell whether it can be swapped in."""
-    copy, trial = attic / table.name, attic / "trial"
+attics, lingering, sweep = retired_folders, still_on_disk, delete_retired  # for queries/snapshot.py
+
+
+def _link_folder(table: Path, retired_folder: Path, leaving: set[str], arriving: Mapping[str, Path]) -> bool:
+    """Build from hard links the folder that `table` should become, and tell whether it can be swapped in."""
+    copy, trial = retired_folder / table.name, retired_folder / "trial"
     try:
-        make_folder(attic, like=table.parent)
+        make_folder(retired_folder, like=table.parent)
         for each in (copy, trial):
             make_folder(each, like=table)
         # Tried first, since links are slow on just those file systems that cannot swap.
@@ -118,16 +121,16 @@ def _link_folder(table: Path, attic: Path, leaving: set[str], arriving: Mapping[
         trial.rmdir()
         for name in os.listdir(table):  # noqa: PTH208 (for thousands of files, Paths cost as much as the links)
             is_leaving = f"{table.name}/{name}" in leaving
-            link = _name_in_attic(attic, table / name) if is_leaving else f"{copy}/{name}"
+            link = _retired_path(retired_folder, table / name) if is_leaving else f"{copy}/{name}"
             os.link(f"{table}/{name}", link, follow_symlinks=False)
         for name, path in arriving.items():
             if name.startswith(f"{table.name}/"):
-                os.link(path, attic / name)
+                os.link(path, retired_folder / name)
     except OSError:
         return False
     return not table.is_symlink()
 
 
-def _name_in_attic(attic: Path, path: Path) -> Path:
-    """A replaced file has a name of its own, so that a live file that is lost is never taken for one."""
-    return attic / f"{path.parent.name}-{path.name}"
+def _retired_path(retired_folder: Path, path: Path) -> Path:
+    """Return where a replaced file is kept. The name is new, so that a lost live file is never found there."""
+    return retired_folder / f"{path.parent.name}-{path.name}"

@@ -10,10 +10,12 @@ import os
 import shutil
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
-from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 from typing import BinaryIO, TypeAlias
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from pgnlake.store.checksums import HashingFile
 from pgnlake.store.errors import DatabaseError
@@ -22,7 +24,7 @@ from pgnlake.store.manifest import MANIFEST_NAME, Manifest, StoredFile, read_man
 from .disk import replace_file, sync
 from .permissions import adopt_lock, create_file, lock_mode, make_folder
 from .read_lock import READ_LOCK_NAME
-from .retirement import finish_attics, lingering, sweep, withdrawing
+from .retirement import delete_retired, finish_retired_folders, hiding_retired, still_on_disk
 
 STAGING_NAME = ".staging"
 LOCK_NAME = ".writer.lock"
@@ -30,53 +32,55 @@ LOCK_NAME = ".writer.lock"
 _PATIENCE_SECONDS = 2.0
 _CLOCK_STEPS_NS = (10**3, 10**7, 10**9, 2 * 10**9)  # each is the finest that some file system keeps
 
-Fill: TypeAlias = Callable[[BinaryIO], None]
+WriteContent: TypeAlias = Callable[[BinaryIO], None]
 """Writes a file's content."""
 
 
-@dataclass(frozen=True)
-class Staging:
+class Staging(Struct, frozen=True):
     """Where new files wait for a commit. It is all that a worker on another machine needs."""
 
     folder: Path
 
-    def write(self, path: str, fill: Fill) -> StoredFile:
-        """It must be sealed before it is committed."""
+    def write(self, path: str, write_content: WriteContent) -> StoredFile:
+        """Write a new file. Pass the result to `make_durable` before it is committed."""
         staged = self.folder / STAGING_NAME / path
         make_folder(staged.parent, like=self.folder)
         with HashingFile(staged, partial(create_file, self.folder)) as file:
-            fill(file)
+            write_content(file)
             return StoredFile(path, file.tell(), file.hasher.hexdigest())
 
-    def seal(self, file: StoredFile) -> StoredFile:
-        """Make it durable. Writers call this as they finish, so that a commit need not wait."""
+    def make_durable(self, file: StoredFile) -> StoredFile:
+        """Sync a staged file. Writers call this as they finish, so that a commit need not wait."""
         sync(self.folder / STAGING_NAME / file.path)
         return file
 
     def locate(self, file: StoredFile) -> Path:
-        """Whether it has been committed or not."""
+        """Return where a file is now, whether it is staged or committed."""
         staged = self.folder / STAGING_NAME / file.path
         return staged if staged.exists() else self.folder / file.path
 
 
 def new_stem(first_game_id: int) -> str:
-    """Names sort by game, so that other engines read rows in order; and no two writers need agree on one."""
+    """Return a unique name for a segment's files. Names sort by game, so that other engines read rows in order."""
     return f"{first_game_id:012}-{os.urandom(5).hex()}"
 
 
 class Transaction:
+    """One writer's commits to a database. `base` is the manifest of the latest."""
+
     def __init__(self, folder: Path) -> None:
         self.folder = folder
         self.staging = Staging(folder)
-        self.base = read_manifest(folder) if (folder / MANIFEST_NAME).exists() else Manifest()
+        self.base = read_manifest(folder) if (folder / MANIFEST_NAME).exists() else Manifest.empty()
         self._staged = folder / STAGING_NAME
 
     def begin(self) -> None:
+        """Clean up after a writer that died, and give a new database its first manifest."""
         self.roll_back()
-        retired = lingering(self.folder, self.base.retired)
-        finish_attics(self.folder)
-        if not sweep(self.folder, retired):
-            with withdrawing(self.folder, retired, {}):
+        retired = still_on_disk(self.folder, self.base.retired)
+        finish_retired_folders(self.folder)
+        if not delete_retired(self.folder, retired):
+            with hiding_retired(self.folder, retired, {}):
                 pass  # the last writer may have died just after its commit
         make_folder(self._staged, like=self.folder)
         if not (self.folder / MANIFEST_NAME).exists():
@@ -86,7 +90,7 @@ class Transaction:
 
     def commit(self, manifest: Manifest) -> None:
         replaced = [file.path for file in _added_files(manifest, self.base)]
-        manifest = replace(manifest, retired=lingering(self.folder, self.base.retired) + replaced)
+        manifest = replace(manifest, retired=still_on_disk(self.folder, self.base.retired) + replaced)
         journal = self._write_journal(manifest)
         added = _added_files(self.base, manifest)
         arriving = {file.path: self._staged / file.path for file in added}
@@ -96,7 +100,7 @@ class Transaction:
         sync(self.folder)
         try:
             # While this block runs, a glob sees both the new files and those that they replace.
-            with withdrawing(self.folder, manifest.retired, arriving):
+            with hiding_retired(self.folder, manifest.retired, arriving):
                 for path, staged in arriving.items():
                     replace_file(staged, self.folder / path)
                 for table in tables:
@@ -105,12 +109,12 @@ class Transaction:
                 sync(self.folder)
                 self.base = manifest
         finally:
-            sweep(self.folder, self.base.retired)
+            delete_retired(self.folder, self.base.retired)
 
     def end(self) -> list[str]:
-        """Notes for the user."""
-        sweep(self.folder, lingering(self.folder, self.base.retired), _PATIENCE_SECONDS)
-        if any(path.endswith(".parquet") for path in lingering(self.folder, self.base.retired)):
+        """Delete the retired files, waiting briefly for queries to end, and return notes for the user."""
+        delete_retired(self.folder, still_on_disk(self.folder, self.base.retired), _PATIENCE_SECONDS)
+        if any(path.endswith(".parquet") for path in still_on_disk(self.folder, self.base.retired)):
             return ["a query still reads the old files; until it ends, other engines see their rows as well"]
         if self.base.compact:
             with suppress(OSError):
@@ -130,7 +134,7 @@ class Transaction:
 
     def _write_journal(self, manifest: Manifest) -> Path:
         journal = self._staged / MANIFEST_NAME
-        with open(journal, "w", encoding="utf-8", opener=partial(create_file, self.folder)) as file:
+        with open(journal, "wb", opener=partial(create_file, self.folder)) as file:
             file.write(manifest.to_json())
         # Readers tell commits apart by time, since sizes and inodes come round again. So no two may share a tick.
         with suppress(FileNotFoundError, PermissionError):

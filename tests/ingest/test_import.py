@@ -321,7 +321,7 @@ def test_stray_text_is_taken_back_with_its_member(split):
         (b"%PDF-1.7\n1. e4 e5", "a PDF document"),
         (b"<!DOCTYPE html>\n<html><body>404 Not Found</body></html>\n", "an HTML page"),
         (gzip.compress(b'{"error": "too many requests"}'), "JSON"),
-        (b"7z\xbc\xaf\x27\x1c\x00\x04", "a 7z archive"),
+        (b"7z\xbc\xaf\x27\x1c\x00\x04", "a .7z file"),
         (b"Dear all,\nthe games will follow.\n", "text with no game in it"),
         (b"", "an empty file"),
     ],

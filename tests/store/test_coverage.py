@@ -9,8 +9,14 @@ import pytest
 from helpers.support import numbered_games, write_pgn
 
 import pgnlake
-from pgnlake.store.coverage import has_all, main_line
+from pgnlake.store.coverage import main_line, read_contents
 from pgnlake.store.schemas import READ_TABLES
+
+
+def has_all(keepers, keeper_ids, copies, copy_ids, **options):
+    """Tell for each pair of ids whether the keeper has everything of the copy."""
+    kept, copied = read_contents(keepers, keeper_ids, **options), read_contents(copies, copy_ids, **options)
+    return np.array([kept[keeper].has_all(copied[copy]) for keeper, copy in zip(keeper_ids, copy_ids, strict=True)])
 
 
 @pytest.fixture

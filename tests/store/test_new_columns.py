@@ -1,10 +1,9 @@
 """A column that a later version appends to a table is NULL in the files that were written before it."""
 
-from dataclasses import replace
-
 import pyarrow as pa
 import pytest
 from helpers.support import contents_of, numbered_games, rows, write_pgn
+from msgspec.structs import replace
 
 import pgnlake
 from pgnlake.ingest.write.parquet import read_parquet, write_parquet
@@ -37,7 +36,9 @@ def rewrite_with_scores(db, table, place):
         found = read_parquet(db / old.path, table)
         found = found.set_column(found.num_columns - 1, "score", found["game_id"].cast(schemas.WHOLE))
         path = f"{table}/{new_stem(segments[place].first_game_id)}.parquet"
-        new = transaction.staging.seal(transaction.staging.write(path, lambda file: write_parquet(file, table, found)))
+        new = transaction.staging.make_durable(
+            transaction.staging.write(path, lambda file: write_parquet(file, table, found))
+        )
         files = [new if file == old else file for file in segments[place].files]
         segments[place] = replace(segments[place], files=files)
         transaction.commit(replace(transaction.base, segments=segments))

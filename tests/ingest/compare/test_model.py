@@ -15,13 +15,16 @@ from pathlib import Path
 from unittest.mock import patch
 
 import chess
-from helpers.support import import_with, rows
+from helpers.support import rows
 from hypothesis import HealthCheck, Phase, note, seed, settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, precondition, rule
 
 import pgnlake
-from pgnlake.queries.duplicates.finder import duplicate_pairs
+from pgnlake._sources import import_without_duplicates
+from pgnlake.ingest.import_options import ImportOptions
+from pgnlake.ingest.importer import import_inputs
+from pgnlake.ingest.sources.inputs import find_inputs
 
 WHOLE = 12
 CONDITIONS = {None: lambda n: True, "round::INT % 2 = 0": lambda n: n % 2 == 0, "round::INT % 3 > 0": lambda n: n % 3}
@@ -180,7 +183,7 @@ class Library(RuleBasedStateMachine):
             for name in names
         }
         pruned = self.let_go(gone) if prune else 0
-        report = self.run_import(names, where=where, prune=prune, find_duplicates=duplicate_pairs if skips else None)
+        report = self.run_import(names, where=where, prune=prune, skip_duplicates=skips)
         assert (report.games, report.pruned, report.failures) == (added, pruned, [])
         assert report.missing == (0 if prune else sum(map(len, gone.values())))
 
@@ -220,7 +223,7 @@ class Library(RuleBasedStateMachine):
                 for each in self.sources.values()
             ):
                 self.sources[name] = Source(held={copy.number: (copy, 1)})
-                assert self.run_import([name], find_duplicates=duplicate_pairs).duplicates == 1
+                assert self.run_import([name], skip_duplicates=True).duplicates == 1
 
     @precondition(lambda self: self.stored)
     @rule(place=numbers)
@@ -257,7 +260,9 @@ class Library(RuleBasedStateMachine):
 
     def run_import(self, names, **options):
         self.is_checked = False
-        report = import_with(self.db, names, **self.options, **options)
+        options = ImportOptions(**self.options, **options)
+        run = import_without_duplicates if options.skip_duplicates else import_inputs
+        report = run(self.db, find_inputs(names), options, lambda *progress: None)
         note(f"{report}".replace(f"{self.folder}/", ""))
         return report
 

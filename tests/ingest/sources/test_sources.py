@@ -11,7 +11,6 @@ import subprocess
 import sys
 import threading
 import tracemalloc
-import zipfile
 import zlib
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -20,14 +19,18 @@ from typing import Any
 
 import pytest
 
+from pgnlake.ingest.sources.damage import DamageKind
 from pgnlake.ingest.sources.inputs import find_inputs
 from pgnlake.ingest.sources.sniff import HEAD_SIZE
-from pgnlake.ingest.sources.source import DamageKind, Source, open_sources
+from pgnlake.ingest.sources.source import Source, open_sources
 
 if sys.version_info >= (3, 14):
+    import zipfile
+
     from compression import zstd
 else:
     from backports import zstd
+    from backports.zstd import zipfile
 
 CUT, CORRUPT, UNREADABLE = DamageKind.CUT, DamageKind.CORRUPT, DamageKind.UNREADABLE
 
@@ -47,7 +50,7 @@ PACK: dict[str, Callable[[bytes], bytes]] = {
     "xz": lambda data: lzma.compress(data, preset=0),
 }
 OPEN: dict[str, Any] = {"zstd": zstd.open, "gzip": gzip.open, "bzip2": bz2.open, "xz": lzma.open}
-ZIP_METHODS = [zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED, zipfile.ZIP_BZIP2, zipfile.ZIP_LZMA]
+ZIP_METHODS = [zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED, zipfile.ZIP_BZIP2, zipfile.ZIP_LZMA, zipfile.ZIP_ZSTANDARD]
 
 every_codec = pytest.mark.parametrize("codec", PACK)
 
@@ -58,28 +61,28 @@ class Outcome:
     data: bytes
     kind: DamageKind | None
     message: str
-    member_start: int
+    checksummed_to: int
 
     @property
     def trusted(self) -> bytes:
-        return self.data[: self.member_start] if self.kind is CORRUPT else self.data
+        return self.data[: self.checksummed_to] if self.kind is CORRUPT else self.data
 
 
 def drain(source: Source, buffer_size: int) -> Outcome:
     """Read to the end, holding the source to its guarantees on the way."""
-    buffer, data, member_start = memoryview(bytearray(buffer_size)), bytearray(), 0
+    buffer, data, checksummed_to = memoryview(bytearray(buffer_size)), bytearray(), 0
     while True:
         count = source.readinto(buffer)
         data += buffer[:count]
-        assert member_start <= source.member_start <= len(data)
-        member_start = source.member_start
+        assert checksummed_to <= source.checksummed_to <= len(data)
+        checksummed_to = source.checksummed_to
         if count < buffer_size:
             break
         assert source.damage is None
     assert source.readinto(buffer) == 0
     assert source.head == data[:HEAD_SIZE]
     kind, message = (source.damage.kind, source.damage.message) if source.damage else (None, "")
-    return Outcome(source.name, bytes(data), kind, message, member_start)
+    return Outcome(source.name, bytes(data), kind, message, checksummed_to)
 
 
 def read_input(name: str, buffer_size: int = 50_000) -> list[Outcome]:
@@ -151,7 +154,7 @@ def test_cut_at_every_offset(codec: str) -> None:
         outcome = read((first + second)[:length])
         assert outcome.kind is (None if length == len(first) else CUT)
         assert (B + C).startswith(outcome.data)
-        assert outcome.member_start == (len(B) if length >= len(first) else 0)
+        assert outcome.checksummed_to == (len(B) if length >= len(first) else 0)
     assert outcome.message == f"the {codec} data ends early: the file was cut short"
 
 
@@ -237,7 +240,7 @@ def test_utf16_becomes_utf8(encoding: str, pack: Callable[[bytes], bytes]) -> No
     assert read(pack(("\ufeff" + text).encode(encoding)), 999).data == text.encode()
 
 
-def test_utf16_member_start_counts_delivered_bytes() -> None:
+def test_utf16_checksummed_to_counts_delivered_bytes() -> None:
     first, second = PACK["gzip"](B.decode().encode("utf-16")), PACK["gzip"](LARGE)
     for rest in (flipped(second, -8), b"junk"):
         outcome = read(first + rest)
@@ -280,36 +283,35 @@ def test_word_document_is_not_opened_as_a_zip() -> None:
 )
 def test_bad_zip_member_spares_the_others(field_at: int, kind: DamageKind, message: str) -> None:
     archive = zipped({"a.pgn": A, "b.pgn": B})
+    archive = flipped(archive, field_at - 2, 1)  # the member's own header has the directory's fields, two bytes earlier
     bad, good = read_all(flipped(archive, archive.index(b"PK\x01\x02") + field_at, 1))
     assert (bad.kind, bad.trusted, good.kind, good.data) == (kind, b"", None, B)
     assert message in bad.message
 
 
-@pytest.mark.parametrize(
-    ("method", "streamed", "zip64"),
-    [
-        *((method, False, False) for method in ZIP_METHODS),
-        (zipfile.ZIP_DEFLATED, False, True),
-        (zipfile.ZIP_DEFLATED, True, False),
-        (zipfile.ZIP_DEFLATED, True, True),
-    ],
-)
-def test_cut_zip_keeps_what_is_there(method: int, streamed: bool, zip64: bool) -> None:
-    archive = zipped({"b.pgn": B, "readme": b"hello", "c.pgn": C}, method, streamed, zip64)
-    kept = 0
+@pytest.mark.parametrize(("streamed", "zip64"), [(False, False), (False, True), (True, False), (True, True)])
+def test_cut_zip_says_that_it_was_cut(streamed: bool, zip64: bool) -> None:
+    archive = zipped({"b.pgn": B, "readme": b"hello", "c.pgn": C}, streamed=streamed, zip64=zip64)
+    assert [outcome.data for outcome in read_all(archive)] == [B, C]
     for length in range(4, len(archive), 3):
-        outcomes = read_all(archive[:length])
-        assert [outcome.kind for outcome in outcomes] == [None] * (len(outcomes) - 1) + [CUT]
-        data = b"".join(outcome.data for outcome in outcomes)
-        assert (B + C).startswith(data)
-        assert len(data) >= kept
-        kept = len(data)
-    assert kept == len(B + C)
+        outcome = read(archive[:length])
+        assert (outcome.data, outcome.kind) == (b"", CUT)
+        assert "cut short" in outcome.message
 
 
 def test_joined_zips_do_not_lose_members_silently() -> None:
-    outcomes = read_all(zipped({"a.pgn": A}) + zipped({"b.pgn": B}))
-    assert [(outcome.data, outcome.kind) for outcome in outcomes] == [(A, None), (b"", CUT)]
+    outcome = read(zipped({"a.pgn": A}) + zipped({"b.pgn": B}))
+    assert (outcome.data, outcome.kind) == (b"", CUT)
+    assert "joined to another" in outcome.message
+
+
+def test_split_zip_is_read_only_if_it_has_one_part() -> None:
+    file = io.BytesIO()
+    file.write(b"PK\x07\x08")  # as `zip -s` begins
+    with zipfile.ZipFile(file, "w") as archive:
+        archive.writestr("a.pgn", A)
+    assert read(file.getvalue()) == Outcome("f/a.pgn", A, None, "", len(A))
+    assert "one part of a split archive" in read(file.getvalue()[:1000]).message
 
 
 @pytest.mark.parametrize("method", ZIP_METHODS)
@@ -380,9 +382,9 @@ def test_plain_file_loads_no_heavy_module() -> None:
     program = """
 import sys
 before = set(sys.modules)
-from pgnlake.ingest import inputs, sources
-list(sources.open_sources(inputs.find_inputs(["f"])[0]))
+from pgnlake.ingest.sources import inputs, source
+list(source.open_sources(inputs.find_inputs(["f"])[0]))
 print(*sys.modules.keys() - before)
 """
     loaded = subprocess.check_output([sys.executable, "-c", program], text=True).split()
-    assert not {"numpy", "pyarrow", "zipfile", "backports.zstd", "compression.zstd"} & set(loaded)
+    assert not {"numpy", "pyarrow", "puremagic", "zipfile", "backports.zstd", "compression.zstd"} & set(loaded)
