@@ -2,6 +2,7 @@
 
 from pgnlake.ingest.report import Change, IncompleteImportError, Problem, Report, Verification
 from pgnlake.queries.players.player import Player
+from pgnlake.queries.search.selection import Selection
 from pgnlake.store.errors import ClusterError, DatabaseError, Error, OutputError, QueryError, SourceError, UsageError
 
 from ._board import Board, board
@@ -28,6 +29,7 @@ __all__ = [
     "Problem",
     "QueryError",
     "Report",
+    "Selection",
     "SourceError",
     "UsageError",
     "Verification",

@@ -1,13 +1,13 @@
-"""What the public functions accept."""
+"""Checking the arguments that several public functions take."""
 
 import io
 import os
-from collections.abc import Callable, Iterable, Mapping, Sequence
-from datetime import date
-from typing import Any, TypeAlias, TypedDict
+from collections.abc import Iterable, Mapping, Sequence
+from typing import TypeAlias
 
 from pgnlake.ingest.parse.parse_options import Dialect
-from pgnlake.store.conditions import Where
+from pgnlake.queries.search.selection import OPTIONS as OPTIONS
+from pgnlake.queries.search.selection import UNKNOWN_SPEED as UNKNOWN_SPEED
 from pgnlake.store.errors import UsageError
 
 PathName: TypeAlias = str | os.PathLike[str]
@@ -16,27 +16,6 @@ Parameters: TypeAlias = Sequence[object] | Mapping[str, object] | None
 
 _OTHER_NOTATION_NAMES = {"en": "san", "uci": "coordinates", "iccf": "numeric", "sk": "cs", "ca": "es"}
 _OTHER_NOTATION_NAMES |= dict.fromkeys(("sv", "da", "no", "hr", "sl", "sr"), "de")
-
-
-class Selecting(TypedDict, total=False):
-    """The keywords that choose games. `Database.find` describes them."""
-
-    moves: str | None
-    where: Where
-    player: str | int | None
-    opponent: str | int | None
-    color: str | None
-    since: str | int | date | None
-    until: str | int | date | None
-    variant: str | None
-    material: str | None
-    pattern: str | Sequence[str] | None
-    either_color: bool
-    for_: int | None
-    threads: int | None
-    scheduler: str | None
-    client: Any
-    on_note: Callable[[str], object] | None
 
 
 def source_list(sources: Sources) -> list[PathName]:

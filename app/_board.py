@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from functools import cache
 
 _SQUARE = 45
-_BAND = 24
-_POCKET = 32
-_LOOKS = {True: 'fill="#fdfdfb" color="#1a1f23"', False: 'fill="#2f363c" color="#c9d2d7"'}
+_CAPTION_HEIGHT = 24
+_POCKET_HEIGHT = 32
+_PIECE_COLORS = {True: 'fill="#fdfdfb" color="#1a1f23"', False: 'fill="#2f363c" color="#c9d2d7"'}
 
 
 @dataclass(frozen=True)
@@ -21,7 +21,7 @@ class Board:
         return "\n".join([*rows, "   a b c d e f g h"])
 
     def svg(self, top: str = "", bottom: str = "") -> str:
-        """A whole SVG document, with a caption above and below if they are given."""
+        """Return a whole SVG document, with a caption above and below if they are given."""
         pockets = re.search(r"\[(\w*)\]", self.fen)
         black, white = (
             [letter for letter in pockets[1] if case(letter)] if pockets else None
@@ -33,7 +33,7 @@ class Board:
             body += f'<g transform="translate(0 {height})">{drawing}</g>' if size else ""
             height += size
         frame = f'width="{8 * _SQUARE}" height="{height}" viewBox="0 0 {8 * _SQUARE} {height}" font-family="sans-serif"'
-        title = f"<title>{_escaped(self.fen)}</title>"
+        title = f"<title>{_escape(self.fen)}</title>"
         return f'<svg xmlns="http://www.w3.org/2000/svg" {frame}>{title}<defs>{_symbols()}</defs>{body}</svg>'
 
     def _repr_svg_(self) -> str:
@@ -57,30 +57,30 @@ class Board:
 
 
 def board(fen: str | None = None, *, moves: str | None = None, variant: str | None = None) -> Board:
-    """The position that a FEN gives or that moves lead to, by default the start. Raises QueryError."""
+    """Return the position that a FEN gives or that moves lead to, by default the start. Raises QueryError."""
     from pgnlake.queries import kernels
-    from pgnlake.queries.search.selection import Selection
+    from pgnlake.queries.search.plan import Plan
 
-    selection = Selection(fen=fen, moves=moves, variant=variant)
-    played = kernels.replay("uci", selection.line)[0].as_py()
-    return Board(selection.position.fen, played[-1] if played else None)
+    plan = Plan({"fen": fen, "moves": moves, "variant": variant})
+    played = kernels.replay("uci", plan.packed_moves)[0].as_py()
+    return Board(plan.position.fen, played[-1] if played else None)
 
 
 @cache
 def _symbols() -> str:
     from importlib import resources
 
-    drawings = resources.files("pgnlake.web").joinpath("static", "pieces.svg").read_text("utf-8")
+    drawings = resources.files(__package__).joinpath("web", "static", "pieces.svg").read_text("utf-8")
     return "".join(re.findall(r"<symbol.*?</symbol>", drawings, re.DOTALL))
 
 
 def _piece(letter: str, x: int, y: int, size: int) -> str:
     outline = 'stroke="#1a1f23" stroke-width="3" stroke-linecap="round" stroke-linejoin="round"'
     place = f'x="{x}" y="{y}" width="{size}" height="{size}"'
-    return f'<use href="#piece-{_escaped(letter.lower())}" {place} {outline} {_LOOKS[letter.isupper()]}/>'
+    return f'<use href="#piece-{_escape(letter.lower())}" {place} {outline} {_PIECE_COLORS[letter.isupper()]}/>'
 
 
-def _escaped(text: str) -> str:
+def _escape(text: str) -> str:
     from html import escape  # whose table of entities would slow every start
 
     return escape(text)
@@ -88,17 +88,17 @@ def _escaped(text: str) -> str:
 
 def _caption(text: str) -> tuple[str, int]:
     # XML has no way to write most control characters.
-    shown = _escaped(re.sub("[\x00-\x1f\ufffe\uffff]", " ", text[:100]))
-    band = f'<rect width="100%" height="{_BAND}" fill="#f4f6f7"/>'
-    return f'{band}<text x="6" y="17" font-size="14" fill="#1c262c">{shown}</text>', _BAND if text else 0
+    shown = _escape(re.sub("[\x00-\x1f\ufffe\uffff]", " ", text[:100]))
+    band = f'<rect width="100%" height="{_CAPTION_HEIGHT}" fill="#f4f6f7"/>'
+    return f'{band}<text x="6" y="17" font-size="14" fill="#1c262c">{shown}</text>', _CAPTION_HEIGHT if text else 0
 
 
 def _pocket(letters: list[str] | None) -> tuple[str, int]:
-    parts = [f'<rect width="100%" height="{_POCKET}" fill="#b4c9d3"/>']
+    parts = [f'<rect width="100%" height="{_POCKET_HEIGHT}" fill="#b4c9d3"/>']
     for place, letter in enumerate(dict.fromkeys(letters or [])):
-        x = place * (_POCKET + 16)
+        x = place * (_POCKET_HEIGHT + 16)
         parts += [
-            _piece(letter, x, 0, _POCKET),
+            _piece(letter, x, 0, _POCKET_HEIGHT),
             f'<text x="{x + 28}" y="28" font-size="12">{(letters or []).count(letter)}</text>',
         ]
-    return "".join(parts), 0 if letters is None else _POCKET
+    return "".join(parts), 0 if letters is None else _POCKET_HEIGHT

@@ -10,10 +10,10 @@ from pathlib import Path
 from typing import TYPE_CHECKING, BinaryIO, Self, Unpack
 
 from pgnlake.queries.players.player import Player
-from pgnlake.store.conditions import Where
+from pgnlake.queries.search.selection import Selection
 from pgnlake.store.errors import UsageError
 
-from ._arguments import Parameters, PathName, Selecting, check_limit, known_notation
+from ._arguments import Parameters, PathName, check_limit, known_notation
 from ._game import Game, fetch_game
 from ._players import people_table
 
@@ -21,7 +21,7 @@ if TYPE_CHECKING:
     import duckdb
     import pyarrow as pa
 
-    from pgnlake.queries.search.selection import Selection
+    from pgnlake.queries.search.pipeline import Search
     from pgnlake.queries.snapshot import Snapshot
 
 BOOK_PLIES = 30
@@ -49,7 +49,7 @@ def open(db: PathName) -> Database:
 
 
 def recipes() -> dict[str, str]:
-    """The SQL of each ready-made query, by name. Its first line says what it answers."""
+    """Return the SQL of each ready-made query, by name. Its first line says what it answers."""
     from pgnlake.queries.cookbook import recipe_texts
 
     return recipe_texts()
@@ -59,9 +59,9 @@ class Database:
     """Each call sees one whole commit, the latest. Threads may share it, and take turns where SQL is run."""
 
     def __init__(self, db: PathName) -> None:
-        from pgnlake.queries.snapshot import Reader
+        from pgnlake.queries.snapshot import DatabaseReader
 
-        self._reader = Reader(Path(db).expanduser())
+        self._reader = DatabaseReader(Path(db).expanduser())
 
     def __enter__(self) -> Self:
         return self
@@ -75,8 +75,8 @@ class Database:
     def _repr_html_(self) -> str:
         from html import escape
 
-        facts = asdict(self.info()).items()
-        rows = (f"<tr><th>{name}</th><td>{value:{',' * isinstance(value, int)}}</td></tr>" for name, value in facts)
+        items = asdict(self.info()).items()
+        rows = (f"<tr><th>{name}</th><td>{value:{',' * isinstance(value, int)}}</td></tr>" for name, value in items)
         return f"<table><caption>{escape(repr(self))}</caption>{''.join(rows)}</table>"
 
     def close(self) -> None:
@@ -88,82 +88,72 @@ class Database:
 
         It shows the commit that was the latest when it was last asked for, so ask again after anything that writes.
         """
-        with self._reader.snapshot() as snapshot, snapshot.connection() as connection:
+        with self._snapshot() as snapshot, snapshot.connection() as connection:
             return connection
 
     def sql(self, query: str | None = None, parameters: Parameters = None, *, recipe: str | None = None) -> pa.Table:
         """Run a query or a named recipe, with `parameters` for its ? or $name marks. Raises QueryError."""
-        from pgnlake.queries.results import fetch
-
-        with self._reader.snapshot() as snapshot, snapshot.connection() as connection:
-            return fetch(connection, *_query(query, parameters, recipe))
+        with self._snapshot() as snapshot:
+            return snapshot.fetch(*_query(query, parameters, recipe))
 
     def stream(
         self, query: str | None = None, parameters: Parameters = None, *, recipe: str | None = None
     ) -> pa.RecordBatchReader:
-        """As `sql`, a batch at a time. It runs beside other queries, so it does not see temporary tables.
+        """Run a query as `sql` does, and return a reader of its rows, a batch at a time.
 
-        It can be read to its end even after the database is closed.
+        It runs beside other queries, so it does not see temporary tables. It can be read to its end even after the
+        database is closed.
         """
         from pgnlake.queries.results import stream
 
-        with ExitStack() as held, held.enter_context(self._reader.snapshot()).connection() as connection:
+        with ExitStack() as held, held.enter_context(self._snapshot()).connection() as connection:
             return stream(connection, *_query(query, parameters, recipe), held)
 
-    def find(self, fen: str | None = None, *, limit: int | None = None, **selection: Unpack[Selecting]) -> pa.Table:
-        """The games that meet all that is given, in order of `game_id`. With nothing, that is every game.
-
-        `fen`, or `moves` such as "1. e4 c5", is a position that they reach by any order of moves. `where` is a SQL
-        condition on the columns of `games`, or a list of conditions that must all hold. `player` and `opponent` are
-        each a name or a FIDE id, and `color` is the player's side; a note says which spellings were taken. `variant`
-        names the rules. `material` such as "KRPvKR", and each `pattern` in turn, must hold for `for_` plies in a row,
-        and with `either_color` may hold with the colours swapped. Those replay games, on `threads` threads, or on Dask
-        with a `scheduler` or a `client`.
-
-        A FEN that stops early matches any castling rights or en passant square that it leaves out. `since` and `until`
-        are each a year, a month or a day, such as 1985, "1985-10" or a `date`, and take it in. Games whose dates cannot
-        tell are left out, and a note says how many. Notes go to `on_note`, or else to the logger `pgnlake`.
+    def find(self, fen: str | None = None, /, *, limit: int | None = None, **selection: Unpack[Selection]) -> pa.Table:
+        """Return the games that meet all that is given, in order of `game_id`. `Selection` describes the keywords.
 
         A game comes once. `ply` is where it first matches the last pattern or the material, else the position.
         """
-        from pgnlake.queries.search.finding import find_games, give_notes
+        from pgnlake.queries.search.finding import list_games
 
         check_limit(limit)
-        chosen = _selection(fen, selection)
-        with self._reader.snapshot() as snapshot:
-            give_notes(snapshot, chosen)
-            return find_games(snapshot, chosen, limit)
+        with self._snapshot() as snapshot:
+            search = _search(snapshot, selection, fen)
+            search.send_notes()
+            return list_games(search, limit)
 
-    def count(self, fen: str | None = None, *, limit: int | None = None, **selection: Unpack[Selecting]) -> int:
-        """How many rows `find` would give."""
-        from pgnlake.queries.search.finding import count_games, give_notes
-
+    def count(self, fen: str | None = None, /, *, limit: int | None = None, **selection: Unpack[Selection]) -> int:
+        """Return how many rows `find` would give."""
         check_limit(limit)
-        chosen = _selection(fen, selection)
-        with self._reader.snapshot() as snapshot:
-            give_notes(snapshot, chosen)
-            count = count_games(snapshot, chosen)
-        return count if limit is None else min(count, limit)
+        with self._snapshot() as snapshot:
+            search = _search(snapshot, selection, fen)
+            search.send_notes()
+            return search.count() if limit is None else min(search.count(), limit)
 
-    def explore(self, fen: str | None = None, *, limit: int | None = None, **selection: Unpack[Selecting]) -> pa.Table:
-        """A row for each move played from a position, by default the start, in the games that `find` would give.
+    def explore(
+        self, fen: str | None = None, /, *, limit: int | None = None, **selection: Unpack[Selection]
+    ) -> pa.Table:
+        """Return a row for each move played from a position, by default the start, in the games that `find` would give.
 
         The most played comes first. The schema's metadata has the position's own `fen`, `eco` and `opening`.
         """
-        from pgnlake.queries.search.explore import explore_position
+        from pgnlake.queries.search.explore import list_moves
 
         check_limit(limit)
-        with self._reader.snapshot() as snapshot:
-            return explore_position(snapshot, _selection(fen, selection)).slice(0, limit)
+        if fen is None and selection.get("fen") is None and selection.get("moves") is None:
+            selection["moves"] = ""
+        with self._snapshot() as snapshot:
+            search = _search(snapshot, selection, fen)
+            search.send_notes()
+            return list_moves(search).slice(0, limit)
 
     def export(
         self,
         output: PathName | BinaryIO,
         *,
-        fen: str | None = None,
         limit: int | None = None,
         notation: str = "san",
-        **selection: Unpack[Selecting],
+        **selection: Unpack[Selection],
     ) -> int:
         """Write the games that `find` would give as UTF-8 PGN, and return how many there were.
 
@@ -171,16 +161,15 @@ class Database:
         Raises OutputError for a file of the database or a source of it, and UsageError for a suffix such as .csv.
         """
         from pgnlake.queries.output.export import pgn_pieces
-        from pgnlake.queries.search.finding import give_notes, select_ids
 
         check_limit(limit)
         notation = known_notation(notation)
-        chosen = _selection(fen, selection)
         total = 0
-        with self._reader.snapshot() as snapshot:
-            destination = _destination(output, "pgn", snapshot, selection.get("where"))
-            give_notes(snapshot, chosen)
-            game_ids = select_ids(snapshot, chosen, limit)
+        with self._snapshot() as snapshot:
+            search = _search(snapshot, selection)
+            destination = _destination(output, "pgn", search)
+            search.send_notes()
+            game_ids = search.game_ids(limit)
             with snapshot.connection() as connection, destination as file:
                 for games, piece in pgn_pieces(connection, snapshot.manifest, game_ids, notation):
                     file.write(piece)
@@ -191,11 +180,10 @@ class Database:
         self,
         output: PathName | BinaryIO,
         *,
-        fen: str | None = None,
         limit: int | None = None,
         plies: int = BOOK_PLIES,
         min_games: int = 1,
-        **selection: Unpack[Selecting],
+        **selection: Unpack[Selection],
     ) -> int:
         """Write a Polyglot book of the games that `find` would give, and return how many entries it has.
 
@@ -203,45 +191,44 @@ class Database:
         `export`.
         """
         from pgnlake.queries.output.book import write_book
-        from pgnlake.queries.search.finding import give_notes, select_ids
         from pgnlake.queries.search.patterns import ORTHODOX
 
         for name, number in (("limit", limit), ("plies", plies), ("min_games", min_games)):
             check_limit(number, name)
-        chosen = _selection(fen, selection)
-        if chosen.position.variant not in ORTHODOX:
-            raise UsageError("a Polyglot book can hold only standard chess and Chess960")
-        with self._reader.snapshot() as snapshot:
-            destination = _destination(output, "book", snapshot, chosen.where)
-            give_notes(snapshot, chosen)
-            game_ids = select_ids(snapshot, chosen, limit)
+        with self._snapshot() as snapshot:
+            search = _search(snapshot, selection)
+            if search.plan.position.variant not in ORTHODOX:
+                raise UsageError("a Polyglot book can hold only standard chess and Chess960")
+            destination = _destination(output, "book", search)
+            search.send_notes()
+            game_ids = search.game_ids(limit)
             with destination as file:
                 return write_book(file, snapshot, game_ids, plies, min_games)
 
     def player(self, name: str | int) -> Player:
-        """Whom a search would take this name or FIDE id for. Raises QueryError if it fits nobody, or several."""
-        with self._reader.snapshot() as snapshot:
+        """Return whom a search would take this name or FIDE id for. Raises QueryError if it fits nobody, or several."""
+        with self._snapshot() as snapshot:
             return snapshot.player(name).described()
 
     def players(self, text: str | int | None = None, *, limit: int | None = None) -> pa.Table:
-        """The rows of the view `players` whose names come near `text`, the nearest first; or all, by their games."""
+        """Return the rows of the view `players` that come near `text`, the nearest first; or all, by their games."""
         check_limit(limit)
         if text is None:
             return self.sql("FROM players ORDER BY games DESC, name, fide_id LIMIT ?", [limit])
-        with self._reader.snapshot() as snapshot:
+        with self._snapshot() as snapshot:
             return people_table(snapshot, str(text), limit)
 
     def duplicates(self) -> pa.Table:
-        """Each game that repeats another, with the best copy as `duplicate_of`."""
+        """Return each game that repeats another, with the best copy as `duplicate_of`."""
         from pgnlake.queries.duplicates.finder import list_duplicates
 
-        with self._reader.snapshot() as snapshot, snapshot.connection() as connection:
+        with self._snapshot() as snapshot, snapshot.connection() as connection:
             return list_duplicates(connection, snapshot.people)
 
     def show(self, game_id: int, ply: int | None = None) -> Game:
-        """A game with its board at `ply`, by default the last. It prints as text, and draws as SVG in a notebook."""
+        """Return a game with its board at `ply`, by default the last. It prints as text, and draws in a notebook."""
         check_limit(ply, "ply")
-        with self._reader.snapshot() as snapshot:
+        with self._snapshot() as snapshot:
             return fetch_game(snapshot, game_id, ply)
 
     def serve(self, *, host: str = "127.0.0.1", port: int = PORT, on_ready: Callable[[str], object] = print) -> None:
@@ -250,11 +237,11 @@ class Database:
             from pgnlake.web.server import listen
         except ImportError as error:
             raise UsageError(f'the explorer needs {error.name}: pip install "pgnlake[web]"') from None
-        listen(self._reader, host, port, on_ready)
+        listen(self, host, port, on_ready)
 
     def info(self) -> Info:
-        """What the database holds, from its manifest alone."""
-        with self._reader.snapshot() as snapshot:
+        """Return what the database holds, from its manifest alone."""
+        with self._snapshot() as snapshot:
             manifest = snapshot.manifest
         segments = manifest.segments
         return Info(
@@ -270,11 +257,19 @@ class Database:
             bytes=sum(file.size for file in manifest.files()),
         )
 
+    def _snapshot(self) -> AbstractContextManager[Snapshot]:
+        return self._reader.snapshot()
 
-def _selection(fen: str | None, keywords: Selecting) -> Selection:
-    from pgnlake.queries.search.selection import Selection
 
-    return Selection(fen=fen, **keywords)
+def _search(snapshot: Snapshot, selection: Selection, fen: str | None = None) -> Search:
+    from pgnlake.queries.search.pipeline import Search
+    from pgnlake.queries.search.plan import Plan
+
+    if fen is not None:
+        if "fen" in selection:
+            raise TypeError("got multiple values for argument 'fen'")
+        selection["fen"] = fen
+    return Search(snapshot, Plan(selection))
 
 
 def _query(query: str | None, parameters: Parameters, recipe: str | None) -> tuple[str, Parameters]:
@@ -289,18 +284,13 @@ def _query(query: str | None, parameters: Parameters, recipe: str | None) -> tup
     return load_recipe(recipe, parameters or {})
 
 
-def _destination(
-    output: PathName | BinaryIO, format_: str, snapshot: Snapshot, where: Where
-) -> AbstractContextManager[BinaryIO]:
-    """A path is judged now, before any work, and opened on entering."""
-    from pgnlake.queries.output.files import output_file
-    from pgnlake.queries.output.formats import format_for
-    from pgnlake.queries.output.guard import spare_database, spare_files_of_conditions
+def _destination(output: PathName | BinaryIO, format_: str, search: Search) -> AbstractContextManager[BinaryIO]:
+    """Check a path now, before any work, and return a context manager that opens it."""
+    from ._output import check_destination, format_for, output_file
 
     if not isinstance(output, str | os.PathLike):
         return nullcontext(output)
     path = Path(output).expanduser()
-    spare_database(path, snapshot.folder, snapshot.manifest)
-    spare_files_of_conditions(path, where)
+    check_destination(path, search.snapshot.folder, search.plan.where)
     format_for(path, [format_], default=format_)
     return output_file(path)

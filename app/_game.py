@@ -1,7 +1,7 @@
 """One game, fetched to be shown."""
 
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from pgnlake.store.errors import QueryError
 
@@ -55,13 +55,7 @@ class Game:
 
 
 def fetch_game(snapshot: "Snapshot", game_id: int, ply: int | None) -> Game:
-    from pgnlake.queries.results import fetch
-
-    def rows(query: str, parameters: object) -> list[dict[str, Any]]:
-        with snapshot.connection() as connection:
-            return fetch(connection, query, parameters).to_pylist()
-
-    games = rows(_GAME, {"id": game_id, "ply": ply})
+    games = snapshot.fetch(_GAME, {"id": game_id, "ply": ply}).to_pylist()
     if not games:
         total = sum(segment.games for segment in snapshot.manifest.segments)
         raise QueryError(f"there is no game {game_id}; the database has {total:,}")
@@ -70,8 +64,8 @@ def fetch_game(snapshot: "Snapshot", game_id: int, ply: int | None) -> Game:
         raise QueryError(
             f"game {game_id} has only {game['ply_count']:,} {'ply' if game['ply_count'] == 1 else 'plies'}"
         )
-    tags = rows("SELECT name, value FROM tags WHERE game_id = ? ORDER BY seq", [game_id])
-    problems = rows("SELECT severity, message FROM problems WHERE game_id = ?", [game_id])
+    tags = snapshot.fetch("SELECT name, value FROM tags WHERE game_id = ? ORDER BY seq", [game_id]).to_pylist()
+    problems = snapshot.fetch("SELECT severity, message FROM problems WHERE game_id = ?", [game_id]).to_pylist()
     return Game(
         game_id=game_id,
         tags=[(tag["name"], tag["value"]) for tag in tags],

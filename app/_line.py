@@ -1,19 +1,25 @@
-"""The line on the explorer's board: a start, some moves, and how many of them have been played."""
+"""Chess with no database, for the page: a line of moves, the first game of a text, and the core's tables of names."""
 
 from bisect import bisect_left
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Any, Self
+from typing import Any, NamedTuple
 
 from pgnlake.ext import arrow, native
+from pgnlake.ingest.parse.tables import to_batches
 from pgnlake.queries import kernels
+from pgnlake.queries.search.patterns import ORTHODOX as ORTHODOX
+from pgnlake.queries.search.selection import Selection
 from pgnlake.store.errors import QueryError
 
-from .fields import Fields, blamed_on, choice_in, number_in, text_in
+VARIANTS, SPEEDS = native.VARIANTS, native.SPEEDS
+GLYPH_SIGNS, SIDED_SIGNS = native.GLYPH_SIGNS, native.SIDED_SIGNS
 
 
 @dataclass(frozen=True)
 class Line:
+    """A start, some moves, and how many of them have been played."""
+
     variant: str | None
     """None takes the rules from the FEN, and is otherwise standard chess."""
     fen: str | None
@@ -22,23 +28,12 @@ class Line:
     at: int | None = None
     """None for the line's end."""
 
-    @classmethod
-    def of(cls, fields: Fields) -> Self:
-        """Raises FieldError unless the position and the moves are legal."""
-        variant = choice_in(fields, "variant", native.VARIANTS)
-        line = cls(variant, text_in(fields, "fen"), text_in(fields, "moves") or "", number_in(fields, "at"))
-        with blamed_on("fen"):
-            line.tags()
-        with blamed_on("moves"):
-            line.check()
-        return line
-
     def check(self) -> None:
-        """Raises QueryError unless the position and the moves are legal."""
+        """Raise QueryError unless the position and the moves are legal."""
         _ = self.sans
 
     def tags(self) -> str:
-        """Give the PGN that sets up the start. A short FEN gets all the rights that it could have."""
+        """Return the PGN that sets up the start. A short FEN gets all the rights that it could have."""
         return f'[FEN "{self._start.completions[0].fen}"]\n\n' if self._start else ""
 
     @cached_property
@@ -47,7 +42,7 @@ class Line:
 
     @cached_property
     def fens(self) -> list[str]:
-        """From the start on, as the board shows them."""
+        """The position at each ply, from the start on."""
         if self.has_bughouse_pockets:
             assert self._start
             fens = [self._start.completions[0].fen]
@@ -62,7 +57,7 @@ class Line:
 
     @property
     def rules(self) -> str:
-        return self.variant or variant_of(self._packed)
+        return self.variant or _variant_of(self._packed)
 
     @property
     def has_position(self) -> bool:
@@ -72,28 +67,28 @@ class Line:
     def has_bughouse_pockets(self) -> bool:
         return self.variant == "bughouse" and self._start is not None and not self._start.ignores_pockets_and_checks
 
-    def search_terms(self) -> dict[str, Any]:
-        """Give the keywords of a `Selection` for the position. What a short FEN leaves open stays open after moves."""
+    def selection(self) -> Selection:
+        """Return the keywords that search for the position. What a short FEN leaves open stays open after moves."""
         if self._start and self._start.short_fen:
-            return {"fen": self._as_short(self.fens[self.ply]), "variant": self.variant or self._unusual_rules()}
+            return {"fen": self._shorten(self.fens[self.ply]), "variant": self.variant or self._unusual_rules()}
         return {
             "moves": self.tags() + " ".join(self.sans[: self.ply]),
             "variant": self.variant or self._unusual_rules(),
         }
 
-    def open_moves(self) -> dict[str, str]:
-        """Give the short FEN after each move, by UCI, that what a short FEN leaves open could allow."""
+    def short_fens_after(self) -> dict[str, str]:
+        """Return, by UCI, the short FEN after each move that some completion of a short FEN allows."""
         if not (self._start and self._start.short_fen):
             return {}
-        position = kernels.position(**self.search_terms())
+        position = kernels.position(self._shorten(self.fens[self.ply]), self.variant or self._unusual_rules())
         return {
-            uci: self._as_short(fen)
+            uci: self._shorten(fen)
             for each in position.completions
             for _, uci, fen in each.moves(any_drop=position.ignores_pockets_and_checks).values()
         }
 
-    def described(self) -> dict[str, Any]:
-        """Give what the board needs. It takes nothing from the database, so that no search can hold it up."""
+    def describe(self) -> dict[str, Any]:
+        """Return what the board needs. It takes nothing from the database, so that no search can hold it up."""
         fen = self.fens[self.ply]
         moves = zip(self.sans, self._column("uci"), self.fens[1:], strict=True)
         return {
@@ -106,8 +101,8 @@ class Line:
             "ending": kernels.position(fen, self.rules).ending,
         }
 
-    def under(self, variant: str | None) -> "Line | None":
-        """Give as much of the line as other rules allow, or None if they do not allow its start."""
+    def in_variant(self, variant: str | None) -> "Line | None":
+        """Return as much of the line as other rules allow, or None if they do not allow its start."""
 
         def part(plies: int) -> "Line":
             return replace(self, variant=variant, movetext=" ".join(self.sans[:plies]))
@@ -115,7 +110,12 @@ class Line:
         first_illegal = bisect_left(range(len(self.sans) + 1), True, key=lambda plies: not part(plies)._is_legal())
         return part(first_illegal - 1) if first_illegal else None
 
-    def _as_short(self, fen: str) -> str:
+    def with_canonical_fen(self) -> "Line":
+        if self._start is None:
+            return self
+        return Line(self.variant, self._start.short_fen or self._start.fen, self.movetext)
+
+    def _shorten(self, fen: str) -> str:
         assert self._start
         assert self._start.short_fen
         fields = fen.split()[: len(self._start.short_fen.split())]
@@ -140,18 +140,41 @@ class Line:
         return kernels.pack(self.tags() + self.movetext, self.variant or start_rules)
 
     def _unusual_rules(self) -> str | None:
-        return None if self.rules in ("standard", "chess960") else self.rules
+        return None if self.rules in ORTHODOX else self.rules
 
     def _column(self, name: str) -> list[str]:
         values: list[str] = kernels.replay(name, self._packed)[0].as_py()
         return values
 
     def moves_from(self, fen: str) -> list[tuple[str, str, str]]:
-        """A bughouse partner may yet send any piece."""
+        """Return each legal move as SAN, UCI and the FEN after it. In bughouse any piece may yet come to be dropped."""
         return list(kernels.position(fen, self.rules).moves(any_drop=self.rules == "bughouse").values())
 
 
-def variant_of(packed_moves: arrow.Array) -> str:
-    """Of the first game. docs/storage.md has the layout."""
+class ParsedGame(NamedTuple):
+    row: dict[str, Any]
+    """Its columns of `games`."""
+    sans: list[str]
+    problems: list[dict[str, Any]]
+    """Its rows of `problems`, and those that belong to no game."""
+    games_in_text: int
+
+
+def parse_first_game(pgn: str) -> ParsedGame | None:
+    """Read the first game of a text, just as an import would. Return None if there is none."""
+    text = f"{pgn}\n".encode()
+    tables = to_batches(native.Batch(text, stop=len(text), end="end", column=0, keep_games=True), "")
+    if "games" not in tables:
+        return None
+    first = tables["games"].slice(0, 1)
+    [row] = first.to_pylist()
+    problems = tables["problems"].to_pylist() if "problems" in tables else []
+    own = [problem for problem in problems if problem["game_id"] in (None, row["game_id"])]
+    sans = kernels.replay("san", first["packed_moves"])[0].as_py() if row["complete"] else []
+    return ParsedGame(row, sans, own, len(tables["games"]))
+
+
+def _variant_of(packed_moves: arrow.Array) -> str:
+    """Return the first game's variant, which is in the low five bits of its second byte."""
     number: int = packed_moves[0].as_py()[1] & 0x1F
     return native.VARIANTS[number]

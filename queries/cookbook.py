@@ -16,7 +16,7 @@ def recipe_texts() -> dict[str, str]:
 
 
 def load_recipe(name: str, parameters: Mapping[str, object]) -> tuple[str, dict[str, object]]:
-    """Its query, and a value for each of its parameters."""
+    """Return a recipe's query, and a value for each of its parameters."""
     texts = recipe_texts()
     text = texts.get(name.lower().replace("-", "_"))
     if text is None:

@@ -9,8 +9,10 @@ from pgnlake.ext import arrow, native
 from pgnlake.store import schemas
 from pgnlake.store.files import TableFile, as_database_error
 
-Name = tuple[str | None, str | None]
+OpeningName = tuple[str | None, str | None]
 """The ECO code and the name."""
+
+NO_NAME: OpeningName = None, None
 
 
 class Openings:
@@ -19,15 +21,15 @@ class Openings:
         with as_database_error(path or Path()):
             self._table = native.OpeningTable([str(fen) for fen in self._rows["fen"].to_pylist()])
 
-    def of_position(self, position: native.Position) -> Name:
+    def of_position(self, position: native.Position) -> OpeningName:
         return self._name(self._table.row_of(position))
 
-    def of_line(self, packed_moves: arrow.Array) -> Name:
+    def of_line(self, packed_moves: arrow.Array) -> OpeningName:
         found = self._deepest(packed_moves)[0].as_py()
         return self._name(None if found is None else found % 2**32)
 
     def of_games(self, packed_moves: arrow.Array) -> arrow.Array:
-        """For each game, a list of one struct of `ply`, `eco` and `name`, or of none."""
+        """Return a list for each game, which is empty or has one struct of `ply`, `eco` and `name`."""
         found = arrow.numbers_or(self._deepest(packed_moves), -1)
         named = found[found >= 0]
         rows = self._rows.take(arrow.number_array(named % 2**32))
@@ -37,7 +39,8 @@ class Openings:
         )
 
     def _deepest(self, packed_moves: arrow.Array) -> arrow.Array:
+        """Return each game's last named ply times 2**32, plus the row of its name."""
         return arrow.to_array(self._table.deepest(arrow.borrow_strings(packed_moves)), pa.int64())
 
-    def _name(self, row: int | None) -> Name:
-        return (None, None) if row is None else (self._rows["eco"][row].as_py(), self._rows["name"][row].as_py())
+    def _name(self, row: int | None) -> OpeningName:
+        return NO_NAME if row is None else (self._rows["eco"][row].as_py(), self._rows["name"][row].as_py())

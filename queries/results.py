@@ -1,4 +1,4 @@
-"""Running users' SQL."""
+"""Running SQL, for a whole table or for a stream of batches."""
 
 import os
 import re
@@ -25,7 +25,7 @@ def fetch(connection: duckdb.DuckDBPyConnection, query: str, parameters: object 
 def stream(
     connection: duckdb.DuckDBPyConnection, query: str, parameters: object, held: ExitStack
 ) -> pa.RecordBatchReader:
-    """`held` is let go when the rows end, or when the reader is dropped."""
+    """Return a reader of the rows. It takes over `held`, and closes that when the rows end or it is dropped."""
     # A connection has one result at a time, so a stream gets its own.
     with query_errors():
         cursor = connection.cursor()
@@ -39,10 +39,10 @@ def stream(
     release = held.pop_all()
     source = batches()
     after_fork(source, never_free)
-    return pa.RecordBatchReader.from_batches(reader.schema, _only_in(os.getpid(), source))
+    return pa.RecordBatchReader.from_batches(reader.schema, _refuse_after_fork(os.getpid(), source))
 
 
-def _only_in(process: int, batches: Iterator[pa.RecordBatch]) -> Iterator[pa.RecordBatch]:
+def _refuse_after_fork(process: int, batches: Iterator[pa.RecordBatch]) -> Iterator[pa.RecordBatch]:
     while os.getpid() == process:
         if (batch := next(batches, None)) is None:
             return
@@ -51,7 +51,7 @@ def _only_in(process: int, batches: Iterator[pa.RecordBatch]) -> Iterator[pa.Rec
 
 
 def _run(connection: duckdb.DuckDBPyConnection, query: str, parameters: object) -> duckdb.DuckDBPyRelation | None:
-    """None for a statement, such as COPY, that gives no rows."""
+    """Return None for a statement that gives no rows, such as COPY."""
     if re.search("[\ud800-\udfff]", query):
         raise QueryError("the query is not UTF-8 text")
     if not connection.extract_statements(query):

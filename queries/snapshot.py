@@ -1,4 +1,7 @@
-"""A database's latest commit, with the connection and the index that show it."""
+"""A database's latest commit, and the DuckDB connection that shows it.
+
+Opening a database loads neither pyarrow nor DuckDB, so each part of a snapshot is imported when it is first used.
+"""
 
 from __future__ import annotations
 
@@ -21,17 +24,19 @@ from pgnlake.store.manifest import MANIFEST_NAME, Manifest, StoredFile, read_man
 
 if TYPE_CHECKING:
     import duckdb
+    import pyarrow as pa
 
+    from pgnlake.ext.game_summary import Arrivals
     from pgnlake.queries.players.directory import Directory
     from pgnlake.queries.players.lookup import Choice
-    from pgnlake.queries.search.index import Search
 
     from .openings import Openings
+    from .partitions import Partitions
 
-# A writer waits for a query this brief, and deletes what it has retired itself. So the query need not look again.
+# A writer waits for a query this brief, and then deletes the retired files itself. So the query need not sweep.
 _BRIEF_SECONDS = 0.001
 
-_numbered: weakref.WeakValueDictionary[int, Snapshot] = weakref.WeakValueDictionary()
+_snapshots: weakref.WeakValueDictionary[int, Snapshot] = weakref.WeakValueDictionary()
 """The commits that SQL functions can search, of every open database."""
 
 
@@ -39,7 +44,7 @@ class Snapshot:
     """One commit. What is worked out from it is kept for as long as it is the latest."""
 
     def __init__(self, folder: Path, engine: _Engine) -> None:
-        # Stamped first: a commit that lands before the read is then merely read twice.
+        # The stamp comes first, so that a commit that lands between the two is read twice rather than missed.
         self.stamp = _stamp(folder)
         self.folder = folder
         self.manifest = read_manifest(folder)
@@ -47,14 +52,18 @@ class Snapshot:
         self.retired = lingering(folder, self.manifest.retired)
         self.needs_sweep = bool(self.retired or attics(folder))
         self.held_folders: set[HeldFolder] = set()
-        """Every one that a query of this commit may be reading through."""
+        """Every folder that a query of this commit may be reading through, kept open for as long as it lives."""
         self._engine = engine
 
     @cached_property
-    def search(self) -> Search:
-        from pgnlake.queries.search.index import Search
+    def partitions(self) -> Partitions:
+        from .partitions import Partitions
 
-        return Search(self.folder, self.manifest)
+        return Partitions.of(self.folder, self.manifest)
+
+    @property
+    def search(self) -> Partitions:
+        return self.partitions
 
     @cached_property
     def openings(self) -> Openings:
@@ -67,11 +76,11 @@ class Snapshot:
         from pgnlake.queries.players.directory import Directory
         from pgnlake.queries.players.roster import Roster
 
-        with _games_alone(self.folder, self.manifest) as connection:
+        with _connect_to_games(self.folder, self.manifest) as connection:
             return Directory(Roster(connection), self.manifest.rulings)
 
     def player(self, text: str | int) -> Choice:
-        """Raises QueryError unless the text means one person."""
+        """Return the person that a name or FIDE id means. Raises QueryError unless there is just one."""
         return self._choose(str(text))
 
     @cached_property
@@ -82,25 +91,34 @@ class Snapshot:
 
     @contextmanager
     def connection(self) -> Iterator[duckdb.DuckDBPyConnection]:
-        """Holds the connection against other threads."""
-        with self._engine.turn:
-            yield self._engine.showing(self)
+        """Lend the connection, with its views on this commit. Other threads wait for it until the block ends."""
+        with self._engine.lock:
+            yield self._engine.connection_for(self)
+
+    def fetch(self, query: str, parameters: object = None) -> pa.Table:
+        from .results import fetch
+
+        with self.connection() as connection:
+            return fetch(connection, query, parameters)
+
+    def index_error(self) -> DatabaseError:
+        return DatabaseError(f"{self.folder} has an index that does not agree with its games; run pgnlake verify")
 
 
 class _Engine:
     """DuckDB, started when it is first needed. Its views show one commit, and streams may still run on others."""
 
     def __init__(self) -> None:
-        self._start_afresh()
-        after_fork(self, _Engine._start_afresh)
+        self._reset()
+        after_fork(self, _Engine._reset)
 
-    def _start_afresh(self) -> None:
-        self.turn = threading.RLock()
+    def _reset(self) -> None:
+        self.lock = threading.RLock()
         self._connection: duckdb.DuckDBPyConnection | None = None
         self._shown: Snapshot | None = None
         self._folders: dict[str, HeldFolder] = {}
 
-    def showing(self, snapshot: Snapshot) -> duckdb.DuckDBPyConnection:
+    def connection_for(self, snapshot: Snapshot) -> duckdb.DuckDBPyConnection:
         if self._connection is None:
             self._connection = _connect()
         # A folder that has been swapped out may have been deleted since the last query.
@@ -110,7 +128,7 @@ class _Engine:
         return self._connection
 
     def close(self) -> None:
-        with self.turn:
+        with self.lock:
             if self._connection is not None:
                 self._connection.close()
             self._connection = self._shown = None
@@ -138,20 +156,22 @@ class _Engine:
         views.show_files(connection, snapshot.manifest, locate)
         with views.query_errors():
             views.show_commit(connection, snapshot.number)
-        self._shown = _numbered[snapshot.number] = snapshot
+        self._shown = _snapshots[snapshot.number] = snapshot
 
 
 def _connect() -> duckdb.DuckDBPyConnection:
-    from pgnlake.queries.search.selection import Selection
-
     from . import views
+    from .search.finders import ALL_GAMES, Finder
+    from .search.plan import Plan
+
+    def games_at(number: int, fen: str, variant: str) -> Arrivals:
+        position = Plan({"fen": fen, "variant": variant or None}).position
+        return Finder(_snapshot_numbered(number).partitions, position).hits(ALL_GAMES)
 
     connection = views.connect()
     views.add_search(
         connection,
-        lambda number, fen, variant: _snapshot_numbered(number).search.arrivals(
-            Selection(fen=fen, variant=variant or None).position
-        ),
+        games_at,
         lambda number, packed_moves: _snapshot_numbered(number).openings.of_games(packed_moves),
     )
     views.add_people(connection, lambda number: _snapshot_numbered(number).people)
@@ -159,7 +179,7 @@ def _connect() -> duckdb.DuckDBPyConnection:
 
 
 @contextmanager
-def _games_alone(folder: Path, manifest: Manifest) -> Iterator[duckdb.DuckDBPyConnection]:
+def _connect_to_games(folder: Path, manifest: Manifest) -> Iterator[duckdb.DuckDBPyConnection]:
     from .views import stored_games
 
     names = [file.path.partition("/")[2] for segment in manifest.segments for file in segment.files_of("games")]
@@ -169,7 +189,7 @@ def _games_alone(folder: Path, manifest: Manifest) -> Iterator[duckdb.DuckDBPyCo
 
 
 def _snapshot_numbered(number: int) -> Snapshot:
-    if (snapshot := _numbered.get(number)) is None:
+    if (snapshot := _snapshots.get(number)) is None:
         raise QueryError("the database has changed since this query began on its connection; run it again")
     return snapshot
 
@@ -183,7 +203,9 @@ def _hold_folders(snapshot: Snapshot) -> dict[str, HeldFolder]:
     return {table: held for table in names if (held := hold_folder(snapshot.folder, table, names[table]))}
 
 
-class Reader:
+class DatabaseReader:
+    """An open database, which gives a snapshot of whatever commit is the latest."""
+
     def __init__(self, folder: Path) -> None:
         require_queryable_path(folder)
         self.folder = folder.resolve()
@@ -194,15 +216,15 @@ class Reader:
             read_manifest(folder)  # so that the error names the folder as the user did
             raise
 
-    def __reduce__(self) -> tuple[type[Reader], tuple[Path]]:
-        return Reader, (self._refreshed().folder,)
+    def __reduce__(self) -> tuple[type[DatabaseReader], tuple[Path]]:
+        return DatabaseReader, (self._refresh().folder,)
 
     @contextmanager
     def snapshot(self) -> Iterator[Snapshot]:
-        """No file of it is deleted until the block ends."""
+        """Lend the latest commit. None of its files is deleted until the block ends."""
         lock, began = ReadLock(self.folder), time.monotonic()
         try:
-            snapshot = self._refreshed()  # named, to keep it alive for a stream
+            snapshot = self._refresh()  # named, to keep it alive for a stream
             yield snapshot
         finally:
             lock.close()
@@ -216,11 +238,11 @@ class Reader:
 
     def _sweep(self) -> None:
         with suppress(DatabaseError):
-            latest = self._refreshed()
+            latest = self._refresh()
             if latest.needs_sweep and sweep(self.folder, latest.retired):
                 latest.needs_sweep = False
 
-    def _refreshed(self) -> Snapshot:
+    def _refresh(self) -> Snapshot:
         latest = self._latest
         if latest is None:
             raise DatabaseError(f"{self.folder} has been closed")
@@ -229,8 +251,14 @@ class Reader:
         return latest
 
 
+Reader = DatabaseReader
+
+
 def _stamp(folder: Path) -> tuple[int, ...] | None:
-    """A writer gives each manifest a later mtime than the last. The ctime tells one that was put back from a copy."""
+    """Return a value that changes with each commit, without reading the manifest.
+
+    A writer gives each manifest a later mtime than the last. The ctime tells one that was put back from a copy.
+    """
     try:
         # Opened, since NFS may answer a mere stat from its cache for a minute.
         descriptor = os.open(f"{folder}/{MANIFEST_NAME}", os.O_RDONLY)

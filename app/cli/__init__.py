@@ -12,7 +12,7 @@ import click
 import pgnlake
 
 from . import import_commands, player_commands, query_commands, upkeep_commands
-from .interrupts import SureInterrupts
+from .interrupts import ReliableInterrupts
 from .terminal import printable
 
 _DATA_AT_FAULT = 1
@@ -22,7 +22,7 @@ _PIPE_CLOSED = 141
 
 
 class _Commands(click.Group):
-    """Click keeps the last value of a repeated option. A selection that is dropped so would take the wrong games."""
+    """Refuses an option that is repeated. Click would drop all but its last value, and so take the wrong games."""
 
     def resolve_command(
         self, ctx: click.Context, args: list[str]
@@ -68,14 +68,14 @@ def main() -> None:
     # numpy's linear algebra, which pgnlake never uses, would start a spinning thread on every core.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     gc.set_threshold(100_000)  # loading the libraries makes many objects, and none is garbage
-    _ready_streams()
+    _prepare_streams()
     status = run(sys.argv[1:])
     gc.freeze()  # or Python would go through them all several times as it exits
     sys.exit(status)
 
 
-def _ready_streams() -> None:
-    """A stream may be closed, or in an encoding that lacks a player's letters."""
+def _prepare_streams() -> None:
+    """Allow for a standard stream that is closed, or whose encoding lacks a player's letters."""
     for name, mode in (("stdin", "r"), ("stdout", "w"), ("stderr", "w")):
         if getattr(sys, name) is None:
             setattr(sys, name, Path(os.devnull).open(mode))  # noqa: SIM115
@@ -84,9 +84,9 @@ def _ready_streams() -> None:
 
 
 def run(arguments: list[str]) -> int:
-    """Returns the exit status."""
+    """Run a command, and return its exit status."""
     try:
-        with SureInterrupts(), cli.make_context("pgnlake", arguments) as context:
+        with ReliableInterrupts(), cli.make_context("pgnlake", arguments) as context:
             cli.invoke(context)
         sys.stdout.flush()
     except click.exceptions.Exit as stop:

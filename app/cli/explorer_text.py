@@ -1,23 +1,26 @@
 """The moves from a position as text for a terminal."""
 
-from typing import Any, BinaryIO
+from __future__ import annotations
 
-import pyarrow as pa
+from typing import TYPE_CHECKING, Any, BinaryIO
 
 import pgnlake
 
 from .table import write_aligned
 from .terminal import printable
 
+if TYPE_CHECKING:
+    import pyarrow as pa
+
 _BAR_WIDTH = 20
-_TOP_GAMES = 3  # as many as each move keeps, so these are the top of all
+_TOP_GAMES = 3  # each move keeps this many, so the best of theirs are the best of all
 _COUNTS = ("games", "white_wins", "draws", "black_wins")
 
 
-def describe_moves(file: BinaryIO, db: pgnlake.Database, moves: pa.Table) -> None:
-    about = {key.decode(): value.decode() for key, value in (moves.schema.metadata or {}).items()}
-    title = f"{about['eco']} {about['opening']}".strip()
-    file.write("".join(f"{printable(line)}\n" for line in (title, about["fen"]) if line).encode() + b"\n")
+def write_moves(file: BinaryIO, db: pgnlake.Database, moves: pa.Table) -> None:
+    metadata = {key.decode(): value.decode() for key, value in (moves.schema.metadata or {}).items()}
+    title = f"{metadata['eco']} {metadata['opening']}".strip()
+    file.write("".join(f"{printable(line)}\n" for line in (title, metadata["fen"]) if line).encode() + b"\n")
     rows = moves.to_pylist()
     if not rows:
         file.write(b"No game goes on from this position. For games of another variant, add --variant.\n")
@@ -30,8 +33,8 @@ def describe_moves(file: BinaryIO, db: pgnlake.Database, moves: pa.Table) -> Non
     _write_top_games(file, db, {game_id: row["san"] for row in rows for game_id in row["top_games"]})
 
 
-def score_bar(white: int, draws: int, black: int) -> str:
-    """White's wins are solid and Black's faint."""
+def _score_bar(white: int, draws: int, black: int) -> str:
+    """Return a bar in which White's wins are solid, draws shaded and Black's wins faint."""
     total = white + draws + black
     if not total:
         return ""
@@ -44,7 +47,7 @@ def _cells(row: dict[str, Any]) -> list[str]:
         row["san"],
         *(f"{row[name]:,}" for name in _COUNTS),
         "" if row["white_score"] is None else f"{row['white_score']:.1%}",
-        score_bar(row["white_wins"], row["draws"], row["black_wins"]),
+        _score_bar(row["white_wins"], row["draws"], row["black_wins"]),
         str(row["average_elo"] or ""),
         str(row["last_year"] or ""),
         printable(row["opening"] or ""),

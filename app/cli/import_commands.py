@@ -1,12 +1,12 @@
 """The commands that take PGN."""
 
-import os
 import shlex
 from typing import Any
 
 import click
 
 import pgnlake
+from pgnlake._memory import keep_freed_memory
 
 from . import options
 from .terminal import counted, echo_notes, printable
@@ -46,11 +46,7 @@ def import_(db: str, sources: tuple[str, ...], **keywords: Any) -> None:
     Example:
       pgnlake import masters twic/*.zip --compact
     """
-    from pgnlake.ext import cpu
-    from pgnlake.store.workers import thread_count
-
-    cpu.keep_freed_memory(thread_count(keywords["threads"]))
-    os.environ.setdefault("ARROW_DEFAULT_MEMORY_POOL", "system")  # so that the same goes for its buffers
+    keep_freed_memory(keywords["threads"])
     try:
         report = pgnlake.import_pgn(db, sources, progress=True, **keywords)
     except pgnlake.IncompleteImportError as error:

@@ -11,8 +11,8 @@ from types import FrameType
 _REPEAT_SECONDS = 0.001
 
 
-class SureInterrupts:
-    """KeyboardInterrupt is raised whenever that is safe, until it gets through. A second press does not wait."""
+class ReliableInterrupts:
+    """After Ctrl-C, raises KeyboardInterrupt on a timer until it gets through. A second press raises it at once."""
 
     def __init__(self) -> None:
         self._is_ours = signal.getsignal(signal.SIGINT) is signal.default_int_handler  # a background job ignores it
@@ -44,7 +44,7 @@ class SureInterrupts:
 
 
 def _interrupt_if_safe(_: int, frame: FrameType | None) -> None:
-    """Not while another error is being handled, a module loads, or the repeating is being stopped."""
+    """Raise KeyboardInterrupt, unless an error is being handled, a module is loading, or the timer is being stopped."""
     fragile = ("<frozen importlib", _interrupt_if_safe.__code__.co_filename)
     while frame and not frame.f_code.co_filename.startswith(fragile):
         frame = frame.f_back

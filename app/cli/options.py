@@ -7,6 +7,8 @@ from typing import Any, TypeVar, cast
 
 import click
 
+from pgnlake._arguments import OPTIONS
+
 from .output import FORMATS, TABLE_ROWS
 from .terminal import echo_notes
 
@@ -17,8 +19,20 @@ def _together(*options: Callable[[Command], Command]) -> Callable[[Command], Com
     return lambda command: reduce(lambda inner, option: option(inner), reversed(options), command)
 
 
-threads = click.option("--threads", type=click.IntRange(min=1), metavar="N", help="Default: all cores.")
-scheduler = click.option("--scheduler", metavar="ADDRESS", help="Do the work on this Dask cluster.")
+def _flag(name: str) -> Callable[[Command], Command]:
+    """Return the flag for a field of `Selection`."""
+    option = OPTIONS[name]
+    settings: dict[str, Any] = {"is_flag": True} if option.kind is bool else {"multiple": option.kind is list}
+    if option.kind is int:
+        settings["type"] = click.IntRange(min=1)
+    elif option.choices:
+        settings["type"] = click.Choice(option.choices, case_sensitive=False)
+    flag = "--" + name.rstrip("_").replace("_", "-")
+    return click.option(flag, name, metavar=option.metavar, help=option.help, **settings)
+
+
+threads = _flag("threads")
+scheduler = _flag("scheduler")
 row_limit = click.option(
     "--limit",
     type=click.IntRange(min=0),
@@ -29,7 +43,7 @@ game_limit = click.option("--limit", type=click.IntRange(min=0), metavar="N", he
 
 
 def where(help: str) -> Callable[[Command], Command]:
-    """A --where that may be given several times. The command gets None, or a tuple of conditions."""
+    """Return a --where that may be given several times. The command gets None, or a tuple of conditions."""
     return click.option(
         "--where",
         metavar="SQL",
@@ -60,26 +74,8 @@ def output(*formats: str) -> Callable[[Command], Command]:
 
 
 def _with_notes(command: Command) -> Command:
-    """Hands it `on_note` among its options, so that a search's notes go to standard error."""
+    """Pass the command `on_note` among its options, so that a search's notes go to standard error."""
     return cast(Command, update_wrapper(partial(command, on_note=lambda note: echo_notes([note])), command))
 
 
-def selection() -> Callable[[Command], Command]:
-    return _together(
-        click.option("--fen", help="The position. Fields left off after the side to move match anything."),
-        click.option("--moves", help='The position, as the moves that lead to it: "1. e4 c5".'),
-        where("A condition on the columns of games."),
-        click.option("--player", metavar="NAME_OR_FIDE_ID", help="Only this person's games; =NAME is one spelling."),
-        click.option("--opponent", metavar="NAME_OR_FIDE_ID", help="Only games against this person."),
-        click.option("--color", type=click.Choice(["white", "black"], case_sensitive=False), help="The player's side."),
-        click.option("--since", metavar="DATE", help="From this year, month or day on: 1985, 1985-10 or 1985-10-15."),
-        click.option("--until", metavar="DATE", help="Up to the end of this year, month or day."),
-        click.option("--variant", metavar="NAME", help="Such as crazyhouse. Default: standard and Chess960."),
-        click.option("--material", metavar="KRPvKR", help="White's pieces, v, Black's. P* is any number of pawns."),
-        click.option("--pattern", multiple=True, help='Such as "P:d !P:c,e". Several must occur in order.'),
-        click.option("--either-color", is_flag=True, help="Also the material or patterns with the colours swapped."),
-        click.option("--for", "for_", type=click.IntRange(min=1), metavar="N", help="They hold for N plies in a row."),
-        threads,
-        scheduler,
-        _with_notes,
-    )
+selection = _together(*(_flag(name) for name, option in OPTIONS.items() if option.help), _with_notes)

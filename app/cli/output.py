@@ -11,11 +11,9 @@ from typing import TYPE_CHECKING, BinaryIO
 
 import click
 
-from pgnlake.queries.output.files import descriptor_named_by, output_file
-from pgnlake.queries.output.formats import format_for
-from pgnlake.queries.output.guard import spare_database, spare_files_of_conditions
-from pgnlake.store.manifest import read_manifest
+from pgnlake._output import check_destination, descriptor_named_by, format_for, output_file, write_rows
 
+from .table import write_table
 from .terminal import TerminalBytes
 
 if TYPE_CHECKING:
@@ -27,6 +25,8 @@ TABLE_ROWS = 40
 
 @dataclass(frozen=True)
 class Output:
+    """A command's destination: a file, or standard output if `path` is None."""
+
     format: str
     path: Path | None
     raw: bool
@@ -42,7 +42,7 @@ class Output:
         formats: Sequence[str] = FORMATS,
         default: str | None = None,
     ) -> Output:
-        """Call it before any work: it refuses a path that must not be written.
+        """Settle the format, and refuse a path that must not be written. Call it before any work.
 
         Standard output gets the first of `formats`, and a file whose name shows no format gets `default`.
         """
@@ -50,7 +50,9 @@ class Output:
             raise click.UsageError("only games can be written as PGN: use export, or find without --count")
         path = None if path == Path("-") else path
         if path is not None:
-            _spare_what_is_read(path)
+            # DB and --where are taken from the running command, so that no command can forget to pass them.
+            given = click.get_current_context().params
+            check_destination(path, Path(given["db"]).expanduser(), given.get("where"))
             default = default if descriptor_named_by(path) is None else formats[0]
             format_ = format_for(path, formats, chosen=format_, default=default)
         format_ = format_ or formats[0]
@@ -60,36 +62,24 @@ class Output:
 
     @property
     def rows_wanted(self) -> int | None:
-        """A table that limits itself needs one row more than it shows, to know that there are more."""
+        """How many rows to fetch. A table with no --limit takes one more than it shows, to know if there are more."""
         return TABLE_ROWS + 1 if self.limit is None and self.format == "table" else self.limit
 
     def write(self, rows: pa.RecordBatchReader) -> None:
         import pyarrow as pa
 
-        from . import table
-
         if not rows.schema:  # a statement such as COPY
             return
         batches = _first_rows(rows, self.rows_wanted)
-        if self.format == "table":
-            shown = pa.Table.from_batches(list(batches), rows.schema)
+        if self.format != "table":
             with self.open() as file:
-                table.write_table(file, shown.slice(0, TABLE_ROWS if self.limit is None else None))
-            if self.limit is None and len(shown) > TABLE_ROWS:
-                click.echo(
-                    f"Only the first {TABLE_ROWS} rows are shown; for more, use --limit or --format csv",
-                    err=True,
-                )
+                write_rows(file, self.format, rows.schema, batches, raw=self.raw)
             return
-        from . import formats
-
+        table = pa.Table.from_batches(list(batches), rows.schema)
         with self.open() as file:
-            if self.format == "csv":
-                formats.write_csv(file, rows.schema, batches, raw=self.raw)
-            elif self.format == "jsonl":
-                formats.write_jsonl(file, rows.schema, batches)
-            else:
-                formats.write_parquet(file, rows.schema, batches)
+            write_table(file, table.slice(0, TABLE_ROWS if self.limit is None else None))
+        if self.limit is None and len(table) > TABLE_ROWS:
+            click.echo(f"Only the first {TABLE_ROWS} rows are shown; for more, use --limit or --format csv", err=True)
 
     def write_record(self, record: Mapping[str, object]) -> None:
         if self.format != "table":
@@ -110,14 +100,6 @@ class Output:
         else:
             with output_file(self.path) as file:
                 yield file
-
-
-def _spare_what_is_read(path: Path) -> None:
-    """It takes DB and --where from the running command, so that no command can forget to pass them."""
-    given = click.get_current_context().params
-    folder = Path(given["db"]).expanduser()
-    spare_database(path, folder, read_manifest(folder))
-    spare_files_of_conditions(path, given.get("where"))
 
 
 def _first_rows(rows: pa.RecordBatchReader, limit: int | None) -> Iterator[pa.RecordBatch]:

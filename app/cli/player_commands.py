@@ -1,4 +1,4 @@
-"""The command that lists people and takes the user's word on them."""
+"""The command that lists people and records who is who."""
 
 from pathlib import Path
 

@@ -11,9 +11,10 @@ import click
 
 import pgnlake
 from pgnlake._database import BOOK_PLIES, PORT
-from pgnlake.queries.output.guard import spare_files_read, spare_open_file
+from pgnlake._output import refuse_file_read_by, refuse_query_file
 
 from . import options
+from .explorer_text import write_moves
 from .output import FORMATS, Output
 from .terminal import counted, echo_notes, printable
 
@@ -30,7 +31,7 @@ def _list_recipes(context: click.Context, parameter: click.Parameter, is_wanted:
     context.exit()
 
 
-def _values_of(parameters: tuple[str, ...]) -> dict[str, str]:
+def _parse_parameters(parameters: tuple[str, ...]) -> dict[str, str]:
     values: dict[str, str] = {}
     for name, equals, value in (each.partition("=") for each in parameters):
         if not equals:
@@ -44,7 +45,7 @@ def _values_of(parameters: tuple[str, ...]) -> dict[str, str]:
 def _read_query(file: BinaryIO, output_path: Path | None) -> str:
     if output_path:
         with suppress(UnsupportedOperation):  # a stream in memory
-            spare_open_file(output_path, file.fileno())
+            refuse_query_file(output_path, file.fileno())
     return file.read().decode("utf-8-sig", errors="replace")
 
 
@@ -82,13 +83,13 @@ def sql(
     given = sum(each is not None for each in (query, file, recipe))
     if given > 1 or (not given and sys.stdin.isatty()):
         raise click.UsageError("give one of a QUERY, --file and --recipe")
-    values = _values_of(parameters)
+    values = _parse_parameters(parameters)
     output = Output.choose(format_, path, raw, limit)
     with pgnlake.open(db) as database:
         if query is None and recipe is None:
             query = _read_query(file or sys.stdin.buffer, output.path)
         if query is not None and output.path:
-            spare_files_read(output.path, query, values)
+            refuse_file_read_by(output.path, query, values)
         for role in ("player", "opponent") if recipe else ():
             if "%" not in values.get(role, "%"):
                 echo_notes([f"{role.title()}: {database.player(values[role])}"])
@@ -97,7 +98,7 @@ def sql(
 
 @click.command()
 @click.argument("db")
-@options.selection()
+@options.selection
 @options.row_limit
 @click.option("--count", is_flag=True, help="Print only how many games there are.")
 @options.output("pgn")
@@ -126,7 +127,7 @@ def find(
 
 @click.command()
 @click.argument("db")
-@options.selection()
+@options.selection
 @options.row_limit
 @options.output()
 def explore(db: str, limit: int | None, format_: str | None, path: Path | None, raw: bool, **selection: Any) -> None:
@@ -136,8 +137,6 @@ def explore(db: str, limit: int | None, format_: str | None, path: Path | None, 
     Example:
       pgnlake explore masters --moves "1. e4" --player "Carlsen, Magnus" --color black
     """
-    from .explorer_text import describe_moves
-
     output = Output.choose(format_, path, raw, limit)
     with pgnlake.open(db) as database:
         moves = database.explore(limit=limit, **selection)
@@ -145,12 +144,12 @@ def explore(db: str, limit: int | None, format_: str | None, path: Path | None, 
             output.write(moves.to_reader())
             return
         with output.open() as file:
-            describe_moves(file, database, moves)
+            write_moves(file, database, moves)
 
 
 @click.command()
 @click.argument("db")
-@options.selection()
+@options.selection
 @options.game_limit
 @click.option("--notation", metavar="NAME", default="san", help="Such as long, figurine, descriptive, de or fr.")
 @options.output_path()
@@ -170,7 +169,7 @@ def export(db: str, path: Path | None, **keywords: Any) -> None:
 
 @click.command()
 @click.argument("db")
-@options.selection()
+@options.selection
 @options.game_limit
 @click.option("--plies", type=click.IntRange(min=1), default=BOOK_PLIES, show_default=True, help="How deep it goes.")
 @click.option("--min-games", type=click.IntRange(min=1), default=1, metavar="N", help="Leave out rarer moves.")

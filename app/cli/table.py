@@ -1,27 +1,35 @@
-"""Rows as aligned text."""
+"""Rows as aligned text. Rich only measures wide letters, since its tables are slow to load and to lay out."""
+
+from __future__ import annotations
 
 import shutil
 from contextlib import suppress
-from typing import BinaryIO
+from typing import TYPE_CHECKING, BinaryIO
 
-import pyarrow as pa
+from pgnlake._output import cast_to_text
 
 from .terminal import printable
+
+if TYPE_CHECKING:
+    import pyarrow as pa
 
 _GAP = "  "
 
 
 def write_table(file: BinaryIO, rows: pa.Table) -> None:
-    """Cuts no value short. Where a terminal is far too narrow for the columns, each gets a line."""
+    import pyarrow as pa
+
     if rows.column_names == ["explain_key", "explain_value"]:
         plans = "".join(map(str, rows["explain_value"].to_pylist()))
         file.write("".join(f"{printable(line)}\n" for line in plans.splitlines()).encode())
         return
     names = [printable(name) for name in rows.column_names]
-    write_aligned(file, names, _as_text(rows), [_is_number(arrow_type) for arrow_type in rows.schema.types])
+    number_tests = (pa.types.is_integer, pa.types.is_floating, pa.types.is_decimal)
+    write_aligned(file, names, _cells(rows), [any(test(kind) for test in number_tests) for kind in rows.schema.types])
 
 
 def write_aligned(file: BinaryIO, names: list[str], cells: list[list[str]], to_right: list[bool]) -> None:
+    """Write a header and rows, with no value cut short. On a terminal that is far too narrow, each cell gets a line."""
     widths = [max(map(_width, column)) for column in zip(names, *cells, strict=True)]
     is_too_wide = file.isatty() and sum(widths) + len(_GAP) * len(widths) > 2 * shutil.get_terminal_size().columns
     if is_too_wide and cells:
@@ -32,26 +40,18 @@ def write_aligned(file: BinaryIO, names: list[str], cells: list[list[str]], to_r
     file.write("".join(f"{line}\n" for line in lines).encode())
 
 
-def _as_text(rows: pa.Table) -> list[list[str]]:
+def _cells(rows: pa.Table) -> list[list[str]]:
+    import pyarrow as pa
+
+    def as_cells(table: pa.Table) -> list[list[str]]:
+        values = zip(*(column.to_pylist() for column in table.columns), strict=True)
+        return [["" if value is None else printable(str(value)) for value in row] for row in values]
+
+    # Python prints these types as DuckDB does, which is slow to load. Its dates have a smaller range, though.
     if all(pa.types.is_integer(kind) or kind in (pa.string(), pa.date32()) for kind in rows.schema.types):
-        with suppress(OverflowError):  # Python's dates are fewer than DuckDB's, which is slow to load
-            cells = zip(*(column.to_pylist() for column in rows.columns), strict=True)
-            return [["" if cell is None else printable(str(cell)) for cell in row] for row in cells]
-
-    from pgnlake.store.duck import connect_bare
-
-    from .formats import numbered, select
-
-    rows = numbered(rows)
-    texts = [
-        f"'(' || octet_length({field.name}) || ' bytes)'"
-        if pa.types.is_binary(field.type)
-        else f"{field.name}::VARCHAR"
-        for field in rows.schema
-    ]
-    with connect_bare() as connection:
-        columns = [column.to_pylist() for column in select(connection, rows, ", ".join(texts)).columns]
-    return [[printable(cell or "") for cell in row] for row in zip(*columns, strict=True)]
+        with suppress(OverflowError):
+            return as_cells(rows)
+    return as_cells(cast_to_text(rows))
 
 
 def _width(text: str) -> int:
@@ -60,10 +60,6 @@ def _width(text: str) -> int:
     from rich.cells import cell_len
 
     return cell_len(text)
-
-
-def _is_number(arrow_type: pa.DataType) -> bool:
-    return pa.types.is_integer(arrow_type) or pa.types.is_floating(arrow_type) or pa.types.is_decimal(arrow_type)
 
 
 def _line(cells: list[str], widths: list[int], to_right: list[bool]) -> str:

@@ -16,7 +16,7 @@ _CONTROL_BYTES = re.compile(rb"[\x00-\x08\x0b-\x1f\x7f]|\xc2[\x80-\x9f]")
 
 
 def printable(text: str) -> str:
-    """The text on one line, with no control characters."""
+    """Return the text on one line, with no control characters."""
     return text.translate(_CONTROLS)
 
 
@@ -32,7 +32,7 @@ def echo_notes(notes: list[str]) -> None:
 
 
 class TerminalBytes(io.BytesIO):
-    """Passes UTF-8 on to a terminal without its control characters, but for line breaks and tabs."""
+    """A stream that passes UTF-8 on to a terminal, and replaces control characters other than line breaks and tabs."""
 
     def __init__(self, terminal: BinaryIO) -> None:
         self._terminal = terminal

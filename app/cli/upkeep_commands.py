@@ -118,17 +118,19 @@ def edit(db: str, settings: tuple[str, ...], **keywords: Any) -> None:
 
 @click.command()
 @click.argument("db")
-@click.option("--remove", "removes", is_flag=True, help="Remove them all, and keep the best copy of each.")
+@click.option("--remove", "should_remove", is_flag=True, help="Remove them all, and keep the best copy of each.")
 @options.row_limit
 @options.output()
-def duplicates(db: str, removes: bool, limit: int | None, format_: str | None, path: Path | None, raw: bool) -> None:
+def duplicates(
+    db: str, should_remove: bool, limit: int | None, format_: str | None, path: Path | None, raw: bool
+) -> None:
     """List the games that repeat another, also with names spelt differently or cut short.
 
     \b
     Example:
       pgnlake duplicates masters -o repeated.csv
     """
-    if removes:
+    if should_remove:
         if (limit, format_, path, raw) != (None, None, None, False):
             raise click.UsageError("--remove takes every duplicate and lists none, so list them first")
         change = pgnlake.remove_duplicates(db)

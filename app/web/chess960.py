@@ -7,7 +7,7 @@ STARTS = 960
 
 
 def start_fen(number: int) -> str:
-    """The number's digits, in mixed radix, place the bishops, the queen and the knights. The rooks flank the king."""
+    """Return a start's FEN. The number's digits, in mixed radix, place the bishops, the queen and the knights."""
     rank = [""] * 8
     number, light = divmod(number, 4)
     number, dark = divmod(number, 4)

@@ -30,7 +30,7 @@ _ENGINE_OUTPUT = re.compile(
 
 
 def comment_parts(text: str) -> dict[str, Any]:
-    """Give `prose` and `folded`, which are texts; `shapes`; `readings`; and the move that an engine calls `best`.
+    """Return `prose` and `folded`, which are texts; `shapes`; `readings`; and the move that an engine calls `best`.
 
     `readings` are named as the columns of `moves`, which a variation does not have.
     """
@@ -62,7 +62,7 @@ def comment_parts(text: str) -> dict[str, Any]:
 
 
 def _readings(command: str, value: str) -> dict[str, float]:
-    """Only of the forms whose unit is certain."""
+    """Return the clock or the evaluation in a command, but only if its form makes the unit certain."""
     if command == "eval" and (score := _EVALUATION.fullmatch(value)):
         return {"eval_cp": round(float(score[1]) * 100)} if score[1] else {"eval_mate": int(score[2])}
     if command == "clk" and (clock := _CLOCK.fullmatch(value)):

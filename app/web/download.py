@@ -3,14 +3,10 @@
 import re
 import tempfile
 from collections.abc import Iterator
-from contextlib import ExitStack
+from contextlib import ExitStack, closing
 
-import numpy as np
-
-from pgnlake.ext.arrow import GameIds, borrow_numbers
-from pgnlake.queries.output.export import pgn_pieces
-from pgnlake.queries.snapshot import Snapshot
-from pgnlake.store.errors import UsageError
+from pgnlake import UsageError
+from pgnlake._pinned import PinnedDatabase
 
 MAX_DOWNLOADED_GAMES = 10_000
 
@@ -19,30 +15,25 @@ _BYTES_IN_MEMORY = 1 << 24
 _BETWEEN_GAMES = re.compile(rb'(?<=\n\n)(?=\[Event ")')
 
 
-def pgn_in_order(snapshot: Snapshot, game_ids: GameIds) -> Iterator[bytes]:
-    """Write the games now, and give their texts later. A match of bughouse stands where its first listed board does."""
-    rising = np.sort(game_ids)
-    matches = {
-        game_id: game_id - (board == "B")
-        for games in snapshot.search.games(["board"], rising)
-        for game_id, board in zip(borrow_numbers(games["game_id"]).tolist(), games["board"].to_pylist(), strict=True)
-    }
+def pgn_in_order(db: PinnedDatabase, game_ids: list[int]) -> Iterator[bytes]:
+    """Export the games now, and return their text to read later. A match stands where its first listed board does."""
+    matches = db.match_ids(game_ids)
     if len(matches) < len(game_ids):
         raise UsageError("That game is not in the database. It may have been removed.")
     places = []
-    with ExitStack() as opened, snapshot.connection() as connection:
+    with ExitStack() as opened, closing(db.pgn_pieces(game_ids)) as pieces:
         file = opened.enter_context(tempfile.SpooledTemporaryFile(_BYTES_IN_MEMORY))
-        for _, piece in pgn_pieces(connection, snapshot.manifest, rising, "san"):
+        for piece in pieces:
             if file.tell() + len(piece) > _MAX_BYTES:
                 raise UsageError(f"These games come to over {_MAX_BYTES >> 20} MiB. Narrow the search.")
             places += [(file.tell(), file.write(text)) for text in _BETWEEN_GAMES.split(piece) if text]
         place_of = dict(zip(sorted(set(matches.values())), places, strict=True))
-        closing = opened.pop_all()
+        still_open = opened.pop_all()
 
     def texts() -> Iterator[bytes]:
-        with closing:
+        with still_open:
             block = bytearray()
-            for match_id in dict.fromkeys(matches[game_id] for game_id in game_ids.tolist()):
+            for match_id in dict.fromkeys(matches[game_id] for game_id in game_ids):
                 start, size = place_of[match_id]
                 file.seek(start)
                 block += file.read(size)

@@ -1,60 +1,52 @@
-"""The fields of a request, and refusals that name them as the page does."""
+"""The fields of a request, and errors that name them as the page does."""
 
 import re
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from typing import TypeAlias
 
-from pgnlake.store.errors import QueryError, UsageError
+from pgnlake import QueryError, UsageError
+from pgnlake._arguments import OPTIONS
 
 Fields: TypeAlias = Mapping[str, str]
 
 MAX_CHARACTERS = 30_000
 
-LABELS = {
+FORM = {name.rstrip("_"): (name, option) for name, option in OPTIONS.items() if option.label}
+"""The keyword and the option behind each field of the form of filters."""
+
+_LABELS = {field: option.label for field, (_, option) in FORM.items()} | {
     "fen": "The position",
     "moves": "The line",
     "at": "The place in the line",
     "page": "The page",
     "game": "The game",
     "text": "The name",
-    "player": "Player",
-    "opponent": "Opponent",
-    "color": "Player's colour",
-    "speed": "Speed",
-    "min_elo": "Both rated from",
-    "max_elo": "Both rated up to",
-    "min_year": "From year",
-    "max_year": "To year",
-    "material": "Material",
-    "pattern": "Pattern",
-    "for": "For plies",
-    "either_color": "Either colour",
-    "variant": "Variant",
     "start": "Chess960 start",
 }
 
-# What the core says for the command line or SQL, and the page has no use for.
-_FOREIGN_WORDS = re.compile(
+# The parts of the core's messages that are meant for the command line or SQL.
+_NOT_FOR_THE_PAGE = re.compile(
     r"^bad (?:moves|FEN) '.*?': |; name its language with --notation|; the view moves has both"
     r"| \(position: [^()]*\)|\bthe FEN tag is no position: "
 )
 
 
 class FieldError(UsageError):
-    """The page marks the field."""
+    """An error in one field, which the page marks."""
 
     def __init__(self, field: str, message: str) -> None:
-        super().__init__(f"{LABELS[field]}: {in_page_words(message)}")
+        super().__init__(f"{_LABELS[field]}: {in_page_words(message)}")
         self.field = field
 
 
 def in_page_words(message: str) -> str:
-    return _FOREIGN_WORDS.sub("", message)
+    return _NOT_FOR_THE_PAGE.sub("", message)
 
 
 @contextmanager
-def blamed_on(field: str) -> Iterator[None]:
+def errors_in(field: str) -> Iterator[None]:
+    """Raise a UsageError or a QueryError from the block as an error in this field."""
     try:
         yield
     except FieldError:

@@ -1,84 +1,82 @@
-"""The page's filters as a selection. The page sends no SQL: the condition is made here, from numbers and lists."""
+"""A request's fields as a line and a selection. The form has a field for each option of `Selection` with a label."""
 
-from dataclasses import dataclass, replace
-from typing import Self
+from typing import Any, cast
 
-from pgnlake.ext import native
-from pgnlake.queries.search.selection import Selection
+from pgnlake import Selection
+from pgnlake._arguments import UNKNOWN_SPEED
+from pgnlake._line import SPEEDS, VARIANTS, Line
+from pgnlake._pinned import check_selection
 
-from .fields import FieldError, Fields, blamed_on, choice_in, number_in, text_in
-from .line import Line
-
-UNKNOWN_SPEED = "unknown"
+from .fields import FORM, FieldError, Fields, choice_in, errors_in, number_in, text_in
 
 _MAX_PATTERNS = 8
 _MAX_PLIES = 20_000
-_BOUNDS = {
-    "min_elo": "white_elo >= {0} AND black_elo >= {0}",
-    "max_elo": "white_elo <= {0} AND black_elo <= {0}",
-    "min_year": "year >= {0}",
-    "max_year": "year <= {0}",
+_CHOICES = {field: option.choices for field, (_, option) in FORM.items()} | {
+    "speed": (*SPEEDS, UNKNOWN_SPEED),
+    "variant": VARIANTS,
 }
 
 
-@dataclass(frozen=True)
-class Form:
-    line: Line
-    selection: Selection
-    """With no position, it takes games from every start."""
-    conditions: dict[str, str]
-    """By what a game must have for each to be decided: `speed`, `rating` or `year`."""
-
-    @classmethod
-    def of(cls, fields: Fields) -> Self:
-        line, conditions = Line.of(fields), _conditions_in(fields)
-        terms = line.search_terms() if line.has_position else {"variant": line.variant}
-        player, opponent = text_in(fields, "player"), text_in(fields, "opponent")
-        color = choice_in(fields, "color", ("white", "black"))
-        selection = Selection(
-            **terms,
-            where=list(conditions.values()) or None,
-            player=player,
-            opponent=opponent,
-            color=color if player or opponent else None,
-        )
-        return cls(line, _with_scan(selection, fields), conditions)
-
-    def lacking(self, need: str) -> Selection:
-        """Select the games that meet all the rest, and are left out only because they lack a speed, rating or year."""
-        where = [f"({each}) IS NULL" if name == need else each for name, each in self.conditions.items()]
-        return replace(self.selection, where=where)
+def describe_form() -> list[dict[str, object]]:
+    """Return what the page needs to build each field."""
+    return [
+        {
+            "name": field,
+            "label": option.label,
+            "placeholder": option.placeholder,
+            "kind": option.kind.__name__,
+            "choices": _CHOICES[field],
+            "needs": option.needs,
+        }
+        for field, (_, option) in FORM.items()
+    ]
 
 
-def _conditions_in(fields: Fields) -> dict[str, str]:
-    conditions = {}
-    if speed := choice_in(fields, "speed", (*native.SPEEDS, UNKNOWN_SPEED)):
-        conditions["speed"] = "speed IS NULL" if speed == UNKNOWN_SPEED else f"speed = '{speed}'"
-    for need, names in (("rating", ("min_elo", "max_elo")), ("year", ("min_year", "max_year"))):
-        least, most = numbers = [number_in(fields, name) for name in names]
-        if least is not None and most is not None and least > most:
-            raise FieldError(names[1], f"{most} is below {least}, so no game could fit")
-        terms = [
-            _BOUNDS[name].format(number) for name, number in zip(names, numbers, strict=True) if number is not None
-        ]
-        if terms:
-            conditions[need] = " AND ".join(terms)
-    return conditions
+def line_in(fields: Fields) -> Line:
+    """Return the line on the board. Raises FieldError unless its position and its moves are legal."""
+    variant = choice_in(fields, "variant", VARIANTS)
+    line = Line(variant, text_in(fields, "fen"), text_in(fields, "moves") or "", number_in(fields, "at"))
+    with errors_in("fen"):
+        line.tags()
+    with errors_in("moves"):
+        line.check()
+    return line
 
 
-def _with_scan(selection: Selection, fields: Fields) -> Selection:
-    material = text_in(fields, "material")
-    patterns = [each for each in (text_in(fields, "pattern") or "").split(";") if each.strip()]
-    plies = number_in(fields, "for")
-    if not (material or patterns):
-        return selection
-    if len(patterns) > _MAX_PATTERNS:
+def selection_in(fields: Fields, line: Line) -> Selection:
+    """Return the search for the line's position under the filters. With no position, games of every start are taken."""
+    values = {field: value for field in FORM if (value := _value_in(fields, field)) is not None}
+    values = {field: value for field, value in values.items() if _is_in_use(field, values)}
+    _check_ranges(values)
+    for field, value in values.items():
+        keyword, option = FORM[field]
+        if not option.needs:  # each is checked alone, so that an error can name its field
+            with errors_in(field):
+                check_selection(cast(Selection, {keyword: value}))
+    selection = cast(Selection, {FORM[field][0]: value for field, value in values.items()})
+    return selection | line.selection() if line.has_position else selection
+
+
+def _value_in(fields: Fields, field: str) -> object:
+    kind = FORM[field][1].kind
+    if kind is int:
+        return number_in(fields, field)
+    text = choice_in(fields, field, _CHOICES[field]) if _CHOICES[field] else text_in(fields, field)
+    if text and kind is list:
+        return [each for each in text.split(";") if each.strip()] or None
+    return True if text and kind is bool else text
+
+
+def _is_in_use(field: str, values: dict[str, Any]) -> bool:
+    needs = FORM[field][1].needs
+    return not needs or any(other in values for other in needs)
+
+
+def _check_ranges(values: dict[str, Any]) -> None:
+    for low, high in (("min_elo", "max_elo"), ("min_year", "max_year")):
+        if low in values and high in values and values[low] > values[high]:
+            raise FieldError(high, f"{values[high]} is below {values[low]}, so no game could fit")
+    if len(values.get("pattern", ())) > _MAX_PATTERNS:
         raise FieldError("pattern", f"at most {_MAX_PATTERNS} can follow one another here")
-    if plies is not None and not 1 <= plies <= _MAX_PLIES:
+    if not 1 <= values.get("for", 1) <= _MAX_PLIES:
         raise FieldError("for", f"it must be from 1 to {_MAX_PLIES:,}")
-    # Each is parsed alone, so that a refusal can name its field.
-    for name, alone in (("material", Selection(material=material)), ("pattern", Selection(pattern=patterns))):
-        with blamed_on(name):
-            _ = alone.scan
-    either_color = bool(text_in(fields, "either_color"))
-    return replace(selection, material=material, pattern=patterns, either_color=either_color, for_=plies)

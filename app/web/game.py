@@ -4,9 +4,8 @@ from typing import Any
 
 import pyarrow as pa
 
-from pgnlake.queries.results import fetch
-from pgnlake.queries.snapshot import Snapshot
-from pgnlake.store.errors import UsageError
+from pgnlake import UsageError
+from pgnlake._pinned import PinnedDatabase
 
 from .comments import comment_parts
 from .fields import in_page_words
@@ -41,24 +40,22 @@ _PARTS = {
 }
 
 
-def described_game(snapshot: Snapshot, game_id: int) -> _Row:
-    """`is_cut` says that a part of it is over the page's limits."""
-    with snapshot.connection() as connection:
-        found = fetch(connection, _GAME, {"id": game_id}).to_pylist()
-        if not found:
-            raise UsageError(f"There is no game {game_id:,} in the database. It may have been removed.")
-        tables = {
-            name: fetch(connection, f"{query} LIMIT {_MAX_ROWS + 1}", {"id": game_id}) for name, query in _PARTS.items()
-        }
-    bounded = {name: _bounded(table) for name, table in tables.items()}
-    parts = {name: rows for name, (rows, _) in bounded.items()}
-    parts["comments"] = _comments(parts["comments"])
+def describe_game(db: PinnedDatabase, game_id: int) -> _Row:
+    """Return a game's row with each of its parts. `is_cut` says that one of them is over the page's limits."""
+    found = db.sql(_GAME, {"id": game_id}).to_pylist()
+    if not found:
+        raise UsageError(f"There is no game {game_id:,} in the database. It may have been removed.")
+    tables = {name: db.sql(f"{query} LIMIT {_MAX_ROWS + 1}", {"id": game_id}) for name, query in _PARTS.items()}
+    truncated = {name: _truncate(table) for name, table in tables.items()}
+    parts = {name: rows for name, (rows, _) in truncated.items()}
+    parts["comments"] = _parse_comments(parts["comments"])
     parts["glyphs"] = [row | glyph_of(row["nag"]) for row in parts["glyphs"]]
-    parts["problems"] = [row | _placed(row["message"]) for row in parts["problems"]]
-    return found[0] | parts | {"is_cut": any(is_cut for _, is_cut in bounded.values())}
+    parts["problems"] = [row | _split_message(row["message"]) for row in parts["problems"]]
+    return found[0] | parts | {"is_cut": any(is_cut for _, is_cut in truncated.values())}
 
 
-def _bounded(table: pa.Table) -> tuple[list[_Row], bool]:
+def _truncate(table: pa.Table) -> tuple[list[_Row], bool]:
+    """Return as many rows and as much text as the page takes, and whether anything was cut."""
     rows, room = [], _MAX_CHARACTERS
     for row in table.slice(0, _MAX_ROWS).to_pylist():
         rows.append(row)
@@ -71,8 +68,8 @@ def _bounded(table: pa.Table) -> tuple[list[_Row], bool]:
     return rows, len(table) > _MAX_ROWS
 
 
-def _comments(rows: list[_Row]) -> list[_Row]:
-    """`after` is the last variation that is known to have been opened before each.
+def _parse_comments(rows: list[_Row]) -> list[_Row]:
+    """Take each comment apart, and add `after`: the last variation that is known to have been opened before it.
 
     A database of 0.1.0 has no `after_variation`, but the order of the comments may still show it.
     """
@@ -85,8 +82,8 @@ def _comments(rows: list[_Row]) -> list[_Row]:
     return comments
 
 
-def _placed(message: str) -> _Row:
-    """The page shows the position that a message spells out."""
+def _split_message(message: str) -> _Row:
+    """Take the FEN out of a problem's message, since the page shows that position on the board."""
     _, _, fen = message.partition(" (position: ")
     # In a game, unlike under a field, nothing else says that the FEN is meant.
     words = in_page_words(message.replace("the FEN tag is no position: ", "its FEN is no position: "))

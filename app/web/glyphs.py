@@ -2,7 +2,7 @@
 
 from typing import TypedDict
 
-from pgnlake.ext import native
+from pgnlake._line import GLYPH_SIGNS, SIDED_SIGNS
 
 _DEGREES = ("slight", "moderate", "decisive")
 _ADVANTAGES = [f"has a {degree} advantage in {{}}" for degree in _DEGREES]
@@ -33,7 +33,7 @@ _SIDED = [
     *(f"has {degree} counterplay" for degree in _DEGREES),
     *(f"is in {degree} time trouble" for degree in ("some", "severe")),
 ]
-_RUNS = {
+_MEANINGS_FROM = {
     1: "good move, mistake, brilliant move, blunder, interesting move, dubious move, forced move, only move, "
     "worst move",
     10: "equal, equal and quiet, equal and sharp, unclear",
@@ -47,12 +47,16 @@ _RUNS = {
 _SIDES = ("White", "Black")
 _VERDICTS = ("is slightly better", "is clearly better", "is winning", "has a crushing advantage")
 _MEANINGS = {
-    **{first + step: meaning for first, run in _RUNS.items() for step, meaning in enumerate(run.split(", "))},
+    **{
+        first + step: meaning
+        for first, meanings in _MEANINGS_FROM.items()
+        for step, meaning in enumerate(meanings.split(", "))
+    },
     **dict(enumerate((f"{side} {words}" for words in [*_VERDICTS, *_SIDED] for side in _SIDES), 14)),
 }
 _SIGNS = {
-    **{nag + side: sign for nag, sign in reversed(native.SIDED_SIGNS) for side in range(2)},
-    **dict(reversed(native.GLYPH_SIGNS)),
+    **{nag + side: sign for nag, sign in reversed(SIDED_SIGNS) for side in range(2)},
+    **dict(reversed(GLYPH_SIGNS)),
     8: "□",
     11: "=",
     12: "=",

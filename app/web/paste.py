@@ -6,14 +6,11 @@ from contextlib import suppress
 from functools import partial
 from typing import NamedTuple
 
-from pgnlake.ext import native
-from pgnlake.ingest.parse.tables import to_batches
-from pgnlake.queries import kernels
-from pgnlake.store.errors import QueryError, UsageError
+from pgnlake import QueryError, UsageError
+from pgnlake._line import Line, parse_first_game
 
 from .fields import MAX_CHARACTERS, in_page_words
-from .line import Line
-from .wrapping import BOARD, QUOTES, bare_moves, read_link, unwrapped
+from .wrapping import BOARD, QUOTES, bare_moves, read_link, unwrap
 
 MAX_PASTED_BYTES = 4 << 20
 
@@ -38,11 +35,11 @@ class Pasted(NamedTuple):
 
 
 def read_pasted(text: str, shown: Line, chosen_variant: str | None) -> Pasted:
-    """Raises UsageError unless all of the text can be played.
+    """Return the line that a text leads to. Raises UsageError unless all of it can be played.
 
     The variant of the line that is shown holds only for moves that go on from it, unless the user chose it.
     """
-    text, linked_variant = read_link(text := unwrapped(text)) or (text, None)
+    text, linked_variant = read_link(text := unwrap(text)) or (text, None)
     fen = _FEN.match(text)
     if _TAG.search(text) and not (fen and fen.end() == len(text)):
         game = _read_game(text)
@@ -50,10 +47,10 @@ def read_pasted(text: str, shown: Line, chosen_variant: str | None) -> Pasted:
             raise UsageError(_NOTHING_TO_PLAY)
         return game
     if fen:
-        variants = [_named(linked_variant)] if linked_variant else [chosen_variant, shown.variant]
+        variants = [_unless_standard(linked_variant)] if linked_variant else [chosen_variant, shown.variant]
         return _read_position(fen[1], text[fen.end() :].strip(), variants)
     if _LIKE_A_FEN.match(text):
-        return _going_on(Line(chosen_variant, text), "")
+        return _append_moves(Line(chosen_variant, text), "")
     heading, moves = bare_moves(text)
     line, notes = _read_moves(moves, shown, chosen_variant)
     return Pasted(line, [f"“{heading}” was taken as a heading.", *notes] if heading else notes)
@@ -68,43 +65,43 @@ def _read_position(fen: str, rest: str, variants: list[str | None]) -> Pasted:
         moves, variants, notes = "", ["bughouse"], [*notes, "That is board A of the match."]
     elif _FEN.match(moves):
         moves, notes = "", [*notes, "That is the first of several positions."]
-    line, more_notes = _first_legal(*(partial(_going_on, Line(each, start), moves) for each in variants))
+    line, more_notes = _first_legal(*(partial(_append_moves, Line(each, start), moves) for each in variants))
     return Pasted(line, notes + more_notes)
 
 
 def _read_moves(moves: str, shown: Line, chosen_variant: str | None) -> Pasted:
     starts = _starts_for(moves, shown, chosen_variant)
     if _FIRST_NUMBER.match(moves) or not shown.has_position:
-        return _first_legal(*(partial(_going_on, start, moves) for start in starts))
-    board, afresh = starts
+        return _first_legal(*(partial(_append_moves, start, moves) for start in starts))
+    board, new_line = starts
     if moves.startswith(("..", "…")) and board.fens[-1].split()[1] == "w":
         raise UsageError("That begins with a move of Black's, and White is to move.")
     try:
-        return _going_on(board, moves)
+        return _append_moves(board, moves)
     except UsageError:
         with suppress(UsageError):
-            line, notes = _going_on(afresh, moves)
+            line, notes = _append_moves(new_line, moves)
             if len(line.sans) > 1:  # one move alone is more likely a slip, which must not cost the line
                 return Pasted(line, ["Those moves do not go on from the board, so they begin a new line.", *notes])
         raise
 
 
 def _starts_for(moves: str, shown: Line, chosen_variant: str | None) -> list[Line]:
-    """Give the lines that the moves may go on from, the likeliest first."""
+    """Return the lines that the moves may go on from, the likeliest first."""
 
     def up_to(ply: int) -> Line:
         return Line(shown.variant, shown.fen, " ".join(shown.sans[:ply]))
 
-    afresh = Line(chosen_variant, None)
+    new_line = Line(chosen_variant, None)
     numbered = _FIRST_NUMBER.match(moves)
     if not numbered:
-        return [up_to(shown.ply), afresh] if shown.has_position else [afresh, up_to(0)]
+        return [up_to(shown.ply), new_line] if shown.has_position else [new_line, up_to(0)]
     number, is_blacks = int(numbered[1]), numbered[2].count(".") > 1 or "…" in numbered[2]
     fields = shown.fens[0].split()
     ply = 2 * (number - int(fields[-1])) + is_blacks - (fields[1] == "b")
     if number == 1 and not is_blacks:
         is_start_meant = shown.fen and (not shown.ply or chosen_variant == "chess960")
-        return [afresh] if ply else [up_to(0), afresh] if is_start_meant else [afresh, up_to(0)]
+        return [new_line] if ply else [up_to(0), new_line] if is_start_meant else [new_line, up_to(0)]
     if 0 <= ply <= len(shown.sans):
         return [up_to(ply)]
     if shown.fen and fields[-1] == "1":  # a diagram's FEN seldom has the right number
@@ -113,26 +110,24 @@ def _starts_for(moves: str, shown: Line, chosen_variant: str | None) -> list[Lin
     raise UsageError(f"That begins with {side}'s move {number}, and the line on the board does not lead up to it.")
 
 
-def _first_legal(*readings: Callable[[], Pasted]) -> Pasted:
+def _first_legal(*attempts: Callable[[], Pasted]) -> Pasted:
     errors = []
-    for reading in readings:
+    for attempt in attempts:
         try:
-            return reading()
+            return attempt()
         except UsageError as error:
             errors.append(error)
     raise errors[0]
 
 
-def _going_on(line: Line, moves: str) -> Pasted:
+def _append_moves(line: Line, moves: str) -> Pasted:
     try:
         line.check()
     except QueryError as error:
         raise UsageError(f"That is not a position: {in_page_words(str(error))}.") from None
-    if line.fen:
-        position = kernels.position(line.fen, line.variant)
-        line = Line(line.variant, position.short_fen or position.fen, line.movetext)
+    line = line.with_canonical_fen()
     if not moves.strip() and line.fen:
-        return Pasted(Line(line.variant or _named(line.rules), line.fen), [])
+        return Pasted(Line(line.variant or _unless_standard(line.rules), line.fen), [])
     # The reader gets the position itself, so that it goes by the numbers and the language of the new moves alone.
     tags = f'[Variant "{line.rules}"]\n' if line.variant or line.rules != "standard" else ""
     tags += f'[FEN "{line.fens[-1]}"]\n' if line.has_position else ""
@@ -143,33 +138,26 @@ def _going_on(line: Line, moves: str) -> Pasted:
 
 
 def _read_game(pgn: str) -> Pasted:
-    """Read the main line of the first game, just as an import would."""
-    text = f"{pgn}\n".encode()
-    tables = to_batches(native.Batch(text, stop=len(text), end="end", column=0, keep_games=True), "")
-    problems = tables["problems"].to_pylist() if "problems" in tables else []
-    if "games" not in tables:
+    """Return the main line of the first game, with notes on what was repaired or left out."""
+    if (parsed := parse_first_game(pgn)) is None:
         raise UsageError(_NOTHING_TO_PLAY)
-    games = tables["games"]
-    [game] = games.slice(0, 1).to_pylist()
-    own = [problem for problem in problems if problem["game_id"] in (None, game["game_id"])]
+    game, sans, problems, count = parsed
     if not game["complete"]:
-        last_error = [problem for problem in own if problem["severity"] == "error"][-1]
+        last_error = [problem for problem in problems if problem["severity"] == "error"][-1]
         raise UsageError(f"That cannot be played: {in_page_words(last_error['message'])}.")
-    movetext = " ".join(kernels.replay("san", games["packed_moves"].slice(0, 1))[0].as_py())
+    movetext = " ".join(sans)
     if len(movetext) > MAX_CHARACTERS:
         raise UsageError("That game is too long to explore here.")
     notes = [
         in_page_words(each["message"]).replace("this text belongs to no game", "what is outside the game was left out")
-        for each in own
+        for each in problems
         if each["code"] in ("repaired", "move_number", "stray_text")
     ]
     notes = [f"In that text, {note}." for note in list(dict.fromkeys(notes))[:3]]
-    if len(games) > 1:
-        notes.append(
-            "That is board A of the match." if game["board"] else f"That is the first of {len(games):,} games."
-        )
-    return Pasted(Line(_named(game["variant"]), game["start_fen"], movetext), notes)
+    if count > 1:
+        notes.append("That is board A of the match." if game["board"] else f"That is the first of {count:,} games.")
+    return Pasted(Line(_unless_standard(game["variant"]), game["start_fen"], movetext), notes)
 
 
-def _named(variant: str) -> str | None:
+def _unless_standard(variant: str) -> str | None:
     return None if variant == "standard" else variant

@@ -4,48 +4,44 @@ import json
 import threading
 from collections.abc import Mapping
 
-import numpy as np
 from starlette.concurrency import run_in_threadpool
 from starlette.requests import Request
 from starlette.responses import Response, StreamingResponse
 
-from pgnlake.ext import native
-from pgnlake.queries.search.ranking import Ranking
-from pgnlake.queries.snapshot import Reader
-from pgnlake.store.errors import UsageError
+from pgnlake import Database, UsageError
+from pgnlake._line import VARIANTS, Line
+from pgnlake._pinned import pin
 
 from . import chess960
 from .download import MAX_DOWNLOADED_GAMES, pgn_in_order
 from .fields import FieldError, choice_in, number_in, text_in
-from .form import UNKNOWN_SPEED, Form
-from .game import described_game
-from .line import Line
+from .form import describe_form, line_in, selection_in
+from .game import describe_game
 from .paste import MAX_PASTED_BYTES, read_pasted
 from .people import people_offered
 from .results import games_left_out, search_results
 
 
 class Replies:
-    def __init__(self, reader: Reader) -> None:
-        self._reader = reader
+    def __init__(self, database: Database) -> None:
+        self._database = database
         # The search with no position and no filter reads a row of every game, and a user keeps coming back to it.
-        self._first_page: tuple[int, Mapping[str, object]] | None = None
+        self._first_page: tuple[str, Mapping[str, object]] | None = None
         self._first_page_lock = threading.Lock()
 
     def about(self, request: Request) -> Response:
-        with self._reader.snapshot() as snapshot:
-            about = {
-                "name": self._reader.folder.name,
-                "games": sum(segment.games for segment in snapshot.manifest.segments),
-                "commit": str(hash(snapshot.stamp)),
-            }
-        choices = {"variants": native.VARIANTS, "speeds": [*native.SPEEDS, UNKNOWN_SPEED]}
-        return _json(about | choices | {"max_downloaded": MAX_DOWNLOADED_GAMES})
+        with pin(self._database) as db:
+            about = {"name": db.name, "games": db.info().games, "commit": db.commit}
+        return _json(about | {"variants": VARIANTS, "max_downloaded": MAX_DOWNLOADED_GAMES})
+
+    def form(self, request: Request) -> Response:
+        """Describe the form's fields in a module, which the page's scripts import before they run."""
+        return Response(f"export const FORM = {json.dumps(describe_form())};\n", media_type="text/javascript")
 
     async def position(self, request: Request) -> Response:
-        """Answered on the event loop, so that it never waits for a thread behind searches."""
-        line = Line.of(request.query_params)
-        return _json(line.described() | {"start_number": chess960.start_number(line.fens[0])})
+        """Describe the board. It runs on the event loop, so that it never waits for a thread behind searches."""
+        line = line_in(request.query_params)
+        return _json(line.describe() | {"start_number": chess960.start_number(line.fens[0])})
 
     def chess960_start(self, request: Request) -> Response:
         number = number_in(request.query_params, "start")
@@ -56,7 +52,7 @@ class Replies:
     def other_rules(self, request: Request) -> Response:
         """Keep as much of the line as is legal in the variant `to`."""
         line = _shown_line(request)
-        kept = line.under(choice_in({"variant": request.query_params.get("to", "")}, "variant", native.VARIANTS))
+        kept = line.in_variant(choice_in({"variant": request.query_params.get("to", "")}, "variant", VARIANTS))
         if kept is None:
             return _json({"fen": "", "moves": "", "notes": ["That position cannot arise in this variant."]})
         lost = line.sans[len(kept.sans) :]
@@ -64,7 +60,7 @@ class Replies:
         return _json({"fen": kept.fen or "", "moves": kept.movetext, "notes": notes})
 
     async def paste(self, request: Request) -> Response:
-        """The body is the text. It changes nothing."""
+        """Read the text in the body as a line. Though it is a POST, it changes nothing."""
         body = bytearray()
         async for block in request.stream():
             body += block
@@ -78,42 +74,42 @@ class Replies:
         return _json(state | {"notes": notes})
 
     def search(self, request: Request) -> Response:
-        with self._reader.snapshot() as snapshot:
+        with pin(self._database) as db:
             if request.query_params:
-                return _json(search_results(snapshot, request.query_params))
+                return _json(search_results(db, request.query_params))
             with self._first_page_lock:
-                if self._first_page is None or self._first_page[0] != snapshot.number:
-                    self._first_page = snapshot.number, search_results(snapshot, {})
+                if self._first_page is None or self._first_page[0] != db.commit:
+                    self._first_page = db.commit, search_results(db, {})
                 return _json(self._first_page[1])
 
     def left_out(self, request: Request) -> Response:
-        with self._reader.snapshot() as snapshot:
-            return _json(games_left_out(snapshot, request.query_params))
+        with pin(self._database) as db:
+            return _json(games_left_out(db, request.query_params))
 
     def players(self, request: Request) -> Response:
-        with self._reader.snapshot() as snapshot:
-            return _json({"people": people_offered(snapshot, text_in(request.query_params, "text") or "")})
+        with pin(self._database) as db:
+            return _json({"people": people_offered(db, text_in(request.query_params, "text") or "")})
 
     def game(self, request: Request) -> Response:
-        with self._reader.snapshot() as snapshot:
-            return _json(described_game(snapshot, number_in(request.query_params, "game") or 0))
+        with pin(self._database) as db:
+            return _json(describe_game(db, number_in(request.query_params, "game") or 0))
 
     def pgn(self, request: Request) -> Response:
-        game_id = number_in(request.query_params, "game")
-        with self._reader.snapshot() as snapshot:
+        fields = request.query_params
+        game_id = number_in(fields, "game")
+        with pin(self._database) as db:
             if game_id is None:
-                _, game_ids, _ = Ranking(snapshot, Form.of(request.query_params).selection).first(MAX_DOWNLOADED_GAMES)
+                texts = pgn_in_order(db, db.rank(selection_in(fields, line_in(fields))).top_ids(MAX_DOWNLOADED_GAMES))
             else:
-                game_ids = np.array([game_id])
-            texts = pgn_in_order(snapshot, game_ids)
+                texts = pgn_in_order(db, [game_id])
         headers = {"Content-Disposition": 'attachment; filename="games.pgn"'}
         return StreamingResponse(texts, headers=headers, media_type="application/x-chess-pgn")
 
 
 def _shown_line(request: Request) -> Line:
-    """A bad address shows no line, so that a paste or another variant is a way out of it."""
+    """Return the line on the board. A bad URL counts as none, so that a paste or another variant is a way out of it."""
     try:
-        return Line.of(request.query_params)
+        return line_in(request.query_params)
     except FieldError:
         return Line(None, None)
 

@@ -17,8 +17,7 @@ from starlette.routing import Mount, Route
 from starlette.staticfiles import StaticFiles
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from pgnlake.queries.snapshot import Reader
-from pgnlake.store.errors import DatabaseError, Error, OutputError
+from pgnlake import Database, DatabaseError, Error, OutputError
 
 from .fields import FieldError
 from .replies import Replies
@@ -31,12 +30,13 @@ _HEADERS = {
 }
 
 
-def make_app(reader: Reader, host: str) -> Starlette:
-    replies = Replies(reader)
+def make_app(database: Database, host: str) -> Starlette:
+    replies = Replies(database)
     page = Path(str(resources.files(__package__).joinpath("static")))
     return Starlette(
         routes=[
             Route("/api/about", replies.about),
+            Route("/form.js", replies.form),
             Route("/api/position", replies.position),
             Route("/api/chess960", replies.chess960_start),
             Route("/api/other_rules", replies.other_rules),
@@ -48,13 +48,13 @@ def make_app(reader: Reader, host: str) -> Starlette:
             Route("/api/pgn", replies.pgn),
             Mount("/", StaticFiles(directory=page, html=True)),
         ],
-        middleware=[Middleware(_Guard, host=host)],
-        exception_handlers={Error: _refuse},
+        middleware=[Middleware(_HostGuard, host=host)],
+        exception_handlers={Error: _error_response},
     )
 
 
-def listen(reader: Reader, host: str, port: int, on_ready: Callable[[str], object]) -> None:
-    """Until it is interrupted."""
+def listen(database: Database, host: str, port: int, on_ready: Callable[[str], object]) -> None:
+    """Serve the page until interrupted."""
     is_ipv6 = ":" in host
     try:
         listener = socket.create_server((host, port), family=socket.AF_INET6 if is_ipv6 else socket.AF_INET)
@@ -64,19 +64,19 @@ def listen(reader: Reader, host: str, port: int, on_ready: Callable[[str], objec
         # Without this, a reply's body waits some 40 ms for its headers to be acknowledged.
         listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
         server = uvicorn.Server(
-            uvicorn.Config(make_app(reader, host), lifespan="off", log_level="warning", timeout_graceful_shutdown=1)
+            uvicorn.Config(make_app(database, host), lifespan="off", log_level="warning", timeout_graceful_shutdown=1)
         )
         on_ready(f"http://{f'[{host}]' if is_ipv6 else host}:{listener.getsockname()[1]}/")
         server.run([listener])
 
 
-def _refuse(request: Request, error: Exception) -> Response:
+def _error_response(request: Request, error: Exception) -> Response:
     refusal = {"error": str(error)[:5000], "field": error.field if isinstance(error, FieldError) else None}
     return JSONResponse(refusal, 500 if isinstance(error, DatabaseError) else 400)
 
 
-class _Guard:
-    """Another site could point its own name at this machine and then read the replies, so the name must be ours."""
+class _HostGuard:
+    """Refuses other sites' requests, and other host names, which a site could point at this machine to read replies."""
 
     def __init__(self, app: ASGIApp, host: str) -> None:
         self._app = app

@@ -1,10 +1,10 @@
-"""What comes along when moves or a FEN are copied from a page, a book or a chat."""
+"""Taking off what comes along when moves or a FEN are copied from a page, a book or a chat."""
 
 import re
 from urllib.parse import unquote
 
-from pgnlake.ext import native
-from pgnlake.store.errors import UsageError
+from pgnlake import UsageError
+from pgnlake._line import VARIANTS
 
 QUOTES = "\"'`“”„‘’«»"  # noqa: RUF001
 BOARD = r"(?:[1-8pnbrqkPNBRQK~]+/){7}[1-8pnbrqkPNBRQK~]+"
@@ -18,22 +18,22 @@ _SEMICOLON_AFTER_MOVE = re.compile(r"(?<=\S);(?=[ \t]*[0-9]{1,3}\.)")
 _MAX_HEADING_CHARACTERS = 300
 
 
-def unwrapped(text: str) -> str:
+def unwrap(text: str) -> str:
     """Take off white space, a forum's or a chat's marks for a block, and quotes round it all."""
     text = _MARKUP.sub("", text.strip("\ufeff\u200b \t\r\n")).strip()
     return text.strip(QUOTES).strip() if text.startswith(tuple(QUOTES)) else text
 
 
 def read_link(text: str) -> tuple[str, str | None] | None:
-    """Give the FEN or the moves in a link, and the variant that it names; or None if the text is no link."""
+    """Return the FEN or the moves in a link, and the variant that it names; or None if the text is no link."""
     link = _LINK.match(text := text.strip("<>"))
     if not link:
         return None
     address = unquote(link[0])
     if board := re.search(f"(?<=[/=]){BOARD}[^?&#]*", address):
-        variants = [part for part in address[: board.start()].lower().split("/") if part in native.VARIANTS]
+        variants = [part for part in address[: board.start()].lower().split("/") if part in VARIANTS]
         # A plus is a space in a query, but for those that count checks.
-        fen = re.sub(r"([+_ ]\d\+\d(?=[+_ ]\d+[+_ ]\d)|[+_ ]\+\d\+\d$)|[+_]", _spaced, board[0])
+        fen = re.sub(r"([+_ ]\d\+\d(?=[+_ ]\d+[+_ ]\d)|[+_ ]\+\d\+\d$)|[+_]", _space_for, board[0])
         return fen + text[link.end() :], variants[-1] if variants else None
     if moves := re.search("/pgn/([^?]+)", link[0].partition("#")[0]):
         return "1. " + re.sub(r"\A1\.", "", unquote(re.sub("[_+]", " ", moves[1]))), None
@@ -43,7 +43,7 @@ def read_link(text: str) -> tuple[str, str | None] | None:
 
 
 def bare_moves(text: str) -> tuple[str, str]:
-    """Give the heading that stands before the first numbered move, if any; and the moves as PGN would have them."""
+    """Return the heading that stands before the first numbered move, if any; and the moves as PGN would have them."""
     text = _UCI_START.sub("1. ", text)
     if re.fullmatch(r"\([^()]*\)", text):  # a variation, copied with its brackets
         text = text[1:-1]
@@ -57,5 +57,5 @@ def bare_moves(text: str) -> tuple[str, str]:
     return " ".join(heading.split()), _SEMICOLON_AFTER_MOVE.sub(" ", text[len(heading) :])
 
 
-def _spaced(separator: re.Match[str]) -> str:
+def _space_for(separator: re.Match[str]) -> str:
     return f" {separator[0][1:]}"

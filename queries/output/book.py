@@ -18,10 +18,10 @@ _ENTRY = np.dtype([("key", ">u8"), ("move", ">u2"), ("weight", ">u2"), ("learn",
 
 
 def write_book(file: BinaryIO, snapshot: Snapshot, game_ids: GameIds, plies: int, min_games: int) -> int:
-    """Returns the number of entries."""
+    """Write the book, and return its number of entries."""
 
     def moves() -> Iterator[pa.RecordBatch]:
-        for games in snapshot.search.games(["packed_moves", *SUMMARY_COLUMNS], game_ids, ("result",)):
+        for games in snapshot.partitions.games(["packed_moves", *SUMMARY_COLUMNS], game_ids, ("result",)):
             raw = native.book_moves(arrow.borrow_strings(games["packed_moves"]), game_summaries(games), plies)
             yield pa.RecordBatch.from_arrays(list(arrow.to_arrays(raw, _MOVES).values()), schema=_MOVES)
 

@@ -7,22 +7,22 @@ from typing import TYPE_CHECKING
 import duckdb
 import numpy as np
 import pyarrow as pa
-from numpy.typing import NDArray
 
 from pgnlake.ext import arrow, native
 from pgnlake.queries.results import fetch
 from pgnlake.store.errors import DatabaseError
 from pgnlake.store.manifest import Manifest
+from pgnlake.store.matches import MATCH_ID_SQL, in_matches_of
 
 if TYPE_CHECKING:
     from pgnlake.ext.portable import StoredColumns
 
-_GAMES_A_PIECE = 2048
+_PIECE_GAMES = 2048
 
 _IN_RANGE = "game_id BETWEEN $first AND $last"
 _GAMES = f"""
 SELECT * EXCLUDE (complete, unread), CASE WHEN NOT complete THEN unread END AS unread,
-    game_id - (board IS NOT DISTINCT FROM 'B')::INTEGER AS match_id
+    coalesce({MATCH_ID_SQL}, game_id) AS match_id
 FROM (FROM _stored.tag_columns WHERE {_IN_RANGE}) LEFT JOIN (
     SELECT
         game_id,
@@ -33,7 +33,7 @@ FROM (FROM _stored.tag_columns WHERE {_IN_RANGE}) LEFT JOIN (
 ) USING (game_id)
 ORDER BY game_id
 """
-_NOTES = [
+_ANNOTATIONS = [
     f"SELECT game_id, {columns} FROM _stored.{table} WHERE {_IN_RANGE} ORDER BY game_id, {order}"
     for table, columns, order in (
         ("comments", "variation AS line, ply, coalesce(after_variation, 0) AS number, text", "seq"),
@@ -48,31 +48,30 @@ _NOTES = [
 
 
 def pgn_pieces(
-    connection: duckdb.DuckDBPyConnection, manifest: Manifest, game_ids: NDArray[np.int64], notation: str
+    connection: duckdb.DuckDBPyConnection, manifest: Manifest, game_ids: arrow.GameIds, notation: str
 ) -> Iterator[tuple[int, memoryview]]:
-    """Each piece with its number of games. `game_ids` must rise. One segment's rows are in memory at a time."""
+    """Yield the PGN in pieces, each with its number of games. A board of bughouse brings the other with it.
+
+    `game_ids` must rise. One segment's rows are in memory at a time.
+    """
     for segment in manifest.segments:
         start, end = np.searchsorted(game_ids, [segment.first_game_id, segment.next_game_id])
         if start == end:
             continue
         wanted = game_ids[start:end]
-        bounds = {"first": int(wanted[0]) - 1, "last": int(wanted[-1]) + 1}
-        games = _with_partners(fetch(connection, _GAMES, bounds), wanted)
-        comments, nags, variations = (_borrow(fetch(connection, query, bounds)) for query in _NOTES)
+        # One more game at each end, which may be the other board.
+        id_range = {"first": int(wanted[0]) - 1, "last": int(wanted[-1]) + 1}
+        games = fetch(connection, _GAMES, id_range)
+        games = arrow.rows_where(games, in_matches_of(games, wanted))
+        comments, nags, variations = (_borrow(fetch(connection, query, id_range)) for query in _ANNOTATIONS)
         matches = arrow.table_numbers(games, "match_id")
-        starts = np.searchsorted(matches, matches[::_GAMES_A_PIECE]).tolist()
+        starts = np.searchsorted(matches, matches[::_PIECE_GAMES]).tolist()
         for first, end in pairwise([*starts, len(games)]):
             piece = _borrow(games.slice(first, end - first))
             try:
                 yield end - first, memoryview(native.write_pgn(piece, comments, nags, variations, notation))
             except ValueError as error:
                 raise DatabaseError(str(error)) from None
-
-
-def _with_partners(games: pa.Table, wanted: NDArray[np.int64]) -> pa.Table:
-    """The wanted games, and the other board of each that is in a match."""
-    matches = arrow.table_numbers(games, "match_id")
-    return arrow.rows_where(games, np.isin(matches, matches[np.isin(arrow.table_numbers(games, "game_id"), wanted)]))
 
 
 def _borrow(table: pa.Table) -> "StoredColumns":

@@ -1,4 +1,4 @@
-"""The files that results are written to."""
+"""Opening the files that results are written to."""
 
 import io
 import os
@@ -18,9 +18,9 @@ _MAX_LINKS = 40
 
 @contextmanager
 def output_file(path: Path) -> Iterator[BinaryIO]:
-    """Compresses if the name says so. A failure leaves no file that looks whole, and spares the old one."""
+    """Open a file to write, compressed if its name says so. A failure keeps the old file, and leaves no partial one."""
     try:
-        with _opened(path) as file, _compressing(file, path) as compressed:
+        with _open(path) as file, _open_compressor(file, path) as compressed:
             yield compressed
     except BrokenPipeError:
         raise
@@ -29,7 +29,7 @@ def output_file(path: Path) -> Iterator[BinaryIO]:
 
 
 def descriptor_named_by(path: Path) -> int | None:
-    """1 for /dev/stdout, N for /dev/fd/N, and likewise for a link to one. Raises OutputError if it is not open."""
+    """Return 1 for /dev/stdout and N for /dev/fd/N, also through links. Raises OutputError if that is not open."""
     place = path
     for _ in range(_MAX_LINKS):
         folder = os.path.realpath(place.parent)
@@ -44,28 +44,30 @@ def descriptor_named_by(path: Path) -> int | None:
     return None
 
 
-class _Onward(io.FileIO):
+class _UnseekableFile(io.FileIO):
     """A file that may be open for appending, where a zip could not go back to fill in a header."""
 
     def seekable(self) -> bool:
         return False
 
 
-def _opened(path: Path) -> AbstractContextManager[BinaryIO]:
+def _open(path: Path) -> AbstractContextManager[BinaryIO]:
     if (descriptor := descriptor_named_by(path)) is not None:
-        # To open it by name would lose the place that the shell gave it, and empty the file.
+        # To open it by name would lose the offset that the shell gave it, and empty the file.
         for stream in filter(None, (sys.stdout, sys.stderr)):
             stream.flush()
-        return io.BufferedWriter(_Onward(descriptor, "wb", closefd=False))
+        return io.BufferedWriter(_UnseekableFile(descriptor, "wb", closefd=False))
     try:
         old = path.stat()
     except FileNotFoundError:
-        return _replacing(path.resolve(), None)
-    return _replacing(path.resolve(), old) if stat.S_ISREG(old.st_mode) else path.open("wb")  # a pipe or a device
+        return _open_replacement(path.resolve(), None)
+    return (
+        _open_replacement(path.resolve(), old) if stat.S_ISREG(old.st_mode) else path.open("wb")
+    )  # a pipe or a device
 
 
 @contextmanager
-def _replacing(target: Path, old: os.stat_result | None) -> Iterator[BinaryIO]:
+def _open_replacement(target: Path, old: os.stat_result | None) -> Iterator[BinaryIO]:
     partial = target.with_name(f".pgnlake-{os.urandom(8).hex()}.partial")
     # Whoever opens a file keeps their access, so it starts as its owner's alone.
     mode = 0o666 if old is None else old.st_mode & 0o600
@@ -81,7 +83,7 @@ def _replacing(target: Path, old: os.stat_result | None) -> Iterator[BinaryIO]:
 
 
 @contextmanager
-def _compressing(file: BinaryIO, path: Path) -> Iterator[BinaryIO]:
+def _open_compressor(file: BinaryIO, path: Path) -> Iterator[BinaryIO]:
     suffix = path.suffix.lower()
     with ExitStack() as opened:
         packed: object = file

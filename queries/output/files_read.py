@@ -17,7 +17,7 @@ _WORD = re.compile(r"""'((?:[^']|'')*)'|"((?:[^"]|"")*)"|\$(\w+)|([\w.]+)|--.*""
 
 
 def files_read_by(query: str, parameters: Mapping[str, str]) -> Iterator[str]:
-    """A name that the query computes cannot be seen."""
+    """Yield the paths that a query names, with globs expanded. A name that it computes cannot be seen."""
     for name in _names_read(query, {name.lower(): text for name, text in parameters.items()}):
         pattern = os.path.expanduser(name)  # noqa: PTH111 (a Path raises for an unknown user)
         yield pattern
@@ -25,7 +25,7 @@ def files_read_by(query: str, parameters: Mapping[str, str]) -> Iterator[str]:
 
 
 def _names_read(query: str, parameters: Mapping[str, str]) -> Iterator[str]:
-    """Those in `FROM 'a.csv'`, and in the first argument of functions such as read_csv."""
+    """Yield the names in `FROM 'a.csv'`, and in the first argument of functions such as read_csv."""
     trees, others = [], []
     # What cannot be parsed is reported when it is run.
     with connect_bare(threads=1) as connection, suppress(duckdb.Error, UnicodeError, TypeError):
@@ -47,7 +47,7 @@ def _names_read(query: str, parameters: Mapping[str, str]) -> Iterator[str]:
 
 
 def _possible_names(statement: str, parameters: Mapping[str, str]) -> Iterator[str]:
-    """Only a SELECT has a syntax tree. In any other statement, all that looks like a file's name counts."""
+    """Yield all that looks like a file's name. This is for statements other than SELECT, which have no syntax tree."""
     for text, quoted, parameter, bare in _WORD.findall(statement):
         name = text.replace("''", "'") or quoted.replace('""', '"') or parameters.get(parameter.lower(), bare)
         if "." in name or (name.strip("*") and not bare):  # '*' is a result, and a bare word is a table or a column

@@ -1,4 +1,4 @@
-"""What the suffix of an output file says is in it."""
+"""Choosing an output file's format by its suffix."""
 
 from collections.abc import Sequence
 from pathlib import Path
@@ -17,13 +17,13 @@ _SUFFIXES = {
     "text": (".txt",),
     "svg": (".svg",),
 }
-# Other suffixes, such as .bak or .2024, promise nothing. These are too loose to overrule a format that is asked for.
-_LOOSE = {
+# These suggest a format, but give way to one that is asked for. Any other, such as .bak or .2024, promises nothing.
+_WEAK_SUFFIXES = {
     *(".txt", ".csv", ".tsv", ".json", ".jsonl", ".ndjson", ".md", ".html", ".htm", ".xml", ".yaml", ".yml", ".sql"),
     *(".pgn", ".epd", ".fen", ".bin"),
 }
 # A program that opens one of these counts on that very format: data, pictures, documents, archives, chess programs.
-_STRICT = {
+_STRICT_SUFFIXES = {
     *(".parquet", ".arrow", ".feather", ".orc", ".avro", ".npy", ".npz", ".pkl", ".h5", ".db", ".duckdb", ".sqlite"),
     *(".svg", ".svgz", ".png", ".jpg", ".jpeg", ".gif", ".webp", ".avif", ".bmp", ".tif", ".tiff", ".ico", ".mp4"),
     *(".pdf", ".eps", ".ps", ".xls", ".xlsx", ".ods", ".doc", ".docx", ".odt", ".rtf", ".ppt", ".pptx", ".epub"),
@@ -33,26 +33,27 @@ _STRICT = {
 
 
 def format_for(path: Path, formats: Sequence[str], *, chosen: str | None = None, default: str | None = None) -> str:
-    """Which of `formats` to write: the one chosen, else the one that the suffix names, else the default.
+    """Return which of `formats` to write: the one chosen, else the one that the suffix names, else the default.
 
     Raises UsageError if the name promises something else, or if nothing shows a format.
     """
     suffix = (Path(path.stem) if path.suffix.lower() in COMPRESSION_SUFFIXES else path).suffix.lower()
     named = [name for name in formats if suffix in _SUFFIXES[name]]
-    if chosen is not None and (chosen in named or suffix not in _STRICT):
+    if chosen is not None and (chosen in named or suffix not in _STRICT_SUFFIXES):
         return chosen
     if chosen is not None and named:
         raise UsageError(f"{path.name} is no name for {chosen}: end it in {_SUFFIXES[chosen][0]}")
     if named:
         return named[0]
-    promises_nothing = suffix not in _LOOSE and suffix not in _STRICT
+    promises_nothing = suffix not in _WEAK_SUFFIXES and suffix not in _STRICT_SUFFIXES
     if promises_nothing and default is not None:
         return default
-    writable = f"{_listed([_SUFFIXES[name][0] for name in formats])}, with or without {_listed(COMPRESSION_SUFFIXES)}"
+    suffixes = _join_with_or([_SUFFIXES[name][0] for name in formats])
+    writable = f"{suffixes}, with or without {_join_with_or(COMPRESSION_SUFFIXES)}"
     if promises_nothing:
         raise UsageError(f"the name {path.name!r} does not show a format: add --format, or end it in {writable}")
     raise UsageError(f"cannot write {suffix} here: end the name in {writable}")
 
 
-def _listed(words: Sequence[str]) -> str:
+def _join_with_or(words: Sequence[str]) -> str:
     return f"{', '.join(words[:-1])} or {words[-1]}" if len(words) > 1 else words[0]

@@ -1,4 +1,4 @@
-"""The files that output must never land on: the database's own, its sources, and what the command is reading.
+"""The files that output must never overwrite: the database's own, its sources, and what the command is reading.
 
 Files are told apart by device and inode, which sees through links, /dev/stdout and a file system that ignores case.
 """
@@ -28,9 +28,9 @@ _TABLE_FOLDERS = (
 )
 
 
-def spare_database(path: Path, folder: Path, manifest: Manifest) -> None:
+def refuse_database_file(path: Path, folder: Path, manifest: Manifest) -> None:
     """Raise OutputError if `path` is a file of the database or a source of it, or would lie among its files."""
-    if _is_in_structure(path, folder):
+    if _is_reserved(path, folder):
         raise OutputError(f"cannot write {path}: that place belongs to the database {folder}")
     if (written := _regular_file(path)) is None:
         return
@@ -40,35 +40,35 @@ def spare_database(path: Path, folder: Path, manifest: Manifest) -> None:
         raise OutputError(f"cannot write {path}: it is a file of the database {folder}")
     origins = {source.origin for source in manifest.sources}
     origins |= {copy.origin for source in manifest.sources for copy in source.copies}
-    origins |= set(map(_unescaped, origins))
+    origins |= set(map(_unescape, origins))
     if any(_is_same(written, _file_holding(origin)) for origin in origins if origin):
         raise OutputError(f"cannot write {path}: it is a source of the database {folder}")
 
 
-def spare_open_file(path: Path, descriptor: int) -> None:
+def refuse_query_file(path: Path, descriptor: int) -> None:
     """Raise OutputError if `path` is the file that a query is read from."""
     if (written := _regular_file(path)) and _is_same(written, descriptor):
         raise OutputError(f"cannot write {path}: the query is read from it")
 
 
-def spare_files_read(path: Path, query: str, parameters: Mapping[str, str] | None = None) -> None:
+def refuse_file_read_by(path: Path, query: str, parameters: Mapping[str, str] | None = None) -> None:
     """Raise OutputError if the query names `path` as a file to read."""
     if (written := _regular_file(path)) is None:
         return
-    from .files_read import files_read_by
+    from .files_read import files_read_by  # it loads DuckDB
 
     if any(_is_same(written, file) for file in files_read_by(query, parameters or {})):
         raise OutputError(f"cannot write {path}: the query reads it")
 
 
-def spare_files_of_conditions(path: Path, where: Where) -> None:
+def refuse_file_read_by_conditions(path: Path, where: Where) -> None:
     for condition in condition_list(where):
         if "(" in condition:  # or it has no subquery, and DuckDB need not be started
-            spare_files_read(path, f"SELECT {enclosed(condition)}")
+            refuse_file_read_by(path, f"SELECT {enclosed(condition)}")
 
 
-def _is_in_structure(path: Path, folder: Path) -> bool:
-    """Beside the manifest, and in folders of their own there, users may keep what they like."""
+def _is_reserved(path: Path, folder: Path) -> bool:
+    """Tell whether a path is one that the database keeps for itself. Users may put other files beside the manifest."""
     target = Path(os.path.realpath(path))
     tables = [status for name in _TABLE_FOLDERS if (status := _status(folder / name))]  # one may be a link
     for place in (target, *target.parents):
@@ -82,13 +82,13 @@ def _is_in_structure(path: Path, folder: Path) -> bool:
     return False
 
 
-def _unescaped(origin: str) -> str:
-    """An origin has escapes for the bytes of a path that are not UTF-8."""
+def _unescape(origin: str) -> str:
+    """Return the path of a source's origin, which has escapes for the bytes that are not UTF-8."""
     return re.sub(r"\\x([89a-f][0-9a-f])", lambda byte: chr(0xDC00 + int(byte[1], 16)), origin)
 
 
 def _file_holding(origin: str) -> Path:
-    """The origin of a zip's member goes on from that of the archive."""
+    """Return the file that an origin is or lies in. That of a zip's member starts with the archive's path."""
     path = Path(origin)
     return next((each for each in (path, *path.parents) if _status(each)), path)
 

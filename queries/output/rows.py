@@ -1,4 +1,7 @@
-"""Rows as CSV, JSON lines or Parquet. DuckDB turns values into text, so no row passes through Python."""
+"""Rows as CSV, JSON lines, Parquet or the cells of a table. DuckDB turns values into text, a batch at a time.
+
+Its COPY would need a path, where these write to any stream, such as a compressor or a terminal's filter.
+"""
 
 from collections.abc import Iterable
 from itertools import chain, count
@@ -17,41 +20,31 @@ _FORMULA = r"\s*[=+\-@].*|[\t\r].*"
 _NUMBER = r"[+\-]\d+(\.\d+)?"
 
 
-def select(connection: duckdb.DuckDBPyConnection, rows: pa.Table, expressions: str) -> pa.Table:
-    connection.register("_rows", rows)
-    return fetch(connection, f"SELECT {expressions} FROM _rows")
-
-
-def numbered(rows: pa.Table) -> pa.Table:
-    """With columns c0, c1 and so on, whose names are safe to put in SQL."""
-    return rows.rename_columns([f"c{index}" for index in range(rows.num_columns)])
-
-
 def write_csv(file: BinaryIO, schema: pa.Schema, batches: Iterable[pa.RecordBatch], *, raw: bool) -> None:
     header = pa.Table.from_arrays([string_array([name]) for name in schema.names], schema.names)
     with connect_bare() as connection:
-        _write_csv_rows(file, connection, header, raw)
-        for batch in batches:
-            _write_csv_rows(file, connection, pa.Table.from_batches([batch]), raw)
+        for rows in chain([header], (pa.Table.from_batches([batch]) for batch in batches)):
+            fields = (_csv_field(f"c{index}", arrow_type, raw) for index, arrow_type in enumerate(rows.schema.types))
+            _write_lines(file, _select(connection, rows, "concat(" + ", ',', ".join(fields) + ", chr(10))"))
 
 
 def write_jsonl(file: BinaryIO, schema: pa.Schema, batches: Iterable[pa.RecordBatch]) -> None:
-    """JSON has no infinity or NaN, so they are null."""
+    """Write an object on each line. Infinity and NaN, which JSON lacks, become null."""
     fields = []
-    for index, (name, arrow_type) in enumerate(zip(_distinct(schema.names), schema.types, strict=True)):
+    for index, (name, arrow_type) in enumerate(zip(_distinct_names(schema.names), schema.types, strict=True)):
         value = f"CASE WHEN isfinite(c{index}) THEN c{index} END" if pa.types.is_floating(arrow_type) else f"c{index}"
         key = name.replace("'", "''")
         fields.append(f"'{key}', {value}")
     line = f"json_object({', '.join(fields)})::VARCHAR || chr(10)"
     with connect_bare() as connection:
         for batch in batches:
-            _write_lines(file, select(connection, numbered(pa.Table.from_batches([batch])), line))
+            _write_lines(file, _select(connection, pa.Table.from_batches([batch]), line))
 
 
 def write_parquet(file: BinaryIO, schema: pa.Schema, batches: Iterable[pa.RecordBatch]) -> None:
-    import pyarrow.parquet as pq
+    import pyarrow.parquet as pq  # slow to load, and the other formats do without
 
-    names = _distinct(schema.names)
+    names = _distinct_names(schema.names)
     try:
         writer = pq.ParquetWriter(file, schema.empty_table().rename_columns(names).schema, compression="zstd")
     except pa.ArrowNotImplementedError as error:
@@ -61,18 +54,28 @@ def write_parquet(file: BinaryIO, schema: pa.Schema, batches: Iterable[pa.Record
             writer.write_batch(batch.rename_columns(names))
 
 
-def _distinct(names: list[str]) -> list[str]:
-    """A name that comes again gets _1, _2 and so on, as in DuckDB."""
+def cast_to_text(rows: pa.Table) -> pa.Table:
+    """Return each value as DuckDB would print it, but a blob as its size."""
+    texts = (
+        f"'(' || octet_length(c{index}) || ' bytes)'" if pa.types.is_binary(arrow_type) else f"c{index}::VARCHAR"
+        for index, arrow_type in enumerate(rows.schema.types)
+    )
+    with connect_bare() as connection:
+        return _select(connection, rows, ", ".join(texts))
+
+
+def _select(connection: duckdb.DuckDBPyConnection, rows: pa.Table, expressions: str) -> pa.Table:
+    """Evaluate expressions that call the columns c0, c1 and so on, since their own names may not be safe in SQL."""
+    connection.register("_rows", rows.rename_columns([f"c{index}" for index in range(rows.num_columns)]))
+    return fetch(connection, f"SELECT {expressions} FROM _rows")
+
+
+def _distinct_names(names: list[str]) -> list[str]:
+    """Add _1, _2 and so on to a name that comes again, as DuckDB does."""
     taken: list[str] = []
     for name in names:
         taken.append(next(each for each in chain([name], (f"{name}_{n}" for n in count(1))) if each not in taken))
     return taken
-
-
-def _write_csv_rows(file: BinaryIO, connection: duckdb.DuckDBPyConnection, rows: pa.Table, raw: bool) -> None:
-    rows = numbered(rows)
-    fields = ", ',', ".join(_csv_field(field.name, field.type, raw) for field in rows.schema)
-    _write_lines(file, select(connection, rows, f"concat({fields}, chr(10))"))
 
 
 def _csv_field(column: str, arrow_type: pa.DataType, raw: bool) -> str:

@@ -1,1 +1,1 @@
-"""Finding games: from what was asked, through candidates, to hits."""
+"""Searching games: selection -> plan -> candidates -> finders, which confirm by replay -> hits. See pipeline.py."""

@@ -1,55 +1,30 @@
-"""The moves played from a position."""
-
-from dataclasses import replace
+"""The table of the moves that are played from a position."""
 
 import numpy as np
 import pyarrow as pa
 
 from pgnlake.ext import arrow, native
-from pgnlake.queries.openings import Name
-from pgnlake.queries.snapshot import Snapshot
-from pgnlake.store.errors import DatabaseError
+from pgnlake.queries.openings import NO_NAME, OpeningName
 
-from .finding import arrivals_of, give_notes, ids_of, narrowed
-from .index import Among
 from .patterns import ORTHODOX
-from .selection import Selection
-
-_NO_NAME: Name = None, None
+from .pipeline import Search
 
 
-def explore_position(snapshot: Snapshot, selection: Selection) -> pa.Table:
-    if selection.scan:
-        among = Among(ids_of(arrivals_of(snapshot, _at_position(selection), None)))
-    else:
-        among = narrowed(snapshot, selection, selection.position)
-    if selection.period or selection.has_players:
-        give_notes(snapshot, _at_position(selection))
-    return moves_among(snapshot, selection, among)
-
-
-def _at_position(selection: Selection) -> Selection:
-    """With no position, that is the start."""
-    return selection if selection.has_position else replace(selection, moves="")
-
-
-def moves_among(snapshot: Snapshot, selection: Selection, among: Among) -> pa.Table:
-    """Games that end in the position have no move, and so no row."""
-    position = selection.position
-    tallies = snapshot.search.tallies(position, among).by_move()
+def list_moves(search: Search) -> pa.Table:
+    """Return a row for each move, the most played first. Games that end in the position are in no row."""
+    snapshot, position = search.snapshot, search.plan.position
+    tallies = search.tally_moves().by_move()
     tallies.pop(0, None)
     legal = position.moves(any_drop=True)
     if not tallies.keys() <= legal.keys():
-        raise DatabaseError(f"{snapshot.folder} has an index that does not agree with its games; run pgnlake verify")
+        raise snapshot.index_error()
     codes = sorted(tallies, key=lambda code: (-sum(tallies[code][0]), legal[code][0]))
     results = np.array([tallies[code][0] for code in codes], np.int64).reshape(-1, 4)
     ratings, sums, years = np.array([tallies[code][1:4] for code in codes], np.int64).reshape(-1, 3).T
     tops = [[game_id for _, game_id in tallies[code][4]] for code in codes]
     finished = results[:, :3].sum(axis=1)
     has_names = bool(snapshot.manifest.openings) and position.variant in ORTHODOX
-    names = [
-        snapshot.openings.of_position(native.Position(legal[code][2])) if has_names else _NO_NAME for code in codes
-    ]
+    names = [snapshot.openings.of_position(native.Position(legal[code][2])) if has_names else NO_NAME for code in codes]
     columns = {
         "san": arrow.string_array([legal[code][0] for code in codes]),
         "uci": arrow.string_array([legal[code][1] for code in codes]),
@@ -69,13 +44,16 @@ def moves_among(snapshot: Snapshot, selection: Selection, among: Among) -> pa.Ta
         "eco": arrow.string_array([eco for eco, _ in names]),
         "opening": arrow.string_array([name for _, name in names]),
     }
-    eco, name = _name_of(snapshot, selection) if has_names else _NO_NAME
-    about = {"fen": position.short_fen or position.fen, "eco": eco or "", "opening": name or ""}
-    return pa.Table.from_arrays(list(columns.values()), list(columns), metadata=about)
+    eco, name = _opening_name(search) if has_names else NO_NAME
+    metadata = {"fen": position.short_fen or position.fen, "eco": eco or "", "opening": name or ""}
+    return pa.Table.from_arrays(list(columns.values()), list(columns), metadata=metadata)
 
 
-def _name_of(snapshot: Snapshot, selection: Selection) -> Name:
-    """Moves are named as a game is, by their last named position."""
-    if selection.fen is None:
-        return snapshot.openings.of_line(selection.line)
-    return snapshot.openings.of_position(selection.position)
+def _opening_name(search: Search) -> OpeningName:
+    """Name a FEN by itself, and moves as a game is named: by their last position that has a name."""
+    openings, plan = search.snapshot.openings, search.plan
+    return (
+        openings.of_line(plan.packed_moves)
+        if plan.selection.get("fen") is None
+        else openings.of_position(plan.position)
+    )

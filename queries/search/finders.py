@@ -1,245 +1,197 @@
-"""Finding the games that reach a position or match a scan: by the index, or by replay where that cannot tell."""
+"""Turning candidates into hits, from the index or by replay. Only `Finder.__init__` chooses between the two.
 
-from collections.abc import Iterator
+A hit is a game's first arrival at the target, which is a position or a scan. Hits come in order of game id.
+"""
+
+from abc import ABC, abstractmethod
+from collections.abc import Generator, Iterable, Iterator
 from contextlib import closing
-from dataclasses import dataclass
-from itertools import product
-from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
-import pyarrow as pa
 
-from pgnlake.ext import arrow, native
+from pgnlake.ext import native
 from pgnlake.ext.arrow import GameIds
-from pgnlake.ext.game_summary import ARRIVAL, SUMMARY_COLUMNS, Arrivals, Bounds, as_arrivals, game_summaries
-from pgnlake.queries.game_rows import games_in, ids_between
-from pgnlake.store.files import TableFile, as_database_error, map_file
-from pgnlake.store.forks import cached_property
-from pgnlake.store.manifest import Manifest
+from pgnlake.ext.game_summary import ARRIVAL, Arrivals, Bounds, as_arrivals
+from pgnlake.queries.partitions import Partitions
+from pgnlake.store.files import as_database_error
 from pgnlake.store.workers import cluster_results, start_workers
 
+from .confirm import confirm_position, confirm_scan
 from .patterns import Scan
-from .scans import scan_file
+
+_BATCH_ENTRIES = 1 << 18
 
 
-class Among(NamedTuple):
-    """The games that a search is held to. Bounds are only for a search that the index answers alone."""
+class Candidates(NamedTuple):
+    """The games to look at: those with these ids, or all. Only a finder that `is_indexed` may be given bounds."""
 
     game_ids: GameIds | None = None
     bounds: Bounds | None = None
 
 
-ALL = Among()
-
-_ENTRIES_A_PART = 1 << 18
+ALL_GAMES = Candidates()
 
 
-@dataclass(frozen=True)
-class _GameFile:
-    first_game_id: int
-    next_game_id: int
-    table: TableFile
+class Finder:
+    """Finds one target in a whole database. A scan is replayed on `threads` threads, or by a Dask `client`."""
 
+    def __init__(
+        self, partitions: Partitions, target: native.Position | Scan, threads: int = 1, client: Any = None
+    ) -> None:
+        lookup: _Method | None
+        replay: _Method
+        if isinstance(target, Scan):
+            lookup = _MaterialLookup(target) if target.is_in_material_log else None
+            replay = _ScanReplay(target, threads, client)
+        else:
+            keys = target.keys
+            lookup = None if target.ignores_pockets_and_checks else _KeyLookup(keys)
+            replay = _PositionReplay(keys)
+        self.is_indexed = lookup is not None and partitions.is_indexed
+        """Whether every game is looked up in a run, which can also decide bounds and players."""
+        self._steps: list[tuple[_Method, Partitions]] = (
+            [(lookup if group.is_indexed else replay, group) for group in partitions.groups]
+            if lookup
+            else [(replay, partitions)]
+        )
 
-class _Span:
-    """The games of one index run, or of segments that have none."""
+    def hits(self, candidates: Candidates, limit: int | None = None) -> Arrivals:
+        with closing(self.batches(candidates, limit)) as batches:
+            return _concatenate(batches, limit)
 
-    def __init__(self, run_path: Path | None, files: list[_GameFile]) -> None:
-        self.run_path = run_path
-        self.files = files
+    def batches(self, candidates: Candidates, limit: int | None = None) -> Generator[Arrivals, None, None]:
+        """Yield the hits in batches of bounded size. Those past `limit` may or may not come."""
+        for method, partitions in self._steps:
+            yield from method.batches(partitions, candidates, limit)
 
-    @cached_property
-    def run(self) -> native.Run:
-        assert self.run_path
-        return native.Run(map_file(self.run_path), is_mapped_for_search=True)
+    def count(self, candidates: Candidates) -> int:
+        return sum([method.count(partitions, candidates) for method, partitions in self._steps])
 
-    def own(self, game_ids: GameIds | None) -> GameIds | None:
-        return ids_between(game_ids, self.files[0].first_game_id, self.files[-1].next_game_id)
-
-    def files_with(self, game_ids: GameIds | None) -> Iterator[tuple[TableFile, GameIds | None]]:
-        for file in self.files:
-            own = ids_between(game_ids, file.first_game_id, file.next_game_id)
-            if own is None or len(own):
-                yield file.table, own
-
-
-class Search:
-    """Counts each game once, at its first arrival, and gives games in order of id."""
-
-    def __init__(self, folder: Path, manifest: Manifest) -> None:
-        self._spans = [
-            _Span(
-                folder / run.file.path if run else None,
-                [
-                    _GameFile(each.first_game_id, each.next_game_id, TableFile(folder / file.path))
-                    for each in segments
-                    for file in each.files_of("games")
-                ],
-            )
-            for run, segments in manifest.by_run()
-        ]
-
-    def games(
-        self, columns: list[str], among: GameIds | None, labels: tuple[str, ...] = ()
-    ) -> Iterator[pa.RecordBatch]:
-        for span, own in self._spans_with(among):
-            for file, game_ids in span.files_with(own):
-                yield from games_in(file, columns, game_ids, labels)
-
-    @cached_property
-    def is_indexed(self) -> bool:
-        return all(span.run_path for span in self._spans)
-
-    def count(self, position: native.Position) -> int:
-        total = 0
-        keys = position.keys
-        for span in self._spans:
-            if span.run_path and not position.ignores_pockets_and_checks:
-                with as_database_error(span.run_path):
-                    total += _count_in(span.run, keys)
-            else:
-                total += sum(map(len, _replayed(span, position, None)))
-        return total
-
-    def arrivals(self, position: native.Position, among: Among = ALL, limit: int | None = None) -> Arrivals:
-        keys = position.keys
-
-        def parts() -> Iterator[Arrivals]:
-            for span, own in self._spans_with(among.game_ids):
-                if span.run_path and not position.ignores_pockets_and_checks:
-                    with as_database_error(span.run_path):
-                        yield _arrivals_in(span.run, keys, own, among.bounds, limit)
-                else:
-                    yield from _replayed(span, position, own)
-
-        return _first(parts(), limit)
-
-    def arrivals_in_parts(self, position: native.Position, among: Among) -> Iterator[Arrivals]:
-        """As `arrivals`, in parts small enough that a position of every game in an archive takes little memory."""
-        for span, own in self._spans_with(among.game_ids):
-            if span.run_path and not position.ignores_pockets_and_checks:
-                with as_database_error(span.run_path):
-                    yield from _parts_in(span.run, position.keys, own, among.bounds)
-            else:
-                yield from _replayed(span, position, own)
-
-    def tallies(self, position: native.Position, among: Among) -> native.MoveTallies:
+    def tally_moves(self, candidates: Candidates) -> native.MoveTallies:
+        """Return the totals of the moves that are played from the target, which must be a position."""
         tallies = native.MoveTallies()
-        keys = position.keys
-        for span, own in self._spans_with(among.game_ids):
-            if span.run_path and not position.ignores_pockets_and_checks:
-                with as_database_error(span.run_path):
-                    _tally_in(span.run, tallies, keys, own, among.bounds)
-            else:
-                for part in _replayed(span, position, own):
-                    tallies.add(part.view(np.uint8).data)
+        for method, partitions in self._steps:
+            method.tally_moves(partitions, candidates, tallies)
         return tallies
 
-    def matches(self, scan: Scan, among: Among, limit: int | None, threads: int, client: Any) -> Arrivals:
-        spans = list(self._spans_with(among.game_ids))
-        replayed = [
-            [] if scan.is_in_material_log and span.run_path else list(span.files_with(own)) for span, own in spans
-        ]
-        tasks = [(scan, *each) for files in replayed for each in files]
-        with start_workers(threads if len(tasks) > 1 else 1) as workers:
-            results = cluster_results(client, scan_file, tasks) if client else workers.results(scan_file, tasks)
 
-            def parts() -> Iterator[Arrivals]:
-                for (span, own), files in zip(spans, replayed, strict=True):
-                    yield from (next(results) for _ in files)
-                    if scan.is_in_material_log and span.run_path:
-                        with as_database_error(span.run_path):
-                            yield _by_trails(span.run, scan, Among(own, among.bounds))
-
-            with closing(results):
-                return _first(parts(), limit)
-
-    def games_of(self, player_keys: list[int], color: str) -> GameIds:
-        """Only those that have positions, and only if all are indexed."""
-        found = [np.empty(0, np.int64)]
-        for span, key in product(self._spans, player_keys):
-            with as_database_error(span.run_path or Path()):
-                found.append(arrow.borrow_numbers(arrow.to_array(span.run.games_of(color == "black", key), pa.int64())))
-        return np.unique(np.concatenate(found))
-
-    def _spans_with(self, game_ids: GameIds | None) -> Iterator[tuple[_Span, GameIds | None]]:
-        for span in self._spans:
-            own = span.own(game_ids)
-            if own is None or len(own):
-                yield span, own
+def ids_of(hits: Arrivals) -> GameIds:
+    return np.ascontiguousarray(hits["game_id"])
 
 
-def _held_keys(run: native.Run, keys: list[int]) -> list[int]:
-    """Of a short FEN's many keys a run seldom has more than one, and then no game can come twice."""
-    return keys if len(keys) == 1 else [key for key in keys if run.count(key)]
+class _Method(ABC):
+    """One way to find a target. It need only yield hits, but may know a shorter way to count or tally them."""
+
+    @abstractmethod
+    def batches(self, partitions: Partitions, candidates: Candidates, limit: int | None) -> Iterator[Arrivals]: ...
+
+    def count(self, partitions: Partitions, candidates: Candidates) -> int:
+        return sum(map(len, self.batches(partitions, candidates, None)))
+
+    def tally_moves(self, partitions: Partitions, candidates: Candidates, tallies: native.MoveTallies) -> None:
+        for hits in self.batches(partitions, candidates, None):
+            tallies.add(hits.view(np.uint8).data)
 
 
-def _count_in(run: native.Run, keys: list[int]) -> int:
-    held = _held_keys(run, keys)
-    return run.count(held[0]) if len(held) == 1 else len(_arrivals_in(run, held))
+class _PositionReplay(_Method):
+    def __init__(self, keys: list[int]) -> None:
+        self._keys = keys
+
+    def batches(self, partitions: Partitions, candidates: Candidates, limit: int | None) -> Iterator[Arrivals]:
+        for file, game_ids in partitions.files_with(candidates.game_ids):
+            yield from confirm_position(self._keys, file, game_ids)
 
 
-def _arrivals_in(
-    run: native.Run,
-    keys: list[int],
-    game_ids: GameIds | None = None,
-    bounds: Bounds | None = None,
-    limit: int | None = None,
-) -> Arrivals:
-    return _earliest([as_arrivals(run.arrivals(key, game_ids, bounds, limit)) for key in _held_keys(run, keys)])
+class _ScanReplay(_Method):
+    def __init__(self, scan: Scan, threads: int, client: Any) -> None:
+        self._scan = scan
+        self._threads = threads
+        self._client = client
+
+    def batches(self, partitions: Partitions, candidates: Candidates, limit: int | None) -> Iterator[Arrivals]:
+        tasks = [(self._scan, file, game_ids) for file, game_ids in partitions.files_with(candidates.game_ids)]
+        if self._client:
+            yield from cluster_results(self._client, confirm_scan, tasks)
+        else:
+            with start_workers(self._threads if len(tasks) > 1 else 1) as workers:
+                yield from workers.results(confirm_scan, tasks)
 
 
-def _parts_in(run: native.Run, keys: list[int], game_ids: GameIds | None, bounds: Bounds | None) -> Iterator[Arrivals]:
-    held = _held_keys(run, keys)
-    if len(held) == 1:
-        for first in range(0, run.count(held[0]), _ENTRIES_A_PART):
-            yield as_arrivals(run.arrivals(held[0], game_ids, bounds, part=range(first, first + _ENTRIES_A_PART)))
-    else:
-        yield _arrivals_in(run, held, game_ids, bounds)
+class _MaterialLookup(_Method):
+    def __init__(self, scan: Scan) -> None:
+        self._scan = scan
+
+    def batches(self, partitions: Partitions, candidates: Candidates, limit: int | None) -> Iterator[Arrivals]:
+        for partition, game_ids in partitions.holding(candidates.game_ids):
+            with as_database_error(partition.run_path):
+                yield _merge(self._scan.logged_arrivals(partition.run, game_ids, candidates.bounds))
 
 
-def _tally_in(
-    run: native.Run, tallies: native.MoveTallies, keys: list[int], game_ids: GameIds | None, bounds: Bounds | None
-) -> None:
-    held = _held_keys(run, keys)
-    if len(held) == 1:
-        run.tally(tallies, held[0], game_ids, bounds)
-    else:
-        tallies.add(_arrivals_in(run, held, game_ids, bounds).view(np.uint8).data)
+class _KeyLookup(_Method):
+    """A run stores the count and the tallies of a key. They are the answer where it has only one of the keys."""
+
+    def __init__(self, keys: list[int]) -> None:
+        self._keys = keys
+
+    def batches(self, partitions: Partitions, candidates: Candidates, limit: int | None) -> Iterator[Arrivals]:
+        bounds = candidates.bounds
+        for partition, game_ids in partitions.holding(candidates.game_ids):
+            with as_database_error(partition.run_path):
+                run, keys = partition.run, self._keys_in(partition.run)
+                if len(keys) > 1 or limit is not None:
+                    yield _merge([as_arrivals(run.arrivals(key, game_ids, bounds, limit)) for key in keys])
+                elif keys:
+                    for first in range(0, run.count(keys[0]), _BATCH_ENTRIES):
+                        entries = range(first, first + _BATCH_ENTRIES)
+                        yield as_arrivals(run.arrivals(keys[0], game_ids, bounds, part=entries))
+
+    def count(self, partitions: Partitions, candidates: Candidates) -> int:
+        if candidates is not ALL_GAMES:
+            return super().count(partitions, candidates)
+        total = 0
+        for partition in partitions:
+            with as_database_error(partition.run_path):
+                keys = self._keys_in(partition.run)
+                if len(keys) == 1:
+                    total += partition.run.count(keys[0])
+                elif keys:
+                    total += super().count(Partitions([partition]), candidates)
+        return total
+
+    def tally_moves(self, partitions: Partitions, candidates: Candidates, tallies: native.MoveTallies) -> None:
+        for partition, game_ids in partitions.holding(candidates.game_ids):
+            with as_database_error(partition.run_path):
+                keys = self._keys_in(partition.run)
+                if len(keys) == 1:
+                    partition.run.tally(tallies, keys[0], game_ids, candidates.bounds)
+                elif keys:
+                    super().tally_moves(Partitions([partition]), candidates, tallies)
+
+    def _keys_in(self, run: native.Run) -> list[int]:
+        """Return the keys to look up. A short FEN has many, of which a run seldom holds more than one."""
+        return self._keys if len(self._keys) == 1 else [key for key in self._keys if run.count(key)]
 
 
-def _replayed(span: _Span, position: native.Position, among: GameIds | None) -> Iterator[Arrivals]:
-    for file, game_ids in span.files_with(among):
-        for games in games_in(file, ["packed_moves", *SUMMARY_COLUMNS], game_ids, ["result"]):
-            ids, packed_moves = arrow.borrow_numbers(games["game_id"]), arrow.borrow_strings(games["packed_moves"])
-            with as_database_error(file.path):
-                found = native.replay_arrivals(ids, packed_moves, game_summaries(games), *position.keys)
-            yield as_arrivals(found)
+def _merge(lists: list[Arrivals]) -> Arrivals:
+    """Return each game once, in order of id, with the least ply that any of the lists has for it."""
+    if len(lists) == 1:
+        return lists[0]
+    hits = _concatenate(lists, None)
+    # Each list is in order already, so a stable sort has only to merge them. A ply has 16 bits.
+    order = np.argsort(hits["game_id"] << 16 | hits["ply"], kind="stable")
+    return hits.take(order[np.diff(hits["game_id"][order], prepend=0) > 0])
 
 
-def _by_trails(run: native.Run, scan: Scan, among: Among) -> Arrivals:
-    return _earliest(scan.logged_arrivals(run, *among))
-
-
-def _earliest(parts: list[Arrivals]) -> Arrivals:
-    """Each game once, in order of id, with the least ply that any part has for it."""
-    if len(parts) == 1:
-        return parts[0]
-    found = _first(iter(parts), None)
-    # Each part is in order already, so a stable sort has only to merge them. A ply has 16 bits.
-    order = np.argsort(found["game_id"] << 16 | found["ply"], kind="stable")
-    return found.take(order[np.diff(found["game_id"][order], prepend=0) > 0])
-
-
-def _first(parts: Iterator[Arrivals], limit: int | None) -> Arrivals:
-    kept = []
+def _concatenate(batches: Iterable[Arrivals], limit: int | None) -> Arrivals:
+    """Return the first `limit` hits, and take no batch that is not needed for them."""
+    buffers = []
     count = 0
-    for part in parts:
-        if len(part):
-            kept.append(part.data)
-            count += len(part)
+    for batch in batches:
+        if len(batch):
+            buffers.append(batch.data)
+            count += len(batch)
         if limit is not None and count >= limit:
             break
-    # Far faster than concatenating arrays that have fields.
-    return np.frombuffer(b"".join(kept), ARRIVAL)[:limit]
+    # Far faster than numpy's concatenation of arrays that have fields.
+    return np.frombuffer(b"".join(buffers), ARRIVAL)[:limit]

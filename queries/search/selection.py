@@ -1,132 +1,106 @@
-"""What a search asks for."""
+"""The options of a search, each declared once. It imports nothing heavy, since `--help` reads it.
+
+A field of `Selection` is a keyword of the API. Its `Option` also makes it a flag of the command line, and a field of
+the page's form. What it does is in plan.py.
+"""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
-from typing import Any
+from datetime import date
+from typing import Annotated, Any, NamedTuple, TypeAlias, TypedDict
 
-from pgnlake.ext import arrow, native
-from pgnlake.ext.game_summary import Bounds
-from pgnlake.queries import kernels
-from pgnlake.store.conditions import Where, condition_list, enclosed, one_condition
-from pgnlake.store.errors import UsageError
-from pgnlake.store.forks import cached_property
+from pgnlake.store.conditions import Where
 
-from .bounds import bounds_in
-from .patterns import ORTHODOX, Scan
-from .periods import Moment, Period
+Moment: TypeAlias = str | int | date
+"""A year, a month or a day."""
+
+UNKNOWN_SPEED = "unknown"
+
+_PLAYERS = ("player", "opponent")
+_SCANS = ("material", "pattern")
 
 
-@dataclass(frozen=True, kw_only=True)
-class Selection:
-    """The keywords of `Database.find`, which describes them."""
+class Option(NamedTuple):
+    """How a keyword is shown on the command line and on the page."""
 
-    fen: str | None = None
-    moves: str | None = None
-    where: Where = None
-    player: str | int | None = None
-    opponent: str | int | None = None
-    color: str | None = None
-    since: Moment | None = None
-    until: Moment | None = None
-    variant: str | None = None
-    material: str | None = None
-    pattern: str | Sequence[str] | None = None
-    either_color: bool = False
-    for_: int | None = None
-    threads: int | None = None
-    scheduler: str | None = None
-    client: Any = None
-    on_note: Callable[[str], object] | None = None
+    help: str | None = None
+    """Of its flag. With none, it has no flag."""
+    metavar: str | None = None
+    label: str | None = None
+    """Of its field on the page. With none, it has no field."""
+    placeholder: str | None = None
+    kind: type = str
+    """`str`, `int`, `bool`, or `list` for a text that may be given several times."""
+    choices: tuple[str, ...] = ()
+    needs: tuple[str, ...] = ()
+    """The options that it qualifies. The page turns its field off until one of those is filled in."""
 
-    def __post_init__(self) -> None:
-        texts = (self.fen, self.moves, self.variant, self.material, *self.patterns)
-        if not all(isinstance(text, str | None) for text in texts) or not isinstance(self.for_, int | None):
-            raise UsageError("fen, moves, variant, material and each pattern are text, and for_ a whole number")
-        if self.fen is not None and self.moves is not None:
-            raise UsageError("give a position as a FEN or as moves, not both")
-        if self.color is not None and (not self.has_players or self.color not in ("white", "black")):
-            raise UsageError("color is white or black, and is the side that a player had, so name the player too")
-        if (self.either_color or self.for_ is not None) and self.material is None and not self.patterns:
-            raise UsageError("either-color and for apply to a material or a pattern, so give one")
-        if self.for_ is not None and not 1 <= self.for_ < 2**31:
-            raise UsageError(f"for must be a number of plies, 1 or more; it is {self.for_}")
-        Period.of(self.since, self.until)  # so that a bad date is refused before any work
 
-    @property
-    def patterns(self) -> Sequence[str]:
-        return [self.pattern] if isinstance(self.pattern, str) else self.pattern or []
+class Selection(TypedDict, total=False):
+    """The keywords that choose games. A game must meet all that are given, and None is the same as leaving one out.
 
-    @property
-    def has_players(self) -> bool:
-        return self.player is not None or self.opponent is not None
+    `fen`, or `moves` such as "1. e4 c5", is a position that games reach by any order of moves. A FEN that stops early
+    matches any castling rights or en passant square that it leaves out. `variant` names the rules.
 
-    @property
-    def has_position(self) -> bool:
-        return self.fen is not None or self.moves is not None
+    `where` is a SQL condition on the columns of `games`, or a list of conditions that must all hold. `player` and
+    `opponent` are each a name or a FIDE id, and `color` is the player's side; a note says which spellings were taken.
 
-    @cached_property
-    def line(self) -> arrow.Array:
-        """`moves`, packed; with none, the variant's start."""
-        return kernels.pack(self.moves or "", self._rules())
+    `since` and `until` are each a year, a month or a day, such as 1985, "1985-10" or a `date`, and include it. Games
+    whose dates cannot tell are left out, and a note says how many. `min_year` and `max_year` bound the year with no
+    note, and `min_elo` and `max_elo` bound both ratings. `speed` is a value of that column, or "unknown" for NULL.
 
-    @cached_property
-    def position(self) -> native.Position:
-        fen = self.fen if self.fen is not None else str(kernels.call("last_fen", self.line)[0])
-        return kernels.position(fen, self._rules())
+    `material` such as "KRPvKR", and each `pattern` in turn, must hold for `for_` plies in a row, and with
+    `either_color` may hold with the colours swapped. Those replay games, on `threads` threads, or on Dask with a
+    `scheduler` or a `client`.
 
-    @cached_property
-    def scan(self) -> Scan | None:
-        if self.material is None and not self.patterns:
-            return None
-        variant = self._rules() or (self.position.variant if self.has_position else None)
-        return Scan.of(self.patterns, self.material, self.either_color, self.for_ or 1, variant)
+    Notes go to `on_note`, or else to the logger `pgnlake`.
+    """
 
-    @cached_property
-    def period(self) -> Period | None:
-        return Period.of(self.since, self.until)
+    fen: Annotated[str | None, Option("The position. Fields left off after the side to move match anything.")]
+    moves: Annotated[str | None, Option('The position, as the moves that lead to it: "1. e4 c5".')]
+    where: Annotated[
+        Where, Option("A condition on the columns of games. If there are several, all must hold.", "SQL", kind=list)
+    ]
+    player: Annotated[
+        str | int | None,
+        Option("Only this person's games; =NAME is one spelling.", "NAME_OR_FIDE_ID", "Player", "Name or FIDE id"),
+    ]
+    opponent: Annotated[
+        str | int | None, Option("Only games against this person.", "NAME_OR_FIDE_ID", "Opponent", "Name or FIDE id")
+    ]
+    color: Annotated[
+        str | None,
+        Option("The player's side.", None, "Player's colour", "Either", choices=("white", "black"), needs=_PLAYERS),
+    ]
+    since: Annotated[Moment | None, Option("From this year, month or day on: 1985, 1985-10 or 1985-10-15.", "DATE")]
+    until: Annotated[Moment | None, Option("Up to the end of this year, month or day.", "DATE")]
+    speed: Annotated[str | None, Option(label="Speed", placeholder="Any")]
+    min_elo: Annotated[int | None, Option(label="Both rated from", kind=int)]
+    max_elo: Annotated[int | None, Option(label="Both rated up to", kind=int)]
+    min_year: Annotated[int | None, Option(label="From year", kind=int)]
+    max_year: Annotated[int | None, Option(label="To year", kind=int)]
+    variant: Annotated[
+        str | None, Option("Such as crazyhouse. Default: standard and Chess960.", "NAME", "Variant", "Any")
+    ]
+    material: Annotated[
+        str | None, Option("White's pieces, v, Black's. P* is any number of pawns.", "KRPvKR", "Material", "KRP*vKRP*")
+    ]
+    pattern: Annotated[
+        str | Sequence[str] | None,
+        Option(
+            'Such as "P:d !P:c,e". Several must occur in order.', None, "Pattern", "P:d !P:c,e; then another", kind=list
+        ),
+    ]
+    for_: Annotated[int | None, Option("They hold for N plies in a row.", "N", "For plies", "1", int, needs=_SCANS)]
+    either_color: Annotated[
+        bool,
+        Option(
+            "Also the material or patterns with the colours swapped.", label="Either colour", kind=bool, needs=_SCANS
+        ),
+    ]
+    threads: Annotated[int | None, Option("Default: all cores.", "N", kind=int)]
+    scheduler: Annotated[str | None, Option("Do the work on this Dask cluster.", "ADDRESS")]
+    client: Annotated[Any, Option()]
+    on_note: Annotated[Callable[[str], object] | None, Option()]
 
-    def undecided(self) -> "Selection":
-        """The games that meet all the rest, but whose dates do not tell whether they are in the period."""
-        assert self.period
-        return replace(self, since=None, until=None, where=[*condition_list(self.where), self.period.undecided()])
 
-    @cached_property
-    def conditions(self) -> tuple[str, ...]:
-        """`where`, and the period."""
-        return condition_list(self.where) + ((self.period.condition(),) if self.period else ())
-
-    @cached_property
-    def bounds(self) -> Bounds | None:
-        """The conditions, if the index can decide all of them."""
-        return bounds_in(*self.conditions)
-
-    @cached_property
-    def condition_as_given(self) -> str | None:
-        """The conditions as a term of a query. Bounds are known to be well formed, and need no DuckDB to parse them."""
-        condition = " AND ".join(self.conditions) if self.bounds else one_condition(self.conditions)
-        return condition and enclosed(condition)
-
-    def condition(self, *, has_position: bool) -> str | None:
-        """As SQL on `games`. Only standard chess and Chess960 share their positions' keys."""
-        terms = [self.condition_as_given] if self.condition_as_given else []
-        if self.variant is not None:
-            name = native.canonical_variant(self.variant) or self.variant.lower()
-            if name in ORTHODOX or not (has_position or self.scan):
-                terms.append("variant = '" + name.replace("'", "''") + "'")
-        return " AND ".join(terms) or None
-
-    def note(self, text: str, *, is_warning: bool = True) -> None:
-        """Tell the user something about the answer that its rows do not show."""
-        if self.on_note:
-            self.on_note(text)
-        else:
-            import logging
-
-            logging.getLogger("pgnlake").log(logging.WARNING if is_warning else logging.INFO, "%s", text)
-
-    def _rules(self) -> str | None:
-        rules = self.variant and native.canonical_variant(self.variant)
-        if self.variant is not None and not rules:
-            known = ", ".join(native.VARIANTS)
-            raise UsageError(f"the rules of {self.variant!r} are not known; the variants are {known}")
-        return rules
+OPTIONS: dict[str, Option] = {name: hint.__metadata__[0] for name, hint in Selection.__annotations__.items()}

@@ -17,7 +17,7 @@ needs_fork = pytest.mark.skipif(not hasattr(os, "fork"), reason="needs fork")
 PRELUDE = """
 import gc, multiprocessing, os, sys, threading, pgnlake
 from pathlib import Path
-from pgnlake.store import transaction
+from pgnlake.store.commit import transaction
 
 transaction._PATIENCE_SECONDS = 0
 LONG = "SELECT game_id FROM games, range(200000)"
@@ -131,18 +131,18 @@ def test_a_child_that_exits_leaves_its_parents_writing_alone(output_of):
 @needs_fork
 def test_a_child_does_not_wait_for_a_thread_that_was_in_a_query(output_of):
     program = """
-        from pgnlake.queries import search
+        from pgnlake.queries.partitions import Partitions
 
         db = pgnlake.open("db")
-        entered, forked, real = threading.Event(), threading.Event(), search.Search
+        entered, forked, real = threading.Event(), threading.Event(), Partitions.of
 
         def stalled(*arguments):
-            search.Search = real
+            Partitions.of = real
             entered.set()
             forked.wait()
             return real(*arguments)
 
-        search.Search = stalled
+        Partitions.of = stalled
         thread = threading.Thread(target=db.sql, args=["FROM games_at(fen_after(''))"])
         thread.start()
         entered.wait()

@@ -3,10 +3,9 @@
 // `moves` is the explorer's whole line, and `at` says how much of it has been played, if not all. `implied` marks a
 // variant that came with a paste or a game, which the next paste does not keep.
 
-export const FILTERS = [
-  "player", "opponent", "color", "speed", "min_elo", "max_elo", "min_year", "max_year",
-  "material", "pattern", "for", "either_color",
-];
+import { FORM } from "./form.js"; // the server makes it, from the options of a search
+
+export const FILTERS = FORM.map(({ name }) => name).filter((name) => name !== "variant");
 export const LINE = ["fen", "moves", "variant"];
 export const POSITION = [...LINE, "at"];
 export const SEARCH = [...POSITION, ...FILTERS];

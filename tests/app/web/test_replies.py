@@ -9,10 +9,8 @@ from helpers.browser import MARKUP, get, serving
 from helpers.support import numbered_games, write_pgn
 
 import pgnlake
+from pgnlake._pinned import pin
 from pgnlake.cli import run
-from pgnlake.queries.search.ranking import Ranking
-from pgnlake.queries.search.selection import Selection
-from pgnlake.queries.snapshot import Reader
 from pgnlake.web import chess960
 from pgnlake.web.comments import comment_parts
 from pgnlake.web.glyphs import glyph_of
@@ -92,17 +90,17 @@ def test_games_come_a_page_at_a_time_by_rating(address):
 )
 @pytest.mark.parametrize("index", [True, False])
 def test_the_order_holds_over_all_games_however_they_are_parted(tmp_path, monkeypatch, terms, index):
-    monkeypatch.setattr("pgnlake.queries.search.index._ENTRIES_A_PART", 7)
+    monkeypatch.setattr("pgnlake.queries.search.finders._BATCH_ENTRIES", 7)
     for first in (40, 0, 80, 20):  # so that ratings come in no order, and some twice
         text = f'[Event "{first}"] 1. a3 *\n\n{numbered_games(first, 40)}'
         pgnlake.import_pgn(tmp_path / "db", write_pgn(tmp_path / f"{first}.pgn", text), no_index=not index)
     with pgnlake.open(tmp_path / "db") as db:
         found = db.find(**terms).to_pylist()
     found.sort(key=lambda game: -(game["white_elo"] or 0))
-    with Reader(tmp_path / "db").snapshot() as snapshot:
-        total, game_ids, plies = Ranking(snapshot, Selection(**terms)).first(50)
+    with pgnlake.open(tmp_path / "db") as db, pin(db) as pinned:
+        total, _, games = pinned.rank(terms).page(0, 50, [])
     assert total == len(found) > 50
-    assert list(zip(game_ids, plies, strict=True)) == [(game["game_id"], game["ply"] or 0) for game in found[:50]]
+    assert games == [{"game_id": game["game_id"], "ply": game["ply"] or 0} for game in found[:50]]
 
 
 @pytest.mark.parametrize(("query", "game_id"), [({"material": "KBNvK"}, 53), ({"variant": "chess960"}, 54)])

@@ -13,7 +13,7 @@ import pgnlake
 from pgnlake.ingest.import_options import ImportOptions
 from pgnlake.ingest.importer import import_inputs
 from pgnlake.ingest.sources.inputs import find_inputs
-from pgnlake.queries.search.bounds import bounds_in
+from pgnlake.queries.search.bounds import bounds_of_sql
 
 START = chess.Board()
 SCAN = """
@@ -49,6 +49,9 @@ def games():
     games = [opening(rng) for _ in range(1200)]
     games += [random_game(rng, chess960=n % 3 == 0, plies=30, variations=n % 5 == 0) for n in range(120)]
     games += ['[FEN "none"]\n\n1. e4 *\n\n', '[Variant "Sittuyin"]\n\n1. e4 *\n\n', '[Event "?"]\n\n1. e4 Ke3 *\n\n']
+    games[::2] = [
+        f'[BlackElo "{rng.randrange(1000, 2900)}"][Date "{rng.randrange(1950, 2025)}"]{each}' for each in games[::2]
+    ]
     rng.shuffle(games)
     return games
 
@@ -239,6 +242,19 @@ def test_a_damaged_run_gives_an_error_or_an_answer(run_file):
     assert 0 < answered < 300
 
 
+def as_bounds(db, where):
+    with db._reader.snapshot() as snapshot:
+        return bounds_of_sql(snapshot, where)
+
+
+def assert_the_index_agrees_with_duckdb(db, sql, **keywords):
+    by_duckdb = f"({sql}\n) IS TRUE"
+    assert as_bounds(db, by_duckdb) is None
+    for search in ({"moves": "1. e4"}, {"material": "KA*vKA*"}):
+        assert db.find(**keywords, **search) == db.find(where=by_duckdb, **search)
+    assert db.explore(**keywords) == db.explore(where=by_duckdb)
+
+
 @pytest.mark.parametrize(
     "where",
     [
@@ -248,18 +264,57 @@ def test_a_damaged_run_gives_an_error_or_an_answer(run_file):
         "white_elo > 2000 AND white_elo < 1000",
         "black_elo < 3000",
         "result = '1-0'",
+        "result = 'a and result = b'",
+        "white_elo < 0",
+        "white_elo < 999999999",
+        "white_elo = 999999999",
+        '(("white_elo" > 1500) AND (white_elo < 2500 AND black_elo IS NULL)) -- in brackets',
     ],
 )
 def test_the_index_decides_a_simple_condition_as_duckdb_does(db, where):
-    assert bounds_in(where)
-    for search in ({"moves": "1. e4"}, {"material": "KA*vKA*"}):
-        assert db.find(where=where, **search) == db.find(where=f"({where})", **search)
-    assert db.explore(where=where) == db.explore(where=f"({where})")
+    assert as_bounds(db, where)
+    assert_the_index_agrees_with_duckdb(db, where, where=where)
+
+
+@pytest.mark.parametrize(
+    ("keywords", "where"),
+    [
+        ({"min_elo": 0}, "least(white_elo, black_elo) >= 0 AND white_elo + black_elo IS NOT NULL"),
+        ({"min_elo": 1500, "max_elo": 2500}, "white_elo BETWEEN 1500 AND 2500 AND black_elo BETWEEN 1500 AND 2500"),
+        ({"max_year": 1990, "where": "white_elo > 2000"}, "year <= 1990 AND white_elo > 2000"),
+        ({"min_year": 1990, "max_year": 10**14}, "year >= 1990"),
+    ],
+)
+def test_typed_bounds_mean_what_their_sql_does(db, keywords, where):
+    assert 0 < db.count(**keywords) == db.count(where=where) < db.count()
+    assert_the_index_agrees_with_duckdb(db, where, **keywords)
 
 
 @pytest.mark.parametrize(
     "where",
-    ["year > 1 OR year < 3", "year > 2000.5", "year > 1e3", "year > 1 AND ", "NOT year > 1", "year > 1 + 1", ""],
+    [
+        *("year > 1 OR year < 3", "year > 2000.5", "year > 1e3", "NOT year > 1", "year > 1 + 1", "year <> 5"),
+        *("year NOT BETWEEN 1 AND 5", "year IS NOT NULL", "year = '2000'", "year > NULL", "year > white_elo"),
+        *("result > '1-0'", "result = '1-0' COLLATE nocase", "result IS NULL", "other.year > 1", "ply_count > 1"),
+    ],
 )
-def test_any_other_condition_is_left_to_duckdb(where):
-    assert bounds_in(where) is None
+def test_any_other_condition_is_left_to_duckdb(imported, where):
+    assert as_bounds(imported("1. e4 *"), where) is None
+
+
+@pytest.mark.parametrize("where", ["year > 1 AND ", "", "year > 1) AND (year < 3", "year > 1 AS late"])
+def test_what_is_not_one_condition_is_refused(imported, where):
+    with pytest.raises(pgnlake.QueryError, match="a condition"):
+        imported("1. e4 *").count(moves="1. e4", where=where)
+
+
+def test_a_wrong_keyword_is_named(imported):
+    db = imported("1. e4 *")
+    with pytest.raises(TypeError, match=r"'colour'; games are chosen by .*color"):
+        db.count(colour="white")
+    with pytest.raises(TypeError, match="fen"):
+        db.count(START.fen(), fen=START.fen())
+    with pytest.raises(pgnlake.UsageError, match="whole numbers"):
+        db.count(min_elo="1 OR true")
+    with pytest.raises(pgnlake.UsageError, match="there is no speed"):
+        db.count(speed="' OR true")

@@ -1,19 +1,33 @@
 // The form of filters. A field is applied as soon as it is changed, so the form and the results always agree.
 
-import { about, checkDatabase } from "../database.js";
+import { checkDatabase } from "../database.js";
 import { byId, html } from "../dom.js";
+import { FORM } from "../form.js";
 import { showError, showNotes } from "../messages.js";
 import { LatestRequest } from "../server.js";
 import { FILTERS, LINE, current, go, queryOf } from "../state.js";
 import { capitalized, variantName } from "../words.js";
 import { offerPeople } from "./people.js";
 
-const FIELDS = [...FILTERS, "variant"];
+const FIELDS = FORM.map(({ name }) => name);
 // These say how another field is meant, and are off until one of those is filled in.
-const NEEDS = { color: ["player", "opponent"], for: ["material", "pattern"], either_color: ["material", "pattern"] };
+const NEEDS = Object.fromEntries(FORM.filter(({ needs }) => needs.length).map(({ name, needs }) => [name, needs]));
 
 const field = (name) => byId("form").elements[name];
 const isUsable = (name) => NEEDS[name]?.some((other) => field(other).value.trim()) ?? true;
+
+function buildField({ name, label, placeholder, kind, choices }) {
+  const caption = html("span", {}, label);
+  if (kind === "bool") return html("label", { class: "tick" }, html("input", { name, type: "checkbox", value: 1 }), caption);
+  if (kind === "int") return html("label", {}, caption, html("input", { name, placeholder, inputmode: "numeric" }));
+  if (!choices.length) {
+    const input = html("input", { name, placeholder, autocapitalize: "off", spellcheck: "false" });
+    return html("div", { class: "wide" }, html("label", {}, caption, input));
+  }
+  const options = choices.map((value) => html("option", { value }, name === "variant" ? variantName(value) : capitalized(value)));
+  const select = html("select", { name }, html("option", { value: "" }, placeholder), ...options);
+  return html("label", { class: name === "variant" ? "wide" : null }, caption, select);
+}
 
 function valueOf(name) {
   if (!isUsable(name)) return "";
@@ -37,6 +51,7 @@ export class Filters {
 
   constructor() {
     const form = byId("form");
+    form.prepend(...FORM.map(buildField));
     form.addEventListener("input", () => this.#drawState());
     form.addEventListener("change", () => this.#apply());
     form.addEventListener("submit", (event) => {
@@ -53,10 +68,6 @@ export class Filters {
 
   /** Only the fields whose part of the URL has changed are filled in, so that typing in another is kept. */
   show(state) {
-    if (!this.#applied) {
-      field("speed").append(...about.speeds.map((value) => html("option", { value }, capitalized(value))));
-      field("variant").append(...about.variants.map((value) => html("option", { value }, variantName(value))));
-    }
     for (const name of FIELDS.filter((each) => !this.#applied || state[each] !== this.#applied[each])) {
       if (field(name).type === "checkbox") field(name).checked = Boolean(state[name]);
       else field(name).value = state[name] ?? "";
