@@ -22,9 +22,8 @@ TUNING = [
 FLAGS = ["-O3", "-g1", "-fno-strict-aliasing", "-Wno-sign-compare", INLINE, *TUNING] if HAS_GNU_FLAGS else []
 SANITIZERS = ["-fsanitize=address,undefined", "-fno-sanitize-recover=all"] if os.environ.get("PGNLAKE_SANITIZE") else []
 if SANITIZERS:
-    FLAGS = ["-O1", "-g1", "-fno-strict-aliasing", "-Wno-sign-compare", *SANITIZERS]
+    FLAGS = ["-O1", "-g1", "-fno-strict-aliasing", "-Wno-sign-compare", "-DPGNLAKE_DEBUG=1", *SANITIZERS]
 AVX2_FLAGS = ["-mavx2", "-mbmi", "-mbmi2", "-mlzcnt", "-mpopcnt"]
-DIRECTIVES = {"language_level": 3, "boundscheck": False, "cdivision": True, "auto_pickle": False}
 
 
 def extension(name: str, flags: list[str]) -> Extension:
@@ -32,7 +31,7 @@ def extension(name: str, flags: list[str]) -> Extension:
         f"pgnlake.ext.{name}",
         [f"ext/{name}.pyx"],
         include_dirs=["ext"],
-        depends=[path.as_posix() for path in Path("ext").glob("base/*.h")],
+        depends=[path.as_posix() for path in Path("ext").glob("base/intrinsics/*.h")],
         extra_compile_args=FLAGS + flags,
         extra_link_args=SANITIZERS,
     )
@@ -51,6 +50,6 @@ packages = [
 
 setup(
     packages=packages,
-    ext_modules=cythonize(extensions, build_dir="build/cython", compiler_directives=DIRECTIVES),
+    ext_modules=cythonize(extensions, build_dir="build/cython"),
     options={"build_ext": {"parallel": os.cpu_count()}},
 )

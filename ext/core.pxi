@@ -1,15 +1,23 @@
-# The whole native core, as one compilation unit so that the per-move path inlines.
-# Each folder uses only those above it, but for chess/, which reaches variants/ through RULES.
+# The whole core, as one compilation unit so that the per-move path inlines. It needs only libc: there is no Python
+# here. An entry, such as python/module.pxi, includes this and calls `init_core`.
+#
+# A folder uses only those that come before it. scripts/check_core holds it to both rules.
 
-include "base/intrinsics.pxi"
+include "base/intrinsics/declarations.pxi"
+include "base/bits.pxi"
 include "base/span.pxi"
 include "base/varint.pxi"
 include "base/typography.pxi"
+include "base/phrases.pxi"
+include "base/column.pxi"
+include "base/table.pxi"
+include "base/strings.pxi"
+include "base/dictionary.pxi"
+include "base/utf8.pxi"
 
 include "chess/square.pxi"
 include "chess/attacks.pxi"
 include "chess/move.pxi"
-include "chess/move_code.pxi"
 include "chess/polyglot_constants.pxi"
 include "chess/board.pxi"
 include "chess/rules.pxi"
@@ -17,8 +25,8 @@ include "chess/zobrist.pxi"
 include "chess/movegen.pxi"
 include "chess/play.pxi"
 include "chess/variant_moves.pxi"
-include "chess/move_details.pxi"
 include "chess/ending.pxi"
+
 include "notation/fen_parse.pxi"
 include "notation/fen_write.pxi"
 include "notation/fen_variants.pxi"
@@ -32,7 +40,7 @@ include "notation/san_explain.pxi"
 include "notation/descriptive_parse.pxi"
 include "notation/descriptive_resolve.pxi"
 include "notation/move_write.pxi"
-include "chess/packed_moves.pxi"
+include "notation/short_fen.pxi"
 
 include "variants/standard.pxi"
 include "variants/crazyhouse.pxi"
@@ -44,18 +52,36 @@ include "variants/king_of_the_hill.pxi"
 include "variants/three_check.pxi"
 include "variants/racing_kings.pxi"
 
-include "base/column.pxi"
-include "base/table.pxi"
-include "base/strings.pxi"
-include "base/dictionary.pxi"
-include "base/bit_groups.pxi"
+include "packed/move_code.pxi"
+include "packed/move_details.pxi"
+include "packed/packed_moves.pxi"
+include "packed/replay.pxi"
+
+include "search/placement.pxi"
+include "search/pattern.pxi"
+include "search/area_parse.pxi"
+include "search/pattern_parse.pxi"
+include "search/material_parse.pxi"
+include "search/scan.pxi"
+include "search/arrivals.pxi"
+include "search/openings.pxi"
+
+include "index/format.pxi"
+include "index/tally.pxi"
+include "index/material_log.pxi"
+include "index/sort.pxi"
+include "index/run_view.pxi"
+include "index/game_filter.pxi"
+include "index/run_reader.pxi"
+include "index/run_encoder.pxi"
+include "index/merge.pxi"
+include "index/entries.pxi"
 
 include "parquet/dictionary_page.pxi"
 include "parquet/snappy.pxi"
 include "parquet/fen_page.pxi"
 
 include "pgn/lex/limits.pxi"
-include "pgn/lex/text.pxi"
 include "pgn/lex/place.pxi"
 include "pgn/tags/tag_parse.pxi"
 include "pgn/tags/tag_names.pxi"
@@ -63,8 +89,6 @@ include "pgn/lex/result.pxi"
 include "pgn/lex/glyph.pxi"
 include "pgn/lex/tokenizer.pxi"
 include "pgn/tags/dates.pxi"
-
-# These know nothing of the reader, which the rest of pgn/ is.
 include "annotations/time_control/standard_form.pxi"
 include "annotations/time_control/free_form.pxi"
 include "annotations/readings.pxi"
@@ -79,7 +103,6 @@ include "annotations/clock_forms.pxi"
 include "annotations/time_control/increments.pxi"
 include "annotations/eval_units.pxi"
 include "annotations/eval_sides.pxi"
-
 include "pgn/rows.pxi"
 include "pgn/size_hints.pxi"
 include "pgn/parser.pxi"
@@ -110,8 +133,8 @@ include "pgn/detect_notation.pxi"
 include "pgn/stray_text.pxi"
 include "pgn/lex/nul_runs.pxi"
 include "pgn/chunk.pxi"
-include "pgn/batch.pxi"
 include "pgn/habits.pxi"
+include "pgn/lone_movetext.pxi"
 
 include "export/lines.pxi"
 include "export/stored.pxi"
@@ -127,30 +150,54 @@ include "export/movetext.pxi"
 include "export/unplayed.pxi"
 include "export/games.pxi"
 
-include "index/format.pxi"
-include "index/tally.pxi"
-include "index/material_log.pxi"
-include "index/sort.pxi"
-include "index/run_view.pxi"
-include "index/game_filter.pxi"
-include "index/run_reader.pxi"
-include "index/run.pxi"
-include "index/run_encoder.pxi"
-include "index/merge.pxi"
-include "index/entries.pxi"
-include "index/run_writer.pxi"
-
-include "functions/move_rows.pxi"
-include "functions/reading_rows.pxi"
-include "functions/replay.pxi"
-include "functions/retime.pxi"
+include "functions/call.pxi"
 include "functions/scalar.pxi"
 include "functions/random_games.pxi"
-include "functions/position.pxi"
+include "functions/move_rows.pxi"
+include "functions/reading_rows.pxi"
+include "functions/replay_rows.pxi"
+include "functions/retime.pxi"
 include "functions/book.pxi"
 include "functions/fingerprint.pxi"
 
-include "search/diagram.pxi"
-include "search/pattern.pxi"
-include "search/arrivals.pxi"
-include "search/openings.pxi"
+
+cdef void init_core() noexcept nogil:
+    """Fill every table, once, before anything else is called. After that they never change.
+
+    Cython cannot give an array or a string its value at compile time, and would do so in Python's start-up code.
+    """
+    init_windows_1252()
+    init_role_names()
+    init_result_names()
+    init_attacks()
+    init_zobrist()
+    init_origins()
+    init_castling_rights()
+    init_placement_letters()
+    init_rank_shapes()
+    init_notations()
+    init_signs()
+    init_filters()
+    define_standard()
+    define_crazyhouse()
+    define_bughouse()
+    define_antichess()
+    define_atomic()
+    define_horde()
+    define_king_of_the_hill()
+    define_three_check()
+    define_racing_kings()
+    init_move_codes()
+    init_regions()
+    init_copy_forms()
+    init_tag_names()
+    init_glyphs()
+    init_control_words()
+    init_step_widths()
+    init_forms()
+    init_sites()
+    init_number_texts()
+    init_closing_words()
+    init_castling_words()
+    init_usual_names()
+    init_functions()

@@ -1,3 +1,4 @@
+# cython: language_level=3
 """What this processor can run, and how this process uses memory."""
 
 cdef extern from *:

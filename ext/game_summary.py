@@ -9,12 +9,12 @@ from numpy.typing import NDArray
 from . import native
 from .arrow import Array, borrow_numbers, borrow_strings, numbers_or
 
-SUMMARY_COLUMNS = ["result", "white_elo", "black_elo", "year"]
+SUMMARY_COLUMNS = list(native.SUMMARY_FIELDS)
 PLAYER_COLUMNS = ["white", "black", "white_fide_id", "black_fide_id"]
-MAX_SUMMARY_VALUE = 2**17 - 1
-RESULTS = ("1-0", "0-1", "1/2-1/2", "*")
+MAX_SUMMARY_VALUE = 2 ** len(native.SUMMARY_FIELDS["white_elo"]) - 1
+RESULTS = native.RESULTS
 
-ARRIVAL = np.dtype([("game_id", "i8"), ("summary", "u8"), ("ply", "i4"), ("move", "u4")])
+ARRIVAL = np.asarray(native.blank_arrivals()).dtype
 Arrivals: TypeAlias = NDArray[np.void]
 
 
@@ -29,17 +29,19 @@ class Bounds(NamedTuple):
 
 
 def game_summaries(games: pa.RecordBatch) -> NDArray[np.int64]:
-    """A word for each game, as index/format.pxi lays it out. `result` must be a dictionary array."""
+    """Pack each game's result, ratings and year into one word. `result` must be a dictionary array."""
     result: Any = games["result"]
     codes = np.array([RESULTS.index(label) for label in result.dictionary.to_pylist()], np.int64)
-    white, black, year = (numbers_or(games[name], 0) for name in SUMMARY_COLUMNS[1:])
-    facts: NDArray[np.int64] = codes[borrow_numbers(result.indices)] | white << 2 | black << 19 | year << 36
-    return facts
+    summaries: NDArray[np.int64] = codes[borrow_numbers(result.indices)]
+    for name in SUMMARY_COLUMNS[1:]:
+        summaries |= numbers_or(games[name], 0) << native.SUMMARY_FIELDS[name].start
+    return summaries
 
 
 def rating_sums(arrivals: Arrivals) -> NDArray[np.int64]:
-    facts: NDArray[np.int64] = arrivals["summary"].astype(np.int64)
-    return (facts >> 2 & MAX_SUMMARY_VALUE) + (facts >> 19 & MAX_SUMMARY_VALUE)
+    summaries: NDArray[np.int64] = arrivals["summary"].astype(np.int64)
+    white, black = (summaries >> native.SUMMARY_FIELDS[name].start for name in ("white_elo", "black_elo"))
+    return (white & MAX_SUMMARY_VALUE) + (black & MAX_SUMMARY_VALUE)
 
 
 def player_keys(names: Array, fide_ids: Array) -> NDArray[np.uint32]:

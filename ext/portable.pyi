@@ -16,17 +16,25 @@ ChunkEnd: TypeAlias = Literal["more", "end", "cut"]
 LOOKAHEAD_BYTES: int
 """How much text must follow a game before the reader is sure of it."""
 
-NOTATIONS: dict[str, str]
-"""Each notation's name and its letters for the pieces."""
+NOTATIONS: tuple[str, ...]
+
+RESULTS: tuple[str, ...]
 
 VARIANTS: tuple[str, ...]
 
 SPEEDS: tuple[str, ...]
 
 GLYPH_SIGNS: tuple[tuple[int, str], ...]
+"""Each glyph that has a sign: its number, and the sign that is shown."""
 
 SIDED_SIGNS: tuple[tuple[int, str], ...]
 """Signs that stand for two glyphs: White's, whose number is given, and Black's, which is the next."""
+
+SQL_FUNCTIONS: dict[str, tuple[list[str], str, Literal["users", "views", "python"]]]
+"""The table in functions/scalar.pxi: each function's parameters, its result's SQL type, and who may call it."""
+
+SUMMARY_FIELDS: dict[str, range]
+"""The bits that each column has in a game's summary."""
 
 class BorrowedStrings:
     """The buffers of a large_string or large_binary array."""
@@ -107,7 +115,7 @@ def retime(
 def are_orthodox(packed_moves: BorrowedStrings) -> bool:
     """Whether every game is standard chess or Chess960."""
 
-def apply(name: str, texts: BorrowedStrings, numbers: NDArray[np.int64] | None = None) -> RawColumn:
+def apply(name: str, texts: BorrowedStrings, second: BorrowedStrings | NDArray[np.int64] | None = None) -> RawColumn:
     """Call a function of functions/scalar.pxi on each row. Raises ValueError for a bad FEN, move or blob."""
 
 StoredColumns: TypeAlias = dict[str, BorrowedStrings | NDArray[np.int64]]
@@ -209,15 +217,18 @@ class Run:
         self, tallies: MoveTallies, key: int, game_ids: NDArray[np.int64] | None = None, bounds: object = None
     ) -> None: ...
     def games_with(
-        self, least: bytes, most: bytes, plies: int, game_ids: NDArray[np.int64] | None = None, bounds: object = None
+        self, matcher: Matcher, way: int, game_ids: NDArray[np.int64] | None = None, bounds: object = None
     ) -> Buffer:
-        """Standard games that have, for so many plies in a row, counts of each piece within these."""
+        """Search the material log for a matcher that has only a material. Way 1 has its colours swapped."""
 
     def games_of(self, is_black: bool, player: int) -> RawColumn:
         """The ids of the games in which that side has this key of `player_keys`."""
 
     def digest(self) -> int:
         """Of all that was derived from games. That of a merged run is its parts' sum, modulo 2**64."""
+
+def blank_arrivals() -> Buffer:
+    """Return an array of one arrival, from which numpy learns their layout."""
 
 def player_keys(names: BorrowedStrings, fide_ids: NDArray[np.int64], keys: NDArray[np.uint32]) -> None:
     """Fill `keys` with a hash of each id or, where that is 0, of the name."""
@@ -239,16 +250,20 @@ def replay_arrivals(
 ) -> Buffer:
     """Each game's first arrival at any of the keys."""
 
-MAX_PATTERN_TERMS: int
-
 class Matcher:
-    """Patterns, as queries/search/patterns.py makes them, that must hold one after another."""
+    """Patterns that must hold one after another, each with the material. Raises ValueError for bad text."""
 
-    def __init__(self, patterns: Sequence[tuple[object, object, object]], plies_in_a_row: int) -> None: ...
-    def first_plies(
-        self, packed_moves: BorrowedStrings, plies: NDArray[np.int32], *, variants: int, trusted: bool
-    ) -> None:
-        """Fill `plies`, with -1 for no match. `variants` has a bit for each. `trusted` moves are not checked."""
+    def __init__(
+        self,
+        patterns: Sequence[str],
+        material: str | None,
+        *,
+        either_color: bool,
+        plies_in_a_row: int,
+        variants: Sequence[str],
+    ) -> None: ...
+    def first_plies(self, packed_moves: BorrowedStrings, plies: NDArray[np.int32], *, trusted: bool) -> None:
+        """Fill `plies`, with -1 for no match. `trusted` moves are not checked."""
 
 class OpeningTable:
     def __init__(self, fens: Sequence[str]) -> None: ...

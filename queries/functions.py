@@ -29,20 +29,7 @@ _SQL_TYPES: dict[pa.DataType, str] = {
     pa.timestamp("ms", "UTC"): "TIMESTAMPTZ",
 }
 
-_PARAMETERS = {
-    "_variant_number": ["VARCHAR"],
-    "_position_key": ["VARCHAR", "BIGINT"],
-    "_epd": ["VARCHAR", "BIGINT"],
-    "_pack": ["VARCHAR", "BIGINT"],
-    "_last_fen": ["BLOB"],
-    "_legal_moves": ["VARCHAR", "BIGINT"],
-    "_square_number": ["VARCHAR"],
-    "_piece_at": ["VARCHAR", "BIGINT"],
-    "material": ["VARCHAR"],
-    "fen_at": ["BLOB", "BIGINT"],
-    "movetext": ["BLOB"],
-    "_fen_before": ["VARCHAR", "BIGINT"],
-}
+_PARAMETER_TYPES = {"packed_moves": "BLOB", "number": "BIGINT"}  # any other is text
 
 # DuckDB frees a connection's functions as it closes, though a stream or a cursor may go on calling them, and crash.
 # So each name has one function, for all connections and for good.
@@ -54,15 +41,9 @@ def sql_type(arrow_type: pa.DataType) -> str:
 
 
 def create_functions(connection: duckdb.DuckDBPyConnection) -> None:
-    for name, parameters in _PARAMETERS.items():
-        kernel = name.lstrip("_")
-        create_function(
-            connection,
-            name,
-            partial(kernels.call, kernel),
-            parameters,
-            sql_type(kernels.FUNCTION_TYPES[kernel]),
-        )
+    for name, (parameters, returns, audience) in native.SQL_FUNCTIONS.items():
+        if audience != "python":
+            _create_scalar(connection, name, parameters, returns, is_public=audience == "users")
     for column, arrow_type in kernels.REPLAYED_TYPES.items():
         parameters = ["BLOB", "BLOB"] if column in schemas.READINGS.names else ["BLOB"]
         create_function(
@@ -72,10 +53,25 @@ def create_functions(connection: duckdb.DuckDBPyConnection) -> None:
             parameters,
             f"{sql_type(arrow_type)}[]",
         )
-    create_function(connection, "pattern_ply", kernels.pattern_ply, ["BLOB", "VARCHAR"], "INTEGER")
-    symbols = dict(reversed(native.GLYPH_SIGNS))
-    cases = " ".join(f"WHEN {nag} THEN '{symbol}'" for nag, symbol in sorted(symbols.items()))
+    cases = " ".join(f"WHEN {nag} THEN '{symbol}'" for nag, symbol in native.GLYPH_SIGNS)
     connection.execute(f"CREATE MACRO _glyph_symbol(nag) AS CASE nag {cases} END")
+
+
+def _create_scalar(
+    connection: duckdb.DuckDBPyConnection, name: str, parameters: list[str], returns: str, *, is_public: bool
+) -> None:
+    """Create a function of the core's table. A macro gives it its default variant, or makes a list of its words."""
+    needs_macro = "variant" in parameters or returns == "VARCHAR[]"
+    inner_name = name if is_public and not needs_macro else f"_{name}"
+    types = [_PARAMETER_TYPES.get(parameter, "VARCHAR") for parameter in parameters]
+    create_function(connection, inner_name, partial(kernels.call, name), types, returns.removesuffix("[]"))
+    if is_public and needs_macro:
+        signature = ", ".join(parameters)
+        body = f"{inner_name}({signature})"
+        if returns == "VARCHAR[]":
+            body = f"list_sort(string_split({body}, ' ')[:-2])"
+        signature = signature.replace("variant", "variant := ''")
+        connection.execute(f"CREATE MACRO {name}({signature}) AS {body}")
 
 
 def create_search_functions(

@@ -2,31 +2,15 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import Any
 
-import numpy as np
 import pyarrow as pa
 
 from pgnlake.ext import arrow, native
 from pgnlake.ext.arrow import Array
-from pgnlake.queries.search.patterns import Scan, parse_pattern
 from pgnlake.store import schemas
 from pgnlake.store.errors import QueryError
 
-FUNCTION_TYPES: dict[str, pa.DataType] = {
-    "position_key": pa.int64(),
-    "variant_number": pa.int64(),
-    "epd": schemas.TEXT,
-    "fen_before": schemas.TEXT,
-    "material": schemas.TEXT,
-    "square_number": pa.int64(),
-    "piece_at": schemas.TEXT,
-    "legal_moves": schemas.TEXT,
-    "pack": schemas.BLOB,
-    "fen_at": schemas.TEXT,
-    "last_fen": schemas.TEXT,
-    "movetext": schemas.TEXT,
-}
+_ARROW_TYPES: dict[str, pa.DataType] = {"BIGINT": pa.int64(), "INTEGER": pa.int32(), "BLOB": schemas.BLOB}
 
 _ONLY_STORED = ("game_id", "ply", "details", "variant_fen_before")
 
@@ -43,33 +27,20 @@ REPLAYED_TYPES: dict[str, pa.DataType] = {
 }
 
 
-def call(function: str, texts: Array, numbers: Array | None = None) -> Array:
-    """One value a row. `numbers` must have no nulls."""
+def call(function: str, first: Array, second: Array | None = None) -> Array:
+    """Call one of the core's SQL functions on each row."""
+    parameters, returns, _ = native.SQL_FUNCTIONS[function]
+    borrow = arrow.borrow_numbers if "number" in parameters else arrow.borrow_strings
     with _faults_as_query_errors():
-        raw = native.apply(
-            function, arrow.borrow_strings(texts), None if numbers is None else arrow.borrow_numbers(numbers)
-        )
-    return arrow.to_array(raw, FUNCTION_TYPES[function])
+        raw = native.apply(function, arrow.borrow_strings(first), None if second is None else borrow(second))
+    return arrow.to_array(raw, _ARROW_TYPES.get(returns, schemas.TEXT))
 
 
 def pack(moves: str, variant: str | None) -> Array:
-    """Movetext as an array of one blob."""
-    numbers = None if variant is None else np.array([native.VARIANTS.index(variant)], np.int64)
+    """Parse movetext into an array of one blob."""
     with _faults_as_query_errors():
-        return arrow.to_array(native.apply("pack", arrow.borrow_text(moves), numbers), schemas.BLOB)
-
-
-def pattern_ply(packed_moves: Array, patterns: Array) -> Array:
-    encoded: Any = patterns.dictionary_encode()
-    numbers = arrow.borrow_numbers(encoded.indices)
-    plies = np.empty(len(patterns), np.int32)
-    for number, text in enumerate(encoded.dictionary.to_pylist()):
-        scan = Scan(((parse_pattern(text),),), 1, native.VARIANTS, is_only_material=False)
-        rows = np.flatnonzero(numbers == number)
-        games = packed_moves if len(rows) == len(plies) else packed_moves.take(arrow.number_array(rows))
-        with _faults_as_query_errors():
-            plies[rows] = scan.first_plies(games, trusted=False)
-    return arrow.number_array(plies, plies >= 0)
+        raw = native.apply("pack", arrow.borrow_text(moves), arrow.borrow_text(variant or ""))
+    return arrow.to_array(raw, schemas.BLOB)
 
 
 def position(fen: str, variant: str | None) -> native.Position:

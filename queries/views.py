@@ -48,7 +48,7 @@ def connect(threads: int | None = None) -> duckdb.DuckDBPyConnection:
     connection.execute("CREATE SCHEMA _stored")
     create_functions(connection)
     _show_tables(connection, {}, replayed=True)
-    connection.execute("\n".join(map(sql_file, ("functions", "tag_columns", "spellings_as_people", *VIEWS))))
+    connection.execute("\n".join(map(sql_file, ("tag_columns", "spellings_as_people", *VIEWS))))
     return connection
 
 

@@ -15,10 +15,8 @@ from pathlib import Path
 import numpy as np
 import pyarrow as pa
 
-import pgnlake
 from pgnlake.ext import arrow, native, portable
 from pgnlake.queries.kernels import REPLAYED_TYPES
-from pgnlake.queries.search.patterns import army_bounds, parse_material, parse_pattern
 from pgnlake.store import schemas
 
 HERE = Path(__file__).parent
@@ -114,11 +112,15 @@ def fuzz_hashes(rng, build):
 
 def fuzz_fen(rng, build):
     fen = mutated(rng, rng.choice(seeds()[3]))
-    for function in ("epd", "position_key", "material", "legal_moves", "piece_at", "fen_before"):
-        number = rng.getrandbits(45) if function == "fen_before" else rng.choice([-3, -3, *range(-1, 11)])
-        move = mutated(rng, b"e2e4 ") if function == "fen_before" else b""
+    variant = strings(build, rng.choice(["", "", "chaturanga", *native.VARIANTS]).encode())
+    for function, text, second in (
+        *((function, fen, variant) for function in ("epd", "position_key", "legal_moves")),
+        ("material", fen, None),
+        ("piece_at", fen, strings(build, mutated(rng, b"e4"))),
+        ("fen_before", mutated(rng, b"e2e4 ") + fen, np.array([rng.getrandbits(45)])),
+    ):
         with suppress(ValueError):
-            build.apply(function, strings(build, move + fen), np.array([number]))
+            build.apply(function, strings(build, text), second)
     try:
         position = build.Position(fen.decode("latin-1"), rng.choice([None, None, *native.VARIANTS]))
     except ValueError:
@@ -129,14 +131,21 @@ def fuzz_fen(rng, build):
     position.perft(2)
 
 
+def matcher_for(rng, build, patterns, material=None):
+    options = {"either_color": rng.random() < 0.5, "plies_in_a_row": rng.randint(1, 3), "variants": native.VARIANTS}
+    return build.Matcher(patterns, material, **options)
+
+
 def fuzz_pattern(rng, build):
     words = [bytes([byte]) for byte in b"!:,&-/*?_=<>@ vAaPk18hO"] + [b"move:", b"turn:", b"center", b"64"]
-    with suppress(pgnlake.QueryError):
-        pattern = parse_pattern(mutated(rng, rng.choice(PATTERNS).encode(), words).decode("latin-1"))
-        matcher = build.Matcher([pattern, pattern.mirrored()][: rng.randint(1, 2)], rng.randint(1, 3))
-        matcher.first_plies(strings(build, rng.choice(seeds()[1])), np.empty(1, np.int32), variants=-1, trusted=False)
-    with suppress(pgnlake.QueryError):
-        army_bounds(parse_material(mutated(rng, b"KRP*vKQ?P+A*", words).decode("latin-1")))
+    pattern = mutated(rng, rng.choice(PATTERNS).encode(), words).decode("latin-1")
+    material = mutated(rng, b"KRP*vKQ?P+A*", words).decode("latin-1")
+    blob = strings(build, rng.choice(seeds()[1]))
+    for patterns, balance in (([pattern] * rng.randint(1, 2), None), ([], material)):
+        with suppress(ValueError):
+            matcher_for(rng, build, patterns, balance).first_plies(blob, np.empty(1, np.int32), trusted=False)
+    with suppress(ValueError):
+        build.apply("pattern_ply", blob, strings(build, pattern.encode("latin-1")))
 
 
 def fuzz_packed(rng, build):
@@ -148,7 +157,7 @@ def fuzz_packed(rng, build):
     game = dict.fromkeys(["tag_names", "tag_values", "unread", "marker", "board"], strings(build, b""))
     game |= {"game_id": one, "packed_moves": blob, "packed_readings": strings(build, b"\2\0\0\0\0\0\0")}
     notes = dict.fromkeys(["game_id", "line", "ply", "number"], none) | {"text": nothing}
-    matcher = build.Matcher([parse_pattern(rng.choice(PATTERNS))], 1)
+    matcher = matcher_for(rng, build, [rng.choice(PATTERNS)])
     control = mutated(rng, rng.choice(CONTROLS).encode(), [b"999999", b" weeks", b"/", b":", b"+"])
     for read in (
         lambda: build.replay(blob, timed, MOVE_COLUMNS),
@@ -157,7 +166,7 @@ def fuzz_packed(rng, build):
             rng.choice(["movetext", "fen_at", "last_fen", "branch"]), blob, np.array([rng.randrange(30)])
         ),
         lambda: build.write_pgn(game, notes, notes, notes, rng.choice(list(native.NOTATIONS))),
-        lambda: matcher.first_plies(blob, np.empty(1, np.int32), variants=-1, trusted=rng.random() < 0.5),
+        lambda: matcher.first_plies(blob, np.empty(1, np.int32), trusted=rng.random() < 0.5),
         lambda: build.replay_arrivals(one, blob, one, 0),
         lambda: build.retime([(b"Site", b"lichess.org"), (b"TimeControl", control)], moves, times),
         lambda: build.book_moves(blob, one, 40),
@@ -182,7 +191,7 @@ def fuzz_run(rng, build):
     for read in (
         lambda run: run.arrivals(key, *sieve),
         lambda run: run.tally(build.MoveTallies(), key, *sieve),
-        lambda run: run.games_with(*army_bounds(parse_material("KA*vKP*")), 2, *sieve),
+        lambda run: run.games_with(matcher_for(rng, build, [], "KA*vKP*"), 0, *sieve),
         lambda run: (run.count(rng.getrandbits(63)), run.games_of(True, 0), run.digest()),
         lambda run: build.RunWriter().merge([run], len),
     ):

@@ -14,36 +14,40 @@ cdef struct FormRow:
     const char* doubt  # the warning, where the game does not settle it
 
 cdef FormRow FORMS[<int>FORM_COUNT]
-FORMS[:] = [
-    FormRow(EVAL_SERIES, False, MATE_IN_MOVES, b""),
-    FormRow(
-        SHORT_CLOCK_DRAFT, False, UNKNOWN_MATE_UNIT,
-        b"nothing shows whether such clocks start with hours or minutes, so they stay text; a TimeControl tag would",
-    ),
-    FormRow(
-        BARE_TIME_DRAFT, False, UNKNOWN_MATE_UNIT,
-        b"these times do not run down from the TimeControl as a clock would, so they stay text",
-    ),
-    FormRow(
-        TIMESTAMP_DRAFT, False, UNKNOWN_MATE_UNIT,
-        b"nothing shows that these timestamps are tenths of a second spent, so they stay text",
-    ),
-    FormRow(
-        ENGINE_TIME_DRAFT, False, UNKNOWN_MATE_UNIT,
-        b"as seconds, the engines' times come to far more than the TimeControl allows, so they stay text",
-    ),
-    FormRow(PROFILE_DRAFT, False, MATE_IN_PLIES, b""),
-    FormRow(
-        EVAL_SERIES, False, UNKNOWN_MATE_UNIT,
-        b"the game does not show the unit or the side of some evaluations like this one, so they stay text",
-    ),
-    FormRow(
-        EVAL_SERIES, False, UNKNOWN_MATE_UNIT,
-        b"the game does not show the unit or the side of some evaluations like this one, so they stay text",
-    ),
-    FormRow(EVAL_SERIES, True, MATE_IN_PLIES, b"nothing shows from whose side Black's scores are, so they stay text"),
-    FormRow(EVAL_SERIES, True, MATE_IN_MOVES, b"nothing shows from whose side Black's scores are, so they stay text"),
-]
+
+
+cdef void init_forms() noexcept nogil:
+    FORMS[:] = [
+        FormRow(EVAL_SERIES, False, MATE_IN_MOVES, b""),
+        FormRow(
+            SHORT_CLOCK_DRAFT, False, UNKNOWN_MATE_UNIT,
+            b"nothing shows whether such clocks start with hours or minutes, so they stay text; a TimeControl tag would",
+        ),
+        FormRow(
+            BARE_TIME_DRAFT, False, UNKNOWN_MATE_UNIT,
+            b"these times do not run down from the TimeControl as a clock would, so they stay text",
+        ),
+        FormRow(
+            TIMESTAMP_DRAFT, False, UNKNOWN_MATE_UNIT,
+            b"nothing shows that these timestamps are tenths of a second spent, so they stay text",
+        ),
+        FormRow(
+            ENGINE_TIME_DRAFT, False, UNKNOWN_MATE_UNIT,
+            b"as seconds, the engines' times come to far more than the TimeControl allows, so they stay text",
+        ),
+        FormRow(PROFILE_DRAFT, False, MATE_IN_PLIES, b""),
+        FormRow(
+            EVAL_SERIES, False, UNKNOWN_MATE_UNIT,
+            b"the game does not show the unit or the side of some evaluations like this one, so they stay text",
+        ),
+        FormRow(
+            EVAL_SERIES, False, UNKNOWN_MATE_UNIT,
+            b"the game does not show the unit or the side of some evaluations like this one, so they stay text",
+        ),
+        FormRow(EVAL_SERIES, True, MATE_IN_PLIES, b"nothing shows from whose side Black's scores are, so they stay text"),
+        FormRow(EVAL_SERIES, True, MATE_IN_MOVES, b"nothing shows from whose side Black's scores are, so they stay text"),
+    ]
+
 
 cdef enum:  # sets of forms, a bit for each
     WHOLE_SCORES = 1 << WHOLE_SCORE | 1 << CENTIPAWN_SCORE

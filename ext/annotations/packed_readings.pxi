@@ -7,7 +7,6 @@ cdef enum:
     WIDTH_COUNT = 16
 
 cdef uint8_t STEP_WIDTHS[WIDTH_COUNT]
-STEP_WIDTHS[:] = [0, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 13, 15, 18, 23, 32]
 cdef uint8_t WIDTH_NUMBERS[33]  # of the first width that has so many bits
 
 cdef struct Heights:  # a series on its way into the blob
@@ -17,13 +16,11 @@ cdef struct Heights:  # a series on its way into the blob
     uint32_t steps[MAX_PLIES + GROUP_SIZE]
 
 
-cdef void init_width_numbers() noexcept nogil:
+cdef void init_step_widths() noexcept nogil:
     cdef int bits
+    STEP_WIDTHS[:] = [0, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 13, 15, 18, 23, 32]
     for bits in range(1, 33):
         WIDTH_NUMBERS[bits] = WIDTH_NUMBERS[bits - 1] + (STEP_WIDTHS[WIDTH_NUMBERS[bits - 1]] < bits)
-
-
-init_width_numbers()
 
 
 cdef inline uint32_t zigzag(uint32_t difference) noexcept nogil:

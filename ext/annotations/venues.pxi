@@ -18,24 +18,28 @@ cdef enum:
     SITE_COUNT = 16
 
 cdef SiteRow SITES[SITE_COUNT]
-SITES[:] = [  # the first that fits
-    SiteRow(b"/broadcast", WEB_PAGE),
-    SiteRow(b"/study", WEB_PAGE),
-    SiteRow(b"/events", WEB_PAGE),
-    SiteRow(b"lichess.org", LICHESS),
-    SiteRow(b"chess.com", CHESS_COM),
-    SiteRow(b"freechess.org", OTHER_SERVER),
-    SiteRow(b"fics", OTHER_SERVER),
-    SiteRow(b"chessclub.com", OTHER_SERVER),
-    SiteRow(b"internet chess", OTHER_SERVER),
-    SiteRow(b"playchess", OTHER_SERVER),
-    SiteRow(b"pychess.org", OTHER_SERVER),
-    SiteRow(b"chessgui", CHESS_GUI),
-    SiteRow(b"://", WEB_PAGE),
-    SiteRow(b".com", WEB_PAGE),
-    SiteRow(b".org", WEB_PAGE),
-    SiteRow(b"online", WEB_PAGE),
-]
+
+
+cdef void init_sites() noexcept nogil:
+    SITES[:] = [  # the first that fits
+        SiteRow(b"/broadcast", WEB_PAGE),
+        SiteRow(b"/study", WEB_PAGE),
+        SiteRow(b"/events", WEB_PAGE),
+        SiteRow(b"lichess.org", LICHESS),
+        SiteRow(b"chess.com", CHESS_COM),
+        SiteRow(b"freechess.org", OTHER_SERVER),
+        SiteRow(b"fics", OTHER_SERVER),
+        SiteRow(b"chessclub.com", OTHER_SERVER),
+        SiteRow(b"internet chess", OTHER_SERVER),
+        SiteRow(b"playchess", OTHER_SERVER),
+        SiteRow(b"pychess.org", OTHER_SERVER),
+        SiteRow(b"chessgui", CHESS_GUI),
+        SiteRow(b"://", WEB_PAGE),
+        SiteRow(b".com", WEB_PAGE),
+        SiteRow(b".org", WEB_PAGE),
+        SiteRow(b"online", WEB_PAGE),
+    ]
+
 
 cdef struct Setting:  # the tags that bear on a game's clocks
     Span time_control

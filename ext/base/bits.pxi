@@ -1,8 +1,24 @@
-# Eight numbers at a time, each in so many bits, from the low bit up. They take as many bytes as each has bits.
+# Single bits, bit fields, hashing, and bit-packing.
 
 cdef enum:
+    # Numbers are packed eight at a time, from the low bit up, so a group takes as many bytes as a number has bits.
     GROUP_SIZE = 8
-    GROUP_ROOM = 32 + 8  # the most bytes that are loaded or stored for one
+    GROUP_ROOM = 32 + 8  # the most bytes that are loaded or stored for one group
+
+
+cdef inline uint64_t bit(size_t index) noexcept nogil:
+    return (<uint64_t>1) << index
+
+
+cdef inline uint64_t bit_field(uint64_t word, int start, int end) noexcept nogil:
+    return word >> start & (bit(end - start) - 1)
+
+
+cdef inline uint64_t mix64(uint64_t key, uint64_t word) noexcept nogil:
+    """Mix a word into a hash. Databases store these hashes, so this must never change."""
+    key = (key ^ word) * 0x9E3779B97F4A7C15ULL
+    key = (key ^ key >> 32) * 0x9E3779B97F4A7C15ULL
+    return key ^ key >> 32
 
 
 cdef inline size_t group_count(size_t numbers) noexcept nogil:

@@ -45,31 +45,29 @@ cdef inline bint number_words_of_width(
     return True
 
 
-cdef int number_words(Column* indexes, Column* words, const uint8_t[::1] values, size_t width, size_t most) except -1:
-    """`values` are 4 or 8 bytes wide, and at most `most` may differ."""
-    cdef size_t rows = values.shape[0] // width
+cdef const char* number_words(Column* indexes, Column* words, Span values, size_t width, size_t most) noexcept nogil:
+    """Fill both columns from values of 4 or 8 bytes. Return a fault if more than `most` differ, or NULL."""
+    cdef size_t rows = size_of(values) // width
     cdef Dictionary dictionary
     cdef bint all_fit
-    if rows == 0:
-        return 0
     dictionary.capacity = min(rows, most)
+    if rows == 0 or not reserve_rows(indexes, rows) or not reserve_rows(words, dictionary.capacity):
+        return NULL
     dictionary.slot_bits = msb(dictionary.capacity) + 2
-    if not reserve_rows(indexes, rows) or not reserve_rows(words, dictionary.capacity):
-        raise MemoryError()
     dictionary.words = <uint64_t*>words.values
     dictionary.slots = <uint32_t*>calloc(<size_t>1 << dictionary.slot_bits, sizeof(uint32_t))
     if dictionary.slots == NULL:
-        raise MemoryError()
-    with nogil:
-        if width == 4:
-            all_fit = number_words_of_width(&dictionary, <uint32_t*>indexes.values, &values[0], rows, 4)
-        else:
-            all_fit = number_words_of_width(&dictionary, <uint32_t*>indexes.values, &values[0], rows, 8)
+        indexes.out_of_memory = True
+        return NULL
+    if width == 4:
+        all_fit = number_words_of_width(&dictionary, <uint32_t*>indexes.values, values.start, rows, 4)
+    else:
+        all_fit = number_words_of_width(&dictionary, <uint32_t*>indexes.values, values.start, rows, 8)
     free(dictionary.slots)
     if not all_fit:
-        raise ValueError("too many different values for a dictionary")
+        return b"too many different values for a dictionary"
     indexes.rows, words.rows = rows, dictionary.size
-    return 0
+    return NULL
 
 
 cdef void spell_words(Column* texts, const Column* words) noexcept nogil:
@@ -78,19 +76,3 @@ cdef void spell_words(Column* texts, const Column* words) noexcept nogil:
     for row in range(words.rows):
         text = words.values + row * sizeof(uint64_t)
         put_bytes(texts, span(text, text + msb(load64(text) | 1) // 8 + 1))
-
-
-def as_dictionary(const uint8_t[::1] values not None, size_t width=8, *, bint are_moves):
-    cdef Column columns[3]
-    if width != 4 and width != 8:
-        raise ValueError("values must be 4 or 8 bytes wide")
-    declare_number(&columns[0], b"indexes", 4)
-    declare_number(&columns[1], b"words", 8)
-    declare_text(&columns[2], b"texts")
-    try:
-        number_words(&columns[0], &columns[1], values, width, MAX_MOVE_TEXTS if are_moves else MAX_DICTIONARY_ROWS)
-        if are_moves:
-            spell_words(&columns[2], &columns[1])
-        return export_column(&columns[0]), export_column(&columns[1 + are_moves])
-    finally:
-        release_table(as_table(columns, sizeof(columns)))

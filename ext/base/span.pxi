@@ -98,6 +98,19 @@ cdef inline Span trimmed(Span text) noexcept nogil:
     return text
 
 
+cdef inline Span take_until(Span* text, uint8_t separator) noexcept nogil:
+    """Return the text before the first separator, or all of it, and step over both."""
+    cdef Span part = span(text.start, text.start)
+    while part.end < text.end and part.end[0] != separator:
+        part.end += 1
+    text.start = part.end + (part.end < text.end)
+    return part
+
+
+cdef inline Span take_line(Span* text) noexcept nogil:
+    return take_until(text, c'\n')
+
+
 cdef inline int64_t read_number(Cursor* at, Cursor end, int max_digits) noexcept nogil:
     """Step over a whole number and return it; -1 if there is none, or it has too many digits."""
     cdef Cursor cursor = at[0]

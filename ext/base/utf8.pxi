@@ -2,10 +2,21 @@
 
 cdef enum:
     UTF8_GROWTH = 3  # the most bytes that one Windows-1252 byte becomes
+    QUOTE_SIZE = 100  # the most that a message shows of a text
 
 # What Windows-1252 has at 0x80 to 0x9F; from 0xA0 up it is Latin-1.
 cdef uint16_t WINDOWS_1252[32]
-WINDOWS_1252[:] = [ord(bytes([byte]).decode("cp1252", "ignore") or chr(byte)) for byte in range(0x80, 0xA0)]
+
+cdef uint8_t LITERALS[4096]  # what `utf8` has made, while the tables were filled
+cdef size_t literals_size
+
+
+cdef void init_windows_1252() noexcept nogil:
+    WINDOWS_1252[:] = [
+        0x20AC, 0x81, 0x201A, 0x192, 0x201E, 0x2026, 0x2020, 0x2021, 0x2C6, 0x2030, 0x160, 0x2039, 0x152, 0x8D, 0x17D,
+        0x8F, 0x90, 0x2018, 0x2019, 0x201C, 0x201D, 0x2022, 0x2013, 0x2014, 0x2DC, 0x2122, 0x161, 0x203A, 0x153, 0x9D,
+        0x17E, 0x178,
+    ]
 
 
 cdef inline bint is_continuation(uint8_t byte) noexcept nogil:
@@ -69,29 +80,44 @@ cdef bint is_cut_character(Cursor at, Cursor end) noexcept nogil:
     return at + 1 == end or (is_continuation(at[1]) and is_continuation(end[-1]))
 
 
+cdef inline uint8_t* write_character(uint8_t* out, unsigned int code) noexcept nogil:
+    """Write a code point below 0x10000 as UTF-8, and return its end."""
+    if code < 0x80:
+        out[0] = code
+        return out + 1
+    if code < 0x800:
+        out[0] = 0xC0 | code >> 6
+    else:
+        out[0] = 0xE0 | code >> 12
+        out += 1
+        out[0] = 0x80 | code >> 6 & 0x3F
+    out[1] = 0x80 | code & 0x3F
+    return out + 2
+
+
+cdef const char* utf8(const Py_UCS4* literal) noexcept nogil:
+    """Return a lasting C string for a literal that ends in \\0. Cython's own C strings can have only ASCII."""
+    global literals_size
+    cdef uint8_t* start = &LITERALS[literals_size]
+    while literal[0]:
+        if literals_size + UTF8_GROWTH >= sizeof(LITERALS):
+            abort()
+        literals_size = write_character(&LITERALS[literals_size], literal[0]) - LITERALS
+        literal += 1
+    literals_size += 1
+    return <const char*>start
+
+
 cdef uint8_t* write_utf8(uint8_t* out, Span text) noexcept nogil:
-    """Needs room for UTF8_GROWTH times the text."""
-    cdef unsigned int code
+    """Write the text as UTF-8, and return its end. This needs room for UTF8_GROWTH times the text."""
+    cdef uint8_t byte
     cdef size_t index
     if is_utf8(text):
         memcpy(out, text.start, size_of(text))
         return out + size_of(text)
     for index in range(size_of(text)):
-        code = text.start[index]
-        if code < 0x80:
-            out[0] = code
-            out += 1
-            continue
-        if code < 0xA0:
-            code = WINDOWS_1252[code - 0x80]
-        if code < 0x800:
-            out[0] = 0xC0 | code >> 6
-        else:
-            out[0] = 0xE0 | code >> 12
-            out += 1
-            out[0] = 0x80 | code >> 6 & 0x3F
-        out[1] = 0x80 | code & 0x3F
-        out += 2
+        byte = text.start[index]
+        out = write_character(out, WINDOWS_1252[byte - 0x80] if 0x80 <= byte < 0xA0 else byte)
     return out
 
 
@@ -108,3 +134,19 @@ cdef Span shortened(Span text, size_t max_bytes) noexcept nogil:
         while is_continuation(text.end[0]) and size_of(text) + 3 > max_bytes:
             text.end -= 1
     return text
+
+
+cdef struct Quote:
+    char text[UTF8_GROWTH * QUOTE_SIZE + 1]
+
+
+cdef char* quote(Quote* into, Span text) noexcept nogil:
+    """The first line's start as a C string of printable UTF-8, for a message."""
+    text = shortened(text, QUOTE_SIZE)
+    cdef uint8_t* at = <uint8_t*>into.text
+    cdef uint8_t* end = write_utf8(at, span(text.start, line_end(text.start, text.end)))
+    end[0] = 0
+    while at < end:
+        at[0] = c' ' if at[0] < c' ' else at[0]
+        at += 1
+    return into.text

@@ -66,9 +66,6 @@ cdef void init_attacks() noexcept nogil:
         init_surroundings(square)
 
 
-init_attacks()
-
-
 cdef inline Bitboard piece_attacks(Role role, Square square, Bitboard occupied) noexcept nogil:
     """The squares that a piece other than a pawn attacks."""
     cdef Bitboard attacks = EMPTY_BOARD_ATTACKS[role][square]

@@ -107,3 +107,21 @@ cdef Bitboard en_passant_origins(const Board* board, Square target) noexcept nog
         elif not objection_to(board, make_move(origin, target, EN_PASSANT)):
             legal |= bit(origin)
     return legal
+
+
+cdef bint is_consistent(const Board* board) noexcept nogil:
+    """Tell whether the board keeps its promises, and its bitboards and key agree with its squares."""
+    cdef Board rebuilt
+    cdef Square square
+    memset(&rebuilt, 0, sizeof(Board))
+    for square in range(64):
+        if board.pieces[square]:
+            put_piece(&rebuilt, square, board.pieces[square])
+    return (
+        memcmp(rebuilt.by_role, board.by_role, sizeof(board.by_role)) == 0
+        and memcmp(rebuilt.by_color, board.by_color, sizeof(board.by_color)) == 0
+        and rebuilt.placement_key == board.placement_key
+        and not board.castling_rooks & ~(board.by_role[ROOK] & BACK_RANKS)
+        and (board.en_passant == NO_EN_PASSANT or en_passant_origins(board, board.en_passant))
+        and not is_in_check(board, board.turn ^ 1)
+    )

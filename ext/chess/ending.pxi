@@ -1,4 +1,11 @@
-# What the last position of a game says about how it ended.
+# A game's result, and what its last position says about how it ended.
+
+cdef enum Result:
+    NO_RESULT = -1
+    WHITE_WINS  # these two are also the winner's colour
+    BLACK_WINS
+    DRAWN
+    UNDECIDED
 
 cdef enum Ending:
     NO_ENDING = -1
@@ -9,7 +16,15 @@ cdef enum Ending:
     FIFTY_MOVES
     VARIANT_ENDING
 
-cdef const char* ENDING_NAMES = b"checkmate stalemate insufficient_material repetition fifty_moves variant"
+cdef const char* RESULT_NAMES[4]
+
+
+cdef void init_result_names() noexcept nogil:
+    RESULT_NAMES[:] = [b"1-0", b"0-1", b"1/2-1/2", b"*"]
+
+
+cdef inline const char* ending_names() noexcept nogil:
+    return b"checkmate stalemate insufficient_material repetition fifty_moves variant"
 
 
 cdef inline bint is_checkmate(const Board* board) noexcept nogil:

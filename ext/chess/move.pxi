@@ -15,6 +15,7 @@ cdef enum:
 
 cdef enum:
     UCI_SIZE = 5
+    MAX_PLIES = 20000  # in one game
 
 
 cdef inline Move make_move(Square origin, Square target, unsigned int kind) noexcept nogil:
@@ -59,7 +60,7 @@ cdef inline Square victim_square(Move move) noexcept nogil:
 
 
 cdef uint8_t* write_drop(uint8_t* out, Move move) noexcept nogil:
-    out[0] = PIECE_LETTERS[dropped_by(move)]
+    out[0] = piece_letters()[dropped_by(move)]
     return write_square(write_text(out + 1, b"@"), target_of(move))
 
 
@@ -72,6 +73,6 @@ cdef inline uint8_t* write_uci(uint8_t* out, Move move, bint king_takes_rook) no
         return write_square(out, castled_king(move))
     out = write_square(out, target_of(move))
     if promotion_of(move):
-        out[0] = PIECE_LETTERS[piece_of(BLACK, promotion_of(move))]
+        out[0] = piece_letters()[piece_of(BLACK, promotion_of(move))]
         out += 1
     return out

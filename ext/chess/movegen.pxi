@@ -34,9 +34,6 @@ cdef void init_origins() noexcept nogil:
                 ORIGINS[us][role][target] = EMPTY_BOARD_ATTACKS[role][target]
 
 
-init_origins()
-
-
 cdef CastlingVerdict judge_castling(const Board* board, Move move) noexcept nogil:
     cdef Color us = board.turn
     cdef Square king = origin_of(move)

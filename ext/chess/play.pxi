@@ -1,8 +1,11 @@
 # Making a move.
 
 cdef Bitboard RIGHTS_ENDED_BY[16]  # by the Piece that moves, beside the rights of its own squares
-RIGHTS_ENDED_BY[piece_of(WHITE, KING)] = home_rank(WHITE)
-RIGHTS_ENDED_BY[piece_of(BLACK, KING)] = home_rank(BLACK)
+
+
+cdef void init_castling_rights() noexcept nogil:
+    RIGHTS_ENDED_BY[piece_of(WHITE, KING)] = home_rank(WHITE)
+    RIGHTS_ENDED_BY[piece_of(BLACK, KING)] = home_rank(BLACK)
 
 
 cdef inline void pass_turn(Board* board) noexcept nogil:

@@ -34,9 +34,16 @@ cdef const Bitboard CORNERS = <Bitboard>-0x7EFFFFFFFFFFFF7F
 cdef const Bitboard CENTER = 0x0000001818000000
 cdef const Bitboard LIGHT_SQUARES = 0x55AA55AA55AA55AA
 
-cdef const char* PIECE_LETTERS = b" PNBRQK  pnbrqk "
 cdef const char* ROLE_NAMES[7]
-ROLE_NAMES[:] = [b"piece", b"pawn", b"knight", b"bishop", b"rook", b"queen", b"king"]
+
+
+cdef void init_role_names() noexcept nogil:
+    ROLE_NAMES[:] = [b"piece", b"pawn", b"knight", b"bishop", b"rook", b"queen", b"king"]
+
+
+cdef inline Cursor piece_letters() noexcept nogil:
+    """Return FEN's letters, by Piece."""
+    return span_of(b" PNBRQK  pnbrqk ").start
 
 
 cdef inline Square square_at(unsigned int file, unsigned int rank) noexcept nogil:
@@ -49,10 +56,6 @@ cdef inline unsigned int file_of(Square square) noexcept nogil:
 
 cdef inline unsigned int rank_of(Square square) noexcept nogil:
     return square >> 3
-
-
-cdef inline Bitboard bit(Square square) noexcept nogil:
-    return (<Bitboard>1) << square
 
 
 cdef inline Bitboard file_squares(unsigned int file) noexcept nogil:
@@ -70,6 +73,13 @@ cdef inline Bitboard home_rank(Color color) noexcept nogil:
 cdef inline Bitboard wing_of(Square king, bint kingside) noexcept nogil:
     """The squares of the king's rank that lie to one side of it."""
     return rank_squares(rank_of(king)) & (-bit(king) << 1 if kingside else bit(king) - 1)
+
+
+cdef Bitboard flip_ranks(Bitboard squares) noexcept nogil:
+    cdef Bitboard flipped = 0
+    while squares:
+        flipped |= bit(pop_square(&squares) ^ 56)
+    return flipped
 
 
 cdef inline bint more_than_one(Bitboard squares) noexcept nogil:
@@ -102,7 +112,7 @@ cdef inline Role role_from_letter(uint8_t letter) noexcept nogil:
     """The role that an English capital names, or NO_ROLE."""
     cdef Role role
     for role in range(PAWN, KING + 1):
-        if letter == <uint8_t>PIECE_LETTERS[role]:
+        if letter == piece_letters()[role]:
             return role
     return NO_ROLE
 

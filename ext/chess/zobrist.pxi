@@ -13,6 +13,7 @@ cdef uint64_t TURN_KEYS[2]
 cdef void init_zobrist() noexcept nogil:
     cdef Role role
     cdef Square square
+    init_polyglot_constants()
     for square in range(64):
         for role in range(PAWN, KING + 1):
             PIECE_KEYS[piece_of(BLACK, role)][square] = POLYGLOT[128 * (role - PAWN) + square]
@@ -20,9 +21,6 @@ cdef void init_zobrist() noexcept nogil:
         if square != NO_EN_PASSANT:
             EN_PASSANT_KEYS[square] = POLYGLOT[POLYGLOT_EN_PASSANT + file_of(square)]
     TURN_KEYS[WHITE] = POLYGLOT[POLYGLOT_WHITE_TO_MOVE]
-
-
-init_zobrist()
 
 
 cdef inline uint64_t key_without_castling(const Board* board) noexcept nogil:
@@ -51,12 +49,6 @@ cdef inline uint64_t search_key(const Board* board) noexcept nogil:
     return key_without_castling(board) ^ castling_key(board) ^ board.variant_key
 
 
-cdef inline uint64_t mix64(uint64_t key, uint64_t word) noexcept nogil:
-    key = (key ^ word) * 0x9E3779B97F4A7C15ULL
-    key = (key ^ key >> 32) * 0x9E3779B97F4A7C15ULL
-    return key ^ key >> 32
-
-
 cdef void refresh_variant_key(Board* board) noexcept nogil:
     cdef uint64_t key = mix64(0, board.variant | board.checks_left[WHITE] << 8 | board.checks_left[BLACK] << 16)
     key = mix64(mix64(key, board.pockets_are_unknown), board.promoted)
@@ -69,3 +61,10 @@ cdef void refresh_variant_key(Board* board) noexcept nogil:
 cdef inline uint64_t loose_key(const Board* board) noexcept nogil:
     """For a search that leaves pockets and check counts open."""
     return search_key(board) ^ board.variant_key ^ mix64(0, board.variant)
+
+
+cdef void set_pockets_unknown(Board* board, bint are_unknown) noexcept nogil:
+    if are_unknown:
+        memset(board.pockets, 0, sizeof(board.pockets))
+    board.pockets_are_unknown = are_unknown
+    refresh_variant_key(board)

@@ -26,9 +26,9 @@ cdef bint add_stored_game(PgnWriter* writer, size_t row) noexcept nogil:
     cdef Sheet* sheet = &writer.sheets[0]
     cdef bint was_played = is_present(&games.packed_moves, row)
     cdef const Board* start = NULL
-    cdef PackedGame game
+    cdef Replay game
     if was_played:
-        if not unpack(&game, string_at(&games.packed_moves, row)):
+        if not open_replay(&game, string_at(&games.packed_moves, row)):
             return False
         start = &game.board
     if not add_tags(&writer.lines, &writer.section, games, row, start):
@@ -47,7 +47,7 @@ cdef bint add_stored_match(PgnWriter* writer, size_t row) noexcept nogil:
     """`row` is board A's, and the next must be B's."""
     cdef const StoredGames* games = &writer.games
     cdef Sheet* sheets = writer.sheets
-    cdef PackedGame boards[2]
+    cdef Replay boards[2]
     cdef int board
     if row + 1 == games.rows or not open_sheet(&sheets[1], games, row + 1):
         return False
@@ -59,7 +59,7 @@ cdef bint add_stored_match(PgnWriter* writer, size_t row) noexcept nogil:
     cdef bint was_played = is_present(&games.packed_moves, row)
     if was_played:
         for board in range(2):
-            if not unpack(&boards[board], text_or_empty(&games.packed_moves, row + board)):
+            if not open_replay(&boards[board], text_or_empty(&games.packed_moves, row + board)):
                 return False
         if not add_match_moves(writer, boards, &unread):
             return False
@@ -79,31 +79,3 @@ cdef bint add_stored_games(PgnWriter* writer) noexcept nogil:
             return False
         row += 2 if sheet.board_letter else 1
     return True
-
-
-def write_pgn(dict games, dict comments, dict nags, dict variations, str notation):
-    cdef PgnWriter* writer = <PgnWriter*>calloc(1, sizeof(PgnWriter))
-    cdef bint is_sound
-    cdef int board
-    if writer == NULL:
-        raise MemoryError()
-    declare_text(&writer.lines.text, b"pgn")
-    declare_text(&writer.section.texts, b"tags")
-    try:
-        writer.notation = notation_named(notation)
-        borrow_games(&writer.games, games)
-        for board in range(2):
-            borrow_notes(&writer.sheets[board].comments, comments)
-            borrow_notes(&writer.sheets[board].nags, nags)
-            borrow_notes(&writer.sheets[board].variations, variations)
-        with nogil:
-            is_sound = add_stored_games(writer)
-        check_memory(as_table(&writer.lines.text, sizeof(Column)))
-        check_memory(as_table(&writer.section.texts, sizeof(Column)))
-        if not is_sound:
-            raise ValueError(f"the stored rows of game {writer.sheets[0].game_id} are damaged")
-        return adopt(&writer.lines.text.text, writer.lines.text.text_size)
-    finally:
-        release(&writer.lines.text)
-        release(&writer.section.texts)
-        free(writer)

@@ -33,7 +33,7 @@ cdef inline void add_move_number(Lines* lines, const Board* board) noexcept nogi
         end_word(lines, write_move_number(out, board, 0))
 
 
-cdef inline bint add_next_move(PgnWriter* writer, const Sheet* sheet, PackedGame* game) noexcept nogil:
+cdef inline bint add_next_move(PgnWriter* writer, const Sheet* sheet, Replay* game) noexcept nogil:
     """False if it is illegal."""
     cdef Move move = next_move(game)
     if not sheet.board_letter and (game.board.turn == WHITE or writer.owes_number):
@@ -59,18 +59,18 @@ cdef bint add_next_comment(Lines* lines, StoredNotes* comments) noexcept nogil:
     return add_comment_words(lines, text_or_empty(&comments.text, comments.next - 1), False)
 
 
-cdef bint repeat_move(PgnWriter* writer, const Sheet* sheet, const PackedGame* before) noexcept nogil:
-    cdef PackedGame game = before[0]
+cdef bint repeat_move(PgnWriter* writer, const Sheet* sheet, const Replay* before) noexcept nogil:
+    cdef Replay game = before[0]
     return add_next_move(writer, sheet, &game)
 
 
-cdef bint add_next_variation(PgnWriter* writer, Sheet* sheet, const PackedGame* before) noexcept nogil:
+cdef bint add_next_variation(PgnWriter* writer, Sheet* sheet, const Replay* before) noexcept nogil:
     """PGN's variations replace a move. So one that goes on from a move starts with it again, from `before`."""
     cdef StoredNotes* variations = &sheet.variations
     cdef size_t row = variations.next
-    cdef PackedGame line
+    cdef Replay line
     variations.next += 1
-    if writer.depth == MAX_NESTING or not unpack(&line, text_or_empty(&variations.text, row)):
+    if writer.depth == MAX_NESTING or not open_replay(&line, text_or_empty(&variations.text, row)):
         return False
     writer.depth += 1
     add_word(&writer.lines, span_of(b"("))
@@ -126,7 +126,7 @@ cdef bint is_comment_due(const Sheet* sheet, int64_t line, int64_t ply, bint aft
 
 
 cdef bint add_notes(
-    PgnWriter* writer, Sheet* sheet, int64_t line, int64_t ply, const PackedGame* before, bint is_last
+    PgnWriter* writer, Sheet* sheet, int64_t line, int64_t ply, const Replay* before, bint is_last
 ) noexcept nogil:
     """Each kind of note is taken strictly in turn, which keeps the order that they were written in.
 
@@ -171,10 +171,10 @@ cdef inline bint has_notes_left(const Sheet* sheet) noexcept nogil:
     )
 
 
-cdef bint add_line(PgnWriter* writer, Sheet* sheet, PackedGame* game, int64_t line, int64_t ply) noexcept nogil:
+cdef bint add_line(PgnWriter* writer, Sheet* sheet, Replay* game, int64_t line, int64_t ply) noexcept nogil:
     """False if the stored moves are damaged."""
     cdef bint is_bare = not has_notes_left(sheet) and not has_readings(&sheet.readings)
-    cdef PackedGame before
+    cdef Replay before
     cdef size_t played
     add_notes(writer, sheet, line, ply, NULL, False)
     for played in range(1, game.plies + 1):
@@ -187,7 +187,7 @@ cdef bint add_line(PgnWriter* writer, Sheet* sheet, PackedGame* game, int64_t li
     return True
 
 
-cdef bint add_match_moves(PgnWriter* writer, PackedGame* boards, Span* unread) noexcept nogil:
+cdef bint add_match_moves(PgnWriter* writer, Replay* boards, Span* unread) noexcept nogil:
     """Both boards' moves, in the order that they were played. False if they are damaged.
 
     `unread` goes with the last move, if there is one, and is then left empty.
@@ -196,7 +196,7 @@ cdef bint add_match_moves(PgnWriter* writer, PackedGame* boards, Span* unread) n
     cdef Sheet* sheets = writer.sheets
     cdef uint8_t number[16]
     cdef size_t plies[2]
-    cdef PackedGame before
+    cdef Replay before
     cdef int board
     plies[0] = plies[1] = 0
     if size_of(order) != boards[0].plies + boards[1].plies:

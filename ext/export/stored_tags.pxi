@@ -7,14 +7,6 @@ cdef struct TagCursor:
     Span values
 
 
-cdef inline Span take_line(Span* text) noexcept nogil:
-    cdef Span line = span(text.start, text.start)
-    while line.end < text.end and line.end[0] != c'\n':
-        line.end += 1
-    text.start = line.end + (line.end < text.end)
-    return line
-
-
 cdef inline TagCursor tags_of(const StoredGames* games, size_t row) noexcept nogil:
     cdef TagCursor cursor
     cursor.games = games

@@ -1,43 +1,43 @@
 # The names under which other programs look for tags and variants.
 
-# Besides TAG_NAMES. Each is followed by a space.
-cdef const char* OTHER_USUAL_TAGS = (
-    # The standard, and its supplement on clocks
-    b"Annotator BlackNA BlackType BlackUSCF Board EventDate EventSponsor Mode NIC PlyCount Section SetUp Stage "
-    b"SubVariation Time WhiteNA WhiteType WhiteUSCF BlackClock Clock WhiteClock "
-    # Lichess
-    b"BlackBerserk BlackRatingDiff BroadcastName BroadcastURL ChapterMode ChapterName ChapterURL GameId GameURL "
-    b"LichessId LichessURL Orientation StudyName WhiteBerserk WhiteRatingDiff "
-    # chess.com
-    b"BlackCountry BlackUrl CurrentPosition ECOUrl EndDate EndTime Link Match StartTime Timezone Tournament "
-    b"WhiteCountry WhiteUrl "
-    # ChessBase and The Week in Chess
-    b"BlackTeam BlackTeamCountry EventCategory EventCountry EventRounds EventType Source SourceDate SourceQuality "
-    b"SourceTitle SourceVersion SourceVersionDate WhiteTeam WhiteTeamCountry "
-    # FICS and Cute Chess
-    b"BlackIsComp BlackRD FICSGamesDBGameNo WhiteIsComp WhiteRD "
-    b"BlackTimeControl GameDuration GameEndTime GameStartTime TerminationDetails WhiteTimeControl "
-)
+
+cdef inline const char* other_usual_tags() noexcept nogil:
+    """Besides TAG_NAMES. Each is followed by a space."""
+    return (
+        # The standard, and its supplement on clocks
+        b"Annotator BlackNA BlackType BlackUSCF Board EventDate EventSponsor Mode NIC PlyCount Section SetUp Stage "
+        b"SubVariation Time WhiteNA WhiteType WhiteUSCF BlackClock Clock WhiteClock "
+        # Lichess
+        b"BlackBerserk BlackRatingDiff BroadcastName BroadcastURL ChapterMode ChapterName ChapterURL GameId GameURL "
+        b"LichessId LichessURL Orientation StudyName WhiteBerserk WhiteRatingDiff "
+        # chess.com
+        b"BlackCountry BlackUrl CurrentPosition ECOUrl EndDate EndTime Link Match StartTime Timezone Tournament "
+        b"WhiteCountry WhiteUrl "
+        # ChessBase and The Week in Chess
+        b"BlackTeam BlackTeamCountry EventCategory EventCountry EventRounds EventType Source SourceDate SourceQuality "
+        b"SourceTitle SourceVersion SourceVersionDate WhiteTeam WhiteTeamCountry "
+        # FICS and Cute Chess
+        b"BlackIsComp BlackRD FICSGamesDBGameNo WhiteIsComp WhiteRD "
+        b"BlackTimeControl GameDuration GameEndTime GameStartTime TerminationDetails WhiteTimeControl "
+    )
+
 
 cdef TagList USUAL_TAGS
 
 cdef const char* USUAL_VARIANTS[VARIANT_COUNT]
-USUAL_VARIANTS[:] = [
-    b"Standard", b"Chess960", b"Crazyhouse", b"Bughouse", b"Atomic", b"Antichess", b"Horde", b"King of the Hill",
-    b"Three-check", b"Racing Kings",
-]
 
 
-cdef void init_usual_tags() noexcept nogil:
-    cdef Span names = span_of(OTHER_USUAL_TAGS)
+cdef void init_usual_names() noexcept nogil:
+    cdef Span names = span_of(other_usual_tags())
     cdef int kind
+    USUAL_VARIANTS[:] = [
+        b"Standard", b"Chess960", b"Crazyhouse", b"Bughouse", b"Atomic", b"Antichess", b"Horde", b"King of the Hill",
+        b"Three-check", b"Racing Kings",
+    ]
     for kind in range(EVENT_TAG, TAG_KINDS):
         find_or_add_tag(&USUAL_TAGS, span_of(TAG_NAMES[kind]))
     while size_of(names) > 1:
         find_or_add_tag(&USUAL_TAGS, next_field(&names))
-
-
-init_usual_tags()
 
 
 cdef uint8_t* write_tag_name(uint8_t* out, Span name) noexcept nogil:

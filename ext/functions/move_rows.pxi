@@ -33,13 +33,7 @@ cdef void declare_moves(MoveColumns* columns) noexcept nogil:
     declare_number(&columns.match_ply, b"match_ply", 4)
 
 
-cdef inline void put_fen(Column* column, const Board* board) noexcept nogil:
-    cdef uint8_t* out = begin_text(column, POSITION_TEXT_SIZE)
-    if out:
-        end_text(column, write_fen(out, board))
-
-
-cdef inline void put_move_facts(MoveColumns* columns, const PackedGame* game, Move move) noexcept nogil:
+cdef inline void put_move_facts(MoveColumns* columns, const Replay* game, Move move) noexcept nogil:
     """Those that only the views ask for, before the move is played."""
     cdef Role captured = captured_by(&game.board, move)
     if columns.color.is_wanted:
@@ -54,7 +48,7 @@ cdef inline void put_move_facts(MoveColumns* columns, const PackedGame* game, Mo
         put_optional(&columns.match_ply, game.match_ply, game.match_ply != 0)
 
 
-cdef uint64_t put_variant_facts(MoveColumns* columns, const PackedGame* game, Move move) noexcept nogil:
+cdef uint64_t put_variant_facts(MoveColumns* columns, const Replay* game, Move move) noexcept nogil:
     """Before the move is played. Returns those that are details."""
     cdef Board after
     cdef uint64_t wins = False
@@ -69,7 +63,7 @@ cdef uint64_t put_variant_facts(MoveColumns* columns, const PackedGame* game, Mo
     return wins << WIN_DETAIL | (game.match_ply != 0) << IN_MATCH_DETAIL | game.match_ply << MATCH_PLY_DETAIL
 
 
-cdef inline void put_move(MoveColumns* columns, PackedGame* game, Move move) noexcept nogil:
+cdef inline void put_move(MoveColumns* columns, Replay* game, Move move) noexcept nogil:
     """Also plays the move."""
     cdef Board* board = &game.board
     cdef uint64_t details = details_before(board, move)
@@ -101,7 +95,7 @@ cdef void put_series(Column* column, size_t rows, int64_t first, int halvings) n
         column.rows += rows
 
 
-cdef bint put_moves(MoveColumns* columns, PackedGame game, bint is_trusted) noexcept nogil:
+cdef bint put_moves(MoveColumns* columns, Replay game, bint is_trusted) noexcept nogil:
     cdef bint wants_facts = (
         columns.color.is_wanted or columns.captured.is_wanted or columns.is_en_passant.is_wanted
         or columns.fen_before.is_wanted or columns.match_ply.is_wanted

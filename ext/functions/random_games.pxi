@@ -24,19 +24,19 @@ cdef Move random_move(const Board* board, uint64_t* state) noexcept nogil:
     return NO_MOVE
 
 
-cdef const char* call_branch(Call* call) noexcept nogil:
-    """The number is the seed."""
+cdef const char* call_random_game(Call* call) noexcept nogil:
+    """Make a new game from a real one. The number is the seed."""
     cdef Move moves[MAX_PLIES]
-    cdef PackedGame game
+    cdef Replay* game = &call.game
     cdef uint64_t state = mix64(1, call.number)
     cdef size_t ply = 0
-    if not unpack(&game, call.text) or game.match_moves.start or game.plies > MAX_PLIES:
-        return BAD_MOVES
+    if game.match_moves.start or game.plies > MAX_PLIES:
+        return damaged_moves()
     cdef Board start = game.board
     cdef size_t plies = max(game.plies, <size_t>(FEWEST_REAL_PLIES + FEWEST_RANDOM_PLIES))
     cdef size_t real = FEWEST_REAL_PLIES + state % (plies - FEWEST_REAL_PLIES - FEWEST_RANDOM_PLIES + 1)
     while ply < plies:
-        moves[ply] = next_move(&game) if ply < real and ply + 1 < game.plies else random_move(&game.board, &state)
+        moves[ply] = next_move(game) if ply < real and ply + 1 < game.plies else random_move(&game.board, &state)
         if moves[ply] == NO_MOVE or not play(&game.board, moves[ply]):
             break
         ply += 1

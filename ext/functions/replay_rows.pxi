@@ -12,8 +12,6 @@ cdef struct ReplayColumns:
 cdef enum:
     USUAL_FEN_SIZE = 64
 
-cdef const char* BAD_READINGS = b"the blob is not packed clocks and evaluations, or is damaged"
-
 
 cdef void declare_replay(ReplayColumns* columns) noexcept nogil:
     declare_moves(&columns.moves)
@@ -22,18 +20,16 @@ cdef void declare_replay(ReplayColumns* columns) noexcept nogil:
     declare_text(&columns.positions.material, b"material")
 
 
-cdef bint put_positions(PositionColumns* columns, PackedGame game) noexcept nogil:
-    cdef size_t ply
+cdef bint put_positions(PositionColumns* columns, Replay game) noexcept nogil:
     cdef uint8_t* out
-    for ply in range(game.plies + 1):
-        if ply and not play(&game.board, next_move(&game)):
-            return False
+    while True:
         if columns.position_fen.is_wanted:
             put_fen(&columns.position_fen, &game.board)
         out = begin_text(&columns.material, POSITION_TEXT_SIZE) if columns.material.is_wanted else NULL
         if out:
             end_text(&columns.material, write_material(out, &game.board))
-    return True
+        if not play_next(&game):
+            return not game.is_damaged
 
 
 cdef bint reserve_wanted(Table table, size_t rows) noexcept nogil:
@@ -54,7 +50,7 @@ cdef const char* replay_games(
     """Returns what is wrong with a blob, or NULL."""
     cdef size_t max_rows = games.rows
     cdef size_t row
-    cdef PackedGame game
+    cdef Replay game
     for row in range(games.rows):
         max_rows += 2 * size_of(string_at(games, row)) // 3
     cdef bint wants_moves = reserve_wanted(as_table(&columns.moves, sizeof(MoveColumns)), max_rows)
@@ -66,52 +62,16 @@ cdef const char* replay_games(
         if not is_present(games, row):
             put_number(sizes, 0)
             continue
-        if not unpack(&game, string_at(games, row)):
-            return BAD_MOVES
+        if not open_replay(&game, string_at(games, row)):
+            return damaged_moves()
         put_number(sizes, game.plies + wants_positions)
         if wants_moves and not put_moves(&columns.moves, game, is_trusted):
-            return BAD_MOVES
+            return damaged_moves()
         if wants_positions and not put_positions(&columns.positions, game):
-            return BAD_MOVES
+            return damaged_moves()
         if wants_readings:
             clear_readings(readings)
             if blobs and is_present(blobs, row) and not unpack_readings(readings, string_at(blobs, row)):
-                return BAD_READINGS
+                return b"the blob is not packed clocks and evaluations, or is damaged"
             put_move_readings(&columns.readings, readings, game.plies)
     return NULL
-
-
-def replay(BorrowedStrings packed_moves not None, BorrowedStrings packed_readings, names, *, bint trusted=False):
-    cdef ReplayColumns columns
-    cdef Table table = as_table(&columns, sizeof(ReplayColumns))
-    cdef Column sizes
-    cdef const Strings* blobs = NULL if packed_readings is None else &packed_readings.view
-    cdef const char* fault
-    if blobs and blobs.rows != packed_moves.view.rows:
-        raise ValueError("the arrays differ in length")
-    declare_replay(&columns)
-    declare_number(&sizes, b"sizes", 8)
-    want_only(table, names)
-    cdef Readings* readings = <Readings*>malloc(sizeof(Readings))
-    if readings == NULL:
-        raise MemoryError()
-    try:
-        with nogil:
-            fault = replay_games(&columns, &sizes, &packed_moves.view, blobs, readings, trusted)
-        if fault:
-            raise ValueError(fault.decode())
-        return export_column(&sizes), export_table(table)
-    finally:
-        free(readings)
-        release(&sizes)
-        release_table(table)
-
-
-def are_orthodox(BorrowedStrings packed_moves not None):
-    cdef Span blob
-    cdef size_t row
-    for row in range(packed_moves.view.rows):
-        blob = string_at(&packed_moves.view, row)
-        if size_of(blob) >= PACKED_HEADER_SIZE and blob.start[1] & VARIANT_BITS > CHESS960:
-            return False
-    return True

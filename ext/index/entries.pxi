@@ -1,6 +1,8 @@
 # A packed game as entries, a trail and a listing.
 
-cdef const char* BAD_IDS = b"a run's game ids must rise, and span less than 2**32"
+
+cdef inline const char* ids_out_of_order() noexcept nogil:
+    return b"a run's game ids must rise, and span less than 2**32"
 
 
 cdef void refresh_bitboards(Board* board) noexcept nogil:
@@ -21,10 +23,8 @@ cdef inline bint may_allow_en_passant(const uint8_t* pieces, Square origin, Squa
     return (origin ^ target == 16) & ((pieces[(target - 1) & 63] == rival) | (pieces[(target + 1) & 63] == rival))
 
 
-cdef size_t add_quiet_entries(
-    Sorter* sorter, PackedGame* game, uint32_t number, size_t first_ply, Trail* trail
-) noexcept nogil:
-    """Play, unchecked, up to a move that changes more than two squares and the turn. Returns its ply.
+cdef void add_quiet_entries(Sorter* sorter, Replay* game, uint32_t number, Trail* trail) noexcept nogil:
+    """Play, unchecked, up to a move that changes more than two squares and the turn.
 
     This keeps only what a key needs, and leaves the bitboards stale.
     """
@@ -34,9 +34,9 @@ cdef size_t add_quiet_entries(
     cdef uint64_t first_key = search_key(board)
     cdef uint64_t key = first_key
     cdef Cursor codes = game.codes
-    cdef size_t digit = game.digit
-    cdef size_t end = 3 * game.plies
-    cdef uint64_t place = entry_place(number, first_ply)
+    cdef size_t ply = game.ply
+    cdef size_t plies = game.plies
+    cdef uint64_t place = entry_place(number, ply)
     cdef Trail own = trail[0]
     cdef size_t code
     cdef Square origin, target
@@ -45,8 +45,8 @@ cdef size_t add_quiet_entries(
     for color in range(2):
         if rights & home_rank(color):
             rights |= squares_of(board, color, KING)
-    while likely(digit < end):
-        code = code_at(codes, digit)
+    while likely(ply < plies):
+        code = code_at(codes, ply)
         origin, target = origin_of(code), target_of(code)
         if unlikely(CODED_MOVES[code] != code) or unlikely((rights >> origin | rights >> target) & 1):
             break
@@ -58,35 +58,32 @@ cdef size_t add_quiet_entries(
         extend_trail(&own, role_of(victim), NO_ROLE)
         key ^= PIECE_KEYS[piece][origin] ^ PIECE_KEYS[piece][target] ^ PIECE_KEYS[victim][target] ^ TURN_KEYS[WHITE]
         place += entry_place(0, 1)
-        digit += 3
-    cdef size_t plies = (digit - game.digit) // 3
-    board.turn ^= plies & 1
-    board.placement_key ^= key ^ first_key ^ (TURN_KEYS[WHITE] if plies & 1 else 0)
-    game.digit, trail[0] = digit, own
-    return first_ply + plies
+        ply += 1
+    cdef bint has_turned = (ply - game.ply) & 1
+    board.turn ^= has_turned
+    board.placement_key ^= key ^ first_key ^ (TURN_KEYS[WHITE] if has_turned else 0)
+    game.ply, trail[0] = ply, own
 
 
-cdef bint add_entries(Sorter* sorter, PackedGame* game, uint32_t number, Trail* trail, bint is_trusted) noexcept nogil:
+cdef bint add_entries(Sorter* sorter, Replay* game, uint32_t number, Trail* trail, bint is_trusted) noexcept nogil:
     """False for an illegal move. Only standard chess can be trusted."""
     cdef Board* board = &game.board
-    cdef size_t ply = 0
     cdef uint64_t key
     cdef Move move
     while True:
         if is_trusted and not board.en_passant:
-            ply = add_quiet_entries(sorter, game, number, ply, trail)
+            add_quiet_entries(sorter, game, number, trail)
             refresh_bitboards(board)
         key = search_key(board)
-        if ply == game.plies:
+        if game.ply == game.plies:
             break
         move = next_move(game)
         if not is_trusted and not is_legal(board, move):
             return False
-        add_entry(sorter, key, entry_place(number, ply), move_code(move))
+        add_entry(sorter, key, entry_place(number, game.ply - 1), move_code(move))
         extend_trail(trail, captured_by(board, move), promotion_of(move))
         play_unchecked(board, move)
-        ply += 1
-    add_entry(sorter, key, entry_place(number, ply), NO_MOVE)
+    add_entry(sorter, key, entry_place(number, game.ply), NO_MOVE)
     return True
 
 
@@ -95,17 +92,17 @@ cdef const char* add_game(
 ) noexcept nogil:
     """Returns what is wrong, or NULL. A lack of memory shows in the trails or the sorter."""
     cdef Column* trails = &encoder.parts.trails
-    cdef PackedGame game
+    cdef Replay game
     if not can_follow(encoder, listing.game_id):
-        return BAD_IDS
-    if not unpack(&game, blob) or game.plies > MAX_PLIES:
-        return BAD_MOVES
+        return ids_out_of_order()
+    if not open_replay(&game, blob) or game.plies > MAX_PLIES:
+        return damaged_moves()
     if not reserve_text(trails, trails.text_size + TRAIL_SIZE_BOUND):
         return NULL
     cdef uint8_t* start = trails.text + trails.text_size
     cdef Trail trail = Trail(begin_trail(start, &game.board), 0)
     if not add_entries(sorter, &game, encoder.games, &trail, is_trusted and is_orthodox(&game.board)):
-        return BAD_MOVES
+        return damaged_moves()
     cdef size_t size = end_trail(trail) - start if is_orthodox(&game.board) else 0
     trails.text_size += size
     listing.summary = trail_summary(size, &game.board)

@@ -5,7 +5,10 @@ cdef enum:
     MAX_FIELD_BITS = 56  # what one unaligned word can hold at any bit offset
     KEY_BITS = 56
 
-cdef const char* RUN_MAGIC = b"PGNLIDX1"
+
+cdef inline const char* run_magic() noexcept nogil:
+    return b"PGNLIDX1"
+
 
 cdef struct Entry:
     uint64_t key  # in its top KEY_BITS; the rest are 0
@@ -52,10 +55,6 @@ cdef struct Listing:  # all that a run keeps of a game, but for its entries and 
     uint64_t facts
     uint32_t summary
     uint32_t players[2]  # by colour: a hash of the FIDE id, else of the name
-
-
-cdef inline uint64_t fact(uint64_t facts, int start, int end) noexcept nogil:
-    return facts >> start & (bit(end - start) - 1)
 
 
 cdef inline uint64_t index_key(uint64_t key) noexcept nogil:

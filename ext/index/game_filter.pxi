@@ -3,7 +3,7 @@
 cdef enum:
     ALL_RESULTS = 0b1111
 
-cdef struct Bound:  # on one fact, in its place in the word
+cdef struct Bound:  # on one bit_field, in its place in the word
     uint64_t mask
     uint64_t least
     uint64_t spread
@@ -33,7 +33,7 @@ cdef inline bint has_listing_and_result(const Sieve* sieve, const RunView* run, 
     cdef bint is_listed = sieve.listed == NULL or sieve.listed[game >> 3] >> (game & 7) & 1
     if sieve.results == ALL_RESULTS:
         return is_listed
-    return is_listed & sieve.results >> fact(facts_of(run, game), RESULT_FACT, WHITE_ELO_FACT)
+    return is_listed & sieve.results >> bit_field(facts_of(run, game), RESULT_FACT, WHITE_ELO_FACT)
 
 
 cdef inline bint passes(const Sieve* sieve, const RunView* run, uint64_t game) noexcept nogil:
@@ -112,12 +112,3 @@ cdef inline uint32_t player_key(Span name, int64_t fide_id) noexcept nogil:
         name.start += 8
     memcpy(&tail, name.start, size_of(name))
     return mix64(key, tail)
-
-
-def player_keys(BorrowedStrings names not None, const int64_t[::1] fide_ids, uint32_t[::1] keys):
-    cdef size_t row
-    if not <size_t>fide_ids.shape[0] == <size_t>keys.shape[0] == names.view.rows:
-        raise ValueError("the arrays differ in length")
-    with nogil:
-        for row in range(names.view.rows):
-            keys[row] = player_key(text_or_empty(&names.view, row), fide_ids[row])

@@ -68,6 +68,20 @@ cdef inline uint32_t trail_summary(size_t size, const Board* last) noexcept nogi
     )
 
 
+cdef ArmyRange material_range(const Pattern* material) noexcept nogil:
+    """Return the counts that a pattern from `parse_material` allows."""
+    cdef ArmyRange wanted
+    cdef const Term* term
+    cdef size_t index
+    memset(&wanted, 0, sizeof(ArmyRange))
+    wanted.most.counts[WHITE] = wanted.most.counts[BLACK] = one_of(KING)
+    for index in range(material.count):
+        term = &material.terms[index]
+        (<uint8_t*>wanted.least.counts)[term.first_piece] = term.least
+        (<uint8_t*>wanted.most.counts)[term.first_piece] = term.least + term.spread
+    return wanted
+
+
 cdef inline uint64_t max_men(const ArmyRange* wanted) noexcept nogil:
     cdef uint64_t men = 0
     cdef int role
@@ -78,9 +92,9 @@ cdef inline uint64_t max_men(const ArmyRange* wanted) noexcept nogil:
 
 cdef inline bint may_reach(uint32_t summary, const ArmyRange* wanted, uint64_t men) noexcept nogil:
     return (
-        (fact(summary, LAST_MEN, LAST_WHITE_PAWNS) <= men)
-        & (fact(summary, LAST_WHITE_PAWNS, LAST_BLACK_PAWNS) <= wanted.most.counts[WHITE] >> 8 * PAWN & 0xFF)
-        & (fact(summary, LAST_BLACK_PAWNS, SUMMARY_END) <= wanted.most.counts[BLACK] >> 8 * PAWN & 0xFF)
+        (bit_field(summary, LAST_MEN, LAST_WHITE_PAWNS) <= men)
+        & (bit_field(summary, LAST_WHITE_PAWNS, LAST_BLACK_PAWNS) <= wanted.most.counts[WHITE] >> 8 * PAWN & 0xFF)
+        & (bit_field(summary, LAST_BLACK_PAWNS, SUMMARY_END) <= wanted.most.counts[BLACK] >> 8 * PAWN & 0xFF)
     )
 
 

@@ -1,5 +1,8 @@
 # Merging runs, with one block of each in memory.
 
+cdef enum:
+    MAX_RUNS_IN_MERGE = 1 << (64 - KEY_BITS)
+
 cdef enum MergeStep:
     MORE_TO_MERGE
     ALL_MERGED
@@ -18,10 +21,8 @@ cdef struct HeapNode:
     RunCursor* cursor
 
 cdef struct Heap:
-    HeapNode nodes[1 << (64 - KEY_BITS)]
+    HeapNode nodes[MAX_RUNS_IN_MERGE]
     size_t size
-
-MAX_MERGED_RUNS = 1 << (64 - KEY_BITS)
 
 
 cdef inline void sift_down(Heap* heap, size_t place) noexcept nogil:
@@ -44,6 +45,29 @@ cdef bint refill(RunCursor* cursor) noexcept nogil:
         cursor.size = read_block(cursor.run, cursor.next_block, cursor.entries)
         cursor.next_block += 1
     return cursor.size >= 0
+
+
+cdef const char* start_merge(Heap* heap, RunEncoder* encoder, RunCursor* cursors, size_t count) noexcept nogil:
+    """List the games of each cursor's run, and fill the heap. Return what is wrong, or NULL."""
+    cdef RunCursor* cursor
+    cdef size_t number, game
+    heap.size = 0
+    for number in range(count):
+        cursor = &cursors[number]
+        cursor.first_game = encoder.games
+        for game in range(cursor.run.footer.games):
+            if not can_follow(encoder, id_of(cursor.run, game)):
+                return ids_out_of_order()
+            list_game(encoder, listing_of(cursor.run, game))
+        put_record(&encoder.parts.trails, cursor.run.trails, cursor.run.footer.trail_bytes)
+        if not refill(cursor):
+            return damaged_block()
+        if cursor.size:
+            heap.nodes[heap.size] = HeapNode(cursor.entries[0].key | number, cursor)
+            heap.size += 1
+    for number in reversed(range(heap.size)):
+        sift_down(heap, number)
+    return NULL
 
 
 cdef MergeStep merge_some(Heap* heap, RunEncoder* encoder, size_t enough_bytes) noexcept nogil:
@@ -69,42 +93,3 @@ cdef MergeStep merge_some(Heap* heap, RunEncoder* encoder, size_t enough_bytes) 
             if encoder.parts.blocks.text_size >= enough_bytes or encoder.parts.blocks.out_of_memory:
                 return MORE_TO_MERGE
     return ALL_MERGED
-
-
-cdef class Merger:
-    cdef Heap heap
-    cdef RunCursor* cursors
-    cdef list runs
-
-    def __cinit__(self, runs):
-        self.runs = list(runs)
-        if len(self.runs) > MAX_MERGED_RUNS:
-            raise ValueError("there are too many runs to merge at once")
-        self.cursors = <RunCursor*>calloc(len(self.runs) + 1, sizeof(RunCursor))
-        if self.cursors == NULL:
-            raise MemoryError()
-
-    def __dealloc__(self):
-        free(self.cursors)
-
-    cdef int list_games(self, RunEncoder* encoder) except -1:
-        """Also readies the heap."""
-        cdef RunCursor* cursor
-        cdef size_t number, game
-        for number in range(len(self.runs)):
-            cursor = &self.cursors[number]
-            cursor.run = &(<Run?>self.runs[number]).view
-            cursor.first_game = encoder.games
-            for game in range(cursor.run.footer.games):
-                if not can_follow(encoder, id_of(cursor.run, game)):
-                    raise ValueError(BAD_IDS.decode())
-                list_game(encoder, listing_of(cursor.run, game))
-            put_record(&encoder.parts.trails, cursor.run.trails, cursor.run.footer.trail_bytes)
-            if not refill(cursor):
-                raise ValueError(BAD_BLOCK.decode())
-            if cursor.size:
-                self.heap.nodes[self.heap.size] = HeapNode(cursor.entries[0].key | number, cursor)
-                self.heap.size += 1
-        for number in reversed(range(self.heap.size)):
-            sift_down(&self.heap, number)
-        return 0

@@ -166,3 +166,22 @@ cdef void encode_entries(RunEncoder* encoder, const Entry* entries, size_t size)
             flush_block(encoder, filled)
             filled = 0
     encoder.block_size = filled
+
+
+cdef RunFooter close_run(RunEncoder* encoder) noexcept nogil:
+    """Complete the parts, and return the footer that follows them. The encoder is then ready for another run."""
+    cdef RunFooter footer
+    if encoder.block_size:
+        flush_block(encoder, encoder.block_size)
+    close_tallies(encoder)
+    if encoder.last_game_id - encoder.first_game_id + 1 == <int64_t>encoder.games:
+        encoder.parts.id_offsets.text_size = 0
+    footer.entries = encoder.entries
+    footer.totals = encoder.parts.totals.text_size // sizeof(Tally)
+    footer.games = encoder.games
+    footer.id_offsets = encoder.parts.id_offsets.text_size // sizeof(uint32_t)
+    footer.trail_bytes = encoder.parts.trails.text_size
+    footer.first_game_id = encoder.first_game_id if encoder.games else 0
+    memcpy(footer.magic, run_magic(), 8)
+    encoder.block_size = encoder.entries = encoder.games = 0
+    return footer

@@ -120,7 +120,7 @@ cdef bint put_games_with(
     cdef uint64_t game, end
     cdef int ply
     for game in range(run.footer.games):
-        end = start + fact(word_at(run.summaries, game), TRAIL_SIZE, LAST_MEN)
+        end = start + bit_field(word_at(run.summaries, game), TRAIL_SIZE, LAST_MEN)
         if unlikely(end > run.footer.trail_bytes):
             return False
         if may_reach(word_at(run.summaries, game), army, men) and passes(sieve, run, game):
@@ -149,7 +149,7 @@ cdef bint add_digest(uint64_t* digest, const RunView* run) noexcept nogil:
         listing = listing_of(run, game)
         part = mix64(mix64(0, listing.game_id), listing.facts)
         part = mix64(mix64(part, listing.summary), load64(listing.players))
-        for _ in range(min(fact(listing.summary, TRAIL_SIZE, LAST_MEN), run.footer.trail_bytes - trail)):
+        for _ in range(min(bit_field(listing.summary, TRAIL_SIZE, LAST_MEN), run.footer.trail_bytes - trail)):
             part = mix64(part, run.trails[trail])
             trail += 1
         digest[0] += part

@@ -1,7 +1,5 @@
 # The parts of an index run, read in place. Its bytes are not trusted.
 
-cdef const char* BAD_BLOCK = b"a block is damaged"
-
 cdef struct RunView:
     Cursor data
     uint64_t blocks
@@ -18,6 +16,10 @@ cdef struct BitReader:
     Cursor data
     uint64_t position
     uint64_t size  # in bits; a whole word can be loaded at any position up to this
+
+
+cdef inline const char* damaged_block() noexcept nogil:
+    return b"a block is damaged"
 
 
 cdef inline uint64_t read_bits(BitReader* reader, unsigned int width) noexcept nogil:
@@ -75,7 +77,7 @@ cdef bint open_run(RunView* run, Span data) noexcept nogil:
     memcpy(&run.footer, footer, sizeof(RunFooter))
     run.blocks = blocks_for(run.footer.entries)
     return (
-        memcmp(run.footer.magic, RUN_MAGIC, 8) == 0
+        memcmp(run.footer.magic, run_magic(), 8) == 0
         and 0 <= run.footer.first_game_id < 1LL << 62
         and run.footer.id_offsets in (0, run.footer.games)
         and take_part(&data, &run.trails, run.footer.trail_bytes, 1)

@@ -3,8 +3,6 @@
 # Keys are evenly spread. So entries go straight into buckets by their top bits, each small enough for the
 # cache; two counting passes order a bucket by the next bits; and little is left for insertion to do.
 
-from libc.stdlib cimport qsort
-
 cdef enum:
     BUCKET_BITS = 8
     BUCKETS = 1 << BUCKET_BITS

@@ -6,7 +6,7 @@ cdef enum:
 
 cdef struct Arrival:  # of a game at a position
     int64_t game_id
-    uint64_t facts
+    uint64_t summary
     int32_t ply
     uint32_t move  # the code of the next one, or 0
 
@@ -51,13 +51,13 @@ cdef inline void rank_game(Tally* tally, uint64_t rank) noexcept nogil:
 
 cdef inline void tally_game(Tallies* tallies, uint32_t move, int64_t game_id, uint64_t facts) noexcept nogil:
     cdef Tally* tally = tally_for(tallies, move)
-    cdef uint64_t white_elo = fact(facts, WHITE_ELO_FACT, BLACK_ELO_FACT)
-    cdef uint64_t black_elo = fact(facts, BLACK_ELO_FACT, YEAR_FACT)
+    cdef uint64_t white_elo = bit_field(facts, WHITE_ELO_FACT, BLACK_ELO_FACT)
+    cdef uint64_t black_elo = bit_field(facts, BLACK_ELO_FACT, YEAR_FACT)
     cdef uint64_t rating_sum = white_elo + black_elo
-    tally.results[fact(facts, RESULT_FACT, WHITE_ELO_FACT)] += 1
+    tally.results[bit_field(facts, RESULT_FACT, WHITE_ELO_FACT)] += 1
     tally.ratings += (white_elo != 0) + (black_elo != 0)
     tally.rating_sum += rating_sum
-    tally.last_year = max(tally.last_year, <uint32_t>fact(facts, YEAR_FACT, FACTS_END))
+    tally.last_year = max(tally.last_year, <uint32_t>bit_field(facts, YEAR_FACT, FACTS_END))
     if unlikely(rating_sum >= tally.top[TOP_GAMES - 1] >> RANK_ID_BITS):
         rank_game(tally, rating_sum << RANK_ID_BITS | ~game_id & (bit(RANK_ID_BITS) - 1))
 
@@ -77,25 +77,3 @@ cdef void add_tally(Tallies* tallies, const Tally* other) noexcept nogil:
 cdef inline void put_arrival(Column* arrivals, Arrival arrival) noexcept nogil:
     """The column is only bytes: an array of Arrival."""
     put_record(arrivals, &arrival, sizeof(Arrival))
-
-
-cdef class MoveTallies:
-    cdef Tallies tallies
-
-    def add(self, const uint8_t[::1] arrivals):
-        cdef Arrival arrival
-        cdef size_t index
-        with nogil:
-            for index in range(arrivals.shape[0] // sizeof(Arrival)):
-                memcpy(&arrival, &arrivals[index * sizeof(Arrival)], sizeof(Arrival))
-                tally_game(&self.tallies, arrival.move, arrival.game_id, arrival.facts)
-
-    def by_move(self):
-        cdef Tally* tally
-        cdef size_t index
-        found = {}
-        for index in range(self.tallies.count):
-            tally = &self.tallies.each[index]
-            top = [(rank >> RANK_ID_BITS, ~rank & (bit(RANK_ID_BITS) - 1)) for rank in tally.top if rank]
-            found[tally.move] = (tally.results, tally.ratings, tally.rating_sum, tally.last_year, top)
-        return found

@@ -29,9 +29,6 @@ cdef struct Atoms:  # a row of the letters K, Q, R, B, N (or Kt) and P
     int gaps[MAX_ATOMS]  # the space before each
     Cursor ends[MAX_ATOMS]
 
-cdef uint8_t FILES_NAMED_FOR[KING + 1]
-FILES_NAMED_FOR[:] = [0, 0, 0b01000010, 0b00100100, 0b10000001, 0b00001000, 0b00010000]
-
 
 cdef bint starts_plain_word(Cursor at, Cursor end) noexcept nogil:
     """As in Resigns or Black. The t of Kt, a capture and the signs start no word."""
@@ -66,11 +63,15 @@ cdef inline int wing_named_for(Role role) noexcept nogil:
     return QUEENSIDE if role == QUEEN else KINGSIDE if role == KING else 0
 
 
+cdef inline uint8_t starting_files(Role role) noexcept nogil:
+    return RULES[<int>STANDARD].start.by_role[role] & 0xFF
+
+
 cdef uint8_t files_named(const uint8_t* roles, int count) noexcept nogil:
     """As in K, B or QN; 0 if the letters name no file."""
     if count == 2 and wing_named_for(roles[0]) and not wing_named_for(roles[1]):
-        return FILES_NAMED_FOR[roles[1]] & (0x0F if roles[0] == QUEEN else 0xF0)
-    return FILES_NAMED_FOR[roles[0]] if count == 1 else 0
+        return starting_files(roles[1]) & (0x0F if roles[0] == QUEEN else 0xF0)
+    return starting_files(roles[0]) if count == 1 else 0
 
 
 cdef bint name_man(Man* man, const uint8_t* roles, int count) noexcept nogil:

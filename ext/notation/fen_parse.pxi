@@ -14,7 +14,10 @@ cdef enum:
 
 cdef uint8_t CELL_OF[256]  # by letter: a Piece, SLASH_CELL or NO_CELL
 cdef uint8_t CELLS_IN[256]
-cdef const char* NOT_EIGHT_BY_EIGHT = b"the board is not 8 ranks of 8 squares"
+
+
+cdef inline const char* not_eight_by_eight() noexcept nogil:
+    return b"the board is not 8 ranks of 8 squares"
 
 
 cdef Span next_field(Span* text) noexcept nogil:
@@ -31,8 +34,8 @@ cdef void init_placement_letters() noexcept nogil:
     memset(CELL_OF, NO_CELL, 256)
     memset(CELLS_IN, 1, 256)
     for index in range(16):
-        if PIECE_LETTERS[index] != c' ':
-            CELL_OF[<uint8_t>PIECE_LETTERS[index]] = index
+        if piece_letters()[index] != c' ':
+            CELL_OF[piece_letters()[index]] = index
     for index in range(1, 9):
         CELL_OF[c'0' + index] = 0
         CELLS_IN[c'0' + index] = index
@@ -57,11 +60,11 @@ cdef const char* parse_placement(Board* board, Span field) noexcept nogil:
     if seen & NO_CELL:
         return b"the board holds a character that is neither a piece nor a count of squares"
     if filled != PLACEMENT_CELLS or size_of(field):
-        return NOT_EIGHT_BY_EIGHT
+        return not_eight_by_eight()
     for rank in range(8):
         row = load64(cells + 9 * (7 - rank))
         if bytes_equal(row, SLASH_CELL) or (rank and cells[9 * (7 - rank) + 8] != SLASH_CELL):
-            return NOT_EIGHT_BY_EIGHT
+            return not_eight_by_eight()
         store64(&board.pieces[8 * rank], row)
         occupied |= (top_bits(bytes_below(row, 1)) ^ 0xFF) << (8 * rank)
     while occupied:
@@ -108,19 +111,23 @@ cdef void parse_castling(Board* board, Span field, FenReading* reading) noexcept
             reading.dropped_castling = True
 
 
+cdef bint allows_en_passant(const Board* board, Square target) noexcept nogil:
+    """Tell whether a pawn can have just passed `target`, and can legally be taken there."""
+    return (
+        rank_of(target) == (2 if board.turn == BLACK else 5)
+        and board.pieces[target ^ 8] == piece_of(board.turn ^ 1, PAWN)
+        and not (bit(target) | bit(target ^ 24)) & occupied_squares(board)
+        and en_passant_origins(board, target) != 0
+    )
+
+
 cdef const char* parse_en_passant(Board* board, Span field) noexcept nogil:
     if not size_of(field) or same_text(field, span_of(b"-")):
         return NULL
     if size_of(field) != 2 or not is_file_letter(field.start[0]) or not is_rank_digit(field.start[1]):
         return b"the en passant field is neither a square nor -"
     cdef Square target = square_at(field.start[0] - c'a', field.start[1] - c'1')
-    cdef Bitboard pawn_path = bit(target) | bit(target ^ 24)
-    if (
-        rank_of(target) == (2 if board.turn == BLACK else 5)
-        and board.pieces[target ^ 8] == piece_of(board.turn ^ 1, PAWN)
-        and not pawn_path & occupied_squares(board)
-        and en_passant_origins(board, target)
-    ):
+    if allows_en_passant(board, target):
         board.en_passant = target
     return NULL
 
@@ -191,6 +198,3 @@ cdef Bitboard standard_castling_rooks(const Board* board) noexcept nogil:
         if file_of(king_square(board, color)) != FILE_E:
             rooks &= ~home_rank(color)
     return rooks
-
-
-init_placement_letters()

@@ -56,7 +56,7 @@ cdef void parse_marked_placement(Board* board, Span field, bint expects_pockets,
     if at[0] == c'[':
         field.end -= field.end[-1] == c']'
     elif at + 1 == field.end and not expects_pockets or is_digit(peek(at + 1, field.end)):
-        reading.fault = NOT_EIGHT_BY_EIGHT
+        reading.fault = not_eight_by_eight()
         return
     reading.fault = parse_pockets(board, span(at + 1, field.end))
 
@@ -113,7 +113,7 @@ cdef uint8_t* write_marks(uint8_t* placement, uint8_t* end, const Board* board) 
     out = write_text(out, b"[")
     for color in range(2):
         for role in range(QUEEN, NO_ROLE, -1):
-            memset(out, PIECE_LETTERS[piece_of(color, role)], board.pockets[piece_of(color, role)])
+            memset(out, piece_letters()[piece_of(color, role)], board.pockets[piece_of(color, role)])
             out += board.pockets[piece_of(color, role)]
     return write_text(out, b"]")
 

@@ -32,16 +32,13 @@ cdef void init_rank_shapes() noexcept nogil:
         RANK_SIZES[occupancy] = size + 1
 
 
-init_rank_shapes()
-
-
 cdef inline uint8_t* write_placement(uint8_t* out, const Board* board) noexcept nogil:
     cdef Bitboard occupied = occupied_squares(board)
     cdef uint8_t letters[16]
     cdef const RankShape* shape
     cdef size_t occupancy
     cdef int rank
-    memcpy(letters, PIECE_LETTERS, sizeof(letters))
+    memcpy(letters, piece_letters(), sizeof(letters))
     for rank in range(7, -1, -1):
         occupancy = occupied >> (8 * rank) & 0xFF
         shape = &RANK_SHAPES[occupancy]
@@ -105,10 +102,16 @@ cdef uint8_t* write_material(uint8_t* out, const Board* board) noexcept nogil:
     for color in range(2):
         for role in range(KING, NO_ROLE, -1):
             count = popcount(squares_of(board, color, role))
-            store64(out, 0x0101010101010101ULL * <uint8_t>PIECE_LETTERS[role])
+            store64(out, 0x0101010101010101ULL * piece_letters()[role])
             if unlikely(count > 8):
-                memset(out, PIECE_LETTERS[role], count)
+                memset(out, piece_letters()[role], count)
             out += count
         out[0] = c'v'
         out += 1
     return out - 1
+
+
+cdef inline void put_fen(Column* column, const Board* board) noexcept nogil:
+    cdef uint8_t* out = begin_text(column, POSITION_TEXT_SIZE)
+    if out:
+        end_text(column, write_fen(out, board))

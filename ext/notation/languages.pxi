@@ -1,4 +1,4 @@
-# The ways of writing moves, and each one's letters for the pieces. A language is a row of NOTATIONS.
+# The ways of writing moves, and each one's letters for the pieces. A language is a line of `init_notations`.
 
 cdef enum:
     # The first five are read alike, and differ only when written.
@@ -12,114 +12,100 @@ cdef enum:
 cdef enum:
     MAX_NOTATIONS = 32
     NAME_SIZE = 16
-
-# King, queen, rook, bishop, knight. After a slash come spellings that are read but not written.
-ENGLISH_LETTERS = "K/k Q/q R/r B N/n/Kt"
-FIGURINES = "♔/♚ ♕/♛ ♖/♜ ♗/♝ ♘/♞ ♙/♟"
-NOTATIONS = {
-    "san": ENGLISH_LETTERS,
-    "long": ENGLISH_LETTERS,
-    "coordinates": ENGLISH_LETTERS,
-    "figurine": "♔/K/k ♕/Q/q ♖/R/r ♗/B ♘/N/n/Kt",
-    "numeric": ENGLISH_LETTERS,
-    "descriptive": "K Q R B N/Kt",
-    "de": "K D T L S",
-    "fr": "R D T F C",
-    "es": "R D T A C",
-    "it": "R D T A C",
-    "pt": "R D T B C",
-    "nl": "K D T L P",
-    "ru": "Кр/Кp/Kp/Kр Ф Л С/C К/K",  # Latin letters that look the same are common
-    "uk": "Кр/Кp/Kp/Kр Ф Т/T С/C К/K",
-    "pl": "K H W G S",
-    "cs": "K D V S J",
-    "hu": "K V B F H",
-    "ro": "R D T N C",
-    "fi": "K D T L R",
-    "is": "K D H B R",
-    "tr": "Ş V K F A",
-    "lv": "K D T L Z",
-    "lt": "K V B R Ž",
-    "bg": "Ц Д Т/T О/O К/K",
-    "el": "Ρ Β Π Α Ι",
-}
-
-cdef struct Spelling:
-    Role role
-    bint is_figurine
-    char text[8]
+    MAX_SPELLINGS = 32  # of pieces, in one notation
 
 cdef struct Notation:
-    char name[NAME_SIZE]
+    const char* name
     char letters[KING + 1][8]  # what is written, by role
-    Spelling spellings[32]  # what is read: the longest first, then an empty one
+    Phrase spellings[MAX_SPELLINGS]  # what is read; each means a role
 
 cdef Notation NOTATION_TABLE[MAX_NOTATIONS]
-cdef int NOTATION_COUNT = len(NOTATIONS)
-cdef bytes NOTATION_NAMES_OWNER = " ".join(NOTATIONS).encode()
-cdef const char* NOTATION_NAMES = NOTATION_NAMES_OWNER
+cdef int NOTATION_COUNT
+cdef const char* FIGURINES  # and the pawn's letter, which every notation reads
+cdef char NOTATION_NAMES[MAX_NOTATIONS * NAME_SIZE]  # each followed by a space
 
 
-cdef list spellings_in(str letters):
-    return [(text, KING - place) for place, piece in enumerate(letters.split()) for text in piece.split("/")]
+cdef void init_notations() noexcept nogil:
+    global FIGURINES
+    FIGURINES = utf8("♔/♚ ♕/♛ ♖/♜ ♗/♝ ♘/♞ ♙/♟/P\0")
+    # King, queen, rook, bishop, knight. After a slash come spellings that are read but not written.
+    cdef const char* english = "K/k Q/q R/r B N/n/Kt"
+    define_notation("san", english)
+    define_notation("long", english)
+    define_notation("coordinates", english)
+    define_notation("figurine", utf8("♔/K/k ♕/Q/q ♖/R/r ♗/B ♘/N/n/Kt\0"))
+    define_notation("numeric", english)
+    define_notation("descriptive", "K Q R B N/Kt")
+    define_notation("de", "K D T L S")
+    define_notation("fr", "R D T F C")
+    define_notation("es", "R D T A C")
+    define_notation("it", "R D T A C")
+    define_notation("pt", "R D T B C")
+    define_notation("nl", "K D T L P")
+    define_notation("ru", utf8("Кр/Кp/Kp/Kр Ф Л С/C К/K\0"))  # Latin letters that look the same are common
+    define_notation("uk", utf8("Кр/Кp/Kp/Kр Ф Т/T С/C К/K\0"))
+    define_notation("pl", "K H W G S")
+    define_notation("cs", "K D V S J")
+    define_notation("hu", "K V B F H")
+    define_notation("ro", "R D T N C")
+    define_notation("fi", "K D T L R")
+    define_notation("is", "K D H B R")
+    define_notation("tr", utf8("Ş V K F A\0"))
+    define_notation("lv", "K D T L Z")
+    define_notation("lt", utf8("K V B R Ž\0"))
+    define_notation("bg", utf8("Ц Д Т/T О/O К/K\0"))
+    define_notation("el", utf8("Ρ Β Π Α Ι\0"))
 
 
-cdef int init_notation(Notation* notation, str name, str letters) except -1:
-    cdef Spelling* spelling = notation.spellings
-    cdef bytes encoded = name.encode()
-    snprintf(notation.name, sizeof(notation.name), b"%s", <const char*>encoded)
-    for text, role in reversed(spellings_in(letters)):
-        encoded = text.encode()
-        snprintf(notation.letters[<int>role], 8, b"%s", <const char*>encoded)
-    # P is a pawn wherever it is not something else.
-    roles = dict([("P", PAWN), *spellings_in(FIGURINES), *spellings_in(letters)])
-    for text in sorted(roles, key=len, reverse=True):
-        encoded = text.encode()
-        snprintf(spelling.text, sizeof(spelling.text), b"%s", <const char*>encoded)
-        spelling.role = roles[text]
-        spelling.is_figurine = text in FIGURINES
-        spelling += 1
-    return 0
+cdef void define_notation(const char* name, const char* letters) noexcept nogil:
+    global NOTATION_COUNT
+    cdef Notation* notation = &NOTATION_TABLE[NOTATION_COUNT]
+    cdef Span pieces = span_of(letters)
+    cdef Span spellings, written
+    cdef int role
+    NOTATION_COUNT += 1
+    notation.name = name
+    write_text(write_text(<uint8_t*>span_of(NOTATION_NAMES).end, name), b" ")
+    for role in range(KING, PAWN, -1):
+        spellings = take_until(&pieces, c' ')
+        written = take_until(&spellings, c'/')
+        memcpy(notation.letters[role], written.start, size_of(written))
+    add_spellings(notation, FIGURINES)
+    add_spellings(notation, letters)  # last, since P is a pawn only where it is nothing else
 
 
-cdef int init_notations() except -1:
-    for index, name in enumerate(NOTATIONS):
-        init_notation(&NOTATION_TABLE[<int>index], name, NOTATIONS[name])
-    return 0
+cdef void add_spellings(Notation* notation, const char* letters) noexcept nogil:
+    cdef Span pieces = span_of(letters)
+    cdef Span spellings
+    cdef int role
+    for role in range(KING, NO_ROLE, -1):
+        spellings = take_until(&pieces, c' ')
+        while size_of(spellings):
+            add_phrase(notation.spellings, MAX_SPELLINGS, role, take_until(&spellings, c'/'))
 
 
-init_notations()
-
-
-cdef int notation_named(str name) except -1:
-    return list(NOTATIONS).index(name)
-
-
-cdef const Spelling* read_piece(Cursor* at, Cursor end, int notation) noexcept nogil:
-    """Step over a piece's letter or figurine; NULL if none comes next."""
-    cdef const Spelling* spelling = NOTATION_TABLE[notation].spellings
-    cdef uint8_t first = peek(at[0], end)
-    while spelling.text[0]:
-        if first == <uint8_t>spelling.text[0] and accept(at, end, spelling.text):
-            accept(at, end, b"\xef\xb8\x8e")  # chat programs say whether a figurine is text or an emoji
-            accept(at, end, b"\xef\xb8\x8f")
-            return spelling
-        spelling += 1
-    return NULL
+cdef Role read_piece(Cursor* at, Cursor end, int notation) noexcept nogil:
+    """Step over a piece's letter or figurine and return its role; NO_ROLE if none comes next."""
+    cdef const Phrase* spelling = accept_phrase(at, end, NOTATION_TABLE[notation].spellings)
+    if spelling == NULL:
+        return NO_ROLE
+    accept(at, end, b"\xef\xb8\x8e")  # chat programs say whether a figurine is text or an emoji
+    accept(at, end, b"\xef\xb8\x8f")
+    return spelling.meaning
 
 
 cdef Role role_of_letter(int notation, const char* letter) noexcept nogil:
     """NO_ROLE if the notation has no such letter."""
     cdef Span text = span_of(letter)
-    cdef const Spelling* piece = read_piece(&text.start, text.end, notation)
-    return piece.role if piece and not size_of(text) else NO_ROLE
+    cdef Role role = read_piece(&text.start, text.end, notation)
+    return <Role>NO_ROLE if size_of(text) else role
 
 
 cdef bint notations_clash(int first, int second) noexcept nogil:
     """Whether some letter is one piece in the first, and another in the second."""
-    cdef const Spelling* own = NOTATION_TABLE[first].spellings
+    cdef const Phrase* own = NOTATION_TABLE[first].spellings
     while own.text[0]:
-        if role_of_letter(second, own.text) not in (NO_ROLE, own.role):
+        if role_of_letter(second, own.text) not in (NO_ROLE, own.meaning):
             return True
         own += 1
     return False

@@ -22,7 +22,7 @@ cdef uint8_t* write_man(uint8_t* out, const Board* board, Square square, int det
     cdef Role role = role_of(board.pieces[square])
     if role == PAWN and 0 < detail < MAX_DETAIL:
         return write_text(write_descriptive_file(out, file_of(square), detail > 1), b"P")
-    out[0] = PIECE_LETTERS[role]
+    out[0] = piece_letters()[role]
     if detail == 0:
         return out + 1
     out = write_text(out + 1, b"/")

@@ -121,9 +121,8 @@ cdef Role read_promotion(Cursor* at, Cursor end, int notation) noexcept nogil:
         cursor = skip_blanks(cursor, within(cursor, end, 2 * (peek(at[0], end) == c' ')))
     else:
         cursor = at[0]
-    cdef const Spelling* piece = read_piece(&cursor, end, notation)
-    cdef Role role = piece.role if piece else NO_ROLE
-    if piece == NULL and notation < DESCRIPTIVE_NOTATION and accept(&cursor, end, b"b"):
+    cdef Role role = read_piece(&cursor, end, notation)
+    if role == NO_ROLE and notation < DESCRIPTIVE_NOTATION and accept(&cursor, end, b"b"):
         role = BISHOP
     if role == NO_ROLE or (has_bracket and not accept(&cursor, end, b")")):
         return NO_ROLE
@@ -228,11 +227,10 @@ cdef Cursor parse_san(Cursor at, Cursor end, San* san, int notation) noexcept no
         if at or notation <= DESCRIPTIVE_NOTATION:  # Bulgarian has an O for the bishop
             return at
         at, san.form = start, SAN_MOVE
-    cdef const Spelling* piece = read_piece(&at, end, notation)
-    if piece:
-        san.role = piece.role
-        san.style = FIGURINE_NOTATION if piece.is_figurine else SAN_NOTATION
-        if is_letter(first) and piece.role != PAWN:
+    san.role = read_piece(&at, end, notation)
+    if san.role:
+        san.style = FIGURINE_NOTATION if first == 0xE2 else SAN_NOTATION  # as every figurine starts, and no letter
+        if is_letter(first) and san.role != PAWN:
             san.letter_case = 1 if first < c'a' else -1
     at = parse_piece_move(at, end, san, notation)
     if at and first == c'b' and notation < DESCRIPTIVE_NOTATION:

@@ -15,9 +15,6 @@ cdef void init_filters() noexcept nogil:
     FILE_FILTERS[ANY_LINE] = RANK_FILTERS[ANY_LINE] = ALL_SQUARES
 
 
-init_filters()
-
-
 cdef inline Bitboard named_origins(const Board* board, San san) noexcept nogil:
     return board.by_color[board.turn] & FILE_FILTERS[san.origin_file] & RANK_FILTERS[san.origin_rank]
 

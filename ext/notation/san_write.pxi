@@ -32,7 +32,7 @@ cdef inline uint8_t* write_bare_san(uint8_t* out, const Board* board, Move move)
     cdef Role role = role_of(board.pieces[origin])
     cdef bint captures = captured_by(board, move) != NO_ROLE
     cdef Bitboard others = EMPTY_BOARD_ATTACKS[role][target_of(move)] & squares_of(board, board.turn, role)
-    out[0] = c'a' + file_of(origin) if role == PAWN else PIECE_LETTERS[role]
+    out[0] = c'a' + file_of(origin) if role == PAWN else piece_letters()[role]
     out += (role != PAWN) | captures
     if unlikely(others & ~bit(origin) != 0):
         out = write_disambiguation(out, board, move, others & ~bit(origin))
@@ -40,7 +40,7 @@ cdef inline uint8_t* write_bare_san(uint8_t* out, const Board* board, Move move)
     out = write_square(out + captures, target_of(move))
     if unlikely(promotion_of(move)):
         out[0] = c'='
-        out[1] = PIECE_LETTERS[promotion_of(move)]
+        out[1] = piece_letters()[promotion_of(move)]
         out += 2
     return out
 

@@ -41,9 +41,6 @@ cdef void init_move_codes() noexcept nogil:
         CODED_MOVES[code], CODES_OF_MOVES[move] = move, code
 
 
-init_move_codes()
-
-
 cdef inline uint16_t move_code(Move move) noexcept nogil:
     return CODES_OF_MOVES[move]
 
@@ -66,5 +63,6 @@ cdef uint8_t* write_codes(uint8_t* out, const Move* moves, size_t count) noexcep
     return out
 
 
-cdef inline size_t code_at(Cursor codes, size_t digit) noexcept nogil:
-    return (codes[digit // 2] << 8 | codes[digit // 2 + 1]) >> (~digit & 1) * 4 & MOVE_CODES - 1
+cdef inline size_t code_at(Cursor codes, size_t index) noexcept nogil:
+    cdef Cursor at = codes + 3 * index // 2
+    return (at[0] << 8 | at[1]) >> (~index & 1) * 4 & MOVE_CODES - 1

@@ -18,21 +18,3 @@ cdef void pack_indexes(uint8_t* out, const uint32_t* indexes, size_t count, size
     memset(last, 0, sizeof(last))
     memcpy(last, indexes + whole, (count - whole) * sizeof(uint32_t))
     pack_group(out + whole // GROUP_SIZE * bits, last, bits)
-
-
-def index_page(bytes levels not None, const int32_t[::1] indexes not None, size_t bits):
-    cdef size_t groups = group_count(indexes.shape[0])
-    cdef Column page
-    cdef uint8_t* out
-    if not 1 <= bits <= 32 or not groups:
-        raise ValueError("a page needs indexes, of 1 to 32 bits")
-    declare_text(&page, b"page")
-    if not reserve_text(&page, len(levels) + 1 + VARINT_SIZE + groups * bits + GROUP_ROOM):
-        raise MemoryError()
-    put_record(&page, <const char*>levels, len(levels))
-    with nogil:
-        page.text[page.text_size] = bits
-        out = write_varint(page.text + page.text_size + 1, groups << 1 | 1)  # one run, of packed groups
-        pack_indexes(out, <const uint32_t*>&indexes[0], indexes.shape[0], bits)
-    page.text_size = out + groups * bits - page.text
-    return export_records(&page)

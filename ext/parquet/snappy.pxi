@@ -25,9 +25,6 @@ cdef void init_copy_forms() noexcept nogil:
             COPY_TAGS[length], COPY_SIZES[length] = 2 | (length - 1) << 2, 3
 
 
-init_copy_forms()
-
-
 cdef uint8_t* write_long_literal(uint8_t* out, Cursor start, size_t size) noexcept nogil:
     store64(out, 63 << 2 | (size - 1) << 8)
     memcpy(out + 5, start, size)

@@ -83,16 +83,3 @@ cdef int language_shown(const Census* census) noexcept nogil:
         if census.votes[notation] == census.votes[best] and role_of_letter(notation, b"R") == KING:
             return notation
     return SAN_NOTATION
-
-
-def sample_habits(const uint8_t[::1] text not None):
-    cdef Batch empty = Batch(b"", stop=0, end="end", column=0, keep_games=False)
-    cdef Reader* reader = new_reader(&empty.rows, False, None)
-    cdef Census census
-    memset(&census, 0, sizeof(Census))
-    if text.shape[0]:
-        take_census(&census, reader, span(&text[0], &text[0] + text.shape[0]))
-    retire_reader(reader)
-    cdef int best = language_shown(&census)
-    language = None if best == SAN_NOTATION else NOTATION_TABLE[best].name.decode()
-    return language, census.results if census.results == census.games else 0, census.games

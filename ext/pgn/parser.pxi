@@ -8,6 +8,7 @@ cdef struct HeaderLine:
 
 cdef enum:
     STRAY_LINE = -1
+    DETECTED_NOTATION = -1  # in place of one that the user names
 
 cdef struct Header:
     HeaderLine lines[MAX_TAGS + 1]
@@ -135,6 +136,24 @@ cdef struct Reader:
     Futures futures[2]
     Sizes last_sizes
     MemoEntry memo[1 << MEMO_BITS]
+
+
+cdef Reader* create_reader() noexcept nogil:
+    """Return a reader for the caller to reset and to free, or NULL without memory. One thread uses it at a time."""
+    cdef Reader* reader = <Reader*>calloc(1, sizeof(Reader))
+    if reader:
+        clear_memo(reader)
+    return reader
+
+
+cdef void reset_reader(Reader* reader, Rows* rows, bint keeps_games, int notation) noexcept nogil:
+    """Make a reader ready for another text. It keeps its cache of moves."""
+    memset(reader, 0, <char*>&reader.header - <char*>reader)  # each game sets the rest afresh
+    reader.rows = rows
+    reader.keeps_games = keeps_games
+    reader.detects_notation = notation == DETECTED_NOTATION
+    reader.tokenizer.notation = SAN_NOTATION if reader.detects_notation else notation
+    reader.untagged_variant = SHOWN_VARIANT
 
 
 cdef inline Span tag_text(const Reader* reader, int kind) noexcept nogil:

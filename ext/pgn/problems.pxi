@@ -16,31 +16,17 @@ cdef enum Code:
     UNSUPPORTED_VARIANT
     LIMIT
 
-cdef const char* CODE_NAMES = (
-    b"repaired null_move result_conflict move_number stray_text guessed_variant unsettled "
-    b"illegal ambiguous unreadable truncated bad_fen unsupported_variant limit"
-)
+
+cdef inline const char* code_names() noexcept nogil:
+    return (
+        b"repaired null_move result_conflict move_number stray_text guessed_variant unsettled "
+        b"illegal ambiguous unreadable truncated bad_fen unsupported_variant limit"
+    )
+
 
 cdef enum:
-    QUOTE_SIZE = 100  # the most that a problem shows of a token
     MESSAGE_SIZE = 1024
     NO_PLY = -1
-
-
-cdef struct Quote:
-    char text[UTF8_GROWTH * QUOTE_SIZE + 1]
-
-
-cdef char* quote(Quote* into, Span text) noexcept nogil:
-    """The first line's start as a C string of printable UTF-8, for a message."""
-    text = shortened(text, QUOTE_SIZE)
-    cdef uint8_t* at = <uint8_t*>into.text
-    cdef uint8_t* end = write_utf8(at, span(text.start, line_end(text.start, text.end)))
-    end[0] = 0
-    while at < end:
-        at[0] = c' ' if at[0] < c' ' else at[0]
-        at += 1
-    return into.text
 
 
 cdef Place locate(Reader* reader, Cursor at) noexcept nogil:

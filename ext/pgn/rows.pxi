@@ -76,8 +76,6 @@ cdef enum:
     PROBLEMS_TABLE
     TABLE_COUNT
 
-TABLE_NAMES = ("games", "variations", "comments", "nags", "problems")
-
 cdef struct Rows:
     GameColumns games
     VariationColumns variations
@@ -97,7 +95,7 @@ cdef void declare_games(GameColumns* games) noexcept nogil:
     declare_text(&games.round, b"round")
     declare_text(&games.white, b"white")
     declare_text(&games.black, b"black")
-    declare_label(&games.result, b"result", RESULT_LABELS)
+    declare_label(&games.result, b"result", b"1-0 0-1 1/2-1/2 *")
     declare_number(&games.white_elo, b"white_elo", 4)
     declare_number(&games.black_elo, b"black_elo", 4)
     declare_text(&games.white_title, b"white_title")
@@ -110,13 +108,13 @@ cdef void declare_games(GameColumns* games) noexcept nogil:
     declare_text(&games.time_control, b"time_control")
     declare_number(&games.base_seconds, b"base_seconds", 8)
     declare_number(&games.increment_seconds, b"increment_seconds", 8)
-    declare_label(&games.speed, b"speed", SPEED_NAMES)
+    declare_label(&games.speed, b"speed", speed_names())
     declare_text(&games.termination, b"termination")
     declare_text(&games.variant, b"variant")
     declare_label(&games.notation, b"notation", NOTATION_NAMES)
     declare_text(&games.start_fen, b"start_fen")
     declare_number(&games.ply_count, b"ply_count", 4)
-    declare_label(&games.ending, b"ending", ENDING_NAMES)
+    declare_label(&games.ending, b"ending", ending_names())
     declare_boolean(&games.complete, b"complete")
     declare_label(&games.board, b"board", b"A B")
     declare_number(&games.source_line, b"source_line", 8)
@@ -148,7 +146,7 @@ cdef void declare_problems(ProblemColumns* problems) noexcept nogil:
     declare_number(&problems.game_id, b"game_id", 8)
     declare_number(&problems.ply, b"ply", 4)
     declare_label(&problems.severity, b"severity", b"warning error")
-    declare_label(&problems.code, b"code", CODE_NAMES)
+    declare_label(&problems.code, b"code", code_names())
     declare_text(&problems.token, b"token")
     declare_text(&problems.message, b"message")
     declare_text(&problems.unread, b"unread")

@@ -1,7 +1,7 @@
 # The boundary: a chunk's bytes in, its rows out.
 
 CHUNK_ENDS = {"more": MORE_FOLLOWS, "end": INPUT_ENDS, "cut": INPUT_WAS_CUT}
-
+TABLE_NAMES = ("games", "variations", "comments", "nags", "problems")
 
 cdef enum:
     MAX_SPARE_READERS = 64
@@ -22,22 +22,12 @@ cdef void retire_reader(Reader* reader) noexcept:
 
 cdef Reader* new_reader(Rows* rows, bint keeps_games, str notation) except NULL:
     global spare_readers
-    cdef int named = SAN_NOTATION if notation is None else notation_named(notation)
-    cdef Reader* reader
-    if spare_readers:
-        spare_readers -= 1
-        reader = SPARE_READERS[spare_readers]
-        memset(reader, 0, <char*>&reader.header - <char*>reader)  # each game sets the rest afresh
-    else:
-        reader = <Reader*>calloc(1, sizeof(Reader))
-        if reader == NULL:
-            raise MemoryError()
-        clear_memo(reader)
-    reader.rows = rows
-    reader.keeps_games = keeps_games
-    reader.detects_notation = notation is None
-    reader.tokenizer.notation = named
-    reader.untagged_variant = SHOWN_VARIANT
+    cdef int named = DETECTED_NOTATION if notation is None else notation_named(notation)
+    cdef Reader* reader = SPARE_READERS[spare_readers - 1] if spare_readers else create_reader()
+    if reader == NULL:
+        raise MemoryError()
+    spare_readers -= spare_readers > 0
+    reset_reader(reader, rows, keeps_games, named)
     return reader
 
 
@@ -149,3 +139,16 @@ cdef class Batch:
 
     def export(self):
         return {name: export_table(self.rows.tables[index]) for index, name in enumerate(TABLE_NAMES)}
+
+
+def sample_habits(const uint8_t[::1] text not None):
+    cdef Batch empty = Batch(b"", stop=0, end="end", column=0, keep_games=False)
+    cdef Reader* reader = new_reader(&empty.rows, False, None)
+    cdef Census census
+    memset(&census, 0, sizeof(Census))
+    if text.shape[0]:
+        take_census(&census, reader, span(&text[0], &text[0] + text.shape[0]))
+    retire_reader(reader)
+    cdef int best = language_shown(&census)
+    language = None if best == SAN_NOTATION else NOTATION_TABLE[best].name.decode()
+    return language, census.results if census.results == census.games else 0, census.games

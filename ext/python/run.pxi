@@ -1,10 +1,13 @@
 # The boundary: an index run, and a sieve for it.
 
 
+cdef int check_blocks(bint are_sound) except -1:
+    return 0 if are_sound else raise_fault(damaged_block())
+
+
 cdef Memory export_arrivals(Column* arrivals, bint is_sound):
     cdef Memory memory = export_records(arrivals)
-    if not is_sound:
-        raise ValueError(BAD_BLOCK.decode())
+    check_blocks(is_sound)
     return memory
 
 
@@ -14,7 +17,7 @@ cdef class Run:
 
     def __cinit__(self, const uint8_t[::1] data not None, *, bint is_mapped_for_search=False):
         self.data = data
-        if not data.shape[0] or not open_run(&self.view, span(&data[0], &data[0] + data.shape[0])):
+        if not open_run(&self.view, span_of_view(data)):
             raise ValueError("it is not an index run")
         if is_mapped_for_search:
             expect_scattered_reads(self.view.data, self.view.facts - self.view.data)
@@ -24,8 +27,7 @@ cdef class Run:
         with nogil:
             first = entries_before(&self.view, index_key(key), False)
             end = entries_before(&self.view, index_key(key), True)
-        if not 0 <= first <= end:
-            raise ValueError(BAD_BLOCK.decode())
+        check_blocks(0 <= first <= end)
         walk.run, walk.rank, walk.end, walk.sieve = &self.view, first, end, sieve
         return 0
 
@@ -75,22 +77,19 @@ cdef class Run:
         _kept = self.ready_sieve(&sieve, game_ids, bounds)
         with nogil:
             is_sound = tally_arrivals(&tallies.tallies, &walk)
-        if not is_sound:
-            raise ValueError(BAD_BLOCK.decode())
+        check_blocks(is_sound)
 
-    def games_with(self, bytes least, bytes most, int plies, game_ids=None, bounds=None):
-        cdef ArmyRange army
+    def games_with(self, Matcher matcher not None, int way, game_ids=None, bounds=None):
         cdef Column arrivals
         cdef Sieve sieve
         cdef bint is_sound
-        if not len(least) == len(most) == sizeof(Army):
-            raise ValueError("an army has a byte for each of 16 pieces")
-        memcpy(&army.least, <const char*>least, sizeof(Army))
-        memcpy(&army.most, <const char*>most, sizeof(Army))
+        if not 0 <= way < matcher.scan.ways or not matcher.is_only_material:
+            raise ValueError("a run can be searched only by material")
+        cdef ArmyRange army = material_range(&matcher.scan.patterns[way])
         _kept = self.ready_sieve(&sieve, game_ids, bounds)
         declare_text(&arrivals, b"")
         with nogil:
-            is_sound = put_games_with(&arrivals, &self.view, &sieve, &army, plies)
+            is_sound = put_games_with(&arrivals, &self.view, &sieve, &army, matcher.scan.plies_in_a_row)
         return export_arrivals(&arrivals, is_sound)
 
     def games_of(self, bint is_black, uint32_t player):
@@ -108,6 +107,40 @@ cdef class Run:
         cdef bint is_sound
         with nogil:
             is_sound = add_digest(&digest, &self.view)
-        if not is_sound:
-            raise ValueError(BAD_BLOCK.decode())
+        check_blocks(is_sound)
         return digest
+
+
+cdef class MoveTallies:
+    cdef Tallies tallies
+
+    def add(self, const uint8_t[::1] arrivals):
+        cdef Arrival arrival
+        cdef size_t index
+        with nogil:
+            for index in range(arrivals.shape[0] // sizeof(Arrival)):
+                memcpy(&arrival, &arrivals[index * sizeof(Arrival)], sizeof(Arrival))
+                tally_game(&self.tallies, arrival.move, arrival.game_id, arrival.summary)
+
+    def by_move(self):
+        cdef Tally* tally
+        cdef size_t index
+        found = {}
+        for index in range(self.tallies.count):
+            tally = &self.tallies.each[index]
+            top = [(rank >> RANK_ID_BITS, ~rank & (bit(RANK_ID_BITS) - 1)) for rank in tally.top if rank]
+            found[tally.move] = (tally.results, tally.ratings, tally.rating_sum, tally.last_year, top)
+        return found
+
+
+def player_keys(BorrowedStrings names not None, const int64_t[::1] fide_ids, uint32_t[::1] keys):
+    cdef size_t row
+    check_lengths(<size_t>fide_ids.shape[0] == <size_t>keys.shape[0] == names.view.rows)
+    with nogil:
+        for row in range(names.view.rows):
+            keys[row] = player_key(text_or_empty(&names.view, row), fide_ids[row])
+
+
+def blank_arrivals():
+    cdef Arrival arrival = Arrival(0, 0, 0, 0)
+    return (<Arrival[:1]>&arrival).copy()

@@ -30,8 +30,7 @@ cdef class RunWriter:
         cdef const char* fault = NULL
         cdef Listing listing
         cdef size_t row
-        if not game_ids.shape[0] == facts.shape[0] == players.shape[1] == games.rows or players.shape[0] != 2:
-            raise ValueError("the arrays differ in length")
+        check_lengths(game_ids.shape[0] == facts.shape[0] == players.shape[1] == games.rows and players.shape[0] == 2)
         with nogil:
             for row in range(games.rows):
                 if not fault and is_present(games, row):
@@ -41,8 +40,7 @@ cdef class RunWriter:
         check_memory(self.parts)
         if self.sorter.out_of_memory:
             raise MemoryError()
-        if fault:
-            raise ValueError(fault.decode())
+        raise_fault(fault)
 
     def finish(self, write):
         cdef const Entry* entries
@@ -63,15 +61,22 @@ cdef class RunWriter:
         self.end_run(write)
 
     def merge(self, runs, write):
-        cdef Merger merger = Merger(runs)
+        cdef list held = list(runs)
         cdef MergeStep taken = MORE_TO_MERGE
-        merger.list_games(&self.encoder)
+        cdef Heap heap
+        cdef size_t number
+        if len(held) > MAX_RUNS_IN_MERGE:
+            raise ValueError("there are too many runs to merge at once")
+        cdef Memory memory = allocate(len(held) * sizeof(RunCursor))
+        cdef RunCursor* cursors = <RunCursor*>memory.data
+        for number in range(len(held)):
+            cursors[number].run = &(<Run?>held[number]).view
+        raise_fault(start_merge(&heap, &self.encoder, cursors, len(held)))
         check_memory(self.parts)
         while taken == MORE_TO_MERGE:
             with nogil:
-                taken = merge_some(&merger.heap, &self.encoder, PIECE_SIZE)
-            if taken == MERGE_MET_DAMAGE:
-                raise ValueError(BAD_BLOCK.decode())
+                taken = merge_some(&heap, &self.encoder, PIECE_SIZE)
+            check_blocks(taken != MERGE_MET_DAMAGE)
             self.hand_over(&self.encoder.parts.blocks, write)
         self.end_run(write)
 
@@ -85,23 +90,10 @@ cdef class RunWriter:
         return 0
 
     cdef int end_run(self, write) except -1:
-        cdef RunEncoder* encoder = &self.encoder
-        cdef RunFooter footer
+        cdef RunFooter footer = close_run(&self.encoder)
         cdef size_t index
-        if encoder.block_size:
-            flush_block(encoder, encoder.block_size)
-        close_tallies(encoder)
-        if encoder.last_game_id - encoder.first_game_id + 1 == <int64_t>encoder.games:
-            encoder.parts.id_offsets.text_size = 0
-        footer.entries = encoder.entries
-        footer.totals = encoder.parts.totals.text_size // sizeof(Tally)
-        footer.games = encoder.games
-        footer.id_offsets = encoder.parts.id_offsets.text_size // sizeof(uint32_t)
-        footer.trail_bytes = encoder.parts.trails.text_size
-        footer.first_game_id = encoder.first_game_id if encoder.games else 0
-        memcpy(footer.magic, RUN_MAGIC, 8)
         for index in range(self.parts.count):
             self.hand_over(&self.parts.columns[index], write)
         write((<char*>&footer)[:sizeof(RunFooter)])
-        encoder.block_size = encoder.entries = encoder.handed_over = encoder.games = 0
+        self.encoder.handed_over = 0
         return 0

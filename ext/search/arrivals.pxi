@@ -1,7 +1,5 @@
 # Finding a position by replay, where no index can.
 
-from array import array
-
 cdef struct Keys:
     const int64_t* each
     size_t count
@@ -15,42 +13,19 @@ cdef inline bint has_key(Keys keys, int64_t key) noexcept nogil:
     return False
 
 
-cdef int first_arrival(PackedGame* game, Keys keys, Move* following) noexcept nogil:
-    """The ply; NOT_FOUND; or DAMAGED. A loose key matches whatever is in the pockets."""
-    cdef const Board* board = &game.board
-    cdef size_t ply
-    cdef bint has_arrived
-    for ply in range(game.plies + 1):
-        has_arrived = has_key(keys, search_key(board)) or (not is_orthodox(board) and has_key(keys, loose_key(board)))
-        following[0] = next_move(game) if ply < game.plies else <Move>NO_MOVE
-        if ply < game.plies and not play(&game.board, following[0]):
-            return DAMAGED
-        if has_arrived:
-            return ply
-    return NOT_FOUND
+cdef inline bint is_wanted_position(const Board* board, Keys keys) noexcept nogil:
+    return has_key(keys, search_key(board)) or (not is_orthodox(board) and has_key(keys, loose_key(board)))
 
 
-def replay_arrivals(
-    const int64_t[::1] game_ids, BorrowedStrings packed_moves not None, const int64_t[::1] facts, *wanted
-):
-    cdef const int64_t[::1] numbers = array("q", wanted)
-    cdef Keys keys = Keys(&numbers[0], numbers.shape[0])
-    cdef const Strings* games = &packed_moves.view
-    cdef Column arrivals
-    cdef PackedGame game
-    cdef Move move = NO_MOVE
-    cdef int ply = NOT_FOUND
-    cdef size_t row
-    if not <size_t>game_ids.shape[0] == <size_t>facts.shape[0] == games.rows:
-        raise ValueError("the arrays differ in length")
-    declare_text(&arrivals, b"")
-    with nogil:
-        for row in range(games.rows):
-            if is_present(games, row) and ply != DAMAGED:
-                ply = first_arrival(&game, keys, &move) if unpack(&game, string_at(games, row)) else <int>DAMAGED
-                if ply >= 0:
-                    put_arrival(&arrivals, Arrival(game_ids[row], facts[row], ply, move_code(move)))
-    cdef Memory memory = export_records(&arrivals)
-    if ply == DAMAGED:
-        raise ValueError(BAD_MOVES.decode())
-    return memory
+cdef int first_arrival(Span blob, Keys keys, Move* following) noexcept nogil:
+    """Return the first ply at which the position has one of the keys, NOT_FOUND or DAMAGED; and set the next move."""
+    cdef Replay game
+    if not open_replay(&game, blob):
+        return DAMAGED
+    while not is_wanted_position(&game.board, keys):
+        if not play_next(&game):
+            return DAMAGED if game.is_damaged else NOT_FOUND
+    cdef int ply = game.ply
+    following[0] = move_at(&game, ply)
+    play_next(&game)  # to check that move
+    return <int>DAMAGED if game.is_damaged else ply

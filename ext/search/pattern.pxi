@@ -1,8 +1,4 @@
-# Matching patterns along a game. queries/search/patterns.py reads their text.
-
-cdef enum:
-    NOT_FOUND = -1
-    DAMAGED = -2
+# A pattern: what must hold of one position, and perhaps of the move played from it. docs/searching.md has the syntax.
 
 cdef enum:
     MAX_TERMS = 128
@@ -23,13 +19,38 @@ cdef struct MoveTerm:
     Bitboard origins
     Bitboard targets
 
-cdef struct Stage:
+cdef struct Pattern:
     size_t count
     Color turn  # or EITHER_SIDE
     MoveTerm move
     Term terms[MAX_TERMS]
 
-MAX_PATTERN_TERMS = MAX_TERMS
+
+cdef void clear_pattern(Pattern* pattern) noexcept nogil:
+    pattern.count, pattern.turn, pattern.move = 0, EITHER_SIDE, MoveTerm(0, 0, 0, 0, 0, 0)
+
+
+cdef void add_term(Pattern* pattern, uint64_t pieces, Bitboard area, int least, int most) noexcept nogil:
+    """Add a term, for which there must be room. `pieces` has a bit for each Piece, and bit 0 is an empty square."""
+    pattern.terms[pattern.count] = Term(area, lsb(pieces), pieces & (pieces - 1), least, most - least)
+    pattern.count += 1
+
+
+cdef void swap_colors(Pattern* swapped, const Pattern* pattern) noexcept nogil:
+    """Write the same pattern for the other side, with the board turned so that each side keeps its own end."""
+    cdef const Term* term
+    cdef uint64_t pieces
+    cdef size_t index
+    clear_pattern(swapped)
+    for index in range(pattern.count):
+        term = &pattern.terms[index]
+        pieces = bit(term.first_piece) | term.other_pieces
+        pieces = pieces & 1 | (pieces & 0xFE) << 8 | pieces >> 8
+        add_term(swapped, pieces, flip_ranks(term.area), term.least, term.least + term.spread)
+    if pattern.turn != EITHER_SIDE:
+        swapped.turn = pattern.turn ^ 1
+    swapped.move = pattern.move
+    swapped.move.origins, swapped.move.targets = flip_ranks(pattern.move.origins), flip_ranks(pattern.move.targets)
 
 
 cdef inline bint term_holds(const Term* term, const Diagram* diagram) noexcept nogil:
@@ -53,105 +74,9 @@ cdef bint move_fits(const MoveTerm* term, const Diagram* diagram, Move move) noe
     )
 
 
-cdef inline bint stage_holds(const Stage* stage, const Diagram* diagram, Color turn, Move following) noexcept nogil:
+cdef inline bint pattern_holds(const Pattern* pattern, const Diagram* diagram, Color turn, Move following) noexcept nogil:
     cdef size_t index
-    for index in range(stage.count):
-        if not term_holds(&stage.terms[index], diagram):
+    for index in range(pattern.count):
+        if not term_holds(&pattern.terms[index], diagram):
             return False
-    return stage.turn != turn ^ 1 and (not stage.move.kinds or move_fits(&stage.move, diagram, following))
-
-
-cdef inline int first_match(
-    const Stage* stage, const Stage* last, int plies_in_a_row, PackedGame* game, bint plays_on_board
-) noexcept nogil:
-    """Where the last stage starts to hold; NOT_FOUND; or DAMAGED. Only moves played on the board are checked."""
-    cdef Diagram diagram
-    cdef Color turn = game.board.turn
-    cdef int streak = 0
-    cdef size_t ply
-    cdef Move move
-    draw_diagram(&diagram, &game.board)
-    for ply in range(game.plies + 1):
-        move = next_move(game) if likely(ply < game.plies) else <Move>NO_MOVE
-        streak = streak + 1 if stage_holds(stage, &diagram, turn, move) else 0
-        if unlikely(streak == plies_in_a_row):
-            if stage == last:
-                return ply + 1 - streak
-            stage += 1
-            streak = 0
-        if not plays_on_board:
-            shift(&diagram, move, turn)
-        elif ply < game.plies:
-            if not play(&game.board, move):
-                return DAMAGED
-            if is_orthodox(&game.board):
-                shift(&diagram, move, turn)
-            else:
-                draw_diagram(&diagram, &game.board)
-        turn ^= 1
-    return NOT_FOUND
-
-
-cdef int read_stage(Stage* stage, terms, turn, move) except -1:
-    cdef Term* term
-    cdef uint16_t pieces
-    if len(terms) > MAX_TERMS:
-        raise ValueError("the pattern has too many terms")
-    for pieces, area, least, most in terms:
-        if not pieces or not 0 <= least <= most <= 64:
-            raise ValueError("a term must name pieces, and a count that a board can hold")
-        term = &stage.terms[stage.count]
-        term[0] = Term(area, lsb(pieces), pieces & (pieces - 1), least, most - least)
-        stage.count += 1
-    stage.turn = EITHER_SIDE if turn is None else turn
-    if move is not None:
-        kinds, roles, victims, wings, origins, targets = move
-        stage.move = MoveTerm(kinds, roles, victims, wings, origins, targets)
-    return 0
-
-
-cdef class Matcher:
-    cdef Stage* stages
-    cdef size_t count
-    cdef int plies_in_a_row
-
-    def __cinit__(self, patterns, int plies_in_a_row):
-        cdef size_t index
-        self.count = len(patterns)
-        self.plies_in_a_row = plies_in_a_row
-        if self.count == 0 or plies_in_a_row < 1:
-            raise ValueError("there must be a pattern, and it must hold for a ply")
-        self.stages = <Stage*>calloc(self.count, sizeof(Stage))
-        if self.stages == NULL:
-            raise MemoryError()
-        for index in range(self.count):
-            terms, turn, move = patterns[index]
-            read_stage(&self.stages[index], terms, turn, move)
-
-    def __dealloc__(self):
-        free(self.stages)
-
-    def first_plies(self, BorrowedStrings packed_moves not None, int32_t[::1] plies, *, int64_t variants, bint trusted):
-        cdef const Strings* games = &packed_moves.view
-        cdef const Stage* last = self.stages + self.count - 1
-        cdef bint is_damaged = False
-        cdef PackedGame game
-        cdef size_t row
-        if <size_t>plies.shape[0] != games.rows:
-            raise ValueError("the arrays differ in length")
-        with nogil:
-            for row in range(games.rows):
-                plies[row] = NOT_FOUND
-                if not is_present(games, row):
-                    continue
-                if not unpack(&game, string_at(games, row)):
-                    plies[row] = DAMAGED
-                elif not variants >> game.board.variant & 1:
-                    continue
-                elif trusted and is_orthodox(&game.board):
-                    plies[row] = first_match(self.stages, last, self.plies_in_a_row, &game, False)
-                else:
-                    plies[row] = first_match(self.stages, last, self.plies_in_a_row, &game, True)
-                is_damaged |= plies[row] == DAMAGED
-        if is_damaged:
-            raise ValueError(BAD_MOVES.decode())
+    return pattern.turn != turn ^ 1 and (not pattern.move.kinds or move_fits(&pattern.move, diagram, following))

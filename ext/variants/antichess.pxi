@@ -54,6 +54,3 @@ cdef void define_antichess() noexcept nogil:
     rules.goal = b"the game is over: one side has no piece left"
     rules.is_dead = antichess_is_dead
     finish_rules(rules)
-
-
-define_antichess()

@@ -56,6 +56,3 @@ cdef void define_atomic() noexcept nogil:
     rules.goal = b"the game is over: a king has been blown up"
     rules.is_dead = atomic_is_dead
     finish_rules(rules)
-
-
-define_atomic()

@@ -19,6 +19,3 @@ cdef void define_bughouse() noexcept nogil:
     rules.has_partner = True
     rules.side_effects = spend_and_track
     finish_rules(rules)
-
-
-define_bughouse()

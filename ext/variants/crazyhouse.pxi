@@ -39,6 +39,3 @@ cdef void define_crazyhouse() noexcept nogil:
     rules.side_effects = crazyhouse_side_effects
     rules.is_dead = crazyhouse_is_dead
     finish_rules(rules)
-
-
-define_crazyhouse()

@@ -17,6 +17,3 @@ cdef void define_horde() noexcept nogil:
     rules.goal = b"the game is over: the whole horde has been captured"
     rules.is_dead = never_dead
     finish_rules(rules)
-
-
-define_horde()

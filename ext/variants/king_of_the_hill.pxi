@@ -10,6 +10,3 @@ cdef void define_king_of_the_hill() noexcept nogil:
     rules.goal = b"the game is over: a king has reached the centre"
     rules.is_dead = never_dead
     finish_rules(rules)
-
-
-define_king_of_the_hill()

@@ -34,6 +34,3 @@ cdef void define_racing_kings() noexcept nogil:
     rules.goal = b"the game is over: a king has reached the eighth rank"
     rules.is_dead = never_dead
     finish_rules(rules)
-
-
-define_racing_kings()

@@ -1,6 +1,7 @@
 # Standard chess, whose rules every other variant starts from; and Chess960.
 
-cdef const Board* USUAL_START = &RULES[<int>STANDARD].start
+cdef inline const Board* usual_start() noexcept nogil:
+    return &RULES[<int>STANDARD].start
 
 
 cdef const char* fault_in_pawns(const Board* board) noexcept nogil:
@@ -71,15 +72,11 @@ cdef void finish_rules(Rules* rules) noexcept nogil:
     set_pockets_unknown(&rules.start, False)
 
 
-finish_rules(
-    begin_rules(
-        STANDARD, b"standard",
+cdef void define_standard() noexcept nogil:
+    cdef const char* spellings = (
         b"standard normal chess classical fromposition regular orthodox classic standardchess normalchess regularchess "
-        b"odds oddschess handicap thematic setup nocastle blitz rapid bullet lightning untimed ",
+        b"odds oddschess handicap thematic setup nocastle blitz rapid bullet lightning untimed "
     )
-)
-finish_rules(
-    begin_rules(
-        CHESS960, b"chess960", b"chess960 960 fischerandom fischerrandom fischerrandomchess frc freestyle wildfr "
-    )
-)
+    finish_rules(begin_rules(STANDARD, b"standard", spellings))
+    spellings = b"chess960 960 fischerandom fischerrandom fischerrandomchess frc freestyle wildfr "
+    finish_rules(begin_rules(CHESS960, b"chess960", spellings))

@@ -20,6 +20,3 @@ cdef void define_three_check() noexcept nogil:
     rules.goal = b"the game is over: a third check has been given"
     rules.is_dead = has_only_kings
     finish_rules(rules)
-
-
-define_three_check()

@@ -21,24 +21,28 @@ cdef enum ControlWord:
     WORD_COUNT
 
 cdef const char* CONTROL_WORDS[<int>WORD_COUNT]
-CONTROL_WORDS[:] = [
-    b"",
-    b"week weeks",
-    b"day days tag tage jour jours dia dias",
-    b"h hr hrs hour hours std stunde stunden heure heures hora horas",
-    b"m mn min mins minute minutes minuten minuto minutos minuti",
-    b"s sec secs second seconds sek sekunden seg segundos seconde secondes secondi",
-    b"move moves mv mvs zug coup coups jugada jugadas mov movimiento mossa mosse lance",
-    b"g game sd",
-    b"plus with and",
-    b"i inc incr increment increments incremento inkrement bonus added additional fischer",
-    b"d delay bronstein",
-    b"per a each every pro par por",
-    b"from starting after ab desde",
-    b"in for the an of to rest all remaining first next then followed by player side end finish ko "
-    b"whole entire sudden death "
-    b"standard classical rapid blitz bullet daily correspondence",
-]
+
+
+cdef void init_control_words() noexcept nogil:
+    CONTROL_WORDS[:] = [
+        b"",
+        b"week weeks",
+        b"day days tag tage jour jours dia dias",
+        b"h hr hrs hour hours std stunde stunden heure heures hora horas",
+        b"m mn min mins minute minutes minuten minuto minutos minuti",
+        b"s sec secs second seconds sek sekunden seg segundos seconde secondes secondi",
+        b"move moves mv mvs zug coup coups jugada jugadas mov movimiento mossa mosse lance",
+        b"g game sd",
+        b"plus with and",
+        b"i inc incr increment increments incremento inkrement bonus added additional fischer",
+        b"d delay bronstein",
+        b"per a each every pro par por",
+        b"from starting after ab desde",
+        b"in for the an of to rest all remaining first next then followed by player side end finish ko "
+        b"whole entire sudden death "
+        b"standard classical rapid blitz bullet daily correspondence",
+    ]
+
 
 cdef enum:
     MAX_PERIODS = 4

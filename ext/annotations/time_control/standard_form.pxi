@@ -9,8 +9,10 @@ cdef enum Speed:
     CLASSICAL
     CORRESPONDENCE
 
-cdef const char* SPEED_NAMES = b"ultrabullet bullet blitz rapid classical correspondence"
-SPEEDS = tuple(SPEED_NAMES.decode().split())
+
+cdef inline const char* speed_names() noexcept nogil:
+    return b"ultrabullet bullet blitz rapid classical correspondence"
+
 
 cdef enum:
     MINUTE_MILLIS = 60000

@@ -8,19 +8,21 @@ cdef enum Scale:  # what a game shows about numbers that may be in either of two
 cdef enum:
     EARLY_PLIES = 6  # until then a clock is still near where it started
 
-cdef const char* UNSETTLED_CONTROL = (
-    b"nothing shows whether the TimeControl is in seconds or in minutes, so the game has no base_seconds or speed"
-)
-cdef const char* UNREAD_CONTROL = b"the TimeControl is in no known form, so the game has no base_seconds"
-
 
 cdef inline const char* doubt_of_control(const TimeControl* control, Span text) noexcept nogil:
     """Its warning, or NULL. A text with no number, such as "unlimited", has nothing to be read."""
-    if likely(control.is_read):
-        return UNSETTLED_CONTROL if control.unit == UNSETTLED_UNIT else <const char*>NULL
+    if likely(control.is_read and control.unit != UNSETTLED_UNIT):
+        return NULL
+    if control.is_read:
+        return (
+            b"nothing shows whether the TimeControl is in seconds or in minutes, "
+            b"so the game has no base_seconds or speed"
+        )
     while size_of(text) and not is_digit(text.start[0]):
         text.start += 1
-    return UNREAD_CONTROL if size_of(text) else <const char*>NULL
+    if size_of(text):
+        return b"the TimeControl is in no known form, so the game has no base_seconds"
+    return NULL
 
 
 cdef inline bint is_open_to_clocks(const TimeControl* control, Span site) noexcept nogil:

@@ -9,6 +9,11 @@
 #error "pgnlake needs a little-endian machine"
 #endif
 
+/* A debug build checks every position that it replays. */
+#ifndef PGNLAKE_DEBUG
+#define PGNLAKE_DEBUG 0
+#endif
+
 #ifdef __AVX2__
 #include <immintrin.h>
 #endif

@@ -2,12 +2,13 @@
 
 from libc.stdint cimport int8_t, int16_t, int32_t, int64_t, uint8_t, uint16_t, uint32_t, uint64_t
 from libc.stdio cimport snprintf
-from libc.stdlib cimport calloc, free, malloc, realloc
+from libc.stdlib cimport abort, calloc, free, malloc, qsort, realloc
 from libc.string cimport memchr, memcmp, memcpy, memmove, memset, strlen
 
 ctypedef const uint8_t* Cursor
 
-cdef extern from "base/bits.h" nogil:
+cdef extern from "base/intrinsics/bits.h" nogil:
+    bint PGNLAKE_DEBUG
     bint likely "likely_" (bint condition)
     bint unlikely "unlikely_" (bint condition)
     void prefetch(const void* address)  # any address is safe
@@ -22,7 +23,7 @@ cdef extern from "base/bits.h" nogil:
     uint64_t first_bytes(uint64_t word, size_t count)
     uint64_t top_bits(uint64_t flags)
 
-cdef extern from "base/text_vectors.h" nogil:
+cdef extern from "base/intrinsics/text_vectors.h" nogil:
     size_t word_size(Cursor at)
     uint64_t spaces_of_32(Cursor at)
     uint64_t matches_of_32(Cursor at, uint8_t value)
@@ -34,6 +35,6 @@ cdef extern from "base/text_vectors.h" nogil:
     Cursor find_nul_or_high(Cursor at, Cursor end)
     int64_t count_line_breaks(Cursor at, Cursor stop, Cursor end)
 
-cdef extern from "base/board_vectors.h" nogil:
+cdef extern from "base/intrinsics/board_vectors.h" nogil:
     bint meets_slider(const uint64_t* rays, uint64_t occupied, uint64_t straight, uint64_t diagonal)
     void spell_codes(uint8_t* out, Cursor codes, Cursor letters, Cursor sources, Cursor filler)

@@ -42,9 +42,6 @@ cdef void init_number_texts() noexcept nogil:
             entry.mask = first_bytes(ALL_SQUARES, entry.size)
 
 
-init_number_texts()
-
-
 cdef inline bint is_number_of(size_t half_move, uint64_t word) noexcept nogil:
     return half_move < 2 * NUMBERED_MOVES and word & NUMBER_TEXTS[half_move].mask == NUMBER_TEXTS[half_move].word
 

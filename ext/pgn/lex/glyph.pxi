@@ -4,55 +4,98 @@ cdef enum:
     ZUGZWANG_NAG = 22
     DIAGRAM_NAG = 201  # as Scid numbers it
     SIDED = 256  # added to White's number until the side is known
+    MAX_GLYPHS = 192
 
-cdef struct Glyph:
-    int nag
-    char sign[12]
-
-# A glyph's first sign is the one that the `nags` view shows.
-GLYPH_SIGNS = (
-    (1, "!"), (2, "?"), (3, "!!"), (4, "??"), (5, "!?"), (6, "?!"), (7, "□"), (10, "="), (13, "∞"),
-    (14, "⩲"), (14, "+/="), (14, "+="), (15, "⩱"), (15, "=/+"), (15, "=+"), (16, "±"), (16, "+/-"),
-    (17, "∓"), (17, "-/+"), (18, "+-"), (19, "-+"), (146, "N"),
-    (3, "‼"), (4, "⁇"), (5, "⁉"), (6, "⁈"), (146, "TN"), (13, "~"), (20, "+--"), (21, "--+"),
-    (140, "∆"), (140, "Δ"), (140, "△"), (141, "∇"), (142, "⌓"), (142, "≥"), (143, "≤"), (145, "RR"),
-    (DIAGRAM_NAG, "D"), (DIAGRAM_NAG, "[D]"), (239, "⇔"), (240, "⇗"), (241, "⊞"), (242, "⟫"), (243, "⟪"), (245, "⊥"),
-    (7, "◻"), (7, "☐"), (10, "≈"), (142, ">="), (143, "<="), (239, "⟺"), (239, "↔"), (240, "↗"), (242, "≫"), (243, "≪"),
-    # What ChessBase's fonts show as these signs, and so what text copied from it has.
-    (7, "™"), (13, "÷"), (14, "²"), (15, "³"), (17, "µ"), (142, "¹"),
-)
-# The standard has a number for White and the next for Black where the Informator has one sign.
-# That is about the side that has just moved; or, for zugzwang, the other.
-SIDED_SIGNS = (
-    (ZUGZWANG_NAG, "⨀"), (ZUGZWANG_NAG, "⊙"), (ZUGZWANG_NAG, "ʘ"), (26, "○"), (32, "⟳"), (32, "↻"), (36, "↑"),
-    (40, "→"), (40, "->"), (44, "=/∞"), (44, "=∞"), (44, "∞/="), (44, "⯹"), (44, "~="), (132, "⇆"), (132, "⇄"),
-    (138, "⨁"), (138, "⊕"), (26, "◯"), (36, "|^"), (44, "=/&"), (44, "=/~"), (132, "<=>"),
-    (32, "‰"), (36, "ƒ"), (40, "‚"), (44, "©"), (132, "„"),  # ChessBase's fonts again
-)
-
-cdef Glyph GLYPHS[192]  # by first byte and then longest first, ending with an empty one
+cdef Phrase GLYPHS[MAX_GLYPHS]
 cdef uint8_t FIRST_GLYPHS[256]  # for each byte, the place in GLYPHS from which the signs start with it
+cdef Span SHOWN_GLYPHS[2 * SIDED]  # by number: the sign that the `nags` view and the page show, or NULL
 
 
-cdef int init_glyphs() except -1:
-    typed = [*GLYPH_SIGNS, *[(SIDED + nag, sign) for nag, sign in SIDED_SIGNS]]
-    signs = {(nag, sign.replace("-", dash).encode()) for nag, sign in typed for dash in "-–—−"}
-    signs |= {(nag, sign.encode().replace(b"-", b"\x96")) for nag, sign in typed}
-    signs |= {(nag, sign.encode("cp1252")) for nag, sign in typed if len(sign) == 1 and sign.encode("cp1252", "ignore")}
-    assert <size_t>len(signs) < sizeof(GLYPHS) // sizeof(Glyph)
-    memset(FIRST_GLYPHS, len(signs), sizeof(FIRST_GLYPHS))
-    for index, (nag, sign) in enumerate(sorted(signs, key=sign_order, reverse=True)):
-        FIRST_GLYPHS[sign[0]] = min(FIRST_GLYPHS[sign[0]], index)
-        GLYPHS[index].nag = nag
-        snprintf(GLYPHS[index].sign, sizeof(GLYPHS[0].sign), b"%s", <const char*>sign)
-    return 0
+cdef void init_glyphs() noexcept nogil:
+    cdef int place, byte
+    # A glyph's first sign is the one that is shown. The odd last ones, such as ² and µ, are the characters that
+    # ChessBase's fonts draw as these signs, and so what text copied from it has.
+    define_glyph(1, "!")
+    define_glyph(2, "?")
+    define_glyph(3, utf8("!! ‼\0"))
+    define_glyph(4, utf8("?? ⁇\0"))
+    define_glyph(5, utf8("!? ⁉\0"))
+    define_glyph(6, utf8("?! ⁈\0"))
+    define_glyph(7, utf8("□ ◻ ☐ ™\0"))
+    define_glyph(10, utf8("= ≈\0"))
+    define_glyph(13, utf8("∞ ~ ÷\0"))
+    define_glyph(14, utf8("⩲ +/= += ²\0"))
+    define_glyph(15, utf8("⩱ =/+ =+ ³\0"))
+    define_glyph(16, utf8("± +/-\0"))
+    define_glyph(17, utf8("∓ -/+ µ\0"))
+    define_glyph(18, "+-")
+    define_glyph(19, "-+")
+    define_glyph(20, "+--")
+    define_glyph(21, "--+")
+    define_glyph(140, utf8("∆ Δ △\0"))
+    define_glyph(141, utf8("∇\0"))
+    define_glyph(142, utf8("⌓ ≥ >= ¹\0"))
+    define_glyph(143, utf8("≤ <=\0"))
+    define_glyph(145, "RR")
+    define_glyph(146, "N TN")
+    define_glyph(DIAGRAM_NAG, "D [D]")
+    define_glyph(239, utf8("⇔ ⟺ ↔\0"))
+    define_glyph(240, utf8("⇗ ↗\0"))
+    define_glyph(241, utf8("⊞\0"))
+    define_glyph(242, utf8("⟫ ≫\0"))
+    define_glyph(243, utf8("⟪ ≪\0"))
+    define_glyph(245, utf8("⊥\0"))
+    # The standard has a number for White and the next for Black where the Informator has one sign.
+    # That is about the side that has just moved; or, for zugzwang, the other.
+    define_glyph(SIDED + ZUGZWANG_NAG, utf8("⨀ ⊙ ʘ\0"))
+    define_glyph(SIDED + 26, utf8("○ ◯\0"))
+    define_glyph(SIDED + 32, utf8("⟳ ↻ ‰\0"))
+    define_glyph(SIDED + 36, utf8("↑ |^ ƒ\0"))
+    define_glyph(SIDED + 40, utf8("→ -> ‚\0"))
+    define_glyph(SIDED + 44, utf8("=/∞ =∞ ∞/= ⯹ ~= =/& =/~ ©\0"))
+    define_glyph(SIDED + 132, utf8("⇆ ⇄ <=> „\0"))
+    define_glyph(SIDED + 138, utf8("⨁ ⊕\0"))
+    place = 0
+    for byte in range(256):
+        while 0 < <uint8_t>GLYPHS[place].text[0] < byte:
+            place += 1
+        FIRST_GLYPHS[byte] = place
 
 
-def sign_order(glyph):
-    return glyph[1][0], len(glyph[1])
+cdef void define_glyph(int nag, const char* signs) noexcept nogil:
+    """Add each sign as it is given, with word processors' dashes, and in Windows-1252."""
+    cdef Span rest = span_of(signs)
+    cdef Span sign, dashes
+    while size_of(rest):
+        sign = take_until(&rest, c' ')
+        if SHOWN_GLYPHS[nag].start == NULL:
+            SHOWN_GLYPHS[nag] = sign
+        dashes = span_of(b"- \xe2\x80\x93 \xe2\x80\x94 \xe2\x88\x92 \x96")  # en and em dashes, a minus, and 1252's
+        while size_of(dashes):
+            add_glyph_with_dash(nag, sign, take_until(&dashes, c' '))
+        add_legacy_glyph(nag, sign)
 
 
-init_glyphs()
+cdef void add_glyph_with_dash(int nag, Span sign, Span dash) noexcept nogil:
+    cdef uint8_t text[32]
+    cdef uint8_t* end = text
+    cdef Span part
+    while size_of(sign):
+        part = dash if sign.start[0] == c'-' else span(sign.start, sign.start + 1)
+        memcpy(end, part.start, size_of(part))
+        end += size_of(part)
+        sign.start += 1
+    add_phrase(GLYPHS, MAX_GLYPHS, nag, span(text, end))
+
+
+cdef void add_legacy_glyph(int nag, Span sign) noexcept nogil:
+    """Add the sign's byte in Windows-1252, if it is one character that has one."""
+    cdef uint8_t decoded[UTF8_GROWTH]
+    cdef uint8_t byte = 0x80
+    while byte and sign.start[0] >= 0x80:
+        if same_text(sign, span(decoded, write_utf8(decoded, span(&byte, &byte + 1)))):
+            add_phrase(GLYPHS, MAX_GLYPHS, nag, span(&byte, &byte + 1))
+        byte += 1
 
 
 cdef inline int nag_for(int glyph, Color turn) noexcept nogil:
@@ -63,7 +106,6 @@ cdef inline int nag_for(int glyph, Color turn) noexcept nogil:
 
 cdef int read_glyph(Cursor* at, Cursor end) noexcept nogil:
     """Step over $n or a glyph's sign and return its number; -1 if none comes next."""
-    cdef const Glyph* glyph = &GLYPHS[FIRST_GLYPHS[peek(at[0], end)]]
     cdef Cursor cursor = at[0]
     cdef int64_t nag
     if accept(&cursor, end, b"$"):
@@ -72,8 +114,5 @@ cdef int read_glyph(Cursor* at, Cursor end) noexcept nogil:
             return -1
         at[0] = cursor
         return nag
-    while glyph.sign[0] and <uint8_t>glyph.sign[0] == peek(cursor, end):
-        if accept(at, end, glyph.sign):
-            return glyph.nag
-        glyph += 1
-    return -1
+    cdef const Phrase* glyph = accept_phrase(at, end, &GLYPHS[FIRST_GLYPHS[peek(cursor, end)]])
+    return glyph.meaning if glyph else -1

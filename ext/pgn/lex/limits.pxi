@@ -2,7 +2,6 @@
 
 cdef enum:
     MAX_GAME_BYTES = 64 << 20
-    MAX_PLIES = 20000
     MAX_FIRST_COUNTER = 999999  # in a FEN tag, so that every later position's FEN can be read back
     MAX_NESTING = 1000
     MAX_TAGS = 1000
@@ -16,5 +15,3 @@ cdef enum:
     # LOOKAHEAD bytes before a chunk does is read the same way wherever the input was split.
     PEEK = 400
     LOOKAHEAD = 2048
-
-LOOKAHEAD_BYTES = LOOKAHEAD

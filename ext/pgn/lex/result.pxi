@@ -1,17 +1,5 @@
 # How results are written.
 
-cdef enum Result:
-    NO_RESULT = -1
-    WHITE_WINS  # these two are also the winner's colour
-    BLACK_WINS
-    DRAWN
-    UNDECIDED
-
-cdef const char* RESULT_LABELS = b"1-0 0-1 1/2-1/2 *"
-cdef const char* RESULT_NAMES[4]
-RESULT_NAMES[:] = [b"1-0", b"0-1", b"1/2-1/2", b"*"]
-
-
 cdef inline int read_half_points(Cursor* at, Cursor end) noexcept nogil:
     if accept(at, end, b"1/2") or accept(at, end, b"\xc2\xbd") or accept(at, end, b"\xbd"):
         return 1

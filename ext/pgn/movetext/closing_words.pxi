@@ -10,57 +10,43 @@ cdef enum Outcome:  # for the side that the words are about
 cdef enum:
     MAX_PHRASES = 64
 
-cdef struct Phrase:
-    int meaning
-    char text[24]
-
-CLOSING_WORDS = {
-    GIVES_UP: (
-        "resigns, resigned, resign, res, lost on time, loses on time, forfeits, forfeited, gives up, gave up, "
-        "aufgegeben, gibt auf, gab auf, geeft op, abandon, abandonne, abandonnent, abandona, abandonan, abandonam, "
-        "abbandona, rinden, сдались"
-    ),
-    LOSES: "loses, lost",
-    WINS: "wins, won, mates, checkmates, gewinnt, gagnent, ganan, vince",
-    DRAWS: (
-        "draw, drawn, draw agreed, drawn game, agreed drawn, agreed a draw, stalemate, perpetual check, "
-        "remis, remise, tablas, empate, nulle, patta, ничья"
-    ),
-    STOPS: "adjourned, abandoned, unfinished, etc",
-}
-SIDE_WORDS = {
-    WHITE: "white, weiss, weiß, wit, les blancs, las blancas, blancas, il bianco, белые",
-    BLACK: "black, schwarz, zwart, les noirs, las negras, negras, il nero, черные, чёрные",
-}
-# These start the how or the when, as in "drawn by repetition". Other words, as in "wins a piece", end no game.
-LINK_WORDS = {True: "by, on, in, after, at, because, due, here, soon, shortly, easily, next, a few"}
-LEAD_WORDS = {True: "and, und, et, y, the game, game, was, is, soon, then, eventually"}
-
-# In each, a longer text comes before any that it starts with, and an empty one is last.
 cdef Phrase CLOSING_PHRASES[MAX_PHRASES]
 cdef Phrase SIDE_PHRASES[MAX_PHRASES]
 cdef Phrase LINK_PHRASES[MAX_PHRASES]
 cdef Phrase LEAD_PHRASES[MAX_PHRASES]
 
 
-cdef int init_phrases(Phrase* phrases, dict words) except -1:
-    meanings = {text: meaning for meaning, texts in words.items() for text in texts.split(", ")}
-    # Only ASCII is compared in any case.
-    meanings |= {text.capitalize(): meaning for text, meaning in meanings.items() if not text[0].isascii()}
-    assert len(meanings) < MAX_PHRASES
-    cdef bytes encoded
-    for text in sorted(meanings, key=len, reverse=True):
-        encoded = text.encode()
-        snprintf(phrases.text, sizeof(phrases.text), b"%s", <const char*>encoded)
-        phrases.meaning = meanings[text]
-        phrases += 1
-    return 0
+cdef void init_closing_words() noexcept nogil:
+    # Only ASCII is compared in any case, so a Cyrillic word is given with a capital too.
+    define_words(
+        CLOSING_PHRASES, GIVES_UP,
+        "resigns, resigned, resign, res, lost on time, loses on time, forfeits, forfeited, gives up, gave up, "
+        "aufgegeben, gibt auf, gab auf, geeft op, abandon, abandonne, abandonnent, abandona, abandonan, abandonam, "
+        "abbandona, rinden",
+    )
+    define_words(CLOSING_PHRASES, GIVES_UP, utf8("сдались, Сдались\0"))
+    define_words(CLOSING_PHRASES, LOSES, "loses, lost")
+    define_words(CLOSING_PHRASES, WINS, "wins, won, mates, checkmates, gewinnt, gagnent, ganan, vince")
+    define_words(
+        CLOSING_PHRASES, DRAWS,
+        "draw, drawn, draw agreed, drawn game, agreed drawn, agreed a draw, stalemate, perpetual check, "
+        "remis, remise, tablas, empate, nulle, patta",
+    )
+    define_words(CLOSING_PHRASES, DRAWS, utf8("ничья, Ничья\0"))
+    define_words(CLOSING_PHRASES, STOPS, "adjourned, abandoned, unfinished, etc")
+    define_words(SIDE_PHRASES, WHITE, "white, weiss, wit, les blancs, las blancas, blancas, il bianco")
+    define_words(SIDE_PHRASES, WHITE, utf8("weiß, белые, Белые\0"))
+    define_words(SIDE_PHRASES, BLACK, "black, schwarz, zwart, les noirs, las negras, negras, il nero")
+    define_words(SIDE_PHRASES, BLACK, utf8("черные, Черные, чёрные, Чёрные\0"))
+    # These start the how or the when, as in "drawn by repetition". Other words, as in "wins a piece", end no game.
+    define_words(LINK_PHRASES, True, "by, on, in, after, at, because, due, here, soon, shortly, easily, next, a few")
+    define_words(LEAD_PHRASES, True, "and, und, et, y, the game, game, was, is, soon, then, eventually")
 
 
-init_phrases(CLOSING_PHRASES, CLOSING_WORDS)
-init_phrases(SIDE_PHRASES, SIDE_WORDS)
-init_phrases(LINK_PHRASES, LINK_WORDS)
-init_phrases(LEAD_PHRASES, LEAD_WORDS)
+cdef void define_words(Phrase* phrases, int meaning, const char* texts) noexcept nogil:
+    cdef Span rest = span_of(texts)
+    while size_of(rest):
+        add_phrase(phrases, MAX_PHRASES, meaning, trimmed(take_until(&rest, c',')))
 
 
 cdef Cursor skip_word_gap(Cursor at, Cursor end) noexcept nogil:

@@ -3,9 +3,6 @@
 # All readings are played forward together, a move at a time, and those that reach the same position
 # share it from there on. The work for one game is bounded; past the bound, a move is ambiguous.
 
-cdef const char* BY_LATER_MOVES = b"the only reading after which the later moves can be played"
-cdef const char* BY_STARTING_WING = b"by the wing that the piece started on, not the one that it stands on"
-
 cdef struct Settled:
     Move move  # NO_MOVE if there is none, or several
     const char* warning  # why it took thought, or NULL
@@ -112,6 +109,7 @@ cdef Settled settle_descriptive(Reader* reader, const Token* token, Move* moves,
     cdef const Descriptive* text = &token.descriptive
     cdef const Board* board = &reader.game.board
     cdef Bitboard born = kingside_born_now(reader) if text.mover.wing or text.target.wing else 0
+    cdef const char* by_later_moves = b"the only reading after which the later moves can be played"
     cdef uint64_t by_birth = 0
     cdef int index
     count[0] = described_moves(text, board, born, BY_BIRTH_OR_PLACE, moves)
@@ -126,8 +124,8 @@ cdef Settled settle_descriptive(Reader* reader, const Token* token, Move* moves,
     if popcount(playable) == 1 and playable == by_birth:
         return Settled(moves[lsb(playable)], NULL)
     if popcount(playable) == 1:
-        return Settled(moves[lsb(playable)], BY_LATER_MOVES)
+        return Settled(moves[lsb(playable)], by_later_moves)
     if popcount(by_birth) == 1 and (playable & by_birth or not playable):
-        return Settled(moves[lsb(by_birth)], BY_STARTING_WING)
+        return Settled(moves[lsb(by_birth)], b"by the wing that the piece started on, not the one that it stands on")
     playable = playable_readings(reader, moves, playable & by_birth, token.text.end, BY_BIRTH)
-    return Settled(moves[lsb(playable)] if popcount(playable) == 1 else <Move>NO_MOVE, BY_LATER_MOVES)
+    return Settled(moves[lsb(playable)] if popcount(playable) == 1 else <Move>NO_MOVE, by_later_moves)

@@ -3,13 +3,14 @@
 cdef enum:
     LONGEST_MOVE = 12  # in bytes, with a figurine and a check
 
-WING_WORDS = {SAN_KINGSIDE: "kingside, king's side, short, KR", SAN_QUEENSIDE: "queenside, queen's side, long, QR"}
-CASTLING_WORDS = {True: "castles, castle"}
-
 cdef Phrase WING_PHRASES[MAX_PHRASES]
 cdef Phrase CASTLING_PHRASES[MAX_PHRASES]
-init_phrases(WING_PHRASES, WING_WORDS)
-init_phrases(CASTLING_PHRASES, CASTLING_WORDS)
+
+
+cdef void init_castling_words() noexcept nogil:
+    define_words(CASTLING_PHRASES, True, "castles, castle")
+    define_words(WING_PHRASES, SAN_KINGSIDE, "kingside, king's side, short, KR")
+    define_words(WING_PHRASES, SAN_QUEENSIDE, "queenside, queen's side, long, QR")
 
 
 cdef bint read_castles(const Reader* reader, Token* word) noexcept nogil:

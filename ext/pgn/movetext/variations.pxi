@@ -31,14 +31,6 @@ cdef void open_variation(Reader* reader, bint continues) noexcept nogil:
     game.line.notes_before = game.comments + game.nags
 
 
-cdef void put_packed(
-    Column* column, const Board* start, const Move* moves, size_t plies, Span match_moves
-) noexcept nogil:
-    cdef uint8_t* out = begin_text(column, packed_size_bound(plies, match_moves))
-    if out:
-        end_text(column, write_packed(out, start, moves, plies, match_moves))
-
-
 cdef void close_variation(Reader* reader) noexcept nogil:
     cdef Game* game = &reader.game
     cdef const Branch* branch = &reader.branches[game.depth - 1]

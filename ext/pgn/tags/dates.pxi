@@ -11,9 +11,6 @@ cdef struct DatePart:
     int value  # 0 if it is ??
     int digits  # 0 for a month's name
 
-cdef const char* MONTH_NAMES = b"janfebmaraprmayjunjulaugsepoctnovdec"
-cdef const char* WEEKDAY_NAMES = b"monday tuesday wednesday thursday friday saturday sunday"
-
 
 cdef inline int days_in_month(int year, int month) noexcept nogil:
     if month == 2:
@@ -39,7 +36,7 @@ cdef bint read_date_part(Cursor* at, Cursor end, DatePart* part) noexcept nogil:
         part.value = 0
     part.digits = at[0] - start
     for month in range(0 if part.digits else 12):
-        name = <Cursor>MONTH_NAMES + 3 * month
+        name = span_of(b"janfebmaraprmayjunjulaugsepoctnovdec").start + 3 * month
         if same_text_any_case(span(start, within(start, end, 3)), span(name, name + 3)):
             part.value = month + 1
     if part.digits and is_letter(peek(at[0], end)):  # 4th
@@ -56,8 +53,8 @@ cdef Cursor skip_weekday(Cursor start, Cursor end) noexcept nogil:
     """Past Sun, Tues. or (Sunday), with the punctuation after it, if one comes next."""
     cdef Cursor name = start + (peek(start, end) == c'(')
     cdef Cursor at = name
-    cdef Cursor weekday = <Cursor>WEEKDAY_NAMES
-    cdef Cursor last = weekday + strlen(WEEKDAY_NAMES)
+    cdef Cursor weekday = span_of(b"monday tuesday wednesday thursday friday saturday sunday").start
+    cdef Cursor last = weekday + strlen(<const char*>weekday)
     while is_letter(peek(at, end)):
         at += 1
     while weekday and at - name >= 3:

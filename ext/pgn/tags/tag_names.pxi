@@ -29,12 +29,6 @@ cdef enum:
     TAG_KINDS = BOARD_B_TAGS + 4
 
 cdef const char* TAG_NAMES[TAG_KINDS]
-TAG_NAMES[:] = [
-    b"", b"Event", b"Site", b"Date", b"Round", b"White", b"Black", b"Result", b"WhiteElo", b"BlackElo",
-    b"WhiteTitle", b"BlackTitle", b"WhiteFideId", b"BlackFideId", b"ECO", b"Opening", b"Variation",
-    b"TimeControl", b"Termination", b"UTCDate", b"UTCTime", b"Variant", b"FEN",
-    b"WhiteA", b"BlackA", b"WhiteAElo", b"BlackAElo", b"WhiteB", b"BlackB", b"WhiteBElo", b"BlackBElo",
-]
 
 cdef struct NameWords:
     uint64_t head
@@ -67,6 +61,12 @@ cdef void init_tag_names() noexcept nogil:
     cdef int kind
     cdef uint8_t slot
     cdef Span name
+    TAG_NAMES[:] = [
+        b"", b"Event", b"Site", b"Date", b"Round", b"White", b"Black", b"Result", b"WhiteElo", b"BlackElo",
+        b"WhiteTitle", b"BlackTitle", b"WhiteFideId", b"BlackFideId", b"ECO", b"Opening", b"Variation",
+        b"TimeControl", b"Termination", b"UTCDate", b"UTCTime", b"Variant", b"FEN",
+        b"WhiteA", b"BlackA", b"WhiteAElo", b"BlackAElo", b"WhiteB", b"BlackB", b"WhiteBElo", b"BlackBElo",
+    ]
     for kind in range(EVENT_TAG, TAG_KINDS):
         name = span_of(TAG_NAMES[kind])
         TAG_WORDS[kind] = name_words(name, name.end)
@@ -74,9 +74,6 @@ cdef void init_tag_names() noexcept nogil:
         while TAG_SLOTS[slot]:
             slot += 1
         TAG_SLOTS[slot] = kind
-
-
-init_tag_names()
 
 
 cdef inline int tag_kind(Span name, Cursor end, bint* is_usual_case) noexcept nogil:

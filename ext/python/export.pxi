@@ -1,0 +1,70 @@
+# Stored games from Python, as PGN.
+
+cdef const int64_t* numbers_in(dict columns, str name, size_t rows) except? NULL:
+    """Good for as long as `columns` lives."""
+    cdef const int64_t[::1] numbers = columns[name]
+    check_lengths(<size_t>numbers.shape[0] == rows)
+    if rows == 0:
+        return NULL
+    return &numbers[0]
+
+
+cdef Strings strings_in(dict columns, str name, size_t rows) except *:
+    cdef Strings strings = (<BorrowedStrings?>columns[name]).view
+    check_lengths(strings.rows == rows)
+    return strings
+
+
+cdef int borrow_notes(StoredNotes* notes, dict columns) except -1:
+    notes.rows = len(columns["game_id"])
+    notes.game_id = numbers_in(columns, "game_id", notes.rows)
+    notes.line = numbers_in(columns, "line", notes.rows)
+    notes.ply = numbers_in(columns, "ply", notes.rows)
+    notes.number = numbers_in(columns, "number", notes.rows)
+    notes.text = strings_in(columns, "text", notes.rows)
+    return 0
+
+
+cdef int borrow_games(StoredGames* games, dict columns) except -1:
+    cdef int kind
+    games.rows = len(columns["game_id"])
+    games.game_id = numbers_in(columns, "game_id", games.rows)
+    games.packed_moves = strings_in(columns, "packed_moves", games.rows)
+    games.packed_readings = strings_in(columns, "packed_readings", games.rows)
+    games.tag_names = strings_in(columns, "tag_names", games.rows)
+    games.tag_values = strings_in(columns, "tag_values", games.rows)
+    games.unread = strings_in(columns, "unread", games.rows)
+    games.marker = strings_in(columns, "marker", games.rows)
+    games.board = strings_in(columns, "board", games.rows)
+    for kind in range(EVENT_TAG, TAG_KINDS):
+        if TAG_NAMES[kind].decode() in columns:
+            games.tag_columns[kind] = strings_in(columns, TAG_NAMES[kind].decode(), games.rows)
+    return 0
+
+
+def write_pgn(dict games, dict comments, dict nags, dict variations, str notation):
+    cdef PgnWriter* writer = <PgnWriter*>calloc(1, sizeof(PgnWriter))
+    cdef bint is_sound
+    cdef int board
+    if writer == NULL:
+        raise MemoryError()
+    declare_text(&writer.lines.text, b"pgn")
+    declare_text(&writer.section.texts, b"tags")
+    try:
+        writer.notation = notation_named(notation)
+        borrow_games(&writer.games, games)
+        for board in range(2):
+            borrow_notes(&writer.sheets[board].comments, comments)
+            borrow_notes(&writer.sheets[board].nags, nags)
+            borrow_notes(&writer.sheets[board].variations, variations)
+        with nogil:
+            is_sound = add_stored_games(writer)
+        check_memory(as_table(&writer.lines.text, sizeof(Column)))
+        check_memory(as_table(&writer.section.texts, sizeof(Column)))
+        if not is_sound:
+            raise ValueError(f"the stored rows of game {writer.sheets[0].game_id} are damaged")
+        return adopt(&writer.lines.text.text, writer.lines.text.text_size)
+    finally:
+        release(&writer.lines.text)
+        release(&writer.section.texts)
+        free(writer)

@@ -1,0 +1,103 @@
+# The SQL functions and the replayed columns, over arrays.
+
+cdef dict describe_functions():
+    cdef const Function* function
+    cdef int index
+    names = argument_names().decode().split()
+    described = {}
+    for index in range(FUNCTION_COUNT):
+        function = &FUNCTIONS[index]
+        parameters = [names[kind] for kind in (function.first, function.second) if kind]
+        audience = ("users", "views", "python")[function.audience]
+        described[function.name.decode()] = (parameters, function.returns.decode(), audience)
+    return described
+
+
+def apply(str name, BorrowedStrings texts not None, second=None):
+    cdef const Function* function = &FUNCTIONS[<int>list(SQL_FUNCTIONS).index(name)]
+    cdef const int64_t[::1] numbers = None
+    cdef const Strings* options = NULL
+    cdef Rows rows
+    cdef Call call
+    cdef size_t row
+    if function.second == NUMBER_ARGUMENT:
+        numbers = second
+        check_lengths(numbers is not None and <size_t>numbers.shape[0] == texts.view.rows)
+    elif function.second != NO_ARGUMENT and not (second is None and function.second == VARIANT_ARGUMENT):
+        check_lengths(second is not None and (<BorrowedStrings?>second).view.rows == texts.view.rows)
+        options = &(<BorrowedStrings>second).view
+    declare_rows(&rows)
+    open_call(&call, function)
+    call.reader = new_reader(&rows, False, None) if function.first == MOVES_ARGUMENT else NULL
+    try:
+        with nogil:
+            for row in range(texts.view.rows):
+                if function.second == NUMBER_ARGUMENT:
+                    call.number = numbers[row]
+                if not is_present(&texts.view, row) or (options and not is_present(options, row)):
+                    put_null(&call.result)
+                elif options and not set_option(&call, string_at(options, row)):
+                    break
+                elif not call_function(&call, string_at(&texts.view, row)):
+                    break
+        check_memory(rows.tables[PROBLEMS_TABLE])
+        error = bytes(export_records(&call.error))
+        if error:
+            raise ValueError(error.decode())
+        return export_column(&call.result)
+    finally:
+        retire_reader(call.reader)
+        close_call(&call)
+        release_table(rows.tables[PROBLEMS_TABLE])
+
+
+def replay(BorrowedStrings packed_moves not None, BorrowedStrings packed_readings, names, *, bint trusted=False):
+    cdef ReplayColumns columns
+    cdef Table table = as_table(&columns, sizeof(ReplayColumns))
+    cdef Column sizes
+    cdef Memory readings = allocate(sizeof(Readings))
+    cdef const Strings* blobs = NULL if packed_readings is None else &packed_readings.view
+    cdef const char* fault
+    check_lengths(blobs == NULL or blobs.rows == packed_moves.view.rows)
+    declare_replay(&columns)
+    declare_number(&sizes, b"sizes", 8)
+    want_only(table, names)
+    try:
+        with nogil:
+            fault = replay_games(&columns, &sizes, &packed_moves.view, blobs, <Readings*>readings.data, trusted)
+        raise_fault(fault)
+        return export_column(&sizes), export_table(table)
+    finally:
+        release(&sizes)
+        release_table(table)
+
+
+def are_orthodox(BorrowedStrings packed_moves not None):
+    cdef Span blob
+    cdef size_t row
+    for row in range(packed_moves.view.rows):
+        blob = string_at(&packed_moves.view, row)
+        if size_of(blob) >= PACKED_HEADER_SIZE and blob.start[1] & VARIANT_BITS > CHESS960:
+            return False
+    return True
+
+
+def book_moves(BorrowedStrings packed_moves not None, const int64_t[::1] facts, size_t plies):
+    cdef const Strings* games = &packed_moves.view
+    cdef BookColumns columns
+    cdef Table table = as_table(&columns, sizeof(BookColumns))
+    cdef size_t row
+    check_lengths(<size_t>facts.shape[0] == games.rows)
+    declare_number(&columns.key, b"key", 8)
+    declare_number(&columns.move, b"move", 4)
+    declare_number(&columns.points, b"points", 4)
+    try:
+        with nogil:
+            for row in range(games.rows):
+                if is_present(games, row) and not put_book_moves(
+                    &columns, string_at(games, row), bit_field(facts[row], RESULT_FACT, WHITE_ELO_FACT), plies
+                ):
+                    raise ValueError(damaged_moves().decode())
+        return export_table(table)
+    finally:
+        release_table(table)

@@ -1,0 +1,41 @@
+# Python's entry to the core. Every `def` and `cdef class` is in this folder; portable.pyi describes them.
+
+include "buffers.pxi"
+include "position.pxi"
+include "batch.pxi"
+include "functions.pxi"
+include "search.pxi"
+include "run.pxi"
+include "run_writer.pxi"
+include "parquet.pxi"
+include "hashes.pxi"
+include "retime.pxi"
+include "export.pxi"
+
+
+cdef int notation_named(str name) except -1:
+    return NOTATIONS.index(name)
+
+
+cdef tuple shown_glyphs(int first):
+    cdef const Span* signs = &SHOWN_GLYPHS[first]
+    return tuple([(nag, text_of(signs[<int>nag])) for nag in range(SIDED) if signs[<int>nag].start])
+
+
+init_core()
+
+VARIANTS = tuple([RULES[<int>variant].name.decode() for variant in range(VARIANT_COUNT)])
+RESULTS = tuple([RESULT_NAMES[<int>result].decode() for result in range(UNDECIDED + 1)])
+NOTATIONS = tuple(NOTATION_NAMES.decode().split())
+SPEEDS = tuple(speed_names().decode().split())
+GLYPH_SIGNS = shown_glyphs(0)
+SIDED_SIGNS = shown_glyphs(SIDED)
+SQL_FUNCTIONS = describe_functions()
+LOOKAHEAD_BYTES = LOOKAHEAD
+MAX_MERGED_RUNS = MAX_RUNS_IN_MERGE
+SUMMARY_FIELDS = {
+    "result": range(RESULT_FACT, WHITE_ELO_FACT),
+    "white_elo": range(WHITE_ELO_FACT, BLACK_ELO_FACT),
+    "black_elo": range(BLACK_ELO_FACT, YEAR_FACT),
+    "year": range(YEAR_FACT, FACTS_END),
+}
