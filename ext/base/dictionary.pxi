@@ -20,7 +20,7 @@ cdef inline uint8_t* add_word_row(Column* column) noexcept nogil:
     return column.values + row * sizeof(uint64_t) if likely(column.rows > row) else NULL
 
 
-cdef inline bint number_words_of_width(
+cdef inline bint encode_words(
     Dictionary* dictionary, uint32_t* indexes, Cursor values, size_t rows, size_t width
 ) noexcept nogil:
     cdef uint64_t* words = dictionary.words
@@ -45,7 +45,7 @@ cdef inline bint number_words_of_width(
     return True
 
 
-cdef const char* number_words(Column* indexes, Column* words, Span values, size_t width, size_t most) noexcept nogil:
+cdef const char* encode_dictionary(Column* indexes, Column* words, Span values, size_t width, size_t most) noexcept nogil:
     """Fill both columns from values of 4 or 8 bytes. Return a fault if more than `most` differ, or NULL."""
     cdef size_t rows = size_of(values) // width
     cdef Dictionary dictionary
@@ -60,9 +60,9 @@ cdef const char* number_words(Column* indexes, Column* words, Span values, size_
         indexes.out_of_memory = True
         return NULL
     if width == 4:
-        all_fit = number_words_of_width(&dictionary, <uint32_t*>indexes.values, values.start, rows, 4)
+        all_fit = encode_words(&dictionary, <uint32_t*>indexes.values, values.start, rows, 4)
     else:
-        all_fit = number_words_of_width(&dictionary, <uint32_t*>indexes.values, values.start, rows, 8)
+        all_fit = encode_words(&dictionary, <uint32_t*>indexes.values, values.start, rows, 8)
     free(dictionary.slots)
     if not all_fit:
         return b"too many different values for a dictionary"

@@ -65,23 +65,23 @@ cdef inline bint is_attacked(
     const Board* board, Square square, Color us, Bitboard enemies, Bitboard occupied
 ) noexcept nogil:
     """Whether one of `enemies` would attack a piece of ours on `square`, were just `occupied` occupied."""
-    cdef const Surroundings* around = &SURROUNDINGS[square]
+    cdef const AttackOrigins* origins = &ATTACK_ORIGINS[square]
     cdef Bitboard leapers = (
-        around.pawns[us] & board.by_role[PAWN]
-        | around.knights & board.by_role[KNIGHT]
-        | around.kings & board.by_role[KING]
+        origins.pawns[us] & board.by_role[PAWN]
+        | origins.knights & board.by_role[KNIGHT]
+        | origins.kings & board.by_role[KING]
     )
     cdef Bitboard straight = enemies & (board.by_role[ROOK] | board.by_role[QUEEN])
     cdef Bitboard diagonal = enemies & (board.by_role[BISHOP] | board.by_role[QUEEN])
-    return unlikely(leapers & enemies != 0) or unlikely(meets_slider(around.rays, occupied, straight, diagonal))
+    return unlikely(leapers & enemies != 0) or unlikely(meets_slider(origins.rays, occupied, straight, diagonal))
 
 
-cdef inline Bitboard shelter_of(const Board* board, Color us) noexcept nogil:
-    return 0 if is_orthodox(board) else rules_of(board).shelter(board, us)
+cdef inline Bitboard check_free_squares(const Board* board, Color us) noexcept nogil:
+    return 0 if is_orthodox(board) else rules_of(board).check_free_squares(board, us)
 
 
 cdef inline bint is_in_check(const Board* board, Color us) noexcept nogil:
-    if not is_orthodox(board) and not squares_of(board, us, KING) & ~shelter_of(board, us):
+    if not is_orthodox(board) and not squares_of(board, us, KING) & ~check_free_squares(board, us):
         return False
     return is_attacked(board, king_square(board, us), us, board.by_color[us ^ 1], occupied_squares(board))
 
@@ -104,7 +104,7 @@ cdef Bitboard en_passant_origins(const Board* board, Square target) noexcept nog
         origin = pop_square(&pawns)
         if is_orthodox(board):
             legal |= <Bitboard>spares_king(board, origin, target, target ^ 8) << origin
-        elif not objection_to(board, make_move(origin, target, EN_PASSANT)):
+        elif not why_illegal(board, make_move(origin, target, EN_PASSANT)):
             legal |= bit(origin)
     return legal
 

@@ -31,7 +31,7 @@ cdef inline bint is_checkmate(const Board* board) noexcept nogil:
     return is_in_check(board, board.turn) and not has_legal_move(board)
 
 
-cdef bint has_two_returns(const Move* moves, int plies, uint32_t halfmoves) noexcept nogil:
+cdef bint may_have_repeated_twice(const Move* moves, int plies, uint32_t halfmoves) noexcept nogil:
     """Whether the same squares were occupied at two earlier turns of this side. That spares most games a replay."""
     cdef Bitboard changed = 0
     cdef int returns = 0
@@ -62,7 +62,7 @@ cdef bint is_third_occurrence(
     # Pockets can undo any move.
     if last.halfmoves < 4 and not rules_of(last).has_pockets:
         return False
-    if is_orthodox(last) and not has_two_returns(moves, plies, last.halfmoves):
+    if is_orthodox(last) and not may_have_repeated_twice(moves, plies, last.halfmoves):
         return False
     cdef Board board = start[0]
     cdef int earlier = 0
@@ -80,7 +80,7 @@ cdef bint is_won_by_rule(const Board* board) noexcept nogil:
     return rules.verdict(board) == WON_BY_RULE or (rules.stalemate_wins and not has_legal_move(board))
 
 
-cdef inline uint8_t sign_of(const Board* board) noexcept nogil:
+cdef inline uint8_t check_sign(const Board* board) noexcept nogil:
     """What SAN writes after the move that led here: +, # or 0. Any win by a variant's rule is #."""
     if unlikely(is_in_check(board, board.turn)):
         return c'+' if has_legal_move(board) else c'#'

@@ -1,7 +1,7 @@
 # Which moves are legal.
 
 cdef enum:
-    # A FEN may hold any army: a square is reached from at most 16 others, and a promotion counts five times.
+    # A FEN may hold any material: a square is reached from at most 16 others, and a promotion counts five times.
     MAX_MOVES = 64 * 16 + 8 * 3 * 4 + 4 + 5 * 64
 
 cdef enum CastlingVerdict:
@@ -15,7 +15,7 @@ cdef enum CastlingVerdict:
 cdef enum:
     PAWN_CAPTURE = 0
     PAWN_PUSH = PAWN
-    NO_MANNER = 7
+    NO_MOVEMENT = 7
 cdef Bitboard ORIGINS[2][8][64]
 
 
@@ -27,7 +27,7 @@ cdef void init_origins() noexcept nogil:
         for target in range(64):
             ORIGINS[us][PAWN_CAPTURE][target] = PAWN_ATTACKS[us ^ 1][target]
             # In horde a pawn steps twice from its first rank too.
-            ORIGINS[us][PAWN_PUSH][target] = walk(
+            ORIGINS[us][PAWN_PUSH][target] = squares_along(
                 target, 0, 1 if us == BLACK else -1, 2 if rank_of(target) ^ 7 * us in (2, 3) else 1
             )
             for role in range(KNIGHT, KING + 1):
@@ -44,7 +44,7 @@ cdef CastlingVerdict judge_castling(const Board* board, Move move) noexcept nogi
     cdef Bitboard king_path = BETWEEN[king][castled_king(move)] | bit(castled_king(move))
     if others & (king_path | BETWEEN[rook][castled_rook(move)] | bit(castled_rook(move))):
         return CASTLING_BLOCKED
-    cdef Bitboard exposed = ~shelter_of(board, us)
+    cdef Bitboard exposed = ~check_free_squares(board, us)
     cdef Bitboard enemies = board.by_color[us ^ 1]
     cdef Bitboard crossed = (BETWEEN[king][castled_king(move)] | bit(king)) & exposed
     while crossed:
@@ -60,10 +60,10 @@ cdef CastlingVerdict judge_castling(const Board* board, Move move) noexcept nogi
 cdef inline bint can_reach(const Board* board, Square origin, Square target) noexcept nogil:
     """Whether the mover has a piece on `origin` that goes to `target`, ignoring checks and en passant."""
     cdef Role role = role_of(board.pieces[origin])
-    cdef unsigned int manner = role - ((role == PAWN) & (board.pieces[target] != 0))
+    cdef unsigned int movement = role - ((role == PAWN) & (board.pieces[target] != 0))
     cdef Bitboard ours = board.by_color[board.turn]
     cdef Bitboard obstacles = BETWEEN[target][origin] & occupied_squares(board) | ours & bit(target)
-    return (ORIGINS[board.turn][manner][target] & ours & bit(origin) != 0) & (obstacles == 0)
+    return (ORIGINS[board.turn][movement][target] & ours & bit(origin) != 0) & (obstacles == 0)
 
 
 cdef inline bint must_promote(const Board* board, Square origin, Square target) noexcept nogil:

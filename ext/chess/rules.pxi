@@ -38,13 +38,13 @@ cdef struct Rules:
     # Why a position cannot arise, or NULL.
     const char* (*fault)(const Board* board) noexcept nogil
     # The squares on which our king cannot be in check.
-    Bitboard (*shelter)(const Board* board, Color us) noexcept nogil
+    Bitboard (*check_free_squares)(const Board* board, Color us) noexcept nogil
     # What a move does besides moving its piece.
     void (*side_effects)(Board* after, const Board* before, Move move) noexcept nogil
     # Why a move that chess allows is illegal, or NULL.
-    const char* (*objection)(const Board* before, Move move, const Board* after) noexcept nogil
+    const char* (*why_illegal)(const Board* before, Move move, const Board* after) noexcept nogil
     Verdict (*verdict)(const Board* board) noexcept nogil
-    const char* goal  # what a verdict means
+    const char* game_over_reason  # what a verdict means
     # Whether neither side could ever win.
     bint (*is_dead)(const Board* board) noexcept nogil
 

@@ -32,29 +32,29 @@ cdef bint is_pseudo_legal(const Board* board, Move move) noexcept nogil:
     return kind_of(move) == PLAIN and can_reach(board, origin, target)
 
 
-cdef const char* objection_to(const Board* board, Move move) noexcept nogil:
+cdef const char* why_illegal(const Board* board, Move move) noexcept nogil:
     """Why a pseudo-legal move is illegal, or NULL."""
     cdef const Rules* rules = rules_of(board)
     cdef Board after = board[0]
     if rules.verdict(board):
-        return rules.goal
+        return rules.game_over_reason
     move_pieces(&after, move)
     rules.side_effects(&after, board, move)
-    cdef const char* objection = rules.objection(board, move, &after)
-    if objection == NULL and is_in_check(&after, board.turn):
+    cdef const char* reason = rules.why_illegal(board, move, &after)
+    if reason == NULL and is_in_check(&after, board.turn):
         return b"the mover's king would be in check"
-    return objection
+    return reason
 
 
 cdef bint is_legal_in_variant(const Board* board, Move move) noexcept nogil:
-    return is_pseudo_legal(board, move) and not objection_to(board, move)
+    return is_pseudo_legal(board, move) and not why_illegal(board, move)
 
 
 cdef inline bint may_go(const Board* board, Square origin, Square target) noexcept nogil:
     """For a piece that can reach `target`. In a variant, each promotion is left to be judged alone."""
     if is_orthodox(board):
         return spares_king(board, origin, target, target)
-    return must_promote(board, origin, target) or not objection_to(board, make_move(origin, target, PLAIN))
+    return must_promote(board, origin, target) or not why_illegal(board, make_move(origin, target, PLAIN))
 
 
 cdef int add_drops(const Board* board, Move* moves, int count, int enough) noexcept nogil:

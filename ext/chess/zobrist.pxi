@@ -58,7 +58,7 @@ cdef void refresh_variant_key(Board* board) noexcept nogil:
     board.variant_key = 0 if is_orthodox(board) else key
 
 
-cdef inline uint64_t loose_key(const Board* board) noexcept nogil:
+cdef inline uint64_t key_without_pockets_and_checks(const Board* board) noexcept nogil:
     """For a search that leaves pockets and check counts open."""
     return search_key(board) ^ board.variant_key ^ mix64(0, board.variant)
 

@@ -33,7 +33,7 @@ cdef void declare_moves(MoveColumns* columns) noexcept nogil:
     declare_number(&columns.match_ply, b"match_ply", 4)
 
 
-cdef inline void put_move_facts(MoveColumns* columns, const Replay* game, Move move) noexcept nogil:
+cdef inline void put_view_columns(MoveColumns* columns, const Replay* game, Move move) noexcept nogil:
     """Those that only the views ask for, before the move is played."""
     cdef Role captured = captured_by(&game.board, move)
     if columns.color.is_wanted:
@@ -48,7 +48,7 @@ cdef inline void put_move_facts(MoveColumns* columns, const Replay* game, Move m
         put_optional(&columns.match_ply, game.match_ply, game.match_ply != 0)
 
 
-cdef uint64_t put_variant_facts(MoveColumns* columns, const Replay* game, Move move) noexcept nogil:
+cdef uint64_t put_variant_columns(MoveColumns* columns, const Replay* game, Move move) noexcept nogil:
     """Before the move is played. Returns those that are details."""
     cdef Board after
     cdef uint64_t wins = False
@@ -69,7 +69,7 @@ cdef inline void put_move(MoveColumns* columns, Replay* game, Move move) noexcep
     cdef uint64_t details = details_before(board, move)
     cdef Undo undo = undo_before(board)
     if not is_orthodox(board):
-        details |= put_variant_facts(columns, game, move)
+        details |= put_variant_columns(columns, game, move)
     cdef uint8_t* out = add_word_row(&columns.uci) if columns.uci.is_wanted else NULL
     if out:
         write_uci(out, move, board.is_chess960)
@@ -96,7 +96,7 @@ cdef void put_series(Column* column, size_t rows, int64_t first, int halvings) n
 
 
 cdef bint put_moves(MoveColumns* columns, Replay game, bint is_trusted) noexcept nogil:
-    cdef bint wants_facts = (
+    cdef bint wants_view_columns = (
         columns.color.is_wanted or columns.captured.is_wanted or columns.is_en_passant.is_wanted
         or columns.fen_before.is_wanted or columns.match_ply.is_wanted
     )
@@ -111,7 +111,7 @@ cdef bint put_moves(MoveColumns* columns, Replay game, bint is_trusted) noexcept
         move = next_move(&game)
         if not is_trusted and unlikely(not is_legal(&game.board, move)):
             return False
-        if wants_facts:
-            put_move_facts(columns, &game, move)
+        if wants_view_columns:
+            put_view_columns(columns, &game, move)
         put_move(columns, &game, move)
     return True

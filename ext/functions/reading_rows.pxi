@@ -61,7 +61,7 @@ cdef void put_seconds(Column* column, Window millis) noexcept nogil:
     column.nulls -= count
 
 
-cdef void put_wholes(Column* column, Window readings, int flag_bits, int32_t flag) noexcept nogil:
+cdef void put_integers(Column* column, Window readings, int flag_bits, int32_t flag) noexcept nogil:
     """Those readings whose low bits are the flag, without them."""
     cdef uint8_t* present = add_null_rows(column, readings.rows)
     if present == NULL:
@@ -99,8 +99,8 @@ cdef void put_move_readings(ReadingColumns* columns, const Readings* readings, s
     put_seconds(&columns.clock_before, window_on(clocks, plies, 2))
     put_seconds(&columns.clock, window_on(clocks, plies, 0))
     put_elapsed(&columns.elapsed, readings, plies)
-    put_wholes(&columns.eval_cp_before, window_on(evaluations, plies, 1), 1, 0)
-    put_wholes(&columns.eval_cp, window_on(evaluations, plies, 0), 1, 0)
-    put_wholes(&columns.eval_mate_before, window_on(evaluations, plies, 1), 1, 1)
-    put_wholes(&columns.eval_mate, window_on(evaluations, plies, 0), 1, 1)
-    put_wholes(&columns.eval_depth, window_on(&readings.series[DEPTH_SERIES], plies, 0), 0, 0)
+    put_integers(&columns.eval_cp_before, window_on(evaluations, plies, 1), 1, 0)
+    put_integers(&columns.eval_cp, window_on(evaluations, plies, 0), 1, 0)
+    put_integers(&columns.eval_mate_before, window_on(evaluations, plies, 1), 1, 1)
+    put_integers(&columns.eval_mate, window_on(evaluations, plies, 0), 1, 1)
+    put_integers(&columns.eval_depth, window_on(&readings.series[DEPTH_SERIES], plies, 0), 0, 0)

@@ -1,4 +1,4 @@
-# A packed game as entries, a trail and a listing.
+# A packed game as entries, a log and a record.
 
 
 cdef inline const char* ids_out_of_order() noexcept nogil:
@@ -23,7 +23,7 @@ cdef inline bint may_allow_en_passant(const uint8_t* pieces, Square origin, Squa
     return (origin ^ target == 16) & ((pieces[(target - 1) & 63] == rival) | (pieces[(target + 1) & 63] == rival))
 
 
-cdef void add_quiet_entries(Sorter* sorter, Replay* game, uint32_t number, Trail* trail) noexcept nogil:
+cdef void add_entries_fast(Sorter* sorter, Replay* game, uint32_t number, LogWriter* log) noexcept nogil:
     """Play, unchecked, up to a move that changes more than two squares and the turn.
 
     This keeps only what a key needs, and leaves the bitboards stale.
@@ -37,7 +37,7 @@ cdef void add_quiet_entries(Sorter* sorter, Replay* game, uint32_t number, Trail
     cdef size_t ply = game.ply
     cdef size_t plies = game.plies
     cdef uint64_t place = entry_place(number, ply)
-    cdef Trail own = trail[0]
+    cdef LogWriter own = log[0]
     cdef size_t code
     cdef Square origin, target
     cdef Piece piece, victim
@@ -55,24 +55,24 @@ cdef void add_quiet_entries(Sorter* sorter, Replay* game, uint32_t number, Trail
         piece, victim = pieces[origin], pieces[target]
         pieces[origin], pieces[target] = 0, piece
         add_entry(sorter, key, place, code)
-        extend_trail(&own, role_of(victim), NO_ROLE)
+        log_move(&own, role_of(victim), NO_ROLE)
         key ^= PIECE_KEYS[piece][origin] ^ PIECE_KEYS[piece][target] ^ PIECE_KEYS[victim][target] ^ TURN_KEYS[WHITE]
         place += entry_place(0, 1)
         ply += 1
     cdef bint has_turned = (ply - game.ply) & 1
     board.turn ^= has_turned
     board.placement_key ^= key ^ first_key ^ (TURN_KEYS[WHITE] if has_turned else 0)
-    game.ply, trail[0] = ply, own
+    game.ply, log[0] = ply, own
 
 
-cdef bint add_entries(Sorter* sorter, Replay* game, uint32_t number, Trail* trail, bint is_trusted) noexcept nogil:
+cdef bint add_entries(Sorter* sorter, Replay* game, uint32_t number, LogWriter* log, bint is_trusted) noexcept nogil:
     """False for an illegal move. Only standard chess can be trusted."""
     cdef Board* board = &game.board
     cdef uint64_t key
     cdef Move move
     while True:
         if is_trusted and not board.en_passant:
-            add_quiet_entries(sorter, game, number, trail)
+            add_entries_fast(sorter, game, number, log)
             refresh_bitboards(board)
         key = search_key(board)
         if game.ply == game.plies:
@@ -81,30 +81,30 @@ cdef bint add_entries(Sorter* sorter, Replay* game, uint32_t number, Trail* trai
         if not is_trusted and not is_legal(board, move):
             return False
         add_entry(sorter, key, entry_place(number, game.ply - 1), move_code(move))
-        extend_trail(trail, captured_by(board, move), promotion_of(move))
+        log_move(log, captured_by(board, move), promotion_of(move))
         play_unchecked(board, move)
     add_entry(sorter, key, entry_place(number, game.ply), NO_MOVE)
     return True
 
 
 cdef const char* add_game(
-    RunEncoder* encoder, Sorter* sorter, Span blob, Listing listing, bint is_trusted
+    RunEncoder* encoder, Sorter* sorter, Span blob, GameRecord record, bint is_trusted
 ) noexcept nogil:
-    """Returns what is wrong, or NULL. A lack of memory shows in the trails or the sorter."""
-    cdef Column* trails = &encoder.parts.trails
+    """Returns what is wrong, or NULL. A lack of memory shows in the material_logs or the sorter."""
+    cdef Column* material_logs = &encoder.parts.material_logs
     cdef Replay game
-    if not can_follow(encoder, listing.game_id):
+    if not can_follow(encoder, record.game_id):
         return ids_out_of_order()
     if not open_replay(&game, blob) or game.plies > MAX_PLIES:
         return damaged_moves()
-    if not reserve_text(trails, trails.text_size + TRAIL_SIZE_BOUND):
+    if not reserve_text(material_logs, material_logs.text_size + MAX_LOG_SIZE):
         return NULL
-    cdef uint8_t* start = trails.text + trails.text_size
-    cdef Trail trail = Trail(begin_trail(start, &game.board), 0)
-    if not add_entries(sorter, &game, encoder.games, &trail, is_trusted and is_orthodox(&game.board)):
+    cdef uint8_t* start = material_logs.text + material_logs.text_size
+    cdef LogWriter log = LogWriter(begin_log(start, &game.board), 0)
+    if not add_entries(sorter, &game, encoder.games, &log, is_trusted and is_orthodox(&game.board)):
         return damaged_moves()
-    cdef size_t size = end_trail(trail) - start if is_orthodox(&game.board) else 0
-    trails.text_size += size
-    listing.summary = trail_summary(size, &game.board)
-    list_game(encoder, listing)
+    cdef size_t size = end_log(log) - start if is_orthodox(&game.board) else 0
+    material_logs.text_size += size
+    record.material_summary = summarize_material(size, &game.board)
+    add_record(encoder, record)
     return NULL

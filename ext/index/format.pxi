@@ -30,30 +30,30 @@ cdef struct RunFooter:
     uint64_t totals
     uint64_t games
     uint64_t id_offsets  # as many as there are games, or none if their ids leave no gap
-    uint64_t trail_bytes
+    uint64_t log_bytes
     int64_t first_game_id
     char magic[8]
 
 cdef enum:
-    # Where each of a game's facts starts, in one word. 0 is an unknown rating or year.
-    RESULT_FACT = 0
-    WHITE_ELO_FACT = 2
-    BLACK_ELO_FACT = 19
-    YEAR_FACT = 36
-    FACTS_END = 50
+    # Where each of a game's summary starts, in one word. 0 is an unknown rating or year.
+    RESULT_FIELD = 0
+    WHITE_ELO_FIELD = 2
+    BLACK_ELO_FIELD = 19
+    YEAR_FIELD = 36
+    SUMMARY_END = 50
 
 cdef enum:
-    # Likewise in the 32 bits that sum up its trail.
-    TRAIL_SIZE = 0
-    LAST_MEN = 12
-    LAST_WHITE_PAWNS = 18
-    LAST_BLACK_PAWNS = 22
-    SUMMARY_END = 26
+    # Likewise in the 32 bits that sum up its log.
+    LOG_SIZE_FIELD = 0
+    LAST_PIECES_FIELD = 12
+    LAST_WHITE_PAWNS_FIELD = 18
+    LAST_BLACK_PAWNS_FIELD = 22
+    MATERIAL_SUMMARY_END = 26
 
-cdef struct Listing:  # all that a run keeps of a game, but for its entries and its trail
+cdef struct GameRecord:  # all that a run keeps of a game, but for its entries and its log
     int64_t game_id
-    uint64_t facts
-    uint32_t summary
+    uint64_t summary
+    uint32_t material_summary
     uint32_t players[2]  # by colour: a hash of the FIDE id, else of the name
 
 

@@ -1,4 +1,4 @@
-# Holding a search to some of a run's games: those that are listed, and whose facts lie within bounds.
+# Holding a search to some of a run's games: those that are listed, and whose summary lie within bounds.
 
 cdef enum:
     ALL_RESULTS = 0b1111
@@ -8,70 +8,70 @@ cdef struct Bound:  # on one bit_field, in its place in the word
     uint64_t least
     uint64_t spread
 
-cdef struct Sieve:
+cdef struct GameFilter:
     const uint8_t* listed  # a bit for each game; NULL if all are
     uint32_t results  # a bit for each
     int bound_count
     Bound bounds[3]
 
 
-cdef void add_bound(Sieve* sieve, int start, int end, int64_t least, int64_t most) noexcept nogil:
+cdef void add_bound(GameFilter* game_filter, int start, int end, int64_t least, int64_t most) noexcept nogil:
     cdef int64_t highest = bit(end - start) - 1
     least, most = max(least, 0), min(most, highest)
     if least > most:
-        sieve.results = 0
+        game_filter.results = 0
     elif least > 0 or most < highest:
-        sieve.bounds[sieve.bound_count] = Bound(highest << start, least << start, (most - least) << start)
-        sieve.bound_count += 1
+        game_filter.bounds[game_filter.bound_count] = Bound(highest << start, least << start, (most - least) << start)
+        game_filter.bound_count += 1
 
 
-cdef inline bint is_within(Bound bound, uint64_t facts) noexcept nogil:
-    return (facts & bound.mask) - bound.least <= bound.spread
+cdef inline bint is_within(Bound bound, uint64_t summary) noexcept nogil:
+    return (summary & bound.mask) - bound.least <= bound.spread
 
 
-cdef inline bint has_listing_and_result(const Sieve* sieve, const RunView* run, uint64_t game) noexcept nogil:
-    cdef bint is_listed = sieve.listed == NULL or sieve.listed[game >> 3] >> (game & 7) & 1
-    if sieve.results == ALL_RESULTS:
+cdef inline bint has_wanted_id_and_result(const GameFilter* game_filter, const RunView* run, uint64_t game) noexcept nogil:
+    cdef bint is_listed = game_filter.listed == NULL or game_filter.listed[game >> 3] >> (game & 7) & 1
+    if game_filter.results == ALL_RESULTS:
         return is_listed
-    return is_listed & sieve.results >> bit_field(facts_of(run, game), RESULT_FACT, WHITE_ELO_FACT)
+    return is_listed & game_filter.results >> bit_field(summary_of(run, game), RESULT_FIELD, WHITE_ELO_FIELD)
 
 
-cdef inline bint passes(const Sieve* sieve, const RunView* run, uint64_t game) noexcept nogil:
-    cdef bint has_passed = has_listing_and_result(sieve, run, game)
+cdef inline bint passes_filter(const GameFilter* game_filter, const RunView* run, uint64_t game) noexcept nogil:
+    cdef bint has_passed = has_wanted_id_and_result(game_filter, run, game)
     cdef int index
-    for index in range(sieve.bound_count):
-        has_passed &= is_within(sieve.bounds[index], facts_of(run, game))
+    for index in range(game_filter.bound_count):
+        has_passed &= is_within(game_filter.bounds[index], summary_of(run, game))
     return has_passed
 
 
-cdef size_t sift(const Sieve* sieve, const RunView* run, Entry* entries, size_t size) noexcept nogil:
+cdef size_t filter_entries(const GameFilter* game_filter, const RunView* run, Entry* entries, size_t size) noexcept nogil:
     """Put first those that pass, and count them. Which do cannot be predicted, so that takes no branch."""
-    cdef Cursor facts = run.facts
+    cdef Cursor summaries = run.summaries
     cdef size_t index, kept
     cdef Bound bound
     cdef int number
-    if sieve.listed or sieve.results != ALL_RESULTS:
+    if game_filter.listed or game_filter.results != ALL_RESULTS:
         kept = 0
         for index in range(size):
             entries[kept] = entries[index]
-            kept += has_listing_and_result(sieve, run, entries[index].game)
+            kept += has_wanted_id_and_result(game_filter, run, entries[index].game)
         size = kept
-    for number in range(sieve.bound_count):
-        bound = sieve.bounds[number]
+    for number in range(game_filter.bound_count):
+        bound = game_filter.bounds[number]
         kept = 0
         for index in range(size):
             entries[kept] = entries[index]
-            kept += is_within(bound, load64(facts + entries[index].game * sizeof(uint64_t)))
+            kept += is_within(bound, load64(summaries + entries[index].game * sizeof(uint64_t)))
         size = kept
     return size
 
 
-cdef inline bint lists_any(const Sieve* sieve, uint64_t first, uint64_t last) noexcept nogil:
+cdef inline bint lists_any(const GameFilter* game_filter, uint64_t first, uint64_t last) noexcept nogil:
     """May also say so for a game just outside the range."""
     cdef uint8_t found = 0
     cdef uint64_t index
     for index in range(first >> 3, (last >> 3) + 1):
-        found |= sieve.listed[index]
+        found |= game_filter.listed[index]
     return found != 0
 
 

@@ -1,24 +1,24 @@
-# A game's trail: its captures and promotions, about a byte each. A search by material reads that, and no move.
+# A game's log: its captures and promotions, about a byte each. A search by material reads that, and no move.
 # The layout is in docs/storage.md.
 
 cdef enum:
     MAX_GAP = 31
-    OWN_START = 7  # in a first byte, with the side to move above it
-    OWN_START_SIZE = 1 + 2 * sizeof(uint64_t)
-    TRAIL_SIZE_BOUND = OWN_START_SIZE + 2 * MAX_PLIES + 2  # even for a damaged game
+    CUSTOM_START = 7  # in a first byte, with the side to move above it
+    CUSTOM_START_SIZE = 1 + 2 * sizeof(uint64_t)
+    MAX_LOG_SIZE = CUSTOM_START_SIZE + 2 * MAX_PLIES + 2  # even for a damaged game
 
-cdef struct Trail:  # as it is written
+cdef struct LogWriter:  # as it is written
     uint8_t* end
     size_t gap  # the plies since its last byte
 
-cdef struct Army:
+cdef struct MaterialCount:
     uint64_t counts[2]  # by colour, with a byte for each role
 
-cdef struct ArmyRange:
-    Army least
-    Army most
+cdef struct MaterialRange:
+    MaterialCount least
+    MaterialCount most
 
-cdef const uint64_t USUAL_ARMY = 0x0001010202020800
+cdef const uint64_t STARTING_MATERIAL = 0x0001010202020800
 cdef const uint64_t GUARD_BITS = <uint64_t>-0x7F7F7F7F7F7F7F80
 
 
@@ -26,54 +26,54 @@ cdef inline uint64_t one_of(Role role) noexcept nogil:
     return bit(8 * role) & ~<uint64_t>1
 
 
-cdef inline uint8_t* begin_trail(uint8_t* out, const Board* start) noexcept nogil:
-    cdef Army army
+cdef inline uint8_t* begin_log(uint8_t* out, const Board* start) noexcept nogil:
+    cdef MaterialCount material
     cdef Color color
     cdef Role role
     for color in range(2):
-        army.counts[color] = 0
+        material.counts[color] = 0
         for role in range(PAWN, KING + 1):
-            army.counts[color] += popcount(squares_of(start, color, role)) * one_of(role)
-    if likely(army.counts[WHITE] == army.counts[BLACK] == USUAL_ARMY and start.turn == WHITE):
+            material.counts[color] += popcount(squares_of(start, color, role)) * one_of(role)
+    if likely(material.counts[WHITE] == material.counts[BLACK] == STARTING_MATERIAL and start.turn == WHITE):
         return out
-    out[0] = start.turn << 3 | OWN_START
-    memcpy(out + 1, &army, sizeof(Army))
-    return out + OWN_START_SIZE
+    out[0] = start.turn << 3 | CUSTOM_START
+    memcpy(out + 1, &material, sizeof(MaterialCount))
+    return out + CUSTOM_START_SIZE
 
 
-cdef inline void extend_trail(Trail* trail, Role captured, Role promotion) noexcept nogil:
+cdef inline void log_move(LogWriter* log, Role captured, Role promotion) noexcept nogil:
     """Captures cannot be predicted, so they take no branch."""
-    cdef size_t gap = trail.gap + 1
+    cdef size_t gap = log.gap + 1
     cdef size_t is_kept = captured | promotion | (gap + 1) // (MAX_GAP + 1) != 0
-    trail.end[0] = gap << 3 | captured
-    trail.end += is_kept
-    trail.gap = gap & is_kept - 1
+    log.end[0] = gap << 3 | captured
+    log.end += is_kept
+    log.gap = gap & is_kept - 1
     if unlikely(promotion):
-        trail.end[0] = promotion
-        trail.end += 1
+        log.end[0] = promotion
+        log.end += 1
 
 
-cdef inline uint8_t* end_trail(Trail trail) noexcept nogil:
-    trail.end[0] = (trail.gap + 1) << 3
-    return trail.end + 1
+cdef inline uint8_t* end_log(LogWriter log) noexcept nogil:
+    log.end[0] = (log.gap + 1) << 3
+    return log.end + 1
 
 
-cdef inline uint32_t trail_summary(size_t size, const Board* last) noexcept nogil:
+cdef inline uint32_t summarize_material(size_t size, const Board* last) noexcept nogil:
     """Men and pawns never come back, so the last position tells a search which games to pass over."""
     return (
-        <uint64_t>size << TRAIL_SIZE
-        | <uint64_t>min(popcount(occupied_squares(last)), 63) << LAST_MEN
-        | <uint64_t>min(popcount(squares_of(last, WHITE, PAWN)), 15) << LAST_WHITE_PAWNS
-        | <uint64_t>min(popcount(squares_of(last, BLACK, PAWN)), 15) << LAST_BLACK_PAWNS
+        <uint64_t>size << LOG_SIZE_FIELD
+        | <uint64_t>min(popcount(occupied_squares(last)), 63) << LAST_PIECES_FIELD
+        | <uint64_t>min(popcount(squares_of(last, WHITE, PAWN)), 15) << LAST_WHITE_PAWNS_FIELD
+        | <uint64_t>min(popcount(squares_of(last, BLACK, PAWN)), 15) << LAST_BLACK_PAWNS_FIELD
     )
 
 
-cdef ArmyRange material_range(const Pattern* material) noexcept nogil:
+cdef MaterialRange material_range(const Pattern* material) noexcept nogil:
     """Return the counts that a pattern from `parse_material` allows."""
-    cdef ArmyRange wanted
+    cdef MaterialRange wanted
     cdef const Term* term
     cdef size_t index
-    memset(&wanted, 0, sizeof(ArmyRange))
+    memset(&wanted, 0, sizeof(MaterialRange))
     wanted.most.counts[WHITE] = wanted.most.counts[BLACK] = one_of(KING)
     for index in range(material.count):
         term = &material.terms[index]
@@ -82,19 +82,19 @@ cdef ArmyRange material_range(const Pattern* material) noexcept nogil:
     return wanted
 
 
-cdef inline uint64_t max_men(const ArmyRange* wanted) noexcept nogil:
-    cdef uint64_t men = 0
+cdef inline uint64_t max_pieces(const MaterialRange* wanted) noexcept nogil:
+    cdef uint64_t pieces = 0
     cdef int role
     for role in range(PAWN, KING + 1):
-        men += (wanted.most.counts[WHITE] >> 8 * role & 0xFF) + (wanted.most.counts[BLACK] >> 8 * role & 0xFF)
-    return men
+        pieces += (wanted.most.counts[WHITE] >> 8 * role & 0xFF) + (wanted.most.counts[BLACK] >> 8 * role & 0xFF)
+    return pieces
 
 
-cdef inline bint may_reach(uint32_t summary, const ArmyRange* wanted, uint64_t men) noexcept nogil:
+cdef inline bint may_reach(uint32_t material_summary, const MaterialRange* wanted, uint64_t pieces) noexcept nogil:
     return (
-        (bit_field(summary, LAST_MEN, LAST_WHITE_PAWNS) <= men)
-        & (bit_field(summary, LAST_WHITE_PAWNS, LAST_BLACK_PAWNS) <= wanted.most.counts[WHITE] >> 8 * PAWN & 0xFF)
-        & (bit_field(summary, LAST_BLACK_PAWNS, SUMMARY_END) <= wanted.most.counts[BLACK] >> 8 * PAWN & 0xFF)
+        (bit_field(material_summary, LAST_PIECES_FIELD, LAST_WHITE_PAWNS_FIELD) <= pieces)
+        & (bit_field(material_summary, LAST_WHITE_PAWNS_FIELD, LAST_BLACK_PAWNS_FIELD) <= wanted.most.counts[WHITE] >> 8 * PAWN & 0xFF)
+        & (bit_field(material_summary, LAST_BLACK_PAWNS_FIELD, MATERIAL_SUMMARY_END) <= wanted.most.counts[BLACK] >> 8 * PAWN & 0xFF)
     )
 
 
@@ -102,26 +102,26 @@ cdef inline uint64_t guards_within(uint64_t counts, uint64_t least, uint64_t mos
     return ((counts | GUARD_BITS) - least) & ((most | GUARD_BITS) - counts) & GUARD_BITS
 
 
-cdef inline int first_ply_with(Span trail, const ArmyRange* wanted, int plies_in_a_row) noexcept nogil:
+cdef inline int first_ply_with(Span log, const MaterialRange* wanted, int plies_in_a_row) noexcept nogil:
     """-1 if there is none. Safe for any bytes."""
-    cdef uint64_t white = USUAL_ARMY
-    cdef uint64_t black = USUAL_ARMY
+    cdef uint64_t white = STARTING_MATERIAL
+    cdef uint64_t black = STARTING_MATERIAL
     cdef uint64_t white_moved, change
     cdef int turn = WHITE
     cdef int ply = 0
     cdef int since = 0  # where the present streak starts
     cdef int gap
     cdef bint holds
-    if unlikely(size_of(trail) >= OWN_START_SIZE and trail.start[0] & 7 == OWN_START):
-        turn = trail.start[0] >> 3
-        white, black = load64(trail.start + 1), load64(trail.start + 9)
-        trail.start += OWN_START_SIZE
-    while trail.start < trail.end:
-        gap = trail.start[0] >> 3
+    if unlikely(size_of(log) >= CUSTOM_START_SIZE and log.start[0] & 7 == CUSTOM_START):
+        turn = log.start[0] >> 3
+        white, black = load64(log.start + 1), load64(log.start + 9)
+        log.start += CUSTOM_START_SIZE
+    while log.start < log.end:
+        gap = log.start[0] >> 3
         ply += gap
         white_moved = -<uint64_t>((ply + turn) & 1)
-        change = one_of(trail.start[0] & 7)
-        trail.start += 1
+        change = one_of(log.start[0] & 7)
+        log.start += 1
         if unlikely(gap == 0):  # a promotion, by the move of the byte before
             white += (change - one_of(PAWN)) & white_moved
             black += (change - one_of(PAWN)) & ~white_moved

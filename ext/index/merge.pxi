@@ -58,8 +58,8 @@ cdef const char* start_merge(Heap* heap, RunEncoder* encoder, RunCursor* cursors
         for game in range(cursor.run.footer.games):
             if not can_follow(encoder, id_of(cursor.run, game)):
                 return ids_out_of_order()
-            list_game(encoder, listing_of(cursor.run, game))
-        put_record(&encoder.parts.trails, cursor.run.trails, cursor.run.footer.trail_bytes)
+            add_record(encoder, record_of(cursor.run, game))
+        put_record(&encoder.parts.material_logs, cursor.run.material_logs, cursor.run.footer.log_bytes)
         if not refill(cursor):
             return damaged_block()
         if cursor.size:

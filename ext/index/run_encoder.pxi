@@ -1,7 +1,7 @@
 # Sorted entries as the parts of a run.
 
 cdef enum:
-    BLOCK_SIZE_BOUND = 4 + BLOCK_ENTRIES * 17 + 8
+    MAX_BLOCK_SIZE = 4 + BLOCK_ENTRIES * 17 + 8
 
 cdef struct BitWriter:
     uint8_t* out
@@ -12,17 +12,17 @@ cdef struct RunParts:  # blocks of bytes, in the order of the file
     Column blocks  # those that have not been handed over
     Column fences
     Column totals
-    Column facts
     Column summaries
+    Column material_summaries
     Column players[2]
     Column id_offsets
-    Column trails
+    Column material_logs
 
 cdef struct RunEncoder:
     Entry block[BLOCK_ENTRIES + 1]
     size_t block_size
     uint64_t entries
-    uint64_t handed_over  # bytes
+    uint64_t bytes_written  # bytes
     uint64_t games
     int64_t first_game_id
     int64_t last_game_id
@@ -39,14 +39,14 @@ cdef inline bint can_follow(const RunEncoder* encoder, int64_t game_id) noexcept
     return encoder.last_game_id < game_id and game_id - encoder.first_game_id <= 0xFFFFFFFFLL
 
 
-cdef inline void list_game(RunEncoder* encoder, Listing game) noexcept nogil:
+cdef inline void add_record(RunEncoder* encoder, GameRecord game) noexcept nogil:
     """It must be able to follow."""
     cdef Color color
     if encoder.games == 0:
         encoder.first_game_id = game.game_id
     cdef uint32_t offset = game.game_id - encoder.first_game_id
-    put_record(&encoder.parts.facts, &game.facts, sizeof(uint64_t))
-    put_record(&encoder.parts.summaries, &game.summary, sizeof(uint32_t))
+    put_record(&encoder.parts.summaries, &game.summary, sizeof(uint64_t))
+    put_record(&encoder.parts.material_summaries, &game.material_summary, sizeof(uint32_t))
     for color in range(2):
         put_record(&encoder.parts.players[color], &game.players[color], sizeof(uint32_t))
     put_record(&encoder.parts.id_offsets, &offset, sizeof(uint32_t))
@@ -104,16 +104,16 @@ cdef uint8_t* write_block(uint8_t* out, const Entry* entries, size_t size) noexc
 
 cdef void tally_entries(RunEncoder* encoder, const Entry* entries, size_t size) noexcept nogil:
     cdef const uint32_t* offsets = <const uint32_t*>encoder.parts.id_offsets.text
-    cdef const uint64_t* facts = <const uint64_t*>encoder.parts.facts.text
+    cdef const uint64_t* summaries = <const uint64_t*>encoder.parts.summaries.text
     cdef bint has_gaps = encoder.last_game_id - encoder.first_game_id >= <int64_t>encoder.games
     cdef size_t index, game
     cdef int64_t game_id
     for index in range(size):
-        prefetch(&facts[entries[index].game])
+        prefetch(&summaries[entries[index].game])
     for index in range(size):
         game = entries[index].game
         game_id = encoder.first_game_id + (offsets[game] if has_gaps else game)
-        tally_game(&encoder.tallies, entries[index].move, game_id, facts[game])
+        tally_game(&encoder.tallies, entries[index].move, game_id, summaries[game])
     encoder.tallied_entries += size
 
 
@@ -144,8 +144,8 @@ cdef void tally_block(RunEncoder* encoder, size_t size) noexcept nogil:
 cdef void flush_block(RunEncoder* encoder, size_t size) noexcept nogil:
     """Each entry's game must have been listed."""
     cdef Column* blocks = &encoder.parts.blocks
-    cdef Fence fence = Fence(encoder.block[0].key, encoder.handed_over + blocks.text_size)
-    if reserve_text(blocks, blocks.text_size + BLOCK_SIZE_BOUND):
+    cdef Fence fence = Fence(encoder.block[0].key, encoder.bytes_written + blocks.text_size)
+    if reserve_text(blocks, blocks.text_size + MAX_BLOCK_SIZE):
         blocks.text_size = write_block(blocks.text + blocks.text_size, encoder.block, size) - blocks.text
     put_record(&encoder.parts.fences, &fence, sizeof(Fence))
     tally_block(encoder, size)
@@ -180,7 +180,7 @@ cdef RunFooter close_run(RunEncoder* encoder) noexcept nogil:
     footer.totals = encoder.parts.totals.text_size // sizeof(Tally)
     footer.games = encoder.games
     footer.id_offsets = encoder.parts.id_offsets.text_size // sizeof(uint32_t)
-    footer.trail_bytes = encoder.parts.trails.text_size
+    footer.log_bytes = encoder.parts.material_logs.text_size
     footer.first_game_id = encoder.first_game_id if encoder.games else 0
     memcpy(footer.magic, run_magic(), 8)
     encoder.block_size = encoder.entries = encoder.games = 0

@@ -5,11 +5,11 @@ cdef struct RunView:
     uint64_t blocks
     Cursor fences  # the blocks end here
     Cursor totals
-    Cursor facts
     Cursor summaries
+    Cursor material_summaries
     Cursor players[2]
     Cursor id_offsets
-    Cursor trails
+    Cursor material_logs
     RunFooter footer
 
 cdef struct BitReader:
@@ -34,8 +34,8 @@ cdef inline Fence fence_at(const RunView* run, uint64_t block) noexcept nogil:
     return Fence(load64(at), load64(at + 8))
 
 
-cdef inline uint64_t facts_of(const RunView* run, uint64_t game) noexcept nogil:
-    return load64(run.facts + game * sizeof(uint64_t))
+cdef inline uint64_t summary_of(const RunView* run, uint64_t game) noexcept nogil:
+    return load64(run.summaries + game * sizeof(uint64_t))
 
 
 cdef inline uint32_t word_at(Cursor words, uint64_t game) noexcept nogil:
@@ -50,14 +50,14 @@ cdef inline int64_t id_of(const RunView* run, uint64_t game) noexcept nogil:
     return run.footer.first_game_id + game
 
 
-cdef inline Listing listing_of(const RunView* run, uint64_t game) noexcept nogil:
-    cdef Listing listing
-    listing.game_id = id_of(run, game)
-    listing.facts = facts_of(run, game)
-    listing.summary = word_at(run.summaries, game)
-    listing.players[WHITE] = word_at(run.players[WHITE], game)
-    listing.players[BLACK] = word_at(run.players[BLACK], game)
-    return listing
+cdef inline GameRecord record_of(const RunView* run, uint64_t game) noexcept nogil:
+    cdef GameRecord record
+    record.game_id = id_of(run, game)
+    record.summary = summary_of(run, game)
+    record.material_summary = word_at(run.material_summaries, game)
+    record.players[WHITE] = word_at(run.players[WHITE], game)
+    record.players[BLACK] = word_at(run.players[BLACK], game)
+    return record
 
 
 cdef bint take_part(Span* data, Cursor* part, uint64_t count, size_t size) noexcept nogil:
@@ -80,18 +80,18 @@ cdef bint open_run(RunView* run, Span data) noexcept nogil:
         memcmp(run.footer.magic, run_magic(), 8) == 0
         and 0 <= run.footer.first_game_id < 1LL << 62
         and run.footer.id_offsets in (0, run.footer.games)
-        and take_part(&data, &run.trails, run.footer.trail_bytes, 1)
+        and take_part(&data, &run.material_logs, run.footer.log_bytes, 1)
         and take_part(&data, &run.id_offsets, run.footer.id_offsets, sizeof(uint32_t))
         and take_part(&data, &run.players[<int>BLACK], run.footer.games, sizeof(uint32_t))
         and take_part(&data, &run.players[<int>WHITE], run.footer.games, sizeof(uint32_t))
-        and take_part(&data, &run.summaries, run.footer.games, sizeof(uint32_t))
-        and take_part(&data, &run.facts, run.footer.games, sizeof(uint64_t))
+        and take_part(&data, &run.material_summaries, run.footer.games, sizeof(uint32_t))
+        and take_part(&data, &run.summaries, run.footer.games, sizeof(uint64_t))
         and take_part(&data, &run.totals, run.footer.totals, sizeof(Tally))
         and take_part(&data, &run.fences, run.blocks, sizeof(Fence))
     )
 
 
-cdef uint64_t read_level_entries(
+cdef uint64_t read_entries_of_one_key(
     BitReader reader, BlockWidths widths, uint64_t key, Entry* entries, size_t size
 ) noexcept nogil:
     """A popular key fills whole blocks, where each entry can be found without the one before. Returns the top game."""
@@ -131,7 +131,7 @@ cdef int read_entries(const RunView* run, uint64_t block, Entry* entries, int si
     cdef uint32_t last_game = 0
     cdef unsigned int width = 1 + MOVE_CODE_BITS + widths.ply + widths.game
     if widths.key_step == 0 and width <= MAX_FIELD_BITS and reader.position + size * width <= reader.size:
-        return size if read_level_entries(reader, widths, key, entries, size) < run.footer.games else -1
+        return size if read_entries_of_one_key(reader, widths, key, entries, size) < run.footer.games else -1
     for index in range(size):
         head = read_bits(&reader, 1 + MOVE_CODE_BITS + widths.ply)
         entries[index].move = head >> 1 & (MOVE_CODES - 1)

@@ -1,7 +1,7 @@
 # Sorting entries by key, keeping equal keys in the order that they came in.
 #
 # Keys are evenly spread. So entries go straight into buckets by their top bits, each small enough for the
-# cache; two counting passes order a bucket by the next bits; and little is left for insertion to do.
+# cache; two counting passes_filter order a bucket by the next bits; and little is left for insertion to do.
 
 cdef enum:
     BUCKET_BITS = 8
@@ -10,23 +10,23 @@ cdef enum:
     DIGITS = 1 << DIGIT_BITS
     PAGE_ENTRIES = 255
 
-cdef struct Page:
-    Page* next
+cdef struct EntryPage:
+    EntryPage* next
     Entry entries[PAGE_ENTRIES]
 
 cdef struct Bucket:
-    Page* first
-    Page* last
+    EntryPage* first
+    EntryPage* last
     size_t pages
 
-cdef struct Room:  # on a bucket's last page
+cdef struct FreeSlots:  # on a bucket's last page
     Entry* next
     Entry* end
 
 cdef struct Sorter:
-    Room rooms[BUCKETS]  # apart from the buckets, so that adding an entry touches little memory
+    FreeSlots free_slots[BUCKETS]  # apart from the buckets, so that adding an entry touches little memory
     Bucket buckets[BUCKETS]
-    Page* spare  # emptied pages, kept because fresh memory costs more to touch than to sort
+    EntryPage* spare  # emptied pages, kept because fresh memory costs more to touch than to sort
     uint8_t* scratch
     size_t scratch_entries
     bint out_of_memory
@@ -34,7 +34,7 @@ cdef struct Sorter:
 
 cdef bint add_page(Sorter* sorter, size_t index) noexcept nogil:
     cdef Bucket* bucket = &sorter.buckets[index]
-    cdef Page* page = sorter.spare if sorter.spare else <Page*>malloc(sizeof(Page))
+    cdef EntryPage* page = sorter.spare if sorter.spare else <EntryPage*>malloc(sizeof(EntryPage))
     if page == NULL:
         sorter.out_of_memory = True
         return False
@@ -47,7 +47,7 @@ cdef bint add_page(Sorter* sorter, size_t index) noexcept nogil:
         bucket.first = page
     bucket.last = page
     bucket.pages += 1
-    sorter.rooms[index] = Room(&page.entries[0], &page.entries[0] + PAGE_ENTRIES)
+    sorter.free_slots[index] = FreeSlots(&page.entries[0], &page.entries[0] + PAGE_ENTRIES)
     if sorter.spare:
         prefetch(sorter.spare)
     return True
@@ -59,22 +59,22 @@ cdef inline uint64_t entry_place(uint32_t game, size_t ply) noexcept nogil:
 
 
 cdef inline void add_entry(Sorter* sorter, uint64_t key, uint64_t place, uint64_t move) noexcept nogil:
-    cdef Room* room = &sorter.rooms[key >> (64 - BUCKET_BITS)]
-    if unlikely(room.next == room.end) and not add_page(sorter, key >> (64 - BUCKET_BITS)):
+    cdef FreeSlots* slots = &sorter.free_slots[key >> (64 - BUCKET_BITS)]
+    if unlikely(slots.next == slots.end) and not add_page(sorter, key >> (64 - BUCKET_BITS)):
         return
-    cdef Entry* slot = room.next
-    room.next = slot + 1
+    cdef Entry* slot = slots.next
+    slots.next = slot + 1
     slot.key = index_key(key)
     store64(&slot.game, place | move << 48)
     prefetch(<const void*>(<size_t>slot + 64))  # the processor cannot follow so many streams
 
 
 cdef inline size_t bucket_size(const Sorter* sorter, size_t index) noexcept nogil:
-    return sorter.buckets[index].pages * PAGE_ENTRIES - (sorter.rooms[index].end - sorter.rooms[index].next)
+    return sorter.buckets[index].pages * PAGE_ENTRIES - (sorter.free_slots[index].end - sorter.free_slots[index].next)
 
 
-cdef inline size_t entries_on(const Page* page, const Room* room) noexcept nogil:
-    return PAGE_ENTRIES if page.next else room.next - &page.entries[0]
+cdef inline size_t entries_on(const EntryPage* page, const FreeSlots* slots) noexcept nogil:
+    return PAGE_ENTRIES if page.next else slots.next - &page.entries[0]
 
 
 cdef void empty_bucket(Sorter* sorter, size_t index) noexcept nogil:
@@ -83,11 +83,11 @@ cdef void empty_bucket(Sorter* sorter, size_t index) noexcept nogil:
         bucket.last.next = sorter.spare
         sorter.spare = bucket.first
     memset(bucket, 0, sizeof(Bucket))
-    sorter.rooms[index] = Room(NULL, NULL)
+    sorter.free_slots[index] = FreeSlots(NULL, NULL)
 
 
 cdef void release_sorter(Sorter* sorter) noexcept nogil:
-    cdef Page* page
+    cdef EntryPage* page
     cdef int index
     for index in range(BUCKETS):
         empty_bucket(sorter, index)
@@ -145,7 +145,7 @@ cdef const Entry* sort_bucket(Sorter* sorter, size_t number) noexcept nogil:
     cdef size_t size = bucket_size(sorter, number)
     cdef uint32_t high[DIGITS]
     cdef uint32_t low[DIGITS]
-    cdef const Page* page = bucket.first
+    cdef const EntryPage* page = bucket.first
     cdef size_t index, digit
     if size >= sorter.scratch_entries:
         if not resize(&sorter.scratch, 2 * (size + 1) * sizeof(Entry)):
@@ -156,7 +156,7 @@ cdef const Entry* sort_bucket(Sorter* sorter, size_t number) noexcept nogil:
     memset(high, 0, sizeof(high))
     memset(low, 0, sizeof(low))
     while page:
-        for index in range(entries_on(page, &sorter.rooms[number])):
+        for index in range(entries_on(page, &sorter.free_slots[number])):
             prefetch(<const void*>(<size_t>page.next + index * sizeof(Entry)))
             high[digit_of(page.entries[index].key, 1)] += 1
             low[digit_of(page.entries[index].key, 2)] += 1
@@ -165,7 +165,7 @@ cdef const Entry* sort_bucket(Sorter* sorter, size_t number) noexcept nogil:
     counts_to_starts(low)
     page = bucket.first
     while page:
-        for index in range(entries_on(page, &sorter.rooms[number])):
+        for index in range(entries_on(page, &sorter.free_slots[number])):
             digit = digit_of(page.entries[index].key, 2)
             halfway[low[digit]] = page.entries[index]
             low[digit] += 1

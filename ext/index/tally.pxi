@@ -49,15 +49,15 @@ cdef inline void rank_game(Tally* tally, uint64_t rank) noexcept nogil:
                 tally.top[place], rank = rank, tally.top[place]
 
 
-cdef inline void tally_game(Tallies* tallies, uint32_t move, int64_t game_id, uint64_t facts) noexcept nogil:
+cdef inline void tally_game(Tallies* tallies, uint32_t move, int64_t game_id, uint64_t summary) noexcept nogil:
     cdef Tally* tally = tally_for(tallies, move)
-    cdef uint64_t white_elo = bit_field(facts, WHITE_ELO_FACT, BLACK_ELO_FACT)
-    cdef uint64_t black_elo = bit_field(facts, BLACK_ELO_FACT, YEAR_FACT)
+    cdef uint64_t white_elo = bit_field(summary, WHITE_ELO_FIELD, BLACK_ELO_FIELD)
+    cdef uint64_t black_elo = bit_field(summary, BLACK_ELO_FIELD, YEAR_FIELD)
     cdef uint64_t rating_sum = white_elo + black_elo
-    tally.results[bit_field(facts, RESULT_FACT, WHITE_ELO_FACT)] += 1
+    tally.results[bit_field(summary, RESULT_FIELD, WHITE_ELO_FIELD)] += 1
     tally.ratings += (white_elo != 0) + (black_elo != 0)
     tally.rating_sum += rating_sum
-    tally.last_year = max(tally.last_year, <uint32_t>bit_field(facts, YEAR_FACT, FACTS_END))
+    tally.last_year = max(tally.last_year, <uint32_t>bit_field(summary, YEAR_FIELD, SUMMARY_END))
     if unlikely(rating_sum >= tally.top[TOP_GAMES - 1] >> RANK_ID_BITS):
         rank_game(tally, rating_sum << RANK_ID_BITS | ~game_id & (bit(RANK_ID_BITS) - 1))
 

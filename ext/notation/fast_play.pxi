@@ -1,10 +1,10 @@
-# Resolving and playing a run of plain moves: those with one candidate, legal, and written as they are played.
+# Resolving and playing a run of fast moves: those with one candidate, legal, and written as they are played.
 # This is the hottest loop of all, so what only the last position needs is worked out once, at the end.
 
 cdef enum:
     EXPOSES_KING = 1 << 16  # above any count of moves
 
-cdef struct PlainMove:  # a San, ready for `play_plain_line`
+cdef struct FastMove:  # a San, ready for `fast_play`
     Bitboard origins[2]  # by colour
     uint8_t role
     uint8_t target
@@ -13,19 +13,19 @@ cdef struct PlainMove:  # a San, ready for `play_plain_line`
     uint8_t resets_clock
 
 
-cdef PlainMove plain_move_for(San san) noexcept nogil:
-    cdef PlainMove plain
+cdef FastMove fast_move_for(San san) noexcept nogil:
+    cdef FastMove fast
     cdef Color color
     for color in range(2):
-        plain.origins[color] = (
-            ORIGINS[color][san.manner][san.target] & FILE_FILTERS[san.origin_file] & RANK_FILTERS[san.origin_rank]
+        fast.origins[color] = (
+            ORIGINS[color][san.movement][san.target] & FILE_FILTERS[san.origin_file] & RANK_FILTERS[san.origin_rank]
         )
-    plain.role = san.role
-    plain.target = san.target
-    plain.is_capture = san.is_capture
-    plain.castling_form = san.form if san.form in (SAN_KINGSIDE, SAN_QUEENSIDE) else 0
-    plain.resets_clock = san.is_capture or san.role == PAWN
-    return plain
+    fast.role = san.role
+    fast.target = san.target
+    fast.is_capture = san.is_capture
+    fast.castling_form = san.form if san.form in (SAN_KINGSIDE, SAN_QUEENSIDE) else 0
+    fast.resets_clock = san.is_capture or san.role == PAWN
+    return fast
 
 
 cdef inline Bitboard lone_unblocked(Bitboard origins, Square target, Bitboard occupied) noexcept nogil:
@@ -38,30 +38,30 @@ cdef inline Bitboard lone_unblocked(Bitboard origins, Square target, Bitboard oc
     return 0 if more_than_one(clear) else clear
 
 
-cdef size_t move_plainly(Board* board, const PlainMove** line, size_t size, Move* moves) noexcept nogil:
+cdef size_t move_pieces_fast(Board* board, const FastMove** line, size_t size, Move* moves) noexcept nogil:
     """Moves only the pieces, and counts the moves. With EXPOSES_KING, one more was made that was illegal."""
     cdef Color us = board.turn
     cdef Bitboard ours = board.by_color[us]
     cdef Bitboard theirs = board.by_color[us ^ 1]
     cdef size_t ply = 0
-    cdef const PlainMove* plain
+    cdef const FastMove* fast
     cdef Bitboard origins, victim
     cdef Square origin, target
     while likely(ply < size):
-        plain = line[ply]
-        target = plain.target
-        origins = plain.origins[us] & board.by_role[plain.role] & ours
+        fast = line[ply]
+        target = fast.target
+        origins = fast.origins[us] & board.by_role[fast.role] & ours
         if unlikely(popcount(origins) != 1):
             origins = lone_unblocked(origins, target, ours | theirs)
             if not origins:
                 break
         origin = lsb(origins)
-        victim = <Bitboard>plain.is_capture << target
+        victim = <Bitboard>fast.is_capture << target
         if unlikely((BETWEEN[target][origin] | bit(target)) & (ours | theirs) != victim or victim & ours != 0):
             break
         moves[ply] = make_move(origin, target, PLAIN)
         board.by_role[role_of(board.pieces[target])] ^= victim
-        board.by_role[plain.role] ^= origins | bit(target)
+        board.by_role[fast.role] ^= origins | bit(target)
         board.pieces[target] = board.pieces[origin]
         board.pieces[origin] = 0
         ours, theirs = theirs ^ victim, ours ^ (origins | bit(target))
@@ -85,13 +85,13 @@ cdef void end_castling_rights(Board* board, const Board* before, const Move* mov
             board.castling_rooks &= ~home_rank(color)
 
 
-cdef size_t play_plain_line(Board* board, const PlainMove** line, size_t size, Move* moves) noexcept nogil:
-    """Returns how many of the moves were plain. Standard chess only, and the board's key is left stale."""
+cdef size_t fast_play(Board* board, const FastMove** line, size_t size, Move* moves) noexcept nogil:
+    """Returns how many of the moves were fast. Standard chess only, and the board's key is left stale."""
     cdef Board before = board[0]
-    cdef size_t plies = move_plainly(board, line, size, moves)
+    cdef size_t plies = move_pieces_fast(board, line, size, moves)
     if unlikely(plies & EXPOSES_KING):
         board[0] = before
-        plies = move_plainly(board, line, plies ^ EXPOSES_KING, moves)
+        plies = move_pieces_fast(board, line, plies ^ EXPOSES_KING, moves)
     if plies == 0:
         return 0
     cdef size_t quiet = 0

@@ -1,6 +1,6 @@
 # Reading a FEN.
 
-cdef struct FenReading:
+cdef struct ParsedFen:
     const char* fault  # why the text is no position, or NULL
     bint dropped_castling  # it claims a right that has no king or rook to go with it
     bint names_castling_files  # as only FENs of Chess960 do
@@ -90,7 +90,7 @@ cdef Bitboard castling_rook_named(const Board* board, uint8_t letter) noexcept n
     return bit(msb(rooks) if lower(letter) == c'k' else lsb(rooks))
 
 
-cdef void parse_castling(Board* board, Span field, FenReading* reading) noexcept nogil:
+cdef void parse_castling(Board* board, Span field, ParsedFen* parsed) noexcept nogil:
     cdef Bitboard rook
     cdef Square king
     cdef uint8_t letter
@@ -100,15 +100,15 @@ cdef void parse_castling(Board* board, Span field, FenReading* reading) noexcept
         letter = field.start[0]
         field.start += 1
         if not (is_file_letter(lower(letter)) or lower(letter) == c'k' or lower(letter) == c'q'):
-            reading.fault = b"the castling field is not made of KQkq, file letters or -"
+            parsed.fault = b"the castling field is not made of KQkq, file letters or -"
             return
-        reading.names_castling_files |= is_file_letter(lower(letter))
+        parsed.names_castling_files |= is_file_letter(lower(letter))
         rook = castling_rook_named(board, letter)
         king = king_square(board, letter >= c'a')
         if rook and not board.castling_rooks & ~rook & wing_of(king, rook > bit(king)):
             board.castling_rooks |= rook
         else:
-            reading.dropped_castling = True
+            parsed.dropped_castling = True
 
 
 cdef bint allows_en_passant(const Board* board, Square target) noexcept nogil:
@@ -153,41 +153,41 @@ cdef const char* parse_counters(Board* board, Span text) noexcept nogil:
     return NULL
 
 
-cdef FenReading parse_fen(Board* board, Span text, int variant) noexcept nogil:
+cdef ParsedFen parse_fen(Board* board, Span text, int variant) noexcept nogil:
     """Read castling rights as Chess960 does, which takes in standard chess. Two fields are enough.
 
     `variant` may be SHOWN_VARIANT or ANY_VARIANT.
     """
-    cdef FenReading reading
+    cdef ParsedFen parsed
     cdef Span field
     memset(board, 0, sizeof(Board))
-    memset(&reading, 0, sizeof(FenReading))
+    memset(&parsed, 0, sizeof(ParsedFen))
     text = trimmed(text)
     if size_of(text) and text.end[-1] == c';':  # as EPD ends its fields
         text.end -= 1
     field = next_field(&text)
     if unlikely(parse_placement(board, field) != NULL):
-        parse_marked_placement(board, field, variant >= 0 and RULES[variant].has_pockets, &reading)
-        if reading.fault:
-            return reading
+        parse_variant_placement(board, field, variant >= 0 and RULES[variant].has_pockets, &parsed)
+        if parsed.fault:
+            return parsed
     field = next_field(&text)
     if size_of(field) != 1 or (lower(field.start[0]) != c'w' and lower(field.start[0]) != c'b'):
-        reading.fault = b"the side to move, w or b, must follow the board"
-        return reading
+        parsed.fault = b"the side to move, w or b, must follow the board"
+        return parsed
     board.turn = lower(field.start[0]) == c'b'
-    reading.has_checks = memchr(text.start, c'+', size_of(text)) != NULL
-    reading.fault = settle_variant(board, variant, reading)
-    if not reading.fault:
-        parse_castling(board, next_field(&text), &reading)
+    parsed.has_checks = memchr(text.start, c'+', size_of(text)) != NULL
+    parsed.fault = settle_variant(board, variant, parsed)
+    if not parsed.fault:
+        parse_castling(board, next_field(&text), &parsed)
     field = next_field(&text)
-    if not reading.fault:
-        reading.fault = parse_counters(board, text)
-    if not reading.fault:
-        reading.fault = parse_en_passant(board, field)
+    if not parsed.fault:
+        parsed.fault = parse_counters(board, text)
+    if not parsed.fault:
+        parsed.fault = parse_en_passant(board, field)
     board.is_chess960 = variant == CHESS960 or standard_castling_rooks(board) != board.castling_rooks
     if not is_orthodox(board):
         refresh_variant_key(board)
-    return reading
+    return parsed
 
 
 cdef Bitboard standard_castling_rooks(const Board* board) noexcept nogil:

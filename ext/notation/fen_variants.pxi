@@ -30,7 +30,7 @@ cdef const char* parse_pockets(Board* board, Span text) noexcept nogil:
     return NULL
 
 
-cdef void parse_marked_placement(Board* board, Span field, bint expects_pockets, FenReading* reading) noexcept nogil:
+cdef void parse_variant_placement(Board* board, Span field, bint expects_pockets, ParsedFen* parsed) noexcept nogil:
     """With ~ after a promoted piece, and pockets in brackets or as a ninth rank."""
     cdef uint8_t plain[PLACEMENT_CELLS + 1]
     cdef size_t size = 0
@@ -48,17 +48,17 @@ cdef void parse_marked_placement(Board* board, Span field, bint expects_pockets,
             slashes += at[0] == c'/'
         at += 1
     memset(board, 0, sizeof(Board))
-    reading.fault = parse_placement(board, span(plain, plain + size))
+    parsed.fault = parse_placement(board, span(plain, plain + size))
     board.promoted = promoted & ~board.by_role[PAWN] & ~board.by_role[KING]
-    if reading.fault or at == field.end:
+    if parsed.fault or at == field.end:
         return
-    reading.has_pockets = True
+    parsed.has_pockets = True
     if at[0] == c'[':
         field.end -= field.end[-1] == c']'
     elif at + 1 == field.end and not expects_pockets or is_digit(peek(at + 1, field.end)):
-        reading.fault = not_eight_by_eight()
+        parsed.fault = not_eight_by_eight()
         return
-    reading.fault = parse_pockets(board, span(at + 1, field.end))
+    parsed.fault = parse_pockets(board, span(at + 1, field.end))
 
 
 cdef bint parse_checks(Board* board, Span field) noexcept nogil:
@@ -73,17 +73,17 @@ cdef bint parse_checks(Board* board, Span field) noexcept nogil:
     return True
 
 
-cdef const char* settle_variant(Board* board, int variant, FenReading reading) noexcept nogil:
+cdef const char* settle_variant(Board* board, int variant, ParsedFen parsed) noexcept nogil:
     """Give a board that has its pieces and its turn a variant, and return why it is no position of that."""
     board.variant = variant
     if variant < 0:
-        board.variant = CRAZYHOUSE if reading.has_pockets else THREE_CHECK if reading.has_checks else STANDARD
-        if board.promoted and not reading.has_pockets:
+        board.variant = CRAZYHOUSE if parsed.has_pockets else THREE_CHECK if parsed.has_checks else STANDARD
+        if board.promoted and not parsed.has_pockets:
             board.variant = BUGHOUSE
     cdef const Rules* rules = rules_of(board)
-    if (reading.has_pockets or board.promoted) and not rules.has_pockets:
+    if (parsed.has_pockets or board.promoted) and not rules.has_pockets:
         return b"it has pockets or promoted pieces, and the variant has none"
-    board.pockets_are_unknown = rules.has_partner and not reading.has_pockets
+    board.pockets_are_unknown = rules.has_partner and not parsed.has_pockets
     board.checks_left[WHITE] = board.checks_left[BLACK] = CHECKS_TO_WIN if rules.counts_checks else 0
     cdef const char* fault = rules.fault(board)
     if fault and variant == ANY_VARIANT and board.variant == STANDARD:
@@ -94,7 +94,7 @@ cdef const char* settle_variant(Board* board, int variant, FenReading reading) n
     return fault
 
 
-cdef uint8_t* write_marks(uint8_t* placement, uint8_t* end, const Board* board) noexcept nogil:
+cdef uint8_t* write_variant_placement(uint8_t* placement, uint8_t* end, const Board* board) noexcept nogil:
     """Add to the placement that has just been written, and return its new end."""
     cdef uint8_t* out = end + popcount(board.promoted)
     cdef uint8_t* moved = out

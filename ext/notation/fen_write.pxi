@@ -78,7 +78,7 @@ cdef uint8_t* write_castling(uint8_t* out, const Board* board) noexcept nogil:
 
 
 cdef inline uint8_t* write_epd(uint8_t* out, const Board* board) noexcept nogil:
-    out = write_placement(out, board) if is_orthodox(board) else write_marks(out, write_placement(out, board), board)
+    out = write_placement(out, board) if is_orthodox(board) else write_variant_placement(out, write_placement(out, board), board)
     out[0] = out[2] = c' '
     out[1] = c'b' if board.turn else c'w'
     out = write_castling(out + 3, board) if board.castling_rooks else write_text(out + 3, b"-")

@@ -17,7 +17,7 @@ cdef inline uint8_t* write_descriptive_rank(uint8_t* out, Square square, Color m
     return out + 1
 
 
-cdef uint8_t* write_man(uint8_t* out, const Board* board, Square square, int detail) noexcept nogil:
+cdef uint8_t* write_described_piece(uint8_t* out, const Board* board, Square square, int detail) noexcept nogil:
     """P, BP, KBP, P/KB4; or N, N/2, N/Q2. A piece's wing is never used, since writers differ on its meaning."""
     cdef Role role = role_of(board.pieces[square])
     if role == PAWN and 0 < detail < MAX_DETAIL:
@@ -35,9 +35,9 @@ cdef uint8_t* write_described(
     uint8_t* out, const Board* board, Move move, int mover_detail, int target_detail
 ) noexcept nogil:
     cdef Square target = victim_square(move)
-    out = write_man(out, board, origin_of(move), mover_detail)
+    out = write_described_piece(out, board, origin_of(move), mover_detail)
     if board.pieces[target]:
-        out = write_man(write_text(out, b"x"), board, target, target_detail)
+        out = write_described_piece(write_text(out, b"x"), board, target, target_detail)
     else:
         out = write_descriptive_file(write_text(out, b"-"), file_of(target), target_detail > 0)
         out = write_descriptive_rank(out, target, board.turn)
@@ -54,7 +54,7 @@ cdef uint8_t* write_descriptive(uint8_t* out, const Board* board, Move move) noe
         for mover_detail in range(max(0, detail - MAX_DETAIL), min(detail, MAX_DETAIL) + 1):
             end = write_described(out, board, move, mover_detail, detail - mover_detail)
             parse_descriptive(out, end, &text)
-            if described_moves(&text, board, 0, BY_BIRTH, moves) == 1:
+            if described_moves(&text, board, 0, BY_START, moves) == 1:
                 return write_text(end, b" e.p.") if kind_of(move) == EN_PASSANT else end
     # Only an en passant capture and a plain one can share their fullest text, and the sign parts them.
     return write_text(end, b" e.p.")
@@ -110,7 +110,7 @@ cdef uint8_t* play_and_write_move(uint8_t* out, Board* board, Move move, int not
     else:
         out = write_translated_san(out, board, move, notation)
     play_unchecked(board, move)
-    out[0] = 0 if notation in (COORDINATE_NOTATION, NUMERIC_NOTATION) else sign_of(board)
+    out[0] = 0 if notation in (COORDINATE_NOTATION, NUMERIC_NOTATION) else check_sign(board)
     if out[0] and notation == DESCRIPTIVE_NOTATION:
         return write_text(out, b" ch") if out[0] == c'+' else write_text(out, b" mate")
     return out + (out[0] != 0)

@@ -73,21 +73,21 @@ cdef const char* reason_in_variant(const Board* board, San san) noexcept nogil:
     """NULL where chess's own reasons will do."""
     cdef Move move = NO_MOVE
     if rules_of(board).verdict(board):
-        return rules_of(board).goal
+        return rules_of(board).game_over_reason
     if san.form == SAN_DROP and why_no_drop(board, san.role, san.target):
         return why_no_drop(board, san.role, san.target)
     if san.form in (SAN_NULL, SAN_DROP):
-        move = move_off_the_board(san)
+        move = null_or_drop_move(san)
     elif san.form in (SAN_KINGSIDE, SAN_QUEENSIDE):
         move = castling_move(board, san.form == SAN_KINGSIDE)
     elif san.form == SAN_MOVE and reaching_origins(board, san):
         move = move_from(board, lsb(reaching_origins(board, san)), san.target, san.promotion)
     if is_orthodox(board) or (kind_of(move) != EN_PASSANT or san.promotion) and not is_pseudo_legal(board, move):
         return NULL
-    return objection_to(board, move)
+    return why_illegal(board, move)
 
 
-cdef void explain(char* out, const Board* board, San san) noexcept nogil:
+cdef void explain_illegal(char* out, const Board* board, San san) noexcept nogil:
     """Write why no legal move fits, as a C string of at most REASON_SIZE bytes."""
     cdef const char* reason = reason_in_variant(board, san)
     if is_checkmate(board) and not rules_of(board).verdict(board):

@@ -19,7 +19,7 @@ cdef struct San:
     uint8_t target
     uint8_t promotion
     uint8_t is_capture
-    uint8_t manner  # the row of ORIGINS that holds this move, or NO_MANNER if it needs more thought
+    uint8_t movement  # the row of ORIGINS that holds this move, or NO_MOVEMENT if it needs more thought
     uint8_t style  # SAN_NOTATION, or the long, coordinate or figurine notation that it is in
     uint8_t may_be_bishop  # it starts with a small b and no rank
     int8_t letter_case  # of a piece's letter: 1 for a capital, -1 for a small one, 0 if there is none
@@ -35,28 +35,28 @@ cdef Cursor skip_spaced_dash(Cursor start, Cursor end) noexcept nogil:
     return skip_space(at, near)
 
 
-cdef Cursor parse_castling_text(Cursor at, Cursor end, San* san, size_t ring_size) noexcept nogil:
-    cdef Span ring = span(at, at + ring_size)
-    cdef int rings = 1
-    cdef Cursor ahead = ring.end
+cdef Cursor parse_castling_text(Cursor at, Cursor end, San* san, size_t letter_size) noexcept nogil:
+    cdef Span letter = span(at, at + letter_size)
+    cdef int letters = 1
+    cdef Cursor ahead = letter.end
     cdef bint is_spaced = skip_spaced_dash(ahead, end) > ahead
     at = ahead
-    while rings < 3:
+    while letters < 3:
         if is_spaced and skip_spaced_dash(ahead, end) > ahead:
             ahead = skip_spaced_dash(ahead, end)
         elif accept_dash(&ahead, end):
             ahead = skip_space(ahead, within(ahead, end, 2))  # lines are wrapped after a dash
-        if not same_text(ring, span(ahead, within(ahead, end, ring_size))):
+        if not same_text(letter, span(ahead, within(ahead, end, letter_size))):
             break
-        rings += 1
-        ahead += ring_size
+        letters += 1
+        ahead += letter_size
         at = ahead
-    san.form = SAN_KINGSIDE if rings == 2 else SAN_QUEENSIDE
+    san.form = SAN_KINGSIDE if letters == 2 else SAN_QUEENSIDE
     # 001. and 00. are move numbers.
-    cdef bint is_zeros = ring.start[0] == c'0' and at - ring.start == rings
+    cdef bint is_zeros = letter.start[0] == c'0' and at - letter.start == letters
     if is_zeros and (peek(at, end) == c'.' or is_digit(peek(at, end))):
         return NULL
-    return at if rings > 1 else NULL
+    return at if letters > 1 else NULL
 
 
 cdef inline int read_file(Cursor* at, Cursor end) noexcept nogil:
@@ -145,12 +145,12 @@ cdef Cursor parse_piece_move(Cursor at, Cursor end, San* san, int notation) noex
         return at if ANY_LINE not in (file, rank) else NULL
     at = parse_squares(at, end, san)
     if at == NULL or san.role > PAWN:
-        san.manner = san.role
+        san.movement = san.role
         return at
     if san.form == SAN_BY_FILES or bit(san.target) & BACK_RANKS:
         san.promotion = read_promotion(&at, end, notation)
     elif san.origin_rank == ANY_LINE:
-        san.manner = PAWN_CAPTURE if san.is_capture else PAWN_PUSH
+        san.movement = PAWN_CAPTURE if san.is_capture else PAWN_PUSH
     if san.role == NO_ROLE and san.origin_rank != ANY_LINE:
         return at if san.origin_file != ANY_LINE else NULL
     san.role = PAWN
@@ -201,11 +201,11 @@ cdef inline San blank_san() noexcept nogil:
     cdef San san
     memset(&san, 0, sizeof(San))
     san.origin_file = san.origin_rank = ANY_LINE
-    san.manner = NO_MANNER
+    san.movement = NO_MOVEMENT
     return san
 
 
-cdef inline size_t ring_size_at(Cursor at, Cursor end) noexcept nogil:
+cdef inline size_t castling_letter_size(Cursor at, Cursor end) noexcept nogil:
     """Of an O, a zero, or the Cyrillic or the Greek O; else 0."""
     if lower(peek(at, end)) == c'o' or peek(at, end) == c'0':
         return 1
@@ -222,8 +222,8 @@ cdef Cursor parse_san(Cursor at, Cursor end, San* san, int notation) noexcept no
         return at
     if is_rank_digit(first):
         return parse_numeric(at, end, san)
-    if ring_size_at(at, end):
-        at = parse_castling_text(at, end, san, ring_size_at(at, end))
+    if castling_letter_size(at, end):
+        at = parse_castling_text(at, end, san, castling_letter_size(at, end))
         if at or notation <= DESCRIPTIVE_NOTATION:  # Bulgarian has an O for the bishop
             return at
         at, san.form = start, SAN_MOVE

@@ -1,7 +1,7 @@
 # From a move's text to the one legal move that it names, working backwards from the target square.
 
 cdef enum:
-    MAX_READINGS = 16  # a square is reached from no more others
+    MAX_CANDIDATES = 16  # a square is reached from no more others
 
 cdef Bitboard FILE_FILTERS[ANY_LINE + 1]
 cdef Bitboard RANK_FILTERS[ANY_LINE + 1]
@@ -71,13 +71,13 @@ cdef int add_moves_to_target(const Board* board, San san, Move* moves) noexcept 
     return count
 
 
-cdef inline Move move_off_the_board(San san) noexcept nogil:
+cdef inline Move null_or_drop_move(San san) noexcept nogil:
     """A null move or a drop, which needs no board to be understood."""
     return make_move(0, san.target, DROP + san.role)
 
 
 cdef int fitting_moves(const Board* board, San san, Move* moves) noexcept nogil:
-    """Fill `moves`, which has room for MAX_READINGS, with the legal moves that fit, and count them.
+    """Fill `moves`, which has room for MAX_CANDIDATES, with the legal moves that fit, and count them.
 
     A capture sign need not be right.
     """
@@ -94,13 +94,13 @@ cdef int fitting_moves(const Board* board, San san, Move* moves) noexcept nogil:
             return count
         moves[0] = castling_by_squares(board, san)
     elif san.form in (SAN_NULL, SAN_DROP):
-        moves[0] = move_off_the_board(san)
+        moves[0] = null_or_drop_move(san)
     else:
         moves[0] = castling_move(board, san.form == SAN_KINGSIDE)
     return moves[0] != NO_MOVE and is_legal_special(board, moves[0])
 
 
-cdef Move resolve(const Board* board, San san) noexcept nogil:
+cdef Move resolve_san(const Board* board, San san) noexcept nogil:
     """The one legal move that fits, or NO_MOVE."""
-    cdef Move moves[MAX_READINGS]
+    cdef Move moves[MAX_CANDIDATES]
     return moves[0] if fitting_moves(board, san, moves) == 1 else NO_MOVE

@@ -49,5 +49,5 @@ cdef inline uint8_t* play_and_write_san(uint8_t* out, Board* board, Move move) n
     """`move` must be legal. It is played because the check sign depends on the position after it."""
     out = write_bare_san(out, board, move)
     play_unchecked(board, move)
-    out[0] = sign_of(board)
+    out[0] = check_sign(board)
     return out + (out[0] != 0)

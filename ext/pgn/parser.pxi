@@ -97,7 +97,7 @@ cdef enum:
 
 cdef struct MemoEntry:
     uint64_t word  # a move's text, of at most 7 bytes
-    PlainMove move
+    FastMove move
 
 cdef struct Future:  # where a descriptive game may have got to
     Board board

@@ -6,10 +6,10 @@ cdef bint is_first_move(Cursor at, Cursor end, int notation, bint is_numbered) n
     if not scan_move(&token, at, end, notation):
         return False
     if notation != DESCRIPTIVE_NOTATION:
-        return token.san.form == SAN_MOVE and (is_numbered or resolve(usual_start(), token.san) != NO_MOVE)
+        return token.san.form == SAN_MOVE and (is_numbered or resolve_san(usual_start(), token.san) != NO_MOVE)
     if token.descriptive.mover.role == NO_ROLE:
         return False
-    return is_numbered or described_moves(&token.descriptive, usual_start(), 0, BY_BIRTH_OR_PLACE, moves)
+    return is_numbered or described_moves(&token.descriptive, usual_start(), 0, BY_START_OR_PLACE, moves)
 
 
 cdef bint starts_movetext(Reader* reader, Cursor at) noexcept nogil:

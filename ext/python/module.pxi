@@ -34,8 +34,8 @@ SQL_FUNCTIONS = describe_functions()
 LOOKAHEAD_BYTES = LOOKAHEAD
 MAX_MERGED_RUNS = MAX_RUNS_IN_MERGE
 SUMMARY_FIELDS = {
-    "result": range(RESULT_FACT, WHITE_ELO_FACT),
-    "white_elo": range(WHITE_ELO_FACT, BLACK_ELO_FACT),
-    "black_elo": range(BLACK_ELO_FACT, YEAR_FACT),
-    "year": range(YEAR_FACT, FACTS_END),
+    "result": range(RESULT_FIELD, WHITE_ELO_FIELD),
+    "white_elo": range(WHITE_ELO_FIELD, BLACK_ELO_FIELD),
+    "black_elo": range(BLACK_ELO_FIELD, YEAR_FIELD),
+    "year": range(YEAR_FIELD, SUMMARY_END),
 }

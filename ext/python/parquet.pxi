@@ -11,7 +11,7 @@ def as_dictionary(const uint8_t[::1] values not None, size_t width=8, *, bint ar
     declare_text(&columns[2], b"texts")
     try:
         with nogil:
-            fault = number_words(&columns[0], &columns[1], span_of_view(values), width, most)
+            fault = encode_dictionary(&columns[0], &columns[1], span_of_view(values), width, most)
         raise_fault(fault)
         if are_moves:
             spell_words(&columns[2], &columns[1])

@@ -48,19 +48,19 @@ cdef class Position:
     def __init__(self, str fen not None, str variant=None):
         cdef bytes text = fen.encode(errors="replace")
         cdef Span whole = span_of_bytes(text)
-        cdef FenReading reading = parse_fen(&self.board, whole, VARIANTS.index(variant) if variant else SHOWN_VARIANT)
+        cdef ParsedFen parsed = parse_fen(&self.board, whole, VARIANTS.index(variant) if variant else SHOWN_VARIANT)
         cdef Quote shown
-        if reading.fault:
-            raise ValueError(f"bad FEN '{quote(&shown, whole).decode()}': {reading.fault.decode()}")
+        if parsed.fault:
+            raise ValueError(f"bad FEN '{quote(&shown, whole).decode()}': {parsed.fault.decode()}")
         cdef const Rules* rules = rules_of(&self.board)
         self.ignores_pockets_and_checks = (
-            rules.has_pockets and not reading.has_pockets or rules.counts_checks and not reading.has_checks
+            rules.has_pockets and not parsed.has_pockets or rules.counts_checks and not parsed.has_checks
         )
         cdef int fields = count_fields(whole)
         if fields < 4:
             self.alternatives = completions_of(self, fields == 3)
             written = self.fen.split()[:fields]
-            if not reading.has_pockets:
+            if not parsed.has_pockets:
                 written[0] = written[0].removesuffix("[]")
             self.short_fen = " ".join(written)
 
@@ -74,7 +74,7 @@ cdef class Position:
 
     @property
     def key(self):
-        return <int64_t>(loose_key(&self.board) if self.ignores_pockets_and_checks else search_key(&self.board))
+        return <int64_t>(key_without_pockets_and_checks(&self.board) if self.ignores_pockets_and_checks else search_key(&self.board))
 
     @property
     def keys(self):

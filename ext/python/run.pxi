@@ -1,4 +1,4 @@
-# The boundary: an index run, and a sieve for it.
+# The boundary: an index run, and a game_filter for it.
 
 
 cdef int check_blocks(bint are_sound) except -1:
@@ -20,76 +20,76 @@ cdef class Run:
         if not open_run(&self.view, span_of_view(data)):
             raise ValueError("it is not an index run")
         if is_mapped_for_search:
-            expect_scattered_reads(self.view.data, self.view.facts - self.view.data)
+            expect_scattered_reads(self.view.data, self.view.summaries - self.view.data)
 
-    cdef int start_walk(self, Walk* walk, uint64_t key, Sieve* sieve) except -1:
+    cdef int open_cursor(self, EntryCursor* cursor, uint64_t key, GameFilter* game_filter) except -1:
         cdef int64_t first, end
         with nogil:
             first = entries_before(&self.view, index_key(key), False)
             end = entries_before(&self.view, index_key(key), True)
         check_blocks(0 <= first <= end)
-        walk.run, walk.rank, walk.end, walk.sieve = &self.view, first, end, sieve
+        cursor.run, cursor.rank, cursor.end, cursor.game_filter = &self.view, first, end, game_filter
         return 0
 
-    cdef bytearray ready_sieve(self, Sieve* sieve, const int64_t[::1] game_ids, bounds):
+    cdef bytearray make_filter(self, GameFilter* game_filter, const int64_t[::1] game_ids, bounds):
         """Good for as long as what this returns is kept."""
         cdef bytearray listed = None
-        memset(sieve, 0, sizeof(Sieve))
+        memset(game_filter, 0, sizeof(GameFilter))
         if game_ids is not None:
             listed = bytearray(self.view.footer.games // 8 + 1)
-            sieve.listed = <uint8_t*>listed
-            list_ids(<uint8_t*>sieve.listed, &self.view, &game_ids[0], game_ids.shape[0])
-        sieve.results = ALL_RESULTS if bounds is None else bounds[3]
+            game_filter.listed = <uint8_t*>listed
+            list_ids(<uint8_t*>game_filter.listed, &self.view, &game_ids[0], game_ids.shape[0])
+        game_filter.results = ALL_RESULTS if bounds is None else bounds[3]
         if bounds is not None:
-            add_bound(sieve, WHITE_ELO_FACT, BLACK_ELO_FACT, bounds[0][0], bounds[0][1])
-            add_bound(sieve, BLACK_ELO_FACT, YEAR_FACT, bounds[1][0], bounds[1][1])
-            add_bound(sieve, YEAR_FACT, FACTS_END, bounds[2][0], bounds[2][1])
+            add_bound(game_filter, WHITE_ELO_FIELD, BLACK_ELO_FIELD, bounds[0][0], bounds[0][1])
+            add_bound(game_filter, BLACK_ELO_FIELD, YEAR_FIELD, bounds[1][0], bounds[1][1])
+            add_bound(game_filter, YEAR_FIELD, SUMMARY_END, bounds[2][0], bounds[2][1])
         return listed
 
     def count(self, int64_t key):
-        cdef Walk walk
-        self.start_walk(&walk, key, NULL)
-        return walk.end - walk.rank
+        cdef EntryCursor cursor
+        self.open_cursor(&cursor, key, NULL)
+        return cursor.end - cursor.rank
 
     def arrivals(self, int64_t key, game_ids=None, bounds=None, limit=None, part=None):
         cdef Column arrivals
-        cdef Sieve sieve
-        cdef Walk walk
+        cdef GameFilter game_filter
+        cdef EntryCursor cursor
         cdef bint is_sound
-        self.start_walk(&walk, key, &sieve)
-        _kept = self.ready_sieve(&sieve, game_ids, bounds)
+        self.open_cursor(&cursor, key, &game_filter)
+        _kept = self.make_filter(&game_filter, game_ids, bounds)
         if part is not None:
-            walk.end = walk.rank + min(<uint64_t>part.stop, walk.end - walk.rank)
-            walk.rank += min(<uint64_t>part.start, walk.end - walk.rank)
-        cdef uint64_t most = walk.end if limit is None else limit
+            cursor.end = cursor.rank + min(<uint64_t>part.stop, cursor.end - cursor.rank)
+            cursor.rank += min(<uint64_t>part.start, cursor.end - cursor.rank)
+        cdef uint64_t most = cursor.end if limit is None else limit
         declare_text(&arrivals, b"")
         with nogil:
-            is_sound = put_arrivals(&arrivals, &walk, most)
+            is_sound = put_arrivals(&arrivals, &cursor, most)
         return export_arrivals(&arrivals, is_sound)
 
     def tally(self, MoveTallies tallies not None, int64_t key, game_ids=None, bounds=None):
-        cdef Sieve sieve
-        cdef Walk walk
+        cdef GameFilter game_filter
+        cdef EntryCursor cursor
         cdef bint is_sound
         if game_ids is None and bounds is None and add_totals(&tallies.tallies, &self.view, index_key(key)):
             return
-        self.start_walk(&walk, key, &sieve)
-        _kept = self.ready_sieve(&sieve, game_ids, bounds)
+        self.open_cursor(&cursor, key, &game_filter)
+        _kept = self.make_filter(&game_filter, game_ids, bounds)
         with nogil:
-            is_sound = tally_arrivals(&tallies.tallies, &walk)
+            is_sound = tally_arrivals(&tallies.tallies, &cursor)
         check_blocks(is_sound)
 
     def games_with(self, Matcher matcher not None, int way, game_ids=None, bounds=None):
         cdef Column arrivals
-        cdef Sieve sieve
+        cdef GameFilter game_filter
         cdef bint is_sound
         if not 0 <= way < matcher.scan.ways or not matcher.is_only_material:
             raise ValueError("a run can be searched only by material")
-        cdef ArmyRange army = material_range(&matcher.scan.patterns[way])
-        _kept = self.ready_sieve(&sieve, game_ids, bounds)
+        cdef MaterialRange material = material_range(&matcher.scan.patterns[way])
+        _kept = self.make_filter(&game_filter, game_ids, bounds)
         declare_text(&arrivals, b"")
         with nogil:
-            is_sound = put_games_with(&arrivals, &self.view, &sieve, &army, matcher.scan.plies_in_a_row)
+            is_sound = put_games_with(&arrivals, &self.view, &game_filter, &material, matcher.scan.plies_in_a_row)
         return export_arrivals(&arrivals, is_sound)
 
     def games_of(self, bint is_black, uint32_t player):

@@ -23,20 +23,20 @@ cdef class RunWriter:
         release_table(self.parts)
 
     def add(
-        self, const int64_t[::1] game_ids, BorrowedStrings packed_moves not None, const int64_t[::1] facts,
+        self, const int64_t[::1] game_ids, BorrowedStrings packed_moves not None, const int64_t[::1] summaries,
         const uint32_t[:, ::1] players, *, bint trusted,
     ):
         cdef const Strings* games = &packed_moves.view
         cdef const char* fault = NULL
-        cdef Listing listing
+        cdef GameRecord record
         cdef size_t row
-        check_lengths(game_ids.shape[0] == facts.shape[0] == players.shape[1] == games.rows and players.shape[0] == 2)
+        check_lengths(game_ids.shape[0] == summaries.shape[0] == players.shape[1] == games.rows and players.shape[0] == 2)
         with nogil:
             for row in range(games.rows):
                 if not fault and is_present(games, row):
-                    listing.game_id, listing.facts = game_ids[row], facts[row]
-                    listing.players[WHITE], listing.players[BLACK] = players[0, row], players[1, row]
-                    fault = add_game(&self.encoder, &self.sorter, string_at(games, row), listing, trusted)
+                    record.game_id, record.summary = game_ids[row], summaries[row]
+                    record.players[WHITE], record.players[BLACK] = players[0, row], players[1, row]
+                    fault = add_game(&self.encoder, &self.sorter, string_at(games, row), record, trusted)
         check_memory(self.parts)
         if self.sorter.out_of_memory:
             raise MemoryError()
@@ -57,7 +57,7 @@ cdef class RunWriter:
                 empty_bucket(&self.sorter, index)
                 if self.encoder.parts.blocks.text_size >= PIECE_SIZE:
                     with gil:
-                        self.hand_over(&self.encoder.parts.blocks, write)
+                        self.write_part(&self.encoder.parts.blocks, write)
         self.end_run(write)
 
     def merge(self, runs, write):
@@ -77,15 +77,15 @@ cdef class RunWriter:
             with nogil:
                 taken = merge_some(&heap, &self.encoder, PIECE_SIZE)
             check_blocks(taken != MERGE_MET_DAMAGE)
-            self.hand_over(&self.encoder.parts.blocks, write)
+            self.write_part(&self.encoder.parts.blocks, write)
         self.end_run(write)
 
-    cdef int hand_over(self, Column* part, write) except -1:
+    cdef int write_part(self, Column* part, write) except -1:
         check_memory(self.parts)
         if part.text_size:
             with PyMemoryView_FromMemory(<char*>part.text, part.text_size, PyBUF_READ) as piece:
                 write(piece)
-        self.encoder.handed_over += part.text_size
+        self.encoder.bytes_written += part.text_size
         part.text_size = 0
         return 0
 
@@ -93,7 +93,7 @@ cdef class RunWriter:
         cdef RunFooter footer = close_run(&self.encoder)
         cdef size_t index
         for index in range(self.parts.count):
-            self.hand_over(&self.parts.columns[index], write)
+            self.write_part(&self.parts.columns[index], write)
         write((<char*>&footer)[:sizeof(RunFooter)])
-        self.encoder.handed_over = 0
+        self.encoder.bytes_written = 0
         return 0

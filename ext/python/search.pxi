@@ -54,7 +54,7 @@ cdef class Matcher:
 
 
 def replay_arrivals(
-    const int64_t[::1] game_ids, BorrowedStrings packed_moves not None, const int64_t[::1] facts, *keys
+    const int64_t[::1] game_ids, BorrowedStrings packed_moves not None, const int64_t[::1] summaries, *keys
 ):
     cdef const int64_t[::1] numbers = array("q", keys)
     cdef Keys wanted = Keys(&numbers[0], numbers.shape[0])
@@ -63,14 +63,14 @@ def replay_arrivals(
     cdef Move move = NO_MOVE
     cdef int ply = NOT_FOUND
     cdef size_t row
-    check_lengths(<size_t>game_ids.shape[0] == <size_t>facts.shape[0] == games.rows)
+    check_lengths(<size_t>game_ids.shape[0] == <size_t>summaries.shape[0] == games.rows)
     declare_text(&arrivals, b"")
     with nogil:
         for row in range(games.rows):
             if is_present(games, row) and ply != DAMAGED:
                 ply = first_arrival(string_at(games, row), wanted, &move)
                 if ply >= 0:
-                    put_arrival(&arrivals, Arrival(game_ids[row], facts[row], ply, move_code(move)))
+                    put_arrival(&arrivals, Arrival(game_ids[row], summaries[row], ply, move_code(move)))
     cdef Memory memory = export_records(&arrivals)
     if ply == DAMAGED:
         raise_fault(damaged_moves())

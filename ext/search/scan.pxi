@@ -18,13 +18,13 @@ cdef inline int first_match(const Scan* scan, int way, Replay* game, bint checks
     cdef int plies_in_a_row = scan.plies_in_a_row
     cdef Color turn = game.board.turn
     cdef int streak = 0
-    cdef Diagram diagram
+    cdef Placement placement
     cdef size_t ply
     cdef Move move
-    draw_diagram(&diagram, &game.board)
+    copy_placement(&placement, &game.board)
     for ply in range(game.plies + 1):
         move = move_at(game, ply)
-        streak = streak + 1 if pattern_holds(pattern, &diagram, turn, move) else 0
+        streak = streak + 1 if pattern_holds(pattern, &placement, turn, move) else 0
         if unlikely(streak == plies_in_a_row):
             if pattern == last:
                 return ply + 1 - streak
@@ -33,9 +33,9 @@ cdef inline int first_match(const Scan* scan, int way, Replay* game, bint checks
         if checks_moves and not play_next(game):
             break
         if checks_moves and not is_orthodox(&game.board):
-            draw_diagram(&diagram, &game.board)
+            copy_placement(&placement, &game.board)
         else:
-            shift(&diagram, move, turn)
+            move_placement(&placement, move, turn)
         turn ^= 1
     return DAMAGED if game.is_damaged else NOT_FOUND
 

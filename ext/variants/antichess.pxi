@@ -6,7 +6,7 @@ cdef const char* antichess_fault(const Board* board) noexcept nogil:
     return fault_in_pawns(board)
 
 
-cdef Bitboard shelter_everywhere(const Board* board, Color us) noexcept nogil:
+cdef Bitboard all_check_free(const Board* board, Color us) noexcept nogil:
     return ALL_SQUARES
 
 
@@ -18,7 +18,7 @@ cdef void end_rights_without_sole_king(Board* after, const Board* before, Move m
             after.castling_rooks &= ~home_rank(color)
 
 
-cdef const char* antichess_objection(const Board* before, Move move, const Board* after) noexcept nogil:
+cdef const char* antichess_why_illegal(const Board* before, Move move, const Board* after) noexcept nogil:
     cdef Bitboard origins = before.by_color[before.turn]
     cdef bint can_capture = before.en_passant != NO_EN_PASSANT
     if captured_by(before, move):
@@ -28,13 +28,13 @@ cdef const char* antichess_objection(const Board* before, Move move, const Board
     return <const char*>b"a capture is possible, and so compulsory" if can_capture else <const char*>NULL
 
 
-cdef Verdict verdict_on_a_bare_side(const Board* board) noexcept nogil:
+cdef Verdict verdict_without_pieces(const Board* board) noexcept nogil:
     return UNFINISHED if board.by_color[WHITE] and board.by_color[BLACK] else WON_BY_RULE
 
 
-cdef bint has_only_bishops_that_never_meet(const Board* board, Bitboard army) noexcept nogil:
-    cdef Bitboard white_if_light = army & (board.by_color[WHITE] ^ ~LIGHT_SQUARES)
-    return army == board.by_role[BISHOP] and (white_if_light == 0 or white_if_light == army)
+cdef bint has_only_bishops_that_never_meet(const Board* board, Bitboard pieces) noexcept nogil:
+    cdef Bitboard white_if_light = pieces & (board.by_color[WHITE] ^ ~LIGHT_SQUARES)
+    return pieces == board.by_role[BISHOP] and (white_if_light == 0 or white_if_light == pieces)
 
 
 cdef bint antichess_is_dead(const Board* board) noexcept nogil:
@@ -47,10 +47,10 @@ cdef void define_antichess() noexcept nogil:
     rules.stalemate_wins = True
     rules.last_promotion = KING
     rules.fault = antichess_fault
-    rules.shelter = shelter_everywhere
+    rules.check_free_squares = all_check_free
     rules.side_effects = end_rights_without_sole_king
-    rules.objection = antichess_objection
-    rules.verdict = verdict_on_a_bare_side
-    rules.goal = b"the game is over: one side has no piece left"
+    rules.why_illegal = antichess_why_illegal
+    rules.verdict = verdict_without_pieces
+    rules.game_over_reason = b"the game is over: one side has no piece left"
     rules.is_dead = antichess_is_dead
     finish_rules(rules)

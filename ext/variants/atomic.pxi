@@ -6,7 +6,7 @@ cdef const char* atomic_fault(const Board* board) noexcept nogil:
     return fault_in_pawns(board)
 
 
-cdef Bitboard atomic_shelter(const Board* board, Color us) noexcept nogil:
+cdef Bitboard atomic_check_free_squares(const Board* board, Color us) noexcept nogil:
     """A king cannot be captured next to the other, which would blow up too; nor once that is gone."""
     if not squares_of(board, us ^ 1, KING):
         return ALL_SQUARES
@@ -26,7 +26,7 @@ cdef void explode(Board* after, const Board* before, Move move) noexcept nogil:
         take_piece(after, pop_square(&blast))
 
 
-cdef const char* atomic_objection(const Board* before, Move move, const Board* after) noexcept nogil:
+cdef const char* atomic_why_illegal(const Board* before, Move move, const Board* after) noexcept nogil:
     if not squares_of(after, before.turn, KING):
         return b"the capture would blow up the mover's own king"
     return NULL
@@ -38,21 +38,21 @@ cdef Verdict atomic_verdict(const Board* board) noexcept nogil:
 
 cdef bint atomic_is_dead(const Board* board) noexcept nogil:
     """A bare king can stay next to the other, so it takes more to mate it than in chess."""
-    cdef Bitboard army = occupied_squares(board) & ~board.by_role[KING]
-    if army & board.by_color[WHITE] and army & board.by_color[BLACK]:
-        return has_only_bishops_that_never_meet(board, army)
-    if army & (board.by_role[QUEEN] | board.by_role[PAWN]):
+    cdef Bitboard pieces = occupied_squares(board) & ~board.by_role[KING]
+    if pieces & board.by_color[WHITE] and pieces & board.by_color[BLACK]:
+        return has_only_bishops_that_never_meet(board, pieces)
+    if pieces & (board.by_role[QUEEN] | board.by_role[PAWN]):
         return False
-    return not more_than_one(army) or (army == board.by_role[KNIGHT] and popcount(army) == 2)
+    return not more_than_one(pieces) or (pieces == board.by_role[KNIGHT] and popcount(pieces) == 2)
 
 
 cdef void define_atomic() noexcept nogil:
     cdef Rules* rules = begin_rules(ATOMIC, b"atomic", b"atomic atomicchess atom ")
     rules.fault = atomic_fault
-    rules.shelter = atomic_shelter
+    rules.check_free_squares = atomic_check_free_squares
     rules.side_effects = explode
-    rules.objection = atomic_objection
+    rules.why_illegal = atomic_why_illegal
     rules.verdict = atomic_verdict
-    rules.goal = b"the game is over: a king has been blown up"
+    rules.game_over_reason = b"the game is over: a king has been blown up"
     rules.is_dead = atomic_is_dead
     finish_rules(rules)

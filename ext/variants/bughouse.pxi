@@ -3,7 +3,7 @@
 
 cdef inline Piece piece_sent_by(const Board* before, Move move) noexcept nogil:
     """It keeps its colour, which is the partner's; 0 if the move captures nothing."""
-    return piece_of(before.turn ^ 1, booty_of(before, move)) if booty_of(before, move) else 0
+    return piece_of(before.turn ^ 1, pocketed_role(before, move)) if pocketed_role(before, move) else 0
 
 
 cdef void receive_piece(Board* board, Piece piece) noexcept nogil:
@@ -17,5 +17,5 @@ cdef void define_bughouse() noexcept nogil:
     cdef Rules* rules = begin_rules(BUGHOUSE, b"bughouse", b"bughouse bughousechess bug ")
     rules.has_pockets = True
     rules.has_partner = True
-    rules.side_effects = spend_and_track
+    rules.side_effects = update_pocket_and_promoted
     finish_rules(rules)

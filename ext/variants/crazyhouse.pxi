@@ -1,12 +1,12 @@
 # Crazyhouse: a captured piece changes colour and goes to the captor's pocket, to be dropped later.
 
-cdef Role booty_of(const Board* before, Move move) noexcept nogil:
+cdef Role pocketed_role(const Board* before, Move move) noexcept nogil:
     """What a move wins for a pocket. A promoted piece goes back to being a pawn."""
     cdef Role captured = captured_by(before, move)
     return <Role>PAWN if captured and before.promoted & bit(target_of(move)) else captured
 
 
-cdef void spend_and_track(Board* after, const Board* before, Move move) noexcept nogil:
+cdef void update_pocket_and_promoted(Board* after, const Board* before, Move move) noexcept nogil:
     """Take a dropped piece from its pocket, and keep up with which pieces were pawns."""
     cdef Bitboard origin = bit(origin_of(move))
     cdef Bitboard target = bit(target_of(move))
@@ -19,9 +19,9 @@ cdef void spend_and_track(Board* after, const Board* before, Move move) noexcept
 
 
 cdef void crazyhouse_side_effects(Board* after, const Board* before, Move move) noexcept nogil:
-    spend_and_track(after, before, move)
-    if booty_of(before, move):
-        after.pockets[piece_of(before.turn, booty_of(before, move))] += 1
+    update_pocket_and_promoted(after, before, move)
+    if pocketed_role(before, move):
+        after.pockets[piece_of(before.turn, pocketed_role(before, move))] += 1
 
 
 cdef bint crazyhouse_is_dead(const Board* board) noexcept nogil:

@@ -7,7 +7,7 @@ cdef const char* racing_fault(const Board* board) noexcept nogil:
     return fault
 
 
-cdef const char* racing_objection(const Board* before, Move move, const Board* after) noexcept nogil:
+cdef const char* racing_why_illegal(const Board* before, Move move, const Board* after) noexcept nogil:
     return <const char*>b"no move may give check" if is_in_check(after, after.turn) else <const char*>NULL
 
 
@@ -29,8 +29,8 @@ cdef void define_racing_kings() noexcept nogil:
     rules.start_fen = b"8/8/8/8/8/8/krbnNBRK/qrbnNBRQ w - - 0 1"
     rules.has_castling = False
     rules.fault = racing_fault
-    rules.objection = racing_objection
+    rules.why_illegal = racing_why_illegal
     rules.verdict = racing_verdict
-    rules.goal = b"the game is over: a king has reached the eighth rank"
+    rules.game_over_reason = b"the game is over: a king has reached the eighth rank"
     rules.is_dead = never_dead
     finish_rules(rules)

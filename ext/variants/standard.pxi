@@ -24,13 +24,13 @@ cdef const char* standard_fault(const Board* board) noexcept nogil:
 
 cdef bint is_insufficient_material(const Board* board) noexcept nogil:
     """Whether neither side could ever mate: one knight alone, or only bishops of one shade."""
-    cdef Bitboard army = occupied_squares(board) & ~board.by_role[KING]
-    if army == board.by_role[BISHOP]:
-        return not army & LIGHT_SQUARES or not army & ~LIGHT_SQUARES
-    return army == board.by_role[KNIGHT] and not more_than_one(army)
+    cdef Bitboard pieces = occupied_squares(board) & ~board.by_role[KING]
+    if pieces == board.by_role[BISHOP]:
+        return not pieces & LIGHT_SQUARES or not pieces & ~LIGHT_SQUARES
+    return pieces == board.by_role[KNIGHT] and not more_than_one(pieces)
 
 
-cdef Bitboard no_shelter(const Board* board, Color us) noexcept nogil:
+cdef Bitboard none_check_free(const Board* board, Color us) noexcept nogil:
     return 0
 
 
@@ -38,7 +38,7 @@ cdef void no_side_effects(Board* after, const Board* before, Move move) noexcept
     pass
 
 
-cdef const char* no_objection(const Board* before, Move move, const Board* after) noexcept nogil:
+cdef const char* never_illegal(const Board* before, Move move, const Board* after) noexcept nogil:
     return NULL
 
 
@@ -59,9 +59,9 @@ cdef Rules* begin_rules(int variant, const char* name, const char* spellings) no
     rules.has_castling = True
     rules.last_promotion = QUEEN
     rules.fault = standard_fault
-    rules.shelter = no_shelter
+    rules.check_free_squares = none_check_free
     rules.side_effects = no_side_effects
-    rules.objection = no_objection
+    rules.why_illegal = never_illegal
     rules.verdict = no_verdict
     rules.is_dead = is_insufficient_material
     return rules

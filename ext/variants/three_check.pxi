@@ -17,6 +17,6 @@ cdef void define_three_check() noexcept nogil:
     rules.counts_checks = True
     rules.side_effects = count_check
     rules.verdict = three_check_verdict
-    rules.goal = b"the game is over: a third check has been given"
+    rules.game_over_reason = b"the game is over: a third check has been given"
     rules.is_dead = has_only_kings
     finish_rules(rules)

@@ -229,7 +229,7 @@ def test_a_mutated_fen_is_refused_or_read_as_a_valid_position(boards):
     for _ in range(5000):
         fen = mutated(rng, rng.choice(boards).fen().encode(), b"KQRBNPkqrbnpaceh0123689/ -w\0").decode()
         try:
-            epd = kernels.call("epd", pa.array([fen]), pa.array([0]))[0].as_py()
+            epd = kernels.call("epd", pa.array([fen]), pa.array(["standard"]))[0].as_py()
         except pgnlake.QueryError:
             continue
         accepted += 1

@@ -3,7 +3,7 @@
 #
 # A stretch of text is scanned first and played after. In two tight loops the waits for the memo overlap.
 
-cdef Move resolve_unusual(const Reader* reader, const PlainMove* plain, Cursor text) noexcept nogil:
+cdef Move resolve_unusual(const Reader* reader, const FastMove* plain, Cursor text) noexcept nogil:
     """Castling, a promotion, en passant or a move whose rival is pinned; NO_MOVE if there is anything to report."""
     cdef const Board* board = &reader.game.board
     cdef Move move
@@ -14,7 +14,7 @@ cdef Move resolve_unusual(const Reader* reader, const PlainMove* plain, Cursor t
     cdef Cursor end = parse_san(text, reader.tokenizer.end, &san, reader.tokenizer.notation)
     if end == NULL or end > text + word_size(text) or san.form != SAN_MOVE:
         return NO_MOVE
-    move = resolve(board, san)
+    move = resolve_san(board, san)
     return move if move != NO_MOVE and (captured_by(board, move) or not san.is_capture) else NO_MOVE
 
 
@@ -22,7 +22,7 @@ cdef size_t play_stretch(Reader* reader, Stretch* stretch, size_t played, size_t
     """Go on from `played` of its moves to `size`, and return how many have been played by then."""
     cdef Move* moves = &reader.moves[reader.game.ply]
     while played < size:
-        played += play_plain_line(&reader.game.board, &stretch.moves[played], size - played, &moves[played])
+        played += fast_play(&reader.game.board, &stretch.moves[played], size - played, &moves[played])
         if played == size:
             break
         moves[played] = resolve_unusual(reader, stretch.moves[played], stretch.texts[played])

@@ -17,7 +17,7 @@ cdef struct Stretch:
     size_t size
     size_t room
     size_t note_count
-    const PlainMove* moves[STRETCH_PLIES]
+    const FastMove* moves[STRETCH_PLIES]
     Cursor texts[STRETCH_PLIES]
     ScannedNote notes[STRETCH_NOTES]
 

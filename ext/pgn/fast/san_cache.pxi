@@ -24,4 +24,4 @@ cdef void remember_move(Reader* reader, const Token* move) noexcept nogil:
     cdef uint64_t word = first_bytes(load64(text.start), size_of(text))
     cdef MemoEntry* entry = memo_entry(reader.memo, word)
     entry.word = word
-    entry.move = plain_move_for(move.san)
+    entry.move = fast_move_for(move.san)

@@ -65,8 +65,8 @@ cdef Move sole_reading(Reader* reader, const Token* token, const Board* board) n
     """Both readings of the match must agree, so nothing is settled by later moves. NO_MOVE if it is not clear."""
     cdef Move moves[MAX_MOVES]
     if reader.tokenizer.notation != DESCRIPTIVE_NOTATION:
-        return NO_MOVE if is_disputed(reader, token) else resolve(board, token.san)
-    if described_moves(&token.descriptive, board, kingside_born_at_start(board), BY_BIRTH_OR_PLACE, moves) != 1:
+        return NO_MOVE if is_disputed(reader, token) else resolve_san(board, token.san)
+    if described_moves(&token.descriptive, board, kingside_pieces_at_start(board), BY_START_OR_PLACE, moves) != 1:
         return NO_MOVE
     return NO_MOVE if token.descriptive.runs_into_next else moves[0]
 

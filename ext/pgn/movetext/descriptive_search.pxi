@@ -9,11 +9,11 @@ cdef struct Settled:
 
 
 cdef Bitboard kingside_born_now(const Reader* reader) noexcept nogil:
-    cdef Bitboard born = kingside_born_at_start(&reader.game.start)
+    cdef Bitboard kingside_pieces = kingside_pieces_at_start(&reader.game.start)
     cdef int ply
     for ply in range(reader.game.ply):
-        born = kingside_born_after(born, reader.moves[ply])
-    return born
+        kingside_pieces = kingside_pieces_after(kingside_pieces, reader.moves[ply])
+    return kingside_pieces
 
 
 cdef bint add_future(Futures* futures, const Future* parent, Move move, uint64_t readings) noexcept nogil:
@@ -22,7 +22,7 @@ cdef bint add_future(Futures* futures, const Future* parent, Move move, uint64_t
     cdef Future* other
     cdef int index
     play_unchecked(&future.board, move)
-    future.kingside_born = kingside_born_after(future.kingside_born, move) & occupied_squares(&future.board)
+    future.kingside_born = kingside_pieces_after(future.kingside_born, move) & occupied_squares(&future.board)
     future.readings = readings
     for index in range(futures.count):
         other = &futures.each[index]
@@ -108,24 +108,24 @@ cdef Settled settle_descriptive(Reader* reader, const Token* token, Move* moves,
     """Also leaves every reading in `moves`, which has room for MAX_MOVES."""
     cdef const Descriptive* text = &token.descriptive
     cdef const Board* board = &reader.game.board
-    cdef Bitboard born = kingside_born_now(reader) if text.mover.wing or text.target.wing else 0
+    cdef Bitboard kingside_pieces = kingside_born_now(reader) if text.mover.wing or text.target.wing else 0
     cdef const char* by_later_moves = b"the only reading after which the later moves can be played"
     cdef uint64_t by_birth = 0
     cdef int index
-    count[0] = described_moves(text, board, born, BY_BIRTH_OR_PLACE, moves)
+    count[0] = described_moves(text, board, kingside_pieces, BY_START_OR_PLACE, moves)
     if text.runs_into_next or not 0 < count[0] < 64:
         return Settled(NO_MOVE, NULL)
     if count[0] == 1:
         return Settled(moves[0], NULL)
     for index in range(count[0]):
-        by_birth |= <uint64_t>(fits(text, board, moves[index], born, BY_BIRTH) != 0) << index
+        by_birth |= <uint64_t>(fits(text, board, moves[index], kingside_pieces, BY_START) != 0) << index
 
-    cdef uint64_t playable = playable_readings(reader, moves, bit(count[0]) - 1, token.text.end, BY_BIRTH_OR_PLACE)
+    cdef uint64_t playable = playable_readings(reader, moves, bit(count[0]) - 1, token.text.end, BY_START_OR_PLACE)
     if popcount(playable) == 1 and playable == by_birth:
         return Settled(moves[lsb(playable)], NULL)
     if popcount(playable) == 1:
         return Settled(moves[lsb(playable)], by_later_moves)
     if popcount(by_birth) == 1 and (playable & by_birth or not playable):
         return Settled(moves[lsb(by_birth)], b"by the wing that the piece started on, not the one that it stands on")
-    playable = playable_readings(reader, moves, playable & by_birth, token.text.end, BY_BIRTH)
+    playable = playable_readings(reader, moves, playable & by_birth, token.text.end, BY_START)
     return Settled(moves[lsb(playable)] if popcount(playable) == 1 else <Move>NO_MOVE, by_later_moves)

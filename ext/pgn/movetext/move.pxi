@@ -51,7 +51,7 @@ cdef Step take_descriptive_move(Reader* reader, const Token* token) noexcept nog
     if token.descriptive.runs_into_next:
         return fail_move(reader, token, AMBIGUOUS, b"the spacing does not show which letters start the next move")
     if count == 0:
-        reader.game.has_bad_drop |= dropped_by(token.descriptive.off_the_board) != NO_ROLE
+        reader.game.has_bad_drop |= dropped_by(token.descriptive.null_or_drop) != NO_ROLE
         return fail_move(reader, token, ILLEGAL, b"no legal move fits it")
     if settled.move == NO_MOVE:
         return fail_among(reader, token, readings, count)
@@ -103,12 +103,12 @@ cdef Move as_bishop_move(Reader* reader, San san) noexcept nogil:
         return NO_MOVE
     san.role = BISHOP
     san.origin_file = ANY_LINE
-    return resolve(&reader.game.board, san)
+    return resolve_san(&reader.game.board, san)
 
 
 cdef Step take_algebraic_move(Reader* reader, const Token* token) noexcept nogil:
     cdef Game* game = &reader.game
-    cdef Move readings[MAX_READINGS]
+    cdef Move readings[MAX_CANDIDATES]
     cdef char reason[REASON_SIZE]
     cdef int count = fitting_moves(&game.board, token.san, readings)
     if unlikely(reader.rival_notations) and is_disputed(reader, token):
@@ -122,7 +122,7 @@ cdef Step take_algebraic_move(Reader* reader, const Token* token) noexcept nogil
         return fail_among(reader, token, readings, count)
     if count == 0:
         game.has_bad_drop |= token.san.form == SAN_DROP
-        explain(reason, &game.board, token.san)
+        explain_illegal(reason, &game.board, token.san)
         return fail_move(reader, token, ILLEGAL, reason)
     if token.san.is_capture and not captured_by(&game.board, readings[0]):
         warn(reader, REPAIRED, game.ply + 1, token.text, b"the move is written as a capture but takes nothing")
@@ -145,7 +145,7 @@ cdef Move first_reading(const Reader* reader, const Token* token, const Board* b
     cdef Move moves[MAX_MOVES]
     cdef int count
     if reader.tokenizer.notation == DESCRIPTIVE_NOTATION:
-        count = described_moves(&token.descriptive, board, kingside_born_at_start(board), BY_BIRTH_OR_PLACE, moves)
+        count = described_moves(&token.descriptive, board, kingside_pieces_at_start(board), BY_START_OR_PLACE, moves)
     else:
         count = fitting_moves(board, token.san, moves)
     return moves[0] if count else NO_MOVE

@@ -96,8 +96,8 @@ cdef bint may_be_piece(Reader* reader, const Token* letter) noexcept nogil:
     reader.tokenizer.furthest = max(reader.tokenizer.furthest, square.text.end)
     if square.kind != MOVE_TOKEN or reader.tokenizer.notation == DESCRIPTIVE_NOTATION or square.san.role > PAWN:
         return False
-    square.san.role = square.san.manner = QUEEN
-    if square.san.form != SAN_MOVE or resolve(&reader.game.board, square.san) == NO_MOVE:
+    square.san.role = square.san.movement = QUEEN
+    if square.san.form != SAN_MOVE or resolve_san(&reader.game.board, square.san) == NO_MOVE:
         return False
     if follows_number(reader, letter.text.start):
         return True
@@ -111,9 +111,9 @@ cdef void tell_knight_from_novelty(Reader* reader, Token* token, const Board* bo
     reader.tokenizer.furthest = max(reader.tokenizer.furthest, square.text.end)
     if square.kind != MOVE_TOKEN or reader.tokenizer.notation >= DESCRIPTIVE_NOTATION or square.san.role > PAWN:
         return
-    square.san.role = square.san.manner = KNIGHT
+    square.san.role = square.san.movement = KNIGHT
     square.text.start = token.text.start
-    if square.san.form != SAN_MOVE or resolve(board, square.san) == NO_MOVE:
+    if square.san.form != SAN_MOVE or resolve_san(board, square.san) == NO_MOVE:
         return
     if follows_number(reader, token.text.start):
         token[0] = square

@@ -26,8 +26,8 @@ cdef bint read_castles(const Reader* reader, Token* word) noexcept nogil:
     at = scan_signs(at, end, &unused_signs)
     kingside = queenside = blank_san()
     kingside.form, queenside.form = SAN_KINGSIDE, SAN_QUEENSIDE
-    if wing < 0 and (resolve(board, kingside) == NO_MOVE) != (resolve(board, queenside) == NO_MOVE):
-        wing = SAN_KINGSIDE if resolve(board, kingside) != NO_MOVE else SAN_QUEENSIDE
+    if wing < 0 and (resolve_san(board, kingside) == NO_MOVE) != (resolve_san(board, queenside) == NO_MOVE):
+        wing = SAN_KINGSIDE if resolve_san(board, kingside) != NO_MOVE else SAN_QUEENSIDE
     if at == NULL or wing < 0:
         return False
     word.kind, word.text.end = MOVE_TOKEN, at
@@ -40,9 +40,9 @@ cdef Move read_leading_move(const Reader* reader, const Board* board, Span text,
     cdef Cursor stop = within(text.start, text.end, LONGEST_MOVE)
     while stop > text.start:
         if scan_move(move, text.start, stop, reader.tokenizer.notation) == stop:
-            if move.san.form in (SAN_MOVE, SAN_KINGSIDE, SAN_QUEENSIDE) and resolve(board, move.san) != NO_MOVE:
+            if move.san.form in (SAN_MOVE, SAN_KINGSIDE, SAN_QUEENSIDE) and resolve_san(board, move.san) != NO_MOVE:
                 move.kind, move.text = MOVE_TOKEN, span(text.start, stop)
-                return resolve(board, move.san)
+                return resolve_san(board, move.san)
         stop -= 1
     return NO_MOVE
 

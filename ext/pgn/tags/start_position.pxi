@@ -1,6 +1,6 @@
 # A game's rules and first position, from its Variant and FEN tags.
 
-cdef bint looks_like_chess960(const Board* board, FenReading reading) noexcept nogil:
+cdef bint looks_like_chess960(const Board* board, ParsedFen reading) noexcept nogil:
     """Tell Chess960's castling rights from a stale KQkq, where they are not all those of standard chess."""
     cdef Bitboard white = board.castling_rooks & home_rank(WHITE)
     cdef Square king = king_square(board, WHITE)
@@ -34,7 +34,7 @@ cdef void settle_antichess_rights(Reader* reader, Board* board, bint has_fen) no
 cdef const char* set_up_from_fen(Reader* reader, Board* board, Span fen, bint is_chess960) noexcept nogil:
     """Returns the FEN's fault, or NULL."""
     cdef Game* game = &reader.game
-    cdef FenReading reading = parse_fen(board, fen, game.variant)
+    cdef ParsedFen reading = parse_fen(board, fen, game.variant)
     if reading.fault:
         return reading.fault
     if max(board.halfmoves, board.fullmoves) > MAX_FIRST_COUNTER:
