@@ -39,7 +39,7 @@ cdef struct Call:
     Replay game
     Pattern pattern
     Span option  # the second argument, if it is text. It seldom changes, so it is parsed only when it does
-    Reader* reader  # the caller's, for MOVES_ARGUMENT
+    Parser* parser  # the caller's, for MOVES_ARGUMENT
     Column packed_moves
 
 
@@ -107,7 +107,7 @@ cdef const char* parse_first_argument(Call* call) noexcept nogil:
         return parse_fen(&call.board, call.text, variant).fault
     if kind == MOVES_ARGUMENT:
         keep_rows(&call.packed_moves, 0)
-        fault = pack_movetext(&call.packed_moves, call.reader, call.text, variant)
+        fault = pack_movetext(&call.packed_moves, call.parser, call.text, variant)
         if fault:
             return fault
         if call.packed_moves.out_of_memory:

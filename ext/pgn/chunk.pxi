@@ -1,6 +1,6 @@
 # A chunk of input as a series of items: games, stray text and the space between them.
 #
-# The reader carries nothing from one item to the next but its place. So a chunk that starts where an
+# The parser carries nothing from one item to the next but its place. So a chunk that starts where an
 # item does can be read alone, and gives the rows that reading the whole input would.
 
 cdef enum ChunkEnd:
@@ -35,29 +35,29 @@ cdef struct Chunk:
     const Unwanted* unwanted_end
 
 
-cdef Cursor read_item(Reader* reader, Cursor at, RowCounts before) noexcept nogil:
-    reader.in_game = False
-    if space_size(at, reader.tokenizer.end):
+cdef Cursor read_item(Parser* parser, Cursor at, RowCounts before) noexcept nogil:
+    parser.in_game = False
+    if space_size(at, parser.tokenizer.end):
         # Bounded, so that endless white space is not mistaken for one item that never ends.
-        return max(skip_space(at, within(at, reader.tokenizer.end, PEEK)), at + space_size(at, reader.tokenizer.end))
-    if at[0] == c'%' and is_line_start(&reader.tokenizer, at):
-        return line_end(at, reader.tokenizer.end)
-    return read_game_as_it_seems(reader, at, before) if starts_game(reader, at) else read_stray_text(reader, at)
+        return max(skip_space(at, within(at, parser.tokenizer.end, PEEK)), at + space_size(at, parser.tokenizer.end))
+    if at[0] == c'%' and is_line_start(&parser.tokenizer, at):
+        return line_end(at, parser.tokenizer.end)
+    return read_game_as_it_seems(parser, at, before) if starts_game(parser, at) else read_stray_text(parser, at)
 
 
-cdef Cursor drop_cut_game(Reader* reader, Cursor at, RowCounts before) noexcept nogil:
+cdef Cursor drop_cut_game(Parser* parser, Cursor at, RowCounts before) noexcept nogil:
     """A game that damage cuts off is kept only as text, since it may look whole and not be."""
-    cdef Span text = span(at, reader.tokenizer.end)
-    forget_item(reader, before)
-    reader.in_game = False
-    report(reader, TRUNCATED, NO_PLY, text, text, b"the source is cut short or damaged in this game")
+    cdef Span text = span(at, parser.tokenizer.end)
+    forget_item(parser, before)
+    parser.in_game = False
+    report(parser, TRUNCATED, NO_PLY, text, text, b"the source is cut short or damaged in this game")
     return text.end
 
 
-cdef Cursor read_settled_item(Reader* reader, Chunk* chunk, Cursor at) noexcept nogil:
+cdef Cursor read_settled_item(Parser* parser, Chunk* chunk, Cursor at) noexcept nogil:
     """Read one item and return its end; NULL, with nothing read, if later text could change it."""
-    cdef Tokenizer* tokenizer = &reader.tokenizer
-    cdef RowCounts before = count_rows(reader.rows)
+    cdef Tokenizer* tokenizer = &parser.tokenizer
+    cdef RowCounts before = count_rows(parser.rows)
     if unlikely(chunk.hole < at):
         chunk.hole = find_hole(at, chunk.text.end)
     cdef Cursor end = within(at, chunk.text.end if chunk.hole == at else chunk.hole, MAX_GAME_BYTES + LOOKAHEAD)
@@ -67,69 +67,69 @@ cdef Cursor read_settled_item(Reader* reader, Chunk* chunk, Cursor at) noexcept 
     cdef bint ends_at_hole = tokenizer.end == chunk.hole != chunk.text.end
     tokenizer.end_is_final = ends_at_hole or (tokenizer.end == chunk.text.end and chunk.end != MORE_FOLLOWS)
     tokenizer.furthest = at
-    cdef Cursor item_end = read_hole(reader, at) if unlikely(chunk.hole == at) else read_item(reader, at, before)
+    cdef Cursor item_end = read_hole(parser, at) if unlikely(chunk.hole == at) else read_item(parser, at, before)
     if tokenizer.end_is_final:
-        if (ends_at_hole or chunk.end == INPUT_WAS_CUT) and reader.in_game and item_end == tokenizer.end:
-            if reader.game.marker.end != item_end or not size_of(reader.game.marker):
-                return drop_cut_game(reader, at, before)
+        if (ends_at_hole or chunk.end == INPUT_WAS_CUT) and parser.in_game and item_end == tokenizer.end:
+            if parser.game.marker.end != item_end or not size_of(parser.game.marker):
+                return drop_cut_game(parser, at, before)
         return item_end
     if tokenizer.end - max(item_end, tokenizer.furthest) >= LOOKAHEAD:
         return item_end
     if tokenizer.end == chunk.text.end:
-        forget_item(reader, before)
+        forget_item(parser, before)
         return NULL
-    if reader.in_game:
-        forget_item(reader, before)
-        return read_game(reader, at, True)
+    if parser.in_game:
+        forget_item(parser, before)
+        return read_game(parser, at, True)
     return item_end
 
 
-cdef inline Cursor pass_unwanted(Reader* reader, Chunk* chunk, Cursor at) noexcept nogil:
+cdef inline Cursor pass_unwanted(Parser* parser, Chunk* chunk, Cursor at) noexcept nogil:
     """The end of the unwanted game that starts here, or NULL."""
     while chunk.unwanted < chunk.unwanted_end and chunk.unwanted.start < at - chunk.text.start:
         chunk.unwanted += 1
     if likely(chunk.unwanted == chunk.unwanted_end) or chunk.unwanted.start != at - chunk.text.start:
         return NULL
     at = chunk.text.start + chunk.unwanted.end
-    reader.game_id += chunk.unwanted.ids
+    parser.game_id += chunk.unwanted.ids
     chunk.ends_open = chunk.unwanted.ends_open
     chunk.unwanted += 1
     return at
 
 
-cdef Cursor read_items(Reader* reader, Chunk* chunk) noexcept nogil:
-    """Read from `reader.place`, and return the start of the first item that was not read."""
+cdef Cursor read_items(Parser* parser, Chunk* chunk) noexcept nogil:
+    """Read from `parser.place`, and return the start of the first item that was not read."""
     cdef Cursor at = chunk.text.start
     cdef Cursor item_end
     cdef size_t problems
     cdef Item item
     chunk.sound_end = skip_sound_text(at, chunk.text.end)
     chunk.hole = find_hole(chunk.sound_end, chunk.text.end)
-    reader.tokenizer.start = at
-    reader.tokenizer.starts_line = reader.place.column == 0
+    parser.tokenizer.start = at
+    parser.tokenizer.starts_line = parser.place.column == 0
     while at < chunk.stop and chunk.games < chunk.max_games:
-        reader.item_game_id = reader.game_id
-        problems = reader.rows.problems.code.rows
+        parser.item_game_id = parser.game_id
+        problems = parser.rows.problems.code.rows
         if likely(is_line_break(at[0])) and chunk.text.end - at > LOOKAHEAD + PEEK:
             at += 1  # counting columns here would go back over the whole of the game's last line
             continue
-        item_end = pass_unwanted(reader, chunk, at)
+        item_end = pass_unwanted(parser, chunk, at)
         if item_end == NULL:
-            move_place(&reader.place, at, chunk.text.end)
-            reader.item_place = reader.place
-            item_end = read_settled_item(reader, chunk, at)
+            move_place(&parser.place, at, chunk.text.end)
+            parser.item_place = parser.place
+            item_end = read_settled_item(parser, chunk, at)
             if item_end == NULL:
                 break
-            if reader.in_game:
-                reader.game_id += 1
-                chunk.games += reader.game_id - reader.item_game_id
-                chunk.plies += reader.item_plies
-                chunk.ends_open = not size_of(reader.game.marker)
+            if parser.in_game:
+                parser.game_id += 1
+                chunk.games += parser.game_id - parser.item_game_id
+                chunk.plies += parser.item_plies
+                chunk.ends_open = not size_of(parser.game.marker)
             else:
-                chunk.ends_open |= problems != reader.rows.problems.code.rows
-        if reader.game_id != reader.item_game_id or problems != reader.rows.problems.code.rows:
-            item = Item(at - chunk.text.start, item_end - chunk.text.start, reader.game_id, chunk.games)
+                chunk.ends_open |= problems != parser.rows.problems.code.rows
+        if parser.game_id != parser.item_game_id or problems != parser.rows.problems.code.rows:
+            item = Item(at - chunk.text.start, item_end - chunk.text.start, parser.game_id, chunk.games)
             put_record(&chunk.items, &item, sizeof(Item))
         at = item_end
-    move_place(&reader.place, at, chunk.text.end)
+    move_place(&parser.place, at, chunk.text.end)
     return at

@@ -4,9 +4,9 @@
 # The source's language and standard chess are tried first, so they pay nothing.
 # Only a game that fails is looked at again.
 
-cdef uint32_t likely_notations(Reader* reader, Span movetext) noexcept nogil:
+cdef uint32_t likely_notations(Parser* parser, Span movetext) noexcept nogil:
     """A bit for each that reads more words that English does not than it fails on among the main line's others."""
-    cdef Tokenizer* tokenizer = &reader.tokenizer
+    cdef Tokenizer* tokenizer = &parser.tokenizer
     cdef int64_t support[MAX_NOTATIONS]
     cdef uint32_t notations = 0
     cdef Cursor at = movetext.start
@@ -39,23 +39,23 @@ cdef int64_t merit_of(const Game* game) noexcept nogil:
     return <int64_t>game.is_complete << 62 | <int64_t>game.ply << 32 | 0x7FFFFFFF - game.errors
 
 
-cdef Cursor read_game_as(Reader* reader, Cursor at, RowCounts before, int notation) noexcept nogil:
-    forget_item(reader, before)
-    reader.tokenizer.notation = notation
-    cdef Cursor end = read_game(reader, at, False)
-    reader.tokenizer.notation = SAN_NOTATION
-    reader.tokenizer.furthest = max(reader.tokenizer.furthest, end)
+cdef Cursor read_game_as(Parser* parser, Cursor at, RowCounts before, int notation) noexcept nogil:
+    forget_item(parser, before)
+    parser.tokenizer.notation = notation
+    cdef Cursor end = read_game(parser, at, False)
+    parser.tokenizer.notation = SAN_NOTATION
+    parser.tokenizer.furthest = max(parser.tokenizer.furthest, end)
     return end
 
 
-cdef Cursor read_foreign_game(Reader* reader, Span text, RowCounts before) noexcept nogil:
+cdef Cursor read_foreign_game(Parser* parser, Span text, RowCounts before) noexcept nogil:
     """`text` has just been read as English, with errors or a P. Keep that reading unless another is better."""
-    cdef uint32_t candidates = likely_notations(reader, span(reader.game.movetext, text.end))
+    cdef uint32_t candidates = likely_notations(parser, span(parser.game.movetext, text.end))
     # A reading that fails too is better only if English stopped at a word that it does not know.
-    cdef bint must_be_whole = not (has_reported(reader, UNREADABLE) or has_reported(reader, TRUNCATED))
-    cdef bint yields_a_tie = not reader.game.is_complete and not must_be_whole
-    cdef int64_t best_merit = merit_of(&reader.game) - yields_a_tie
-    cdef bint was_sound = reader.game.errors == 0
+    cdef bint must_be_whole = not (has_reported(parser, UNREADABLE) or has_reported(parser, TRUNCATED))
+    cdef bint yields_a_tie = not parser.game.is_complete and not must_be_whole
+    cdef int64_t best_merit = merit_of(&parser.game) - yields_a_tie
+    cdef bint was_sound = parser.game.errors == 0
     cdef int best = SAN_NOTATION
     cdef uint64_t best_moves = 0
     cdef uint32_t rivals = 0
@@ -63,99 +63,99 @@ cdef Cursor read_foreign_game(Reader* reader, Span text, RowCounts before) noexc
     cdef int notation
     if not candidates:
         return text.end
-    reader.tokenizer.furthest = max(reader.tokenizer.furthest, text.end)
+    parser.tokenizer.furthest = max(parser.tokenizer.furthest, text.end)
     for notation in range(NOTATION_COUNT):
         if not candidates >> notation & 1:
             continue
-        read_game_as(reader, text.start, before, notation)
+        read_game_as(parser, text.start, before, notation)
         # Who writes a pawn's move with no letter does not mean a pawn by P.
-        merit = merit_of(&reader.game) + (was_sound and reader.game.has_bare_pawn_move)
-        if merit > best_merit and (reader.game.is_complete or not must_be_whole):
-            best, best_merit, best_moves, rivals = notation, merit, reader.game.fingerprint, 0
-            reader.fitting_notations = 0
+        merit = merit_of(&parser.game) + (was_sound and parser.game.has_bare_pawn_move)
+        if merit > best_merit and (parser.game.is_complete or not must_be_whole):
+            best, best_merit, best_moves, rivals = notation, merit, parser.game.fingerprint, 0
+            parser.fitting_notations = 0
         if merit == best_merit and best != SAN_NOTATION:
-            reader.fitting_notations |= 1 << notation
-            rivals |= <uint32_t>(reader.game.fingerprint != best_moves) << notation
-    reader.rival_notations = rivals
-    text.end = read_game_as(reader, text.start, before, best)
-    reader.rival_notations = 0
+            parser.fitting_notations |= 1 << notation
+            rivals |= <uint32_t>(parser.game.fingerprint != best_moves) << notation
+    parser.rival_notations = rivals
+    text.end = read_game_as(parser, text.start, before, best)
+    parser.rival_notations = 0
     return text.end
 
 
-cdef Cursor detect_notation(Reader* reader, Cursor at, RowCounts before) noexcept nogil:
-    cdef Cursor end = read_game(reader, at, False)
-    cdef const Game* game = &reader.game
-    if likely(game.errors == 0 and not game.has_pawn_letter) or not reader.detects_notation or not game.has_start:
+cdef Cursor detect_notation(Parser* parser, Cursor at, RowCounts before) noexcept nogil:
+    cdef Cursor end = read_game(parser, at, False)
+    cdef const Game* game = &parser.game
+    if likely(game.errors == 0 and not game.has_pawn_letter) or not parser.detects_notation or not game.has_start:
         return end
-    return read_foreign_game(reader, span(at, end), before)
+    return read_foreign_game(parser, span(at, end), before)
 
 
-cdef void warn_of_other_language(Reader* reader) noexcept nogil:
+cdef void warn_of_other_language(Parser* parser) noexcept nogil:
     cdef char message[MESSAGE_SIZE]
     snprintf(
         message, MESSAGE_SIZE, b"the game is not legal in %s, which the first games are in, and was read another way",
-        NOTATION_TABLE[reader.habits.language].name,
+        NOTATION_TABLE[parser.habits.language].name,
     )
-    warn(reader, REPAIRED, NO_PLY, span(reader.game.movetext, reader.game.movetext), message)
+    warn(parser, REPAIRED, NO_PLY, span(parser.game.movetext, parser.game.movetext), message)
 
 
-cdef Cursor read_game_in_its_notation(Reader* reader, Cursor at, RowCounts before) noexcept nogil:
+cdef Cursor read_game_in_its_notation(Parser* parser, Cursor at, RowCounts before) noexcept nogil:
     """The source's language holds, unless the game fails in it and does better in another: files get joined."""
-    if likely(reader.habits.language == SAN_NOTATION):
-        return detect_notation(reader, at, before)
-    cdef Cursor end = read_game_as(reader, at, before, reader.habits.language)
-    if reader.game.errors == 0 or not reader.game.has_start:
+    if likely(parser.habits.language == SAN_NOTATION):
+        return detect_notation(parser, at, before)
+    cdef Cursor end = read_game_as(parser, at, before, parser.habits.language)
+    if parser.game.errors == 0 or not parser.game.has_start:
         return end
-    cdef int64_t merit = merit_of(&reader.game)
-    cdef bint knows_words = not has_reported(reader, UNREADABLE)
-    forget_item(reader, before)
-    end = detect_notation(reader, at, before)
-    reader.tokenizer.furthest = max(reader.tokenizer.furthest, end)
-    if merit_of(&reader.game) <= merit or (knows_words and not reader.game.is_complete):
-        return read_game_as(reader, at, before, reader.habits.language)
+    cdef int64_t merit = merit_of(&parser.game)
+    cdef bint knows_words = not has_reported(parser, UNREADABLE)
+    forget_item(parser, before)
+    end = detect_notation(parser, at, before)
+    parser.tokenizer.furthest = max(parser.tokenizer.furthest, end)
+    if merit_of(&parser.game) <= merit or (knows_words and not parser.game.is_complete):
+        return read_game_as(parser, at, before, parser.habits.language)
     if knows_words:
-        warn_of_other_language(reader)
+        warn_of_other_language(parser)
     return end
 
 
-cdef Cursor read_game_with_its_rights(Reader* reader, Cursor at, RowCounts before) noexcept nogil:
+cdef Cursor read_game_with_its_rights(Parser* parser, Cursor at, RowCounts before) noexcept nogil:
     """Doubtful castling rights are real if the game reads better with them."""
-    cdef Cursor end = read_game_in_its_notation(reader, at, before)
-    if likely(reader.game.errors == 0) or not reader.game.has_doubtful_rights:
+    cdef Cursor end = read_game_in_its_notation(parser, at, before)
+    if likely(parser.game.errors == 0) or not parser.game.has_doubtful_rights:
         return end
-    cdef int64_t merit = merit_of(&reader.game)
+    cdef int64_t merit = merit_of(&parser.game)
     cdef bint trusts_rights
     for trusts_rights in (True, False):
-        reader.tokenizer.furthest = max(reader.tokenizer.furthest, end)
-        forget_item(reader, before)
-        reader.trusts_rights = trusts_rights
-        end = read_game_in_its_notation(reader, at, before)
-        if merit_of(&reader.game) > merit:
+        parser.tokenizer.furthest = max(parser.tokenizer.furthest, end)
+        forget_item(parser, before)
+        parser.trusts_rights = trusts_rights
+        end = read_game_in_its_notation(parser, at, before)
+        if merit_of(&parser.game) > merit:
             break
-    reader.trusts_rights = False
+    parser.trusts_rights = False
     return end
 
 
-cdef Cursor read_game_as_it_seems(Reader* reader, Cursor at, RowCounts before) noexcept nogil:
+cdef Cursor read_game_as_it_seems(Parser* parser, Cursor at, RowCounts before) noexcept nogil:
     """Drops with no Variant tag are crazyhouse, unless one board of bughouse reads further."""
-    cdef Cursor end = read_game_with_its_rights(reader, at, before)
-    if likely(not reader.game.has_bad_drop) or reader.untagged_variant != SHOWN_VARIANT:
+    cdef Cursor end = read_game_with_its_rights(parser, at, before)
+    if likely(not parser.game.has_bad_drop) or parser.untagged_variant != SHOWN_VARIANT:
         return end
-    if reader.game.match.is_on or size_of(tag_text(reader, VARIANT_TAG)):
+    if parser.game.match.is_on or size_of(tag_text(parser, VARIANT_TAG)):
         return end
-    cdef int64_t best_merit = merit_of(&reader.game)
+    cdef int64_t best_merit = merit_of(&parser.game)
     cdef int best = SHOWN_VARIANT
     cdef int variant
     for variant in range(CRAZYHOUSE, BUGHOUSE + 1):
-        reader.tokenizer.furthest = max(reader.tokenizer.furthest, end)
-        forget_item(reader, before)
-        reader.untagged_variant = variant
-        end = read_game_with_its_rights(reader, at, before)
-        if merit_of(&reader.game) > best_merit:
-            best, best_merit = variant, merit_of(&reader.game)
-    reader.tokenizer.furthest = max(reader.tokenizer.furthest, end)
-    forget_item(reader, before)
-    reader.untagged_variant = best
-    end = read_game_with_its_rights(reader, at, before)
-    reader.untagged_variant = SHOWN_VARIANT
+        parser.tokenizer.furthest = max(parser.tokenizer.furthest, end)
+        forget_item(parser, before)
+        parser.untagged_variant = variant
+        end = read_game_with_its_rights(parser, at, before)
+        if merit_of(&parser.game) > best_merit:
+            best, best_merit = variant, merit_of(&parser.game)
+    parser.tokenizer.furthest = max(parser.tokenizer.furthest, end)
+    forget_item(parser, before)
+    parser.untagged_variant = best
+    end = read_game_with_its_rights(parser, at, before)
+    parser.untagged_variant = SHOWN_VARIANT
     return end

@@ -12,24 +12,24 @@ cdef struct Census:
     int votes[MAX_NOTATIONS]
 
 
-cdef uint32_t lettered_roles(Reader* reader, Cursor end) noexcept nogil:
+cdef uint32_t lettered_roles(Parser* parser, Cursor end) noexcept nogil:
     """A bit for each role whose English letter the game that was just read has."""
-    cdef Token token = next_token(&reader.tokenizer, reader.game.movetext)
+    cdef Token token = next_token(&parser.tokenizer, parser.game.movetext)
     cdef uint32_t roles = 0
     while token.text.end <= end and not ends_game(token):
         if token.kind == MOVE_TOKEN and token.san.letter_case:
             roles |= 1 << token.san.role
-        token = next_token(&reader.tokenizer, token.text.end)
+        token = next_token(&parser.tokenizer, token.text.end)
     return roles
 
 
-cdef void count_game(Census* census, Reader* reader, Cursor end) noexcept nogil:
-    cdef const Game* game = &reader.game
-    cdef uint64_t fitting = reader.fitting_notations
-    if size_of(game.marker) or end < reader.tokenizer.end:
+cdef void count_game(Census* census, Parser* parser, Cursor end) noexcept nogil:
+    cdef const Game* game = &parser.game
+    cdef uint64_t fitting = parser.fitting_notations
+    if size_of(game.marker) or end < parser.tokenizer.end:
         census.games += 1
         census.results += size_of(game.marker) > 0
-    cdef uint32_t roles = lettered_roles(reader, end) if game.movetext and not fitting else 0
+    cdef uint32_t roles = lettered_roles(parser, end) if game.movetext and not fitting else 0
     if roles & (1 << QUEEN | 1 << KNIGHT):  # the other letters are common in other languages
         fitting = 1 << SAN_NOTATION
     census.has_doubtful_r |= roles == 1 << ROOK
@@ -38,20 +38,20 @@ cdef void count_game(Census* census, Reader* reader, Cursor end) noexcept nogil:
         census.votes[pop_square(&fitting)] += 1
 
 
-cdef void take_census(Census* census, Reader* reader, Span text) noexcept nogil:
+cdef void take_census(Census* census, Parser* parser, Span text) noexcept nogil:
     cdef Cursor at = text.start
     cdef Chunk chunk
     memset(&chunk, 0, sizeof(Chunk))
     chunk.text, chunk.end, chunk.hole = text, INPUT_ENDS, find_hole(at, text.end)
-    reader.tokenizer.start, reader.tokenizer.starts_line = at, True
+    parser.tokenizer.start, parser.tokenizer.starts_line = at, True
     while at < text.end and census.games < MAX_SAMPLED_GAMES:
         if census.telling >= TELLING_GAMES and not is_in_doubt(census):
             return
-        reader.place = reader.item_place = Place(at, 0, 0)
-        reader.fitting_notations = 0
-        at = read_settled_item(reader, &chunk, at)
-        if reader.in_game:
-            count_game(census, reader, at)
+        parser.place = parser.item_place = Place(at, 0, 0)
+        parser.fitting_notations = 0
+        at = read_settled_item(parser, &chunk, at)
+        if parser.in_game:
+            count_game(census, parser, at)
 
 
 cdef int leading_language(const Census* census) noexcept nogil:

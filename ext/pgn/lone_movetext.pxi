@@ -1,7 +1,7 @@
 # Movetext that comes alone, as the argument of a search or a SQL function, and not in a file.
 
-cdef const char* first_error(Reader* reader) noexcept nogil:
-    cdef ProblemColumns* problems = &reader.rows.problems
+cdef const char* first_error(Parser* parser) noexcept nogil:
+    cdef ProblemColumns* problems = &parser.rows.problems
     cdef const int64_t* starts = <const int64_t*>problems.message.values
     cdef size_t row
     for row in range(min(problems.severity.rows, problems.message.rows)):
@@ -11,19 +11,19 @@ cdef const char* first_error(Reader* reader) noexcept nogil:
     return NULL
 
 
-cdef const char* pack_movetext(Column* packed_moves, Reader* reader, Span text, int variant) noexcept nogil:
+cdef const char* pack_movetext(Column* packed_moves, Parser* parser, Span text, int variant) noexcept nogil:
     """Parse one game and add its packed moves to the column. Return its first error, or NULL."""
-    cdef Tokenizer* tokenizer = &reader.tokenizer
-    keep_table_rows(reader.rows.tables[PROBLEMS_TABLE], 0)
-    tokenizer.start = tokenizer.furthest = reader.place.at = text.start
+    cdef Tokenizer* tokenizer = &parser.tokenizer
+    keep_table_rows(parser.rows.tables[PROBLEMS_TABLE], 0)
+    tokenizer.start = tokenizer.furthest = parser.place.at = text.start
     tokenizer.end = text.end
     tokenizer.braceless_from = tokenizer.plain_from = NULL
-    reader.item_place = reader.place
-    reader.untagged_variant = SHOWN_VARIANT if variant == ANY_VARIANT else variant
-    cdef Cursor end = read_game_as_it_seems(reader, skip_space(text.start, text.end), count_rows(reader.rows))
-    if first_error(reader):
-        return first_error(reader)
+    parser.item_place = parser.place
+    parser.untagged_variant = SHOWN_VARIANT if variant == ANY_VARIANT else variant
+    cdef Cursor end = read_game_as_it_seems(parser, skip_space(text.start, text.end), count_rows(parser.rows))
+    if first_error(parser):
+        return first_error(parser)
     if skip_space(end, text.end) != text.end:
         return b"more text follows the end of the game"
-    put_packed(packed_moves, &reader.game.start, reader.moves, reader.game.ply, match_moves_of(reader))
+    put_packed(packed_moves, &parser.game.start, parser.moves, parser.game.ply, match_moves_of(parser))
     return NULL

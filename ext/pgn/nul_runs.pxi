@@ -16,12 +16,12 @@ cdef Cursor find_hole(Cursor at, Cursor end) noexcept nogil:
     return end
 
 
-cdef Cursor read_hole(Reader* reader, Cursor start) noexcept nogil:
-    cdef Cursor stop = within(start, reader.tokenizer.end, MAX_STRAY_BYTES)
+cdef Cursor read_hole(Parser* parser, Cursor start) noexcept nogil:
+    cdef Cursor stop = within(start, parser.tokenizer.end, MAX_STRAY_BYTES)
     cdef Cursor at = start
     while at < stop and at[0] == 0:
         at += 1
-    reader.in_game = False
-    reader.tokenizer.braceless_from = NULL
-    warn(reader, STRAY_TEXT, NO_PLY, span(start, start), b"the file has NUL bytes here, where text may have been lost")
+    parser.in_game = False
+    parser.tokenizer.braceless_from = NULL
+    warn(parser, STRAY_TEXT, NO_PLY, span(start, start), b"the file has NUL bytes here, where text may have been lost")
     return at

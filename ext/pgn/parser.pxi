@@ -1,4 +1,4 @@
-# All that the reader knows while it reads a game.
+# All that the parser knows while it reads a game.
 
 cdef struct HeaderLine:
     Tag tag
@@ -108,7 +108,7 @@ cdef struct Futures:
     int count
     Future each[MAX_FUTURES]
 
-cdef struct Reader:
+cdef struct Parser:
     Tokenizer tokenizer
     Rows* rows
     bint keeps_games  # false when only problems are wanted
@@ -138,36 +138,36 @@ cdef struct Reader:
     MemoEntry memo[1 << MEMO_BITS]
 
 
-cdef Reader* create_reader() noexcept nogil:
-    """Return a reader for the caller to reset and to free, or NULL without memory. One thread uses it at a time."""
-    cdef Reader* reader = <Reader*>calloc(1, sizeof(Reader))
-    if reader:
-        clear_memo(reader)
-    return reader
+cdef Parser* create_parser() noexcept nogil:
+    """Return a parser for the caller to reset and to free, or NULL without memory. One thread uses it at a time."""
+    cdef Parser* parser = <Parser*>calloc(1, sizeof(Parser))
+    if parser:
+        clear_memo(parser)
+    return parser
 
 
-cdef void reset_reader(Reader* reader, Rows* rows, bint keeps_games, int notation) noexcept nogil:
-    """Make a reader ready for another text. It keeps its cache of moves."""
-    memset(reader, 0, <char*>&reader.header - <char*>reader)  # each game sets the rest afresh
-    reader.rows = rows
-    reader.keeps_games = keeps_games
-    reader.detects_notation = notation == DETECTED_NOTATION
-    reader.tokenizer.notation = SAN_NOTATION if reader.detects_notation else notation
-    reader.untagged_variant = SHOWN_VARIANT
+cdef void reset_parser(Parser* parser, Rows* rows, bint keeps_games, int notation) noexcept nogil:
+    """Make a parser ready for another text. It keeps its cache of moves."""
+    memset(parser, 0, <char*>&parser.header - <char*>parser)  # each game sets the rest afresh
+    parser.rows = rows
+    parser.keeps_games = keeps_games
+    parser.detects_notation = notation == DETECTED_NOTATION
+    parser.tokenizer.notation = SAN_NOTATION if parser.detects_notation else notation
+    parser.untagged_variant = SHOWN_VARIANT
 
 
-cdef inline Span tag_text(const Reader* reader, int kind) noexcept nogil:
+cdef inline Span tag_text(const Parser* parser, int kind) noexcept nogil:
     """A known tag's value, trimmed; empty if it is absent or says that it is unknown."""
-    cdef const HeaderLine* line = reader.header.known[kind]
+    cdef const HeaderLine* line = parser.header.known[kind]
     cdef Span value = trimmed(line.tag.value) if line else span_of(b"")
     if size_of(value) == 1 and (value.start[0] == c'?' or value.start[0] == c'-'):
         value.end = value.start
     return value
 
 
-cdef void forget_item(Reader* reader, RowCounts before) noexcept nogil:
+cdef void forget_item(Parser* parser, RowCounts before) noexcept nogil:
     cdef int table
     for table in range(TABLE_COUNT):
-        keep_table_rows(reader.rows.tables[table], before.rows[table])
-    reader.place = reader.item_place
-    reader.game_id = reader.item_game_id
+        keep_table_rows(parser.rows.tables[table], before.rows[table])
+    parser.place = parser.item_place
+    parser.game_id = parser.item_game_id

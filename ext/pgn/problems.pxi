@@ -29,27 +29,27 @@ cdef enum:
     NO_PLY = -1
 
 
-cdef Place locate(Reader* reader, Cursor at) noexcept nogil:
-    if at < reader.place.at:
-        reader.place = reader.item_place
-    move_place(&reader.place, at, reader.tokenizer.end)
-    return reader.place
+cdef Place locate(Parser* parser, Cursor at) noexcept nogil:
+    if at < parser.place.at:
+        parser.place = parser.item_place
+    move_place(&parser.place, at, parser.tokenizer.end)
+    return parser.place
 
 
-cdef void report(Reader* reader, Code code, int ply, Span token, Span unread, const char* message) noexcept nogil:
+cdef void report(Parser* parser, Code code, int ply, Span token, Span unread, const char* message) noexcept nogil:
     """Add a problem at `token`."""
-    cdef ProblemColumns* problems = &reader.rows.problems
+    cdef ProblemColumns* problems = &parser.rows.problems
     cdef Quote shown
-    if reader.in_game and code < ILLEGAL and not size_of(unread):
-        reader.game.warnings += 1
-        if reader.game.warnings > MAX_WARNINGS:
+    if parser.in_game and code < ILLEGAL and not size_of(unread):
+        parser.game.warnings += 1
+        if parser.game.warnings > MAX_WARNINGS:
             return
-    reader.game.errors += code >= ILLEGAL
-    reader.game.codes_seen |= 1 << code
-    cdef Place place = locate(reader, token.start)
+    parser.game.errors += code >= ILLEGAL
+    parser.game.codes_seen |= 1 << code
+    cdef Place place = locate(parser, token.start)
     put_number(&problems.source_line, place.line)
     put_number(&problems.source_column, place.column + 1)
-    put_optional(&problems.game_id, reader.game_id, reader.in_game)
+    put_optional(&problems.game_id, parser.game_id, parser.in_game)
     put_optional(&problems.ply, ply, ply != NO_PLY)
     put_number(&problems.severity, code >= ILLEGAL)
     put_number(&problems.code, code)
@@ -62,9 +62,9 @@ cdef void report(Reader* reader, Code code, int ply, Span token, Span unread, co
         put_null(&problems.unread)
 
 
-cdef void warn(Reader* reader, Code code, int ply, Span token, const char* message) noexcept nogil:
-    report(reader, code, ply, token, span(token.end, token.end), message)
+cdef void warn(Parser* parser, Code code, int ply, Span token, const char* message) noexcept nogil:
+    report(parser, code, ply, token, span(token.end, token.end), message)
 
 
-cdef inline bint has_reported(const Reader* reader, Code code) noexcept nogil:
-    return reader.game.codes_seen >> code & 1
+cdef inline bint has_reported(const Parser* parser, Code code) noexcept nogil:
+    return parser.game.codes_seen >> code & 1

@@ -12,9 +12,9 @@ cdef bint is_first_move(Cursor at, Cursor end, int notation, bint is_numbered) n
     return is_numbered or described_moves(&token.descriptive, usual_start(), 0, BY_START_OR_PLACE, moves)
 
 
-cdef bint starts_movetext(Reader* reader, Cursor at) noexcept nogil:
+cdef bint starts_movetext(Parser* parser, Cursor at) noexcept nogil:
     """Whether, after any comments, a first move comes next: numbered 1, or else legal."""
-    cdef Tokenizer* tokenizer = &reader.tokenizer
+    cdef Tokenizer* tokenizer = &parser.tokenizer
     cdef Token token = next_token(tokenizer, at)
     cdef Token after
     cdef int comments = 0
@@ -35,14 +35,14 @@ cdef bint starts_movetext(Reader* reader, Cursor at) noexcept nogil:
     if token.kind not in (MOVE_TOKEN, UNREADABLE_TOKEN, GLYPH_TOKEN):
         return False
     for notation in range(NOTATION_COUNT):
-        if reader.detects_notation or notation == tokenizer.notation:
+        if parser.detects_notation or notation == tokenizer.notation:
             if is_first_move(token.text.start, tokenizer.end, notation, is_numbered):
                 return True
     return False
 
 
-cdef inline bint starts_game(Reader* reader, Cursor at) noexcept nogil:
-    return is_tag_start(at, reader.tokenizer.end) or starts_movetext(reader, at)
+cdef inline bint starts_game(Parser* parser, Cursor at) noexcept nogil:
+    return is_tag_start(at, parser.tokenizer.end) or starts_movetext(parser, at)
 
 
 cdef Cursor stray_line_end(Cursor at, Cursor stop, Cursor end) noexcept nogil:
@@ -56,13 +56,13 @@ cdef Cursor stray_line_end(Cursor at, Cursor stop, Cursor end) noexcept nogil:
     return stop
 
 
-cdef Cursor read_stray_text(Reader* reader, Cursor start) noexcept nogil:
+cdef Cursor read_stray_text(Parser* parser, Cursor start) noexcept nogil:
     """Report the text from `start` to the next game, and return its end."""
-    cdef Tokenizer* tokenizer = &reader.tokenizer
+    cdef Tokenizer* tokenizer = &parser.tokenizer
     cdef Cursor stop = shortened(span(start, tokenizer.end), MAX_STRAY_BYTES).end
     cdef Cursor at = start
     cdef Token token
-    while at < stop and (at == start or not starts_game(reader, at)):
+    while at < stop and (at == start or not starts_game(parser, at)):
         if at[0] == c'{':
             # Moves and tags that a comment quotes start no game.
             token = next_token(tokenizer, at)
@@ -71,6 +71,6 @@ cdef Cursor read_stray_text(Reader* reader, Cursor start) noexcept nogil:
         else:
             at = stray_line_end(at, stop, tokenizer.end)
         at = skip_escaped_lines(tokenizer, at)
-    reader.in_game = False
-    report(reader, STRAY_TEXT, NO_PLY, span(start, at), span(start, at), b"this text belongs to no game")
+    parser.in_game = False
+    report(parser, STRAY_TEXT, NO_PLY, span(start, at), span(start, at), b"this text belongs to no game")
     return at

@@ -4,31 +4,31 @@ CHUNK_ENDS = {"more": MORE_FOLLOWS, "end": INPUT_ENDS, "cut": INPUT_WAS_CUT}
 TABLE_NAMES = ("games", "variations", "comments", "nags", "problems")
 
 cdef enum:
-    MAX_SPARE_READERS = 64
+    MAX_SPARE_PARSERS = 64
 
-# Used readers are kept for their memos, which spare each chunk the parsing of every move's text. The GIL guards them.
-cdef Reader* SPARE_READERS[MAX_SPARE_READERS]
-cdef int spare_readers = 0
+# Used parsers are kept for their memos, which spare each chunk the parsing of every move's text. The GIL guards them.
+cdef Parser* SPARE_PARSERS[MAX_SPARE_PARSERS]
+cdef int spare_parsers = 0
 
 
-cdef void retire_reader(Reader* reader) noexcept:
-    global spare_readers
-    if reader and spare_readers < MAX_SPARE_READERS:
-        SPARE_READERS[spare_readers] = reader
-        spare_readers += 1
+cdef void retire_parser(Parser* parser) noexcept:
+    global spare_parsers
+    if parser and spare_parsers < MAX_SPARE_PARSERS:
+        SPARE_PARSERS[spare_parsers] = parser
+        spare_parsers += 1
     else:
-        free(reader)
+        free(parser)
 
 
-cdef Reader* new_reader(Rows* rows, bint keeps_games, str notation) except NULL:
-    global spare_readers
+cdef Parser* new_parser(Rows* rows, bint keeps_games, str notation) except NULL:
+    global spare_parsers
     cdef int named = DETECTED_NOTATION if notation is None else notation_named(notation)
-    cdef Reader* reader = SPARE_READERS[spare_readers - 1] if spare_readers else create_reader()
-    if reader == NULL:
+    cdef Parser* parser = SPARE_PARSERS[spare_parsers - 1] if spare_parsers else create_parser()
+    if parser == NULL:
         raise MemoryError()
-    spare_readers -= spare_readers > 0
-    reset_reader(reader, rows, keeps_games, named)
-    return reader
+    spare_parsers -= spare_parsers > 0
+    reset_parser(parser, rows, keeps_games, named)
+    return parser
 
 
 cdef class Batch:
@@ -55,23 +55,23 @@ cdef class Batch:
         if skimmed is not None:
             self.list_unwanted(skimmed, wanted)
         cdef Habits shown = Habits(SAN_NOTATION if notation or not habits[0] else notation_named(habits[0]), habits[1])
-        cdef Reader* reader = new_reader(&self.rows, keep_games, notation)
-        reader.habits = shown
-        reader.skims = skim
-        reader.place.at = self.chunk.text.start
-        reader.place.column = column
+        cdef Parser* parser = new_parser(&self.rows, keep_games, notation)
+        parser.habits = shown
+        parser.skims = skim
+        parser.place.at = self.chunk.text.start
+        parser.place.column = column
         with nogil:
             if keep_games and skimmed is None and not skim:
-                reserve_as_before(&self.rows, &reader.last_sizes, stop)
-            self.consumed = read_items(reader, &self.chunk) - self.chunk.text.start
-            note_sizes(&reader.last_sizes, &self.rows, self.consumed)
-            self.legacy_line = line_of_legacy_text(self.chunk.text, self.chunk.sound_end, reader.place.at)
+                reserve_as_before(&self.rows, &parser.last_sizes, stop)
+            self.consumed = read_items(parser, &self.chunk) - self.chunk.text.start
+            note_sizes(&parser.last_sizes, &self.rows, self.consumed)
+            self.legacy_line = line_of_legacy_text(self.chunk.text, self.chunk.sound_end, parser.place.at)
         self.games = self.chunk.games
-        self.ids = reader.game_id
+        self.ids = parser.game_id
         self.plies = self.chunk.plies
-        self.lines = reader.place.line
-        self.column = reader.place.column
-        retire_reader(reader)
+        self.lines = parser.place.line
+        self.column = parser.place.column
+        retire_parser(parser)
         check_memory(self.rows.tables[PROBLEMS_TABLE])
         check_memory(as_table(&self.chunk.items, sizeof(Column)))
 
@@ -143,12 +143,12 @@ cdef class Batch:
 
 def sample_habits(const uint8_t[::1] text not None):
     cdef Batch empty = Batch(b"", stop=0, end="end", column=0, keep_games=False)
-    cdef Reader* reader = new_reader(&empty.rows, False, None)
+    cdef Parser* parser = new_parser(&empty.rows, False, None)
     cdef Census census
     memset(&census, 0, sizeof(Census))
     if text.shape[0]:
-        take_census(&census, reader, span(&text[0], &text[0] + text.shape[0]))
-    retire_reader(reader)
+        take_census(&census, parser, span(&text[0], &text[0] + text.shape[0]))
+    retire_parser(parser)
     cdef int best = language_shown(&census)
     language = None if best == SAN_NOTATION else NOTATION_TABLE[best].name.decode()
     return language, census.results if census.results == census.games else 0, census.games

@@ -28,7 +28,7 @@ def apply(str name, BorrowedStrings texts not None, second=None):
         options = &(<BorrowedStrings>second).view
     declare_rows(&rows)
     open_call(&call, function)
-    call.reader = new_reader(&rows, False, None) if function.first == MOVES_ARGUMENT else NULL
+    call.parser = new_parser(&rows, False, None) if function.first == MOVES_ARGUMENT else NULL
     try:
         with nogil:
             for row in range(texts.view.rows):
@@ -46,7 +46,7 @@ def apply(str name, BorrowedStrings texts not None, second=None):
             raise ValueError(error.decode())
         return export_column(&call.result)
     finally:
-        retire_reader(call.reader)
+        retire_parser(call.parser)
         close_call(&call)
         release_table(rows.tables[PROBLEMS_TABLE])
 

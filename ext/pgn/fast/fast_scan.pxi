@@ -63,12 +63,12 @@ cdef inline bint add_note(Stretch* stretch, Cursor comment, size_t size_or_nag) 
     return True
 
 
-cdef inline Cursor scan_lone_move(Reader* reader, Cursor at, Stretch* stretch) noexcept nogil:
+cdef inline Cursor scan_lone_move(Parser* parser, Cursor at, Stretch* stretch) noexcept nogil:
     """Add a move, which may have !, ?! or the like joined to it, or a closing bracket. Returns its end, or NULL."""
     cdef uint64_t word = load64(at)
     cdef uint64_t ends = bytes_below(word, c'!' + 1) | bytes_equal(word, c'?') | bytes_equal(word, c')')
     cdef size_t size = lsb(ends) >> 3 if ends else 0
-    cdef const MemoEntry* entry = memo_entry(reader.memo, first_bytes(word, size))
+    cdef const MemoEntry* entry = memo_entry(parser.memo, first_bytes(word, size))
     cdef Cursor suffix = at + size
     cdef int count = (suffix[0] in b"!?") + (suffix[0] in b"!?" and suffix[1] in b"!?")
     if entry.word != first_bytes(word, size) or not is_after_move(suffix[count]):
@@ -176,13 +176,13 @@ cdef Cursor scan_commented_moves(
     return at
 
 
-cdef Cursor scan_stretch(Reader* reader, Cursor at, Cursor end, Stretch* stretch) noexcept nogil:
+cdef Cursor scan_stretch(Parser* parser, Cursor at, Cursor end, Stretch* stretch) noexcept nogil:
     """Fill the stretch, and return the first token that it leaves. STRETCH_SLACK bytes must follow `end`."""
-    cdef size_t first_half_move = half_move_of(&reader.game.board)
+    cdef size_t first_half_move = half_move_of(&parser.game.board)
     cdef size_t half_move
     cdef Cursor past
     stretch.size = stretch.note_count = 0
-    stretch.room = min(<size_t>STRETCH_PLIES, <size_t>(MAX_PLIES - reader.game.ply))
+    stretch.room = min(<size_t>STRETCH_PLIES, <size_t>(MAX_PLIES - parser.game.ply))
     cdef bint is_numbered = first_half_move + stretch.room < 2 * NUMBERED_MOVES
     while likely(at < end):
         half_move = first_half_move + stretch.size
@@ -191,17 +191,17 @@ cdef Cursor scan_stretch(Reader* reader, Cursor at, Cursor end, Stretch* stretch
         elif at[0] == c'{':
             past = scan_plain_comment(at, end, stretch)
         elif at[0] > c'9':
-            past = scan_lone_move(reader, at, stretch)
+            past = scan_lone_move(parser, at, stretch)
         elif not is_number_of(half_move, load64(at)):
             past = scan_numeric_glyph(at, stretch)
-        elif unlikely(half_move < 4) and reader.game.ply + stretch.size and at[2] != c'.':
+        elif unlikely(half_move < 4) and parser.game.ply + stretch.size and at[2] != c'.':
             break  # a "1." after the game's first move may start the next game
         else:
             past = at
-            if is_numbered and half_move >= 4 and not reader.game.depth:
-                past = scan_commented_moves(reader.memo, at, end, stretch, &NUMBER_TEXTS[half_move])
+            if is_numbered and half_move >= 4 and not parser.game.depth:
+                past = scan_commented_moves(parser.memo, at, end, stretch, &NUMBER_TEXTS[half_move])
             if is_numbered and past == at and not half_move & 1:
-                past = scan_bare_moves(reader.memo, at, end, stretch, &NUMBER_TEXTS[half_move])
+                past = scan_bare_moves(parser.memo, at, end, stretch, &NUMBER_TEXTS[half_move])
             if past == at:
                 past += NUMBER_TEXTS[half_move].size
                 past = NULL if unlikely(past[0] == c'.') else past  # more dots may name the other side

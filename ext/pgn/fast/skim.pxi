@@ -1,29 +1,29 @@
-# Finding a game's end without playing its moves, for a reader that wants only tags or boundaries.
+# Finding a game's end without playing its moves, for a parser that wants only tags or boundaries.
 #
 # It must end the game just where replaying would. So it takes only plain movetext, with its result, and leaves
 # anything else to be read in full.
 
 
-cdef Cursor skim_result(Reader* reader, Cursor start, Cursor sign) noexcept nogil:
+cdef Cursor skim_result(Parser* parser, Cursor start, Cursor sign) noexcept nogil:
     """The game's end, if the word around `sign` is its result; else NULL."""
     cdef Cursor word = sign - (sign[0] != c'*')
     if word < start or (word > start and word[-1] > c' '):
         return NULL
-    cdef Token token = next_token(&reader.tokenizer, word)
+    cdef Token token = next_token(&parser.tokenizer, word)
     # Whose a comment after the result is depends on whether the moves are legal.
-    if token.kind != RESULT_TOKEN or read_closing_comments(reader, token.text.end) != token.text.end:
+    if token.kind != RESULT_TOKEN or read_closing_comments(parser, token.text.end) != token.text.end:
         return NULL
-    mark_result(&reader.game, &token)
+    mark_result(&parser.game, &token)
     return token.text.end
 
 
-cdef Cursor skim_movetext(Reader* reader, Cursor start) noexcept nogil:
+cdef Cursor skim_movetext(Parser* parser, Cursor start) noexcept nogil:
     """The game's end, or NULL."""
-    cdef Cursor end = reader.tokenizer.end
+    cdef Cursor end = parser.tokenizer.end
     cdef Cursor at = start
     cdef int64_t depth = 0
-    cdef const Game* game = &reader.game
-    if game.match.is_on or game.is_unnumbered or game.has_doubtful_rights or odd_result_end(reader, start):
+    cdef const Game* game = &parser.game
+    if game.match.is_on or game.is_unnumbered or game.has_doubtful_rights or odd_result_end(parser, start):
         return NULL
     while True:
         at = find_punctuation(at, end)
@@ -45,4 +45,4 @@ cdef Cursor skim_movetext(Reader* reader, Cursor start) noexcept nogil:
         elif at > start and starts_with(at - 1, end, b"O-O"):
             at += 1
         else:
-            return skim_result(reader, start, at) if depth == 0 and at[0] in b"-/*" else <Cursor>NULL
+            return skim_result(parser, start, at) if depth == 0 and at[0] in b"-/*" else <Cursor>NULL

@@ -1,4 +1,4 @@
-# What one game may hold, and how far the reader looks ahead.
+# What one game may hold, and how far the parser looks ahead.
 
 cdef enum:
     MAX_GAME_BYTES = 64 << 20

@@ -1,4 +1,4 @@
-# The tags that the reader understands, found by name in any case.
+# The tags that the parser understands, found by name in any case.
 
 cdef enum:
     OTHER_TAG = 0

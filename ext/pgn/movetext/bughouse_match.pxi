@@ -3,14 +3,14 @@
 # It is read twice, once for each board's row. Each time the other board's moves are replayed too, for the
 # pieces that they send, and its comments and variations are passed over.
 
-cdef bint is_match(Reader* reader, Cursor movetext) noexcept nogil:
+cdef bint is_match(Parser* parser, Cursor movetext) noexcept nogil:
     """Its first number names a board; or, with no moves, its tags do."""
-    if likely(starts_with(movetext, reader.tokenizer.end, b"1.")):
+    if likely(starts_with(movetext, parser.tokenizer.end, b"1.")):
         return False
-    cdef Token token = first_word(reader, movetext)
+    cdef Token token = first_word(parser, movetext)
     if token.kind in (NUMBER_TOKEN, MOVE_TOKEN, UNREADABLE_TOKEN):
         return token.board_letter != 0
-    return reader.header.known[<int>BOARD_A_TAGS] != NULL and reader.header.known[<int>BOARD_B_TAGS] != NULL
+    return parser.header.known[<int>BOARD_A_TAGS] != NULL and parser.header.known[<int>BOARD_B_TAGS] != NULL
 
 
 cdef void take_own_players(Header* header, int own_board) noexcept nogil:
@@ -22,31 +22,31 @@ cdef void take_own_players(Header* header, int own_board) noexcept nogil:
             header.known[(WHITE_TAG if index < 2 else WHITE_ELO_TAG) + index % 2] = own[index]
 
 
-cdef const char* set_up_match(Reader* reader, Span fens) noexcept nogil:
+cdef const char* set_up_match(Parser* parser, Span fens) noexcept nogil:
     """Returns the FENs' fault, or NULL."""
-    cdef Game* game = &reader.game
+    cdef Game* game = &parser.game
     cdef Match* match = &game.match
     cdef Cursor bar = <Cursor>memchr(fens.start, c'|', size_of(fens))
     cdef Span fen[2]
     game.variant = BUGHOUSE
     match.is_on = True
-    take_own_players(&reader.header, match.own_board)
+    take_own_players(&parser.header, match.own_board)
     if size_of(fens) and not bar:
         return b"a match needs a position for each board, with | between them"
     fen[0] = trimmed(span(fens.start, bar)) if bar else fens
     fen[1] = trimmed(span(bar + 1, fens.end)) if bar else fens
-    cdef const char* fault = set_up_board(reader, &game.start, fen[match.own_board])
+    cdef const char* fault = set_up_board(parser, &game.start, fen[match.own_board])
     if not fault:
-        fault = set_up_board(reader, &match.other, fen[match.own_board ^ 1])
+        fault = set_up_board(parser, &match.other, fen[match.own_board ^ 1])
     if not fault and all_pieces(&game.start) + all_pieces(&match.other) > MAX_PIECES:
         return b"there are more than 64 pieces"
     match.is_over = not fault and (is_checkmate(&game.start) or is_checkmate(&match.other))
     return fault
 
 
-cdef inline Span match_moves_of(const Reader* reader) noexcept nogil:
-    cdef Cursor moves = &reader.match_moves[0]
-    return span(moves, moves + reader.game.match.plies) if reader.game.match.is_on else span(NULL, NULL)
+cdef inline Span match_moves_of(const Parser* parser) noexcept nogil:
+    cdef Cursor moves = &parser.match_moves[0]
+    return span(moves, moves + parser.game.match.plies) if parser.game.match.is_on else span(NULL, NULL)
 
 
 cdef inline bint is_on_other_board(const Game* game) noexcept nogil:
@@ -61,108 +61,108 @@ cdef const char* why_out_of_turn(const Match* match, const Board* board) noexcep
     return NULL
 
 
-cdef Move sole_reading(Reader* reader, const Token* token, const Board* board) noexcept nogil:
+cdef Move sole_reading(Parser* parser, const Token* token, const Board* board) noexcept nogil:
     """Both readings of the match must agree, so nothing is settled by later moves. NO_MOVE if it is not clear."""
     cdef Move moves[MAX_MOVES]
-    if reader.tokenizer.notation != DESCRIPTIVE_NOTATION:
-        return NO_MOVE if is_disputed(reader, token) else resolve_san(board, token.san)
+    if parser.tokenizer.notation != DESCRIPTIVE_NOTATION:
+        return NO_MOVE if is_disputed(parser, token) else resolve_san(board, token.san)
     if described_moves(&token.descriptive, board, kingside_pieces_at_start(board), BY_START_OR_PLACE, moves) != 1:
         return NO_MOVE
     return NO_MOVE if token.descriptive.runs_into_next else moves[0]
 
 
-cdef void record_match_move(Reader* reader, uint8_t entry, const Board* after) noexcept nogil:
-    cdef Match* match = &reader.game.match
-    reader.match_moves[match.plies] = entry
+cdef void record_match_move(Parser* parser, uint8_t entry, const Board* after) noexcept nogil:
+    cdef Match* match = &parser.game.match
+    parser.match_moves[match.plies] = entry
     match.plies += 1
     match.label = 0
     match.is_over = is_checkmate(after)
 
 
-cdef Step take_own_move(Reader* reader, Token* token) noexcept nogil:
-    cdef Game* game = &reader.game
+cdef Step take_own_move(Parser* parser, Token* token) noexcept nogil:
+    cdef Game* game = &parser.game
     cdef const char* reason = why_out_of_turn(&game.match, &game.board)
-    cdef Move move = sole_reading(reader, token, &game.board)
+    cdef Move move = sole_reading(parser, token, &game.board)
     cdef int ply = game.ply
     cdef Step taken
     if reason:
-        return fail_move(reader, token, ILLEGAL, reason)
+        return fail_move(parser, token, ILLEGAL, reason)
     # Catching up from an earlier position would miss the pieces that have arrived since.
     game.line.anchor = game.board
     game.line.anchor_ply = ply
-    if reader.tokenizer.notation != DESCRIPTIVE_NOTATION:
+    if parser.tokenizer.notation != DESCRIPTIVE_NOTATION:
         token.san.may_be_bishop = False
-        taken = take_algebraic_move(reader, token)
+        taken = take_algebraic_move(parser, token)
     elif move:
-        taken = play_token(reader, token, move)
+        taken = play_token(parser, token, move)
     else:
-        return fail_move(reader, token, ILLEGAL, b"it does not name just one legal move")
+        return fail_move(parser, token, ILLEGAL, b"it does not name just one legal move")
     if game.ply > ply:
         receive_piece(&game.match.other, piece_sent_by(&game.line.anchor, move))
-        record_match_move(reader, OWN_MOVE, &game.board)
+        record_match_move(parser, OWN_MOVE, &game.board)
     return taken
 
 
-cdef Step stop_with_other_board(Reader* reader, const Token* token) noexcept nogil:
+cdef Step stop_with_other_board(Parser* parser, const Token* token) noexcept nogil:
     cdef Token last
-    if not reader.game.match.is_over:
-        return fail(reader, TRUNCATED, token.text, b"the match stops at a bad move on the other board")
-    last = skip_line(reader, token.text.start, False)
-    mark_result(&reader.game, &last)
+    if not parser.game.match.is_over:
+        return fail(parser, TRUNCATED, token.text, b"the match stops at a bad move on the other board")
+    last = skip_line(parser, token.text.start, False)
+    mark_result(&parser.game, &last)
     return step(last.text.end, True)
 
 
-cdef Step take_other_move(Reader* reader, const Token* token) noexcept nogil:
-    cdef Game* game = &reader.game
+cdef Step take_other_move(Parser* parser, const Token* token) noexcept nogil:
+    cdef Game* game = &parser.game
     cdef Board* other = &game.match.other
-    cdef Move move = sole_reading(reader, token, other)
+    cdef Move move = sole_reading(parser, token, other)
     if not move or why_out_of_turn(&game.match, other) or game.match.plies - game.ply == MAX_PLIES:
-        return stop_with_other_board(reader, token)
+        return stop_with_other_board(parser, token)
     cdef Piece sent = piece_sent_by(other, move)
     receive_piece(&game.board, sent)
     play_unchecked(other, move)
     game.fingerprint = mix64(game.fingerprint, move)
-    record_match_move(reader, sent, other)
+    record_match_move(parser, sent, other)
     return step(token.text.end, False)
 
 
-cdef bint take_match_clock(Reader* reader, Span comment) noexcept nogil:
+cdef bint take_match_clock(Parser* parser, Span comment) noexcept nogil:
     """BPGN gives the seconds left as {118.5}."""
     cdef Span text = trimmed(span(comment.start + 1, comment.end - 1))
     cdef int64_t millis = read_thousandths(&text.start, text.end)
     if comment.start[0] != c'{' or millis < 0 or size_of(text):
         return False
-    return record_reading(&reader.readings, CLOCK_SERIES, reader.game.ply, millis)
+    return record_reading(&parser.readings, CLOCK_SERIES, parser.game.ply, millis)
 
 
-cdef Step take_match_token(Reader* reader, Token token) noexcept nogil:
-    cdef Game* game = &reader.game
+cdef Step take_match_token(Parser* parser, Token token) noexcept nogil:
+    cdef Game* game = &parser.game
     cdef int board = lower(token.board_letter) - c'a'
     cdef Token close
     if token.board_letter and game.depth and board != game.match.own_board:
-        return fail(reader, UNREADABLE, token.text, b"a variation cannot go on to the other board")
+        return fail(parser, UNREADABLE, token.text, b"a variation cannot go on to the other board")
     if token.board_letter and not game.depth:
         game.match.labelled_board = board
         game.match.label = token.board_letter
         game.match.label_start = token.text.start
     token.board_letter = 0
-    if game.depth or odd_result_end(reader, token.text.start):
-        return take_token(reader, token)
+    if game.depth or odd_result_end(parser, token.text.start):
+        return take_token(parser, token)
     if is_lone_n(&token):
-        tell_knight_from_novelty(reader, &token, &game.match.other if is_on_other_board(game) else &game.board)
+        tell_knight_from_novelty(parser, &token, &game.match.other if is_on_other_board(game) else &game.board)
     if not is_on_other_board(game):
-        if token.kind == COMMENT_TOKEN and take_match_clock(reader, token.text):
+        if token.kind == COMMENT_TOKEN and take_match_clock(parser, token.text):
             return step(token.text.end, False)
-        return take_own_move(reader, &token) if token.kind == MOVE_TOKEN else take_token(reader, token)
+        return take_own_move(parser, &token) if token.kind == MOVE_TOKEN else take_token(parser, token)
     if token.kind == MOVE_TOKEN:
-        return take_other_move(reader, &token)
+        return take_other_move(parser, &token)
     if token.kind == UNREADABLE_TOKEN:
-        return stop_with_other_board(reader, &token)
+        return stop_with_other_board(parser, &token)
     if token.kind == OPEN_TOKEN:
-        close = skip_line(reader, token.text.end, True)
-        return step(close.text.end, False) if close.kind == CLOSE_TOKEN else stop_with_other_board(reader, &token)
-    if token.kind == NUMBER_TOKEN and starts_next_game(reader, &token):
+        close = skip_line(parser, token.text.end, True)
+        return step(close.text.end, False) if close.kind == CLOSE_TOKEN else stop_with_other_board(parser, &token)
+    if token.kind == NUMBER_TOKEN and starts_next_game(parser, &token):
         return step(token.text.start, True)
     if ends_game(token) or token.kind in (RESULT_TOKEN, UNCLOSED_COMMENT_TOKEN):
-        return take_token(reader, token)
+        return take_token(parser, token)
     return step(token.text.end, False)

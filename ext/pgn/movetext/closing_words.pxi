@@ -97,9 +97,9 @@ cdef Result result_said(int outcome, int side) noexcept nogil:
     return UNDECIDED if outcome == STOPS or side < 0 else <Result>(side ^ (outcome != WINS))
 
 
-cdef Cursor scan_closing_words(const Reader* reader, Cursor start, Result* said) noexcept nogil:
+cdef Cursor scan_closing_words(const Parser* parser, Cursor start, Result* said) noexcept nogil:
     """The end of words such as "and Black resigned in a few moves."; NULL if others come next."""
-    cdef Cursor near = within(start, reader.tokenizer.end, PEEK)
+    cdef Cursor near = within(start, parser.tokenizer.end, PEEK)
     cdef Cursor at = start
     while read_phrase(&at, near, LEAD_PHRASES) > 0:
         pass
@@ -111,9 +111,9 @@ cdef Cursor scan_closing_words(const Reader* reader, Cursor start, Result* said)
         return NULL
     # A score has "Resigns" in the loser's column. "And resigned" may be about either side, and "wins" about a line.
     if side < 0 and outcome == GIVES_UP and not has_lead:
-        side = reader.game.board.turn
+        side = parser.game.board.turn
     said[0] = result_said(outcome, side)
-    cdef bint may_be_heading = line_breaks_before(reader, start) > 1  # such as "Draw by repetition"
+    cdef bint may_be_heading = line_breaks_before(parser, start) > 1  # such as "Draw by repetition"
     if not may_be_heading and has_word_next(at, near) and read_phrase(&at, near, LINK_PHRASES) > 0:
         at = skip_plain_words(at, near)
     cdef bint ends_sentence = accept(&at, near, b".") or accept(&at, near, b"!")
@@ -122,25 +122,25 @@ cdef Cursor scan_closing_words(const Reader* reader, Cursor start, Result* said)
     return at
 
 
-cdef Cursor take_closing_words(Reader* reader, const Token* token) noexcept nogil:
+cdef Cursor take_closing_words(Parser* parser, const Token* token) noexcept nogil:
     """Keep them as a comment, without any brackets around them. Returns their end, or NULL."""
-    cdef Game* game = &reader.game
+    cdef Game* game = &parser.game
     cdef Cursor start = token.text.start + (token.kind == OPEN_TOKEN)
     cdef Result said = UNDECIDED
-    cdef Cursor stop = scan_closing_words(reader, start, &said)
-    if stop == NULL or (token.kind == OPEN_TOKEN and peek(stop, reader.tokenizer.end) != c')'):
+    cdef Cursor stop = scan_closing_words(parser, start, &said)
+    if stop == NULL or (token.kind == OPEN_TOKEN and peek(stop, parser.tokenizer.end) != c')'):
         return NULL
-    if reader.keeps_games:
-        add_comment_text(reader, trimmed(span(start, stop)), 0)
+    if parser.keeps_games:
+        add_comment_text(parser, trimmed(span(start, stop)), 0)
     if not game.depth:
         game.closing_ply = game.ply + 1
         game.said_result = said
     return stop + (token.kind == OPEN_TOKEN)
 
 
-cdef inline bint may_be_closing_words(const Reader* reader, const Token* token) noexcept nogil:
+cdef inline bint may_be_closing_words(const Parser* parser, const Token* token) noexcept nogil:
     if token.kind == OPEN_TOKEN:
-        return is_letter(peek(token.text.end, reader.tokenizer.end))
+        return is_letter(peek(token.text.end, parser.tokenizer.end))
     return token.kind == UNREADABLE_TOKEN
 
 

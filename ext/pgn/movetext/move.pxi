@@ -1,7 +1,7 @@
 # One move: finding the legal move that its text names, or saying why there is none.
 
-cdef Step fail_move(Reader* reader, const Token* token, Code code, const char* reason) noexcept nogil:
-    cdef const Board* board = &reader.game.board
+cdef Step fail_move(Parser* parser, const Token* token, Code code, const char* reason) noexcept nogil:
+    cdef const Board* board = &parser.game.board
     cdef char message[MESSAGE_SIZE]
     cdef uint8_t fen[POSITION_TEXT_SIZE]
     cdef Quote shown
@@ -9,157 +9,157 @@ cdef Step fail_move(Reader* reader, const Token* token, Code code, const char* r
     snprintf(
         message, MESSAGE_SIZE, b"%u%s %s%s is %s: %s (position: %s)",
         board.fullmoves, <const char*>b"..." if board.turn else <const char*>b".", quote(&shown, token.text),
-        <const char*>b" in a variation" if reader.game.depth else <const char*>b"",
+        <const char*>b" in a variation" if parser.game.depth else <const char*>b"",
         <const char*>b"ambiguous" if code == AMBIGUOUS else <const char*>b"illegal", reason, fen,
     )
-    return fail(reader, code, token.text, message)
+    return fail(parser, code, token.text, message)
 
 
-cdef Step fail_among(Reader* reader, const Token* token, const Move* readings, int count) noexcept nogil:
+cdef Step fail_among(Parser* parser, const Token* token, const Move* readings, int count) noexcept nogil:
     cdef char reason[REASON_SIZE]
-    explain_ambiguity(reason, &reader.game.board, readings, count)
-    return fail_move(reader, token, AMBIGUOUS, reason)
+    explain_ambiguity(reason, &parser.game.board, readings, count)
+    return fail_move(parser, token, AMBIGUOUS, reason)
 
 
-cdef void warn_of_reading(Reader* reader, const Token* token, Move move, const char* why) noexcept nogil:
+cdef void warn_of_reading(Parser* parser, const Token* token, Move move, const char* why) noexcept nogil:
     cdef char message[MESSAGE_SIZE]
     cdef uint8_t san[SAN_SIZE + 1]
-    cdef Board board = reader.game.board
+    cdef Board board = parser.game.board
     cdef Quote shown
     play_and_write_san(san, &board, move)[0] = 0
     snprintf(message, MESSAGE_SIZE, b"%s was read as %s, %s", quote(&shown, token.text), san, why)
-    warn(reader, REPAIRED, reader.game.ply + 1, token.text, message)
+    warn(parser, REPAIRED, parser.game.ply + 1, token.text, message)
 
 
-cdef Step play_token(Reader* reader, const Token* token, Move move) noexcept nogil:
-    cdef Game* game = &reader.game
+cdef Step play_token(Parser* parser, const Token* token, Move move) noexcept nogil:
+    cdef Game* game = &parser.game
     if game.ply == MAX_PLIES:
-        return fail(reader, LIMIT, token.text, b"a line may have at most 20,000 plies")
-    if kind_of(move) == NULL_MOVE and not game.depth and not has_reported(reader, NULL_MOVE_PLAYED):
-        warn(reader, NULL_MOVE_PLAYED, game.ply + 1, token.text, b"the main line has a null move")
-    reader.moves[game.ply] = move
+        return fail(parser, LIMIT, token.text, b"a line may have at most 20,000 plies")
+    if kind_of(move) == NULL_MOVE and not game.depth and not has_reported(parser, NULL_MOVE_PLAYED):
+        warn(parser, NULL_MOVE_PLAYED, game.ply + 1, token.text, b"the main line has a null move")
+    parser.moves[game.ply] = move
     game.ply += 1
     game.fingerprint = mix64(game.fingerprint, move)
     play_unchecked(&game.board, move)
     return step(token.text.end, False)
 
 
-cdef Step take_descriptive_move(Reader* reader, const Token* token) noexcept nogil:
+cdef Step take_descriptive_move(Parser* parser, const Token* token) noexcept nogil:
     cdef Move readings[MAX_MOVES]
     cdef int count = 0
-    cdef Settled settled = settle_descriptive(reader, token, readings, &count)
+    cdef Settled settled = settle_descriptive(parser, token, readings, &count)
     if token.descriptive.runs_into_next:
-        return fail_move(reader, token, AMBIGUOUS, b"the spacing does not show which letters start the next move")
+        return fail_move(parser, token, AMBIGUOUS, b"the spacing does not show which letters start the next move")
     if count == 0:
-        reader.game.has_bad_drop |= dropped_by(token.descriptive.null_or_drop) != NO_ROLE
-        return fail_move(reader, token, ILLEGAL, b"no legal move fits it")
+        parser.game.has_bad_drop |= dropped_by(token.descriptive.null_or_drop) != NO_ROLE
+        return fail_move(parser, token, ILLEGAL, b"no legal move fits it")
     if settled.move == NO_MOVE:
-        return fail_among(reader, token, readings, count)
+        return fail_among(parser, token, readings, count)
     if settled.warning:
-        warn_of_reading(reader, token, settled.move, settled.warning)
-    return play_token(reader, token, settled.move)
+        warn_of_reading(parser, token, settled.move, settled.warning)
+    return play_token(parser, token, settled.move)
 
 
-cdef bint is_disputed(const Reader* reader, const Token* token) noexcept nogil:
+cdef bint is_disputed(const Parser* parser, const Token* token) noexcept nogil:
     """Whether another language that reads the game as well takes this letter for another piece."""
-    cdef uint64_t rivals = reader.rival_notations
+    cdef uint64_t rivals = parser.rival_notations
     cdef Token other
     while rivals:
-        if scan_move(&other, token.text.start, reader.tokenizer.end, pop_square(&rivals)):
+        if scan_move(&other, token.text.start, parser.tokenizer.end, pop_square(&rivals)):
             if other.san.role != token.san.role or other.san.promotion != token.san.promotion:
                 return True
     return False
 
 
-cdef Step fail_disputed(Reader* reader, const Token* token) noexcept nogil:
+cdef Step fail_disputed(Parser* parser, const Token* token) noexcept nogil:
     cdef uint8_t reason[REASON_SIZE + MAX_NOTATIONS * (NAME_SIZE + 2)]
-    cdef uint64_t rivals = reader.rival_notations
+    cdef uint64_t rivals = parser.rival_notations
     cdef uint8_t* at = write_text(reason, b"the game has other moves in ")
-    at = write_text(write_text(at, NOTATION_TABLE[reader.tokenizer.notation].name), b" than in ")
+    at = write_text(write_text(at, NOTATION_TABLE[parser.tokenizer.notation].name), b" than in ")
     while rivals:
         at = write_text(at, NOTATION_TABLE[pop_square(&rivals)].name)
         at = write_text(at, b", ") if rivals else write_text(at, b"; name its language with --notation")
     at[0] = 0
-    return fail_move(reader, token, AMBIGUOUS, <const char*>&reason[0])
+    return fail_move(parser, token, AMBIGUOUS, <const char*>&reason[0])
 
 
-cdef bint uses_small_letters(Reader* reader) noexcept nogil:
+cdef bint uses_small_letters(Parser* parser) noexcept nogil:
     """Whether the game's first letter for a piece is a small one."""
     cdef Token token
-    token.text.end = reader.game.movetext
-    while reader.game.letter_case == 0:
-        token = next_token(&reader.tokenizer, token.text.end)
+    token.text.end = parser.game.movetext
+    while parser.game.letter_case == 0:
+        token = next_token(&parser.tokenizer, token.text.end)
         if token.kind == MOVE_TOKEN:
-            reader.game.letter_case = token.san.letter_case
+            parser.game.letter_case = token.san.letter_case
         elif ends_game(token) or token.kind == RESULT_TOKEN:
-            reader.game.letter_case = 1
-        reader.tokenizer.furthest = max(reader.tokenizer.furthest, token.text.end)
-    return reader.game.letter_case < 0
+            parser.game.letter_case = 1
+        parser.tokenizer.furthest = max(parser.tokenizer.furthest, token.text.end)
+    return parser.game.letter_case < 0
 
 
-cdef Move as_bishop_move(Reader* reader, San san) noexcept nogil:
+cdef Move as_bishop_move(Parser* parser, San san) noexcept nogil:
     """A small b that no pawn fits is a bishop if no b-pawn ever could, or other pieces have small letters too."""
-    if file_of(san.target) in (FILE_A, FILE_C) and not uses_small_letters(reader):
+    if file_of(san.target) in (FILE_A, FILE_C) and not uses_small_letters(parser):
         return NO_MOVE
     san.role = BISHOP
     san.origin_file = ANY_LINE
-    return resolve_san(&reader.game.board, san)
+    return resolve_san(&parser.game.board, san)
 
 
-cdef Step take_algebraic_move(Reader* reader, const Token* token) noexcept nogil:
-    cdef Game* game = &reader.game
+cdef Step take_algebraic_move(Parser* parser, const Token* token) noexcept nogil:
+    cdef Game* game = &parser.game
     cdef Move readings[MAX_CANDIDATES]
     cdef char reason[REASON_SIZE]
     cdef int count = fitting_moves(&game.board, token.san, readings)
-    if unlikely(reader.rival_notations) and is_disputed(reader, token):
-        return fail_disputed(reader, token)
+    if unlikely(parser.rival_notations) and is_disputed(parser, token):
+        return fail_disputed(parser, token)
     if count == 0 and token.san.may_be_bishop:
-        readings[0] = as_bishop_move(reader, token.san)
+        readings[0] = as_bishop_move(parser, token.san)
         count = readings[0] != NO_MOVE
         if count:
-            warn_of_reading(reader, token, readings[0], b"since no pawn fits it")
+            warn_of_reading(parser, token, readings[0], b"since no pawn fits it")
     if count > 1:
-        return fail_among(reader, token, readings, count)
+        return fail_among(parser, token, readings, count)
     if count == 0:
         game.has_bad_drop |= token.san.form == SAN_DROP
         explain_illegal(reason, &game.board, token.san)
-        return fail_move(reader, token, ILLEGAL, reason)
+        return fail_move(parser, token, ILLEGAL, reason)
     if token.san.is_capture and not captured_by(&game.board, readings[0]):
-        warn(reader, REPAIRED, game.ply + 1, token.text, b"the move is written as a capture but takes nothing")
+        warn(parser, REPAIRED, game.ply + 1, token.text, b"the move is written as a capture but takes nothing")
     if token.san.style == SAN_NOTATION:
-        remember_move(reader, token)
+        remember_move(parser, token)
     game.has_pawn_letter |= token.text.start[0] == c'P' and token.san.form == SAN_MOVE
     game.has_bare_pawn_move |= is_file_letter(token.text.start[0])
     game.styled_moves[token.san.style] += game.depth == 0
-    return play_token(reader, token, readings[0])
+    return play_token(parser, token, readings[0])
 
 
-cdef inline Step take_move(Reader* reader, const Token* token) noexcept nogil:
-    if reader.tokenizer.notation == DESCRIPTIVE_NOTATION:
-        return take_descriptive_move(reader, token)
-    return take_algebraic_move(reader, token)
+cdef inline Step take_move(Parser* parser, const Token* token) noexcept nogil:
+    if parser.tokenizer.notation == DESCRIPTIVE_NOTATION:
+        return take_descriptive_move(parser, token)
+    return take_algebraic_move(parser, token)
 
 
-cdef Move first_reading(const Reader* reader, const Token* token, const Board* board) noexcept nogil:
+cdef Move first_reading(const Parser* parser, const Token* token, const Board* board) noexcept nogil:
     """A legal move that fits the text, for looking ahead; else NO_MOVE."""
     cdef Move moves[MAX_MOVES]
     cdef int count
-    if reader.tokenizer.notation == DESCRIPTIVE_NOTATION:
+    if parser.tokenizer.notation == DESCRIPTIVE_NOTATION:
         count = described_moves(&token.descriptive, board, kingside_pieces_at_start(board), BY_START_OR_PLACE, moves)
     else:
         count = fitting_moves(board, token.san, moves)
     return moves[0] if count else NO_MOVE
 
 
-cdef int notation_used(const Reader* reader) noexcept nogil:
+cdef int notation_used(const Parser* parser) noexcept nogil:
     """Long forms name the notation only where most moves have them, since SAN itself needs one now and then."""
-    cdef const Game* game = &reader.game
+    cdef const Game* game = &parser.game
     cdef const int* styled = game.styled_moves
-    cdef bint is_foreign = reader.tokenizer.notation >= DESCRIPTIVE_NOTATION
+    cdef bint is_foreign = parser.tokenizer.notation >= DESCRIPTIVE_NOTATION
     if styled[FIGURINE_NOTATION]:
         return FIGURINE_NOTATION
     if 2 * styled[NUMERIC_NOTATION] > game.ply:
         return NUMERIC_NOTATION
     if 2 * (styled[LONG_NOTATION] + styled[COORDINATE_NOTATION]) <= game.ply or (is_foreign and styled[LONG_NOTATION]):
-        return reader.tokenizer.notation if is_foreign else SAN_NOTATION
+        return parser.tokenizer.notation if is_foreign else SAN_NOTATION
     return LONG_NOTATION if styled[LONG_NOTATION] else COORDINATE_NOTATION

@@ -14,15 +14,15 @@ cdef int count_dots(Cursor at, Cursor end) noexcept nogil:
             return dots
 
 
-cdef int dots_after_number(const Reader* reader, const Token* number) noexcept nogil:
+cdef int dots_after_number(const Parser* parser, const Token* number) noexcept nogil:
     cdef Cursor at = number.text.start
     read_number(&at, number.text.end, 7)
-    return count_dots(at, reader.tokenizer.end)
+    return count_dots(at, parser.tokenizer.end)
 
 
-cdef SideDoubt doubt_raised_by(const Reader* reader, const Token* number) noexcept nogil:
-    cdef const Game* game = &reader.game
-    cdef int dots = dots_after_number(reader, number)
+cdef SideDoubt doubt_raised_by(const Parser* parser, const Token* number) noexcept nogil:
+    cdef const Game* game = &parser.game
+    cdef int dots = dots_after_number(parser, number)
     cdef bint follows_move = game.ply > game.line.start_ply
     if game.match.is_on or game.has_shifted_numbers:
         return NO_DOUBT
@@ -33,33 +33,33 @@ cdef SideDoubt doubt_raised_by(const Reader* reader, const Token* number) noexce
     return OTHER_SIDE if dots or (follows_move and <uint32_t>number.number == game.board.fullmoves + 1) else NO_DOUBT
 
 
-cdef Step check_move_number(Reader* reader, const Token* token) noexcept nogil:
-    cdef Cursor end = reader.tokenizer.end
+cdef Step check_move_number(Parser* parser, const Token* token) noexcept nogil:
+    cdef Cursor end = parser.tokenizer.end
     cdef char message[MESSAGE_SIZE]
-    if starts_next_game(reader, token):
+    if starts_next_game(parser, token):
         return step(token.text.start, True)
     if token.board_letter or skip_blanks(token.text.end, within(token.text.end, end, 2)) == end:
-        return fail_word(reader, token)
-    if <uint32_t>token.number != reader.game.board.fullmoves and not has_reported(reader, MOVE_NUMBER):
-        snprintf(message, MESSAGE_SIZE, b"move %u is numbered %d", reader.game.board.fullmoves, token.number)
-        warn(reader, MOVE_NUMBER, reader.game.ply + 1, token.text, message)
-    reader.game.side_doubt = doubt_raised_by(reader, token)
+        return fail_word(parser, token)
+    if <uint32_t>token.number != parser.game.board.fullmoves and not has_reported(parser, MOVE_NUMBER):
+        snprintf(message, MESSAGE_SIZE, b"move %u is numbered %d", parser.game.board.fullmoves, token.number)
+        warn(parser, MOVE_NUMBER, parser.game.ply + 1, token.text, message)
+    parser.game.side_doubt = doubt_raised_by(parser, token)
     return step(token.text.end, False)
 
 
-cdef inline void note_lone_dots(Reader* reader, Cursor at) noexcept nogil:
+cdef inline void note_lone_dots(Parser* parser, Cursor at) noexcept nogil:
     """Books mark Black's move by its dots alone, as in ... Rd5."""
-    cdef Game* game = &reader.game
-    if game.board.turn == WHITE and not game.has_shifted_numbers and count_dots(at, reader.tokenizer.end) >= 2:
+    cdef Game* game = &parser.game
+    if game.board.turn == WHITE and not game.has_shifted_numbers and count_dots(at, parser.tokenizer.end) >= 2:
         game.side_doubt = OTHER_SIDE
 
 
-cdef Step take_doubted_move(Reader* reader, const Token* token) noexcept nogil:
+cdef Step take_doubted_move(Parser* parser, const Token* token) noexcept nogil:
     """Its number names the side that is not to move. It is played only if that side could not play it."""
-    cdef Game* game = &reader.game
+    cdef Game* game = &parser.game
     cdef SideDoubt doubt = game.side_doubt
     cdef Board passed = game.board
-    cdef Move move = first_reading(reader, token, &game.board)
+    cdef Move move = first_reading(parser, token, &game.board)
     cdef char reason[REASON_SIZE]
     game.side_doubt = NO_DOUBT
     pass_turn(&passed)
@@ -67,55 +67,55 @@ cdef Step take_doubted_move(Reader* reader, const Token* token) noexcept nogil:
         reason, REASON_SIZE, b"it is numbered as %s's move, but %s is to move",
         color_name(passed.turn), color_name(game.board.turn),
     )
-    cdef bint fits_other_side = kind_of(move) != NULL_MOVE and first_reading(reader, token, &passed) != NO_MOVE
+    cdef bint fits_other_side = kind_of(move) != NULL_MOVE and first_reading(parser, token, &passed) != NO_MOVE
     if doubt == OTHER_SIDE and fits_other_side:
-        return fail_move(reader, token, AMBIGUOUS if move else ILLEGAL, reason)
-    if move and (doubt == OTHER_SIDE or fits_other_side or not has_reported(reader, MOVE_NUMBER)):
-        warn_of_side(reader, token, reason)
+        return fail_move(parser, token, AMBIGUOUS if move else ILLEGAL, reason)
+    if move and (doubt == OTHER_SIDE or fits_other_side or not has_reported(parser, MOVE_NUMBER)):
+        warn_of_side(parser, token, reason)
     # Puzzles often number from the solver's side, and then every later number is out by half a move.
     game.has_shifted_numbers |= game.ply == 0 and game.depth == 0 and game.board.turn == BLACK
-    return take_move(reader, token)
+    return take_move(parser, token)
 
 
-cdef void warn_of_side(Reader* reader, const Token* token, const char* reason) noexcept nogil:
+cdef void warn_of_side(Parser* parser, const Token* token, const char* reason) noexcept nogil:
     cdef char message[MESSAGE_SIZE]
     cdef Quote shown
     snprintf(
         message, MESSAGE_SIZE, b"%s was played for %s: %s",
-        quote(&shown, token.text), color_name(reader.game.board.turn), reason,
+        quote(&shown, token.text), color_name(parser.game.board.turn), reason,
     )
-    warn(reader, MOVE_NUMBER, reader.game.ply + 1, token.text, message)
+    warn(parser, MOVE_NUMBER, parser.game.ply + 1, token.text, message)
 
 
-cdef Token first_word_past_glyphs(Reader* reader, Cursor at) noexcept nogil:
-    cdef Token token = first_word(reader, at)
+cdef Token first_word_past_glyphs(Parser* parser, Cursor at) noexcept nogil:
+    cdef Token token = first_word(parser, at)
     while token.kind == GLYPH_TOKEN and not is_letter(token.text.start[0]):
-        token = first_word(reader, token.text.end)
+        token = first_word(parser, token.text.end)
     return token
 
 
-cdef bint continues_line(Reader* reader, Cursor at) noexcept nogil:
+cdef bint continues_line(Parser* parser, Cursor at) noexcept nogil:
     """Whether the variation that starts here goes on from the last move, as in 3. Nxe5 (3... fxe5)."""
-    cdef Game* game = &reader.game
-    cdef Token token = first_word_past_glyphs(reader, at)
-    cdef int dots = count_dots(at, reader.tokenizer.end)
+    cdef Game* game = &parser.game
+    cdef Token token = first_word_past_glyphs(parser, at)
+    cdef int dots = count_dots(at, parser.tokenizer.end)
     cdef bint is_numbered = token.kind == NUMBER_TOKEN and not token.board_letter
     cdef bint has_next_number = game.board.turn == BLACK
     if is_numbered:
-        dots = dots_after_number(reader, &token)
+        dots = dots_after_number(parser, &token)
         has_next_number = <uint32_t>token.number == game.board.fullmoves
-        has_next_number |= dots >= 2 and has_reported(reader, MOVE_NUMBER)
-        token = first_word(reader, token.text.end)
-    reader.tokenizer.furthest = max(reader.tokenizer.furthest, token.text.end)
+        has_next_number |= dots >= 2 and has_reported(parser, MOVE_NUMBER)
+        token = first_word(parser, token.text.end)
+    parser.tokenizer.furthest = max(parser.tokenizer.furthest, token.text.end)
     cdef bint says_so = has_next_number and (dots >= 2) == game.board.turn
     if token.kind != MOVE_TOKEN or game.ply == MAX_PLIES or game.match.is_on:
         return False
-    if not (says_so or (dots == 0 and not is_numbered)) or first_reading(reader, &token, &game.board) == NO_MOVE:
+    if not (says_so or (dots == 0 and not is_numbered)) or first_reading(parser, &token, &game.board) == NO_MOVE:
         return False
     if says_so:
         return True
-    catch_up_anchor(reader)
-    if first_reading(reader, &token, &game.line.anchor) != NO_MOVE:
+    catch_up_anchor(parser)
+    if first_reading(parser, &token, &game.line.anchor) != NO_MOVE:
         return False
-    warn(reader, REPAIRED, game.ply + 1, token.text, b"this cannot replace the last move, and was read as the next")
+    warn(parser, REPAIRED, game.ply + 1, token.text, b"this cannot replace the last move, and was read as the next")
     return True

@@ -1,17 +1,17 @@
 # Comments and glyphs as rows.
 
-cdef void put_note_place(NoteColumns* notes, const Reader* reader, int seq) noexcept nogil:
-    put_number(&notes.game_id, reader.game_id)
-    put_number(&notes.variation, reader.game.line.id)
-    put_number(&notes.ply, reader.game.ply)
+cdef void put_note_place(NoteColumns* notes, const Parser* parser, int seq) noexcept nogil:
+    put_number(&notes.game_id, parser.game_id)
+    put_number(&notes.variation, parser.game.line.id)
+    put_number(&notes.ply, parser.game.ply)
     put_number(&notes.seq, seq)
 
 
-cdef void add_glyph(Reader* reader, int nag) noexcept nogil:
-    if reader.keeps_games:
-        reader.game.nags += 1
-        put_note_place(&reader.rows.nags, reader, reader.game.nags)
-        put_number(&reader.rows.nags.value, nag)
+cdef void add_glyph(Parser* parser, int nag) noexcept nogil:
+    if parser.keeps_games:
+        parser.game.nags += 1
+        put_note_place(&parser.rows.nags, parser, parser.game.nags)
+        put_number(&parser.rows.nags.value, nag)
 
 
 cdef inline bint is_stripped(Span text) noexcept nogil:
@@ -24,14 +24,14 @@ cdef inline bint is_stripped(Span text) noexcept nogil:
     return not is_odd
 
 
-cdef uint8_t* strip_comment(Reader* reader, uint8_t* start, Cursor end, int ply) noexcept nogil:
+cdef uint8_t* strip_comment(Parser* parser, uint8_t* start, Cursor end, int ply) noexcept nogil:
     """In place: take out the commands that become columns, and make each run of white space one space."""
     cdef uint8_t* out = start
     cdef Cursor at = start
     cdef Cursor command_end
     cdef bint owes_space = False
     while at < end:
-        command_end = take_command(&reader.readings, ply, at, end) if at[0] == c'[' and ply else NULL
+        command_end = take_command(&parser.readings, ply, at, end) if at[0] == c'[' and ply else NULL
         if command_end or at[0] <= c' ':
             at = command_end if command_end else at + 1
             owes_space = out > start
@@ -46,45 +46,45 @@ cdef uint8_t* strip_comment(Reader* reader, uint8_t* start, Cursor end, int ply)
     return out
 
 
-cdef void add_comment_text(Reader* reader, Span text, int ply) noexcept nogil:
-    cdef ClosedVariation closed = reader.game.last_closed
-    cdef int variation = closed.id if closed.line == reader.game.line.id and closed.ply == reader.game.ply else 0
-    cdef NoteColumns* comments = &reader.rows.comments.notes
+cdef void add_comment_text(Parser* parser, Span text, int ply) noexcept nogil:
+    cdef ClosedVariation closed = parser.game.last_closed
+    cdef int variation = closed.id if closed.line == parser.game.line.id and closed.ply == parser.game.ply else 0
+    cdef NoteColumns* comments = &parser.rows.comments.notes
     cdef uint8_t* start = begin_text(&comments.value, UTF8_GROWTH * size_of(text))
     if start == NULL:
         return
     cdef uint8_t* end = write_utf8(start, text)
     if not is_stripped(span(start, end)):
-        end = strip_comment(reader, start, end, ply)
+        end = strip_comment(parser, start, end, ply)
     if end > start:
         if ply:
-            take_engine_comment(&reader.readings, ply, span(start, end))
-        elif not reader.game.depth:
-            take_profile(&reader.readings, span(start, end))
+            take_engine_comment(&parser.readings, ply, span(start, end))
+        elif not parser.game.depth:
+            take_profile(&parser.readings, span(start, end))
         end_text(&comments.value, end)
-        reader.game.comments += 1
-        put_note_place(comments, reader, reader.game.comments)
-        put_optional(&reader.rows.comments.after_variation, variation, variation != 0)
+        parser.game.comments += 1
+        put_note_place(comments, parser, parser.game.comments)
+        put_optional(&parser.rows.comments.after_variation, variation, variation != 0)
 
 
-cdef void add_comment(Reader* reader, Span token) noexcept nogil:
-    reader.game.may_have_comments = True
-    if not reader.keeps_games:
+cdef void add_comment(Parser* parser, Span token) noexcept nogil:
+    parser.game.may_have_comments = True
+    if not parser.keeps_games:
         return
     cdef Span text = trimmed(span(token.start + 1, token.end - (token.start[0] == c'{')))
     # Only a move that was played has columns for a clock; elsewhere commands stay text.
-    cdef int ply = 0 if reader.game.depth else reader.game.ply
-    cdef int forms_before = reader.readings.forms
+    cdef int ply = 0 if parser.game.depth else parser.game.ply
+    cdef int forms_before = parser.readings.forms
     cdef Cursor after
     while ply and size_of(text):
-        after = take_command(&reader.readings, ply, text.start, text.end)
+        after = take_command(&parser.readings, ply, text.start, text.end)
         if after == NULL:
             break
         text.start = skip_blanks(after, text.end)
     if size_of(text):
-        add_comment_text(reader, text, ply)
-        if unlikely(reader.readings.forms != forms_before):
-            note_first_comment(&reader.readings, reader.readings.forms & ~forms_before, ply, text)
+        add_comment_text(parser, text, ply)
+        if unlikely(parser.readings.forms != forms_before):
+            note_first_comment(&parser.readings, parser.readings.forms & ~forms_before, ply, text)
 
 
 cdef uint8_t* without_settled_commands(Readings* readings, int ply, Span text, uint8_t* out) noexcept nogil:
@@ -108,15 +108,15 @@ cdef uint8_t* without_settled_commands(Readings* readings, int ply, Span text, u
     return out
 
 
-cdef void take_out_settled_commands(Reader* reader) noexcept nogil:
+cdef void take_out_settled_commands(Parser* parser) noexcept nogil:
     """Go over the game's comments again, in place, and drop those that had nothing else."""
-    cdef NoteColumns* comments = &reader.rows.comments.notes
-    cdef Table table = reader.rows.tables[COMMENTS_TABLE]
+    cdef NoteColumns* comments = &parser.rows.comments.notes
+    cdef Table table = parser.rows.tables[COMMENTS_TABLE]
     cdef size_t index, row
     for index in range(table.count):
         if table.columns[index].out_of_memory:
             return
-    cdef size_t first = comments.value.rows - reader.game.comments
+    cdef size_t first = comments.value.rows - parser.game.comments
     cdef size_t kept = first
     cdef int64_t* offsets = <int64_t*>comments.value.values
     cdef int32_t* variations = <int32_t*>comments.variation.values
@@ -127,13 +127,13 @@ cdef void take_out_settled_commands(Reader* reader) noexcept nogil:
     for row in range(first, comments.value.rows):
         comment = span(comment.end, text + offsets[row + 1])
         end = without_settled_commands(
-            &reader.readings, 0 if variations[row] else plies[row], comment, text + offsets[kept]
+            &parser.readings, 0 if variations[row] else plies[row], comment, text + offsets[kept]
         )
         if end > text + offsets[kept]:
             variations[kept], plies[kept] = variations[row], plies[row]
-            copy_row(&reader.rows.comments.after_variation, row, kept)
+            copy_row(&parser.rows.comments.after_variation, row, kept)
             kept += 1
             offsets[kept] = end - text
     keep_table_rows(table, kept)
     comments.value.text_size = offsets[kept]
-    reader.game.comments = kept - first
+    parser.game.comments = kept - first

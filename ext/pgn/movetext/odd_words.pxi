@@ -13,10 +13,10 @@ cdef void init_castling_words() noexcept nogil:
     define_words(WING_PHRASES, SAN_QUEENSIDE, "queenside, queen's side, long, QR")
 
 
-cdef bint read_castles(const Reader* reader, Token* word) noexcept nogil:
+cdef bint read_castles(const Parser* parser, Token* word) noexcept nogil:
     """Make a move of the word, if a wing follows it or the king may castle on just one."""
-    cdef const Board* board = &reader.game.board
-    cdef Cursor end = reader.tokenizer.end
+    cdef const Board* board = &parser.game.board
+    cdef Cursor end = parser.tokenizer.end
     cdef Cursor at = word.text.start
     cdef uint8_t unused_signs = 0
     cdef San kingside, queenside
@@ -35,11 +35,11 @@ cdef bint read_castles(const Reader* reader, Token* word) noexcept nogil:
     return True
 
 
-cdef Move read_leading_move(const Reader* reader, const Board* board, Span text, Token* move) noexcept nogil:
+cdef Move read_leading_move(const Parser* parser, const Board* board, Span text, Token* move) noexcept nogil:
     """The longest legal move that the text starts with, or NO_MOVE."""
     cdef Cursor stop = within(text.start, text.end, LONGEST_MOVE)
     while stop > text.start:
-        if scan_move(move, text.start, stop, reader.tokenizer.notation) == stop:
+        if scan_move(move, text.start, stop, parser.tokenizer.notation) == stop:
             if move.san.form in (SAN_MOVE, SAN_KINGSIDE, SAN_QUEENSIDE) and resolve_san(board, move.san) != NO_MOVE:
                 move.kind, move.text = MOVE_TOKEN, span(text.start, stop)
                 return resolve_san(board, move.san)
@@ -47,50 +47,50 @@ cdef Move read_leading_move(const Reader* reader, const Board* board, Span text,
     return NO_MOVE
 
 
-cdef bint split_joined_moves(Reader* reader, Token* word) noexcept nogil:
+cdef bint split_joined_moves(Parser* parser, Token* word) noexcept nogil:
     """Cut the word down to its first move, if the next move or its number follows, as in Nf3Nc6 and c52."""
-    cdef Board board = reader.game.board
+    cdef Board board = parser.game.board
     cdef Token first = word[0]
     cdef Token second
-    cdef Move move = read_leading_move(reader, &board, word.text, &first)
+    cdef Move move = read_leading_move(parser, &board, word.text, &first)
     if move == NO_MOVE:
         return False
     play_unchecked(&board, move)
     cdef Span rest = span(first.text.end, word.text.end)
     cdef Cursor at = rest.start
     cdef bint is_number = read_number(&at, rest.end, 7) == board.fullmoves and at == rest.end and board.turn == WHITE
-    if not is_number and read_leading_move(reader, &board, rest, &second) == NO_MOVE:
+    if not is_number and read_leading_move(parser, &board, rest, &second) == NO_MOVE:
         return False
-    if not reader.game.has_joined_moves:
-        warn(reader, REPAIRED, reader.game.ply + 1, word.text, b"a space is missing after this move, and was supplied")
-    reader.game.has_joined_moves = True
+    if not parser.game.has_joined_moves:
+        warn(parser, REPAIRED, parser.game.ply + 1, word.text, b"a space is missing after this move, and was supplied")
+    parser.game.has_joined_moves = True
     word[0] = first
     return True
 
 
-cdef bint has_short_move_ahead(Reader* reader, Token token) noexcept nogil:
+cdef bint has_short_move_ahead(Parser* parser, Token token) noexcept nogil:
     """Whether the next words show that a first move such as d4d5 is not a bad one in coordinates."""
-    cdef Cursor near = within(token.text.end, reader.tokenizer.end, PEEK)
+    cdef Cursor near = within(token.text.end, parser.tokenizer.end, PEEK)
     while token.text.end < near and token.kind in (MOVE_TOKEN, NUMBER_TOKEN, COMMENT_TOKEN, GLYPH_TOKEN):
         if token.kind == MOVE_TOKEN and token.san.form == SAN_MOVE and token.san.style == SAN_NOTATION:
             return True
-        token = next_token(&reader.tokenizer, token.text.end)
-        reader.tokenizer.furthest = max(reader.tokenizer.furthest, token.text.end)
+        token = next_token(&parser.tokenizer, token.text.end)
+        parser.tokenizer.furthest = max(parser.tokenizer.furthest, token.text.end)
     return token.kind == UNREADABLE_TOKEN
 
 
-cdef void read_odd_word(Reader* reader, Token* word) noexcept nogil:
+cdef void read_odd_word(Parser* parser, Token* word) noexcept nogil:
     """Make a move of the word, or of its start, where that is the only sense that it has."""
-    if reader.tokenizer.notation == DESCRIPTIVE_NOTATION:
+    if parser.tokenizer.notation == DESCRIPTIVE_NOTATION:
         return
     if word.kind == UNREADABLE_TOKEN:
-        if not read_castles(reader, word):
-            split_joined_moves(reader, word)
-    elif not (reader.game.styled_moves[LONG_NOTATION] or reader.game.styled_moves[COORDINATE_NOTATION]):
-        if first_reading(reader, word, &reader.game.board) != NO_MOVE:
+        if not read_castles(parser, word):
+            split_joined_moves(parser, word)
+    elif not (parser.game.styled_moves[LONG_NOTATION] or parser.game.styled_moves[COORDINATE_NOTATION]):
+        if first_reading(parser, word, &parser.game.board) != NO_MOVE:
             return
-        if reader.game.ply or has_short_move_ahead(reader, word[0]):
-            split_joined_moves(reader, word)
+        if parser.game.ply or has_short_move_ahead(parser, word[0]):
+            split_joined_moves(parser, word)
 
 
 cdef inline bint is_odd_word(const Token* token) noexcept nogil:

@@ -12,13 +12,13 @@ cdef inline Step step(Cursor at, bint is_over) noexcept nogil:
     return made
 
 
-cdef Cursor odd_result_end(const Reader* reader, Cursor at) noexcept nogil:
+cdef Cursor odd_result_end(const Parser* parser, Cursor at) noexcept nogil:
     """The end of the Result tag's text, such as 0-0 or +/- for a forfeit, if it ends the game here; else NULL.
 
     Real files write it twice: in place of the moves, and as the result.
     """
-    cdef const HeaderLine* line = reader.header.known[RESULT_TAG]
-    cdef Cursor end = reader.tokenizer.end
+    cdef const HeaderLine* line = parser.header.known[RESULT_TAG]
+    cdef Cursor end = parser.tokenizer.end
     cdef Cursor near = within(at, end, PEEK)
     cdef Cursor stop = NULL
     if line == NULL or not 0 < size_of(line.tag.value) < 16 or line.tag.value.start[0] != peek(at, end):
@@ -26,51 +26,51 @@ cdef Cursor odd_result_end(const Reader* reader, Cursor at) noexcept nogil:
     while same_text(line.tag.value, span(at, within(at, near, size_of(line.tag.value)))):
         stop = at + size_of(line.tag.value)
         at = skip_space(stop, near)
-    if at == end or is_tag_start(at, end) or (reader.game.ply == 0 and at[0] == c'{'):
+    if at == end or is_tag_start(at, end) or (parser.game.ply == 0 and at[0] == c'{'):
         return stop
     return NULL
 
 
-cdef int64_t line_breaks_before(const Reader* reader, Cursor at) noexcept nogil:
+cdef int64_t line_breaks_before(const Parser* parser, Cursor at) noexcept nogil:
     """In the white space that ends here, within the game."""
     cdef Cursor gap = at
-    while gap > reader.item_place.at and gap[-1] <= c' ':
+    while gap > parser.item_place.at and gap[-1] <= c' ':
         gap -= 1
-    return count_line_breaks(gap, at, reader.tokenizer.end)
+    return count_line_breaks(gap, at, parser.tokenizer.end)
 
 
-cdef bint starts_next_game(const Reader* reader, const Token* number) noexcept nogil:
+cdef bint starts_next_game(const Parser* parser, const Token* number) noexcept nogil:
     """Whether this "1." opens a game without tags, after one without a result."""
     cdef Cursor at = number.text.start
-    cdef Cursor end = reader.tokenizer.end
-    if number.number != 1 or reader.game.ply + reader.game.match.plies == 0 or reader.game.depth:
+    cdef Cursor end = parser.tokenizer.end
+    if number.number != 1 or parser.game.ply + parser.game.match.plies == 0 or parser.game.depth:
         return False
     cdef Cursor move = skip_blanks(at + 1 + starts_with(at, end, b"1."), within(at, end, PEEK))
     if at[0] != c'1' or number.board_letter or skip_dots(move, within(at, end, PEEK)) != move:
         return False
-    return line_breaks_before(reader, at) >= (1 if reader.header.size == 0 and reader.game.ply > 1 else 2)
+    return line_breaks_before(parser, at) >= (1 if parser.header.size == 0 and parser.game.ply > 1 else 2)
 
 
 cdef inline bint ends_game(Token token) noexcept nogil:
     return token.kind == TAG_TOKEN or token.kind == END_TOKEN
 
 
-cdef bint starts_game_after_error(Reader* reader, const Token* token, Cursor error) noexcept nogil:
+cdef bint starts_game_after_error(Parser* parser, const Token* token, Cursor error) noexcept nogil:
     if token.kind == NUMBER_TOKEN:
-        return starts_next_game(reader, token)
-    return reader.game.is_unnumbered and token.text.start > error and follows_bad_unnumbered_game(reader, token)
+        return starts_next_game(parser, token)
+    return parser.game.is_unnumbered and token.text.start > error and follows_bad_unnumbered_game(parser, token)
 
 
-cdef Token skip_line(Reader* reader, Cursor at, bint in_variation) noexcept nogil:
+cdef Token skip_line(Parser* parser, Cursor at, bint in_variation) noexcept nogil:
     """Pass over tokens, and return the one that ends the variation or the game."""
     cdef Cursor start = at
     cdef int64_t depth = 0
     cdef Token token
     while True:
-        token = next_token(&reader.tokenizer, at)
+        token = next_token(&parser.tokenizer, at)
         if ends_game(token) or (depth == 0 and token.kind == (CLOSE_TOKEN if in_variation else RESULT_TOKEN)):
             return token
-        if depth == 0 and not in_variation and starts_game_after_error(reader, &token, start):
+        if depth == 0 and not in_variation and starts_game_after_error(parser, &token, start):
             token.kind = TAG_TOKEN
             token.text.end = token.text.start
             return token
@@ -85,31 +85,31 @@ cdef inline void mark_result(Game* game, const Token* token) noexcept nogil:
 
 
 cdef Cursor give_up(
-    Reader* reader, Code code, int ply, Span token, Cursor unread, const char* message
+    Parser* parser, Code code, int ply, Span token, Cursor unread, const char* message
 ) noexcept nogil:
     """End the game with an error, and return the end of its text."""
-    while reader.game.depth:
-        close_variation(reader)
-    cdef Token last = skip_line(reader, unread, False)
-    mark_result(&reader.game, &last)
-    reader.game.is_complete = False
-    report(reader, code, ply, token, span(unread, last.text.end), message)
+    while parser.game.depth:
+        close_variation(parser)
+    cdef Token last = skip_line(parser, unread, False)
+    mark_result(&parser.game, &last)
+    parser.game.is_complete = False
+    report(parser, code, ply, token, span(unread, last.text.end), message)
     return last.text.end
 
 
 cdef Cursor give_up_variation(
-    Reader* reader, Code code, Span token, Cursor rest, const char* message
+    Parser* parser, Code code, Span token, Cursor rest, const char* message
 ) noexcept nogil:
     """Report an error, and return the token that closes the variation in which `rest` lies."""
-    cdef Token last = skip_line(reader, rest, True)
-    report(reader, code, reader.game.ply + 1, token, span(token.start, last.text.start), message)
+    cdef Token last = skip_line(parser, rest, True)
+    report(parser, code, parser.game.ply + 1, token, span(token.start, last.text.start), message)
     return last.text.start
 
 
-cdef Step fail(Reader* reader, Code code, Span token, const char* message) noexcept nogil:
+cdef Step fail(Parser* parser, Code code, Span token, const char* message) noexcept nogil:
     """A bad move cuts short the line that it is in, and no more."""
-    if reader.game.depth:
-        return step(give_up_variation(reader, code, token, token.start, message), False)
+    if parser.game.depth:
+        return step(give_up_variation(parser, code, token, token.start, message), False)
     # In a match, only its number says which board the move was on.
-    cdef Cursor unread = reader.game.match.label_start if reader.game.match.label else token.start
-    return step(give_up(reader, code, reader.game.ply + 1, token, unread, message), True)
+    cdef Cursor unread = parser.game.match.label_start if parser.game.match.label else token.start
+    return step(give_up(parser, code, parser.game.ply + 1, token, unread, message), True)

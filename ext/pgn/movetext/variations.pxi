@@ -1,18 +1,18 @@
 # Opening and closing variations.
 
-cdef inline void catch_up_anchor(Reader* reader) noexcept nogil:
+cdef inline void catch_up_anchor(Parser* parser) noexcept nogil:
     """To the position before the line's last move."""
-    cdef Line* line = &reader.game.line
-    while line.anchor_ply < reader.game.ply - 1:
-        play_unchecked(&line.anchor, reader.moves[line.anchor_ply])
+    cdef Line* line = &parser.game.line
+    while line.anchor_ply < parser.game.ply - 1:
+        play_unchecked(&line.anchor, parser.moves[line.anchor_ply])
         line.anchor_ply += 1
 
 
-cdef void open_variation(Reader* reader, bint continues) noexcept nogil:
+cdef void open_variation(Parser* parser, bint continues) noexcept nogil:
     """Go back to before the last move, unless it `continues`. The line must have one, and the nesting some room."""
-    cdef Game* game = &reader.game
-    cdef Branch* branch = &reader.branches[game.depth]
-    catch_up_anchor(reader)
+    cdef Game* game = &parser.game
+    cdef Branch* branch = &parser.branches[game.depth]
+    catch_up_anchor(parser)
     branch.line = game.line
     branch.board = game.board
     branch.ply = game.ply
@@ -21,7 +21,7 @@ cdef void open_variation(Reader* reader, bint continues) noexcept nogil:
         game.line.anchor, game.line.anchor_ply = game.board, game.ply
     else:
         game.ply -= 1
-        branch.replaced = reader.moves[game.ply]
+        branch.replaced = parser.moves[game.ply]
         game.board = game.line.anchor
     game.side_doubt = NO_DOUBT
     game.depth += 1
@@ -31,24 +31,24 @@ cdef void open_variation(Reader* reader, bint continues) noexcept nogil:
     game.line.notes_before = game.comments + game.nags
 
 
-cdef void close_variation(Reader* reader) noexcept nogil:
-    cdef Game* game = &reader.game
-    cdef const Branch* branch = &reader.branches[game.depth - 1]
-    cdef VariationColumns* variations = &reader.rows.variations
+cdef void close_variation(Parser* parser) noexcept nogil:
+    cdef Game* game = &parser.game
+    cdef const Branch* branch = &parser.branches[game.depth - 1]
+    cdef VariationColumns* variations = &parser.rows.variations
     cdef const Board* start = &branch.board if branch.continues else &branch.line.anchor
     cdef int start_ply = game.line.start_ply
     if game.ply == start_ply and game.line.notes_before == game.comments + game.nags:
         game.variations -= 1  # it is empty, and leaves no gap in the numbers
-    elif reader.keeps_games:
+    elif parser.keeps_games:
         game.last_closed = ClosedVariation(game.line.id, branch.line.id, branch.ply)
-        put_number(&variations.game_id, reader.game_id)
+        put_number(&variations.game_id, parser.game_id)
         put_number(&variations.variation, game.line.id)
         put_number(&variations.parent_variation, branch.line.id)
         put_number(&variations.start_ply, start_ply)
         put_number(&variations.ply_count, game.ply - start_ply)
-        put_packed(&variations.packed_moves, start, &reader.moves[start_ply], game.ply - start_ply, span(NULL, NULL))
+        put_packed(&variations.packed_moves, start, &parser.moves[start_ply], game.ply - start_ply, span(NULL, NULL))
     if not branch.continues:
-        reader.moves[start_ply] = branch.replaced
+        parser.moves[start_ply] = branch.replaced
     game.side_doubt = NO_DOUBT
     game.line = branch.line
     game.board = branch.board
@@ -56,7 +56,7 @@ cdef void close_variation(Reader* reader) noexcept nogil:
     game.depth -= 1
 
 
-cdef inline void end_variation(Reader* reader) noexcept nogil:
+cdef inline void end_variation(Parser* parser) noexcept nogil:
     """At its bracket. A result in a variation is not the game's."""
-    reader.game.marker.end = reader.game.marker.start
-    close_variation(reader)
+    parser.game.marker.end = parser.game.marker.start
+    close_variation(parser)

@@ -13,31 +13,31 @@ cdef inline uint8_t* copy_short(uint8_t* out, Span text, Cursor end) noexcept no
     return out + size_of(text)
 
 
-cdef inline void mark_in_column(Reader* reader, int kind, Span text) noexcept nogil:
+cdef inline void mark_in_column(Parser* parser, int kind, Span text) noexcept nogil:
     """Say that the column gives back `text`. That spares storing the tag only if it is all of its value."""
-    cdef HeaderLine* line = reader.header.known[kind]
+    cdef HeaderLine* line = parser.header.known[kind]
     line.is_in_column = line.is_usual_case and size_of(text) == size_of(line.tag.value)
 
 
-cdef inline void put_text_tag(Column* column, Reader* reader, int kind) noexcept nogil:
-    cdef Span text = tag_text(reader, kind)
+cdef inline void put_text_tag(Column* column, Parser* parser, int kind) noexcept nogil:
+    cdef Span text = tag_text(parser, kind)
     if not size_of(text):
         put_null(column)
         return
     cdef uint8_t* out = begin_text(column, UTF8_GROWTH * size_of(text) + SHORT_COPY)
-    cdef const Tag* tag = &reader.header.known[kind].tag
+    cdef const Tag* tag = &parser.header.known[kind].tag
     if out:
-        out = copy_short(out, text, reader.tokenizer.end) if likely(tag.is_plain) else write_tag_value(out, tag, text)
+        out = copy_short(out, text, parser.tokenizer.end) if likely(tag.is_plain) else write_tag_value(out, tag, text)
         end_text(column, out)
-        mark_in_column(reader, kind, text)
+        mark_in_column(parser, kind, text)
 
 
-cdef inline void put_number_tag(Column* column, Reader* reader, int kind, int max_digits) noexcept nogil:
+cdef inline void put_number_tag(Column* column, Parser* parser, int kind, int max_digits) noexcept nogil:
     """Ratings and ids, for which 0 means none."""
-    cdef Span text = tag_text(reader, kind)
+    cdef Span text = tag_text(parser, kind)
     cdef Cursor at = text.start
     cdef int64_t number = -1
-    if likely(0 < size_of(text) <= <size_t>min(max_digits, 8) and reader.tokenizer.end - at >= 8):
+    if likely(0 < size_of(text) <= <size_t>min(max_digits, 8) and parser.tokenizer.end - at >= 8):
         number = number_in_word(at, size_of(text))
     elif size_of(text):
         number = read_number(&at, text.end, max_digits)
@@ -47,7 +47,7 @@ cdef inline void put_number_tag(Column* column, Reader* reader, int kind, int ma
         number = marked_rating(text)
     put_optional(column, number, number > 0)
     if is_number and text.start[0] != c'0':
-        mark_in_column(reader, kind, text)
+        mark_in_column(parser, kind, text)
 
 
 cdef int64_t marked_rating(Span text) noexcept nogil:
@@ -66,10 +66,10 @@ cdef int64_t marked_rating(Span text) noexcept nogil:
     return rating if at == text.end and rating >= 100 else -1
 
 
-cdef void put_dates(GameColumns* games, Reader* reader) noexcept nogil:
-    cdef Span local_text = tag_text(reader, DATE_TAG)
-    cdef Span utc_text = tag_text(reader, UTC_DATE_TAG)
-    cdef Span time_text = tag_text(reader, UTC_TIME_TAG)
+cdef void put_dates(GameColumns* games, Parser* parser) noexcept nogil:
+    cdef Span local_text = tag_text(parser, DATE_TAG)
+    cdef Span utc_text = tag_text(parser, UTC_DATE_TAG)
+    cdef Span time_text = tag_text(parser, UTC_TIME_TAG)
     cdef Date local = parse_date(local_text)
     cdef Date utc = local if same_text(local_text, utc_text) else parse_date(utc_text)
     cdef Date date = local if local.is_whole or (local.year and not utc.is_whole) else utc
@@ -78,16 +78,16 @@ cdef void put_dates(GameColumns* games, Reader* reader) noexcept nogil:
     put_optional(&games.year, date.year, date.year != 0)
     put_optional(&games.played_at, <int64_t>utc.days * DAY_MILLIS + 1000 * seconds, seconds >= 0)
     if local.is_standard:
-        mark_in_column(reader, DATE_TAG, local_text)
+        mark_in_column(parser, DATE_TAG, local_text)
     if seconds >= 0 and utc.is_standard:
-        mark_in_column(reader, UTC_DATE_TAG, utc_text)
+        mark_in_column(parser, UTC_DATE_TAG, utc_text)
     if seconds >= 0 and size_of(time_text) == 8:
-        mark_in_column(reader, UTC_TIME_TAG, time_text)
+        mark_in_column(parser, UTC_TIME_TAG, time_text)
 
 
-cdef void put_time_control(GameColumns* games, Reader* reader) noexcept nogil:
-    cdef const TimeControl* control = &reader.readings.control
-    put_text_tag(&games.time_control, reader, TIME_CONTROL_TAG)
+cdef void put_time_control(GameColumns* games, Parser* parser) noexcept nogil:
+    cdef const TimeControl* control = &parser.readings.control
+    put_text_tag(&games.time_control, parser, TIME_CONTROL_TAG)
     put_optional(&games.speed, control.speed, control.speed != NO_SPEED)
     if has_base(control):
         put_double(&games.base_seconds, control.first.millis / 1000.0)
@@ -99,27 +99,27 @@ cdef void put_time_control(GameColumns* games, Reader* reader) noexcept nogil:
         put_null(&games.increment_seconds)
 
 
-cdef void put_variant(Column* column, Reader* reader) noexcept nogil:
-    if reader.game.variant >= 0:
-        put_bytes(column, span_of(RULES[reader.game.variant].name))
+cdef void put_variant(Column* column, Parser* parser) noexcept nogil:
+    if parser.game.variant >= 0:
+        put_bytes(column, span_of(RULES[parser.game.variant].name))
         return
     cdef size_t at = column.text_size
-    put_text_tag(column, reader, VARIANT_TAG)
-    reader.header.known[VARIANT_TAG].is_in_column = False
+    put_text_tag(column, parser, VARIANT_TAG)
+    parser.header.known[VARIANT_TAG].is_in_column = False
     while at < column.text_size:
         column.text[at] = lower(column.text[at])
         at += 1
 
 
-cdef void put_start_fen(Column* column, Reader* reader) noexcept nogil:
+cdef void put_start_fen(Column* column, Parser* parser) noexcept nogil:
     cdef uint8_t fen[POSITION_TEXT_SIZE]
-    if not reader.game.has_start or is_usual_start(&reader.game.start):
+    if not parser.game.has_start or is_usual_start(&parser.game.start):
         put_null(column)
         return
-    cdef Span text = span(fen, write_fen(fen, &reader.game.start))
+    cdef Span text = span(fen, write_fen(fen, &parser.game.start))
     put_bytes(column, text)
-    if same_text(text, tag_text(reader, FEN_TAG)):
-        mark_in_column(reader, FEN_TAG, text)
+    if same_text(text, tag_text(parser, FEN_TAG)):
+        mark_in_column(parser, FEN_TAG, text)
 
 
 cdef void put_tag_lists(GameColumns* games, const Header* header, Cursor end) noexcept nogil:
@@ -145,52 +145,52 @@ cdef void put_tag_lists(GameColumns* games, const Header* header, Cursor end) no
     end_text(&games.tag_values, values - 1)
 
 
-cdef void put_tags(GameColumns* games, Reader* reader) noexcept nogil:
-    put_text_tag(&games.event, reader, EVENT_TAG)
-    put_text_tag(&games.site, reader, SITE_TAG)
-    put_text_tag(&games.round, reader, ROUND_TAG)
-    put_text_tag(&games.white, reader, WHITE_TAG)
-    put_text_tag(&games.black, reader, BLACK_TAG)
-    put_number_tag(&games.white_elo, reader, WHITE_ELO_TAG, 5)
-    put_number_tag(&games.black_elo, reader, BLACK_ELO_TAG, 5)
-    put_text_tag(&games.white_title, reader, WHITE_TITLE_TAG)
-    put_text_tag(&games.black_title, reader, BLACK_TITLE_TAG)
-    put_number_tag(&games.white_fide_id, reader, WHITE_FIDE_ID_TAG, 18)
-    put_number_tag(&games.black_fide_id, reader, BLACK_FIDE_ID_TAG, 18)
-    put_text_tag(&games.eco, reader, ECO_TAG)
-    put_text_tag(&games.opening, reader, OPENING_TAG)
-    put_text_tag(&games.opening_variation, reader, VARIATION_TAG)
-    put_text_tag(&games.termination, reader, TERMINATION_TAG)
-    put_dates(games, reader)
-    put_time_control(games, reader)
-    put_variant(&games.variant, reader)
-    put_start_fen(&games.start_fen, reader)
-    put_number(&games.result, reader.game.result)
-    if same_text(tag_text(reader, RESULT_TAG), span_of(RESULT_NAMES[<int>reader.game.result])):
-        mark_in_column(reader, RESULT_TAG, tag_text(reader, RESULT_TAG))
-    if reader.header.size and not reader.skims:
-        put_tag_lists(games, &reader.header, reader.tokenizer.end)
+cdef void put_tags(GameColumns* games, Parser* parser) noexcept nogil:
+    put_text_tag(&games.event, parser, EVENT_TAG)
+    put_text_tag(&games.site, parser, SITE_TAG)
+    put_text_tag(&games.round, parser, ROUND_TAG)
+    put_text_tag(&games.white, parser, WHITE_TAG)
+    put_text_tag(&games.black, parser, BLACK_TAG)
+    put_number_tag(&games.white_elo, parser, WHITE_ELO_TAG, 5)
+    put_number_tag(&games.black_elo, parser, BLACK_ELO_TAG, 5)
+    put_text_tag(&games.white_title, parser, WHITE_TITLE_TAG)
+    put_text_tag(&games.black_title, parser, BLACK_TITLE_TAG)
+    put_number_tag(&games.white_fide_id, parser, WHITE_FIDE_ID_TAG, 18)
+    put_number_tag(&games.black_fide_id, parser, BLACK_FIDE_ID_TAG, 18)
+    put_text_tag(&games.eco, parser, ECO_TAG)
+    put_text_tag(&games.opening, parser, OPENING_TAG)
+    put_text_tag(&games.opening_variation, parser, VARIATION_TAG)
+    put_text_tag(&games.termination, parser, TERMINATION_TAG)
+    put_dates(games, parser)
+    put_time_control(games, parser)
+    put_variant(&games.variant, parser)
+    put_start_fen(&games.start_fen, parser)
+    put_number(&games.result, parser.game.result)
+    if same_text(tag_text(parser, RESULT_TAG), span_of(RESULT_NAMES[<int>parser.game.result])):
+        mark_in_column(parser, RESULT_TAG, tag_text(parser, RESULT_TAG))
+    if parser.header.size and not parser.skims:
+        put_tag_lists(games, &parser.header, parser.tokenizer.end)
     else:
         put_null(&games.tag_names)
         put_null(&games.tag_values)
 
 
-cdef void put_game(Reader* reader) noexcept nogil:
-    cdef GameColumns* games = &reader.rows.games
-    cdef const Game* game = &reader.game
+cdef void put_game(Parser* parser) noexcept nogil:
+    cdef GameColumns* games = &parser.rows.games
+    cdef const Game* game = &parser.game
     cdef Ending ending = NO_ENDING
-    put_number(&games.game_id, reader.game_id)
-    put_number(&games.source_line, reader.item_place.line)
-    put_tags(games, reader)
-    put_number(&games.notation, notation_used(reader))
+    put_number(&games.game_id, parser.game_id)
+    put_number(&games.source_line, parser.item_place.line)
+    put_tags(games, parser)
+    put_number(&games.notation, notation_used(parser))
     put_number(&games.ply_count, game.ply)
     put_number(&games.complete, game.is_complete)
     put_optional(&games.board, game.match.own_board, game.match.is_on)
-    if game.has_start and not reader.skims:
-        put_packed(&games.packed_moves, &game.start, reader.moves, game.ply, match_moves_of(reader))
-        ending = ending_of(&game.start, reader.moves, game.ply, &game.board)
+    if game.has_start and not parser.skims:
+        put_packed(&games.packed_moves, &game.start, parser.moves, game.ply, match_moves_of(parser))
+        ending = ending_of(&game.start, parser.moves, game.ply, &game.board)
     else:
         put_null(&games.packed_moves)
     put_optional(&games.ending, ending, ending != NO_ENDING)
-    settle_game_increments(reader, ending)
-    put_readings(&games.packed_readings, &reader.readings, &reader.heights)
+    settle_game_increments(parser, ending)
+    put_readings(&games.packed_readings, &parser.readings, &parser.heights)

@@ -11,29 +11,29 @@ cdef bint looks_like_chess960(const Board* board, ParsedFen reading) noexcept no
     return king != FILE_E and white & ~CORNERS != 0
 
 
-cdef void warn_of_guess(Reader* reader, Span place, const char* why) noexcept nogil:
+cdef void warn_of_guess(Parser* parser, Span place, const char* why) noexcept nogil:
     cdef char message[MESSAGE_SIZE]
-    snprintf(message, MESSAGE_SIZE, b"the game is read as %s, since %s", RULES[reader.game.variant].name, why)
-    warn(reader, GUESSED_VARIANT, 0, place, message)
+    snprintf(message, MESSAGE_SIZE, b"the game is read as %s, since %s", RULES[parser.game.variant].name, why)
+    warn(parser, GUESSED_VARIANT, 0, place, message)
 
 
-cdef inline bint is_giveaway(const Reader* reader) noexcept nogil:
-    return is_spelt_as(tag_text(reader, VARIANT_TAG), span_of(b"giveaway"))
+cdef inline bint is_giveaway(const Parser* parser) noexcept nogil:
+    return is_spelt_as(tag_text(parser, VARIANT_TAG), span_of(b"giveaway"))
 
 
-cdef void settle_antichess_rights(Reader* reader, Board* board, bint has_fen) noexcept nogil:
+cdef void settle_antichess_rights(Parser* parser, Board* board, bint has_fen) noexcept nogil:
     """Only giveaway has castling. It keeps its rights only if it uses them, so its FENs are antichess's otherwise."""
-    reader.game.has_doubtful_rights = is_giveaway(reader)
-    if not (reader.trusts_rights and is_giveaway(reader)):
+    parser.game.has_doubtful_rights = is_giveaway(parser)
+    if not (parser.trusts_rights and is_giveaway(parser)):
         board.castling_rooks = 0
     elif not has_fen:
         board.castling_rooks = CORNERS
     refresh_variant_key(board)
 
 
-cdef const char* set_up_from_fen(Reader* reader, Board* board, Span fen, bint is_chess960) noexcept nogil:
+cdef const char* set_up_from_fen(Parser* parser, Board* board, Span fen, bint is_chess960) noexcept nogil:
     """Returns the FEN's fault, or NULL."""
-    cdef Game* game = &reader.game
+    cdef Game* game = &parser.game
     cdef ParsedFen reading = parse_fen(board, fen, game.variant)
     if reading.fault:
         return reading.fault
@@ -42,76 +42,76 @@ cdef const char* set_up_from_fen(Reader* reader, Board* board, Span fen, bint is
     if game.variant == SHOWN_VARIANT:
         game.variant = board.variant
         if not is_orthodox(board):
-            warn_of_guess(reader, fen, b"its FEN has that variant's marks")
+            warn_of_guess(parser, fen, b"its FEN has that variant's marks")
     board.is_chess960 = is_chess960
     if not is_chess960 and not reading.dropped_castling and standard_castling_rooks(board) != board.castling_rooks:
-        board.is_chess960 = reader.trusts_rights or looks_like_chess960(board, reading)
+        board.is_chess960 = parser.trusts_rights or looks_like_chess960(board, reading)
         game.has_doubtful_rights = not board.is_chess960
     if board.is_chess960 and game.variant == STANDARD:
         game.variant = board.variant = CHESS960
-        warn_of_guess(reader, fen, b"its FEN's castling rights are Chess960's")
+        warn_of_guess(parser, fen, b"its FEN's castling rights are Chess960's")
     elif not board.is_chess960 and standard_castling_rooks(board) != board.castling_rooks:
         board.castling_rooks = standard_castling_rooks(board)
         reading.dropped_castling = True
-    if reading.dropped_castling or (board.variant == ANTICHESS and board.castling_rooks and not is_giveaway(reader)):
-        warn(reader, REPAIRED, 0, fen, b"castling rights that the FEN's kings and rooks cannot have were dropped")
+    if reading.dropped_castling or (board.variant == ANTICHESS and board.castling_rooks and not is_giveaway(parser)):
+        warn(parser, REPAIRED, 0, fen, b"castling rights that the FEN's kings and rooks cannot have were dropped")
     return NULL
 
 
-cdef const char* set_up_board(Reader* reader, Board* board, Span fen) noexcept nogil:
+cdef const char* set_up_board(Parser* parser, Board* board, Span fen) noexcept nogil:
     """Returns the FEN's fault, or NULL."""
-    cdef Game* game = &reader.game
-    cdef bint is_chess960 = game.variant == CHESS960 or names_chess960(tag_text(reader, VARIANT_TAG))
+    cdef Game* game = &parser.game
+    cdef bint is_chess960 = game.variant == CHESS960 or names_chess960(tag_text(parser, VARIANT_TAG))
     cdef const char* fault = NULL
     if size_of(fen):
-        fault = set_up_from_fen(reader, board, fen, is_chess960)
+        fault = set_up_from_fen(parser, board, fen, is_chess960)
     game.variant = max(game.variant, <int>STANDARD)
     if not size_of(fen):
         board[0] = RULES[game.variant].start
         board.is_chess960 = is_chess960
     if unlikely(game.variant == ANTICHESS) and not fault:
-        settle_antichess_rights(reader, board, size_of(fen) > 0)
+        settle_antichess_rights(parser, board, size_of(fen) > 0)
     if unlikely(RULES[game.variant].has_partner):
         set_pockets_unknown(board, not game.match.is_on)
     return fault
 
 
-cdef Token first_word(Reader* reader, Cursor movetext) noexcept nogil:
-    cdef Token token = next_token(&reader.tokenizer, movetext)
+cdef Token first_word(Parser* parser, Cursor movetext) noexcept nogil:
+    cdef Token token = next_token(&parser.tokenizer, movetext)
     while token.kind == COMMENT_TOKEN:
-        token = next_token(&reader.tokenizer, token.text.end)
+        token = next_token(&parser.tokenizer, token.text.end)
     return token
 
 
-cdef Cursor refuse_variant(Reader* reader, Span name, Cursor movetext) noexcept nogil:
+cdef Cursor refuse_variant(Parser* parser, Span name, Cursor movetext) noexcept nogil:
     cdef char message[MESSAGE_SIZE]
-    cdef Token token = first_word(reader, movetext)
+    cdef Token token = first_word(parser, movetext)
     cdef Quote shown
     if token.kind == NUMBER_TOKEN:
-        token = first_word(reader, token.text.end)
+        token = first_word(parser, token.text.end)
     snprintf(message, MESSAGE_SIZE, b"the rules of the variant '%s' are not known", quote(&shown, name))
-    return give_up(reader, UNSUPPORTED_VARIANT, 1, token.text, movetext, message)
+    return give_up(parser, UNSUPPORTED_VARIANT, 1, token.text, movetext, message)
 
 
-cdef Cursor set_up(Reader* reader, Cursor movetext) noexcept nogil:
+cdef Cursor set_up(Parser* parser, Cursor movetext) noexcept nogil:
     """Ready the board and return NULL; or, if the game cannot be played, give it up and return its end."""
-    cdef Game* game = &reader.game
-    cdef Span variant = tag_text(reader, VARIANT_TAG)
-    cdef Span fen = tag_text(reader, FEN_TAG)
+    cdef Game* game = &parser.game
+    cdef Span variant = tag_text(parser, VARIANT_TAG)
+    cdef Span fen = tag_text(parser, FEN_TAG)
     cdef char message[MESSAGE_SIZE]
     cdef const char* fault
-    game.variant = variant_named(variant) if size_of(variant) else reader.untagged_variant
+    game.variant = variant_named(variant) if size_of(variant) else parser.untagged_variant
     if game.variant == UNKNOWN_VARIANT:
-        return refuse_variant(reader, variant, movetext)
-    if game.variant in (SHOWN_VARIANT, BUGHOUSE) and unlikely(is_match(reader, movetext)):
-        fault = set_up_match(reader, fen)
+        return refuse_variant(parser, variant, movetext)
+    if game.variant in (SHOWN_VARIANT, BUGHOUSE) and unlikely(is_match(parser, movetext)):
+        fault = set_up_match(parser, fen)
     else:
         if unlikely(game.variant >= 0) and not size_of(variant):
-            warn_of_guess(reader, span(movetext, movetext), b"it has drops and no Variant tag")
-        fault = set_up_board(reader, &game.start, fen)
+            warn_of_guess(parser, span(movetext, movetext), b"it has drops and no Variant tag")
+        fault = set_up_board(parser, &game.start, fen)
     if fault:
         snprintf(message, MESSAGE_SIZE, b"the FEN tag is no position: %s", fault)
-        return give_up(reader, BAD_FEN, 0, fen, movetext, message)
+        return give_up(parser, BAD_FEN, 0, fen, movetext, message)
     game.has_start = True
     game.board = game.line.anchor = game.start
     return NULL

@@ -8,38 +8,38 @@ cdef bint names_an_earlier_tag(const Header* header, Span name, int earlier) noe
     return False
 
 
-cdef bint starts_like_movetext(Reader* reader, Span line) noexcept nogil:
+cdef bint starts_like_movetext(Parser* parser, Span line) noexcept nogil:
     cdef Cursor at = line.start
     if read_number(&at, line.end, 7) >= 0:  # but for 2nd and the like
         return not (is_letter(peek(at, line.end)) and peek(at + 1, line.end) in b"tdh")
     if at[0] == c'*' or (at[0] == c'{' and not memchr(at, c'}', size_of(line))):
         return True
-    return starts_movetext(reader, at) or starts_later_moves(reader, line)
+    return starts_movetext(parser, at) or starts_later_moves(parser, line)
 
 
-cdef bint starts_later_moves(Reader* reader, Span line) noexcept nogil:
+cdef bint starts_later_moves(Parser* parser, Span line) noexcept nogil:
     """Whether the line starts as the moves from a FEN may: with no number, or with a comment before it."""
-    cdef Token token = next_token(&reader.tokenizer, line.start)
+    cdef Token token = next_token(&parser.tokenizer, line.start)
     while token.kind == COMMENT_TOKEN and token.text.end < line.end:
-        token = next_token(&reader.tokenizer, token.text.end)
-    reader.tokenizer.furthest = max(reader.tokenizer.furthest, token.text.end)
-    return token.kind in (NUMBER_TOKEN, RESULT_TOKEN) or is_any_move(reader, &token)
+        token = next_token(&parser.tokenizer, token.text.end)
+    parser.tokenizer.furthest = max(parser.tokenizer.furthest, token.text.end)
+    return token.kind in (NUMBER_TOKEN, RESULT_TOKEN) or is_any_move(parser, &token)
 
 
-cdef bint parse_stray_line(Reader* reader, Tag* line, Cursor at) noexcept nogil:
+cdef bint parse_stray_line(Parser* parser, Tag* line, Cursor at) noexcept nogil:
     """Text that is no tag stays in the header if the game's tags go on below it, with no move or result between."""
-    cdef Cursor near = within(at, reader.tokenizer.end, PEEK)
+    cdef Cursor near = within(at, parser.tokenizer.end, PEEK)
     cdef Cursor below = at
     cdef Cursor stop
     if likely(starts_with(at, near, b"1.")):
         return False
     line.whole = span(at, line_end(at, near))
-    while not is_tag_start(below, reader.tokenizer.end):
+    while not is_tag_start(below, parser.tokenizer.end):
         stop = line_end(below, near)
-        if stop == near or starts_like_movetext(reader, span(below, stop)):
+        if stop == near or starts_like_movetext(parser, span(below, stop)):
             return False
         below = skip_space(stop, near)
-    return below > at and not names_an_earlier_tag(&reader.header, tag_name_at(below, near), reader.header.size)
+    return below > at and not names_an_earlier_tag(&parser.header, tag_name_at(below, near), parser.header.size)
 
 
 cdef Cursor collect_plain_tags(Header* header, Cursor at, Cursor end) noexcept nogil:
@@ -65,10 +65,10 @@ cdef Cursor collect_plain_tags(Header* header, Cursor at, Cursor end) noexcept n
     return at
 
 
-cdef Cursor collect_tags(Reader* reader, Cursor at) noexcept nogil:
+cdef Cursor collect_tags(Parser* parser, Cursor at) noexcept nogil:
     """Fill `header.lines`, with one over MAX_TAGS at most, and return where the movetext starts."""
-    cdef Header* header = &reader.header
-    cdef Cursor end = reader.tokenizer.end
+    cdef Header* header = &parser.header
+    cdef Cursor end = parser.tokenizer.end
     cdef HeaderLine* line
     cdef int before_gap = 0  # the lines above the last empty one
     header.size = 0
@@ -81,10 +81,10 @@ cdef Cursor collect_tags(Reader* reader, Cursor at) noexcept nogil:
             line.is_in_column = False
             if unlikely(before_gap) and names_an_earlier_tag(header, line.tag.name, before_gap):
                 # The tags above the empty line were a game with no moves.
-                reader.tokenizer.furthest = max(reader.tokenizer.furthest, line.tag.whole.end)
+                parser.tokenizer.furthest = max(parser.tokenizer.furthest, line.tag.whole.end)
                 header.size = before_gap
                 return header.lines[before_gap].tag.whole.start
-        elif header.size and parse_stray_line(reader, &line.tag, at):
+        elif header.size and parse_stray_line(parser, &line.tag, at):
             line.kind = STRAY_LINE
         else:
             break
@@ -92,44 +92,44 @@ cdef Cursor collect_tags(Reader* reader, Cursor at) noexcept nogil:
         if likely(starts_with(line.tag.whole.end, end, b"\n[")):
             at = line.tag.whole.end + 1
         else:
-            at = skip_escaped_lines(&reader.tokenizer, line.tag.whole.end)
+            at = skip_escaped_lines(&parser.tokenizer, line.tag.whole.end)
             if peek(at, end) == c'[' and count_line_breaks(line.tag.whole.end, at, end) > 1:
                 before_gap = header.size
     return at
 
 
-cdef void warn_of_repeated_tag(Reader* reader, const Tag* tag) noexcept nogil:
+cdef void warn_of_repeated_tag(Parser* parser, const Tag* tag) noexcept nogil:
     cdef char message[MESSAGE_SIZE]
     cdef Quote name
     snprintf(message, MESSAGE_SIZE, b"the %s tag comes twice; the later value is used", quote(&name, tag.name))
-    warn(reader, REPAIRED, NO_PLY, tag.whole, message)
+    warn(parser, REPAIRED, NO_PLY, tag.whole, message)
 
 
-cdef void warn_of_odd_date(Reader* reader, Span text) noexcept nogil:
+cdef void warn_of_odd_date(Parser* parser, Span text) noexcept nogil:
     cdef const char* fault = parse_date(text).fault
     cdef char message[MESSAGE_SIZE]
     cdef Quote shown
     if fault:
         snprintf(message, MESSAGE_SIZE, b"the date '%s' was not read whole: %s", quote(&shown, text), fault)
-        warn(reader, REPAIRED, NO_PLY, text, message)
+        warn(parser, REPAIRED, NO_PLY, text, message)
 
 
-cdef void index_tags(Reader* reader) noexcept nogil:
+cdef void index_tags(Parser* parser) noexcept nogil:
     """Fill `header.known`, and report what was repaired."""
-    cdef Header* header = &reader.header
+    cdef Header* header = &parser.header
     cdef HeaderLine* line
     cdef int index
     memset(header.known, 0, sizeof(header.known))
     for index in range(header.size):
         line = &header.lines[index]
         if unlikely(line.kind == STRAY_LINE):
-            report(reader, STRAY_TEXT, NO_PLY, line.tag.whole, line.tag.whole, b"this text among the tags is no tag")
+            report(parser, STRAY_TEXT, NO_PLY, line.tag.whole, line.tag.whole, b"this text among the tags is no tag")
             continue
         if unlikely(line.tag.repair != NULL):
-            warn(reader, REPAIRED, NO_PLY, line.tag.whole, line.tag.repair)
+            warn(parser, REPAIRED, NO_PLY, line.tag.whole, line.tag.repair)
         if line.kind != OTHER_TAG and unlikely(header.known[line.kind] != NULL):
             if not same_text(header.known[line.kind].tag.value, line.tag.value):
-                warn_of_repeated_tag(reader, &line.tag)
+                warn_of_repeated_tag(parser, &line.tag)
         header.known[line.kind] = line
     if header.known[<int>DATE_TAG] and unlikely(not is_surely_sound(header.known[<int>DATE_TAG].tag.value)):
-        warn_of_odd_date(reader, tag_text(reader, DATE_TAG))
+        warn_of_odd_date(parser, tag_text(parser, DATE_TAG))
