@@ -90,7 +90,7 @@ cdef inline bint has_room(Column* column) noexcept nogil:
 
 
 cdef inline void put_number(Column* column, int64_t number) noexcept nogil:
-    """Also for booleans and labels."""
+    """Append a number. This is also for booleans and labels."""
     cdef size_t row = column.rows
     if has_room(column):
         column.rows = row + 1
@@ -121,7 +121,7 @@ cdef inline void put_optional(Column* column, int64_t number, bint is_present) n
 
 
 cdef inline uint8_t* begin_text(Column* column, size_t max_bytes) noexcept nogil:
-    """Where to write the next row, before `end_text`; NULL without memory."""
+    """Return where to write the next row, before `end_text`; NULL without memory."""
     cdef size_t size = column.text_size + max_bytes
     if has_room(column) and (likely(size < column.text_capacity) or reserve_text(column, size)):
         return column.text + column.text_size
@@ -142,7 +142,7 @@ cdef inline void put_bytes(Column* column, Span text) noexcept nogil:
 
 
 cdef inline void put_record(Column* column, const void* record, size_t size) noexcept nogil:
-    """For a text column that is used as one growing block, with no rows."""
+    """Append bytes to a text column that is used as one growing block, with no rows."""
     if likely(column.text_size + size < column.text_capacity) or reserve_text(column, column.text_size + size):
         memcpy(column.text + column.text_size, record, size)
         column.text_size += size
@@ -159,7 +159,7 @@ cdef void keep_rows(Column* column, size_t rows) noexcept nogil:
 
 
 cdef void copy_row(Column* column, size_t row, size_t to_row) noexcept nogil:
-    """Of numbers."""
+    """Copy one row of a column of numbers over another."""
     column.nulls += column.present[to_row]
     column.nulls -= column.present[row]
     column.present[to_row] = column.present[row]
@@ -167,7 +167,7 @@ cdef void copy_row(Column* column, size_t row, size_t to_row) noexcept nogil:
 
 
 cdef void add_to_each(Column* column, int64_t amount) noexcept nogil:
-    """The column must be 8 bytes wide."""
+    """Add the amount to every row. The column must be 8 bytes wide."""
     cdef size_t row
     for row in range(column.rows):
         (<int64_t*>column.values)[row] += amount

@@ -14,7 +14,7 @@ cdef struct Dictionary:
 
 
 cdef inline uint8_t* add_word_row(Column* column) noexcept nogil:
-    """Eight zero bytes, for a text of 1 to 7; NULL without memory."""
+    """Append eight zero bytes and return them, for a text of 1 to 7; NULL without memory."""
     cdef size_t row = column.rows
     put_number(column, 0)
     return column.values + row * sizeof(uint64_t) if likely(column.rows > row) else NULL
@@ -45,7 +45,9 @@ cdef inline bint encode_words(
     return True
 
 
-cdef const char* encode_dictionary(Column* indexes, Column* words, Span values, size_t width, size_t most) noexcept nogil:
+cdef const char* encode_dictionary(
+    Column* indexes, Column* words, Span values, size_t width, size_t most
+) noexcept nogil:
     """Fill both columns from values of 4 or 8 bytes. Return a fault if more than `most` differ, or NULL."""
     cdef size_t rows = size_of(values) // width
     cdef Dictionary dictionary

@@ -21,7 +21,7 @@ cdef inline size_t size_of(Span text) noexcept nogil:
 
 
 cdef inline uint8_t peek(Cursor at, Cursor end) noexcept nogil:
-    """The byte at `at`, or 0 at the end."""
+    """Return the byte at `at`, or 0 at the end."""
     return at[0] if at < end else 0
 
 
@@ -73,7 +73,7 @@ cdef bint same_text_any_case(Span left, Span right) noexcept nogil:
 
 
 cdef inline Cursor skip_blanks(Cursor at, Cursor end) noexcept nogil:
-    """Past spaces and tabs, staying on the line."""
+    """Skip spaces and tabs, staying on the line."""
     while at < end and (at[0] == c' ' or at[0] == c'\t'):
         at += 1
     return at
@@ -86,7 +86,7 @@ cdef inline Cursor line_end(Cursor at, Cursor end) noexcept nogil:
 
 
 cdef inline uint64_t mask_of_64(Cursor at, uint8_t value) noexcept nogil:
-    """A bit for each of 64 bytes that is `value`."""
+    """Return a bit for each of 64 bytes that is `value`."""
     return matches_of_32(at, value) | matches_of_32(at + 32, value) << 32
 
 
@@ -127,7 +127,7 @@ cdef inline int64_t read_number(Cursor* at, Cursor end, int max_digits) noexcept
 
 
 cdef inline int64_t number_in_word(Cursor at, size_t size) noexcept nogil:
-    """That of the first 1 to 8 of eight bytes, with no branch on their count; -1 unless they are digits."""
+    """Return the number in the first 1 to 8 of eight bytes, with no branch on their count; -1 for a non-digit."""
     cdef uint64_t digits = (load64(at) ^ load64(b"00000000")) << (64 - 8 * size)
     if bytes_below(digits, 10) != 0x8080808080808080ULL:
         return -1

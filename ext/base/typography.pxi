@@ -1,7 +1,7 @@
 # Spaces and dashes as word processors write them, in UTF-8 and in Windows-1252.
 
 cdef bint accept_dash(Cursor* at, Cursor end) noexcept nogil:
-    """A hyphen, or a word processor's dash or minus."""
+    """Step over a hyphen, or a word processor's dash or minus."""
     if accept(at, end, b"-") or accept(at, end, b"\x96") or accept(at, end, b"\x97"):
         return True
     if starts_with(at[0], end, b"\xe2\x80") and 0x90 <= peek(at[0] + 2, end) <= 0x95:
@@ -11,7 +11,7 @@ cdef bint accept_dash(Cursor* at, Cursor end) noexcept nogil:
 
 
 cdef inline int space_size(Cursor at, Cursor end) noexcept nogil:
-    """The size of the white space at `at`, or 0. Control bytes and byte-order marks count as space."""
+    """Return the size of the white space at `at`, or 0. Control bytes and byte-order marks count as space."""
     if likely(at[0] < 0x80):
         return at[0] <= c' '
     if at[0] == 0xA0:

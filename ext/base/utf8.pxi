@@ -24,7 +24,7 @@ cdef inline bint is_continuation(uint8_t byte) noexcept nogil:
 
 
 cdef int utf8_size(Cursor at, Cursor end) noexcept nogil:
-    """The size of the well-formed character at `at`, or 0."""
+    """Return the size of the well-formed character at `at`, or 0."""
     cdef uint8_t first = at[0]
     cdef uint8_t second = peek(at + 1, end)
     cdef int size = 2 + (first >= 0xE0) + (first >= 0xF0)
@@ -55,7 +55,10 @@ cdef bint is_utf8(Span text) noexcept nogil:
 
 
 cdef Cursor skip_sound_text(Cursor at, Cursor end) noexcept nogil:
-    """To the first byte that is NUL or is not UTF-8. One pass looks for both, since each reads all of the input."""
+    """Skip to the first byte that is NUL or is not UTF-8.
+
+    One pass looks for both, since each reads all of the input.
+    """
     cdef int size = 0
     while True:
         at = find_nul_or_high(at + size, end)
@@ -65,7 +68,7 @@ cdef Cursor skip_sound_text(Cursor at, Cursor end) noexcept nogil:
 
 
 cdef int64_t line_of_legacy_text(Span text, Cursor at, Cursor stop) noexcept nogil:
-    """The line, from 1, of the first byte from `at` to `stop` that is not UTF-8; else 0.
+    """Return the line, from 1, of the first byte from `at` to `stop` that is not UTF-8; else 0.
 
     A character that the text's end cuts does not count.
     """
@@ -128,7 +131,7 @@ cdef void put_text(Column* column, Span text) noexcept nogil:
 
 
 cdef Span shortened(Span text, size_t max_bytes) noexcept nogil:
-    """The start of the text, not cut inside a UTF-8 character."""
+    """Return the start of the text, not cut inside a UTF-8 character."""
     if size_of(text) > max_bytes:
         text.end = text.start + max_bytes
         while is_continuation(text.end[0]) and size_of(text) + 3 > max_bytes:
@@ -141,7 +144,7 @@ cdef struct Quote:
 
 
 cdef char* quote(Quote* into, Span text) noexcept nogil:
-    """The first line's start as a C string of printable UTF-8, for a message."""
+    """Return the first line's start as a C string of printable UTF-8, for a message."""
     text = shortened(text, QUOTE_SIZE)
     cdef uint8_t* at = <uint8_t*>into.text
     cdef uint8_t* end = write_utf8(at, span(text.start, line_end(text.start, text.end)))

@@ -5,7 +5,10 @@ cdef enum:
 
 
 cdef inline uint8_t* write_varint(uint8_t* out, uint64_t number) noexcept nogil:
-    """May write eight bytes. Whether a number takes one or two cannot be predicted, so that takes no branch."""
+    """Write the number and return its end.
+
+    This may write eight bytes. Whether a number takes one or two cannot be predicted, so that takes no branch.
+    """
     cdef uint64_t is_long = (number + 0x3F80) >> 14
     if likely(number < 0x4000):
         store64(out, number + (number & 0x3F80) + (is_long << 7))
@@ -19,7 +22,7 @@ cdef inline uint8_t* write_varint(uint8_t* out, uint64_t number) noexcept nogil:
 
 
 cdef inline int64_t read_varint(Span* blob) noexcept nogil:
-    """-1 if the blob ends first, or the number has more than 49 bits."""
+    """Step over a number and return it; -1 if the blob ends first, or the number has more than 49 bits."""
     cdef int64_t number = 0
     cdef int shift = 0
     while blob.start < blob.end and shift < 49:

@@ -67,7 +67,7 @@ cdef void init_attacks() noexcept nogil:
 
 
 cdef inline Bitboard piece_attacks(Role role, Square square, Bitboard occupied) noexcept nogil:
-    """The squares that a piece other than a pawn attacks."""
+    """Return the squares that a piece other than a pawn attacks."""
     cdef Bitboard attacks = EMPTY_BOARD_ATTACKS[role][square]
     cdef Bitboard blockers = attacks & occupied
     while blockers:

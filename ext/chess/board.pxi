@@ -35,17 +35,17 @@ cdef inline Bitboard squares_of(const Board* board, Color color, Role role) noex
 
 
 cdef inline Square king_square(const Board* board, Color color) noexcept nogil:
-    """Meaningless, but still a square, for a side with no king."""
+    """Return the king's square. The answer is meaningless, but still a square, for a side with no king."""
     return lsb(squares_of(board, color, KING) | bit(63))
 
 
 cdef inline size_t half_move_of(const Board* board) noexcept nogil:
-    """The next move's number, twice, and one more for Black."""
+    """Return twice the next move's number, plus one for Black."""
     return 2 * <size_t>board.fullmoves + board.turn
 
 
 cdef inline void put_piece(Board* board, Square square, Piece piece) noexcept nogil:
-    """`square` must be empty."""
+    """Put a piece on a square, which must be empty."""
     board.by_role[role_of(piece)] |= bit(square)
     board.by_color[color_of(piece)] |= bit(square)
     board.placement_key ^= PIECE_KEYS[piece][square]
@@ -64,7 +64,7 @@ cdef inline Piece take_piece(Board* board, Square square) noexcept nogil:
 cdef inline bint is_attacked(
     const Board* board, Square square, Color us, Bitboard enemies, Bitboard occupied
 ) noexcept nogil:
-    """Whether one of `enemies` would attack a piece of ours on `square`, were just `occupied` occupied."""
+    """Tell whether one of `enemies` attacks a piece of ours on `square`, with only `occupied` in the way."""
     cdef const AttackOrigins* origins = &ATTACK_ORIGINS[square]
     cdef Bitboard leapers = (
         origins.pawns[us] & board.by_role[PAWN]
@@ -87,7 +87,7 @@ cdef inline bint is_in_check(const Board* board, Color us) noexcept nogil:
 
 
 cdef inline bint spares_king(const Board* board, Square origin, Square target, Square victim) noexcept nogil:
-    """Whether the mover's king is safe once a piece has moved and whatever stood on `victim` is gone."""
+    """Tell whether the mover's king is safe once a piece has moved and whatever stood on `victim` is gone."""
     cdef Color us = board.turn
     cdef Square king = king_square(board, us)
     cdef Bitboard occupied = occupied_squares(board) & ~(bit(origin) | bit(victim)) | bit(target)
@@ -96,7 +96,7 @@ cdef inline bint spares_king(const Board* board, Square origin, Square target, S
 
 
 cdef Bitboard en_passant_origins(const Board* board, Square target) noexcept nogil:
-    """The pawns that may legally capture a pawn that has just passed `target`."""
+    """Return the pawns that may legally capture a pawn that has just passed `target`."""
     cdef Bitboard pawns = PAWN_ATTACKS[board.turn ^ 1][target] & squares_of(board, board.turn, PAWN)
     cdef Bitboard legal = 0
     cdef Square origin

@@ -32,7 +32,10 @@ cdef inline bint is_checkmate(const Board* board) noexcept nogil:
 
 
 cdef bint may_have_repeated_twice(const Move* moves, int plies, uint32_t halfmoves) noexcept nogil:
-    """Whether the same squares were occupied at two earlier turns of this side. That spares most games a replay."""
+    """Tell whether the same squares were occupied at two earlier turns of this side.
+
+    That spares most games a replay.
+    """
     cdef Bitboard changed = 0
     cdef int returns = 0
     cdef int back
@@ -81,7 +84,7 @@ cdef bint is_won_by_rule(const Board* board) noexcept nogil:
 
 
 cdef inline uint8_t check_sign(const Board* board) noexcept nogil:
-    """What SAN writes after the move that led here: +, # or 0. Any win by a variant's rule is #."""
+    """Return what SAN writes after the move that led here: +, # or 0. Any win by a variant's rule is #."""
     if unlikely(is_in_check(board, board.turn)):
         return c'+' if has_legal_move(board) else c'#'
     return c'#' if not is_orthodox(board) and is_won_by_rule(board) else 0

@@ -55,7 +55,7 @@ cdef inline Square castled_rook(Move castling) noexcept nogil:
 
 
 cdef inline Square victim_square(Move move) noexcept nogil:
-    """Where whatever the move captures stands."""
+    """Return the square of the piece that the move would capture."""
     return target_of(move) ^ 8 if kind_of(move) == EN_PASSANT else target_of(move)
 
 

@@ -10,8 +10,8 @@ cdef enum CastlingVerdict:
     CASTLING_BLOCKED
     CASTLING_THROUGH_CHECK
 
-# Where a piece may come from on an empty board, by colour, manner and target.
-# The manner is the role, but a pawn has two.
+# Where a piece may come from on an empty board, by colour, movement and target.
+# The movement is the role, but a pawn has two.
 cdef enum:
     PAWN_CAPTURE = 0
     PAWN_PUSH = PAWN
@@ -58,7 +58,7 @@ cdef CastlingVerdict judge_castling(const Board* board, Move move) noexcept nogi
 
 
 cdef inline bint can_reach(const Board* board, Square origin, Square target) noexcept nogil:
-    """Whether the mover has a piece on `origin` that goes to `target`, ignoring checks and en passant."""
+    """Tell whether the mover has a piece on `origin` that goes to `target`, ignoring checks and en passant."""
     cdef Role role = role_of(board.pieces[origin])
     cdef unsigned int movement = role - ((role == PAWN) & (board.pieces[target] != 0))
     cdef Bitboard ours = board.by_color[board.turn]
@@ -93,7 +93,7 @@ cdef bint is_legal_special(const Board* board, Move move) noexcept nogil:
 
 
 cdef inline bint is_legal(const Board* board, Move move) noexcept nogil:
-    """Safe for any 16 bits. A null move counts as legal, though `legal_moves` does not list it."""
+    """Tell whether any 16 bits are a legal move. A null move counts as legal, though `legal_moves` does not list it."""
     cdef Square origin = origin_of(move)
     cdef Square target = target_of(move)
     if unlikely(kind_of(move) != PLAIN) or not is_orthodox(board):
@@ -117,7 +117,7 @@ cdef inline Bitboard pawn_targets(const Board* board, Square origin) noexcept no
 
 
 cdef inline Bitboard targets_from(const Board* board, Square origin) noexcept nogil:
-    """Where the mover's piece goes, ignoring checks, castling and en passant."""
+    """Return the squares to which the mover's piece goes, ignoring checks, castling and en passant."""
     cdef Role role = role_of(board.pieces[origin])
     if role == PAWN:
         return pawn_targets(board, origin)
@@ -157,7 +157,7 @@ cdef int legal_moves(const Board* board, Move* moves, int enough) noexcept nogil
 
 
 cdef bint has_legal_move(const Board* board) noexcept nogil:
-    """Now, or once a partner has sent a piece."""
+    """Tell whether the mover has a legal move now, or once a partner has sent a piece."""
     cdef Move moves[MAX_MOVES]
     cdef Board supplied
     cdef Square king = king_square(board, board.turn)

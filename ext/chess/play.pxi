@@ -15,7 +15,7 @@ cdef inline void pass_turn(Board* board) noexcept nogil:
 
 
 cdef void move_pieces(Board* board, Move move) noexcept nogil:
-    """Any kind of move, with no side effect of a variant and no new en passant square."""
+    """Make any kind of move, with no side effect of a variant and no new en passant square."""
     cdef Color us = board.turn
     cdef Square origin = origin_of(move)
     cdef Square target = target_of(move)
@@ -63,7 +63,7 @@ cdef inline void play_plain(Board* board, Square origin, Square target) noexcept
 
 
 cdef inline void play_unchecked(Board* board, Move move) noexcept nogil:
-    """`move` must be legal."""
+    """Make a move that is known to be legal."""
     if not is_orthodox(board):
         play_in_variant(board, move)
     elif likely(kind_of(move) == PLAIN):

@@ -52,7 +52,10 @@ cdef Rules RULES[VARIANT_COUNT]
 
 
 cdef inline bint is_orthodox(const Board* board) noexcept nogil:
-    """Standard chess and Chess960 take their own path, and never look at RULES while moving."""
+    """Tell whether it is standard chess or Chess960.
+
+    Those take their own path, and never look at RULES while moving.
+    """
     return likely(board.variant <= CHESS960)
 
 
@@ -76,7 +79,10 @@ cdef inline bint names_chess960(Span name) noexcept nogil:
 
 
 cdef int variant_named(Span name) noexcept nogil:
-    """The variant that a tag's value names, or UNKNOWN_VARIANT. Atomic960 and the like name the plain variant."""
+    """Return the variant that a tag's value names, or UNKNOWN_VARIANT.
+
+    Atomic960 and the like name the plain variant.
+    """
     cdef int variant
     cdef Cursor at
     cdef Span spelling

@@ -71,7 +71,7 @@ cdef inline Bitboard home_rank(Color color) noexcept nogil:
 
 
 cdef inline Bitboard wing_of(Square king, bint kingside) noexcept nogil:
-    """The squares of the king's rank that lie to one side of it."""
+    """Return the squares of the king's rank that lie to one side of it."""
     return rank_squares(rank_of(king)) & (-bit(king) << 1 if kingside else bit(king) - 1)
 
 
@@ -109,7 +109,7 @@ cdef inline const char* color_name(Color color) noexcept nogil:
 
 
 cdef inline Role role_from_letter(uint8_t letter) noexcept nogil:
-    """The role that an English capital names, or NO_ROLE."""
+    """Return the role that an English capital names, or NO_ROLE."""
     cdef Role role
     for role in range(PAWN, KING + 1):
         if letter == piece_letters()[role]:

@@ -1,7 +1,7 @@
 # Moves in the variants: chess's own ways of moving, then whatever RULES adds or forbids.
 
 cdef const char* why_no_drop(const Board* board, Role role, Square target) noexcept nogil:
-    """Checks aside."""
+    """Return why the mover cannot drop this piece there, leaving checks aside; or NULL."""
     if not rules_of(board).has_pockets:
         return b"this game's rules have no drops"
     if not PAWN <= role <= QUEEN:
@@ -16,7 +16,7 @@ cdef const char* why_no_drop(const Board* board, Role role, Square target) noexc
 
 
 cdef bint is_pseudo_legal(const Board* board, Move move) noexcept nogil:
-    """Safe for any 16 bits."""
+    """Tell whether any 16 bits are a move by the pieces' own rules, whatever else forbids it."""
     cdef Square origin = origin_of(move)
     cdef Square target = target_of(move)
     if dropped_by(move):
@@ -33,7 +33,7 @@ cdef bint is_pseudo_legal(const Board* board, Move move) noexcept nogil:
 
 
 cdef const char* why_illegal(const Board* board, Move move) noexcept nogil:
-    """Why a pseudo-legal move is illegal, or NULL."""
+    """Return why a pseudo-legal move is illegal, or NULL."""
     cdef const Rules* rules = rules_of(board)
     cdef Board after = board[0]
     if rules.verdict(board):
@@ -51,7 +51,10 @@ cdef bint is_legal_in_variant(const Board* board, Move move) noexcept nogil:
 
 
 cdef inline bint may_go(const Board* board, Square origin, Square target) noexcept nogil:
-    """For a piece that can reach `target`. In a variant, each promotion is left to be judged alone."""
+    """Tell whether a piece that can reach `target` may legally go there.
+
+    In a variant, each promotion is left to be judged alone.
+    """
     if is_orthodox(board):
         return spares_king(board, origin, target, target)
     return must_promote(board, origin, target) or not why_illegal(board, make_move(origin, target, PLAIN))

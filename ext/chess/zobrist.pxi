@@ -45,7 +45,7 @@ cdef inline uint64_t castling_key(const Board* board) noexcept nogil:
 
 
 cdef inline uint64_t search_key(const Board* board) noexcept nogil:
-    """The index's key. Unlike Polyglot's, it tells which rooks may castle, and all that a variant adds."""
+    """Return the index's key. Unlike Polyglot's, it tells which rooks may castle, and all that a variant adds."""
     return key_without_castling(board) ^ castling_key(board) ^ board.variant_key
 
 
@@ -58,8 +58,8 @@ cdef void refresh_variant_key(Board* board) noexcept nogil:
     board.variant_key = 0 if is_orthodox(board) else key
 
 
-cdef inline uint64_t key_without_pockets_and_checks(const Board* board) noexcept nogil:
-    """For a search that leaves pockets and check counts open."""
+cdef inline uint64_t pocketless_key(const Board* board) noexcept nogil:
+    """Return the key without pockets and check counts, for a search that leaves them open."""
     return search_key(board) ^ board.variant_key ^ mix64(0, board.variant)
 
 

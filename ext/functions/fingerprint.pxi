@@ -13,7 +13,7 @@ cdef inline uint64_t hash_text(uint64_t key, Span text) noexcept nogil:
 
 
 cdef uint64_t hash_words(uint64_t key, Span text) noexcept nogil:
-    """Leaves out white space, which changes when a file is wrapped or saved another way."""
+    """Hash a text without its white space, which changes when a file is wrapped or saved another way."""
     while text.start < text.end:
         if text.start[0] > c' ':
             key = (key ^ text.start[0]) * 0x100000001B3ULL
@@ -22,7 +22,7 @@ cdef uint64_t hash_words(uint64_t key, Span text) noexcept nogil:
 
 
 cdef uint64_t hash_first_tag(Span names, Span values, Span wanted) noexcept nogil:
-    """The hash of the first tag that is wanted and has a value, or 0."""
+    """Return the hash of the first tag that is wanted and has a value, or 0."""
     cdef Span name, value, rest
     while size_of(names):
         name, value, rest = take_line(&names), take_line(&values), wanted

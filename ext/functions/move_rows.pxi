@@ -34,7 +34,7 @@ cdef void declare_moves(MoveColumns* columns) noexcept nogil:
 
 
 cdef inline void put_view_columns(MoveColumns* columns, const Replay* game, Move move) noexcept nogil:
-    """Those that only the views ask for, before the move is played."""
+    """Fill the columns that only the views ask for, before the move is played."""
     cdef Role captured = captured_by(&game.board, move)
     if columns.color.is_wanted:
         put_number(&columns.color, game.board.turn)
@@ -49,7 +49,7 @@ cdef inline void put_view_columns(MoveColumns* columns, const Replay* game, Move
 
 
 cdef uint64_t put_variant_columns(MoveColumns* columns, const Replay* game, Move move) noexcept nogil:
-    """Before the move is played. Returns those that are details."""
+    """Fill the columns that only variants have, before the move is played. Return their part of the details."""
     cdef Board after
     cdef uint64_t wins = False
     if columns.variant_fen_before.is_wanted:
@@ -64,7 +64,7 @@ cdef uint64_t put_variant_columns(MoveColumns* columns, const Replay* game, Move
 
 
 cdef inline void put_move(MoveColumns* columns, Replay* game, Move move) noexcept nogil:
-    """Also plays the move."""
+    """Play the move, and fill its stored columns."""
     cdef Board* board = &game.board
     cdef uint64_t details = details_before(board, move)
     cdef Undo undo = undo_before(board)
@@ -85,7 +85,7 @@ cdef inline void put_move(MoveColumns* columns, Replay* game, Move move) noexcep
 
 
 cdef void put_series(Column* column, size_t rows, int64_t first, int halvings) noexcept nogil:
-    """Numbers that count up from `first`, then halved so many times. The column must be 4 bytes wide."""
+    """Append numbers that count up from `first`, then halved so many times. The column must be 4 bytes wide."""
     cdef int32_t* values
     cdef size_t row
     if column.is_wanted and reserve_rows(column, column.rows + rows):

@@ -6,7 +6,7 @@ cdef enum:
 
 
 cdef Move random_move(const Board* board, uint64_t* state) noexcept nogil:
-    """Captures are favoured, as players favour them. No move mates, so the real result can stand."""
+    """Choose a move. Captures are favoured, as players favour them. No move mates, so the real result can stand."""
     cdef Move moves[MAX_MOVES]
     cdef int count = legal_moves(board, moves, MAX_MOVES)
     cdef Board after

@@ -47,7 +47,7 @@ cdef const char* replay_games(
     ReplayColumns* columns, Column* sizes, const Strings* games, const Strings* blobs, Readings* readings,
     bint is_trusted,
 ) noexcept nogil:
-    """Returns what is wrong with a blob, or NULL."""
+    """Fill the wanted columns for every game. Return what is wrong with a blob, or NULL."""
     cdef size_t max_rows = games.rows
     cdef size_t row
     cdef Replay game

@@ -1,4 +1,4 @@
-# A packed game as entries, a log and a record.
+# Adding a packed game to a run: an entry for each position, a material log and a record.
 
 
 cdef inline const char* ids_out_of_order() noexcept nogil:
@@ -18,7 +18,10 @@ cdef void refresh_bitboards(Board* board) noexcept nogil:
 
 
 cdef inline bint may_allow_en_passant(const uint8_t* pieces, Square origin, Square target) noexcept nogil:
-    """Other pieces than pawns, and squares across the edge, count too, which costs only time."""
+    """Tell whether a move may be a double step beside an enemy pawn.
+
+    Other pieces, and squares across the edge, count too, which costs only time.
+    """
     cdef uint8_t rival = pieces[origin] ^ 8
     return (origin ^ target == 16) & ((pieces[(target - 1) & 63] == rival) | (pieces[(target + 1) & 63] == rival))
 
@@ -66,7 +69,7 @@ cdef void add_entries_fast(Sorter* sorter, Replay* game, uint32_t number, LogWri
 
 
 cdef bint add_entries(Sorter* sorter, Replay* game, uint32_t number, LogWriter* log, bint is_trusted) noexcept nogil:
-    """False for an illegal move. Only standard chess can be trusted."""
+    """Add an entry for each position of a game. Return false at an illegal move. Only standard chess can be trusted."""
     cdef Board* board = &game.board
     cdef uint64_t key
     cdef Move move
@@ -90,7 +93,7 @@ cdef bint add_entries(Sorter* sorter, Replay* game, uint32_t number, LogWriter* 
 cdef const char* add_game(
     RunEncoder* encoder, Sorter* sorter, Span blob, GameRecord record, bint is_trusted
 ) noexcept nogil:
-    """Returns what is wrong, or NULL. A lack of memory shows in the material_logs or the sorter."""
+    """Add a game to the run. Return what is wrong, or NULL; a lack of memory shows in the logs or the sorter."""
     cdef Column* material_logs = &encoder.parts.material_logs
     cdef Replay game
     if not can_follow(encoder, record.game_id):

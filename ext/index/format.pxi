@@ -1,4 +1,4 @@
-# What the writer and the reader of an index run agree on. The layout is in docs/storage.md.
+# What the writer and the reader of an index run agree on. The layout is in docs/binary-formats.md.
 
 cdef enum:
     BLOCK_ENTRIES = 256
@@ -35,7 +35,7 @@ cdef struct RunFooter:
     char magic[8]
 
 cdef enum:
-    # Where each of a game's summary starts, in one word. 0 is an unknown rating or year.
+    # A game's summary is one word. These are where its fields start; 0 is an unknown rating or year.
     RESULT_FIELD = 0
     WHITE_ELO_FIELD = 2
     BLACK_ELO_FIELD = 19
@@ -43,7 +43,7 @@ cdef enum:
     SUMMARY_END = 50
 
 cdef enum:
-    # Likewise in the 32 bits that sum up its log.
+    # Likewise in its material summary, of 32 bits: the size of its log, and what its last position has.
     LOG_SIZE_FIELD = 0
     LAST_PIECES_FIELD = 12
     LAST_WHITE_PAWNS_FIELD = 18

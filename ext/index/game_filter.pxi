@@ -1,9 +1,9 @@
-# Holding a search to some of a run's games: those that are listed, and whose summary lie within bounds.
+# Holding a search to some of a run's games: those that are listed, and whose summaries lie within bounds.
 
 cdef enum:
     ALL_RESULTS = 0b1111
 
-cdef struct Bound:  # on one bit_field, in its place in the word
+cdef struct Bound:  # on one field of a summary, in its place in the word
     uint64_t mask
     uint64_t least
     uint64_t spread
@@ -29,7 +29,9 @@ cdef inline bint is_within(Bound bound, uint64_t summary) noexcept nogil:
     return (summary & bound.mask) - bound.least <= bound.spread
 
 
-cdef inline bint has_wanted_id_and_result(const GameFilter* game_filter, const RunView* run, uint64_t game) noexcept nogil:
+cdef inline bint has_wanted_id_and_result(
+    const GameFilter* game_filter, const RunView* run, uint64_t game
+) noexcept nogil:
     cdef bint is_listed = game_filter.listed == NULL or game_filter.listed[game >> 3] >> (game & 7) & 1
     if game_filter.results == ALL_RESULTS:
         return is_listed
@@ -44,7 +46,9 @@ cdef inline bint passes_filter(const GameFilter* game_filter, const RunView* run
     return has_passed
 
 
-cdef size_t filter_entries(const GameFilter* game_filter, const RunView* run, Entry* entries, size_t size) noexcept nogil:
+cdef size_t filter_entries(
+    const GameFilter* game_filter, const RunView* run, Entry* entries, size_t size
+) noexcept nogil:
     """Put first those that pass, and count them. Which do cannot be predicted, so that takes no branch."""
     cdef Cursor summaries = run.summaries
     cdef size_t index, kept
@@ -67,7 +71,7 @@ cdef size_t filter_entries(const GameFilter* game_filter, const RunView* run, En
 
 
 cdef inline bint lists_any(const GameFilter* game_filter, uint64_t first, uint64_t last) noexcept nogil:
-    """May also say so for a game just outside the range."""
+    """Tell whether the filter lists a game in the range. It may also say so for a game just outside the range."""
     cdef uint8_t found = 0
     cdef uint64_t index
     for index in range(first >> 3, (last >> 3) + 1):
@@ -76,7 +80,7 @@ cdef inline bint lists_any(const GameFilter* game_filter, uint64_t first, uint64
 
 
 cdef void list_ids(uint8_t* listed, const RunView* run, const int64_t* game_ids, size_t count) noexcept nogil:
-    """The ids rise. Those that the run lacks are passed over."""
+    """Set the bit of each game with one of these rising ids. Those that the run lacks are passed over."""
     cdef uint64_t game = 0
     cdef size_t index
     for index in range(count):
@@ -91,7 +95,7 @@ cdef void list_ids(uint8_t* listed, const RunView* run, const int64_t* game_ids,
 cdef void put_games_of(Column* game_ids, const RunView* run, Color color, uint32_t player) noexcept nogil:
     cdef uint64_t first, game, end
     cdef uint32_t matches
-    # Counted a stretch at a time, which compiles to vector instructions.
+    # Counted 64 games at a time, which compiles to vector instructions.
     for first in range(0, run.footer.games, 64):
         end = min(first + 64, run.footer.games)
         matches = 0

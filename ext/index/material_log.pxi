@@ -1,5 +1,5 @@
-# A game's log: its captures and promotions, about a byte each. A search by material reads that, and no move.
-# The layout is in docs/storage.md.
+# A game's material log: its captures and promotions, about a byte each. A search by material reads that, and no move.
+# The layout is in docs/binary-formats.md.
 
 cdef enum:
     MAX_GAP = 31
@@ -7,7 +7,7 @@ cdef enum:
     CUSTOM_START_SIZE = 1 + 2 * sizeof(uint64_t)
     MAX_LOG_SIZE = CUSTOM_START_SIZE + 2 * MAX_PLIES + 2  # even for a damaged game
 
-cdef struct LogWriter:  # as it is written
+cdef struct LogWriter:
     uint8_t* end
     size_t gap  # the plies since its last byte
 
@@ -42,7 +42,7 @@ cdef inline uint8_t* begin_log(uint8_t* out, const Board* start) noexcept nogil:
 
 
 cdef inline void log_move(LogWriter* log, Role captured, Role promotion) noexcept nogil:
-    """Captures cannot be predicted, so they take no branch."""
+    """Add a move to the log. Captures cannot be predicted, so they take no branch."""
     cdef size_t gap = log.gap + 1
     cdef size_t is_kept = captured | promotion | (gap + 1) // (MAX_GAP + 1) != 0
     log.end[0] = gap << 3 | captured
@@ -59,7 +59,7 @@ cdef inline uint8_t* end_log(LogWriter log) noexcept nogil:
 
 
 cdef inline uint32_t summarize_material(size_t size, const Board* last) noexcept nogil:
-    """Men and pawns never come back, so the last position tells a search which games to pass over."""
+    """Return a game's material summary. Pieces and pawns never come back, so a search can skip games by it."""
     return (
         <uint64_t>size << LOG_SIZE_FIELD
         | <uint64_t>min(popcount(occupied_squares(last)), 63) << LAST_PIECES_FIELD
@@ -90,12 +90,19 @@ cdef inline uint64_t max_pieces(const MaterialRange* wanted) noexcept nogil:
     return pieces
 
 
-cdef inline bint may_reach(uint32_t material_summary, const MaterialRange* wanted, uint64_t pieces) noexcept nogil:
+cdef inline bint may_reach(uint32_t summary, const MaterialRange* wanted, uint64_t pieces) noexcept nogil:
+    """Tell whether a game with this material summary comes down to few enough pieces and pawns."""
+    cdef uint64_t white_pawns = wanted.most.counts[WHITE] >> 8 * PAWN & 0xFF
+    cdef uint64_t black_pawns = wanted.most.counts[BLACK] >> 8 * PAWN & 0xFF
     return (
-        (bit_field(material_summary, LAST_PIECES_FIELD, LAST_WHITE_PAWNS_FIELD) <= pieces)
-        & (bit_field(material_summary, LAST_WHITE_PAWNS_FIELD, LAST_BLACK_PAWNS_FIELD) <= wanted.most.counts[WHITE] >> 8 * PAWN & 0xFF)
-        & (bit_field(material_summary, LAST_BLACK_PAWNS_FIELD, MATERIAL_SUMMARY_END) <= wanted.most.counts[BLACK] >> 8 * PAWN & 0xFF)
+        (bit_field(summary, LAST_PIECES_FIELD, LAST_WHITE_PAWNS_FIELD) <= pieces)
+        & (bit_field(summary, LAST_WHITE_PAWNS_FIELD, LAST_BLACK_PAWNS_FIELD) <= white_pawns)
+        & (bit_field(summary, LAST_BLACK_PAWNS_FIELD, MATERIAL_SUMMARY_END) <= black_pawns)
     )
+
+
+cdef inline size_t log_size(uint32_t material_summary) noexcept nogil:
+    return bit_field(material_summary, LOG_SIZE_FIELD, LAST_PIECES_FIELD)
 
 
 cdef inline uint64_t guards_within(uint64_t counts, uint64_t least, uint64_t most) noexcept nogil:
@@ -103,7 +110,7 @@ cdef inline uint64_t guards_within(uint64_t counts, uint64_t least, uint64_t mos
 
 
 cdef inline int first_ply_with(Span log, const MaterialRange* wanted, int plies_in_a_row) noexcept nogil:
-    """-1 if there is none. Safe for any bytes."""
+    """Return the first ply from which the material is in range for long enough, or -1. Any bytes are safe."""
     cdef uint64_t white = STARTING_MATERIAL
     cdef uint64_t black = STARTING_MATERIAL
     cdef uint64_t white_moved, change

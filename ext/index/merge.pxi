@@ -39,7 +39,7 @@ cdef inline void sift_down(Heap* heap, size_t place) noexcept nogil:
 
 
 cdef bint refill(RunCursor* cursor) noexcept nogil:
-    """False if the block is damaged. At the run's end, the size is 0."""
+    """Read the run's next block, and return false if it is damaged. At the run's end, the size is 0."""
     cursor.at = cursor.size = 0
     if cursor.next_block < cursor.run.blocks:
         cursor.size = read_block(cursor.run, cursor.next_block, cursor.entries)

@@ -1,4 +1,4 @@
-# Sorted entries as the parts of a run.
+# Encoding sorted entries as the parts of a run.
 
 cdef enum:
     MAX_BLOCK_SIZE = 4 + BLOCK_ENTRIES * 17 + 8
@@ -9,7 +9,7 @@ cdef struct BitWriter:
     unsigned int pending_bits  # fewer than 8
 
 cdef struct RunParts:  # blocks of bytes, in the order of the file
-    Column blocks  # those that have not been handed over
+    Column blocks  # those that have not been written yet
     Column fences
     Column totals
     Column summaries
@@ -22,7 +22,7 @@ cdef struct RunEncoder:
     Entry block[BLOCK_ENTRIES + 1]
     size_t block_size
     uint64_t entries
-    uint64_t bytes_written  # bytes
+    uint64_t bytes_written
     uint64_t games
     int64_t first_game_id
     int64_t last_game_id
@@ -40,7 +40,7 @@ cdef inline bint can_follow(const RunEncoder* encoder, int64_t game_id) noexcept
 
 
 cdef inline void add_record(RunEncoder* encoder, GameRecord game) noexcept nogil:
-    """It must be able to follow."""
+    """Add a game's record. Its id must pass `can_follow`."""
     cdef Color color
     if encoder.games == 0:
         encoder.first_game_id = game.game_id
@@ -55,7 +55,7 @@ cdef inline void add_record(RunEncoder* encoder, GameRecord game) noexcept nogil
 
 
 cdef inline void write_bits(BitWriter* writer, uint64_t value, unsigned int width) noexcept nogil:
-    """`value` must fit in `width` bits, which is at most MAX_FIELD_BITS."""
+    """Append a value, which must fit in `width` bits, which is at most MAX_FIELD_BITS."""
     cdef unsigned int bits = writer.pending_bits + width
     writer.pending |= value << writer.pending_bits
     store64(writer.out, writer.pending)
@@ -142,7 +142,7 @@ cdef void tally_block(RunEncoder* encoder, size_t size) noexcept nogil:
 
 
 cdef void flush_block(RunEncoder* encoder, size_t size) noexcept nogil:
-    """Each entry's game must have been listed."""
+    """Encode and tally a block. Each entry's game must have its record already."""
     cdef Column* blocks = &encoder.parts.blocks
     cdef Fence fence = Fence(encoder.block[0].key, encoder.bytes_written + blocks.text_size)
     if reserve_text(blocks, blocks.text_size + MAX_BLOCK_SIZE):
@@ -153,7 +153,7 @@ cdef void flush_block(RunEncoder* encoder, size_t size) noexcept nogil:
 
 
 cdef void encode_entries(RunEncoder* encoder, const Entry* entries, size_t size) noexcept nogil:
-    """Leaves out each return of a game to a position. Equal keys must all come in one call."""
+    """Add sorted entries, leaving out each return of a game to a position. Equal keys must all come in one call."""
     cdef size_t filled = encoder.block_size
     cdef Entry last = entries[0]
     cdef size_t index

@@ -5,7 +5,7 @@ cdef inline bint comes_before(uint64_t key, uint64_t bound, bint or_equal) noexc
 
 
 cdef int64_t entries_before(const RunView* run, uint64_t key, bint or_equal) noexcept nogil:
-    """How many entries have a smaller key; -1 if the run is damaged. The fences leave one block to read."""
+    """Return how many entries have a smaller key; -1 if the run is damaged. The fences leave one block to read."""
     cdef Entry entries[BLOCK_ENTRIES]
     cdef uint64_t low = 0
     cdef uint64_t high = run.blocks
@@ -35,7 +35,7 @@ cdef struct EntryCursor:  # through one key's entries, which rise by game
 
 
 cdef inline bint may_skip_block(const EntryCursor* cursor, uint64_t block) noexcept nogil:
-    """Its first entry and the next block's may show that it has none of a few listed games."""
+    """Tell whether a block's first entry, and the next block's, show that it has none of the listed games."""
     cdef Entry first, following
     if cursor.game_filter.listed == NULL or (block + 1) * BLOCK_ENTRIES >= cursor.end or cursor.rank % BLOCK_ENTRIES:
         return False
@@ -94,7 +94,7 @@ cdef bint tally_arrivals(Tallies* tallies, EntryCursor* cursor) noexcept nogil:
 
 
 cdef bint add_totals(Tallies* tallies, const RunView* run, uint64_t key) noexcept nogil:
-    """False if the key is not popular enough to have any."""
+    """Add a key's stored totals. Return false if the key is not popular enough to have any."""
     cdef uint64_t low = 0
     cdef uint64_t high = run.footer.totals
     cdef uint64_t middle
@@ -120,7 +120,7 @@ cdef bint put_games_with(
     cdef uint64_t game, end
     cdef int ply
     for game in range(run.footer.games):
-        end = start + bit_field(word_at(run.material_summaries, game), LOG_SIZE_FIELD, LAST_PIECES_FIELD)
+        end = start + log_size(word_at(run.material_summaries, game))
         if unlikely(end > run.footer.log_bytes):
             return False
         if may_reach(word_at(run.material_summaries, game), material, pieces) and passes_filter(game_filter, run, game):
@@ -132,7 +132,7 @@ cdef bint put_games_with(
 
 
 cdef bint add_digest(uint64_t* digest, const RunView* run) noexcept nogil:
-    """A sum, so that it does not depend on how games are shared out among runs."""
+    """Add the run's digest. It is a sum, so that it does not depend on how games are shared out among runs."""
     cdef Entry entries[BLOCK_ENTRIES]
     cdef uint64_t log = 0
     cdef uint64_t block, game, part
@@ -149,7 +149,7 @@ cdef bint add_digest(uint64_t* digest, const RunView* run) noexcept nogil:
         record = record_of(run, game)
         part = mix64(mix64(0, record.game_id), record.summary)
         part = mix64(mix64(part, record.material_summary), load64(record.players))
-        for _ in range(min(bit_field(record.material_summary, LOG_SIZE_FIELD, LAST_PIECES_FIELD), run.footer.log_bytes - log)):
+        for _ in range(min(log_size(record.material_summary), run.footer.log_bytes - log)):
             part = mix64(part, run.material_logs[log])
             log += 1
         digest[0] += part

@@ -23,7 +23,10 @@ cdef inline const char* damaged_block() noexcept nogil:
 
 
 cdef inline uint64_t read_bits(BitReader* reader, unsigned int width) noexcept nogil:
-    """`width` is at most MAX_FIELD_BITS. Past the end the bits are meaningless, which `position` shows."""
+    """Read a field, whose `width` is at most MAX_FIELD_BITS.
+
+    Past the end the bits are meaningless, which `position` shows.
+    """
     cdef uint64_t position = min(reader.position, reader.size)
     reader.position += width
     return load64(reader.data + (position >> 3)) >> (position & 7) & (bit(width) - 1)
@@ -61,7 +64,7 @@ cdef inline GameRecord record_of(const RunView* run, uint64_t game) noexcept nog
 
 
 cdef bint take_part(Span* data, Cursor* part, uint64_t count, size_t size) noexcept nogil:
-    """From the end."""
+    """Take a part of the run from the end of its data, and tell whether there was enough."""
     if count > size_of(data[0]) // size:
         return False
     data.end -= count * size
@@ -94,7 +97,7 @@ cdef bint open_run(RunView* run, Span data) noexcept nogil:
 cdef uint64_t read_entries_of_one_key(
     BitReader reader, BlockWidths widths, uint64_t key, Entry* entries, size_t size
 ) noexcept nogil:
-    """A popular key fills whole blocks, where each entry can be found without the one before. Returns the top game."""
+    """Read a block that has one popular key, and return its highest game. No entry depends on the one before."""
     cdef size_t head_width = 1 + MOVE_CODE_BITS + widths.ply
     cdef uint64_t ply_mask = bit(widths.ply) - 1
     cdef uint64_t game_mask = bit(widths.game) - 1
@@ -114,7 +117,7 @@ cdef uint64_t read_entries_of_one_key(
 
 
 cdef int read_entries(const RunView* run, uint64_t block, Entry* entries, int size) noexcept nogil:
-    """A block's first entries. Returns how many there are, or -1 if the block is damaged."""
+    """Read a block's first entries. Return how many there are, or -1 if the block is damaged."""
     cdef Fence fence = fence_at(run, block)
     cdef uint64_t blocks_size = run.fences - run.data
     cdef BlockWidths widths

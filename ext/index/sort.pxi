@@ -1,7 +1,7 @@
 # Sorting entries by key, keeping equal keys in the order that they came in.
 #
 # Keys are evenly spread. So entries go straight into buckets by their top bits, each small enough for the
-# cache; two counting passes_filter order a bucket by the next bits; and little is left for insertion to do.
+# cache; two counting passes order a bucket by the next bits; and little is left for insertion to do.
 
 cdef enum:
     BUCKET_BITS = 8
@@ -54,7 +54,7 @@ cdef bint add_page(Sorter* sorter, size_t index) noexcept nogil:
 
 
 cdef inline uint64_t entry_place(uint32_t game, size_t ply) noexcept nogil:
-    """As they lie in an Entry's second word."""
+    """Return a game and a ply as they lie in an Entry's second word."""
     return game | <uint64_t>ply << 32
 
 
@@ -99,7 +99,7 @@ cdef void release_sorter(Sorter* sorter) noexcept nogil:
 
 
 cdef inline size_t digit_of(uint64_t key, int place) noexcept nogil:
-    """Place 1 is just below the bucket's bits, and place 2 below that."""
+    """Return a digit of the key. Place 1 is just below the bucket's bits, and place 2 below that."""
     return key >> (64 - BUCKET_BITS - place * DIGIT_BITS) & (DIGITS - 1)
 
 
@@ -140,7 +140,7 @@ cdef void finish_sorting(Entry* entries, size_t size) noexcept nogil:
 
 
 cdef const Entry* sort_bucket(Sorter* sorter, size_t number) noexcept nogil:
-    """The bucket's entries in order, good until the next call; NULL without memory."""
+    """Return the bucket's entries in order, good until the next call; NULL without memory."""
     cdef const Bucket* bucket = &sorter.buckets[number]
     cdef size_t size = bucket_size(sorter, number)
     cdef uint32_t high[DIGITS]

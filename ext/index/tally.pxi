@@ -75,5 +75,5 @@ cdef void add_tally(Tallies* tallies, const Tally* other) noexcept nogil:
 
 
 cdef inline void put_arrival(Column* arrivals, Arrival arrival) noexcept nogil:
-    """The column is only bytes: an array of Arrival."""
+    """Append to a column whose records are Arrivals."""
     put_record(arrivals, &arrival, sizeof(Arrival))

@@ -31,7 +31,10 @@ cdef struct PieceLetters:  # a row of the letters K, Q, R, B, N (or Kt) and P
 
 
 cdef bint starts_plain_word(Cursor at, Cursor end) noexcept nogil:
-    """As in Resigns or Black. The t of Kt, a capture and the signs start no word."""
+    """Tell whether a capital starts a word, as in Resigns or Black.
+
+    The t of Kt, a capture and the signs start no word.
+    """
     cdef uint8_t second = peek(at + 1, end)
     return c'a' <= second <= c'z' and second not in b"txscmd" and c'a' <= peek(at + 2, end) != c'p'
 
@@ -68,14 +71,14 @@ cdef inline uint8_t starting_files(Role role) noexcept nogil:
 
 
 cdef uint8_t files_named(const uint8_t* roles, int count) noexcept nogil:
-    """As in K, B or QN; 0 if the letters name no file."""
+    """Return a bit for each file that letters such as K, B or QN may name; 0 if they name none."""
     if count == 2 and wing_named_for(roles[0]) and not wing_named_for(roles[1]):
         return starting_files(roles[1]) & (0x0F if roles[0] == QUEEN else 0xF0)
     return starting_files(roles[0]) if count == 1 else 0
 
 
 cdef bint describe_piece(DescribedPiece* piece, const uint8_t* roles, int count) noexcept nogil:
-    """As in N, QN, BP or KBP."""
+    """Fill in the piece from letters such as N, QN, BP or KBP, and tell whether they name one."""
     if count == 0:
         return False
     piece[0] = DescribedPiece(roles[count - 1], 0, ANY_FILE, ANY_LINE)
@@ -125,8 +128,10 @@ cdef uint8_t read_dash_or_capture(Cursor* at, Cursor end) noexcept nogil:
     return sign
 
 
-cdef int count_own_letters(const PieceLetters* letters, Cursor end, bint names_victim, Descriptive* move) noexcept nogil:
-    """How many letters belong to this move and not the next, as in B x Kt Q P x B; -1 if no split fits."""
+cdef int count_own_letters(
+    const PieceLetters* letters, Cursor end, bint names_victim, Descriptive* move
+) noexcept nogil:
+    """Return how many letters belong to this move and not the next, as in B x Kt Q P x B; -1 if no split fits."""
     cdef DescribedPiece unused = DescribedPiece(NO_ROLE, 0, ANY_FILE, ANY_LINE)
     cdef int best = -1
     cdef int count
@@ -148,7 +153,7 @@ cdef int count_own_letters(const PieceLetters* letters, Cursor end, bint names_v
 
 
 cdef inline bint is_castling_wing(const PieceLetters* letters, int count) noexcept nogil:
-    """Nothing, K, Q, KR or QR."""
+    """Tell whether the letters can follow "Castles": nothing, K, Q, KR or QR."""
     return count == 0 or (wing_named_for(letters.roles[0]) and (count == 1 or count == 2 and letters.roles[1] == ROOK))
 
 

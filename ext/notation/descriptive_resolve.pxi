@@ -8,7 +8,7 @@ cdef enum WingRule:
 
 
 cdef Bitboard kingside_pieces_at_start(const Board* start) noexcept nogil:
-    """The men that belong to the king's side. A set-up position shows that for certain only of bishops."""
+    """Return the pieces that belong to the king's side. A set-up position shows that for certain only of bishops."""
     cdef Bitboard kingside_pieces = occupied_squares(start) & ~QUEENSIDE_HALF
     if start.is_chess960:
         return kingside_pieces
@@ -24,7 +24,7 @@ cdef inline Bitboard kingside_pieces_after(Bitboard kingside_pieces, Move move) 
 
 
 cdef bint stands_on_wing(const Board* board, Square square, int wing) noexcept nogil:
-    """On that half of the board, or nearer to it than its twin."""
+    """Tell whether a piece is on that half of the board, or nearer to it than its twin."""
     cdef Bitboard twins = squares_of(board, color_of(board.pieces[square]), role_of(board.pieces[square]))
     cdef int toward = 1 if wing == KINGSIDE else -1
     if (file_of(square) >= FILE_E) == (wing == KINGSIDE):
@@ -39,7 +39,9 @@ cdef inline bint is_at(const DescribedPiece* piece, Square square, Color mover) 
     return piece.files >> file_of(square) & 1 and piece.rank in (ANY_LINE, rank_of(square) ^ 7 * mover)
 
 
-cdef bint is_described(const DescribedPiece* piece, const Board* board, Square square, Bitboard kingside_pieces, WingRule rule) noexcept nogil:
+cdef bint is_described(
+    const DescribedPiece* piece, const Board* board, Square square, Bitboard kingside_pieces, WingRule rule
+) noexcept nogil:
     if role_of(board.pieces[square]) != piece.role:
         return False
     if not piece.wing or (kingside_pieces >> square & 1) == (piece.wing == KINGSIDE):
@@ -47,7 +49,9 @@ cdef bint is_described(const DescribedPiece* piece, const Board* board, Square s
     return rule == BY_START_OR_PLACE and stands_on_wing(board, square, piece.wing)
 
 
-cdef bint fits(const Descriptive* text, const Board* board, Move move, Bitboard kingside_pieces, WingRule rule) noexcept nogil:
+cdef bint fits(
+    const Descriptive* text, const Board* board, Move move, Bitboard kingside_pieces, WingRule rule
+) noexcept nogil:
     cdef Square target = target_of(move)
     cdef Square victim = victim_square(move)
     if text.castling or kind_of(move) >= CASTLING:
@@ -70,7 +74,10 @@ cdef bint deserves_sign(const Board* board, Move move, int sign) noexcept nogil:
 
 
 cdef int narrow_by_sign(const Board* board, Move* moves, int count, int sign) noexcept nogil:
-    """A sign that no move earns is ignored, as it is in algebraic."""
+    """Keep the moves that deserve the sign, and count them.
+
+    A sign that none deserves is ignored, as it is in algebraic.
+    """
     cdef int kept = 0
     cdef int index
     for index in range(count):

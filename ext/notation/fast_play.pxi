@@ -1,4 +1,4 @@
-# Resolving and playing a run of fast moves: those with one candidate, legal, and written as they are played.
+# Resolving and playing a series of ordinary moves: those with one candidate, legal, and written as they are played.
 # This is the hottest loop of all, so what only the last position needs is worked out once, at the end.
 
 cdef enum:
@@ -29,7 +29,7 @@ cdef FastMove fast_move_for(San san) noexcept nogil:
 
 
 cdef inline Bitboard lone_unblocked(Bitboard origins, Square target, Bitboard occupied) noexcept nogil:
-    """The one of them that has a clear path, or none."""
+    """Return the one origin that has a clear path, or none."""
     cdef Bitboard clear = 0
     cdef Square origin
     while origins:
@@ -39,7 +39,7 @@ cdef inline Bitboard lone_unblocked(Bitboard origins, Square target, Bitboard oc
 
 
 cdef size_t move_pieces_fast(Board* board, const FastMove** line, size_t size, Move* moves) noexcept nogil:
-    """Moves only the pieces, and counts the moves. With EXPOSES_KING, one more was made that was illegal."""
+    """Move only the pieces, and count the moves. With EXPOSES_KING, one more was made that was illegal."""
     cdef Color us = board.turn
     cdef Bitboard ours = board.by_color[us]
     cdef Bitboard theirs = board.by_color[us ^ 1]
@@ -86,7 +86,10 @@ cdef void end_castling_rights(Board* board, const Board* before, const Move* mov
 
 
 cdef size_t fast_play(Board* board, const FastMove** line, size_t size, Move* moves) noexcept nogil:
-    """Returns how many of the moves were fast. Standard chess only, and the board's key is left stale."""
+    """Play the moves up to the first that needs thought, and count them.
+
+    This is for standard chess only, and the board's key is left stale.
+    """
     cdef Board before = board[0]
     cdef size_t plies = move_pieces_fast(board, line, size, moves)
     if unlikely(plies & EXPOSES_KING):

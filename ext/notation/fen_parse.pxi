@@ -43,7 +43,10 @@ cdef void init_placement_letters() noexcept nogil:
 
 
 cdef const char* parse_placement(Board* board, Span field) noexcept nogil:
-    """Lays the text out as rows of eight squares and a slash, with no branch on what each letter is."""
+    """Fill the board from a FEN's first field, or return a fault.
+
+    The text is laid out as rows of eight squares and a slash, with no branch on what each letter is.
+    """
     cdef uint8_t cells[PLACEMENT_CELLS]
     cdef uint8_t seen = 0
     cdef size_t filled = 0
@@ -74,7 +77,10 @@ cdef const char* parse_placement(Board* board, Span field) noexcept nogil:
 
 
 cdef Bitboard castling_rook_named(const Board* board, uint8_t letter) noexcept nogil:
-    """K and Q name the outermost rook of a wing; a file's letter names the rook on it."""
+    """Return the rook that a castling letter names, or 0.
+
+    K and Q name the outermost rook of a wing; a file's letter names the rook on it.
+    """
     cdef Color color = letter >= c'a'
     cdef Square king = king_square(board, color)
     cdef Bitboard rooks = squares_of(board, color, ROOK) & home_rank(color)
@@ -191,7 +197,7 @@ cdef ParsedFen parse_fen(Board* board, Span text, int variant) noexcept nogil:
 
 
 cdef Bitboard standard_castling_rooks(const Board* board) noexcept nogil:
-    """The castling rights that standard chess allows too."""
+    """Return the castling rights that standard chess allows too."""
     cdef Bitboard rooks = board.castling_rooks & CORNERS
     cdef Color color
     for color in range(2):

@@ -31,7 +31,7 @@ cdef const char* parse_pockets(Board* board, Span text) noexcept nogil:
 
 
 cdef void parse_variant_placement(Board* board, Span field, bint expects_pockets, ParsedFen* parsed) noexcept nogil:
-    """With ~ after a promoted piece, and pockets in brackets or as a ninth rank."""
+    """Read a placement with ~ after a promoted piece, and pockets in brackets or as a ninth rank."""
     cdef uint8_t plain[PLACEMENT_CELLS + 1]
     cdef size_t size = 0
     cdef size_t cell = 0
@@ -62,7 +62,10 @@ cdef void parse_variant_placement(Board* board, Span field, bint expects_pockets
 
 
 cdef bint parse_checks(Board* board, Span field) noexcept nogil:
-    """2+3 counts the checks left to give; Lichess's +1+0, those given."""
+    """Read three-check's field, and tell whether it is one.
+
+    2+3 counts the checks left to give; Lichess's +1+0, those given.
+    """
     cdef bint counts_given = accept(&field.start, field.end, b"+")
     cdef int64_t white = read_number(&field.start, field.end, 1)
     cdef int64_t black = read_number(&field.start, field.end, 1) if accept(&field.start, field.end, b"+") else -1

@@ -56,7 +56,7 @@ cdef inline uint8_t* write_corner_rights(uint8_t* out, Bitboard rooks) noexcept 
 
 
 cdef uint8_t* write_castling(uint8_t* out, const Board* board) noexcept nogil:
-    """X-FEN: K and Q for a wing's outermost rook, a file's letter for an inner one."""
+    """Write castling rights as X-FEN does: K and Q for a wing's outermost rook, a file's letter for an inner one."""
     cdef Bitboard rooks
     cdef Square king, rook
     cdef Color color
@@ -78,7 +78,8 @@ cdef uint8_t* write_castling(uint8_t* out, const Board* board) noexcept nogil:
 
 
 cdef inline uint8_t* write_epd(uint8_t* out, const Board* board) noexcept nogil:
-    out = write_placement(out, board) if is_orthodox(board) else write_variant_placement(out, write_placement(out, board), board)
+    cdef uint8_t* end = write_placement(out, board)
+    out = end if is_orthodox(board) else write_variant_placement(out, end, board)
     out[0] = out[2] = c' '
     out[1] = c'b' if board.turn else c'w'
     out = write_castling(out + 3, board) if board.castling_rooks else write_text(out + 3, b"-")
@@ -96,7 +97,7 @@ cdef inline uint8_t* write_fen(uint8_t* out, const Board* board) noexcept nogil:
 
 
 cdef uint8_t* write_material(uint8_t* out, const Board* board) noexcept nogil:
-    """As in KRPvKR."""
+    """Write the material, as in KRPvKR."""
     cdef Color color
     cdef int role, count
     for color in range(2):

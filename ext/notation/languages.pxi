@@ -95,14 +95,14 @@ cdef Role read_piece(Cursor* at, Cursor end, int notation) noexcept nogil:
 
 
 cdef Role role_of_letter(int notation, const char* letter) noexcept nogil:
-    """NO_ROLE if the notation has no such letter."""
+    """Return the role that a letter has in the notation, or NO_ROLE."""
     cdef Span text = span_of(letter)
     cdef Role role = read_piece(&text.start, text.end, notation)
     return <Role>NO_ROLE if size_of(text) else role
 
 
 cdef bint notations_clash(int first, int second) noexcept nogil:
-    """Whether some letter is one piece in the first, and another in the second."""
+    """Tell whether some letter is one piece in the first, and another in the second."""
     cdef const Phrase* own = NOTATION_TABLE[first].spellings
     while own.text[0]:
         if role_of_letter(second, own.text) not in (NO_ROLE, own.meaning):

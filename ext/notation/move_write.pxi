@@ -18,7 +18,7 @@ cdef inline uint8_t* write_descriptive_rank(uint8_t* out, Square square, Color m
 
 
 cdef uint8_t* write_described_piece(uint8_t* out, const Board* board, Square square, int detail) noexcept nogil:
-    """P, BP, KBP, P/KB4; or N, N/2, N/Q2. A piece's wing is never used, since writers differ on its meaning."""
+    """Write P, BP, KBP or P/KB4; or N, N/2, N/Q2. A piece's wing is never used, since writers differ on its meaning."""
     cdef Role role = role_of(board.pieces[square])
     if role == PAWN and 0 < detail < MAX_DETAIL:
         return write_text(write_descriptive_file(out, file_of(square), detail > 1), b"P")
@@ -45,7 +45,7 @@ cdef uint8_t* write_described(
 
 
 cdef uint8_t* write_descriptive(uint8_t* out, const Board* board, Move move) noexcept nogil:
-    """The least detail that leaves one reading, found by reading each try back."""
+    """Write the move with the least detail that leaves no doubt. Each try is read back to see."""
     cdef Move moves[MAX_MOVES]
     cdef Descriptive text
     cdef uint8_t* end = out
@@ -94,7 +94,7 @@ cdef uint8_t* write_translated_san(uint8_t* out, const Board* board, Move move, 
 
 
 cdef uint8_t* play_and_write_move(uint8_t* out, Board* board, Move move, int notation) noexcept nogil:
-    """Writes at most MOVE_TEXT_SIZE bytes. `move` must be legal."""
+    """Play a legal move, and write it in at most MOVE_TEXT_SIZE bytes."""
     if likely(notation == SAN_NOTATION) or kind_of(move) == NULL_MOVE:
         return play_and_write_san(out, board, move)
     if notation == COORDINATE_NOTATION:

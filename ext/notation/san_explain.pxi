@@ -32,7 +32,7 @@ cdef void explain_ambiguity(char* out, const Board* board, const Move* moves, in
 
 
 cdef Bitboard would_take_en_passant(const Board* board, San san) noexcept nogil:
-    """The pawns that stand right for it. The board itself knows only of a capture that is legal."""
+    """Return the pawns that are placed to take en passant. The board itself knows only of a capture that is legal."""
     if san.role != PAWN or board.pieces[san.target] or rank_of(san.target) != 5 - 3 * board.turn:
         return 0
     if board.pieces[san.target ^ 8] != piece_of(board.turn ^ 1, PAWN):
@@ -70,7 +70,7 @@ cdef void explain_piece_move(char* out, const Board* board, San san) noexcept no
 
 
 cdef const char* reason_in_variant(const Board* board, San san) noexcept nogil:
-    """NULL where chess's own reasons will do."""
+    """Return why the variant's rules forbid the move, or NULL where chess's own reasons will do."""
     cdef Move move = NO_MOVE
     if rules_of(board).verdict(board):
         return rules_of(board).game_over_reason

@@ -26,7 +26,7 @@ cdef struct San:
 
 
 cdef Cursor skip_spaced_dash(Cursor start, Cursor end) noexcept nogil:
-    """Past a dash with space on either side, as in O - O, if one comes next."""
+    """Skip a dash with space on either side, as in O - O, if one comes next."""
     cdef Cursor near = within(start, end, 12)
     cdef Cursor dash = skip_space(start, near)
     cdef Cursor at = dash
@@ -77,7 +77,7 @@ cdef inline int read_rank(Cursor* at, Cursor end) noexcept nogil:
 
 
 cdef bint accept_capture_sign(Cursor* at, Cursor end) noexcept nogil:
-    """An x, a colon, a multiplication sign in either encoding, or the Cyrillic letter like x."""
+    """Step over an x, a colon, a multiplication sign in either encoding, or the Cyrillic letter like x."""
     return (
         accept(at, end, b"x") or accept(at, end, b":") or accept(at, end, b"X")
         or accept(at, end, b"\xc3\x97") or accept(at, end, b"\xd7") or accept(at, end, b"\xd1\x85")
@@ -85,7 +85,7 @@ cdef bint accept_capture_sign(Cursor* at, Cursor end) noexcept nogil:
 
 
 cdef Cursor parse_squares(Cursor at, Cursor end, San* san) noexcept nogil:
-    """What lies between the piece's letter and a promotion: f3, xd5, bd2, 1a5, g1-f3, cxd."""
+    """Read what lies between the piece's letter and a promotion: f3, xd5, bd2, 1a5, g1-f3, cxd."""
     san.origin_file = read_file(&at, end)
     san.origin_rank = read_rank(&at, end)
     cdef Cursor origin_end = at
@@ -134,7 +134,7 @@ cdef Role read_promotion(Cursor* at, Cursor end, int notation) noexcept nogil:
 
 
 cdef Cursor parse_piece_move(Cursor at, Cursor end, San* san, int notation) noexcept nogil:
-    """What follows the piece's letter, if there is one."""
+    """Read what follows the piece's letter, if there is one."""
     cdef int file, rank
     if accept(&at, end, b"@"):
         file = read_file(&at, end)
@@ -158,7 +158,7 @@ cdef Cursor parse_piece_move(Cursor at, Cursor end, San* san, int notation) noex
 
 
 cdef Cursor parse_numeric(Cursor at, Cursor end, San* san) noexcept nogil:
-    """As correspondence players write: 5254 for e2e4, and a fifth digit from 1 for a queen to 4 for a knight."""
+    """Read a move of correspondence chess: 5254 is e2e4. A fifth digit is from 1 for a queen to 4 for a knight."""
     san.origin_file = read_rank(&at, end)
     san.origin_rank = read_rank(&at, end)
     accept(&at, end, b"-")
@@ -175,14 +175,14 @@ cdef Cursor parse_numeric(Cursor at, Cursor end, San* san) noexcept nogil:
 
 
 cdef inline bint may_start_null_move(Cursor at, Cursor end) noexcept nogil:
-    """This spares nearly every move the list of their spellings."""
+    """Tell quickly whether a null move could start here, which spares most moves the list of its spellings."""
     if c'a' <= peek(at, end) <= c'h' or peek(at, end) in b"KQRBO":
         return False
     return peek(at, end) != c'N' or lower(peek(at + 1, end)) == c'u'
 
 
 cdef bint accept_null_move(Cursor* at, Cursor end) noexcept nogil:
-    """But --+ is a glyph, and 00001. a number."""
+    """Step over a null move, in any spelling. But --+ is a glyph, and 00001. a number."""
     if starts_with(at[0], end, b"--+") or (starts_with(at[0], end, b"0000") and is_digit(peek(at[0] + 4, end))):
         return False
     if accept(at, end, b"--"):
@@ -206,7 +206,7 @@ cdef inline San blank_san() noexcept nogil:
 
 
 cdef inline size_t castling_letter_size(Cursor at, Cursor end) noexcept nogil:
-    """Of an O, a zero, or the Cyrillic or the Greek O; else 0."""
+    """Return the size of an O, a zero, or the Cyrillic or the Greek O; else 0."""
     if lower(peek(at, end)) == c'o' or peek(at, end) == c'0':
         return 1
     return 2 if starts_with(at, end, b"\xd0\x9e") or starts_with(at, end, b"\xce\x9f") else 0

@@ -20,14 +20,14 @@ cdef inline Bitboard named_origins(const Board* board, San san) noexcept nogil:
 
 
 cdef Move castling_move(const Board* board, bint kingside) noexcept nogil:
-    """The castling move on that wing, legal or not; NO_MOVE if the right is gone."""
+    """Return the castling move on that wing, legal or not; NO_MOVE if the right is gone."""
     cdef Square king = king_square(board, board.turn)
     cdef Bitboard rook = board.castling_rooks & home_rank(board.turn) & wing_of(king, kingside)
     return make_move(king, lsb(rook), CASTLING) if rook else NO_MOVE
 
 
 cdef Move castling_by_squares(const Board* board, San san) noexcept nogil:
-    """Coordinates write castling as the king's move: two files across, or onto its own rook."""
+    """Return the castling that coordinates mean, or NO_MOVE. They move the king two files, or onto its own rook."""
     cdef Square king = king_square(board, board.turn)
     if san.role != NO_ROLE or san.promotion or square_at(san.origin_file, san.origin_rank) != king:
         return NO_MOVE
@@ -37,7 +37,7 @@ cdef Move castling_by_squares(const Board* board, San san) noexcept nogil:
 
 
 cdef Bitboard reaching_origins(const Board* board, San san) noexcept nogil:
-    """The pieces that fit the text and can get to its target, were it not for checks."""
+    """Return the pieces that fit the text and can get to its target, were it not for checks."""
     cdef Bitboard candidates = named_origins(board, san)
     cdef Bitboard reaching = 0
     cdef Square origin
@@ -72,7 +72,7 @@ cdef int add_moves_to_target(const Board* board, San san, Move* moves) noexcept 
 
 
 cdef inline Move null_or_drop_move(San san) noexcept nogil:
-    """A null move or a drop, which needs no board to be understood."""
+    """Return a null move or a drop, which needs no board to be understood."""
     return make_move(0, san.target, DROP + san.role)
 
 
@@ -101,6 +101,6 @@ cdef int fitting_moves(const Board* board, San san, Move* moves) noexcept nogil:
 
 
 cdef Move resolve_san(const Board* board, San san) noexcept nogil:
-    """The one legal move that fits, or NO_MOVE."""
+    """Return the one legal move that fits, or NO_MOVE."""
     cdef Move moves[MAX_CANDIDATES]
     return moves[0] if fitting_moves(board, san, moves) == 1 else NO_MOVE

@@ -5,7 +5,7 @@ cdef enum:
 
 
 cdef uint8_t* write_disambiguation(uint8_t* out, const Board* board, Move move, Bitboard others) noexcept nogil:
-    """The least that tells the mover from those `others` that could legally go there too."""
+    """Write the least that tells the mover from those `others` that could legally go there too."""
     cdef Square origin = origin_of(move)
     cdef Bitboard rivals = 0
     cdef Square other
@@ -46,7 +46,10 @@ cdef inline uint8_t* write_bare_san(uint8_t* out, const Board* board, Move move)
 
 
 cdef inline uint8_t* play_and_write_san(uint8_t* out, Board* board, Move move) noexcept nogil:
-    """`move` must be legal. It is played because the check sign depends on the position after it."""
+    """Play a legal move and write its SAN.
+
+    It has to be played because the check sign depends on the position after it.
+    """
     out = write_bare_san(out, board, move)
     play_unchecked(board, move)
     out[0] = check_sign(board)

@@ -1,4 +1,4 @@
-# A move in twelve bits, as it is stored. See docs/storage.md.
+# A move in twelve bits, as it is stored. See docs/binary-formats.md.
 #
 # A plain move's code is its two squares. The pairs that no piece joins are given out, in order, to the other kinds.
 
@@ -11,7 +11,7 @@ cdef uint16_t CODES_OF_MOVES[1 << 16]
 
 
 cdef bint could_be_legal(Move move) noexcept nogil:
-    """In some position of some variant."""
+    """Tell whether the move is legal in some position of some variant."""
     cdef Square origin = origin_of(move)
     cdef Bitboard target = bit(target_of(move))
     cdef Bitboard diagonal_steps = PAWN_ATTACKS[WHITE][origin] | PAWN_ATTACKS[BLACK][origin]
@@ -50,7 +50,7 @@ cdef inline size_t codes_size(size_t count) noexcept nogil:
 
 
 cdef uint8_t* write_codes(uint8_t* out, const Move* moves, size_t count) noexcept nogil:
-    """Three hexadecimal digits each, and then a 0 if one is needed to fill the byte."""
+    """Write three hexadecimal digits for each move, and then a 0 if one is needed to fill the byte."""
     cdef uint32_t pair
     cdef size_t index
     for index in range(count // 2):

@@ -1,6 +1,6 @@
 # What a move's text does not say, in one integer, since each stored column costs time. In standard chess that takes
 # in what the move destroyed, so the position before it follows from the one after, and one FEN a row is enough.
-# The layout is in docs/storage.md.
+# The layout is in docs/binary-formats.md.
 
 cdef enum:
     MOVER_DETAIL = 0
@@ -17,7 +17,7 @@ cdef enum:
 
 
 cdef inline uint64_t details_before(const Board* board, Move move) noexcept nogil:
-    """Those of any variant."""
+    """Return the details that every variant has."""
     return board.turn << MOVER_DETAIL | captured_by(board, move) << CAPTURED_DETAIL | kind_of(move) << KIND_DETAIL
 
 
@@ -32,7 +32,10 @@ cdef inline Undo undo_before(const Board* board) noexcept nogil:
 
 
 cdef inline uint64_t undo_details(Undo undo, Move move, const Board* after) noexcept nogil:
-    """Keeps only the rights that were lost and a clock that was reset, so that few values differ."""
+    """Return the details that `take_back` needs.
+
+    They keep only the rights that were lost and a clock that was reset, so that few values differ.
+    """
     cdef Bitboard lost = undo.castling_rooks ^ after.castling_rooks
     return (
         undo.en_passant << EN_PASSANT_DETAIL
@@ -43,7 +46,7 @@ cdef inline uint64_t undo_details(Undo undo, Move move, const Board* after) noex
 
 
 cdef Move move_with_details(Cursor uci, uint64_t details) noexcept nogil:
-    """Reads four bytes, whatever they are."""
+    """Return the move that a UCI text and its details stand for. This reads four bytes, whatever they are."""
     cdef unsigned int kind = details >> KIND_DETAIL & 15
     cdef unsigned int file = details >> ROOK_FILE_DETAIL if kind == CASTLING else <uint64_t>uci[2] - c'a'
     cdef Square origin = square_at((uci[0] - c'a') & 7, (uci[1] - c'1') & 7)
@@ -51,7 +54,7 @@ cdef Move move_with_details(Cursor uci, uint64_t details) noexcept nogil:
 
 
 cdef bint take_back(Board* board, Move move, uint64_t details) noexcept nogil:
-    """Neither is trusted. If this returns false the board is of no further use."""
+    """Undo a move by its details. Neither is trusted: if this returns false the board is of no further use."""
     cdef Role captured = details >> CAPTURED_DETAIL & 7
     cdef Bitboard lost = details >> CASTLING_DETAIL
     cdef Color us = board.turn ^ 1

@@ -21,7 +21,7 @@ cdef inline bint is_usual_start(const Board* board) noexcept nogil:
     if board.halfmoves or board.fullmoves != 1 or board.castling_rooks != usual.castling_rooks:
         return False
     if board.pockets_are_unknown:
-        return key_without_pockets_and_checks(board) == key_without_pockets_and_checks(usual) and not board.promoted
+        return pocketless_key(board) == pocketless_key(usual) and not board.promoted
     return search_key(board) == search_key(usual)
 
 

@@ -23,7 +23,7 @@ cdef inline uint64_t changes_of_64(Cursor at, Py_ssize_t distance) noexcept nogi
 
 
 cdef inline void copy_between_changes(Snappy* snappy, Cursor limit, size_t first_distance) noexcept nogil:
-    """The ranks between those that the move left and reached. The next slash in each FEN lines them up."""
+    """Copy the ranks between those that the move left and reached. The next slash in each FEN lines them up."""
     cdef Cursor at = snappy.done
     cdef size_t slash = lsb(matches_of_32(at, c'/') | bit(31))
     cdef Py_ssize_t distance = first_distance + slash - lsb(matches_of_32(at - first_distance, c'/') | bit(31))
@@ -50,7 +50,7 @@ cdef inline void compress_record(Snappy* snappy, Record record, Record last, Rec
 
 
 cdef uint8_t* compress_records(uint8_t* out, Span page, Cursor at) noexcept nogil:
-    """The records start at `at`. What comes before them stays literal."""
+    """Compress a page whose records start at `at`. What comes before them stays literal."""
     cdef Snappy snappy = Snappy(write_varint(out, size_of(page)), page.start)
     cdef Record last = Record(at, at, at)
     cdef Record before_last = last
@@ -66,7 +66,7 @@ cdef uint8_t* compress_records(uint8_t* out, Span page, Cursor at) noexcept nogi
 
 
 cdef uint8_t* write_records(uint8_t* out, const Strings* texts) noexcept nogil:
-    """Parquet's plain encoding: each text that is not null, after its size."""
+    """Write Parquet's plain encoding: each text that is not null, after its size."""
     cdef Cursor all_end = texts.text + texts.offsets[texts.first + texts.rows] if texts.rows else NULL
     cdef Span text
     cdef size_t row

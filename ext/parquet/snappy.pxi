@@ -43,7 +43,7 @@ cdef inline void write_literal(Snappy* snappy, Cursor end) noexcept nogil:
 
 
 cdef inline void write_copy(Snappy* snappy, Cursor start, Cursor end, size_t distance) noexcept nogil:
-    """And the literal before it. The bytes must repeat those `distance` before them."""
+    """Write a copy, and the literal before it. The bytes must repeat those `distance` before them."""
     write_literal(snappy, start)
     store64(snappy.out, COPY_TAGS[end - start] | distance << 8)
     snappy.out += COPY_SIZES[end - start]
@@ -51,7 +51,7 @@ cdef inline void write_copy(Snappy* snappy, Cursor start, Cursor end, size_t dis
 
 
 cdef inline void write_useful_copy(Snappy* snappy, Cursor start, Cursor end, size_t distance) noexcept nogil:
-    """Nothing, if it is too short. That cannot be predicted, so it takes no branch."""
+    """Write a copy unless it is too short. That cannot be predicted, so it takes no branch."""
     cdef Py_ssize_t mask = -<Py_ssize_t>(end - start >= SHORTEST_USEFUL_COPY)
     cdef Cursor done = snappy.done
     write_copy(snappy, done + ((start - done) & mask), done + ((end - done) & mask), distance)

@@ -90,7 +90,7 @@ cdef dict export_table(Table table):
 
 
 cdef list column_values(const Column* column):
-    """Python values, for callers that do not load pyarrow. Not for doubles, booleans or blobs."""
+    """Return Python values, for callers that do not load pyarrow. Not for doubles, booleans or blobs."""
     cdef list values = []
     cdef size_t row
     cdef int unused_bits = 64 - 8 * column.width
@@ -108,7 +108,7 @@ cdef list column_values(const Column* column):
 
 
 cdef object as_bytes(buffer):
-    """Never empty, so that it has a first byte to point at."""
+    """Return a view of the bytes that is never empty, so that it has a first byte to point at."""
     view = memoryview(b"" if buffer is None else buffer)
     return view.cast("B") if view.nbytes else b"\0"
 

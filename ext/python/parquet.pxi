@@ -39,7 +39,7 @@ def index_page(bytes levels not None, const int32_t[::1] indexes not None, size_
 
 
 cdef size_t reserve_records(Column* page, bytes before, const Strings* texts) except 0:
-    """Returns the size of the room."""
+    """Make room for a page that starts with `before`, and return the room's size."""
     cdef size_t size = len(before) + SIZE_BYTES * texts.rows + USUAL_TEXT_SIZE + 2 * SNAPPY_SLACK
     if texts.rows:
         size += texts.offsets[texts.first + texts.rows] - texts.offsets[texts.first]

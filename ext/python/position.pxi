@@ -12,7 +12,7 @@ cdef str fen_of(const Board* board):
 
 
 cdef tuple describe_move(Board board, Move move):
-    """Its SAN, its UCI, and the FEN after it. A drop that the pocket lacks is supplied."""
+    """Return a move's SAN, its UCI, and the FEN after it. A drop that the pocket lacks is supplied."""
     cdef uint8_t san[SAN_SIZE]
     cdef uint8_t uci[UCI_SIZE]
     cdef Piece dropped = piece_of(board.turn, dropped_by(move))
@@ -74,7 +74,7 @@ cdef class Position:
 
     @property
     def key(self):
-        return <int64_t>(key_without_pockets_and_checks(&self.board) if self.ignores_pockets_and_checks else search_key(&self.board))
+        return <int64_t>(pocketless_key(&self.board) if self.ignores_pockets_and_checks else search_key(&self.board))
 
     @property
     def keys(self):

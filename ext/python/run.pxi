@@ -1,5 +1,4 @@
-# The boundary: an index run, and a game_filter for it.
-
+# Searching an index run.
 
 cdef int check_blocks(bint are_sound) except -1:
     return 0 if are_sound else raise_fault(damaged_block())
@@ -32,7 +31,7 @@ cdef class Run:
         return 0
 
     cdef bytearray make_filter(self, GameFilter* game_filter, const int64_t[::1] game_ids, bounds):
-        """Good for as long as what this returns is kept."""
+        """Fill in the filter. It is good for as long as what this returns is kept."""
         cdef bytearray listed = None
         memset(game_filter, 0, sizeof(GameFilter))
         if game_ids is not None:

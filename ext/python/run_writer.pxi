@@ -30,7 +30,8 @@ cdef class RunWriter:
         cdef const char* fault = NULL
         cdef GameRecord record
         cdef size_t row
-        check_lengths(game_ids.shape[0] == summaries.shape[0] == players.shape[1] == games.rows and players.shape[0] == 2)
+        check_lengths(game_ids.shape[0] == summaries.shape[0] == players.shape[1] == games.rows)
+        check_lengths(players.shape[0] == 2)
         with nogil:
             for row in range(games.rows):
                 if not fault and is_present(games, row):

@@ -14,7 +14,7 @@ cdef inline bint has_key(Keys keys, int64_t key) noexcept nogil:
 
 
 cdef inline bint is_wanted_position(const Board* board, Keys keys) noexcept nogil:
-    return has_key(keys, search_key(board)) or (not is_orthodox(board) and has_key(keys, key_without_pockets_and_checks(board)))
+    return has_key(keys, search_key(board)) or (not is_orthodox(board) and has_key(keys, pocketless_key(board)))
 
 
 cdef int first_arrival(Span blob, Keys keys, Move* following) noexcept nogil:

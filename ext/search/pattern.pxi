@@ -74,7 +74,9 @@ cdef bint move_fits(const MoveTerm* term, const Placement* placement, Move move)
     )
 
 
-cdef inline bint pattern_holds(const Pattern* pattern, const Placement* placement, Color turn, Move following) noexcept nogil:
+cdef inline bint pattern_holds(
+    const Pattern* pattern, const Placement* placement, Color turn, Move following
+) noexcept nogil:
     cdef size_t index
     for index in range(pattern.count):
         if not term_holds(&pattern.terms[index], placement):

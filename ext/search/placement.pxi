@@ -34,7 +34,7 @@ cdef void move_placement_special(Placement* placement, Move move, Color us) noex
 
 
 cdef inline void move_placement(Placement* placement, Move move, Color us) noexcept nogil:
-    """For standard chess. Safe for any 16 bits, though an illegal move draws nonsense."""
+    """Make a move of standard chess. Any 16 bits are safe, though an illegal move leaves nonsense."""
     if likely(kind_of(move) == PLAIN):
         replace_piece(placement, target_of(move), replace_piece(placement, origin_of(move), 0))
     else:

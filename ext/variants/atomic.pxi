@@ -7,7 +7,10 @@ cdef const char* atomic_fault(const Board* board) noexcept nogil:
 
 
 cdef Bitboard atomic_check_free_squares(const Board* board, Color us) noexcept nogil:
-    """A king cannot be captured next to the other, which would blow up too; nor once that is gone."""
+    """Return where our king is safe.
+
+    It cannot be captured next to the other, which would blow up too; nor once that is gone.
+    """
     if not squares_of(board, us ^ 1, KING):
         return ALL_SQUARES
     return EMPTY_BOARD_ATTACKS[KING][king_square(board, us ^ 1)]
@@ -37,7 +40,10 @@ cdef Verdict atomic_verdict(const Board* board) noexcept nogil:
 
 
 cdef bint atomic_is_dead(const Board* board) noexcept nogil:
-    """A bare king can stay next to the other, so it takes more to mate it than in chess."""
+    """Tell whether neither side could win.
+
+    A bare king can stay next to the other, so it takes more to mate it than in chess.
+    """
     cdef Bitboard pieces = occupied_squares(board) & ~board.by_role[KING]
     if pieces & board.by_color[WHITE] and pieces & board.by_color[BLACK]:
         return has_only_bishops_that_never_meet(board, pieces)

@@ -2,7 +2,7 @@
 # pgn/movetext/bughouse_match.pxi plays the boards together.
 
 cdef inline Piece piece_sent_by(const Board* before, Move move) noexcept nogil:
-    """It keeps its colour, which is the partner's; 0 if the move captures nothing."""
+    """Return the piece that a move sends to the partner, or 0. It keeps its colour, which is the partner's."""
     return piece_of(before.turn ^ 1, pocketed_role(before, move)) if pocketed_role(before, move) else 0
 
 

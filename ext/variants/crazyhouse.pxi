@@ -1,7 +1,7 @@
 # Crazyhouse: a captured piece changes colour and goes to the captor's pocket, to be dropped later.
 
 cdef Role pocketed_role(const Board* before, Move move) noexcept nogil:
-    """What a move wins for a pocket. A promoted piece goes back to being a pawn."""
+    """Return the role that a move wins for a pocket. A promoted piece goes back to being a pawn."""
     cdef Role captured = captured_by(before, move)
     return <Role>PAWN if captured and before.promoted & bit(target_of(move)) else captured
 
@@ -25,7 +25,7 @@ cdef void crazyhouse_side_effects(Board* after, const Board* before, Move move) 
 
 
 cdef bint crazyhouse_is_dead(const Board* board) noexcept nogil:
-    """One minor piece at most, wherever it is. A promoted one could come back as a pawn."""
+    """Tell whether there is at most one minor piece, wherever it is. A promoted one could come back as a pawn."""
     cdef int minors = popcount((board.by_role[KNIGHT] | board.by_role[BISHOP]) & ~board.promoted)
     cdef Color color
     for color in range(2):

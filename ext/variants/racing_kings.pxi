@@ -12,7 +12,7 @@ cdef const char* racing_why_illegal(const Board* before, Move move, const Board*
 
 
 cdef Verdict racing_verdict(const Board* board) noexcept nogil:
-    """White moves first, so Black has one more move in which to draw level."""
+    """Judge the race. White moves first, so Black has one more move in which to draw level."""
     cdef Bitboard finished = board.by_role[KING] & rank_squares(7)
     cdef Square king = king_square(board, BLACK)
     cdef Bitboard goals = EMPTY_BOARD_ATTACKS[KING][king] & rank_squares(7) & ~board.by_color[BLACK]

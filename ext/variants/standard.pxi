@@ -23,7 +23,7 @@ cdef const char* standard_fault(const Board* board) noexcept nogil:
 
 
 cdef bint is_insufficient_material(const Board* board) noexcept nogil:
-    """Whether neither side could ever mate: one knight alone, or only bishops of one shade."""
+    """Tell whether neither side could ever mate: one knight alone, or only bishops of one shade."""
     cdef Bitboard pieces = occupied_squares(board) & ~board.by_role[KING]
     if pieces == board.by_role[BISHOP]:
         return not pieces & LIGHT_SQUARES or not pieces & ~LIGHT_SQUARES
@@ -51,7 +51,7 @@ cdef bint never_dead(const Board* board) noexcept nogil:
 
 
 cdef Rules* begin_rules(int variant, const char* name, const char* spellings) noexcept nogil:
-    """Standard chess's, for the caller to change before `finish_rules`."""
+    """Fill in standard chess's rules, for the caller to change before `finish_rules`."""
     cdef Rules* rules = &RULES[variant]
     rules.name = name
     rules.spellings = spellings
