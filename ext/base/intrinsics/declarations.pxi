@@ -7,6 +7,9 @@ from libc.string cimport memchr, memcmp, memcpy, memmove, memset, strlen
 
 ctypedef const uint8_t* Cursor
 
+cdef extern from "<stdlib.h>" nogil:
+    long long abs "llabs" (long long number)  # Cython's own may raise, and so would need Python
+
 cdef extern from "base/intrinsics/bits.h" nogil:
     bint PGNLAKE_DEBUG
     bint likely "likely_" (bint condition)
