@@ -1,19 +1,18 @@
-"""Checking, opening and writing the files that results go to. The command line uses it; it is not exported."""
+"""Checking, opening and writing the files that results go to. The command line uses it; it is not exported.
+
+`--help` imports it, so whatever is slow to load is imported when it is used.
+"""
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING, BinaryIO
 
 from pgnlake.queries.output.files import descriptor_named_by as descriptor_named_by
 from pgnlake.queries.output.files import output_file as output_file
 from pgnlake.queries.output.formats import format_for as format_for
-from pgnlake.queries.output.guard import refuse_database_file, refuse_file_read_by_conditions
-from pgnlake.queries.output.guard import refuse_file_read_by as refuse_file_read_by
-from pgnlake.queries.output.guard import refuse_query_file as refuse_query_file
 from pgnlake.store.conditions import Where
-from pgnlake.store.manifest import read_manifest
 
 if TYPE_CHECKING:
     import pyarrow as pa
@@ -21,8 +20,19 @@ if TYPE_CHECKING:
 
 def check_destination(path: Path, folder: Path, where: Where) -> None:
     """Raise OutputError if `path` belongs to the database in `folder`, is a source of it, or is read by `where`."""
-    refuse_database_file(path, folder, read_manifest(folder))
-    refuse_file_read_by_conditions(path, where)
+    from pgnlake.queries.output import guard
+
+    guard.refuse_database_file(path, folder)
+    guard.refuse_file_read_by_conditions(path, where)
+
+
+def check_query_destination(path: Path, query: str, parameters: Mapping[str, str], descriptor: int | None) -> None:
+    """Raise OutputError if the query reads `path`, or was itself read from there through `descriptor`."""
+    from pgnlake.queries.output import guard
+
+    if descriptor is not None:
+        guard.refuse_query_file(path, descriptor)
+    guard.refuse_file_read_by(path, query, parameters)
 
 
 def write_rows(

@@ -11,7 +11,7 @@ import click
 
 import pgnlake
 from pgnlake._database import BOOK_PLIES, PORT
-from pgnlake._output import refuse_file_read_by, refuse_query_file
+from pgnlake._output import check_query_destination
 
 from . import options
 from .explorer_text import write_moves
@@ -42,11 +42,10 @@ def _parse_parameters(parameters: tuple[str, ...]) -> dict[str, str]:
     return values
 
 
-def _read_query(file: BinaryIO, output_path: Path | None) -> str:
-    if output_path:
-        with suppress(UnsupportedOperation):  # a stream in memory
-            refuse_query_file(output_path, file.fileno())
-    return file.read().decode("utf-8-sig", errors="replace")
+def _descriptor_of(file: BinaryIO) -> int | None:
+    with suppress(UnsupportedOperation):  # a stream in memory
+        return file.fileno()
+    return None
 
 
 @click.command()
@@ -86,10 +85,12 @@ def sql(
     values = _parse_parameters(parameters)
     output = Output.choose(format_, path, raw, limit)
     with pgnlake.open(db) as database:
+        descriptor = None
         if query is None and recipe is None:
-            query = _read_query(file or sys.stdin.buffer, output.path)
+            file = file or sys.stdin.buffer
+            query, descriptor = file.read().decode("utf-8-sig", errors="replace"), _descriptor_of(file)
         if query is not None and output.path:
-            refuse_file_read_by(output.path, query, values)
+            check_query_destination(output.path, query, values, descriptor)
         for role in ("player", "opponent") if recipe else ():
             if "%" not in values.get(role, "%"):
                 echo_notes([f"{role.title()}: {database.player(values[role])}"])

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import shutil
 from contextlib import suppress
 from typing import TYPE_CHECKING, BinaryIO
 
@@ -31,13 +30,18 @@ def write_table(file: BinaryIO, rows: pa.Table) -> None:
 def write_aligned(file: BinaryIO, names: list[str], cells: list[list[str]], to_right: list[bool]) -> None:
     """Write a header and rows, with no value cut short. On a terminal that is far too narrow, each cell gets a line."""
     widths = [max(map(_width, column)) for column in zip(names, *cells, strict=True)]
-    is_too_wide = file.isatty() and sum(widths) + len(_GAP) * len(widths) > 2 * shutil.get_terminal_size().columns
-    if is_too_wide and cells:
+    if cells and file.isatty() and _is_far_too_wide(widths):
         lines = _records(names, cells)
     else:
         rule = ["-" * width for width in widths]
         lines = [_line(row, widths, to_right) for row in (names, rule, *cells)]
     file.write("".join(f"{line}\n" for line in lines).encode())
+
+
+def _is_far_too_wide(widths: list[int]) -> bool:
+    import shutil
+
+    return sum(widths) + len(_GAP) * len(widths) > 2 * shutil.get_terminal_size().columns
 
 
 def _cells(rows: pa.Table) -> list[list[str]]:

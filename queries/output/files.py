@@ -10,7 +10,6 @@ from contextlib import AbstractContextManager, ExitStack, contextmanager
 from pathlib import Path
 from typing import BinaryIO, cast
 
-from pgnlake.store.commit.permissions import copy_access
 from pgnlake.store.errors import OutputError
 
 _MAX_LINKS = 40
@@ -68,6 +67,8 @@ def _open(path: Path) -> AbstractContextManager[BinaryIO]:
 
 @contextmanager
 def _open_replacement(target: Path, old: os.stat_result | None) -> Iterator[BinaryIO]:
+    from pgnlake.store.commit.permissions import copy_access  # slow to load, and `--help` imports this module
+
     partial = target.with_name(f".pgnlake-{os.urandom(8).hex()}.partial")
     # Whoever opens a file keeps their access, so it starts as its owner's alone.
     mode = 0o666 if old is None else old.st_mode & 0o600

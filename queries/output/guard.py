@@ -12,7 +12,7 @@ from pathlib import Path
 
 from pgnlake.store.conditions import Where, condition_list, enclosed
 from pgnlake.store.errors import OutputError
-from pgnlake.store.manifest import INDEX, MANIFEST_NAME, Manifest
+from pgnlake.store.manifest import INDEX, MANIFEST_NAME, read_manifest
 
 _TABLE_FOLDERS = (
     "games",
@@ -28,8 +28,9 @@ _TABLE_FOLDERS = (
 )
 
 
-def refuse_database_file(path: Path, folder: Path, manifest: Manifest) -> None:
+def refuse_database_file(path: Path, folder: Path) -> None:
     """Raise OutputError if `path` is a file of the database or a source of it, or would lie among its files."""
+    manifest = read_manifest(folder)
     if _is_reserved(path, folder):
         raise OutputError(f"cannot write {path}: that place belongs to the database {folder}")
     if (written := _regular_file(path)) is None:

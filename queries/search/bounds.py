@@ -17,6 +17,7 @@ _OPERATORS = {
     "COMPARE_GREATERTHANOREQUALTO": ">=",
 }
 _BARE_COMPARISON = re.compile(r"\s*(\w+)\s*([<>]=?|=)\s*(?:(\d{1,9})|'([^']*)')\s*", re.ASCII)
+_BARE_BETWEEN = re.compile(r"\b(\w+)\s+between\s+(\d+)\s+and\s+(\d+)", re.ASCII | re.IGNORECASE)
 _AND = re.compile(r"\sand\s", re.ASCII | re.IGNORECASE)
 
 _MAX_CACHED = 256
@@ -59,7 +60,8 @@ def bounds_of_sql(snapshot: Snapshot, condition: str) -> Bounds | None:
     Raises QueryError unless the condition is one expression.
     """
     # DuckDB takes 0.1 s to load and 0.4 ms to parse, which is longer than such a search. Bare comparisons do without.
-    if bounds := intersection(map(_bare_comparison_bounds, _AND.split(condition))):
+    terms = _AND.split(_BARE_BETWEEN.sub(r"\1 >= \2 and \1 <= \3", condition))
+    if bounds := intersection(map(_bare_comparison_bounds, terms)):
         return bounds
     if condition in _cached_bounds:
         return _cached_bounds.get(condition)

@@ -7,13 +7,13 @@ import { counted } from "./words.js";
 
 const PAUSE_MILLIS = 2000;
 
-/** The server's latest word on the database, and on what it offers. Null until it has answered. */
+/** The server's latest description of the database. Null until it has answered. */
 export let about = null;
 
 let isAsking = false;
 let hasFailed = false;
 
-/** Sends the event `refresh` if the database has changed, or the server answers again. */
+/** Ask about the database, and send the event `refresh` if the database has changed, or the server answers again. */
 export async function checkDatabase() {
   if (isAsking) return;
   isAsking = true;
@@ -27,7 +27,7 @@ export async function checkDatabase() {
     if (hadFailed || about.commit !== before?.commit) dispatchEvent(new Event("refresh"));
   } catch (error) {
     showError("database", error);
-    // What is on show is asked for again, and so taken down if the database has gone.
+    // What is shown is asked for again, so that it is cleared if the database has gone.
     if (!hasFailed && error.isReply) dispatchEvent(new Event("refresh"));
     hasFailed = true;
   } finally {

@@ -4,7 +4,7 @@ export const byId = (id) => document.getElementById(id);
 
 const present = (children) => children.filter((child) => child != null && child !== false);
 
-function filled(node, attributes, children) {
+function populate(node, attributes, children) {
   for (const [name, value] of Object.entries(attributes)) {
     if (typeof value === "function") node.addEventListener(name, value);
     else if (value != null) node.setAttribute(name, value);
@@ -13,10 +13,10 @@ function filled(node, attributes, children) {
   return node;
 }
 
-export const html = (tag, attributes = {}, ...children) => filled(document.createElement(tag), attributes, children);
+export const html = (tag, attributes = {}, ...children) => populate(document.createElement(tag), attributes, children);
 
 export const svg = (tag, attributes = {}, ...children) =>
-  filled(document.createElementNS("http://www.w3.org/2000/svg", tag), attributes, children);
+  populate(document.createElementNS("http://www.w3.org/2000/svg", tag), attributes, children);
 
 export const button = (click, ...children) => html("button", { type: "button", click }, ...children);
 

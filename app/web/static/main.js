@@ -31,14 +31,14 @@ function keepPlaceInList(gameId, scrolled) {
   }
 }
 
-/** A view keeps what it has been told by the server, unless it is to be drawn `afresh`. */
-function draw({ afresh = false } = {}) {
+/** Draw the page from the URL. A view reuses the server's last reply, unless it is told to `reload`. */
+function draw({ reload = false } = {}) {
   if (!about) return;
   const [state, scrolled] = [current(), scrollY];
   if (view() !== shownView) shownView?.leave();
   [byId("game").hidden, byId("explorer").hidden] = [!state.game, Boolean(state.game)];
   board.flip(Boolean(state.flip));
-  view().show(state, afresh || view() !== shownView);
+  view().show(state, reload || view() !== shownView);
   shownView = view();
   keepPlaceInList(state.game, scrolled);
 }
@@ -64,11 +64,11 @@ async function save(event) {
   event.preventDefault();
   if (link.ariaDisabled) return;
   link.ariaDisabled = true;
-  await download(link.search.slice(1)).catch((error) => showError("action", error, { isOfView: false }));
+  await download(link.search.slice(1)).catch((error) => showError("action", error, { isRepeatable: false }));
   link.ariaDisabled = null;
 }
 
-/** A choice from a list puts something else under the pointer, which the second click of a double must not choose. */
+/** Ignore a double click's second half in a list, since the first has put something else under the pointer. */
 function ignoreSecondClicks() {
   let hasChosen = false;
   const onClick = (event) => {
@@ -101,7 +101,7 @@ addEventListener("popstate", () => {
   draw();
 });
 addEventListener("refresh", () => {
-  draw({ afresh: true });
+  draw({ reload: true });
   checkDatabase();
 });
 if (localStorage.theme) document.documentElement.dataset.theme = localStorage.theme;

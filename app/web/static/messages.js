@@ -1,4 +1,4 @@
-// Errors and notes at the head of the page. Each part of the page has its own, and takes it down itself.
+// Errors and notes at the head of the page. Each part of the page shows and clears its own error.
 
 import { button, byId, fill, html } from "./dom.js";
 
@@ -8,16 +8,16 @@ function drawErrors() {
   const distinct = new Map([...errors.values()].map((error) => [error.message, error]));
   const retry = () => dispatchEvent(new Event("refresh"));
   const nodes = [...distinct.values()].map(({ message, canRetry }) =>
-    // A pattern's fault is pointed at from the next line.
+    // An error in a pattern has a caret on its next line.
     html("div", { class: message.includes("\n") ? "aligned" : null }, html("span", {}, message), canRetry && button(retry, "Try again")),
   );
   fill("error", ...nodes);
 }
 
-/** `isOfView` says that drawing the page afresh repeats the request. */
-export function showError(part, error, { isOfView = true } = {}) {
+/** Show a part's error. `isRepeatable` says that reloading the view repeats the request. */
+export function showError(part, error, { isRepeatable = true } = {}) {
   const isNew = errors.get(part)?.message !== error.message;
-  errors.set(part, { message: error.message, canRetry: isOfView && error.mayPass });
+  errors.set(part, { message: error.message, canRetry: isRepeatable && error.isTransient });
   if (!isNew) return;
   drawErrors();
   if (!error.field) byId("error").scrollIntoView({ block: "nearest" });

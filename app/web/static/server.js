@@ -2,27 +2,27 @@
 
 import { html } from "./dom.js";
 
-/** One that `mayPass` is no fault of the request, so asking again may help. `isReply` says that the server did answer. */
-class Refusal extends Error {
-  constructor(message, { field = null, mayPass = true, isReply = false } = {}) {
+/** A failed request. If it `isTransient`, asking again may help. `isReply` says that the server did answer. */
+class RequestError extends Error {
+  constructor(message, { field = null, isTransient = true, isReply = false } = {}) {
     super(message);
-    Object.assign(this, { field, mayPass, isReply });
+    Object.assign(this, { field, isTransient, isReply });
   }
 }
 
-const noAnswer = () => Promise.reject(new Refusal("The server does not answer. Is pgnlake serve still running?"));
+const noAnswer = () => Promise.reject(new RequestError("The server does not answer. Is pgnlake serve still running?"));
 
 async function replyTo(route, query, options) {
   const reply = await fetch(`api/${route}?${query}`, options).catch(noAnswer);
   if (reply.ok) return reply;
   const { error, field } = await reply.json().catch(() => ({}));
   const message = error ?? `The server could not answer (status ${reply.status}).`;
-  throw new Refusal(message, { field, mayPass: reply.status !== 400, isReply: true });
+  throw new RequestError(message, { field, isTransient: reply.status !== 400, isReply: true });
 }
 
 export const ask = async (route, query, options) => (await replyTo(route, query, options)).json().catch(noAnswer);
 
-/** A plain link would save a refusal as if it were the games. */
+/** Save games as a file. A plain link would save an error message as if it were the games. */
 export async function download(query) {
   const url = URL.createObjectURL(await (await replyTo("pgn", query)).blob().catch(noAnswer));
   html("a", { href: url, download: "games.pgn" }).click();

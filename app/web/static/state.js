@@ -39,7 +39,7 @@ export function queryOf(state, names = Object.keys(state)) {
   return new URLSearchParams(names.filter((name) => state[name]).map((name) => [name, state[name]])).toString();
 }
 
-/** `replace` is for small steps, which should not fill the browser's history. */
+/** Change the URL, and so the page. `replace` is for small steps, which should not fill the browser's history. */
 export function go(changes, { replace = false } = {}) {
   const query = queryOf({ ...current(), ...changes });
   const isNew = !replace && query !== queryOf(current());

@@ -20,13 +20,13 @@ export const variantName = (variant) => (Object.hasOwn(VARIANTS, variant) ? VARI
 
 export const isWhiteToMove = (fen) => fen.split(" ")[1] === "w";
 
-/** Whose move it is, or why it is nobody's. */
+/** Say whose move it is, or why it is nobody's. */
 export function stateOfPlay(fen, ending) {
   const [us, them] = isWhiteToMove(fen) ? ["White", "Black"] : ["Black", "White"];
   return ending === "checkmate" ? `Checkmate: ${them} wins` : (ENDINGS[ending] ?? `${us} to move`);
 }
 
-/** What goes before the move at a ply of a game that starts from `start`. */
+/** Return the number, if any, that goes before the move at a ply of a game from `start`. */
 export function moveNumber(start, ply, isFirst) {
   const half = 2 * (Number(start.split(" ").at(-1)) - 1) + !isWhiteToMove(start) + ply - 1;
   const move = Math.floor(half / 2) + 1;

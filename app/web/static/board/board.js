@@ -12,7 +12,7 @@ export const EMPTY_BOARD = "8/8/8/8/8/8/8/8 w";
 
 const CHECKS_TO_WIN = 3;
 
-/** A king may also castle by taking its own rook. */
+/** Return the squares that choose a move. A king may also castle by taking its own rook. */
 function targetsOf({ uci, san }) {
   const rookFile = { e1g1: "h", e8g8: "h", e1c1: "a", e8c8: "a" }[uci];
   return [uci.slice(2, 4), ...(rookFile && san.startsWith("O") ? [rookFile + uci[1]] : [])];
@@ -63,7 +63,7 @@ export class Board {
     this.show(this.#shown);
   }
 
-  /** `legal` is null while the moves are not known yet. `waiting` are the early moves, each a pair of places. */
+  /** Draw a position. `legal` is null until the moves are known. `waiting` are the early moves, each a pair of places. */
   show({ fen, lastMove = "", legal = [], shapes = [], waiting = [] }) {
     const [before, isSamePosition] = [this.#position, fen === this.#shown.fen];
     this.#shown = { fen, lastMove, legal, shapes, waiting };
@@ -133,7 +133,7 @@ export class Board {
     return place.endsWith("@") || this.#position.pieces.has(place) || waiting.some(([, target]) => target === place);
   }
 
-  /** What a side has beside the board: its pocket, or the checks that it has given. */
+  /** Draw what a side has beside the board: its pocket, or the checks that it has given. */
   #drawBar(color) {
     const { pockets, turn, checksLeft } = this.#position;
     const held = [...(pockets ?? "")].filter((letter) => colorOf(letter) === color);

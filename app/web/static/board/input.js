@@ -41,7 +41,7 @@ export function listenToPointer(board, root) {
   root.addEventListener("mousedown", (event) => placeNodeOf(event.target) && event.preventDefault());
 }
 
-/** Tab reaches one square, and the arrow keys go on from there. */
+/** Make moves by keyboard. Tab reaches one square, and the arrow keys go on from there. */
 export function listenToKeys(board, root) {
   root.addEventListener("focusin", ({ target }) => {
     if (!target.matches(".square")) return;

@@ -4,7 +4,7 @@ import { svg } from "../dom.js";
 
 const NAMES = { p: "pawn", n: "knight", b: "bishop", r: "rook", q: "queen", k: "king" };
 
-/** As a FEN has them, from a8 to h1. */
+/** In a FEN's order, from a8 to h1. */
 export const SQUARES = [..."87654321"].flatMap((rank) => [..."abcdefgh"].map((file) => file + rank));
 
 export const colorOf = (letter) => (letter < "a" ? "white" : "black");
@@ -16,7 +16,7 @@ export function pieceNode(letter) {
   return svg("svg", attributes, svg("use", { href: `pieces.svg#piece-${letter.toLowerCase()}` }));
 }
 
-/** `pockets` and `checksLeft` are undefined unless the FEN has them. */
+/** Take a FEN apart. `pockets` and `checksLeft` are undefined unless it has them. */
 export function parseFen(fen) {
   const [, placement, pockets, turn] = fen.match(/^([^[ ]+)(?:\[(\w*)\])? (\w)/);
   const letters = placement.replace(/[~/]/g, "").replace(/\d/g, (count) => ".".repeat(count));

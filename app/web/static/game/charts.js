@@ -13,7 +13,7 @@ function clockText(seconds) {
 
 const isScored = (move) => move.eval_cp != null || move.eval_mate != null;
 
-/** From -1 to 1, so that a decided game does not flatten the rest. Mate in 0 has no sign: the side to move is mated. */
+/** Scale White's advantage to between -1 and 1, so that a decided game does not flatten the rest. Mate in 0 has no sign: the side to move is mated. */
 function advantage(move) {
   if (move.eval_mate == null) return Math.tanh(move.eval_cp / 500);
   return Math.sign(move.eval_mate) || (isWhiteToMove(move.fen) ? -1 : 1);
@@ -26,7 +26,7 @@ function scoreText(move) {
 
 const points = (moves, height) => moves.map((move) => `${move.ply},${HEIGHT * (0.95 - 0.9 * height(move))}`).join("L");
 
-/** It has a `node`, and `mark`, which takes a node of the game's tree. A variation is not on the chart. */
+/** Return a chart's element as `node`, and `mark`, which moves its cursor to a position. Variations are not charted. */
 function chart(name, plies, onChoose, describe, ...paths) {
   const cursor = svg("path", { class: "cursor" });
   const caption = html("figcaption");
@@ -53,7 +53,7 @@ function evaluationChart({ moves }, onChoose) {
   return chart("Evaluation", moves.length, onChoose, describe, axis, svg("path", { class: "area", d: outline }));
 }
 
-/** The time control's, unless the side's first clock shows that it began with another, as in a berserk or an Armageddon. */
+/** Return the time control's base, or null if the side's first clock shows another, as in a berserk or an Armageddon. */
 function startingTime({ base_seconds: base, increment_seconds: increment, start_fen: setUp }, first) {
   const isUsual = base && first?.clock > 0.8 * base && first.clock <= base + 2 * increment + 60;
   return isUsual && (!setUp || setUp.endsWith(" 1")) ? base : null;
@@ -79,7 +79,7 @@ function clockChart(game, onChoose) {
   return chart("Clocks", moves.length, onChoose, describe, line("white", white), line("black", black));
 }
 
-/** Those that the game has data for. */
+/** Return the charts that the game has data for. */
 export function chartsFor(game, onChoose) {
   return [
     game.moves.some(isScored) && evaluationChart(game, onChoose),

@@ -11,7 +11,7 @@ function cutShortText(game) {
   return `This game is cut short: it is read only ${last ? `up to ${moveNumber(game.start, last.ply, true)}${last.san}` : "up to its start"}.`;
 }
 
-/** The text that a problem left unread is here, unless it is among the moves. */
+/** List the problems, each with the text that it left unread unless that is shown among the moves. */
 function problemNodes(game, tree) {
   const placed = new Set([...tree.lines.values()].map((line) => line.fault));
   const lines = game.problems.map((problem) => {
@@ -20,9 +20,9 @@ function problemNodes(game, tree) {
     return html("p", { class: problem.severity }, `${capitalized(problem.severity)}: ${problem.message}.`, ...text);
   });
   // What bears on the result or the moves is never folded away.
-  const isWeighty = (_, index) => game.problems[index].severity === "error" || game.problems[index].code === "result_conflict";
-  const open = [...lines.filter(isWeighty), ...lines.filter((...each) => !isWeighty(...each))];
-  const rest = open.splice(Math.max(MAX_OPEN_PROBLEMS, lines.filter(isWeighty).length));
+  const isSerious = (_, index) => game.problems[index].severity === "error" || game.problems[index].code === "result_conflict";
+  const open = [...lines.filter(isSerious), ...lines.filter((...each) => !isSerious(...each))];
+  const rest = open.splice(Math.max(MAX_OPEN_PROBLEMS, lines.filter(isSerious).length));
   return [...open, rest.length > 0 && html("details", {}, html("summary", {}, counted(rest.length, "more warning")), ...rest)];
 }
 

@@ -10,7 +10,7 @@ function glyphNode({ sign, meaning }, kind = sign ? "glyph" : "glyph worded") {
   return html("span", { class: kind, title: capitalized(meaning), role: "img", "aria-label": meaning }, sign ?? meaning);
 }
 
-/** Only one glyph is joined to the move, or ! and ? would read as !?. */
+/** Return a move with its glyphs. Only one is joined to it, or ! and ? would read as !?. */
 function moveParts(numbering, san, glyphs) {
   const suffix = glyphs.find((glyph) => glyph.is_suffix);
   const before = glyphs.filter((glyph) => glyph.is_prefix).flatMap((glyph) => [glyphNode(glyph), " "]);
@@ -23,8 +23,8 @@ function faultNode({ message, unread }) {
   return html("div", { class: "fault" }, html("b", {}, "Reading stopped here: "), `${message}.`, text && " Not read:", text || null);
 }
 
-/** Writes the score, and gives each node its `button`, `glyphs` and `comments`. */
-export class Score {
+/** Lays out the movetext, and gives each node its `button`, `glyphs` and `comments`. */
+export class Movetext {
   parts;
   /** How many comments and variations are engines' or programs', and so are shown only on request. */
   folded = 0;
@@ -70,7 +70,9 @@ export class Score {
     return line.fault ? [...parts, faultNode(line.fault)] : parts;
   }
 
-  /** A variation stands after the move that it replaces, unless a comment shows that it was written before that. */
+  /** Return the comments and variations after a move.
+   * A variation follows the move that it replaces, unless a comment shows that it was written before that.
+   */
   #partsAfter(node, comments, written) {
     const branchesFrom = (ply) => this.#branches.get(keyOf(node.line.variation, ply)) ?? [];
     const [replacing, continuing] = [branchesFrom(node.ply - 1), branchesFrom(node.ply)];
@@ -96,7 +98,7 @@ export class Score {
     return element;
   }
 
-  /** A line is an engine's if it starts with a move that the engine called best, and a person has added nothing to it. */
+  /** Return a variation's element, folded if it starts with an engine's best move and a person has added nothing to it. */
   #foldedIfEngines(line, bestMoves) {
     const isBare = (node) => !node.glyphs.length && !node.comments.some(({ prose, shapes }) => prose || shapes.length);
     const element = this.#drawn.get(line);

@@ -5,7 +5,7 @@
 
 export const keyOf = (variation, ply) => `${variation}:${ply}`;
 
-/** The next choice in place of a move. After all that go on from a line's end come those in place of its last move. */
+/** Return the next alternative to a move. Those that continue a line's end come before those that replace its last move. */
 function alternativeTo(move) {
   for (let node = move; node.previous; node = node.previous) {
     const { choices, next } = node.previous;
@@ -42,7 +42,7 @@ export class Tree {
     return this.#nodes.get(keyOf(variation, ply));
   }
 
-  /** Where a step leads, if anywhere. */
+  /** Return the node that a step leads to, if any. */
   stepFrom(node, direction) {
     const { line } = node;
     return {
@@ -55,7 +55,8 @@ export class Tree {
     }[direction];
   }
 
-  /** An error has a position, but no variation; and a variation that failed at its first move has left no line.
+  /** Give each error to the variation that it stopped, where that is certain.
+   * An error has a position, but no variation; and a variation that failed at its first move has left no line.
    * So errors are placed only if they are as many as the lines that reach their position, and all of those end there.
    */
   #placeErrors(errors) {

@@ -8,14 +8,14 @@ import { NO_GAME, current, go } from "../state.js";
 import { capitalized, number, stateOfPlay } from "../words.js";
 import { chartsFor } from "./charts.js";
 import { drawHeading } from "./heading.js";
-import { Score } from "./score.js";
+import { Movetext } from "./movetext.js";
 import { Tree } from "./tree.js";
 
 const MAX_PLIES_IN_URL = 1000;
 
 const goTo = (node) => node && go({ ply: node.ply, line: node.line.variation, moment: "" }, { replace: true });
 
-/** In bughouse that has the pieces that arrived from the partner before the next move. */
+/** Return a node's FEN. In bughouse it includes the pieces that came from the partner before the next move. */
 const fenOf = (node) => node.next?.fen_before ?? node.fen ?? EMPTY_BOARD;
 
 export class GameViewer {
@@ -31,13 +31,13 @@ export class GameViewer {
     this.#board = board;
     byId("partner").addEventListener("click", () => this.#toOtherBoard());
     byId("unfold").addEventListener("change", () => {
-      this.#drawScore();
+      this.#drawMovetext();
       this.#mark(current());
     });
   }
 
-  async show(state, afresh) {
-    if (state.game !== this.#asked || afresh) {
+  async show(state, reload) {
+    if (state.game !== this.#asked || reload) {
       if (state.game !== this.#asked) this.#forget();
       this.#asked = state.game;
       byId("game").ariaBusy = true;
@@ -91,7 +91,7 @@ export class GameViewer {
     this.#game = game;
     this.#tree = new Tree(game);
     drawHeading(game, this.#tree);
-    this.#drawScore();
+    this.#drawMovetext();
     this.#charts = chartsFor(game, (ply) => goTo(this.#tree.at(0, ply)));
     fill("charts", ...this.#charts.map((chart) => chart.node));
     byId("save").href = `api/pgn?game=${game.game_id}`;
@@ -100,15 +100,15 @@ export class GameViewer {
     byId("game").classList.remove("empty");
   }
 
-  #drawScore() {
-    const { parts, folded } = new Score(this.#game, this.#tree, goTo, byId("unfold").checked);
+  #drawMovetext() {
+    const { parts, folded } = new Movetext(this.#game, this.#tree, goTo, byId("unfold").checked);
     byId("score").replaceChildren();
     for (const part of parts.filter(Boolean)) byId("score").append(part); // too many, perhaps, for one call
     byId("folded").textContent = `Show what engines and programs wrote (${number(folded)})`;
     byId("unfold").closest("label").hidden = !folded;
   }
 
-  /** A `moment` of a match stands for this board's last move by then. */
+  /** Return the node that the URL names. A `moment` of a match stands for this board's last move by then. */
   #nodeFor({ line, ply, moment }) {
     const byThen = moment && this.#tree.lines.get(0).nodes.findLast((node) => node.match_ply <= Number(moment));
     return (moment ? byThen : this.#tree.at(line ?? 0, ply ?? 0)) ?? this.#tree.root;
@@ -135,7 +135,7 @@ export class GameViewer {
     byId("spoken").textContent = node.button?.textContent ?? "";
   }
 
-  /** What a phone cannot show on hovering: the glyphs in words, and what was folded away. */
+  /** Show what a phone cannot show on hovering: the glyphs in words, and what was folded away. */
   #explain(node) {
     const isEnd = !node.line.parent && !node.next && !this.#game.is_cut;
     const ending = isEnd && ["checkmate", "stalemate", "insufficient_material", "variant"].includes(this.#game.ending);

@@ -29,13 +29,13 @@ export class Explorer {
     listenForStarts();
   }
 
-  show(state, afresh) {
+  show(state, reload) {
     const query = queryOf(state, POSITION);
     if (query !== this.#position?.query && !this.#isMoving) this.#waiting = [];
-    if (query !== this.#position?.query || (afresh && !this.#position.legal)) this.#load(state, query);
+    if (query !== this.#position?.query || (reload && !this.#position.legal)) this.#load(state, query);
     this.#draw();
     this.#filters.show(state);
-    this.#results.show(state, afresh);
+    this.#results.show(state, reload);
   }
 
   leave() {
@@ -48,7 +48,7 @@ export class Explorer {
   step(direction) {
     if (!this.#knowsLine()) return;
     const [ply, last] = [this.#ply(), this.#line.moves.length];
-    if (direction === "forward" && ply === last) this.#results.playLikeliest();
+    if (direction === "forward" && ply === last) this.#results.playMostCommon();
     else this.#goTo({ first: 0, back: Math.max(ply - 1, 0), forward: ply + 1, last }[direction], { replace: true });
   }
 
@@ -82,7 +82,7 @@ export class Explorer {
     return at >= 0 && at < this.#line.moves.length ? Math.floor(at) : this.#line.moves.length;
   }
 
-  /** A move that the line already has keeps the rest of it. */
+  /** Play a move. If the line already has it, the rest of the line is kept. */
   #play({ san, uci, fen, new_start: newStart }) {
     if (newStart) go({ ...NO_POSITION, fen: newStart });
     if (!fen || !this.#knowsLine()) return;
@@ -102,7 +102,7 @@ export class Explorer {
   #draw() {
     const { legal, ending, hasFailed } = this.#position;
     if (!this.#knowsLine()) {
-      // The line comes with the reply. Until then the board has the last position, which is not left up for good.
+      // The line comes with the reply. Until then the board keeps the last position, unless the request has failed.
       if (hasFailed) this.#drawNothing();
       else this.#board.hold(this.#waiting);
       return;

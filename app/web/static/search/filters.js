@@ -66,7 +66,7 @@ export class Filters {
     for (const name of ["player", "opponent"]) offerPeople(field(name), () => this.#apply());
   }
 
-  /** Only the fields whose part of the URL has changed are filled in, so that typing in another is kept. */
+  /** Fill in the fields whose part of the URL has changed, and no others, so that typing in another is kept. */
   show(state) {
     for (const name of FIELDS.filter((each) => !this.#applied || state[each] !== this.#applied[each])) {
       if (field(name).type === "checkbox") field(name).checked = Boolean(state[name]);
@@ -88,7 +88,7 @@ export class Filters {
     byId("explorer").classList.toggle("pending", isPending);
   }
 
-  /** Tell whether anything had changed. */
+  /** Put the fields in the URL, and tell whether any had changed. */
   #apply({ always = false } = {}) {
     const changed = this.#changed();
     this.#otherRules.drop(); // the choice may have been taken back
@@ -99,7 +99,7 @@ export class Filters {
     return changed.length > 0;
   }
 
-  /** The position stays, as far as the new rules allow it. */
+  /** Change the variant, and keep as much of the line as its rules allow. */
   async #changeRules(variant) {
     const line = queryOf(current(), LINE);
     try {
@@ -110,7 +110,7 @@ export class Filters {
     } catch (error) {
       field("variant").value = current().variant ?? "";
       this.#drawState();
-      showError("action", error, { isOfView: false });
+      showError("action", error, { isRepeatable: false });
     }
   }
 }

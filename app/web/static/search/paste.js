@@ -5,7 +5,7 @@ import { showError, showNotes } from "../messages.js";
 import { LatestRequest } from "../server.js";
 import { NO_GAME, NO_POSITION, POSITION, go, queryOf } from "../state.js";
 
-/** `shownPosition` gives the state that moves would go on from. Text that is refused stays in the box. */
+/** Play what is pasted. `shownPosition` gives the state that moves would go on from. Text that is refused stays in the box. */
 export function listenForPaste(shownPosition) {
   const [form, box, request] = [byId("paste"), byId("pasted"), new LatestRequest()];
   form.addEventListener("submit", async (event) => {
@@ -19,7 +19,7 @@ export function listenForPaste(shownPosition) {
       go({ ...NO_GAME, ...NO_POSITION, ...line });
       showNotes(notes);
     } catch (error) {
-      showError("action", error, { isOfView: false });
+      showError("action", error, { isRepeatable: false });
     }
   });
   // It is a textarea, since an input would join the lines, and a comment after a semicolon would then never end.

@@ -12,8 +12,8 @@ const quoted = (names) => names.map((name) => `“${name}”`).join(", ");
 function personParts({ name, fide_id: id, spellings, games, first_year: first, last_year: last }) {
   const years = first && (first === last ? first : `${first}–${last}`);
   const others = spellings.filter((spelling) => spelling !== name);
-  const facts = [counted(games, "game"), years, id && `FIDE ${id}`, others.length && `also ${quoted(others)}`];
-  return [html("b", {}, name), " ", faint(facts.filter(Boolean).join(" · "))];
+  const details = [counted(games, "game"), years, id && `FIDE ${id}`, others.length && `also ${quoted(others)}`];
+  return [html("b", {}, name), " ", faint(details.filter(Boolean).join(" · "))];
 }
 
 /** Make a field offer people while it is typed in. `onChoice` is called once one's name has been put in it. */

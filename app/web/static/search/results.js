@@ -8,10 +8,10 @@ import { NO_GAME, POSITION, SEARCH, current, go, queryOf } from "../state.js";
 import { counted, number, resultText, variantName } from "../words.js";
 import { markField } from "./filters.js";
 import { showPeopleTaken, showQuestion } from "./people.js";
-import { showLeftOut, showUncounted } from "./reservations.js";
+import { showLeftOut, showUncounted } from "./uncounted.js";
 import { showCommonStarts } from "./starts.js";
 
-const NEEDING_A_TAG = ["speed", "min_elo", "max_elo", "min_year", "max_year"];
+const FILTERS_ON_TAGS = ["speed", "min_elo", "max_elo", "min_year", "max_year"];
 
 function scoreBar(move) {
   const parts = { white: move.white_wins, draw: move.draws, black: move.black_wins };
@@ -25,7 +25,7 @@ function scoreBar(move) {
   return total ? html("div", { class: "bar", title }, ...spans) : null;
 }
 
-/** Its first cell is a button or a link, for the keyboard; the mouse may choose anywhere on it. */
+/** Return a row that a click anywhere chooses. Its first cell is a button or a link, for the keyboard. */
 function choosableRow(choose, ...cells) {
   const click = (event) => {
     if (event.ctrlKey || event.metaKey || event.shiftKey) return;
@@ -60,7 +60,7 @@ function gameRow(game, state) {
   );
 }
 
-/** The keyboard stays on the same game, or goes to the first move. */
+/** Replace a table's rows. The focus stays on the same game, or goes to the first move. */
 function replaceRows(table, rows) {
   const focused = table.contains(document.activeElement) && document.activeElement;
   table.tBodies[0].replaceChildren(...rows);
@@ -75,7 +75,7 @@ export class Results {
   #leftOut = new LatestRequest();
   #asked = null;
   #found = null;
-  #foundFor = {}; // the state
+  #foundFor = {}; // the state that #found answers
 
   /** `play` takes a move of the position. */
   constructor(play) {
@@ -85,10 +85,10 @@ export class Results {
     }
   }
 
-  async show(state, afresh) {
+  async show(state, reload) {
     const query = queryOf(state, [...SEARCH, "page"]);
     byId("download").href = `api/pgn?${queryOf(state, SEARCH)}`;
-    if (query === this.#asked && !afresh) return;
+    if (query === this.#asked && !reload) return;
     this.#asked = query;
     this.#leftOut.drop();
     byId("results").ariaBusy = true;
@@ -114,7 +114,7 @@ export class Results {
     clearError("search");
   }
 
-  playLikeliest() {
+  playMostCommon() {
     if (this.#found?.moves?.length) this.#play(this.#found.moves[0]);
   }
 
@@ -137,9 +137,9 @@ export class Results {
     showCommonStarts(found.starts);
   }
 
-  /** That is a search of its own, which the results do not wait for. */
+  /** Count the games that the filters cannot decide. It is a search of its own, which the results do not wait for. */
   async #countLeftOut(state) {
-    const isNeeded = NEEDING_A_TAG.some((name) => state[name]);
+    const isNeeded = FILTERS_ON_TAGS.some((name) => state[name]);
     const counts = isNeeded ? await this.#leftOut.ask("left_out", queryOf(state, SEARCH)).catch((error) => showError("search", error)) : {};
     showLeftOut(counts ?? {});
   }

@@ -1,4 +1,4 @@
-// What the counts on the page do not take in.
+// The games that the page's counts leave out.
 
 import { about } from "../database.js";
 import { button, fill, html } from "../dom.js";
@@ -7,7 +7,7 @@ import { counted, number, variantName } from "../words.js";
 
 const LACKS = { speed: "no known speed", rating: "a rating missing", year: "no year" };
 
-/** `counts` has, for each thing that a filter needs, the number of games that lack it. */
+/** Show how many games lack each of speed, rating and year, where a filter needs it. */
 export function showLeftOut(counts) {
   const lines = Object.entries(counts).map(([need, count]) => {
     const show = need === "speed" && button(() => go({ speed: "unknown", page: "" }), "Show them");
@@ -16,7 +16,7 @@ export function showLeftOut(counts) {
   fill("left-out", ...lines);
 }
 
-/** The list has games that the table of moves cannot count: those with no move from here, and those from other starts. */
+/** Show the listed games that the table of moves cannot count: those with no move from here, and those from other starts. */
 export function showUncounted({ elsewhere, ended, ignores_pockets: ignoresPockets }, state) {
   const kinds = elsewhere.map(({ variant, games }) => {
     if (variant === (state.variant ?? "standard")) return html("span", {}, `${number(games)} from another position`);
