@@ -49,8 +49,8 @@ def test_a_fault_in_data_or_query_gets_one_message_and_status_1(run, arguments, 
 def test_sql_that_is_not_utf8_gets_a_message(run, command):
     latin1 = b"white = 'R\xe9ti'".decode(errors="surrogateescape")
     status, _, err = run(*command, latin1)
-    assert status in (0, 1, 2)
-    assert status == 0 or err.startswith("pgnlake: ")
+    assert status == 1
+    assert re.fullmatch("pgnlake: the (query|condition) is not UTF-8 text\n", err)
 
 
 def test_an_output_file_needs_its_folder(run):

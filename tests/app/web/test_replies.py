@@ -1,5 +1,6 @@
 """The explorer's replies, and boards in notebooks."""
 
+import json
 import xml.etree.ElementTree as ET
 from urllib.parse import quote_plus
 
@@ -76,6 +77,15 @@ def test_a_bad_field_is_refused_by_its_label_and_never_becomes_sql(address, quer
     assert (status, body["error"][: len(start)], body["field"]) == (400, start, list(query)[-1])
     assert not any(word in body["error"] for word in ("_", "--", "view", "bad "))
     assert get(address, "/api/search", where="false")[1]["total"] == 54
+
+
+def test_the_form_has_a_field_for_each_option_with_a_label(address):
+    status, script = get(address, "/form.js")
+    fields = {field["name"]: field for field in json.loads(script.removeprefix("export const FORM = ").rstrip(";\n"))}
+    assert status == 200
+    assert not fields.keys() & {"where", "threads", "scheduler", "client"}
+    assert (fields["for"]["kind"], fields["for"]["needs"]) == ("int", ["material", "pattern"])
+    assert "blitz" in fields["speed"]["choices"]
 
 
 def test_games_come_a_page_at_a_time_by_rating(address):

@@ -1,8 +1,9 @@
-"""The explorer, players, names of openings and books."""
+"""What is made of the moves that games play: the explorer, books, and the names of openings."""
 
 import io
 import random
 from collections import Counter, defaultdict
+from functools import cache
 
 import chess
 import chess.pgn
@@ -31,21 +32,36 @@ def with_tags(rng, text):
     return "".join(f'[{name} "{value}"]\n' for name, value in tags.items()) + text.replace(" *", f" {result}")
 
 
-@pytest.fixture(scope="module", params=["random", pytest.param("otb", marks=needs_shared)])
-def games(request):
+@cache
+def games_of(source):
+    """Return the games' texts, and the games as python-chess reads them."""
     rng = random.Random(12)
-    if request.param == "otb":
+    if source == "otb":
         texts = [game.decode("latin-1") for game in shuffled_corpus_games("otb", rng)[:600]]
     else:
         texts = [with_tags(rng, opening(rng)) for _ in range(1500)] + [random_game(rng, plies=8) for _ in range(300)]
     return texts, [chess.pgn.read_game(io.StringIO(text)) for text in texts]
 
 
-@pytest.fixture(scope="module", params=BUILDS)
-def db(request, tmp_path_factory, games):
+@pytest.fixture(
+    scope="module",
+    params=[*(("random", name) for name in BUILDS), pytest.param(("otb", "merged"), marks=needs_shared)],
+    ids="-".join,
+)
+def case(request):
+    return request.param
+
+
+@pytest.fixture(scope="module")
+def games(case):
+    return games_of(case[0])
+
+
+@pytest.fixture(scope="module")
+def db(tmp_path_factory, case, games):
     folder = tmp_path_factory.mktemp("explore")
-    import_with(folder / "db", [write_pgn(folder / "games.pgn", "".join(games[0]))], **BUILDS[request.param])
-    if request.param == "merged":
+    import_with(folder / "db", [write_pgn(folder / "games.pgn", "".join(games[0]))], **BUILDS[case[1]])
+    if case[1] == "merged":
         assert pgnlake.optimize(folder / "db").index_runs == 1
     with pgnlake.open(folder / "db") as db:
         yield db
@@ -140,81 +156,6 @@ def test_a_book_keeps_to_the_selection_and_hashes_a_pinned_en_passant(imported, 
         assert book.find(board).move.uci() == "a5a4"
 
 
-PLAYERS = [
-    ("Carlsen,M", 1503014),
-    ("Carlsen, Magnus", None),
-    ("Karlsen, Magnus Øen", 1503014),
-    ("Nguyen,Thi", 11),
-    ("Nguyen,Tran", 12),
-    ("Réti, Richard", None),
-    ("RETI,Richard", None),
-    ("Smith,J", 21),
-    ("Smith,Ja", 22),
-    ("Vachier Lagrave,M", 31),
-    ("Ding Liren", 41),
-    ("dr_n", None),
-    ("dr-n", None),
-    ("12345", None),
-    ("Lee,A", 51),
-    ("Lee,A", 52),
-    ("Lee,A", None),
-    ("Wang, Yu", None),
-    ("Wang, Yue", None),
-    ("Stockfish 1", None),
-    ("Stockfish 16", None),
-    ("Karlsen, Magnus Øen", None),
-]
-
-
-@pytest.fixture(scope="module")
-def players(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("players")
-    tags = [(("White", "Black")[row % 2], *player) for row, player in enumerate(PLAYERS)]
-    pgn = "".join(f'[{side} "{name}"]\n[{side}FideId "{fide_id}"]\n\n1. e4 *\n\n' for side, name, fide_id in tags)
-    pgnlake.import_pgn(folder / "db", write_pgn(folder / "games.pgn", pgn))
-    with pgnlake.open(folder / "db") as db:
-        yield db
-
-
-@pytest.mark.parametrize(
-    ("asked", "game_ids"),
-    [
-        *((name, [1, 2, 3, 22]) for name in ("Carlsen, Magnus", "magnus carlsen", "CARLSEN", "Carlsen,M", 1503014)),
-        ("Wang, Yu", [18]),
-        ("Wang, Yue", [19]),
-        ("Stockfish 1", [20]),
-        ("Stockfish 16", [21]),
-        ("reti,r", [6, 7]),
-        ("Nguyen, Tr", [5]),
-        ("Smith, J.", [8]),
-        ("Maxime Vachier-Lagrave", [10]),
-        ("Ding, Liren", [11]),
-        ("DR_N", [12]),
-        ("12345", [14]),
-        ("52", [16]),
-    ],
-)
-def test_a_player_is_found_across_spellings(players, asked, game_ids):
-    assert players.find(player=asked)["game_id"].to_pylist() == game_ids
-    assert players.find(player=asked, moves="1. e4", color="white")["game_id"].to_pylist() == [
-        game_id for game_id in game_ids if game_id % 2
-    ]
-
-
-@pytest.mark.parametrize(
-    ("asked", "message"),
-    [
-        ("Nguyen,T", r"fits 2 players.*\n +11  Nguyen,Thi \(1 game\)\n +12  Nguyen,Tran"),
-        ("Lee,A", "fits 3 players"),
-        ("Carlsen, Henrik", "no player.*\n +1503014"),
-        ("'; --", "no player"),
-    ],
-)
-def test_several_people_are_listed_and_never_merged(players, asked, message):
-    with pytest.raises(pgnlake.QueryError, match=message):
-        players.count(player=asked)
-
-
 TSV = "eco\tname\tpgn\nB00\tKing's Pawn\t1. e4\nC40\tKing's Knight\t1. e4 e5 2. Nf3\nA04\tRéti\t1. Nf3\n"
 ECO_PGN = """{A preamble.}
 
@@ -250,18 +191,23 @@ def test_a_bad_line_in_a_table_of_openings_is_named(imported, tmp_path):
         pgnlake.openings(tmp_path / "imported-1", write_pgn(tmp_path / "table", f"{TSV}X\tBad\t1. e5\n"))
 
 
-@needs_shared
-def test_real_games_get_the_names_that_python_chess_finds(imported, tmp_path):
+@pytest.mark.parametrize("source", ["random", pytest.param("otb", marks=needs_shared)])
+def test_games_get_the_names_that_python_chess_finds(imported, tmp_path, source):
+    table, texts = SHARED / "corpus/openings.tsv", games_of(source)[0][:100]
+    if source == "random":
+        lines = {chess.Board().variation_san(game.mainline_moves()) for game in games_of(source)[1][100:130]}
+        entries = (f"A{number:02}\tLine {number}\t{line}\n" for number, line in enumerate(sorted(lines - {""})))
+        table = write_pgn(tmp_path / "openings.tsv", "eco\tname\tpgn\n" + "".join(entries))
     names = {}
-    for line in (SHARED / "corpus/openings.tsv").read_text("utf-8").splitlines()[1:]:
+    for line in table.read_text("utf-8").splitlines()[1:]:
         eco, name, moves = line.split("\t")[:3]
         if eco != "eco":
             names.setdefault(chess.pgn.read_game(io.StringIO(moves)).end().board().epd(), (eco, name))
-    texts = [game.decode("latin-1") for game in shuffled_corpus_games("otb", random.Random(2))[:100]]
     wanted = []
     for game_id, text in enumerate(texts, 1):
         epds = [node.board().epd() for node in list(chess.pgn.read_game(io.StringIO(text)).mainline())[:50]]
         wanted += [(game_id, ply, *names[epd]) for ply, epd in enumerate(epds, 1) if epd in names][-1:]
     db = imported("".join(texts), compact=True)
-    pgnlake.openings(tmp_path / "imported-1", SHARED / "corpus/openings.tsv")
+    pgnlake.openings(tmp_path / "imported-1", table)
+    assert len({name for *_, name in wanted}) > 5
     assert rows(db, "FROM game_openings ORDER BY game_id") == wanted

@@ -2,6 +2,7 @@
 
 import io
 import random
+from functools import cache
 
 import chess
 import chess.pgn
@@ -60,6 +61,12 @@ MATERIALS = {
     "KQQA*vKA*": lambda b: men(b, "Q") >= 2,
     "KQRRBBNNP*vKQRRBBNP*": lambda b: material(b).replace("P", "") == "KQRRBBNNvKQRRBBN",
 }
+# What random games seldom reach.
+RARE_GAMES = [
+    '[FEN "r3k3/8/8/8/8/8/1q1P4/R3K3 w - - 0 1"]\n\n1. Rxa8+ Kd7 2. Rb8 Qxb8 *\n\n',
+    '[FEN "r3k3/8/8/8/8/8/1q1P4/1R2K3 w - - 0 1"]\n\n1. Rxb2 Kd7 2. Rb3 Ke7 3. d3 Kd7 4. Ke2 Ke7 *\n\n',
+    "1. d4 Nf6 2. Bg5 e6 3. Bxf6 Qxf6 4. Nf3 Be7 5. g3 O-O 6. Bh3 d5 7. O-O c5 *\n\n",
+]
 
 
 def positions_of(text):
@@ -72,21 +79,36 @@ def positions_of(text):
     return found
 
 
-@pytest.fixture(scope="module", params=["random", pytest.param("otb", marks=needs_shared)])
-def games(request):
+@cache
+def games_of(source):
+    """Return the games' texts, and each one's positions."""
     rng = random.Random(11)
-    if request.param == "otb":
+    if source == "otb":
         texts = [game.decode("latin-1") for game in shuffled_corpus_games("otb", rng)[:250]]
     else:
         texts = [random_game(rng, chess960=n % 5 == 0, plies=150) for n in range(150)]
-    texts.append('[FEN "r3k3/8/8/8/8/8/1q1P4/R3K3 w - - 0 1"]\n\n1. Rxa8+ Kd7 2. Rb8 Qxb8 *\n\n')
+    texts += RARE_GAMES
     return texts, [positions_of(text) for text in texts]
 
 
-@pytest.fixture(scope="module", params=BUILDS)
-def db(request, tmp_path_factory, games):
+@pytest.fixture(
+    scope="module",
+    params=[*(("random", name) for name in BUILDS), pytest.param(("otb", "compact, in segments"), marks=needs_shared)],
+    ids="-".join,
+)
+def case(request):
+    return request.param
+
+
+@pytest.fixture(scope="module")
+def games(case):
+    return games_of(case[0])
+
+
+@pytest.fixture(scope="module")
+def db(tmp_path_factory, case, games):
     folder = tmp_path_factory.mktemp("scans")
-    import_with(folder / "db", [write_pgn(folder / "games.pgn", "".join(games[0]))], **BUILDS[request.param])
+    import_with(folder / "db", [write_pgn(folder / "games.pgn", "".join(games[0]))], **BUILDS[case[1]])
     with pgnlake.open(folder / "db") as db:
         yield db
 
@@ -122,14 +144,10 @@ def mirrored(test):
 @pytest.mark.parametrize("pattern", PATTERNS)
 def test_a_pattern_is_found_where_it_first_holds(db, games, pattern):
     wanted = expected(games, [PATTERNS[pattern]])
+    assert 0 < len(wanted) < len(games[1])
     assert found(db, pattern=pattern) == wanted
     query = "SELECT game_id, pattern_ply(packed_moves, ?) AS ply FROM games WHERE ply >= 0 ORDER BY game_id"
     assert rows(db, query, [pattern]) == wanted
-
-
-def test_nearly_every_search_finds_some_games_and_not_all(games):
-    tests = [*PATTERNS.values(), *(lambda b, m, test=test: test(b) for test in MATERIALS.values())]
-    assert sum(0 < len(expected(games, [test])) < len(games[1]) for test in tests) >= len(tests) - 2
 
 
 @pytest.mark.parametrize("text", MATERIALS)
@@ -139,6 +157,7 @@ def test_material_is_found_where_it_first_holds(db, games, text, either_color, p
         return MATERIALS[text](board)
 
     wanted = expected(games, [test], *[[mirrored(test)]] * either_color, plies=plies)
+    assert 0 < len(wanted) < len(games[1])
     assert found(db, material=text, either_color=either_color, for_=plies) == wanted
 
 

@@ -226,7 +226,8 @@ def test_a_damaged_run_gives_an_error_or_an_answer(run_file):
     sound = run_file.read_bytes()
     with pgnlake.open(run_file.parents[1]) as db:
         positions = [epd for epd, _ in rows(db, SCAN)][::15]
-    answered = 0
+        sound_counts = [db.count(epd) for epd in positions]
+    answers = []
     for attempt in range(300):
         damaged = bytearray(sound)
         for _ in range(rng.choice([1, 4, 200])):
@@ -235,11 +236,13 @@ def test_a_damaged_run_gives_an_error_or_an_answer(run_file):
         run_file.unlink()
         run_file.write_bytes(damaged)
         with suppress(pgnlake.DatabaseError), pgnlake.open(run_file.parents[1]) as db:
-            assert all(db.count(epd) >= 0 for epd in positions)
+            counts = [db.count(epd) for epd in positions]
             if attempt % 15 == 0:
-                assert len(db.find(START.fen())) >= 0
-            answered += 1
-    assert 0 < answered < 300
+                assert set(db.find(START.fen())["game_id"].to_pylist()) <= set(range(1, 301))
+            answers.append(counts)
+    # Only verify reads a run's checksum, so a search may miss damage, or lie outside it.
+    assert 0 < len(answers) < 300
+    assert sound_counts in answers
 
 
 def as_bounds(db, where):
@@ -263,6 +266,7 @@ def assert_the_index_agrees_with_duckdb(db, sql, **keywords):
         "white_elo <= 1800 AND white_elo > 1799",
         "white_elo > 2000 AND white_elo < 1000",
         "black_elo < 3000",
+        "(year BETWEEN 1980 AND 1990)",
         "result = '1-0'",
         "result = 'a and result = b'",
         "white_elo < 0",
@@ -294,7 +298,14 @@ def test_typed_bounds_mean_what_their_sql_does(db, keywords, where):
     "where",
     [
         *("year > 1 OR year < 3", "year > 2000.5", "year > 1e3", "NOT year > 1", "year > 1 + 1", "year <> 5"),
-        *("year NOT BETWEEN 1 AND 5", "year IS NOT NULL", "year = '2000'", "year > NULL", "year > white_elo"),
+        *(
+            "year NOT BETWEEN 1 AND 5",
+            "year BETWEEN 1 AND 5.5",
+            "year IS NOT NULL",
+            "year = '2000'",
+            "year > NULL",
+            "year > white_elo",
+        ),
         *("result > '1-0'", "result = '1-0' COLLATE nocase", "result IS NULL", "other.year > 1", "ply_count > 1"),
     ],
 )
