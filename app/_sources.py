@@ -7,7 +7,6 @@ from contextlib import closing
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from pgnlake.ingest.parse.parse_options import ParseOptions
 from pgnlake.ingest.progress import Advance, progress_bar
 from pgnlake.ingest.report import IncompleteImportError, Problem, Report
 from pgnlake.ingest.sources.inputs import Input, find_inputs
@@ -17,7 +16,6 @@ from pgnlake.store.errors import SourceError, UsageError
 from ._arguments import PathName, Sources, check_limit, known_dialect, source_list
 
 if TYPE_CHECKING:
-    import duckdb
     import pyarrow as pa
 
     from pgnlake.ingest.import_options import ImportOptions
@@ -51,7 +49,7 @@ def import_pgn(
     A source is a file, a folder, a glob, or "-" for standard input; plain, or zst, gz, bz2, xz or zip.
     A bad game is kept as far as it is legal and gets a row in `problems`; with `strict` it raises
     SourceError, and nothing is added. A source that is damaged or holds no game raises
-    IncompleteImportError once the sound games have been added.
+    IncompleteImportError once the undamaged games have been added.
 
     `compact` stores no row for each move, and the views give the same rows by replay. `no_index` leaves
     out the position index, and searches then replay every game. `threads` defaults to all cores.
@@ -117,13 +115,12 @@ def check(
     Only a source that cannot be found raises; all else is in the report.
     """
     from pgnlake.ingest.checker import check_inputs
-    from pgnlake.store.workers import thread_count
 
     parse_options = known_dialect(notation, encoding)
     inputs = find_inputs(source_list(sources))
     with progress_bar(inputs, wanted=progress) as advance:
         return check_inputs(
-            inputs, parse_options=parse_options, threads=thread_count(threads), on_problem=on_problem, advance=advance
+            inputs, parse_options=parse_options, threads=threads, on_problem=on_problem, advance=advance
         )
 
 
@@ -142,48 +139,32 @@ def read(
     """
     import pyarrow as pa
 
-    from pgnlake.queries import views
-    from pgnlake.queries.results import fetch
-    from pgnlake.store.workers import thread_count
-
-    if view not in views.VIEWS:
-        raise UsageError(f"there is no view {view!r}; the views are {', '.join(views.VIEWS)}")
-    check_limit(limit)
-    count = thread_count(threads)
-    parse_options = known_dialect(notation, encoding)
-    inputs = find_inputs(source_list(sources))
-    connection = views.connect(count)
-    query = f"FROM {view}"
-    schema = fetch(connection, query).schema
-    return pa.RecordBatchReader.from_batches(
-        schema, _query_each_batch(connection, query, inputs, parse_options, count, limit)
-    )
-
-
-def _query_each_batch(
-    connection: duckdb.DuckDBPyConnection,
-    query: str,
-    inputs: Sequence[Input],
-    parse_options: ParseOptions,
-    threads: int,
-    limit: int | None,
-) -> Iterator[pa.RecordBatch]:
     from pgnlake.ingest.parse.chunk_parser import ChunkParser, ParsedChunk, SourceEnd, read_sources
     from pgnlake.ingest.parse.tables import to_batches
     from pgnlake.ingest.sources.resume import plan_from_start
     from pgnlake.queries import views
     from pgnlake.queries.results import fetch
-    from pgnlake.store.workers import start_workers
+    from pgnlake.store.workers import start_workers, thread_count
 
-    plan = plan_from_start(inputs, parse_options.encoding)
-    with (
-        connection,
-        start_workers(threads) as workers,
-        closing(read_sources(plan, workers, ChunkParser(True, parse_options.notation), limit=limit)) as events,
-    ):
-        for event in events:
-            if isinstance(event, ParsedChunk):
-                views.show_batches(connection, to_batches(event.batch, event.record.name))
-                yield from (batch for batch in fetch(connection, query).to_batches() if len(batch))
-            elif isinstance(event, SourceEnd) and event.record.failure:
-                raise SourceError(f"{event.record.name}: {event.record.failure}")
+    if view not in views.VIEWS:
+        raise UsageError(f"there is no view {view!r}; the views are {', '.join(views.VIEWS)}")
+    check_limit(limit)
+    threads = thread_count(threads)
+    options = known_dialect(notation, encoding)
+    plan = plan_from_start(find_inputs(source_list(sources)), options.encoding)
+    connection, query = views.connect(threads), f"FROM {view}"
+
+    def batches() -> Iterator[pa.RecordBatch]:
+        with (
+            connection,
+            start_workers(threads) as workers,
+            closing(read_sources(plan, workers, ChunkParser(True, options.notation), limit=limit)) as events,
+        ):
+            for event in events:
+                if isinstance(event, ParsedChunk):
+                    views.show_batches(connection, to_batches(event.batch, event.record.name))
+                    yield from (batch for batch in fetch(connection, query).to_batches() if len(batch))
+                elif isinstance(event, SourceEnd) and event.record.failure:
+                    raise SourceError(f"{event.record.name}: {event.record.failure}")
+
+    return pa.RecordBatchReader.from_batches(fetch(connection, query).schema, batches())

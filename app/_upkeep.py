@@ -25,9 +25,8 @@ def verify(db: PathName, *, repair: bool = False, threads: int | None = None) ->
     `repair` gives up any other damaged file, with its games, so that their sources can be imported again.
     """
     from pgnlake.ingest.change.verify import verify_database
-    from pgnlake.store.workers import thread_count
 
-    return verify_database(Path(db).expanduser(), thread_count(threads), repair=repair)
+    return verify_database(Path(db).expanduser(), threads, repair=repair)
 
 
 def optimize(
@@ -39,9 +38,8 @@ def optimize(
     if false, drops it.
     """
     from pgnlake.ingest.change.optimize import optimize_database
-    from pgnlake.store.workers import thread_count
 
-    return optimize_database(Path(db).expanduser(), compact=compact, index=index, threads=thread_count(threads))
+    return optimize_database(Path(db).expanduser(), compact=compact, index=index, threads=threads)
 
 
 def remove(
@@ -58,7 +56,6 @@ def remove(
     is forgotten, and can be imported again. No id is used again. `dry_run` only counts the games.
     """
     from pgnlake.ingest.change.games import changing_games, remove_games, remove_sources
-    from pgnlake.store.workers import thread_count
 
     folder = Path(db).expanduser()
     sources = [] if source is None else [os.fspath(each) for each in source_list(source)]
@@ -66,7 +63,7 @@ def remove(
         _require_condition(where)
     elif not sources:
         raise UsageError("say what to remove: a source, a condition, or both")
-    with changing_games(folder, thread_count(threads), dry_run=dry_run) as pending:
+    with changing_games(folder, threads, dry_run=dry_run) as pending:
         if where is None:
             return remove_sources(pending, sources, dry_run=dry_run)
         return remove_games(pending, _select(folder, where), sources, dry_run=dry_run)
@@ -81,7 +78,6 @@ def edit(
     """
     from pgnlake.ingest.change.games import changing_games, edit_games
     from pgnlake.ingest.revise.tag_checks import check_tag
-    from pgnlake.store.workers import thread_count
 
     if not isinstance(set, Mapping) or not set or not all(type(value) in (str, int) for value in set.values()):
         raise UsageError("say which tags to set, each with a text or a whole number")
@@ -92,7 +88,7 @@ def edit(
         raise UsageError("a tag is set twice")
     _require_condition(where)
     folder = Path(db).expanduser()
-    with changing_games(folder, thread_count(threads), dry_run=dry_run) as pending:
+    with changing_games(folder, threads, dry_run=dry_run) as pending:
         return edit_games(pending, _select(folder, where), tags, dry_run=dry_run)
 
 
@@ -100,9 +96,8 @@ def remove_duplicates(db: PathName, *, threads: int | None = None) -> Change:
     """Remove the games that `Database.duplicates` lists. Their sources hold the copies that are kept from then on."""
     from pgnlake.ingest.change.games import changing_games, remove_duplicate_games
     from pgnlake.queries.duplicates.finder import duplicate_pairs
-    from pgnlake.store.workers import thread_count
 
-    with changing_games(Path(db).expanduser(), thread_count(threads)) as pending:
+    with changing_games(Path(db).expanduser(), threads) as pending:
         return remove_duplicate_games(pending, duplicate_pairs(pending.manifest, pending.locate))
 
 

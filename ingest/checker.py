@@ -6,14 +6,13 @@ from collections.abc import Callable, Sequence
 from contextlib import closing
 
 from pgnlake.ingest.parse.chunk_parser import ChunkParser, ParsedChunk, SourceEnd, read_sources
-from pgnlake.ingest.parse.legacy_text import NonUtf8Notes
 from pgnlake.ingest.parse.parse_options import ParseOptions
 from pgnlake.ingest.sources.inputs import Input
 from pgnlake.ingest.sources.resume import plan_from_start
 from pgnlake.store.workers import start_workers
 
 from .progress import Advance
-from .report import Problem, Report
+from .report import NonUtf8Notes, Problem, Report
 
 # With no columns to hand over a chunk costs little, and one this small is still in the cache when it is read.
 _CHUNK_BYTES = 1 << 20
@@ -23,7 +22,7 @@ def check_inputs(
     inputs: Sequence[Input],
     *,
     parse_options: ParseOptions,
-    threads: int,
+    threads: int | None,
     on_problem: Callable[[Problem], object] | None,
     advance: Advance,
 ) -> Report:

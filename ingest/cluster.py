@@ -126,8 +126,7 @@ def _write_parts(parts: list[_Part], parser: ChunkParser, staging: Staging, opti
 
 def _with_earlier_games(record: SourceRecord, games: int) -> SourceRecord:
     """Add the source's earlier games to a part's record, which counts from the start of the part."""
-    checkpoints = {name: getattr(record, name) for name in ("read_to", "resume_at", "checksummed_to")}
-    return replace(record, **{name: replace(each, games=games + each.games) for name, each in checkpoints.items()})
+    return record.with_checkpoints(lambda each: replace(each, games=games + each.games))
 
 
 # The rest runs on the workers.

@@ -10,7 +10,6 @@ from msgspec.structs import replace
 from pgnlake.ext import arrow
 from pgnlake.ingest.compare.imported_source import ImportedSource, ImportOutcome
 from pgnlake.ingest.parse.chunk_parser import NextId, SourceEnd
-from pgnlake.ingest.parse.legacy_text import NonUtf8Notes
 from pgnlake.ingest.parse.tables import damage_as_problem
 from pgnlake.ingest.provenance.anchors import Anchors, EndAnchors, Games
 from pgnlake.ingest.provenance.entries import board_ids
@@ -25,7 +24,7 @@ from .committer import Committer
 from .events import ImportEvent, NewRows
 from .import_options import ImportOptions
 from .progress import Advance
-from .report import Report
+from .report import NonUtf8Notes, Report
 
 
 class EventSink:
@@ -131,10 +130,10 @@ class EventSink:
             line = start.record.read_to.lines + 1
             self._outcome.routine_notes.append(f"{name} is read on from line {line:,}, where the last import ended")
             self._source.first_id = 0 if previous.family else previous.uncompared_from
-        has_history = previous and (
-            not start.is_resumed or previous.family or previous.unseen or previous.ends_in_open_game
+        has_only_new_games = not previous or (
+            start.is_resumed and not (previous.family or previous.unseen or previous.ends_in_open_game)
         )
-        if has_history or self._source.related:
+        if not has_only_new_games or self._source.related:
             self._queue_for_comparison()
 
     def _skip(self, record: SourceRecord) -> None:
@@ -196,7 +195,7 @@ class EventSink:
         self._note_anchors(anchors)
 
     def _note_anchors(self, anchors: set[int]) -> None:
-        self._source.anchors_met |= anchors
+        self._source.anchors_seen |= anchors
         if related := self._anchors.sources_with(anchors) - {self._source.name}:
             self._source.related |= related
             self._queue_for_comparison()

@@ -34,6 +34,28 @@ def first_error(batch: "Batch", source: str) -> str | None:
     return next((str(problem) for problem in problems if problem.severity == "error"), None)
 
 
+class NonUtf8Notes:
+    """Tells the user, in one note, which sources had text that is not UTF-8."""
+
+    def __init__(self) -> None:
+        self._first_lines: dict[str, int] = {}
+
+    def add(self, source: str, line: int) -> None:
+        """Record the first line of a chunk that was not UTF-8. `line` is 0 if there was none."""
+        if line:
+            self._first_lines.setdefault(source, line)
+
+    def notes(self) -> list[str]:
+        if not self._first_lines:
+            return []
+        (source, line), *others = self._first_lines.items()
+        more = f", and in {len(others):,} more of the sources," if others else ""
+        return [
+            f"text at {source}:{line}{more} is not UTF-8, and was read as Latin-1, as the PGN standard has it; "
+            "if its letters look wrong, give --encoding, such as cp1250 or cp1251"
+        ]
+
+
 @dataclass
 class Totals:
     games: int = 0
@@ -105,7 +127,7 @@ class Verification:
 
 
 class IncompleteImportError(SourceError):
-    """A source was damaged or held no game. The sound games were imported, and `report` counts them."""
+    """A source was damaged or held no game. The undamaged games were imported, and `report` counts them."""
 
     def __init__(self, report: Report) -> None:
         super().__init__(report)

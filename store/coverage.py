@@ -164,9 +164,8 @@ class _ReadingBatch:
             values = arrow.raw_values(column)
             if pa.types.is_floating(column.type):
                 values = np.rint(values.view(np.float64) * 1000)  # back to the milliseconds that are stored
-            numbers[:, index] = (plies * len(_READING_COLUMNS) + index) << _VALUE_BITS | values.astype(np.int64) % (
-                1 << _VALUE_BITS
-            )
+            place = plies * len(_READING_COLUMNS) + index
+            numbers[:, index] = place << _VALUE_BITS | values.astype(np.int64) % (1 << _VALUE_BITS)
             is_present[:, index] = arrow.presence(column)
         places = np.flatnonzero(is_present)
         return numbers.ravel()[places], [0, *places.searchsorted(ends * len(_READING_COLUMNS)).tolist()]

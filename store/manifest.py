@@ -1,8 +1,9 @@
-"""The schema of manifest.json, the one file that says what a database holds, and the reading of it."""
+"""manifest.json: the one file that says what a database holds."""
 
 import os
 import re
 from bisect import bisect_right
+from collections.abc import Callable
 from dataclasses import dataclass
 from itertools import groupby
 from pathlib import Path
@@ -141,9 +142,12 @@ class SourceRecord(Struct, frozen=True, forbid_unknown_fields=True):
 
     def reset(self) -> "SourceRecord":
         """Return a record that makes the next import read the source from its start."""
-        return replace(
-            self, stamp="", checksum="", read_to=Checkpoint(), resume_at=Checkpoint(), is_finished=False, failure=""
-        )
+        record = replace(self, read_to=Checkpoint(), resume_at=Checkpoint())
+        return replace(record, stamp="", checksum="", is_finished=False, failure="")
+
+    def with_checkpoints(self, change: Callable[[Checkpoint], Checkpoint]) -> "SourceRecord":
+        read_to, resume_at, checksummed_to = map(change, (self.read_to, self.resume_at, self.checksummed_to))
+        return replace(self, read_to=read_to, resume_at=resume_at, checksummed_to=checksummed_to)
 
 
 @dataclass(init=False, repr=False, eq=False, match_args=False)  # for dataclasses.replace in app/_players.py

@@ -3,7 +3,7 @@
 import os
 from collections import deque
 from collections.abc import Callable, Generator, Iterable, Iterator
-from concurrent.futures import Executor, Future
+from concurrent.futures import CancelledError, Executor, Future, ThreadPoolExecutor
 from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import partial
@@ -57,9 +57,8 @@ def thread_count(threads: int | None) -> int:
 
 
 @contextmanager
-def start_workers(count: int) -> Iterator[Workers]:
-    from concurrent.futures import ThreadPoolExecutor
-
+def start_workers(threads: int | None) -> Iterator[Workers]:
+    count = thread_count(threads)
     executor, disk = (_InlineExecutor() if count == 1 else ThreadPoolExecutor(count, "pgnlake") for _ in range(2))
     try:
         yield Workers(executor, count, disk)
@@ -96,8 +95,6 @@ def cluster_results(
 
     Dask repeats the task of a lost worker, so a task must be safe to run twice.
     """
-    from concurrent.futures import CancelledError
-
     from distributed import KilledWorker
 
     # Bound to the task, since Dask would take arguments apart to look for futures.

@@ -29,7 +29,7 @@ _MAX_NAMES_SHOWN = 10
 
 
 @contextmanager
-def changing_games(folder: Path, threads: int, *, dry_run: bool = False) -> Iterator[PendingCommit]:
+def changing_games(folder: Path, threads: int | None, *, dry_run: bool = False) -> Iterator[PendingCommit]:
     """Hold the writer's lock, so that the games which a query selects in the block are the ones that get changed.
 
     A dry run takes only a reader's lock, unless migrating format 1 has to stage files.
@@ -92,9 +92,7 @@ def _release(ownership: Ownership, names: set[str], game_ids: GameIds, notes: li
     """Take the games from these sources, and add a note for each other source that keeps some of them."""
     ownership.detach_copies(name for name in names if not ownership.pending.records[name].copy_of)
     revision = ownership.release(names, game_ids)
-    notes += [
-        f"{len(each.game_ids):,} of the games stay, since {each.source} holds them too" for each in revision.places
-    ]
+    notes += [f"{len(ids):,} of the games stay, since {heir} holds them too" for heir, ids, _ in revision.places]
     return revision
 
 

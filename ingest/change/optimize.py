@@ -10,8 +10,8 @@ from pgnlake.ext import native
 from pgnlake.ingest.report import Change
 from pgnlake.ingest.revise.stored_games import StoredGames, concat_tables
 from pgnlake.ingest.write.index_runs import build_run, merge_runs
-from pgnlake.ingest.write.segments import SEGMENT_GAMES, SegmentWriter
-from pgnlake.store.commit.transaction import Transaction, new_stem, writing
+from pgnlake.ingest.write.segments import SEGMENT_GAMES, SegmentWriter, WrittenSegment
+from pgnlake.store.commit.transaction import Transaction, writing
 from pgnlake.store.manifest import SEGMENT_PLIES, IndexRun, Manifest, Segment
 from pgnlake.store.workers import start_workers
 
@@ -24,38 +24,35 @@ Part = TypeVar("Part")
 
 
 def optimize_database(
-    folder: Path, *, compact: bool | None, index: bool | None, threads: int, segment_plies: int = SEGMENT_PLIES
+    folder: Path, *, compact: bool | None, index: bool | None, threads: int | None, segment_plies: int = SEGMENT_PLIES
 ) -> Change:
     """Optimize in steps that are each a commit, so that the disk need hold only one step's files twice."""
     with writing(folder) as transaction, start_workers(threads) as workers:
         before = transaction.base
         writer = SegmentWriter(transaction.staging, workers, compact=bool(compact or before.compact))
         if compact and not before.compact:
-            transaction.commit(_with_layout(transaction.base, writer, compact=True))
+            transaction.commit(_without_moves(transaction.base))
         if index is False and before.runs:
             transaction.commit(replace(transaction.base, runs=[]))
         _merge_runs(transaction, writer, builds_missing=bool(index))
         _merge_segments(transaction, writer, segment_plies)
         if compact is False and before.compact:
-            transaction.commit(_with_layout(transaction.base, writer, compact=False))
+            transaction.commit(_with_moves(transaction.base, writer))
         return Change(0, len(transaction.base.segments), len(transaction.base.runs), transaction.end())
 
 
-def _with_layout(manifest: Manifest, writer: SegmentWriter, *, compact: bool) -> Manifest:
+def _without_moves(manifest: Manifest) -> Manifest:
     bare = [replace(each, files=[file for file in each.files if file.table != "moves"]) for each in manifest.segments]
-    if compact:
-        return replace(manifest, compact=True, segments=bare)
-    moves = [
-        writer.start_moves(StoredGames(writer.staging).read(each.files)["games"], new_stem(each.first_game_id))
-        if each.games
-        else []
-        for each in bare
+    return replace(manifest, compact=True, segments=bare)
+
+
+def _with_moves(manifest: Manifest, writer: SegmentWriter) -> Manifest:
+    read = StoredGames(writer.staging).read
+    started = [
+        writer.rewrite_moves(each, read(each.files)["games"]) if each.games else WrittenSegment(each, [])
+        for each in manifest.segments
     ]
-    segments = [
-        replace(each, files=[file.result() for file in files] + each.files)
-        for each, files in zip(bare, moves, strict=True)
-    ]
-    return replace(manifest, compact=False, segments=segments)
+    return replace(manifest, compact=False, segments=[each.wait().segment for each in started])
 
 
 def _merge_runs(transaction: Transaction, writer: SegmentWriter, *, builds_missing: bool) -> None:
@@ -75,18 +72,15 @@ def _merge_runs(transaction: Transaction, writer: SegmentWriter, *, builds_missi
             for run, covered in transaction.base.by_run()
             for part in ([(run, covered)] if run else [(None, [segment]) for segment in covered])
         ]
-        due = [
-            group for group in _group_neighbours(parts, fits) if len(group) > 1 or (builds_missing and not group[0][0])
-        ]
+        groups = _group_neighbours(parts, fits)
+        due = [group for group in groups if len(group) > 1 or (builds_missing and not group[0][0])]
         if not due:
             return
         for group in due:
             runs = [run or build_run(writer.staging, writer.workers, covered) for run, covered in group]
             merged = merge_runs(writer.staging, runs) if len(runs) > 1 else runs[0]
-            kept = [run for run in transaction.base.runs if run not in runs]
-            transaction.commit(
-                replace(transaction.base, runs=sorted([*kept, merged], key=lambda run: run.first_game_id))
-            )
+            after = [merged, *(run for run in transaction.base.runs if run not in runs)]
+            transaction.commit(replace(transaction.base, runs=sorted(after, key=lambda run: run.first_game_id)))
 
 
 def _merge_segments(transaction: Transaction, writer: SegmentWriter, segment_plies: int) -> None:

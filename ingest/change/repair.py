@@ -11,22 +11,20 @@ from pgnlake.ext import arrow
 from pgnlake.ingest.provenance.entries import REMOVED, has_flag
 from pgnlake.ingest.provenance.ownership import Ownership
 from pgnlake.ingest.provenance.pending_commit import PendingCommit
-from pgnlake.ingest.write.index_runs import build_run
 from pgnlake.store.manifest import Segment
 
 # Without one of these a game is not whole. Its edits are in its row as well.
 _GAME_TABLES = ("games", "variations", "comments", "nags", "problems")
 
 
-class RepairResult(Struct, frozen=True):
+class LostGames(Struct, frozen=True):
     games: int
-    """How many were lost."""
     sources: list[str]
     """Importing these again brings the games back."""
     notes: list[str]
 
 
-def drop_damaged(pending: PendingCommit, damaged: Collection[str]) -> RepairResult:
+def drop_damaged(pending: PendingCommit, damaged: Collection[str]) -> LostGames:
     """Take these files out of the pending commit, with every game of a segment that has lost a table."""
     before = pending.manifest
     lost = [each for each in before.segments if any(f.path in damaged and f.table in _GAME_TABLES for f in each.files)]
@@ -35,12 +33,7 @@ def drop_damaged(pending: PendingCommit, damaged: Collection[str]) -> RepairResu
         for segment in before.segments
         if segment not in lost
     ]
-    writer = pending.writer
-    runs = [
-        build_run(writer.staging, writer.workers, covered) if any(map(run.covers, lost)) else run
-        for run, covered in replace(before, segments=segments).by_run()
-        if run
-    ]
+    runs = pending.writer.rebuild_runs(replace(before, segments=segments), lambda run, _: any(map(run.covers, lost)))
     openings = [file for file in before.openings if file.path not in damaged]
     pending.manifest = replace(before, segments=segments, runs=runs, openings=openings)
 
@@ -62,7 +55,7 @@ def drop_damaged(pending: PendingCommit, damaged: Collection[str]) -> RepairResu
     if any(path.startswith("edits/") for path in damaged):
         notes.append("some edits are no longer on record: they stay until a later version replaces their game")
     notes += ["the names of openings are lost; load them again"] * (openings != before.openings)
-    return RepairResult(sum(segment.games for segment in lost), sorted({*sources, *filter(None, other_files)}), notes)
+    return LostGames(sum(segment.games for segment in lost), sorted({*sources, *filter(None, other_files)}), notes)
 
 
 def _drop_entries_of(pending: PendingCommit, lost: list[Segment]) -> set[str]:

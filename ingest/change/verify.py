@@ -10,29 +10,29 @@ from pgnlake.ext import native
 from pgnlake.ingest.provenance.pending_commit import PendingCommit
 from pgnlake.ingest.report import Verification
 from pgnlake.ingest.revise.stored_games import StoredGames
-from pgnlake.ingest.write.index_runs import build_run, index_games
+from pgnlake.ingest.write.index_runs import index_games
 from pgnlake.ingest.write.segments import SegmentWriter, describe_segment
 from pgnlake.store.checksums import find_damage
 from pgnlake.store.commit.read_lock import ReadLock
-from pgnlake.store.commit.transaction import new_stem, writing
+from pgnlake.store.commit.transaction import writing
 from pgnlake.store.errors import DatabaseError
 from pgnlake.store.files import TableFile, as_database_error, map_file
 from pgnlake.store.manifest import INDEX, IndexRun, Manifest, Segment, read_manifest
 from pgnlake.store.workers import Workers, start_workers
 
-from .repair import RepairResult, drop_damaged
+from .repair import LostGames, drop_damaged
 
 _COUNTED_COLUMNS = {"games": ["game_id", "ply_count"], "problems": ["severity", "code"]}
 
 
-def verify_database(folder: Path, threads: int, *, repair: bool = False) -> Verification:
+def verify_database(folder: Path, threads: int | None, *, repair: bool = False) -> Verification:
     with start_workers(threads) as workers:
         with closing(ReadLock(folder)):
             manifest = read_manifest(folder)
             faults = _find_faults(folder, manifest, workers)
-        remaining, notes, given_up, repaired = faults, [], {}, RepairResult(0, [], [])
+        remaining, notes, given_up, lost = faults, [], {}, LostGames(0, [], [])
         if repair and (given_up := {path: fault for path, fault in faults.items() if not _is_derived(path)}):
-            repaired, kept = _repair(folder, given_up, workers)
+            lost, kept = _repair(folder, given_up, workers)
             remaining = faults = {path: fault for path, fault in faults.items() if path in kept}
         if any(map(_is_derived, faults)):
             try:
@@ -41,32 +41,22 @@ def verify_database(folder: Path, threads: int, *, repair: bool = False) -> Veri
             except DatabaseError as error:
                 notes.append(f"nothing was rebuilt: {error}")
     rebuilt = {path: fault for path, fault in faults.items() if path not in remaining}
-    games = sum(segment.games for segment in manifest.segments)
-    files = len(manifest.files())
-    return Verification(
-        files,
-        games - repaired.games,
-        remaining,
-        rebuilt,
-        notes + repaired.notes,
-        given_up,
-        repaired.games,
-        repaired.sources,
-    )
+    games, files = sum(segment.games for segment in manifest.segments) - lost.games, len(manifest.files())
+    return Verification(files, games, remaining, rebuilt, notes + lost.notes, given_up, lost.games, lost.sources)
 
 
 def _is_derived(path: str) -> bool:
     return path.startswith((INDEX, "moves"))
 
 
-def _repair(folder: Path, damaged: dict[str, str], workers: Workers) -> tuple[RepairResult, set[str]]:
+def _repair(folder: Path, damaged: dict[str, str], workers: Workers) -> tuple[LostGames, set[str]]:
     """Drop the damaged files. Return what was lost, and the paths of the files that are left."""
     with writing(folder) as transaction:
         pending = PendingCommit(transaction, workers)
-        repaired = drop_damaged(pending, damaged)
+        lost = drop_damaged(pending, damaged)
         pending.commit()
         transaction.end()
-        return repaired, {file.path for file in transaction.base.files()}
+        return lost, {file.path for file in transaction.base.files()}
 
 
 def _find_faults(folder: Path, manifest: Manifest, workers: Workers) -> dict[str, str]:
@@ -116,24 +106,19 @@ def _agrees_with_games(folder: Path, run: IndexRun, segments: list[Segment], wor
 
 
 def _rebuild(folder: Path, faults: dict[str, str], workers: Workers) -> Manifest:
+    def can_rebuild(run: IndexRun, covered: list[Segment]) -> bool:
+        return run.file.path in faults and all(_is_undamaged(each, faults) for each in covered)
+
     with writing(folder) as transaction:
-        writer = SegmentWriter(transaction.staging, workers, compact=False)
-        base = transaction.base
-        runs = []
-        for run, covered in base.by_run():
-            is_mendable = run and run.file.path in faults and all(_is_undamaged(each, faults) for each in covered)
-            runs += [build_run(writer.staging, workers, covered)] if is_mendable else [run] if run else []
-        segments = [_with_sound_moves(writer, segment, faults) for segment in base.segments]
+        writer, base = SegmentWriter(transaction.staging, workers, compact=False), transaction.base
+        runs = writer.rebuild_runs(base, can_rebuild)
+        segments = [_with_undamaged_moves(writer, segment, faults) for segment in base.segments]
         transaction.commit(replace(base, runs=runs, segments=segments))
         transaction.end()
         return transaction.base
 
 
-def _with_sound_moves(writer: SegmentWriter, segment: Segment, faults: dict[str, str]) -> Segment:
+def _with_undamaged_moves(writer: SegmentWriter, segment: Segment, faults: dict[str, str]) -> Segment:
     if not _is_undamaged(segment, faults) or not any(file.path in faults for file in segment.files):
         return segment
-    moves = writer.start_moves(
-        StoredGames(writer.staging).read(segment.files)["games"], new_stem(segment.first_game_id)
-    )
-    others = [file for file in segment.files if file.table != "moves"]
-    return replace(segment, files=[file.result() for file in moves] + others)
+    return writer.rewrite_moves(segment, StoredGames(writer.staging).read(segment.files)["games"]).wait().segment

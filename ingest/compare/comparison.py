@@ -48,9 +48,8 @@ class Comparison:
     def _compare(self, source: ImportedSource) -> None:
         family = self._family_of(source)
         record = self._records[source.name] = replace(self._records[source.name], uncompared_from=0)
-        earlier = self._earlier_entries(
-            source, is_whole=bool(family.members or (source.previous and source.previous.unseen))
-        )
+        needs_all = bool(family.members or (source.previous and source.previous.unseen))
+        earlier = self._earlier_entries(source, is_whole=needs_all)
         pairing = SourcePairing(source, record, earlier)
         new, new_count = self._new_entries(source, concat_entries([pairing.own, family.entries, family.open_ends]))
         named = self._ownership.implied_for(source.name, distinct(pairing.own["game_id"]))
@@ -63,9 +62,8 @@ class Comparison:
         known_ids = board_ids(new[pairer.is_paired])
         self._revision.sources[source.name] = ComparedSource(entries, pairing.own["game_id"], known_ids, superseded_ids)
         if pairer.replaced:
-            self._revision.add_replacements(
-                pairer.replaced, pairer.entries[is_in(new["game_id"], pairer.replaced.values())]
-            )
+            replacements = pairer.entries[is_in(new["game_id"], pairer.replaced.values())]
+            self._revision.add_replacements(pairer.replaced, replacements)
             family.note_replaced(pairer.replaced)
 
         is_copy = not source.previous and pairer.is_paired.sum() == new_count > 0 and not pairer.replaced
@@ -108,7 +106,7 @@ class Comparison:
             if other and other.family not in families:
                 theirs = self._entries_of(other.copy_of or name)
                 new, _ = self._new_entries(source, theirs)
-                spans = "where" in own.options and len(source.anchors_met.intersection(other.anchors)) > 1
+                spans = "where" in own.options and len(source.anchors_seen.intersection(other.anchors)) > 1
                 if are_relatives(theirs, new, are_pipes=not (own.origin or other.origin), spans_known=spans):
                     relatives.add(name)
                     families |= {other.family} - {""}

@@ -30,6 +30,8 @@ from .pending_revision import PendingRevision
 from .versions import SourceRole, Verdict, Version, judge, may_be_cut_from, may_be_misread
 
 _PAIRS_AT_ONCE = 8192
+# Where the boards of a match get different verdicts, the first of these counts.
+_VERDICT_ORDER = (Verdict.ADD, Verdict.BROKEN, Verdict.REPLACE, Verdict.KEEP, Verdict.SAME)
 
 
 class EntryPairer:
@@ -145,9 +147,8 @@ class EntryPairer:
         It stands on the same line, or after the game that came before the stub among its source's `earlier` entries.
         """
         before = earlier[(earlier["line"] < stub["line"]) & ~has_flag(earlier, UNSEEN)]
-        is_predecessor = self.is_paired & is_in(
-            self.entries["game_id"], before["game_id"][np.argsort(before["line"])[-1:]]
-        )
+        previous_id = before["game_id"][np.argsort(before["line"])[-1:]]
+        is_predecessor = self.is_paired & is_in(self.entries["game_id"], previous_id)
         rows = [*np.flatnonzero(self._new["line"] == stub["line"])[-1:], *np.flatnonzero(is_predecessor[:-1])[-1:] + 1]
         is_stub = stub["flags"][0] & STUB_FLAGS == OPEN
         return next((int(row) for row in rows if is_stub and self._is_cut(stub, int(row))), None)
@@ -239,9 +240,7 @@ def _verdict(old_flags: int, new_flags: int, boards: list[tuple[Version, Version
     if new_flags & OPEN and all(may_be_cut_from(new, stored) for stored, new in boards):
         return Verdict.CUT
     verdicts = {judge(stored, new, role) for stored, new in boards}
-    return next(
-        each for each in (Verdict.ADD, Verdict.BROKEN, Verdict.REPLACE, Verdict.KEEP, Verdict.SAME) if each in verdicts
-    )
+    return min(verdicts, key=_VERDICT_ORDER.index)
 
 
 def _boards(old: np.void, new: np.void) -> dict[int, int]:

@@ -16,7 +16,7 @@ class ImportedSource(Struct):
     """The id of its first game that has not been compared."""
     related: set[str]
     """The sources that may be its relatives."""
-    anchors_met: set[int] = set()
+    anchors_seen: set[int] = set()
 
     @property
     def name(self) -> str:
@@ -24,9 +24,9 @@ class ImportedSource(Struct):
 
     @property
     def is_read_another_way(self) -> bool:
-        options = self.start.record.options, self.previous.options if self.previous else self.start.record.options
-        has_other_options = any(options[0].get(name) != options[1].get(name) for name in ("notation", "encoding"))
-        return has_other_options or self.start.is_reread
+        """Tell whether its unchanged text may have given other rows than last time."""
+        now, before = self.start.record.options, (self.previous or self.start.record).options
+        return self.start.is_reread or any(now.get(name) != before.get(name) for name in ("notation", "encoding"))
 
 
 class ImportOutcome(Struct):

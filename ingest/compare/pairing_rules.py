@@ -78,9 +78,8 @@ def without_shared_identity(entries: Entries, neighbours: Entries) -> Entries:
     A link that games of several rosters have is an event's, and a roster that several games have identifies none.
     """
     count, entries = len(entries), concat_entries([entries, neighbours])
-    entries["link"][
-        _is_shared(entries["link"], entries["roster"]) & _is_shared(entries["link"], entries["game_id"])
-    ] = 0
+    is_event_link = _is_shared(entries["link"], entries["roster"]) & _is_shared(entries["link"], entries["game_id"])
+    entries["link"][is_event_link] = 0
     entries["flags"][_is_shared(entries["roster"], entries["game_id"])] &= ~IDENTIFIED
     return entries[:count]
 
@@ -118,9 +117,8 @@ def _fits_link(old: _Game, new: _Game, is_own: bool) -> bool:
     """Tell whether games with one link are one game. The link may be the event's, so more must agree."""
     if old.outline is None or new.outline is None or old.roster == new.roster:
         return True
-    names_alike = sum(
-        one is not None and one == other for one, other in zip(old.outline.names, new.outline.names, strict=True)
-    )
+    names = zip(old.outline.names, new.outline.names, strict=True)
+    names_alike = sum(one is not None and one == other for one, other in names)
     return names_alike >= 2 or _one_begins_other(old.outline, new.outline) or _are_alike(old.outline, new.outline)
 
 
@@ -129,11 +127,8 @@ def _fits_roster(old: _Game, new: _Game, is_own: bool) -> bool:
         return False
     is_identified = bool(old.flags & new.flags & IDENTIFIED)
     if _conflict(old.start, new.start):
-        return (
-            is_own
-            and is_identified
-            and bool(old.outline and new.outline and _one_begins_other(old.outline, new.outline))
-        )
+        is_continued = bool(old.outline and new.outline and _one_begins_other(old.outline, new.outline))
+        return is_own and is_identified and is_continued
     if not old.flags & NAMED:
         return is_own and old.moves == new.moves
     if old.moves == new.moves or (is_own and is_identified):
@@ -142,14 +137,10 @@ def _fits_roster(old: _Game, new: _Game, is_own: bool) -> bool:
         is_earlier_stage = is_identified and bool(new.flags & UNFINISHED) and new.plies < old.plies
         return is_earlier_stage or bool(old.start and new.start) or _goes_on_from_removed(new, old)
     if _one_begins_other(old.outline, new.outline):
-        flags, shorter = (
-            (old.flags, old.outline) if old.outline.plies <= new.outline.plies else (new.flags, new.outline)
-        )
-        return (
-            is_identified
-            or bool(flags & UNFINISHED)
-            or (shorter.plies > 0 and old.outline.result == new.outline.result)
-        )
+        is_old_shorter = old.outline.plies <= new.outline.plies
+        flags, shorter = (old.flags, old.outline) if is_old_shorter else (new.flags, new.outline)
+        has_same_result = shorter.plies > 0 and old.outline.result == new.outline.result
+        return is_identified or bool(flags & UNFINISHED) or has_same_result
     return is_own and _are_alike(old.outline, new.outline)
 
 

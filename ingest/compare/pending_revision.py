@@ -156,20 +156,12 @@ class PendingRevision:
 
     def _release_stubs(self, revision: Revision) -> None:
         """Release the superseded stubs. It comes last, once it is known which other sources hold them."""
-        superseded = ((name, each.superseded_ids) for name, each in self.sources.items() if len(each.superseded_ids))
-        if len(
-            game_ids := distinct(*(self._ownership.games_from(name, revision.new_ids(ids)) for name, ids in superseded))
-        ):
+        stubs = {name: revision.new_ids(each.superseded_ids) for name, each in self.sources.items()}
+        game_ids = distinct(*(self._ownership.games_from(name, ids) for name, ids in stubs.items() if len(ids)))
+        if len(game_ids):
             self._pending.revise(self._ownership.release([], game_ids))
 
 
 def _renumbered(record: SourceRecord, revision: Revision) -> SourceRecord:
-    def new_id(game_id: int) -> int:
-        return int(revision.new_ids(np.array([game_id]))[0])
-
-    checkpoints = (record.read_to, record.resume_at, record.checksummed_to)
-    read_to, resume_at, checksummed_to = (
-        replace(checkpoint, game_id=new_id(checkpoint.game_id)) for checkpoint in checkpoints
-    )
-    first = new_id(record.uncompared_from)
-    return replace(record, read_to=read_to, resume_at=resume_at, checksummed_to=checksummed_to, uncompared_from=first)
+    record = record.with_checkpoints(lambda each: replace(each, game_id=revision.new_id(each.game_id)))
+    return replace(record, uncompared_from=revision.new_id(record.uncompared_from))

@@ -116,9 +116,8 @@ class SourcePairing:
             stub = self.own[place : place + 1]
             if self._source.start.is_resumed:  # It comes first, unless a condition now leaves it out.
                 first = pairer.entries[:1]
-                row = (
-                    0 if (first["line"] == stub["line"]).any() or (len(first) and not stub["fingerprint"][0]) else None
-                )
+                is_first = (first["line"] == stub["line"]).any() or (len(first) and not stub["fingerprint"][0])
+                row = 0 if is_first else None
             else:
                 row = pairer.continuation(stub, self.own)
             self._is_superseded[place] = self._source.start.is_resumed or row is not None
@@ -133,9 +132,8 @@ class SourcePairing:
         self.format1_removed_lines = pairer.entries["line"][pairer.is_paired & ~was_paired].tolist()
 
     def _pair_their_versions(self, pairer: EntryPairer, theirs: Entries, is_due: Mask) -> None:
-        self._count_shared(
-            theirs, pairer.pair_versions(theirs, is_due & self._is_unpaired(theirs, pairer), is_own=False)
-        )
+        rows = pairer.pair_versions(theirs, is_due & self._is_unpaired(theirs, pairer), is_own=False)
+        self._count_shared(theirs, rows)
 
     def _pair_cut(self, pairer: EntryPairer, theirs: Entries) -> None:
         self._count_shared(theirs, pairer.pair_cut(theirs, self._is_unpaired(theirs, pairer)))
@@ -150,9 +148,9 @@ class SourcePairing:
             self._is_filtered_out[rows] = True
             return
         rosters = _all_rosters(self._source.start, workers)
-        met = np.concatenate([pairer.entries["roster"], self.unchanged["roster"]])
-        unread = np.delete(rosters, pair_equal(rosters, met)[0])
-        self._is_filtered_out[rows[pair_equal(self.own["roster"][rows], unread)[0]]] = True
+        seen = np.concatenate([pairer.entries["roster"], self.unchanged["roster"]])
+        filtered_out = np.delete(rosters, pair_equal(rosters, seen)[0])
+        self._is_filtered_out[rows[pair_equal(self.own["roster"][rows], filtered_out)[0]]] = True
 
     def _is_unpaired(self, known: Entries, pairer: EntryPairer) -> Mask:
         return ~is_in(known["game_id"], pairer.paired_ids, self.unchanged["game_id"])

@@ -69,9 +69,8 @@ def _without_transient_notes(tables: Tables) -> Tables:
     kept = dict(tables)
     for name in tables.keys() & {"comments", "nags"}:
         variations, plies = (arrow.table_numbers(tables[name], column) for column in ("variation", "ply"))
-        is_transient = (variations == 0) & (
-            plies == last_plies[row_game_ids(games).searchsorted(row_game_ids(tables[name]))]
-        )
+        rows = row_game_ids(games).searchsorted(row_game_ids(tables[name]))
+        is_transient = (variations == 0) & (plies == last_plies[rows])
         kept[name] = arrow.rows_where(tables[name], ~is_transient)
     return kept
 
@@ -119,9 +118,8 @@ def judge(stored: Version, new: Version, role: SourceRole) -> Verdict:
     if is_earlier_stage and stored.content.has_notes_of(new.lasting_content()):
         return Verdict.KEEP
     may_differ = role is SourceRole.HOLDER or _goes_on_from(new, stored)
-    loses_nothing = new.content.has_notes_of(stored.lasting_content()) and new.content.has_readings_where(
-        stored.content
-    )
+    keeps_notes = new.content.has_notes_of(stored.lasting_content())
+    loses_nothing = keeps_notes and new.content.has_readings_where(stored.content)
     return Verdict.REPLACE if may_differ and loses_nothing else Verdict.ADD
 
 
@@ -156,9 +154,8 @@ def _goes_on_from(longer: Version, shorter: Version) -> bool:
 
 
 def _only_lacks(new: Version, stored: Version) -> bool:
-    if not stored.content.has_all(new.content) or (
-        new.is_complete and not stored.is_complete and new.plies == stored.plies
-    ):
+    is_mended = new.is_complete and not stored.is_complete and new.plies == stored.plies
+    if is_mended or not stored.content.has_all(new.content):
         return False
     # An earlier state of a game in progress differs in tags such as Termination and ECO too.
     if new.result == "*" and (new.plies < stored.plies or stored.result != "*"):

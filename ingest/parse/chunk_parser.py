@@ -57,7 +57,7 @@ class NextId(Struct):
 
     value: int = 1
     can_be_lowered: bool = True
-    """Between sources, that is. It is false once the ids of later sources have been given out."""
+    """Whether `value` may be lowered between sources: not once the ids of later ones have been given out."""
 
 
 class ChunkParser(Struct, frozen=True):
@@ -75,7 +75,7 @@ class ChunkParser(Struct, frozen=True):
     def parse(
         self, source: SourceRecord, chunk: Chunk, text: memoryview, stop: int, column: int, max_games: int | None
     ) -> _Parsed:
-        parse = partial(
+        run = partial(
             native.Batch,
             text,
             stop=stop,
@@ -86,10 +86,10 @@ class ChunkParser(Struct, frozen=True):
             habits=chunk.conventions,
         )
         if self.condition is None:
-            return parse(max_games=max_games, skim=self.skim), set()
-        skimmed = parse(skim=True)
+            return run(max_games=max_games, skim=self.skim), set()
+        skimmed = run(skim=True)
         wanted, anchors = self.condition(skimmed, source.name)
-        return parse(max_games=max_games, skimmed=skimmed, wanted=wanted), anchors
+        return run(max_games=max_games, skimmed=skimmed, wanted=wanted), anchors
 
 
 def read_sources(
@@ -256,7 +256,5 @@ class _SourceParser:
         )
 
 
-def _advanced(checkpoint: Checkpoint, offset: int, lines: int, column: int, ids: int, games: int) -> Checkpoint:
-    return Checkpoint(
-        checkpoint.offset + offset, checkpoint.lines + lines, column, checkpoint.games + games, checkpoint.game_id + ids
-    )
+def _advanced(at: Checkpoint, offset: int, lines: int, column: int, ids: int, games: int) -> Checkpoint:
+    return Checkpoint(at.offset + offset, at.lines + lines, column, at.games + games, at.game_id + ids)

@@ -12,7 +12,7 @@ from pgnlake.ingest.sources.source import Source
 
 CHUNK_BYTES = 4 << 20
 
-# What comes before a game and what it begins with, surest first. The reader confirms each guess.
+# What comes before a game and what it begins with, surest first. The parser confirms each guess.
 _GAME_STARTS = (
     (b"\n\n", b"["),
     (b"\n\r\n", b"["),
@@ -26,7 +26,7 @@ _NEAR_BYTES = 1 << 16
 
 class Chunk(Struct, frozen=True):
     text: memoryview
-    """Runs on past `stop`, into the next chunk, to give the reader something to look ahead at."""
+    """Runs on past `stop`, into the next chunk, to give the parser something to look ahead at."""
     offset: int
     """Where the text starts in the source."""
     stop: int

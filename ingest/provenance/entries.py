@@ -62,7 +62,7 @@ _URL_WITH_PATH = r"^https?://[^/]+/[^/]"
 
 def entries_of(tables: Mapping[str, pa.Table]) -> tuple[Entries, Mask]:
     """Return an entry for each game or match, and which rows of `games` they are for: all but second boards."""
-    import pyarrow.compute as pc
+    import pyarrow.compute as pc  # which is slow to load, and which a first import does not need
 
     games = tables["games"]
     entries = np.zeros(len(games), ENTRY)
@@ -70,9 +70,8 @@ def entries_of(tables: Mapping[str, pa.Table]) -> tuple[Entries, Mask]:
     entries["plies"] = arrow.table_numbers(games, "ply_count")
     entries["roster"] = hash_columns(games, ROSTER_COLUMNS)
     entries["moves"] = hash_columns(games, ["packed_moves"])
-    entries["fingerprint"] = mix_hashes(
-        hash_columns(games, [*_TAG_COLUMNS, "packed_readings"]), entries["roster"], entries["moves"]
-    )
+    tags_and_readings = hash_columns(games, [*_TAG_COLUMNS, "packed_readings"])
+    entries["fingerprint"] = mix_hashes(tags_and_readings, entries["roster"], entries["moves"])
     for name, columns in _NOTE_COLUMNS.items():
         if notes := tables.get(name):
             is_own = _is_present(notes, "game_id") & _is_present(notes, columns[-1])

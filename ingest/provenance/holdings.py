@@ -60,9 +60,8 @@ class Holdings:
             codes = np.repeat(np.arange(len(sources)), [len(self[name]) for name in sources])
             numbers = (arrow.number_array(entries[name]) for name in schemas.HOLDINGS.names[1:])
             rows = pa.Table.from_arrays([arrow.label_array(codes, sources), *numbers], schema=schemas.HOLDINGS)
-            file = self._staging.write(
-                f"holdings/{new_stem(0)}.parquet", partial(write_parquet, table="holdings", rows=rows)
-            )
+            write = partial(write_parquet, table="holdings", rows=rows)
+            file = self._staging.write(f"holdings/{new_stem(0)}.parquet", write)
             files.append(HoldingsFile(self._staging.make_durable(file), sources))
         self._files = [each for each in files if each.sources]
         self.changed.clear()

@@ -45,9 +45,8 @@ def migrate_sources(pending: PendingCommit) -> None:
         pending.holdings[name] = _removed_entries(record, np.concatenate([NO_IDS, *game_ids[name]]))
         anchors = ends[name].as_list() if name in ends else []
         # Format 1 may have taken games back from a damaged file without saying where, so that is read from its start.
-        pending.records[name] = replace(
-            record, anchors=anchors, copies=[], checksum="" if record.failure else record.checksum
-        )
+        checksum = "" if record.failure else record.checksum
+        pending.records[name] = replace(record, anchors=anchors, copies=[], checksum=checksum)
         if record.copies:
             _separate_copies(ownership, pending.records[name], record.copies)
 
@@ -97,9 +96,8 @@ def _separate_copies(ownership: Ownership, longest: SourceRecord, copies: list[F
         pending.records[longest.name] = longest
     family = [longest.name]
     for copy in copies:
-        own_name = (
-            name if copy is named and longest.name != name else unused_name(copy.origin or "<stdin>", pending.records)
-        )
+        takes_name_back = copy is named and longest.name != name
+        own_name = name if takes_name_back else unused_name(copy.origin or "<stdin>", pending.records)
         record = replace(longest, name=own_name, origin=copy.origin, stamp=copy.stamp, head=copy.head)
         family.append(own_name)
         if (copy.checked_bytes, copy.checksum) == (longest.checked_bytes, longest.checksum) and own_name != name:

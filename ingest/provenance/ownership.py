@@ -141,9 +141,8 @@ class Ownership:
         heirs = []
         for heir, game_ids, _ in revision.places:
             stored = self._holdings[heir].copy()
-            is_other = is_in(stored["game_id"], game_ids) & (
-                stored["flags"] & (OTHER_VERSION | DUPLICATE) == OTHER_VERSION
-            )
+            has_other_text = stored["flags"] & (OTHER_VERSION | DUPLICATE) == OTHER_VERSION
+            is_other = is_in(stored["game_id"], game_ids) & has_other_text
             if is_other.any() and self._records[heir].origin:
                 self.detach_copies([heir])
                 stored["fingerprint"][is_other] = ~stored["fingerprint"][is_other]  # so that its text is judged afresh
@@ -160,9 +159,8 @@ class Ownership:
         for source in sources:
             stored = self._holdings[source]
             is_missing = stored["flags"] & (MISSING | REMOVED) == MISSING
-            released.append(
-                self.games_from(source, difference(board_ids(stored[is_missing]), board_ids(stored[~is_missing])))
-            )
+            gone = difference(board_ids(stored[is_missing]), board_ids(stored[~is_missing]))
+            released.append(self.games_from(source, gone))
             self._update(source, stored[~is_missing])
         return self.release([], distinct(*released))
 
@@ -179,11 +177,11 @@ class Ownership:
 
     def mark_format1_for_reread(self) -> list[str]:
         """Make the next import reread each source whose duplicates format 1 skipped unrecorded. Return notes."""
-        untraced = [each for each in self._records.values() if "skip-duplicates" in each.options]
-        self._records.update({each.name: each.reset() for each in untraced})
+        records = [each for each in self._records.values() if "skip-duplicates" in each.options]
+        self._records.update({each.name: each.reset() for each in records})
         return [
             f"{each.name} may have had some of these games; to get them back, import it again with --skip-duplicates"
-            for each in untraced
+            for each in records
         ]
 
     def flag(self, game_ids: GameIds, flag: int) -> None:
@@ -222,9 +220,8 @@ class Ownership:
         inherited: dict[int, dict[str, str]] = {}
         for copy in sorted(edits.keys() & kept_for.keys()):
             own = {name.lower() for name in edits.get(kept_for[copy], ())}
-            inherited.setdefault(kept_for[copy], {}).update(
-                each for each in edits[copy].items() if each[0].lower() not in own
-            )
+            tags = {name: value for name, value in edits[copy].items() if name.lower() not in own}
+            inherited.setdefault(kept_for[copy], {}).update(tags)
         return inherited
 
     def _update(self, source: str, stored: Entries) -> None:
@@ -240,9 +237,8 @@ class Ownership:
         return split_by_source(entries, codes[rows], sources)
 
     def _last_line(self, segment: Segment) -> int:
-        return int(
-            arrow.table_numbers(self.pending.stored.columns(segment, "games", ["source_line"]), "source_line").max()
-        )
+        lines = self.pending.stored.columns(segment, "games", ["source_line"])
+        return int(arrow.table_numbers(lines, "source_line").max())
 
 
 def _count_missing(entries: Entries) -> int:
@@ -254,7 +250,6 @@ def _count_missing(entries: Entries) -> int:
 def places_of(source: str, entries: Entries) -> Places:
     """Return each game's place by the first of its entries, for both boards of a match."""
     matches = entries[has_flag(entries, MATCH)]
-    game_ids, first = np.unique(
-        np.concatenate([entries["game_id"], second_board_id(matches["game_id"])]), return_index=True
-    )
+    both_boards = np.concatenate([entries["game_id"], second_board_id(matches["game_id"])])
+    game_ids, first = np.unique(both_boards, return_index=True)
     return Places(source, game_ids, np.concatenate([entries["line"], matches["line"]])[first])

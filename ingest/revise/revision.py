@@ -13,8 +13,7 @@ from pgnlake.ext import arrow
 from pgnlake.ext.arrow import GameIds
 from pgnlake.ingest.parse.tables import Tables
 from pgnlake.ingest.report import Totals
-from pgnlake.ingest.write.index_runs import build_run
-from pgnlake.ingest.write.segments import PendingSegment, SegmentWriter, describe_segment
+from pgnlake.ingest.write.segments import PendingSegment, SegmentWriter, WrittenSegment, describe_segment
 from pgnlake.store import schemas
 from pgnlake.store.manifest import Checkpoint, IndexRun, Manifest, Segment
 from pgnlake.store.number_sets import distinct, is_in
@@ -71,6 +70,9 @@ class Revision(Struct, frozen=True):
             return game_ids
         return game_ids - self.removed[self.removed.searchsorted(self.provisional_from) :].searchsorted(game_ids)
 
+    def new_id(self, game_id: int) -> int:
+        return int(self.new_ids(np.array([game_id]))[0])
+
 
 class Reviser:
     """Applies one revision. `removed_totals` counts the rows that it removes, except games before `counted_from`."""
@@ -84,39 +86,28 @@ class Reviser:
         self._replaced = distinct(revision.replaced)
 
     def revise(self, manifest: Manifest) -> Manifest:
-        started: list[Segment | PendingSegment] = []
+        started: list[PendingSegment | WrittenSegment] = []
         stale_ids = []
         for segment in manifest.segments:
             lists = (self._revision.removed, self._replaced, self._revision.edited)
-            has_other_games = any(len(ids_within(segment, game_ids)) for game_ids in lists)
-            if has_other_games or self._is_provisional(segment):
+            is_provisional = self._is_provisional(segment)
+            if is_provisional or any(len(ids_within(segment, game_ids)) for game_ids in lists):
                 stale_ids.append(segment.first_game_id)
                 if tables := self._revised_tables(segment, manifest.segments):
-                    started.append(
-                        self._writer.start(tables, index=self._revision.index and self._is_provisional(segment))
-                    )
+                    started.append(self._writer.start(tables, index=self._revision.index and is_provisional))
             elif self._has_other_places(segment) or self._loses_problems(segment):
                 if tables := self._revised_tables(segment, manifest.segments):
                     started.append(self._writer.rewrite_tables(segment, tables, _PLACED_TABLES))
             else:
-                started.append(segment)
-        written = [each.wait() if isinstance(each, PendingSegment) else each for each in started]
-        segments = [each if isinstance(each, Segment) else each.segment for each in written]
-        runs = self._kept_runs(manifest, segments, stale_ids)
-        runs += [run for each in written if not isinstance(each, Segment) for run in each.runs]
-        next_game_id = int(self._revision.new_ids(np.array([manifest.next_game_id]))[0])
-        return replace(manifest, segments=segments, runs=runs, next_game_id=next_game_id)
-
-    def _kept_runs(self, before: Manifest, segments: list[Segment], stale_ids: list[int]) -> list[IndexRun]:
-        """Return the runs, except those of provisional segments, each rebuilt if its games have changed."""
-        runs = []
-        lasting = [run for run in before.runs if not self._is_provisional(run)]
-        for run, covered in replace(before, segments=segments, runs=lasting).by_run():
-            if run and any(run.first_game_id <= stale < run.next_game_id for stale in stale_ids):
-                runs.append(build_run(self._writer.staging, self._writer.workers, covered))
-            elif run:
-                runs.append(run)
-        return runs
+                started.append(WrittenSegment(segment, []))
+        written = [each.wait() for each in started]
+        old_runs = [run for run in manifest.runs if not self._is_provisional(run)]
+        manifest = replace(manifest, segments=[each.segment for each in written], runs=old_runs)
+        runs = self._writer.rebuild_runs(
+            manifest, lambda run, _: any(run.first_game_id <= stale < run.next_game_id for stale in stale_ids)
+        )
+        runs += [run for each in written for run in each.runs]
+        return replace(manifest, runs=runs, next_game_id=self._revision.new_id(manifest.next_game_id))
 
     def _is_provisional(self, part: Segment | IndexRun) -> bool:
         return self._revision.provisional_from is not None and part.next_game_id > self._revision.provisional_from
@@ -135,20 +126,16 @@ class Reviser:
     def _is_cleared(self, problems: pa.Table) -> NDArray[np.bool_]:
         codes, sources = arrow.table_labels(problems, "source")
         lines, columns = (arrow.table_numbers(problems, name) - 1 for name in ("source_line", "source_column"))
-        checkpoints = [self._revision.cleared.get(source, Checkpoint(lines=2**62)) for source in sources]
-        mark_lines, mark_columns = np.array([(checkpoint.lines, checkpoint.column) for checkpoint in checkpoints])[
-            codes
-        ].T
-        is_later = (lines > mark_lines) | (lines == mark_lines) & (columns >= mark_columns)
+        starts = [self._revision.cleared.get(source, Checkpoint(lines=2**62)) for source in sources]
+        start_lines, start_columns = np.array([(start.lines, start.column) for start in starts])[codes].T
+        is_later = (lines > start_lines) | (lines == start_lines) & (columns >= start_columns)
         is_cleared: NDArray[np.bool_] = is_later & (row_game_ids(problems) == 0)
         return is_cleared
 
     def _revised_tables(self, segment: Segment, segments: list[Segment]) -> Tables:
         revision = self._revision
-        replaced = ids_within(segment, self._replaced)
-        tables = self._without_removed(
-            self._stored.read(segment.files), ids_within(segment, revision.removed), replaced
-        )
+        removed, replaced = ids_within(segment, revision.removed), ids_within(segment, self._replaced)
+        tables = self._without_removed(self._stored.read(segment.files), removed, replaced)
         if len(replaced):
             moves = {game_id: revision.replaced[game_id] for game_id in replaced.tolist()}
             replacements = self._stored.rows_in_place_of(segments, moves)
@@ -157,17 +144,13 @@ class Reviser:
             tables = sorted_by_game(concat_tables([tables, replacements]))
         if revision.tags_for and len(edited := ids_within(segment, revision.edited)):
             tables = _apply_edits(tables, {game_id: revision.tags_for(game_id) for game_id in edited.tolist()})
-        if revision.renamed:
-            tables |= {
-                name: _rename_sources(tables[name], revision.renamed) for name in _PLACED_TABLES if name in tables
-            }
+        for name in tables.keys() & _PLACED_TABLES if revision.renamed else ():
+            tables[name] = _rename_sources(tables[name], revision.renamed)
         if "games" in tables and self._has_other_places(segment):
             tables = _apply_places(tables, revision.places)
         if self._is_provisional(segment):
-            tables = {
-                name: with_numbers(rows, "game_id", revision.new_ids(row_game_ids(rows)))
-                for name, rows in tables.items()
-            }
+            for name, rows in tables.items():
+                tables[name] = with_numbers(rows, "game_id", revision.new_ids(row_game_ids(rows)))
         return tables
 
     def _without_removed(self, tables: Tables, removed: GameIds, replaced: GameIds) -> Tables:
@@ -215,13 +198,10 @@ def _apply_places(tables: Tables, places: Sequence[Places]) -> Tables:
     for source, game_ids, new_lines in places:
         own = slice(game_ids.searchsorted(ids[0]), game_ids.searchsorted(ids[-1], "right"))
         rows = ids.searchsorted(game_ids[own])
-        origin_exists = ids[rows] == game_ids[own]
-        if origin_exists.any():
+        is_there = ids[rows] == game_ids[own]
+        if is_there.any():
             sources += [] if source in sources else [source]
-            codes[rows[origin_exists]], lines[rows[origin_exists]] = (
-                sources.index(source),
-                new_lines[own][origin_exists],
-            )
+            codes[rows[is_there]], lines[rows[is_there]] = sources.index(source), new_lines[own][is_there]
     placed = tables | {"games": _with_places(games, codes, sources, lines)}
     if problems := tables.get("problems"):
         own_codes, own_sources = arrow.table_labels(problems, "source")

@@ -68,7 +68,7 @@ def _check_is_no_column(name: str) -> None:
 
 
 def _is_readable(tag: str, value: str) -> bool:
-    if tag.endswith("Date"):  # the reader warns only of Date, but parses both alike
+    if tag.endswith("Date"):  # the core warns only of Date, but parses both alike
         tags, column = [("Date", value)], "year"
     elif tag == "UTCTime":
         tags, column = [("UTCDate", "2000.01.01"), (tag, value)], "played_at"

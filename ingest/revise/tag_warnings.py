@@ -42,7 +42,7 @@ def revised_problems(problems: pa.Table, games: pa.Table, edits: Mapping[int, Ed
     is_kept = np.ones(len(problems), bool)
     for index, row in enumerate(problems.select(["game_id", "ply", "code", "token", "message"]).to_pylist()):
         edit = edits.get(row["game_id"])
-        # Any tag may settle a time control's unit.
+        # Any tag may decide a time control's unit.
         if edit and (_is_of_control(row) or _tag_behind(row, edit.old) in edit.changed):
             # One that still holds keeps its place in the source.
             has_other_token = _is_of_control(row) and "timecontrol" in edit.changed
@@ -86,7 +86,7 @@ def _mate_conflicts(games: pa.Table) -> list[Row]:
     raw = native.apply("last_fen", arrow.borrow_strings(arrow.as_one_array(ended["packed_moves"])))
     fens: list[Any] = arrow.to_array(raw, schemas.TEXT).to_pylist()
     rows = ended.select(["game_id", "result", "variant", "board", "ply_count"]).to_pylist()
-    # The reader judges each last position, as a game with no moves.
+    # The core judges each last position, as a game with no moves.
     read = read_games(
         f'[Variant "{game["variant"]}"]\n[FEN "{fen}"]\n\n{game["result"]}\n\n'
         for game, fen in zip(rows, fens, strict=True)

@@ -163,7 +163,7 @@ def _reparse(games: pa.Table, edits: Mapping[int, Edit], markers: Mapping[int, s
 
 def _tag_values(edit: Edit, old_lines: str | None, read_lines: str) -> str:
     known = iter(read_lines.split("\n")[1:])  # after the minimal game's Variant
-    # The reader did not see the FEN, for which start_fen may stand.
+    # The core did not see the FEN, for which start_fen may stand.
     old = zip(edit.old, (old_lines or "").split("\n"), strict=False)
     fens = (line for (name, _), line in old if name == "FEN")
     return "\n".join(

@@ -6,7 +6,7 @@ Each library but zlib is imported on first use, to keep start-up short.
 
 import zlib
 from collections.abc import Callable
-from typing import Protocol, TypeAlias
+from typing import Any, TypeAlias
 
 from msgspec import Struct
 
@@ -18,43 +18,14 @@ MAGIC_SIZE = 6
 PIECE_SIZE = 96 * 1024
 
 
-class Decoder(Protocol):
-    """Decodes one member, and keeps any input that `max_length` left it no room for."""
-
-    @property
-    def eof(self) -> bool: ...
-
-    @property
-    def unused_data(self) -> bytes: ...
-
-    def decompress(self, data: bytes | memoryview, max_length: int, /) -> bytes: ...
-
-
-DecoderAndError: TypeAlias = tuple[Decoder, type[Exception]]
+DecoderAndError: TypeAlias = tuple[Any, type[Exception]]
+"""A library's decompressor object for one member, and the error that it raises for bad data."""
 
 
 class Codec(Struct, frozen=True):
     name: str
     new_decoder: Callable[[], DecoderAndError]
     magics: tuple[bytes, ...]
-
-
-class _GzipDecoder:
-    """Keeps the input that zlib had no room for, as the other libraries do themselves."""
-
-    def __init__(self) -> None:
-        self._zlib = zlib.decompressobj(16 + zlib.MAX_WBITS)
-
-    @property
-    def eof(self) -> bool:
-        return self._zlib.eof
-
-    @property
-    def unused_data(self) -> bytes:
-        return self._zlib.unused_data
-
-    def decompress(self, data: bytes | memoryview, max_length: int, /) -> bytes:
-        return self._zlib.decompress(self._zlib.unconsumed_tail + data, max_length)
 
 
 def _zstd() -> DecoderAndError:
@@ -66,7 +37,7 @@ def _zstd() -> DecoderAndError:
 
 
 def _gzip() -> DecoderAndError:
-    return _GzipDecoder(), zlib.error
+    return zlib.decompressobj(16 + zlib.MAX_WBITS), zlib.error
 
 
 def _bzip2() -> DecoderAndError:
@@ -114,11 +85,16 @@ def _decode_member(raw: ByteStream, codec: Codec) -> Pieces:
                 raise cut_short(codec.name)
             yield decoder.decompress(data, PIECE_SIZE)
             # Not `needs_input`: bzip2 sets it while it still holds output, which a cut would then lose.
-            while not decoder.eof and (piece := decoder.decompress(b"", PIECE_SIZE)):
+            while not decoder.eof and (piece := decoder.decompress(_unconsumed(decoder), PIECE_SIZE)):
                 yield piece
     except (bad_data, MemoryError) as error:
         raise decoding_failed(codec.name, error) from error
     raw.unread(decoder.unused_data)
+
+
+def _unconsumed(decoder: Any) -> bytes:
+    """Return the input that zlib had no room for. The other libraries keep theirs."""
+    return getattr(decoder, "unconsumed_tail", b"")
 
 
 def _decode_members(raw: ByteStream, codec: Codec) -> Pieces:

@@ -87,7 +87,7 @@ class ResumePlanner:
         self._encodings = sorted({record.options.get("encoding", "") for record in self._records.values()} - {""})
         self._names = set(self._records)
         self._seen: set[str] = set()
-        """The known sources that this import has met."""
+        """The known sources that this import has seen."""
         self._started: set[str] = set()
 
     def plan(self, inputs: Sequence[Input]) -> Plan:
@@ -102,7 +102,8 @@ class ResumePlanner:
             options = self._options_for(source, known) if origin else self._options
             known = known or self._moved(fresh, source)
             source.hasher = Hasher()
-            record = replace(fresh, options=options, head=_head(source), reader_version=READER_VERSION)
+            head = Hasher(source.head).hexdigest()
+            record = replace(fresh, options=options, head=head, reader_version=READER_VERSION)
             start = SourceStart(input, number, record, input_bytes)
             step = self._known_source(start, source, known) if known else self._new_source(start, source)
             self._seen.add(step.record.name)
@@ -161,12 +162,8 @@ class ResumePlanner:
             source.decode_as(encoding)  # a head is known by its decoded text
             alike = alike or self._alike(source)
         earlier = self._records[alike[0]].options if alike else {}
-        options = {
-            name: earlier[name]
-            for name in _PARSE_OPTIONS
-            if name in earlier and (may_reuse_encoding or name != "encoding")
-        }
-        options |= self._options
+        inherited = _PARSE_OPTIONS if may_reuse_encoding else ("notation",)
+        options = {name: earlier[name] for name in inherited if name in earlier} | self._options
         source.decode_as(options.get("encoding"))
         return options
 
@@ -204,10 +201,6 @@ class ResumePlanner:
         return known.is_finished and takes_all and parse_options.items() <= known.options.items()
 
 
-def _head(source: Source) -> str:
-    return Hasher(source.head).hexdigest()
-
-
 def _shows_new_language(source: Source, known: SourceRecord) -> bool:
     """Tell whether a short source has grown, and only now shows what language its first games are in."""
     sample = source.sample()
@@ -228,7 +221,7 @@ def with_location_of(known: SourceRecord, fresh: SourceRecord) -> SourceRecord:
 
 def _resumed(known: SourceRecord, head: str) -> SourceRecord:
     record = replace(known, head=head, read_to=known.resume_at, is_finished=False, failure="")
-    if known.is_finished and not known.failure:  # Its text so far was sound, whatever the file's checksum says now.
+    if known.is_finished and not known.failure:  # Its text so far was undamaged, whatever the file's checksum says now.
         return replace(record, checksummed_to=replace(known.resume_at, game_id=known.read_to.game_id))
     return record
 

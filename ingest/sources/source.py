@@ -72,7 +72,7 @@ class Source:
         return isinstance(self._text, FileStream) and self._text.is_seekable
 
     def sample(self) -> Sample:
-        """Return the first games and the conventions that they show. Call it first before reading past them."""
+        """Return the first games and the conventions that they show. The first call must precede any read."""
         self._sample = self._sample or take_sample(self._text.peek)
         return self._sample
 

@@ -1,6 +1,6 @@
 """UTF-16, and any encoding that the user names, turned into the UTF-8 that the tokenizer reads.
 
-UTF-8 and Windows-1252 need nothing here: the reader tells them apart value by value.
+UTF-8 and Windows-1252 need nothing here: the core tells them apart value by value.
 """
 
 import codecs

@@ -19,6 +19,7 @@ from pgnlake.store.manifest import INDEX, IndexRun, Segment
 from pgnlake.store.workers import Workers
 
 _PIECES_BETWEEN_RELEASES = 64
+_INDEXED_COLUMNS = ["game_id", "packed_moves", *SUMMARY_COLUMNS, *PLAYER_COLUMNS]
 
 
 def add_games(writer: native.RunWriter, games: pa.Table, *, trusted: bool) -> None:
@@ -32,9 +33,7 @@ def index_games(path: Path, file: BinaryIO) -> None:
     """Write the run of one file of games."""
     writer = native.RunWriter()
     with as_database_error(path):
-        for games in TableFile(path).groups(
-            ["game_id", "packed_moves", *SUMMARY_COLUMNS, *PLAYER_COLUMNS], labels=["result"]
-        ):
+        for games in TableFile(path).groups(_INDEXED_COLUMNS, labels=["result"]):
             add_games(writer, games, trusted=False)
     writer.finish(file.write)
 

@@ -1,7 +1,7 @@
 """Writing a segment's files, on the worker threads."""
 
 from collections import Counter, deque
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Collection, Sequence
 from concurrent.futures import Future
 from functools import partial
 from typing import BinaryIO, ClassVar
@@ -13,10 +13,10 @@ from msgspec.structs import replace
 from pgnlake.ext import arrow, native
 from pgnlake.ingest.parse.tables import Batches, Tables, replay_moves, source_names, split_by_plies
 from pgnlake.store.commit.transaction import Staging, WriteContent, new_stem
-from pgnlake.store.manifest import INDEX, IndexRun, Segment, StoredFile
+from pgnlake.store.manifest import INDEX, IndexRun, Manifest, Segment, StoredFile
 from pgnlake.store.workers import Workers
 
-from .index_runs import add_games
+from .index_runs import add_games, build_run
 from .moves_file import write_moves
 from .parquet import write_parquet
 
@@ -105,11 +105,11 @@ class SegmentWriter:
         segment = replace(describe_segment(tables), sources=source_names(tables))
         stem = new_stem(segment.first_game_id)
         games = tables.get("games")
-        files = self.start_moves(games, stem, trusted=index) if games and moves and not self._compact else []
+        files = self._start_moves(games, stem, trusted=index) if games and moves and not self._compact else []
         if games and index:
             files.append(self._start_run(games, stem))
         for table, rows in tables.items():
-            files.append(self.submit(f"{table}/{stem}.parquet", partial(write_parquet, table=table, rows=rows)))
+            files.append(self._submit(f"{table}/{stem}.parquet", partial(write_parquet, table=table, rows=rows)))
         return PendingSegment(segment, files)
 
     def rewrite_tables(self, segment: Segment, tables: Tables, changed: Collection[str]) -> PendingSegment:
@@ -117,13 +117,23 @@ class SegmentWriter:
         started = self.start({name: rows for name, rows in tables.items() if name in changed}, moves=False)
         return replace(started, kept=[file for file in segment.files if file.table not in changed])
 
-    def start_moves(self, games: pa.Table, stem: str, *, trusted: bool = False) -> "list[Future[StoredFile]]":
+    def rewrite_moves(self, segment: Segment, games: pa.Table) -> PendingSegment:
+        """Derive a segment's files of moves afresh from its games."""
+        kept = [file for file in segment.files if file.table != "moves"]
+        return PendingSegment(segment, self._start_moves(games, new_stem(segment.first_game_id)), kept)
+
+    def rebuild_runs(self, manifest: Manifest, is_stale: Callable[[IndexRun, list[Segment]], bool]) -> list[IndexRun]:
+        """Return the runs that still cover a segment, with the stale ones built afresh from their segments."""
+        runs = [(run, covered) for run, covered in manifest.by_run() if run]
+        return [build_run(self.staging, self.workers, own) if is_stale(run, own) else run for run, own in runs]
+
+    def _start_moves(self, games: pa.Table, stem: str, *, trusted: bool = False) -> "list[Future[StoredFile]]":
         return [
-            self.submit(f"moves/{stem}-{part:03}.parquet", partial(_write_moves, games=slice_, trusted=trusted))
+            self._submit(f"moves/{stem}-{part:03}.parquet", partial(_write_moves, games=slice_, trusted=trusted))
             for part, slice_ in enumerate(split_by_plies(games, _MOVES_FILE_PLIES))
         ]
 
-    def submit(self, path: str, write_content: WriteContent) -> "Future[StoredFile]":
+    def _submit(self, path: str, write_content: WriteContent) -> "Future[StoredFile]":
         while len(self._running) > self.workers.backlog:
             self._running.popleft().result()
         written = self.workers.executor.submit(self.staging.write, path, write_content)
@@ -137,7 +147,7 @@ class SegmentWriter:
         """
         if len(self._sorting) >= (self.workers.count + 1) // 2:
             self._sorting.popleft().result()
-        sealed = self.submit(f"{INDEX}/{stem}.run", partial(self._write_run, games=games))
+        sealed = self._submit(f"{INDEX}/{stem}.run", partial(self._write_run, games=games))
         self._sorting.append(self._running[-1])
         return sealed
 

@@ -39,7 +39,7 @@ def hold_folder(folder: Path, table: str, names: Set[str]) -> HeldFolder | None:
     """Open the table's folder that has all these files, or return None if no path can go through one."""
     # The retired folders are listed only after the table's own has failed, since by then it has moved into one.
     return _hold(folder / table, names) or next(
-        filter(None, (_hold(retired_folder / table, names) for retired_folder in retired_folders(folder))), None
+        filter(None, (_hold(each / table, names) for each in retired_folders(folder))), None
     )
 
 
