@@ -56,7 +56,7 @@ def test_ranges_of_a_file_give_the_rows_of_a_local_import(client, name):
     assert pgnlake.import_pgn("db", source).games == 0
 
 
-def test_packed_damaged_and_repeated_sources_do_too(client):
+def test_packed_damaged_and_repeated_sources_give_the_rows_of_a_local_import(client):
     with zipfile.ZipFile("all.zip", "w") as archive:
         for member in range(2):
             archive.writestr(f"{member}.pgn", numbered_games(100 * member, 50))
@@ -75,7 +75,7 @@ def test_packed_damaged_and_repeated_sources_do_too(client):
     assert_as_local(sources, where="white_elo % 7 > 0")
 
 
-def test_a_cluster_carries_on_a_file_that_has_grown(client):
+def test_a_cluster_resumes_a_file_that_has_grown(client):
     text = numbered_games(0, 700)
     for size in (5010, 30_030, len(text)):
         import_with(Path("db"), [write_pgn(Path("a.pgn"), text[:size])], client=client, **SMALL)

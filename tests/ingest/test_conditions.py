@@ -52,7 +52,7 @@ def db(tmp_path_factory):
         yield database
 
 
-def test_joining():
+def test_conditions_are_joined_by_and():
     assert one_condition(None) is one_condition([]) is None
     assert one_condition(" a > 1 -- why") == one_condition([" a > 1 -- why"]) == " a > 1 -- why"
     assert one_condition(("a OR b -- why", "c")) == "(\na OR b -- why\n) AND (\nc\n)"
@@ -86,7 +86,7 @@ def test_an_import_refuses(where, cause):
             Condition(one_condition(conditions))
 
 
-def test_halves_do_not_make_a_whole(db):
+def test_two_halves_of_an_expression_are_refused(db):
     with pytest.raises(pgnlake.QueryError):
         db.count(moves="", where=["white_elo between 1", "2000"])
 

@@ -213,6 +213,18 @@ def test_a_newer_format_is_refused(db, pgn):
     assert_refused(db, pgn("New"), "has format version 999.*upgrade")
 
 
+@pytest.mark.parametrize("text", ['{"name": "an app", "version": "1.0"}', '{"format": 3}', "[1]"])
+def test_another_programs_manifest_is_refused(db, pgn, text):
+    (db / "manifest.json").write_text(text)
+    assert_refused(db, pgn("New"), "is another program's")
+
+
+def test_the_manifest_keeps_its_stored_keys(db):
+    fields = json.loads((db / "manifest.json").read_bytes())
+    assert (fields["format"], fields["version"], fields["is_traced"]) == ("pgnlake", 2, True)
+    assert [fields["sources"][0][key]["games"] for key in ("reached", "settled", "verified")] == [1, 1, 0]
+
+
 @pytest.mark.parametrize("text", [b"", b'{"format": "pgnlake", "vers', b"\0" * 100, b"\xff\xfe\xfd"])
 def test_a_manifest_that_is_not_json_is_refused(db, pgn, text):
     (db / "manifest.json").write_bytes(text)
@@ -223,6 +235,9 @@ MANIFEST_FAULTS = {
     "no segments": lambda fields: fields.pop("segments"),
     "a file elsewhere to be deleted": lambda fields: fields.update(retired=["../Old.pgn"]),
     "a file in use to be deleted": lambda fields: fields.update(retired=[fields["runs"][0]["file"]["path"]]),
+    "no version": lambda fields: fields.pop("version"),
+    "an unknown field": lambda fields: fields.update(novelty=True),
+    "an unknown field of a source": lambda fields: fields["sources"][0].update(novelty=True),
     "a number for a list": lambda fields: fields.update(segments=7),
     "text for a number": lambda fields: fields.update(next_game_id="two"),
     "a file elsewhere": lambda fields: fields["segments"][0]["files"][0].update(path="../games/1.parquet"),

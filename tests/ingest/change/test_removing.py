@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+import duckdb
 import pytest
 from helpers.library import counts, game, games, line, pipe, query, rounds, save, stored, take
 
@@ -98,6 +99,30 @@ def test_a_dry_run_counts_and_changes_nothing(run):
     with writing(Path("db")):  # it needs no lock
         assert pgnlake.remove("db", where="true", dry_run=True).games_removed == 3
     assert Path("db/manifest.json").read_bytes() == before
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        lambda: pgnlake.remove("db", where="true"),
+        lambda: pgnlake.edit("db", where="true", set={"Site": "Here"}),
+        lambda: pgnlake.remove_duplicates("db"),
+        lambda: take("b.pgn", games(3), skip_duplicates=True),
+    ],
+    ids=["remove", "edit", "remove duplicates", "skip duplicates"],
+)
+def test_no_writer_can_come_between_a_change_and_the_query_that_selects_its_games(change, monkeypatch):
+    def connect_and_try_to_write(*arguments, **options):
+        with pytest.raises(pgnlake.DatabaseError, match="being written"), writing(Path("db")):
+            pass
+        queries.append(None)
+        return connect(*arguments, **options)
+
+    take("a.pgn", games(1, 2))
+    queries, connect = [], duckdb.connect
+    monkeypatch.setattr(duckdb, "connect", connect_and_try_to_write)
+    change()
+    assert queries
 
 
 def noted(number, note, **changes):

@@ -75,7 +75,7 @@ def test_an_edited_game_is_known_again_without_its_holdings():
     assert stored("white") == {1: "Cedar, Cy", 2: "Amber, Ada"}
 
 
-def test_a_sound_database_is_left_as_it_is():
+def test_an_undamaged_database_is_left_as_it_is():
     take("a.pgn", games(1))
     before = Path("db/manifest.json").read_bytes()
     assert pgnlake.verify("db", repair=True).given_up == {}

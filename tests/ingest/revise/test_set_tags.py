@@ -127,7 +127,7 @@ def test_an_edit_is_as_if_imported(stored, before, change, after):
 
 
 @pytest.mark.parametrize("path", sorted(CASES.glob("*.json")), ids=lambda path: path.stem)
-def test_every_case(stored, tmp_path, path):
+def test_every_stored_case_can_be_edited(stored, tmp_path, path):
     folder = tmp_path / "cases"
     sources = [write_pgn(tmp_path / f"{case['id']}.pgn", pgn_of(case)) for case in load(path) if case["games"]]
     pgnlake.import_pgn(folder, sources, compact=True)
@@ -188,7 +188,7 @@ def test_what_cannot_be_stored_is_refused(stored):
         ("white_elo", [""]),
     ],
 )
-def test_sound_tags_pass(name, values):
+def test_valid_tags_pass(name, values):
     for value in values:
         check_tag(name, value)
 
@@ -215,6 +215,6 @@ def test_sound_tags_pass(name, values):
         ("source", "a", "write Source"),
     ],
 )
-def test_unsound_tags_are_refused(name, value, cause):
+def test_invalid_tags_are_refused(name, value, cause):
     with pytest.raises(UsageError, match=re.escape(cause)):
         check_tag(name, value)

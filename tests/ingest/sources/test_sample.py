@@ -31,7 +31,7 @@ LINES = "SELECT movetext(packed_moves), notation FROM games ORDER BY game_id"
     ],
     ids=["French", "French later", "many chunks", "Spanish", "English first", "alone", "only a D", "shown late"],
 )
-def test_the_first_games_settle_what_a_letter_means(imported, before, after, expected):
+def test_the_first_games_decide_what_a_letter_means(imported, before, after, expected):
     db = imported(before + EITHER + after)
     assert rows(db, LINES.replace("ORDER", "WHERE start_fen IS NOT NULL ORDER")) == [expected]
 
@@ -51,7 +51,7 @@ def test_a_bad_game_stays_in_the_language_of_its_source(imported):
     assert rows(db, LINES)[1] == ("1. Kf1 Kd8", "fr")
 
 
-def test_the_first_games_settle_what_two_languages_dispute(imported):
+def test_the_first_games_decide_what_two_languages_dispute(imported):
     disputed = "1. e4 e5 2. Se2 *\n\n"
     assert rows(imported(disputed), "SELECT code FROM problems") == [("ambiguous",)]
     assert rows(imported("1. e4 e5 2. Jf3 *\n\n" + disputed), LINES)[1] == ("1. e4 e5 2. Be2", "cs")
@@ -98,7 +98,7 @@ def test_rereading_changes_nothing_that_was_read_right(in_scratch):
     assert query("FROM games") == before
 
 
-def test_rereading_corrects_what_an_earlier_reader_stored(in_scratch):
+def test_rereading_corrects_what_an_older_pgnlake_stored(in_scratch):
     text = FRENCH + EITHER + "e4 e5 Cf3\n"
     with (
         patch("pgnlake.ingest.sources.sample.native.sample_habits", return_value=(None, 0, 0)),
@@ -146,7 +146,7 @@ def test_a_game_that_now_reads_otherwise_is_not_taken_for_another(in_scratch, th
     assert query("SELECT game_id, eval_cp FROM moves WHERE eval_cp IS NOT NULL ORDER BY ply") == [(2, 27), (2, 41)]
 
 
-def test_a_pipe_that_comes_again_corrects_what_an_earlier_reader_stored(in_scratch):
+def test_a_pipe_that_comes_again_corrects_what_an_older_pgnlake_stored(in_scratch):
     text = FRENCH + EITHER
     with (
         patch("pgnlake.ingest.sources.sample.native.sample_habits", return_value=(None, 0, 0)),

@@ -50,7 +50,7 @@ FOREIGN = [
 
 
 @pytest.mark.parametrize(("head", "description"), FOREIGN, ids=[description for _, description in FOREIGN])
-def test_foreign(head: bytes, description: str) -> None:
+def test_another_format_is_named(head: bytes, description: str) -> None:
     assert describe_foreign(head[:HEAD_SIZE]) == describe_gameless(head[:HEAD_SIZE]) == description
 
 
@@ -91,6 +91,6 @@ def test_what_may_be_pgn_is_not_foreign(head: bytes) -> None:
         (b"{A comment}", "text with no game in it"),
     ],
 )
-def test_gameless(head: bytes, description: str) -> None:
+def test_text_with_no_game_is_described(head: bytes, description: str) -> None:
     assert describe_foreign(head) is None
     assert describe_gameless(head) == description
