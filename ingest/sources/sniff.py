@@ -85,6 +85,6 @@ def _usual_extension(head: bytes) -> str | None:
     with suppress(puremagic.PureError):
         for match in puremagic.magic_string(head):
             # A negative offset is from the end of the file, which the head is not.
-            if match.extension and match.offset >= 0 and len(match.byte_match.strip(b"\0")) >= _MIN_SIGNATURE_BYTES:
-                return str(match.extension)
+            if match.offset >= 0 and len(match.byte_match.strip(b"\0")) >= _MIN_SIGNATURE_BYTES:
+                return str(match.extension) or None
     return None

@@ -45,6 +45,7 @@ FOREIGN = [
     (b"{\\rtf1\\ansi " + GAME, "an RTF document"),
     (bytes.fromhex("00002c002e0100000002"), "a ChessBase file"),
     (b"Scid.si\x00\x01\x90", "a Scid database"),
+    (b"\x7fELF\x02\x01\x01" + NOISE, "binary data"),
     (NOISE, "binary data"),
 ]
 
