@@ -1,53 +1,21 @@
 """A database held at one commit, with what the page needs beyond the public methods. It is not exported."""
 
-from collections import Counter
 from collections.abc import Generator, Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 from typing import Any
 
 import numpy as np
-import pyarrow as pa
 
 from pgnlake.queries.output.export import pgn_pieces
 from pgnlake.queries.players.lookup import people_meant
-from pgnlake.queries.search import ranking
-from pgnlake.queries.search.explore import list_moves
-from pgnlake.queries.search.pipeline import Search
 from pgnlake.queries.search.plan import Plan
+from pgnlake.queries.search.ranking import RankedSearch as RankedSearch
 from pgnlake.queries.search.selection import Selection
 from pgnlake.queries.snapshot import Snapshot
 from pgnlake.store.matches import match_id
 
 from ._database import Database
 from ._players import people_to_choose
-
-
-class RankedSearch:
-    """One search, whose games go by the sum of their two ratings. However much is asked of it, it scans once."""
-
-    def __init__(self, search: Search) -> None:
-        self._search = search
-
-    def top_ids(self, count: int) -> list[int]:
-        return list(ranking.top_games(self._search, count)[1].game_ids.tolist())
-
-    def page(self, number: int, size: int, columns: list[str]) -> tuple[int, int, list[dict[str, Any]]]:
-        """Return the number of all games, and a page's first place and its rows. A page past the end is the last."""
-        total, top = ranking.top_games(self._search, (number + 1) * size)
-        first = min(number, max(total - 1, 0) // size) * size
-        return total, first, ranking.ranked_rows(self._search, top, first, columns)
-
-    def moves(self) -> pa.Table:
-        """Return the table that `Database.explore` would."""
-        return list_moves(self._search)
-
-    def count_by(self, *columns: str) -> Counter[tuple[str | None, ...]]:
-        return ranking.count_by(self._search, list(columns))
-
-    def count_undecided(self) -> dict[str, int]:
-        """Count, for each of `speed`, `rating` and `year` that is filtered, the games left out for lack of one."""
-        names = (name for name in ("speed", "rating", "year") if name in self._search.plan.filters)
-        return {name: self._search.count_undecided(name) for name in names}
 
 
 class PinnedDatabase(Database):
@@ -59,7 +27,7 @@ class PinnedDatabase(Database):
         """It changes with each commit."""
 
     def rank(self, selection: Selection) -> RankedSearch:
-        return RankedSearch(Search(self._pinned, Plan(selection)))
+        return RankedSearch(self._pinned, Plan(selection))
 
     def people_to_choose(self, text: str, limit: int) -> list[dict[str, Any]]:
         return people_to_choose(self._pinned, text, limit)

@@ -74,7 +74,7 @@ def import_(db: str, sources: tuple[str, ...], **keywords: Any) -> None:
 @options.threads
 @_notation
 @_encoding
-def check(sources: tuple[str, ...], threads: int | None, notation: str | None, encoding: str | None) -> None:
+def check(sources: tuple[str, ...], **keywords: Any) -> None:
     """Replay every game and list the problems, as file:line:column: message.
 
     Exits with 1 if there is an error.
@@ -83,14 +83,7 @@ def check(sources: tuple[str, ...], threads: int | None, notation: str | None, e
     Example:
       pgnlake check club.pgn
     """
-    report = pgnlake.check(
-        sources,
-        threads=threads,
-        notation=notation,
-        encoding=encoding,
-        on_problem=lambda problem: print(printable(str(problem))),
-        progress=True,
-    )
+    report = pgnlake.check(sources, on_problem=lambda each: print(printable(str(each))), progress=True, **keywords)
     echo_notes(report.notes)
     click.echo(f"Checked {_totals(report)} in {report.seconds:.1f} s", err=True)
     _echo_codes(report)

@@ -21,6 +21,7 @@ if TYPE_CHECKING:
 
 FORMATS = ("table", "csv", "jsonl", "parquet")
 TABLE_ROWS = 40
+NO_OUTPUT_OPTIONS = {"format_": None, "path": None, "raw": False, "limit": None}
 
 
 @dataclass(frozen=True)

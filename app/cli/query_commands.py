@@ -65,10 +65,7 @@ def sql(
     file: BinaryIO | None,
     recipe: str | None,
     parameters: tuple[str, ...],
-    limit: int | None,
-    format_: str | None,
-    path: Path | None,
-    raw: bool,
+    **output_options: Any,
 ) -> None:
     """Run a DuckDB query: QUERY, a recipe, the one in --file, or the one on standard input.
 
@@ -83,7 +80,7 @@ def sql(
     if given > 1 or (not given and sys.stdin.isatty()):
         raise click.UsageError("give one of a QUERY, --file and --recipe")
     values = _parse_parameters(parameters)
-    output = Output.choose(format_, path, raw, limit)
+    output = Output.choose(**output_options)
     with pgnlake.open(db) as database:
         descriptor = None
         if query is None and recipe is None:
@@ -232,13 +229,13 @@ def serve(db: str, port: int, host: str) -> None:
 @click.command()
 @click.argument("db")
 @options.output()
-def info(db: str, format_: str | None, path: Path | None, raw: bool) -> None:
+def info(db: str, **output_options: Any) -> None:
     """Say what a database holds.
 
     \b
     Example:
       pgnlake info masters
     """
-    output = Output.choose(format_, path, raw, None)
+    output = Output.choose(**output_options)
     with pgnlake.open(db) as database:
         output.write_record(asdict(database.info()))

@@ -1,6 +1,5 @@
 """The commands that look after a database."""
 
-from pathlib import Path
 from typing import Any
 
 import click
@@ -8,7 +7,7 @@ import click
 import pgnlake
 
 from . import options
-from .output import Output
+from .output import NO_OUTPUT_OPTIONS, Output
 from .terminal import counted, echo_notes, printable
 
 _dry_run = click.option("--dry-run", is_flag=True, help="Only say how many games that would be.")
@@ -121,9 +120,7 @@ def edit(db: str, settings: tuple[str, ...], **keywords: Any) -> None:
 @click.option("--remove", "should_remove", is_flag=True, help="Remove them all, and keep the best copy of each.")
 @options.row_limit
 @options.output()
-def duplicates(
-    db: str, should_remove: bool, limit: int | None, format_: str | None, path: Path | None, raw: bool
-) -> None:
+def duplicates(db: str, should_remove: bool, **output_options: Any) -> None:
     """List the games that repeat another, also with names spelt differently or cut short.
 
     \b
@@ -131,13 +128,13 @@ def duplicates(
       pgnlake duplicates masters -o repeated.csv
     """
     if should_remove:
-        if (limit, format_, path, raw) != (None, None, None, False):
+        if output_options != NO_OUTPUT_OPTIONS:
             raise click.UsageError("--remove takes every duplicate and lists none, so list them first")
         change = pgnlake.remove_duplicates(db)
         echo_notes(change.notes)
         click.echo(f"Removed {counted(change.games_removed, 'duplicate', 'duplicates')} from {db}")
         return
-    output = Output.choose(format_, path, raw, limit)
+    output = Output.choose(**output_options)
     with pgnlake.open(db) as database:
         output.write(database.duplicates().to_reader())
 

@@ -20,14 +20,7 @@ _CHOICES = {field: option.choices for field, (_, option) in FORM.items()} | {
 def describe_form() -> list[dict[str, object]]:
     """Return what the page needs to build each field."""
     return [
-        {
-            "name": field,
-            "label": option.label,
-            "placeholder": option.placeholder,
-            "kind": option.kind.__name__,
-            "choices": _CHOICES[field],
-            "needs": option.needs,
-        }
+        option._asdict() | {"name": field, "kind": option.kind.__name__, "choices": _CHOICES[field]}
         for field, (_, option) in FORM.items()
     ]
 

@@ -99,9 +99,11 @@ class Replies:
         game_id = number_in(fields, "game")
         with pin(self._database) as db:
             if game_id is None:
-                texts = pgn_in_order(db, db.rank(selection_in(fields, line_in(fields))).top_ids(MAX_DOWNLOADED_GAMES))
+                _, top = db.rank(selection_in(fields, line_in(fields))).top(MAX_DOWNLOADED_GAMES)
+                game_ids = top.game_ids.tolist()
             else:
-                texts = pgn_in_order(db, [game_id])
+                game_ids = [game_id]
+            texts = pgn_in_order(db, game_ids)
         headers = {"Content-Disposition": 'attachment; filename="games.pgn"'}
         return StreamingResponse(texts, headers=headers, media_type="application/x-chess-pgn")
 

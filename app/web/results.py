@@ -13,7 +13,7 @@ from .people import spellings_taken, unclear_name
 
 PAGE_GAMES = 20
 
-_COLUMNS = ["white", "white_elo", "black", "black_elo", "result", "year", "event", "variant"]
+_COLUMNS = ("white", "white_elo", "black", "black_elo", "result", "year", "event", "variant")
 _MAX_STARTS = 8
 _MAX_LISTED_CHARACTERS = 300
 
@@ -46,8 +46,8 @@ def search_results(db: PinnedDatabase, fields: Fields) -> dict[str, Any]:
 
 def games_left_out(db: PinnedDatabase, fields: Fields) -> dict[str, int]:
     """Count, for each of speed, rating and year, the games that a filter leaves out because they have none."""
-    counts = db.rank(selection_in(fields, line_in(fields))).count_undecided()
-    return {name: count for name, count in counts.items() if count}
+    search = db.rank(selection_in(fields, line_in(fields)))
+    return {name: count for name in ("speed", "rating", "year") if (count := search.count_undecided(name))}
 
 
 def _with_positions(moves: list[dict[str, Any]], line: Line) -> list[dict[str, Any]]:

@@ -14,20 +14,21 @@ def list_moves(search: Search) -> pa.Table:
     """Return a row for each move, the most played first. Games that end in the position are in no row."""
     snapshot, position = search.snapshot, search.plan.position
     tallies = search.tally_moves().by_move()
-    tallies.pop(0, None)
+    tallies.pop(0, None)  # the games that end here
     legal = position.moves(any_drop=True)
     if not tallies.keys() <= legal.keys():
         raise snapshot.index_error()
     codes = sorted(tallies, key=lambda code: (-sum(tallies[code][0]), legal[code][0]))
-    results = np.array([tallies[code][0] for code in codes], np.int64).reshape(-1, 4)
-    ratings, sums, years = np.array([tallies[code][1:4] for code in codes], np.int64).reshape(-1, 3).T
-    tops = [[game_id for _, game_id in tallies[code][4]] for code in codes]
+    moves, totals = [legal[code] for code in codes], [tallies[code] for code in codes]
+    results = np.array([by_result for by_result, *_ in totals], np.int64).reshape(-1, 4)
+    ratings, sums, years = np.array([total[1:4] for total in totals], np.int64).reshape(-1, 3).T
+    tops = [[game_id for _, game_id in top] for *_, top in totals]
     finished = results[:, :3].sum(axis=1)
     has_names = bool(snapshot.manifest.openings) and position.variant in ORTHODOX
-    names = [snapshot.openings.of_position(native.Position(legal[code][2])) if has_names else NO_NAME for code in codes]
+    names = [snapshot.openings.of_position(native.Position(fen)) if has_names else NO_NAME for _, _, fen in moves]
     columns = {
-        "san": arrow.string_array([legal[code][0] for code in codes]),
-        "uci": arrow.string_array([legal[code][1] for code in codes]),
+        "san": arrow.string_array([san for san, _, _ in moves]),
+        "uci": arrow.string_array([uci for _, uci, _ in moves]),
         "games": arrow.number_array(results.sum(axis=1)),
         "white_wins": arrow.number_array(results[:, 0]),
         "draws": arrow.number_array(results[:, 2]),
@@ -52,8 +53,5 @@ def list_moves(search: Search) -> pa.Table:
 def _opening_name(search: Search) -> OpeningName:
     """Name a FEN by itself, and moves as a game is named: by their last position that has a name."""
     openings, plan = search.snapshot.openings, search.plan
-    return (
-        openings.of_line(plan.packed_moves)
-        if plan.selection.get("fen") is None
-        else openings.of_position(plan.position)
-    )
+    is_fen = plan.selection.get("fen") is not None
+    return openings.of_position(plan.position) if is_fen else openings.of_line(plan.packed_moves)

@@ -65,8 +65,8 @@ class Search:
         return filtered_count(self.snapshot, self.plan) if hits is None else len(hits)
 
     def count_undecided(self, name: str) -> int:
-        """Return how many games are left out only because their tags cannot decide the filter of this name."""
-        return Search(self.snapshot, self.plan.undecided(name)).count()
+        """Return how many games are left out only because their tags cannot decide the filter of this name, if any."""
+        return Search(self.snapshot, self.plan.undecided(name)).count() if name in self.plan.filters else 0
 
     def tally_moves(self) -> native.MoveTallies:
         """Return the totals of the moves that the games play from the position or, with none, from the start."""

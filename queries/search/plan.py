@@ -16,7 +16,7 @@ from .selection import OPTIONS, UNKNOWN_SPEED, Selection
 
 
 class Plan:
-    """It depends on no database. Raises UsageError for options that are wrong, or do not go together."""
+    """What to search for, in any database. Raises UsageError for options that are wrong, or do not go together."""
 
     def __init__(self, selection: Selection) -> None:
         if not selection.keys() <= OPTIONS.keys():

@@ -7,41 +7,42 @@ from typing import Any
 import numpy as np
 import pyarrow as pa
 
-from pgnlake.store import schemas
-
+from .explore import list_moves
+from .finding import read_rows
 from .pipeline import RatedGames, Search
 
 
-def top_games(search: Search, count: int) -> tuple[int, RatedGames]:
-    """Return the number of all the games, and the `count` with the highest sums of ratings. Ties go by id."""
-    total = 0
-    top = RatedGames(np.empty(0, np.int64), np.empty(0, np.int64), np.empty(0, np.int32))
-    for batch in search.rated_games():
-        total += len(batch.game_ids)
-        top = _merge_top(top, batch, count)
-    return total, top
+class RankedSearch(Search):
+    """Its games go by the sum of their two ratings, and then by id. However much is asked of it, it scans once."""
 
+    def top(self, count: int) -> tuple[int, RatedGames]:
+        """Return the number of all the games, and the first `count`."""
+        total = 0
+        top = RatedGames(np.empty(0, np.int64), np.empty(0, np.int64), np.empty(0, np.int32))
+        for batch in self.rated_games():
+            total += len(batch.game_ids)
+            top = _merge_top(top, batch, count)
+        return total, top
 
-def ranked_rows(search: Search, games: RatedGames, first: int, columns: list[str]) -> list[dict[str, Any]]:
-    """Return some columns of a few games, with `game_id` and `ply`, in their order and from the place `first` on."""
-    game_ids, plies = games.game_ids[first:], games.plies[first:]
-    # Text is read as dictionaries, since decoding a whole row group's would take longer than reading it.
-    texts = tuple(name for name in columns if not pa.types.is_primitive(schemas.GAMES.field(name).type))
-    batches = search.snapshot.partitions.games(columns, np.sort(game_ids), texts)
-    rows = {row["game_id"]: row for batch in batches for row in batch.to_pylist()}
-    if len(rows) != len(game_ids):
-        raise search.snapshot.index_error()
-    return [rows[game_id] | {"ply": ply} for game_id, ply in zip(game_ids.tolist(), plies.tolist(), strict=True)]
+    def page(self, number: int, size: int, columns: tuple[str, ...]) -> tuple[int, int, list[dict[str, Any]]]:
+        """Return the number of all games, and a page's first place and its rows. A page past the end is the last."""
+        total, top = self.top((number + 1) * size)
+        first = min(number, max(total - 1, 0) // size) * size
+        game_ids, plies = top.game_ids[first:], top.plies[first:].tolist()
+        rows = {row["game_id"]: row for row in read_rows(self.snapshot, columns, np.sort(game_ids)).to_pylist()}
+        return total, first, [rows[each] | {"ply": ply} for each, ply in zip(game_ids.tolist(), plies, strict=True)]
 
+    def moves(self) -> pa.Table:
+        return list_moves(self)
 
-def count_by(search: Search, columns: list[str]) -> Counter[tuple[str | None, ...]]:
-    """Count the games by the values of some text columns."""
-    counts: Counter[tuple[str | None, ...]] = Counter()
-    for games in search.snapshot.partitions.games(columns, search.game_ids_unless_all):
-        groups = pa.Table.from_batches([games]).group_by(columns, use_threads=False)
-        for row in groups.aggregate([([], "count_all")]).to_pylist():
-            counts[tuple(row[name] for name in columns)] += row["count_all"]
-    return counts
+    def count_by(self, *columns: str) -> Counter[tuple[str | None, ...]]:
+        """Count the games by the values of some text columns."""
+        counts: Counter[tuple[str | None, ...]] = Counter()
+        for games in self.snapshot.partitions.games(columns, self.game_ids_unless_all):
+            groups = pa.Table.from_batches([games]).group_by(list(columns), use_threads=False)
+            for row in groups.aggregate([([], "count_all")]).to_pylist():
+                counts[tuple(row[name] for name in columns)] += row["count_all"]
+        return counts
 
 
 def _merge_top(top: RatedGames, later: RatedGames, count: int) -> RatedGames:

@@ -108,7 +108,7 @@ def test_the_order_holds_over_all_games_however_they_are_parted(tmp_path, monkey
         found = db.find(**terms).to_pylist()
     found.sort(key=lambda game: -(game["white_elo"] or 0))
     with pgnlake.open(tmp_path / "db") as db, pin(db) as pinned:
-        total, _, games = pinned.rank(terms).page(0, 50, [])
+        total, _, games = pinned.rank(terms).page(0, 50, ())
     assert total == len(found) > 50
     assert games == [{"game_id": game["game_id"], "ply": game["ply"] or 0} for game in found[:50]]
 
