@@ -38,7 +38,7 @@ def line_in(fields: Fields) -> Line:
 
 def selection_in(fields: Fields, line: Line) -> Selection:
     """Return the search for the line's position under the filters. With no position, games of every start are taken."""
-    values = {field: value for field in FORM if (value := _value_in(fields, field)) is not None}
+    values = {field: value for field in FORM if field in fields and (value := _value_in(fields, field)) is not None}
     values = {field: value for field, value in values.items() if _is_in_use(field, values)}
     _check_ranges(values)
     for field, value in values.items():

@@ -1,6 +1,6 @@
 """The table of games that `find` gives."""
 
-from functools import cache
+from collections.abc import Sequence
 
 import pyarrow as pa
 
@@ -15,41 +15,39 @@ from .pipeline import Search
 
 _FEW_GAMES = 64
 _COLUMNS = ("white", "white_elo", "black", "black_elo", "result", "date", "event", "eco")
+_TEXT_COLUMNS = {field.name for field in schemas.GAMES if not pa.types.is_primitive(field.type)}
+_SCHEMA = pa.schema(
+    (name, pa.string() if name in _TEXT_COLUMNS else schemas.GAMES.field(name).type) for name in ("game_id", *_COLUMNS)
+)
 
 
 def list_games(search: Search, limit: int | None) -> pa.Table:
     hits = search.hits(limit)
-    rows = read_rows(search.snapshot, _COLUMNS, search.game_ids(limit) if hits is None else ids_of(hits))
+    game_ids = search.game_ids(limit) if hits is None else ids_of(hits)
+    batches = read_batches(search.snapshot, _COLUMNS, game_ids)
+    if len(game_ids) > _FEW_GAMES:
+        rows = pa.Table.from_batches(
+            [pa.RecordBatch.from_arrays(each.columns, schema=_SCHEMA) for each in batches], _SCHEMA
+        )
+    else:
+        columns = [
+            arrow.string_array([text.as_py() for batch in batches for text in batch[field.name]])
+            if field.type == pa.string()
+            else pa.concat_arrays([pa.nulls(0, field.type), *(batch[field.name] for batch in batches)])
+            for field in _SCHEMA
+        ]
+        rows = pa.Table.from_arrays(columns, schema=_SCHEMA)
     plies = pa.nulls(len(rows), pa.int32()) if hits is None else arrow.number_array(hits["ply"])
     return rows.add_column(1, "ply", plies)
 
 
-def read_rows(snapshot: Snapshot, columns: tuple[str, ...], game_ids: GameIds) -> pa.Table:
-    """Return `game_id` and some columns of numbers, dates or text, for games that a search has found."""
-    schema, texts = _schema_of(columns)
-    if len(game_ids) > _FEW_GAMES:
-        batches = list(snapshot.partitions.games(columns, game_ids))
-        rows = pa.Table.from_batches(
-            [pa.RecordBatch.from_arrays(each.columns, schema=schema) for each in batches], schema
-        )
-    else:
-        # Text is read as dictionaries, since decoding a whole row group's would take longer than reading it.
-        batches = list(snapshot.partitions.games(columns, game_ids, texts))
-        arrays = [
-            arrow.string_array([text.as_py() for batch in batches for text in batch[field.name]])
-            if field.name in texts
-            else pa.concat_arrays([pa.nulls(0, field.type), *(batch[field.name] for batch in batches)])
-            for field in schema
-        ]
-        rows = pa.Table.from_arrays(arrays, schema=schema)
-    if len(rows) != len(game_ids):
+def read_batches(snapshot: Snapshot, columns: Sequence[str], game_ids: GameIds) -> list[pa.RecordBatch]:
+    """Return `game_id` and some columns of the games that a search has found.
+
+    For a few games, text comes as dictionaries, since decoding a whole row group's would take longer than reading it.
+    """
+    texts = tuple(name for name in columns if name in _TEXT_COLUMNS) if len(game_ids) <= _FEW_GAMES else ()
+    batches = list(snapshot.partitions.games(columns, game_ids, texts))
+    if sum(map(len, batches)) != len(game_ids):
         raise snapshot.index_error()
-    return rows
-
-
-@cache
-def _schema_of(columns: tuple[str, ...]) -> tuple[pa.Schema, tuple[str, ...]]:
-    """Return the schema of the rows, and the names of its text columns."""
-    fields = [schemas.GAMES.field(name) for name in ("game_id", *columns)]
-    texts = tuple(field.name for field in fields if not pa.types.is_primitive(field.type))
-    return pa.schema((field.name, pa.string() if field.name in texts else field.type) for field in fields), texts
+    return batches

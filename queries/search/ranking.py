@@ -8,7 +8,7 @@ import numpy as np
 import pyarrow as pa
 
 from .explore import list_moves
-from .finding import read_rows
+from .finding import read_batches
 from .pipeline import RatedGames, Search
 
 
@@ -29,7 +29,8 @@ class RankedSearch(Search):
         total, top = self.top((number + 1) * size)
         first = min(number, max(total - 1, 0) // size) * size
         game_ids, plies = top.game_ids[first:], top.plies[first:].tolist()
-        rows = {row["game_id"]: row for row in read_rows(self.snapshot, columns, np.sort(game_ids)).to_pylist()}
+        batches = read_batches(self.snapshot, columns, np.sort(game_ids))
+        rows = {row["game_id"]: row for batch in batches for row in batch.to_pylist()}
         return total, first, [rows[each] | {"ply": ply} for each, ply in zip(game_ids.tolist(), plies, strict=True)]
 
     def moves(self) -> pa.Table:
