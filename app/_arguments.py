@@ -5,7 +5,7 @@ import os
 from collections.abc import Iterable, Mapping, Sequence
 from typing import TypeAlias
 
-from pgnlake.ingest.parse.parse_options import Dialect
+from pgnlake.ingest.parse.parse_options import ParseOptions
 from pgnlake.queries.search.selection import OPTIONS as OPTIONS
 from pgnlake.queries.search.selection import UNKNOWN_SPEED as UNKNOWN_SPEED
 from pgnlake.store.errors import UsageError
@@ -41,10 +41,10 @@ def known_notation(name: str) -> str:
     return notation
 
 
-def known_dialect(notation: str | None, encoding: str | None) -> Dialect:
+def known_parse_options(notation: str | None, encoding: str | None) -> ParseOptions:
     if encoding is not None:
         try:
             b"[Event".decode(encoding, "replace")
         except (LookupError, ValueError):
             raise UsageError(f"there is no text encoding {encoding!r}; try a name such as cp1251") from None
-    return Dialect(None if notation is None else known_notation(notation), encoding)
+    return ParseOptions(None if notation is None else known_notation(notation), encoding)

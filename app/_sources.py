@@ -13,7 +13,7 @@ from pgnlake.ingest.sources.inputs import Input, find_inputs
 from pgnlake.store.conditions import Where, one_condition
 from pgnlake.store.errors import SourceError, UsageError
 
-from ._arguments import PathName, Sources, check_limit, known_dialect, source_list
+from ._arguments import PathName, Sources, check_limit, known_parse_options, source_list
 
 if TYPE_CHECKING:
     import pyarrow as pa
@@ -77,7 +77,7 @@ def import_pgn(
         prune=prune,
         reread=reread,
         skip_duplicates=skip_duplicates,
-        parse_options=known_dialect(notation, encoding),
+        parse_options=known_parse_options(notation, encoding),
     )
     inputs = find_inputs(source_list(sources))
     with cluster_client(scheduler, client) as cluster, progress_bar(inputs, wanted=progress) as advance:
@@ -116,7 +116,7 @@ def check(
     """
     from pgnlake.ingest.checker import check_inputs
 
-    parse_options = known_dialect(notation, encoding)
+    parse_options = known_parse_options(notation, encoding)
     inputs = find_inputs(source_list(sources))
     with progress_bar(inputs, wanted=progress) as advance:
         return check_inputs(
@@ -150,7 +150,7 @@ def read(
         raise UsageError(f"there is no view {view!r}; the views are {', '.join(views.VIEWS)}")
     check_limit(limit)
     threads = thread_count(threads)
-    options = known_dialect(notation, encoding)
+    options = known_parse_options(notation, encoding)
     plan = plan_from_start(find_inputs(source_list(sources)), options.encoding)
     connection, query = views.connect(threads), f"FROM {view}"
 

@@ -17,7 +17,7 @@ from typing import TYPE_CHECKING
 
 from pgnlake.store.commit.held_folders import HeldFolder, hold_folder
 from pgnlake.store.commit.read_lock import ReadLock
-from pgnlake.store.commit.retirement import attics, lingering, sweep
+from pgnlake.store.commit.retirement import delete_retired, retired_folders, still_on_disk
 from pgnlake.store.errors import DatabaseError, QueryError
 from pgnlake.store.forks import after_fork, cached_property
 from pgnlake.store.manifest import MANIFEST_NAME, Manifest, StoredFile, read_manifest, require_queryable_path
@@ -33,7 +33,7 @@ if TYPE_CHECKING:
     from .openings import Openings
     from .partitions import Partitions
 
-# A writer waits for a query this brief, and then deletes the retired files itself. So the query need not sweep.
+# A writer waits for a query this brief, and then deletes the retired files itself. So the query need not.
 _BRIEF_SECONDS = 0.001
 
 _snapshots: weakref.WeakValueDictionary[int, Snapshot] = weakref.WeakValueDictionary()
@@ -49,8 +49,8 @@ class Snapshot:
         self.folder = folder
         self.manifest = read_manifest(folder)
         self.number = int.from_bytes(os.urandom(7))  # so that SQL cannot guess another database's
-        self.retired = lingering(folder, self.manifest.retired)
-        self.needs_sweep = bool(self.retired or attics(folder))
+        self.retired = still_on_disk(folder, self.manifest.retired)
+        self.has_retired_files = bool(self.retired or retired_folders(folder))
         self.held_folders: set[HeldFolder] = set()
         """Every folder that a query of this commit may be reading through, kept open for as long as it lives."""
         self._engine = engine
@@ -229,18 +229,18 @@ class DatabaseReader:
         finally:
             lock.close()
             latest = self._latest
-            if latest and (latest.needs_sweep or time.monotonic() - began > _BRIEF_SECONDS):
-                self._sweep()
+            if latest and (latest.has_retired_files or time.monotonic() - began > _BRIEF_SECONDS):
+                self._delete_retired()
 
     def close(self) -> None:
         self._engine.close()
         self._latest = None
 
-    def _sweep(self) -> None:
+    def _delete_retired(self) -> None:
         with suppress(DatabaseError):
             latest = self._refresh()
-            if latest.needs_sweep and sweep(self.folder, latest.retired):
-                latest.needs_sweep = False
+            if latest.has_retired_files and delete_retired(self.folder, latest.retired):
+                latest.has_retired_files = False
 
     def _refresh(self) -> Snapshot:
         latest = self._latest

@@ -4,7 +4,6 @@ import os
 import re
 from bisect import bisect_right
 from collections.abc import Callable
-from dataclasses import dataclass
 from itertools import groupby
 from pathlib import Path
 from typing import Any
@@ -136,10 +135,6 @@ class SourceRecord(Struct, frozen=True, forbid_unknown_fields=True):
         """Tell whether its last game has no result, so that more text could change that game."""
         return self.resume_at.games < self.read_to.games
 
-    @property
-    def reached(self) -> Checkpoint:  # for tests/ext/pgn/test_chunking.py
-        return self.read_to
-
     def reset(self) -> "SourceRecord":
         """Return a record that makes the next import read the source from its start."""
         record = replace(self, read_to=Checkpoint(), resume_at=Checkpoint())
@@ -150,7 +145,6 @@ class SourceRecord(Struct, frozen=True, forbid_unknown_fields=True):
         return replace(self, read_to=read_to, resume_at=resume_at, checksummed_to=checksummed_to)
 
 
-@dataclass(init=False, repr=False, eq=False, match_args=False)  # for dataclasses.replace in app/_players.py
 class Manifest(Struct, frozen=True, forbid_unknown_fields=True, tag_field="format", tag=FORMAT_NAME):
     """Everything that one commit holds. The fields with defaults are those that format 1 lacks."""
 
@@ -162,8 +156,8 @@ class Manifest(Struct, frozen=True, forbid_unknown_fields=True, tag_field="forma
     sources: list[SourceRecord]
     retired: list[str]
     """Files of earlier commits that a query may still be reading."""
-    holdings: list[HoldingsFile] = []  # noqa: RUF008
-    rulings: list[Ruling] = []  # noqa: RUF008
+    holdings: list[HoldingsFile] = []
+    rulings: list[Ruling] = []
     is_migrated: bool = field(default=True, name="is_traced")
     """False until the source records of format 1 have been brought up to date."""
     version: int = FORMAT_VERSION

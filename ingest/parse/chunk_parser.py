@@ -134,8 +134,6 @@ def read_sources(
                 return
 
 
-Reading, Rows = ChunkParser, ParsedChunk  # for tests/ext/pgn/test_chunking.py
-
 _Step: TypeAlias = "SourceStart | SourceSkip | tuple[Chunk, Future[_Parsed] | None]"
 
 

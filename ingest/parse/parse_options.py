@@ -7,6 +7,3 @@ from dataclasses import dataclass
 class ParseOptions:
     notation: str | None = None
     encoding: str | None = None
-
-
-Dialect = ParseOptions  # for app/_arguments.py

@@ -56,9 +56,6 @@ def plan_from_start(inputs: Sequence[Input], encoding: str | None) -> Plan:
         yield SourceStart(input, number, SourceRecord(source.name), input_bytes), source
 
 
-open_afresh = plan_from_start  # for tests/ext/pgn/test_chunking.py
-
-
 def _each_source(inputs: Sequence[Input], encoding: str | None) -> Iterator[tuple[Input, int, Source, int]]:
     input_bytes = 0
     for input in inputs:

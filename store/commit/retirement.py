@@ -106,9 +106,6 @@ def delete_retired(folder: Path, retired: Sequence[str], patience_seconds: float
     return finished == every
 
 
-attics, lingering, sweep = retired_folders, still_on_disk, delete_retired  # for queries/snapshot.py
-
-
 def _link_folder(table: Path, retired_folder: Path, leaving: set[str], arriving: Mapping[str, Path]) -> bool:
     """Build from hard links the folder that `table` should become, and tell whether it can be swapped in."""
     copy, trial = retired_folder / table.name, retired_folder / "trial"

@@ -14,9 +14,9 @@ import pgnlake
 from pgnlake.ext import arrow, cpu, native, portable
 from pgnlake.ingest.import_options import ImportOptions
 from pgnlake.ingest.importer import import_inputs
-from pgnlake.ingest.parse.chunk_parser import Reading, Rows, SourceEnd, read_sources
+from pgnlake.ingest.parse.chunk_parser import ChunkParser, ParsedChunk, SourceEnd, read_sources
 from pgnlake.ingest.sources.inputs import find_inputs
-from pgnlake.ingest.sources.resume import open_afresh
+from pgnlake.ingest.sources.resume import plan_from_start
 from pgnlake.store import schemas
 from pgnlake.store.workers import start_workers
 
@@ -55,11 +55,11 @@ def read_columns(path, threads=1, chunk_bytes=ONE_CHUNK, limit=None):
     with start_workers(threads) as workers:
         inputs = find_inputs([path])
         for event in read_sources(
-            open_afresh(inputs, None), workers, Reading(True, chunk_bytes=chunk_bytes), limit=limit
+            plan_from_start(inputs, None), workers, ChunkParser(True, chunk_bytes=chunk_bytes), limit=limit
         ):
             if isinstance(event, SourceEnd):
-                columns["end"].append((event.record.reached, event.record.failure))
-            elif isinstance(event, Rows) and (event.batch.games or event.batch.problems()):
+                columns["end"].append((event.record.read_to, event.record.failure))
+            elif isinstance(event, ParsedChunk) and (event.batch.games or event.batch.problems()):
                 add_rows(columns, event.batch)
     return dict(columns)
 
