@@ -107,7 +107,7 @@ def _require_condition(where: Where) -> None:
 
 
 def _select(folder: Path, where: Where) -> GameIds:
-    from pgnlake.queries.search.finding import ids_where
+    from pgnlake.queries.search.candidates import ids_where
     from pgnlake.queries.snapshot import Reader
 
     with closing(Reader(folder)) as reader, reader.snapshot() as snapshot:

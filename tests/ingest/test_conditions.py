@@ -9,7 +9,7 @@ from helpers.support import import_with, numbered_games, rows, write_pgn
 
 import pgnlake
 from pgnlake.ingest.condition import Condition
-from pgnlake.queries.search.finding import ids_where
+from pgnlake.queries.search.candidates import ids_where
 from pgnlake.store.conditions import _BOOLEAN_FUNCTIONS, one_condition
 from pgnlake.store.duck import connect_bare
 
