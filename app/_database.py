@@ -114,7 +114,7 @@ class Database:
 
         A game comes once. `ply` is where it first matches the last pattern or the material, else the position.
         """
-        from pgnlake.queries.search.finding import list_games
+        from pgnlake.queries.search.game_list import list_games
 
         check_limit(limit)
         with self._snapshot() as snapshot:
@@ -208,7 +208,7 @@ class Database:
     def player(self, name: str | int) -> Player:
         """Return whom a search would take this name or FIDE id for. Raises QueryError if it fits nobody, or several."""
         with self._snapshot() as snapshot:
-            return snapshot.player(name).described()
+            return snapshot.player(name).to_player()
 
     def players(self, text: str | int | None = None, *, limit: int | None = None) -> pa.Table:
         """Return the rows of the view `players` that come near `text`, the nearest first; or all, by their games."""

@@ -108,9 +108,9 @@ def _require_condition(where: Where) -> None:
 
 def _select(folder: Path, where: Where) -> GameIds:
     from pgnlake.queries.search.candidates import ids_where
-    from pgnlake.queries.snapshot import Reader
+    from pgnlake.queries.snapshot import DatabaseReader
 
-    with closing(Reader(folder)) as reader, reader.snapshot() as snapshot:
+    with closing(DatabaseReader(folder)) as reader, reader.snapshot() as snapshot:
         return ids_where(snapshot, where)
 
 

@@ -41,7 +41,8 @@ def game_summaries(games: pa.RecordBatch) -> NDArray[np.int64]:
 def rating_sums(arrivals: Arrivals) -> NDArray[np.int64]:
     summaries: NDArray[np.int64] = arrivals["summary"].astype(np.int64)
     white, black = (summaries >> native.SUMMARY_FIELDS[name].start for name in ("white_elo", "black_elo"))
-    return (white & MAX_SUMMARY_VALUE) + (black & MAX_SUMMARY_VALUE)
+    sums: NDArray[np.int64] = (white & MAX_SUMMARY_VALUE) + (black & MAX_SUMMARY_VALUE)
+    return sums
 
 
 def player_keys(names: Array, fide_ids: Array) -> NDArray[np.uint32]:

@@ -27,8 +27,8 @@ if TYPE_CHECKING:
     import pyarrow as pa
 
     from pgnlake.ext.game_summary import Arrivals
-    from pgnlake.queries.players.directory import Directory
     from pgnlake.queries.players.lookup import Choice
+    from pgnlake.queries.players.people import People
 
     from .openings import Openings
     from .partitions import Partitions
@@ -61,10 +61,6 @@ class Snapshot:
 
         return Partitions.of(self.folder, self.manifest)
 
-    @property
-    def search(self) -> Partitions:
-        return self.partitions
-
     @cached_property
     def openings(self) -> Openings:
         from .openings import Openings
@@ -72,12 +68,12 @@ class Snapshot:
         return Openings(self.folder / self.manifest.openings[0].path if self.manifest.openings else None)
 
     @cached_property
-    def people(self) -> Directory:
-        from pgnlake.queries.players.directory import Directory
-        from pgnlake.queries.players.roster import Roster
+    def people(self) -> People:
+        from pgnlake.queries.players.people import People
+        from pgnlake.queries.players.spellings import SpellingTable
 
         with _connect_to_games(self.folder, self.manifest) as connection:
-            return Directory(Roster(connection), self.manifest.rulings)
+            return People(SpellingTable(connection), self.manifest.rulings)
 
     def player(self, text: str | int) -> Choice:
         """Return the person that a name or FIDE id means. Raises QueryError unless there is just one."""
@@ -160,9 +156,10 @@ class _Engine:
 
 
 def _connect() -> duckdb.DuckDBPyConnection:
+    from pgnlake.queries.search.finders import ALL_GAMES, Finder
+    from pgnlake.queries.search.plan import Plan
+
     from . import views
-    from .search.finders import ALL_GAMES, Finder
-    from .search.plan import Plan
 
     def games_at(number: int, fen: str, variant: str) -> Arrivals:
         position = Plan({"fen": fen, "variant": variant or None}).position
@@ -249,9 +246,6 @@ class DatabaseReader:
         if latest.stamp != _stamp(self.folder):
             latest = self._latest = Snapshot(self.folder, self._engine)
         return latest
-
-
-Reader = DatabaseReader
 
 
 def _stamp(folder: Path) -> tuple[int, ...] | None:

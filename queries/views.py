@@ -22,7 +22,7 @@ from pgnlake.store.manifest import Manifest, StoredFile
 from .functions import create_functions, create_search_functions, sql_type
 
 if TYPE_CHECKING:
-    from pgnlake.queries.players.directory import Directory
+    from pgnlake.queries.players.people import People
 
 VIEWS = ("games", "player_games", "tags", "moves", "positions", "variations", "nags", "comments", "problems")
 
@@ -63,9 +63,9 @@ def add_search(
     connection.execute(sql_file("games_at") + sql_file("game_openings"))
 
 
-def add_people(connection: duckdb.DuckDBPyConnection, directory: Callable[[int], "Directory"]) -> None:
+def add_people(connection: duckdb.DuckDBPyConnection, people_of: Callable[[int], "People"]) -> None:
     """It comes after `add_search`, and its function is given the same number."""
-    create_people_functions(connection, directory)
+    create_people_functions(connection, people_of)
     connection.execute(f"CREATE VIEW _stored.spellings AS {sql_file('spellings')} {sql_file('players')}")
 
 

@@ -9,8 +9,8 @@ import pyarrow as pa
 from numpy.typing import NDArray
 
 from pgnlake.ext.arrow import ArrowStream, number_array, string_array, table_numbers
-from pgnlake.queries.players.directory import Directory
-from pgnlake.queries.players.roster import Roster
+from pgnlake.queries.players.people import People
+from pgnlake.queries.players.spellings import SpellingTable
 from pgnlake.queries.results import fetch
 from pgnlake.queries.views import connect, show_files, sql_file
 from pgnlake.store.coverage import read_contents
@@ -32,7 +32,7 @@ _COMPARED_COLUMNS = {
 }
 
 
-def list_duplicates(connection: duckdb.DuckDBPyConnection, people: Directory) -> pa.Table:
+def list_duplicates(connection: duckdb.DuckDBPyConnection, people: People) -> pa.Table:
     return _fetch_with(connection, sql_file("duplicates"), {"_pairs": _find_pairs(connection, people)})
 
 
@@ -43,20 +43,20 @@ def duplicate_pairs(manifest: Manifest, locate: Callable[[StoredFile], Path]) ->
     """
     with connect() as connection:
         show_files(connection, manifest, locate)
-        return _find_pairs(connection, Directory(Roster(connection), manifest.rulings))
+        return _find_pairs(connection, People(SpellingTable(connection), manifest.rulings))
 
 
-def _find_pairs(connection: duckdb.DuckDBPyConnection, people: Directory) -> pa.Table:
+def _find_pairs(connection: duckdb.DuckDBPyConnection, people: People) -> pa.Table:
     found = _fetch_with(
         connection,
         sql_file("duplicate_candidates"),
-        {"_families": _families(people)},
+        {"_components": _components(people)},
         {"cut_plies": MIN_PREFIX_PLIES, "long_plies": LONG_PLIES},
     )
-    game_ids, families, same_as = (table_numbers(found, name) for name in ("game_id", "family", "same_as"))
+    game_ids, opening_hashes, same_as = (table_numbers(found, name) for name in ("game_id", "opening_hash", "same_as"))
     is_exact = same_as != 0
     keeper_of: dict[int, int] = {}
-    for tables in _batches(connection, game_ids[~is_exact], families[~is_exact]):
+    for tables in _batches(connection, game_ids[~is_exact], opening_hashes[~is_exact]):
         for copy, keeper in find_copies(_games(tables, people)):
             keeper_of.update((a.game_id, b.game_id) for a, b in zip(copy.boards, keeper.boards, strict=True))
     copies = np.concatenate([np.fromiter(keeper_of, np.int64), game_ids[is_exact]])
@@ -65,26 +65,26 @@ def _find_pairs(connection: duckdb.DuckDBPyConnection, people: Directory) -> pa.
     return _number_table(game_id=copies[order], duplicate_of=keepers.astype(np.int64)[order])
 
 
-def _families(people: Directory) -> pa.Table:
+def _components(people: People) -> pa.Table:
     related = people.related
     numbers = _number_table(
         fide_id=np.array([fide_id for _, fide_id in related], np.int64),
-        relatives=np.array([each.component for each in related.values()], np.int64),
+        component=np.array([each.component for each in related.values()], np.int64),
     )
     return numbers.append_column("name", string_array([name for name, _ in related]))
 
 
 def _batches(
-    connection: duckdb.DuckDBPyConnection, game_ids: NDArray[np.int64], families: NDArray[np.int64]
+    connection: duckdb.DuckDBPyConnection, game_ids: NDArray[np.int64], opening_hashes: NDArray[np.int64]
 ) -> Iterator[dict[str, pa.Table]]:
-    """Yield the rows of these games in batches of whole families, so that few are Python objects at once."""
+    """Yield the rows of these games in batches that keep each opening whole, so that few are Python objects at once."""
     if len(game_ids) == 0:
         return
     count = len(game_ids) // _BATCH_GAMES + 1
     wanted = _fetch_with(
         connection,
         f"SELECT game_id, batch FROM _stored.games JOIN _wanted ON wanted_id = coalesce({MATCH_ID_SQL}, game_id)",
-        {"_wanted": _number_table(wanted_id=game_ids, batch=families % count)},
+        {"_wanted": _number_table(wanted_id=game_ids, batch=opening_hashes % count)},
     )
     tables = {
         name: _fetch_with(
@@ -99,7 +99,7 @@ def _batches(
         yield {name: table[starts[name][batch] : starts[name][batch + 1]] for name, table in tables.items()}
 
 
-def _games(tables: Mapping[str, pa.Table], people: Directory) -> Iterator[Game]:
+def _games(tables: Mapping[str, pa.Table], people: People) -> Iterator[Game]:
     contents = read_contents(tables, table_numbers(tables["games"], "game_id"))
     boards: dict[str | None, dict[int, Board]] = {None: {}, "A": {}, "B": {}}
     for rows in tables["games"].drop_columns(["packed_moves", "packed_readings"]).to_batches(_BATCH_GAMES):

@@ -6,9 +6,9 @@ from collections.abc import Hashable, Iterator, Mapping
 from functools import lru_cache
 from typing import Any, NamedTuple
 
-from pgnlake.queries.players.directory import Directory
 from pgnlake.queries.players.grouping import Person
 from pgnlake.queries.players.names.normalize import letters_of
+from pgnlake.queries.players.people import People
 
 LONG_PLIES = 40
 """Different games seldom share this many plies, so the tags of games that do may differ more."""
@@ -57,7 +57,7 @@ class Identity(NamedTuple):
         return self.white.component, self.black.component
 
 
-def identity_of(game: Mapping[str, Any], people: Directory) -> Identity:
+def identity_of(game: Mapping[str, Any], people: People) -> Identity:
     """Return the identity of a stored row of `games`."""
     unique_tags: dict[str, str] = {}
     start_times, links = set(), set()
@@ -145,7 +145,7 @@ def _is_same_event(one: Identity, other: Identity) -> bool:
     return one.event == other.event or letters_of(one.event or "") == letters_of(other.event or "")
 
 
-def _side(name: str | None, fide_id: int | None, people: Directory) -> Side:
+def _side(name: str | None, fide_id: int | None, people: People) -> Side:
     key = name or "", fide_id or 0
     return Side(*key, *people.related.get(key, (key, None)))
 

@@ -10,15 +10,15 @@ from pgnlake.ext.arrow import Array, borrow_numbers, number_array, string_array
 from pgnlake.queries.functions import create_function
 
 if TYPE_CHECKING:
-    from .directory import Directory
     from .grouping import Person
+    from .people import People
 
 
-def create_people_functions(connection: duckdb.DuckDBPyConnection, directory: Callable[[int], "Directory"]) -> None:
-    """Register the functions. `directory` maps a commit's number to its people, and must be the same in every call."""
+def create_people_functions(connection: duckdb.DuckDBPyConnection, people_of: Callable[[int], "People"]) -> None:
+    """Register the functions. `people_of` maps a commit's number to its people, and must be the same in every call."""
 
     def people(commits: Array, names: Array, fide_ids: Array) -> list["Person | None"]:
-        related = directory(commits[0].as_py()).related if len(commits) else {}
+        related = people_of(commits[0].as_py()).related if len(commits) else {}
         keys = zip(map(str, names.to_pylist()), borrow_numbers(fide_ids).tolist(), strict=True)
         return [each.person if each else None for each in map(related.get, keys)]
 
@@ -30,7 +30,7 @@ def create_people_functions(connection: duckdb.DuckDBPyConnection, directory: Ca
         return number_array(ids, ids != 0)
 
     def spellings_meant(commits: Array, texts: Array) -> Array:
-        lines = {text: _spelling_lines(directory(commits[0].as_py()), str(text)) for text in set(texts.to_pylist())}
+        lines = {text: _spelling_lines(people_of(commits[0].as_py()), str(text)) for text in set(texts.to_pylist())}
         return string_array([lines[text] for text in texts.to_pylist()])
 
     spelling = ["BIGINT", "VARCHAR", "BIGINT"]
@@ -39,12 +39,12 @@ def create_people_functions(connection: duckdb.DuckDBPyConnection, directory: Ca
     create_function(connection, "_spellings_meant", spellings_meant, ["BIGINT", "VARCHAR"], "VARCHAR")
 
 
-def _spelling_lines(directory: "Directory", text: str) -> str:
+def _spelling_lines(everyone: "People", text: str) -> str:
     """Return a line of id and name for each spelling: with its own id, as in `games`, and with its person's."""
     from .lookup import choose
 
     return "\n".join(
         f"{fide_id} {spelling.name}"
-        for spelling in choose(directory, text).person.spellings
-        for fide_id in {spelling.fide_id, directory.person_at(spelling.row).fide_id}
+        for spelling in choose(everyone, text).person.spellings
+        for fide_id in {spelling.fide_id, everyone.person_at(spelling.row).fide_id}
     )

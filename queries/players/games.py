@@ -18,7 +18,7 @@ def games_between(
     found = []
     for own in [color] if color else _OTHER_COLOR:
         sides = [
-            snapshot.search.games_of(each.index_keys, side)
+            snapshot.partitions.games_of(each.index_keys, side)
             if by_index and each.index_keys
             else _scan(snapshot, each, side)
             for each, side in ((player, own), (opponent, _OTHER_COLOR[own]))

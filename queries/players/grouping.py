@@ -4,10 +4,11 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from itertools import product
 
+from pgnlake.queries.players.names.fit import Fit, is_marked_distinct, may_be_marked_distinct, name_fit
+from pgnlake.queries.players.names.parse import detail_level
+
 from .careers import careers_conflict, is_clearly_nearer, is_same_master, is_unlikely_same, merge_careers
-from .names.fit import Fit, is_marked_distinct, may_be_marked_distinct, name_fit
-from .names.parse import detail_level
-from .roster import Spelling
+from .spellings import Spelling
 
 _MAX_COMPARED = 30
 """How many of a person's names the others are compared with. A made-up id may have thousands."""

@@ -3,13 +3,13 @@
 import re
 from typing import NamedTuple
 
+from pgnlake.queries.players.names.fit import Fit, has_surname, name_fit
+from pgnlake.queries.players.names.normalize import letters_of
+from pgnlake.queries.players.names.parse import Kind, detail_level, parse_name
 from pgnlake.store.errors import QueryError
 
-from .directory import Directory
 from .grouping import Person
-from .names.fit import Fit, has_surname, name_fit
-from .names.normalize import letters_of
-from .names.parse import Kind, detail_level, parse_name
+from .people import People
 from .player import Player
 from .suggestions import suggest_people
 
@@ -25,7 +25,7 @@ class Choice(NamedTuple):
     """Whether the text began with =. Then `person` has just that spelling, with any ids."""
     index_keys: list[int] | None
 
-    def described(self) -> Player:
+    def to_player(self) -> Player:
         person = self.person
         has_one_id = len({spelling.fide_id for spelling in person.spellings} - {0}) == 1
         left_out = sorted({name for other in person.doubts for name in other.names})
@@ -33,15 +33,15 @@ class Choice(NamedTuple):
         return Player(person.name or None, fide_id, sorted(person.names), person.games, left_out)
 
 
-def choose(directory: Directory, text: str) -> Choice:
+def choose(everyone: People, text: str) -> Choice:
     """Return the one person that the text means. Raises QueryError if it fits nobody, or may mean several."""
     text = text.strip()
     if text.startswith("="):
-        person = _spelling_alone(directory, text[1:].strip())
+        person = _spelling_alone(everyone, text[1:].strip())
     else:
-        people = people_meant(directory, text)
+        people = people_meant(everyone, text)
         if not people:
-            raise _no_player_error(directory, text)
+            raise _no_player_error(everyone, text)
         if len(people) > 1:
             advice = "give an id, a fuller name, or = and one spelling"
             raise QueryError(f"{text!r} fits {len(people)} players; {advice}:{_format_list(_by_games(people))}")
@@ -51,29 +51,29 @@ def choose(directory: Directory, text: str) -> Choice:
                 f"{text!r} has the FIDE id {person.fide_id}, which {len(person.names):,} names share, so it is no one "
                 "person's; give = and one spelling, or remove the id with pgnlake edit"
             )
-    return Choice(person, text.startswith("="), directory.roster.index_keys(person.spellings))
+    return Choice(person, text.startswith("="), everyone.spelling_table.index_keys(person.spellings))
 
 
-def people_meant(directory: Directory, text: str) -> list[Person]:
+def people_meant(everyone: People, text: str) -> list[Person]:
     """Return the people whom the text fits best, and those in doubt with them who could be meant instead."""
-    if re.fullmatch("[1-9][0-9]{0,17}", text) and (rows := directory.roster.rows_with_id(int(text))):
-        return directory.people_at(rows)
+    if re.fullmatch("[1-9][0-9]{0,17}", text) and (rows := everyone.spelling_table.rows_with_id(int(text))):
+        return everyone.people_at(rows)
     if not text or _SURROGATE.search(text):
         return []
-    best = _best_fits(directory, text)
+    best = _best_fits(everyone, text)
     if not any(text in person.names for person in best):  # "Carlsen" is not just the account "carlsen"
-        best += _with_surname(directory, text, or_by_sound=not best)
+        best += _with_surname(everyone, text, or_by_sound=not best)
     others = (other for person in best for other in person.doubts if _may_be_meant(text, person, other))
     return list(dict.fromkeys([*best, *others]))
 
 
-def people_listed(directory: Directory, text: str, limit: int | None) -> list[Person]:
+def people_listed(everyone: People, text: str, limit: int | None) -> list[Person]:
     """Return the people whom the text may mean, and then those with similar names."""
     text = text.strip().removeprefix("=")
-    meant = _by_games(people_meant(directory, text))
+    meant = _by_games(people_meant(everyone, text))
     if text.isdecimal() and any(str(person.fide_id) == text for person in meant):
         return meant[:limit]
-    return list(dict.fromkeys([*meant, *suggest_people(directory, text, limit)]))[:limit]
+    return list(dict.fromkeys([*meant, *suggest_people(everyone, text, limit)]))[:limit]
 
 
 def _has_too_many_names(person: Person) -> bool:
@@ -100,10 +100,10 @@ def _format_list(people: list[Person]) -> str:
     return "".join(lines[:_MAX_LISTED]) + "\n  ..." * (len(lines) > _MAX_LISTED)
 
 
-def _best_fits(directory: Directory, text: str) -> list[Person]:
-    roster = directory.roster
-    rows = [row for row in roster.index.may_fit(text) if name_fit(text, roster.name(row)) > Fit.WEAK]
-    ranks = {person: _rank(text, person) for person in directory.people_at(rows)}
+def _best_fits(everyone: People, text: str) -> list[Person]:
+    table = everyone.spelling_table
+    rows = [row for row in table.index.may_fit(text) if name_fit(text, table.name(row)) > Fit.WEAK]
+    ranks = {person: _rank(text, person) for person in everyone.people_at(rows)}
     best = max(ranks.values(), default=Fit.NONE)
     people = [person for person, rank in ranks.items() if rank == best > Fit.WEAK]
     # A full name does not also mean a bare initial, if that initial may be one of the people found.
@@ -115,16 +115,16 @@ def _rank(text: str, person: Person) -> Fit:
     return Fit.SAME if text.casefold() in map(str.casefold, person.names) else person.fit_to([text])
 
 
-def _with_surname(directory: Directory, text: str, *, or_by_sound: bool) -> list[Person]:
+def _with_surname(everyone: People, text: str, *, or_by_sound: bool) -> list[Person]:
     name = parse_name(text)
     if name.splits[0].given or name.kind is Kind.LABEL or not (surname := letters_of(text)):
         return []
-    roster = directory.roster
-    names = {row: parse_name(roster.name(row)) for row in roster.index.with_surname(surname).tolist()}
+    table = everyone.spelling_table
+    names = {row: parse_name(table.name(row)) for row in table.index.with_surname(surname).tolist()}
     rows = [row for row, other in names.items() if has_surname(other, surname)]
     if not rows and or_by_sound:
         rows = [row for row, other in names.items() if has_surname(other, surname, by_sound=True)]
-    return directory.people_at(rows)
+    return everyone.people_at(rows)
 
 
 def _may_be_meant(text: str, person: Person, other: Person) -> bool:
@@ -150,13 +150,13 @@ def _share_a_surname(one: Person, other: Person) -> bool:
     return any(has_surname(parse_name(name), surname) for name in other.names for surname in surnames)
 
 
-def _spelling_alone(directory: Directory, name: str) -> Person:
-    rows = directory.roster.rows_with_name(name) if name and not _SURROGATE.search(name) else []
+def _spelling_alone(everyone: People, name: str) -> Person:
+    rows = everyone.spelling_table.rows_with_name(name) if name and not _SURROGATE.search(name) else []
     if not rows:
-        raise _no_player_error(directory, name)
-    return Person(map(directory.roster.spelling, rows))
+        raise _no_player_error(everyone, name)
+    return Person(map(everyone.spelling_table.spelling, rows))
 
 
-def _no_player_error(directory: Directory, text: str) -> QueryError:
-    near = suggest_people(directory, text, _MAX_SUGGESTED)
+def _no_player_error(everyone: People, text: str) -> QueryError:
+    near = suggest_people(everyone, text, _MAX_SUGGESTED)
     return QueryError(f"no player is called {text!r}{'; these come near:' if near else ''}{_format_list(near)}")

@@ -11,11 +11,11 @@ from numpy.typing import NDArray
 
 from pgnlake.ext.arrow import ArrowStream, as_one_array, number_array, table_numbers
 from pgnlake.ext.game_summary import player_keys
+from pgnlake.queries.players.names.index import NameIndex
 from pgnlake.queries.results import fetch
 from pgnlake.queries.views import sql_file
 
 from .careers import Career
-from .names.index import NameIndex
 
 
 @dataclass(frozen=True, order=True)
@@ -29,7 +29,7 @@ class Spelling:
     career: Career = field(compare=False)
 
 
-class Roster:
+class SpellingTable:
     """Holds the spellings as arrays, since there may be millions. One becomes an object only when asked for."""
 
     def __init__(self, connection: duckdb.DuckDBPyConnection) -> None:

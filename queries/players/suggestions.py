@@ -6,11 +6,12 @@ from collections.abc import Iterator
 import numpy as np
 from numpy.typing import NDArray
 
-from .directory import Directory
+from pgnlake.queries.players.names.index import BATCH_NAMES
+from pgnlake.queries.players.names.normalize import fold, phonetic_key, phonetic_keys
+from pgnlake.queries.players.names.parse import MAX_LETTERS, MAX_WORDS
+
 from .grouping import Person
-from .names.index import BATCH_NAMES
-from .names.normalize import fold, phonetic_key, phonetic_keys
-from .names.parse import MAX_LETTERS, MAX_WORDS
+from .people import People
 
 _MIN_TYPO_LETTERS = 4
 _MIN_TYPO_KEY_LENGTH = 6
@@ -26,21 +27,21 @@ _MARGIN = 0.35
 """Names that score this much less than the best are left out."""
 
 
-def suggest_people(directory: Directory, text: str, limit: int | None) -> list[Person]:
+def suggest_people(everyone: People, text: str, limit: int | None) -> list[Person]:
     """Return the people whose names are near the text: the nearest first, then those with the most games."""
-    roster = directory.roster
+    table = everyone.spelling_table
     words = _separate_words(fold(text[:MAX_LETTERS].replace("\n", " "))).split()[:MAX_WORDS]
     if not words:
         return []
-    batches = (roster.names.slice(first, BATCH_NAMES) for first in range(0, len(roster.names), BATCH_NAMES))
+    batches = (table.names.slice(first, BATCH_NAMES) for first in range(0, len(table.names), BATCH_NAMES))
     scores = np.concatenate([np.empty(0), *(_scores(words, batch.to_pylist()) for batch in batches)]).round(2)
     rows = np.flatnonzero(scores > max(scores.max(initial=0) - _MARGIN, 0)).tolist()
-    rows.sort(key=lambda row: (-scores[row], -roster.games[row], roster.name(row), roster.fide_ids[row]))
+    rows.sort(key=lambda row: (-scores[row], -table.games[row], table.name(row), table.fide_ids[row]))
     best: dict[Person, float] = {}
     for row in rows:
         if limit is not None and len(best) >= limit:
             break
-        best.setdefault(directory.person_at(row), scores[row])
+        best.setdefault(everyone.person_at(row), scores[row])
     return sorted(best, key=lambda person: (-best[person], -person.games, person.name, person.fide_id))
 
 

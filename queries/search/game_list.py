@@ -9,7 +9,6 @@ from pgnlake.ext.arrow import GameIds
 from pgnlake.queries.snapshot import Snapshot
 from pgnlake.store import schemas
 
-from .candidates import ids_where as ids_where
 from .finders import ids_of
 from .pipeline import Search
 

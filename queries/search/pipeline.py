@@ -94,7 +94,7 @@ class Search:
         selection, period = self.plan.selection, self.plan.period
         for role, text in (("Player", selection.get("player")), ("Opponent", selection.get("opponent"))):
             if text is not None:
-                player = self.snapshot.player(text).described()
+                player = self.snapshot.player(text).to_player()
                 self._send_note(f"{role}: {player}", is_warning=bool(player.left_out))
         if period and (count := self.count_undecided("period")):
             games = "1 game" if count == 1 else f"{count:,} games"

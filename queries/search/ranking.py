@@ -8,7 +8,7 @@ import numpy as np
 import pyarrow as pa
 
 from .explore import list_moves
-from .finding import read_batches
+from .game_list import read_batches
 from .pipeline import RatedGames, Search
 
 

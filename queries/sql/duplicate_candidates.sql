@@ -1,11 +1,11 @@
--- The games that may repeat another or be repeated, found with no pairing of games. keepers.py then compares them.
--- Games of different families are never copies. `same_as` is 0, or an earlier game of which this is an exact copy.
+-- The games that may repeat another or be repeated, found with no pairing of games. copies.py then compares them.
+-- Games with different opening hashes are never copies. `same_as` is 0, or an earlier game of which this is an exact copy.
 WITH
 openings AS MATERIALIZED (
     SELECT
         game_id, white, black, white_fide_id, black_fide_id,
-        hash(variant, start_fen, codes[:$cut_plies * 3 // 2]) AS family,
-        CASE WHEN ply_count >= $long_plies THEN hash(family, codes[:$long_plies * 3 // 2]) END AS long_opening
+        hash(variant, start_fen, codes[:$cut_plies * 3 // 2]) AS opening_hash,
+        CASE WHEN ply_count >= $long_plies THEN hash(opening_hash, codes[:$long_plies * 3 // 2]) END AS long_opening
     FROM (
         SELECT *, packed_moves[octet_length(packed_moves) - (3 * ply_count + 1) // 2 + 1:] AS codes
         FROM _stored.games
@@ -13,19 +13,19 @@ openings AS MATERIALIZED (
     )
 ),
 -- A long copy shares its opening with its keeper, whatever the names. A short one shares its players too:
--- `_families` has a number for each group of spellings that may be one person's.
+-- `_components` has a number for each group of spellings that may be one person's.
 buckets AS MATERIALIZED (
     FROM (
-        SELECT game_id, family, long_opening AS bucket FROM openings WHERE long_opening IS NOT NULL
+        SELECT game_id, opening_hash, long_opening AS bucket FROM openings WHERE long_opening IS NOT NULL
         UNION ALL
-        SELECT game_id, family, hash(
-            family,
-            if(w.relatives IS NULL, hash(white, white_fide_id), hash(w.relatives)),
-            if(b.relatives IS NULL, hash(black, black_fide_id), hash(b.relatives))
+        SELECT game_id, opening_hash, hash(
+            opening_hash,
+            if(w.component IS NULL, hash(white, white_fide_id), hash(w.component)),
+            if(b.component IS NULL, hash(black, black_fide_id), hash(b.component))
         )
         FROM openings
-        LEFT JOIN _families AS w ON w.name = coalesce(white, '') AND w.fide_id = coalesce(white_fide_id, 0)
-        LEFT JOIN _families AS b ON b.name = coalesce(black, '') AND b.fide_id = coalesce(black_fide_id, 0)
+        LEFT JOIN _components AS w ON w.name = coalesce(white, '') AND w.fide_id = coalesce(white_fide_id, 0)
+        LEFT JOIN _components AS b ON b.name = coalesce(black, '') AND b.fide_id = coalesce(black_fide_id, 0)
     )
     QUALIFY count(*) OVER (PARTITION BY bucket) > 1
 ),
@@ -48,7 +48,7 @@ sharing AS MATERIALIZED (
 ),
 -- In the order of their moves, a game is followed by those that it begins. '~' sorts after any move, and '!' before.
 neighbours AS (
-    SELECT game_id, family
+    SELECT game_id, opening_hash
     FROM (
         SELECT *, moves || if(ply_count >= $cut_plies, '~', '!') AS reach
         FROM buckets JOIN sharing USING (game_id)
@@ -58,6 +58,6 @@ neighbours AS (
     QUALIFY lead(moves) OVER by_moves < reach
         OR moves < max(reach) OVER (by_moves ROWS BETWEEN UNBOUNDED PRECEDING AND 1 PRECEDING)
 )
-SELECT DISTINCT game_id, (family >> 1)::BIGINT AS family, 0::BIGINT AS same_as FROM neighbours
+SELECT DISTINCT game_id, (opening_hash >> 1)::BIGINT AS opening_hash, 0::BIGINT AS same_as FROM neighbours
 UNION ALL
 SELECT game_id, 0, first_copy FROM sharing WHERE game_id <> first_copy;

@@ -10,7 +10,7 @@ from helpers.library import game
 from helpers.support import SHARED, needs_shared, rows, write_pgn
 
 import pgnlake
-from pgnlake.queries.players import directory
+from pgnlake.queries.players import people as people_module
 from pgnlake.queries.players.names import index
 from pgnlake.queries.players.names.fit import Fit, name_fit
 from pgnlake.queries.players.names.parse import parse_name, surnames_of
@@ -136,8 +136,8 @@ def test_the_index_finds_every_name_that_fits(imported, monkeypatch):
     monkeypatch.setattr(index, "_FEW_NAMES", 0)
     names = sorted({name for pair in ONE_NAME + TWO_NAMES for name in pair})
     with imported(pgn_of(*names))._reader.snapshot() as snapshot:
-        roster = snapshot.people.roster
-    found = {name: set(map(roster.name, roster.index.may_fit(name))) for name in names}
+        table = snapshot.people.spelling_table
+    found = {name: set(map(table.name, table.index.may_fit(name))) for name in names}
     for one, other in combinations(names, 2):
         assert name_fit(one, other) == name_fit(other, one)
         assert name_fit(one, other) is Fit.NONE or (one in found[other] and other in found[one])
@@ -459,7 +459,7 @@ def test_duplicates_go_by_a_ruling(in_scratch, tmp_path, plies):
 
 def test_a_common_surname_is_not_compared_pair_by_pair(imported, monkeypatch):
     rng, compared = random.Random(1), []
-    monkeypatch.setattr(directory, "name_fit", lambda *pair: compared.append(pair) or name_fit(*pair))
+    monkeypatch.setattr(people_module, "name_fit", lambda *pair: compared.append(pair) or name_fit(*pair))
     names = {f"Nguyen, Van {''.join(rng.choices('bdglmnprt', k=8))}" for _ in range(1000)}
     names |= {f"{name}{number}" for name in ("Quill ", "player") for number in range(1000)}
     names |= {"Nguyen, Thi Mai", "Nguyen, Thi M"}

@@ -148,7 +148,7 @@ def test_a_query_may_first_open_its_files_after_later_commits(db):
         pgnlake.remove(db, where="game_id = 60")
         remove_odd(db)
         pgnlake.optimize(db, compact=True)
-        assert [each for batch in snapshot.search.games([], None) for each in batch[0].to_pylist()] == ALL
+        assert [each for batch in snapshot.partitions.games([], None) for each in batch[0].to_pylist()] == ALL
         with snapshot.connection() as connection:
             assert ids_in(connection, "moves WHERE ply = 1") == ALL
 
