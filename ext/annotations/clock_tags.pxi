@@ -1,7 +1,7 @@
-# What a game's tags say about where it was played, and so about whose rules and forms apply.
+# Learning from a game's tags where it was played, and so whose rules and forms its clocks follow.
 
-cdef enum Venue:
-    UNKNOWN_VENUE
+cdef enum SiteKind:
+    UNKNOWN_SITE
     WEB_PAGE  # a study, a relay, or a server that is not known
     NAMED_PLACE  # a town, or a computer's name
     PLACE_WITH_COUNTRY  # London ENG
@@ -12,7 +12,7 @@ cdef enum Venue:
 
 cdef struct SiteRow:
     const char* text  # anywhere in the Site tag, in any case
-    Venue venue
+    SiteKind site_kind
 
 cdef enum:
     SITE_COUNT = 16
@@ -41,20 +41,20 @@ cdef void init_sites() noexcept nogil:
     ]
 
 
-cdef struct Setting:  # the tags that bear on a game's clocks
+cdef struct ClockTags:  # what the tags say that bears on a game's clocks
     Span time_control
     Span site
     Span event
     bint has_time_control  # even as - or ?
     # These come from `note_tag`.
     bint has_fide_id
-    bint is_relayed
+    bint is_broadcast
     bint has_program
     bint is_berserk[2]
 
 
 cdef bint mentions(Span text, const char* word) noexcept nogil:
-    """In any case; `word` is in small letters."""
+    """Tell whether the text has `word` in any case. `word` must be in small letters."""
     cdef Span wanted = span_of(word)
     cdef Cursor at = text.start
     while <size_t>(text.end - at) >= size_of(wanted):
@@ -82,41 +82,41 @@ cdef bint ends_in_country(Span site) noexcept nogil:
     return True
 
 
-cdef Venue look_up_venue(Span site) noexcept nogil:
+cdef SiteKind look_up_site_kind(Span site) noexcept nogil:
     cdef int row
     if not size_of(site):
-        return UNKNOWN_VENUE
+        return UNKNOWN_SITE
     if ends_in_country(site) and starts_with(site.end - 3, site.end, b"INT"):  # an editor's record of online play
         return WEB_PAGE
     if same_text(site, span_of(b"ICC")):
         return OTHER_SERVER
     for row in range(SITE_COUNT):
         if mentions(site, SITES[row].text):
-            return SITES[row].venue
+            return SITES[row].site_kind
     return PLACE_WITH_COUNTRY if ends_in_country(site) else NAMED_PLACE
 
 
-cdef inline Venue venue_of(Span site) noexcept nogil:
-    return LICHESS if is_lichess_game(site) else CHESS_COM if is_chess_com_game(site) else look_up_venue(site)
+cdef inline SiteKind site_kind_of(Span site) noexcept nogil:
+    return LICHESS if is_lichess_game(site) else CHESS_COM if is_chess_com_game(site) else look_up_site_kind(site)
 
 
-cdef inline bint says_correspondence(const Setting* setting) noexcept nogil:
-    if mentions(setting.event, b"correspondence") or mentions(setting.site, b"iccf"):
+cdef inline bint says_correspondence(const ClockTags* tags) noexcept nogil:
+    if mentions(tags.event, b"correspondence") or mentions(tags.site, b"iccf"):
         return True
-    return is_listed(setting.time_control, b"correspondence daily")
+    return is_listed(tags.time_control, b"correspondence daily")
 
 
-cdef inline void note_berserk_tag(Setting* setting, Span name, Span value) noexcept nogil:
+cdef inline void note_berserk_tag(ClockTags* tags, Span name, Span value) noexcept nogil:
     if size_of(name) == 12 and name.end[-1] | 32 == c'k' and is_listed(name, b"WhiteBerserk BlackBerserk"):
-        setting.is_berserk[lower(name.start[0]) == c'b'] = is_listed(trimmed(value), b"true 1 yes")
+        tags.is_berserk[lower(name.start[0]) == c'b'] = is_listed(trimmed(value), b"true 1 yes")
 
 
-cdef void note_tag(Setting* setting, int kind, Span name, Span value) noexcept nogil:
+cdef void note_tag(ClockTags* tags, int kind, Span name, Span value) noexcept nogil:
     if kind == WHITE_FIDE_ID_TAG or kind == BLACK_FIDE_ID_TAG:
-        setting.has_fide_id |= read_number(&value.start, value.end, 18) > 0
+        tags.has_fide_id |= read_number(&value.start, value.end, 18) > 0
     elif kind == OTHER_TAG:
-        note_berserk_tag(setting, name, value)
-        setting.is_relayed |= starts_with(name.start, name.end, b"Broadcast")
-        setting.is_relayed |= starts_with(value.start, value.end, b"https://lichess.org/broadcast/")
+        note_berserk_tag(tags, name, value)
+        tags.is_broadcast |= starts_with(name.start, name.end, b"Broadcast")
+        tags.is_broadcast |= starts_with(value.start, value.end, b"https://lichess.org/broadcast/")
         if size_of(value) == 7 and is_listed(name, b"WhiteType BlackType"):
-            setting.has_program |= same_text_any_case(value, span_of(b"program"))
+            tags.has_program |= same_text_any_case(value, span_of(b"program"))

@@ -1,7 +1,7 @@
-# The commands in comments that become columns: [%clk], [%emt], [%eval], [%timestamp] and [%evp].
+# Parsing the commands in comments that become columns: [%clk], [%emt], [%eval], [%timestamp] and [%evp].
 
 cdef enum:
-    FEWEST_PLAIN_MINUTES = 4  # no clock starts at so many hours, so 4:58 is minutes and seconds
+    MIN_PLAIN_MINUTES = 4  # no clock starts at so many hours, so 4:58 is minutes and seconds
 
 cdef struct Command:
     Form form
@@ -12,7 +12,7 @@ cdef struct Command:
 
 
 cdef inline int64_t read_parts(Cursor* at, Cursor end, int* colons) noexcept nogil:
-    """The milliseconds in 1:02:03.4, 2:03 or 3.4; else -1. ChessBase may break a line after a colon."""
+    """Step over 1:02:03.4, 2:03 or 3.4 and return its milliseconds, or -1. ChessBase may wrap after a colon."""
     cdef int64_t millis = read_thousandths(at, end)
     cdef int64_t part
     colons[0] = 0
@@ -31,8 +31,8 @@ cdef int64_t read_duration(Cursor* at, Cursor end) noexcept nogil:
 
 
 cdef bint may_start_with_hours(int64_t millis, Cursor end) noexcept nogil:
-    """Of a time with one colon, which ends at `end`: as 1:30 and 0:25.08 may, and 0:25.8 and 0:25.80 may not."""
-    if millis >= FEWEST_PLAIN_MINUTES * MINUTE_MILLIS or millis == 0 or not is_digit(end[-2]):
+    """Tell whether a time with one colon, ending at `end`, may be hours: 1:30 and 0:25.08 may, but not 0:25.80."""
+    if millis >= MIN_PLAIN_MINUTES * MINUTE_MILLIS or millis == 0 or not is_digit(end[-2]):
         return False
     return end[-3] <= c' ' or end[-3] == c':' or (end[-3] == c'.' and end[-2] <= c'5')
 
@@ -45,7 +45,7 @@ cdef inline int read_plus_or_minus(Cursor* at, Cursor end) noexcept nogil:
 
 
 cdef int64_t read_evaluation(Cursor* at, Cursor end) noexcept nogil:
-    """0.31, or a mate as #-5, -#5 or -M5, as EVAL_SERIES keeps it; else MISSING."""
+    """Step over 0.31, or a mate as #-5, -#5 or -M5, and return it as EVAL_SERIES keeps it; else MISSING."""
     cdef int sign = read_plus_or_minus(at, end)
     cdef bint is_mate = accept(at, end, b"#") or accept(at, end, b"M")
     if is_mate and sign > 0:
@@ -72,7 +72,7 @@ cdef Cursor read_eval_command(Command* command, Cursor at, Cursor end) noexcept 
     if command.value & 1 or memchr(number.start, c'.', size_of(number)):  # MISSING is odd, as a mate is
         return at
     command.value //= 100
-    command.form = CENTIPAWN_SCORE if command.depth >= 0 else WHOLE_SCORE
+    command.form = CENTIPAWN_EVAL if command.depth >= 0 else WHOLE_EVAL
     if command.value == 0 and command.depth == 0 and at == depth + 1:  # ChessBase's mark for a move with no search
         command.value = MISSING
     elif has_comma and at == depth + 2 and (depth[0] == c'0' or starts_with(number.start, end, b"-0")):
@@ -81,7 +81,7 @@ cdef Cursor read_eval_command(Command* command, Cursor at, Cursor end) noexcept 
 
 
 cdef inline Cursor read_command(Command* command, Cursor at, Cursor end) noexcept nogil:
-    """The end of the command at `at`; NULL if it is not one that gives a move's reading."""
+    """Parse the command at `at` and return its end; NULL if it is not one that gives a move's reading."""
     cdef int colons
     command.form, command.depth, command.hints = PLAIN_FORM, -1, 0
     if accept(&at, end, b"[%clk"):
@@ -112,7 +112,7 @@ cdef inline Cursor read_command(Command* command, Cursor at, Cursor end) noexcep
 
 
 cdef Cursor take_command(Readings* readings, int ply, Cursor at, Cursor end) noexcept nogil:
-    """Record the command at `at`. Returns its end if it is plain, and NULL if it must stay in the text for now."""
+    """Record the command at `at`. Return its end if it is plain, and NULL if it must stay in the text for now."""
     cdef Command command
     cdef bint is_recorded
     at = read_command(&command, at, end)
@@ -129,18 +129,18 @@ cdef Cursor take_command(Readings* readings, int ply, Cursor at, Cursor end) noe
 
 
 cdef bint claim_settled_command(Readings* readings, int ply, Form form) noexcept nogil:
-    """Whether a ply's first command of this form has filled a column. It says so once."""
-    cdef int draft = FORMS[<int>form].series
-    if form == PLAIN_FORM or reading_at(readings, draft, ply) == MISSING:
+    """Tell whether a ply's first command of this form has filled a column. Only the first call can say yes."""
+    cdef int raw = FORMS[<int>form].series
+    if form == PLAIN_FORM or reading_at(readings, raw, ply) == MISSING:
         return False
-    if draft == EVAL_SERIES and score_form_at(readings, ply) != form:
+    if raw == EVAL_SERIES and eval_form_at(readings, ply) != form:
         return False
-    set_reading(readings, SCORE_FORM_DRAFT if draft == EVAL_SERIES else draft, ply, MISSING)
+    set_reading(readings, EVAL_FORM_SERIES if raw == EVAL_SERIES else raw, ply, MISSING)
     return True
 
 
 cdef int64_t read_listed_number(Cursor* at, Cursor end) noexcept nogil:
-    """With the comma after it; else MISSING."""
+    """Step over a number and the comma after it, and return the number; else MISSING."""
     at[0] = skip_space(at[0], end)
     cdef int sign = read_plus_or_minus(at, end)
     cdef int64_t size = read_number(at, end, 5)
@@ -150,7 +150,7 @@ cdef int64_t read_listed_number(Cursor* at, Cursor end) noexcept nogil:
 
 
 cdef void take_profile(Readings* readings, Span text) noexcept nogil:
-    """ChessBase's [%evp FIRST,LAST,...] lists the centipawns at each of those plies. It stays in the text."""
+    """Record ChessBase's [%evp FIRST,LAST,...], the centipawns at each of those plies. It stays in the text."""
     cdef Cursor at = text.start
     while at and not accept(&at, text.end, b"[%evp "):
         at = <Cursor>memchr(at + 1, c'[', text.end - at - 1) if at < text.end else NULL
@@ -167,6 +167,6 @@ cdef void take_profile(Readings* readings, Span text) noexcept nogil:
         if number == MISSING:
             break
         if ply:
-            record_form(readings, PROFILE, ply, profile_score(number))
+            record_form(readings, PROFILE, ply, profile_eval(number))
     if number == MISSING or not accept(&at, text.end, b"]"):
-        readings.series[PROFILE_DRAFT].size = 0
+        readings.series[RAW_PROFILE].size = 0

@@ -4,43 +4,43 @@ cdef enum:  # in centipawns
     CHESSBASE_MATE = 32767  # less the distance
     PROFILE_MATE = 30000  # less the plies
     XBOARD_MATE = 100000  # and the moves
-    LONGEST_MATE = 500
-    LEAST_CODED_SCORE = 29000  # from here up, a whole number stands for some mate or tablebase win
+    MAX_MATE_DISTANCE = 500
+    MIN_CODED_EVAL = 29000  # from here up, a whole number stands for some mate or tablebase win
 
 
-cdef inline int32_t mate_score(int32_t distance) noexcept nogil:
+cdef inline int32_t mate_eval(int32_t distance) noexcept nogil:
     return 2 * distance + 1
 
 
-cdef inline int32_t sign_of_score(int32_t score) noexcept nogil:
-    return -1 if score < 0 else 1
+cdef inline int32_t sign_of_eval(int32_t eval) noexcept nogil:
+    return -1 if eval < 0 else 1
 
 
-cdef inline bint is_mate_score(int32_t score) noexcept nogil:
-    return score != MISSING and score & 1
+cdef inline bint is_mate_eval(int32_t eval) noexcept nogil:
+    return eval != MISSING and eval & 1
 
 
-cdef inline int32_t with_mate_in_moves(int32_t score) noexcept nogil:
-    return mate_score(sign_of_score(score) * ((abs(score >> 1) + 1) // 2))
+cdef inline int32_t with_mate_in_moves(int32_t eval) noexcept nogil:
+    return mate_eval(sign_of_eval(eval) * ((abs(eval >> 1) + 1) // 2))
 
 
-cdef int32_t profile_score(int number) noexcept nogil:
-    """A number of [%evp] as EVAL_SERIES keeps it, or MISSING."""
+cdef int32_t profile_eval(int number) noexcept nogil:
+    """Return a number of [%evp] as EVAL_SERIES keeps it, or MISSING."""
     cdef int32_t plies = PROFILE_MATE - abs(number)
-    if 0 < plies <= LONGEST_MATE:
-        return with_mate_in_moves(mate_score(sign_of_score(number) * plies))
-    return 2 * number if abs(number) < LEAST_CODED_SCORE else <int32_t>MISSING
+    if 0 < plies <= MAX_MATE_DISTANCE:
+        return with_mate_in_moves(mate_eval(sign_of_eval(number) * plies))
+    return 2 * number if abs(number) < MIN_CODED_EVAL else <int32_t>MISSING
 
 
 cdef int votes_for_pawns(const Readings* readings, Form form) noexcept nogil:
-    """Less those for centipawns: each whole number is nearer in one unit to a plain evaluation beside it."""
+    """Return the votes for pawns less those for centipawns. A whole number votes by the plain evals beside it."""
     cdef int64_t whole, plain
     cdef int votes = 0
     cdef int ply, beside
     for ply in range(1, readings.series[EVAL_SERIES].size + 1):
-        whole = score_among(readings, 1 << form, ply)
+        whole = eval_among(readings, 1 << form, ply)
         for beside in range(ply - 1, ply + 2, 2):
-            plain = score_among(readings, 1 << PLAIN_FORM, beside)
+            plain = eval_among(readings, 1 << PLAIN_FORM, beside)
             if whole == MISSING or whole == 0 or plain & 1:  # MISSING is odd, as a mate is
                 continue
             whole, plain = max(whole, -whole), max(plain, -plain)
@@ -48,70 +48,73 @@ cdef int votes_for_pawns(const Readings* readings, Form form) noexcept nogil:
     return votes
 
 
-cdef Scale scale_of_whole_scores(const Readings* readings, bint has_usual_start) noexcept nogil:
-    """Of those with no depth. AS_WRITTEN is centipawns, and SCALED is pawns, as the command is defined."""
+cdef Scale scale_of_whole_evals(const Readings* readings, bint has_usual_start) noexcept nogil:
+    """Return the unit of whole evals with no depth: AS_WRITTEN for centipawns, or SCALED for the command's pawns."""
     cdef int count = 0
     cdef int32_t greatest = 0
     cdef bint has_plain = False
     cdef bint is_big_too_soon = False
-    cdef int32_t score
+    cdef int32_t eval
     cdef int ply
     for ply in range(1, readings.series[EVAL_SERIES].size + 1):
-        has_plain |= not score_among(readings, 1 << PLAIN_FORM, ply) & 1
-        score = score_among(readings, 1 << WHOLE_SCORE, ply)
-        if score != MISSING:
+        has_plain |= not eval_among(readings, 1 << PLAIN_FORM, ply) & 1
+        eval = eval_among(readings, 1 << WHOLE_EVAL, ply)
+        if eval != MISSING:
             count += 1
-            greatest = max(greatest, abs(score >> 1))
-            is_big_too_soon |= has_usual_start and ply <= 3 and abs(score >> 1) >= 10
+            greatest = max(greatest, abs(eval >> 1))
+            is_big_too_soon |= has_usual_start and ply <= 3 and abs(eval >> 1) >= 10
     if has_plain:
-        return AS_WRITTEN if votes_for_pawns(readings, WHOLE_SCORE) < 0 else SCALED
+        return AS_WRITTEN if votes_for_pawns(readings, WHOLE_EVAL) < 0 else SCALED
     if greatest < 10:
         return SCALED
     # A writer of pawns would have had a fraction among so many.
-    if is_big_too_soon or greatest >= 200 or count >= 6 or readings.forms >> CENTIPAWN_SCORE & 1:
+    if is_big_too_soon or greatest >= 200 or count >= 6 or readings.forms >> CENTIPAWN_EVAL & 1:
         return AS_WRITTEN
     return NOT_SHOWN
 
 
-cdef void scale_whole_scores(Readings* readings, Form form, Scale scale) noexcept nogil:
-    cdef int32_t score, size
+cdef void scale_whole_evals(Readings* readings, Form form, Scale scale) noexcept nogil:
+    cdef int32_t eval, size
     cdef int ply
     for ply in range(1, readings.series[EVAL_SERIES].size + 1):
-        score = score_among(readings, 1 << form, ply)
-        if score == MISSING or score == 0 and form == WHOLE_SCORE:
+        eval = eval_among(readings, 1 << form, ply)
+        if eval == MISSING or eval == 0 and form == WHOLE_EVAL:
             continue
-        size = abs(score >> 1)
+        size = abs(eval >> 1)
         if scale == NOT_SHOWN:
-            leave_score_unsettled(readings, ply)
-        elif 0 < CHESSBASE_MATE - size <= LONGEST_MATE:
-            set_reading(readings, EVAL_SERIES, ply, mate_score(sign_of_score(score) * (CHESSBASE_MATE - size)))
-        elif size >= LEAST_CODED_SCORE:
-            leave_score_unsettled(readings, ply)
+            leave_eval_unsettled(readings, ply)
+        elif 0 < CHESSBASE_MATE - size <= MAX_MATE_DISTANCE:
+            set_reading(readings, EVAL_SERIES, ply, mate_eval(sign_of_eval(eval) * (CHESSBASE_MATE - size)))
+        elif size >= MIN_CODED_EVAL:
+            leave_eval_unsettled(readings, ply)
         elif scale == SCALED:
-            set_reading(readings, EVAL_SERIES, ply, 100 * score)
+            set_reading(readings, EVAL_SERIES, ply, 100 * eval)
 
 
-cdef void settle_whole_scores(Readings* readings, bint has_usual_start) noexcept nogil:
+cdef void settle_whole_evals(Readings* readings, bint has_usual_start) noexcept nogil:
     cdef Scale scale
-    if readings.forms >> WHOLE_SCORE & 1:
-        scale_whole_scores(readings, WHOLE_SCORE, scale_of_whole_scores(readings, has_usual_start))
-    if readings.forms >> CENTIPAWN_SCORE & 1:
-        scale = SCALED if votes_for_pawns(readings, CENTIPAWN_SCORE) > 0 else AS_WRITTEN
-        scale_whole_scores(readings, CENTIPAWN_SCORE, NOT_SHOWN if readings.hints & HAS_DECIMAL_COMMA else scale)
+    if readings.forms >> WHOLE_EVAL & 1:
+        scale_whole_evals(readings, WHOLE_EVAL, scale_of_whole_evals(readings, has_usual_start))
+    if readings.forms >> CENTIPAWN_EVAL & 1:
+        scale = SCALED if votes_for_pawns(readings, CENTIPAWN_EVAL) > 0 else AS_WRITTEN
+        scale_whole_evals(readings, CENTIPAWN_EVAL, NOT_SHOWN if readings.hints & HAS_DECIMAL_COMMA else scale)
 
 
 cdef int votes_for_plies(const Readings* readings, Form form, int mating_ply) noexcept nogil:
-    """Less those for moves: how a side's distance falls from move to move, and how far off the mate really was."""
+    """Return the votes for mates in plies less those for moves.
+
+    They come from how a side's distance falls from move to move, and from how far off the mate really was.
+    """
     cdef int own_move = FORMS[<int>form].is_from_movers_side  # an engine counts the move that it plays
-    cdef int32_t score, later, distance, plies
+    cdef int32_t eval, later, distance, plies
     cdef int votes = 0
     cdef int ply
     for ply in range(1, readings.series[EVAL_SERIES].size + 1):
-        score = score_among(readings, 1 << form, ply)
-        if not is_mate_score(score):
+        eval = eval_among(readings, 1 << form, ply)
+        if not is_mate_eval(eval):
             continue
-        distance, later = abs(score >> 1), score_among(readings, 1 << form, ply + 2)
-        if is_mate_score(later):
+        distance, later = abs(eval >> 1), eval_among(readings, 1 << form, ply + 2)
+        if is_mate_eval(later):
             votes += (distance - abs(later >> 1) == 2) - (distance - abs(later >> 1) == 1)
         if mating_ply:
             plies = mating_ply - ply + own_move
@@ -120,34 +123,34 @@ cdef int votes_for_plies(const Readings* readings, Form form, int mating_ply) no
 
 
 cdef void settle_mates(Readings* readings, Form form, int mating_ply) noexcept nogil:
-    """`mating_ply` is 0 unless the game ends in mate."""
+    """Convert a form's mate distances to moves. `mating_ply` is 0 unless the game ends in mate."""
     cdef MateUnit unit = FORMS[<int>form].mate_unit
     cdef int margin = 1 if unit == UNKNOWN_MATE_UNIT else 2
     cdef int votes = votes_for_plies(readings, form, mating_ply)
-    cdef int32_t score, beyond
+    cdef int32_t eval, beyond
     cdef int ply
     if abs(votes) >= margin:
         unit = MATE_IN_PLIES if votes > 0 else MATE_IN_MOVES
     for ply in range(1, readings.series[EVAL_SERIES].size + 1):
-        score = score_among(readings, 1 << form, ply)
-        if score == MISSING:
+        eval = eval_among(readings, 1 << form, ply)
+        if eval == MISSING:
             continue
-        beyond = abs(score >> 1) - XBOARD_MATE
-        if not score & 1:
-            if 0 < beyond <= LONGEST_MATE and FORMS[<int>form].is_from_movers_side:
-                set_reading(readings, EVAL_SERIES, ply, mate_score(sign_of_score(score) * beyond))
+        beyond = abs(eval >> 1) - XBOARD_MATE
+        if not eval & 1:
+            if 0 < beyond <= MAX_MATE_DISTANCE and FORMS[<int>form].is_from_movers_side:
+                set_reading(readings, EVAL_SERIES, ply, mate_eval(sign_of_eval(eval) * beyond))
         elif unit == MATE_IN_PLIES:
-            set_reading(readings, EVAL_SERIES, ply, with_mate_in_moves(score))
-        elif unit == UNKNOWN_MATE_UNIT and abs(score >> 1) > 1:
-            leave_score_unsettled(readings, ply)
+            set_reading(readings, EVAL_SERIES, ply, with_mate_in_moves(eval))
+        elif unit == UNKNOWN_MATE_UNIT and abs(eval >> 1) > 1:
+            leave_eval_unsettled(readings, ply)
 
 
-cdef void settle_scores(Readings* readings, bint has_usual_start, int mating_ply) noexcept nogil:
-    cdef int32_t last = score_among(readings, WHOLE_SCORES, mating_ply)
+cdef void settle_evals(Readings* readings, bint has_usual_start, int mating_ply) noexcept nogil:
+    cdef int32_t last = eval_among(readings, WHOLE_EVALS, mating_ply)
     cdef int form
-    if last == 2 * CHESSBASE_MATE or last == -2 * CHESSBASE_MATE:  # elsewhere it means no score
-        set_reading(readings, EVAL_SERIES, mating_ply, mate_score(0))
-    settle_whole_scores(readings, has_usual_start)
-    for form in range(WHOLE_SCORE, FORM_COUNT):
+    if last == 2 * CHESSBASE_MATE or last == -2 * CHESSBASE_MATE:  # elsewhere it means no eval
+        set_reading(readings, EVAL_SERIES, mating_ply, mate_eval(0))
+    settle_whole_evals(readings, has_usual_start)
+    for form in range(WHOLE_EVAL, FORM_COUNT):
         if readings.forms >> form & 1:
             settle_mates(readings, <Form>form, mating_ply)

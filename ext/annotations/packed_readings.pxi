@@ -1,4 +1,4 @@
-# The blob that stores a game's clocks and evaluations. The layout is in docs/storage.md.
+# Writing and reading the blob of a game's clocks and evaluations. The layout is in docs/binary-formats.md.
 
 cdef enum:
     READINGS_VERSION = 2
@@ -9,10 +9,10 @@ cdef enum:
 cdef uint8_t STEP_WIDTHS[WIDTH_COUNT]
 cdef uint8_t WIDTH_NUMBERS[33]  # of the first width that has so many bits
 
-cdef struct Heights:  # a series on its way into the blob
+cdef struct SeriesEncoder:  # working memory for packing one series
     int32_t unit
     int32_t floor  # in units
-    uint32_t above_floor[2 + MAX_PLIES + GROUP_SIZE]  # 0 if missing. Each side starts from the first move's
+    uint32_t heights[2 + MAX_PLIES + GROUP_SIZE]  # above the floor; 0 if missing. Two copies of the first lead
     uint32_t steps[MAX_PLIES + GROUP_SIZE]
 
 
@@ -31,40 +31,40 @@ cdef inline uint32_t from_zigzag(uint32_t code) noexcept nogil:
     return code >> 1 ^ -(code & 1)
 
 
-cdef inline bint measure_in(Heights* heights, const Series* series, int32_t unit) noexcept nogil:
-    """False if that unit would lose something."""
+cdef inline bint compute_heights(SeriesEncoder* encoder, const Series* series, int32_t unit) noexcept nogil:
+    """Compute the series' floor and heights in this unit. Return false if the unit would lose precision."""
     cdef size_t size = series.size
-    cdef uint32_t* above_floor = &heights.above_floor[2]
+    cdef uint32_t* heights = &encoder.heights[2]
     cdef int32_t least = MAX_READING
-    cdef int32_t misfits = 0
+    cdef int32_t remainders = 0
     cdef int32_t value
     cdef size_t index
     if series.values[0] % unit and series.values[0] != MISSING:
         return False
     for index in range(size):
         value = series.values[index]
-        above_floor[index] = value // unit
-        misfits |= (value - <int32_t>above_floor[index] * unit) & -<int32_t>(value != MISSING)
+        heights[index] = value // unit
+        remainders |= (value - <int32_t>heights[index] * unit) & -<int32_t>(value != MISSING)
         least = min(least, value ^ -<int32_t>(value == MISSING))  # which makes MISSING the greatest
-    heights.unit, heights.floor = unit, least // unit - 1
-    cdef uint32_t floor = heights.floor
+    encoder.unit, encoder.floor = unit, least // unit - 1
+    cdef uint32_t floor = encoder.floor
     for index in range(size):
-        above_floor[index] = (above_floor[index] - floor) & -<uint32_t>(series.values[index] != MISSING)
-    above_floor[-2] = above_floor[-1] = above_floor[0]
-    return not misfits
+        heights[index] = (heights[index] - floor) & -<uint32_t>(series.values[index] != MISSING)
+    heights[-2] = heights[-1] = heights[0]
+    return not remainders
 
 
-cdef inline uint8_t* write_steps(uint8_t* out, Heights* heights, size_t size) noexcept nogil:
+cdef inline uint8_t* write_steps(uint8_t* out, SeriesEncoder* encoder, size_t size) noexcept nogil:
     cdef size_t groups = group_count(size)
     cdef uint8_t* widths = out
-    cdef uint32_t* steps = heights.steps
+    cdef uint32_t* steps = encoder.steps
     cdef uint64_t all_bits
     cdef const uint32_t* group
     cdef size_t index, number
     cdef size_t bits = 0
     cdef size_t pair = 0
     for index in range(GROUP_SIZE * groups):
-        steps[index] = zigzag(heights.above_floor[index + 2] - heights.above_floor[index])
+        steps[index] = zigzag(encoder.heights[index + 2] - encoder.heights[index])
     memset(&steps[size], 0, GROUP_SIZE * sizeof(uint32_t))
     out += (groups + 1) // 2
     for index in range(groups):
@@ -79,18 +79,18 @@ cdef inline uint8_t* write_steps(uint8_t* out, Heights* heights, size_t size) no
     return out - (GROUP_SIZE * groups - size) * bits // 8
 
 
-cdef uint8_t* write_series(uint8_t* out, const Series* series, Heights* heights) noexcept nogil:
-    """In the coarsest unit that loses nothing: most clocks are in whole seconds or in tenths."""
+cdef uint8_t* write_series(uint8_t* out, const Series* series, SeriesEncoder* encoder) noexcept nogil:
+    """Write a series in the coarsest unit that loses nothing: most clocks are in whole seconds or in tenths."""
     out = write_varint(out, series.size)
     if series.size == 0:
         return out
-    if not measure_in(heights, series, 1000) and not measure_in(heights, series, 100):
-        measure_in(heights, series, 1)
-    out = write_varint(write_varint(out, heights.unit), zigzag(heights.floor))
-    return write_steps(write_varint(out, heights.above_floor[0]), heights, series.size)
+    if not compute_heights(encoder, series, 1000) and not compute_heights(encoder, series, 100):
+        compute_heights(encoder, series, 1)
+    out = write_varint(write_varint(out, encoder.unit), zigzag(encoder.floor))
+    return write_steps(write_varint(out, encoder.heights[0]), encoder, series.size)
 
 
-cdef void put_readings(Column* column, const Readings* readings, Heights* scratch) noexcept nogil:
+cdef void put_readings(Column* column, const Readings* readings, SeriesEncoder* scratch) noexcept nogil:
     cdef size_t values = 0
     cdef int kind
     for kind in range(SERIES_COUNT):
@@ -111,7 +111,7 @@ cdef void put_readings(Column* column, const Readings* readings, Heights* scratc
 
 
 cdef bint read_steps(uint32_t* steps, size_t size, Span* blob) noexcept nogil:
-    """May write a whole last group."""
+    """Unpack `size` steps, and tell whether the blob had them all. It may write a whole last group."""
     cdef size_t groups = group_count(size)
     cdef Cursor widths = blob.start
     cdef uint8_t padded[GROUP_ROOM]
@@ -163,7 +163,7 @@ cdef bint unpack_series(Series* series, Span* blob) noexcept nogil:
 
 
 cdef bint unpack_readings(Readings* readings, Span blob) noexcept nogil:
-    """Read any bytes, and say whether they were sound."""
+    """Unpack a blob, which may be any bytes, and tell whether it was valid."""
     cdef int kind
     cdef int64_t version = read_varint(&blob)
     if version != READINGS_VERSION and version != UNEVEN_READINGS_VERSION:

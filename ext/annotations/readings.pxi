@@ -1,4 +1,4 @@
-# What was measured at each main-line move: clocks and evaluations.
+# Holding a game's readings: the clock times and evaluations of its main-line moves.
 
 cdef enum:
     CLOCK_SERIES  # milliseconds left
@@ -14,20 +14,20 @@ cdef enum Form:  # how a reading was written; each has its row in forms.pxi
     TIMESTAMP  # [%timestamp 16]
     ENGINE_TIME  # the 4 of +0.28/17 4
     PROFILE  # [%evp 0,2,19,31,19]
-    WHOLE_SCORE  # [%eval 27]
-    CENTIPAWN_SCORE  # [%eval 27,21]
-    RUNNER_SCORE  # +0.35/17 1.1s
-    INTERFACE_SCORE  # +0.28/17 4
+    WHOLE_EVAL  # [%eval 27]
+    CENTIPAWN_EVAL  # [%eval 27,21]
+    RUNNER_EVAL  # +0.35/17 1.1s
+    INTERFACE_EVAL  # +0.28/17 4
     FORM_COUNT
 
-cdef enum:  # series that last only while a game is read: values as they were written, in the forms of forms.pxi
-    SHORT_CLOCK_DRAFT = SERIES_COUNT
-    BARE_TIME_DRAFT
-    TIMESTAMP_DRAFT
-    ENGINE_TIME_DRAFT
-    PROFILE_DRAFT
-    SCORE_FORM_DRAFT  # the Form of each evaluation that is not plain
-    DRAFTS_END
+cdef enum:  # series that last only while a game is parsed: values in ambiguous forms, as they were written
+    RAW_SHORT_CLOCKS = SERIES_COUNT
+    RAW_BARE_TIMES
+    RAW_TIMESTAMPS
+    RAW_ENGINE_TIMES
+    RAW_PROFILE
+    EVAL_FORM_SERIES  # the Form of each evaluation that is not plain
+    RAW_SERIES_END
 
 cdef enum:  # the moves that got no increment
     ODD_PLIES = 1
@@ -48,13 +48,13 @@ cdef struct Readings:
     int without_increment
     # The rest is for reading a game, and is not stored.
     int forms  # a bit for each Form that was met
-    int unsettled  # and for each that the game did not settle
+    int unsettled  # a bit for each Form that the game did not settle
     int hints
     int plies  # of the main line
     Span first_comments[<int>FORM_COUNT]  # where each Form was first met
     int first_plies[<int>FORM_COUNT]
     TimeControl control
-    Series series[DRAFTS_END]
+    Series series[RAW_SERIES_END]
 
 
 cdef inline void clear_readings(Readings* readings) noexcept nogil:
@@ -63,7 +63,7 @@ cdef inline void clear_readings(Readings* readings) noexcept nogil:
         readings.series[kind].size = 0
     if unlikely(readings.forms | readings.hints):
         readings.forms = readings.unsettled = readings.hints = 0
-        for kind in range(SERIES_COUNT, DRAFTS_END):
+        for kind in range(SERIES_COUNT, RAW_SERIES_END):
             readings.series[kind].size = 0
 
 
@@ -86,7 +86,7 @@ cdef void leave_gap(Series* series, int size) noexcept nogil:
 
 
 cdef inline bint record_reading(Readings* readings, int kind, int ply, int64_t value) noexcept nogil:
-    """Plies must come in order. Refuses a second value for one ply, and one too large to store."""
+    """Append a value and tell whether it was taken. Plies must rise, and a value must be small enough to store."""
     cdef Series* series = &readings.series[kind]
     if unlikely(ply <= series.size or not -MAX_READING <= value <= MAX_READING):
         return False
@@ -98,7 +98,7 @@ cdef inline bint record_reading(Readings* readings, int kind, int ply, int64_t v
 
 
 cdef inline void set_reading(Readings* readings, int kind, int ply, int32_t value) noexcept nogil:
-    """At any ply from 1 to MAX_PLIES, over whatever was there."""
+    """Set the value at any ply from 1 to MAX_PLIES, over whatever was there."""
     cdef Series* series = &readings.series[kind]
     if ply <= series.size or value != MISSING:
         leave_gap(series, ply)
@@ -119,7 +119,7 @@ cdef int count_readings(const Series* series) noexcept nogil:
 
 
 cdef int first_ply_with_reading(const Series* series, int ply) noexcept nogil:
-    """From this ply on, among the same side's; 0 if there is none."""
+    """Return the same side's first ply, from this one on, that has a value; 0 if there is none."""
     while ply <= series.size and series.values[ply - 1] == MISSING:
         ply += 2
     return ply if ply <= series.size else 0
@@ -137,7 +137,7 @@ cdef inline int64_t increment_at(const Readings* readings, int ply) noexcept nog
 
 
 cdef int64_t elapsed_at(const Readings* readings, int ply) noexcept nogil:
-    """The milliseconds spent on a move, as recorded or as the clocks show; else MISSING."""
+    """Return the milliseconds spent on a move, as recorded or as the clocks show; else MISSING."""
     cdef int64_t spent = reading_at(readings, SPENT_SERIES, ply)
     cdef int64_t before = reading_at(readings, CLOCK_SERIES, ply - 2)
     cdef int64_t after = reading_at(readings, CLOCK_SERIES, ply)

@@ -1,4 +1,4 @@
-# A move's clock, time spent and evaluation, written back as commands in a comment.
+# Writing a move's clock, time spent and evaluation as commands in a comment.
 
 cdef inline uint8_t* write_two_digits(uint8_t* out, unsigned int number) noexcept nogil:
     out[0] = c'0' + number // 10
@@ -34,14 +34,14 @@ cdef uint8_t* write_evaluation(uint8_t* out, int32_t reading, int32_t depth) noe
     return out if depth == MISSING else write_number(write_text(out, b","), depth)
 
 
-cdef void add_match_clock(Lines* lines, int32_t millis) noexcept nogil:
+cdef void add_match_clock(WrappedText* lines, int32_t millis) noexcept nogil:
     cdef uint8_t word[32]
     cdef uint8_t* end = write_fraction(write_number(write_text(word, b"{"), millis // 1000), millis % 1000)
     add_word(lines, span(word, write_text(end, b"}")))
 
 
-cdef bint add_readings(Lines* lines, const Readings* readings, int ply, bint in_match) noexcept nogil:
-    """As one word, so that no command is broken across lines. Says whether there were any."""
+cdef bint add_readings(WrappedText* lines, const Readings* readings, int ply, bint in_match) noexcept nogil:
+    """Write a move's readings as one word, so that no command is broken across lines. Tell whether it did."""
     cdef int32_t evaluation = reading_at(readings, EVAL_SERIES, ply)
     cdef int32_t clock = reading_at(readings, CLOCK_SERIES, ply)
     cdef int32_t spent = reading_at(readings, SPENT_SERIES, ply)

@@ -1,4 +1,4 @@
-# A date as the standard writes it: YYYY.MM.DD, with question marks for a field that is not known.
+# Writing a date as the standard does: YYYY.MM.DD, with question marks for a field that is not known.
 
 cdef enum:
     DATE_TEXT_SIZE = 10
@@ -18,7 +18,7 @@ cdef DateFields fields_of_whole_date(Date date) noexcept nogil:
 
 
 cdef DateFields fields_of_partial_date(Span text, int year) noexcept nogil:
-    """For 2020.03.??, ????.03.14, March 2020 and ??/03/2020."""
+    """Return the fields of a date such as 2020.03.??, ????.03.14, March 2020 or ??/03/2020."""
     cdef DatePart parts[3]
     cdef int count = 0
     cdef int month = 0
@@ -43,7 +43,7 @@ cdef uint8_t* write_date_field(uint8_t* out, int value, int digits) noexcept nog
 
 
 cdef uint8_t* write_standard_date(uint8_t* out, Span text) noexcept nogil:
-    """Of a date that cannot be, or can be read two ways, only the year is written."""
+    """Write the date in `text` in the standard's form; only its year if it is impossible or ambiguous."""
     cdef Date date = parse_date(text)
     cdef DateFields fields = DateFields(date.year, 0, 0)
     if date.is_whole:

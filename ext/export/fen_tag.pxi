@@ -1,4 +1,4 @@
-# A FEN tag that gives the position which was really used.
+# Writing a FEN tag that gives the position from which the game was really played.
 
 cdef enum:
     FEN_TAG_SIZE = POSITION_TEXT_SIZE + 8
@@ -10,7 +10,7 @@ cdef uint8_t* write_field(uint8_t* out, Span field) noexcept nogil:
 
 
 cdef bint names_rooks_by_file(const Board* start, Span castling) noexcept nogil:
-    """Whether the field is Shredder-FEN's way of giving just the rights that the board has."""
+    """Tell whether the field is Shredder-FEN's way of giving just the rights that the board has."""
     cdef size_t index
     for index in range(size_of(castling)):
         if not is_file_letter(lower(castling.start[index])):
@@ -19,7 +19,7 @@ cdef bint names_rooks_by_file(const Board* start, Span castling) noexcept nogil:
 
 
 cdef inline bint fen_must_show_chess960(const Board* start) noexcept nogil:
-    """Few readers know names such as Atomic960, but they do know Chess960's rights by the rooks' files."""
+    """Tell whether to write castling rights by file. Few programs know names such as Atomic960, but they know those."""
     return start.variant > CHESS960 and standard_castling_rooks(start) != start.castling_rooks
 
 
@@ -35,7 +35,7 @@ cdef uint8_t* write_rook_files(uint8_t* out, const Board* start) noexcept nogil:
 
 
 cdef bint follows_double_step(const Board* start, Span field) noexcept nogil:
-    """The standard names the square behind such a pawn even if nothing can take it."""
+    """Tell whether the field is the square behind a double step. The standard names it even if no pawn can capture."""
     if size_of(field) != 2 or not is_file_letter(field.start[0]) or field.start[1] != (c'3' if start.turn else c'6'):
         return False
     cdef Square target = square_at(field.start[0] - c'a', field.start[1] - c'1')
@@ -48,9 +48,9 @@ cdef bint lacks_only_empty_pockets(Span placement, Span used) noexcept nogil:
 
 
 cdef uint8_t* write_fen_tag(uint8_t* out, const Board* start, Span written) noexcept nogil:
-    """At most FEN_TAG_SIZE bytes. What `written` says in another sound way stays so, as its readers expect.
+    """Write the FEN, in at most FEN_TAG_SIZE bytes. A field that `written` gives in another valid way is kept.
 
-    So a variant's game from a plain FEN gains no marks, which readers of plain chess would refuse.
+    So a variant's game from a plain FEN gains no pockets or check counts, which many programs would refuse.
     """
     cdef uint8_t text[POSITION_TEXT_SIZE]
     cdef Span used = span(text, write_fen(text, start))

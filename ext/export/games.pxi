@@ -1,18 +1,18 @@
-# Stored games as PGN in the standard's export format, and matches as BPGN.
+# Writing stored games as PGN in the standard's export format, and bughouse matches as BPGN.
 
-
-cdef bint open_sheet(Sheet* sheet, const StoredGames* games, size_t row) noexcept nogil:
+cdef bint open_export_game(ExportGame* game, const StoredGames* games, size_t row) noexcept nogil:
+    """Find a game's notes and unpack its readings. Return false if those are damaged."""
     cdef Span board = text_or_empty(&games.board, row)
-    sheet.game_id = games.game_id[row]
-    sheet.board_letter = peek(board.start, board.end)
-    sheet.unread = span(NULL, NULL)
-    skip_to_game(&sheet.comments, sheet.game_id)
-    skip_to_game(&sheet.nags, sheet.game_id)
-    skip_to_game(&sheet.variations, sheet.game_id)
-    clear_readings(&sheet.readings)
+    game.game_id = games.game_id[row]
+    game.board_letter = peek(board.start, board.end)
+    game.unread = span(NULL, NULL)
+    skip_to_game(&game.comments, game.game_id)
+    skip_to_game(&game.nags, game.game_id)
+    skip_to_game(&game.variations, game.game_id)
+    clear_readings(&game.readings)
     if not is_present(&games.packed_readings, row):
         return True
-    return unpack_readings(&sheet.readings, string_at(&games.packed_readings, row))
+    return unpack_readings(&game.readings, string_at(&games.packed_readings, row))
 
 
 cdef void end_game(PgnWriter* writer, size_t row) noexcept nogil:
@@ -23,35 +23,35 @@ cdef void end_game(PgnWriter* writer, size_t row) noexcept nogil:
 
 cdef bint add_stored_game(PgnWriter* writer, size_t row) noexcept nogil:
     cdef const StoredGames* games = &writer.games
-    cdef Sheet* sheet = &writer.sheets[0]
+    cdef ExportGame* game = &writer.current[0]
     cdef bint was_played = is_present(&games.packed_moves, row)
     cdef const Board* start = NULL
-    cdef Replay game
+    cdef Replay replay
     if was_played:
-        if not open_replay(&game, string_at(&games.packed_moves, row)):
+        if not open_replay(&replay, string_at(&games.packed_moves, row)):
             return False
-        start = &game.board
+        start = &replay.board
     if not add_tags(&writer.lines, &writer.section, games, row, start):
         return False
-    sheet.unread = text_or_empty(&games.unread, row)
-    writer.owes_number = True
-    if was_played and not add_line(writer, sheet, &game, 0, 0):
+    game.unread = text_or_empty(&games.unread, row)
+    writer.needs_number = True
+    if was_played and not add_move_line(writer, game, &replay, 0, 0):
         return False
-    if was_played or not add_unplayed_text(&writer.lines, sheet.unread):
-        add_comment_words(&writer.lines, sheet.unread, True)
+    if was_played or not add_unplayed_text(&writer.lines, game.unread):
+        add_comment_words(&writer.lines, game.unread, True)
     end_game(writer, row)
-    return not has_notes_left(sheet)
+    return not has_notes_left(game)
 
 
 cdef bint add_stored_match(PgnWriter* writer, size_t row) noexcept nogil:
-    """`row` is board A's, and the next must be B's."""
+    """Write the match whose board A is at `row`; B must be next. Return false if its rows are damaged."""
     cdef const StoredGames* games = &writer.games
-    cdef Sheet* sheets = writer.sheets
+    cdef ExportGame* current = writer.current
     cdef Replay boards[2]
     cdef int board
-    if row + 1 == games.rows or not open_sheet(&sheets[1], games, row + 1):
+    if row + 1 == games.rows or not open_export_game(&current[1], games, row + 1):
         return False
-    if sheets[0].board_letter != c'A' or sheets[1].board_letter != c'B':
+    if current[0].board_letter != c'A' or current[1].board_letter != c'B':
         return False
     if not add_tags(&writer.lines, &writer.section, games, row, NULL):
         return False
@@ -66,16 +66,17 @@ cdef bint add_stored_match(PgnWriter* writer, size_t row) noexcept nogil:
     if was_played or not add_unplayed_text(&writer.lines, unread):
         add_comment_words(&writer.lines, unread, True)
     end_game(writer, row)
-    return not has_notes_left(&sheets[0]) and not has_notes_left(&sheets[1])
+    return not has_notes_left(&current[0]) and not has_notes_left(&current[1])
 
 
 cdef bint add_stored_games(PgnWriter* writer) noexcept nogil:
-    cdef Sheet* sheet = &writer.sheets[0]
+    """Write all the games. Return false at the first whose rows are damaged."""
+    cdef ExportGame* game = &writer.current[0]
     cdef size_t row = 0
     while row < writer.games.rows:
-        if not open_sheet(sheet, &writer.games, row):
+        if not open_export_game(game, &writer.games, row):
             return False
-        if not (add_stored_match(writer, row) if sheet.board_letter else add_stored_game(writer, row)):
+        if not (add_stored_match(writer, row) if game.board_letter else add_stored_game(writer, row)):
             return False
-        row += 2 if sheet.board_letter else 1
+        row += 2 if game.board_letter else 1
     return True

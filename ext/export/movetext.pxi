@@ -1,6 +1,6 @@
-# A stored game's moves and notes as movetext.
+# Writing a stored game's moves, comments, glyphs and variations as movetext.
 
-cdef struct Sheet:  # a game that is being written; a match has two at once
+cdef struct ExportGame:  # a game that is being written
     int64_t game_id
     uint8_t board_letter  # A or B, or 0 outside a match
     StoredNotes comments
@@ -10,13 +10,13 @@ cdef struct Sheet:  # a game that is being written; a match has two at once
     Span unread  # what an error left of the main line, until it is written
 
 cdef struct PgnWriter:
-    Lines lines
+    WrappedText lines
     TagSection section
     StoredGames games
-    Sheet sheets[2]
+    ExportGame current[2]  # the second is board B of a match
     int notation
     int depth
-    bint owes_number  # Black's move does not directly follow White's
+    bint needs_number  # Black's move does not directly follow White's
 
 
 cdef inline uint8_t* write_move_number(uint8_t* out, const Board* board, uint8_t board_letter) noexcept nogil:
@@ -27,46 +27,46 @@ cdef inline uint8_t* write_move_number(uint8_t* out, const Board* board, uint8_t
     return write_text(out, b"...") if board.turn else write_text(out, b".")
 
 
-cdef inline void add_move_number(Lines* lines, const Board* board) noexcept nogil:
+cdef inline void add_move_number(WrappedText* lines, const Board* board) noexcept nogil:
     cdef uint8_t* out = begin_word(lines, 16)
     if out:
         end_word(lines, write_move_number(out, board, 0))
 
 
-cdef inline bint add_next_move(PgnWriter* writer, const Sheet* sheet, Replay* game) noexcept nogil:
-    """False if it is illegal."""
-    cdef Move move = next_move(game)
-    if not sheet.board_letter and (game.board.turn == WHITE or writer.owes_number):
-        add_move_number(&writer.lines, &game.board)
-    writer.owes_number = False
+cdef inline bint add_next_move(PgnWriter* writer, const ExportGame* game, Replay* replay) noexcept nogil:
+    """Write and play the next move, with its number if it needs one. Return false if it is illegal."""
+    cdef Move move = next_move(replay)
+    if not game.board_letter and (replay.board.turn == WHITE or writer.needs_number):
+        add_move_number(&writer.lines, &replay.board)
+    writer.needs_number = False
     cdef uint8_t* out = begin_word(&writer.lines, MOVE_TEXT_SIZE + 16)
-    if unlikely(out == NULL or not is_legal(&game.board, move)):
+    if unlikely(out == NULL or not is_legal(&replay.board, move)):
         return False
-    if unlikely(sheet.board_letter):  # the number names the board, so it stays on its move's line
-        out = write_text(write_move_number(out, &game.board, sheet.board_letter), b" ")
-    end_word(&writer.lines, play_and_write_move(out, &game.board, move, writer.notation))
+    if unlikely(game.board_letter):  # the number names the board, so it stays on its move's line
+        out = write_text(write_move_number(out, &replay.board, game.board_letter), b" ")
+    end_word(&writer.lines, play_and_write_move(out, &replay.board, move, writer.notation))
     return True
 
 
-cdef void add_next_nag(Lines* lines, StoredNotes* nags) noexcept nogil:
+cdef void add_next_nag(WrappedText* lines, StoredNotes* nags) noexcept nogil:
     cdef uint8_t word[16]
     add_word(lines, span(word, write_number(write_text(word, b"$"), nags.number[nags.next])))
     nags.next += 1
 
 
-cdef bint add_next_comment(Lines* lines, StoredNotes* comments) noexcept nogil:
+cdef bint add_next_comment(WrappedText* lines, StoredNotes* comments) noexcept nogil:
     comments.next += 1
     return add_comment_words(lines, text_or_empty(&comments.text, comments.next - 1), False)
 
 
-cdef bint repeat_move(PgnWriter* writer, const Sheet* sheet, const Replay* before) noexcept nogil:
-    cdef Replay game = before[0]
-    return add_next_move(writer, sheet, &game)
+cdef bint repeat_move(PgnWriter* writer, const ExportGame* game, const Replay* before) noexcept nogil:
+    cdef Replay replay = before[0]
+    return add_next_move(writer, game, &replay)
 
 
-cdef bint add_next_variation(PgnWriter* writer, Sheet* sheet, const Replay* before) noexcept nogil:
-    """PGN's variations replace a move. So one that goes on from a move starts with it again, from `before`."""
-    cdef StoredNotes* variations = &sheet.variations
+cdef bint add_next_variation(PgnWriter* writer, ExportGame* game, const Replay* before) noexcept nogil:
+    """Write the next variation. PGN's replace a move, so one that goes on from a move repeats it, from `before`."""
+    cdef StoredNotes* variations = &game.variations
     cdef size_t row = variations.next
     cdef Replay line
     variations.next += 1
@@ -74,28 +74,30 @@ cdef bint add_next_variation(PgnWriter* writer, Sheet* sheet, const Replay* befo
         return False
     writer.depth += 1
     add_word(&writer.lines, span_of(b"("))
-    writer.owes_number = True
-    if before != NULL and not repeat_move(writer, sheet, before):
+    writer.needs_number = True
+    if before != NULL and not repeat_move(writer, game, before):
         return False
-    if not add_line(writer, sheet, &line, variations.number[row], variations.ply[row] - 1):
+    if not add_move_line(writer, game, &line, variations.number[row], variations.ply[row] - 1):
         return False
     add_word(&writer.lines, span_of(b")"))
-    writer.owes_number = True
+    writer.needs_number = True
     writer.depth -= 1
     return True
 
 
-cdef size_t row_after_lines(const Sheet* sheet, const StoredNotes* notes, int64_t first, int64_t last) noexcept nogil:
+cdef size_t row_after_lines(
+    const ExportGame* game, const StoredNotes* notes, int64_t first, int64_t last
+) noexcept nogil:
     cdef size_t row = notes.next
-    while is_of_game(notes, row, sheet.game_id) and first <= notes.line[row] <= last:
+    while is_of_game(notes, row, game.game_id) and first <= notes.line[row] <= last:
         row += 1
     return row
 
 
-cdef bint has_notes_behind_next_variations(const Sheet* sheet, int64_t line, int64_t ply) noexcept nogil:
-    """Whether this move has notes that came after variations on the next move, as in 1. e4 (1... c5) (1. d4) e5."""
-    cdef const StoredNotes* variations = &sheet.variations
-    cdef int64_t game_id = sheet.game_id
+cdef bint has_notes_behind_next_variations(const ExportGame* game, int64_t line, int64_t ply) noexcept nogil:
+    """Tell whether this move has notes that follow variations on the next, as in 1. e4 (1... c5) (1. d4) e5."""
+    cdef const StoredNotes* variations = &game.variations
+    cdef int64_t game_id = game.game_id
     cdef size_t row = variations.next
     cdef int64_t first = variations.number[row]
     cdef int64_t last = first
@@ -106,94 +108,94 @@ cdef bint has_notes_behind_next_variations(const Sheet* sheet, int64_t line, int
         row += 1
     return (
         row_is_at(variations, row, game_id, line, ply)
-        or row_is_at(&sheet.comments, row_after_lines(sheet, &sheet.comments, first, last), game_id, line, ply)
-        or row_is_at(&sheet.nags, row_after_lines(sheet, &sheet.nags, first, last), game_id, line, ply)
+        or row_is_at(&game.comments, row_after_lines(game, &game.comments, first, last), game_id, line, ply)
+        or row_is_at(&game.nags, row_after_lines(game, &game.nags, first, last), game_id, line, ply)
     )
 
 
-cdef bint is_comment_due(const Sheet* sheet, int64_t line, int64_t ply, bint after_move) noexcept nogil:
-    """Whether the next comment is on this move, and does not wait for a variation that was written before it."""
-    cdef const StoredNotes* variations = &sheet.variations
-    if not next_is_at(&sheet.comments, sheet.game_id, line, ply):
+cdef bint is_comment_due(const ExportGame* game, int64_t line, int64_t ply, bint after_move) noexcept nogil:
+    """Tell whether the next comment is on this move, and does not wait for a variation that was written before it."""
+    cdef const StoredNotes* variations = &game.variations
+    if not next_is_at(&game.comments, game.game_id, line, ply):
         return False
-    if not after_move or not has_rows_left(sheet, variations):
+    if not after_move or not has_rows_left(game, variations):
         return True
-    if variations.number[variations.next] > sheet.comments.number[sheet.comments.next]:
+    if variations.number[variations.next] > game.comments.number[game.comments.next]:
         return True
-    return not next_is_at(variations, sheet.game_id, line, ply) and not next_is_at(
-        variations, sheet.game_id, line, ply + 1
+    return not next_is_at(variations, game.game_id, line, ply) and not next_is_at(
+        variations, game.game_id, line, ply + 1
     )
 
 
 cdef bint add_notes(
-    PgnWriter* writer, Sheet* sheet, int64_t line, int64_t ply, const Replay* before, bint is_last
+    PgnWriter* writer, ExportGame* game, int64_t line, int64_t ply, const Replay* before, bint is_last
 ) noexcept nogil:
-    """Each kind of note is taken strictly in turn, which keeps the order that they were written in.
+    """Write a move's notes and variations in their original order. Return false if a variation is damaged.
 
     `before` is the line as it stood before the move that has these notes, or NULL at its start.
     """
     cdef bint after_move = before != NULL
-    cdef bint owes_readings = after_move and line == 0
+    cdef bint needs_readings = after_move and line == 0
     while True:
-        if next_is_at(&sheet.nags, sheet.game_id, line, ply):
-            add_next_nag(&writer.lines, &sheet.nags)
-            writer.owes_number = True
-        elif owes_readings:
-            owes_readings = False
-            writer.owes_number |= add_readings(&writer.lines, &sheet.readings, ply, sheet.board_letter != 0)
-        elif is_comment_due(sheet, line, ply, after_move):
-            writer.owes_number |= add_next_comment(&writer.lines, &sheet.comments)
-        elif is_last and line == 0 and size_of(sheet.unread) and not has_rows_left(sheet, &sheet.comments):
+        if next_is_at(&game.nags, game.game_id, line, ply):
+            add_next_nag(&writer.lines, &game.nags)
+            writer.needs_number = True
+        elif needs_readings:
+            needs_readings = False
+            writer.needs_number |= add_readings(&writer.lines, &game.readings, ply, game.board_letter != 0)
+        elif is_comment_due(game, line, ply, after_move):
+            writer.needs_number |= add_next_comment(&writer.lines, &game.comments)
+        elif is_last and line == 0 and size_of(game.unread) and not has_rows_left(game, &game.comments):
             # Where it will stand once it has been imported as a comment.
-            add_comment_words(&writer.lines, sheet.unread, True)
-            sheet.unread.end = sheet.unread.start
-        elif after_move and next_is_at(&sheet.variations, sheet.game_id, line, ply):
-            if not add_next_variation(writer, sheet, NULL):
+            add_comment_words(&writer.lines, game.unread, True)
+            game.unread.end = game.unread.start
+        elif after_move and next_is_at(&game.variations, game.game_id, line, ply):
+            if not add_next_variation(writer, game, NULL):
                 return False
-        elif after_move and next_is_at(&sheet.variations, sheet.game_id, line, ply + 1):
-            if not is_last and not has_notes_behind_next_variations(sheet, line, ply):
+        elif after_move and next_is_at(&game.variations, game.game_id, line, ply + 1):
+            if not is_last and not has_notes_behind_next_variations(game, line, ply):
                 return True
-            if not add_next_variation(writer, sheet, before):
+            if not add_next_variation(writer, game, before):
                 return False
         else:
             return True
 
 
-cdef inline bint has_rows_left(const Sheet* sheet, const StoredNotes* notes) noexcept nogil:
-    return is_of_game(notes, notes.next, sheet.game_id)
+cdef inline bint has_rows_left(const ExportGame* game, const StoredNotes* notes) noexcept nogil:
+    return is_of_game(notes, notes.next, game.game_id)
 
 
-cdef inline bint has_notes_left(const Sheet* sheet) noexcept nogil:
+cdef inline bint has_notes_left(const ExportGame* game) noexcept nogil:
     return (
-        has_rows_left(sheet, &sheet.nags)
-        or has_rows_left(sheet, &sheet.comments)
-        or has_rows_left(sheet, &sheet.variations)
+        has_rows_left(game, &game.nags)
+        or has_rows_left(game, &game.comments)
+        or has_rows_left(game, &game.variations)
     )
 
 
-cdef bint add_line(PgnWriter* writer, Sheet* sheet, Replay* game, int64_t line, int64_t ply) noexcept nogil:
-    """False if the stored moves are damaged."""
-    cdef bint is_bare = not has_notes_left(sheet) and not has_readings(&sheet.readings)
+cdef bint add_move_line(PgnWriter* writer, ExportGame* game, Replay* replay, int64_t line, int64_t ply) noexcept nogil:
+    """Write the main line or a variation, with its notes. Return false if the stored moves are damaged."""
+    cdef bint is_bare = not has_notes_left(game) and not has_readings(&game.readings)
     cdef Replay before
     cdef size_t played
-    add_notes(writer, sheet, line, ply, NULL, False)
-    for played in range(1, game.plies + 1):
+    add_notes(writer, game, line, ply, NULL, False)
+    for played in range(1, replay.plies + 1):
         if not is_bare:
-            before = game[0]
-        if not add_next_move(writer, sheet, game):
+            before = replay[0]
+        if not add_next_move(writer, game, replay):
             return False
-        if not is_bare and not add_notes(writer, sheet, line, ply + played, &before, played == game.plies):
+        if not is_bare and not add_notes(writer, game, line, ply + played, &before, played == replay.plies):
             return False
     return True
 
 
 cdef bint add_match_moves(PgnWriter* writer, Replay* boards, Span* unread) noexcept nogil:
-    """Both boards' moves, in the order that they were played. False if they are damaged.
+    """Write both boards' moves, in the order that they were played. Return false if they are damaged.
 
     `unread` goes with the last move, if there is one, and is then left empty.
     """
     cdef Span order = boards[0].match_moves
-    cdef Sheet* sheets = writer.sheets
+    cdef ExportGame* current = writer.current
     cdef uint8_t number[16]
     cdef size_t plies[2]
     cdef Replay before
@@ -201,21 +203,22 @@ cdef bint add_match_moves(PgnWriter* writer, Replay* boards, Span* unread) noexc
     plies[0] = plies[1] = 0
     if size_of(order) != boards[0].plies + boards[1].plies:
         return False
-    add_notes(writer, &sheets[0], 0, 0, NULL, False)
-    if next_is_at(&sheets[1].comments, sheets[1].game_id, 0, 0) or next_is_at(&sheets[1].nags, sheets[1].game_id, 0, 0):
+    add_notes(writer, &current[0], 0, 0, NULL, False)
+    cdef int64_t second_id = current[1].game_id
+    if next_is_at(&current[1].comments, second_id, 0, 0) or next_is_at(&current[1].nags, second_id, 0, 0):
         # A note belongs to the board that was last named.
         add_word(&writer.lines, span(number, write_move_number(number, &boards[1].board, c'B')))
-        add_notes(writer, &sheets[1], 0, 0, NULL, False)
+        add_notes(writer, &current[1], 0, 0, NULL, False)
     while size_of(order):
         board = order.start[0] != OWN_MOVE
         order.start += 1
         plies[board] += 1
         before = boards[board]
         if not size_of(order):
-            sheets[board].unread = unread[0]
+            current[board].unread = unread[0]
             unread.end = unread.start
-        if plies[board] > boards[board].plies or not add_next_move(writer, &sheets[board], &boards[board]):
+        if plies[board] > boards[board].plies or not add_next_move(writer, &current[board], &boards[board]):
             return False
-        if not add_notes(writer, &sheets[board], 0, plies[board], &before, not size_of(order)):
+        if not add_notes(writer, &current[board], 0, plies[board], &before, not size_of(order)):
             return False
     return True

@@ -1,4 +1,4 @@
-# Stored rows, as the PGN writer takes them. They are not trusted.
+# The stored rows that the PGN writer takes. They may be damaged, so nothing in them is trusted.
 
 cdef struct StoredNotes:  # comments, glyphs or variations, in order of game and then as written
     size_t rows

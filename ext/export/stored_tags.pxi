@@ -1,4 +1,4 @@
-# A stored game's tags, one by one, as they were written.
+# Going through a stored game's tags, as they were written.
 
 cdef struct TagCursor:
     const StoredGames* games

@@ -1,4 +1,4 @@
-# Tags in the order that they were added, each name once in any case.
+# A list of tags in the order that they were added, with each name once in any case.
 
 cdef enum:
     # Each stored tag may leave an original beside it, and a few tags are added.
@@ -23,7 +23,7 @@ cdef inline void clear_tags(TagList* listed) noexcept nogil:
 
 
 cdef uint16_t* slot_of_name(TagList* listed, Span name) noexcept nogil:
-    """The slot that has the name, or the free one where it belongs."""
+    """Return the slot that has the name, or the free one where it belongs."""
     cdef size_t slot = 0
     cdef size_t index
     for index in range(size_of(name)):
@@ -36,13 +36,13 @@ cdef uint16_t* slot_of_name(TagList* listed, Span name) noexcept nogil:
 
 
 cdef inline ListedTag* find_tag(TagList* listed, Span name) noexcept nogil:
-    """NULL if there is none."""
+    """Return the tag with this name in any case, or NULL."""
     cdef uint16_t place = slot_of_name(listed, name)[0]
     return &listed.tags[place - 1] if place else NULL
 
 
 cdef ListedTag* find_or_add_tag(TagList* listed, Span name) noexcept nogil:
-    """A new tag's value is empty. The list must have room."""
+    """Return the tag with this name, adding it with an empty value if need be. The list must have room."""
     cdef uint16_t* slot = slot_of_name(listed, name)
     if not slot[0]:
         listed.tags[listed.size] = ListedTag(name, span_of(b""), False, False)
@@ -57,7 +57,7 @@ cdef bint is_named_before(const ListedTag* tag, const ListedTag* other) noexcept
 
 
 cdef void sort_by_name(const ListedTag** tags, size_t count) noexcept nogil:
-    """In ASCII order. By insertion, since a game has few."""
+    """Sort the tags in ASCII order; by insertion, since a game has few."""
     cdef const ListedTag* tag
     cdef size_t index, place
     for index in range(1, count):

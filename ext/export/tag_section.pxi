@@ -1,18 +1,18 @@
-# From a game's stored tags to those that the export format wants. A value that has to change is kept as an original.
+# Turning a game's stored tags into those of the export format. A value that has to change is kept, as in DateOriginal.
 
 cdef enum:
     ROSTER_SIZE = 7
     # What one tag needs in `texts` besides its name, twice: a date, and the suffix and number of an original.
     TAG_TEXT_SLACK = 32
 
-cdef struct Original:
+cdef struct OriginalValue:
     Span name  # of the tag that had it
     Span value
 
 cdef struct TagSection:
     TagList listed  # the roster comes first
     size_t original_count
-    Original originals[MAX_TAGS + 8]  # a stored tag leaves one at most
+    OriginalValue originals[MAX_TAGS + 8]  # a stored tag leaves one at most
     Column texts  # only its bytes are used, for the names and values that are made here
     uint8_t* out  # where among them the next goes
     uint8_t fen[FEN_TAG_SIZE]
@@ -20,36 +20,36 @@ cdef struct TagSection:
 
 
 cdef inline Span take_text(TagSection* section, uint8_t* end) noexcept nogil:
-    """What has just been written at `out`."""
+    """Return the text that has just been written at `section.out`, and move `out` past it."""
     cdef Span text = span(section.out, end)
     section.out = end
     return text
 
 
 cdef inline bint says_nothing(Span value) noexcept nogil:
-    """As ? and ????.??.?? do."""
+    """Tell whether a value only says that it is unknown, as ? and ????.??.?? do."""
     while size_of(value) and (is_gap(value.start[0]) or value.start[0] == c'?' or value.start[0] == c'.'):
         value.start += 1
     return not size_of(value)
 
 
-cdef inline bint has_controls(Span value) noexcept nogil:
+cdef inline bint has_control_bytes(Span value) noexcept nogil:
     cdef bint found = False
     cdef size_t index
     for index in range(size_of(value)):
-        found |= is_control(value.start[index])
+        found |= is_control_byte(value.start[index])
     return found
 
 
 cdef inline Span known_value(const ListedTag* tag) noexcept nogil:
-    """As `tag_text` gives it to the reader: empty if the tag is absent or says that it is unknown."""
+    """Return a tag's value as `tag_text` would: empty if the tag is absent or says that it is unknown."""
     cdef Span value = trimmed(tag.value) if tag else span_of(b"")
     return span_of(b"") if same_text(value, span_of(b"?")) or same_text(value, span_of(b"-")) else value
 
 
 cdef void keep_original(TagSection* section, Span name, Span value) noexcept nogil:
     if not says_nothing(value):
-        section.originals[section.original_count] = Original(name, value)
+        section.originals[section.original_count] = OriginalValue(name, value)
         section.original_count += 1
 
 
@@ -70,7 +70,7 @@ cdef void leave_out(TagSection* section, ListedTag* tag) noexcept nogil:
 
 
 cdef bint gather_tags(TagSection* section, const StoredGames* games, size_t row) noexcept nogil:
-    """Of two with one name the later counts, as for the reader. False if they are damaged, or without memory."""
+    """List the stored tags; of two with one name the later counts. Return false if damaged, or without memory."""
     cdef TagCursor cursor = tags_of(games, row)
     cdef size_t max_bytes = 2 * size_of(cursor.names) + TAG_TEXT_SLACK * (MAX_TAGS + 8)
     cdef Span name, value
@@ -92,7 +92,7 @@ cdef bint gather_tags(TagSection* section, const StoredGames* games, size_t row)
     return True
 
 
-cdef void settle_roster(TagSection* section, const StoredGames* games, size_t row) noexcept nogil:
+cdef void normalize_roster(TagSection* section, const StoredGames* games, size_t row) noexcept nogil:
     cdef Span marker = text_or_empty(&games.marker, row)
     cdef ListedTag* tag
     cdef int index
@@ -105,7 +105,7 @@ cdef void settle_roster(TagSection* section, const StoredGames* games, size_t ro
         keep_original(section, span_of(b"Marker"), marker)
 
 
-cdef void settle_dates(TagSection* section) noexcept nogil:
+cdef void normalize_dates(TagSection* section) noexcept nogil:
     cdef ListedTag* tag
     cdef size_t index
     for index in range(section.listed.size):
@@ -114,8 +114,8 @@ cdef void settle_dates(TagSection* section) noexcept nogil:
             change_tag(section, tag, take_text(section, write_standard_date(section.out, known_value(tag))))
 
 
-cdef void settle_variant_tag(TagSection* section, const Board* start) noexcept nogil:
-    """A name that is not known stays as it is."""
+cdef void normalize_variant_tag(TagSection* section, const Board* start) noexcept nogil:
+    """Give the variant its usual name. A name that is not known stays as it is."""
     cdef ListedTag* tag = find_tag(&section.listed, span_of(b"Variant"))
     cdef Span written = known_value(tag)
     if not size_of(written) and (start == NULL or start.variant == STANDARD):
@@ -130,7 +130,7 @@ cdef void settle_variant_tag(TagSection* section, const Board* start) noexcept n
     set_tag(section, b"Variant", span(section.variant, end))
 
 
-cdef void settle_start(TagSection* section, const Board* start) noexcept nogil:
+cdef void normalize_fen_tags(TagSection* section, const Board* start) noexcept nogil:
     cdef ListedTag* fen = find_tag(&section.listed, span_of(b"FEN"))
     cdef ListedTag* set_up = find_tag(&section.listed, span_of(b"SetUp"))
     cdef Span written = known_value(fen)
@@ -144,20 +144,20 @@ cdef void settle_start(TagSection* section, const Board* start) noexcept nogil:
     set_tag(section, b"SetUp", span_of(b"1"))
 
 
-cdef void keep_values_with_controls(TagSection* section) noexcept nogil:
+cdef void keep_values_with_control_bytes(TagSection* section) noexcept nogil:
     cdef const ListedTag* tag
     cdef size_t index
     for index in range(section.listed.size):
         tag = &section.listed.tags[index]
-        if unlikely(has_controls(tag.value)):
+        if unlikely(has_control_bytes(tag.value)):
             keep_original(section, tag.name, tag.value)
 
 
-cdef void list_original(TagSection* section, Original original) noexcept nogil:
-    """As DateOriginal, or DateOriginal2 and so on if that is taken; unless one of those has the value already."""
+cdef void list_original(TagSection* section, OriginalValue original) noexcept nogil:
+    """Add a tag such as DateOriginal, or DateOriginal2 if that is taken, unless one has the value already."""
     cdef ListedTag* tag = find_tag(&section.listed, original.name)
     cdef uint32_t number = 1
-    if tag and same_text(tag.value, original.value) and not has_controls(tag.value):
+    if tag and same_text(tag.value, original.value) and not has_control_bytes(tag.value):
         return
     memcpy(section.out, original.name.start, size_of(original.name))
     cdef uint8_t* stem_end = write_text(section.out + size_of(original.name), b"Original")
@@ -176,15 +176,19 @@ cdef void list_original(TagSection* section, Original original) noexcept nogil:
 
 
 cdef bint make_section(TagSection* section, const StoredGames* games, size_t row, const Board* start) noexcept nogil:
-    """`start` is NULL for a match, and for a game that could not be played. False as `gather_tags` is."""
+    """Fill `section` with the tags to write.
+
+    Return false if they are damaged, or without memory. `start` is NULL for a match, and for a game that could not
+    be played.
+    """
     cdef size_t index
     if not gather_tags(section, games, row):
         return False
-    settle_roster(section, games, row)
-    settle_dates(section)
-    settle_variant_tag(section, start)
-    settle_start(section, start)
-    keep_values_with_controls(section)
+    normalize_roster(section, games, row)
+    normalize_dates(section)
+    normalize_variant_tag(section, start)
+    normalize_fen_tags(section, start)
+    keep_values_with_control_bytes(section)
     for index in range(section.original_count):
         list_original(section, section.originals[index])
     return True

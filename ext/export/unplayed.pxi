@@ -1,4 +1,4 @@
-# The movetext of a game with an unknown variant or a bad FEN. Another program may be able to play it.
+# Writing the movetext of a game with an unknown variant or a bad FEN. Another program may be able to play it.
 
 cdef Tokenizer tokenizer_of(Span text) noexcept nogil:
     cdef Tokenizer tokenizer
@@ -10,7 +10,7 @@ cdef Tokenizer tokenizer_of(Span text) noexcept nogil:
 
 
 cdef Cursor find_last_result(Span text) noexcept nogil:
-    """Where the result starts, if the text is one game's and ends with that; else NULL."""
+    """Return where the result starts, if the text is one game's and ends with that; else NULL."""
     cdef Tokenizer tokenizer = tokenizer_of(text)
     cdef Token token = next_token(&tokenizer, text.start)
     cdef int64_t depth = 0
@@ -23,7 +23,7 @@ cdef Cursor find_last_result(Span text) noexcept nogil:
 
 
 cdef bint could_break_out(Span text) noexcept nogil:
-    """Whether, in new lines, some of it could be read as a tag, an escape or a result."""
+    """Tell whether, once wrapped again, some of the text could be read as a tag, an escape or a result."""
     cdef Tokenizer tokenizer = tokenizer_of(text)
     cdef Token token = next_token(&tokenizer, text.start)
     while not ends_game(token):
@@ -33,8 +33,8 @@ cdef bint could_break_out(Span text) noexcept nogil:
     return memchr(text.start, DELETE_BYTE, size_of(text)) != NULL  # a gap here, but not for the tokenizer
 
 
-cdef bint add_unplayed_text(Lines* lines, Span text) noexcept nogil:
-    """Its words as they came, in new lines and without the result. False if it is only fit for a comment."""
+cdef bint add_unplayed_text(WrappedText* lines, Span text) noexcept nogil:
+    """Write the words as they came, without the result. Return false, writing nothing, if they must be a comment."""
     cdef Cursor end = find_last_result(text)
     if end == NULL or could_break_out(text):
         return False

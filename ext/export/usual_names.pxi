@@ -2,7 +2,7 @@
 
 
 cdef inline const char* other_usual_tags() noexcept nogil:
-    """Besides TAG_NAMES. Each is followed by a space."""
+    """Return the usual names of tags that the parser does not know. Each is followed by a space."""
     return (
         # The standard, and its supplement on clocks
         b"Annotator BlackNA BlackType BlackUSCF Board EventDate EventSponsor Mode NIC PlyCount Section SetUp Stage "
@@ -41,7 +41,7 @@ cdef void init_usual_names() noexcept nogil:
 
 
 cdef uint8_t* write_tag_name(uint8_t* out, Span name) noexcept nogil:
-    """In its usual case; or else as letters, digits and underscores, with a capital first. The size stays."""
+    """Write a name in its usual case, or else as a capital and then letters, digits and _. Its size is unchanged."""
     cdef const ListedTag* usual = find_tag(&USUAL_TAGS, name)
     cdef uint8_t byte
     cdef size_t index
@@ -58,7 +58,7 @@ cdef uint8_t* write_tag_name(uint8_t* out, Span name) noexcept nogil:
 
 
 cdef const char* usual_variant_name(int variant, Span written) noexcept nogil:
-    """`written` is the tag's text, which may tell rules apart that `variant` does not."""
+    """Return the name to export. `written` is the tag's text, which may tell rules apart that `variant` does not."""
     if variant == STANDARD and is_spelt_as(written, span_of(b"fromposition")):
         return b"From Position"
     if variant == ANTICHESS and is_spelt_as(written, span_of(b"giveaway")):

@@ -1,39 +1,39 @@
-# PGN text, broken into lines of under 80 bytes.
+# Writing PGN text in lines of under 80 bytes.
 
 cdef enum:
     MAX_LINE_BYTES = 79
     DELETE_BYTE = 0x7F  # the one control character above the space
 
-cdef struct Lines:
+cdef struct WrappedText:
     Column text  # only its bytes are used
     size_t line_start
 
 
-cdef inline uint8_t* room_for(Lines* lines, size_t size) noexcept nogil:
-    """Where to write at most `size` bytes, before `keep`; NULL without memory."""
+cdef inline uint8_t* reserve_bytes(WrappedText* lines, size_t size) noexcept nogil:
+    """Return where to write at most `size` bytes, before calling `commit_bytes`; NULL without memory."""
     return begin_text(&lines.text, size)
 
 
-cdef inline void keep(Lines* lines, const uint8_t* end) noexcept nogil:
+cdef inline void commit_bytes(WrappedText* lines, const uint8_t* end) noexcept nogil:
     lines.text.text_size = end - lines.text.text
 
 
-cdef void end_line(Lines* lines) noexcept nogil:
-    cdef uint8_t* out = room_for(lines, 1)
+cdef void end_line(WrappedText* lines) noexcept nogil:
+    cdef uint8_t* out = reserve_bytes(lines, 1)
     if out:
-        keep(lines, write_text(out, b"\n"))
+        commit_bytes(lines, write_text(out, b"\n"))
         lines.line_start = lines.text.text_size
 
 
-cdef inline uint8_t* begin_word(Lines* lines, size_t max_bytes) noexcept nogil:
-    """Leaves a byte before the word for `end_word`, which then knows whether it fits on the line."""
-    cdef uint8_t* out = room_for(lines, max_bytes + 1)
+cdef inline uint8_t* begin_word(WrappedText* lines, size_t max_bytes) noexcept nogil:
+    """Return where to write a word, or NULL. A byte is left before it, which `end_word` makes a space or a break."""
+    cdef uint8_t* out = reserve_bytes(lines, max_bytes + 1)
     return out + (lines.text.text_size > lines.line_start) if out else NULL
 
 
-cdef inline void end_word(Lines* lines, const uint8_t* end) noexcept nogil:
+cdef inline void end_word(WrappedText* lines, const uint8_t* end) noexcept nogil:
     cdef size_t gap = lines.text.text_size
-    keep(lines, end)
+    commit_bytes(lines, end)
     if gap == lines.line_start:
         return
     lines.text.text[gap] = c' '
@@ -42,20 +42,20 @@ cdef inline void end_word(Lines* lines, const uint8_t* end) noexcept nogil:
         lines.line_start = gap + 1
 
 
-cdef void add_word(Lines* lines, Span word) noexcept nogil:
+cdef void add_word(WrappedText* lines, Span word) noexcept nogil:
     cdef uint8_t* out = begin_word(lines, size_of(word))
     if out:
         memcpy(out, word.start, size_of(word))
         end_word(lines, out + size_of(word))
 
 
-cdef inline bint is_control(uint8_t byte) noexcept nogil:
+cdef inline bint is_control_byte(uint8_t byte) noexcept nogil:
     return byte < c' ' or byte == DELETE_BYTE
 
 
 cdef inline bint is_gap(uint8_t byte) noexcept nogil:
-    """The format has no tabs or other control characters, so they part words as a space does."""
-    return byte == c' ' or is_control(byte)
+    """Tell whether a byte separates words. The format allows no control characters, so they do, like a space."""
+    return byte == c' ' or is_control_byte(byte)
 
 
 cdef inline Cursor skip_gaps(Cursor at, Cursor end) noexcept nogil:
@@ -65,9 +65,10 @@ cdef inline Cursor skip_gaps(Cursor at, Cursor end) noexcept nogil:
 
 
 cdef Span next_unbroken_text(Span* text) noexcept nogil:
-    """The text up to the next gap at which a line may break. `text` must not start with a gap, and then does not.
+    """Take the text up to the next gap at which a line may break, and step over the gap.
 
-    A line that starts with [ could pass for a tag, and one that starts with % for an escape.
+    `text` must start with none. A line that starts with [ could pass for a tag, and one that starts with % for an
+    escape.
     """
     cdef Span word = span(text.start, text.start)
     while text.start < text.end and (word.end == word.start or text.start[0] == c'[' or text.start[0] == c'%'):
@@ -79,14 +80,14 @@ cdef Span next_unbroken_text(Span* text) noexcept nogil:
 
 
 cdef inline uint8_t byte_in_comment(uint8_t byte, bint is_unread) noexcept nogil:
-    """Nothing escapes a closing brace in PGN, so it becomes a round bracket."""
+    """Return the byte to write in a comment. PGN cannot escape a closing brace, so that becomes a round bracket."""
     if byte == c'}':
         return c')'
     return c'(' if byte == c'{' and is_unread else byte
 
 
-cdef bint add_comment_words(Lines* lines, Span text, bint is_unread) noexcept nogil:
-    """Says whether there were any."""
+cdef bint add_comment_words(WrappedText* lines, Span text, bint is_unread) noexcept nogil:
+    """Write the text as a comment, if it has any words, and tell whether it had."""
     cdef bint is_open = False
     cdef Span word
     cdef uint8_t* out

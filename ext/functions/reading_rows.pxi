@@ -1,4 +1,4 @@
-# A game's clocks and evaluations as a row a move. A column at a time, the loops take vector instructions.
+# Writing a game's clocks and evaluations as a row for each move. It goes a column at a time, so the loops vectorise.
 
 cdef struct ReadingColumns:
     Column clock_before
@@ -10,7 +10,7 @@ cdef struct ReadingColumns:
     Column eval_mate
     Column eval_depth
 
-cdef struct Window:  # the part of a series that falls on a game's rows
+cdef struct SeriesWindow:  # the part of a series that falls on a game's rows
     const int32_t* values
     size_t first_row
     size_t size
@@ -28,13 +28,13 @@ cdef void declare_readings(ReadingColumns* columns) noexcept nogil:
     declare_number(&columns.eval_depth, b"eval_depth", 4)
 
 
-cdef inline Window window_on(const Series* series, size_t plies, size_t plies_back) noexcept nogil:
+cdef inline SeriesWindow window_on(const Series* series, size_t plies, size_t plies_back) noexcept nogil:
     cdef size_t first = min(plies_back, plies)
-    return Window(&series.values[0], first, min(<size_t>series.size, plies - first), plies)
+    return SeriesWindow(&series.values[0], first, min(<size_t>series.size, plies - first), plies)
 
 
 cdef inline uint8_t* add_null_rows(Column* column, size_t rows) noexcept nogil:
-    """Returns their part of `present`; NULL if the column is not wanted, or there is no memory."""
+    """Add NULL rows and return their part of `present`; NULL if the column is not wanted, or without memory."""
     if not column.is_wanted or not rows or not reserve_rows(column, column.rows + rows):
         return NULL
     memset(column.values + column.rows * column.width, 0, rows * column.width)
@@ -44,7 +44,7 @@ cdef inline uint8_t* add_null_rows(Column* column, size_t rows) noexcept nogil:
     return column.present + column.rows - rows
 
 
-cdef void put_seconds(Column* column, Window millis) noexcept nogil:
+cdef void put_seconds(Column* column, SeriesWindow millis) noexcept nogil:
     cdef uint8_t* present = add_null_rows(column, millis.rows)
     if present == NULL:
         return
@@ -61,8 +61,8 @@ cdef void put_seconds(Column* column, Window millis) noexcept nogil:
     column.nulls -= count
 
 
-cdef void put_integers(Column* column, Window readings, int flag_bits, int32_t flag) noexcept nogil:
-    """Those readings whose low bits are the flag, without them."""
+cdef void put_integers(Column* column, SeriesWindow readings, int flag_bits, int32_t flag) noexcept nogil:
+    """Add the readings whose low `flag_bits` equal `flag`, without those bits. The others are NULL."""
     cdef uint8_t* present = add_null_rows(column, readings.rows)
     if present == NULL:
         return

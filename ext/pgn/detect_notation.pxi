@@ -1,11 +1,15 @@
-# Which notation a game is in, whether it has drops, and whether it may castle.
-# Each is settled for the whole game, never for one move.
+# Detecting a game's notation, whether it has drops, and whether its castling rights are real.
+# Each is decided for the whole game, never for one move.
 #
 # The source's language and standard chess are tried first, so they pay nothing.
 # Only a game that fails is looked at again.
 
 cdef uint32_t likely_notations(Parser* parser, Span movetext) noexcept nogil:
-    """A bit for each that reads more words that English does not than it fails on among the main line's others."""
+    """Return a bit for each notation that is worth trying.
+
+    Those are the ones that parse more of the words that English cannot than they fail on among the main line's
+    English moves.
+    """
     cdef Tokenizer* tokenizer = &parser.tokenizer
     cdef int64_t support[MAX_NOTATIONS]
     cdef uint32_t notations = 0
@@ -34,13 +38,14 @@ cdef uint32_t likely_notations(Parser* parser, Span movetext) noexcept nogil:
     return notations
 
 
-cdef int64_t merit_of(const Game* game) noexcept nogil:
-    """Higher for a reading that gets further, and then for one with fewer bad variations."""
+cdef int64_t quality_of(const Game* game) noexcept nogil:
+    """Rank a parse of a game: higher if it gets further, and then if it has fewer bad variations."""
     return <int64_t>game.is_complete << 62 | <int64_t>game.ply << 32 | 0x7FFFFFFF - game.errors
 
 
 cdef Cursor read_game_as(Parser* parser, Cursor at, RowCounts before, int notation) noexcept nogil:
-    forget_item(parser, before)
+    """Parse the game again, in this notation, and return its end."""
+    discard_item(parser, before)
     parser.tokenizer.notation = notation
     cdef Cursor end = read_game(parser, at, False)
     parser.tokenizer.notation = SAN_NOTATION
@@ -49,17 +54,17 @@ cdef Cursor read_game_as(Parser* parser, Cursor at, RowCounts before, int notati
 
 
 cdef Cursor read_foreign_game(Parser* parser, Span text, RowCounts before) noexcept nogil:
-    """`text` has just been read as English, with errors or a P. Keep that reading unless another is better."""
+    """Parse `text` in the notation that fits it best. It has just been parsed as English, with errors or a P."""
     cdef uint32_t candidates = likely_notations(parser, span(parser.game.movetext, text.end))
-    # A reading that fails too is better only if English stopped at a word that it does not know.
+    # A parse that fails too is better only if English stopped at a word that it does not know.
     cdef bint must_be_whole = not (has_reported(parser, UNREADABLE) or has_reported(parser, TRUNCATED))
     cdef bint yields_a_tie = not parser.game.is_complete and not must_be_whole
-    cdef int64_t best_merit = merit_of(&parser.game) - yields_a_tie
-    cdef bint was_sound = parser.game.errors == 0
+    cdef int64_t best_quality = quality_of(&parser.game) - yields_a_tie
+    cdef bint had_no_errors = parser.game.errors == 0
     cdef int best = SAN_NOTATION
     cdef uint64_t best_moves = 0
     cdef uint32_t rivals = 0
-    cdef int64_t merit
+    cdef int64_t quality
     cdef int notation
     if not candidates:
         return text.end
@@ -68,12 +73,12 @@ cdef Cursor read_foreign_game(Parser* parser, Span text, RowCounts before) noexc
         if not candidates >> notation & 1:
             continue
         read_game_as(parser, text.start, before, notation)
-        # Who writes a pawn's move with no letter does not mean a pawn by P.
-        merit = merit_of(&parser.game) + (was_sound and parser.game.has_bare_pawn_move)
-        if merit > best_merit and (parser.game.is_complete or not must_be_whole):
-            best, best_merit, best_moves, rivals = notation, merit, parser.game.fingerprint, 0
+        # If some pawn moves have no letter, then P is not a pawn.
+        quality = quality_of(&parser.game) + (had_no_errors and parser.game.has_bare_pawn_move)
+        if quality > best_quality and (parser.game.is_complete or not must_be_whole):
+            best, best_quality, best_moves, rivals = notation, quality, parser.game.fingerprint, 0
             parser.fitting_notations = 0
-        if merit == best_merit and best != SAN_NOTATION:
+        if quality == best_quality and best != SAN_NOTATION:
             parser.fitting_notations |= 1 << notation
             rivals |= <uint32_t>(parser.game.fingerprint != best_moves) << notation
     parser.rival_notations = rivals
@@ -83,6 +88,7 @@ cdef Cursor read_foreign_game(Parser* parser, Span text, RowCounts before) noexc
 
 
 cdef Cursor detect_notation(Parser* parser, Cursor at, RowCounts before) noexcept nogil:
+    """Parse the game as English and, if that leaves errors or a P, in the other notations. Return its end."""
     cdef Cursor end = read_game(parser, at, False)
     cdef const Game* game = &parser.game
     if likely(game.errors == 0 and not game.has_pawn_letter) or not parser.detects_notation or not game.has_start:
@@ -94,68 +100,71 @@ cdef void warn_of_other_language(Parser* parser) noexcept nogil:
     cdef char message[MESSAGE_SIZE]
     snprintf(
         message, MESSAGE_SIZE, b"the game is not legal in %s, which the first games are in, and was read another way",
-        NOTATION_TABLE[parser.habits.language].name,
+        NOTATION_TABLE[parser.conventions.language].name,
     )
     warn(parser, REPAIRED, NO_PLY, span(parser.game.movetext, parser.game.movetext), message)
 
 
-cdef Cursor read_game_in_its_notation(Parser* parser, Cursor at, RowCounts before) noexcept nogil:
-    """The source's language holds, unless the game fails in it and does better in another: files get joined."""
-    if likely(parser.habits.language == SAN_NOTATION):
+cdef Cursor detect_language(Parser* parser, Cursor at, RowCounts before) noexcept nogil:
+    """Parse the game in the source's language, unless it fails in that and does better in another: files get joined."""
+    if likely(parser.conventions.language == SAN_NOTATION):
         return detect_notation(parser, at, before)
-    cdef Cursor end = read_game_as(parser, at, before, parser.habits.language)
+    cdef Cursor end = read_game_as(parser, at, before, parser.conventions.language)
     if parser.game.errors == 0 or not parser.game.has_start:
         return end
-    cdef int64_t merit = merit_of(&parser.game)
+    cdef int64_t quality = quality_of(&parser.game)
     cdef bint knows_words = not has_reported(parser, UNREADABLE)
-    forget_item(parser, before)
+    discard_item(parser, before)
     end = detect_notation(parser, at, before)
     parser.tokenizer.furthest = max(parser.tokenizer.furthest, end)
-    if merit_of(&parser.game) <= merit or (knows_words and not parser.game.is_complete):
-        return read_game_as(parser, at, before, parser.habits.language)
+    if quality_of(&parser.game) <= quality or (knows_words and not parser.game.is_complete):
+        return read_game_as(parser, at, before, parser.conventions.language)
     if knows_words:
         warn_of_other_language(parser)
     return end
 
 
-cdef Cursor read_game_with_its_rights(Parser* parser, Cursor at, RowCounts before) noexcept nogil:
-    """Doubtful castling rights are real if the game reads better with them."""
-    cdef Cursor end = read_game_in_its_notation(parser, at, before)
-    if likely(parser.game.errors == 0) or not parser.game.has_doubtful_rights:
+cdef Cursor detect_castling_rights(Parser* parser, Cursor at, RowCounts before) noexcept nogil:
+    """Parse the game, keeping suspect castling rights only if it parses better with them."""
+    cdef Cursor end = detect_language(parser, at, before)
+    if likely(parser.game.errors == 0) or not parser.game.has_suspect_rights:
         return end
-    cdef int64_t merit = merit_of(&parser.game)
+    cdef int64_t quality = quality_of(&parser.game)
     cdef bint trusts_rights
     for trusts_rights in (True, False):
         parser.tokenizer.furthest = max(parser.tokenizer.furthest, end)
-        forget_item(parser, before)
+        discard_item(parser, before)
         parser.trusts_rights = trusts_rights
-        end = read_game_in_its_notation(parser, at, before)
-        if merit_of(&parser.game) > merit:
+        end = detect_language(parser, at, before)
+        if quality_of(&parser.game) > quality:
             break
     parser.trusts_rights = False
     return end
 
 
-cdef Cursor read_game_as_it_seems(Parser* parser, Cursor at, RowCounts before) noexcept nogil:
-    """Drops with no Variant tag are crazyhouse, unless one board of bughouse reads further."""
-    cdef Cursor end = read_game_with_its_rights(parser, at, before)
+cdef Cursor detect_and_read_game(Parser* parser, Cursor at, RowCounts before) noexcept nogil:
+    """Parse the game with every kind of detection, and return its end.
+
+    Drops with no Variant tag mean crazyhouse, unless the game gets further as one board of bughouse.
+    """
+    cdef Cursor end = detect_castling_rights(parser, at, before)
     if likely(not parser.game.has_bad_drop) or parser.untagged_variant != SHOWN_VARIANT:
         return end
     if parser.game.match.is_on or size_of(tag_text(parser, VARIANT_TAG)):
         return end
-    cdef int64_t best_merit = merit_of(&parser.game)
+    cdef int64_t best_quality = quality_of(&parser.game)
     cdef int best = SHOWN_VARIANT
     cdef int variant
     for variant in range(CRAZYHOUSE, BUGHOUSE + 1):
         parser.tokenizer.furthest = max(parser.tokenizer.furthest, end)
-        forget_item(parser, before)
+        discard_item(parser, before)
         parser.untagged_variant = variant
-        end = read_game_with_its_rights(parser, at, before)
-        if merit_of(&parser.game) > best_merit:
-            best, best_merit = variant, merit_of(&parser.game)
+        end = detect_castling_rights(parser, at, before)
+        if quality_of(&parser.game) > best_quality:
+            best, best_quality = variant, quality_of(&parser.game)
     parser.tokenizer.furthest = max(parser.tokenizer.furthest, end)
-    forget_item(parser, before)
+    discard_item(parser, before)
     parser.untagged_variant = best
-    end = read_game_with_its_rights(parser, at, before)
+    end = detect_castling_rights(parser, at, before)
     parser.untagged_variant = SHOWN_VARIANT
     return end

@@ -1,4 +1,4 @@
-# One game, from its first tag to its row.
+# Parsing one game, from its first tag to its row.
 
 cdef void begin_game(Parser* parser, int own_board) noexcept nogil:
     memset(&parser.game, 0, sizeof(Game))
@@ -9,7 +9,7 @@ cdef void begin_game(Parser* parser, int own_board) noexcept nogil:
 
 
 cdef void settle_result(Parser* parser) noexcept nogil:
-    """The tag outranks the movetext. A mate that contradicts them is only reported."""
+    """Set the game's result. The tag outranks the movetext, and a mate that contradicts them is only reported."""
     cdef Game* game = &parser.game
     cdef Span tag = tag_text(parser, RESULT_TAG)
     cdef Cursor at = tag.start
@@ -44,13 +44,14 @@ cdef void settle_result(Parser* parser) noexcept nogil:
 
 
 cdef Cursor refuse_surplus_tags(Parser* parser) noexcept nogil:
+    """Report that the game has too many tags, and return its end."""
     cdef Tag tag = parser.header.lines[MAX_TAGS].tag
     cdef Span first = tag.whole
     cdef Cursor end = parser.tokenizer.end
     cdef Cursor at = skip_space(first.end, end)
     while peek(at, end) == c'[' and parse_tag(&tag, at, end):
         at = skip_space(tag.whole.end, end)
-    cdef Token last = skip_line(parser, at, False)
+    cdef Token last = skip_rest_of_moves(parser, at, False)
     parser.game.is_complete = False
     report(parser, LIMIT, NO_PLY, first, span(first.start, last.text.end), b"a game may have at most 1,000 tags")
     return last.text.end
@@ -63,6 +64,7 @@ cdef inline bint ends_inside_a_tag(const Parser* parser) noexcept nogil:
 
 
 cdef Cursor read_board(Parser* parser, Cursor at, bint is_oversized, int own_board) noexcept nogil:
+    """Parse a game, or one board of a bughouse match, add its rows, and return its end."""
     cdef Span rest
     begin_game(parser, own_board)
     at = collect_tags(parser, at)

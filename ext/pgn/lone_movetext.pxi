@@ -1,6 +1,7 @@
-# Movetext that comes alone, as the argument of a search or a SQL function, and not in a file.
+# Parsing movetext that is the argument of a search or a SQL function, and not part of a file.
 
 cdef const char* first_error(Parser* parser) noexcept nogil:
+    """Return the message of the first error among the parser's problems, or NULL."""
     cdef ProblemColumns* problems = &parser.rows.problems
     cdef const int64_t* starts = <const int64_t*>problems.message.values
     cdef size_t row
@@ -17,10 +18,10 @@ cdef const char* pack_movetext(Column* packed_moves, Parser* parser, Span text, 
     keep_table_rows(parser.rows.tables[PROBLEMS_TABLE], 0)
     tokenizer.start = tokenizer.furthest = parser.place.at = text.start
     tokenizer.end = text.end
-    tokenizer.braceless_from = tokenizer.plain_from = NULL
+    tokenizer.braceless_from = tokenizer.tagless_from = NULL
     parser.item_place = parser.place
     parser.untagged_variant = SHOWN_VARIANT if variant == ANY_VARIANT else variant
-    cdef Cursor end = read_game_as_it_seems(parser, skip_space(text.start, text.end), count_rows(parser.rows))
+    cdef Cursor end = detect_and_read_game(parser, skip_space(text.start, text.end), count_rows(parser.rows))
     if first_error(parser):
         return first_error(parser)
     if skip_space(end, text.end) != text.end:

@@ -1,4 +1,4 @@
-# All that the parser knows while it reads a game.
+# The parser's state, and how a parser is made and reset.
 
 cdef struct HeaderLine:
     Tag tag
@@ -8,23 +8,23 @@ cdef struct HeaderLine:
 
 cdef enum:
     STRAY_LINE = -1
-    DETECTED_NOTATION = -1  # in place of one that the user names
+    DETECTED_NOTATION = -1  # the user has named none
 
 cdef struct Header:
     HeaderLine lines[MAX_TAGS + 1]
     int size
     HeaderLine* known[TAG_KINDS]  # the last tag of each kind, or NULL
 
-cdef struct Line:  # the main line or a variation
+cdef struct MoveLine:  # the main line or a variation
     int id
     int start_ply  # the plies before its first move
     int notes_before  # the game's comments and glyphs when it opened
-    # A position on the line that is caught up only when a variation opens, so that plain moves copy no board.
-    Board anchor
-    int anchor_ply
+    # A position on the line that is caught up only when a variation opens, so that the fast path copies no board.
+    Board earlier_board
+    int earlier_ply
 
-cdef struct Branch:  # a line that waits for its variation to close
-    Line line
+cdef struct SuspendedLine:  # a line that waits for its variation to close
+    MoveLine line
     Board board
     int ply
     Move replaced
@@ -35,7 +35,7 @@ cdef struct ClosedVariation:
     int line  # the line that it stood in
     int ply  # of that line
 
-cdef struct Match:  # of bughouse, as one of its boards sees it
+cdef struct BughouseMatch:  # a match, as one of its boards sees it
     bint is_on
     int own_board  # 0 for A and 1 for B
     int labelled_board  # the one that the last number named
@@ -45,12 +45,12 @@ cdef struct Match:  # of bughouse, as one of its boards sees it
     int plies  # on both boards
     bint is_over
 
-cdef enum SideDoubt:  # what the last number says of the next move
-    NO_DOUBT
+cdef enum NumberMismatch:  # how the last move number disagrees with the side to move
+    NO_MISMATCH
     REPEATED_NUMBER  # Black's, in the form of White's: 1. e4 1. e5 (1. c5)
     OTHER_SIDE
 
-cdef struct Habits:  # of the source, as its first games show them
+cdef struct Conventions:  # how a source is written, as its first games show
     int language  # the notation to try first
     int results  # how many of them end in a result, if they all do
 
@@ -59,11 +59,11 @@ cdef struct Game:
     bint has_start  # false with an unknown variant or a bad FEN
     bint is_complete
     Board start
-    Board board  # its key is not kept up
+    Board board  # its Zobrist key is not kept up to date
     int ply
-    Line line
+    MoveLine line
     int depth
-    Span marker  # the result in the movetext; empty if there is none
+    Span marker  # the game termination marker, or result in the movetext; empty if there is none
     Result marked_result
     Result result
     int variations
@@ -72,52 +72,52 @@ cdef struct Game:
     int warnings
     int errors
     Cursor movetext
-    uint64_t fingerprint  # of the moves that took no short cut, which in a foreign notation is all of them
+    uint64_t fingerprint  # of the moves off the fast path, which in a foreign notation is all of them
     int styled_moves[DESCRIPTIVE_NOTATION]  # main-line moves of each English style but plain SAN
     int letter_case  # as in San, for the whole game; 0 until that is asked
     int search_steps
     bint has_bad_drop
-    bint may_have_comments  # known also where they are not kept
+    bint may_have_comments  # set even if comments are not kept
     bint has_pawn_letter  # a P, which may be the Dutch knight
-    bint has_bare_pawn_move  # among those that took no short cut
-    bint has_doubtful_rights  # to castle: they were dropped, but the moves may prove them
-    bint is_unnumbered  # and has no tags either
+    bint has_bare_pawn_move  # among those off the fast path
+    bint has_suspect_rights  # castling rights were dropped, but the moves may show them to be real
+    bint is_unnumbered  # it has neither move numbers nor tags
     bint has_shifted_numbers
     bint has_joined_moves
-    SideDoubt side_doubt
+    NumberMismatch mismatch
     int closing_ply  # that of the move in whose place words such as "Resigns" stand, or 0
-    Result said_result  # by those words
-    Cursor searched_for_heading
+    Result said_result  # the result that those words give
+    Cursor searched_for_heading  # no heading starts before this
     ClosedVariation last_closed
-    Match match
+    BughouseMatch match
     unsigned int codes_seen  # a bit for each Code
 
 cdef enum:
-    MEMO_BITS = 14
+    SAN_CACHE_BITS = 14
 
-cdef struct MemoEntry:
+cdef struct CachedMove:
     uint64_t word  # a move's text, of at most 7 bytes
     FastMove move
 
-cdef struct Future:  # where a descriptive game may have got to
+cdef struct CandidatePosition:  # one that a game in descriptive notation may have reached
     Board board
-    Bitboard kingside_born
-    uint64_t readings  # those of the ambiguous move that lead here, a bit for each
+    Bitboard kingside  # the pieces that started the game on the king's side
+    uint64_t choices  # the meanings of the ambiguous move that lead here, a bit for each
 
-cdef struct Futures:
+cdef struct CandidatePositions:
     int count
-    Future each[MAX_FUTURES]
+    CandidatePosition each[MAX_CANDIDATE_POSITIONS]
 
 cdef struct Parser:
     Tokenizer tokenizer
     Rows* rows
     bint keeps_games  # false when only problems are wanted
-    bint skims
+    bint skims  # only tags and boundaries are wanted, so moves are not played
     bint detects_notation
     uint32_t rival_notations  # those that read the game as well as the tokenizer's, with other moves
     uint32_t fitting_notations  # those that read the last foreign game best
-    Habits habits
-    bint trusts_rights  # those that are doubtful
+    Conventions conventions
+    bint trusts_rights  # keep castling rights that are suspect
     int untagged_variant  # what a game with no Variant tag is read as; SHOWN_VARIANT until a drop suggests another
     int64_t game_id  # counts from 0 in each chunk
     int64_t item_game_id  # the item's first; a match is two games
@@ -127,22 +127,22 @@ cdef struct Parser:
     Place place
     Header header
     Game game
-    # A variation writes over the tail of its parent's moves, and its Branch keeps the one that is lost.
+    # A variation writes over the tail of its parent's moves, and its SuspendedLine keeps the one that is lost.
     Move moves[MAX_PLIES]
     uint8_t match_moves[2 * MAX_PLIES]  # as in packed moves
-    Branch branches[MAX_NESTING]
+    SuspendedLine suspended[MAX_NESTING]
     Readings readings
-    Heights heights
-    Futures futures[2]
-    Sizes last_sizes
-    MemoEntry memo[1 << MEMO_BITS]
+    SeriesEncoder encoder
+    CandidatePositions candidates[2]
+    SizeHints last_sizes
+    CachedMove san_cache[1 << SAN_CACHE_BITS]
 
 
 cdef Parser* create_parser() noexcept nogil:
     """Return a parser for the caller to reset and to free, or NULL without memory. One thread uses it at a time."""
     cdef Parser* parser = <Parser*>calloc(1, sizeof(Parser))
     if parser:
-        clear_memo(parser)
+        init_san_cache(parser)
     return parser
 
 
@@ -157,7 +157,7 @@ cdef void reset_parser(Parser* parser, Rows* rows, bint keeps_games, int notatio
 
 
 cdef inline Span tag_text(const Parser* parser, int kind) noexcept nogil:
-    """A known tag's value, trimmed; empty if it is absent or says that it is unknown."""
+    """Return a known tag's value, trimmed; empty if the tag is absent or says that it is unknown."""
     cdef const HeaderLine* line = parser.header.known[kind]
     cdef Span value = trimmed(line.tag.value) if line else span_of(b"")
     if size_of(value) == 1 and (value.start[0] == c'?' or value.start[0] == c'-'):
@@ -165,7 +165,8 @@ cdef inline Span tag_text(const Parser* parser, int kind) noexcept nogil:
     return value
 
 
-cdef void forget_item(Parser* parser, RowCounts before) noexcept nogil:
+cdef void discard_item(Parser* parser, RowCounts before) noexcept nogil:
+    """Take back the rows and ids of the current item, so that it can be parsed again."""
     cdef int table
     for table in range(TABLE_COUNT):
         keep_table_rows(parser.rows.tables[table], before.rows[table])

@@ -1,4 +1,4 @@
-# Errors and warnings, each with its place.
+# Reporting errors and warnings as rows of the problems table.
 
 cdef enum Code:
     REPAIRED
@@ -37,7 +37,7 @@ cdef Place locate(Parser* parser, Cursor at) noexcept nogil:
 
 
 cdef void report(Parser* parser, Code code, int ply, Span token, Span unread, const char* message) noexcept nogil:
-    """Add a problem at `token`."""
+    """Add a problem at `token`. `unread` is the text that it kept from being parsed, which is stored with it."""
     cdef ProblemColumns* problems = &parser.rows.problems
     cdef Quote shown
     if parser.in_game and code < ILLEGAL and not size_of(unread):

@@ -1,4 +1,4 @@
-# The columns that reading fills. store/schemas.py gives their Arrow types.
+# The tables that the parser fills. store/schemas.py gives their Arrow types.
 
 cdef struct GameColumns:
     Column game_id

@@ -1,4 +1,4 @@
-# The boundary: a chunk's bytes in, its rows out.
+# Python's entry to the PGN parser: a chunk's bytes in, its rows out.
 
 CHUNK_ENDS = {"more": MORE_FOLLOWS, "end": INPUT_ENDS, "cut": INPUT_WAS_CUT}
 TABLE_NAMES = ("games", "variations", "comments", "nags", "problems")
@@ -6,7 +6,7 @@ TABLE_NAMES = ("games", "variations", "comments", "nags", "problems")
 cdef enum:
     MAX_SPARE_PARSERS = 64
 
-# Used parsers are kept for their memos, which spare each chunk the parsing of every move's text. The GIL guards them.
+# Used parsers are kept for their SAN caches, so that a chunk need not parse every move's text. The GIL guards them.
 cdef Parser* SPARE_PARSERS[MAX_SPARE_PARSERS]
 cdef int spare_parsers = 0
 
@@ -34,7 +34,7 @@ cdef Parser* new_parser(Rows* rows, bint keeps_games, str notation) except NULL:
 cdef class Batch:
     cdef Rows rows
     cdef Chunk chunk
-    cdef Column unwanted
+    cdef Column skipped
     cdef readonly int64_t games, ids, plies, consumed, lines, column, legacy_line
 
     def __cinit__(
@@ -44,7 +44,7 @@ cdef class Batch:
     ):
         declare_rows(&self.rows)
         declare_text(&self.chunk.items, b"items")
-        declare_text(&self.unwanted, b"unwanted")
+        declare_text(&self.skipped, b"unwanted")
         if not 0 <= stop <= text.shape[0]:
             raise ValueError("the stop lies outside the text")
         self.chunk.text.start = &text[0] if text.shape[0] else <Cursor>b""
@@ -54,18 +54,19 @@ cdef class Batch:
         self.chunk.max_games = 2 * text.shape[0] if max_games is None else max_games
         if skimmed is not None:
             self.list_unwanted(skimmed, wanted)
-        cdef Habits shown = Habits(SAN_NOTATION if notation or not habits[0] else notation_named(habits[0]), habits[1])
+        cdef int language = SAN_NOTATION if notation or not habits[0] else notation_named(habits[0])
+        cdef Conventions shown = Conventions(language, habits[1])
         cdef Parser* parser = new_parser(&self.rows, keep_games, notation)
-        parser.habits = shown
+        parser.conventions = shown
         parser.skims = skim
         parser.place.at = self.chunk.text.start
         parser.place.column = column
         with nogil:
             if keep_games and skimmed is None and not skim:
-                reserve_as_before(&self.rows, &parser.last_sizes, stop)
+                reserve_by_hints(&self.rows, &parser.last_sizes, stop)
             self.consumed = read_items(parser, &self.chunk) - self.chunk.text.start
-            note_sizes(&parser.last_sizes, &self.rows, self.consumed)
-            self.legacy_line = line_of_legacy_text(self.chunk.text, self.chunk.sound_end, parser.place.at)
+            record_sizes(&parser.last_sizes, &self.rows, self.consumed)
+            self.legacy_line = line_of_legacy_text(self.chunk.text, self.chunk.utf8_end, parser.place.at)
         self.games = self.chunk.games
         self.ids = parser.game_id
         self.plies = self.chunk.plies
@@ -80,18 +81,18 @@ cdef class Batch:
         for table in range(TABLE_COUNT):
             release_table(self.rows.tables[table])
         release(&self.chunk.items)
-        release(&self.unwanted)
+        release(&self.skipped)
 
     cdef inline size_t item_count(self) noexcept:
-        return self.chunk.items.text_size // sizeof(Item)
+        return self.chunk.items.text_size // sizeof(ChunkItem)
 
-    cdef inline const Item* item(self, size_t index) noexcept:
-        return <const Item*>self.chunk.items.text + index
+    cdef inline const ChunkItem* item(self, size_t index) noexcept:
+        return <const ChunkItem*>self.chunk.items.text + index
 
     cdef int list_unwanted(self, Batch skimmed, const uint8_t[::1] wanted) except -1:
         """A match is wanted if either of its boards is."""
-        cdef const Item* item
-        cdef Unwanted game
+        cdef const ChunkItem* item
+        cdef SkippedGame game
         cdef int64_t ids = 0
         cdef size_t index
         if wanted is None or wanted.shape[0] != skimmed.ids or <size_t>skimmed.consumed > size_of(self.chunk.text):
@@ -99,13 +100,13 @@ cdef class Batch:
         for index in range(skimmed.item_count()):
             item = skimmed.item(index)
             if item.ids > ids and not wanted[ids] and not wanted[item.ids - 1]:
-                game = Unwanted(item.start, item.end, item.ids - ids, skimmed.chunk.ends_open)
+                game = SkippedGame(item.start, item.end, item.ids - ids, skimmed.chunk.ends_open)
                 game.ends_open &= index + 1 == skimmed.item_count()
-                put_record(&self.unwanted, &game, sizeof(Unwanted))
+                put_record(&self.skipped, &game, sizeof(SkippedGame))
             ids = item.ids
-        self.chunk.unwanted = <const Unwanted*>self.unwanted.text
-        self.chunk.unwanted_end = self.chunk.unwanted + self.unwanted.text_size // sizeof(Unwanted)
-        return check_memory(as_table(&self.unwanted, sizeof(Column)))
+        self.chunk.skipped = <const SkippedGame*>self.skipped.text
+        self.chunk.skipped_end = self.chunk.skipped + self.skipped.text_size // sizeof(SkippedGame)
+        return check_memory(as_table(&self.skipped, sizeof(Column)))
 
     @property
     def open_start(self):
@@ -117,7 +118,7 @@ cdef class Batch:
             count -= 1
         if count == 0:
             return 0, 0, column, 0, 0
-        cdef const Item* item = self.item(count - 1)
+        cdef const ChunkItem* item = self.item(count - 1)
         cdef Place place = Place(&text[0], 0, column)
         move_place(&place, &text[0] + item.end, &text[0] + text.shape[0])
         return item.end, place.line, place.column, item.ids, item.games
@@ -144,11 +145,11 @@ cdef class Batch:
 def sample_habits(const uint8_t[::1] text not None):
     cdef Batch empty = Batch(b"", stop=0, end="end", column=0, keep_games=False)
     cdef Parser* parser = new_parser(&empty.rows, False, None)
-    cdef Census census
-    memset(&census, 0, sizeof(Census))
+    cdef GameSample sample
+    memset(&sample, 0, sizeof(GameSample))
     if text.shape[0]:
-        take_census(&census, parser, span(&text[0], &text[0] + text.shape[0]))
+        sample_games(&sample, parser, span(&text[0], &text[0] + text.shape[0]))
     retire_parser(parser)
-    cdef int best = language_shown(&census)
+    cdef int best = language_shown(&sample)
     language = None if best == SAN_NOTATION else NOTATION_TABLE[best].name.decode()
-    return language, census.results if census.results == census.games else 0, census.games
+    return language, sample.results if sample.results == sample.games else 0, sample.games

@@ -1,7 +1,7 @@
-# Stored games from Python, as PGN.
+# Python's entry to the PGN writer.
 
 cdef const int64_t* numbers_in(dict columns, str name, size_t rows) except? NULL:
-    """Good for as long as `columns` lives."""
+    """Return a column's numbers, which are valid for as long as `columns` lives."""
     cdef const int64_t[::1] numbers = columns[name]
     check_lengths(<size_t>numbers.shape[0] == rows)
     if rows == 0:
@@ -44,7 +44,7 @@ cdef int borrow_games(StoredGames* games, dict columns) except -1:
 
 def write_pgn(dict games, dict comments, dict nags, dict variations, str notation):
     cdef PgnWriter* writer = <PgnWriter*>calloc(1, sizeof(PgnWriter))
-    cdef bint is_sound
+    cdef bint is_valid
     cdef int board
     if writer == NULL:
         raise MemoryError()
@@ -54,15 +54,15 @@ def write_pgn(dict games, dict comments, dict nags, dict variations, str notatio
         writer.notation = notation_named(notation)
         borrow_games(&writer.games, games)
         for board in range(2):
-            borrow_notes(&writer.sheets[board].comments, comments)
-            borrow_notes(&writer.sheets[board].nags, nags)
-            borrow_notes(&writer.sheets[board].variations, variations)
+            borrow_notes(&writer.current[board].comments, comments)
+            borrow_notes(&writer.current[board].nags, nags)
+            borrow_notes(&writer.current[board].variations, variations)
         with nogil:
-            is_sound = add_stored_games(writer)
+            is_valid = add_stored_games(writer)
         check_memory(as_table(&writer.lines.text, sizeof(Column)))
         check_memory(as_table(&writer.section.texts, sizeof(Column)))
-        if not is_sound:
-            raise ValueError(f"the stored rows of game {writer.sheets[0].game_id} are damaged")
+        if not is_valid:
+            raise ValueError(f"the stored rows of game {writer.current[0].game_id} are damaged")
         return adopt(&writer.lines.text.text, writer.lines.text.text_size)
     finally:
         release(&writer.lines.text)

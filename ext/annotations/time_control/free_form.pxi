@@ -1,4 +1,4 @@
-# A TimeControl tag as people write it: 90 min + 30 sec, G/60;d5, 40/120, SD/60, 1:30:00+30 or 3 days per move.
+# Parsing a TimeControl tag as people write it: 90 min + 30 sec, G/60;d5, 40/120, SD/60, 1:30:00+30, 3 days per move.
 #
 # It is a series of quantities, each of which is a count of moves, a period's time or an increment. Its unit and the
 # words around it say which. A word that is not known might change the meaning, so then nothing is read.
@@ -54,7 +54,7 @@ cdef struct Quantity:
     int64_t unit_millis  # 0 if it has none
     bint has_two_parts  # as 1:30 has
 
-cdef struct Wording:  # what has been made of the words so far
+cdef struct ControlState:  # what the words so far have given
     Period periods[MAX_PERIODS]
     bint lacks_unit[MAX_PERIODS]
     int count
@@ -69,6 +69,7 @@ cdef struct Wording:  # what has been made of the words so far
 
 
 cdef bint is_listed(Span word, const char* words) noexcept nogil:
+    """Tell whether `word`, in any case, is one of `words`, which are separated by spaces."""
     cdef Span rest = span_of(words)
     cdef Cursor gap
     while size_of(rest):
@@ -80,7 +81,7 @@ cdef bint is_listed(Span word, const char* words) noexcept nogil:
 
 
 cdef ControlWord read_control_word(Cursor* at, Cursor end) noexcept nogil:
-    """A word, or a sign that stands for one. Always steps on, unless the text has ended."""
+    """Step over a word, or a sign that stands for one, and return its kind. Only the text's end stops it."""
     cdef Cursor start = at[0]
     cdef int word
     accept(at, end, b"\\")  # an escaped quote
@@ -114,7 +115,7 @@ cdef bint accept_control_word(Cursor* at, Cursor end, ControlWord wanted) noexce
 
 
 cdef int64_t read_unit(Cursor* at, Cursor end) noexcept nogil:
-    """Its milliseconds, or 0."""
+    """Step over a unit of time and return its milliseconds; 0 if none comes next."""
     cdef Cursor after = skip_blanks(at[0], end)
     cdef ControlWord word = read_control_word(&after, end)
     cdef bint is_lone_d = word == DELAY_WORD and after == at[0] + 1 and after == end
@@ -127,14 +128,14 @@ cdef int64_t read_unit(Cursor* at, Cursor end) noexcept nogil:
 
 
 cdef inline bint starts_sixtieths(Cursor at, Cursor end) noexcept nogil:
-    """The :30 of 1:30, and not a colon before another period."""
+    """Tell whether the :30 of 1:30 comes next, and not a colon before another period."""
     if end - at < 3 or at[0] != c':' or not c'0' <= at[1] <= c'5' or not is_digit(at[2]):
         return False
     return not is_digit(peek(at + 3, end)) and peek(at + 3, end) != c'/'
 
 
 cdef Quantity read_quantity(Cursor* at, Cursor end) noexcept nogil:
-    """90, 90 min, 1h30, 1 hour 30 minutes or 1:30:00. Its thousandths are below 0 if it is too long."""
+    """Step over 90, 90 min, 1h30, 1 hour 30 minutes or 1:30:00. Its thousandths are below 0 if it is too long."""
     cdef Quantity quantity = Quantity(read_thousandths(at, end), 0, False)
     cdef int colons = 0
     cdef Cursor after
@@ -165,141 +166,142 @@ cdef inline int64_t millis_of(Quantity quantity) noexcept nogil:
     return quantity.thousandths * (quantity.unit_millis // 1000 if quantity.unit_millis else 1)
 
 
-cdef bint is_count_of_moves(Wording* wording, Cursor* at, Cursor end) noexcept nogil:
-    """Whether the bare number before `at` counts moves: 40 moves, 40/90, 1 in 3 days, or the 40 of 90 min/40."""
+cdef bint is_count_of_moves(ControlState* state, Cursor* at, Cursor end) noexcept nogil:
+    """Tell whether the bare number before `at` counts moves: 40 moves, 40/90, 1 in 3 days, or the 40 of 90 min/40."""
     cdef Cursor after = skip_blanks(at[0], end)
     if accept_control_word(at, end, MOVES_WORD):
         return True
     if (accept(&after, end, b"/") or accept(&after, end, b"in ")) and is_digit(peek(skip_blanks(after, end), end)):
         at[0] = after
         return True
-    return wording.lead == PER_WORD and wording.count and not wording.moves
+    return state.lead == PER_WORD and state.count and not state.moves
 
 
-cdef bint take_count_of_moves(Wording* wording, int64_t moves, Cursor at, Cursor end) noexcept nogil:
-    """It belongs to the time after it, if one follows at once, and else to the one before."""
+cdef bint take_count_of_moves(ControlState* state, int64_t moves, Cursor at, Cursor end) noexcept nogil:
+    """Give the count to the time that follows at once, or else to the one before. Return false if that has one."""
     at = skip_blanks(at, end)
     accept(&at, end, b"in") or accept(&at, end, b"/")
-    if is_digit(peek(skip_blanks(at, end), end)) and wording.lead != PER_WORD:
-        if not wording.count or wording.periods[wording.count - 1].moves:
-            wording.moves = moves
+    if is_digit(peek(skip_blanks(at, end), end)) and state.lead != PER_WORD:
+        if not state.count or state.periods[state.count - 1].moves:
+            state.moves = moves
             return True
-    if not wording.count:
-        wording.moves = moves
-    elif wording.periods[wording.count - 1].moves:
+    if not state.count:
+        state.moves = moves
+    elif state.periods[state.count - 1].moves:
         return False
     else:
-        wording.periods[wording.count - 1].moves = moves
+        state.periods[state.count - 1].moves = moves
     return True
 
 
-cdef bint is_increment(const Wording* wording, Quantity quantity) noexcept nogil:
-    if not wording.count or wording.moves:
+cdef bint is_increment(const ControlState* state, Quantity quantity) noexcept nogil:
+    if not state.count or state.moves:
         return False
-    if wording.lead == INCREMENT_WORD or wording.lead == DELAY_WORD:
+    if state.lead == INCREMENT_WORD or state.lead == DELAY_WORD:
         return True
     if quantity.unit_millis > 1000:  # 90 min + 30 min has two periods, if the first can end
-        return wording.lead == PLUS_WORD and not wording.periods[wording.count - 1].moves and not wording.increments
-    return wording.lead == PLUS_WORD or (quantity.unit_millis == 1000 and millis_of(quantity) <= MINUTE_MILLIS)
+        return state.lead == PLUS_WORD and not state.periods[state.count - 1].moves and not state.increments
+    return state.lead == PLUS_WORD or (quantity.unit_millis == 1000 and millis_of(quantity) <= MINUTE_MILLIS)
 
 
-cdef bint take_quantity(Wording* wording, Cursor* at, Cursor end) noexcept nogil:
+cdef bint take_quantity(ControlState* state, Cursor* at, Cursor end) noexcept nogil:
+    """Step over a quantity and add it as moves, a period or an increment. Return false if it fits none."""
     cdef Quantity quantity = read_quantity(at, end)
     if not 0 <= quantity.thousandths <= 1000 * <int64_t>MAX_QUANTITY:
         return False
     if millis_of(quantity) // DAY_MILLIS > MAX_DAYS:
         return False
-    if wording.lead == FROM_WORD:
-        wording.is_increment_late |= quantity.thousandths > 1000
+    if state.lead == FROM_WORD:
+        state.is_increment_late |= quantity.thousandths > 1000
         return not quantity.unit_millis
-    if not quantity.unit_millis and is_count_of_moves(wording, at, end):
-        return quantity.thousandths >= 1000 and take_count_of_moves(wording, quantity.thousandths // 1000, at[0], end)
-    wording.ends_in_increment = is_increment(wording, quantity)
-    if wording.ends_in_increment:
-        if wording.periods[wording.count - 1].increment:
+    if not quantity.unit_millis and is_count_of_moves(state, at, end):
+        return quantity.thousandths >= 1000 and take_count_of_moves(state, quantity.thousandths // 1000, at[0], end)
+    state.ends_in_increment = is_increment(state, quantity)
+    if state.ends_in_increment:
+        if state.periods[state.count - 1].increment:
             return False
         if 1000 < quantity.unit_millis < DAY_MILLIS and millis_of(quantity) >= 5 * MINUTE_MILLIS:
-            if wording.periods[0].millis < DAY_MILLIS:  # a period, or a slip for seconds
+            if state.periods[0].millis < DAY_MILLIS:  # a period, or a slip for seconds
                 return False
-        wording.periods[wording.count - 1].increment = millis_of(quantity)
-        wording.increments += 1
+        state.periods[state.count - 1].increment = millis_of(quantity)
+        state.increments += 1
         return True
-    if wording.count == MAX_PERIODS or (wording.count and not wording.periods[wording.count - 1].moves):
+    if state.count == MAX_PERIODS or (state.count and not state.periods[state.count - 1].moves):
         return False
-    wording.periods[wording.count] = Period(wording.moves, millis_of(quantity), 0)
-    wording.lacks_unit[wording.count] = not quantity.unit_millis
-    wording.has_two_parts |= quantity.has_two_parts
-    wording.count += 1
-    wording.moves = 0
+    state.periods[state.count] = Period(state.moves, millis_of(quantity), 0)
+    state.lacks_unit[state.count] = not quantity.unit_millis
+    state.has_two_parts |= quantity.has_two_parts
+    state.count += 1
+    state.moves = 0
     return True
 
 
-cdef bint take_control_word(Wording* wording, ControlWord word) noexcept nogil:
-    if word == MOVES_WORD and wording.lead == PER_WORD:
-        if wording.count == 1 and not wording.ends_in_increment:
-            wording.periods[0].moves = 1
-        wording.lead = FILLER_WORD
+cdef bint take_control_word(ControlState* state, ControlWord word) noexcept nogil:
+    if word == MOVES_WORD and state.lead == PER_WORD:
+        if state.count == 1 and not state.ends_in_increment:
+            state.periods[0].moves = 1
+        state.lead = FILLER_WORD
     elif word == GAME_WORD:
-        wording.counts_minutes = True
-        wording.lead = GAME_WORD
+        state.counts_minutes = True
+        state.lead = GAME_WORD
     elif word == PER_WORD:
         # The stroke of G/60 and of inc/30 means nothing, and neither does the article of "with a 5 second delay".
-        wording.lead = PER_WORD if wording.lead == FILLER_WORD else wording.lead
+        state.lead = PER_WORD if state.lead == FILLER_WORD else state.lead
     elif PLUS_WORD <= word <= FROM_WORD:
-        wording.has_delay |= word == DELAY_WORD
-        wording.lead = word
+        state.has_delay |= word == DELAY_WORD
+        state.lead = word
     return word >= MOVES_WORD
 
 
-cdef void settle_wording_units(TimeControl* control, Wording* wording) noexcept nogil:
-    cdef Period first = wording.periods[0]
+cdef void settle_period_units(TimeControl* control, ControlState* state) noexcept nogil:
+    cdef Period first = state.periods[0]
     cdef int64_t scale = 1
     cdef int index
     control.unit = STATED_UNIT
-    if wording.lacks_unit[0] and first.millis <= 1000 * MAX_MINUTES:
-        if wording.counts_minutes:
+    if state.lacks_unit[0] and first.millis <= 1000 * MAX_MINUTES:
+        if state.counts_minutes:
             scale = 3600 if first.moves >= 20 and first.millis <= 3000 else 60  # 40/2, SD/1 is in hours
-        elif wording.has_two_parts:
+        elif state.has_two_parts:
             control.unit = SECONDS_OR_MINUTES
         elif may_be_minutes(first):
             control.unit = LIKELY_SECONDS
-    elif not wording.lacks_unit[0] and wording.counts_minutes:
+    elif not state.lacks_unit[0] and state.counts_minutes:
         scale = 60
-    for index in range(wording.count):
-        wording.periods[index].millis *= scale if wording.lacks_unit[index] else 1
+    for index in range(state.count):
+        state.periods[index].millis *= scale if state.lacks_unit[index] else 1
 
 
 cdef bint parse_control_in_words(TimeControl* control, Span text) noexcept nogil:
-    cdef Wording wording
+    cdef ControlState state
     cdef Cursor at = text.start
     cdef int index
-    memset(&wording, 0, sizeof(Wording))
-    wording.lead = FILLER_WORD
+    memset(&state, 0, sizeof(ControlState))
+    state.lead = FILLER_WORD
     while at < text.end:
         if is_digit(at[0]):
-            if not take_quantity(&wording, &at, text.end):
+            if not take_quantity(&state, &at, text.end):
                 return False
-            wording.lead = FILLER_WORD
+            state.lead = FILLER_WORD
         elif accept(&at, text.end, b"|"):  # chess.com's 3|2
-            wording.counts_minutes = True
-            wording.lead = INCREMENT_WORD
-        elif not take_control_word(&wording, read_control_word(&at, text.end)):
+            state.counts_minutes = True
+            state.lead = INCREMENT_WORD
+        elif not take_control_word(&state, read_control_word(&at, text.end)):
             return False
-    if not wording.count or wording.moves or wording.lead == PLUS_WORD:
+    if not state.count or state.moves or state.lead == PLUS_WORD:
         return False
-    settle_wording_units(control, &wording)
-    for index in range(wording.count):
-        if wording.has_delay:  # it is never added to the clock
-            wording.periods[index].increment = 0
-        elif wording.increments == 1 and wording.ends_in_increment and not wording.is_increment_late:
+    settle_period_units(control, &state)
+    for index in range(state.count):
+        if state.has_delay:  # it is never added to the clock
+            state.periods[index].increment = 0
+        elif state.increments == 1 and state.ends_in_increment and not state.is_increment_late:
             # One that is named once, at the end, holds from the first move.
-            wording.periods[index].increment = wording.periods[wording.count - 1].increment
-    control.first = wording.periods[0]
+            state.periods[index].increment = state.periods[state.count - 1].increment
+    control.first = state.periods[0]
     control.later_millis = 0
     control.refill_moves = control.first.moves
-    control.clocks_tell_elapsed = not wording.has_delay and not wording.is_increment_late
-    for index in range(1, wording.count):
-        add_later_period(control, wording.periods[index])
+    control.clocks_tell_elapsed = not state.has_delay and not state.is_increment_late
+    for index in range(1, state.count):
+        add_later_period(control, state.periods[index])
     return True
 
 

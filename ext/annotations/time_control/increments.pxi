@@ -1,11 +1,11 @@
-# Which moves got the time control's increment. On Lichess a berserk player's get none, nor does one that ends the game.
+# Settling which moves got the increment. On Lichess a berserk player's get none, nor does a move that ends the game.
 
 cdef enum:
-    FEWEST_TELLING_MOVES = 12  # with an increment, a clock rises at some one of so many
+    MIN_MOVES_WITHOUT_RISE = 12  # with an increment, a clock rises at least once in so many
 
 
 cdef int count_rises(const Series* clocks, int ply) noexcept nogil:
-    """Of the same side's clock, after this ply."""
+    """Count the times that the same side's clock rises after this ply."""
     cdef int rises = 0
     while ply + 2 <= clocks.size:
         rises += MISSING != clocks.values[ply - 1] < clocks.values[ply + 1]
@@ -14,7 +14,7 @@ cdef int count_rises(const Series* clocks, int ply) noexcept nogil:
 
 
 cdef bint clocks_show_berserk(const Series* clocks, int ply, Period period, Span event) noexcept nogil:
-    """`ply` is the side's first. The monthly dumps have no tag for it."""
+    """Tell whether the side whose first ply is `ply` went berserk. Lichess's monthly dumps have no tag for it."""
     cdef int64_t first = clocks.values[ply - 1] if ply <= clocks.size else <int64_t>MISSING
     cdef int moves = (clocks.size - ply) // 2
     if period.millis and -1000 < 2 * first - period.millis <= 1000:
@@ -22,7 +22,7 @@ cdef bint clocks_show_berserk(const Series* clocks, int ply, Period period, Span
     # A control such as 1+2 is not halved, and one such as 0+1 has no berserk.
     if period.millis >= 40 * period.increment:
         return False
-    if first != period.millis or not period.millis or moves < FEWEST_TELLING_MOVES or count_rises(clocks, ply):
+    if first != period.millis or not period.millis or moves < MIN_MOVES_WITHOUT_RISE or count_rises(clocks, ply):
         return False
     return mentions(event, b"arena") or mentions(event, b" tournament")
 
@@ -37,7 +37,7 @@ cdef int count_occurrences(const Board* start, const Move* moves, int plies, con
     return count
 
 
-cdef struct Played:  # a game's main line
+cdef struct MainLine:  # a game's main line
     const Board* start
     const Move* moves
     int plies
@@ -45,8 +45,8 @@ cdef struct Played:  # a game's main line
     Ending ending
 
 
-cdef inline bint ends_unclaimed(const Played* game) noexcept nogil:
-    """Whether the last move ends a game on Lichess by itself. A third occurrence must be claimed, but not a fifth."""
+cdef inline bint ends_automatically(const MainLine* game) noexcept nogil:
+    """Tell whether the last move ends a game on Lichess by itself. A threefold repetition must be claimed."""
     if game.ending != REPETITION:
         return game.ending != NO_ENDING
     return game.last.halfmoves >= 100 or count_occurrences(game.start, game.moves, game.plies, game.last) >= 5
@@ -64,17 +64,17 @@ cdef inline void take_increment(Readings* readings) noexcept nogil:
     readings.without_increment = 0
 
 
-cdef void settle_increments(Readings* readings, const Setting* setting, const Played* game) noexcept nogil:
+cdef void settle_increments(Readings* readings, const ClockTags* tags, const MainLine* game) noexcept nogil:
     cdef const Series* clocks = &readings.series[CLOCK_SERIES]
-    cdef bint is_lichess = venue_of(setting.site) == LICHESS and not setting.is_relayed
+    cdef bint is_lichess = site_kind_of(tags.site) == LICHESS and not tags.is_broadcast
     cdef int ply
     for ply in range(1, 3):
-        if setting.is_berserk[game.start.turn ^ (ply - 1)]:
+        if tags.is_berserk[game.start.turn ^ (ply - 1)]:
             readings.without_increment |= side_of_ply(ply)
-        elif is_lichess and clocks_show_berserk(clocks, ply, readings.control.first, setting.event):
+        elif is_lichess and clocks_show_berserk(clocks, ply, readings.control.first, tags.event):
             readings.without_increment |= side_of_ply(ply)
     if not is_lichess or clocks.size != game.plies or readings.without_increment & side_of_ply(game.plies):
         return
     # A clock that rose did get the increment, as in a game that was played elsewhere and uploaded.
-    if ends_unclaimed(game) and not count_rises(clocks, game.plies - 2):
+    if ends_automatically(game) and not count_rises(clocks, game.plies - 2):
         readings.without_increment |= LAST_PLY

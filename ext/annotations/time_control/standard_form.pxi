@@ -1,4 +1,4 @@
-# The TimeControl tag, as the standard writes it.
+# Parsing a TimeControl tag as the PGN standard writes it, and classing its speed.
 
 cdef enum Speed:
     NO_SPEED = -1
@@ -44,7 +44,7 @@ cdef struct TimeControl:
 
 
 cdef bint read_period(Cursor* at, Cursor end, Period* period) noexcept nogil:
-    """As in 300, 300+2 or 40/5400+30."""
+    """Step over a period such as 300, 300+2 or 40/5400+30, and tell whether it was one."""
     period.moves = period.increment = 0
     period.millis = read_thousandths(at, end)
     if period.millis >= 1000 and accept(at, end, b"/"):
@@ -58,7 +58,7 @@ cdef bint read_period(Cursor* at, Cursor end, Period* period) noexcept nogil:
 
 
 cdef Speed speed_of(const TimeControl* control) noexcept nogil:
-    """Lichess's classes."""
+    """Return the control's speed, by Lichess's classes."""
     cdef Period period = control.first
     if unlikely(period.millis + period.increment == 0):  # a game with no clock
         return NO_SPEED
@@ -79,7 +79,7 @@ cdef int64_t common_divisor(int64_t left, int64_t right) noexcept nogil:
 
 
 cdef inline bint may_be_minutes(Period period) noexcept nogil:
-    """A fraction is an engine test's, which is in seconds."""
+    """Tell whether the period could be in minutes. One with a fraction is an engine test's, in seconds."""
     return 0 < period.millis <= 1000 * MAX_MINUTES and period.millis % 1000 == period.increment % 1000 == 0
 
 
@@ -115,7 +115,7 @@ cdef inline bint has_base(const TimeControl* control) noexcept nogil:
 
 
 cdef int64_t time_allowed(const TimeControl* control, int ply) noexcept nogil:
-    """No less than the mover of this ply can have been given by then."""
+    """Return an upper bound on the time that the mover of this ply has been given by then."""
     cdef int64_t moves = (ply + 1) // 2
     cdef int64_t refills = moves // control.first.moves if control.first.moves else 0
     return (1 + refills) * max(control.first.millis, control.later_millis * (refills > 0)) + (

@@ -1,16 +1,16 @@
-# Whether a time control such as 90+30 is in seconds, as the standard says, or in minutes, as players say it.
+# Settling whether a time control such as 90+30 is in seconds, as the standard says, or in minutes, as players say it.
 
 cdef enum Scale:  # what a game shows about numbers that may be in either of two units
     NOT_SHOWN
     AS_WRITTEN
-    SCALED  # they are in the greater
+    SCALED  # they are in the larger unit
 
 cdef enum:
     EARLY_PLIES = 6  # until then a clock is still near where it started
 
 
-cdef inline const char* doubt_of_control(const TimeControl* control, Span text) noexcept nogil:
-    """Its warning, or NULL. A text with no number, such as "unlimited", has nothing to be read."""
+cdef inline const char* time_control_warning(const TimeControl* control, Span text) noexcept nogil:
+    """Return the warning that a time control needs, or NULL. A text with no number, such as "unlimited", needs none."""
     if likely(control.is_read and control.unit != UNSETTLED_UNIT):
         return NULL
     if control.is_read:
@@ -25,18 +25,18 @@ cdef inline const char* doubt_of_control(const TimeControl* control, Span text) 
     return NULL
 
 
-cdef inline bint is_open_to_clocks(const TimeControl* control, Span site) noexcept nogil:
-    """Whether its unit depends on the moves' comments. A server's usual controls do not, and so cost nothing."""
+cdef inline bint has_ambiguous_unit(const TimeControl* control, Span site) noexcept nogil:
+    """Tell whether the unit depends on the moves' comments. For a server's usual controls it does not."""
     cdef Period first = control.first
     if control.unit == STATED_UNIT:
         return False
     if first.increment >= 10000 or first.millis < 10000 or control.unit != LIKELY_SECONDS:
         return True
-    return venue_of(site) < LICHESS
+    return site_kind_of(site) < LICHESS
 
 
 cdef bint is_odd_as_seconds(const TimeControl* control) noexcept nogil:
-    """As 90+30, 3+2, 5+0 and 40/120:60 are, which are everyday controls in minutes."""
+    """Tell whether the control is odd in seconds but everyday in minutes, as 90+30, 3+2, 5+0 and 40/120:60 are."""
     cdef Period first = control.first
     if control.unit == SECONDS_OR_MINUTES or control.later_millis:
         return True
@@ -65,7 +65,7 @@ cdef Scale unit_by_clocks(const TimeControl* control, const Series* clocks) noex
 
 
 cdef bint is_overspent(const TimeControl* control, const Series* spent) noexcept nogil:
-    """Whether a side took over twice the time that it had. Each move's may have been rounded up to a second."""
+    """Tell whether a side took over twice the time that it had. Each move's may have been rounded up to a second."""
     cdef int64_t sums[2]
     cdef int index
     sums[0] = sums[1] = 0
@@ -82,27 +82,27 @@ cdef bint needs_minutes(const TimeControl* control, const Series* spent) noexcep
 
 cdef Scale unit_by_readings(const TimeControl* control, const Readings* readings) noexcept nogil:
     cdef const Series* spent = &readings.series[SPENT_SERIES]
-    cdef const Series* bare_times = &readings.series[ENGINE_TIME_DRAFT]
+    cdef const Series* engine_times = &readings.series[RAW_ENGINE_TIMES]
     cdef Scale verdict = unit_by_clocks(control, &readings.series[CLOCK_SERIES])
-    if verdict == NOT_SHOWN and has_bare_time_a_move(readings):
-        verdict = unit_by_clocks(control, &readings.series[BARE_TIME_DRAFT])
+    if verdict == NOT_SHOWN and has_bare_time_per_move(readings):
+        verdict = unit_by_clocks(control, &readings.series[RAW_BARE_TIMES])
         verdict = NOT_SHOWN if verdict == AS_WRITTEN and readings.hints & HAS_TWO_PART_TIME else verdict
     if verdict != NOT_SHOWN:
         return verdict
     # A clock of 3:00 is too much for 3 seconds, whether it starts with hours or with minutes.
-    if unit_by_clocks(control, &readings.series[SHORT_CLOCK_DRAFT]) == SCALED:
+    if unit_by_clocks(control, &readings.series[RAW_SHORT_CLOCKS]) == SCALED:
         return SCALED
     if needs_minutes(control, spent):
         return SCALED
     # An engine's bare number may be milliseconds, so it counts only against a control such as 40/15 or 3+2.
-    if (control.first.moves or is_odd_as_seconds(control)) and needs_minutes(control, bare_times):
+    if (control.first.moves or is_odd_as_seconds(control)) and needs_minutes(control, engine_times):
         return SCALED
     # Twenty moves each that fit into the seconds were not played at leisure.
-    return AS_WRITTEN if count_readings(spent) + count_readings(bare_times) >= 40 else NOT_SHOWN
+    return AS_WRITTEN if count_readings(spent) + count_readings(engine_times) >= 40 else NOT_SHOWN
 
 
 cdef bint names_speed_in_minutes(const TimeControl* control, Span text) noexcept nogil:
-    """As Rapid 15+10 does, which in seconds would be faster than that."""
+    """Tell whether the text names a slower speed than the control has in seconds, as Rapid 15+10 does."""
     cdef Speed named = NO_SPEED
     if mentions(text, b"blitz"):
         named = BLITZ
@@ -113,18 +113,18 @@ cdef bint names_speed_in_minutes(const TimeControl* control, Span text) noexcept
     return speed_of(control) < named
 
 
-cdef Scale unit_by_setting(const TimeControl* control, const Setting* setting, bint has_engines) noexcept nogil:
+cdef Scale unit_by_tags(const TimeControl* control, const ClockTags* tags, bint has_engines) noexcept nogil:
     cdef Period first = control.first
-    cdef Venue venue = venue_of(setting.site)
+    cdef SiteKind site = site_kind_of(tags.site)
     cdef bint is_odd = is_odd_as_seconds(control)
-    cdef bint is_over_the_board = venue == PLACE_WITH_COUNTRY or (setting.has_fide_id and venue != WEB_PAGE)
-    if control.unit == LIKELY_SECONDS and venue >= LICHESS and first.millis >= 10000 and not setting.is_relayed:
+    cdef bint is_over_the_board = site == PLACE_WITH_COUNTRY or (tags.has_fide_id and site != WEB_PAGE)
+    if control.unit == LIKELY_SECONDS and site >= LICHESS and first.millis >= 10000 and not tags.is_broadcast:
         return AS_WRITTEN
-    if control.unit == LIKELY_SECONDS and LICHESS <= venue <= CHESS_COM and first.millis < 10000 and not first.moves:
+    if control.unit == LIKELY_SECONDS and LICHESS <= site <= CHESS_COM and first.millis < 10000 and not first.moves:
         return SCALED  # neither has a game of so few seconds
-    if control.unit == LIKELY_SECONDS and (setting.has_program or venue == CHESS_GUI):
+    if control.unit == LIKELY_SECONDS and (tags.has_program or site == CHESS_GUI):
         return AS_WRITTEN
-    if control.unit == LIKELY_SECONDS and has_engines and first.increment < 10000 and not setting.has_fide_id:
+    if control.unit == LIKELY_SECONDS and has_engines and first.increment < 10000 and not tags.has_fide_id:
         if not is_over_the_board:
             return AS_WRITTEN
     if is_over_the_board and first.moves and first.millis <= 3000:  # 40/2 is in hours, if in anything
@@ -132,16 +132,16 @@ cdef Scale unit_by_setting(const TimeControl* control, const Setting* setting, b
     if not is_odd:
         # At a board, 180+2 is blitz, and 60+1 or 120+1 bullet; but nobody has 60 seconds with more or less than that.
         return SCALED if is_over_the_board and first.millis <= 150000 and first.increment != 1000 else AS_WRITTEN
-    if is_over_the_board or setting.is_relayed or setting.has_fide_id or mentions(setting.site, b"/broadcast"):
+    if is_over_the_board or tags.is_broadcast or tags.has_fide_id or mentions(tags.site, b"/broadcast"):
         return SCALED
-    if venue == NAMED_PLACE and (first.increment >= 10000 or not has_engines):
+    if site == NAMED_PLACE and (first.increment >= 10000 or not has_engines):
         return SCALED
-    return SCALED if names_speed_in_minutes(control, setting.time_control) else NOT_SHOWN
+    return SCALED if names_speed_in_minutes(control, tags.time_control) else NOT_SHOWN
 
 
-cdef bint may_stay_unsettled(const TimeControl* control, const Setting* setting) noexcept nogil:
-    """Whatever the moves' comments have."""
-    return unit_by_setting(control, setting, False) == NOT_SHOWN or unit_by_setting(control, setting, True) == NOT_SHOWN
+cdef bint may_stay_unsettled(const TimeControl* control, const ClockTags* tags) noexcept nogil:
+    """Tell whether the tags could leave the unit unsettled, for a game with engines' comments or without."""
+    return unit_by_tags(control, tags, False) == NOT_SHOWN or unit_by_tags(control, tags, True) == NOT_SHOWN
 
 
 cdef inline void scale_periods(TimeControl* control, int64_t scale) noexcept nogil:
@@ -149,24 +149,24 @@ cdef inline void scale_periods(TimeControl* control, int64_t scale) noexcept nog
     control.later_millis *= scale
 
 
-cdef void settle_control_unit(TimeControl* control, const Setting* setting, const Readings* readings) noexcept nogil:
-    """For one that `is_open_to_clocks`."""
+cdef void settle_control_unit(TimeControl* control, const ClockTags* tags, const Readings* readings) noexcept nogil:
+    """Settle the unit of a control that `has_ambiguous_unit`: by the readings if they show it, and else by the tags."""
     cdef Scale verdict = unit_by_readings(control, readings)
     cdef bint has_engines = readings.series[DEPTH_SERIES].size or readings.series[SPENT_SERIES].size
-    if verdict == NOT_SHOWN and control.first.moves and not control.first.increment and says_correspondence(setting):
+    if verdict == NOT_SHOWN and control.first.moves and not control.first.increment and says_correspondence(tags):
         scale_periods(control, DAY_MILLIS // 1000)  # 10/50
         verdict = AS_WRITTEN
     if verdict == NOT_SHOWN:
-        verdict = unit_by_setting(control, setting, has_engines)
+        verdict = unit_by_tags(control, tags, has_engines)
     if verdict == SCALED:
         scale_periods(control, 60)
     control.unit = UNSETTLED_UNIT if verdict == NOT_SHOWN else STATED_UNIT
 
 
-cdef inline void settle_speed(TimeControl* control, const Setting* setting) noexcept nogil:
+cdef inline void settle_speed(TimeControl* control, const ClockTags* tags) noexcept nogil:
     if likely(has_base(control)):
         control.speed = speed_of(control)
-    elif not control.is_read and (setting.has_time_control or is_lichess_game(setting.site)):
-        control.speed = CORRESPONDENCE if says_correspondence(setting) else NO_SPEED
+    elif not control.is_read and (tags.has_time_control or is_lichess_game(tags.site)):
+        control.speed = CORRESPONDENCE if says_correspondence(tags) else NO_SPEED
     else:
         control.speed = NO_SPEED

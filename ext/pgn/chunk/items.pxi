@@ -1,4 +1,4 @@
-# A chunk of input as a series of items: games, stray text and the space between them.
+# Parsing a chunk of input as a series of items: games, stray text and the space between them.
 #
 # The parser carries nothing from one item to the next but its place. So a chunk that starts where an
 # item does can be read alone, and gives the rows that reading the whole input would.
@@ -8,13 +8,13 @@ cdef enum ChunkEnd:
     INPUT_ENDS
     INPUT_WAS_CUT
 
-cdef struct Item:  # a game, a match or stray text
+cdef struct ChunkItem:  # a game, a match or stray text
     int64_t start
     int64_t end
     int64_t ids  # used up in the chunk, by this item and those before it
-    int64_t games  # kept, likewise
+    int64_t games  # kept, by this item and those before it
 
-cdef struct Unwanted:  # a game to pass over, as a skim of the same text found it
+cdef struct SkippedGame:  # a game that is not wanted, as a skim of the same text found it
     int64_t start
     int64_t end
     int64_t ids
@@ -24,87 +24,88 @@ cdef struct Chunk:
     Span text
     Cursor stop  # no item that starts here or later is read
     ChunkEnd end
-    Cursor sound_end  # up to here the text is UTF-8, with no NUL
-    Cursor hole  # the next, or the text's end
+    Cursor utf8_end  # up to here the text is UTF-8, with no NUL
+    Cursor nul_run  # where the next starts, or the text's end
     int64_t max_games
     int64_t plies
     int64_t games
-    Column items  # an array of Item
+    Column items  # an array of ChunkItem
     bint ends_open  # more text could still change the last item, were it to follow the input's end
-    const Unwanted* unwanted  # the next
-    const Unwanted* unwanted_end
+    const SkippedGame* skipped  # the next one
+    const SkippedGame* skipped_end
 
 
 cdef Cursor read_item(Parser* parser, Cursor at, RowCounts before) noexcept nogil:
+    """Parse the game, stray text or white space that starts at `at`, and return its end."""
     parser.in_game = False
     if space_size(at, parser.tokenizer.end):
         # Bounded, so that endless white space is not mistaken for one item that never ends.
         return max(skip_space(at, within(at, parser.tokenizer.end, PEEK)), at + space_size(at, parser.tokenizer.end))
     if at[0] == c'%' and is_line_start(&parser.tokenizer, at):
         return line_end(at, parser.tokenizer.end)
-    return read_game_as_it_seems(parser, at, before) if starts_game(parser, at) else read_stray_text(parser, at)
+    return detect_and_read_game(parser, at, before) if starts_game(parser, at) else read_stray_text(parser, at)
 
 
 cdef Cursor drop_cut_game(Parser* parser, Cursor at, RowCounts before) noexcept nogil:
-    """A game that damage cuts off is kept only as text, since it may look whole and not be."""
+    """Report a game that damage cuts off, and keep it only as text, since it may look whole and not be."""
     cdef Span text = span(at, parser.tokenizer.end)
-    forget_item(parser, before)
+    discard_item(parser, before)
     parser.in_game = False
     report(parser, TRUNCATED, NO_PLY, text, text, b"the source is cut short or damaged in this game")
     return text.end
 
 
-cdef Cursor read_settled_item(Parser* parser, Chunk* chunk, Cursor at) noexcept nogil:
-    """Read one item and return its end; NULL, with nothing read, if later text could change it."""
+cdef Cursor read_item_if_final(Parser* parser, Chunk* chunk, Cursor at) noexcept nogil:
+    """Parse one item and return its end; or return NULL, with no rows added, if later text could change it."""
     cdef Tokenizer* tokenizer = &parser.tokenizer
     cdef RowCounts before = count_rows(parser.rows)
-    if unlikely(chunk.hole < at):
-        chunk.hole = find_hole(at, chunk.text.end)
-    cdef Cursor end = within(at, chunk.text.end if chunk.hole == at else chunk.hole, MAX_GAME_BYTES + LOOKAHEAD)
+    if unlikely(chunk.nul_run < at):
+        chunk.nul_run = find_nul_run(at, chunk.text.end)
+    cdef Cursor end = within(at, chunk.text.end if chunk.nul_run == at else chunk.nul_run, MAX_GAME_BYTES + LOOKAHEAD)
     if unlikely(end != tokenizer.end):
         tokenizer.end = end
-        tokenizer.plain_from = NULL
-    cdef bint ends_at_hole = tokenizer.end == chunk.hole != chunk.text.end
-    tokenizer.end_is_final = ends_at_hole or (tokenizer.end == chunk.text.end and chunk.end != MORE_FOLLOWS)
+        tokenizer.tagless_from = NULL
+    cdef bint ends_at_nuls = tokenizer.end == chunk.nul_run != chunk.text.end
+    tokenizer.end_is_final = ends_at_nuls or (tokenizer.end == chunk.text.end and chunk.end != MORE_FOLLOWS)
     tokenizer.furthest = at
-    cdef Cursor item_end = read_hole(parser, at) if unlikely(chunk.hole == at) else read_item(parser, at, before)
+    cdef Cursor item_end = read_nul_run(parser, at) if unlikely(chunk.nul_run == at) else read_item(parser, at, before)
     if tokenizer.end_is_final:
-        if (ends_at_hole or chunk.end == INPUT_WAS_CUT) and parser.in_game and item_end == tokenizer.end:
+        if (ends_at_nuls or chunk.end == INPUT_WAS_CUT) and parser.in_game and item_end == tokenizer.end:
             if parser.game.marker.end != item_end or not size_of(parser.game.marker):
                 return drop_cut_game(parser, at, before)
         return item_end
     if tokenizer.end - max(item_end, tokenizer.furthest) >= LOOKAHEAD:
         return item_end
     if tokenizer.end == chunk.text.end:
-        forget_item(parser, before)
+        discard_item(parser, before)
         return NULL
     if parser.in_game:
-        forget_item(parser, before)
+        discard_item(parser, before)
         return read_game(parser, at, True)
     return item_end
 
 
-cdef inline Cursor pass_unwanted(Parser* parser, Chunk* chunk, Cursor at) noexcept nogil:
-    """The end of the unwanted game that starts here, or NULL."""
-    while chunk.unwanted < chunk.unwanted_end and chunk.unwanted.start < at - chunk.text.start:
-        chunk.unwanted += 1
-    if likely(chunk.unwanted == chunk.unwanted_end) or chunk.unwanted.start != at - chunk.text.start:
+cdef inline Cursor skip_listed_game(Parser* parser, Chunk* chunk, Cursor at) noexcept nogil:
+    """Step over the game that starts here and return its end, if it is one to skip; else return NULL."""
+    while chunk.skipped < chunk.skipped_end and chunk.skipped.start < at - chunk.text.start:
+        chunk.skipped += 1
+    if likely(chunk.skipped == chunk.skipped_end) or chunk.skipped.start != at - chunk.text.start:
         return NULL
-    at = chunk.text.start + chunk.unwanted.end
-    parser.game_id += chunk.unwanted.ids
-    chunk.ends_open = chunk.unwanted.ends_open
-    chunk.unwanted += 1
+    at = chunk.text.start + chunk.skipped.end
+    parser.game_id += chunk.skipped.ids
+    chunk.ends_open = chunk.skipped.ends_open
+    chunk.skipped += 1
     return at
 
 
 cdef Cursor read_items(Parser* parser, Chunk* chunk) noexcept nogil:
-    """Read from `parser.place`, and return the start of the first item that was not read."""
+    """Parse the chunk's items, and return the start of the first one that was not parsed."""
     cdef Cursor at = chunk.text.start
     cdef Cursor item_end
     cdef size_t problems
-    cdef Item item
-    chunk.sound_end = skip_sound_text(at, chunk.text.end)
-    chunk.hole = find_hole(chunk.sound_end, chunk.text.end)
+    cdef ChunkItem item
+    chunk.utf8_end = skip_sound_text(at, chunk.text.end)
+    chunk.nul_run = find_nul_run(chunk.utf8_end, chunk.text.end)
     parser.tokenizer.start = at
     parser.tokenizer.starts_line = parser.place.column == 0
     while at < chunk.stop and chunk.games < chunk.max_games:
@@ -113,11 +114,11 @@ cdef Cursor read_items(Parser* parser, Chunk* chunk) noexcept nogil:
         if likely(is_line_break(at[0])) and chunk.text.end - at > LOOKAHEAD + PEEK:
             at += 1  # counting columns here would go back over the whole of the game's last line
             continue
-        item_end = pass_unwanted(parser, chunk, at)
+        item_end = skip_listed_game(parser, chunk, at)
         if item_end == NULL:
             move_place(&parser.place, at, chunk.text.end)
             parser.item_place = parser.place
-            item_end = read_settled_item(parser, chunk, at)
+            item_end = read_item_if_final(parser, chunk, at)
             if item_end == NULL:
                 break
             if parser.in_game:
@@ -128,8 +129,8 @@ cdef Cursor read_items(Parser* parser, Chunk* chunk) noexcept nogil:
             else:
                 chunk.ends_open |= problems != parser.rows.problems.code.rows
         if parser.game_id != parser.item_game_id or problems != parser.rows.problems.code.rows:
-            item = Item(at - chunk.text.start, item_end - chunk.text.start, parser.game_id, chunk.games)
-            put_record(&chunk.items, &item, sizeof(Item))
+            item = ChunkItem(at - chunk.text.start, item_end - chunk.text.start, parser.game_id, chunk.games)
+            put_record(&chunk.items, &item, sizeof(ChunkItem))
         at = item_end
     move_place(&parser.place, at, chunk.text.end)
     return at

@@ -1,22 +1,23 @@
-# Runs of NUL bytes. A crash or an unfinished download leaves them where text was, so no game reads across one.
+# Finding runs of NUL bytes. A crash or an unfinished download leaves them where text was, so no game spans one.
 
 cdef enum:
-    HOLE_BYTES = 4  # a shorter run is white space
+    MIN_NUL_RUN = 4  # a shorter run is white space
 
 
-cdef Cursor find_hole(Cursor at, Cursor end) noexcept nogil:
-    """The start of the next one, or `end`."""
-    while end - at >= HOLE_BYTES:
-        at = <Cursor>memchr(at, 0, end - at - HOLE_BYTES + 1)
+cdef Cursor find_nul_run(Cursor at, Cursor end) noexcept nogil:
+    """Return the start of the next run, or `end`."""
+    while end - at >= MIN_NUL_RUN:
+        at = <Cursor>memchr(at, 0, end - at - MIN_NUL_RUN + 1)
         if at == NULL:
             break
-        if memcmp(at, b"\0\0\0\0", HOLE_BYTES) == 0:
+        if memcmp(at, b"\0\0\0\0", MIN_NUL_RUN) == 0:
             return at
         at += 1
     return end
 
 
-cdef Cursor read_hole(Parser* parser, Cursor start) noexcept nogil:
+cdef Cursor read_nul_run(Parser* parser, Cursor start) noexcept nogil:
+    """Warn of the run that starts here, and return its end."""
     cdef Cursor stop = within(start, parser.tokenizer.end, MAX_STRAY_BYTES)
     cdef Cursor at = start
     while at < stop and at[0] == 0:

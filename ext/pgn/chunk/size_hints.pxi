@@ -1,15 +1,15 @@
-# What the last chunk came to. The next is likely to be like it, and a column that has to grow is copied.
+# Reserving columns by the last chunk's sizes. The next is likely to be like it, and a column that grows is copied.
 
 cdef enum:
     MAX_COLUMNS = 48
 
-cdef struct Sizes:
+cdef struct SizeHints:
     size_t input_bytes
     RowCounts counts
     size_t text_bytes[TABLE_COUNT][MAX_COLUMNS]
 
 
-cdef void note_sizes(Sizes* sizes, const Rows* rows, size_t input_bytes) noexcept nogil:
+cdef void record_sizes(SizeHints* sizes, const Rows* rows, size_t input_bytes) noexcept nogil:
     cdef size_t table, column
     sizes.input_bytes, sizes.counts = input_bytes, count_rows(rows)
     for table in range(TABLE_COUNT):
@@ -17,7 +17,7 @@ cdef void note_sizes(Sizes* sizes, const Rows* rows, size_t input_bytes) noexcep
             sizes.text_bytes[table][column] = rows.tables[table].columns[column].text_size
 
 
-cdef void reserve_as_before(Rows* rows, const Sizes* sizes, size_t input_bytes) noexcept nogil:
+cdef void reserve_by_hints(Rows* rows, const SizeHints* sizes, size_t input_bytes) noexcept nogil:
     cdef size_t table, column
     if input_bytes < sizes.input_bytes // 2:
         return

@@ -1,4 +1,4 @@
-# Text outside any game, and how to tell it from a game without tags.
+# Reporting text that is outside any game, and telling it from a game without tags.
 
 cdef bint is_first_move(Cursor at, Cursor end, int notation, bint is_numbered) noexcept nogil:
     cdef Move moves[MAX_MOVES]
@@ -13,7 +13,7 @@ cdef bint is_first_move(Cursor at, Cursor end, int notation, bint is_numbered) n
 
 
 cdef bint starts_movetext(Parser* parser, Cursor at) noexcept nogil:
-    """Whether, after any comments, a first move comes next: numbered 1, or else legal."""
+    """Tell whether, after any comments, a first move comes next: numbered 1, or else legal."""
     cdef Tokenizer* tokenizer = &parser.tokenizer
     cdef Token token = next_token(tokenizer, at)
     cdef Token after
@@ -46,7 +46,7 @@ cdef inline bint starts_game(Parser* parser, Cursor at) noexcept nogil:
 
 
 cdef Cursor stray_line_end(Cursor at, Cursor stop, Cursor end) noexcept nogil:
-    """The line's end, or a tag on it: a file with no last line break may have been joined to the next."""
+    """Return the line's end, or a tag on it: a file with no last line break may have been joined to the next."""
     at += 1
     while at < stop:
         at = find_special(at, stop, c'[', c'[')

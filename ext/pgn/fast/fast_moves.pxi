@@ -1,15 +1,15 @@
-# The short cut through movetext, where nearly all of the time goes. It stops at anything that needs thought,
-# and `read_movetext` takes that token.
+# The fast path through movetext, where nearly all of the time goes. It stops at anything unusual, and
+# `read_movetext` takes that token.
 #
-# A stretch of text is scanned first and played after. In two tight loops the waits for the memo overlap.
+# Many moves are scanned first and then played. In two tight loops, the waits for the SAN cache's memory overlap.
 
-cdef Move resolve_unusual(const Parser* parser, const FastMove* plain, Cursor text) noexcept nogil:
-    """Castling, a promotion, en passant or a move whose rival is pinned; NO_MOVE if there is anything to report."""
+cdef Move resolve_unusual(const Parser* parser, const FastMove* fast, Cursor text) noexcept nogil:
+    """Resolve castling, a promotion, en passant or a move whose rival is pinned; NO_MOVE if it needs a report."""
     cdef const Board* board = &parser.game.board
     cdef Move move
     cdef San san
-    if plain.castling_form:
-        move = castling_move(board, plain.castling_form == SAN_KINGSIDE)
+    if fast.castling_form:
+        move = castling_move(board, fast.castling_form == SAN_KINGSIDE)
         return move if move != NO_MOVE and judge_castling(board, move) == MAY_CASTLE else NO_MOVE
     cdef Cursor end = parse_san(text, parser.tokenizer.end, &san, parser.tokenizer.notation)
     if end == NULL or end > text + word_size(text) or san.form != SAN_MOVE:
@@ -18,14 +18,14 @@ cdef Move resolve_unusual(const Parser* parser, const FastMove* plain, Cursor te
     return move if move != NO_MOVE and (captured_by(board, move) or not san.is_capture) else NO_MOVE
 
 
-cdef size_t play_stretch(Parser* parser, Stretch* stretch, size_t played, size_t size) noexcept nogil:
-    """Go on from `played` of its moves to `size`, and return how many have been played by then."""
+cdef size_t play_scanned_moves(Parser* parser, FastScan* scan, size_t played, size_t size) noexcept nogil:
+    """Play the scan's moves from `played` up to `size`, and return how many have been played by then."""
     cdef Move* moves = &parser.moves[parser.game.ply]
     while played < size:
-        played += fast_play(&parser.game.board, &stretch.moves[played], size - played, &moves[played])
+        played += fast_play(&parser.game.board, &scan.moves[played], size - played, &moves[played])
         if played == size:
             break
-        moves[played] = resolve_unusual(parser, stretch.moves[played], stretch.texts[played])
+        moves[played] = resolve_unusual(parser, scan.moves[played], scan.texts[played])
         if moves[played] == NO_MOVE:
             break
         play_unchecked(&parser.game.board, moves[played])
@@ -33,23 +33,23 @@ cdef size_t play_stretch(Parser* parser, Stretch* stretch, size_t played, size_t
     return played
 
 
-cdef size_t play_up_to_variation(Parser* parser, Stretch* stretch) noexcept nogil:
-    """Keep the position before the last move, so that the variation need not replay the line to find it."""
-    cdef size_t played = play_stretch(parser, stretch, 0, stretch.size - 1)
-    if played < stretch.size - 1:
+cdef size_t play_up_to_variation(Parser* parser, FastScan* scan) noexcept nogil:
+    """Play the scan's moves, keeping the position before the last so that the variation need not replay the line."""
+    cdef size_t played = play_scanned_moves(parser, scan, 0, scan.size - 1)
+    if played < scan.size - 1:
         return played
     cdef Board before = parser.game.board
-    played = play_stretch(parser, stretch, played, stretch.size)
-    if played == stretch.size:
-        parser.game.line.anchor, parser.game.line.anchor_ply = before, parser.game.ply + played - 1
+    played = play_scanned_moves(parser, scan, played, scan.size)
+    if played == scan.size:
+        parser.game.line.earlier_board, parser.game.line.earlier_ply = before, parser.game.ply + played - 1
     return played
 
 
-cdef void add_stretch_notes(Parser* parser, const Stretch* stretch, size_t played) noexcept nogil:
-    """The game's ply and turn are wound back to each note, since it is placed by them."""
+cdef void add_scanned_notes(Parser* parser, const FastScan* scan, size_t played) noexcept nogil:
+    """Add the comments and glyphs of the moves that were played, winding the ply and turn back to each in turn."""
     cdef Game* game = &parser.game
-    cdef const ScannedNote* note = &stretch.notes[0]
-    cdef const ScannedNote* end = note + stretch.note_count
+    cdef const ScannedNote* note = &scan.notes[0]
+    cdef const ScannedNote* end = note + scan.note_count
     cdef int first_ply = game.ply - played
     cdef Color last_turn = game.board.turn
     while note < end and end[-1].moves_before > played:
@@ -67,8 +67,8 @@ cdef void add_stretch_notes(Parser* parser, const Stretch* stretch, size_t playe
     game.ply, game.board.turn = first_ply + played, last_turn
 
 
-cdef inline bint take_plain_bracket(Parser* parser, Cursor at) noexcept nogil:
-    """Close a variation, or open one that starts with the number of the move that it replaces."""
+cdef inline bint take_fast_bracket(Parser* parser, Cursor at) noexcept nogil:
+    """Close a variation, or open one that starts with the number of the move that it replaces. Tell whether it did."""
     cdef Game* game = &parser.game
     if at[0] == c')' and game.depth:
         end_variation(parser)
@@ -86,32 +86,35 @@ cdef inline bint take_plain_bracket(Parser* parser, Cursor at) noexcept nogil:
     return True
 
 
-cdef Cursor read_plain_moves(Parser* parser, Cursor at, Cursor end) noexcept nogil:
-    """Returns the first token that it leaves. It takes none that starts in the last STRETCH_SLACK bytes."""
-    cdef Stretch stretch
+cdef Cursor read_fast_moves(Parser* parser, Cursor at, Cursor end) noexcept nogil:
+    """Play moves on the fast path, and return the first token that is left.
+
+    No token that starts in the last SCAN_SLACK bytes is taken.
+    """
+    cdef FastScan scan
     cdef size_t played
-    while end - at > STRETCH_SLACK:
-        at = scan_stretch(parser, at, end - STRETCH_SLACK, &stretch)
-        if stretch.size > 1 and at < end and at[0] == c'(':
-            played = play_up_to_variation(parser, &stretch)
+    while end - at > SCAN_SLACK:
+        at = fast_scan(parser, at, end - SCAN_SLACK, &scan)
+        if scan.size > 1 and at < end and at[0] == c'(':
+            played = play_up_to_variation(parser, &scan)
         else:
-            played = play_stretch(parser, &stretch, 0, stretch.size)
+            played = play_scanned_moves(parser, &scan, 0, scan.size)
         parser.game.ply += played
-        if stretch.note_count:
+        if scan.note_count:
             parser.game.may_have_comments = True
             if parser.keeps_games:
-                add_stretch_notes(parser, &stretch, played)
-        if played < stretch.size:
-            return stretch.texts[played]
-        if end - at > STRETCH_SLACK and take_plain_bracket(parser, at):
+                add_scanned_notes(parser, &scan, played)
+        if played < scan.size:
+            return scan.texts[played]
+        if end - at > SCAN_SLACK and take_fast_bracket(parser, at):
             at += 1
-        elif played < STRETCH_PLIES - 1:
+        elif played < MAX_SCAN_PLIES - 1:
             break
     return at
 
 
-cdef inline bint take_plain_result(Parser* parser, Cursor at) noexcept nogil:
-    """Mark a result that is written as the standard has it, with an empty line after it."""
+cdef inline bint take_fast_result(Parser* parser, Cursor at) noexcept nogil:
+    """Record a result in its standard spelling with an empty line after it, and tell whether there was one."""
     cdef Cursor end = parser.tokenizer.end
     cdef bint is_draw = starts_with(at, end, b"1/2-1/2")
     cdef bint is_win = starts_with(at, end, b"1-0") | starts_with(at, end, b"0-1")

@@ -1,20 +1,20 @@
-# A short cut for { [%clk 0:05:00] } and { [%eval 0.17] [%clk 0:05:00] }, as billions of comments are.
+# The fast path for { [%clk 0:05:00] } and { [%eval 0.17] [%clk 0:05:00] }, which nearly all comments are.
 
 cdef enum:
     USUAL_CLOCK_SIZE = 18  # with the braces
-    LEAST_EVAL_SIZE = 10
+    MIN_EVAL_SIZE = 10
 
 
-cdef inline uint64_t misfits(uint64_t offsets, uint64_t room) noexcept nogil:
-    """A bit for each byte that is over its limit. Each byte of `room` is 0x7F less that."""
+cdef inline uint64_t bytes_over_limit(uint64_t offsets, uint64_t room) noexcept nogil:
+    """Return a bit for each byte that is over its limit. Each byte of `room` is 0x7F less the limit."""
     return (offsets + room | offsets) & 0x8080808080808080ULL
 
 
 cdef inline int32_t usual_clock(Cursor close) noexcept nogil:
-    """The milliseconds in the 16 bytes " [%clk 0:05:00] " that come before `close`; else MISSING."""
+    """Return the milliseconds in the 16 bytes " [%clk 0:05:00] " that come before `close`; else MISSING."""
     cdef uint64_t digits = load64(close - 9) ^ load64(b"0:00:00]")
     cdef uint64_t name = (load64(close - 16) ^ load64(b" [%clk 0")) << 8
-    if unlikely(name | misfits(digits, 0x7F76767F76767F76ULL) != 0 or close[-1] != c' '):
+    if unlikely(name | bytes_over_limit(digits, 0x7F76767F76767F76ULL) != 0 or close[-1] != c' '):
         return MISSING
     # Each pair of digits is joined, and one product then sums the hours, minutes and seconds at bit 40.
     cdef uint64_t parts = digits & 0xFF | (10 * digits + (digits >> 8)) & 0xFF0000FF0000ULL
@@ -22,7 +22,7 @@ cdef inline int32_t usual_clock(Cursor close) noexcept nogil:
 
 
 cdef int32_t unusual_evaluation(Span text) noexcept nogil:
-    """A whole number is not taken, since only its game can show its unit."""
+    """Return a mate or a long decimal as EVAL_SERIES keeps it; else MISSING. A whole number's unit is not yet known."""
     if text.start[0] != c'#' and not memchr(text.start, c'.', size_of(text)):
         return MISSING
     cdef int64_t value = read_evaluation(&text.start, text.end)
@@ -30,11 +30,11 @@ cdef int32_t unusual_evaluation(Span text) noexcept nogil:
 
 
 cdef inline int32_t usual_evaluation(Span text) noexcept nogil:
-    """As EVAL_SERIES keeps it, if it is all of the text; else MISSING. Eight bytes must follow the text."""
+    """Return the eval that is all of `text`, as EVAL_SERIES keeps it; else MISSING. Eight bytes must follow it."""
     cdef int32_t is_negative = text.start[0] == c'-'
     cdef size_t size = size_of(text) - is_negative
     cdef uint64_t digits = first_bytes(load64(text.start + is_negative) ^ load64(b"0.000000"), size & 7)
-    if unlikely(size - 3 >= 2 or misfits(digits, 0x76767F76) != 0):
+    if unlikely(size - 3 >= 2 or bytes_over_limit(digits, 0x76767F76) != 0):
         return unusual_evaluation(text)
     cdef int32_t centipawns = 100 * (digits & 0xFF) + (digits * (1 + (10 << 8)) >> 24 & 0xFF)
     return (2 * centipawns ^ -is_negative) + is_negative
@@ -43,7 +43,7 @@ cdef inline int32_t usual_evaluation(Span text) noexcept nogil:
 cdef const ScannedNote* take_usual_readings(
     Readings* readings, int first_ply, const ScannedNote* note, const ScannedNote* end
 ) noexcept nogil:
-    """Returns the first note that is anything else, or that would leave a gap in a series."""
+    """Record the notes' clocks and evals. Return the first note that is anything else, or would leave a gap."""
     cdef Series* clocks = &readings.series[CLOCK_SERIES]
     cdef Series* evaluations = &readings.series[EVAL_SERIES]
     cdef size_t timed = clocks.size
@@ -58,7 +58,7 @@ cdef const ScannedNote* take_usual_readings(
         if unlikely(clock == MISSING):
             break
         if size > USUAL_CLOCK_SIZE:
-            if unlikely(size < USUAL_CLOCK_SIZE + LEAST_EVAL_SIZE or <size_t>evaluations.size != timed):
+            if unlikely(size < USUAL_CLOCK_SIZE + MIN_EVAL_SIZE or <size_t>evaluations.size != timed):
                 break
             if unlikely(load64(comment + 1) != load64(b" [%eval ") or comment[size - USUAL_CLOCK_SIZE] != c']'):
                 break

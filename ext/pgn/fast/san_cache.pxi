@@ -1,19 +1,20 @@
-# Chess has few different moves, so each one's text is parsed once and then looked up as one word.
+# A cache of parsed moves. Chess has few different moves, so each text is parsed once and then looked up as one word.
 
-cdef inline MemoEntry* memo_entry(MemoEntry* memo, uint64_t word) noexcept nogil:
-    return &memo[word * 0x9E3779B97F4A7C15ULL >> (64 - MEMO_BITS)]
+cdef inline CachedMove* san_cache_entry(CachedMove* san_cache, uint64_t word) noexcept nogil:
+    return &san_cache[word * 0x9E3779B97F4A7C15ULL >> (64 - SAN_CACHE_BITS)]
 
 
-cdef void clear_memo(Parser* parser) noexcept nogil:
-    """Of a parser that is all zeros, and so would find a move for the empty word."""
-    memo_entry(parser.memo, 0).word = 1
+cdef void init_san_cache(Parser* parser) noexcept nogil:
+    """Empty the cache of a parser that is all zeros, which would otherwise have a move for the empty word."""
+    san_cache_entry(parser.san_cache, 0).word = 1
 
 
 cdef inline bint is_after_move(uint8_t byte) noexcept nogil:
     return byte <= c' ' or byte == c')'
 
 
-cdef void remember_move(Parser* parser, const Token* move) noexcept nogil:
+cdef void cache_move(Parser* parser, const Token* move) noexcept nogil:
+    """Add a move to the cache, unless its text is too long or could mean something else in another game."""
     cdef Span text = move.text
     if parser.tokenizer.notation >= DESCRIPTIVE_NOTATION or is_digit(text.start[0]):  # 0-0 may be a forfeit's result
         return
@@ -22,6 +23,6 @@ cdef void remember_move(Parser* parser, const Token* move) noexcept nogil:
     if not size_of(text) < 8 <= <size_t>(parser.tokenizer.end - text.start) or not is_after_move(text.end[0]):
         return
     cdef uint64_t word = first_bytes(load64(text.start), size_of(text))
-    cdef MemoEntry* entry = memo_entry(parser.memo, word)
+    cdef CachedMove* entry = san_cache_entry(parser.san_cache, word)
     entry.word = word
     entry.move = fast_move_for(move.san)

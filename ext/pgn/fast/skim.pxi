@@ -1,29 +1,29 @@
 # Finding a game's end without playing its moves, for a parser that wants only tags or boundaries.
 #
-# It must end the game just where replaying would. So it takes only plain movetext, with its result, and leaves
+# It must end the game just where replaying would. So it takes only the usual movetext, with its result, and leaves
 # anything else to be read in full.
 
 
 cdef Cursor skim_result(Parser* parser, Cursor start, Cursor sign) noexcept nogil:
-    """The game's end, if the word around `sign` is its result; else NULL."""
+    """Return the game's end, if the word around `sign` is its result; else NULL."""
     cdef Cursor word = sign - (sign[0] != c'*')
     if word < start or (word > start and word[-1] > c' '):
         return NULL
     cdef Token token = next_token(&parser.tokenizer, word)
-    # Whose a comment after the result is depends on whether the moves are legal.
+    # Which game owns a comment after the result depends on whether the moves are legal.
     if token.kind != RESULT_TOKEN or read_closing_comments(parser, token.text.end) != token.text.end:
         return NULL
-    mark_result(&parser.game, &token)
+    record_result(&parser.game, &token)
     return token.text.end
 
 
 cdef Cursor skim_movetext(Parser* parser, Cursor start) noexcept nogil:
-    """The game's end, or NULL."""
+    """Return the game's end, or NULL if its moves must be played to find that."""
     cdef Cursor end = parser.tokenizer.end
     cdef Cursor at = start
     cdef int64_t depth = 0
     cdef const Game* game = &parser.game
-    if game.match.is_on or game.is_unnumbered or game.has_doubtful_rights or odd_result_end(parser, start):
+    if game.match.is_on or game.is_unnumbered or game.has_suspect_rights or nonstandard_result_end(parser, start):
         return NULL
     while True:
         at = find_punctuation(at, end)

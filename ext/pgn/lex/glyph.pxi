@@ -1,4 +1,4 @@
-# The signs that stand for numeric annotation glyphs.
+# Parsing numeric annotation glyphs (NAGs) and the signs that stand for them.
 
 cdef enum:
     ZUGZWANG_NAG = 22
@@ -99,6 +99,7 @@ cdef void add_legacy_glyph(int nag, Span sign) noexcept nogil:
 
 
 cdef inline int nag_for(int glyph, Color turn) noexcept nogil:
+    """Return a glyph's number, choosing White's or Black's for a sign that serves both."""
     if glyph < SIDED:
         return glyph
     return glyph - SIDED + (turn if glyph == SIDED + ZUGZWANG_NAG else turn ^ 1)

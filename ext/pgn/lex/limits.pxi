@@ -5,9 +5,9 @@ cdef enum:
     MAX_FIRST_COUNTER = 999999  # in a FEN tag, so that every later position's FEN can be read back
     MAX_NESTING = 1000
     MAX_TAGS = 1000
-    MAX_WARNINGS = 100  # a game; later ones are not reported
-    MAX_FUTURES = 256  # positions at once, in settling a descriptive move
-    MAX_SEARCH_STEPS = 50000  # positions in all, a game
+    MAX_WARNINGS = 100  # for each game; later ones are not reported
+    MAX_CANDIDATE_POSITIONS = 256  # positions at once, in resolving a descriptive move
+    MAX_SEARCH_STEPS = 50000  # positions in all, for each game
     MAX_STRAY_BYTES = 1 << 20  # in one row of problems
 
 cdef enum:

@@ -1,4 +1,4 @@
-# Lines and columns, counted only when a game starts or a problem is found.
+# Counting lines and columns, which is done only when a game starts or a problem is found.
 
 cdef struct Place:
     Cursor at
@@ -7,7 +7,7 @@ cdef struct Place:
 
 
 cdef void move_place(Place* place, Cursor to, Cursor end) noexcept nogil:
-    """`to` must not lie before the place."""
+    """Advance the place to `to`, which must not lie before it."""
     cdef Cursor line_start = to
     place.line += count_line_breaks(place.at, to, end)
     while line_start > place.at and not is_line_break(line_start[-1]):

@@ -1,6 +1,7 @@
-# How results are written.
+# Parsing a game's result, in any of its spellings.
 
 cdef inline int read_half_points(Cursor* at, Cursor end) noexcept nogil:
+    """Step over one side's points and return them doubled; -1 if none come next."""
     if accept(at, end, b"1/2") or accept(at, end, b"\xc2\xbd") or accept(at, end, b"\xbd"):
         return 1
     if accept(at, end, b"0.5") or accept(at, end, b"0,5"):
@@ -11,7 +12,7 @@ cdef inline int read_half_points(Cursor* at, Cursor end) noexcept nogil:
 
 
 cdef Result read_result(Cursor* at, Cursor end) noexcept nogil:
-    """Step over a result, if one comes next: 1-0, 1 - 0, 1:0, 0.5-0.5, or a lone half."""
+    """Step over a result and return it: 1-0, 1 - 0, 1:0, 0.5-0.5, or a lone half. Else return NO_RESULT."""
     cdef Cursor cursor = at[0]
     if accept(at, end, b"*"):
         return UNDECIDED
@@ -35,7 +36,7 @@ cdef Result read_result(Cursor* at, Cursor end) noexcept nogil:
 
 
 cdef Cursor scan_bracketed_result(Cursor at, Cursor end, int* result) noexcept nogil:
-    """The end of (1-0), or NULL."""
+    """Return the end of a result such as (1-0) and set `result`, or return NULL."""
     at += 1
     result[0] = read_result(&at, end)
     return at if result[0] != NO_RESULT and accept(&at, end, b")") else <Cursor>NULL

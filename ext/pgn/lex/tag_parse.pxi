@@ -1,10 +1,10 @@
-# One tag pair's text.
+# Parsing one tag pair, and repairing its quotes and brackets.
 
 cdef struct Tag:
     Span name
     Span value  # as written: escapes and encoding are dealt with by `write_tag_value`
     Span whole
-    bint is_plain  # the value is printable ASCII with no escape
+    bint is_verbatim  # the value is printable ASCII with no escape
     const char* repair  # what was wrong with the quoting, or NULL
 
 
@@ -13,14 +13,14 @@ cdef inline bint is_name_byte(uint8_t byte) noexcept nogil:
 
 
 cdef inline int quote_size(Cursor at, Cursor end) noexcept nogil:
-    """The size of a straight or a word processor's double quote at `at`, or 0."""
+    """Return the size of a straight or curly double quote at `at`, or 0."""
     if peek(at, end) == c'"' or peek(at, end) == 0x93 or peek(at, end) == 0x94:
         return 1
     return 3 if starts_with(at, end, b"\xe2\x80") and 0x9C <= peek(at + 2, end) <= 0x9E else 0
 
 
 cdef Span tag_name_at(Cursor at, Cursor end) noexcept nogil:
-    """The name after the bracket at `at`; empty if there is none."""
+    """Return the name after the bracket at `at`; empty if there is none."""
     cdef Span name
     name.start = name.end = skip_blanks(at + 1, end)
     if is_letter(peek(name.start, end)):
@@ -30,21 +30,21 @@ cdef Span tag_name_at(Cursor at, Cursor end) noexcept nogil:
 
 
 cdef Cursor skip_space_on_line(Cursor at, Cursor end) noexcept nogil:
-    """Of any kind, such as a web page's no-break space."""
+    """Step over any white space but a line break, including a web page's no-break space."""
     while at < end and not is_line_break(at[0]) and space_size(at, end):
         at += space_size(at, end)
     return at
 
 
 cdef Cursor skip_to_wrapped(Cursor at, Cursor end, uint8_t sign) noexcept nogil:
-    """Past the space on this line; or to `sign`, if reflowing the text has put that at the start of the next."""
+    """Step over the space on this line, and on to `sign` if wrapping has put that at the start of the next."""
     at = skip_space_on_line(at, end)
     cdef Cursor below = skip_space(at, within(at, end, PEEK))
     return below if peek(below, end) == sign and count_line_breaks(at, below, end) == 1 else at
 
 
 cdef bint value_goes_on(Cursor at, Cursor end) noexcept nogil:
-    """Whether the next lines close a value that this line leaves open, before any bracket or empty line."""
+    """Tell whether the next lines close a value that this line leaves open, before any bracket or empty line."""
     cdef Cursor near = within(at, end, PEEK)
     cdef Cursor below
     while at < near and at[0] not in b'"[]{':
@@ -56,7 +56,7 @@ cdef bint value_goes_on(Cursor at, Cursor end) noexcept nogil:
 
 
 cdef bint is_tag_start(Cursor at, Cursor end) noexcept nogil:
-    """Whether a bracket, a name and a quote come next: the only thing that surely starts a game."""
+    """Tell whether a bracket, a name and a quote come next: the only thing that surely starts a game."""
     if peek(at, end) != c'[':
         return False
     if likely(starts_with(at, end, b'[Event "')):
@@ -69,7 +69,7 @@ cdef bint is_tag_start(Cursor at, Cursor end) noexcept nogil:
 
 
 cdef Cursor parse_to_line_end(Tag* tag, Cursor end) noexcept nogil:
-    """For a tag with no proper close: take the line, less whatever part of a close it ends with."""
+    """End a badly closed tag with its line, and return that end. The value leaves out a final quote or bracket."""
     cdef Cursor stop = line_end(tag.value.start, end)
     tag.value.end = trimmed(span(tag.value.start, stop)).end
     tag.repair = b"the tag's quotes or brackets are not closed"
@@ -81,7 +81,7 @@ cdef Cursor parse_to_line_end(Tag* tag, Cursor end) noexcept nogil:
 
 
 cdef Cursor parse_quoted_value(Tag* tag, Cursor at, Cursor end) noexcept nogil:
-    """The value ends at the first quote that is not escaped and has a bracket after it."""
+    """Set the value and return the tag's end. It ends at the first unescaped quote with a bracket after it."""
     cdef bint is_curly = at[0] != c'"'
     cdef Cursor close
     cdef int quote
@@ -109,9 +109,10 @@ cdef Cursor parse_quoted_value(Tag* tag, Cursor at, Cursor end) noexcept nogil:
 
 
 cdef Cursor parse_odd_tag(Tag* tag, Cursor at, Cursor end) noexcept nogil:
+    """Parse a tag that has escapes, non-ASCII text or faults. Return its end, or NULL if it is no tag."""
     cdef Cursor near = within(at, end, PEEK)
     cdef Cursor stop
-    tag.is_plain = False
+    tag.is_verbatim = False
     tag.name = tag_name_at(at, near)
     if not size_of(tag.name):
         return NULL
@@ -136,7 +137,7 @@ cdef Cursor parse_odd_tag(Tag* tag, Cursor at, Cursor end) noexcept nogil:
 
 
 cdef inline bint parse_tag(Tag* tag, Cursor at, Cursor end) noexcept nogil:
-    """Read the tag whose bracket is at `at`, and say whether it was one. The next text is at `whole.end`."""
+    """Parse the tag whose bracket is at `at`, and tell whether it is one. The next text is at `whole.end`."""
     cdef Cursor gap = find_special(at + 1, within(at, end, PEEK), c' ', c']')
     tag.repair = NULL
     tag.whole.start = at
@@ -144,7 +145,7 @@ cdef inline bint parse_tag(Tag* tag, Cursor at, Cursor end) noexcept nogil:
         tag.name = span(at + 1, gap)
         tag.value = span(gap + 2, find_special(gap + 2, end, c'"', c'\\'))
         if likely(starts_with(tag.value.end, end, b'"]')):
-            tag.is_plain = True
+            tag.is_verbatim = True
             tag.whole.end = tag.value.end + 2
             return True
     tag.whole.end = parse_odd_tag(tag, at, end)
@@ -152,8 +153,8 @@ cdef inline bint parse_tag(Tag* tag, Cursor at, Cursor end) noexcept nogil:
 
 
 cdef uint8_t* write_tag_value(uint8_t* out, const Tag* tag, Span value) noexcept nogil:
-    """Write the value, or a part of it, as it was meant. Needs room for UTF8_GROWTH times its size."""
-    if likely(tag.is_plain):
+    """Write all or part of a tag's value as UTF-8, unescaped. `out` needs UTF8_GROWTH times its size."""
+    if likely(tag.is_verbatim):
         memcpy(out, value.start, size_of(value))
         return out + size_of(value)
     cdef Cursor start = out

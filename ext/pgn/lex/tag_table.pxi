@@ -40,7 +40,7 @@ cdef uint8_t TAG_SLOTS[256]  # an open hash table of kinds
 
 
 cdef inline NameWords name_words(Span name, Cursor end) noexcept nogil:
-    """A name of at most 15 bytes, as two words."""
+    """Return a name of at most 15 bytes as two machine words, padded with zeros."""
     cdef uint8_t copy[16]
     cdef NameWords words
     cdef size_t size = size_of(name)
@@ -77,6 +77,7 @@ cdef void init_tag_names() noexcept nogil:
 
 
 cdef inline int tag_kind(Span name, Cursor end, bint* is_usual_case) noexcept nogil:
+    """Return the kind of the tag with this name in any case, or OTHER_TAG. Bytes up to `end` may be loaded."""
     is_usual_case[0] = False
     if size_of(name) > 15:
         return OTHER_TAG

@@ -1,4 +1,4 @@
-# Movetext as tokens. They borrow the input's bytes, and nothing here knows which moves are legal.
+# Splitting movetext into tokens. They borrow the input's bytes, and nothing here knows which moves are legal.
 
 cdef enum TokenKind:
     MOVE_TOKEN
@@ -31,7 +31,7 @@ cdef struct Tokenizer:
     bint end_is_final  # no text follows `end`
     Cursor furthest  # the last byte that a decision rested on, where that is far past its token
     Cursor braceless_from  # no closing brace follows this, or NULL
-    Cursor plain_from  # nor does a tag follow this, up to `end`; or NULL
+    Cursor tagless_from  # neither a closing brace nor a tag follows this, up to `end`; or NULL
 
 
 cdef inline bint is_line_start(const Tokenizer* tokenizer, Cursor at) noexcept nogil:
@@ -58,13 +58,17 @@ cdef bint is_two_tags(Cursor at, Cursor end) noexcept nogil:
 
 
 cdef void scan_comment(Tokenizer* tokenizer, Token* token) noexcept nogil:
-    """A comment was never closed if it holds two tags in a row, or a tag and then another comment, or has no end."""
+    """Find the end of the comment that `token` starts, and set its kind.
+
+    It counts as never closed if it holds two tags in a row, or a tag and then another comment, or has no closing
+    brace.
+    """
     cdef Cursor end = tokenizer.end
     cdef Cursor at = token.text.start + 1
     cdef Cursor first_tag = NULL
-    cdef bint is_hopeless = tokenizer.braceless_from != NULL and at >= tokenizer.braceless_from
+    cdef bint cannot_close = tokenizer.braceless_from != NULL and at >= tokenizer.braceless_from
     token.kind = UNCLOSED_COMMENT_TOKEN
-    if tokenizer.plain_from != NULL and at >= tokenizer.plain_from:
+    if tokenizer.tagless_from != NULL and at >= tokenizer.tagless_from:
         at = end
     while True:
         at = find_special(at, end, c'}', c'{')
@@ -83,7 +87,7 @@ cdef void scan_comment(Tokenizer* tokenizer, Token* token) noexcept nogil:
             continue
         at = skip_space(at, end)
         if is_tag_start(at, end):
-            if is_hopeless or is_two_tags(at, end):
+            if cannot_close or is_two_tags(at, end):
                 token.text.end = at
                 return
             first_tag = first_tag if first_tag else at
@@ -92,7 +96,7 @@ cdef void scan_comment(Tokenizer* tokenizer, Token* token) noexcept nogil:
         token.text.end = first_tag
         tokenizer.braceless_from = first_tag
     elif not first_tag:
-        tokenizer.plain_from = token.text.start
+        tokenizer.tagless_from = token.text.start
 
 
 cdef inline Cursor skip_dots(Cursor at, Cursor end) noexcept nogil:
@@ -102,7 +106,7 @@ cdef inline Cursor skip_dots(Cursor at, Cursor end) noexcept nogil:
 
 
 cdef Cursor skip_escaped_lines(const Tokenizer* tokenizer, Cursor at) noexcept nogil:
-    """Past white space, and lines that start with %."""
+    """Step over white space, and lines that start with %."""
     at = skip_space(at, tokenizer.end)
     while peek(at, tokenizer.end) == c'%' and is_line_start(tokenizer, at):
         at = skip_space(line_end(at, tokenizer.end), tokenizer.end)
@@ -110,7 +114,7 @@ cdef Cursor skip_escaped_lines(const Tokenizer* tokenizer, Cursor at) noexcept n
 
 
 cdef Cursor skip_filler(const Tokenizer* tokenizer, Cursor at) noexcept nogil:
-    """Also past commas, and dots that stand alone."""
+    """Step over white space, escaped lines, commas, and dots that stand alone."""
     cdef Cursor before = NULL
     while at != before:
         before = at
@@ -127,7 +131,7 @@ cdef bint starts_number_or_result(Cursor at, Cursor end) noexcept nogil:
 
 
 cdef bint ends_move(Cursor at, Cursor end) noexcept nogil:
-    """Whether a move may stop here. Glyphs, a full stop, the next number or the result may be joined to it."""
+    """Tell whether a move may stop here. Glyphs, a full stop, the next number or the result may be joined to it."""
     cdef Cursor near = within(at, end, PEEK)
     while not ends_word(at, end):
         if at[0] == c'.':
@@ -140,7 +144,7 @@ cdef bint ends_move(Cursor at, Cursor end) noexcept nogil:
 
 
 cdef Cursor scan_signs(Cursor at, Cursor end, uint8_t* signs) noexcept nogil:
-    """The end of the signs that are joined to a move; NULL if something else is."""
+    """Add the signs that are joined to a move to `signs` and return their end; NULL if other text is joined."""
     cdef int sign, count
     # In Qe2+- the plus belongs to the glyph, and in Qh5++- only the second does.
     for count in range(4):
@@ -154,7 +158,7 @@ cdef Cursor scan_signs(Cursor at, Cursor end, uint8_t* signs) noexcept nogil:
 
 
 cdef Cursor scan_lone_signs(Cursor at, Cursor end, uint8_t* signs) noexcept nogil:
-    """The end of a word that is nothing but signs, or NULL."""
+    """Return the end of a word that is nothing but signs, or NULL."""
     cdef Cursor glyph_end = at
     if read_glyph(&glyph_end, end) >= 0 and ends_move(glyph_end, end):
         return NULL
@@ -166,7 +170,10 @@ cdef Cursor scan_lone_signs(Cursor at, Cursor end, uint8_t* signs) noexcept nogi
 
 
 cdef Cursor scan_descriptive(Descriptive* move, Cursor at, Cursor end) noexcept nogil:
-    """Takes the signs that stand apart too, since here they help to tell the move."""
+    """Return the end of a descriptive move, or NULL.
+
+    Signs that stand apart are included, as they help to identify it.
+    """
     cdef Cursor near = within(at, end, PEEK)
     cdef Cursor past = parse_descriptive(at, near, move)
     if past:
@@ -179,7 +186,7 @@ cdef Cursor scan_descriptive(Descriptive* move, Cursor at, Cursor end) noexcept 
 
 
 cdef Cursor scan_move(Token* token, Cursor at, Cursor end, int notation) noexcept nogil:
-    """The end of the move and its signs, or NULL."""
+    """Parse a move into `token`, and return the end of it and its signs; NULL if there is none."""
     cdef uint8_t unused_signs = 0  # the board decides on checks
     if notation == DESCRIPTIVE_NOTATION:
         return scan_descriptive(&token.descriptive, at, end)
@@ -221,7 +228,7 @@ cdef Cursor scan_word(Token* token, Cursor at, Cursor end, int notation) noexcep
 
 
 cdef bint is_last_word(const Tokenizer* tokenizer, Cursor word_end) noexcept nogil:
-    """Whether the text's end, a tag or an empty line follows. False for NULL."""
+    """Tell whether the text's end, a tag or an empty line follows. False for NULL."""
     if word_end == NULL:
         return False
     cdef Cursor after = skip_space(word_end, within(word_end, tokenizer.end, PEEK))
@@ -229,6 +236,7 @@ cdef bint is_last_word(const Tokenizer* tokenizer, Cursor word_end) noexcept nog
 
 
 cdef Token next_token(Tokenizer* tokenizer, Cursor at) noexcept nogil:
+    """Return the first token at or after `at`."""
     cdef Cursor end = tokenizer.end
     cdef uint8_t unused_signs = 0
     cdef Token token

@@ -1,10 +1,10 @@
-# A match of bughouse, from BPGN.
+# Parsing a match of bughouse from BPGN.
 #
 # It is read twice, once for each board's row. Each time the other board's moves are replayed too, for the
 # pieces that they send, and its comments and variations are passed over.
 
 cdef bint is_match(Parser* parser, Cursor movetext) noexcept nogil:
-    """Its first number names a board; or, with no moves, its tags do."""
+    """Tell whether the game is a match: its first number names a board or, if it has no moves, its tags do."""
     if likely(starts_with(movetext, parser.tokenizer.end, b"1.")):
         return False
     cdef Token token = first_word(parser, movetext)
@@ -14,6 +14,7 @@ cdef bint is_match(Parser* parser, Cursor movetext) noexcept nogil:
 
 
 cdef void take_own_players(Header* header, int own_board) noexcept nogil:
+    """Make one board's tags, such as WhiteA, stand for White, Black and their ratings."""
     cdef HeaderLine** own = &header.known[<int>(BOARD_B_TAGS if own_board else BOARD_A_TAGS)]
     cdef int index
     for index in range(4):
@@ -23,9 +24,9 @@ cdef void take_own_players(Header* header, int own_board) noexcept nogil:
 
 
 cdef const char* set_up_match(Parser* parser, Span fens) noexcept nogil:
-    """Returns the FENs' fault, or NULL."""
+    """Set up both boards. Return the FENs' fault, or NULL."""
     cdef Game* game = &parser.game
-    cdef Match* match = &game.match
+    cdef BughouseMatch* match = &game.match
     cdef Cursor bar = <Cursor>memchr(fens.start, c'|', size_of(fens))
     cdef Span fen[2]
     game.variant = BUGHOUSE
@@ -53,7 +54,7 @@ cdef inline bint is_on_other_board(const Game* game) noexcept nogil:
     return game.match.is_on and game.match.labelled_board != game.match.own_board
 
 
-cdef const char* why_out_of_turn(const Match* match, const Board* board) noexcept nogil:
+cdef const char* why_out_of_turn(const BughouseMatch* match, const Board* board) noexcept nogil:
     if match.is_over:
         return b"a mate has ended the match"
     if match.label and (match.label >= c'a') != board.turn:
@@ -61,8 +62,8 @@ cdef const char* why_out_of_turn(const Match* match, const Board* board) noexcep
     return NULL
 
 
-cdef Move sole_reading(Parser* parser, const Token* token, const Board* board) noexcept nogil:
-    """Both readings of the match must agree, so nothing is settled by later moves. NO_MOVE if it is not clear."""
+cdef Move only_fitting_move(Parser* parser, const Token* token, const Board* board) noexcept nogil:
+    """Return the only move that fits the token, or NO_MOVE. Both passes must agree, so later moves play no part."""
     cdef Move moves[MAX_MOVES]
     if parser.tokenizer.notation != DESCRIPTIVE_NOTATION:
         return NO_MOVE if is_disputed(parser, token) else resolve_san(board, token.san)
@@ -72,24 +73,24 @@ cdef Move sole_reading(Parser* parser, const Token* token, const Board* board) n
 
 
 cdef void record_match_move(Parser* parser, uint8_t entry, const Board* after) noexcept nogil:
-    cdef Match* match = &parser.game.match
+    cdef BughouseMatch* match = &parser.game.match
     parser.match_moves[match.plies] = entry
     match.plies += 1
     match.label = 0
     match.is_over = is_checkmate(after)
 
 
-cdef Step take_own_move(Parser* parser, Token* token) noexcept nogil:
+cdef Advance take_own_move(Parser* parser, Token* token) noexcept nogil:
     cdef Game* game = &parser.game
     cdef const char* reason = why_out_of_turn(&game.match, &game.board)
-    cdef Move move = sole_reading(parser, token, &game.board)
+    cdef Move move = only_fitting_move(parser, token, &game.board)
     cdef int ply = game.ply
-    cdef Step taken
+    cdef Advance taken
     if reason:
         return fail_move(parser, token, ILLEGAL, reason)
     # Catching up from an earlier position would miss the pieces that have arrived since.
-    game.line.anchor = game.board
-    game.line.anchor_ply = ply
+    game.line.earlier_board = game.board
+    game.line.earlier_ply = ply
     if parser.tokenizer.notation != DESCRIPTIVE_NOTATION:
         token.san.may_be_bishop = False
         taken = take_algebraic_move(parser, token)
@@ -98,24 +99,24 @@ cdef Step take_own_move(Parser* parser, Token* token) noexcept nogil:
     else:
         return fail_move(parser, token, ILLEGAL, b"it does not name just one legal move")
     if game.ply > ply:
-        receive_piece(&game.match.other, piece_sent_by(&game.line.anchor, move))
+        receive_piece(&game.match.other, piece_sent_by(&game.line.earlier_board, move))
         record_match_move(parser, OWN_MOVE, &game.board)
     return taken
 
 
-cdef Step stop_with_other_board(Parser* parser, const Token* token) noexcept nogil:
+cdef Advance stop_with_other_board(Parser* parser, const Token* token) noexcept nogil:
     cdef Token last
     if not parser.game.match.is_over:
         return fail(parser, TRUNCATED, token.text, b"the match stops at a bad move on the other board")
-    last = skip_line(parser, token.text.start, False)
-    mark_result(&parser.game, &last)
-    return step(last.text.end, True)
+    last = skip_rest_of_moves(parser, token.text.start, False)
+    record_result(&parser.game, &last)
+    return advance(last.text.end, True)
 
 
-cdef Step take_other_move(Parser* parser, const Token* token) noexcept nogil:
+cdef Advance take_other_move(Parser* parser, const Token* token) noexcept nogil:
     cdef Game* game = &parser.game
     cdef Board* other = &game.match.other
-    cdef Move move = sole_reading(parser, token, other)
+    cdef Move move = only_fitting_move(parser, token, other)
     if not move or why_out_of_turn(&game.match, other) or game.match.plies - game.ply == MAX_PLIES:
         return stop_with_other_board(parser, token)
     cdef Piece sent = piece_sent_by(other, move)
@@ -123,11 +124,11 @@ cdef Step take_other_move(Parser* parser, const Token* token) noexcept nogil:
     play_unchecked(other, move)
     game.fingerprint = mix64(game.fingerprint, move)
     record_match_move(parser, sent, other)
-    return step(token.text.end, False)
+    return advance(token.text.end, False)
 
 
 cdef bint take_match_clock(Parser* parser, Span comment) noexcept nogil:
-    """BPGN gives the seconds left as {118.5}."""
+    """Record a comment that is BPGN's seconds left, such as {118.5}, and tell whether it was one."""
     cdef Span text = trimmed(span(comment.start + 1, comment.end - 1))
     cdef int64_t millis = read_thousandths(&text.start, text.end)
     if comment.start[0] != c'{' or millis < 0 or size_of(text):
@@ -135,7 +136,7 @@ cdef bint take_match_clock(Parser* parser, Span comment) noexcept nogil:
     return record_reading(&parser.readings, CLOCK_SERIES, parser.game.ply, millis)
 
 
-cdef Step take_match_token(Parser* parser, Token token) noexcept nogil:
+cdef Advance take_match_token(Parser* parser, Token token) noexcept nogil:
     cdef Game* game = &parser.game
     cdef int board = lower(token.board_letter) - c'a'
     cdef Token close
@@ -146,23 +147,23 @@ cdef Step take_match_token(Parser* parser, Token token) noexcept nogil:
         game.match.label = token.board_letter
         game.match.label_start = token.text.start
     token.board_letter = 0
-    if game.depth or odd_result_end(parser, token.text.start):
+    if game.depth or nonstandard_result_end(parser, token.text.start):
         return take_token(parser, token)
     if is_lone_n(&token):
         tell_knight_from_novelty(parser, &token, &game.match.other if is_on_other_board(game) else &game.board)
     if not is_on_other_board(game):
         if token.kind == COMMENT_TOKEN and take_match_clock(parser, token.text):
-            return step(token.text.end, False)
+            return advance(token.text.end, False)
         return take_own_move(parser, &token) if token.kind == MOVE_TOKEN else take_token(parser, token)
     if token.kind == MOVE_TOKEN:
         return take_other_move(parser, &token)
     if token.kind == UNREADABLE_TOKEN:
         return stop_with_other_board(parser, &token)
     if token.kind == OPEN_TOKEN:
-        close = skip_line(parser, token.text.end, True)
-        return step(close.text.end, False) if close.kind == CLOSE_TOKEN else stop_with_other_board(parser, &token)
+        close = skip_rest_of_moves(parser, token.text.end, True)
+        return advance(close.text.end, False) if close.kind == CLOSE_TOKEN else stop_with_other_board(parser, &token)
     if token.kind == NUMBER_TOKEN and starts_next_game(parser, &token):
-        return step(token.text.start, True)
+        return advance(token.text.start, True)
     if ends_game(token) or token.kind in (RESULT_TOKEN, UNCLOSED_COMMENT_TOKEN):
         return take_token(parser, token)
-    return step(token.text.end, False)
+    return advance(token.text.end, False)

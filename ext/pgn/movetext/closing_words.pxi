@@ -1,6 +1,6 @@
-# Words that end a score, such as "Resigns".
+# Parsing the words that may end movetext, such as "Resigns".
 
-cdef enum Outcome:  # for the side that the words are about
+cdef enum ClosingMeaning:  # for the side that the words are about
     GIVES_UP
     LOSES
     WINS
@@ -38,7 +38,7 @@ cdef void init_closing_words() noexcept nogil:
     define_words(SIDE_PHRASES, WHITE, utf8("weiß, белые, Белые\0"))
     define_words(SIDE_PHRASES, BLACK, "black, schwarz, zwart, les noirs, las negras, negras, il nero")
     define_words(SIDE_PHRASES, BLACK, utf8("черные, Черные, чёрные, Чёрные\0"))
-    # These start the how or the when, as in "drawn by repetition". Other words, as in "wins a piece", end no game.
+    # These start the manner or the time, as in "drawn by repetition". Other words, as in "wins a piece", end no game.
     define_words(LINK_PHRASES, True, "by, on, in, after, at, because, due, here, soon, shortly, easily, next, a few")
     define_words(LEAD_PHRASES, True, "and, und, et, y, the game, game, was, is, soon, then, eventually")
 
@@ -50,7 +50,7 @@ cdef void define_words(Phrase* phrases, int meaning, const char* texts) noexcept
 
 
 cdef Cursor skip_word_gap(Cursor at, Cursor end) noexcept nogil:
-    """Past white space, unless it holds an empty line."""
+    """Step over white space, unless it holds an empty line."""
     cdef Cursor word = skip_space(at, end)
     return word if count_line_breaks(at, word, end) < 2 else at
 
@@ -72,8 +72,8 @@ cdef inline bint has_word_next(Cursor at, Cursor end) noexcept nogil:
     return is_letter(peek(skip_space_on_line(at, end), end))
 
 
-cdef Cursor skip_plain_words(Cursor at, Cursor end) noexcept nogil:
-    """Those on this line. They stop at a move, a move's number or a result."""
+cdef Cursor skip_prose_words(Cursor at, Cursor end) noexcept nogil:
+    """Step over the words on this line, up to a move, a move's number or a result."""
     cdef Cursor word, stop
     while True:
         word = stop = skip_space_on_line(at, end)
@@ -90,15 +90,15 @@ cdef Cursor skip_plain_words(Cursor at, Cursor end) noexcept nogil:
         at = stop + (peek(stop, end) == c'-')
 
 
-cdef Result result_said(int outcome, int side) noexcept nogil:
-    """`side` is -1 if the words do not show it."""
-    if outcome == DRAWS:
+cdef Result result_said(int meaning, int side) noexcept nogil:
+    """Return the result that the words give. `side` is -1 if they do not name one."""
+    if meaning == DRAWS:
         return DRAWN
-    return UNDECIDED if outcome == STOPS or side < 0 else <Result>(side ^ (outcome != WINS))
+    return UNDECIDED if meaning == STOPS or side < 0 else <Result>(side ^ (meaning != WINS))
 
 
 cdef Cursor scan_closing_words(const Parser* parser, Cursor start, Result* said) noexcept nogil:
-    """The end of words such as "and Black resigned in a few moves."; NULL if others come next."""
+    """Return the end of words such as "and Black resigned in a few moves.", and set `said`; or return NULL."""
     cdef Cursor near = within(start, parser.tokenizer.end, PEEK)
     cdef Cursor at = start
     while read_phrase(&at, near, LEAD_PHRASES) > 0:
@@ -106,16 +106,16 @@ cdef Cursor scan_closing_words(const Parser* parser, Cursor start, Result* said)
     cdef bint has_lead = at > start
     cdef int side = read_phrase(&at, near, SIDE_PHRASES)
     read_phrase(&at, near, LEAD_PHRASES)
-    cdef int outcome = read_phrase(&at, near, CLOSING_PHRASES)
-    if outcome < 0:
+    cdef int meaning = read_phrase(&at, near, CLOSING_PHRASES)
+    if meaning < 0:
         return NULL
-    # A score has "Resigns" in the loser's column. "And resigned" may be about either side, and "wins" about a line.
-    if side < 0 and outcome == GIVES_UP and not has_lead:
+    # Books put "Resigns" in the loser's column. "And resigned" may be about either side, and "wins" about a line.
+    if side < 0 and meaning == GIVES_UP and not has_lead:
         side = parser.game.board.turn
-    said[0] = result_said(outcome, side)
+    said[0] = result_said(meaning, side)
     cdef bint may_be_heading = line_breaks_before(parser, start) > 1  # such as "Draw by repetition"
     if not may_be_heading and has_word_next(at, near) and read_phrase(&at, near, LINK_PHRASES) > 0:
-        at = skip_plain_words(at, near)
+        at = skip_prose_words(at, near)
     cdef bint ends_sentence = accept(&at, near, b".") or accept(&at, near, b"!")
     if has_word_next(at, near) and (may_be_heading or not ends_sentence):
         return NULL
@@ -123,7 +123,7 @@ cdef Cursor scan_closing_words(const Parser* parser, Cursor start, Result* said)
 
 
 cdef Cursor take_closing_words(Parser* parser, const Token* token) noexcept nogil:
-    """Keep them as a comment, without any brackets around them. Returns their end, or NULL."""
+    """Keep closing words as a comment, without any brackets around them. Return their end, or NULL."""
     cdef Game* game = &parser.game
     cdef Cursor start = token.text.start + (token.kind == OPEN_TOKEN)
     cdef Result said = UNDECIDED

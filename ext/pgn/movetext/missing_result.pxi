@@ -1,11 +1,11 @@
-# Where a game ends if no result says so: before a heading, or with its source.
+# Finding the end of a game that has no result: before a heading, or at the end of its source.
 
 cdef enum:
-    SURE_HABIT = 3  # games that end in a result, and so show that a line end is no game's end
+    ENOUGH_RESULTS = 3  # so many first games with a result show that every game should have one
 
 
 cdef bint is_any_move(const Parser* parser, const Token* token) noexcept nogil:
-    """In any notation. But a row of dashes is a rule, and four digits among other moves are a year."""
+    """Tell whether the token is a move in any notation. A row of dashes is not, nor is a year among other moves."""
     cdef Cursor end = parser.tokenizer.end
     cdef Cursor at = token.text.start
     cdef Token other
@@ -21,7 +21,7 @@ cdef bint is_any_move(const Parser* parser, const Token* token) noexcept nogil:
 
 
 cdef bint looks_like_move(const Parser* parser, const Token* token) noexcept nogil:
-    """Also a mistyped one, such as Nf9."""
+    """Tell whether the token is a move, or a mistyped one such as Nf9."""
     cdef Cursor end = token.text.end
     cdef Cursor at = token.text.start
     if token.kind != UNREADABLE_TOKEN or is_any_move(parser, token):
@@ -34,10 +34,10 @@ cdef bint looks_like_move(const Parser* parser, const Token* token) noexcept nog
     return c'a' <= peek(at, end) <= c'z' and is_digit(peek(at + 1, end))
 
 
-cdef bint is_prose(Parser* parser, Token token, bint is_doubted) noexcept nogil:
-    """Whether the text from `token` to the next game has no moves, nor a result, that could be this game's.
+cdef bint is_prose(Parser* parser, Token token, bint is_strict) noexcept nogil:
+    """Tell whether the text from `token` to the next game has no moves, nor a result, that could be this game's.
 
-    If it `is_doubted`, one word is not enough, since that may be a bad move, and any result is the game's.
+    If it `is_strict`, one word is not enough, since that may be a bad move, and any result is the game's.
     """
     cdef int64_t numbers = 0
     cdef int64_t words = 0
@@ -48,7 +48,7 @@ cdef bint is_prose(Parser* parser, Token token, bint is_doubted) noexcept nogil:
         is_move = looks_like_move(parser, &token)
         if token.kind == UNCLOSED_COMMENT_TOKEN or (is_move and is_move_due):
             return False
-        if token.kind == RESULT_TOKEN and (is_doubted or words == 0 or line_breaks_before(parser, token.text.start)):
+        if token.kind == RESULT_TOKEN and (is_strict or words == 0 or line_breaks_before(parser, token.text.start)):
             return False
         if token.kind == NUMBER_TOKEN:
             numbers += 1
@@ -60,13 +60,13 @@ cdef bint is_prose(Parser* parser, Token token, bint is_doubted) noexcept nogil:
         token = next_token(&parser.tokenizer, token.text.end)
         parser.game.searched_for_heading = token.text.end
         parser.tokenizer.furthest = max(parser.tokenizer.furthest, token.text.end)
-    if is_doubted and words + numbers < 2:
+    if is_strict and words + numbers < 2:
         return False
     return 2 * moves < words or (words == 0 and token.kind != END_TOKEN)
 
 
 cdef Cursor number_before(const Parser* parser, Cursor at) noexcept nogil:
-    """The start of the number and dot that come just before, on this line; else NULL."""
+    """Return the start of the number and dot that come just before `at` on its line; else NULL."""
     cdef Cursor limit = parser.game.movetext
     while at > limit and at[-1] == c' ':
         at -= 1
@@ -79,15 +79,16 @@ cdef Cursor number_before(const Parser* parser, Cursor at) noexcept nogil:
 
 
 cdef bint is_bracketed_number(const Parser* parser, Cursor at) noexcept nogil:
-    """As in 12) or (12)."""
+    """Tell whether a number such as 12) or (12) comes next."""
     accept(&at, parser.tokenizer.end, b"(")
     return read_number(&at, parser.tokenizer.end, 7) >= 0 and peek(at, parser.tokenizer.end) == c')'
 
 
 cdef Cursor heading_start(Parser* parser, const Token* token) noexcept nogil:
-    """Where the text between games starts, if the token opens it; else NULL. The short cut must stop at any such token.
+    """Return where the text between games starts, if the token opens it; else NULL.
 
-    It may have taken a number that the next move would have. So such a heading is known by its first word.
+    The fast path must stop at any such token. It may already have taken a number that fits the next move, so a
+    heading that starts with one is known by its first word.
     """
     cdef const Game* game = &parser.game
     cdef Cursor at = token.text.start
@@ -110,16 +111,16 @@ cdef Cursor heading_start(Parser* parser, const Token* token) noexcept nogil:
     return at if at and line_breaks_before(parser, at) > 1 and is_prose(parser, token[0], True) else <Cursor>NULL
 
 
-cdef Step end_with_source(Parser* parser) noexcept nogil:
-    """The last game has no result. It was cut short if the source's first games all have one."""
+cdef Advance end_with_source(Parser* parser) noexcept nogil:
+    """End the last game, which has no result. It was cut short if the source's first games all have one."""
     cdef const Game* game = &parser.game
     cdef Cursor end = parser.tokenizer.end
     cdef Span place = span(trimmed(span(parser.item_place.at, end)).end, end)
     cdef int64_t line_breaks = line_breaks_before(parser, end)
-    if not parser.habits.results or ends_in_closing_words(game) or game.match.is_over or is_checkmate(&game.board):
-        return step(end, True)
+    if not parser.conventions.results or ends_in_closing_words(game) or game.match.is_over or is_checkmate(&game.board):
+        return advance(end, True)
     cdef const char* message = b"the text ends without a result, though its first games have one"
-    if line_breaks == 0 or (parser.habits.results >= SURE_HABIT and (line_breaks == 1 or game.ply == 0)):
-        return step(give_up(parser, TRUNCATED, game.ply + 1, place, end, message), True)
+    if line_breaks == 0 or (parser.conventions.results >= ENOUGH_RESULTS and (line_breaks == 1 or game.ply == 0)):
+        return advance(give_up(parser, TRUNCATED, game.ply + 1, place, end, message), True)
     warn(parser, REPAIRED, game.ply + 1, place, message)
-    return step(end, True)
+    return advance(end, True)

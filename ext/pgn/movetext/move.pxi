@@ -1,6 +1,6 @@
-# One move: finding the legal move that its text names, or saying why there is none.
+# Finding the legal move that a token names and playing it, or reporting why there is none.
 
-cdef Step fail_move(Parser* parser, const Token* token, Code code, const char* reason) noexcept nogil:
+cdef Advance fail_move(Parser* parser, const Token* token, Code code, const char* reason) noexcept nogil:
     cdef const Board* board = &parser.game.board
     cdef char message[MESSAGE_SIZE]
     cdef uint8_t fen[POSITION_TEXT_SIZE]
@@ -15,13 +15,13 @@ cdef Step fail_move(Parser* parser, const Token* token, Code code, const char* r
     return fail(parser, code, token.text, message)
 
 
-cdef Step fail_among(Parser* parser, const Token* token, const Move* readings, int count) noexcept nogil:
+cdef Advance fail_ambiguous(Parser* parser, const Token* token, const Move* moves, int count) noexcept nogil:
     cdef char reason[REASON_SIZE]
-    explain_ambiguity(reason, &parser.game.board, readings, count)
+    explain_ambiguity(reason, &parser.game.board, moves, count)
     return fail_move(parser, token, AMBIGUOUS, reason)
 
 
-cdef void warn_of_reading(Parser* parser, const Token* token, Move move, const char* why) noexcept nogil:
+cdef void warn_of_interpretation(Parser* parser, const Token* token, Move move, const char* why) noexcept nogil:
     cdef char message[MESSAGE_SIZE]
     cdef uint8_t san[SAN_SIZE + 1]
     cdef Board board = parser.game.board
@@ -31,7 +31,7 @@ cdef void warn_of_reading(Parser* parser, const Token* token, Move move, const c
     warn(parser, REPAIRED, parser.game.ply + 1, token.text, message)
 
 
-cdef Step play_token(Parser* parser, const Token* token, Move move) noexcept nogil:
+cdef Advance play_token(Parser* parser, const Token* token, Move move) noexcept nogil:
     cdef Game* game = &parser.game
     if game.ply == MAX_PLIES:
         return fail(parser, LIMIT, token.text, b"a line may have at most 20,000 plies")
@@ -41,27 +41,27 @@ cdef Step play_token(Parser* parser, const Token* token, Move move) noexcept nog
     game.ply += 1
     game.fingerprint = mix64(game.fingerprint, move)
     play_unchecked(&game.board, move)
-    return step(token.text.end, False)
+    return advance(token.text.end, False)
 
 
-cdef Step take_descriptive_move(Parser* parser, const Token* token) noexcept nogil:
-    cdef Move readings[MAX_MOVES]
+cdef Advance take_descriptive_move(Parser* parser, const Token* token) noexcept nogil:
+    cdef Move moves[MAX_MOVES]
     cdef int count = 0
-    cdef Settled settled = settle_descriptive(parser, token, readings, &count)
+    cdef ResolvedMove resolved = resolve_descriptive(parser, token, moves, &count)
     if token.descriptive.runs_into_next:
         return fail_move(parser, token, AMBIGUOUS, b"the spacing does not show which letters start the next move")
     if count == 0:
         parser.game.has_bad_drop |= dropped_by(token.descriptive.null_or_drop) != NO_ROLE
         return fail_move(parser, token, ILLEGAL, b"no legal move fits it")
-    if settled.move == NO_MOVE:
-        return fail_among(parser, token, readings, count)
-    if settled.warning:
-        warn_of_reading(parser, token, settled.move, settled.warning)
-    return play_token(parser, token, settled.move)
+    if resolved.move == NO_MOVE:
+        return fail_ambiguous(parser, token, moves, count)
+    if resolved.warning:
+        warn_of_interpretation(parser, token, resolved.move, resolved.warning)
+    return play_token(parser, token, resolved.move)
 
 
 cdef bint is_disputed(const Parser* parser, const Token* token) noexcept nogil:
-    """Whether another language that reads the game as well takes this letter for another piece."""
+    """Tell whether another language that reads the game as well takes this letter for another piece."""
     cdef uint64_t rivals = parser.rival_notations
     cdef Token other
     while rivals:
@@ -71,7 +71,7 @@ cdef bint is_disputed(const Parser* parser, const Token* token) noexcept nogil:
     return False
 
 
-cdef Step fail_disputed(Parser* parser, const Token* token) noexcept nogil:
+cdef Advance fail_disputed(Parser* parser, const Token* token) noexcept nogil:
     cdef uint8_t reason[REASON_SIZE + MAX_NOTATIONS * (NAME_SIZE + 2)]
     cdef uint64_t rivals = parser.rival_notations
     cdef uint8_t* at = write_text(reason, b"the game has other moves in ")
@@ -84,7 +84,7 @@ cdef Step fail_disputed(Parser* parser, const Token* token) noexcept nogil:
 
 
 cdef bint uses_small_letters(Parser* parser) noexcept nogil:
-    """Whether the game's first letter for a piece is a small one."""
+    """Tell whether the game's first letter for a piece is a small one."""
     cdef Token token
     token.text.end = parser.game.movetext
     while parser.game.letter_case == 0:
@@ -98,7 +98,10 @@ cdef bint uses_small_letters(Parser* parser) noexcept nogil:
 
 
 cdef Move as_bishop_move(Parser* parser, San san) noexcept nogil:
-    """A small b that no pawn fits is a bishop if no b-pawn ever could, or other pieces have small letters too."""
+    """Return the bishop's move for a small b that no pawn fits, or NO_MOVE.
+
+    It is a bishop only if no b-pawn could ever reach the square, or other pieces have small letters too.
+    """
     if file_of(san.target) in (FILE_A, FILE_C) and not uses_small_letters(parser):
         return NO_MOVE
     san.role = BISHOP
@@ -106,42 +109,42 @@ cdef Move as_bishop_move(Parser* parser, San san) noexcept nogil:
     return resolve_san(&parser.game.board, san)
 
 
-cdef Step take_algebraic_move(Parser* parser, const Token* token) noexcept nogil:
+cdef Advance take_algebraic_move(Parser* parser, const Token* token) noexcept nogil:
     cdef Game* game = &parser.game
-    cdef Move readings[MAX_CANDIDATES]
+    cdef Move moves[MAX_CANDIDATES]
     cdef char reason[REASON_SIZE]
-    cdef int count = fitting_moves(&game.board, token.san, readings)
+    cdef int count = fitting_moves(&game.board, token.san, moves)
     if unlikely(parser.rival_notations) and is_disputed(parser, token):
         return fail_disputed(parser, token)
     if count == 0 and token.san.may_be_bishop:
-        readings[0] = as_bishop_move(parser, token.san)
-        count = readings[0] != NO_MOVE
+        moves[0] = as_bishop_move(parser, token.san)
+        count = moves[0] != NO_MOVE
         if count:
-            warn_of_reading(parser, token, readings[0], b"since no pawn fits it")
+            warn_of_interpretation(parser, token, moves[0], b"since no pawn fits it")
     if count > 1:
-        return fail_among(parser, token, readings, count)
+        return fail_ambiguous(parser, token, moves, count)
     if count == 0:
         game.has_bad_drop |= token.san.form == SAN_DROP
         explain_illegal(reason, &game.board, token.san)
         return fail_move(parser, token, ILLEGAL, reason)
-    if token.san.is_capture and not captured_by(&game.board, readings[0]):
+    if token.san.is_capture and not captured_by(&game.board, moves[0]):
         warn(parser, REPAIRED, game.ply + 1, token.text, b"the move is written as a capture but takes nothing")
     if token.san.style == SAN_NOTATION:
-        remember_move(parser, token)
+        cache_move(parser, token)
     game.has_pawn_letter |= token.text.start[0] == c'P' and token.san.form == SAN_MOVE
     game.has_bare_pawn_move |= is_file_letter(token.text.start[0])
     game.styled_moves[token.san.style] += game.depth == 0
-    return play_token(parser, token, readings[0])
+    return play_token(parser, token, moves[0])
 
 
-cdef inline Step take_move(Parser* parser, const Token* token) noexcept nogil:
+cdef inline Advance take_move(Parser* parser, const Token* token) noexcept nogil:
     if parser.tokenizer.notation == DESCRIPTIVE_NOTATION:
         return take_descriptive_move(parser, token)
     return take_algebraic_move(parser, token)
 
 
-cdef Move first_reading(const Parser* parser, const Token* token, const Board* board) noexcept nogil:
-    """A legal move that fits the text, for looking ahead; else NO_MOVE."""
+cdef Move first_fitting_move(const Parser* parser, const Token* token, const Board* board) noexcept nogil:
+    """Return a legal move that fits the token, for looking ahead; else NO_MOVE."""
     cdef Move moves[MAX_MOVES]
     cdef int count
     if parser.tokenizer.notation == DESCRIPTIVE_NOTATION:
@@ -152,7 +155,7 @@ cdef Move first_reading(const Parser* parser, const Token* token, const Board* b
 
 
 cdef int notation_used(const Parser* parser) noexcept nogil:
-    """Long forms name the notation only where most moves have them, since SAN itself needs one now and then."""
+    """Return the game's notation. A long form counts only if most moves have it, since SAN needs one now and then."""
     cdef const Game* game = &parser.game
     cdef const int* styled = game.styled_moves
     cdef bint is_foreign = parser.tokenizer.notation >= DESCRIPTIVE_NOTATION

@@ -1,7 +1,7 @@
-# Move numbers, and the side to which their dots give a move.
+# Checking move numbers, and the side to which their dots give a move.
 
 cdef int count_dots(Cursor at, Cursor end) noexcept nogil:
-    """Those that come next, with any space among them. An ellipsis is three."""
+    """Count the dots that come next, with any space among them. An ellipsis is three."""
     cdef int dots = 0
     end = within(at, end, PEEK)
     while True:
@@ -20,57 +20,57 @@ cdef int dots_after_number(const Parser* parser, const Token* number) noexcept n
     return count_dots(at, parser.tokenizer.end)
 
 
-cdef SideDoubt doubt_raised_by(const Parser* parser, const Token* number) noexcept nogil:
+cdef NumberMismatch mismatch_of_number(const Parser* parser, const Token* number) noexcept nogil:
     cdef const Game* game = &parser.game
     cdef int dots = dots_after_number(parser, number)
     cdef bint follows_move = game.ply > game.line.start_ply
     if game.match.is_on or game.has_shifted_numbers:
-        return NO_DOUBT
+        return NO_MISMATCH
     if dots >= 2 or game.board.turn == WHITE:
-        return OTHER_SIDE if (dots >= 2) != game.board.turn else NO_DOUBT
+        return OTHER_SIDE if (dots >= 2) != game.board.turn else NO_MISMATCH
     if (follows_move or game.depth) and <uint32_t>number.number == game.board.fullmoves:
-        return REPEATED_NUMBER if dots else NO_DOUBT
-    return OTHER_SIDE if dots or (follows_move and <uint32_t>number.number == game.board.fullmoves + 1) else NO_DOUBT
+        return REPEATED_NUMBER if dots else NO_MISMATCH
+    return OTHER_SIDE if dots or (follows_move and <uint32_t>number.number == game.board.fullmoves + 1) else NO_MISMATCH
 
 
-cdef Step check_move_number(Parser* parser, const Token* token) noexcept nogil:
+cdef Advance check_move_number(Parser* parser, const Token* token) noexcept nogil:
     cdef Cursor end = parser.tokenizer.end
     cdef char message[MESSAGE_SIZE]
     if starts_next_game(parser, token):
-        return step(token.text.start, True)
+        return advance(token.text.start, True)
     if token.board_letter or skip_blanks(token.text.end, within(token.text.end, end, 2)) == end:
         return fail_word(parser, token)
     if <uint32_t>token.number != parser.game.board.fullmoves and not has_reported(parser, MOVE_NUMBER):
         snprintf(message, MESSAGE_SIZE, b"move %u is numbered %d", parser.game.board.fullmoves, token.number)
         warn(parser, MOVE_NUMBER, parser.game.ply + 1, token.text, message)
-    parser.game.side_doubt = doubt_raised_by(parser, token)
-    return step(token.text.end, False)
+    parser.game.mismatch = mismatch_of_number(parser, token)
+    return advance(token.text.end, False)
 
 
 cdef inline void note_lone_dots(Parser* parser, Cursor at) noexcept nogil:
-    """Books mark Black's move by its dots alone, as in ... Rd5."""
+    """Record a mismatch if White is to move and dots come next, as books write Black's move: ... Rd5."""
     cdef Game* game = &parser.game
     if game.board.turn == WHITE and not game.has_shifted_numbers and count_dots(at, parser.tokenizer.end) >= 2:
-        game.side_doubt = OTHER_SIDE
+        game.mismatch = OTHER_SIDE
 
 
-cdef Step take_doubted_move(Parser* parser, const Token* token) noexcept nogil:
-    """Its number names the side that is not to move. It is played only if that side could not play it."""
+cdef Advance take_misnumbered_move(Parser* parser, const Token* token) noexcept nogil:
+    """Play a move whose number names the side that is not to move, unless that side could play it too."""
     cdef Game* game = &parser.game
-    cdef SideDoubt doubt = game.side_doubt
+    cdef NumberMismatch mismatch = game.mismatch
     cdef Board passed = game.board
-    cdef Move move = first_reading(parser, token, &game.board)
+    cdef Move move = first_fitting_move(parser, token, &game.board)
     cdef char reason[REASON_SIZE]
-    game.side_doubt = NO_DOUBT
+    game.mismatch = NO_MISMATCH
     pass_turn(&passed)
     snprintf(
         reason, REASON_SIZE, b"it is numbered as %s's move, but %s is to move",
         color_name(passed.turn), color_name(game.board.turn),
     )
-    cdef bint fits_other_side = kind_of(move) != NULL_MOVE and first_reading(parser, token, &passed) != NO_MOVE
-    if doubt == OTHER_SIDE and fits_other_side:
+    cdef bint fits_other_side = kind_of(move) != NULL_MOVE and first_fitting_move(parser, token, &passed) != NO_MOVE
+    if mismatch == OTHER_SIDE and fits_other_side:
         return fail_move(parser, token, AMBIGUOUS if move else ILLEGAL, reason)
-    if move and (doubt == OTHER_SIDE or fits_other_side or not has_reported(parser, MOVE_NUMBER)):
+    if move and (mismatch == OTHER_SIDE or fits_other_side or not has_reported(parser, MOVE_NUMBER)):
         warn_of_side(parser, token, reason)
     # Puzzles often number from the solver's side, and then every later number is out by half a move.
     game.has_shifted_numbers |= game.ply == 0 and game.depth == 0 and game.board.turn == BLACK
@@ -95,7 +95,7 @@ cdef Token first_word_past_glyphs(Parser* parser, Cursor at) noexcept nogil:
 
 
 cdef bint continues_line(Parser* parser, Cursor at) noexcept nogil:
-    """Whether the variation that starts here goes on from the last move, as in 3. Nxe5 (3... fxe5)."""
+    """Tell whether the variation that starts here goes on from the last move, as in 3. Nxe5 (3... fxe5)."""
     cdef Game* game = &parser.game
     cdef Token token = first_word_past_glyphs(parser, at)
     cdef int dots = count_dots(at, parser.tokenizer.end)
@@ -110,12 +110,12 @@ cdef bint continues_line(Parser* parser, Cursor at) noexcept nogil:
     cdef bint says_so = has_next_number and (dots >= 2) == game.board.turn
     if token.kind != MOVE_TOKEN or game.ply == MAX_PLIES or game.match.is_on:
         return False
-    if not (says_so or (dots == 0 and not is_numbered)) or first_reading(parser, &token, &game.board) == NO_MOVE:
+    if not (says_so or (dots == 0 and not is_numbered)) or first_fitting_move(parser, &token, &game.board) == NO_MOVE:
         return False
     if says_so:
         return True
-    catch_up_anchor(parser)
-    if first_reading(parser, &token, &game.line.anchor) != NO_MOVE:
+    catch_up_earlier_board(parser)
+    if first_fitting_move(parser, &token, &game.line.earlier_board) != NO_MOVE:
         return False
     warn(parser, REPAIRED, game.ply + 1, token.text, b"this cannot replace the last move, and was read as the next")
     return True

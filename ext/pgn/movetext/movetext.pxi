@@ -1,6 +1,6 @@
-# A game's moves, replayed as they are read.
+# The main loop over a game's movetext, which plays the moves as it parses them.
 
-cdef Step fail_word(Parser* parser, const Token* token) noexcept nogil:
+cdef Advance fail_word(Parser* parser, const Token* token) noexcept nogil:
     cdef char message[MESSAGE_SIZE]
     cdef Quote shown
     cdef Cursor end = parser.tokenizer.end
@@ -11,7 +11,7 @@ cdef Step fail_word(Parser* parser, const Token* token) noexcept nogil:
     return fail(parser, UNREADABLE, token.text, message)
 
 
-cdef Step begin_variation(Parser* parser, const Token* token) noexcept nogil:
+cdef Advance begin_variation(Parser* parser, const Token* token) noexcept nogil:
     cdef Code code = LIMIT
     cdef const char* message = b"variations may nest at most 1,000 deep"
     if parser.game.ply == parser.game.line.start_ply:
@@ -19,28 +19,28 @@ cdef Step begin_variation(Parser* parser, const Token* token) noexcept nogil:
         message = b"a variation opens where there is no move for it to replace"
     elif parser.game.depth < MAX_NESTING:
         open_variation(parser, continues_line(parser, token.text.end))
-        return step(token.text.end, False)
+        return advance(token.text.end, False)
     cdef Cursor close = give_up_variation(parser, code, token.text, token.text.end, message)
     if accept(&close, parser.tokenizer.end, b")"):
-        return step(close, False)
-    return step(give_up(parser, TRUNCATED, NO_PLY, token.text, close, b"a variation is never closed"), True)
+        return advance(close, False)
+    return advance(give_up(parser, TRUNCATED, NO_PLY, token.text, close, b"a variation is never closed"), True)
 
 
-cdef Step end_in_variation(Parser* parser, const Token* token) noexcept nogil:
-    """With a result before the game's end only a bracket is missing; without one, moves may be."""
+cdef Advance end_in_variation(Parser* parser, const Token* token) noexcept nogil:
+    """End a game inside a variation. If a result came last, only a bracket is missing; if not, moves may be."""
     cdef Span marker = parser.game.marker
     if not size_of(marker) or skip_filler(&parser.tokenizer, marker.end) != token.text.start:
         parser.game.marker.end = marker.start
         marker = span(trimmed(span(parser.item_place.at, token.text.start)).end, token.text.start)
-        return step(give_up(parser, TRUNCATED, NO_PLY, marker, marker.end, b"a variation is never closed"), True)
+        return advance(give_up(parser, TRUNCATED, NO_PLY, marker, marker.end, b"a variation is never closed"), True)
     while parser.game.depth:
         close_variation(parser)
     warn(parser, REPAIRED, NO_PLY, marker, b"a variation is still open at the game's result, and was closed")
-    return step(token.text.start, True)
+    return advance(token.text.start, True)
 
 
 cdef Cursor read_closing_comments(Parser* parser, Cursor at) noexcept nogil:
-    """Comments on the result's line, or the next, belong to the game that it ends."""
+    """Add the comments on the result's line, or the next, to the game that it ends. Return their end."""
     cdef Cursor end = parser.tokenizer.end
     cdef Cursor start
     cdef Token token
@@ -58,7 +58,7 @@ cdef Cursor read_closing_comments(Parser* parser, Cursor at) noexcept nogil:
 
 
 cdef Cursor pass_tag_among_moves(Parser* parser, Cursor at) noexcept nogil:
-    """A tag such as [Diagram "1"] starts no game if the numbers run on after it. Returns its end, or NULL."""
+    """Step over a tag such as [Diagram "1"] if the move numbers run on after it. Return its end, or NULL."""
     cdef Tag tag
     if parser.game.board.fullmoves == 1 or not parse_tag(&tag, at, parser.tokenizer.end):
         return NULL
@@ -79,7 +79,7 @@ cdef inline bint is_lone_n(const Token* token) noexcept nogil:
 
 
 cdef bint follows_number(const Parser* parser, Cursor at) noexcept nogil:
-    """Or nothing at all, or a bracket: a glyph there has no move to mark."""
+    """Tell whether `at` follows a move number, a bracket or nothing, where a glyph would have no move to annotate."""
     cdef Span before = trimmed(span(parser.game.movetext, at))
     while size_of(before) and is_digit(before.end[-1]):
         before.end -= 1
@@ -87,7 +87,7 @@ cdef bint follows_number(const Parser* parser, Cursor at) noexcept nogil:
 
 
 cdef bint may_be_piece(Parser* parser, const Token* letter) noexcept nogil:
-    """Whether an N or a D may start a move instead of being a glyph. D marks a diagram, and is a foreign queen."""
+    """Tell whether an N or a D may start a move instead of being a glyph. D is a diagram, or a foreign queen."""
     if letter.text.end == parser.tokenizer.end:
         return True
     if letter.text.start[0] != c'D':
@@ -106,7 +106,7 @@ cdef bint may_be_piece(Parser* parser, const Token* letter) noexcept nogil:
 
 
 cdef void tell_knight_from_novelty(Parser* parser, Token* token, const Board* board) noexcept nogil:
-    """A lone N is a novelty, unless it follows a number and so has no move to mark: 1. N f3."""
+    """Join a lone N to the square after it if it follows a number, as in 1. N f3. Elsewhere it is a novelty."""
     cdef Token square = next_token(&parser.tokenizer, token.text.end)
     parser.tokenizer.furthest = max(parser.tokenizer.furthest, square.text.end)
     if square.kind != MOVE_TOKEN or parser.tokenizer.notation >= DESCRIPTIVE_NOTATION or square.san.role > PAWN:
@@ -126,7 +126,7 @@ cdef void tell_knight_from_novelty(Parser* parser, Token* token, const Board* bo
 
 
 cdef void warn_of_swallowed_moves(Parser* parser, Span comment) noexcept nogil:
-    """A lost brace, or a book's semicolon between moves, turns moves into a comment that reads without error."""
+    """Warn if a lost brace, or a book's semicolon between moves, may have turned moves into a comment."""
     cdef const Board* board = &parser.game.board
     cdef Cursor at = comment.start + 1
     cdef Cursor stop = <Cursor>memchr(at, c'{', comment.end - at)
@@ -140,9 +140,10 @@ cdef void warn_of_swallowed_moves(Parser* parser, Span comment) noexcept nogil:
         warn(parser, REPAIRED, parser.game.ply, comment, b"this comment holds a {, so a } may be missing before it")
 
 
-cdef Step take_token(Parser* parser, Token token) noexcept nogil:
+cdef Advance take_token(Parser* parser, Token token) noexcept nogil:
+    """Act on one token that the fast path left."""
     cdef Game* game = &parser.game
-    cdef Cursor odd_end = odd_result_end(parser, token.text.start)
+    cdef Cursor odd_end = nonstandard_result_end(parser, token.text.start)
     if odd_end and token.kind != RESULT_TOKEN and not game.depth:
         token.kind = RESULT_TOKEN
         token.number = UNDECIDED
@@ -153,14 +154,14 @@ cdef Step take_token(Parser* parser, Token token) noexcept nogil:
         read_odd_word(parser, &token)
     odd_end = take_closing_words(parser, &token) if may_be_closing_words(parser, &token) else <Cursor>NULL
     if odd_end:
-        return step(odd_end, False)
+        return advance(odd_end, False)
     odd_end = heading_start(parser, &token)
     if odd_end:
-        return step(odd_end, True)
+        return advance(odd_end, True)
     if token.kind == MOVE_TOKEN and game.is_unnumbered and starts_unnumbered_game(parser, &token):
-        return step(token.text.start, True)
+        return advance(token.text.start, True)
     if token.kind == MOVE_TOKEN:
-        return take_doubted_move(parser, &token) if game.side_doubt else take_move(parser, &token)
+        return take_misnumbered_move(parser, &token) if game.mismatch else take_move(parser, &token)
     if token.kind == NUMBER_TOKEN:
         return check_move_number(parser, &token)
     if token.kind == OPEN_TOKEN:
@@ -168,21 +169,21 @@ cdef Step take_token(Parser* parser, Token token) noexcept nogil:
     if token.kind == UNREADABLE_TOKEN or (is_lone_letter(&token) and may_be_piece(parser, &token)):
         return fail_word(parser, &token)
     if token.kind == UNCLOSED_COMMENT_TOKEN:
-        return step(
+        return advance(
             give_up(parser, TRUNCATED, game.ply + 1, token.text, token.text.start, b"a comment is never closed"), True
         )
     if ends_game(token):
         odd_end = pass_tag_among_moves(parser, token.text.start) if token.kind == TAG_TOKEN else <Cursor>NULL
         if odd_end:
-            return step(odd_end, False)
+            return advance(odd_end, False)
         if game.depth:
             return end_in_variation(parser, &token)
-        return end_with_source(parser) if token.kind == END_TOKEN else step(token.text.start, True)
+        return end_with_source(parser) if token.kind == END_TOKEN else advance(token.text.start, True)
 
     if token.kind == RESULT_TOKEN:
-        mark_result(game, &token)
+        record_result(game, &token)
         if not game.depth:
-            return step(read_closing_comments(parser, token.text.end), True)
+            return advance(read_closing_comments(parser, token.text.end), True)
     elif token.kind == COMMENT_TOKEN:
         warn_of_swallowed_moves(parser, token.text)
         add_comment(parser, token.text)
@@ -192,27 +193,27 @@ cdef Step take_token(Parser* parser, Token token) noexcept nogil:
         end_variation(parser)
     elif token.kind != SIGN_TOKEN:
         warn(parser, REPAIRED, game.ply, token.text, b"this bracket closes nothing, and was passed over")
-    return step(token.text.end, False)
+    return advance(token.text.end, False)
 
 
-cdef inline bint may_take_short_cut(const Parser* parser) noexcept nogil:
+cdef inline bint may_take_fast_path(const Parser* parser) noexcept nogil:
     cdef const Game* game = &parser.game
-    return likely(parser.tokenizer.notation < DESCRIPTIVE_NOTATION and not game.side_doubt) and is_orthodox(&game.board)
+    return likely(parser.tokenizer.notation < DESCRIPTIVE_NOTATION and not game.mismatch) and is_orthodox(&game.board)
 
 
 cdef Cursor read_movetext(Parser* parser, Cursor at) noexcept nogil:
-    """Read to the game's end and return it."""
-    cdef Step taken = step(at, False)
+    """Parse and play the movetext, and return the game's end."""
+    cdef Advance taken = advance(at, False)
     parser.game.movetext = at
     while unlikely(parser.game.match.is_on) and not taken.is_over:
         taken = take_match_token(parser, next_token(&parser.tokenizer, taken.at))
     while not taken.is_over:
-        if may_take_short_cut(parser):
+        if may_take_fast_path(parser):
             if likely(not parser.game.is_unnumbered):
-                taken.at = read_plain_moves(parser, taken.at, parser.tokenizer.end)
+                taken.at = read_fast_moves(parser, taken.at, parser.tokenizer.end)
             else:
-                taken.at = read_plain_moves_on_line(parser, taken.at)
-            if take_plain_result(parser, taken.at):
+                taken.at = read_fast_moves_on_line(parser, taken.at)
+            if take_fast_result(parser, taken.at):
                 return parser.game.marker.end
         note_lone_dots(parser, taken.at)
         taken = take_token(parser, next_token(&parser.tokenizer, taken.at))

@@ -1,4 +1,4 @@
-# Comments and glyphs as rows.
+# Adding the rows of notes, which are comments and glyphs.
 
 cdef void put_note_place(NoteColumns* notes, const Parser* parser, int seq) noexcept nogil:
     put_number(&notes.game_id, parser.game_id)
@@ -15,7 +15,10 @@ cdef void add_glyph(Parser* parser, int nag) noexcept nogil:
 
 
 cdef inline bint is_stripped(Span text) noexcept nogil:
-    """It has no command, and no white space but single spaces between words. With no branch, this takes vectors."""
+    """Tell whether the text has no command, and no white space but single spaces between words.
+
+    It has no branch, so that it is vectorised.
+    """
     cdef uint8_t is_odd = (text.start[0] <= c' ') | (text.start[0] == c'[') | (text.end[-1] == c' ')
     cdef size_t index
     for index in range(1, size_of(text)):
@@ -25,21 +28,24 @@ cdef inline bint is_stripped(Span text) noexcept nogil:
 
 
 cdef uint8_t* strip_comment(Parser* parser, uint8_t* start, Cursor end, int ply) noexcept nogil:
-    """In place: take out the commands that become columns, and make each run of white space one space."""
+    """Take out the commands that become columns and make each run of white space one space, in place.
+
+    Return the end.
+    """
     cdef uint8_t* out = start
     cdef Cursor at = start
     cdef Cursor command_end
-    cdef bint owes_space = False
+    cdef bint needs_space = False
     while at < end:
         command_end = take_command(&parser.readings, ply, at, end) if at[0] == c'[' and ply else NULL
         if command_end or at[0] <= c' ':
             at = command_end if command_end else at + 1
-            owes_space = out > start
+            needs_space = out > start
             continue
-        if owes_space:
+        if needs_space:
             out[0] = c' '
             out += 1
-            owes_space = False
+            needs_space = False
         out[0] = at[0]
         out += 1
         at += 1
@@ -47,6 +53,7 @@ cdef uint8_t* strip_comment(Parser* parser, uint8_t* start, Cursor end, int ply)
 
 
 cdef void add_comment_text(Parser* parser, Span text, int ply) noexcept nogil:
+    """Add a comment's row, unless only commands were in it. `ply` is 0 if it can have no readings."""
     cdef ClosedVariation closed = parser.game.last_closed
     cdef int variation = closed.id if closed.line == parser.game.line.id and closed.ply == parser.game.ply else 0
     cdef NoteColumns* comments = &parser.rows.comments.notes
@@ -88,28 +95,28 @@ cdef void add_comment(Parser* parser, Span token) noexcept nogil:
 
 
 cdef uint8_t* without_settled_commands(Readings* readings, int ply, Span text, uint8_t* out) noexcept nogil:
-    """Copy a stripped comment to `out`, which may be where it lies, or before. Returns the copy's end."""
+    """Copy a stripped comment to `out`, which may be where it lies, or before. Return the copy's end."""
     cdef uint8_t* start = out
     cdef Cursor at = text.start
     cdef Cursor command_end
     cdef Command command
-    cdef bint owes_space = False
+    cdef bint needs_space = False
     while at < text.end:
         command_end = read_command(&command, at, text.end) if at[0] == c'[' and ply else NULL
         if command_end and claim_settled_command(readings, ply, command.form):
-            at, owes_space = command_end, out > start
+            at, needs_space = command_end, out > start
         elif at[0] == c' ':
-            at, owes_space = at + 1, out > start
+            at, needs_space = at + 1, out > start
         else:
-            out = write_text(out, b" ") if owes_space else out
+            out = write_text(out, b" ") if needs_space else out
             out[0] = at[0]
             out += 1
-            at, owes_space = at + 1, False
+            at, needs_space = at + 1, False
     return out
 
 
 cdef void take_out_settled_commands(Parser* parser) noexcept nogil:
-    """Go over the game's comments again, in place, and drop those that had nothing else."""
+    """Remove from the game's comments the commands that have since filled columns, and drop comments left empty."""
     cdef NoteColumns* comments = &parser.rows.comments.notes
     cdef Table table = parser.rows.tables[COMMENTS_TABLE]
     cdef size_t index, row

@@ -1,7 +1,7 @@
-# Words that only the board can make moves of: two with no space between them, and "Castles".
+# Making moves of words that need the board to be understood: "Castles", and two moves with no space between them.
 
 cdef enum:
-    LONGEST_MOVE = 12  # in bytes, with a figurine and a check
+    MAX_MOVE_BYTES = 12  # in bytes, with a figurine and a check
 
 cdef Phrase WING_PHRASES[MAX_PHRASES]
 cdef Phrase CASTLING_PHRASES[MAX_PHRASES]
@@ -36,8 +36,8 @@ cdef bint read_castles(const Parser* parser, Token* word) noexcept nogil:
 
 
 cdef Move read_leading_move(const Parser* parser, const Board* board, Span text, Token* move) noexcept nogil:
-    """The longest legal move that the text starts with, or NO_MOVE."""
-    cdef Cursor stop = within(text.start, text.end, LONGEST_MOVE)
+    """Return the longest legal move that the text starts with, or NO_MOVE."""
+    cdef Cursor stop = within(text.start, text.end, MAX_MOVE_BYTES)
     while stop > text.start:
         if scan_move(move, text.start, stop, parser.tokenizer.notation) == stop:
             if move.san.form in (SAN_MOVE, SAN_KINGSIDE, SAN_QUEENSIDE) and resolve_san(board, move.san) != NO_MOVE:
@@ -69,7 +69,7 @@ cdef bint split_joined_moves(Parser* parser, Token* word) noexcept nogil:
 
 
 cdef bint has_short_move_ahead(Parser* parser, Token token) noexcept nogil:
-    """Whether the next words show that a first move such as d4d5 is not a bad one in coordinates."""
+    """Tell whether the next words show that a first move such as d4d5 is not a bad one in coordinates."""
     cdef Cursor near = within(token.text.end, parser.tokenizer.end, PEEK)
     while token.text.end < near and token.kind in (MOVE_TOKEN, NUMBER_TOKEN, COMMENT_TOKEN, GLYPH_TOKEN):
         if token.kind == MOVE_TOKEN and token.san.form == SAN_MOVE and token.san.style == SAN_NOTATION:
@@ -87,7 +87,7 @@ cdef void read_odd_word(Parser* parser, Token* word) noexcept nogil:
         if not read_castles(parser, word):
             split_joined_moves(parser, word)
     elif not (parser.game.styled_moves[LONG_NOTATION] or parser.game.styled_moves[COORDINATE_NOTATION]):
-        if first_reading(parser, word, &parser.game.board) != NO_MOVE:
+        if first_fitting_move(parser, word, &parser.game.board) != NO_MOVE:
             return
         if parser.game.ply or has_short_move_ahead(parser, word[0]):
             split_joined_moves(parser, word)

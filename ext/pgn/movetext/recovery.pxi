@@ -1,19 +1,19 @@
-# What happens after an error: the rest of the line is passed over and kept as text.
+# Recovering from an error: the rest of the main line or the variation is passed over and kept as text.
 
-cdef struct Step:  # what reading a token leads to
+cdef struct Advance:  # where the parser stands after a token
     Cursor at  # where to read on, or the game's end
     bint is_over
 
 
-cdef inline Step step(Cursor at, bint is_over) noexcept nogil:
-    cdef Step made
+cdef inline Advance advance(Cursor at, bint is_over) noexcept nogil:
+    cdef Advance made
     made.at = at
     made.is_over = is_over
     return made
 
 
-cdef Cursor odd_result_end(const Parser* parser, Cursor at) noexcept nogil:
-    """The end of the Result tag's text, such as 0-0 or +/- for a forfeit, if it ends the game here; else NULL.
+cdef Cursor nonstandard_result_end(const Parser* parser, Cursor at) noexcept nogil:
+    """Return the end of the Result tag's text, such as 0-0 or +/- for a forfeit, if it ends the game here; else NULL.
 
     Real files write it twice: in place of the moves, and as the result.
     """
@@ -32,7 +32,7 @@ cdef Cursor odd_result_end(const Parser* parser, Cursor at) noexcept nogil:
 
 
 cdef int64_t line_breaks_before(const Parser* parser, Cursor at) noexcept nogil:
-    """In the white space that ends here, within the game."""
+    """Count the line breaks in the white space that ends at `at`, within the game."""
     cdef Cursor gap = at
     while gap > parser.item_place.at and gap[-1] <= c' ':
         gap -= 1
@@ -40,7 +40,7 @@ cdef int64_t line_breaks_before(const Parser* parser, Cursor at) noexcept nogil:
 
 
 cdef bint starts_next_game(const Parser* parser, const Token* number) noexcept nogil:
-    """Whether this "1." opens a game without tags, after one without a result."""
+    """Tell whether this "1." opens a game without tags, after one without a result."""
     cdef Cursor at = number.text.start
     cdef Cursor end = parser.tokenizer.end
     if number.number != 1 or parser.game.ply + parser.game.match.plies == 0 or parser.game.depth:
@@ -61,7 +61,7 @@ cdef bint starts_game_after_error(Parser* parser, const Token* token, Cursor err
     return parser.game.is_unnumbered and token.text.start > error and follows_bad_unnumbered_game(parser, token)
 
 
-cdef Token skip_line(Parser* parser, Cursor at, bint in_variation) noexcept nogil:
+cdef Token skip_rest_of_moves(Parser* parser, Cursor at, bint in_variation) noexcept nogil:
     """Pass over tokens, and return the one that ends the variation or the game."""
     cdef Cursor start = at
     cdef int64_t depth = 0
@@ -78,7 +78,7 @@ cdef Token skip_line(Parser* parser, Cursor at, bint in_variation) noexcept nogi
         at = token.text.end
 
 
-cdef inline void mark_result(Game* game, const Token* token) noexcept nogil:
+cdef inline void record_result(Game* game, const Token* token) noexcept nogil:
     if token.kind == RESULT_TOKEN:
         game.marker = token.text
         game.marked_result = <Result>token.number
@@ -90,8 +90,8 @@ cdef Cursor give_up(
     """End the game with an error, and return the end of its text."""
     while parser.game.depth:
         close_variation(parser)
-    cdef Token last = skip_line(parser, unread, False)
-    mark_result(&parser.game, &last)
+    cdef Token last = skip_rest_of_moves(parser, unread, False)
+    record_result(&parser.game, &last)
     parser.game.is_complete = False
     report(parser, code, ply, token, span(unread, last.text.end), message)
     return last.text.end
@@ -101,15 +101,15 @@ cdef Cursor give_up_variation(
     Parser* parser, Code code, Span token, Cursor rest, const char* message
 ) noexcept nogil:
     """Report an error, and return the token that closes the variation in which `rest` lies."""
-    cdef Token last = skip_line(parser, rest, True)
+    cdef Token last = skip_rest_of_moves(parser, rest, True)
     report(parser, code, parser.game.ply + 1, token, span(token.start, last.text.start), message)
     return last.text.start
 
 
-cdef Step fail(Parser* parser, Code code, Span token, const char* message) noexcept nogil:
-    """A bad move cuts short the line that it is in, and no more."""
+cdef Advance fail(Parser* parser, Code code, Span token, const char* message) noexcept nogil:
+    """Report an error, which cuts short only the main line or the variation that it is in."""
     if parser.game.depth:
-        return step(give_up_variation(parser, code, token, token.start, message), False)
+        return advance(give_up_variation(parser, code, token, token.start, message), False)
     # In a match, only its number says which board the move was on.
     cdef Cursor unread = parser.game.match.label_start if parser.game.match.label else token.start
-    return step(give_up(parser, code, parser.game.ply + 1, token, unread, message), True)
+    return advance(give_up(parser, code, parser.game.ply + 1, token, unread, message), True)

@@ -1,34 +1,35 @@
-# Games with no tags, numbers or results, as in training sets. Only the moves show which line starts the next game.
+# Splitting games that have no tags, numbers or results, as in training sets. Only the moves show where one starts.
 
 cdef enum:
-    SURE_OPENING = 4  # plies from the start position that are no accident, even if a bad move follows
+    CONVINCING_PLIES = 4  # plies from the start position that are no accident, even if a bad move follows
 
-cdef struct Reach:
+cdef struct PlayablePrefix:
     int plies
     Cursor stop  # at the first word that cannot be played, or past the text
 
 
-cdef Reach reach_from(Parser* parser, const Board* start, Span text) noexcept nogil:
+cdef PlayablePrefix playable_prefix(Parser* parser, const Board* start, Span text) noexcept nogil:
+    """Return how much of the text can be played from this position."""
     cdef Board board = start[0]
     cdef int plies = 0
     cdef Token token = next_token(&parser.tokenizer, text.start)
     cdef Move move
     while token.text.start < text.end and token.kind != UNREADABLE_TOKEN:
         if token.kind in (RESULT_TOKEN, OPEN_TOKEN, TAG_TOKEN):
-            return Reach(plies, text.end)
+            return PlayablePrefix(plies, text.end)
         if token.kind == MOVE_TOKEN:
-            move = first_reading(parser, &token, &board)
+            move = first_fitting_move(parser, &token, &board)
             if move == NO_MOVE:
                 break
             play_unchecked(&board, move)
             plies += 1
         token = next_token(&parser.tokenizer, token.text.end)
         parser.tokenizer.furthest = max(parser.tokenizer.furthest, token.text.end)
-    return Reach(plies, min(token.text.start, text.end))
+    return PlayablePrefix(plies, min(token.text.start, text.end))
 
 
 cdef Span line_at(const Parser* parser, Cursor at) noexcept nogil:
-    """As far as a decision may look."""
+    """Return the line of text that starts at `at`, up to PEEK bytes."""
     return trimmed(span(at, line_end(at, within(at, parser.tokenizer.end, PEEK))))
 
 
@@ -43,7 +44,7 @@ cdef Span paragraph_at(const Parser* parser, Cursor at) noexcept nogil:
 
 
 cdef bint starts_unnumbered_game(Parser* parser, const Token* token) noexcept nogil:
-    """Whether the token starts a line that reads from the start position, and not as more of this game."""
+    """Tell whether the token starts a line that reads from the start position, and not as more of this game."""
     cdef const Game* game = &parser.game
     cdef Cursor at = token.text.start
     cdef int64_t line_breaks = line_breaks_before(parser, at)
@@ -51,45 +52,45 @@ cdef bint starts_unnumbered_game(Parser* parser, const Token* token) noexcept no
         return False
     cdef Span line = line_at(parser, at)
     cdef Span text = paragraph_at(parser, at) if line_breaks > 1 else line
-    cdef Reach anew = reach_from(parser, &game.start, text)
-    if anew.plies == 0:
+    cdef PlayablePrefix as_new = playable_prefix(parser, &game.start, text)
+    if as_new.plies == 0:
         return False
-    cdef Reach onward = reach_from(parser, &game.board, text)
-    cdef bint is_whole = anew.stop >= line.end
-    cdef bint is_telling = anew.plies >= (2 if line_breaks > 1 else SURE_OPENING)
-    if anew.stop <= onward.stop:
-        if anew.stop == onward.stop and is_whole and is_telling:
+    cdef PlayablePrefix as_more = playable_prefix(parser, &game.board, text)
+    cdef bint is_whole = as_new.stop >= line.end
+    cdef bint is_convincing = as_new.plies >= (2 if line_breaks > 1 else CONVINCING_PLIES)
+    if as_new.stop <= as_more.stop:
+        if as_new.stop == as_more.stop and is_whole and is_convincing:
             warn(parser, REPAIRED, game.ply + 1, line, b"this line was read as more moves, but could be a new game")
         return False
-    if is_checkmate(&game.board) or anew.plies >= onward.plies + SURE_OPENING:
+    if is_checkmate(&game.board) or as_new.plies >= as_more.plies + CONVINCING_PLIES:
         return True
-    if is_whole and not is_telling:
+    if is_whole and not is_convincing:
         warn(parser, REPAIRED, game.ply + 1, line, b"this line was read as a new game, since it does not fit this one")
     return is_whole
 
 
 cdef bint follows_bad_unnumbered_game(Parser* parser, const Token* token) noexcept nogil:
-    """The like after an error, when the position is lost, and perhaps the notation."""
+    """Tell whether the token starts a new game after an error, which lost the position and perhaps the notation."""
     cdef int64_t line_breaks = line_breaks_before(parser, token.text.start)
     cdef int own_notation = parser.tokenizer.notation
     cdef bint starts = False
     cdef int notation
-    cdef Reach anew
+    cdef PlayablePrefix as_new
     if line_breaks == 0:
         return False
     cdef Span line = line_at(parser, token.text.start)
     for notation in range(NOTATION_COUNT):
         if not starts and (parser.detects_notation or notation == own_notation):
             parser.tokenizer.notation = notation
-            anew = reach_from(parser, &parser.game.start, line)
-            starts = anew.plies >= (SURE_OPENING if anew.stop < line.end else 1 if line_breaks > 1 else 3)
+            as_new = playable_prefix(parser, &parser.game.start, line)
+            starts = as_new.plies >= (CONVINCING_PLIES if as_new.stop < line.end else 1 if line_breaks > 1 else 3)
     parser.tokenizer.notation = own_notation
     return starts
 
 
-cdef Cursor read_plain_moves_on_line(Parser* parser, Cursor at) noexcept nogil:
-    """The short cut, kept from the next line's first move. Numbered moves would carry it over the line's end."""
+cdef Cursor read_fast_moves_on_line(Parser* parser, Cursor at) noexcept nogil:
+    """Take the fast path to this line's end at most. It is not taken with numbers, which would carry it further."""
     cdef Cursor stop = line_end(at, within(at, parser.tokenizer.end, PEEK))
     if memchr(at, c'.', stop - at):
         return at
-    return read_plain_moves(parser, at, within(stop, parser.tokenizer.end, STRETCH_SLACK))
+    return read_fast_moves(parser, at, within(stop, parser.tokenizer.end, SCAN_SLACK))

@@ -1,4 +1,4 @@
-# Dates and times of day in tags.
+# Parsing the dates and times of day in tags.
 
 cdef struct Date:
     int year  # 0 if unknown
@@ -27,7 +27,7 @@ cdef int days_since_1970(int year, int month, int day) noexcept nogil:
 
 
 cdef bint read_date_part(Cursor* at, Cursor end, DatePart* part) noexcept nogil:
-    """A number, question marks or an English month, with the punctuation after it."""
+    """Step over a number, question marks or an English month, and any punctuation. Tell whether there was one."""
     cdef Cursor start = at[0]
     cdef Cursor name
     cdef int month
@@ -50,7 +50,7 @@ cdef bint read_date_part(Cursor* at, Cursor end, DatePart* part) noexcept nogil:
 
 
 cdef Cursor skip_weekday(Cursor start, Cursor end) noexcept nogil:
-    """Past Sun, Tues. or (Sunday), with the punctuation after it, if one comes next."""
+    """Step over Sun, Tues. or (Sunday), and the punctuation after it, if one comes next."""
     cdef Cursor name = start + (peek(start, end) == c'(')
     cdef Cursor at = name
     cdef Cursor weekday = span_of(b"monday tuesday wednesday thursday friday saturday sunday").start
@@ -68,7 +68,7 @@ cdef Cursor skip_weekday(Cursor start, Cursor end) noexcept nogil:
 
 
 cdef Cursor skip_time_before_year(Cursor start, Cursor end) noexcept nogil:
-    """Past the 14:03:11 CEST of Sun Jul 9 14:03:11 CEST 2023, as C's library writes a date."""
+    """Step over the 14:03:11 CEST of Sun Jul 9 14:03:11 CEST 2023, as C's library writes a date."""
     cdef Cursor at = start
     if read_number(&at, end, 2) < 0 or peek(at, end) != c':' or end - at < 8 or end[-5] != c' ':
         return start
@@ -99,7 +99,7 @@ cdef Date date_with_year_last(DatePart first, DatePart second, int year) noexcep
 
 
 cdef Date date_from_digits(int digits) noexcept nogil:
-    """20200314 or 14032020. No month is over 12, so a recent year at the end is not a month and a day."""
+    """Return the date in 20200314 or 14032020. No month is over 12, so a recent year is not a month and a day."""
     if digits // 100 % 100 <= 12:
         return make_date(digits // 10000, digits // 100 % 100, digits % 100)
     if not 1800 <= digits % 10000 < 2200:
@@ -112,19 +112,19 @@ cdef inline bint has_standard_shape(Span text) noexcept nogil:
 
 
 cdef inline int two_digits(Cursor at) noexcept nogil:
-    """Far below 0 if they are not."""
+    """Return the number in two bytes; far below 0 if they are not digits."""
     return 10 * (at[0] - c'0') + at[1] - c'0' if is_digit(at[0]) and is_digit(at[1]) else -10000
 
 
-cdef inline bint is_surely_sound(Span text) noexcept nogil:
-    """Passes most real dates at a glance, so that a check need not parse them."""
+cdef inline bint is_obviously_valid(Span text) noexcept nogil:
+    """Tell cheaply whether a date needs no warning. Most real dates pass, so that a check need not parse them."""
     if not has_standard_shape(text) or not c'1' <= text.start[0] <= c'2':
         return False
     return memcmp(text.start + 5, b"12", 2) <= 0 and memcmp(text.start + 8, b"28", 2) <= 0
 
 
 cdef Date parse_date(Span text) noexcept nogil:
-    """2024.03.09 with any punctuation or none; or with the year last, where the day is told from the month."""
+    """Parse 2024.03.09, with any punctuation or none; or a date with the year last, if day and month are clear."""
     cdef DatePart parts[3]
     cdef Cursor at = text.start
     cdef int count = 0
@@ -160,7 +160,7 @@ cdef Date parse_date(Span text) noexcept nogil:
 
 
 cdef int parse_time_of_day(Span text) noexcept nogil:
-    """The seconds since midnight that 07:08:09 stands for, or -1."""
+    """Return the seconds since midnight of a time such as 07:08:09, or -1."""
     cdef Cursor at = text.start
     cdef int64_t hours = read_number(&at, text.end, 2)
     cdef int64_t minutes = read_number(&at, text.end, 2) if accept(&at, text.end, b":") else -1

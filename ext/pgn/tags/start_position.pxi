@@ -1,10 +1,10 @@
-# A game's rules and first position, from its Variant and FEN tags.
+# ClockTags up a game's rules and first position from its Variant and FEN tags.
 
-cdef bint looks_like_chess960(const Board* board, ParsedFen reading) noexcept nogil:
+cdef bint looks_like_chess960(const Board* board, ParsedFen parsed) noexcept nogil:
     """Tell Chess960's castling rights from a stale KQkq, where they are not all those of standard chess."""
     cdef Bitboard white = board.castling_rooks & home_rank(WHITE)
     cdef Square king = king_square(board, WHITE)
-    if reading.names_castling_files or popcount(occupied_squares(board) & BACK_RANKS) == 16:
+    if parsed.names_castling_files or popcount(occupied_squares(board) & BACK_RANKS) == 16:
         return True
     if popcount(white) != 2 or white != board.castling_rooks >> 56 or king != file_of(king_square(board, BLACK)):
         return False
@@ -22,8 +22,8 @@ cdef inline bint is_giveaway(const Parser* parser) noexcept nogil:
 
 
 cdef void settle_antichess_rights(Parser* parser, Board* board, bint has_fen) noexcept nogil:
-    """Only giveaway has castling. It keeps its rights only if it uses them, so its FENs are antichess's otherwise."""
-    parser.game.has_doubtful_rights = is_giveaway(parser)
+    """Set the castling rights in antichess. Only giveaway has any, and they are kept only if the game uses them."""
+    parser.game.has_suspect_rights = is_giveaway(parser)
     if not (parser.trusts_rights and is_giveaway(parser)):
         board.castling_rooks = 0
     elif not has_fen:
@@ -32,11 +32,11 @@ cdef void settle_antichess_rights(Parser* parser, Board* board, bint has_fen) no
 
 
 cdef const char* set_up_from_fen(Parser* parser, Board* board, Span fen, bint is_chess960) noexcept nogil:
-    """Returns the FEN's fault, or NULL."""
+    """Set up the board from a FEN tag, repairing its castling rights. Return the FEN's fault, or NULL."""
     cdef Game* game = &parser.game
-    cdef ParsedFen reading = parse_fen(board, fen, game.variant)
-    if reading.fault:
-        return reading.fault
+    cdef ParsedFen parsed = parse_fen(board, fen, game.variant)
+    if parsed.fault:
+        return parsed.fault
     if max(board.halfmoves, board.fullmoves) > MAX_FIRST_COUNTER:
         return b"a move counter is over 999,999"
     if game.variant == SHOWN_VARIANT:
@@ -44,22 +44,22 @@ cdef const char* set_up_from_fen(Parser* parser, Board* board, Span fen, bint is
         if not is_orthodox(board):
             warn_of_guess(parser, fen, b"its FEN has that variant's marks")
     board.is_chess960 = is_chess960
-    if not is_chess960 and not reading.dropped_castling and standard_castling_rooks(board) != board.castling_rooks:
-        board.is_chess960 = parser.trusts_rights or looks_like_chess960(board, reading)
-        game.has_doubtful_rights = not board.is_chess960
+    if not is_chess960 and not parsed.dropped_castling and standard_castling_rooks(board) != board.castling_rooks:
+        board.is_chess960 = parser.trusts_rights or looks_like_chess960(board, parsed)
+        game.has_suspect_rights = not board.is_chess960
     if board.is_chess960 and game.variant == STANDARD:
         game.variant = board.variant = CHESS960
         warn_of_guess(parser, fen, b"its FEN's castling rights are Chess960's")
     elif not board.is_chess960 and standard_castling_rooks(board) != board.castling_rooks:
         board.castling_rooks = standard_castling_rooks(board)
-        reading.dropped_castling = True
-    if reading.dropped_castling or (board.variant == ANTICHESS and board.castling_rooks and not is_giveaway(parser)):
+        parsed.dropped_castling = True
+    if parsed.dropped_castling or (board.variant == ANTICHESS and board.castling_rooks and not is_giveaway(parser)):
         warn(parser, REPAIRED, 0, fen, b"castling rights that the FEN's kings and rooks cannot have were dropped")
     return NULL
 
 
 cdef const char* set_up_board(Parser* parser, Board* board, Span fen) noexcept nogil:
-    """Returns the FEN's fault, or NULL."""
+    """Set up the board from the FEN or, if that is empty, as the variant starts. Return the FEN's fault, or NULL."""
     cdef Game* game = &parser.game
     cdef bint is_chess960 = game.variant == CHESS960 or names_chess960(tag_text(parser, VARIANT_TAG))
     cdef const char* fault = NULL
@@ -77,6 +77,7 @@ cdef const char* set_up_board(Parser* parser, Board* board, Span fen) noexcept n
 
 
 cdef Token first_word(Parser* parser, Cursor movetext) noexcept nogil:
+    """Return the first token that is no comment."""
     cdef Token token = next_token(&parser.tokenizer, movetext)
     while token.kind == COMMENT_TOKEN:
         token = next_token(&parser.tokenizer, token.text.end)
@@ -94,7 +95,7 @@ cdef Cursor refuse_variant(Parser* parser, Span name, Cursor movetext) noexcept 
 
 
 cdef Cursor set_up(Parser* parser, Cursor movetext) noexcept nogil:
-    """Ready the board and return NULL; or, if the game cannot be played, give it up and return its end."""
+    """Set up the board and return NULL; or, if the game cannot be played, give it up and return its end."""
     cdef Game* game = &parser.game
     cdef Span variant = tag_text(parser, VARIANT_TAG)
     cdef Span fen = tag_text(parser, FEN_TAG)
@@ -113,5 +114,5 @@ cdef Cursor set_up(Parser* parser, Cursor movetext) noexcept nogil:
         snprintf(message, MESSAGE_SIZE, b"the FEN tag is no position: %s", fault)
         return give_up(parser, BAD_FEN, 0, fen, movetext, message)
     game.has_start = True
-    game.board = game.line.anchor = game.start
+    game.board = game.line.earlier_board = game.start
     return NULL

@@ -1,11 +1,11 @@
-# A game's row: its tags as typed columns, and what is needed to give every tag back as written.
+# Filling a game's columns from its tags, and storing what is needed to give every tag back as written.
 
 cdef enum:
     SHORT_COPY = 32
 
 
 cdef inline uint8_t* copy_short(uint8_t* out, Span text, Cursor end) noexcept nogil:
-    """May write SHORT_COPY bytes, which unlike a call to memcpy takes no branch on the size."""
+    """Copy `text` and return the copy's end. It may write SHORT_COPY bytes, which avoids a branch on the size."""
     if likely(size_of(text) <= SHORT_COPY <= end - text.start):
         memcpy(out, text.start, SHORT_COPY)
     else:
@@ -13,8 +13,8 @@ cdef inline uint8_t* copy_short(uint8_t* out, Span text, Cursor end) noexcept no
     return out + size_of(text)
 
 
-cdef inline void mark_in_column(Parser* parser, int kind, Span text) noexcept nogil:
-    """Say that the column gives back `text`. That spares storing the tag only if it is all of its value."""
+cdef inline void note_in_column(Parser* parser, int kind, Span text) noexcept nogil:
+    """Record that the column gives back `text`. If that is the tag's whole value, it is not stored again."""
     cdef HeaderLine* line = parser.header.known[kind]
     line.is_in_column = line.is_usual_case and size_of(text) == size_of(line.tag.value)
 
@@ -27,13 +27,16 @@ cdef inline void put_text_tag(Column* column, Parser* parser, int kind) noexcept
     cdef uint8_t* out = begin_text(column, UTF8_GROWTH * size_of(text) + SHORT_COPY)
     cdef const Tag* tag = &parser.header.known[kind].tag
     if out:
-        out = copy_short(out, text, parser.tokenizer.end) if likely(tag.is_plain) else write_tag_value(out, tag, text)
+        if likely(tag.is_verbatim):
+            out = copy_short(out, text, parser.tokenizer.end)
+        else:
+            out = write_tag_value(out, tag, text)
         end_text(column, out)
-        mark_in_column(parser, kind, text)
+        note_in_column(parser, kind, text)
 
 
 cdef inline void put_number_tag(Column* column, Parser* parser, int kind, int max_digits) noexcept nogil:
-    """Ratings and ids, for which 0 means none."""
+    """Add a rating or an id. One that is 0, or no number, is NULL."""
     cdef Span text = tag_text(parser, kind)
     cdef Cursor at = text.start
     cdef int64_t number = -1
@@ -44,14 +47,14 @@ cdef inline void put_number_tag(Column* column, Parser* parser, int kind, int ma
         number = number if at == text.end else -1
     cdef bint is_number = number > 0
     if unlikely(number < 0) and size_of(text) and (kind == WHITE_ELO_TAG or kind == BLACK_ELO_TAG):
-        number = marked_rating(text)
+        number = provisional_rating(text)
     put_optional(column, number, number > 0)
     if is_number and text.start[0] != c'0':
-        mark_in_column(parser, kind, text)
+        note_in_column(parser, kind, text)
 
 
-cdef int64_t marked_rating(Span text) noexcept nogil:
-    """The number in 1687?, 1687P, 1687/12 or (1687), whose mark says that it is provisional or estimated; else -1."""
+cdef int64_t provisional_rating(Span text) noexcept nogil:
+    """Return the number in a provisional or estimated rating, such as 1687?, 1687P, 1687/12 or (1687); else -1."""
     cdef Cursor at = text.start
     cdef bint is_bracketed = accept(&at, text.end, b"(")
     accept(&at, text.end, b"~")
@@ -78,11 +81,11 @@ cdef void put_dates(GameColumns* games, Parser* parser) noexcept nogil:
     put_optional(&games.year, date.year, date.year != 0)
     put_optional(&games.played_at, <int64_t>utc.days * DAY_MILLIS + 1000 * seconds, seconds >= 0)
     if local.is_standard:
-        mark_in_column(parser, DATE_TAG, local_text)
+        note_in_column(parser, DATE_TAG, local_text)
     if seconds >= 0 and utc.is_standard:
-        mark_in_column(parser, UTC_DATE_TAG, utc_text)
+        note_in_column(parser, UTC_DATE_TAG, utc_text)
     if seconds >= 0 and size_of(time_text) == 8:
-        mark_in_column(parser, UTC_TIME_TAG, time_text)
+        note_in_column(parser, UTC_TIME_TAG, time_text)
 
 
 cdef void put_time_control(GameColumns* games, Parser* parser) noexcept nogil:
@@ -119,11 +122,14 @@ cdef void put_start_fen(Column* column, Parser* parser) noexcept nogil:
     cdef Span text = span(fen, write_fen(fen, &parser.game.start))
     put_bytes(column, text)
     if same_text(text, tag_text(parser, FEN_TAG)):
-        mark_in_column(parser, FEN_TAG, text)
+        note_in_column(parser, FEN_TAG, text)
 
 
 cdef void put_tag_lists(GameColumns* games, const Header* header, Cursor end) noexcept nogil:
-    """A line a tag in each list. A value's line is empty if a column holds it, else "=" and the text."""
+    """Add tag_names and tag_values, with a line for each tag.
+
+    A value's line is empty if a column holds it, and else is "=" and the text.
+    """
     cdef const HeaderLine* line
     cdef int index
     cdef size_t size = header.lines[header.size - 1].tag.whole.end - header.lines[0].tag.whole.start
@@ -136,7 +142,7 @@ cdef void put_tag_lists(GameColumns* games, const Header* header, Cursor end) no
         if line.kind == STRAY_LINE:
             continue
         names = write_text(copy_short(names, line.tag.name, end), b"\n")
-        if not line.is_in_column and likely(line.tag.is_plain):
+        if not line.is_in_column and likely(line.tag.is_verbatim):
             values = copy_short(write_text(values, b"="), line.tag.value, end)
         elif not line.is_in_column:
             values = write_tag_value(write_text(values, b"="), &line.tag, line.tag.value)
@@ -167,7 +173,7 @@ cdef void put_tags(GameColumns* games, Parser* parser) noexcept nogil:
     put_start_fen(&games.start_fen, parser)
     put_number(&games.result, parser.game.result)
     if same_text(tag_text(parser, RESULT_TAG), span_of(RESULT_NAMES[<int>parser.game.result])):
-        mark_in_column(parser, RESULT_TAG, tag_text(parser, RESULT_TAG))
+        note_in_column(parser, RESULT_TAG, tag_text(parser, RESULT_TAG))
     if parser.header.size and not parser.skims:
         put_tag_lists(games, &parser.header, parser.tokenizer.end)
     else:
@@ -193,4 +199,4 @@ cdef void put_game(Parser* parser) noexcept nogil:
         put_null(&games.packed_moves)
     put_optional(&games.ending, ending, ending != NO_ENDING)
     settle_game_increments(parser, ending)
-    put_readings(&games.packed_readings, &parser.readings, &parser.heights)
+    put_readings(&games.packed_readings, &parser.readings, &parser.encoder)

@@ -1,4 +1,4 @@
-# A game's tag section.
+# Parsing a game's tag section into the parser's header.
 
 cdef bint names_an_earlier_tag(const Header* header, Span name, int earlier) noexcept nogil:
     cdef int index
@@ -18,7 +18,7 @@ cdef bint starts_like_movetext(Parser* parser, Span line) noexcept nogil:
 
 
 cdef bint starts_later_moves(Parser* parser, Span line) noexcept nogil:
-    """Whether the line starts as the moves from a FEN may: with no number, or with a comment before it."""
+    """Tell whether the line starts as the moves from a FEN may: with no number, or with a comment before it."""
     cdef Token token = next_token(&parser.tokenizer, line.start)
     while token.kind == COMMENT_TOKEN and token.text.end < line.end:
         token = next_token(&parser.tokenizer, token.text.end)
@@ -27,7 +27,10 @@ cdef bint starts_later_moves(Parser* parser, Span line) noexcept nogil:
 
 
 cdef bint parse_stray_line(Parser* parser, Tag* line, Cursor at) noexcept nogil:
-    """Text that is no tag stays in the header if the game's tags go on below it, with no move or result between."""
+    """Take a line that is no tag into the header, and tell whether it belongs there.
+
+    It does if the game's tags go on below it, with no move or result between.
+    """
     cdef Cursor near = within(at, parser.tokenizer.end, PEEK)
     cdef Cursor below = at
     cdef Cursor stop
@@ -42,8 +45,8 @@ cdef bint parse_stray_line(Parser* parser, Tag* line, Cursor at) noexcept nogil:
     return below > at and not names_an_earlier_tag(&parser.header, tag_name_at(below, near), parser.header.size)
 
 
-cdef Cursor collect_plain_tags(Header* header, Cursor at, Cursor end) noexcept nogil:
-    """A short cut for tags of the usual shape with another on the next line. Returns the first that it leaves."""
+cdef Cursor collect_fast_tags(Header* header, Cursor at, Cursor end) noexcept nogil:
+    """Add tags of the usual shape that have another on the next line. Return the start of the first that is left."""
     cdef HeaderLine* line = &header.lines[header.size]
     cdef HeaderLine* full = &header.lines[MAX_TAGS]
     cdef Cursor gap, close
@@ -57,7 +60,7 @@ cdef Cursor collect_plain_tags(Header* header, Cursor at, Cursor end) noexcept n
         if unlikely(memcmp(close, b'"]', 2) != 0 or memcmp(close + 1 + line_break, b"\n[", 2) != 0):
             break
         line.tag.name, line.tag.value, line.tag.whole = span(at + 1, gap), span(gap + 2, close), span(at, close + 2)
-        line.tag.is_plain, line.tag.repair, line.is_in_column = True, NULL, False
+        line.tag.is_verbatim, line.tag.repair, line.is_in_column = True, NULL, False
         line.kind = tag_kind(line.tag.name, at + 64, &line.is_usual_case)
         line += 1
         at = close + 2 + line_break
@@ -74,7 +77,7 @@ cdef Cursor collect_tags(Parser* parser, Cursor at) noexcept nogil:
     header.size = 0
     while at < end and header.size <= MAX_TAGS:
         if likely(before_gap == 0):
-            at = collect_plain_tags(header, at, end)
+            at = collect_fast_tags(header, at, end)
         line = &header.lines[header.size]
         if likely(at[0] == c'[' and parse_tag(&line.tag, at, end)):
             line.kind = tag_kind(line.tag.name, end, &line.is_usual_case)
@@ -131,5 +134,5 @@ cdef void index_tags(Parser* parser) noexcept nogil:
             if not same_text(header.known[line.kind].tag.value, line.tag.value):
                 warn_of_repeated_tag(parser, &line.tag)
         header.known[line.kind] = line
-    if header.known[<int>DATE_TAG] and unlikely(not is_surely_sound(header.known[<int>DATE_TAG].tag.value)):
+    if header.known[<int>DATE_TAG] and unlikely(not is_obviously_valid(header.known[<int>DATE_TAG].tag.value)):
         warn_of_odd_date(parser, tag_text(parser, DATE_TAG))
