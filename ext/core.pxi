@@ -133,6 +133,7 @@ include "pgn/detect_notation.pxi"
 include "pgn/chunk/stray_text.pxi"
 include "pgn/chunk/nul_runs.pxi"
 include "pgn/chunk/items.pxi"
+include "pgn/chunk/chunk.pxi"
 include "pgn/chunk/conventions.pxi"
 include "pgn/lone_movetext.pxi"
 
@@ -190,7 +191,7 @@ cdef void init_core() noexcept nogil:
     init_move_codes()
     init_regions()
     init_copy_forms()
-    init_tag_names()
+    init_tag_table()
     init_glyphs()
     init_control_words()
     init_step_widths()

@@ -1,3 +1,5 @@
+"""What Python sees of the core. The code is in ext/python."""
+
 from collections.abc import Callable, Collection, Sequence
 from typing import Literal, TypeAlias
 
@@ -14,7 +16,7 @@ RawProblem: TypeAlias = tuple[int, int, int | None, int | None, str, str, str, s
 ChunkEnd: TypeAlias = Literal["more", "end", "cut"]
 
 LOOKAHEAD_BYTES: int
-"""How much text must follow a game before the reader is sure of it."""
+"""How much text must follow a game before the parser can be sure that it has ended."""
 
 NOTATIONS: tuple[str, ...]
 
@@ -33,6 +35,9 @@ SIDED_SIGNS: tuple[tuple[int, str], ...]
 SQL_FUNCTIONS: dict[str, tuple[list[str], str, Literal["users", "views", "python"]]]
 """The table in functions/scalar.pxi: each function's parameters, its result's SQL type, and who may call it."""
 
+TAG_COLUMNS: dict[str, tuple[str, Literal["text", "rating", "id", "own rule"]]]
+"""The table in pgn/lex/tag_table.pxi: for each tag that has a column, that column and how it is parsed."""
+
 SUMMARY_FIELDS: dict[str, range]
 """The bits that each column has in a game's summary."""
 
@@ -46,22 +51,22 @@ class BorrowedStrings:
 class Batch:
     """The rows of the games and stray text that start in `text[:stop]` and that no later text can change.
 
-    `text` must start between games, `column` characters into its line. Reading releases the GIL, and bad
+    `text` must start between games, `column` characters into its line. Parsing releases the GIL, and bad
     input becomes problems, never an exception.
     """
 
     games: int
     ids: int
-    """Those used up, by games that were passed over too."""
+    """How many game ids were used, counting the games that were skipped."""
     plies: int
     open_start: int | None
     """Where the last game or stray text starts, if it has no result and so may have been cut."""
     consumed: int
-    """Where the first item that was not read starts."""
+    """Where the first game or stray text that was not parsed starts."""
     lines: int
     """The line breaks in what was consumed."""
     column: int
-    """The characters consumed since the last of them."""
+    """The characters consumed since the last line break."""
     legacy_line: int
     """The first line of what was consumed that is not UTF-8, or 0."""
 
@@ -80,20 +85,26 @@ class Batch:
         skimmed: Batch | None = None,
         wanted: Buffer | None = None,
     ) -> None:
-        """A `skim` gives only tags and boundaries. Given one, and a byte for each of its games, only those are read."""
+        """Parse the text. With `skim`, find only each game's tags and end, and play no moves.
+
+        Given an earlier skim of the same text as `skimmed`, parse only the games whose byte in `wanted` is not 0.
+        """
 
     def renumber(self, first_game_id: int, first_line: int) -> None:
-        """Add to the ids and lines, which count from 0."""
+        """Add to the game ids and line numbers, which count from 0."""
 
     def progress_by(self, text: Buffer, offset: int, column: int) -> tuple[int, int, int, int, int]:
-        """The offset, lines, column, ids and games after the last game or stray text that ends by `offset`."""
+        """Return the offset, lines, column, ids and games after the last game or stray text that ends by `offset`."""
 
     def problems(self) -> list[RawProblem]: ...
     def export(self) -> dict[str, dict[str, RawColumn]]:
         """Hand over each table's columns, leaving the batch without rows."""
 
 def sample_habits(text: Buffer) -> tuple[str | None, int, int]:
-    """Read a source's first games, and return its habits, as `Batch` takes them, and how many games showed them."""
+    """Parse a source's first games. Return the two values that `Batch` takes as `habits`, and the number of games.
+
+    Those are the language, or None for English; and how many games end in a result if all do, or else 0.
+    """
 
 def replay(
     packed_moves: BorrowedStrings,
@@ -102,7 +113,7 @@ def replay(
     *,
     trusted: bool = False,
 ) -> tuple[RawColumn, dict[str, RawColumn]]:
-    """Each game's number of rows, and the named columns, all of moves or all of positions.
+    """Return each game's number of rows, and the named columns, which must be all of moves or all of positions.
 
     Raises ValueError for a damaged blob. Only blobs that come straight from a Batch may be `trusted` to be legal.
     """
@@ -110,10 +121,10 @@ def replay(
 def retime(
     tags: list[tuple[bytes, bytes]], packed_moves: bytes | None, packed_readings: bytes | None
 ) -> tuple[dict[str, float | str | bytes | None], str | None]:
-    """A stored game's columns that follow from its time control, under these tags; and the warning, if there is one."""
+    """Return the columns that follow from a stored game's time control under these tags, and any warning."""
 
 def are_orthodox(packed_moves: BorrowedStrings) -> bool:
-    """Whether every game is standard chess or Chess960."""
+    """Tell whether every game is standard chess or Chess960."""
 
 def apply(name: str, texts: BorrowedStrings, second: BorrowedStrings | NDArray[np.int64] | None = None) -> RawColumn:
     """Call a function of functions/scalar.pxi on each row. Raises ValueError for a bad FEN, move or blob."""
@@ -123,13 +134,16 @@ StoredColumns: TypeAlias = dict[str, BorrowedStrings | NDArray[np.int64]]
 def write_pgn(
     games: StoredColumns, comments: StoredColumns, nags: StoredColumns, variations: StoredColumns, notation: str
 ) -> Buffer:
-    """The games as PGN; export/stored.pxi names the columns. Raises ValueError if their rows are damaged."""
+    """Return the games as PGN; export/stored.pxi names the columns. Raises ValueError if their rows are damaged."""
 
 def canonical_variant(name: str) -> str | None:
-    """The one of VARIANTS that a Variant tag would name so, if any."""
+    """Return the one of VARIANTS that a Variant tag with this value names, or None."""
 
 class Position:
-    """With no `variant` it is standard chess, unless pockets or check counts show another. Raises ValueError."""
+    """A position to search for. Raises ValueError for a bad FEN or variant.
+
+    With no `variant` it is standard chess, unless its pockets or check counts show another.
+    """
 
     def __init__(self, fen: str, variant: str | None = None) -> None: ...
 
@@ -139,22 +153,22 @@ class Position:
     key: int
     fen: str
     ending: str | None
-    """As the column of `games`, for a game that has only this position."""
+    """What `games.ending` would be for a game that has only this position."""
     short_fen: str | None
     """The FEN's own fields, if it stops before the en passant square. `key` and `fen` take the rest for `-`."""
     completions: list[Position]
-    """What it stands for: itself or, for a short FEN, each way to fill in the rest, the likeliest first."""
+    """The positions that it stands for: itself or, for a short FEN, each way to fill in the rest, likeliest first."""
     keys: list[int]
-    """Those of the completions."""
+    """The keys of the completions."""
 
     def moves(self, any_drop: bool = False) -> dict[int, tuple[str, str, str]]:
-        """Any completion's legal moves, and the null move, by their codes in the index: SAN, UCI and the FEN after."""
+        """Return SAN, UCI and the next FEN by move code, for the null move and every completion's legal moves."""
 
     def perft(self, depth: int) -> int:
-        """How many series of `depth` legal moves there are."""
+        """Count the sequences of `depth` legal moves."""
 
-def book_moves(packed_moves: BorrowedStrings, facts: NDArray[np.int64], plies: int) -> dict[str, RawColumn]:
-    """Polyglot's `key` and `move` for each game's first plies, with the mover's `points`."""
+def book_moves(packed_moves: BorrowedStrings, summaries: NDArray[np.int64], plies: int) -> dict[str, RawColumn]:
+    """Return Polyglot's `key` and `move` for each game's first plies, with the mover's `points`."""
 
 def hash_texts(texts: BorrowedStrings, hashes: NDArray[np.uint64], *, skip_spaces: bool = False) -> None:
     """Mix each row's text into its hash. NULL counts as empty."""
@@ -168,26 +182,26 @@ def hash_tags(names: BorrowedStrings, values: BorrowedStrings, wanted: bytes, ha
 class MoveTallies:
     def add(self, arrivals: Buffer) -> None: ...
     def by_move(self) -> dict[int, tuple[list[int], int, int, int, list[tuple[int, int]]]]:
-        """By move code: the games with each result; the count and sum of ratings; the last year; the top games."""
+        """Return by move code: games by result, the count and sum of ratings, the last year, and the top games."""
 
 MAX_MERGED_RUNS: int
 
 class RunWriter:
     """Writes one index run, in pieces, and is then ready for the next. After an exception, make a new one.
 
-    A piece is only lent, until `write` returns.
+    Each piece is valid only until `write` returns.
     """
 
     def add(
         self,
         game_ids: NDArray[np.int64],
         packed_moves: BorrowedStrings,
-        facts: NDArray[np.int64],
+        summaries: NDArray[np.int64],
         players: NDArray[np.uint32],
         *,
         trusted: bool,
     ) -> None:
-        """Ids must rise. Only blobs that come straight from a Batch may be `trusted` to be legal."""
+        """Add games, whose ids must rise. Only blobs that come straight from a Batch may be `trusted` to be legal."""
 
     def finish(self, write: Callable[[memoryview], object]) -> None:
         """Write the run of the games that were added."""
@@ -196,9 +210,9 @@ class RunWriter:
         """Write these runs, whose ids must rise, as one."""
 
 class Run:
-    """An index run, read in place. Raises ValueError where it finds damage. Arrivals come as in `facts.ARRIVAL`.
+    """An index run, read in place. Raises ValueError where it finds damage.
 
-    A search may be held to `game_ids`, which must rise, and to `bounds`, as in `facts.Bounds`.
+    A search may be limited to `game_ids`, which must rise, and to `bounds`, which is a `game_summary.Bounds`.
     """
 
     def __init__(self, data: Buffer, *, is_mapped_for_search: bool = False) -> None: ...
@@ -211,7 +225,7 @@ class Run:
         limit: int | None = None,
         part: range | None = None,
     ) -> Buffer:
-        """`part` takes only some of the key's entries, by their places among all `count` of them."""
+        """Return the games that reach the key, as `game_summary.ARRIVAL`. `part` is a range of its `count` entries."""
 
     def tally(
         self, tallies: MoveTallies, key: int, game_ids: NDArray[np.int64] | None = None, bounds: object = None
@@ -222,10 +236,10 @@ class Run:
         """Search the material log for a matcher that has only a material. Way 1 has its colours swapped."""
 
     def games_of(self, is_black: bool, player: int) -> RawColumn:
-        """The ids of the games in which that side has this key of `player_keys`."""
+        """Return the ids of the games in which that side has this key of `player_keys`."""
 
     def digest(self) -> int:
-        """Of all that was derived from games. That of a merged run is its parts' sum, modulo 2**64."""
+        """Return a hash of all that was derived from games. A merged run's is its parts' sum, modulo 2**64."""
 
 def blank_arrivals() -> Buffer:
     """Return an array of one arrival, from which numpy learns their layout."""
@@ -234,21 +248,21 @@ def player_keys(names: BorrowedStrings, fide_ids: NDArray[np.int64], keys: NDArr
     """Fill `keys` with a hash of each id or, where that is 0, of the name."""
 
 def as_dictionary(values: Buffer, width: int = 8, *, are_moves: bool) -> tuple[RawColumn, RawColumn]:
-    """The indexes and the different values: texts if they are moves, each padded to a word; else 64-bit words."""
+    """Return the indexes and the distinct values. Moves come padded to a word each, and are returned as texts."""
 
 def index_page(levels: bytes, indexes: NDArray[np.int32], bits: int) -> Buffer:
-    """The body of a Parquet page: `levels`, then the indexes into a dictionary, at `bits` each."""
+    """Return the body of a Parquet page: `levels`, then the indexes into a dictionary, at `bits` each."""
 
 def plain_page(texts: BorrowedStrings) -> Buffer:
-    """The body of a Parquet page: each text that is not null, after its size."""
+    """Return the body of a Parquet page: each text that is not null, after its size."""
 
 def fen_page(levels: bytes, fens: BorrowedStrings) -> tuple[int, Buffer]:
-    """`levels` and a `plain_page`: their size, and them in Snappy. Any text is sound, but only FENs shrink."""
+    """Compress `levels` and a `plain_page` with Snappy; return their plain size and the result. Only FENs shrink."""
 
 def replay_arrivals(
-    game_ids: NDArray[np.int64], packed_moves: BorrowedStrings, facts: NDArray[np.int64], *keys: int
+    game_ids: NDArray[np.int64], packed_moves: BorrowedStrings, summaries: NDArray[np.int64], *keys: int
 ) -> Buffer:
-    """Each game's first arrival at any of the keys."""
+    """Return each game's first arrival at any of the keys."""
 
 class Matcher:
     """Patterns that must hold one after another, each with the material. Raises ValueError for bad text."""
@@ -263,10 +277,10 @@ class Matcher:
         variants: Sequence[str],
     ) -> None: ...
     def first_plies(self, packed_moves: BorrowedStrings, plies: NDArray[np.int32], *, trusted: bool) -> None:
-        """Fill `plies`, with -1 for no match. `trusted` moves are not checked."""
+        """Fill `plies` with each game's first matching ply, or -1. `trusted` moves are not checked."""
 
 class OpeningTable:
     def __init__(self, fens: Sequence[str]) -> None: ...
     def row_of(self, position: Position) -> int | None: ...
     def deepest(self, packed_moves: BorrowedStrings) -> RawColumn:
-        """For each game, the last ply that the table names, times 2**32, plus its row."""
+        """Return for each game the last ply that the table names, times 2**32, plus its row."""

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING
 import duckdb
 import pyarrow as pa
 
+from pgnlake.ext import native
 from pgnlake.ext.arrow import Array
 from pgnlake.ext.game_summary import Arrivals
 from pgnlake.queries.players.functions import create_people_functions
@@ -18,6 +19,7 @@ from pgnlake.store.commit.held_folders import with_real_paths
 from pgnlake.store.duck import connect_bare
 from pgnlake.store.errors import DatabaseError, QueryError
 from pgnlake.store.manifest import Manifest, StoredFile
+from pgnlake.store.matches import MATCH_ID_SQL
 
 from .functions import create_functions, create_search_functions, sql_type
 
@@ -42,14 +44,28 @@ _INTERRUPTION = re.compile(r"Query interrupted|.*(executing the UDF|registered a
 
 
 def connect(threads: int | None = None) -> duckdb.DuckDBPyConnection:
-    """Its views have no rows until `show_files` or `show_batches` is called."""
+    """Return a connection with the views, which have no rows until `show_files` or `show_batches` is called."""
     connection = connect_bare(threads)
     connection.execute("SET GLOBAL parquet_metadata_cache = true")
     connection.execute("CREATE SCHEMA _stored")
     create_functions(connection)
     _show_tables(connection, {}, replayed=True)
-    connection.execute("\n".join(map(sql_file, ("tag_columns", "spellings_as_people", *VIEWS))))
+    connection.execute(_views_sql())
     return connection
+
+
+def _views_sql() -> str:
+    """Return the SQL that creates the views, with the parts that follow from the core's table of tags."""
+    tags, stored = native.TAG_COLUMNS, schemas.GAMES.names
+    added = stored[stored.index(_LAST_ORIGINAL_COLUMNS["games"]) + 1 :]
+    casts = [f'"{column}"::VARCHAR AS "{tag}"' for tag, (column, _) in tags.items() if column in schemas.TAG_COLUMNS]
+    parts = {
+        "tag_columns": {"cast_columns": ", ".join(casts)},
+        "games": {"match_id": MATCH_ID_SQL, "added_columns": "".join(f', "{column}"' for column in added)},
+        "tags": {"text_by_name": " ".join(f"WHEN '{tag}' THEN \"{tag}\"" for tag in tags)},
+    }
+    files = ("tag_columns", "spellings_as_people", *VIEWS)
+    return "\n".join(sql_file(name).format_map(parts[name]) if name in parts else sql_file(name) for name in files)
 
 
 def add_search(
@@ -57,27 +73,27 @@ def add_search(
     arrivals: Callable[[int, str, str], Arrivals],
     openings: Callable[[int, Array], Array],
 ) -> None:
-    """Each function is first given the number that `show_commit` had set when the query began."""
+    """Add the SQL that searches the index. Each callback first gets the number of the query's commit."""
     create_search_functions(connection, arrivals, openings)
     show_commit(connection, 0)
     connection.execute(sql_file("games_at") + sql_file("game_openings"))
 
 
 def add_people(connection: duckdb.DuckDBPyConnection, people_of: Callable[[int], "People"]) -> None:
-    """It comes after `add_search`, and its function is given the same number."""
+    """Add the SQL about players. Call it after `add_search`; `people_of` gets the same commit number."""
     create_people_functions(connection, people_of)
     connection.execute(f"CREATE VIEW _stored.spellings AS {sql_file('spellings')} {sql_file('players')}")
 
 
 def show_commit(connection: duckdb.DuckDBPyConnection, number: int) -> None:
-    """A macro is expanded as a query begins, as the views are. So a running query keeps its number and its files."""
+    """Set the commit number for later queries. It is a macro, so a running query keeps its own, as with the views."""
     connection.execute(f"CREATE OR REPLACE MACRO _commit() AS {number:d}::BIGINT")
 
 
 def show_files(
     connection: duckdb.DuckDBPyConnection, manifest: Manifest, locate: Callable[[StoredFile], Path | str]
 ) -> None:
-    """The files are named one by one, since a glob could see half of a commit."""
+    """Point the views at a manifest's files. Each is named, since a glob could see half of a commit."""
     paths: dict[str, list[str]] = {}
     for segment in manifest.segments:
         for file in segment.files:
@@ -90,7 +106,7 @@ def show_files(
 
 @contextmanager
 def stored_games(paths: Sequence[Path | str]) -> Iterator[duckdb.DuckDBPyConnection]:
-    """Give a DuckDB of its own with only the view `_stored.games`, which a SQL function may use while it runs."""
+    """Yield a separate connection with only the view `_stored.games`, which a SQL function may use while it runs."""
     literals = list(map(_path_literal, paths))
     rows = _rows("games", _scan("games", literals) if literals else None)
     with connect_bare() as connection:
@@ -157,5 +173,5 @@ def sql_file(name: str) -> str:
 
 
 def _path_literal(path: Path | str) -> str:
-    """DuckDB takes every path for a glob, in which brackets make a character plain."""
+    """Return a path as a SQL string. DuckDB takes every path for a glob, so wildcards are put in brackets."""
     return "'" + re.sub(r"[*?\[]", r"[\g<0>]", str(path)).replace("'", "''") + "'"

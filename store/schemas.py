@@ -2,6 +2,8 @@
 
 import pyarrow as pa
 
+from pgnlake.ext import native
+
 TEXT = pa.large_string()
 BLOB = pa.large_binary()
 LABEL = pa.dictionary(pa.int8(), pa.string())  # text from a short list; plain text once in Parquet
@@ -11,9 +13,13 @@ ID = pa.int64()
 WHOLE = pa.int32()
 SECONDS = pa.float64()
 
+_TAG_TYPES: dict[str, pa.DataType] = {"text": TEXT, "rating": WHOLE, "id": ID}
+# The columns that hold one tag's value and nothing else. ext/pgn/lex/tag_table.pxi declares them.
+TAG_COLUMNS = {column: _TAG_TYPES[parser] for column, parser in native.TAG_COLUMNS.values() if parser != "own rule"}
+
 
 def _schema(*, never_null: tuple[str, ...] = (), **columns: pa.DataType) -> pa.Schema:
-    """A column is smaller and faster in Parquet if no value can be null."""
+    """Return a schema of these columns. One that is never null is smaller and faster in Parquet."""
     return pa.schema(pa.field(name, kind, nullable=name not in never_null) for name, kind in columns.items())
 
 
@@ -21,31 +27,25 @@ def _full_schema(**columns: pa.DataType) -> pa.Schema:
     return _schema(never_null=tuple(columns), **columns)
 
 
-GAMES = _schema(
+def _tag_columns(*names: str) -> dict[str, pa.DataType]:
+    return {name: TAG_COLUMNS[name] for name in names}
+
+
+# A column never moves, so the tag columns that are not placed here come last. Place them before adding any other.
+_PLACED_GAME_COLUMNS: dict[str, pa.DataType] = dict(
     game_id=ID,
-    event=TEXT,
-    site=TEXT,
+    **_tag_columns("event", "site"),
     date=pa.date32(),
     year=WHOLE,
     played_at=pa.timestamp("ms", "UTC"),
-    round=TEXT,
-    white=TEXT,
-    black=TEXT,
+    **_tag_columns("round", "white", "black"),
     result=LABEL,
-    white_elo=WHOLE,
-    black_elo=WHOLE,
-    white_title=TEXT,
-    black_title=TEXT,
-    white_fide_id=ID,
-    black_fide_id=ID,
-    eco=TEXT,
-    opening=TEXT,
-    opening_variation=TEXT,
-    time_control=TEXT,
+    **_tag_columns("white_elo", "black_elo", "white_title", "black_title", "white_fide_id", "black_fide_id"),
+    **_tag_columns("eco", "opening", "opening_variation", "time_control"),
     base_seconds=SECONDS,
     increment_seconds=SECONDS,
     speed=LABEL,
-    termination=TEXT,
+    **_tag_columns("termination"),
     variant=TEXT,
     notation=LABEL,
     start_fen=TEXT,
@@ -60,6 +60,7 @@ GAMES = _schema(
     tag_names=TEXT,
     tag_values=TEXT,
 )
+GAMES = pa.schema(_PLACED_GAME_COLUMNS | TAG_COLUMNS)
 
 READINGS = _schema(
     clock_before=SECONDS,
@@ -124,8 +125,8 @@ READ_TABLES = {
     "nags": NAGS,
     "problems": PROBLEMS,
 }
-# All that a segment holds but for what is derived.
+# The tables of a segment that cannot be derived from others.
 SEGMENT_TABLES = READ_TABLES | {"edits": EDITS}
-# Those that the views are made from.
+# The tables that the views are made from.
 TABLES = READ_TABLES | {"moves": MOVES, "openings": OPENINGS}
 ALL_TABLES = SEGMENT_TABLES | TABLES | {"holdings": HOLDINGS}

@@ -114,7 +114,7 @@ cdef inline void note_berserk_tag(ClockTags* tags, Span name, Span value) noexce
 cdef void note_tag(ClockTags* tags, int kind, Span name, Span value) noexcept nogil:
     if kind == WHITE_FIDE_ID_TAG or kind == BLACK_FIDE_ID_TAG:
         tags.has_fide_id |= read_number(&value.start, value.end, 18) > 0
-    elif kind == OTHER_TAG:
+    elif is_other_or_added(kind):
         note_berserk_tag(tags, name, value)
         tags.is_broadcast |= starts_with(name.start, name.end, b"Broadcast")
         tags.is_broadcast |= starts_with(value.start, value.end, b"https://lichess.org/broadcast/")

@@ -19,7 +19,7 @@ cdef struct StoredGames:
     Strings unread
     Strings marker  # the result at the end of the moves, where the Result tag outranked it
     Strings board
-    Strings tag_columns[TAG_KINDS]  # the text that a typed column gives back; no rows for a tag that has none
+    Strings tag_columns[MAX_TAG_KINDS]  # the text that a typed column gives back; no rows for a tag that has none
 
 
 cdef inline void skip_to_game(StoredNotes* notes, int64_t game_id) noexcept nogil:

@@ -82,7 +82,7 @@ cdef bint gather_tags(TagSection* section, const StoredGames* games, size_t row)
     section.original_count = 0
     clear_tags(&section.listed)
     for kind in range(EVENT_TAG, EVENT_TAG + ROSTER_SIZE):
-        find_or_add_tag(&section.listed, span_of(TAG_NAMES[kind]))
+        find_or_add_tag(&section.listed, span_of(KNOWN_TAGS[kind].name))
     while next_tag(&cursor, &name, &value):
         count += 1
         if count > MAX_TAGS:

@@ -34,8 +34,8 @@ cdef void init_usual_names() noexcept nogil:
         b"Standard", b"Chess960", b"Crazyhouse", b"Bughouse", b"Atomic", b"Antichess", b"Horde", b"King of the Hill",
         b"Three-check", b"Racing Kings",
     ]
-    for kind in range(EVENT_TAG, TAG_KINDS):
-        find_or_add_tag(&USUAL_TAGS, span_of(TAG_NAMES[kind]))
+    for kind in range(EVENT_TAG, tag_kind_count):
+        find_or_add_tag(&USUAL_TAGS, span_of(KNOWN_TAGS[kind].name))
     while size_of(names) > 1:
         find_or_add_tag(&USUAL_TAGS, next_field(&names))
 

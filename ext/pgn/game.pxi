@@ -63,6 +63,27 @@ cdef inline bint ends_inside_a_tag(const Parser* parser) noexcept nogil:
     return header.size and header.lines[header.size - 1].tag.whole.end == end and end[-1] != c']'
 
 
+cdef void put_game(Parser* parser) noexcept nogil:
+    cdef GameColumns* games = &parser.rows.games
+    cdef const Game* game = &parser.game
+    cdef Ending ending = NO_ENDING
+    put_number(&games.game_id, parser.game_id)
+    put_number(&games.source_line, parser.item_place.line)
+    put_tags(games, parser)
+    put_number(&games.notation, notation_used(parser))
+    put_number(&games.ply_count, game.ply)
+    put_number(&games.complete, game.is_complete)
+    put_optional(&games.board, game.match.own_board, game.match.is_on)
+    if game.has_start and not parser.skims:
+        put_packed(&games.packed_moves, &game.start, parser.moves, game.ply, match_moves_of(parser))
+        ending = ending_of(&game.start, parser.moves, game.ply, &game.board)
+    else:
+        put_null(&games.packed_moves)
+    put_optional(&games.ending, ending, ending != NO_ENDING)
+    settle_game_increments(parser, ending)
+    put_readings(&games.packed_readings, &parser.readings, &parser.encoder)
+
+
 cdef Cursor read_board(Parser* parser, Cursor at, bint is_oversized, int own_board) noexcept nogil:
     """Parse a game, or one board of a bughouse match, add its rows, and return its end."""
     cdef Span rest

@@ -13,7 +13,7 @@ cdef enum:
 cdef struct Header:
     HeaderLine lines[MAX_TAGS + 1]
     int size
-    HeaderLine* known[TAG_KINDS]  # the last tag of each kind, or NULL
+    HeaderLine* known[MAX_TAG_KINDS]  # the last tag of each kind, or NULL
 
 cdef struct MoveLine:  # the main line or a variation
     int id

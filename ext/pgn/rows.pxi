@@ -2,29 +2,13 @@
 
 cdef struct GameColumns:
     Column game_id
-    Column event
-    Column site
     Column date
     Column year
     Column played_at
-    Column round
-    Column white
-    Column black
     Column result
-    Column white_elo
-    Column black_elo
-    Column white_title
-    Column black_title
-    Column white_fide_id
-    Column black_fide_id
-    Column eco
-    Column opening
-    Column opening_variation
-    Column time_control
     Column base_seconds
     Column increment_seconds
     Column speed
-    Column termination
     Column variant
     Column notation
     Column start_fen
@@ -37,6 +21,7 @@ cdef struct GameColumns:
     Column packed_readings
     Column tag_names
     Column tag_values
+    Column from_tags[MAX_TAG_KINDS]  # one for each row of KNOWN_TAGS with a parser, in order; the rest are unused
 
 cdef struct VariationColumns:
     Column game_id
@@ -85,31 +70,17 @@ cdef struct Rows:
     Table tables[TABLE_COUNT]
 
 
-cdef void declare_games(GameColumns* games) noexcept nogil:
+cdef Table declare_games(GameColumns* games) noexcept nogil:
+    cdef Column* column = &games.from_tags[0]
+    cdef int kind
     declare_number(&games.game_id, b"game_id", 8)
-    declare_text(&games.event, b"event")
-    declare_text(&games.site, b"site")
     declare_number(&games.date, b"date", 4)
     declare_number(&games.year, b"year", 4)
     declare_number(&games.played_at, b"played_at", 8)
-    declare_text(&games.round, b"round")
-    declare_text(&games.white, b"white")
-    declare_text(&games.black, b"black")
     declare_label(&games.result, b"result", b"1-0 0-1 1/2-1/2 *")
-    declare_number(&games.white_elo, b"white_elo", 4)
-    declare_number(&games.black_elo, b"black_elo", 4)
-    declare_text(&games.white_title, b"white_title")
-    declare_text(&games.black_title, b"black_title")
-    declare_number(&games.white_fide_id, b"white_fide_id", 8)
-    declare_number(&games.black_fide_id, b"black_fide_id", 8)
-    declare_text(&games.eco, b"eco")
-    declare_text(&games.opening, b"opening")
-    declare_text(&games.opening_variation, b"opening_variation")
-    declare_text(&games.time_control, b"time_control")
     declare_number(&games.base_seconds, b"base_seconds", 8)
     declare_number(&games.increment_seconds, b"increment_seconds", 8)
     declare_label(&games.speed, b"speed", speed_names())
-    declare_text(&games.termination, b"termination")
     declare_text(&games.variant, b"variant")
     declare_label(&games.notation, b"notation", NOTATION_NAMES)
     declare_text(&games.start_fen, b"start_fen")
@@ -122,6 +93,13 @@ cdef void declare_games(GameColumns* games) noexcept nogil:
     declare_text(&games.packed_readings, b"packed_readings")
     declare_text(&games.tag_names, b"tag_names")
     declare_text(&games.tag_values, b"tag_values")
+    for kind in range(tag_kind_count):
+        if KNOWN_TAGS[kind].parser == AS_TEXT:
+            declare_text(column, KNOWN_TAGS[kind].column)
+        elif KNOWN_TAGS[kind].parser > AS_TEXT:
+            declare_number(column, KNOWN_TAGS[kind].column, 4 if KNOWN_TAGS[kind].parser == AS_RATING else 8)
+        column += KNOWN_TAGS[kind].parser >= AS_TEXT
+    return as_table(games, <char*>column - <char*>games)
 
 
 cdef void declare_variations(VariationColumns* variations) noexcept nogil:
@@ -153,7 +131,6 @@ cdef void declare_problems(ProblemColumns* problems) noexcept nogil:
 
 
 cdef void declare_rows(Rows* rows) noexcept nogil:
-    declare_games(&rows.games)
     declare_variations(&rows.variations)
     declare_notes(&rows.comments.notes)
     declare_text(&rows.comments.notes.value, b"text")
@@ -161,7 +138,7 @@ cdef void declare_rows(Rows* rows) noexcept nogil:
     declare_notes(&rows.nags)
     declare_number(&rows.nags.value, b"nag", 4)
     declare_problems(&rows.problems)
-    rows.tables[GAMES_TABLE] = as_table(&rows.games, sizeof(GameColumns))
+    rows.tables[GAMES_TABLE] = declare_games(&rows.games)
     rows.tables[VARIATIONS_TABLE] = as_table(&rows.variations, sizeof(VariationColumns))
     rows.tables[COMMENTS_TABLE] = as_table(&rows.comments, sizeof(CommentColumns))
     rows.tables[NAGS_TABLE] = as_table(&rows.nags, sizeof(NoteColumns))
@@ -178,3 +155,20 @@ cdef inline RowCounts count_rows(const Rows* rows) noexcept nogil:
     for table in range(TABLE_COUNT):
         counts.rows[table] = rows.tables[table].columns[0].rows
     return counts
+
+
+cdef void renumber_rows(Rows* rows, int64_t first_game_id, int64_t first_line) noexcept nogil:
+    """Add to the game ids and line numbers, which count from 0 in each chunk."""
+    add_to_each(&rows.games.game_id, first_game_id)
+    add_to_each(&rows.variations.game_id, first_game_id)
+    add_to_each(&rows.comments.notes.game_id, first_game_id)
+    add_to_each(&rows.nags.game_id, first_game_id)
+    add_to_each(&rows.problems.game_id, first_game_id)
+    add_to_each(&rows.games.source_line, first_line)
+    add_to_each(&rows.problems.source_line, first_line)
+
+
+cdef void release_rows(Rows* rows) noexcept nogil:
+    cdef int table
+    for table in range(TABLE_COUNT):
+        release_table(rows.tables[table])

@@ -32,7 +32,7 @@ cdef ClockTags clock_tags_for_increments(const Parser* parser) noexcept nogil:
     if not is_lichess_game(tags.site):
         return all_clock_tags(parser)
     for index in range(parser.header.size):
-        if parser.header.lines[index].kind == OTHER_TAG:
+        if is_other_or_added(parser.header.lines[index].kind):
             note_berserk_tag(&tags, parser.header.lines[index].tag.name, parser.header.lines[index].tag.value)
     return tags
 

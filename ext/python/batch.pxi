@@ -34,7 +34,6 @@ cdef Parser* new_parser(Rows* rows, bint keeps_games, str notation) except NULL:
 cdef class Batch:
     cdef Rows rows
     cdef Chunk chunk
-    cdef Column skipped
     cdef readonly int64_t games, ids, plies, consumed, lines, column, legacy_line
 
     def __cinit__(
@@ -43,95 +42,42 @@ cdef class Batch:
         const uint8_t[::1] wanted=None,
     ):
         declare_rows(&self.rows)
-        declare_text(&self.chunk.items, b"items")
-        declare_text(&self.skipped, b"unwanted")
         if not 0 <= stop <= text.shape[0]:
             raise ValueError("the stop lies outside the text")
-        self.chunk.text.start = &text[0] if text.shape[0] else <Cursor>b""
-        self.chunk.text.end = self.chunk.text.start + text.shape[0]
-        self.chunk.stop = self.chunk.text.start + stop
-        self.chunk.end = CHUNK_ENDS[end]
-        self.chunk.max_games = 2 * text.shape[0] if max_games is None else max_games
+        max_games = 2 * text.shape[0] if max_games is None else max_games
+        open_chunk(&self.chunk, span_of_view(text), stop, CHUNK_ENDS[end], max_games)
         if skimmed is not None:
-            self.list_unwanted(skimmed, wanted)
+            if wanted is None or wanted.shape[0] != skimmed.ids or skimmed.consumed > text.shape[0]:
+                raise ValueError("the skim is of another text")
+            list_games_to_skip(&self.chunk, &skimmed.chunk, span_of_view(wanted).start)
+            check_memory(as_table(&self.chunk.skip_list, sizeof(Column)))
         cdef int language = SAN_NOTATION if notation or not habits[0] else notation_named(habits[0])
-        cdef Conventions shown = Conventions(language, habits[1])
+        cdef Conventions conventions = Conventions(language, habits[1])
         cdef Parser* parser = new_parser(&self.rows, keep_games, notation)
-        parser.conventions = shown
-        parser.skims = skim
-        parser.place.at = self.chunk.text.start
-        parser.place.column = column
+        parser.conventions, parser.skims = conventions, skim
         with nogil:
-            if keep_games and skimmed is None and not skim:
-                reserve_by_hints(&self.rows, &parser.last_sizes, stop)
-            self.consumed = read_items(parser, &self.chunk) - self.chunk.text.start
-            record_sizes(&parser.last_sizes, &self.rows, self.consumed)
-            self.legacy_line = line_of_legacy_text(self.chunk.text, self.chunk.utf8_end, parser.place.at)
-        self.games = self.chunk.games
-        self.ids = parser.game_id
-        self.plies = self.chunk.plies
-        self.lines = parser.place.line
-        self.column = parser.place.column
+            done = parse_chunk(parser, &self.chunk, column, keep_games and skimmed is None and not skim)
         retire_parser(parser)
+        self.consumed, self.lines, self.column, self.ids = done.offset, done.lines, done.column, done.ids
+        self.games, self.plies, self.legacy_line = done.games, self.chunk.plies, self.chunk.legacy_line
         check_memory(self.rows.tables[PROBLEMS_TABLE])
         check_memory(as_table(&self.chunk.items, sizeof(Column)))
 
     def __dealloc__(self):
-        cdef int table
-        for table in range(TABLE_COUNT):
-            release_table(self.rows.tables[table])
-        release(&self.chunk.items)
-        release(&self.skipped)
-
-    cdef inline size_t item_count(self) noexcept:
-        return self.chunk.items.text_size // sizeof(ChunkItem)
-
-    cdef inline const ChunkItem* item(self, size_t index) noexcept:
-        return <const ChunkItem*>self.chunk.items.text + index
-
-    cdef int list_unwanted(self, Batch skimmed, const uint8_t[::1] wanted) except -1:
-        """A match is wanted if either of its boards is."""
-        cdef const ChunkItem* item
-        cdef SkippedGame game
-        cdef int64_t ids = 0
-        cdef size_t index
-        if wanted is None or wanted.shape[0] != skimmed.ids or <size_t>skimmed.consumed > size_of(self.chunk.text):
-            raise ValueError("the skim is of another text")
-        for index in range(skimmed.item_count()):
-            item = skimmed.item(index)
-            if item.ids > ids and not wanted[ids] and not wanted[item.ids - 1]:
-                game = SkippedGame(item.start, item.end, item.ids - ids, skimmed.chunk.ends_open)
-                game.ends_open &= index + 1 == skimmed.item_count()
-                put_record(&self.skipped, &game, sizeof(SkippedGame))
-            ids = item.ids
-        self.chunk.skipped = <const SkippedGame*>self.skipped.text
-        self.chunk.skipped_end = self.chunk.skipped + self.skipped.text_size // sizeof(SkippedGame)
-        return check_memory(as_table(&self.skipped, sizeof(Column)))
+        release_rows(&self.rows)
+        close_chunk(&self.chunk)
 
     @property
     def open_start(self):
-        return self.item(self.item_count() - 1).start if self.chunk.ends_open else None
+        return item_at(&self.chunk, item_count(&self.chunk) - 1).start if self.chunk.ends_open else None
 
     def progress_by(self, const uint8_t[::1] text not None, int64_t offset, int64_t column):
-        cdef size_t count = self.item_count()
-        while count and self.item(count - 1).end > min(offset, text.shape[0]):
-            count -= 1
-        if count == 0:
-            return 0, 0, column, 0, 0
-        cdef const ChunkItem* item = self.item(count - 1)
-        cdef Place place = Place(&text[0], 0, column)
-        move_place(&place, &text[0] + item.end, &text[0] + text.shape[0])
-        return item.end, place.line, place.column, item.ids, item.games
+        cdef Progress done = progress_by(&self.chunk, span_of_view(text), offset, column)
+        return done.offset, done.lines, done.column, done.ids, done.games
 
     def renumber(self, int64_t first_game_id, int64_t first_line):
-        add_to_each(&self.rows.games.game_id, first_game_id)
-        add_to_each(&self.rows.variations.game_id, first_game_id)
-        add_to_each(&self.rows.comments.notes.game_id, first_game_id)
-        add_to_each(&self.rows.nags.game_id, first_game_id)
-        add_to_each(&self.rows.problems.game_id, first_game_id)
+        renumber_rows(&self.rows, first_game_id, first_line)
         self.legacy_line += first_line - 1 if self.legacy_line else 0
-        add_to_each(&self.rows.games.source_line, first_line)
-        add_to_each(&self.rows.problems.source_line, first_line)
 
     def problems(self):
         cdef Table table = self.rows.tables[PROBLEMS_TABLE]
@@ -143,13 +89,23 @@ cdef class Batch:
 
 
 def sample_habits(const uint8_t[::1] text not None):
-    cdef Batch empty = Batch(b"", stop=0, end="end", column=0, keep_games=False)
-    cdef Parser* parser = new_parser(&empty.rows, False, None)
+    cdef Span start = span_of_view(text)
+    cdef Rows rows
     cdef GameSample sample
-    memset(&sample, 0, sizeof(GameSample))
-    if text.shape[0]:
-        sample_games(&sample, parser, span(&text[0], &text[0] + text.shape[0]))
+    declare_rows(&rows)
+    cdef Parser* parser = new_parser(&rows, False, None)
+    sample_games(&sample, parser, start)
     retire_parser(parser)
+    release_rows(&rows)
     cdef int best = language_shown(&sample)
     language = None if best == SAN_NOTATION else NOTATION_TABLE[best].name.decode()
     return language, sample.results if sample.results == sample.games else 0, sample.games
+
+
+cdef dict describe_tag_columns():
+    types = {AS_TEXT: "text", AS_RATING: "rating", AS_ID: "id", BY_OWN_RULE: "own rule"}
+    return {
+        KNOWN_TAGS[kind].name.decode(): (KNOWN_TAGS[kind].column.decode(), types[KNOWN_TAGS[kind].parser])
+        for kind in range(tag_kind_count)
+        if KNOWN_TAGS[kind].column
+    }

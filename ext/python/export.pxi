@@ -36,9 +36,10 @@ cdef int borrow_games(StoredGames* games, dict columns) except -1:
     games.unread = strings_in(columns, "unread", games.rows)
     games.marker = strings_in(columns, "marker", games.rows)
     games.board = strings_in(columns, "board", games.rows)
-    for kind in range(EVENT_TAG, TAG_KINDS):
-        if TAG_NAMES[kind].decode() in columns:
-            games.tag_columns[kind] = strings_in(columns, TAG_NAMES[kind].decode(), games.rows)
+    for kind in range(EVENT_TAG, tag_kind_count):
+        name = KNOWN_TAGS[kind].name.decode()
+        if name in columns:
+            games.tag_columns[kind] = strings_in(columns, name, games.rows)
     return 0
 
 

@@ -30,6 +30,7 @@ NOTATIONS = tuple(NOTATION_NAMES.decode().split())
 SPEEDS = tuple(speed_names().decode().split())
 GLYPH_SIGNS = shown_glyphs(0)
 SIDED_SIGNS = shown_glyphs(SIDED)
+TAG_COLUMNS = describe_tag_columns()
 SQL_FUNCTIONS = describe_functions()
 LOOKAHEAD_BYTES = LOOKAHEAD
 MAX_MERGED_RUNS = MAX_RUNS_IN_MERGE

@@ -1,4 +1,4 @@
--- A game.
+-- A game. views.py fills in the braces; columns that the stored table has gained come last.
 CREATE VIEW games AS
 SELECT
     game_id, event, site, date, year, played_at, round, white, black, result,
@@ -8,9 +8,9 @@ SELECT
     variant, notation, start_fen,
     fen_at(packed_moves, ply_count) AS final_fen,
     ply_count, ending, complete,
-    game_id - (board = 'B')::INTEGER AS match_id,
+    {match_id} AS match_id,
     board,
     source,
     TRY_CAST(source_line AS INTEGER) AS source_line,
-    packed_moves
+    packed_moves{added_columns}
 FROM _stored.games;

@@ -42,8 +42,9 @@ cdef void sample_games(GameSample* sample, Parser* parser, Span text) noexcept n
     """Parse the first games of `text`, until they show a language or there have been enough."""
     cdef Cursor at = text.start
     cdef Chunk chunk
-    memset(&chunk, 0, sizeof(Chunk))
-    chunk.text, chunk.end, chunk.nul_run = text, INPUT_ENDS, find_nul_run(at, text.end)
+    memset(sample, 0, sizeof(GameSample))
+    open_chunk(&chunk, text, size_of(text), INPUT_ENDS, MAX_SAMPLED_GAMES)
+    chunk.nul_run = find_nul_run(at, text.end)
     parser.tokenizer.start, parser.tokenizer.starts_line = at, True
     while at < text.end and sample.games < MAX_SAMPLED_GAMES:
         if sample.voters >= ENOUGH_VOTERS and not has_rival_language(sample):

@@ -31,7 +31,9 @@ cdef struct Chunk:
     int64_t games
     Column items  # an array of ChunkItem
     bint ends_open  # more text could still change the last item, were it to follow the input's end
-    const SkippedGame* skipped  # the next one
+    int64_t legacy_line  # the first line that is not UTF-8, or 0
+    Column skip_list  # an array of SkippedGame
+    const SkippedGame* skipped  # the next of them
     const SkippedGame* skipped_end
 
 

@@ -1,7 +1,7 @@
 # Reserving columns by the last chunk's sizes. The next is likely to be like it, and a column that grows is copied.
 
 cdef enum:
-    MAX_COLUMNS = 48
+    MAX_COLUMNS = 24 + MAX_TAG_KINDS  # no fewer than GameColumns has
 
 cdef struct SizeHints:
     size_t input_bytes

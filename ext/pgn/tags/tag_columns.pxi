@@ -35,9 +35,10 @@ cdef inline void put_text_tag(Column* column, Parser* parser, int kind) noexcept
         note_in_column(parser, kind, text)
 
 
-cdef inline void put_number_tag(Column* column, Parser* parser, int kind, int max_digits) noexcept nogil:
+cdef inline void put_number_tag(Column* column, Parser* parser, int kind, bint is_rating) noexcept nogil:
     """Add a rating or an id. One that is 0, or no number, is NULL."""
     cdef Span text = tag_text(parser, kind)
+    cdef int max_digits = 5 if is_rating else 18
     cdef Cursor at = text.start
     cdef int64_t number = -1
     if likely(0 < size_of(text) <= <size_t>min(max_digits, 8) and parser.tokenizer.end - at >= 8):
@@ -46,7 +47,7 @@ cdef inline void put_number_tag(Column* column, Parser* parser, int kind, int ma
         number = read_number(&at, text.end, max_digits)
         number = number if at == text.end else -1
     cdef bint is_number = number > 0
-    if unlikely(number < 0) and size_of(text) and (kind == WHITE_ELO_TAG or kind == BLACK_ELO_TAG):
+    if unlikely(number < 0) and size_of(text) and is_rating:
         number = provisional_rating(text)
     put_optional(column, number, number > 0)
     if is_number and text.start[0] != c'0':
@@ -90,7 +91,6 @@ cdef void put_dates(GameColumns* games, Parser* parser) noexcept nogil:
 
 cdef void put_time_control(GameColumns* games, Parser* parser) noexcept nogil:
     cdef const TimeControl* control = &parser.readings.control
-    put_text_tag(&games.time_control, parser, TIME_CONTROL_TAG)
     put_optional(&games.speed, control.speed, control.speed != NO_SPEED)
     if has_base(control):
         put_double(&games.base_seconds, control.first.millis / 1000.0)
@@ -151,22 +151,26 @@ cdef void put_tag_lists(GameColumns* games, const Header* header, Cursor end) no
     end_text(&games.tag_values, values - 1)
 
 
+cdef void put_columns_of_tag_table(Column* column, Parser* parser) noexcept nogil:
+    cdef int kind
+    for kind in range(EVENT_TAG, tag_kind_count):
+        if KNOWN_TAGS[kind].parser == AS_TEXT:
+            put_text_tag(column, parser, kind)
+        elif KNOWN_TAGS[kind].parser == AS_RATING:
+            put_number_tag(column, parser, kind, True)
+        elif KNOWN_TAGS[kind].parser == AS_ID:
+            put_number_tag(column, parser, kind, False)
+        else:
+            continue
+        column += 1
+    # An added tag's text stays in tag_values too. Stored fingerprints hash that, so a new column must not change it.
+    for kind in range(FIRST_ADDED_TAG, tag_kind_count):
+        if parser.header.known[kind]:
+            parser.header.known[kind].is_in_column = False
+
+
 cdef void put_tags(GameColumns* games, Parser* parser) noexcept nogil:
-    put_text_tag(&games.event, parser, EVENT_TAG)
-    put_text_tag(&games.site, parser, SITE_TAG)
-    put_text_tag(&games.round, parser, ROUND_TAG)
-    put_text_tag(&games.white, parser, WHITE_TAG)
-    put_text_tag(&games.black, parser, BLACK_TAG)
-    put_number_tag(&games.white_elo, parser, WHITE_ELO_TAG, 5)
-    put_number_tag(&games.black_elo, parser, BLACK_ELO_TAG, 5)
-    put_text_tag(&games.white_title, parser, WHITE_TITLE_TAG)
-    put_text_tag(&games.black_title, parser, BLACK_TITLE_TAG)
-    put_number_tag(&games.white_fide_id, parser, WHITE_FIDE_ID_TAG, 18)
-    put_number_tag(&games.black_fide_id, parser, BLACK_FIDE_ID_TAG, 18)
-    put_text_tag(&games.eco, parser, ECO_TAG)
-    put_text_tag(&games.opening, parser, OPENING_TAG)
-    put_text_tag(&games.opening_variation, parser, VARIATION_TAG)
-    put_text_tag(&games.termination, parser, TERMINATION_TAG)
+    put_columns_of_tag_table(&games.from_tags[0], parser)
     put_dates(games, parser)
     put_time_control(games, parser)
     put_variant(&games.variant, parser)
@@ -179,24 +183,3 @@ cdef void put_tags(GameColumns* games, Parser* parser) noexcept nogil:
     else:
         put_null(&games.tag_names)
         put_null(&games.tag_values)
-
-
-cdef void put_game(Parser* parser) noexcept nogil:
-    cdef GameColumns* games = &parser.rows.games
-    cdef const Game* game = &parser.game
-    cdef Ending ending = NO_ENDING
-    put_number(&games.game_id, parser.game_id)
-    put_number(&games.source_line, parser.item_place.line)
-    put_tags(games, parser)
-    put_number(&games.notation, notation_used(parser))
-    put_number(&games.ply_count, game.ply)
-    put_number(&games.complete, game.is_complete)
-    put_optional(&games.board, game.match.own_board, game.match.is_on)
-    if game.has_start and not parser.skims:
-        put_packed(&games.packed_moves, &game.start, parser.moves, game.ply, match_moves_of(parser))
-        ending = ending_of(&game.start, parser.moves, game.ply, &game.board)
-    else:
-        put_null(&games.packed_moves)
-    put_optional(&games.ending, ending, ending != NO_ENDING)
-    settle_game_increments(parser, ending)
-    put_readings(&games.packed_readings, &parser.readings, &parser.encoder)

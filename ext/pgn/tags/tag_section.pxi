@@ -122,7 +122,7 @@ cdef void index_tags(Parser* parser) noexcept nogil:
     cdef Header* header = &parser.header
     cdef HeaderLine* line
     cdef int index
-    memset(header.known, 0, sizeof(header.known))
+    memset(header.known, 0, tag_kind_count * sizeof(HeaderLine*))
     for index in range(header.size):
         line = &header.lines[index]
         if unlikely(line.kind == STRAY_LINE):

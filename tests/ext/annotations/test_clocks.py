@@ -103,7 +103,7 @@ def test_a_daily_games_clock_may_be_the_time_spent(imported, tmp_path, tags, wri
     assert (column(db, "clock"), column(db, "elapsed")) == (clocks, elapsed)
 
 
-def test_a_daily_games_timestamps_are_no_doubt_beside_its_times(imported, tmp_path):
+def test_a_daily_games_timestamps_give_no_warning_beside_its_times(imported, tmp_path):
     notes = ["[%clk 0:00:04.2][%timestamp 42]", "[%clk 0:12:30.5][%timestamp 7505]"]
     db = read_every_way(imported, tmp_path, game(notes, TimeControl="1/86400", **CHESS_COM))
     assert (column(db, "elapsed"), warnings(db)) == ([42, 7505], [])

@@ -55,7 +55,7 @@ def test_the_mate_on_the_board_shows_how_its_distance_is_counted(imported, tmp_p
     assert scores(db)[3] == mate
 
 
-def test_chessbases_greatest_score_is_a_mate_on_the_board(imported, tmp_path):
+def test_chessbases_greatest_eval_is_a_mate_on_the_board(imported, tmp_path):
     db = read_every_way(imported, tmp_path, game(commands("eval", "- - - - - 32766,9 32767,0"), MATE, "1-0"))
     assert (scores(db)[5:], warnings(db)) == (["#1", "#0"], [])
 
@@ -90,7 +90,7 @@ FORMS = {
 @pytest.mark.parametrize(
     ("moves", "result", "true"), [(WHITE_WINS_A_QUEEN, "1-0", WHITE_AHEAD), (BLACK_WINS_A_QUEEN, "0-1", BLACK_AHEAD)]
 )
-def test_the_run_of_clear_scores_settles_the_side(imported, tmp_path, form, side, moves, result, true):
+def test_a_series_of_clear_evals_settles_the_side(imported, tmp_path, form, side, moves, result, true):
     written = {"white": true, "mover": turned(true), "next": turned(true, 0)}[side]
     db = read_every_way(imported, tmp_path, game(list(map(FORMS[form], written)), moves, result))
     assert scores(db) == true
@@ -169,7 +169,7 @@ def test_with_no_clear_run_a_form_keeps_its_own_side_if_it_has_one(
 
 
 @pytest.mark.parametrize(
-    ("comment", "score", "elapsed"),
+    ("comment", "evaluation", "elapsed"),
     [
         ("(e2-e4 c7-c5) +0.28/17 4", 28, 4),
         ("(Nf3) +0.28/17 45s", 28, 45),
@@ -187,13 +187,13 @@ def test_with_no_clear_run_a_form_keeps_its_own_side_if_it_has_one(
         ("(+0.28/17", None, None),
     ],
 )
-def test_an_interfaces_comment(imported, tmp_path, comment, score, elapsed):
+def test_an_interfaces_comment(imported, tmp_path, comment, evaluation, elapsed):
     db = read_every_way(imported, tmp_path, game([comment]))
-    assert (scores(db), column(db, "elapsed"), comments(db)) == ([score], [elapsed], [comment])
+    assert (scores(db), column(db, "elapsed"), comments(db)) == ([evaluation], [elapsed], [comment])
 
 
 @pytest.mark.parametrize(("first", "elapsed"), [("+0.28/17 4s", [4, 0.002, 1]), ("Popular in the", [None] * 3)])
-def test_a_time_with_no_score_counts_in_an_engine_match(imported, tmp_path, first, elapsed):
+def test_a_time_with_no_eval_counts_in_an_engine_match(imported, tmp_path, first, elapsed):
     db = read_every_way(imported, tmp_path, game([first, "0.002s", "1s, White wins by adjudication"]))
     assert column(db, "elapsed") == elapsed
 

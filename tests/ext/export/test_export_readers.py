@@ -46,7 +46,7 @@ def test_a_case_exports_well(imported, case):
 
 
 @needs_shared
-def test_real_descriptive_scores_export_well(imported):
+def test_real_descriptive_games_export_well(imported):
     source = b"\n".join(map(pgn_of, load(CORPUS / "descriptive.json")))
     assert_exports_well(imported, source, other_words={MATE_WITH_NO_RESULT})
 

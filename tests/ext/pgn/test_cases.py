@@ -85,7 +85,7 @@ def test_a_case_reads_as_it_should(tmp_path, run, case):
 
 
 @needs_shared
-def test_real_descriptive_scores_give_their_algebraic_key(imported):
+def test_real_descriptive_games_give_their_algebraic_key(imported):
     cases = load(SHARED / "corpus" / "descriptive.json")
     db = imported(b"\n".join(map(pgn_of, cases)))
     assert_reads_as(db, [game for case in cases for game in case["games"]])

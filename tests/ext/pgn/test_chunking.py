@@ -50,7 +50,7 @@ def add_rows(tables, batch):
 
 
 def read_columns(path, threads=1, chunk_bytes=ONE_CHUNK, limit=None):
-    """Each stored column as a list, and how the source ended."""
+    """Return each stored column as a list, and how the source ended."""
     columns = defaultdict(list)
     with start_workers(threads) as workers:
         inputs = find_inputs([path])

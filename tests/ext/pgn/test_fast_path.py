@@ -1,4 +1,4 @@
-"""The short cut through movetext and tags gives the rows that reading token by token does."""
+"""The fast path through movetext and tags gives the rows that reading token by token does."""
 
 import random
 
@@ -48,8 +48,8 @@ SLIPS = [
 
 
 def line_of(rng, board, plies, style, depth=0):
-    """Tokens, with moves that are now and then marked, commented on, replaced by a variation, or wrong."""
-    owes_number = True
+    """Yield tokens, with moves that are now and then marked, commented on, replaced by a variation, or wrong."""
+    needs_number = True
     for _ in range(plies):
         moves = list(board.legal_moves)
         if not moves:
@@ -58,18 +58,18 @@ def line_of(rng, board, plies, style, depth=0):
         move = rng.choice(special if special and rng.random() < 0.6 else moves)
         word = board.san(rng.choice(list(board.pseudo_legal_moves)) if rng.random() < 0.004 else move)
         word += rng.choice(["!", "?", "!!", "??", "!?", "?!", "!!!"]) if rng.random() < style["marks"] else ""
-        if board.turn == chess.WHITE or owes_number:
+        if board.turn == chess.WHITE or needs_number:
             dots = rng.choice([".", "..", "...", "…"]) if rng.random() < style["slips"] else "..."[2 * board.turn :]
             word = f"{board.fullmove_number}{dots}{style['after number']}{word}"
         yield word
-        owes_number = False
+        needs_number = False
         while rng.random() < style["comments"]:
-            owes_number = style["renumbers"]
+            needs_number = style["renumbers"]
             yield rng.choice(COMMENTS[: style["kinds"]])
         if rng.random() < style["slips"]:
             yield rng.choice(SLIPS)
         if depth < 3 and rng.random() < style["variations"]:
-            owes_number = True
+            needs_number = True
             start = board.copy(stack=False)
             if rng.random() < 0.1:  # it goes on from the move, and does not replace it
                 start.push(move)
@@ -121,13 +121,13 @@ def games():
 
 @pytest.mark.parametrize("line_end", ["\n", "\r\n"], ids=["LF", "CRLF"])
 @pytest.mark.parametrize("build", [native, portable], ids=["native", "portable"])
-def test_a_space_that_stops_the_short_cut_changes_no_row(games, build, line_end):
+def test_a_space_that_stops_the_fast_path_changes_no_row(games, build, line_end):
     text = games.replace("\n", line_end)
-    quick = tables_of(build, text.replace(GAP, " "))
+    fast = tables_of(build, text.replace(GAP, " "))
     slow = tables_of(build, text.replace(GAP, NO_BREAK_SPACE))
-    assert {"illegal", "unreadable", "repaired"} <= set(quick["problems", "code"])
-    assert min(len(quick[table, "game_id"]) for table in schemas.READ_TABLES) > 100
-    for column, values in quick.items():
+    assert {"illegal", "unreadable", "repaired"} <= set(fast["problems", "code"])
+    assert min(len(fast[table, "game_id"]) for table in schemas.READ_TABLES) > 100
+    for column, values in fast.items():
         # A long token is cut at a number of bytes, and this space has two.
         assert values == slow[column] or column == ("problems", "token"), column
 

@@ -39,7 +39,7 @@ def codes(db):
 def test_a_move_is_never_silently_given_to_the_side_that_its_number_does_not_name(
     imported, before, text, moves, problems
 ):
-    db = imported(before + text + "\n" * 200)  # far enough from the end for the short cut
+    db = imported(before + text + "\n" * 200)  # far enough from the end for the fast path
     assert (lines(db)[-1], codes(db)) == (moves, problems)
 
 

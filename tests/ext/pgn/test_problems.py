@@ -178,7 +178,7 @@ NO_ROOKS = "4k3/8/8/8/8/8/8/4K3 w KQkq - 0 1"
         (f'[FEN "{INNER_ROOKS}"]\n\n1. Ka1 *', ("guessed_variant", 6, 7, 0, INNER_ROOKS), "Chess960", "1. Ka1"),
     ],
 )
-def test_what_has_one_sensible_reading_is_read_with_a_warning(between, text, problem, reason, moves):
+def test_what_has_one_sensible_meaning_is_read_with_a_warning(between, text, problem, reason, moves):
     db = between(f'[Event "bad"]\n{text}')
     assert rows(db, PROBLEMS) == [("warning", *problem, None)]
     assert reason in message(db)

@@ -1,9 +1,20 @@
-"""Dates and ratings as other programs write them."""
+"""Tags' values in their columns, with dates and ratings as other programs write them."""
 
 from datetime import date
 
 from helpers.support import rows
 from helpers.timed_games import game
+
+from pgnlake.ext import native
+
+
+def test_each_row_of_the_tag_table_fills_its_column_and_gives_its_tag_back(imported):
+    rows_of_table = [(tag, *row) for tag, row in native.TAG_COLUMNS.items() if row[1] != "own rule"]
+    values = {tag: f"of {tag}" if parser == "text" else 1000 + n for n, (tag, _, parser) in enumerate(rows_of_table)}
+    db = imported("".join(f'[{tag} "{value}"]\n' for tag, value in values.items()) + "\n1. e4 *\n")
+    columns = ", ".join(f'"{column}"' for _, column, _ in rows_of_table)
+    assert rows(db, f"SELECT {columns} FROM games") == [tuple(values.values())]
+    assert rows(db, "SELECT name, value FROM tags ORDER BY seq") == [(tag, str(value)) for tag, value in values.items()]
 
 
 def test_a_weekday_or_a_time_of_day_is_passed_over(imported):
