@@ -12,7 +12,7 @@ cdef enum:  # in centipawns
     ABSURD_EVAL = 200000
 
 cdef enum:
-    MANY_PAIRS = 6  # in pairs of evals
+    MANY_PAIRS = 6  # mirrored pairs of evals that are too many for chance
 
 cdef struct GameOutcome:  # what, beside its evals, says who was winning; each is 1 for White, -1 for Black, or 0
     int by_result

@@ -8,12 +8,7 @@ cdef struct TagCursor:
 
 
 cdef inline TagCursor tags_of(const StoredGames* games, size_t row) noexcept nogil:
-    cdef TagCursor cursor
-    cursor.games = games
-    cursor.row = row
-    cursor.names = text_or_empty(&games.tag_names, row)
-    cursor.values = text_or_empty(&games.tag_values, row)
-    return cursor
+    return TagCursor(games, row, text_or_empty(&games.tag_names, row), text_or_empty(&games.tag_values, row))
 
 
 cdef inline bint next_tag(TagCursor* cursor, Span* name, Span* value) noexcept nogil:

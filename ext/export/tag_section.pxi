@@ -42,9 +42,7 @@ cdef inline bint has_control_bytes(Span value) noexcept nogil:
 
 
 cdef inline Span known_value(const ListedTag* tag) noexcept nogil:
-    """Return a tag's value as `tag_text` would: empty if the tag is absent or says that it is unknown."""
-    cdef Span value = trimmed(tag.value) if tag else span_of(b"")
-    return span_of(b"") if same_text(value, span_of(b"?")) or same_text(value, span_of(b"-")) else value
+    return known_text(tag.value) if tag else span_of(b"")
 
 
 cdef void keep_original(TagSection* section, Span name, Span value) noexcept nogil:

@@ -10,9 +10,7 @@ cdef void add_clock_tag(ClockTags* tags, Span name, Span value) noexcept nogil:
     """Take note of one of the game's tags. `tags` borrows its value."""
     cdef bint is_usual_case
     cdef int kind = tag_kind(name, name.end, &is_usual_case)
-    value = trimmed(value)
-    if size_of(value) == 1 and value.start[0] in b"?-":
-        value.end = value.start
+    value = known_text(value)
     note_tag(tags, kind, name, value)
     if kind == TIME_CONTROL_TAG:
         tags.time_control, tags.has_time_control = value, True

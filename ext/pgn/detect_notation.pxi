@@ -49,7 +49,7 @@ cdef Cursor read_game_as(Parser* parser, Cursor at, RowCounts before, int notati
     parser.tokenizer.notation = notation
     cdef Cursor end = read_game(parser, at, False)
     parser.tokenizer.notation = SAN_NOTATION
-    parser.tokenizer.furthest = max(parser.tokenizer.furthest, end)
+    note_looked_at(&parser.tokenizer, end)
     return end
 
 
@@ -68,7 +68,7 @@ cdef Cursor read_foreign_game(Parser* parser, Span text, RowCounts before) noexc
     cdef int notation
     if not candidates:
         return text.end
-    parser.tokenizer.furthest = max(parser.tokenizer.furthest, text.end)
+    note_looked_at(&parser.tokenizer, text.end)
     for notation in range(NOTATION_COUNT):
         if not candidates >> notation & 1:
             continue
@@ -116,7 +116,7 @@ cdef Cursor detect_language(Parser* parser, Cursor at, RowCounts before) noexcep
     cdef bint knows_words = not has_reported(parser, UNREADABLE)
     discard_item(parser, before)
     end = detect_notation(parser, at, before)
-    parser.tokenizer.furthest = max(parser.tokenizer.furthest, end)
+    note_looked_at(&parser.tokenizer, end)
     if quality_of(&parser.game) <= quality or (knows_words and not parser.game.is_complete):
         return read_game_as(parser, at, before, parser.conventions.language)
     if knows_words:
@@ -132,7 +132,7 @@ cdef Cursor detect_castling_rights(Parser* parser, Cursor at, RowCounts before) 
     cdef int64_t quality = quality_of(&parser.game)
     cdef bint trusts_rights
     for trusts_rights in (True, False):
-        parser.tokenizer.furthest = max(parser.tokenizer.furthest, end)
+        note_looked_at(&parser.tokenizer, end)
         discard_item(parser, before)
         parser.trusts_rights = trusts_rights
         end = detect_language(parser, at, before)
@@ -156,13 +156,13 @@ cdef Cursor detect_and_read_game(Parser* parser, Cursor at, RowCounts before) no
     cdef int best = SHOWN_VARIANT
     cdef int variant
     for variant in range(CRAZYHOUSE, BUGHOUSE + 1):
-        parser.tokenizer.furthest = max(parser.tokenizer.furthest, end)
+        note_looked_at(&parser.tokenizer, end)
         discard_item(parser, before)
         parser.untagged_variant = variant
         end = detect_castling_rights(parser, at, before)
         if quality_of(&parser.game) > best_quality:
             best, best_quality = variant, quality_of(&parser.game)
-    parser.tokenizer.furthest = max(parser.tokenizer.furthest, end)
+    note_looked_at(&parser.tokenizer, end)
     discard_item(parser, before)
     parser.untagged_variant = best
     end = detect_castling_rights(parser, at, before)

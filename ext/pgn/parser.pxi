@@ -159,10 +159,7 @@ cdef void reset_parser(Parser* parser, Rows* rows, bint keeps_games, int notatio
 cdef inline Span tag_text(const Parser* parser, int kind) noexcept nogil:
     """Return a known tag's value, trimmed; empty if the tag is absent or says that it is unknown."""
     cdef const HeaderLine* line = parser.header.known[kind]
-    cdef Span value = trimmed(line.tag.value) if line else span_of(b"")
-    if size_of(value) == 1 and (value.start[0] == c'?' or value.start[0] == c'-'):
-        value.end = value.start
-    return value
+    return known_text(line.tag.value) if line else span_of(b"")
 
 
 cdef void discard_item(Parser* parser, RowCounts before) noexcept nogil:

@@ -71,12 +71,9 @@ cdef struct ControlState:  # what the words so far have given
 cdef bint is_listed(Span word, const char* words) noexcept nogil:
     """Tell whether `word`, in any case, is one of `words`, which are separated by spaces."""
     cdef Span rest = span_of(words)
-    cdef Cursor gap
     while size_of(rest):
-        gap = <Cursor>memchr(rest.start, c' ', size_of(rest))
-        if same_text_any_case(word, span(rest.start, gap if gap else rest.end)):
+        if same_text_any_case(word, take_until(&rest, c' ')):
             return True
-        rest.start = gap + 1 if gap else rest.end
     return False
 
 

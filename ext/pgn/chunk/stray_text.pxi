@@ -27,11 +27,10 @@ cdef bint starts_movetext(Parser* parser, Cursor at) noexcept nogil:
     if is_numbered:
         token = next_token(tokenizer, token.text.end)
     if is_numbered and same_text(token.text, span_of(b"N")):
-        after = next_token(tokenizer, token.text.end)
-        tokenizer.furthest = max(tokenizer.furthest, after.text.end)
+        after = look_ahead(tokenizer, token.text.end)
         if after.kind == MOVE_TOKEN:  # 1. N f3
             return True
-    tokenizer.furthest = max(tokenizer.furthest, token.text.end)
+    note_looked_at(tokenizer, token.text.end)
     if token.kind not in (MOVE_TOKEN, UNREADABLE_TOKEN, GLYPH_TOKEN):
         return False
     for notation in range(NOTATION_COUNT):
@@ -65,8 +64,7 @@ cdef Cursor read_stray_text(Parser* parser, Cursor start) noexcept nogil:
     while at < stop and (at == start or not starts_game(parser, at)):
         if at[0] == c'{':
             # Moves and tags that a comment quotes start no game.
-            token = next_token(tokenizer, at)
-            tokenizer.furthest = max(tokenizer.furthest, token.text.end)
+            token = look_ahead(tokenizer, at)
             at = token.text.end if token.kind == COMMENT_TOKEN else stray_line_end(at, stop, tokenizer.end)
         else:
             at = stray_line_end(at, stop, tokenizer.end)

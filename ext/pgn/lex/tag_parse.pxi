@@ -152,6 +152,14 @@ cdef inline bint parse_tag(Tag* tag, Cursor at, Cursor end) noexcept nogil:
     return tag.whole.end != NULL
 
 
+cdef inline Span known_text(Span value) noexcept nogil:
+    """Return a tag's value, trimmed; empty if it is ? or -, which say that it is unknown."""
+    value = trimmed(value)
+    if size_of(value) == 1 and value.start[0] in b"?-":
+        value.end = value.start
+    return value
+
+
 cdef uint8_t* write_tag_value(uint8_t* out, const Tag* tag, Span value) noexcept nogil:
     """Write all or part of a tag's value as UTF-8, unescaped. `out` needs UTF8_GROWTH times its size."""
     if likely(tag.is_verbatim):

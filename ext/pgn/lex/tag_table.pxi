@@ -28,7 +28,7 @@ cdef enum:  # a tag's kind is the number of its row
     FEN_TAG
     BOARD_A_TAGS  # White, Black and their ratings
     BOARD_B_TAGS = BOARD_A_TAGS + 4
-    FIRST_ADDED_TAG = BOARD_B_TAGS + 4  # rows from here on are newer than the first databases, and need no name here
+    FIRST_ADDED_TAG = BOARD_B_TAGS + 4  # rows from here on are newer than the first databases, and need no constant
     MAX_TAG_KINDS = 48
 
 cdef enum TagParser:  # how a tag's value becomes its column's
@@ -121,7 +121,7 @@ cdef void define_tag(const char* name, const char* column, TagParser parser) noe
 
 
 cdef inline bint is_other_or_added(int kind) noexcept nogil:
-    """Tell whether code that wants this tag must look for it by name, since its kind has no name of its own."""
+    """Tell whether code that wants this tag must look for it by name, since its kind has no constant."""
     return kind == OTHER_TAG or kind >= FIRST_ADDED_TAG
 
 

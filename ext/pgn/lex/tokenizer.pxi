@@ -34,6 +34,11 @@ cdef struct Tokenizer:
     Cursor tagless_from  # neither a closing brace nor a tag follows this, up to `end`; or NULL
 
 
+cdef inline void note_looked_at(Tokenizer* tokenizer, Cursor at) noexcept nogil:
+    """Record that a decision rests on the text up to `at`, so that it is made again if the chunk ends near there."""
+    tokenizer.furthest = max(tokenizer.furthest, at)
+
+
 cdef inline bint is_line_start(const Tokenizer* tokenizer, Cursor at) noexcept nogil:
     return tokenizer.starts_line if at == tokenizer.start else is_line_break(at[-1])
 
@@ -79,7 +84,7 @@ cdef void scan_comment(Tokenizer* tokenizer, Token* token) noexcept nogil:
             token.text.end = at + 1
             return
         if at[0] == c'{' and first_tag:
-            tokenizer.furthest = max(tokenizer.furthest, at)
+            note_looked_at(tokenizer, at)
             token.text.end = first_tag
             return
         if not is_line_break(at[0]):
@@ -266,4 +271,11 @@ cdef Token next_token(Tokenizer* tokenizer, Cursor at) noexcept nogil:
         token.kind = TAG_TOKEN
     else:
         token.text.end = scan_word(&token, at, end, tokenizer.notation)
+    return token
+
+
+cdef inline Token look_ahead(Tokenizer* tokenizer, Cursor at) noexcept nogil:
+    """Return the next token, for a decision about text that comes before it."""
+    cdef Token token = next_token(tokenizer, at)
+    note_looked_at(tokenizer, token.text.end)
     return token

@@ -110,7 +110,7 @@ cdef Advance stop_with_other_board(Parser* parser, const Token* token) noexcept 
         return fail(parser, TRUNCATED, token.text, b"the match stops at a bad move on the other board")
     last = skip_rest_of_moves(parser, token.text.start, False)
     record_result(&parser.game, &last)
-    return advance(last.text.end, True)
+    return Advance(last.text.end, True)
 
 
 cdef Advance take_other_move(Parser* parser, const Token* token) noexcept nogil:
@@ -124,7 +124,7 @@ cdef Advance take_other_move(Parser* parser, const Token* token) noexcept nogil:
     play_unchecked(other, move)
     game.fingerprint = mix64(game.fingerprint, move)
     record_match_move(parser, sent, other)
-    return advance(token.text.end, False)
+    return Advance(token.text.end, False)
 
 
 cdef bint take_match_clock(Parser* parser, Span comment) noexcept nogil:
@@ -153,7 +153,7 @@ cdef Advance take_match_token(Parser* parser, Token token) noexcept nogil:
         tell_knight_from_novelty(parser, &token, &game.match.other if is_on_other_board(game) else &game.board)
     if not is_on_other_board(game):
         if token.kind == COMMENT_TOKEN and take_match_clock(parser, token.text):
-            return advance(token.text.end, False)
+            return Advance(token.text.end, False)
         return take_own_move(parser, &token) if token.kind == MOVE_TOKEN else take_token(parser, token)
     if token.kind == MOVE_TOKEN:
         return take_other_move(parser, &token)
@@ -161,9 +161,9 @@ cdef Advance take_match_token(Parser* parser, Token token) noexcept nogil:
         return stop_with_other_board(parser, &token)
     if token.kind == OPEN_TOKEN:
         close = skip_rest_of_moves(parser, token.text.end, True)
-        return advance(close.text.end, False) if close.kind == CLOSE_TOKEN else stop_with_other_board(parser, &token)
+        return Advance(close.text.end, False) if close.kind == CLOSE_TOKEN else stop_with_other_board(parser, &token)
     if token.kind == NUMBER_TOKEN and starts_next_game(parser, &token):
-        return advance(token.text.start, True)
+        return Advance(token.text.start, True)
     if ends_game(token) or token.kind in (RESULT_TOKEN, UNCLOSED_COMMENT_TOKEN):
         return take_token(parser, token)
-    return advance(token.text.end, False)
+    return Advance(token.text.end, False)

@@ -59,7 +59,7 @@ cdef bint is_prose(Parser* parser, Token token, bint is_strict) noexcept nogil:
             moves += is_move
         token = next_token(&parser.tokenizer, token.text.end)
         parser.game.searched_for_heading = token.text.end
-        parser.tokenizer.furthest = max(parser.tokenizer.furthest, token.text.end)
+        note_looked_at(&parser.tokenizer, token.text.end)
     if is_strict and words + numbers < 2:
         return False
     return 2 * moves < words or (words == 0 and token.kind != END_TOKEN)
@@ -118,9 +118,9 @@ cdef Advance end_with_source(Parser* parser) noexcept nogil:
     cdef Span place = span(trimmed(span(parser.item_place.at, end)).end, end)
     cdef int64_t line_breaks = line_breaks_before(parser, end)
     if not parser.conventions.results or ends_in_closing_words(game) or game.match.is_over or is_checkmate(&game.board):
-        return advance(end, True)
+        return Advance(end, True)
     cdef const char* message = b"the text ends without a result, though its first games have one"
     if line_breaks == 0 or (parser.conventions.results >= ENOUGH_RESULTS and (line_breaks == 1 or game.ply == 0)):
-        return advance(give_up(parser, TRUNCATED, game.ply + 1, place, end, message), True)
+        return Advance(give_up(parser, TRUNCATED, game.ply + 1, place, end, message), True)
     warn(parser, REPAIRED, game.ply + 1, place, message)
-    return advance(end, True)
+    return Advance(end, True)

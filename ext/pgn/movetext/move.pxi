@@ -41,7 +41,7 @@ cdef Advance play_token(Parser* parser, const Token* token, Move move) noexcept 
     game.ply += 1
     game.fingerprint = mix64(game.fingerprint, move)
     play_unchecked(&game.board, move)
-    return advance(token.text.end, False)
+    return Advance(token.text.end, False)
 
 
 cdef Advance take_descriptive_move(Parser* parser, const Token* token) noexcept nogil:
@@ -93,7 +93,7 @@ cdef bint uses_small_letters(Parser* parser) noexcept nogil:
             parser.game.letter_case = token.san.letter_case
         elif ends_game(token) or token.kind == RESULT_TOKEN:
             parser.game.letter_case = 1
-        parser.tokenizer.furthest = max(parser.tokenizer.furthest, token.text.end)
+        note_looked_at(&parser.tokenizer, token.text.end)
     return parser.game.letter_case < 0
 
 

@@ -37,14 +37,14 @@ cdef Advance check_move_number(Parser* parser, const Token* token) noexcept nogi
     cdef Cursor end = parser.tokenizer.end
     cdef char message[MESSAGE_SIZE]
     if starts_next_game(parser, token):
-        return advance(token.text.start, True)
+        return Advance(token.text.start, True)
     if token.board_letter or skip_blanks(token.text.end, within(token.text.end, end, 2)) == end:
         return fail_word(parser, token)
     if <uint32_t>token.number != parser.game.board.fullmoves and not has_reported(parser, MOVE_NUMBER):
         snprintf(message, MESSAGE_SIZE, b"move %u is numbered %d", parser.game.board.fullmoves, token.number)
         warn(parser, MOVE_NUMBER, parser.game.ply + 1, token.text, message)
     parser.game.mismatch = mismatch_of_number(parser, token)
-    return advance(token.text.end, False)
+    return Advance(token.text.end, False)
 
 
 cdef inline void note_lone_dots(Parser* parser, Cursor at) noexcept nogil:
@@ -106,7 +106,7 @@ cdef bint continues_line(Parser* parser, Cursor at) noexcept nogil:
         has_next_number = <uint32_t>token.number == game.board.fullmoves
         has_next_number |= dots >= 2 and has_reported(parser, MOVE_NUMBER)
         token = first_word(parser, token.text.end)
-    parser.tokenizer.furthest = max(parser.tokenizer.furthest, token.text.end)
+    note_looked_at(&parser.tokenizer, token.text.end)
     cdef bint says_so = has_next_number and (dots >= 2) == game.board.turn
     if token.kind != MOVE_TOKEN or game.ply == MAX_PLIES or game.match.is_on:
         return False

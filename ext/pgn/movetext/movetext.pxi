@@ -19,11 +19,11 @@ cdef Advance begin_variation(Parser* parser, const Token* token) noexcept nogil:
         message = b"a variation opens where there is no move for it to replace"
     elif parser.game.depth < MAX_NESTING:
         open_variation(parser, continues_line(parser, token.text.end))
-        return advance(token.text.end, False)
+        return Advance(token.text.end, False)
     cdef Cursor close = give_up_variation(parser, code, token.text, token.text.end, message)
     if accept(&close, parser.tokenizer.end, b")"):
-        return advance(close, False)
-    return advance(give_up(parser, TRUNCATED, NO_PLY, token.text, close, b"a variation is never closed"), True)
+        return Advance(close, False)
+    return Advance(give_up(parser, TRUNCATED, NO_PLY, token.text, close, b"a variation is never closed"), True)
 
 
 cdef Advance end_in_variation(Parser* parser, const Token* token) noexcept nogil:
@@ -32,11 +32,11 @@ cdef Advance end_in_variation(Parser* parser, const Token* token) noexcept nogil
     if not size_of(marker) or skip_filler(&parser.tokenizer, marker.end) != token.text.start:
         parser.game.marker.end = marker.start
         marker = span(trimmed(span(parser.item_place.at, token.text.start)).end, token.text.start)
-        return advance(give_up(parser, TRUNCATED, NO_PLY, marker, marker.end, b"a variation is never closed"), True)
+        return Advance(give_up(parser, TRUNCATED, NO_PLY, marker, marker.end, b"a variation is never closed"), True)
     while parser.game.depth:
         close_variation(parser)
     warn(parser, REPAIRED, NO_PLY, marker, b"a variation is still open at the game's result, and was closed")
-    return advance(token.text.start, True)
+    return Advance(token.text.start, True)
 
 
 cdef Cursor read_closing_comments(Parser* parser, Cursor at) noexcept nogil:
@@ -48,8 +48,7 @@ cdef Cursor read_closing_comments(Parser* parser, Cursor at) noexcept nogil:
         start = skip_space(at, within(at, end, PEEK))
         if (peek(start, end) != c'{' and peek(start, end) != c';') or count_line_breaks(at, start, end) > 1:
             return at
-        token = next_token(&parser.tokenizer, start)
-        parser.tokenizer.furthest = max(parser.tokenizer.furthest, token.text.end)
+        token = look_ahead(&parser.tokenizer, start)
         if token.kind != COMMENT_TOKEN:
             return at
         if not is_on_other_board(&parser.game):
@@ -62,8 +61,7 @@ cdef Cursor pass_tag_among_moves(Parser* parser, Cursor at) noexcept nogil:
     cdef Tag tag
     if parser.game.board.fullmoves == 1 or not parse_tag(&tag, at, parser.tokenizer.end):
         return NULL
-    cdef Token after = next_token(&parser.tokenizer, tag.whole.end)
-    parser.tokenizer.furthest = max(parser.tokenizer.furthest, after.text.end)
+    cdef Token after = look_ahead(&parser.tokenizer, tag.whole.end)
     if after.kind != NUMBER_TOKEN or <uint32_t>after.number != parser.game.board.fullmoves:
         return NULL
     report(parser, STRAY_TEXT, parser.game.ply, tag.whole, tag.whole, b"this tag stands among the moves")
@@ -92,8 +90,7 @@ cdef bint may_be_piece(Parser* parser, const Token* letter) noexcept nogil:
         return True
     if letter.text.start[0] != c'D':
         return False
-    cdef Token square = next_token(&parser.tokenizer, letter.text.end)
-    parser.tokenizer.furthest = max(parser.tokenizer.furthest, square.text.end)
+    cdef Token square = look_ahead(&parser.tokenizer, letter.text.end)
     if square.kind != MOVE_TOKEN or parser.tokenizer.notation == DESCRIPTIVE_NOTATION or square.san.role > PAWN:
         return False
     square.san.role = square.san.movement = QUEEN
@@ -107,8 +104,7 @@ cdef bint may_be_piece(Parser* parser, const Token* letter) noexcept nogil:
 
 cdef void tell_knight_from_novelty(Parser* parser, Token* token, const Board* board) noexcept nogil:
     """Join a lone N to the square after it if it follows a number, as in 1. N f3. Elsewhere it is a novelty."""
-    cdef Token square = next_token(&parser.tokenizer, token.text.end)
-    parser.tokenizer.furthest = max(parser.tokenizer.furthest, square.text.end)
+    cdef Token square = look_ahead(&parser.tokenizer, token.text.end)
     if square.kind != MOVE_TOKEN or parser.tokenizer.notation >= DESCRIPTIVE_NOTATION or square.san.role > PAWN:
         return
     square.san.role = square.san.movement = KNIGHT
@@ -154,12 +150,12 @@ cdef Advance take_token(Parser* parser, Token token) noexcept nogil:
         read_odd_word(parser, &token)
     odd_end = take_closing_words(parser, &token) if may_be_closing_words(parser, &token) else <Cursor>NULL
     if odd_end:
-        return advance(odd_end, False)
+        return Advance(odd_end, False)
     odd_end = heading_start(parser, &token)
     if odd_end:
-        return advance(odd_end, True)
+        return Advance(odd_end, True)
     if token.kind == MOVE_TOKEN and game.is_unnumbered and starts_unnumbered_game(parser, &token):
-        return advance(token.text.start, True)
+        return Advance(token.text.start, True)
     if token.kind == MOVE_TOKEN:
         return take_misnumbered_move(parser, &token) if game.mismatch else take_move(parser, &token)
     if token.kind == NUMBER_TOKEN:
@@ -169,21 +165,21 @@ cdef Advance take_token(Parser* parser, Token token) noexcept nogil:
     if token.kind == UNREADABLE_TOKEN or (is_lone_letter(&token) and may_be_piece(parser, &token)):
         return fail_word(parser, &token)
     if token.kind == UNCLOSED_COMMENT_TOKEN:
-        return advance(
+        return Advance(
             give_up(parser, TRUNCATED, game.ply + 1, token.text, token.text.start, b"a comment is never closed"), True
         )
     if ends_game(token):
         odd_end = pass_tag_among_moves(parser, token.text.start) if token.kind == TAG_TOKEN else <Cursor>NULL
         if odd_end:
-            return advance(odd_end, False)
+            return Advance(odd_end, False)
         if game.depth:
             return end_in_variation(parser, &token)
-        return end_with_source(parser) if token.kind == END_TOKEN else advance(token.text.start, True)
+        return end_with_source(parser) if token.kind == END_TOKEN else Advance(token.text.start, True)
 
     if token.kind == RESULT_TOKEN:
         record_result(game, &token)
         if not game.depth:
-            return advance(read_closing_comments(parser, token.text.end), True)
+            return Advance(read_closing_comments(parser, token.text.end), True)
     elif token.kind == COMMENT_TOKEN:
         warn_of_swallowed_moves(parser, token.text)
         add_comment(parser, token.text)
@@ -193,7 +189,7 @@ cdef Advance take_token(Parser* parser, Token token) noexcept nogil:
         end_variation(parser)
     elif token.kind != SIGN_TOKEN:
         warn(parser, REPAIRED, game.ply, token.text, b"this bracket closes nothing, and was passed over")
-    return advance(token.text.end, False)
+    return Advance(token.text.end, False)
 
 
 cdef inline bint may_take_fast_path(const Parser* parser) noexcept nogil:
@@ -203,7 +199,7 @@ cdef inline bint may_take_fast_path(const Parser* parser) noexcept nogil:
 
 cdef Cursor read_movetext(Parser* parser, Cursor at) noexcept nogil:
     """Parse and play the movetext, and return the game's end."""
-    cdef Advance taken = advance(at, False)
+    cdef Advance taken = Advance(at, False)
     parser.game.movetext = at
     while unlikely(parser.game.match.is_on) and not taken.is_over:
         taken = take_match_token(parser, next_token(&parser.tokenizer, taken.at))

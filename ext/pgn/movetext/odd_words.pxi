@@ -74,8 +74,7 @@ cdef bint has_short_move_ahead(Parser* parser, Token token) noexcept nogil:
     while token.text.end < near and token.kind in (MOVE_TOKEN, NUMBER_TOKEN, COMMENT_TOKEN, GLYPH_TOKEN):
         if token.kind == MOVE_TOKEN and token.san.form == SAN_MOVE and token.san.style == SAN_NOTATION:
             return True
-        token = next_token(&parser.tokenizer, token.text.end)
-        parser.tokenizer.furthest = max(parser.tokenizer.furthest, token.text.end)
+        token = look_ahead(&parser.tokenizer, token.text.end)
     return token.kind == UNREADABLE_TOKEN
 
 

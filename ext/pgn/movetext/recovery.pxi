@@ -5,13 +5,6 @@ cdef struct Advance:  # where the parser stands after a token
     bint is_over
 
 
-cdef inline Advance advance(Cursor at, bint is_over) noexcept nogil:
-    cdef Advance made
-    made.at = at
-    made.is_over = is_over
-    return made
-
-
 cdef Cursor nonstandard_result_end(const Parser* parser, Cursor at) noexcept nogil:
     """Return the end of the Result tag's text, such as 0-0 or +/- for a forfeit, if it ends the game here; else NULL.
 
@@ -109,7 +102,7 @@ cdef Cursor give_up_variation(
 cdef Advance fail(Parser* parser, Code code, Span token, const char* message) noexcept nogil:
     """Report an error, which cuts short only the main line or the variation that it is in."""
     if parser.game.depth:
-        return advance(give_up_variation(parser, code, token, token.start, message), False)
+        return Advance(give_up_variation(parser, code, token, token.start, message), False)
     # In a match, only its number says which board the move was on.
     cdef Cursor unread = parser.game.match.label_start if parser.game.match.label else token.start
-    return advance(give_up(parser, code, parser.game.ply + 1, token, unread, message), True)
+    return Advance(give_up(parser, code, parser.game.ply + 1, token, unread, message), True)

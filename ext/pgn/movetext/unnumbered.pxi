@@ -23,8 +23,7 @@ cdef PlayablePrefix playable_prefix(Parser* parser, const Board* start, Span tex
                 break
             play_unchecked(&board, move)
             plies += 1
-        token = next_token(&parser.tokenizer, token.text.end)
-        parser.tokenizer.furthest = max(parser.tokenizer.furthest, token.text.end)
+        token = look_ahead(&parser.tokenizer, token.text.end)
     return PlayablePrefix(plies, min(token.text.start, text.end))
 
 

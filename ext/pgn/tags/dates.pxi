@@ -53,17 +53,16 @@ cdef Cursor skip_weekday(Cursor start, Cursor end) noexcept nogil:
     """Step over Sun, Tues. or (Sunday), and the punctuation after it, if one comes next."""
     cdef Cursor name = start + (peek(start, end) == c'(')
     cdef Cursor at = name
-    cdef Cursor weekday = span_of(b"monday tuesday wednesday thursday friday saturday sunday").start
-    cdef Cursor last = weekday + strlen(<const char*>weekday)
+    cdef Span weekdays = span_of(b"monday tuesday wednesday thursday friday saturday sunday")
+    cdef Span day
     while is_letter(peek(at, end)):
         at += 1
-    while weekday and at - name >= 3:
-        if same_text_any_case(span(name, at), span(weekday, within(weekday, last, at - name))):
+    while size_of(weekdays) and at - name >= 3:
+        day = take_until(&weekdays, c' ')
+        if same_text_any_case(span(name, at), span(day.start, within(day.start, day.end, at - name))):
             while at < end and at[0] in b".,-) ":
                 at += 1
             return at
-        weekday = <Cursor>memchr(weekday, c' ', last - weekday)
-        weekday = weekday + 1 if weekday else <Cursor>NULL
     return start
 
 

@@ -22,7 +22,7 @@ cdef bint starts_later_moves(Parser* parser, Span line) noexcept nogil:
     cdef Token token = next_token(&parser.tokenizer, line.start)
     while token.kind == COMMENT_TOKEN and token.text.end < line.end:
         token = next_token(&parser.tokenizer, token.text.end)
-    parser.tokenizer.furthest = max(parser.tokenizer.furthest, token.text.end)
+    note_looked_at(&parser.tokenizer, token.text.end)
     return token.kind in (NUMBER_TOKEN, RESULT_TOKEN) or is_any_move(parser, &token)
 
 
@@ -84,7 +84,7 @@ cdef Cursor collect_tags(Parser* parser, Cursor at) noexcept nogil:
             line.is_in_column = False
             if unlikely(before_gap) and names_an_earlier_tag(header, line.tag.name, before_gap):
                 # The tags above the empty line were a game with no moves.
-                parser.tokenizer.furthest = max(parser.tokenizer.furthest, line.tag.whole.end)
+                note_looked_at(&parser.tokenizer, line.tag.whole.end)
                 header.size = before_gap
                 return header.lines[before_gap].tag.whole.start
         elif header.size and parse_stray_line(parser, &line.tag, at):
