@@ -1,7 +1,7 @@
 """What Python sees of the core. The code is in ext/python."""
 
 from collections.abc import Callable, Collection, Sequence
-from typing import Literal, TypeAlias
+from typing import Literal, Self, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
@@ -44,9 +44,9 @@ SUMMARY_FIELDS: dict[str, range]
 class BorrowedStrings:
     """The buffers of a large_string or large_binary array."""
 
-    def __init__(
-        self, rows: int, first: int, present: Buffer | None, offsets: Buffer | None, text: Buffer | None
-    ) -> None: ...
+    def __new__(
+        cls, rows: int, first: int, present: Buffer | None, offsets: Buffer | None, text: Buffer | None
+    ) -> Self: ...
 
 class Batch:
     """The rows of the games and stray text that start in `text[:stop]` and that no later text can change.
@@ -70,8 +70,8 @@ class Batch:
     legacy_line: int
     """The first line of what was consumed that is not UTF-8, or 0."""
 
-    def __init__(
-        self,
+    def __new__(
+        cls,
         text: Buffer,
         *,
         stop: int,
@@ -84,7 +84,7 @@ class Batch:
         skim: bool = False,
         skimmed: Batch | None = None,
         wanted: Buffer | None = None,
-    ) -> None:
+    ) -> Self:
         """Parse the text. With `skim`, find only each game's tags and end, and play no moves.
 
         Given an earlier skim of the same text as `skimmed`, parse only the games whose byte in `wanted` is not 0.
@@ -215,7 +215,7 @@ class Run:
     A search may be limited to `game_ids`, which must rise, and to `bounds`, which is a `game_summary.Bounds`.
     """
 
-    def __init__(self, data: Buffer, *, is_mapped_for_search: bool = False) -> None: ...
+    def __new__(cls, data: Buffer, *, is_mapped_for_search: bool = False) -> Self: ...
     def count(self, key: int) -> int: ...
     def arrivals(
         self,
@@ -267,20 +267,20 @@ def replay_arrivals(
 class Matcher:
     """Patterns that must hold one after another, each with the material. Raises ValueError for bad text."""
 
-    def __init__(
-        self,
+    def __new__(
+        cls,
         patterns: Sequence[str],
         material: str | None,
         *,
         either_color: bool,
         plies_in_a_row: int,
         variants: Sequence[str],
-    ) -> None: ...
+    ) -> Self: ...
     def first_plies(self, packed_moves: BorrowedStrings, plies: NDArray[np.int32], *, trusted: bool) -> None:
         """Fill `plies` with each game's first matching ply, or -1. `trusted` moves are not checked."""
 
 class OpeningTable:
-    def __init__(self, fens: Sequence[str]) -> None: ...
+    def __new__(cls, fens: Sequence[str]) -> Self: ...
     def row_of(self, position: Position) -> int | None: ...
     def deepest(self, packed_moves: BorrowedStrings) -> RawColumn:
         """Return for each game the last ply that the table names, times 2**32, plus its row."""
