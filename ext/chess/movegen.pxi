@@ -71,25 +71,15 @@ cdef inline bint must_promote(const Board* board, Square origin, Square target) 
 
 
 cdef bint is_legal_special(const Board* board, Move move) noexcept nogil:
-    cdef Square origin = origin_of(move)
     cdef Square target = target_of(move)
     if not is_orthodox(board):
         return is_legal_in_variant(board, move)
-    if kind_of(move) == CASTLING:
-        return judge_castling(board, move) == MAY_CASTLE
-    if kind_of(move) == NULL_MOVE:
-        # Passing in check would let the king be captured.
-        return origin == target == 0 and not is_in_check(board, board.turn)
-    if kind_of(move) == EN_PASSANT:
-        if target == NO_EN_PASSANT or target != board.en_passant:
-            return False
-        return en_passant_origins(board, target) & bit(origin) != 0
-    return (
-        KNIGHT <= kind_of(move) <= QUEEN
-        and must_promote(board, origin, target)
-        and can_reach(board, origin, target)
-        and spares_king(board, origin, target, target)
-    )
+    if not is_pseudo_legal(board, move):
+        return False
+    if kind_of(move) == NULL_MOVE:  # passing in check would let the king be captured
+        return not is_in_check(board, board.turn)
+    # The tests for castling and en passant have seen to the king.
+    return kind_of(move) in (CASTLING, EN_PASSANT) or spares_king(board, origin_of(move), target, target)
 
 
 cdef inline bint is_legal(const Board* board, Move move) noexcept nogil:

@@ -64,6 +64,7 @@ cdef tuple export_column(Column* column):
     cdef size_t nulls = column.nulls
     cdef bint is_text = column.kind == TEXT_COLUMN
     if column.out_of_memory or not reserve_rows(column, 1) or (is_text and not reserve_text(column, 1)):
+        release(column)
         raise MemoryError()
     cdef size_t size = (rows + is_text) * column.width
     with nogil:

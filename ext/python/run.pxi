@@ -30,21 +30,6 @@ cdef class Run:
         cursor.run, cursor.rank, cursor.end, cursor.game_filter = &self.view, first, end, game_filter
         return 0
 
-    cdef bytearray make_filter(self, GameFilter* game_filter, const int64_t[::1] game_ids, bounds):
-        """Fill in the filter. It is good for as long as what this returns is kept."""
-        cdef bytearray listed = None
-        memset(game_filter, 0, sizeof(GameFilter))
-        if game_ids is not None:
-            listed = bytearray(self.view.footer.games // 8 + 1)
-            game_filter.listed = <uint8_t*>listed
-            list_ids(<uint8_t*>game_filter.listed, &self.view, &game_ids[0], game_ids.shape[0])
-        game_filter.results = ALL_RESULTS if bounds is None else bounds[3]
-        if bounds is not None:
-            add_bound(game_filter, WHITE_ELO_FIELD, BLACK_ELO_FIELD, bounds[0][0], bounds[0][1])
-            add_bound(game_filter, BLACK_ELO_FIELD, YEAR_FIELD, bounds[1][0], bounds[1][1])
-            add_bound(game_filter, YEAR_FIELD, SUMMARY_END, bounds[2][0], bounds[2][1])
-        return listed
-
     def count(self, int64_t key):
         cdef EntryCursor cursor
         self.open_cursor(&cursor, key, NULL)
@@ -52,11 +37,10 @@ cdef class Run:
 
     def arrivals(self, int64_t key, game_ids=None, bounds=None, limit=None, part=None):
         cdef Column arrivals
-        cdef GameFilter game_filter
         cdef EntryCursor cursor
         cdef bint is_sound
-        self.open_cursor(&cursor, key, &game_filter)
-        _kept = self.make_filter(&game_filter, game_ids, bounds)
+        cdef RunFilter games = RunFilter(self, game_ids, bounds)
+        self.open_cursor(&cursor, key, &games.view)
         if part is not None:
             cursor.end = cursor.rank + min(<uint64_t>part.stop, cursor.end - cursor.rank)
             cursor.rank += min(<uint64_t>part.start, cursor.end - cursor.rank)
@@ -67,39 +51,34 @@ cdef class Run:
         return export_arrivals(&arrivals, is_sound)
 
     def tally(self, MoveTallies tallies not None, int64_t key, game_ids=None, bounds=None):
-        cdef GameFilter game_filter
         cdef EntryCursor cursor
         cdef bint is_sound
         if game_ids is None and bounds is None and add_totals(&tallies.tallies, &self.view, index_key(key)):
             return
-        self.open_cursor(&cursor, key, &game_filter)
-        _kept = self.make_filter(&game_filter, game_ids, bounds)
+        cdef RunFilter games = RunFilter(self, game_ids, bounds)
+        self.open_cursor(&cursor, key, &games.view)
         with nogil:
             is_sound = tally_arrivals(&tallies.tallies, &cursor)
         check_blocks(is_sound)
 
     def games_with(self, Matcher matcher not None, int way, game_ids=None, bounds=None):
         cdef Column arrivals
-        cdef GameFilter game_filter
         cdef bint is_sound
         if not 0 <= way < matcher.scan.ways or not matcher.is_only_material:
             raise ValueError("a run can be searched only by material")
         cdef MaterialRange material = material_range(&matcher.scan.patterns[way])
-        _kept = self.make_filter(&game_filter, game_ids, bounds)
+        cdef RunFilter games = RunFilter(self, game_ids, bounds)
         declare_text(&arrivals, b"")
         with nogil:
-            is_sound = put_games_with(&arrivals, &self.view, &game_filter, &material, matcher.scan.plies_in_a_row)
+            is_sound = put_games_with(&arrivals, &self.view, &games.view, &material, matcher.scan.plies_in_a_row)
         return export_arrivals(&arrivals, is_sound)
 
     def games_of(self, bint is_black, uint32_t player):
         cdef Column game_ids
         declare_number(&game_ids, b"game_id", 8)
-        try:
-            with nogil:
-                put_games_of(&game_ids, &self.view, is_black, player)
-            return export_column(&game_ids)
-        finally:
-            release(&game_ids)
+        with nogil:
+            put_games_of(&game_ids, &self.view, is_black, player)
+        return export_column(&game_ids)
 
     def digest(self):
         cdef uint64_t digest = 0
@@ -108,6 +87,24 @@ cdef class Run:
             is_sound = add_digest(&digest, &self.view)
         check_blocks(is_sound)
         return digest
+
+
+cdef class RunFilter:
+    """The games of one run that have one of some rising ids, and are within bounds. Either may be None."""
+
+    cdef GameFilter view
+    cdef Memory listed
+
+    def __cinit__(self, Run run not None, const int64_t[::1] game_ids, bounds):
+        if game_ids is not None:
+            self.listed = allocate(run.view.footer.games // 8 + 1)
+            self.view.listed = self.listed.data
+            list_ids(self.listed.data, &run.view, &game_ids[0], game_ids.shape[0])
+        self.view.results = ALL_RESULTS if bounds is None else bounds[3]
+        if bounds is not None:
+            add_bound(&self.view, WHITE_ELO_FIELD, BLACK_ELO_FIELD, bounds[0][0], bounds[0][1])
+            add_bound(&self.view, BLACK_ELO_FIELD, YEAR_FIELD, bounds[1][0], bounds[1][1])
+            add_bound(&self.view, YEAR_FIELD, SUMMARY_END, bounds[2][0], bounds[2][1])
 
 
 cdef class MoveTallies:

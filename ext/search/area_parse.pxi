@@ -37,14 +37,6 @@ cdef inline PatternError no_error() noexcept nogil:
     return PatternError(NULL, NULL)
 
 
-cdef int read_line(Cursor* at, Cursor end, uint8_t first) noexcept nogil:
-    """Step over a file's letter or a rank's digit, as `first` is a or 1, and return its number; else ANY_LINE."""
-    if <uint8_t>(peek(at[0], end) - first) >= 8:
-        return ANY_LINE
-    at[0] += 1
-    return at[0][-1] - first
-
-
 cdef Bitboard lines_between(const Bitboard* lines, int one, int other) noexcept nogil:
     """Return the squares of these two files or ranks, and of those between them."""
     cdef Bitboard squares = 0
@@ -56,13 +48,13 @@ cdef Bitboard lines_between(const Bitboard* lines, int one, int other) noexcept 
 
 cdef Bitboard area_named(Span text) noexcept nogil:
     """Return a square, a file or a rank, or all from one to another; 0 if the text is none of these."""
-    cdef int file = read_line(&text.start, text.end, c'a')
-    cdef int rank = read_line(&text.start, text.end, c'1')
+    cdef int file = read_file(&text.start, text.end)
+    cdef int rank = read_rank(&text.start, text.end)
     cdef int last_file = file
     cdef int last_rank = rank
     if accept(&text.start, text.end, b"-"):
-        last_file = read_line(&text.start, text.end, c'a')
-        last_rank = read_line(&text.start, text.end, c'1')
+        last_file = read_file(&text.start, text.end)
+        last_rank = read_rank(&text.start, text.end)
     if size_of(text) or file == rank == ANY_LINE:
         return 0
     if (file == ANY_LINE) != (last_file == ANY_LINE) or (rank == ANY_LINE) != (last_rank == ANY_LINE):

@@ -97,8 +97,8 @@ cdef PatternError parse_move_term(MoveTerm* term, Span text) noexcept nogil:
     cdef Square target = square_at(text.end[0] - c'a', text.end[1] - c'1')
     cdef Role role = role_from_letter(peek(text.start, text.end))
     text.start += role != NO_ROLE
-    cdef int file = read_line(&text.start, text.end, c'a')
-    cdef int rank = read_line(&text.start, text.end, c'1')
+    cdef int file = read_file(&text.start, text.end)
+    cdef int rank = read_rank(&text.start, text.end)
     cdef uint8_t sign = peek(text.start, text.end)
     if size_of(text) != (sign in b"-x@"):
         return malformed
