@@ -79,7 +79,7 @@ class Batch:
         column: int,
         keep_games: bool,
         notation: str | None = None,
-        habits: tuple[str | None, int] = (None, 0),
+        conventions: tuple[str | None, int] = (None, 0),
         max_games: int | None = None,
         skim: bool = False,
         skimmed: Batch | None = None,
@@ -100,8 +100,8 @@ class Batch:
     def export(self) -> dict[str, dict[str, RawColumn]]:
         """Hand over each table's columns, leaving the batch without rows."""
 
-def sample_habits(text: Buffer) -> tuple[str | None, int, int]:
-    """Parse a source's first games. Return the two values that `Batch` takes as `habits`, and the number of games.
+def sample_conventions(text: Buffer) -> tuple[str | None, int, int]:
+    """Parse a source's first games. Return the two values that `Batch` takes as `conventions`, and the number of games.
 
     Those are the language, or None for English; and how many games end in a result if all do, or else 0.
     """

@@ -86,7 +86,7 @@ def fuzz_text(rng, build):
     text = b"".join(mutated(rng, rng.choice(texts)) + rng.choice([b"", b"\n\n"]) for _ in range(rng.randint(1, 3)))
     text += b"\n" * rng.choice([0, rng.randrange(130)])  # the short cut keeps clear of the end
     options = {"end": rng.choice(["end", "cut"]), "notation": rng.choice([None] * 20 + list(native.NOTATIONS))}
-    options["habits"] = rng.choice([build.sample_habits(exact(text))[:2], ("fr", 5)])
+    options["conventions"] = rng.choice([build.sample_conventions(exact(text))[:2], ("fr", 5)])
     tables = games_of(text, build, **options)
     for column in (column for table in tables.values() for column in table.values()):
         column.validate(full=True)

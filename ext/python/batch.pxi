@@ -38,7 +38,7 @@ cdef class Batch:
 
     def __cinit__(
         self, const uint8_t[::1] text not None, *, Py_ssize_t stop, str end, int64_t column, bint keep_games,
-        str notation=None, habits=(None, 0), max_games=None, bint skim=False, Batch skimmed=None,
+        str notation=None, conventions=(None, 0), max_games=None, bint skim=False, Batch skimmed=None,
         const uint8_t[::1] wanted=None,
     ):
         declare_rows(&self.rows)
@@ -51,10 +51,10 @@ cdef class Batch:
                 raise ValueError("the skim is of another text")
             list_games_to_skip(&self.chunk, &skimmed.chunk, span_of_view(wanted).start)
             check_memory(as_table(&self.chunk.skip_list, sizeof(Column)))
-        cdef int language = SAN_NOTATION if notation or not habits[0] else notation_named(habits[0])
-        cdef Conventions conventions = Conventions(language, habits[1])
+        language, results = conventions
+        cdef Conventions shown = Conventions(notation_named("san" if notation or not language else language), results)
         cdef Parser* parser = new_parser(&self.rows, keep_games, notation)
-        parser.conventions, parser.skims = conventions, skim
+        parser.conventions, parser.skims = shown, skim
         with nogil:
             done = parse_chunk(parser, &self.chunk, column, keep_games and skimmed is None and not skim)
         retire_parser(parser)
@@ -88,7 +88,7 @@ cdef class Batch:
         return {name: export_table(self.rows.tables[index]) for index, name in enumerate(TABLE_NAMES)}
 
 
-def sample_habits(const uint8_t[::1] text not None):
+def sample_conventions(const uint8_t[::1] text not None):
     cdef Span start = span_of_view(text)
     cdef Rows rows
     cdef GameSample sample

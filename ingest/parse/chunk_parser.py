@@ -83,7 +83,7 @@ class ChunkParser(Struct, frozen=True):
             column=column,
             keep_games=self.keep_games,
             notation=source.options.get("notation", self.notation),
-            habits=chunk.conventions,
+            conventions=chunk.conventions,
         )
         if self.condition is None:
             return run(max_games=max_games, skim=self.skim), set()

@@ -8,28 +8,7 @@ from pgnlake.ingest.parse.tables import Batches, to_batches
 
 Tags: TypeAlias = list[tuple[str, str]]
 
-COLUMN_OF_TAG = {
-    "Event": "event",
-    "Site": "site",
-    "Date": "date",
-    "Round": "round",
-    "White": "white",
-    "Black": "black",
-    "Result": "result",
-    "WhiteElo": "white_elo",
-    "BlackElo": "black_elo",
-    "WhiteTitle": "white_title",
-    "BlackTitle": "black_title",
-    "WhiteFideId": "white_fide_id",
-    "BlackFideId": "black_fide_id",
-    "ECO": "eco",
-    "Opening": "opening",
-    "Variation": "opening_variation",
-    "TimeControl": "time_control",
-    "Termination": "termination",
-    "UTCDate": "played_at",
-    "UTCTime": "played_at",
-}
+COLUMN_OF_TAG = {tag: column for tag, (column, _) in native.TAG_COLUMNS.items() if tag != "FEN"}
 # In a bughouse match, each board has a tag of its own for these.
 BOARD_TAGS = {
     "White": ("WhiteA", "WhiteB"),

@@ -26,13 +26,13 @@ class Sample(NamedTuple):
 
     def language_up_to(self, size: int) -> str | None:
         """Return the language that the source showed when it had only `size` bytes."""
-        return self.conventions.language if size >= len(self.text) else native.sample_habits(self.text[:size])[0]
+        return self.conventions.language if size >= len(self.text) else native.sample_conventions(self.text[:size])[0]
 
 
 def take_sample(peek: Callable[[int], bytes]) -> Sample:
     for size in _SAMPLE_SIZES:
         text = peek(size)
-        language, results, games = native.sample_habits(text)
+        language, results, games = native.sample_conventions(text)
         if games >= _ENOUGH_GAMES or len(text) < size:
             break
     return Sample(text, Conventions(language, results))

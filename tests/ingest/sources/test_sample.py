@@ -101,7 +101,7 @@ def test_rereading_changes_nothing_that_was_read_right(in_scratch):
 def test_rereading_corrects_what_an_older_pgnlake_stored(in_scratch):
     text = FRENCH + EITHER + "e4 e5 Cf3\n"
     with (
-        patch("pgnlake.ingest.sources.sample.native.sample_habits", return_value=(None, 0, 0)),
+        patch("pgnlake.ingest.sources.sample.native.sample_conventions", return_value=(None, 0, 0)),
         patch("pgnlake.ingest.sources.resume.READER_VERSION", 0),
     ):
         take("a.pgn", text)
@@ -149,7 +149,7 @@ def test_a_game_that_now_reads_otherwise_is_not_taken_for_another(in_scratch, th
 def test_a_pipe_that_comes_again_corrects_what_an_older_pgnlake_stored(in_scratch):
     text = FRENCH + EITHER
     with (
-        patch("pgnlake.ingest.sources.sample.native.sample_habits", return_value=(None, 0, 0)),
+        patch("pgnlake.ingest.sources.sample.native.sample_conventions", return_value=(None, 0, 0)),
         patch("pgnlake.ingest.sources.resume.READER_VERSION", 0),
     ):
         pipe(text)
