@@ -61,10 +61,10 @@ def _views_sql() -> str:
     casts = [f'"{column}"::VARCHAR AS "{tag}"' for tag, (column, _) in tags.items() if column in schemas.TAG_COLUMNS]
     parts = {
         "tag_columns": {"cast_columns": ", ".join(casts)},
-        "games": {"match_id": MATCH_ID_SQL, "added_columns": "".join(f', "{column}"' for column in added)},
-        "tags": {"text_by_name": " ".join(f"WHEN '{tag}' THEN \"{tag}\"" for tag in tags)},
+        "views/games": {"match_id": MATCH_ID_SQL, "added_columns": "".join(f', "{column}"' for column in added)},
+        "views/tags": {"text_by_name": " ".join(f"WHEN '{tag}' THEN \"{tag}\"" for tag in tags)},
     }
-    files = ("tag_columns", "spellings_as_people", *VIEWS)
+    files = ("tag_columns", "players/spellings_as_people", *(f"views/{view}" for view in VIEWS))
     return "\n".join(sql_file(name).format_map(parts[name]) if name in parts else sql_file(name) for name in files)
 
 
@@ -76,13 +76,14 @@ def add_search(
     """Add the SQL that searches the index. Each callback first gets the number of the query's commit."""
     create_search_functions(connection, arrivals, openings)
     show_commit(connection, 0)
-    connection.execute(sql_file("games_at") + sql_file("game_openings"))
+    connection.execute(sql_file("views/games_at") + sql_file("views/game_openings"))
 
 
 def add_people(connection: duckdb.DuckDBPyConnection, people_of: Callable[[int], "People"]) -> None:
     """Add the SQL about players. Call it after `add_search`; `people_of` gets the same commit number."""
     create_people_functions(connection, people_of)
-    connection.execute(f"CREATE VIEW _stored.spellings AS {sql_file('spellings')} {sql_file('players')}")
+    connection.execute(f"CREATE VIEW _stored.spellings AS {sql_file('players/spellings')}")
+    connection.execute(sql_file("players/players"))
 
 
 def show_commit(connection: duckdb.DuckDBPyConnection, number: int) -> None:
@@ -169,7 +170,7 @@ def _rows(table: str, scan: str | None) -> str:
 
 
 def sql_file(name: str) -> str:
-    return resources.files(__package__).joinpath("sql", f"{name}.sql").read_text(encoding="utf-8")
+    return resources.files(__package__).joinpath(f"sql/{name}.sql").read_text(encoding="utf-8")
 
 
 def _path_literal(path: Path | str) -> str:

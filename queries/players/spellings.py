@@ -33,7 +33,7 @@ class SpellingTable:
     """Holds the spellings as arrays, since there may be millions. One becomes an object only when asked for."""
 
     def __init__(self, connection: duckdb.DuckDBPyConnection) -> None:
-        rows = fetch(connection, sql_file("spellings"))
+        rows = fetch(connection, sql_file("players/spellings"))
         self.names: Any = as_one_array(rows["name"])
         self.fide_ids = table_numbers(rows, "fide_id")
         self.games = table_numbers(rows, "games")
@@ -87,5 +87,5 @@ class SpellingTable:
         columns = {"row": rows, "surname": surnames, "fide_id": self.fide_ids[rows]}
         table = pa.table({name: number_array(numbers) for name, numbers in columns.items()})
         connection.register("_namesakes", ArrowStream(table.append_column("name", self.names.take(table["row"]))))
-        pairs = fetch(connection, sql_file("namesakes_met"))
+        pairs = fetch(connection, sql_file("players/namesakes_met"))
         return set(zip(table_numbers(pairs, "white").tolist(), table_numbers(pairs, "black").tolist(), strict=True))
