@@ -1,4 +1,4 @@
-"""The moves table as Parquet, with pages from the core and not from pyarrow. docs/architecture.md says why."""
+"""The moves table as Parquet, with pages from the core and not from pyarrow. docs/design.md says why."""
 
 from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING, Any, BinaryIO
