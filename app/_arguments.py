@@ -3,7 +3,7 @@
 import io
 import os
 from collections.abc import Iterable, Mapping, Sequence
-from typing import TypeAlias
+from typing import BinaryIO, TypeAlias
 
 from pgnlake.ingest.parse.parse_options import ParseOptions
 from pgnlake.queries.search.selection import OPTIONS as OPTIONS
@@ -12,6 +12,7 @@ from pgnlake.store.errors import UsageError
 
 PathName: TypeAlias = str | os.PathLike[str]
 Sources: TypeAlias = PathName | Iterable[PathName]
+Destination: TypeAlias = PathName | BinaryIO
 Parameters: TypeAlias = Sequence[object] | Mapping[str, object] | None
 
 _OTHER_NOTATION_NAMES = {"en": "san", "uci": "coordinates", "iccf": "numeric", "sk": "cs", "ca": "es"}

@@ -13,9 +13,8 @@ from pgnlake.queries.players.player import Player
 from pgnlake.queries.search.selection import Selection
 from pgnlake.store.errors import UsageError
 
-from ._arguments import Parameters, PathName, check_limit, known_notation
+from ._arguments import Destination, Parameters, PathName, check_limit, known_notation
 from ._game import Game, fetch_game
-from ._players import people_table
 
 if TYPE_CHECKING:
     import duckdb
@@ -118,17 +117,14 @@ class Database:
 
         check_limit(limit)
         with self._snapshot() as snapshot:
-            search = _search(snapshot, selection, fen)
-            search.send_notes()
-            return list_games(search, limit)
+            return list_games(_search(snapshot, selection, fen), limit)
 
     def count(self, fen: str | None = None, /, *, limit: int | None = None, **selection: Unpack[Selection]) -> int:
         """Return how many rows `find` would give."""
         check_limit(limit)
         with self._snapshot() as snapshot:
-            search = _search(snapshot, selection, fen)
-            search.send_notes()
-            return search.count() if limit is None else min(search.count(), limit)
+            count = _search(snapshot, selection, fen).count()
+        return count if limit is None else min(count, limit)
 
     def explore(
         self, fen: str | None = None, /, *, limit: int | None = None, **selection: Unpack[Selection]
@@ -143,17 +139,10 @@ class Database:
         if fen is None and selection.get("fen") is None and selection.get("moves") is None:
             selection["moves"] = ""
         with self._snapshot() as snapshot:
-            search = _search(snapshot, selection, fen)
-            search.send_notes()
-            return list_moves(search).slice(0, limit)
+            return list_moves(_search(snapshot, selection, fen)).slice(0, limit)
 
     def export(
-        self,
-        output: PathName | BinaryIO,
-        *,
-        limit: int | None = None,
-        notation: str = "san",
-        **selection: Unpack[Selection],
+        self, output: Destination, *, limit: int | None = None, notation: str = "san", **selection: Unpack[Selection]
     ) -> int:
         """Write the games that `find` would give as UTF-8 PGN, and return how many there were.
 
@@ -166,19 +155,17 @@ class Database:
         notation = known_notation(notation)
         total = 0
         with self._snapshot() as snapshot:
-            search = _search(snapshot, selection)
-            destination = _destination(output, "pgn", search)
-            search.send_notes()
-            game_ids = search.game_ids(limit)
-            with snapshot.connection() as connection, destination as file:
-                for games, piece in pgn_pieces(connection, snapshot.manifest, game_ids, notation):
+            destination = _destination(output, "pgn", snapshot, selection)
+            game_ids = _search(snapshot, selection).game_ids(limit)
+            with destination as file:
+                for games, piece in pgn_pieces(snapshot, game_ids, notation):
                     file.write(piece)
                     total += games
         return total
 
     def book(
         self,
-        output: PathName | BinaryIO,
+        output: Destination,
         *,
         limit: int | None = None,
         plies: int = BOOK_PLIES,
@@ -192,16 +179,15 @@ class Database:
         """
         from pgnlake.queries.output.book import write_book
         from pgnlake.queries.search.patterns import ORTHODOX
+        from pgnlake.queries.search.plan import Plan
 
         for name, number in (("limit", limit), ("plies", plies), ("min_games", min_games)):
             check_limit(number, name)
+        if Plan(selection).position.variant not in ORTHODOX:
+            raise UsageError("a Polyglot book can hold only standard chess and Chess960")
         with self._snapshot() as snapshot:
-            search = _search(snapshot, selection)
-            if search.plan.position.variant not in ORTHODOX:
-                raise UsageError("a Polyglot book can hold only standard chess and Chess960")
-            destination = _destination(output, "book", search)
-            search.send_notes()
-            game_ids = search.game_ids(limit)
+            destination = _destination(output, "book", snapshot, selection)
+            game_ids = _search(snapshot, selection).game_ids(limit)
             with destination as file:
                 return write_book(file, snapshot, game_ids, plies, min_games)
 
@@ -212,11 +198,13 @@ class Database:
 
     def players(self, text: str | int | None = None, *, limit: int | None = None) -> pa.Table:
         """Return the rows of the view `players` that come near `text`, the nearest first; or all, by their games."""
+        from pgnlake.queries.players.lookup import people_table
+
         check_limit(limit)
         if text is None:
             return self.sql("FROM players ORDER BY games DESC, name, fide_id LIMIT ?", [limit])
         with self._snapshot() as snapshot:
-            return people_table(snapshot, str(text), limit)
+            return people_table(snapshot.people, str(text), limit)
 
     def duplicates(self) -> pa.Table:
         """Return each game that repeats another, with the best copy as `duplicate_of`."""
@@ -262,6 +250,7 @@ class Database:
 
 
 def _search(snapshot: Snapshot, selection: Selection, fen: str | None = None) -> Search:
+    """Check the selection, and send its notes."""
     from pgnlake.queries.search.pipeline import Search
     from pgnlake.queries.search.plan import Plan
 
@@ -269,7 +258,9 @@ def _search(snapshot: Snapshot, selection: Selection, fen: str | None = None) ->
         if "fen" in selection:
             raise TypeError("got multiple values for argument 'fen'")
         selection["fen"] = fen
-    return Search(snapshot, Plan(selection))
+    search = Search(snapshot, Plan(selection))
+    search.send_notes()
+    return search
 
 
 def _query(query: str | None, parameters: Parameters, recipe: str | None) -> tuple[str, Parameters]:
@@ -284,13 +275,15 @@ def _query(query: str | None, parameters: Parameters, recipe: str | None) -> tup
     return load_recipe(recipe, parameters or {})
 
 
-def _destination(output: PathName | BinaryIO, format_: str, search: Search) -> AbstractContextManager[BinaryIO]:
+def _destination(
+    output: Destination, format_: str, snapshot: Snapshot, selection: Selection
+) -> AbstractContextManager[BinaryIO]:
     """Check a path now, before any work, and return a context manager that opens it."""
-    from ._output import check_destination, format_for, output_file
+    from ._output import files, formats, guard
 
     if not isinstance(output, str | os.PathLike):
         return nullcontext(output)
     path = Path(output).expanduser()
-    check_destination(path, search.snapshot.folder, search.plan.where)
-    format_for(path, [format_], default=format_)
-    return output_file(path)
+    guard.check_destination(path, snapshot.folder, selection.get("where"))
+    formats.format_for(path, [format_], default=format_)
+    return files.output_file(path)

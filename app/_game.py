@@ -61,9 +61,8 @@ def fetch_game(snapshot: "Snapshot", game_id: int, ply: int | None) -> Game:
         raise QueryError(f"there is no game {game_id}; the database has {total:,}")
     game = games[0]
     if game["ply"] > game["ply_count"]:
-        raise QueryError(
-            f"game {game_id} has only {game['ply_count']:,} {'ply' if game['ply_count'] == 1 else 'plies'}"
-        )
+        plies = "1 ply" if game["ply_count"] == 1 else f"{game['ply_count']:,} plies"
+        raise QueryError(f"game {game_id} has only {plies}")
     tags = snapshot.fetch("SELECT name, value FROM tags WHERE game_id = ? ORDER BY seq", [game_id]).to_pylist()
     problems = snapshot.fetch("SELECT severity, message FROM problems WHERE game_id = ?", [game_id]).to_pylist()
     return Game(

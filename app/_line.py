@@ -55,9 +55,10 @@ class Line:
     def ply(self) -> int:
         return len(self.sans) if self.at is None else min(self.at, len(self.sans))
 
-    @property
+    @cached_property
     def rules(self) -> str:
-        return self.variant or _variant_of(self._packed)
+        """The variant that was given, or else the one in the low five bits of the packed moves' second byte."""
+        return self.variant or str(VARIANTS[self._packed[0].as_py()[1] & 0x1F])
 
     @property
     def has_position(self) -> bool:
@@ -70,17 +71,18 @@ class Line:
     def selection(self) -> Selection:
         """Return the keywords that search for the position. What a short FEN leaves open stays open after moves."""
         if self._start and self._start.short_fen:
-            return {"fen": self._shorten(self.fens[self.ply]), "variant": self.variant or self._unusual_rules()}
-        return {
-            "moves": self.tags() + " ".join(self.sans[: self.ply]),
-            "variant": self.variant or self._unusual_rules(),
-        }
+            return {"fen": self._shorten(self.fens[self.ply]), "variant": self._searched_variant}
+        return {"moves": self.tags() + " ".join(self.sans[: self.ply]), "variant": self._searched_variant}
+
+    def moves_from(self, fen: str) -> list[tuple[str, str, str]]:
+        """Return each legal move as SAN, UCI and the FEN after it. In bughouse any piece may yet come to be dropped."""
+        return list(kernels.position(fen, self.rules).moves(any_drop=self.rules == "bughouse").values())
 
     def short_fens_after(self) -> dict[str, str]:
         """Return, by UCI, the short FEN after each move that some completion of a short FEN allows."""
         if not (self._start and self._start.short_fen):
             return {}
-        position = kernels.position(self._shorten(self.fens[self.ply]), self.variant or self._unusual_rules())
+        position = kernels.position(self._shorten(self.fens[self.ply]), self._searched_variant)
         return {
             uci: self._shorten(fen)
             for each in position.completions
@@ -91,13 +93,12 @@ class Line:
         """Return what the board needs. It takes nothing from the database, so that no search can hold it up."""
         fen = self.fens[self.ply]
         moves = zip(self.sans, self._column("uci"), self.fens[1:], strict=True)
+        legal = (move for move in self.moves_from(fen) if move[0] != "--")
         return {
             "start": self.fens[0],
             "rules": self.rules,
             "line": [{"san": san, "uci": uci, "fen": after} for san, uci, after in moves],
-            "legal": [
-                {"san": san, "uci": uci, "fen": after} for san, uci, after in self.moves_from(fen) if san != "--"
-            ],
+            "legal": [{"san": san, "uci": uci, "fen": after} for san, uci, after in legal],
             "ending": kernels.position(fen, self.rules).ending,
         }
 
@@ -139,16 +140,14 @@ class Line:
         start_rules = self._start.completions[0].variant if self._start else None
         return kernels.pack(self.tags() + self.movetext, self.variant or start_rules)
 
-    def _unusual_rules(self) -> str | None:
-        return None if self.rules in ORTHODOX else self.rules
+    @property
+    def _searched_variant(self) -> str | None:
+        """Unless the user chose one of them, standard chess and Chess960 are searched together."""
+        return self.variant or (None if self.rules in ORTHODOX else self.rules)
 
     def _column(self, name: str) -> list[str]:
         values: list[str] = kernels.replay(name, self._packed)[0].as_py()
         return values
-
-    def moves_from(self, fen: str) -> list[tuple[str, str, str]]:
-        """Return each legal move as SAN, UCI and the FEN after it. In bughouse any piece may yet come to be dropped."""
-        return list(kernels.position(fen, self.rules).moves(any_drop=self.rules == "bughouse").values())
 
 
 class ParsedGame(NamedTuple):
@@ -172,9 +171,3 @@ def parse_first_game(pgn: str) -> ParsedGame | None:
     own = [problem for problem in problems if problem["game_id"] in (None, row["game_id"])]
     sans = kernels.replay("san", first["packed_moves"])[0].as_py() if row["complete"] else []
     return ParsedGame(row, sans, own, len(tables["games"]))
-
-
-def _variant_of(packed_moves: arrow.Array) -> str:
-    """Return the first game's variant, which is in the low five bits of its second byte."""
-    number: int = packed_moves[0].as_py()[1] & 0x1F
-    return native.VARIANTS[number]

@@ -1,22 +1,9 @@
-"""Listing the people near a text, and recording the user's rulings on who is who."""
+"""Recording the user's rulings on who is who."""
 
-from __future__ import annotations
-
-from contextlib import closing, suppress
+from contextlib import closing
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
-
-from msgspec.structs import replace
-
-from pgnlake.store.errors import QueryError
 
 from ._arguments import PathName
-
-if TYPE_CHECKING:
-    import pyarrow as pa
-
-    from pgnlake.queries.players.grouping import Person
-    from pgnlake.queries.snapshot import Snapshot
 
 
 def same_player(db: PathName, one: str | int, other: str | int) -> None:
@@ -32,53 +19,9 @@ def distinct_players(db: PathName, one: str | int, other: str | int) -> None:
     _record(db, one, other, is_same=False)
 
 
-def people_table(snapshot: Snapshot, text: str, limit: int | None) -> pa.Table:
-    """Return those whom the text may mean and then those who come near, with the columns of the view `players`."""
-    import pyarrow as pa
-
-    from pgnlake.queries.players.lookup import people_listed
-
-    types: dict[str, pa.DataType] = {
-        "name": pa.string(),
-        "fide_id": pa.int64(),
-        "spellings": pa.list_(pa.string()),
-        "games": pa.int64(),
-        "first_year": pa.int32(),
-        "last_year": pa.int32(),
-    }
-    rows = [_person_row(person) for person in people_listed(snapshot.people, text, limit)]
-    return pa.Table.from_pylist(rows, pa.schema(types))
-
-
-def people_to_choose(snapshot: Snapshot, text: str, limit: int) -> list[dict[str, Any]]:
-    """Return the rows of `people_table`, each with a `text` that means that person alone."""
-    from pgnlake.queries.players.lookup import people_listed
-
-    people = people_listed(snapshot.people, text, limit)
-    return [{"text": _unique_text(snapshot, person)} | _person_row(person) for person in people]
-
-
-def _person_row(person: Person) -> dict[str, Any]:
-    return {
-        "name": person.name or None,
-        "fide_id": person.fide_id or None,
-        "spellings": sorted(person.names),
-        "games": person.games,
-        "first_year": person.career.first_year or None,
-        "last_year": person.career.last_year or None,
-    }
-
-
-def _unique_text(snapshot: Snapshot, person: Person) -> str:
-    """Return a text that a search takes for this person: a name where that is enough, since it reads better."""
-    for text in [person.name, *([str(person.fide_id)] if person.fide_id else person.names)]:
-        with suppress(QueryError):
-            if snapshot.player(text).person.spellings == person.spellings:
-                return text
-    return f"={person.name}"
-
-
 def _record(db: PathName, one: str | int, other: str | int, *, is_same: bool) -> None:
+    from msgspec.structs import replace
+
     from pgnlake.queries.players.rulings import with_ruling
     from pgnlake.queries.snapshot import DatabaseReader
     from pgnlake.store.commit.transaction import writing

@@ -1,7 +1,7 @@
 """A commit's games as ranges of ids, each with its files and perhaps an index run, and reading them by id."""
 
 from collections.abc import Iterator, Sequence
-from itertools import groupby, product
+from itertools import product
 from pathlib import Path
 from typing import NamedTuple
 
@@ -33,30 +33,26 @@ class Partition:
     def run(self) -> native.Run:
         return native.Run(map_file(self.run_path), is_mapped_for_search=True)
 
+    def files_with(self, game_ids: GameIds | None) -> Iterator[tuple[TableFile, GameIds | None]]:
+        """Yield each file that holds some of the games, with their ids."""
+        for file in self.files:
+            own = None if game_ids is None else _ids_in(game_ids, file, file)
+            if own is None or len(own):
+                yield file.table, own
+
 
 class Partitions(list[Partition]):
     """They are in order of id. Where a method takes `game_ids`, those must rise, and None stands for every game."""
 
-    @classmethod
-    def of(cls, folder: Path, manifest: Manifest) -> "Partitions":
-        partitions = cls()
+    def __init__(self, folder: Path, manifest: Manifest) -> None:
         for run, segments in manifest.by_run():
             files = [
                 _GameFile(segment.first_game_id, segment.next_game_id, TableFile(folder / file.path))
                 for segment in segments
                 for file in segment.files_of("games")
             ]
-            partitions.append(Partition(folder / run.file.path if run else None, files))
-        return partitions
-
-    @cached_property
-    def is_indexed(self) -> bool:
-        return all(partition.is_indexed for partition in self)
-
-    @cached_property
-    def groups(self) -> list["Partitions"]:
-        """These partitions, split wherever those with an index run give way to those without, or the reverse."""
-        return [Partitions(group) for _, group in groupby(self, lambda partition: partition.is_indexed)]
+            self.append(Partition(folder / run.file.path if run else None, files))
+        self.is_indexed = all(partition.is_indexed for partition in self)
 
     def holding(self, game_ids: GameIds | None) -> Iterator[tuple[Partition, GameIds | None]]:
         """Yield each partition that holds some of the games, with their ids."""
@@ -66,12 +62,8 @@ class Partitions(list[Partition]):
                 yield partition, own
 
     def files_with(self, game_ids: GameIds | None) -> Iterator[tuple[TableFile, GameIds | None]]:
-        """Yield each file that holds some of the games, with their ids."""
-        for partition, ids in self.holding(game_ids):
-            for file in partition.files:
-                own = None if ids is None else _ids_in(ids, file, file)
-                if own is None or len(own):
-                    yield file.table, own
+        for partition, own in self.holding(game_ids):
+            yield from partition.files_with(own)
 
     def games(
         self, columns: Sequence[str], game_ids: GameIds | None, labels: Sequence[str] = ()

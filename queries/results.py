@@ -2,12 +2,13 @@
 
 import os
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import ExitStack
 
 import duckdb
 import pyarrow as pa
 
+from pgnlake.ext.arrow import ArrowStream
 from pgnlake.store.errors import QueryError
 from pgnlake.store.forks import after_fork, never_free
 
@@ -20,6 +21,19 @@ def fetch(connection: duckdb.DuckDBPyConnection, query: str, parameters: object 
     with query_errors():
         rows = _run(connection, query, parameters)
         return pa.table({}) if rows is None else rows.to_arrow_table()
+
+
+def fetch_with(
+    connection: duckdb.DuckDBPyConnection, query: str, tables: Mapping[str, pa.Table], parameters: object = None
+) -> pa.Table:
+    """Run a query that also reads these tables, by their names."""
+    try:
+        for name, table in tables.items():
+            connection.register(name, ArrowStream(table))
+        return fetch(connection, query, parameters)
+    finally:
+        for name in tables:
+            connection.unregister(name)
 
 
 def stream(

@@ -33,7 +33,7 @@ if TYPE_CHECKING:
     from .openings import Openings
     from .partitions import Partitions
 
-# A writer waits for a query this brief, and then deletes the retired files itself. So the query need not.
+# A writer waits this long for a query to end, and then deletes the retired files itself. So a shorter query need not.
 _BRIEF_SECONDS = 0.001
 
 _snapshots: weakref.WeakValueDictionary[int, Snapshot] = weakref.WeakValueDictionary()
@@ -59,7 +59,7 @@ class Snapshot:
     def partitions(self) -> Partitions:
         from .partitions import Partitions
 
-        return Partitions.of(self.folder, self.manifest)
+        return Partitions(self.folder, self.manifest)
 
     @cached_property
     def openings(self) -> Openings:
@@ -72,7 +72,12 @@ class Snapshot:
         from pgnlake.queries.players.people import People
         from pgnlake.queries.players.spellings import SpellingTable
 
-        with _connect_to_games(self.folder, self.manifest) as connection:
+        from .views import stored_games
+
+        # On a connection of its own, since a SQL function may ask for the people while a query runs.
+        names = _file_names(self.manifest).get("games", [])
+        held = hold_folder(self.folder, "games", set(names))
+        with stored_games([f"{held.path if held else self.folder / 'games'}/{name}" for name in names]) as connection:
             return People(SpellingTable(connection), self.manifest.rulings)
 
     def player(self, text: str | int) -> Choice:
@@ -136,7 +141,10 @@ class _Engine:
         from . import views
 
         self._shown = None  # in case this fails half way
-        self._folders = _hold_folders(snapshot)
+        names = _file_names(snapshot.manifest)
+        self._folders = {
+            table: held for table in names if (held := hold_folder(snapshot.folder, table, set(names[table])))
+        }
         snapshot.held_folders.update(self._folders.values())
         # A segment's files have one name in every table, and a descriptor's number may pass to another table. The
         # dots keep their paths apart, or DuckDB could take the footer that it has kept of one for the other's.
@@ -156,33 +164,19 @@ class _Engine:
 
 
 def _connect() -> duckdb.DuckDBPyConnection:
-    from pgnlake.queries.search.finders import ALL_GAMES, Finder
+    from pgnlake.queries.search.finders import ALL_GAMES, PositionFinder
     from pgnlake.queries.search.plan import Plan
 
     from . import views
 
     def games_at(number: int, fen: str, variant: str) -> Arrivals:
         position = Plan({"fen": fen, "variant": variant or None}).position
-        return Finder(_snapshot_numbered(number).partitions, position).hits(ALL_GAMES)
+        return PositionFinder(_snapshot_numbered(number).partitions, position).hits(ALL_GAMES)
 
     connection = views.connect()
-    views.add_search(
-        connection,
-        games_at,
-        lambda number, packed_moves: _snapshot_numbered(number).openings.of_games(packed_moves),
-    )
+    views.add_search(connection, games_at, lambda number, moves: _snapshot_numbered(number).openings.of_games(moves))
     views.add_people(connection, lambda number: _snapshot_numbered(number).people)
     return connection
-
-
-@contextmanager
-def _connect_to_games(folder: Path, manifest: Manifest) -> Iterator[duckdb.DuckDBPyConnection]:
-    from .views import stored_games
-
-    names = [file.path.partition("/")[2] for segment in manifest.segments for file in segment.files_of("games")]
-    held = hold_folder(folder, "games", set(names))
-    with stored_games([f"{held.path if held else folder / 'games'}/{name}" for name in names]) as connection:
-        yield connection
 
 
 def _snapshot_numbered(number: int) -> Snapshot:
@@ -191,13 +185,14 @@ def _snapshot_numbered(number: int) -> Snapshot:
     return snapshot
 
 
-def _hold_folders(snapshot: Snapshot) -> dict[str, HeldFolder]:
-    names: dict[str, set[str]] = {}
-    for segment in snapshot.manifest.segments:
+def _file_names(manifest: Manifest) -> dict[str, list[str]]:
+    """Return the names of the segments' files, by the table whose folder they are in."""
+    names: dict[str, list[str]] = {}
+    for segment in manifest.segments:
         for file in segment.files:
             table, _, name = file.path.partition("/")
-            names.setdefault(table, set()).add(name)
-    return {table: held for table in names if (held := hold_folder(snapshot.folder, table, names[table]))}
+            names.setdefault(table, []).append(name)
+    return names
 
 
 class DatabaseReader:

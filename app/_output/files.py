@@ -1,15 +1,20 @@
 """Opening the files that results are written to."""
 
+import bz2
+import gzip
 import io
+import lzma
 import os
 import re
 import stat
 import sys
+import zipfile
 from collections.abc import Iterator
-from contextlib import AbstractContextManager, ExitStack, contextmanager
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from pathlib import Path
-from typing import BinaryIO, cast
+from typing import IO, Any, BinaryIO
 
+from pgnlake.store.commit.permissions import copy_access
 from pgnlake.store.errors import OutputError
 
 _MAX_LINKS = 40
@@ -60,15 +65,13 @@ def _open(path: Path) -> AbstractContextManager[BinaryIO]:
         old = path.stat()
     except FileNotFoundError:
         return _open_replacement(path.resolve(), None)
-    return (
-        _open_replacement(path.resolve(), old) if stat.S_ISREG(old.st_mode) else path.open("wb")
-    )  # a pipe or a device
+    if not stat.S_ISREG(old.st_mode):  # a pipe or a device
+        return path.open("wb")
+    return _open_replacement(path.resolve(), old)
 
 
 @contextmanager
 def _open_replacement(target: Path, old: os.stat_result | None) -> Iterator[BinaryIO]:
-    from pgnlake.store.commit.permissions import copy_access  # slow to load, and `--help` imports this module
-
     partial = target.with_name(f".pgnlake-{os.urandom(8).hex()}.partial")
     # Whoever opens a file keeps their access, so it starts as its owner's alone.
     mode = 0o666 if old is None else old.st_mode & 0o600
@@ -83,33 +86,29 @@ def _open_replacement(target: Path, old: os.stat_result | None) -> Iterator[Bina
         partial.unlink(missing_ok=True)
 
 
-@contextmanager
-def _open_compressor(file: BinaryIO, path: Path) -> Iterator[BinaryIO]:
-    suffix = path.suffix.lower()
-    with ExitStack() as opened:
-        packed: object = file
-        if suffix == ".zst":
+def _open_compressor(file: BinaryIO, path: Path) -> AbstractContextManager[Any]:
+    match path.suffix.lower():
+        case ".zst":
             from pgnlake.store.zstd import zstd
 
-            options: dict[int, int] = {zstd.CompressionParameter.checksum_flag: 1}
-            packed = opened.enter_context(zstd.ZstdFile(file, "wb", options=options))
-        elif suffix == ".gz":
-            import gzip
+            return zstd.ZstdFile(file, "wb", options={zstd.CompressionParameter.checksum_flag: 1})
+        case ".gz":
+            return gzip.GzipFile(path.stem, "wb", 6, file, mtime=0)
+        case ".bz2":
+            return bz2.BZ2File(file, "wb")
+        case ".xz":
+            return lzma.LZMAFile(file, "wb")
+        case ".zip":
+            return _open_zip_member(file, path)
+    return nullcontext(file)
 
-            packed = opened.enter_context(gzip.GzipFile(path.stem, "wb", 6, file, mtime=0))
-        elif suffix == ".bz2":
-            import bz2
 
-            packed = opened.enter_context(bz2.BZ2File(file, "wb"))
-        elif suffix == ".xz":
-            import lzma
-
-            packed = opened.enter_context(lzma.LZMAFile(file, "wb"))
-        elif suffix == ".zip":
-            import zipfile
-
-            archive = opened.enter_context(zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED))
-            stem = os.fsencode(path.stem).decode(errors="replace")  # a zip's names are UTF-8, and a file's need not be
-            member = stem if Path(stem).suffix else f"{stem}.pgn"
-            packed = opened.enter_context(archive.open(member, "w", force_zip64=True))
-        yield cast(BinaryIO, packed)
+@contextmanager
+def _open_zip_member(file: BinaryIO, path: Path) -> Iterator[IO[bytes]]:
+    stem = os.fsencode(path.stem).decode(errors="replace")  # a zip's names are UTF-8, and a file's need not be
+    name = stem if Path(stem).suffix else f"{stem}.pgn"
+    with (
+        zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED) as archive,
+        archive.open(name, "w", force_zip64=True) as member,
+    ):
+        yield member

@@ -3,32 +3,47 @@
 Files are told apart by device and inode, which sees through links, /dev/stdout and a file system that ignores case.
 """
 
+import io
 import os
 import re
 import stat
 from collections.abc import Mapping
 from contextlib import suppress
 from pathlib import Path
+from typing import IO
 
 from pgnlake.store.conditions import Where, condition_list, enclosed
 from pgnlake.store.errors import OutputError
 from pgnlake.store.manifest import INDEX, MANIFEST_NAME, read_manifest
 
-_TABLE_FOLDERS = (
-    "games",
-    "moves",
-    "variations",
-    "comments",
-    "nags",
-    "problems",
-    "openings",
-    "edits",
-    "holdings",
-    INDEX,
-)
+# They are named here, since store/schemas.py would load pyarrow.
+_FOLDERS = ("games", "moves", "variations", "comments", "nags", "problems", "openings", "edits", "holdings", INDEX)
 
 
-def refuse_database_file(path: Path, folder: Path) -> None:
+def check_destination(path: Path, folder: Path, where: Where) -> None:
+    """Raise OutputError if `path` belongs to the database in `folder`, is a source of it, or is read by `where`."""
+    _refuse_database_file(path, folder)
+    for condition in condition_list(where):
+        if "(" in condition:  # or it has no subquery, and DuckDB need not be started
+            check_query_destination(path, f"SELECT {enclosed(condition)}", {})
+
+
+def check_query_destination(
+    path: Path, query: str, parameters: Mapping[str, str], source: IO[bytes] | None = None
+) -> None:
+    """Raise OutputError if the query names `path` as a file to read, or if it is the query's own `source`."""
+    if (written := _regular_file(path)) is None:
+        return
+    with suppress(io.UnsupportedOperation):  # a stream in memory has no descriptor
+        if source and _is_same(written, source.fileno()):
+            raise OutputError(f"cannot write {path}: the query is read from it")
+    from .files_read import files_read_by  # it loads DuckDB
+
+    if any(_is_same(written, file) for file in files_read_by(query, parameters)):
+        raise OutputError(f"cannot write {path}: the query reads it")
+
+
+def _refuse_database_file(path: Path, folder: Path) -> None:
     """Raise OutputError if `path` is a file of the database or a source of it, or would lie among its files."""
     manifest = read_manifest(folder)
     if _is_reserved(path, folder):
@@ -46,37 +61,15 @@ def refuse_database_file(path: Path, folder: Path) -> None:
         raise OutputError(f"cannot write {path}: it is a source of the database {folder}")
 
 
-def refuse_query_file(path: Path, descriptor: int) -> None:
-    """Raise OutputError if `path` is the file that a query is read from."""
-    if (written := _regular_file(path)) and _is_same(written, descriptor):
-        raise OutputError(f"cannot write {path}: the query is read from it")
-
-
-def refuse_file_read_by(path: Path, query: str, parameters: Mapping[str, str] | None = None) -> None:
-    """Raise OutputError if the query names `path` as a file to read."""
-    if (written := _regular_file(path)) is None:
-        return
-    from .files_read import files_read_by  # it loads DuckDB
-
-    if any(_is_same(written, file) for file in files_read_by(query, parameters or {})):
-        raise OutputError(f"cannot write {path}: the query reads it")
-
-
-def refuse_file_read_by_conditions(path: Path, where: Where) -> None:
-    for condition in condition_list(where):
-        if "(" in condition:  # or it has no subquery, and DuckDB need not be started
-            refuse_file_read_by(path, f"SELECT {enclosed(condition)}")
-
-
 def _is_reserved(path: Path, folder: Path) -> bool:
     """Tell whether a path is one that the database keeps for itself. Users may put other files beside the manifest."""
     target = Path(os.path.realpath(path))
-    tables = [status for name in _TABLE_FOLDERS if (status := _status(folder / name))]  # one may be a link
+    tables = [status for name in _FOLDERS if (status := _status(folder / name))]  # one may be a link
     for place in (target, *target.parents):
         if (parent := _status(place.parent)) is None:
             continue
         name = place.name.lower()
-        if (name in (MANIFEST_NAME, *_TABLE_FOLDERS) or name.startswith(".")) and _is_same(parent, folder):
+        if (name in (MANIFEST_NAME, *_FOLDERS) or name.startswith(".")) and _is_same(parent, folder):
             return True
         if any(os.path.samestat(parent, table) for table in tables):
             return True

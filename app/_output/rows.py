@@ -20,7 +20,15 @@ _FORMULA = r"\s*[=+\-@].*|[\t\r].*"
 _NUMBER = r"[+\-]\d+(\.\d+)?"
 
 
-def write_csv(file: BinaryIO, schema: pa.Schema, batches: Iterable[pa.RecordBatch], *, raw: bool) -> None:
+def write_rows(file: BinaryIO, format_: str, schema: pa.Schema, batches: Iterable[pa.RecordBatch], raw: bool) -> None:
+    """Write `csv`, `jsonl` or `parquet`. Unless `raw`, CSV has ' before text that a spreadsheet would evaluate."""
+    if format_ == "csv":
+        _write_csv(file, schema, batches, raw=raw)
+    else:
+        (_write_jsonl if format_ == "jsonl" else _write_parquet)(file, schema, batches)
+
+
+def _write_csv(file: BinaryIO, schema: pa.Schema, batches: Iterable[pa.RecordBatch], *, raw: bool) -> None:
     header = pa.Table.from_arrays([string_array([name]) for name in schema.names], schema.names)
     with connect_bare() as connection:
         for rows in chain([header], (pa.Table.from_batches([batch]) for batch in batches)):
@@ -28,7 +36,7 @@ def write_csv(file: BinaryIO, schema: pa.Schema, batches: Iterable[pa.RecordBatc
             _write_lines(file, _select(connection, rows, "concat(" + ", ',', ".join(fields) + ", chr(10))"))
 
 
-def write_jsonl(file: BinaryIO, schema: pa.Schema, batches: Iterable[pa.RecordBatch]) -> None:
+def _write_jsonl(file: BinaryIO, schema: pa.Schema, batches: Iterable[pa.RecordBatch]) -> None:
     """Write an object on each line. Infinity and NaN, which JSON lacks, become null."""
     fields = []
     for index, (name, arrow_type) in enumerate(zip(_distinct_names(schema.names), schema.types, strict=True)):
@@ -41,7 +49,7 @@ def write_jsonl(file: BinaryIO, schema: pa.Schema, batches: Iterable[pa.RecordBa
             _write_lines(file, _select(connection, pa.Table.from_batches([batch]), line))
 
 
-def write_parquet(file: BinaryIO, schema: pa.Schema, batches: Iterable[pa.RecordBatch]) -> None:
+def _write_parquet(file: BinaryIO, schema: pa.Schema, batches: Iterable[pa.RecordBatch]) -> None:
     import pyarrow.parquet as pq  # slow to load, and the other formats do without
 
     names = _distinct_names(schema.names)

@@ -20,14 +20,13 @@ _encoding = click.option(
 )
 
 
-@click.command("import")
-@click.argument("db")
+@options.database_command
 @_sources
 @click.option("--compact", is_flag=True, help="Store no row for each move; the views replay them.")
 @click.option("--no-index", is_flag=True, help="Leave out the position index; searches then replay every game.")
 @options.threads
 @options.where("Only games whose tags meet this condition on the columns of games.")
-@click.option("--limit", type=click.IntRange(min=0), metavar="N", help="Stop after N games.")
+@options.limit(help="Stop after N games.")
 @click.option("--strict", is_flag=True, help="Add nothing, and exit with 1, if any game has an error.")
 @click.option("--skip-duplicates", is_flag=True, help="Leave out games that repeat another.")
 @click.option("--prune", is_flag=True, help="Remove the games that a changed source no longer has.")
@@ -35,7 +34,7 @@ _encoding = click.option(
 @_notation
 @_encoding
 @options.scheduler
-def import_(db: str, sources: tuple[str, ...], **keywords: Any) -> None:
+def import_command(db: str, sources: tuple[str, ...], **keywords: Any) -> None:
     """Add games to the database DB, making it if need be.
 
     A SOURCE is a file, a folder, a glob, or - for standard input; plain, or zst, gz, bz2, xz or zip.
@@ -54,15 +53,15 @@ def import_(db: str, sources: tuple[str, ...], **keywords: Any) -> None:
     echo_notes(report.notes)
     click.echo(f"Imported {_totals(report)} into {db} in {report.seconds:.1f} s")
     if report.replaced:
-        click.echo(f"Replaced {counted(report.replaced, 'game', 'games')} with the version that was read")
+        click.echo(f"Replaced {counted(report.replaced, 'game')} with the version that was read")
     if report.missing:
-        click.echo(f"Kept {counted(report.missing, 'game', 'games')} that the sources no longer have; see --prune")
+        click.echo(f"Kept {counted(report.missing, 'game')} that the sources no longer have; see --prune")
     if keywords["prune"]:
-        click.echo(f"Pruned {counted(report.pruned, 'game', 'games')} that the sources no longer have")
+        click.echo(f"Pruned {counted(report.pruned, 'game')} that the sources no longer have")
     if keywords["where"] is not None:
-        click.echo(f"Left out {counted(report.filtered, 'game', 'games')} that did not meet the condition")
+        click.echo(f"Left out {counted(report.filtered, 'game')} that did not meet the condition")
     if keywords["skip_duplicates"]:
-        click.echo(f"Skipped {counted(report.duplicates, 'duplicate', 'duplicates')}")
+        click.echo(f"Skipped {counted(report.duplicates, 'duplicate')}")
     _echo_codes(report)
     if report.errors or report.warnings:
         click.echo(f'To see them: pgnlake sql {shlex.quote(db)} "FROM problems"', err=True)
@@ -93,14 +92,14 @@ def check(sources: tuple[str, ...], **keywords: Any) -> None:
 
 
 def _totals(report: pgnlake.Report) -> str:
-    return f"{counted(report.games, 'game', 'games')} ({counted(report.plies, 'ply', 'plies')})"
+    return f"{counted(report.games, 'game')} ({counted(report.plies, 'ply', 'plies')})"
 
 
 def _echo_codes(report: pgnlake.Report) -> None:
     for severity, codes in (("error", report.errors), ("warning", report.warnings)):
         if codes:
             by_code = ", ".join(f"{count:,} {code}" for code, count in sorted(codes.items()))
-            click.echo(f"{counted(sum(codes.values()), severity, severity + 's')}: {by_code}", err=True)
+            click.echo(f"{counted(sum(codes.values()), severity)}: {by_code}", err=True)
 
 
 def _exit_on_failures(report: pgnlake.Report) -> None:

@@ -33,13 +33,14 @@ def _flag(name: str) -> Callable[[Command], Command]:
 
 threads = _flag("threads")
 scheduler = _flag("scheduler")
-row_limit = click.option(
-    "--limit",
-    type=click.IntRange(min=0),
-    metavar="N",
-    help=f"At most N rows. Default: all, or {TABLE_ROWS} in a table.",
-)
-game_limit = click.option("--limit", type=click.IntRange(min=0), metavar="N", help="At most N games.")
+limit = partial(click.option, "--limit", type=click.IntRange(min=0), metavar="N")
+row_limit = limit(help=f"At most N rows. Default: all, or {TABLE_ROWS} in a table.")
+game_limit = limit(help="At most N games.")
+
+
+def database_command(function: Callable[..., None]) -> click.Command:
+    """Make a command whose first argument is the database."""
+    return click.command()(click.argument("db")(function))
 
 
 def where(help: str) -> Callable[[Command], Command]:

@@ -5,13 +5,12 @@ from __future__ import annotations
 import sys
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, BinaryIO
 
 import click
 
-from pgnlake._output import check_destination, descriptor_named_by, format_for, output_file, write_rows
+from pgnlake._output.formats import format_for
 
 from .table import write_table
 from .terminal import TerminalBytes
@@ -24,17 +23,15 @@ TABLE_ROWS = 40
 NO_OUTPUT_OPTIONS = {"format_": None, "path": None, "raw": False, "limit": None}
 
 
-@dataclass(frozen=True)
 class Output:
-    """A command's destination: a file, or standard output if `path` is None."""
+    """A command's destination: a file, or standard output if `path` is None. Make it before any work.
 
-    format: str
-    path: Path | None
-    raw: bool
-    limit: int | None
+    It settles the format, and refuses a path that must not be written. Standard output gets the first of `formats`,
+    and a file whose name shows no format gets `default`.
+    """
 
-    @staticmethod
-    def choose(
+    def __init__(
+        self,
         format_: str | None,
         path: Path | None,
         raw: bool = False,
@@ -42,29 +39,24 @@ class Output:
         *,
         formats: Sequence[str] = FORMATS,
         default: str | None = None,
-    ) -> Output:
-        """Settle the format, and refuse a path that must not be written. Call it before any work.
-
-        Standard output gets the first of `formats`, and a file whose name shows no format gets `default`.
-        """
+    ) -> None:
         if format_ == "pgn" and format_ not in formats:
             raise click.UsageError("only games can be written as PGN: use export, or find without --count")
         path = None if path == Path("-") else path
         if path is not None:
+            from pgnlake._output import files, guard  # slow to load
+
             # DB and --where are taken from the running command, so that no command can forget to pass them.
             given = click.get_current_context().params
-            check_destination(path, Path(given["db"]).expanduser(), given.get("where"))
-            default = default if descriptor_named_by(path) is None else formats[0]
+            guard.check_destination(path, Path(given["db"]).expanduser(), given.get("where"))
+            default = default if files.descriptor_named_by(path) is None else formats[0]
             format_ = format_for(path, formats, chosen=format_, default=default)
         format_ = format_ or formats[0]
         if format_ == "parquet" and not path and sys.stdout.isatty():
             raise click.UsageError("Parquet is not for a terminal: name a file with -o")
-        return Output(format_, path, raw, limit)
-
-    @property
-    def rows_wanted(self) -> int | None:
+        self.format, self.path, self.raw, self.limit = format_, path, raw, limit
+        self.rows_wanted = TABLE_ROWS + 1 if limit is None and format_ == "table" else limit
         """How many rows to fetch. A table with no --limit takes one more than it shows, to know if there are more."""
-        return TABLE_ROWS + 1 if self.limit is None and self.format == "table" else self.limit
 
     def write(self, rows: pa.RecordBatchReader) -> None:
         import pyarrow as pa
@@ -73,8 +65,10 @@ class Output:
             return
         batches = _first_rows(rows, self.rows_wanted)
         if self.format != "table":
+            from pgnlake._output.rows import write_rows  # it loads DuckDB
+
             with self.open() as file:
-                write_rows(file, self.format, rows.schema, batches, raw=self.raw)
+                write_rows(file, self.format, rows.schema, batches, self.raw)
             return
         table = pa.Table.from_batches(list(batches), rows.schema)
         with self.open() as file:
@@ -99,6 +93,8 @@ class Output:
             yield TerminalBytes(sys.stdout.buffer) if sys.stdout.isatty() else sys.stdout.buffer
             sys.stdout.buffer.flush()
         else:
+            from pgnlake._output.files import output_file
+
             with output_file(self.path) as file:
                 yield file
 

@@ -1,9 +1,7 @@
 """The commands that read a database."""
 
 import sys
-from contextlib import suppress
 from dataclasses import asdict
-from io import UnsupportedOperation
 from pathlib import Path
 from typing import Any, BinaryIO
 
@@ -11,11 +9,10 @@ import click
 
 import pgnlake
 from pgnlake._database import BOOK_PLIES, PORT
-from pgnlake._output import check_query_destination
 
 from . import options
-from .explorer_text import write_moves
 from .output import FORMATS, Output
+from .table import write_moves
 from .terminal import counted, echo_notes, printable
 
 
@@ -42,14 +39,7 @@ def _parse_parameters(parameters: tuple[str, ...]) -> dict[str, str]:
     return values
 
 
-def _descriptor_of(file: BinaryIO) -> int | None:
-    with suppress(UnsupportedOperation):  # a stream in memory
-        return file.fileno()
-    return None
-
-
-@click.command()
-@click.argument("db")
+@options.database_command
 @click.argument("query", required=False)
 @click.option("--file", type=click.File("rb"), help="Read the query from this file.")
 @click.option("--recipe", metavar="NAME", help="Run a ready-made query.")
@@ -60,12 +50,7 @@ def _descriptor_of(file: BinaryIO) -> int | None:
 @options.row_limit
 @options.output()
 def sql(
-    db: str,
-    query: str | None,
-    file: BinaryIO | None,
-    recipe: str | None,
-    parameters: tuple[str, ...],
-    **output_options: Any,
+    db: str, query: str | None, file: BinaryIO | None, recipe: str | None, parameters: tuple[str, ...], **keywords: Any
 ) -> None:
     """Run a DuckDB query: QUERY, a recipe, the one in --file, or the one on standard input.
 
@@ -80,22 +65,22 @@ def sql(
     if given > 1 or (not given and sys.stdin.isatty()):
         raise click.UsageError("give one of a QUERY, --file and --recipe")
     values = _parse_parameters(parameters)
-    output = Output.choose(**output_options)
+    output = Output(**keywords)
     with pgnlake.open(db) as database:
-        descriptor = None
         if query is None and recipe is None:
             file = file or sys.stdin.buffer
-            query, descriptor = file.read().decode("utf-8-sig", errors="replace"), _descriptor_of(file)
+            query = file.read().decode("utf-8-sig", errors="replace")
         if query is not None and output.path:
-            check_query_destination(output.path, query, values, descriptor)
+            from pgnlake._output.guard import check_query_destination
+
+            check_query_destination(output.path, query, values, file)
         for role in ("player", "opponent") if recipe else ():
             if "%" not in values.get(role, "%"):
                 echo_notes([f"{role.title()}: {database.player(values[role])}"])
         output.write(database.stream(query, values or None, recipe=recipe))
 
 
-@click.command()
-@click.argument("db")
+@options.database_command
 @options.selection
 @options.row_limit
 @click.option("--count", is_flag=True, help="Print only how many games there are.")
@@ -110,7 +95,7 @@ def find(
       pgnlake find masters --moves "1. d4 Nf6 2. c4 e6" --since 2020
       pgnlake find masters --material KRPvKR --either-color --for 10
     """
-    output = Output.choose(format_, path, raw, limit, formats=FORMATS if count else (*FORMATS, "pgn"))
+    output = Output(format_, path, raw, limit, formats=FORMATS if count else (*FORMATS, "pgn"))
     with pgnlake.open(db) as database:
         if output.format == "pgn":
             with output.open() as file:
@@ -123,8 +108,7 @@ def find(
             output.write_record({"count": database.count(limit=limit, **selection)})
 
 
-@click.command()
-@click.argument("db")
+@options.database_command
 @options.selection
 @options.row_limit
 @options.output()
@@ -135,7 +119,7 @@ def explore(db: str, limit: int | None, format_: str | None, path: Path | None, 
     Example:
       pgnlake explore masters --moves "1. e4" --player "Carlsen, Magnus" --color black
     """
-    output = Output.choose(format_, path, raw, limit)
+    output = Output(format_, path, raw, limit)
     with pgnlake.open(db) as database:
         moves = database.explore(limit=limit, **selection)
         if output.format != "table":
@@ -145,8 +129,7 @@ def explore(db: str, limit: int | None, format_: str | None, path: Path | None, 
             write_moves(file, database, moves)
 
 
-@click.command()
-@click.argument("db")
+@options.database_command
 @options.selection
 @options.game_limit
 @click.option("--notation", metavar="NAME", default="san", help="Such as long, figurine, descriptive, de or fr.")
@@ -158,15 +141,14 @@ def export(db: str, path: Path | None, **keywords: Any) -> None:
     Example:
       pgnlake export masters --where "year = 2024" -o 2024.pgn.zst
     """
-    output = Output.choose(None, path, formats=["pgn"], default="pgn")
+    output = Output(None, path, formats=["pgn"], default="pgn")
     with pgnlake.open(db) as database, output.open() as file:
         games = database.export(file, **keywords)
     if path:
-        click.echo(f"Exported {counted(games, 'game', 'games')} to {path}", err=True)
+        click.echo(f"Exported {counted(games, 'game')} to {path}", err=True)
 
 
-@click.command()
-@click.argument("db")
+@options.database_command
 @options.selection
 @options.game_limit
 @click.option("--plies", type=click.IntRange(min=1), default=BOOK_PLIES, show_default=True, help="How deep it goes.")
@@ -179,14 +161,13 @@ def book(db: str, path: Path, **keywords: Any) -> None:
     Example:
       pgnlake book masters --where "least(white_elo, black_elo) >= 2600" -o elite.bin
     """
-    output = Output.choose(None, path, formats=["book"], default="book")
+    output = Output(None, path, formats=["book"], default="book")
     with pgnlake.open(db) as database, output.open() as file:
         entries = database.book(file, **keywords)
     click.echo(f"Wrote {counted(entries, 'entry', 'entries')} to {path}", err=True)
 
 
-@click.command()
-@click.argument("db")
+@options.database_command
 @click.argument("game_id", type=click.IntRange(1, 2**63 - 1))
 @click.option("--ply", type=click.IntRange(0, 2**31 - 1), metavar="N", help="The board to draw. Default: the last.")
 @click.option("--format", "format_", type=click.Choice(["text", "svg"]), help="Default: by -o's suffix, else text.")
@@ -198,7 +179,7 @@ def show(db: str, game_id: int, ply: int | None, format_: str | None, path: Path
     Example:
       pgnlake show masters 1 --ply 20 -o diagram.svg
     """
-    output = Output.choose(format_, path, formats=["text", "svg"], default="text")
+    output = Output(format_, path, formats=["text", "svg"], default="text")
     with pgnlake.open(db) as database:
         game = database.show(game_id, ply)
     text = game.svg() if output.format == "svg" else "\n".join(map(printable, str(game).split("\n")))
@@ -211,8 +192,7 @@ def show(db: str, game_id: int, ply: int | None, format_: str | None, path: Path
         file.write(f"{text}\n".encode())
 
 
-@click.command()
-@click.argument("db")
+@options.database_command
 @click.option("--port", type=click.IntRange(0, 65535), default=PORT, metavar="N", help=f"Default: {PORT}; 0 is any.")
 @click.option("--host", default="127.0.0.1", metavar="ADDRESS", help="Listen here, and not just for this machine.")
 def serve(db: str, port: int, host: str) -> None:
@@ -226,8 +206,7 @@ def serve(db: str, port: int, host: str) -> None:
         database.serve(host=host, port=port, on_ready=lambda url: click.echo(f"Serving {db} at {url} until Ctrl-C"))
 
 
-@click.command()
-@click.argument("db")
+@options.database_command
 @options.output()
 def info(db: str, **output_options: Any) -> None:
     """Say what a database holds.
@@ -236,6 +215,6 @@ def info(db: str, **output_options: Any) -> None:
     Example:
       pgnlake info masters
     """
-    output = Output.choose(**output_options)
+    output = Output(**output_options)
     with pgnlake.open(db) as database:
         output.write_record(asdict(database.info()))

@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 from contextlib import suppress
-from typing import TYPE_CHECKING, BinaryIO
+from typing import TYPE_CHECKING, Any, BinaryIO
 
-from pgnlake._output import cast_to_text
+import pgnlake
 
 from .terminal import printable
 
@@ -13,6 +13,9 @@ if TYPE_CHECKING:
     import pyarrow as pa
 
 _GAP = "  "
+_BAR_WIDTH = 20
+_TOP_GAMES = 3  # each move keeps this many, so the best of theirs are the best of all
+_COUNTS = ("games", "white_wins", "draws", "black_wins")
 
 
 def write_table(file: BinaryIO, rows: pa.Table) -> None:
@@ -24,10 +27,27 @@ def write_table(file: BinaryIO, rows: pa.Table) -> None:
         return
     names = [printable(name) for name in rows.column_names]
     number_tests = (pa.types.is_integer, pa.types.is_floating, pa.types.is_decimal)
-    write_aligned(file, names, _cells(rows), [any(test(kind) for test in number_tests) for kind in rows.schema.types])
+    _write_aligned(file, names, _cells(rows), [any(test(kind) for test in number_tests) for kind in rows.schema.types])
 
 
-def write_aligned(file: BinaryIO, names: list[str], cells: list[list[str]], to_right: list[bool]) -> None:
+def write_moves(file: BinaryIO, db: pgnlake.Database, moves: pa.Table) -> None:
+    """Write what `explore` gives: the position, its moves, and its top games."""
+    metadata = {key.decode(): value.decode() for key, value in (moves.schema.metadata or {}).items()}
+    title = f"{metadata['eco']} {metadata['opening']}".strip()
+    file.write("".join(f"{printable(line)}\n" for line in (title, metadata["fen"]) if line).encode() + b"\n")
+    rows = moves.to_pylist()
+    if not rows:
+        file.write(b"No game goes on from this position. For games of another variant, add --variant.\n")
+        return
+    names = ["san", *_COUNTS, "white_score", "", "average_elo", "last_year", "opening"]
+    shown = len(names) - (not any(row["opening"] for row in rows))
+    to_right = [name not in ("san", "", "opening") for name in names]
+    _write_aligned(file, names[:shown], [_move_cells(row)[:shown] for row in rows], to_right[:shown])
+    file.write(b"\n")
+    _write_top_games(file, db, {game_id: row["san"] for row in rows for game_id in row["top_games"]})
+
+
+def _write_aligned(file: BinaryIO, names: list[str], cells: list[list[str]], to_right: list[bool]) -> None:
     """Write a header and rows, with no value cut short. On a terminal that is far too narrow, each cell gets a line."""
     widths = [max(map(_width, column)) for column in zip(names, *cells, strict=True)]
     if cells and file.isatty() and _is_far_too_wide(widths):
@@ -55,6 +75,8 @@ def _cells(rows: pa.Table) -> list[list[str]]:
     if all(pa.types.is_integer(kind) or kind in (pa.string(), pa.date32()) for kind in rows.schema.types):
         with suppress(OverflowError):
             return as_cells(rows)
+    from pgnlake._output.rows import cast_to_text
+
     return as_cells(cast_to_text(rows))
 
 
@@ -80,3 +102,34 @@ def _records(names: list[str], cells: list[list[str]]) -> list[str]:
     for row in cells:
         lines += [_line([name, cell], widths, [False, False]) for name, cell in zip(names, row, strict=True)] + [""]
     return lines[:-1]
+
+
+def _score_bar(white: int, draws: int, black: int) -> str:
+    """Return a bar in which White's wins are solid, draws shaded and Black's wins faint."""
+    total = white + draws + black
+    if not total:
+        return ""
+    solid, shaded = round(_BAR_WIDTH * white / total), round(_BAR_WIDTH * (white + draws) / total)
+    return "█" * solid + "▒" * (shaded - solid) + "░" * (_BAR_WIDTH - shaded)
+
+
+def _move_cells(row: dict[str, Any]) -> list[str]:
+    return [
+        row["san"],
+        *(f"{row[name]:,}" for name in _COUNTS),
+        "" if row["white_score"] is None else f"{row['white_score']:.1%}",
+        _score_bar(row["white_wins"], row["draws"], row["black_wins"]),
+        str(row["average_elo"] or ""),
+        str(row["last_year"] or ""),
+        printable(row["opening"] or ""),
+    ]
+
+
+def _write_top_games(file: BinaryIO, db: pgnlake.Database, moves_by_game: dict[int, str]) -> None:
+    names = ["game_id", "white", "white_elo", "black", "black_elo", "result", "year"]
+    games = db.sql(
+        f"SELECT {', '.join(names)} FROM games WHERE game_id IN ({', '.join(map(str, moves_by_game))}) "
+        f"ORDER BY coalesce(white_elo, 0) + coalesce(black_elo, 0) DESC, game_id LIMIT {_TOP_GAMES}"
+    ).to_pylist()
+    cells = [[moves_by_game[game["game_id"]], *(printable(str(game[name] or "")) for name in names)] for game in games]
+    _write_aligned(file, ["top games", *names], cells, [False, *(name.endswith(("id", "elo")) for name in names)])

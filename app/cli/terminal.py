@@ -9,9 +9,8 @@ import click
 _MAX_NOTES = 20
 
 # A name or a comment could otherwise move the cursor or retitle the window.
-_CONTROLS = dict.fromkeys([*range(0x20), *range(0x7F, 0xA0)], "\N{REPLACEMENT CHARACTER}") | dict.fromkeys(
-    b"\t\n\r", " "
-)
+_CONTROLS = dict.fromkeys([*range(0x20), *range(0x7F, 0xA0)], "\N{REPLACEMENT CHARACTER}")
+_CONTROLS |= dict.fromkeys(b"\t\n\r", " ")
 _CONTROL_BYTES = re.compile(rb"[\x00-\x08\x0b-\x1f\x7f]|\xc2[\x80-\x9f]")
 
 
@@ -20,15 +19,15 @@ def printable(text: str) -> str:
     return text.translate(_CONTROLS)
 
 
-def counted(count: int, one: str, many: str) -> str:
-    return f"{count:,} {one if count == 1 else many}"
+def counted(count: int, noun: str, plural: str = "") -> str:
+    return f"{count:,} {noun if count == 1 else plural or noun + 's'}"
 
 
 def echo_notes(notes: list[str]) -> None:
     for note in notes[:_MAX_NOTES]:
         click.echo(printable(note), err=True)
     if notes[_MAX_NOTES:]:
-        click.echo(f"... and {counted(len(notes) - _MAX_NOTES, 'more note', 'more notes')} like these", err=True)
+        click.echo(f"... and {counted(len(notes) - _MAX_NOTES, 'more note')} like these", err=True)
 
 
 class TerminalBytes(io.BytesIO):

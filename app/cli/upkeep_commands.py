@@ -1,4 +1,4 @@
-"""The commands that look after a database."""
+"""The commands that look after a database: its files, its games, and who is who."""
 
 from typing import Any
 
@@ -10,11 +10,12 @@ from . import options
 from .output import NO_OUTPUT_OPTIONS, Output
 from .terminal import counted, echo_notes, printable
 
+_Pair = tuple[str, str] | None
+
 _dry_run = click.option("--dry-run", is_flag=True, help="Only say how many games that would be.")
 
 
-@click.command()
-@click.argument("db")
+@options.database_command
 @click.option("--repair", is_flag=True, help="Give up the games of a lost file, so that they can be imported again.")
 @options.threads
 def verify(db: str, **keywords: Any) -> None:
@@ -30,9 +31,7 @@ def verify(db: str, **keywords: Any) -> None:
     for path, fault in found.given_up.items():
         click.echo(f"{path} was damaged ({fault}), and has been given up")
     if found.sources_to_import:
-        click.echo(
-            f"Lost {counted(found.games_lost, 'game', 'games')}. Import these again, with the options that they had:"
-        )
+        click.echo(f"Lost {counted(found.games_lost, 'game')}. Import these again, with the options that they had:")
         for source in found.sources_to_import:
             click.echo(f"  {printable(source)}")
     echo_notes(found.notes)
@@ -40,11 +39,10 @@ def verify(db: str, **keywords: Any) -> None:
         lines = "".join(f"{path} is damaged: {fault}\n" for path, fault in found.damaged.items())
         advice = "Restore from a backup; or run pgnlake verify --repair, and import the sources that it names again"
         raise pgnlake.DatabaseError(lines + advice)
-    click.echo(f"{db} is sound: {counted(found.games, 'game', 'games')} in {counted(found.files, 'file', 'files')}")
+    click.echo(f"{db} is sound: {counted(found.games, 'game')} in {counted(found.files, 'file')}")
 
 
-@click.command()
-@click.argument("db")
+@options.database_command
 @click.option("--compact/--no-compact", default=None, help="Convert to the compact layout, or to the default.")
 @click.option("--index/--no-index", default=None, help="Build the position index where it is missing, or drop it.")
 @options.threads
@@ -57,12 +55,11 @@ def optimize(db: str, **keywords: Any) -> None:
     """
     change = pgnlake.optimize(db, **keywords)
     echo_notes(change.notes)
-    runs = counted(change.index_runs, "index run", "index runs")
-    click.echo(f"{db} has {counted(change.segments, 'segment', 'segments')} and {runs}")
+    runs = counted(change.index_runs, "index run")
+    click.echo(f"{db} has {counted(change.segments, 'segment')} and {runs}")
 
 
-@click.command()
-@click.argument("db")
+@options.database_command
 @click.option(
     "--source", "sources", metavar="PATH", multiple=True, help="The games that came from here alone. May be repeated."
 )
@@ -79,11 +76,10 @@ def remove(db: str, sources: tuple[str, ...], **keywords: Any) -> None:
     change = pgnlake.remove(db, source=sources or None, **keywords)
     echo_notes(change.notes)
     done = "Would remove" if keywords["dry_run"] else "Removed"
-    click.echo(f"{done} {counted(change.games_removed, 'game', 'games')} from {db}")
+    click.echo(f"{done} {counted(change.games_removed, 'game')} from {db}")
 
 
-@click.command()
-@click.argument("db")
+@options.database_command
 @options.where("The games to edit: a condition on the columns of games.")
 @click.option(
     "--set",
@@ -112,11 +108,10 @@ def edit(db: str, settings: tuple[str, ...], **keywords: Any) -> None:
     change = pgnlake.edit(db, set=tags, **keywords)
     echo_notes(change.notes)
     done = "Would edit" if keywords["dry_run"] else "Edited"
-    click.echo(f"{done} {counted(change.games_edited, 'game', 'games')} in {db}")
+    click.echo(f"{done} {counted(change.games_edited, 'game')} in {db}")
 
 
-@click.command()
-@click.argument("db")
+@options.database_command
 @click.option("--remove", "should_remove", is_flag=True, help="Remove them all, and keep the best copy of each.")
 @options.row_limit
 @options.output()
@@ -132,15 +127,14 @@ def duplicates(db: str, should_remove: bool, **output_options: Any) -> None:
             raise click.UsageError("--remove takes every duplicate and lists none, so list them first")
         change = pgnlake.remove_duplicates(db)
         echo_notes(change.notes)
-        click.echo(f"Removed {counted(change.games_removed, 'duplicate', 'duplicates')} from {db}")
+        click.echo(f"Removed {counted(change.games_removed, 'duplicate')} from {db}")
         return
-    output = Output.choose(**output_options)
+    output = Output(**output_options)
     with pgnlake.open(db) as database:
         output.write(database.duplicates().to_reader())
 
 
-@click.command()
-@click.argument("db")
+@options.database_command
 @click.argument("file")
 def openings(db: str, file: str) -> None:
     """Load names for openings: a TSV or CSV with the columns eco, name and pgn, or an eco.pgn.
@@ -151,4 +145,29 @@ def openings(db: str, file: str) -> None:
     Example:
       pgnlake openings masters openings.tsv
     """
-    click.echo(f"Loaded names for {counted(pgnlake.openings(db, file), 'position', 'positions')} into {db}")
+    click.echo(f"Loaded names for {counted(pgnlake.openings(db, file), 'position')} into {db}")
+
+
+@options.database_command
+@click.argument("text", required=False)
+@click.option("--same", nargs=2, metavar="A B", help="Record that these names or ids are one person.")
+@click.option("--distinct", nargs=2, metavar="A B", help="Record that they are two people.")
+@options.row_limit
+@options.output()
+def players(db: str, text: str | None, same: _Pair, distinct: _Pair, **output_options: Any) -> None:
+    """List the people whose names come near TEXT, or all of them; or say who is who.
+
+    \b
+    Example:
+      pgnlake players masters Nepo
+      pgnlake players masters --same "Polgar, Zsuzsa" "Polgar, Susan"
+    """
+    if pair := same or distinct:
+        if (same and distinct) or text is not None or output_options != NO_OUTPUT_OPTIONS:
+            raise click.UsageError("--same and --distinct each take two players and list nothing, so give one alone")
+        (pgnlake.same_player if same else pgnlake.distinct_players)(db, *pair)
+        click.echo(printable(f'"{pair[0]}" and "{pair[1]}" are {"one person" if same else "two people"} in {db}'))
+        return
+    output = Output(**output_options)
+    with pgnlake.open(db) as database:
+        output.write(database.players(text, limit=output.rows_wanted).to_reader())

@@ -22,10 +22,7 @@ def start_fen(number: int) -> str:
     return f"{pieces.lower()}/pppppppp/8/8/8/8/PPPPPPPP/{pieces} w KQkq - 0 1"
 
 
-def start_number(fen: str) -> int | None:
-    return _numbers().get(fen)
-
-
 @cache
-def _numbers() -> dict[str, int]:
+def start_numbers() -> dict[str, int]:
+    """Return the number of each start, by its FEN."""
     return {start_fen(number): number for number in range(STARTS)}

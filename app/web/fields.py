@@ -1,21 +1,30 @@
-"""The fields of a request, and errors that name them as the page does."""
+"""A request's fields as a line and a selection, with errors that name each field as the page does.
+
+The form of filters has a field for each option of `Selection` that has a label.
+"""
 
 import re
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
-from typing import TypeAlias
+from collections.abc import Callable, Mapping
+from functools import partial
+from typing import Any, TypeAlias, cast
 
-from pgnlake import QueryError, UsageError
-from pgnlake._arguments import OPTIONS
+from pgnlake import QueryError, Selection, UsageError
+from pgnlake._arguments import OPTIONS, UNKNOWN_SPEED
+from pgnlake._line import SPEEDS, VARIANTS, Line
+from pgnlake._pinned import check_selection
 
 Fields: TypeAlias = Mapping[str, str]
 
 MAX_CHARACTERS = 30_000
+_MAX_PATTERNS = 8
+_MAX_PLIES = 20_000
 
-FORM = {name.rstrip("_"): (name, option) for name, option in OPTIONS.items() if option.label}
+_FORM = {name.rstrip("_"): (name, option) for name, option in OPTIONS.items() if option.label}
 """The keyword and the option behind each field of the form of filters."""
 
-_LABELS = {field: option.label for field, (_, option) in FORM.items()} | {
+_CHOICES = {field: option.choices for field, (_, option) in _FORM.items()}
+_CHOICES |= {"speed": (*SPEEDS, UNKNOWN_SPEED), "variant": VARIANTS}  # from the core, which `--help` does not load
+_LABELS = {field: option.label for field, (_, option) in _FORM.items()} | {
     "fen": "The position",
     "moves": "The line",
     "at": "The place in the line",
@@ -44,17 +53,6 @@ def in_page_words(message: str) -> str:
     return _NOT_FOR_THE_PAGE.sub("", message)
 
 
-@contextmanager
-def errors_in(field: str) -> Iterator[None]:
-    """Raise a UsageError or a QueryError from the block as an error in this field."""
-    try:
-        yield
-    except FieldError:
-        raise
-    except (UsageError, QueryError) as error:
-        raise FieldError(field, re.sub(f"^bad {field} (at [^:]*): ", r"\1, ", str(error))) from None
-
-
 def text_in(fields: Fields, name: str) -> str | None:
     text = fields.get(name, "").strip()
     if len(text) > MAX_CHARACTERS:
@@ -74,3 +72,61 @@ def choice_in(fields: Fields, name: str, choices: tuple[str, ...]) -> str | None
     if text is not None and text not in choices:
         raise FieldError(name, "choose one from the list")
     return text
+
+
+def describe_form() -> list[dict[str, object]]:
+    """Return what the page needs to build each field."""
+    return [
+        option._asdict() | {"name": field, "kind": option.kind.__name__, "choices": _CHOICES[field]}
+        for field, (_, option) in _FORM.items()
+    ]
+
+
+def line_in(fields: Fields) -> Line:
+    """Return the line on the board. Raises FieldError unless its position and its moves are legal."""
+    variant = choice_in(fields, "variant", VARIANTS)
+    line = Line(variant, text_in(fields, "fen"), text_in(fields, "moves") or "", number_in(fields, "at"))
+    _check_field("fen", line.tags)
+    _check_field("moves", line.check)
+    return line
+
+
+def selection_in(fields: Fields, line: Line) -> Selection:
+    """Return the search for the line's position under the filters. With no position, games of every start are taken."""
+    values = {field: value for field in _FORM if field in fields and (value := _value_in(fields, field)) is not None}
+    for field in [*values]:
+        keyword, option = _FORM[field]
+        if not option.needs:  # each is checked alone, so that an error can name its field
+            _check_field(field, partial(check_selection, cast(Selection, {keyword: values[field]})))
+        elif values.keys().isdisjoint(option.needs):
+            del values[field]
+    _check_ranges(values)
+    selection = cast(Selection, {_FORM[field][0]: value for field, value in values.items()})
+    return selection | line.selection() if line.has_position else selection
+
+
+def _value_in(fields: Fields, field: str) -> object:
+    kind = _FORM[field][1].kind
+    if kind is int:
+        return number_in(fields, field)
+    text = choice_in(fields, field, _CHOICES[field]) if _CHOICES[field] else text_in(fields, field)
+    if text and kind is list:
+        return [each for each in text.split(";") if each.strip()] or None
+    return True if text and kind is bool else text
+
+
+def _check_field(field: str, check: Callable[[], object]) -> None:
+    try:
+        check()
+    except (UsageError, QueryError) as error:
+        raise FieldError(field, re.sub(f"^bad {field} (at [^:]*): ", r"\1, ", str(error))) from None
+
+
+def _check_ranges(values: dict[str, Any]) -> None:
+    for low, high in (("min_elo", "max_elo"), ("min_year", "max_year")):
+        if low in values and high in values and values[low] > values[high]:
+            raise FieldError(high, f"{values[high]} is below {values[low]}, so no game could fit")
+    if len(values.get("pattern", ())) > _MAX_PATTERNS:
+        raise FieldError("pattern", f"at most {_MAX_PATTERNS} can follow one another here")
+    if not 1 <= values.get("for", 1) <= _MAX_PLIES:
+        raise FieldError("for", f"it must be from 1 to {_MAX_PLIES:,}")

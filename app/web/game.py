@@ -8,7 +8,7 @@ from pgnlake import UsageError
 from pgnlake._pinned import PinnedDatabase
 
 from .comments import comment_parts
-from .fields import in_page_words
+from .fields import Fields, in_page_words, number_in
 from .glyphs import glyph_of
 
 _Row = dict[str, Any]
@@ -40,8 +40,9 @@ _PARTS = {
 }
 
 
-def describe_game(db: PinnedDatabase, game_id: int) -> _Row:
+def describe_game(db: PinnedDatabase, fields: Fields) -> _Row:
     """Return a game's row with each of its parts. `is_cut` says that one of them is over the page's limits."""
+    game_id = number_in(fields, "game") or 0
     found = db.sql(_GAME, {"id": game_id}).to_pylist()
     if not found:
         raise UsageError(f"There is no game {game_id:,} in the database. It may have been removed.")
@@ -76,9 +77,8 @@ def _parse_comments(rows: list[_Row]) -> list[_Row]:
     comments, after = [], 0
     for row in rows:
         after = max(after, row["variation"], row["after_variation"] or 0)
-        comments.append(
-            {"variation": row["variation"], "ply": row["ply"], "after": after, **comment_parts(row["text"])}
-        )
+        place = {"variation": row["variation"], "ply": row["ply"], "after": after}
+        comments.append(place | comment_parts(row["text"]))
     return comments
 
 

@@ -1,7 +1,5 @@
 """What each numeric annotation glyph means, and its sign if it has one."""
 
-from typing import TypedDict
-
 from pgnlake._line import GLYPH_SIGNS, SIDED_SIGNS
 
 _DEGREES = ("slight", "moderate", "decisive")
@@ -67,15 +65,8 @@ _SIGNS = {
 _BEFORE_THE_MOVE = range(140, 146)
 
 
-class Glyph(TypedDict):
-    sign: str | None
-    meaning: str
-    is_suffix: bool
-    """It is joined to the move, as in e4!."""
-    is_prefix: bool
-
-
-def glyph_of(nag: int) -> Glyph:
+def glyph_of(nag: int) -> dict[str, str | bool | None]:
+    """Return a glyph's `sign` and `meaning`. A suffix is joined to its move, as in e4!, and a prefix precedes it."""
     meaning = _MEANINGS.get(nag, f"glyph {nag}, which has no agreed meaning")
     sign = None if meaning.startswith("diagram") else _SIGNS.get(nag)
-    return Glyph(sign=sign, meaning=meaning, is_suffix=1 <= nag <= 6, is_prefix=nag in _BEFORE_THE_MOVE)
+    return {"sign": sign, "meaning": meaning, "is_suffix": 1 <= nag <= 6, "is_prefix": nag in _BEFORE_THE_MOVE}

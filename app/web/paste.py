@@ -1,9 +1,7 @@
 """Pasted or typed text as a line: a game, a FEN or EPD, or moves that go where their numbers say."""
 
 import re
-from collections.abc import Callable
 from contextlib import suppress
-from functools import partial
 from typing import NamedTuple
 
 from pgnlake import QueryError, UsageError
@@ -65,14 +63,14 @@ def _read_position(fen: str, rest: str, variants: list[str | None]) -> Pasted:
         moves, variants, notes = "", ["bughouse"], [*notes, "That is board A of the match."]
     elif _FEN.match(moves):
         moves, notes = "", [*notes, "That is the first of several positions."]
-    line, more_notes = _first_legal(*(partial(_append_moves, Line(each, start), moves) for each in variants))
+    line, more_notes = _append_to_first([Line(each, start) for each in variants], moves)
     return Pasted(line, notes + more_notes)
 
 
 def _read_moves(moves: str, shown: Line, chosen_variant: str | None) -> Pasted:
     starts = _starts_for(moves, shown, chosen_variant)
     if _FIRST_NUMBER.match(moves) or not shown.has_position:
-        return _first_legal(*(partial(_append_moves, start, moves) for start in starts))
+        return _append_to_first(starts, moves)
     board, new_line = starts
     if moves.startswith(("..", "…")) and board.fens[-1].split()[1] == "w":
         raise UsageError("That begins with a move of Black's, and White is to move.")
@@ -110,11 +108,12 @@ def _starts_for(moves: str, shown: Line, chosen_variant: str | None) -> list[Lin
     raise UsageError(f"That begins with {side}'s move {number}, and the line on the board does not lead up to it.")
 
 
-def _first_legal(*attempts: Callable[[], Pasted]) -> Pasted:
+def _append_to_first(lines: list[Line], moves: str) -> Pasted:
+    """Play the moves after the first of the lines that allows them, or raise the error of the very first."""
     errors = []
-    for attempt in attempts:
+    for line in lines:
         try:
-            return attempt()
+            return _append_moves(line, moves)
         except UsageError as error:
             errors.append(error)
     raise errors[0]

@@ -1,10 +1,8 @@
-"""The routes, who may reach them, and the listening socket."""
+"""The listening socket, and who may reach it."""
 
 import ipaddress
 import socket
 from collections.abc import Callable
-from importlib import resources
-from pathlib import Path
 from urllib.parse import urlsplit
 
 import uvicorn
@@ -13,14 +11,14 @@ from starlette.datastructures import Headers, MutableHeaders
 from starlette.middleware import Middleware
 from starlette.requests import Request
 from starlette.responses import JSONResponse, PlainTextResponse, Response
-from starlette.routing import Mount, Route
+from starlette.routing import Mount
 from starlette.staticfiles import StaticFiles
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from pgnlake import Database, DatabaseError, Error, OutputError
 
 from .fields import FieldError
-from .replies import Replies
+from .replies import make_routes
 
 _HEADERS = {
     "Content-Security-Policy": "default-src 'self'; base-uri 'none'; form-action 'self'; frame-ancestors 'none'",
@@ -31,23 +29,8 @@ _HEADERS = {
 
 
 def make_app(database: Database, host: str) -> Starlette:
-    replies = Replies(database)
-    page = Path(str(resources.files(__package__).joinpath("static")))
     return Starlette(
-        routes=[
-            Route("/api/about", replies.about),
-            Route("/form.js", replies.form),
-            Route("/api/position", replies.position),
-            Route("/api/chess960", replies.chess960_start),
-            Route("/api/other_rules", replies.other_rules),
-            Route("/api/paste", replies.paste, methods=["POST"]),
-            Route("/api/search", replies.search),
-            Route("/api/left_out", replies.left_out),
-            Route("/api/players", replies.players),
-            Route("/api/game", replies.game),
-            Route("/api/pgn", replies.pgn),
-            Mount("/", StaticFiles(directory=page, html=True)),
-        ],
+        routes=[*make_routes(database), Mount("/", StaticFiles(packages=[("pgnlake.web", "static")], html=True))],
         middleware=[Middleware(_HostGuard, host=host)],
         exception_handlers={Error: _error_response},
     )

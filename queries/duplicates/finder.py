@@ -8,10 +8,10 @@ import numpy as np
 import pyarrow as pa
 from numpy.typing import NDArray
 
-from pgnlake.ext.arrow import ArrowStream, number_array, string_array, table_numbers
+from pgnlake.ext.arrow import number_array, string_array, table_numbers
 from pgnlake.queries.players.people import People
 from pgnlake.queries.players.spellings import SpellingTable
-from pgnlake.queries.results import fetch
+from pgnlake.queries.results import fetch_with
 from pgnlake.queries.views import connect, show_files, sql_file
 from pgnlake.store.coverage import read_contents
 from pgnlake.store.manifest import Manifest, StoredFile
@@ -30,10 +30,15 @@ _COMPARED_COLUMNS = {
     "variations": "variation, parent_variation, start_ply, ply_count, packed_moves",
     "problems": "severity, ply, unread",
 }
+_BOARDS = f"SELECT game_id, batch FROM _stored.games JOIN _wanted ON wanted_id = coalesce({MATCH_ID_SQL}, game_id)"
+_ROWS = {
+    name: f"SELECT game_id, batch, {columns} FROM _stored.{name} JOIN _wanted USING (game_id) ORDER BY batch"
+    for name, columns in _COMPARED_COLUMNS.items()
+}
 
 
 def list_duplicates(connection: duckdb.DuckDBPyConnection, people: People) -> pa.Table:
-    return _fetch_with(connection, sql_file("duplicates"), {"_pairs": _find_pairs(connection, people)})
+    return fetch_with(connection, sql_file("duplicates"), {"_pairs": _find_pairs(connection, people)})
 
 
 def duplicate_pairs(manifest: Manifest, locate: Callable[[StoredFile], Path]) -> pa.Table:
@@ -47,12 +52,8 @@ def duplicate_pairs(manifest: Manifest, locate: Callable[[StoredFile], Path]) ->
 
 
 def _find_pairs(connection: duckdb.DuckDBPyConnection, people: People) -> pa.Table:
-    found = _fetch_with(
-        connection,
-        sql_file("duplicate_candidates"),
-        {"_components": _components(people)},
-        {"cut_plies": MIN_PREFIX_PLIES, "long_plies": LONG_PLIES},
-    )
+    limits = {"cut_plies": MIN_PREFIX_PLIES, "long_plies": LONG_PLIES}
+    found = fetch_with(connection, sql_file("duplicate_candidates"), {"_components": _components(people)}, limits)
     game_ids, opening_hashes, same_as = (table_numbers(found, name) for name in ("game_id", "opening_hash", "same_as"))
     is_exact = same_as != 0
     keeper_of: dict[int, int] = {}
@@ -81,19 +82,9 @@ def _batches(
     if len(game_ids) == 0:
         return
     count = len(game_ids) // _BATCH_GAMES + 1
-    wanted = _fetch_with(
-        connection,
-        f"SELECT game_id, batch FROM _stored.games JOIN _wanted ON wanted_id = coalesce({MATCH_ID_SQL}, game_id)",
-        {"_wanted": _number_table(wanted_id=game_ids, batch=opening_hashes % count)},
-    )
-    tables = {
-        name: _fetch_with(
-            connection,
-            f"SELECT game_id, batch, {columns} FROM _stored.{name} JOIN _wanted USING (game_id) ORDER BY batch",
-            {"_wanted": wanted},
-        )
-        for name, columns in _COMPARED_COLUMNS.items()
-    }
+    matches = _number_table(wanted_id=game_ids, batch=opening_hashes % count)
+    wanted = fetch_with(connection, _BOARDS, {"_wanted": matches})
+    tables = {name: fetch_with(connection, query, {"_wanted": wanted}) for name, query in _ROWS.items()}
     starts = {name: table_numbers(table, "batch").searchsorted(np.arange(count + 1)) for name, table in tables.items()}
     for batch in range(count):
         yield {name: table[starts[name][batch] : starts[name][batch + 1]] for name, table in tables.items()}
@@ -113,16 +104,3 @@ def _games(tables: Mapping[str, pa.Table], people: People) -> Iterator[Game]:
 
 def _number_table(**columns: NDArray[np.int64]) -> pa.Table:
     return pa.table({name: number_array(numbers) for name, numbers in columns.items()})
-
-
-def _fetch_with(
-    connection: duckdb.DuckDBPyConnection, query: str, tables: Mapping[str, pa.Table], parameters: object = None
-) -> pa.Table:
-    """Run a query that also reads these tables, by their names."""
-    try:
-        for name, table in tables.items():
-            connection.register(name, ArrowStream(table))
-        return fetch(connection, query, parameters)
-    finally:
-        for name in tables:
-            connection.unregister(name)

@@ -1,1 +1,1 @@
-"""Writing results to files: PGN, books, and what output must never overwrite."""
+"""Stored games in other formats: PGN, and Polyglot books."""

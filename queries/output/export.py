@@ -4,14 +4,12 @@ from collections.abc import Iterator
 from itertools import pairwise
 from typing import TYPE_CHECKING
 
-import duckdb
 import numpy as np
 import pyarrow as pa
 
 from pgnlake.ext import arrow, native
-from pgnlake.queries.results import fetch
+from pgnlake.queries.snapshot import Snapshot
 from pgnlake.store.errors import DatabaseError
-from pgnlake.store.manifest import Manifest
 from pgnlake.store.matches import MATCH_ID_SQL, in_matches_of
 
 if TYPE_CHECKING:
@@ -47,23 +45,21 @@ _ANNOTATIONS = [
 ]
 
 
-def pgn_pieces(
-    connection: duckdb.DuckDBPyConnection, manifest: Manifest, game_ids: arrow.GameIds, notation: str
-) -> Iterator[tuple[int, memoryview]]:
+def pgn_pieces(snapshot: Snapshot, game_ids: arrow.GameIds, notation: str) -> Iterator[tuple[int, memoryview]]:
     """Yield the PGN in pieces, each with its number of games. A board of bughouse brings the other with it.
 
     `game_ids` must rise. One segment's rows are in memory at a time.
     """
-    for segment in manifest.segments:
+    for segment in snapshot.manifest.segments:
         start, end = np.searchsorted(game_ids, [segment.first_game_id, segment.next_game_id])
         if start == end:
             continue
         wanted = game_ids[start:end]
         # One more game at each end, which may be the other board.
         id_range = {"first": int(wanted[0]) - 1, "last": int(wanted[-1]) + 1}
-        games = fetch(connection, _GAMES, id_range)
+        games = snapshot.fetch(_GAMES, id_range)
         games = arrow.rows_where(games, in_matches_of(games, wanted))
-        comments, nags, variations = (_borrow(fetch(connection, query, id_range)) for query in _ANNOTATIONS)
+        comments, nags, variations = (_borrow(snapshot.fetch(query, id_range)) for query in _ANNOTATIONS)
         matches = arrow.table_numbers(games, "match_id")
         starts = np.searchsorted(matches, matches[::_PIECE_GAMES]).tolist()
         for first, end in pairwise([*starts, len(games)]):

@@ -4,15 +4,9 @@ from collections.abc import Iterable
 from itertools import chain, product
 from typing import NamedTuple
 
-
-class _Limits(NamedTuple):
-    spread: int
-    """How far one person's ratings may differ at one time, between rating lists and time controls."""
-    yearly_fall: int
-
-
-_FULL_NAME_LIMITS = _Limits(spread=400, yearly_fall=20)
-_SHORT_NAME_LIMITS = _Limits(spread=250, yearly_fall=12)
+# How far one person's ratings may differ at one time, between rating lists and time controls; and their yearly fall.
+_FULL_NAME_LIMITS = 400, 20
+_SHORT_NAME_LIMITS = 250, 12
 _MAX_GAP_YEARS = 60
 _DOUBTFUL_GAP_YEARS = 45
 _MAX_CAREER_YEARS = 85
@@ -44,17 +38,15 @@ def merge_careers(parts: Iterable[Career]) -> Career:
 
 def careers_conflict(one: Career, other: Career, *, is_name_full: bool) -> bool:
     """Tell whether two careers cannot be one person's. The limits are tighter for a shortened name."""
-    limits = _FULL_NAME_LIMITS if is_name_full else _SHORT_NAME_LIMITS
+    spread, yearly_fall = _FULL_NAME_LIMITS if is_name_full else _SHORT_NAME_LIMITS
     if gap := _gap_years(one, other):
         lengths = [each.last_year - each.first_year for each in (one, other)]
         # A career that is too long by itself has a wrong date, so its length says nothing.
         if gap > _MAX_GAP_YEARS or max(lengths) <= _MAX_CAREER_YEARS < gap + sum(lengths):
             return True
     nearest = _nearest_ratings(one, other)
-    return bool(nearest) and not any(
-        -limits.spread - limits.yearly_fall * years <= rise <= limits.spread + _YEARLY_RISE * years
-        for years, rise in nearest
-    )
+    is_possible = (-spread - yearly_fall * years <= rise <= spread + _YEARLY_RISE * years for years, rise in nearest)
+    return bool(nearest) and not any(is_possible)
 
 
 def is_unlikely_same(one: Career, other: Career) -> bool:

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from itertools import product
+from typing import Any
 
 from pgnlake.queries.players.names.fit import Fit, is_marked_distinct, may_be_marked_distinct, name_fit
 from pgnlake.queries.players.names.parse import detail_level
@@ -36,6 +37,17 @@ class Person:
     @property
     def detail(self) -> int:
         return max(map(detail_level, self.full_names), default=0)
+
+    def to_row(self) -> dict[str, Any]:
+        """Return their row of the view `players`."""
+        return {
+            "name": self.name or None,
+            "fide_id": self.fide_id or None,
+            "spellings": sorted(self.names),
+            "games": self.games,
+            "first_year": self.career.first_year or None,
+            "last_year": self.career.last_year or None,
+        }
 
     def may_be(self, other: "Person") -> bool:
         return other is self or self.doubts.get(other, Fit.NONE) > Fit.WEAK

@@ -3,6 +3,8 @@
 import re
 from typing import NamedTuple
 
+import pyarrow as pa
+
 from pgnlake.queries.players.names.fit import Fit, has_surname, name_fit
 from pgnlake.queries.players.names.normalize import letters_of
 from pgnlake.queries.players.names.parse import Kind, detail_level, parse_name
@@ -17,6 +19,14 @@ _MAX_LISTED = 50
 _MAX_SUGGESTED = 10
 _MAX_UNLIKE_NAMES = 10
 _SURROGATE = re.compile("[\ud800-\udfff]")  # from bytes that are not UTF-8, which no stored name has
+_COLUMN_TYPES: dict[str, pa.DataType] = {
+    "name": pa.string(),
+    "fide_id": pa.int64(),
+    "spellings": pa.list_(pa.string()),
+    "games": pa.int64(),
+    "first_year": pa.int32(),
+    "last_year": pa.int32(),
+}
 
 
 class Choice(NamedTuple):
@@ -74,6 +84,12 @@ def people_listed(everyone: People, text: str, limit: int | None) -> list[Person
     if text.isdecimal() and any(str(person.fide_id) == text for person in meant):
         return meant[:limit]
     return list(dict.fromkeys([*meant, *suggest_people(everyone, text, limit)]))[:limit]
+
+
+def people_table(everyone: People, text: str, limit: int | None) -> pa.Table:
+    """Return `people_listed` with the columns of the view `players`."""
+    rows = [person.to_row() for person in people_listed(everyone, text, limit)]
+    return pa.Table.from_pylist(rows, pa.schema(_COLUMN_TYPES))
 
 
 def _has_too_many_names(person: Person) -> bool:

@@ -59,7 +59,7 @@ class People:
         table = self.spelling_table
         # Every link has an end with no id, so start from those. Accounts are many, and link only if they repeat.
         rows = [row for row in table.index.by_surname() if not table.fide_ids[row] or "," not in table.name(row)]
-        for row in rows + table.index.repeated_accounts().tolist():
+        for row in rows + table.index.repeated_accounts.tolist():
             if row not in self._resolved and next(self._linked_rows(row), None) is not None:
                 self._resolve_component(row)
         rows = table.rows_sharing_an_id().tolist()

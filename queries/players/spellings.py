@@ -9,10 +9,10 @@ import numpy as np
 import pyarrow as pa
 from numpy.typing import NDArray
 
-from pgnlake.ext.arrow import ArrowStream, as_one_array, number_array, table_numbers
+from pgnlake.ext.arrow import as_one_array, number_array, table_numbers
 from pgnlake.ext.game_summary import player_keys
 from pgnlake.queries.players.names.index import NameIndex
-from pgnlake.queries.results import fetch
+from pgnlake.queries.results import fetch, fetch_with
 from pgnlake.queries.views import sql_file
 
 from .careers import Career
@@ -86,6 +86,6 @@ class SpellingTable:
             return set()
         columns = {"row": rows, "surname": surnames, "fide_id": self.fide_ids[rows]}
         table = pa.table({name: number_array(numbers) for name, numbers in columns.items()})
-        connection.register("_namesakes", ArrowStream(table.append_column("name", self.names.take(table["row"]))))
-        pairs = fetch(connection, sql_file("players/namesakes_met"))
+        namesakes = table.append_column("name", self.names.take(table["row"]))
+        pairs = fetch_with(connection, sql_file("players/namesakes_met"), {"_namesakes": namesakes})
         return set(zip(table_numbers(pairs, "white").tolist(), table_numbers(pairs, "black").tolist(), strict=True))

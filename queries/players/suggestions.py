@@ -1,7 +1,6 @@
 """Suggesting people whose names are near a text: by a prefix, another transliteration or a typo."""
 
 import re
-from collections.abc import Iterator
 
 import numpy as np
 from numpy.typing import NDArray
@@ -48,7 +47,6 @@ def suggest_people(everyone: People, text: str, limit: int | None) -> list[Perso
 def _scores(typed: list[str], names: list[str]) -> NDArray[np.float64]:
     """Return, for each name, the mean score of the typed words against it, or 0 if it is not near."""
     lines = _separate_words(fold("\n".join(name.replace("\n", " ") for name in names))).split("\n")
-    # A name may be typed with fewer spaces than it has.
     rows_of_words = [(row, word) for row, line in enumerate(lines) for word in _words_and_their_join(line.split())]
     rows = np.array([row for row, _ in rows_of_words], np.int64)
     words = [word for _, word in rows_of_words]
@@ -88,7 +86,6 @@ def _separate_words(text: str) -> str:
     return re.sub(r"[^\w\n]+|_", " ", re.sub(r"(, ?[a-z]+)(?=\d)", r"\1 ", text))
 
 
-def _words_and_their_join(words: list[str]) -> Iterator[str]:
-    yield from words
-    if len(words) > 1:
-        yield "".join(words)
+def _words_and_their_join(words: list[str]) -> list[str]:
+    """Add the words as one, since a name may be typed with fewer spaces than it has."""
+    return [*words, "".join(words)] if len(words) > 1 else words

@@ -1,5 +1,6 @@
 """The games that a plan's players and conditions leave, before any position is looked at."""
 
+from functools import partial, reduce
 from itertools import chain
 
 import numpy as np
@@ -11,26 +12,28 @@ from pgnlake.queries.snapshot import Snapshot
 from pgnlake.store.conditions import Where, enclosed, one_condition, require_boolean
 from pgnlake.store.errors import UsageError
 
-from .bounds import bounds_of_sql, intersection
-from .finders import ALL_GAMES, Candidates, Finder, ids_of
+from .bounds import bounds_of, terms_of
+from .finders import ALL_GAMES, Candidates, Finder, PositionFinder, ids_of
 from .plan import Plan
 
 # Up to so many games, a query lists their ids, by which DuckDB skips files and row groups.
 _FEW_GAMES = 64
+_OTHER_COLOR = {"white": "black", "black": "white"}
 
 
 def candidates_for(snapshot: Snapshot, plan: Plan, finder: Finder) -> Candidates:
-    """Return the games that the finder need look at. As much as it can decide without SQL is left to it."""
+    """Return the games that the finder need look at. SQL is run only for what its index cannot decide."""
     if not plan.is_narrowed:
         return ALL_GAMES
     if not finder.is_indexed:
         return Candidates(filtered_ids(snapshot, plan))
     game_ids = _ids_of_players(snapshot, plan, by_index=True)
-    filters = (each.bounds for each in plan.filters.values())
-    bounds = intersection(chain(filters, (bounds_of_sql(snapshot, condition) for condition in plan.where)))
-    if bounds or not plan.conditions:
+    if not (plan.where or plan.filters):
+        return Candidates(game_ids)
+    terms = chain(*(each.terms for each in plan.filters.values()), *(terms_of(snapshot, each) for each in plan.where))
+    if bounds := bounds_of(terms):
         return Candidates(game_ids, bounds)
-    if plan.has_position and (game_ids is not None or finder.count(ALL_GAMES) <= _FEW_GAMES):
+    if isinstance(finder, PositionFinder) and (game_ids is not None or finder.count(ALL_GAMES) <= _FEW_GAMES):
         game_ids = ids_of(finder.hits(Candidates(game_ids)))
     return Candidates(ids_where(snapshot, plan.conditions, game_ids))
 
@@ -68,14 +71,30 @@ def ids_where(snapshot: Snapshot, where: Where, among: GameIds | None = None, li
 
 
 def _ids_of_players(snapshot: Snapshot, plan: Plan, *, by_index: bool) -> GameIds | None:
-    """Return None if no player is named. The index knows only the games that have positions."""
+    """Return the games that have the plan's player and its opponent, or None if it names neither."""
     if not plan.has_players:
         return None
-    from pgnlake.queries.players.games import games_between  # it loads DuckDB
+    player, opponent, color = plan.selection.get("player"), plan.selection.get("opponent"), plan.selection.get("color")
+    found = []
+    for own in [color] if color else _OTHER_COLOR:
+        named = ((player, own), (opponent, _OTHER_COLOR[own]))
+        sides = [_ids_of_side(snapshot, text, side, by_index) for text, side in named if text is not None]
+        found.append(reduce(partial(np.intersect1d, assume_unique=True), sides))
+    return reduce(np.union1d, found)
 
-    texts = plan.selection.get("player"), plan.selection.get("opponent")
-    player, opponent = (None if text is None else snapshot.player(text) for text in texts)
-    return games_between(snapshot, player, opponent, plan.selection.get("color"), by_index=by_index)
+
+def _ids_of_side(snapshot: Snapshot, text: str | int, color: str, by_index: bool) -> GameIds:
+    """Return the games in which a person had a colour. The index knows only the games that have positions."""
+    person, is_spelling_alone, index_keys = snapshot.player(text)
+    if by_index and index_keys:
+        return snapshot.partitions.games_of(index_keys, color)
+    # A scan for each id or spelling, since DuckDB is fastest at one equality.
+    by_id, by_name = f"{color}_fide_id = ?", f"{color} = ? AND {color}_fide_id IS NULL"
+    conditions = {each.fide_id or each.name: by_id if each.fide_id else by_name for each in person.spellings}
+    if is_spelling_alone:
+        conditions = {person.name: f"{color} = ?"}
+    scans = (f"SELECT game_id FROM _stored.games WHERE {condition}" for condition in conditions.values())
+    return np.unique(arrow.table_numbers(snapshot.fetch(" UNION ALL ".join(scans), list(conditions)), "game_id"))
 
 
 def _require_variant(snapshot: Snapshot, plan: Plan) -> None:

@@ -1,6 +1,6 @@
-"""Turning candidates into hits, from the index or by replay. Only `Finder.__init__` chooses between the two.
+"""Turning candidates into hits: from the index where it can answer, and otherwise by replay.
 
-A hit is a game's first arrival at the target, which is a position or a scan. Hits come in order of game id.
+A hit is a game's first arrival at a position, or its first match of a scan. Hits come in order of game id.
 """
 
 from abc import ABC, abstractmethod
@@ -13,8 +13,8 @@ import numpy as np
 from pgnlake.ext import native
 from pgnlake.ext.arrow import GameIds
 from pgnlake.ext.game_summary import ARRIVAL, Arrivals, Bounds, as_arrivals
-from pgnlake.queries.partitions import Partitions
-from pgnlake.store.files import as_database_error
+from pgnlake.queries.partitions import Partition, Partitions
+from pgnlake.store.files import TableFile, as_database_error
 from pgnlake.store.workers import cluster_results, start_workers
 
 from .confirm import confirm_position, confirm_scan
@@ -33,84 +33,106 @@ class Candidates(NamedTuple):
 ALL_GAMES = Candidates()
 
 
-class Finder:
-    """Finds one target in a whole database. A scan is replayed on `threads` threads, or by a Dask `client`."""
-
-    def __init__(
-        self, partitions: Partitions, target: native.Position | Scan, threads: int = 1, client: Any = None
-    ) -> None:
-        lookup: _Method | None
-        replay: _Method
-        if isinstance(target, Scan):
-            lookup = _MaterialLookup(target) if target.is_in_material_log else None
-            replay = _ScanReplay(target, threads, client)
-        else:
-            keys = target.keys
-            lookup = None if target.ignores_pockets_and_checks else _KeyLookup(keys)
-            replay = _PositionReplay(keys)
-        self.is_indexed = lookup is not None and partitions.is_indexed
+class Finder(ABC):
+    def __init__(self, partitions: Partitions, *, can_use_index: bool) -> None:
+        self._partitions = partitions
+        self._can_use_index = can_use_index
+        self.is_indexed = can_use_index and partitions.is_indexed
         """Whether every game is looked up in a run, which can also decide bounds and players."""
-        self._steps: list[tuple[_Method, Partitions]] = (
-            [(lookup if group.is_indexed else replay, group) for group in partitions.groups]
-            if lookup
-            else [(replay, partitions)]
-        )
+
+    @abstractmethod
+    def batches(self, candidates: Candidates, limit: int | None = None) -> Generator[Arrivals, None, None]:
+        """Yield the hits in batches of bounded size. Those past `limit` may or may not come."""
 
     def hits(self, candidates: Candidates, limit: int | None = None) -> Arrivals:
         with closing(self.batches(candidates, limit)) as batches:
             return _concatenate(batches, limit)
 
+
+class PositionFinder(Finder):
+    """A run stores the count and the tallies of each key. They are the answer where it has only one of the keys."""
+
+    def __init__(self, partitions: Partitions, position: native.Position) -> None:
+        super().__init__(partitions, can_use_index=not position.ignores_pockets_and_checks)
+        self._keys = position.keys
+
     def batches(self, candidates: Candidates, limit: int | None = None) -> Generator[Arrivals, None, None]:
-        """Yield the hits in batches of bounded size. Those past `limit` may or may not come."""
-        for method, partitions in self._steps:
-            yield from method.batches(partitions, candidates, limit)
+        for partition, game_ids in self._partitions.holding(candidates.game_ids):
+            with as_database_error(partition.run_path):
+                yield from self._hits_in(partition, self._keys_in(partition), game_ids, candidates.bounds, limit)
 
     def count(self, candidates: Candidates) -> int:
-        return sum([method.count(partitions, candidates) for method, partitions in self._steps])
+        total = 0
+        for partition, game_ids in self._partitions.holding(candidates.game_ids):
+            with as_database_error(partition.run_path):
+                keys = self._keys_in(partition)
+                if keys and len(keys) == 1 and candidates is ALL_GAMES:
+                    total += partition.run.count(keys[0])
+                else:
+                    total += sum(map(len, self._hits_in(partition, keys, game_ids, candidates.bounds)))
+        return total
 
     def tally_moves(self, candidates: Candidates) -> native.MoveTallies:
-        """Return the totals of the moves that are played from the target, which must be a position."""
+        """Return the totals of the moves that are played from the position."""
         tallies = native.MoveTallies()
-        for method, partitions in self._steps:
-            method.tally_moves(partitions, candidates, tallies)
+        for partition, game_ids in self._partitions.holding(candidates.game_ids):
+            with as_database_error(partition.run_path):
+                keys = self._keys_in(partition)
+                if keys and len(keys) == 1:
+                    partition.run.tally(tallies, keys[0], game_ids, candidates.bounds)
+                else:
+                    for hits in self._hits_in(partition, keys, game_ids, candidates.bounds):
+                        tallies.add(hits.view(np.uint8).data)
         return tallies
 
+    def _keys_in(self, partition: Partition) -> list[int] | None:
+        """Return the keys to look up, or None to replay. A short FEN has many, of which a run seldom holds two."""
+        if not (self._can_use_index and partition.is_indexed):
+            return None
+        return self._keys if len(self._keys) == 1 else [key for key in self._keys if partition.run.count(key)]
 
-def ids_of(hits: Arrivals) -> GameIds:
-    return np.ascontiguousarray(hits["game_id"])
-
-
-class _Method(ABC):
-    """One way to find a target. It need only yield hits, but may know a shorter way to count or tally them."""
-
-    @abstractmethod
-    def batches(self, partitions: Partitions, candidates: Candidates, limit: int | None) -> Iterator[Arrivals]: ...
-
-    def count(self, partitions: Partitions, candidates: Candidates) -> int:
-        return sum(map(len, self.batches(partitions, candidates, None)))
-
-    def tally_moves(self, partitions: Partitions, candidates: Candidates, tallies: native.MoveTallies) -> None:
-        for hits in self.batches(partitions, candidates, None):
-            tallies.add(hits.view(np.uint8).data)
-
-
-class _PositionReplay(_Method):
-    def __init__(self, keys: list[int]) -> None:
-        self._keys = keys
-
-    def batches(self, partitions: Partitions, candidates: Candidates, limit: int | None) -> Iterator[Arrivals]:
-        for file, game_ids in partitions.files_with(candidates.game_ids):
-            yield from confirm_position(self._keys, file, game_ids)
+    def _hits_in(
+        self,
+        partition: Partition,
+        keys: list[int] | None,
+        ids: GameIds | None,
+        bounds: Bounds | None,
+        limit: int | None = None,
+    ) -> Iterator[Arrivals]:
+        if keys is None:
+            for file, own in partition.files_with(ids):
+                yield from confirm_position(self._keys, file, own)
+        elif len(keys) > 1 or limit is not None:
+            yield _merge([as_arrivals(partition.run.arrivals(key, ids, bounds, limit)) for key in keys])
+        elif keys:
+            for first in range(0, partition.run.count(keys[0]), _BATCH_ENTRIES):
+                yield as_arrivals(
+                    partition.run.arrivals(keys[0], ids, bounds, part=range(first, first + _BATCH_ENTRIES))
+                )
 
 
-class _ScanReplay(_Method):
-    def __init__(self, scan: Scan, threads: int, client: Any) -> None:
+class ScanFinder(Finder):
+    """What a run's material log cannot answer is replayed on `threads` threads, or by a Dask `client`."""
+
+    def __init__(self, partitions: Partitions, scan: Scan, threads: int, client: Any) -> None:
+        super().__init__(partitions, can_use_index=scan.is_in_material_log)
         self._scan = scan
         self._threads = threads
         self._client = client
 
-    def batches(self, partitions: Partitions, candidates: Candidates, limit: int | None) -> Iterator[Arrivals]:
-        tasks = [(self._scan, file, game_ids) for file, game_ids in partitions.files_with(candidates.game_ids)]
+    def batches(self, candidates: Candidates, limit: int | None = None) -> Generator[Arrivals, None, None]:
+        if not self._can_use_index:
+            yield from self._replay(self._partitions.files_with(candidates.game_ids))
+            return
+        for partition, game_ids in self._partitions.holding(candidates.game_ids):
+            if partition.is_indexed:
+                with as_database_error(partition.run_path):
+                    yield _merge(self._scan.logged_arrivals(partition.run, game_ids, candidates.bounds))
+            else:
+                yield from self._replay(partition.files_with(game_ids))
+
+    def _replay(self, files: Iterable[tuple[TableFile, GameIds | None]]) -> Iterator[Arrivals]:
+        tasks = [(self._scan, file, game_ids) for file, game_ids in files]
         if self._client:
             yield from cluster_results(self._client, confirm_scan, tasks)
         else:
@@ -118,59 +140,8 @@ class _ScanReplay(_Method):
                 yield from workers.results(confirm_scan, tasks)
 
 
-class _MaterialLookup(_Method):
-    def __init__(self, scan: Scan) -> None:
-        self._scan = scan
-
-    def batches(self, partitions: Partitions, candidates: Candidates, limit: int | None) -> Iterator[Arrivals]:
-        for partition, game_ids in partitions.holding(candidates.game_ids):
-            with as_database_error(partition.run_path):
-                yield _merge(self._scan.logged_arrivals(partition.run, game_ids, candidates.bounds))
-
-
-class _KeyLookup(_Method):
-    """A run stores the count and the tallies of a key. They are the answer where it has only one of the keys."""
-
-    def __init__(self, keys: list[int]) -> None:
-        self._keys = keys
-
-    def batches(self, partitions: Partitions, candidates: Candidates, limit: int | None) -> Iterator[Arrivals]:
-        bounds = candidates.bounds
-        for partition, game_ids in partitions.holding(candidates.game_ids):
-            with as_database_error(partition.run_path):
-                run, keys = partition.run, self._keys_in(partition.run)
-                if len(keys) > 1 or limit is not None:
-                    yield _merge([as_arrivals(run.arrivals(key, game_ids, bounds, limit)) for key in keys])
-                elif keys:
-                    for first in range(0, run.count(keys[0]), _BATCH_ENTRIES):
-                        entries = range(first, first + _BATCH_ENTRIES)
-                        yield as_arrivals(run.arrivals(keys[0], game_ids, bounds, part=entries))
-
-    def count(self, partitions: Partitions, candidates: Candidates) -> int:
-        if candidates is not ALL_GAMES:
-            return super().count(partitions, candidates)
-        total = 0
-        for partition in partitions:
-            with as_database_error(partition.run_path):
-                keys = self._keys_in(partition.run)
-                if len(keys) == 1:
-                    total += partition.run.count(keys[0])
-                elif keys:
-                    total += super().count(Partitions([partition]), candidates)
-        return total
-
-    def tally_moves(self, partitions: Partitions, candidates: Candidates, tallies: native.MoveTallies) -> None:
-        for partition, game_ids in partitions.holding(candidates.game_ids):
-            with as_database_error(partition.run_path):
-                keys = self._keys_in(partition.run)
-                if len(keys) == 1:
-                    partition.run.tally(tallies, keys[0], game_ids, candidates.bounds)
-                elif keys:
-                    super().tally_moves(Partitions([partition]), candidates, tallies)
-
-    def _keys_in(self, run: native.Run) -> list[int]:
-        """Return the keys to look up. A short FEN has many, of which a run seldom holds more than one."""
-        return self._keys if len(self._keys) == 1 else [key for key in self._keys if run.count(key)]
+def ids_of(hits: Arrivals) -> GameIds:
+    return np.ascontiguousarray(hits["game_id"])
 
 
 def _merge(lists: list[Arrivals]) -> Arrivals:

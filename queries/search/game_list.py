@@ -1,7 +1,10 @@
-"""The table of games that `find` gives."""
+"""A search's games as rows: in order of id for `find`, and from the highest rated down for the page."""
 
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from typing import Any
 
+import numpy as np
 import pyarrow as pa
 
 from pgnlake.ext import arrow
@@ -9,8 +12,9 @@ from pgnlake.ext.arrow import GameIds
 from pgnlake.queries.snapshot import Snapshot
 from pgnlake.store import schemas
 
+from .explore import list_moves
 from .finders import ids_of
-from .pipeline import Search
+from .pipeline import RatedGames, Search
 
 _FEW_GAMES = 64
 _COLUMNS = ("white", "white_elo", "black", "black_elo", "result", "date", "event", "eco")
@@ -23,7 +27,7 @@ _SCHEMA = pa.schema(
 def list_games(search: Search, limit: int | None) -> pa.Table:
     hits = search.hits(limit)
     game_ids = search.game_ids(limit) if hits is None else ids_of(hits)
-    batches = read_batches(search.snapshot, _COLUMNS, game_ids)
+    batches = _read_batches(search.snapshot, _COLUMNS, game_ids)
     if len(game_ids) > _FEW_GAMES:
         rows = pa.Table.from_batches(
             [pa.RecordBatch.from_arrays(each.columns, schema=_SCHEMA) for each in batches], _SCHEMA
@@ -40,7 +44,7 @@ def list_games(search: Search, limit: int | None) -> pa.Table:
     return rows.add_column(1, "ply", plies)
 
 
-def read_batches(snapshot: Snapshot, columns: Sequence[str], game_ids: GameIds) -> list[pa.RecordBatch]:
+def _read_batches(snapshot: Snapshot, columns: Sequence[str], game_ids: GameIds) -> list[pa.RecordBatch]:
     """Return `game_id` and some columns of the games that a search has found.
 
     For a few games, text comes as dictionaries, since decoding a whole row group's would take longer than reading it.
@@ -50,3 +54,50 @@ def read_batches(snapshot: Snapshot, columns: Sequence[str], game_ids: GameIds) 
     if sum(map(len, batches)) != len(game_ids):
         raise snapshot.index_error()
     return batches
+
+
+class RankedSearch(Search):
+    """Its games go by the sum of their two ratings, and then by id. However much is asked of it, it scans once."""
+
+    def top(self, count: int) -> tuple[int, RatedGames]:
+        """Return the number of all the games, and the first `count`."""
+        total = 0
+        top = RatedGames(np.empty(0, np.int64), np.empty(0, np.int64), np.empty(0, np.int32))
+        for batch in self.rated_games():
+            total += len(batch.game_ids)
+            top = _merge_top(top, batch, count)
+        return total, top
+
+    def page(self, number: int, size: int, columns: tuple[str, ...]) -> tuple[int, int, list[dict[str, Any]]]:
+        """Return the number of all games, and a page's first place and its rows. A page past the end is the last."""
+        total, top = self.top((number + 1) * size)
+        first = min(number, max(total - 1, 0) // size) * size
+        game_ids, plies = top.game_ids[first:], top.plies[first:].tolist()
+        batches = _read_batches(self.snapshot, columns, np.sort(game_ids))
+        rows = {row["game_id"]: row for batch in batches for row in batch.to_pylist()}
+        return total, first, [rows[each] | {"ply": ply} for each, ply in zip(game_ids.tolist(), plies, strict=True)]
+
+    def moves(self) -> pa.Table:
+        return list_moves(self)
+
+    def count_by(self, *columns: str) -> Counter[tuple[str | None, ...]]:
+        """Count the games by the values of some text columns."""
+        counts: Counter[tuple[str | None, ...]] = Counter()
+        for games in self.snapshot.partitions.games(columns, self.game_ids_unless_all):
+            groups = pa.Table.from_batches([games]).group_by(list(columns), use_threads=False)
+            for row in groups.aggregate([([], "count_all")]).to_pylist():
+                counts[tuple(row[name] for name in columns)] += row["count_all"]
+        return counts
+
+
+def _merge_top(top: RatedGames, later: RatedGames, count: int) -> RatedGames:
+    """Merge games with higher ids into the top so far, which is in order."""
+    ratings = later.rating_sums
+    if len(top.rating_sums) == count:
+        places = np.flatnonzero(ratings > top.rating_sums[-1])
+    else:
+        places = np.flatnonzero(ratings >= (np.partition(ratings, -count)[-count] if len(ratings) > count else 0))
+    pairs: Iterator[tuple[Any, Any]] = zip(top, later, strict=True)
+    columns = [np.concatenate([old, new[places]]) for old, new in pairs]
+    order = np.argsort(-columns[0], kind="stable")[:count]
+    return RatedGames(*(column[order] for column in columns))

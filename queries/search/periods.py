@@ -6,10 +6,9 @@ from datetime import date
 from numbers import Integral
 from typing import NamedTuple
 
-from pgnlake.ext.game_summary import Bounds
 from pgnlake.store.errors import UsageError
 
-from .bounds import Filter, range_filter
+from .bounds import IS_NULL, Filter, range_filter
 from .selection import Moment
 
 _FIRST_DAY = date(1000, 1, 1)  # a stored year has four digits
@@ -40,7 +39,7 @@ class Period(NamedTuple):
     def undecided(self) -> Filter:
         """Keep a game if its date could be in the period, and could be outside it."""
         if not self._partial_years():
-            return Filter("year IS NULL", Bounds(year=(0, 0)))
+            return Filter("year IS NULL", [("year", IS_NULL, None)])
         overlaps = f"last_day >= '{self.first}' AND first_day <= '{self.last}'"
         sticks_out = f"first_day < '{self.first}' OR last_day > '{self.last}'"
         return Filter(f"year IS NULL OR {self._partial_dates(f'{overlaps} AND ({sticks_out})')}")
@@ -71,9 +70,8 @@ def _days_of(moment: object, name: str) -> Period:
     text = moment.isoformat()[:10] if isinstance(moment, date) else str(moment).strip()
     parts = _MOMENT.fullmatch(text) if isinstance(moment, str | Integral | date) else None
     if not parts or int(parts[1]) < _FIRST_DAY.year:
-        raise UsageError(
-            f"{name} must be a year, a month or a day, as in 1985, 1985-10 or 1985-10-15; it is {moment!r}"
-        )
+        forms = "a year, a month or a day, as in 1985, 1985-10 or 1985-10-15"
+        raise UsageError(f"{name} must be {forms}; it is {moment!r}")
     year, month, day = int(parts[1]), parts[2], parts[3]
     try:
         first = date(year, int(month or 1), int(day or 1))

@@ -19,7 +19,7 @@ from pgnlake.store.forks import cached_property
 from pgnlake.store.workers import cluster_client, thread_count
 
 from .candidates import candidates_for, filtered_count, filtered_ids
-from .finders import Candidates, Finder, ids_of
+from .finders import Candidates, PositionFinder, ScanFinder, ids_of
 from .plan import Plan
 
 
@@ -73,7 +73,8 @@ class Search:
         if self._ends_at_position:
             finder, candidates = self._position_step
             return finder.tally_moves(candidates)
-        return Finder(self.snapshot.partitions, self.plan.position).tally_moves(Candidates(self.game_ids_unless_all))
+        finder = PositionFinder(self.snapshot.partitions, self.plan.position)
+        return finder.tally_moves(Candidates(self.game_ids_unless_all))
 
     def rated_games(self) -> Iterator[RatedGames]:
         """Yield the games with the sums of their ratings, in batches of bounded size. With no hits, plies are 0."""
@@ -114,8 +115,8 @@ class Search:
         return self.plan.has_position and not self.plan.has_scan
 
     @cached_property
-    def _position_step(self) -> tuple[Finder, Candidates]:
-        finder = Finder(self.snapshot.partitions, self.plan.position)
+    def _position_step(self) -> tuple[PositionFinder, Candidates]:
+        finder = PositionFinder(self.snapshot.partitions, self.plan.position)
         return finder, candidates_for(self.snapshot, self.plan, finder)
 
     @cached_property
@@ -126,7 +127,7 @@ class Search:
         scan, selection = self.plan.scan, self.plan.selection
         assert scan
         with cluster_client(selection.get("scheduler"), selection.get("client")) as client:
-            finder = Finder(self.snapshot.partitions, scan, thread_count(selection.get("threads")), client)
+            finder = ScanFinder(self.snapshot.partitions, scan, thread_count(selection.get("threads")), client)
             if not self.plan.has_position:
                 return finder.hits(candidates_for(self.snapshot, self.plan, finder), limit)
             position_finder, candidates = self._position_step

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from copy import copy
+from numbers import Integral
 
 from pgnlake.ext import arrow, native
 from pgnlake.queries import kernels
@@ -101,7 +102,7 @@ class Plan:
             ("year", ("year",), (selection.get("min_year"), selection.get("max_year"))),
         ):
             if ends != (None, None):
-                if not all(isinstance(end, int | None) for end in ends):
+                if not all(isinstance(end, Integral | None) and not isinstance(end, bool) for end in ends):
                     raise UsageError("min_elo, max_elo, min_year and max_year are whole numbers")
                 filters[name] = range_filter(columns, *ends)
         if (variant := selection.get("variant")) is not None:

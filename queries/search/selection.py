@@ -6,6 +6,7 @@ the page's form. What it does is in plan.py.
 
 from collections.abc import Callable, Sequence
 from datetime import date
+from functools import partial
 from typing import Annotated, Any, NamedTuple, TypeAlias, TypedDict
 
 from pgnlake.store.conditions import Where
@@ -23,16 +24,22 @@ class Option(NamedTuple):
     """How a keyword is shown on the command line and on the page."""
 
     help: str | None = None
-    """Of its flag. With none, it has no flag."""
+    """What `--help` says of its flag. With none, it has no flag."""
     metavar: str | None = None
     label: str | None = None
-    """Of its field on the page. With none, it has no field."""
-    placeholder: str | None = None
+    """The caption of its field on the page. With none, it has no field."""
+    hint: str | None = None
+    """What the field shows while it is empty."""
     kind: type = str
     """`str`, `int`, `bool`, or `list` for a text that may be given several times."""
     choices: tuple[str, ...] = ()
     needs: tuple[str, ...] = ()
     """The options that it qualifies. The page turns its field off until one of those is filled in."""
+
+
+_person = partial(Option, metavar="NAME_OR_FIDE_ID", hint="Name or FIDE id")
+_date = partial(Option, metavar="DATE")
+_number = partial(Option, metavar="N", kind=int)
 
 
 class Selection(TypedDict, total=False):
@@ -58,47 +65,55 @@ class Selection(TypedDict, total=False):
     fen: Annotated[str | None, Option("The position. Fields left off after the side to move match anything.")]
     moves: Annotated[str | None, Option('The position, as the moves that lead to it: "1. e4 c5".')]
     where: Annotated[
-        Where, Option("A condition on the columns of games. If there are several, all must hold.", "SQL", kind=list)
+        Where,
+        Option("A condition on the columns of games. If there are several, all must hold.", metavar="SQL", kind=list),
     ]
-    player: Annotated[
-        str | int | None,
-        Option("Only this person's games; =NAME is one spelling.", "NAME_OR_FIDE_ID", "Player", "Name or FIDE id"),
-    ]
-    opponent: Annotated[
-        str | int | None, Option("Only games against this person.", "NAME_OR_FIDE_ID", "Opponent", "Name or FIDE id")
-    ]
+    player: Annotated[str | int | None, _person("Only this person's games; =NAME is one spelling.", label="Player")]
+    opponent: Annotated[str | int | None, _person("Only games against this person.", label="Opponent")]
     color: Annotated[
         str | None,
-        Option("The player's side.", None, "Player's colour", "Either", choices=("white", "black"), needs=_PLAYERS),
+        Option(
+            "The player's side.", label="Player's colour", hint="Either", choices=("white", "black"), needs=_PLAYERS
+        ),
     ]
-    since: Annotated[Moment | None, Option("From this year, month or day on: 1985, 1985-10 or 1985-10-15.", "DATE")]
-    until: Annotated[Moment | None, Option("Up to the end of this year, month or day.", "DATE")]
-    speed: Annotated[str | None, Option(label="Speed", placeholder="Any")]
-    min_elo: Annotated[int | None, Option(label="Both rated from", kind=int)]
-    max_elo: Annotated[int | None, Option(label="Both rated up to", kind=int)]
-    min_year: Annotated[int | None, Option(label="From year", kind=int)]
-    max_year: Annotated[int | None, Option(label="To year", kind=int)]
+    since: Annotated[Moment | None, _date("From this year, month or day on: 1985, 1985-10 or 1985-10-15.")]
+    until: Annotated[Moment | None, _date("Up to the end of this year, month or day.")]
+    speed: Annotated[str | None, Option(label="Speed", hint="Any")]
+    min_elo: Annotated[int | None, _number(label="Both rated from")]
+    max_elo: Annotated[int | None, _number(label="Both rated up to")]
+    min_year: Annotated[int | None, _number(label="From year")]
+    max_year: Annotated[int | None, _number(label="To year")]
     variant: Annotated[
-        str | None, Option("Such as crazyhouse. Default: standard and Chess960.", "NAME", "Variant", "Any")
+        str | None,
+        Option("Such as crazyhouse. Default: standard and Chess960.", metavar="NAME", label="Variant", hint="Any"),
     ]
     material: Annotated[
-        str | None, Option("White's pieces, v, Black's. P* is any number of pawns.", "KRPvKR", "Material", "KRP*vKRP*")
+        str | None,
+        Option(
+            "White's pieces, v, Black's. P* is any number of pawns.",
+            metavar="KRPvKR",
+            label="Material",
+            hint="KRP*vKRP*",
+        ),
     ]
     pattern: Annotated[
         str | Sequence[str] | None,
         Option(
-            'Such as "P:d !P:c,e". Several must occur in order.', None, "Pattern", "P:d !P:c,e; then another", kind=list
+            'Such as "P:d !P:c,e". Several must occur in order.',
+            label="Pattern",
+            hint="P:d !P:c,e; then another",
+            kind=list,
         ),
     ]
-    for_: Annotated[int | None, Option("They hold for N plies in a row.", "N", "For plies", "1", int, needs=_SCANS)]
+    for_: Annotated[int | None, _number("They hold for N plies in a row.", label="For plies", hint="1", needs=_SCANS)]
     either_color: Annotated[
         bool,
         Option(
             "Also the material or patterns with the colours swapped.", label="Either colour", kind=bool, needs=_SCANS
         ),
     ]
-    threads: Annotated[int | None, Option("Default: all cores.", "N", kind=int)]
-    scheduler: Annotated[str | None, Option("Do the work on this Dask cluster.", "ADDRESS")]
+    threads: Annotated[int | None, _number("Default: all cores.")]
+    scheduler: Annotated[str | None, Option("Do the work on this Dask cluster.", metavar="ADDRESS")]
     client: Annotated[Any, Option()]
     on_note: Annotated[Callable[[str], object] | None, Option()]
 

@@ -134,15 +134,15 @@ def test_a_child_does_not_wait_for_a_thread_that_was_in_a_query(output_of):
         from pgnlake.queries.partitions import Partitions
 
         db = pgnlake.open("db")
-        entered, forked, real = threading.Event(), threading.Event(), Partitions.of
+        entered, forked, real = threading.Event(), threading.Event(), Partitions.__init__
 
         def stalled(*arguments):
-            Partitions.of = real
+            Partitions.__init__ = real
             entered.set()
             forked.wait()
             return real(*arguments)
 
-        Partitions.of = stalled
+        Partitions.__init__ = stalled
         thread = threading.Thread(target=db.sql, args=["FROM games_at(fen_after(''))"])
         thread.start()
         entered.wait()

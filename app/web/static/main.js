@@ -64,7 +64,7 @@ async function save(event) {
   event.preventDefault();
   if (link.ariaDisabled) return;
   link.ariaDisabled = true;
-  await download(link.search.slice(1)).catch((error) => showError("action", error, { isRepeatable: false }));
+  await download(link.search.slice(1)).catch((error) => showError("action", error));
   link.ariaDisabled = null;
 }
 

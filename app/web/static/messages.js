@@ -14,10 +14,10 @@ function drawErrors() {
   fill("error", ...nodes);
 }
 
-/** Show a part's error. `isRepeatable` says that reloading the view repeats the request. */
-export function showError(part, error, { isRepeatable = true } = {}) {
+/** Show a part's error. That of an "action", such as a paste, offers no retry, since a reload does not repeat it. */
+export function showError(part, error) {
   const isNew = errors.get(part)?.message !== error.message;
-  errors.set(part, { message: error.message, canRetry: isRepeatable && error.isTransient });
+  errors.set(part, { message: error.message, canRetry: part !== "action" && error.isTransient });
   if (!isNew) return;
   drawErrors();
   if (!error.field) byId("error").scrollIntoView({ block: "nearest" });

@@ -49,11 +49,8 @@ def name_fit(text: str, other_text: str) -> Fit:
         return Fit.NONE
     fit = max(_split_fit(*splits) for splits in product(one.splits, other.splits))
     is_numbered = one.mark != other.mark and (_is_numbered_initial(one) or _is_numbered_initial(other))
-    return (
-        min(fit, Fit.WEAK)
-        if may_be_marked_distinct(text, other_text) or (is_numbered and fit <= Fit.SHORTENED)
-        else fit
-    )
+    is_in_doubt = may_be_marked_distinct(text, other_text) or (is_numbered and fit <= Fit.SHORTENED)
+    return min(fit, Fit.WEAK) if is_in_doubt else fit
 
 
 def is_marked_distinct(text: str, other_text: str) -> bool:
@@ -146,9 +143,8 @@ def _surname_fit(surname: str, other: str) -> Fit:
     if phonetic_key(surname) != phonetic_key(other):
         return Fit.NONE
     is_long = min(len(surname), len(other)) >= _MIN_PHONETIC_LETTERS
-    if drop_spelt_accents(surname) == drop_spelt_accents(other) and (
-        is_long or "ue" not in surname + other
-    ):  # Yuen is not Yun
+    may_spell_an_accent = is_long or "ue" not in surname + other  # Yuen is not Yun
+    if may_spell_an_accent and drop_spelt_accents(surname) == drop_spelt_accents(other):
         return Fit.SAME
     return Fit.RESPELT if is_long else Fit.NONE
 

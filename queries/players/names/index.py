@@ -1,7 +1,7 @@
 """Finding the names that may fit a given one, among millions, while parsing only a few."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
 
 import numpy as np
@@ -34,6 +34,8 @@ class NameIndex:
         self._other_rows = np.flatnonzero(~presence(stems))
         self._accounts = _RowsByKey(_hashes(borrow_strings(stems), len(stems))[accounts], accounts)
         self._repeats = _RowsByKey(_hashes(borrow_strings(lower_cases), len(stems))[accounts], accounts).repeats()
+        self.repeated_accounts = self._repeats[0]
+        """The rows of the accounts that differ from another only in case or id."""
         keys, rows = [np.empty(0, np.int64)], [np.empty(0, np.int64)]
         for first in range(0, len(self._other_rows), BATCH_NAMES):
             batch = self._other_rows[first : first + BATCH_NAMES]
@@ -62,10 +64,6 @@ class NameIndex:
     def by_surname(self) -> list[int]:
         """Return every row but the accounts'. Namesakes are adjacent, so that their parses are still in the cache."""
         return list(dict.fromkeys(self._surnames.rows.tolist() + self._other_rows.tolist()))
-
-    def repeated_accounts(self) -> Numbers:
-        """Return the rows of the accounts that differ from another only in case or id."""
-        return self._repeats[0]
 
     def namesakes(self) -> tuple[Numbers, Numbers]:
         """Return the rows that share a surname or an account's name with another, and a hash of what each shares."""
@@ -100,47 +98,39 @@ class _RowsByKey:
 
 
 class _Namesakes:
-    """The rows of one surname, by the initial of the given name. An initial with many names gets an index too."""
+    """The rows of one surname, by the initial of the given name. An initial with many names gets a tree too."""
 
     def __init__(self) -> None:
         self._by_initial: dict[str, list[tuple[Words, int]]] = {}
-        self._trees: dict[str, _GivenNames] = {}
+        self._trees: dict[str, _WordTree] = {}
+        self._by_letters: dict[str, list[int]] = {}  # Xiao Ming is Xiaoming
 
     def add(self, given: Words, row: int) -> None:
+        self._by_letters.setdefault("".join(given), []).append(row)
         for initial in _initials(given):
             self._by_initial.setdefault(initial, []).append((given, row))
 
     def like(self, given: Words) -> Iterator[int]:
+        yield from self._by_letters.get("".join(given), ())
         for initial in {"", *_initials(given)} if given else self._by_initial:
             names = self._by_initial.get(initial, [])
             if len(names) <= _FEW_NAMES or not (given and initial):
                 yield from (row for _, row in names)
                 continue
             if initial not in self._trees:
-                self._trees[initial] = _GivenNames(names)
+                self._trees[initial] = _WordTree(names)
             yield from self._trees[initial].like(given)
-
-
-class _GivenNames:
-    def __init__(self, names: list[tuple[Words, int]]) -> None:
-        self._by_words = _WordTree()
-        self._by_letters: dict[str, list[int]] = defaultdict(list)  # Xiao Ming is Xiaoming
-        for given, row in names:
-            self._by_words.add(given, row)
-            self._by_letters["".join(given)].append(row)
-
-    def like(self, given: Words) -> Iterator[int]:
-        yield from self._by_words.like(given)
-        yield from self._by_letters.get("".join(given), ())
 
 
 class _WordTree:
     """A tree with a level for each given name, so that a thousand Nguyen Van are not compared pair by pair."""
 
-    def __init__(self) -> None:
+    def __init__(self, names: Iterable[tuple[Words, int]] = ()) -> None:
         self._rows: set[int] = set()
         self._branches: dict[str, _WordTree] = {}
         self._words_by_key: dict[tuple[str, str], list[str]] = defaultdict(list)
+        for given, row in names:
+            self.add(given, row)
 
     def add(self, given: Sequence[str], row: int) -> None:
         if not given:

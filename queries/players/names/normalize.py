@@ -5,42 +5,12 @@ import unicodedata
 from functools import lru_cache
 
 # Cyrillic, and the Latin letters that Unicode does not take apart into a base and an accent.
-_LETTERS_BY_ASCII = {
-    "a": "\N{CYRILLIC SMALL LETTER A}",
-    "ae": "æ",
-    "b": "б",  # noqa: RUF001
-    "ch": "ч",
-    "d": "đðд",
-    "e": "еєэ",
-    "f": "ф",
-    "g": "гґ",
-    "i": "\N{LATIN SMALL LETTER DOTLESS I}иі",
-    "j": "\N{CYRILLIC SMALL LETTER JE}",
-    "k": "к",
-    "kh": "\N{CYRILLIC SMALL LETTER HA}",
-    "l": "łл",
-    "m": "м",
-    "n": "н",
-    "o": "øо",
-    "oe": "œ",
-    "p": "п",
-    "r": "\N{CYRILLIC SMALL LETTER ER}",
-    "s": "\N{CYRILLIC SMALL LETTER ES}",
-    "sh": "ш",
-    "shch": "щ",
-    "t": "т",
-    "th": "þ",
-    "ts": "ц",
-    "u": "\N{CYRILLIC SMALL LETTER U}",
-    "v": "в",
-    "y": "ы",
-    "ya": "я",
-    "yu": "ю",
-    "z": "з",
-    "zh": "ж",
-    "": "ъь",
+_ASCII_OF = {
+    **dict(zip("đðıłø", "ddilo", strict=True)),
+    **dict(zip("абвгґдеєэзиіјклмнопрстуфы", "abvggdeeeziijklmnoprstufy", strict=True)),
+    **dict(zip("æœþжхцчшщюя", ["ae", "oe", "th", "zh", "kh", "ts", "ch", "sh", "shch", "yu", "ya"], strict=True)),
+    **dict.fromkeys("ъь", ""),
 }
-_ASCII_OF = {letter: latin for latin, letters in _LETTERS_BY_ASCII.items() for letter in letters}
 _TO_REPLACE = re.compile(f"[\u0300-\u036f{''.join(_ASCII_OF)}]")
 
 # ae, oe and ue stand for ä, ö, ø and ü, and aa for å. At a word's end they are themselves: Yue is not Yu.
@@ -76,13 +46,8 @@ _SYLLABLE = r"(?:[zcs]h|[b-df-hj-np-tw-z])?(?:[iu]?(?:ang?|ai|ao|a)|i?ong|eng?|e
 _CHINESE = re.compile(f"(?:{_SYLLABLE}){{1,2}}")
 _CHINESE_SURNAME = re.compile(_SYLLABLE)
 
-
-def _compile_rules(*rules: tuple[str, str]) -> list[tuple[re.Pattern[str], str]]:
-    return [(re.compile(pattern, re.MULTILINE), replacement) for pattern, replacement in rules]
-
-
-_ACCENT_RULES = _compile_rules(*_SPELT_ACCENTS)
-_PHONETIC_RULES = _compile_rules(*_SPELT_ACCENTS, *_SOUNDS)
+_ACCENT_RULES = [(re.compile(pattern, re.MULTILINE), replacement) for pattern, replacement in _SPELT_ACCENTS]
+_PHONETIC_RULES = _ACCENT_RULES + [(re.compile(pattern, re.MULTILINE), replacement) for pattern, replacement in _SOUNDS]
 
 
 def fold(text: str) -> str:

@@ -13,7 +13,7 @@ import pytest
 from helpers.command_line import CLASSICS, CLUB, child, posix_only
 
 import pgnlake
-from pgnlake.queries.output.files import output_file
+from pgnlake._output.files import output_file
 from pgnlake.store import schemas
 
 pytestmark = pytest.mark.usefixtures("club")

@@ -9,20 +9,14 @@ import chess
 import chess.pgn
 import chess.polyglot
 import pytest
+from helpers.builds import BUILDS, built, case_fixture
 from helpers.corpus import shuffled_corpus_games
 from helpers.reference import game_text, random_game
-from helpers.support import SHARED, import_with, needs_shared, rows, write_pgn
+from helpers.support import SHARED, needs_shared, rows, write_pgn
 from helpers.transpositions import opening
 
 import pgnlake
 from pgnlake.cli import run
-
-BUILDS = {
-    "default": {},
-    "segments": {"compact": True, "segment_plies": 3000, "chunk_bytes": 8000},
-    "merged": {"compact": True, "segment_plies": 500, "chunk_bytes": 2000},
-    "no index": {"index": False},
-}
 
 
 def with_tags(rng, text):
@@ -43,13 +37,7 @@ def games_of(source):
     return texts, [chess.pgn.read_game(io.StringIO(text)) for text in texts]
 
 
-@pytest.fixture(
-    scope="module",
-    params=[*(("random", name) for name in BUILDS), pytest.param(("otb", "merged"), marks=needs_shared)],
-    ids="-".join,
-)
-def case(request):
-    return request.param
+case = case_fixture(BUILDS, "merged")
 
 
 @pytest.fixture(scope="module")
@@ -59,11 +47,7 @@ def games(case):
 
 @pytest.fixture(scope="module")
 def db(tmp_path_factory, case, games):
-    folder = tmp_path_factory.mktemp("explore")
-    import_with(folder / "db", [write_pgn(folder / "games.pgn", "".join(games[0]))], **BUILDS[case[1]])
-    if case[1] == "merged":
-        assert pgnlake.optimize(folder / "db").index_runs == 1
-    with pgnlake.open(folder / "db") as db:
+    with built(tmp_path_factory.mktemp("explore"), games[0], case[1]) as db:
         yield db
 
 

@@ -9,6 +9,7 @@ import pytest
 from helpers.support import ROOT, import_with, rows, write_pgn
 
 import pgnlake
+from pgnlake.queries.search.bounds import bounds_of
 from pgnlake.queries.search.plan import Plan
 
 OCTOBER, YEAR = ("1985-10-01", "1985-10-31"), ("1985-01-01", "1985-12-31")
@@ -78,8 +79,8 @@ def test_every_search_takes_a_period(db, since, games, undecidable, others):
 
 def test_the_index_decides_whole_years():
     plan = Plan({"since": "1985-01-01", "until": 1990})
-    assert plan.filters["period"].bounds.year == (1985, 1990)
-    assert plan.undecided("period").filters["period"].bounds.year == (0, 0)
+    assert bounds_of(plan.filters["period"].terms).year == (1985, 1990)
+    assert bounds_of(plan.undecided("period").filters["period"].terms).year == (0, 0)
 
 
 def test_a_note_with_no_taker_is_logged(db, caplog):

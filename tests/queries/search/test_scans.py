@@ -7,17 +7,12 @@ from functools import cache
 import chess
 import chess.pgn
 import pytest
+from helpers.builds import built, case_fixture
 from helpers.corpus import shuffled_corpus_games
 from helpers.reference import material, random_game
-from helpers.support import import_with, needs_shared, rows, write_pgn
+from helpers.support import rows
 
 import pgnlake
-
-BUILDS = {
-    "default": {},
-    "compact, in segments": {"compact": True, "segment_plies": 3000, "chunk_bytes": 4000},
-    "no index": {"index": False},
-}
 
 
 def men(board, letters, area=chess.BB_ALL):
@@ -91,13 +86,7 @@ def games_of(source):
     return texts, [positions_of(text) for text in texts]
 
 
-@pytest.fixture(
-    scope="module",
-    params=[*(("random", name) for name in BUILDS), pytest.param(("otb", "compact, in segments"), marks=needs_shared)],
-    ids="-".join,
-)
-def case(request):
-    return request.param
+case = case_fixture(["default", "segments", "no index"], "segments")
 
 
 @pytest.fixture(scope="module")
@@ -107,9 +96,7 @@ def games(case):
 
 @pytest.fixture(scope="module")
 def db(tmp_path_factory, case, games):
-    folder = tmp_path_factory.mktemp("scans")
-    import_with(folder / "db", [write_pgn(folder / "games.pgn", "".join(games[0]))], **BUILDS[case[1]])
-    with pgnlake.open(folder / "db") as db:
+    with built(tmp_path_factory.mktemp("scans"), games[0], case[1]) as db:
         yield db
 
 

@@ -4,6 +4,7 @@ import random
 from contextlib import suppress
 
 import chess
+import numpy as np
 import pytest
 from helpers.reference import game_text, random_game
 from helpers.support import rows, write_pgn
@@ -13,7 +14,7 @@ import pgnlake
 from pgnlake.ingest.import_options import ImportOptions
 from pgnlake.ingest.importer import import_inputs
 from pgnlake.ingest.sources.inputs import find_inputs
-from pgnlake.queries.search.bounds import bounds_of_sql
+from pgnlake.queries.search.bounds import bounds_of, terms_of
 
 START = chess.Board()
 SCAN = """
@@ -247,7 +248,7 @@ def test_a_damaged_run_gives_an_error_or_an_answer(run_file):
 
 def as_bounds(db, where):
     with db._reader.snapshot() as snapshot:
-        return bounds_of_sql(snapshot, where)
+        return bounds_of(terms_of(snapshot, where))
 
 
 def assert_the_index_agrees_with_duckdb(db, sql, **keywords):
@@ -270,6 +271,9 @@ def assert_the_index_agrees_with_duckdb(db, sql, **keywords):
         "result = '1-0'",
         "result = 'a and result = b'",
         "white_elo < 0",
+        "black_elo  Is Null and white_elo > 1500",
+        "white_elo IS NULL AND white_elo < 3000",
+        "white_elo > 2000 AND white_elo < 1000 AND (white_elo IS NULL)",
         "white_elo < 999999999",
         "white_elo = 999999999",
         '(("white_elo" > 1500) AND (white_elo < 2500 AND black_elo IS NULL)) -- in brackets',
@@ -287,6 +291,7 @@ def test_the_index_decides_a_simple_condition_as_duckdb_does(db, where):
         ({"min_elo": 1500, "max_elo": 2500}, "white_elo BETWEEN 1500 AND 2500 AND black_elo BETWEEN 1500 AND 2500"),
         ({"max_year": 1990, "where": "white_elo > 2000"}, "year <= 1990 AND white_elo > 2000"),
         ({"min_year": 1990, "max_year": 10**14}, "year >= 1990"),
+        ({"min_year": np.int16(1990), "min_elo": -(10**20)}, "year >= 1990 AND white_elo + black_elo IS NOT NULL"),
     ],
 )
 def test_typed_bounds_mean_what_their_sql_does(db, keywords, where):
@@ -325,7 +330,8 @@ def test_a_wrong_keyword_is_named(imported):
         db.count(colour="white")
     with pytest.raises(TypeError, match="fen"):
         db.count(START.fen(), fen=START.fen())
-    with pytest.raises(pgnlake.UsageError, match="whole numbers"):
-        db.count(min_elo="1 OR true")
+    for wrong in ("1 OR true", 2000.5, True):
+        with pytest.raises(pgnlake.UsageError, match="whole numbers"):
+            db.count(min_elo=wrong)
     with pytest.raises(pgnlake.UsageError, match="there is no speed"):
         db.count(speed="' OR true")

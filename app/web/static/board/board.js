@@ -5,8 +5,7 @@
 import { button, html, svg } from "../dom.js";
 import { capitalized } from "../words.js";
 import { listenToKeys, listenToPointer } from "./input.js";
-import { SQUARES, colorOf, parseFen, pieceName, pieceNode } from "./pieces.js";
-import { shapeNode } from "./shapes.js";
+import { SQUARES, colorOf, parseFen, pieceName, pieceNode, shapeNode } from "./pieces.js";
 
 export const EMPTY_BOARD = "8/8/8/8/8/8/8/8 w";
 

@@ -14,15 +14,15 @@ function cutShortText(game) {
 /** List the problems, each with the text that it left unread unless that is shown among the moves. */
 function problemNodes(game, tree) {
   const placed = new Set([...tree.lines.values()].map((line) => line.fault));
-  const lines = game.problems.map((problem) => {
+  const node = (problem) => {
     const unread = !placed.has(problem) && problem.unread?.trim();
     const text = unread ? [" Not read: ", html("span", { class: "unread" }, unread)] : [];
     return html("p", { class: problem.severity }, `${capitalized(problem.severity)}: ${problem.message}.`, ...text);
-  });
+  };
   // What bears on the result or the moves is never folded away.
-  const isSerious = (_, index) => game.problems[index].severity === "error" || game.problems[index].code === "result_conflict";
-  const open = [...lines.filter(isSerious), ...lines.filter((...each) => !isSerious(...each))];
-  const rest = open.splice(Math.max(MAX_OPEN_PROBLEMS, lines.filter(isSerious).length));
+  const serious = game.problems.filter(({ severity, code }) => severity === "error" || code === "result_conflict");
+  const open = [...new Set([...serious, ...game.problems])].map(node);
+  const rest = open.splice(Math.max(MAX_OPEN_PROBLEMS, serious.length));
   return [...open, rest.length > 0 && html("details", {}, html("summary", {}, counted(rest.length, "more warning")), ...rest)];
 }
 

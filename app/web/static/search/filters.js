@@ -16,7 +16,7 @@ const NEEDS = Object.fromEntries(FORM.filter(({ needs }) => needs.length).map(({
 const field = (name) => byId("form").elements[name];
 const isUsable = (name) => NEEDS[name]?.some((other) => field(other).value.trim()) ?? true;
 
-function buildField({ name, label, placeholder, kind, choices }) {
+function buildField({ name, label, hint: placeholder, kind, choices }) {
   const caption = html("span", {}, label);
   if (kind === "bool") return html("label", { class: "tick" }, html("input", { name, type: "checkbox", value: 1 }), caption);
   if (kind === "int") return html("label", {}, caption, html("input", { name, placeholder, inputmode: "numeric" }));
@@ -110,7 +110,7 @@ export class Filters {
     } catch (error) {
       field("variant").value = current().variant ?? "";
       this.#drawState();
-      showError("action", error, { isRepeatable: false });
+      showError("action", error);
     }
   }
 }

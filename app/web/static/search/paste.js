@@ -19,7 +19,7 @@ export function listenForPaste(shownPosition) {
       go({ ...NO_GAME, ...NO_POSITION, ...line });
       showNotes(notes);
     } catch (error) {
-      showError("action", error, { isRepeatable: false });
+      showError("action", error);
     }
   });
   // It is a textarea, since an input would join the lines, and a comment after a semicolon would then never end.

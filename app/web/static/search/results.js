@@ -1,17 +1,17 @@
-// What a search finds: the moves played from the position, and a page of the games.
+// What a search finds: the moves played from the position, a page of the games, and the games that those leave out.
 
 import { about } from "../database.js";
-import { byId, faint, fill, html } from "../dom.js";
+import { button, byId, faint, fill, html } from "../dom.js";
 import { clearError, showError } from "../messages.js";
 import { LatestRequest } from "../server.js";
 import { NO_GAME, POSITION, SEARCH, current, go, queryOf } from "../state.js";
 import { counted, number, resultText, variantName } from "../words.js";
 import { markField } from "./filters.js";
 import { showPeopleTaken, showQuestion } from "./people.js";
-import { showLeftOut, showUncounted } from "./uncounted.js";
 import { showCommonStarts } from "./starts.js";
 
 const FILTERS_ON_TAGS = ["speed", "min_elo", "max_elo", "min_year", "max_year"];
+const LACKS = { speed: "no known speed", rating: "a rating missing", year: "no year" };
 
 function scoreBar(move) {
   const parts = { white: move.white_wins, draw: move.draws, black: move.black_wins };
@@ -67,6 +67,30 @@ function replaceRows(table, rows) {
   table.parentNode.hidden = !rows.length;
   const same = focused && table.querySelector(`[data-game="${Number(focused.dataset.game)}"]`);
   if (focused) (same ?? table.querySelector("a, button"))?.focus({ preventScroll: true });
+}
+
+/** Show how many games lack each of speed, rating and year, where a filter needs it. */
+function showLeftOut(counts) {
+  const lines = Object.entries(counts).map(([need, count]) => {
+    const show = need === "speed" && button(() => go({ speed: "unknown", page: "" }), "Show them");
+    return html("p", {}, `Left out: ${counted(count, "game")} with ${LACKS[need]}. `, show);
+  });
+  fill("left-out", ...lines);
+}
+
+/** Show the listed games that the table of moves cannot count: those with no move from here, and those from other starts. */
+function showUncounted({ elsewhere, ended, ignores_pockets: ignoresPockets }, state) {
+  const kinds = elsewhere.map(({ variant, games }) => {
+    if (variant === (state.variant ?? "standard")) return html("span", {}, `${number(games)} from another position`);
+    const text = `${number(games)} ${variantName(variant)}`;
+    return about.variants.includes(variant) ? button(() => go({ variant, implied: "", page: "" }), text) : html("span", {}, text);
+  });
+  if (ended) kinds.push(html("span", {}, `${number(ended)} that ${ended === 1 ? "ends" : "end"} here`));
+  fill(
+    "elsewhere",
+    kinds.length > 0 && html("p", { class: "chips" }, "In the list of games, but not in the table of moves:", ...kinds),
+    ignoresPockets && html("p", {}, "Games are found whatever their pockets, since a partner may send a piece at any time."),
+  );
 }
 
 export class Results {

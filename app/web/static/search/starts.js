@@ -14,7 +14,7 @@ async function choose(start) {
     const { fen } = start === "" ? { fen: "" } : await request.ask("chess960", new URLSearchParams({ start }));
     go({ ...NO_POSITION, fen, implied: "" });
   } catch (error) {
-    showError("action", error, { isRepeatable: false });
+    showError("action", error);
   }
 }
 
