@@ -30,7 +30,7 @@ class Line:
 
     def check(self) -> None:
         """Raise QueryError unless the position and the moves are legal."""
-        _ = self.sans
+        _ = self._packed
 
     def tags(self) -> str:
         """Return the PGN that sets up the start. A short FEN gets all the rights that it could have."""
@@ -38,7 +38,7 @@ class Line:
 
     @cached_property
     def sans(self) -> list[str]:
-        return self._column("san")
+        return self._column("san") if self.movetext else []
 
     @cached_property
     def fens(self) -> list[str]:

@@ -3,22 +3,33 @@
 import re
 from contextlib import suppress
 from typing import NamedTuple
+from urllib.parse import unquote
 
 from pgnlake import QueryError, UsageError
-from pgnlake._line import Line, parse_first_game
+from pgnlake._line import VARIANTS, Line, parse_first_game
 
 from .fields import MAX_CHARACTERS, in_page_words
-from .wrapping import BOARD, QUOTES, bare_moves, read_link, unwrap
 
 MAX_PASTED_BYTES = 4 << 20
 
+# What comes along when moves or a FEN are copied from a page, a book or a chat.
+_QUOTES = "\"'`“”„‘’«»"  # noqa: RUF001
+_MARKUP = re.compile(r"\A(?:```\w*\n|\[(?:pgn|fen)\])|(?:```|\[/(?:pgn|fen)\])\Z", re.IGNORECASE)
+_LINK = re.compile(r"(?:https?://|(?:[\w-]+\.)+[a-z]{2,}/)\S*")
+_UCI_START = re.compile(r"\A(?:position\s+)?startpos(?:\s+moves\b|\Z)")
+_NUMBER_BEFORE_MOVE = re.compile(r"(?<![\w.])[1-9][0-9]{0,2} ?[.…][.…\s]*+(?![0-9])")
+_PART_OF_MOVES = re.compile(r"[^\W\d][1-8](?!\d)|[O0]-[O0]|[{;\[]")
+_SEMICOLON_AFTER_MOVE = re.compile(r"(?<=\S);(?=[ \t]*[0-9]{1,3}\.)")
+_MAX_HEADING_CHARACTERS = 300
+
+_BOARD = r"(?:[1-8pnbrqkPNBRQK~]+/){7}[1-8pnbrqkPNBRQK~]+"
 _TAG = re.compile(r'^[ \t]*\[\w+\s+["“]', re.MULTILINE)
 _FEN = re.compile(
-    rf"""[\s{QUOTES}(\[]* (?i: (?:position\s+)? (?:fen|epd) [\s:={QUOTES}]* )?
-    ( {BOARD} (?: /[pnbrqPNBRQ]* | \[\w*\] )?
+    rf"""[\s{_QUOTES}(\[]* (?i: (?:position\s+)? (?:fen|epd) [\s:={_QUOTES}]* )?
+    ( {_BOARD} (?: /[pnbrqPNBRQ]* | \[\w*\] )?
       (?: [\s_]+ [wbWB] (?: [\s_]+ (?:[KQkqA-Ha-h]{{1,4}}|[-\u2013\u2014]) (?: [\s_]+ (?:[a-h][36]|[-\u2013\u2014])
           (?: [\s_]+ \d\+\d )? (?: [\s_]+ \d+ (?![\d-]|\.\s*\S) ){{0,2}} (?: [\s_]+ \+\d\+\d )?
-      )? )? )? ) (?![\w/]) [{QUOTES})\],]* (?: \.\Z )?""",
+      )? )? )? ) (?![\w/]) [{_QUOTES})\],]* (?: \.\Z )?""",
     re.VERBOSE,
 )
 _LIKE_A_FEN = re.compile(r"\S*/\S*/\S*/\S*/")
@@ -37,7 +48,7 @@ def read_pasted(text: str, shown: Line, chosen_variant: str | None) -> Pasted:
 
     The variant of the line that is shown holds only for moves that go on from it, unless the user chose it.
     """
-    text, linked_variant = read_link(text := unwrap(text)) or (text, None)
+    text, linked_variant = _read_link(text := _unwrap(text)) or (text, None)
     fen = _FEN.match(text)
     if _TAG.search(text) and not (fen and fen.end() == len(text)):
         game = _read_game(text)
@@ -49,9 +60,52 @@ def read_pasted(text: str, shown: Line, chosen_variant: str | None) -> Pasted:
         return _read_position(fen[1], text[fen.end() :].strip(), variants)
     if _LIKE_A_FEN.match(text):
         return _append_moves(Line(chosen_variant, text), "")
-    heading, moves = bare_moves(text)
+    heading, moves = _bare_moves(text)
     line, notes = _read_moves(moves, shown, chosen_variant)
     return Pasted(line, [f"“{heading}” was taken as a heading.", *notes] if heading else notes)
+
+
+def _unwrap(text: str) -> str:
+    """Take off white space, a forum's or a chat's marks for a block, and quotes round it all."""
+    text = _MARKUP.sub("", text.strip("\ufeff\u200b \t\r\n")).strip()
+    return text.strip(_QUOTES).strip() if text.startswith(tuple(_QUOTES)) else text
+
+
+def _read_link(text: str) -> tuple[str, str | None] | None:
+    """Return the FEN or the moves in a link, and the variant that it names; or None if the text is no link."""
+    link = _LINK.match(text := text.strip("<>"))
+    if not link:
+        return None
+    address = unquote(link[0])
+    if board := re.search(f"(?<=[/=]){_BOARD}[^?&#]*", address):
+        variants = [part for part in address[: board.start()].lower().split("/") if part in VARIANTS]
+        # A plus is a space in a query, but for those that count checks.
+        fen = re.sub(r"([+_ ]\d\+\d(?=[+_ ]\d+[+_ ]\d)|[+_ ]\+\d\+\d$)|[+_]", _space_for, board[0])
+        return fen + text[link.end() :], variants[-1] if variants else None
+    if moves := re.search("/pgn/([^?]+)", link[0].partition("#")[0]):
+        return "1. " + re.sub(r"\A1\.", "", unquote(re.sub("[_+]", " ", moves[1]))), None
+    if rest := text[link.end() :].strip():  # it says where the rest is from
+        return rest, None
+    raise UsageError("That link has no position in it, and this page fetches nothing. Paste the game's PGN instead.")
+
+
+def _bare_moves(text: str) -> tuple[str, str]:
+    """Return the heading that stands before the first numbered move, if any; and the moves as PGN would have them."""
+    text = _UCI_START.sub("1. ", text)
+    if re.fullmatch(r"\([^()]*\)", text):  # a variation, copied with its brackets
+        text = text[1:-1]
+    if re.match(r"[0-9]+\)", text):
+        text = re.sub(r"(?<!\S)([0-9]+)\)", r"\1.", text)
+    number = _NUMBER_BEFORE_MOVE.search(text, 0, _MAX_HEADING_CHARACTERS)
+    heading = text[: number.start()] if number else ""
+    if _PART_OF_MOVES.search(heading) or not any(letter.isalpha() for letter in heading):
+        heading = ""
+    # Books write "1.e4 e5; 2.Nf3", where PGN would see a comment.
+    return " ".join(heading.split()), _SEMICOLON_AFTER_MOVE.sub(" ", text[len(heading) :])
+
+
+def _space_for(separator: re.Match[str]) -> str:
+    return f" {separator[0][1:]}"
 
 
 def _read_position(fen: str, rest: str, variants: list[str | None]) -> Pasted:

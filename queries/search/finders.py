@@ -1,4 +1,4 @@
-"""Turning candidates into hits: from the index where it can answer, and otherwise by replay.
+"""Turning candidates into hits: from the index where it can answer, and otherwise confirmed by replay.
 
 A hit is a game's first arrival at a position, or its first match of a scan. Hits come in order of game id.
 """
@@ -10,17 +10,16 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from pgnlake.ext import native
+from pgnlake.ext import arrow, native
 from pgnlake.ext.arrow import GameIds
-from pgnlake.ext.game_summary import ARRIVAL, Arrivals, Bounds, as_arrivals
-from pgnlake.queries.partitions import Partition, Partitions
+from pgnlake.ext.game_summary import ARRIVAL, SUMMARY_COLUMNS, Arrivals, Bounds, as_arrivals, game_summaries
+from pgnlake.queries.partitions import Partition, Partitions, read_games
 from pgnlake.store.files import TableFile, as_database_error
 from pgnlake.store.workers import cluster_results, start_workers
 
-from .confirm import confirm_position, confirm_scan
 from .patterns import Scan
 
-_BATCH_ENTRIES = 1 << 18
+_BATCH_ENTRIES = 1 << 15  # few enough that ranking a batch stays in the processor's cache
 
 
 class Candidates(NamedTuple):
@@ -59,7 +58,8 @@ class PositionFinder(Finder):
     def batches(self, candidates: Candidates, limit: int | None = None) -> Generator[Arrivals, None, None]:
         for partition, game_ids in self._partitions.holding(candidates.game_ids):
             with as_database_error(partition.run_path):
-                yield from self._hits_in(partition, self._keys_in(partition), game_ids, candidates.bounds, limit)
+                keys = self._keys_in(partition)
+                yield from self._hits_in(partition, keys, Candidates(game_ids, candidates.bounds), limit)
 
     def count(self, candidates: Candidates) -> int:
         total = 0
@@ -69,7 +69,7 @@ class PositionFinder(Finder):
                 if keys and len(keys) == 1 and candidates is ALL_GAMES:
                     total += partition.run.count(keys[0])
                 else:
-                    total += sum(map(len, self._hits_in(partition, keys, game_ids, candidates.bounds)))
+                    total += sum(map(len, self._hits_in(partition, keys, Candidates(game_ids, candidates.bounds))))
         return total
 
     def tally_moves(self, candidates: Candidates) -> native.MoveTallies:
@@ -81,7 +81,7 @@ class PositionFinder(Finder):
                 if keys and len(keys) == 1:
                     partition.run.tally(tallies, keys[0], game_ids, candidates.bounds)
                 else:
-                    for hits in self._hits_in(partition, keys, game_ids, candidates.bounds):
+                    for hits in self._hits_in(partition, keys, Candidates(game_ids, candidates.bounds)):
                         tallies.add(hits.view(np.uint8).data)
         return tallies
 
@@ -92,23 +92,18 @@ class PositionFinder(Finder):
         return self._keys if len(self._keys) == 1 else [key for key in self._keys if partition.run.count(key)]
 
     def _hits_in(
-        self,
-        partition: Partition,
-        keys: list[int] | None,
-        ids: GameIds | None,
-        bounds: Bounds | None,
-        limit: int | None = None,
+        self, partition: Partition, keys: list[int] | None, candidates: Candidates, limit: int | None = None
     ) -> Iterator[Arrivals]:
+        ids, bounds = candidates
         if keys is None:
             for file, own in partition.files_with(ids):
-                yield from confirm_position(self._keys, file, own)
-        elif len(keys) > 1 or limit is not None:
+                yield from _confirm_position(self._keys, file, own)
+        elif len(keys) > 1 or limit is not None or ids is not None:  # each batch would go through all the ids again
             yield _merge([as_arrivals(partition.run.arrivals(key, ids, bounds, limit)) for key in keys])
         elif keys:
             for first in range(0, partition.run.count(keys[0]), _BATCH_ENTRIES):
-                yield as_arrivals(
-                    partition.run.arrivals(keys[0], ids, bounds, part=range(first, first + _BATCH_ENTRIES))
-                )
+                entries = range(first, first + _BATCH_ENTRIES)
+                yield as_arrivals(partition.run.arrivals(keys[0], None, bounds, part=entries))
 
 
 class ScanFinder(Finder):
@@ -134,14 +129,36 @@ class ScanFinder(Finder):
     def _replay(self, files: Iterable[tuple[TableFile, GameIds | None]]) -> Iterator[Arrivals]:
         tasks = [(self._scan, file, game_ids) for file, game_ids in files]
         if self._client:
-            yield from cluster_results(self._client, confirm_scan, tasks)
+            yield from cluster_results(self._client, _confirm_scan, tasks)
         else:
             with start_workers(self._threads if len(tasks) > 1 else 1) as workers:
-                yield from workers.results(confirm_scan, tasks)
+                yield from workers.results(_confirm_scan, tasks)
 
 
 def ids_of(hits: Arrivals) -> GameIds:
     return np.ascontiguousarray(hits["game_id"])
+
+
+def _confirm_position(keys: list[int], file: TableFile, game_ids: GameIds | None) -> Iterator[Arrivals]:
+    """Yield each game's first arrival at any of a position's keys, a row group at a time."""
+    for games in read_games(file, ["packed_moves", *SUMMARY_COLUMNS], game_ids, ["result"]):
+        ids, packed_moves = arrow.borrow_numbers(games["game_id"]), arrow.borrow_strings(games["packed_moves"])
+        with as_database_error(file.path):
+            hits = native.replay_arrivals(ids, packed_moves, game_summaries(games), *keys)
+        yield as_arrivals(hits)
+
+
+def _confirm_scan(scan: Scan, file: TableFile, game_ids: GameIds | None) -> Arrivals:
+    """Return each game's first match, with only `game_id` and `ply` filled in. It is a task for a thread or Dask."""
+    batches = [np.empty(0, ARRIVAL)]
+    with as_database_error(file.path):
+        for games in read_games(file, ["packed_moves"], game_ids):
+            plies = scan.first_plies(games["packed_moves"], trusted=True)
+            hits = np.zeros(np.count_nonzero(plies >= 0), ARRIVAL)
+            hits["game_id"] = arrow.borrow_numbers(games["game_id"])[plies >= 0]
+            hits["ply"] = plies[plies >= 0]
+            batches.append(hits)
+    return np.concatenate(batches)
 
 
 def _merge(lists: list[Arrivals]) -> Arrivals:
