@@ -12,7 +12,7 @@ from pgnlake.ingest.sources.resume import plan_from_start
 from pgnlake.store.workers import start_workers
 
 from .progress import Advance
-from .report import NonUtf8Notes, Problem, Report
+from .report import Problem, Report, non_utf8_notes
 
 # With no columns to hand over a chunk costs little, and one this small is still in the cache when it is read.
 _CHUNK_BYTES = 1 << 20
@@ -30,7 +30,7 @@ def check_inputs(
     games = plies = 0
     codes: dict[str, Counter[str]] = {"error": Counter(), "warning": Counter()}
     failures = []
-    non_utf8 = NonUtf8Notes()
+    non_utf8_lines: dict[str, int] = {}
     parser = ChunkParser(False, parse_options.notation, chunk_bytes=_CHUNK_BYTES)
     with (
         start_workers(threads) as workers,
@@ -43,7 +43,8 @@ def check_inputs(
                 continue
             games += event.batch.games
             plies += event.batch.plies
-            non_utf8.add(event.record.name, event.batch.legacy_line)
+            if line := event.batch.legacy_line:
+                non_utf8_lines.setdefault(event.record.name, line)
             for fields in event.batch.problems():
                 problem = Problem(event.record.name, *fields)
                 codes[problem.severity][problem.code] += 1
@@ -52,4 +53,4 @@ def check_inputs(
             advance(event.input_bytes, games)
     seconds = time.perf_counter() - started
     errors, warnings = dict(codes["error"]), dict(codes["warning"])
-    return Report(games, plies, errors, warnings, failures, seconds, notes=non_utf8.notes())
+    return Report(games, plies, errors, warnings, failures, seconds, notes=non_utf8_notes(non_utf8_lines))

@@ -18,9 +18,9 @@ from pgnlake.ingest.parse.chunks import last_game_start
 from pgnlake.ingest.provenance.anchors import ANCHOR_COLUMNS
 from pgnlake.ingest.revise.stored_games import StoredGames
 from pgnlake.ingest.sources.inputs import Input
-from pgnlake.ingest.sources.resume import Plan, SourceSkip, SourceStart
+from pgnlake.ingest.sources.resume import Plan, SourceSkip, SourceStart, plan_again
 from pgnlake.ingest.sources.source import Source, open_source
-from pgnlake.ingest.write.segments import SegmentBuffer, SegmentWriter, WrittenSegment
+from pgnlake.ingest.write.segments import NewSegment, SegmentBuffer, SegmentWriter
 from pgnlake.store.checksums import Hasher
 from pgnlake.store.commit.transaction import Staging
 from pgnlake.store.errors import SourceError, UsageError
@@ -46,10 +46,9 @@ class _Part(Struct, frozen=True):
 
 
 def parse_on_cluster(
-    plan: Plan, parser: ChunkParser, next_id: NextId, staging: Staging, options: ImportOptions
+    plan: Plan, parser: ChunkParser, first_id: int, staging: Staging, options: ImportOptions
 ) -> ImportEvents:
     """Yield the events of `parse_locally`, with one NewRows for each part."""
-    next_id.can_be_lowered = False
     guesses: list[_Part] = []
     with closing(plan):
         for step in plan:
@@ -57,7 +56,7 @@ def parse_on_cluster(
                 yield step
             else:
                 guesses += _guess_parts(*step, options.part_bytes)
-    parts = _fix_boundaries(options.client, guesses, parser, next_id.value)
+    parts = _fix_boundaries(options.client, guesses, parser, first_id)
     yield from _write_parts(parts, parser, Staging(staging.folder.resolve()), options)
 
 
@@ -133,16 +132,10 @@ def _with_earlier_games(record: SourceRecord, games: int) -> SourceRecord:
 
 
 def _read_part(part: _Part, parser: ChunkParser, *, with_checksum: bool) -> Iterator[Event]:
-    def plan() -> Plan:
-        with open_source(part.start.input, part.start.number, record.options.get("encoding")) as source:
-            source.hasher = Hasher() if with_checksum else None
-            source.skip_to(part.first.offset)
-            yield replace(part.start, record=record), source
-
     record = _with_earlier_games(part.start.record, -part.start.record.read_to.games)
-    record = replace(record, read_to=replace(part.first, games=0))
+    plan = plan_again(replace(part.start, record=record), replace(part.first, games=0), with_checksum=with_checksum)
     with start_workers(1) as workers:
-        yield from read_sources(plan(), workers, parser, next_id=NextId(part.first.game_id), stop=part.stop)
+        yield from read_sources(plan, workers, parser, next_id=NextId(part.first.game_id), stop=part.stop)
 
 
 def _count_part(part: _Part, skim: ChunkParser) -> Checkpoint:
@@ -154,7 +147,7 @@ def _count_part(part: _Part, skim: ChunkParser) -> Checkpoint:
 
 def _write_part(
     parser: ChunkParser, staging: Staging, options: ImportOptions, part: _Part
-) -> tuple[list[WrittenSegment], NewRows, SourceEnd]:
+) -> tuple[list[NewSegment], NewRows, SourceEnd]:
     """Write a part's segments. Return them, the sum of its chunks' events without their rows, and its end."""
     buffer = SegmentBuffer(options.segment_plies)
     segments = []
@@ -173,7 +166,7 @@ def _write_part(
                     input_bytes=new.input_bytes,
                     first_error=total.first_error or new.first_error,
                     anchors=total.anchors | new.anchors,
-                    legacy_line=total.legacy_line or new.legacy_line,
+                    non_utf8_line=total.non_utf8_line or new.non_utf8_line,
                 )
             if (buffer.is_full or isinstance(event, SourceEnd)) and (tables := buffer.take()):
                 segments.append(writer.start(tables, index=options.index).wait())

@@ -2,7 +2,6 @@
 
 import time
 from collections import deque
-from collections.abc import Sequence
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -10,7 +9,7 @@ from msgspec.structs import replace
 from pgnlake.ingest.parse.tables import Batches
 from pgnlake.ingest.provenance.pending_commit import PendingCommit
 from pgnlake.ingest.revise.revision import Revision
-from pgnlake.ingest.write.segments import PendingSegment, SegmentBuffer, WrittenSegment
+from pgnlake.ingest.write.segments import NewSegment, SegmentBuffer
 from pgnlake.store.manifest import Checkpoint, SourceRecord
 
 from .import_options import ImportOptions
@@ -23,34 +22,31 @@ _MAX_TIME_COMMITTING = 1 / 50
 class _Step(Struct, frozen=True):
     """Segments, and how far the sources have been read once they are in the database."""
 
-    segments: Sequence[PendingSegment | WrittenSegment]
+    segments: list[NewSegment]
     records: dict[str, SourceRecord | None]
-    next_game_id: int
 
 
 class Committer:
     """Commits rows together with the records of exactly the text that they came from, so that an import can resume."""
 
-    def __init__(self, pending: PendingCommit, options: ImportOptions) -> None:
-        self.added = Totals()
+    def __init__(self, pending: PendingCommit, options: ImportOptions, added: Totals) -> None:
+        self._added = added
         self._pending = pending
         self._options = options
         self._is_provisional = False
-        self._next_game_id = 0
         self._buffer = SegmentBuffer(options.segment_plies)
         self._buffered_records: dict[str, SourceRecord | None] = {}
         self._cleared: dict[str, Checkpoint] = {}
         self._steps: deque[_Step] = deque()
         self._next_commit = time.monotonic() + options.commit_seconds
 
-    def add(self, rows: Batches | list[WrittenSegment], record: SourceRecord) -> None:
+    def add(self, rows: Batches | list[NewSegment], record: SourceRecord) -> None:
         """Add a source's next rows, with its record as it stands after them."""
         if isinstance(rows, list):
             self._write_buffer()
-            self._steps.append(_Step(rows, {record.name: record}, record.read_to.game_id))
+            self._steps.append(_Step(rows, {record.name: record}))
             return
         self._buffer.add(rows)
-        self._next_game_id = record.read_to.game_id
         self.set_record(record.name, record)
         if self._buffer.is_full:
             self._write_buffer()
@@ -83,7 +79,6 @@ class Committer:
         """Write every row so far into the pending commit."""
         self._write_buffer()
         self._apply_steps(wait=True)
-        self._next_game_id = 0
 
     def begin_provisional_rows(self) -> None:
         """Derive no moves and no index from the next rows, since a comparison will revise them."""
@@ -99,7 +94,7 @@ class Committer:
             is_final = not self._is_provisional
             index = self._options.index and is_final
             segments = [self._pending.writer.start(tables, index=index, moves=is_final)] if tables else []
-            self._steps.append(_Step(segments, self._buffered_records, self._next_game_id))
+            self._steps.append(_Step(segments, self._buffered_records))
             self._buffered_records = {}
 
     def _apply_steps(self, *, wait: bool) -> bool:
@@ -111,18 +106,16 @@ class Committer:
             self._cleared = {}
         while self._steps and (wait or all(each.is_done for each in self._steps[0].segments)):
             step, manifest = self._steps.popleft(), pending.manifest
-            written = [each.wait() for each in step.segments]
-            pending.manifest = replace(
-                manifest,
-                next_game_id=max(manifest.next_game_id, step.next_game_id),
-                segments=manifest.segments + [each.segment for each in written],
-                runs=manifest.runs + [run for each in written for run in each.runs],
-            )
-            for each in written:
-                self.added.add(each.segment)
+            next_game_id, segments, runs = manifest.next_game_id, manifest.segments[:], manifest.runs[:]
+            for written in map(NewSegment.wait, step.segments):
+                segments.append(written.segment)
+                runs += written.runs
+                self._added.add(written.segment)
             for name, record in step.records.items():
                 if record:
                     pending.records[name] = record
+                    next_game_id = max(next_game_id, record.read_to.game_id)
                 else:
                     pending.records.pop(name, None)
+            pending.manifest = replace(manifest, next_game_id=next_game_id, segments=segments, runs=runs)
         return len(self._steps) < count

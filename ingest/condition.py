@@ -3,8 +3,7 @@
 import os
 import re
 import threading
-from collections.abc import Collection, Iterator
-from contextlib import contextmanager
+from collections.abc import Collection
 from typing import Any
 
 import duckdb
@@ -39,13 +38,15 @@ class Condition:
         self._where = where
         self._threads = threading.local()
         term = enclosed(where)
-        with _explained():
+        try:
             one_condition(where)
             connection = self._connection_showing(pa.Table.from_batches([], schemas.GAMES).select(_COLUMNS))
             # In a WHERE clause, DuckDB itself refuses windows and aggregates over the games.
             connection.sql(f"SELECT 1 FROM {_GAMES} WHERE {term}").fetchall()
             require_boolean(connection, where, _GAMES)
             takes_whole_row = any(map(_may_take_whole_row, nodes_in(syntax_tree(connection, f"SELECT {term}"))))
+        except (duckdb.Error, QueryError) as error:
+            raise QueryError(_explanation(error)) from None
         if takes_whole_row:
             # Slower, but the id is no part of the row.
             self._columns = _COLUMNS
@@ -95,15 +96,11 @@ def _may_take_whole_row(node: Node) -> bool:
     return is_row or node.get("class") == "POSITIONAL_REFERENCE"
 
 
-@contextmanager
-def _explained() -> Iterator[None]:
-    try:
-        yield
-    except (duckdb.Error, QueryError) as error:
-        cause = str(error)
-        if isinstance(error, duckdb.CatalogException):
-            cause = cause.partition("\nDid you mean")[0]  # it might offer the chunk
-        raise QueryError(
-            f"{cause}\nAn import's condition sees one game at a time, so it can have no window, aggregate or subquery"
-            f" over the games. It may use only what the tags give: {', '.join([*_COLUMNS, 'white_score'])}"
-        ) from None
+def _explanation(error: Exception) -> str:
+    cause = str(error)
+    if isinstance(error, duckdb.CatalogException):
+        cause = cause.partition("\nDid you mean")[0]  # it might offer the chunk
+    return (
+        f"{cause}\nAn import's condition sees one game at a time, so it can have no window, aggregate or subquery"
+        f" over the games. It may use only what the tags give: {', '.join([*_COLUMNS, 'white_score'])}"
+    )

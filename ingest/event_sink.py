@@ -11,7 +11,7 @@ from pgnlake.ext import arrow
 from pgnlake.ingest.compare.imported_source import ImportedSource, ImportOutcome
 from pgnlake.ingest.parse.chunk_parser import NextId, SourceEnd
 from pgnlake.ingest.parse.tables import damage_as_problem
-from pgnlake.ingest.provenance.anchors import Anchors, EndAnchors, Games
+from pgnlake.ingest.provenance.anchors import Anchors, Games, joined_ends
 from pgnlake.ingest.provenance.entries import board_ids
 from pgnlake.ingest.provenance.ownership import Ownership
 from pgnlake.ingest.provenance.pending_commit import PendingCommit
@@ -24,7 +24,7 @@ from .committer import Committer
 from .events import ImportEvent, NewRows
 from .import_options import ImportOptions
 from .progress import Advance
-from .report import NonUtf8Notes, Report
+from .report import Report, non_utf8_notes
 
 
 class EventSink:
@@ -38,21 +38,21 @@ class EventSink:
         self._next_id = next_id
         self._advance = advance
         self._started = started
-        self._committer = Committer(pending, options)
+        self._outcome = ImportOutcome()
+        self._committer = Committer(pending, options, self._outcome.added)
         self._ownership = Ownership(pending)
         self._anchors = Anchors(pending.records.values())
-        self._outcome = ImportOutcome()
         self._first_id = pending.manifest.next_game_id
         self._names: list[str] = []
         self._failures: list[str] = []
-        self._non_utf8 = NonUtf8Notes()
+        self._non_utf8_lines: dict[str, int] = {}
         self._games = self._filtered = self._duplicates = 0
         self._is_one_transaction = options.strict or options.skip_duplicates
         self._uncompared: list[ImportedSource] = []
         self._follows_pipe = False
         # These two are about the source that is being read.
         self._source: ImportedSource
-        self._ends: EndAnchors | None = None
+        self._ends: list[int] = []
 
     def take_all(self, events: Iterable[ImportEvent]) -> None:
         """Take every event, and leave all the rows either committed or in the pending commit."""
@@ -86,16 +86,15 @@ class EventSink:
             dict(zip(copies[rows].tolist(), originals[rows].tolist(), strict=True)) for rows in (is_new, poorer)
         )
         if kept_for or replaced:
-            self._outcome.removed_totals.add(self.pending.revise(self._ownership.merge(kept_for, replaced)))
+            self._outcome.added.subtract(self.pending.revise(self._ownership.merge(kept_for, replaced)))
             self._outcome.replaced += len(replaced)
         self._duplicates = len(kept_for)
 
     def finish(self) -> Report:
         """Make the last commit, and report on the whole import."""
         self.pending.commit()
-        added, outcome = self._committer.added, self._outcome
-        added.subtract(outcome.removed_totals)
-        notes = self._stale_notes() + self._non_utf8.notes() + self.pending.transaction.end()
+        added, outcome = self._outcome.added, self._outcome
+        notes = self._stale_notes() + non_utf8_notes(self._non_utf8_lines) + self.pending.transaction.end()
         return Report(
             games=added.games,
             plies=added.plies,
@@ -121,7 +120,7 @@ class EventSink:
             self._committer.clear_problems(name, start.record.read_to)
         previous = self.pending.records.get(name)
         self._source = ImportedSource(start, previous, 0, set(start.alike) - {name})
-        self._ends = None
+        self._ends = []
         self._names.append(name)
         if kept := start.record.options.keys() - self._options.recorded().keys() - {"where", "skip-duplicates"}:
             flags = " ".join(f"--{option} {start.record.options[option]}" for option in sorted(kept))
@@ -158,7 +157,8 @@ class EventSink:
         self._games += new.games
         self._filtered += new.ids - new.games
         self._advance(new.input_bytes, self._games)
-        self._non_utf8.add(new.record.name, new.legacy_line)
+        if new.non_utf8_line:
+            self._non_utf8_lines.setdefault(new.record.name, new.non_utf8_line)
         self._note_anchors(new.anchors)
         for games in new.anchor_columns:
             self._scan_for_anchors(games)
@@ -178,8 +178,8 @@ class EventSink:
             self._anchors.add(record)
         else:
             self._committer.set_record(name, source.previous and source.previous.reset())
-        # A comparison closes up the ids, so if later ones have been given out it must wait until the end.
-        if self._uncompared and self._committer.is_commit_due and self._next_id.can_be_lowered:
+        # A comparison closes up the ids, and a cluster has given out the later ones already. So there it waits.
+        if self._uncompared and self._committer.is_commit_due and self._options.client is None:
             started = time.monotonic()
             self._compare()
             if not self._is_one_transaction:
@@ -189,9 +189,9 @@ class EventSink:
 
     def _scan_for_anchors(self, games: Games) -> None:
         """Look for the games with which other sources begin or end, and keep this source's own."""
-        begins_source = self._ends is None and not self._source.start.is_resumed
+        begins_source = not self._ends and not self._source.start.is_resumed
         anchors, ends = self._anchors.scan(games, begins_source=begins_source)
-        self._ends = (self._ends or ends).followed_by(ends)
+        self._ends = joined_ends(self._ends, ends)
         self._note_anchors(anchors)
 
     def _note_anchors(self, anchors: set[int]) -> None:
@@ -202,8 +202,7 @@ class EventSink:
 
     def _with_provenance(self, record: SourceRecord) -> SourceRecord:
         """Return the parser's record with the source's anchors and its ties to other sources."""
-        previous = self._source.previous
-        anchors = self._ends.as_list() if self._ends else []
+        previous, anchors = self._source.previous, self._ends
         if previous:  # The games with which it first began and ended are still there.
             latest = anchors[1:] if self._source.start.is_resumed else anchors
             anchors = list(dict.fromkeys((previous.anchors[:3] if latest else previous.anchors) + latest))
@@ -238,7 +237,7 @@ class EventSink:
         # A game with a stored entry came from an earlier import, whatever its id.
         game_ids = difference(game_ids[game_ids >= checksummed_to.game_id], board_ids(self.pending.holdings[name]))
         revision = self._ownership.release([name], game_ids)
-        self._outcome.removed_totals.add(self.pending.revise(replace(revision, cleared={name: checksummed_to})))
+        self._outcome.added.subtract(self.pending.revise(replace(revision, cleared={name: checksummed_to})))
 
     def _prune_or_count_missing(self) -> None:
         """Deal with the games that their sources have lost. It comes last, since a game may have changed source."""
@@ -250,10 +249,9 @@ class EventSink:
                 f"{name} is not pruned, since it may be cut: it does not end with a result" for name in sorted(cut)
             ]
             revision = self._ownership.prune([name for name in names if name not in cut])
-            outcome.notes += self._ownership.mark_heirs_for_reread(revision)
+            outcome.notes += self._ownership.mark_for_reread(revision)
             self.pending.revise(revision)
             outcome.pruned = len(revision.removed)
-            outcome.notes += self._ownership.mark_format1_for_reread() if outcome.pruned else []
         outcome.missing = sum(records[name].missing for name in names)
 
     def _stale_notes(self) -> list[str]:

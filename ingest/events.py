@@ -19,7 +19,7 @@ from .report import first_error
 if TYPE_CHECKING:
     from pgnlake.ingest.parse.tables import Batches
     from pgnlake.ingest.provenance.anchors import Games
-    from pgnlake.ingest.write.segments import WrittenSegment
+    from pgnlake.ingest.write.segments import NewSegment
 
 # About as many as a thread parses while numpy and pyarrow load.
 _HEAD_START_CHUNKS = 12
@@ -30,7 +30,7 @@ class NewRows(Struct, frozen=True):
 
     record: SourceRecord
     """The source's record as it stands after them."""
-    rows: Batches | list[WrittenSegment]
+    rows: Batches | list[NewSegment]
     anchor_columns: Iterable[Games]
     """Their games, in order, with at least the columns that anchors are made of."""
     ids: int
@@ -41,7 +41,7 @@ class NewRows(Struct, frozen=True):
     """Looked for only if the import is strict."""
     anchors: set[int]
     """The anchors of known sources that the condition saw."""
-    legacy_line: int
+    non_utf8_line: int
     """The first line that was not UTF-8, or 0."""
 
 
@@ -63,7 +63,7 @@ def rows_of_chunk(chunk: ParsedChunk, *, strict: bool) -> NewRows:
     from pgnlake.ingest.parse.tables import to_batches  # pyarrow loads once the threads are parsing
 
     batch, name = chunk.batch, chunk.record.name
-    error = first_error(batch, name) if strict else None
+    error = first_error(batch, name) if strict else None  # before `to_batches` takes the batch's memory
     batches = to_batches(batch, name)
     return NewRows(
         record=chunk.record,
@@ -74,5 +74,5 @@ def rows_of_chunk(chunk: ParsedChunk, *, strict: bool) -> NewRows:
         input_bytes=chunk.input_bytes,
         first_error=error,
         anchors=chunk.anchors,
-        legacy_line=batch.legacy_line,
+        non_utf8_line=batch.legacy_line,
     )

@@ -16,12 +16,12 @@ from msgspec.structs import replace
 
 from pgnlake.ingest.parse.chunk_parser import ChunkParser, NextId
 from pgnlake.ingest.sources.inputs import Input
-from pgnlake.ingest.sources.resume import Plan, ResumePlanner
-from pgnlake.store.commit.transaction import Staging, Transaction, writing
+from pgnlake.ingest.sources.resume import ResumePlanner
+from pgnlake.store.commit.transaction import Transaction, writing
 from pgnlake.store.errors import DatabaseError
 from pgnlake.store.workers import Workers, start_workers
 
-from .events import ImportEvents, parse_locally
+from .events import parse_locally
 from .import_options import ImportOptions
 from .progress import Advance
 from .report import Report
@@ -29,7 +29,6 @@ from .report import Report
 if TYPE_CHECKING:
     from pgnlake.ingest.provenance.pending_commit import PendingCommit
 
-    from .condition import Condition
     from .event_sink import EventSink
 
 
@@ -45,7 +44,11 @@ def importing(folder: Path, inputs: Sequence[Input], options: ImportOptions, adv
     The block may query the sink's pending commit and leave games out of it. It must end by calling `finish`.
     """
     started = time.perf_counter()
-    condition = _condition_of(options)
+    condition = None
+    if options.where is not None:
+        from .condition import Condition
+
+        condition = Condition(options.where)
     # A condition's query costs as much as skimming a megabyte or two, so it is given larger chunks.
     parser = ChunkParser(True, condition=condition, chunk_bytes=options.chunk_bytes * (3 if condition else 1))
     with writing(folder, create=True) as transaction, start_workers(options.threads) as workers:
@@ -57,7 +60,13 @@ def importing(folder: Path, inputs: Sequence[Input], options: ImportOptions, adv
         if condition:
             condition.anchors = {anchor for record in records for anchor in record.anchors}
         next_id = NextId(transaction.base.next_game_id)
-        with closing(_parse(plan, parser, next_id, transaction.staging, workers, options)) as events:
+        if options.client is None:
+            events = parse_locally(plan, parser, next_id, workers, options)
+        else:
+            from .cluster import parse_on_cluster
+
+            events = parse_on_cluster(plan, parser, next_id.value, transaction.staging, options)
+        with closing(events):
             first = list(islice(events, 1))  # which sets the threads parsing
             from .event_sink import EventSink
 
@@ -74,24 +83,6 @@ def _pending_commit(transaction: Transaction, workers: Workers, options: ImportO
     pending = PendingCommit(transaction, workers, compact=options.compact)
     migrate_sources(pending)
     return pending
-
-
-def _parse(
-    plan: Plan, parser: ChunkParser, next_id: NextId, staging: Staging, workers: Workers, options: ImportOptions
-) -> ImportEvents:
-    if options.client is None:
-        return parse_locally(plan, parser, next_id, workers, options)
-    from .cluster import parse_on_cluster
-
-    return parse_on_cluster(plan, parser, next_id, staging, options)
-
-
-def _condition_of(options: ImportOptions) -> Condition | None:
-    if options.where is None:
-        return None
-    from .condition import Condition
-
-    return Condition(options.where)
 
 
 def _layout_is_compact(transaction: Transaction, options: ImportOptions) -> bool:

@@ -34,26 +34,16 @@ def first_error(batch: "Batch", source: str) -> str | None:
     return next((str(problem) for problem in problems if problem.severity == "error"), None)
 
 
-class NonUtf8Notes:
-    """Tells the user, in one note, which sources had text that is not UTF-8."""
-
-    def __init__(self) -> None:
-        self._first_lines: dict[str, int] = {}
-
-    def add(self, source: str, line: int) -> None:
-        """Record the first line of a chunk that was not UTF-8. `line` is 0 if there was none."""
-        if line:
-            self._first_lines.setdefault(source, line)
-
-    def notes(self) -> list[str]:
-        if not self._first_lines:
-            return []
-        (source, line), *others = self._first_lines.items()
-        more = f", and in {len(others):,} more of the sources," if others else ""
-        return [
-            f"text at {source}:{line}{more} is not UTF-8, and was read as Latin-1, as the PGN standard has it; "
-            "if its letters look wrong, give --encoding, such as cp1250 or cp1251"
-        ]
+def non_utf8_notes(first_lines: dict[str, int]) -> list[str]:
+    """Return one note for all the sources that had text that is not UTF-8, given the first such line of each."""
+    if not first_lines:
+        return []
+    (source, line), *others = first_lines.items()
+    more = f", and in {len(others):,} more of the sources," if others else ""
+    return [
+        f"text at {source}:{line}{more} is not UTF-8, and was read as Latin-1, as the PGN standard has it; "
+        "if its letters look wrong, give --encoding, such as cp1250 or cp1251"
+    ]
 
 
 @dataclass
@@ -63,14 +53,17 @@ class Totals:
     errors: Counter[str] = field(default_factory=Counter)
     warnings: Counter[str] = field(default_factory=Counter)
 
-    def add(self, counts: "Segment | Totals", sign: int = 1) -> None:
-        self.games += sign * counts.games
-        self.plies += sign * counts.plies
-        self.errors.update({code: sign * count for code, count in counts.errors.items()})
-        self.warnings.update({code: sign * count for code, count in counts.warnings.items()})
+    def add(self, counts: "Segment | Totals") -> None:
+        self.games += counts.games
+        self.plies += counts.plies
+        self.errors.update(counts.errors)
+        self.warnings.update(counts.warnings)
 
-    def subtract(self, counts: "Totals") -> None:
-        self.add(counts, -1)
+    def subtract(self, counts: "Segment | Totals") -> None:
+        self.games -= counts.games
+        self.plies -= counts.plies
+        self.errors.subtract(counts.errors)
+        self.warnings.subtract(counts.warnings)
 
 
 @dataclass(frozen=True)

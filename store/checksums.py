@@ -8,12 +8,10 @@ from typing import Any
 
 from xxhash import xxh3_64 as Hasher
 
-from pgnlake.store.commit.retirement import open_stored
-
-from .errors import DatabaseError
+from .commit.retirement import open_stored
 from .manifest import StoredFile
 
-__all__ = ["Hasher", "HashingFile", "file_checksum", "find_damage", "require_undamaged"]
+__all__ = ["Hasher", "HashingFile", "file_checksum", "find_damage"]
 
 _BLOCK_BYTES = 1 << 18
 
@@ -31,12 +29,10 @@ class HashingFile(io.BufferedWriter):
 
 
 def file_checksum(path: Path) -> str:
-    hasher = Hasher()
-    block = memoryview(bytearray(_BLOCK_BYTES))
+    import hashlib  # which loads OpenSSL, and so would slow every start
+
     with open_stored(path, io.FileIO) as file:
-        while size := file.readinto(block):
-            hasher.update(block[:size])
-    return hasher.hexdigest()
+        return hashlib.file_digest(file, Hasher).hexdigest()
 
 
 def find_damage(file: StoredFile, path: Path) -> str | None:
@@ -48,9 +44,3 @@ def find_damage(file: StoredFile, path: Path) -> str | None:
         return None if file_checksum(path) == file.checksum else "its checksum is wrong"
     except OSError as error:
         return str(error.strerror).lower()
-
-
-def require_undamaged(file: StoredFile, path: Path) -> None:
-    """Check a file before it is copied into a new one, whose fresh checksum would hide the damage."""
-    if fault := find_damage(file, path):
-        raise DatabaseError(f"{path} is missing or damaged: {fault}; run pgnlake verify")

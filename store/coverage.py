@@ -6,9 +6,9 @@ Tags are left aside.
 from array import array
 from bisect import bisect_left
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, partial
 from itertools import pairwise
 from typing import Any, TypeAlias
 
@@ -19,6 +19,8 @@ from xxhash import xxh3_64_intdigest
 
 from pgnlake.ext import arrow, native
 
+from .number_sets import Numbers
+from .rows import Tables, row_tuples, rows_of_games
 from .schemas import READINGS
 
 PLY_CHARACTERS = 3
@@ -33,7 +35,6 @@ _NO_START = "-"
 _READING_COLUMNS = ("clock", "elapsed", "eval_cp", "eval_mate", "eval_depth")
 _VALUE_BITS = 40  # of a reading; above them are its ply and its column
 _GAMES_UNPACKED_AT_ONCE = 256
-_ROWS_READ_AT_ONCE = 1 << 14
 _NO_NOTES = np.empty(0, np.uint64)
 
 
@@ -61,13 +62,14 @@ class Content:
     notes: NDArray[np.uint64]
     """Sorted hashes of each comment, glyph and unread text with its place. Engines comment on every move."""
     packed_readings: bytes | None
-    _batch: "_ReadingBatch"
+    _readings_of_batch: Callable[[], list[Numbers]]
+    """Unpacks, on its first call, the readings of the games that were read together with this one."""
     _row: int
 
     @property
-    def readings(self) -> NDArray[np.int64]:
+    def readings(self) -> Numbers:
         """Return a sorted number for each clock, time spent and evaluation, made of its ply, column and value."""
-        return self._batch.of_game(self._row)
+        return self._readings_of_batch()[self._row]
 
     @property
     def size(self) -> int:
@@ -103,79 +105,57 @@ def _includes(own: NDArray[Any], wanted: NDArray[Any]) -> bool:
     return own.take(own.searchsorted(wanted), mode="clip").tobytes() == wanted.tobytes()
 
 
-def read_contents(
-    tables: Mapping[str, pa.Table], game_ids: NDArray[np.int64], *, with_unread: bool = True
-) -> dict[int, Content]:
+def read_contents(tables: Tables, game_ids: Numbers, *, with_unread: bool = True) -> dict[int, Content]:
     """Return the content of each of these games, by id.
 
     `tables` are stored tables, by name. `with_unread` counts the text that an error left unread as a note.
     """
     if len(game_ids) == 0:
         return {}
-    games = _rows_of(tables["games"], game_ids, "ply_count", "packed_moves", "packed_readings")
-    rows = list(_tuples(games))
-    lines = {game_id: main_line(packed_moves, plies) for game_id, plies, packed_moves, _ in rows}
-    branches = _branches(tables, game_ids, {row[0]: _moves(row[2], row[1]) for row in rows})
+    columns = ["game_id", "ply_count", "packed_moves", "packed_readings"]
+    games = rows_of_games(tables["games"].select(columns), game_ids)
+    rows = list(row_tuples(games, *columns))
+    branches = _branches(tables, game_ids, {game_id: _moves(moves, plies) for game_id, plies, moves, _ in rows})
     notes = _notes(tables, game_ids, branches, with_unread)
-    lines |= _unreadable_starts(tables["games"], [game_id for game_id, line in lines.items() if line == _NO_START])
-    batches = [
-        _ReadingBatch(games.slice(first, _GAMES_UNPACKED_AT_ONCE))
-        for first in range(0, len(rows), _GAMES_UNPACKED_AT_ONCE)
-    ]
-    return {
-        game_id: Content(
-            lines[game_id],
-            _match_order(packed_moves),
-            _longest_lines(branches[game_id]) if game_id in branches else (),
-            notes.get(game_id, _NO_NOTES),
-            packed_readings,
-            batches[row // _GAMES_UNPACKED_AT_ONCE],
-            row % _GAMES_UNPACKED_AT_ONCE,
-        )
-        for row, (game_id, _, packed_moves, packed_readings) in enumerate(rows)
-    }
+    starts = _unreadable_starts(tables, [game_id for game_id, _, moves, _ in rows if moves is None])
+    contents = {}
+    for row, (game_id, plies, moves, readings) in enumerate(rows):
+        if (place := row % _GAMES_UNPACKED_AT_ONCE) == 0:
+            unpack = cache(partial(_unpack_readings, games.slice(row, _GAMES_UNPACKED_AT_ONCE)))
+        line = starts.get(game_id) or main_line(moves, plies)
+        variations = _longest_lines(branches[game_id]) if game_id in branches else ()
+        own_notes = notes.get(game_id, _NO_NOTES)
+        contents[game_id] = Content(line, _match_order(moves), variations, own_notes, readings, unpack, place)
+    return contents
 
 
-class _ReadingBatch:
-    """The clocks and evaluations of some games, which are unpacked only if one of them is asked for."""
-
-    def __init__(self, games: pa.Table) -> None:
-        self._games = games
-
-    def of_game(self, row: int) -> NDArray[np.int64]:
-        numbers, offsets = self._unpacked
-        return numbers[offsets[row] : offsets[row + 1]]
-
-    @cached_property
-    def _unpacked(self) -> tuple[NDArray[np.int64], list[int]]:
-        moves, readings = (arrow.as_one_array(self._games[name]) for name in ("packed_moves", "packed_readings"))
-        raw_sizes, raw = native.replay(arrow.borrow_strings(moves), arrow.borrow_strings(readings), _READING_COLUMNS)
-        sizes = arrow.borrow_numbers(arrow.to_array(raw_sizes, pa.int64()))
-        ends = np.cumsum(sizes)
-        if not ends[-1]:
-            return np.empty(0, np.int64), [0] * (len(sizes) + 1)
-        plies = np.arange(ends[-1]) - np.repeat(ends - sizes, sizes)
-        numbers = np.zeros((len(plies), len(_READING_COLUMNS)), np.int64)
-        is_present = np.zeros(numbers.shape, np.bool_)
-        columns = arrow.to_arrays(raw, READINGS)
-        for index, column in enumerate(columns[name] for name in _READING_COLUMNS):
-            if column.null_count == len(column):
-                continue
+def _unpack_readings(games: pa.Table) -> list[Numbers]:
+    """Return each game's `Content.readings`."""
+    moves, readings = (arrow.as_one_array(games[name]) for name in ("packed_moves", "packed_readings"))
+    raw_sizes, raw = native.replay(arrow.borrow_strings(moves), arrow.borrow_strings(readings), _READING_COLUMNS)
+    sizes = arrow.borrow_numbers(arrow.to_array(raw_sizes, pa.int64()))
+    ends = np.cumsum(sizes)
+    plies = np.arange(ends[-1]) - np.repeat(ends - sizes, sizes)
+    numbers = np.zeros((len(plies), len(_READING_COLUMNS)), np.int64)
+    is_present = np.zeros(numbers.shape, np.bool_)
+    columns = arrow.to_arrays(raw, READINGS)
+    for index, column in enumerate(columns[name] for name in _READING_COLUMNS):
+        if column.null_count < len(column):
             values = arrow.raw_values(column)
             if pa.types.is_floating(column.type):
                 values = np.rint(values.view(np.float64) * 1000)  # back to the milliseconds that are stored
             place = plies * len(_READING_COLUMNS) + index
             numbers[:, index] = place << _VALUE_BITS | values.astype(np.int64) % (1 << _VALUE_BITS)
             is_present[:, index] = arrow.presence(column)
-        places = np.flatnonzero(is_present)
-        return numbers.ravel()[places], [0, *places.searchsorted(ends * len(_READING_COLUMNS)).tolist()]
+    places = np.flatnonzero(is_present)
+    return np.split(numbers.ravel()[places], places.searchsorted(ends[:-1] * len(_READING_COLUMNS)))
 
 
 _Branches: TypeAlias = dict[int, dict[int, tuple[str, int]]]
 """By game and variation: its moves from the game's first, and the ply before its own first."""
 
 
-def _branches(tables: Mapping[str, pa.Table], game_ids: NDArray[np.int64], main_moves: Mapping[int, str]) -> _Branches:
+def _branches(tables: Tables, game_ids: Numbers, main_moves: Mapping[int, str]) -> _Branches:
     branches: _Branches = {}
     columns = ("variation", "parent_variation", "start_ply", "ply_count", "packed_moves")
     # A variation's number is higher than its parent's.
@@ -191,9 +171,7 @@ def _longest_lines(variations: Mapping[int, tuple[str, int]]) -> list[str]:
     return [line for line, after in pairwise(lines) if not after.startswith(line)] + lines[-1:]
 
 
-def _notes(
-    tables: Mapping[str, pa.Table], game_ids: NDArray[np.int64], branches: _Branches, with_unread: bool
-) -> dict[int, NDArray[np.uint64]]:
+def _notes(tables: Tables, game_ids: Numbers, branches: _Branches, with_unread: bool) -> dict[int, NDArray[np.uint64]]:
     notes: dict[int, array[int]] = defaultdict(lambda: array("Q"))
     for table, column in (("comments", "text"), ("nags", "nag")):
         for game_id, variation, ply, value in _read(tables, table, game_ids, "variation", "ply", column):
@@ -212,13 +190,11 @@ def _notes(
     return {game_id: np.array(sorted(set(hashes)), np.uint64) for game_id, hashes in notes.items()}
 
 
-def _unreadable_starts(games: pa.Table, game_ids: list[int]) -> dict[int, str]:
+def _unreadable_starts(tables: Tables, game_ids: list[int]) -> dict[int, str]:
     """Return a stand-in for `main_line` for games with an unknown variant or a bad FEN, which have no moves."""
-    if not game_ids:
-        return {}
     starts = {}
-    rows = _rows_of(games, np.array(game_ids), "variant", "start_fen", "tag_names", "tag_values")
-    for game_id, variant, start_fen, names, values in _tuples(rows):
+    rows = _read(tables, "games", game_ids, "variant", "start_fen", "tag_names", "tag_values")
+    for game_id, variant, start_fen, names, values in rows:
         tags = dict(zip((names or "").lower().split("\n"), (values or "").split("\n"), strict=True))
         starts[game_id] = f"{_NO_START}{variant}\n{start_fen or tags.get('fen', '')}\n"
     return starts
@@ -236,19 +212,8 @@ def _match_order(packed_moves: bytes | None) -> bytes:
     return packed_moves[start : start + int.from_bytes(packed_moves[start - _MATCH_LENGTH_SIZE : start], "little")]
 
 
-def _read(
-    tables: Mapping[str, pa.Table], name: str, game_ids: NDArray[np.int64], *columns: str
-) -> Iterator[tuple[Any, ...]]:
-    return _tuples(_rows_of(tables[name], game_ids, *columns)) if name in tables else iter(())
-
-
-def _rows_of(table: pa.Table, game_ids: NDArray[np.int64], *columns: str) -> pa.Table:
-    """Select `game_id` and these columns of the games' rows."""
-    ids = [arrow.numbers_or(chunk, -1) for chunk in table["game_id"].chunks]
-    is_wanted = np.isin(np.concatenate([np.empty(0, np.int64), *ids]), game_ids)
-    return arrow.rows_where(table.select(["game_id", *columns]), is_wanted)
-
-
-def _tuples(table: pa.Table) -> Iterator[tuple[Any, ...]]:
-    for rows in table.to_batches(_ROWS_READ_AT_ONCE):
-        yield from zip(*(column.to_pylist() for column in rows.columns), strict=True)
+def _read(tables: Tables, name: str, game_ids: Numbers | list[int], *columns: str) -> Iterator[tuple[Any, ...]]:
+    """Yield `game_id` and these columns from the games' rows of a table, which may be absent."""
+    if name in tables and len(game_ids):
+        rows = rows_of_games(tables[name].select(["game_id", *columns]), game_ids)
+        yield from row_tuples(rows, *rows.column_names)

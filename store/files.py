@@ -9,9 +9,8 @@ import numpy as np
 import pyarrow as pa
 from numpy.typing import NDArray
 
-from pgnlake.store.commit.retirement import open_stored
-
 from . import schemas
+from .commit.retirement import open_stored
 from .errors import DatabaseError
 
 if TYPE_CHECKING:
@@ -50,12 +49,6 @@ class TableFile:
 
     def read(self, columns: Sequence[str] | None = None, *, labels: Sequence[str] = ()) -> pa.Table:
         return pa.concat_tables(list(self.groups(columns, labels=labels)))
-
-    def count(self) -> int:
-        import pyarrow.parquet as pq
-
-        with as_database_error(self.path), self._open() as file:
-            return pq.ParquetFile(file).metadata.num_rows
 
     def groups(
         self,

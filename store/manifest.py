@@ -63,6 +63,9 @@ class Segment(Struct, frozen=True, forbid_unknown_fields=True):
     def files_of(self, table: str) -> list[StoredFile]:
         return [file for file in self.files if file.table == table]
 
+    def files_except(self, *tables: str) -> list[StoredFile]:
+        return [file for file in self.files if file.table not in tables]
+
 
 class IndexRun(Struct, frozen=True, forbid_unknown_fields=True):
     """The index of one segment, or of several in a row."""
@@ -170,6 +173,10 @@ class Manifest(Struct, frozen=True, forbid_unknown_fields=True, tag_field="forma
     def __post_init__(self) -> None:
         for path in self.retired:
             _require_file_path(path)
+
+    @property
+    def games(self) -> int:
+        return sum(segment.games for segment in self.segments)
 
     def files(self) -> list[StoredFile]:
         of_segments = (file for segment in self.segments for file in segment.files)

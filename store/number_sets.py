@@ -7,11 +7,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 Numbers: TypeAlias = NDArray[np.int64]
+NO_NUMBERS: Numbers = np.empty(0, np.int64)
 
 
 def distinct(*parts: Numbers | Collection[int]) -> Numbers:
     """Return the numbers of all the parts, sorted and without repeats."""
-    numbers = np.sort(np.concatenate([np.empty(0, np.int64), *map(_as_array, parts)]))
+    numbers = np.sort(np.concatenate([NO_NUMBERS, *map(_as_array, parts)]))
     is_first = np.ones(len(numbers), bool)
     is_first[1:] = numbers[1:] != numbers[:-1]
     return numbers[is_first]

@@ -9,13 +9,13 @@ from msgspec.structs import replace
 
 from pgnlake.ext import arrow
 from pgnlake.ext.arrow import GameIds
-from pgnlake.ingest.provenance.entries import REMOVED, board_ids, has_flag
+from pgnlake.ingest.provenance.entries import Flag, board_ids, has_flag
 from pgnlake.ingest.provenance.migration import migrate_sources
 from pgnlake.ingest.provenance.ownership import Ownership
 from pgnlake.ingest.provenance.pending_commit import PendingCommit
 from pgnlake.ingest.report import Change
 from pgnlake.ingest.revise.revision import Revision
-from pgnlake.ingest.revise.stored_games import by_segment, has_label, row_game_ids
+from pgnlake.ingest.revise.stored_games import by_segment
 from pgnlake.ingest.revise.tags import with_tags
 from pgnlake.ingest.sources.inputs import Input, origin_exists
 from pgnlake.store.commit.read_lock import ReadLock
@@ -23,6 +23,7 @@ from pgnlake.store.commit.transaction import Transaction, writing
 from pgnlake.store.errors import SourceError
 from pgnlake.store.manifest import Checkpoint, SourceRecord, read_manifest
 from pgnlake.store.number_sets import difference, is_in
+from pgnlake.store.rows import has_label, row_game_ids
 from pgnlake.store.workers import start_workers
 
 _MAX_NAMES_SHOWN = 10
@@ -47,16 +48,14 @@ def changing_games(folder: Path, threads: int | None, *, dry_run: bool = False) 
 def remove_sources(pending: PendingCommit, sources: Sequence[str], *, dry_run: bool) -> Change:
     """Forget these sources, and remove the games that no other source holds."""
     ownership = Ownership(pending)
-    names = _source_names(pending.records, sources)
+    names = {name for source in sources for name in _names_at_path(pending.records, source)}
     game_ids = pending.stored.games_from(pending.manifest.segments, names)
     notes = [note for name in sorted(names) for note in _notes_on_others_games(pending, name, game_ids, names)]
     revision = _release(ownership, names, game_ids, notes)
-    if dry_run:
-        return _change(pending, len(revision.removed), notes)
-    ownership.forget(names)
-    notes += ownership.mark_heirs_for_reread(revision)
-    notes += ownership.mark_format1_for_reread() if len(revision.removed) else []
-    return _commit(pending, replace(revision, cleared=dict.fromkeys(names, Checkpoint())), notes)
+    if not dry_run:
+        ownership.forget(names)
+        notes += ownership.mark_for_reread(revision)
+    return _commit(pending, replace(revision, cleared=dict.fromkeys(names, Checkpoint())), notes, dry_run=dry_run)
 
 
 def remove_games(pending: PendingCommit, game_ids: GameIds, sources: Sequence[str], *, dry_run: bool) -> Change:
@@ -64,22 +63,21 @@ def remove_games(pending: PendingCommit, game_ids: GameIds, sources: Sequence[st
     ownership = Ownership(pending)
     game_ids = pending.stored.whole_matches(pending.manifest.segments, game_ids)
     notes: list[str] = []
-    if names := _source_names(pending.records, sources):
+    if names := {name for source in sources for name in _names_at_path(pending.records, source)}:
         game_ids = game_ids[is_in(game_ids, pending.stored.games_from(pending.manifest.segments, names))]
         game_ids = _release(ownership, names, game_ids, notes).removed
-    if dry_run:
-        return _change(pending, len(game_ids), notes)
-    ownership.flag(game_ids, REMOVED)
-    return _commit(pending, Revision(removed=game_ids), notes)
+    if not dry_run:
+        ownership.flag(game_ids, Flag.REMOVED)
+    return _commit(pending, Revision(removed=game_ids), notes, dry_run=dry_run)
 
 
 def edit_games(pending: PendingCommit, game_ids: GameIds, tags: Mapping[str, str], *, dry_run: bool) -> Change:
     game_ids = pending.stored.whole_matches(pending.manifest.segments, game_ids)
     _require_editable(pending, game_ids, tags)
-    if dry_run:
-        return _change(pending, 0, [], edited=len(game_ids))
-    Ownership(pending).pin(game_ids)
-    return _commit(pending, Revision(edited=game_ids, tags_for=lambda game_id: tags), [], edited=len(game_ids))
+    if not dry_run:
+        Ownership(pending).pin(game_ids)
+    revision = Revision(edited=game_ids, tags_for=lambda game_id: tags)
+    return _commit(pending, revision, [], edited=len(game_ids), dry_run=dry_run)
 
 
 def remove_duplicate_games(pending: PendingCommit, pairs: pa.Table) -> Change:
@@ -105,16 +103,14 @@ def _require_editable(pending: PendingCommit, game_ids: GameIds, tags: Mapping[s
             return
 
 
-def _change(pending: PendingCommit, removed: int, notes: list[str], edited: int = 0) -> Change:
-    return Change(removed, len(pending.manifest.segments), len(pending.manifest.runs), notes, edited)
-
-
-def _commit(pending: PendingCommit, revision: Revision, notes: list[str], edited: int = 0) -> Change:
-    before = pending.transaction.base
-    pending.revise(revision)
-    pending.commit()
-    removed = sum(each.games for each in before.segments) - sum(each.games for each in pending.manifest.segments)
-    return _change(pending, removed, notes + pending.transaction.end(), edited)
+def _commit(
+    pending: PendingCommit, revision: Revision, notes: list[str], *, edited: int = 0, dry_run: bool = False
+) -> Change:
+    if not dry_run:
+        pending.revise(revision)
+        pending.commit()
+        notes = notes + pending.transaction.end()
+    return Change(len(revision.removed), len(pending.manifest.segments), len(pending.manifest.runs), notes, edited)
 
 
 def _notes_on_others_games(pending: PendingCommit, name: str, named_ids: GameIds, names: set[str]) -> list[str]:
@@ -122,12 +118,8 @@ def _notes_on_others_games(pending: PendingCommit, name: str, named_ids: GameIds
     original, stored = pending.records[name].copy_of, pending.holdings[name]
     if original and original not in names:
         return [f"the games of {name} stay, since it is a copy of {original}"]
-    count = len(difference(board_ids(stored[~has_flag(stored, REMOVED)]), named_ids))
+    count = len(difference(board_ids(stored[~has_flag(stored, Flag.REMOVED)]), named_ids))
     return [f"{count:,} of the games of {name} stay, since other sources brought them"] * bool(count)
-
-
-def _source_names(records: Mapping[str, SourceRecord], sources: Sequence[str]) -> set[str]:
-    return {name for source in sources for name in _names_at_path(records, source)}
 
 
 def _names_at_path(records: Mapping[str, SourceRecord], source: str) -> set[str]:

@@ -8,11 +8,12 @@ from msgspec.structs import replace
 
 from pgnlake.ext import native
 from pgnlake.ingest.report import Change
-from pgnlake.ingest.revise.stored_games import StoredGames, concat_tables
+from pgnlake.ingest.revise.stored_games import StoredGames
 from pgnlake.ingest.write.index_runs import build_run, merge_runs
-from pgnlake.ingest.write.segments import SEGMENT_GAMES, SegmentWriter, WrittenSegment
+from pgnlake.ingest.write.segments import SEGMENT_GAMES, SegmentWriter
 from pgnlake.store.commit.transaction import Transaction, writing
-from pgnlake.store.manifest import SEGMENT_PLIES, IndexRun, Manifest, Segment
+from pgnlake.store.manifest import SEGMENT_PLIES, IndexRun, Segment
+from pgnlake.store.rows import concat_tables
 from pgnlake.store.workers import start_workers
 
 # A merge holds about 40 bytes for each game of the run that it writes.
@@ -31,28 +32,17 @@ def optimize_database(
         before = transaction.base
         writer = SegmentWriter(transaction.staging, workers, compact=bool(compact or before.compact))
         if compact and not before.compact:
-            transaction.commit(_without_moves(transaction.base))
+            segments = [replace(each, files=each.files_except("moves")) for each in before.segments]
+            transaction.commit(replace(before, compact=True, segments=segments))
         if index is False and before.runs:
             transaction.commit(replace(transaction.base, runs=[]))
         _merge_runs(transaction, writer, builds_missing=bool(index))
         _merge_segments(transaction, writer, segment_plies)
         if compact is False and before.compact:
-            transaction.commit(_with_moves(transaction.base, writer))
+            started = [writer.rewrite_moves(each) for each in transaction.base.segments]
+            segments = [each.wait().segment for each in started]
+            transaction.commit(replace(transaction.base, compact=False, segments=segments))
         return Change(0, len(transaction.base.segments), len(transaction.base.runs), transaction.end())
-
-
-def _without_moves(manifest: Manifest) -> Manifest:
-    bare = [replace(each, files=[file for file in each.files if file.table != "moves"]) for each in manifest.segments]
-    return replace(manifest, compact=True, segments=bare)
-
-
-def _with_moves(manifest: Manifest, writer: SegmentWriter) -> Manifest:
-    read = StoredGames(writer.staging).read
-    started = [
-        writer.rewrite_moves(each, read(each.files)["games"]) if each.games else WrittenSegment(each, [])
-        for each in manifest.segments
-    ]
-    return replace(manifest, compact=False, segments=[each.wait().segment for each in started])
 
 
 def _merge_runs(transaction: Transaction, writer: SegmentWriter, *, builds_missing: bool) -> None:
@@ -90,8 +80,7 @@ def _merge_segments(transaction: Transaction, writer: SegmentWriter, segment_pli
         return (
             sum(segment.plies for segment in group) <= segment_plies
             and sum(segment.games for segment in group) <= SEGMENT_GAMES
-            and sum(file.size for each in group for file in each.files if file.table != "moves")
-            <= _MERGED_SEGMENT_BYTES
+            and sum(file.size for each in group for file in each.files_except("moves")) <= _MERGED_SEGMENT_BYTES
             and len({run_of[segment.first_game_id] for segment in group if segment.games}) <= 1
         )
 

@@ -4,28 +4,23 @@ from collections import Counter
 from collections.abc import Collection
 
 import numpy as np
-from msgspec import Struct
 from msgspec.structs import replace
 
-from pgnlake.ext import arrow
-from pgnlake.ingest.provenance.entries import REMOVED, has_flag
+from pgnlake.ingest.provenance.entries import Flag, has_flag
 from pgnlake.ingest.provenance.ownership import Ownership
 from pgnlake.ingest.provenance.pending_commit import PendingCommit
 from pgnlake.store.manifest import Segment
+from pgnlake.store.rows import row_tuples
 
 # Without one of these a game is not whole. Its edits are in its row as well.
 _GAME_TABLES = ("games", "variations", "comments", "nags", "problems")
 
 
-class LostGames(Struct, frozen=True):
-    games: int
-    sources: list[str]
-    """Importing these again brings the games back."""
-    notes: list[str]
+def drop_damaged(pending: PendingCommit, damaged: Collection[str]) -> tuple[list[str], list[str]]:
+    """Take these files out of the pending commit, with every game of a segment that has lost a table.
 
-
-def drop_damaged(pending: PendingCommit, damaged: Collection[str]) -> LostGames:
-    """Take these files out of the pending commit, with every game of a segment that has lost a table."""
+    Return the sources that must be imported again to bring the games back, and notes on what else was lost.
+    """
     before = pending.manifest
     lost = [each for each in before.segments if any(f.path in damaged and f.table in _GAME_TABLES for f in each.files)]
     segments = [
@@ -55,7 +50,7 @@ def drop_damaged(pending: PendingCommit, damaged: Collection[str]) -> LostGames:
     if any(path.startswith("edits/") for path in damaged):
         notes.append("some edits are no longer on record: they stay until a later version replaces their game")
     notes += ["the names of openings are lost; load them again"] * (openings != before.openings)
-    return LostGames(sum(segment.games for segment in lost), sorted({*sources, *filter(None, other_files)}), notes)
+    return sorted({*sources, *filter(None, other_files)}), notes
 
 
 def _drop_entries_of(pending: PendingCommit, lost: list[Segment]) -> set[str]:
@@ -66,7 +61,7 @@ def _drop_entries_of(pending: PendingCommit, lost: list[Segment]) -> set[str]:
         is_lost = np.zeros(len(entries), bool)
         for segment in lost:
             is_lost |= (segment.first_game_id <= game_ids) & (game_ids < segment.next_game_id)
-        is_lost &= ~has_flag(entries, REMOVED)
+        is_lost &= ~has_flag(entries, Flag.REMOVED)
         if is_lost.any():
             pending.holdings[name] = entries[~is_lost]
             sources.add(name)
@@ -78,10 +73,8 @@ def _sources_short_of_games(pending: PendingCommit, lost: list[Segment]) -> set[
 
     They are among those whose ids reach such a segment, and that now have fewer games than they gave.
     """
-    counts: Counter[str] = Counter()
-    for segment in pending.manifest.segments:
-        codes, names = arrow.table_labels(pending.stored.columns(segment, "games", ["source"]), "source")
-        counts.update(dict(zip(names, np.bincount(codes, minlength=len(names)).tolist(), strict=True)))
+    tables = (pending.stored.columns(segment, "games", ["source"]) for segment in pending.manifest.segments)
+    counts = Counter(name for games in tables for (name,) in row_tuples(games, "source"))
     return {
         record.name
         for record in pending.records.values()

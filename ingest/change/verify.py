@@ -1,5 +1,6 @@
 """Checking a database against its manifest, and rebuilding the files that are derived from the games."""
 
+import dataclasses
 import io
 from contextlib import closing
 from pathlib import Path
@@ -9,7 +10,6 @@ from msgspec.structs import replace
 from pgnlake.ext import native
 from pgnlake.ingest.provenance.pending_commit import PendingCommit
 from pgnlake.ingest.report import Verification
-from pgnlake.ingest.revise.stored_games import StoredGames
 from pgnlake.ingest.write.index_runs import index_games
 from pgnlake.ingest.write.segments import SegmentWriter, describe_segment
 from pgnlake.store.checksums import find_damage
@@ -20,7 +20,7 @@ from pgnlake.store.files import TableFile, as_database_error, map_file
 from pgnlake.store.manifest import INDEX, IndexRun, Manifest, Segment, read_manifest
 from pgnlake.store.workers import Workers, start_workers
 
-from .repair import LostGames, drop_damaged
+from .repair import drop_damaged
 
 _COUNTED_COLUMNS = {"games": ["game_id", "ply_count"], "problems": ["severity", "code"]}
 
@@ -30,33 +30,34 @@ def verify_database(folder: Path, threads: int | None, *, repair: bool = False) 
         with closing(ReadLock(folder)):
             manifest = read_manifest(folder)
             faults = _find_faults(folder, manifest, workers)
-        remaining, notes, given_up, lost = faults, [], {}, LostGames(0, [], [])
-        if repair and (given_up := {path: fault for path, fault in faults.items() if not _is_derived(path)}):
-            lost, kept = _repair(folder, given_up, workers)
-            remaining = faults = {path: fault for path, fault in faults.items() if path in kept}
-        if any(map(_is_derived, faults)):
-            try:
-                kept = {file.path for file in _rebuild(folder, faults, workers).files()}
-                remaining = {path: fault for path, fault in faults.items() if path in kept}
-            except DatabaseError as error:
-                notes.append(f"nothing was rebuilt: {error}")
-    rebuilt = {path: fault for path, fault in faults.items() if path not in remaining}
-    games, files = sum(segment.games for segment in manifest.segments) - lost.games, len(manifest.files())
-    return Verification(files, games, remaining, rebuilt, notes + lost.notes, given_up, lost.games, lost.sources)
+        found = Verification(len(manifest.files()), manifest.games, faults, {}, [])
+        if repair and not all(map(_is_derived, found.damaged)):
+            found = _repair(folder, found, workers)
+        try:
+            return _rebuild(folder, found, workers) if any(map(_is_derived, found.damaged)) else found
+        except DatabaseError as error:
+            return dataclasses.replace(found, notes=[f"nothing was rebuilt: {error}", *found.notes])
 
 
 def _is_derived(path: str) -> bool:
     return path.startswith((INDEX, "moves"))
 
 
-def _repair(folder: Path, damaged: dict[str, str], workers: Workers) -> tuple[LostGames, set[str]]:
-    """Drop the damaged files. Return what was lost, and the paths of the files that are left."""
+def _faults_in(manifest: Manifest, faults: dict[str, str]) -> dict[str, str]:
+    paths = {file.path for file in manifest.files()}
+    return {path: fault for path, fault in faults.items() if path in paths}
+
+
+def _repair(folder: Path, found: Verification, workers: Workers) -> Verification:
+    """Give up the damaged files that cannot be rebuilt."""
+    given_up = {path: fault for path, fault in found.damaged.items() if not _is_derived(path)}
     with writing(folder) as transaction:
-        pending = PendingCommit(transaction, workers)
-        lost = drop_damaged(pending, damaged)
+        games_before, pending = transaction.base.games, PendingCommit(transaction, workers)
+        sources, notes = drop_damaged(pending, given_up)
         pending.commit()
         transaction.end()
-        return lost, {file.path for file in transaction.base.files()}
+    lost, damaged = games_before - transaction.base.games, _faults_in(transaction.base, found.damaged)
+    return Verification(found.files, found.games - lost, damaged, {}, notes, given_up, lost, sources)
 
 
 def _find_faults(folder: Path, manifest: Manifest, workers: Workers) -> dict[str, str]:
@@ -75,7 +76,7 @@ def _find_faults(folder: Path, manifest: Manifest, workers: Workers) -> dict[str
 
 def _is_undamaged(segment: Segment, faults: dict[str, str]) -> bool:
     """Tell whether a segment is undamaged, leaving aside the files that can be rebuilt."""
-    return not any(file.path in faults for file in segment.files if file.table != "moves")
+    return not any(file.path in faults for file in segment.files_except("moves"))
 
 
 def _miscounts(folder: Path, segment: Segment, faults: dict[str, str]) -> dict[str, str]:
@@ -85,7 +86,7 @@ def _miscounts(folder: Path, segment: Segment, faults: dict[str, str]) -> dict[s
         return {file.path: "its counts are not the manifest's" for file in counted}
     moves = [file.path for file in segment.files_of("moves")]
     if moves and faults.keys().isdisjoint(moves):
-        rows = sum(TableFile(folder / path).count() for path in moves)
+        rows = sum(len(group) for path in moves for group in TableFile(folder / path).groups(columns=[]))
         if rows != segment.plies:
             return dict.fromkeys(moves, f"the segment has {rows:,} moves, and its games {segment.plies:,}")
     return {}
@@ -105,20 +106,22 @@ def _agrees_with_games(folder: Path, run: IndexRun, segments: list[Segment], wor
         return False
 
 
-def _rebuild(folder: Path, faults: dict[str, str], workers: Workers) -> Manifest:
+def _rebuild(folder: Path, found: Verification, workers: Workers) -> Verification:
+    """Make the damaged index runs and files of moves again, where their games are undamaged."""
+    faults = found.damaged
+
     def can_rebuild(run: IndexRun, covered: list[Segment]) -> bool:
         return run.file.path in faults and all(_is_undamaged(each, faults) for each in covered)
+
+    def with_undamaged_moves(segment: Segment) -> Segment:
+        is_due = _is_undamaged(segment, faults) and any(file.path in faults for file in segment.files)
+        return writer.rewrite_moves(segment).wait().segment if is_due else segment
 
     with writing(folder) as transaction:
         writer, base = SegmentWriter(transaction.staging, workers, compact=False), transaction.base
         runs = writer.rebuild_runs(base, can_rebuild)
-        segments = [_with_undamaged_moves(writer, segment, faults) for segment in base.segments]
-        transaction.commit(replace(base, runs=runs, segments=segments))
+        transaction.commit(replace(base, runs=runs, segments=list(map(with_undamaged_moves, base.segments))))
         transaction.end()
-        return transaction.base
-
-
-def _with_undamaged_moves(writer: SegmentWriter, segment: Segment, faults: dict[str, str]) -> Segment:
-    if not _is_undamaged(segment, faults) or not any(file.path in faults for file in segment.files):
-        return segment
-    return writer.rewrite_moves(segment, StoredGames(writer.staging).read(segment.files)["games"]).wait().segment
+    damaged = _faults_in(transaction.base, faults)
+    rebuilt = {path: fault for path, fault in faults.items() if path not in damaged}
+    return dataclasses.replace(found, damaged=damaged, rebuilt=rebuilt)

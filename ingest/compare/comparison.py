@@ -9,7 +9,7 @@ from collections.abc import Sequence
 import numpy as np
 from msgspec.structs import replace
 
-from pgnlake.ingest.provenance.entries import OPEN, Entries, board_ids, concat_entries, has_flag
+from pgnlake.ingest.provenance.entries import Entries, Flag, board_ids, concat_entries, has_flag
 from pgnlake.ingest.provenance.ownership import ALL_IDS, Ownership
 from pgnlake.store.manifest import READER_VERSION, SourceRecord
 from pgnlake.store.number_sets import distinct, is_in
@@ -42,7 +42,7 @@ class Comparison:
                 self._compare(source)
             del self._waiting[source.name]
         provisional_from = max(self._pending.transaction.base.next_game_id, min(source.first_id for source in sources))
-        self._outcome.removed_totals.add(self._revision.apply(provisional_from, index=index))
+        self._outcome.added.subtract(self._revision.apply(provisional_from, index=index))
         self._outcome.replaced += len(self._revision.replaced)
 
     def _compare(self, source: ImportedSource) -> None:
@@ -138,7 +138,7 @@ class Comparison:
         """
         takes_all = (known["fingerprint"] == 0).any() or bool(source.previous and not source.start.is_resumed)
         clues = {name: distinct(known[name][known[name] != 0]) for name in ("roster", "link")}
-        clues["line"] = distinct(known["line"][has_flag(known, OPEN)])
+        clues["line"] = distinct(known["line"][has_flag(known, Flag.OPEN)])
         pinned = self._pending.holdings[source.name]["game_id"]
         parts, count = [], 0
         for part in self._ownership.implied(source.name, ids=ALL_IDS[source.first_id :]):

@@ -1,33 +1,28 @@
 """The ways to pair the games just read from one source with those that it, or a relative, gave before."""
 
+from functools import partial
 from itertools import pairwise, starmap
 
 import numpy as np
 
 from pgnlake.ext.arrow import GameIds
-from pgnlake.ingest.provenance.entries import (
-    DUPLICATE,
-    IDENTIFIED,
-    LASTING,
-    MATCH,
-    NAMED,
-    OPEN,
-    OTHER_VERSION,
-    REMOVED,
-    STUB_FLAGS,
-    UNSEEN,
-    Entries,
-    Hashes,
-    Mask,
-    has_flag,
-    mix_hashes,
-)
+from pgnlake.ingest.provenance.entries import Entries, Flag, Hashes, has_flag, is_stub, mix_hashes
 from pgnlake.store.matches import second_board_id
 from pgnlake.store.number_sets import Numbers, is_in
+from pgnlake.store.rows import Mask
 
 from .pairing_rules import RowNumbers, pair_equal, pair_versions, without_shared_identity
 from .pending_revision import PendingRevision
-from .versions import SourceRole, Verdict, Version, judge, may_be_cut_from, may_be_misread
+from .versions import (
+    SourceRole,
+    Verdict,
+    Version,
+    derived_values_in,
+    judge,
+    may_be_cut_from,
+    may_be_misread,
+    outlines_in,
+)
 
 _PAIRS_AT_ONCE = 8192
 # Where the boards of a match get different verdicts, the first of these counts.
@@ -63,18 +58,18 @@ class EntryPairer:
         old, new = known[known_rows], self._new[left[new_rows]]
         self._pair(old, left[new_rows])
         # A game that was cut just before a * has the fingerprint of the whole game.
-        has_ended = (old["flags"] & (STUB_FLAGS | REMOVED) == OPEN) & ~has_flag(new, OPEN)
+        has_ended = is_stub(old) & ~has_flag(old, Flag.REMOVED) & ~has_flag(new, Flag.OPEN)
         self._replace_stale(old[has_ended], new[has_ended])
         return known_rows
 
     def pair_unchanged(self, known: Entries, field: str) -> RowNumbers:
         """Pair the games whose text is unchanged, as `field` shows, and replace those now parsed differently."""
-        seen = np.flatnonzero(~has_flag(known, UNSEEN) & (known["fingerprint"] != 0))
+        seen = np.flatnonzero(~has_flag(known, Flag.UNSEEN) & (known["fingerprint"] != 0))
         left = np.flatnonzero(~self.is_paired)
         old_rows, rows_left = pair_equal(_key(known[seen], (field,)), _key(self._new[left], (field,)))
         old, new_rows = known[seen[old_rows]], left[rows_left]
         self._pair(old, new_rows)
-        is_stored_text = ~has_flag(old, LASTING)
+        is_stored_text = ~has_flag(old, Flag.INHERITED)
         self._replace_stale(old[is_stored_text], self._new[new_rows[is_stored_text]])
         return seen[old_rows]
 
@@ -89,21 +84,22 @@ class EntryPairer:
             return free[:0]
         old, new = (without_shared_identity(entries, self._unchanged) for entries in (known, self._new))
         if is_doubtful is not None:
-            old["flags"][is_doubtful] &= ~IDENTIFIED
-        old_rows, new_rows = pair_versions(old[free], new[left], self._revision.outlines, is_own=is_own)
+            old["flags"][is_doubtful] &= ~Flag.IDENTIFIED
+        outlines_of = partial(self._revision.summaries, outlines_in)
+        old_rows, new_rows = pair_versions(old[free], new[left], outlines_of, is_own=is_own)
         known_rows, new_rows = free[old_rows], left[new_rows]
         is_linked = (old["link"][known_rows] != 0) & (old["link"][known_rows] == new["link"][new_rows])
         return known_rows[self._pair_judged(known[known_rows], new_rows, is_own=is_own, is_certain=is_linked)]
 
     def pair_reread(self, known: Entries, is_free: Mask, fields: tuple[str, ...]) -> RowNumbers:
         """Pair the entries that agree in these fields, where the rest may have been parsed with other options."""
-        left, free = np.flatnonzero(~self.is_paired), np.flatnonzero(is_free & ~has_flag(known, DUPLICATE))
+        left, free = np.flatnonzero(~self.is_paired), np.flatnonzero(is_free & ~has_flag(known, Flag.DUPLICATE))
         old_rows, new_rows = pair_equal(_key(known[free], fields), _key(self._new[left], fields))
         return free[old_rows][self._pair_judged(known[free[old_rows]], left[new_rows], is_own=True, is_certain=True)]
 
     def pair_continued(self, stub: Entries, row: int) -> bool:
         """Pair a new entry with the one whose text it is known to go on from."""
-        if self.is_paired[row] or (stub["flags"][0] ^ self._new["flags"][row]) & MATCH:
+        if self.is_paired[row] or (stub["flags"][0] ^ self._new["flags"][row]) & Flag.MATCH:
             return False
         return bool(self._pair_judged(stub, np.array([row]), is_own=True, is_certain=True)[0])
 
@@ -112,10 +108,10 @@ class EntryPairer:
         used = []
         left = np.flatnonzero(~self.is_paired)
         new = self._new[left]
-        may_pair = has_flag(known, OPEN) | is_in(known["line"], new["line"][has_flag(new, OPEN)])
+        may_pair = has_flag(known, Flag.OPEN) | is_in(known["line"], new["line"][has_flag(new, Flag.OPEN)])
         for row in np.flatnonzero(is_free & may_pair).tolist():
             old = known[row : row + 1]
-            fits = (new["line"] == old["line"]) & ((new["flags"] ^ old["flags"]) & MATCH == 0)
+            fits = (new["line"] == old["line"]) & ((new["flags"] ^ old["flags"]) & Flag.MATCH == 0)
             for new_row in left[fits & ~self.is_paired[left]][-1:].tolist():
                 if old["game_id"][0] not in self.paired_ids and self._is_cut(old, new_row):
                     is_paired = self._pair_judged(old, np.array([new_row]), is_own=False, is_certain=False)
@@ -146,12 +142,11 @@ class EntryPairer:
 
         It stands on the same line, or after the game that came before the stub among its source's `earlier` entries.
         """
-        before = earlier[(earlier["line"] < stub["line"]) & ~has_flag(earlier, UNSEEN)]
+        before = earlier[(earlier["line"] < stub["line"]) & ~has_flag(earlier, Flag.UNSEEN)]
         previous_id = before["game_id"][np.argsort(before["line"])[-1:]]
         is_predecessor = self.is_paired & is_in(self.entries["game_id"], previous_id)
         rows = [*np.flatnonzero(self._new["line"] == stub["line"])[-1:], *np.flatnonzero(is_predecessor[:-1])[-1:] + 1]
-        is_stub = stub["flags"][0] & STUB_FLAGS == OPEN
-        return next((int(row) for row in rows if is_stub and self._is_cut(stub, int(row))), None)
+        return next((int(row) for row in rows if is_stub(stub)[0] and self._is_cut(stub, int(row))), None)
 
     def _replace_stale(self, old: Entries, new: Entries) -> None:
         is_stale = ~self._is_parsed_alike(old, new)
@@ -164,22 +159,23 @@ class EntryPairer:
         rows = rows[np.argsort(old["game_id"][rows])]
         for first in range(0, len(rows), _PAIRS_AT_ONCE):
             part = rows[first : first + _PAIRS_AT_ONCE]
-            before, now = (self._revision.derived_values(entries["game_id"][part]) for entries in (old, new))
-            is_alike[part] = [one == other for one, other in zip(before, now, strict=True)]
+            old_ids, new_ids = old["game_id"][part], new["game_id"][part]
+            before, now = (self._revision.summaries(derived_values_in, ids) for ids in (old_ids, new_ids))
+            is_alike[part] = [before.get(one) == now.get(other) for one, other in zip(old_ids, new_ids, strict=True)]
         return is_alike
 
     def _pair(self, known: Entries, rows: RowNumbers) -> None:
         self.is_paired[rows] = True
         self.entries["game_id"][rows] = known["game_id"]
-        self.entries["flags"][rows] |= known["flags"] & LASTING
+        self.entries["flags"][rows] |= known["flags"] & Flag.INHERITED
 
     def _is_cut(self, old: Entries, row: int) -> bool:
         game_id = int(old["game_id"][0])
         stored, new = self._revision.versions({game_id: int(self._new["game_id"][row])})
         if game_id not in stored:
             return bool(old["roster"][0] == self._new["roster"][row])
-        was_cut = old["flags"][0] & OPEN and may_be_cut_from(stored[game_id], new[game_id])
-        return bool(was_cut or (self._new["flags"][row] & OPEN and may_be_cut_from(new[game_id], stored[game_id])))
+        was_cut = old["flags"][0] & Flag.OPEN and may_be_cut_from(stored[game_id], new[game_id])
+        return bool(was_cut or (self._new["flags"][row] & Flag.OPEN and may_be_cut_from(new[game_id], stored[game_id])))
 
     def _pair_judged(self, known: Entries, rows: RowNumbers, *, is_own: bool, is_certain: Mask | bool) -> Mask:
         """Pair versions of games, replace those whose new one is better, and tell which known entries are used up.
@@ -195,16 +191,16 @@ class EntryPairer:
             boards = {each: _boards(known[each], self._new[rows[each]]) for each in part}
             stored, fresh = self._revision.versions({old: new for ids in boards.values() for old, new in ids.items()})
             for each in part:
-                flags, row = int(known["flags"][each]), int(rows[each])
+                old, row = known[each : each + 1], int(rows[each])
                 versions = [(stored[game_id], fresh[game_id]) for game_id in boards[each] if game_id in stored]
-                role = _source_role(flags, is_own, is_named_by_source[each], is_certain[each])
-                verdict = _verdict(flags, int(self._new["flags"][row]), versions, role)
+                role = _source_role(int(old["flags"][0]), is_own, is_named_by_source[each], is_certain[each])
+                verdict = _verdict(old, int(self._new["flags"][row]), versions, role)
                 if verdict is Verdict.ADD and self.has_stale_relatives and all(starmap(may_be_misread, versions)):
                     verdict = Verdict.REPLACE
                 if verdict is Verdict.ADD:
                     is_used[each] = is_own and not is_named_by_source[each]
                 else:
-                    self._pair_version(known[each : each + 1], row, verdict, boards[each])
+                    self._pair_version(old, row, verdict, boards[each])
         return is_used
 
     def _pair_version(self, old: Entries, row: int, verdict: Verdict, boards: dict[int, int]) -> None:
@@ -212,32 +208,32 @@ class EntryPairer:
         entry = self.entries[row]
         if verdict is Verdict.REPLACE:
             self.replaced |= boards
-            entry["flags"] &= ~LASTING
+            entry["flags"] &= ~Flag.INHERITED
         elif verdict is not Verdict.SAME:
-            entry["flags"] |= OTHER_VERSION
+            entry["flags"] |= Flag.OTHER_VERSION
         if verdict is Verdict.BROKEN:
             self.broken_lines.append(int(entry["line"]))
         if verdict is Verdict.CUT:  # What is left of its tags might never find the game again.
             for field in ("fingerprint", "roster", "moves", "link", "start", "plies"):
                 entry[field] = old[field][0]
-            entry["flags"] |= old["flags"][0] & (NAMED | IDENTIFIED)
+            entry["flags"] |= old["flags"][0] & (Flag.NAMED | Flag.IDENTIFIED)
 
 
 def _source_role(flags: int, is_own: bool, is_named_by_source: bool, is_certain: bool) -> SourceRole:
-    if (flags & DUPLICATE and not is_named_by_source) or not (flags & NAMED or is_certain):
+    if (flags & Flag.DUPLICATE and not is_named_by_source) or not (flags & Flag.NAMED or is_certain):
         return SourceRole.COPY
     if not is_own:
         return SourceRole.HOLDER if is_certain else SourceRole.RELATIVE
-    return SourceRole.AUTHOR if is_named_by_source or not flags & OTHER_VERSION else SourceRole.HOLDER
+    return SourceRole.AUTHOR if is_named_by_source or not flags & Flag.OTHER_VERSION else SourceRole.HOLDER
 
 
-def _verdict(old_flags: int, new_flags: int, boards: list[tuple[Version, Version]], role: SourceRole) -> Verdict:
+def _verdict(old: Entries, new_flags: int, boards: list[tuple[Version, Version]], role: SourceRole) -> Verdict:
     """Judge a game, or both boards of a match. `boards` has the stored and the new version of each."""
-    if old_flags & REMOVED or not boards:
+    if old["flags"][0] & Flag.REMOVED or not boards:
         return Verdict.SAME
-    if old_flags & STUB_FLAGS == OPEN and all(may_be_cut_from(stored, new) for stored, new in boards):
+    if is_stub(old)[0] and all(may_be_cut_from(stored, new) for stored, new in boards):
         return Verdict.REPLACE
-    if new_flags & OPEN and all(may_be_cut_from(new, stored) for stored, new in boards):
+    if new_flags & Flag.OPEN and all(may_be_cut_from(new, stored) for stored, new in boards):
         return Verdict.CUT
     verdicts = {judge(stored, new, role) for stored, new in boards}
     return min(verdicts, key=_VERDICT_ORDER.index)
@@ -246,8 +242,8 @@ def _verdict(old_flags: int, new_flags: int, boards: list[tuple[Version, Version
 def _boards(old: np.void, new: np.void) -> dict[int, int]:
     """Map a known game's id, or those of both boards of a match, to the new one's."""
     old_id, new_id = int(old["game_id"]), int(new["game_id"])
-    return {old_id: new_id} | ({second_board_id(old_id): second_board_id(new_id)} if old["flags"] & MATCH else {})
+    return {old_id: new_id} | ({second_board_id(old_id): second_board_id(new_id)} if old["flags"] & Flag.MATCH else {})
 
 
 def _key(entries: Entries, fields: tuple[str, ...]) -> Hashes:
-    return mix_hashes(entries["flags"] & MATCH, *(entries[field] for field in fields))
+    return mix_hashes(entries["flags"] & Flag.MATCH, *(entries[field] for field in fields))

@@ -4,18 +4,7 @@ from collections.abc import Collection
 
 import numpy as np
 
-from pgnlake.ingest.provenance.entries import (
-    NO_ENTRIES,
-    OPEN,
-    OTHER_VERSION,
-    UNFINISHED,
-    UNSEEN,
-    Entries,
-    Hashes,
-    concat_entries,
-    has_flag,
-    mix_hashes,
-)
+from pgnlake.ingest.provenance.entries import NO_ENTRIES, Entries, Flag, Hashes, concat_entries, has_flag, mix_hashes
 from pgnlake.store.manifest import SourceRecord
 from pgnlake.store.number_sets import is_in
 
@@ -36,13 +25,13 @@ class Family:
         keys = _keys(entries)
         is_other = ~is_in(self._keys, keys)
         self.entries = concat_entries([entries, self.entries[is_other]])
-        self.entries["flags"] &= ~OPEN
+        self.entries["flags"] &= ~Flag.OPEN
         self._keys = np.concatenate([keys, self._keys[is_other]])
-        self.open_ends = concat_entries([entries[has_flag(entries, OPEN)], self.open_ends])
+        self.open_ends = concat_entries([entries[has_flag(entries, Flag.OPEN)], self.open_ends])
 
     def note_replaced(self, game_ids: Collection[int]) -> None:
         for entries in (self.entries, self.open_ends):
-            entries["flags"][is_in(entries["game_id"], game_ids)] |= OTHER_VERSION
+            entries["flags"][is_in(entries["game_id"], game_ids)] |= Flag.OTHER_VERSION
 
     def excluding(self, entries: Entries) -> Entries:
         """Return the family's entries without those of one member."""
@@ -55,11 +44,11 @@ def are_relatives(known: Entries, new: Entries, *, are_pipes: bool, spans_known:
     Of the new entries, at least the first and all that resemble a known one must be given. `spans_known` says that the
     import had a condition, and saw the games at both ends of the known source.
     """
-    seen = known[~has_flag(known, UNSEEN) & (known["fingerprint"] != 0)]
+    seen = known[~has_flag(known, Flag.UNSEEN) & (known["fingerprint"] != 0)]
     if not len(seen) or not len(new):
         return False
     first, new_first = seen[seen["line"].argmin()], new[0]
-    may_have_grown = (first["flags"] | new_first["flags"]) & (OPEN | UNFINISHED * are_pipes)
+    may_have_grown = (first["flags"] | new_first["flags"]) & (Flag.OPEN | Flag.UNFINISHED * are_pipes)
     if first["fingerprint"] == new_first["fingerprint"] or (may_have_grown and first["roster"] == new_first["roster"]):
         return True
     links = (without_shared_identity(entries, NO_ENTRIES)["link"] for entries in (known, new))
@@ -71,13 +60,13 @@ def are_relatives(known: Entries, new: Entries, *, are_pipes: bool, spans_known:
 
 
 def with_open_end(entries: Entries, record: SourceRecord) -> Entries:
-    """Return the entries with OPEN set on that of the source's last game, if it has no result."""
-    rows = np.flatnonzero(~has_flag(entries, UNSEEN) & (entries["line"] > record.resume_at.lines))
+    """Return the entries with Flag.OPEN set on that of the source's last game, if it has no result."""
+    rows = np.flatnonzero(~has_flag(entries, Flag.UNSEEN) & (entries["line"] > record.resume_at.lines))
     if not record.ends_in_open_game or not len(rows):
         return entries
     entries = entries.copy()
     last = entries[rows[np.lexsort((entries["game_id"][rows], entries["line"][rows]))[-1]]]
-    last["flags"] |= OPEN
+    last["flags"] |= Flag.OPEN
     if not last["plies"]:  # The cut may have fallen within one of these tags.
         last["link"] = last["start"] = 0
     return entries

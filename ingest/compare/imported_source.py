@@ -30,7 +30,7 @@ class ImportedSource(Struct):
 
 
 class ImportOutcome(Struct):
-    removed_totals: Totals = field(default_factory=Totals)
+    added: Totals = field(default_factory=Totals)
     replaced: int = 0
     missing: int = 0
     pruned: int = 0

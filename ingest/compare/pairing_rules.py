@@ -10,17 +10,7 @@ import pyarrow as pa
 from numpy.typing import NDArray
 
 from pgnlake.ext.arrow import GameIds
-from pgnlake.ingest.provenance.entries import (
-    IDENTIFIED,
-    MATCH,
-    NAMED,
-    UNFINISHED,
-    Entries,
-    Hashes,
-    concat_entries,
-    hash_columns,
-    mix_hashes,
-)
+from pgnlake.ingest.provenance.entries import Entries, Flag, Hashes, concat_entries, hash_columns, mix_hashes
 from pgnlake.store.coverage import PLY_CHARACTERS
 from pgnlake.store.number_sets import distinct, is_in
 
@@ -73,14 +63,14 @@ def occurrences(hashes: Hashes) -> NDArray[np.int64]:
 
 
 def without_shared_identity(entries: Entries, neighbours: Entries) -> Entries:
-    """Return the entries without any link or IDENTIFIED flag that does not single out one game.
+    """Return the entries without any link or Flag.IDENTIFIED flag that does not single out one game.
 
     A link that games of several rosters have is an event's, and a roster that several games have identifies none.
     """
     count, entries = len(entries), concat_entries([entries, neighbours])
     is_event_link = _is_shared(entries["link"], entries["roster"]) & _is_shared(entries["link"], entries["game_id"])
     entries["link"][is_event_link] = 0
-    entries["flags"][_is_shared(entries["roster"], entries["game_id"])] &= ~IDENTIFIED
+    entries["flags"][_is_shared(entries["roster"], entries["game_id"])] &= ~Flag.IDENTIFIED
     return entries[:count]
 
 
@@ -101,9 +91,9 @@ def pair_versions(
     for key, fits in rules:
         groups: dict[object, list[_Game]] = defaultdict(list)
         for game in sorted(unpaired_old, key=_line):
-            groups[key(game), game.flags & MATCH].append(game)
+            groups[key(game), game.flags & Flag.MATCH].append(game)
         for game in filter(key, unpaired_new):
-            group = groups.get((key(game), game.flags & MATCH), [])
+            group = groups.get((key(game), game.flags & Flag.MATCH), [])
             place = next((each for each in _nearest(group, game) if fits(group[each], game, is_own)), None)
             if place is not None:
                 pairs[group.pop(place).row] = game.row
@@ -125,34 +115,34 @@ def _fits_link(old: _Game, new: _Game, is_own: bool) -> bool:
 def _fits_roster(old: _Game, new: _Game, is_own: bool) -> bool:
     if _conflict(old.link, new.link):
         return False
-    is_identified = bool(old.flags & new.flags & IDENTIFIED)
+    is_identified = bool(old.flags & new.flags & Flag.IDENTIFIED)
     if _conflict(old.start, new.start):
         is_continued = bool(old.outline and new.outline and _one_begins_other(old.outline, new.outline))
         return is_own and is_identified and is_continued
-    if not old.flags & NAMED:
+    if not old.flags & Flag.NAMED:
         return is_own and old.moves == new.moves
     if old.moves == new.moves or (is_own and is_identified):
         return True
     if old.outline is None or new.outline is None:
-        is_earlier_stage = is_identified and bool(new.flags & UNFINISHED) and new.plies < old.plies
+        is_earlier_stage = is_identified and bool(new.flags & Flag.UNFINISHED) and new.plies < old.plies
         return is_earlier_stage or bool(old.start and new.start) or _goes_on_from_removed(new, old)
     if _one_begins_other(old.outline, new.outline):
         is_old_shorter = old.outline.plies <= new.outline.plies
         flags, shorter = (old.flags, old.outline) if is_old_shorter else (new.flags, new.outline)
         has_same_result = shorter.plies > 0 and old.outline.result == new.outline.result
-        return is_identified or bool(flags & UNFINISHED) or has_same_result
+        return is_identified or bool(flags & Flag.UNFINISHED) or has_same_result
     return is_own and _are_alike(old.outline, new.outline)
 
 
 def _goes_on_from_removed(new: _Game, removed: _Game) -> bool:
     """Tell whether a game continues a removed one, of whose moves only the number and hash are left."""
     packed = new.outline and new.outline.packed_moves
-    if not packed or new.plies < removed.plies or not removed.flags & UNFINISHED:
+    if not packed or new.plies < removed.plies or not removed.flags & Flag.UNFINISHED:
         return False
     header = len(packed) - (PLY_CHARACTERS * new.plies + 1) // 2
     digits = packed.hex()[: 2 * header + PLY_CHARACTERS * removed.plies]
     beginning = pa.table({"moves": [bytes.fromhex(digits + "0" * (len(digits) % 2))]})
-    return bool(new.flags & MATCH or hash_columns(beginning, ["moves"])[0] == removed.moves)
+    return bool(new.flags & Flag.MATCH or hash_columns(beginning, ["moves"])[0] == removed.moves)
 
 
 def _conflict(one: int, other: int) -> bool:

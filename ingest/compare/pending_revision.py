@@ -1,31 +1,24 @@
 """What a comparison has decided so far, and the games and entries as they will be once that is applied."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
+from typing import TypeVar
 
 import numpy as np
 from msgspec import Struct
 from msgspec.structs import replace
 
 from pgnlake.ext.arrow import GameIds
-from pgnlake.ingest.provenance.entries import (
-    DUPLICATE,
-    NO_ENTRIES,
-    OPEN,
-    OTHER_VERSION,
-    REMOVED,
-    UNSEEN,
-    Entries,
-    concat_entries,
-    has_flag,
-)
+from pgnlake.ingest.provenance.entries import NO_ENTRIES, Entries, Flag, concat_entries, has_flag
 from pgnlake.ingest.provenance.ownership import Ownership, places_of
 from pgnlake.ingest.report import Totals
 from pgnlake.ingest.revise.revision import Places, Revision
 from pgnlake.store.manifest import Checkpoint, SourceRecord
 from pgnlake.store.number_sets import Numbers, distinct, is_in
+from pgnlake.store.rows import Tables
 
-from .pairing_rules import Outline
-from .versions import DerivedValues, Version, derived_values_in, outlines_in, versions_in
+from .versions import Version, versions_in
+
+Summary = TypeVar("Summary")
 
 
 class ComparedSource(Struct, frozen=True):
@@ -81,19 +74,14 @@ class PendingRevision:
         if self._new_fingerprints:
             pairs = entries[["game_id", "fingerprint"]].tolist()
             is_other = [self._new_fingerprints.get(game_id, own) != own for game_id, own in pairs]
-            entries["flags"][np.array(is_other, bool)] |= OTHER_VERSION
+            entries["flags"][np.array(is_other, bool)] |= Flag.OTHER_VERSION
         return entries
 
-    def outlines(self, game_ids: GameIds) -> dict[int, Outline]:
-        """Return the outlines of those of the games that have not been removed."""
+    def summaries(self, summarize: Callable[[Tables], dict[int, Summary]], game_ids: GameIds) -> dict[int, Summary]:
+        """Summarize the rows that these games are to have, by id. A game that has been removed is left out."""
         origins = {game_id: self.replaced.get(game_id, game_id) for game_id in game_ids.tolist()}
-        found = outlines_in(self._pending.stored.rows(self._pending.manifest.segments, distinct(origins.values())))
+        found = summarize(self._pending.stored.rows(self._pending.manifest.segments, distinct(origins.values())))
         return {game_id: found[origin] for game_id, origin in origins.items() if origin in found}
-
-    def derived_values(self, game_ids: GameIds) -> list[DerivedValues | None]:
-        origins = [self.replaced.get(game_id, game_id) for game_id in game_ids.tolist()]
-        found = derived_values_in(self._pending.stored.rows(self._pending.manifest.segments, distinct(origins)))
-        return [found.get(origin) for origin in origins]
 
     def versions(self, new_ids: Mapping[int, int]) -> tuple[dict[int, Version], dict[int, Version]]:
         """Return by known game its stored version, and the new version that it maps to, with its edits."""
@@ -108,13 +96,13 @@ class PendingRevision:
         revision = Revision(
             removed=distinct(*(each.known_ids for each in self.sources.values())),
             replaced=self.replaced,
-            places=[self._moved_places(name).excluding(replaced_ids) for name in self.sources],
+            places=[self._moved_places(name, replaced_ids) for name in self.sources],
             cleared=self._cleared,
             renamed=self._renamed,
             provisional_from=provisional_from,
             index=index,
         )
-        self._ownership.flag(replaced_ids, OTHER_VERSION)
+        self._ownership.flag(replaced_ids, Flag.OTHER_VERSION)
         entries = {name: self._with_replaced_games(name) for name in self.sources}
         removed_totals = self._pending.revise(revision)
         self._store_entries(entries, revision)
@@ -124,11 +112,11 @@ class PendingRevision:
         self._release_stubs(revision)
         return removed_totals
 
-    def _moved_places(self, name: str) -> Places:
-        """Return the new places of the source's own games that now stand on another line."""
+    def _moved_places(self, name: str, replaced_ids: GameIds) -> Places:
+        """Return the new places of the source's own games that now stand on another line, and are not replaced."""
         entries = self.sources[name].entries
-        entries = entries[~has_flag(entries, UNSEEN | REMOVED)]
-        entries = entries[np.lexsort((entries["line"], has_flag(entries, DUPLICATE), entries["game_id"]))]
+        entries = entries[~has_flag(entries, Flag.UNSEEN | Flag.REMOVED) & ~is_in(entries["game_id"], replaced_ids)]
+        entries = entries[np.lexsort((entries["line"], has_flag(entries, Flag.DUPLICATE), entries["game_id"]))]
         game_ids, first = np.unique(entries["game_id"], return_index=True)
         named = self._ownership.implied_for(name, game_ids)
         entries = entries[first[game_ids.searchsorted(named["game_id"])]]
@@ -148,7 +136,7 @@ class PendingRevision:
         for name in {*holdings.changed, *compared}:
             entries = compared.get(name, NO_ENTRIES if name in self._renamed else holdings[name]).copy()
             entries["game_id"] = revision.new_ids(entries["game_id"])
-            entries["flags"] &= ~OPEN
+            entries["flags"] &= ~Flag.OPEN
             if name in compared:
                 self._ownership.store(name, entries)
             else:

@@ -3,29 +3,24 @@
 from contextlib import closing
 
 import numpy as np
-from msgspec.structs import replace
 
 from pgnlake.ext.arrow import GameIds
 from pgnlake.ingest.parse.chunk_parser import ChunkParser, ParsedChunk, read_sources
 from pgnlake.ingest.parse.tables import to_batches
 from pgnlake.ingest.provenance.entries import (
-    MISSING,
-    OPEN,
-    REMOVED,
     ROSTER_COLUMNS,
-    STUB_FLAGS,
-    UNSEEN,
     Entries,
+    Flag,
     Hashes,
-    Mask,
     board_ids,
     has_flag,
     hash_columns,
+    is_stub,
 )
-from pgnlake.ingest.sources.resume import Plan, SourceStart
-from pgnlake.ingest.sources.source import open_source
+from pgnlake.ingest.sources.resume import SourceStart, plan_again
 from pgnlake.store.manifest import Checkpoint, SourceRecord
 from pgnlake.store.number_sets import difference, is_in
+from pgnlake.store.rows import Mask
 from pgnlake.store.workers import Workers
 
 from .entry_pairer import EntryPairer
@@ -41,10 +36,10 @@ class SourcePairing:
         self._source = source
         self._record = record
         self._earlier = earlier
-        is_due = has_flag(earlier, UNSEEN | OPEN) if source.start.is_resumed else np.ones(len(earlier), bool)
+        is_due = has_flag(earlier, Flag.UNSEEN | Flag.OPEN) if source.start.is_resumed else np.ones(len(earlier), bool)
         self.unchanged = earlier[~is_due]
         own = earlier[is_due]
-        self.own = own[np.lexsort((own["line"], own["flags"] & (REMOVED | UNSEEN)))]
+        self.own = own[np.lexsort((own["line"], own["flags"] & (Flag.REMOVED | Flag.UNSEEN)))]
         self.shared = 0
         """How many games were a relative's."""
         self.format1_removed_lines: list[int] = []
@@ -85,10 +80,10 @@ class SourcePairing:
         # Only now, or a game that goes back to a relative's text would not be replaced.
         pairer.pair_same_text(theirs[is_own_game])
         # A relative's stub comes after its whole games, one of which may be what the stub was cut from.
-        is_stub = is_in(theirs["game_id"], family.open_ends["game_id"][family.open_ends["flags"] & STUB_FLAGS == OPEN])
-        self._pair_their_versions(pairer, theirs, ~is_stub)
+        is_their_stub = is_in(theirs["game_id"], family.open_ends["game_id"][is_stub(family.open_ends)])
+        self._pair_their_versions(pairer, theirs, ~is_their_stub)
         self._pair_cut(pairer, family.open_ends)
-        self._pair_their_versions(pairer, theirs, is_stub)
+        self._pair_their_versions(pairer, theirs, is_their_stub)
 
         self._pair_stub(pairer)
         is_free[pairer.pair_cut(own, is_free)] = False
@@ -96,7 +91,7 @@ class SourcePairing:
         self._pair_format1_removed(pairer, theirs)
         if self._source.start.has_known_text and "where" not in self._record.options:
             # The text is all still there, so a game that it no longer gives was a piece of another, misread.
-            self._is_superseded |= is_free & ~has_flag(own, UNSEEN | REMOVED)
+            self._is_superseded |= is_free & ~has_flag(own, Flag.UNSEEN | Flag.REMOVED)
 
     def leftovers(self, pairer: EntryPairer) -> tuple[Entries, GameIds]:
         """Return the earlier entries that were not seen, and the ids of the stubs that another game superseded."""
@@ -107,12 +102,12 @@ class SourcePairing:
         is_missing = ~self._is_filtered_out & is_whole
         stays = is_left & ~is_superseded
         unseen = own[stays]
-        unseen["flags"] = unseen["flags"] & ~(OPEN | MISSING) | UNSEEN | MISSING * is_missing[stays]
+        unseen["flags"] = unseen["flags"] & ~(Flag.OPEN | Flag.MISSING) | Flag.UNSEEN | Flag.MISSING * is_missing[stays]
         return unseen, difference(board_ids(own[is_superseded]), board_ids(unseen))
 
     def _pair_stub(self, pairer: EntryPairer) -> None:
         """Pair the source's last game, if it had no result, with the game that its text has become."""
-        for place in np.flatnonzero(self._is_free & (self.own["flags"] & STUB_FLAGS == OPEN)).tolist():
+        for place in np.flatnonzero(self._is_free & is_stub(self.own)).tolist():
             stub = self.own[place : place + 1]
             if self._source.start.is_resumed:  # It comes first, unless a condition now leaves it out.
                 first = pairer.entries[:1]
@@ -141,7 +136,7 @@ class SourcePairing:
     def _find_filtered_out(self, pairer: EntryPairer, workers: Workers) -> None:
         """Skim the file for the games that the import's condition left out, since those are not missing."""
         record, previous = self._record, self._source.previous
-        rows = np.flatnonzero(self._is_free & ~has_flag(self.own, REMOVED))
+        rows = np.flatnonzero(self._is_free & ~has_flag(self.own, Flag.REMOVED))
         if not len(rows) or "where" not in record.options or not record.is_finished or previous is None:
             return
         if previous.is_finished and previous.checksum == record.checksum and not previous.missing:
@@ -161,14 +156,8 @@ class SourcePairing:
 
 def _all_rosters(start: SourceStart, workers: Workers) -> Hashes:
     """Skim a file, and return the roster hash of every game."""
-    options = start.record.options
-
-    def plan() -> Plan:
-        with open_source(start.input, start.number, options.get("encoding")) as source:
-            yield replace(start, record=replace(start.record, read_to=Checkpoint())), source
-
     rosters = [np.empty(0, np.int64)]
-    with closing(read_sources(plan(), workers, ChunkParser(True, skim=True))) as events:
+    with closing(read_sources(plan_again(start, Checkpoint()), workers, ChunkParser(True, skim=True))) as events:
         for event in events:
             if isinstance(event, ParsedChunk) and (games := to_batches(event.batch, event.record.name).get("games")):
                 rosters.append(hash_columns(games, ROSTER_COLUMNS))

@@ -2,21 +2,17 @@
 
 from collections.abc import Callable
 from enum import Enum
-from functools import cache, partial
-from typing import NamedTuple, TypeAlias
+from functools import cache
+from typing import NamedTuple
 
 import numpy as np
 
 from pgnlake.ext import arrow
-from pgnlake.ingest.parse.tables import Tables
-from pgnlake.ingest.revise.stored_games import has_label, row_game_ids
 from pgnlake.ingest.revise.tags import tags_of
 from pgnlake.store.coverage import PLY_CHARACTERS, Content, main_line, read_contents
+from pgnlake.store.rows import Tables, has_label, is_present, row_game_ids, row_tuples
 
 from .pairing_rules import Outline
-
-DerivedValues: TypeAlias = list[object]
-_PROBLEM_COLUMNS = ("game_id", "ply", "code")
 
 
 class Verdict(Enum):
@@ -43,8 +39,13 @@ class Version(NamedTuple):
     result: str
     plies: int
     is_complete: bool
-    lasting_content: Callable[[], Content]
-    """Without unread text, or the notes at the end of a game in progress, which change as it goes on."""
+    lasting_contents: Callable[[], dict[int, Content]]
+    """Reads those of all the games that were read with this one, the first time that it is called."""
+    game_id: int
+
+    def lasting_content(self) -> Content:
+        """Leave out unread text, and the notes at the end of a game in progress, which change as it goes on."""
+        return self.lasting_contents()[self.game_id]
 
 
 def versions_in(tables: Tables) -> dict[int, Version]:
@@ -54,12 +55,10 @@ def versions_in(tables: Tables) -> dict[int, Version]:
     game_ids = row_game_ids(games)
     contents = read_contents(tables, game_ids)
     lasting = cache(lambda: read_contents(_without_transient_notes(tables), game_ids, with_unread=False))
-    columns = (games[name].to_pylist() for name in ("result", "ply_count", "complete"))
+    outcomes = row_tuples(games, "game_id", "result", "ply_count", "complete")
     return {
-        game_id: Version(
-            contents[game_id], tags, result, plies, is_complete, partial(lambda key: lasting()[key], game_id)
-        )
-        for game_id, tags, result, plies, is_complete in zip(game_ids.tolist(), tags_of(games), *columns, strict=True)
+        game_id: Version(contents[game_id], tags, result, plies, is_complete, lasting, game_id)
+        for (game_id, result, plies, is_complete), tags in zip(outcomes, tags_of(games), strict=True)
     }
 
 
@@ -76,27 +75,23 @@ def _without_transient_notes(tables: Tables) -> Tables:
 
 
 def outlines_in(tables: Tables) -> dict[int, Outline]:
-    names = ("game_id", "packed_moves", "ply_count", "result", "round", "white", "black")
-    rows = zip(*(tables["games"][name].to_pylist() for name in names), strict=True) if "games" in tables else ()
+    rows = row_tuples(tables.get("games"), "game_id", "packed_moves", "ply_count", "result", "round", "white", "black")
     return {
         game_id: Outline(main_line(packed_moves, plies), plies, result, tuple(rest), packed_moves)
         for game_id, packed_moves, plies, result, *rest in rows
     }
 
 
-def derived_values_in(tables: Tables) -> dict[int, DerivedValues]:
+def derived_values_in(tables: Tables) -> dict[int, list[object]]:
     """Return what a fingerprint does not cover of each game: some columns, its problems, its comments' places."""
     names = ("game_id", "speed", "base_seconds", "increment_seconds", "variant", "notation", "complete", "ending")
-    rows = zip(*(tables["games"][name].to_pylist() for name in names), strict=True) if "games" in tables else ()
-    found = {game_id: values for game_id, *values in rows}
-    if "problems" in tables:
-        for game_id, *problem in zip(*(tables["problems"][n].to_pylist() for n in _PROBLEM_COLUMNS), strict=True):
-            found.get(game_id, []).append(problem)
-    if "comments" in tables:
-        comments = tables["comments"].select(["game_id", "seq", "after_variation"])
-        is_placed = np.concatenate([np.empty(0, bool), *map(arrow.presence, comments["after_variation"].chunks)])
-        for row in arrow.rows_where(comments, is_placed).to_pylist():
-            found.get(row["game_id"], []).append((row["seq"], row["after_variation"]))
+    found = {game_id: values for game_id, *values in row_tuples(tables.get("games"), *names)}
+    for game_id, *problem in row_tuples(tables.get("problems"), "game_id", "ply", "code"):
+        found.get(game_id, []).append(problem)
+    if comments := tables.get("comments"):
+        placed = arrow.rows_where(comments, is_present(comments, "after_variation"))
+        for game_id, *place in row_tuples(placed, "game_id", "seq", "after_variation"):
+            found.get(game_id, []).append(place)
     return found
 
 

@@ -16,7 +16,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from pgnlake.ext import native
-from pgnlake.ingest.sources.damage import Damage, DamageKind
+from pgnlake.ingest.sources.damage import DamageError, DamageKind
 from pgnlake.ingest.sources.resume import Plan, SourceSkip, SourceStart
 from pgnlake.ingest.sources.sniff import describe_gameless
 from pgnlake.store.manifest import Checkpoint, SourceRecord
@@ -41,7 +41,7 @@ class ParsedChunk(Struct, frozen=True):
 
 class SourceEnd(Struct, frozen=True):
     record: SourceRecord
-    damage: Damage | None
+    damage: DamageError | None
     has_games: bool
     """It had undamaged games, whether or not they passed the condition."""
     failed_checksum: bool
@@ -56,8 +56,6 @@ class NextId(Struct):
     """The id of the next source's first game, which the parser shares with whoever takes its events."""
 
     value: int = 1
-    can_be_lowered: bool = True
-    """Whether `value` may be lowered between sources: not once the ids of later ones have been given out."""
 
 
 class ChunkParser(Struct, frozen=True):
@@ -232,7 +230,7 @@ class _SourceParser:
             record = replace(record, checksum="", read_to=end, resume_at=end)
         has_games = self._has_games(self._checksummed_to if is_corrupt else self._at)
         if not damage and not has_games:
-            damage = Damage(DamageKind.UNREADABLE, f"no game found: it seems to be {describe_gameless(last.head)}")
+            damage = DamageError(DamageKind.UNREADABLE, f"no game found: it seems to be {describe_gameless(last.head)}")
         if damage:
             kept = f"; only its first {record.read_to.games:,} games are sound" if has_games else ""
             record = replace(record, failure=damage.message + kept)

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from msgspec import Struct
 
 from pgnlake.ext import native
-from pgnlake.ingest.sources.damage import Damage, DamageKind
+from pgnlake.ingest.sources.damage import DamageError, DamageKind
 from pgnlake.ingest.sources.sample import Conventions
 from pgnlake.ingest.sources.sniff import describe_foreign
 from pgnlake.ingest.sources.source import Source
@@ -34,7 +34,7 @@ class Chunk(Struct, frozen=True):
     may_start_game: bool
     is_last: bool
     head: bytes
-    damage: Damage | None
+    damage: DamageError | None
     checksummed_to: int
     input_bytes: int
     """How much of the input, as it is on disk, has been read."""
@@ -57,7 +57,7 @@ class Chunker:
     def cut(self, source: Source) -> Iterator[Chunk]:
         """Yield the chunks from the source's position on; always at least one."""
         if foreign := describe_foreign(source.head):
-            damage = Damage(DamageKind.UNREADABLE, f"this is not PGN: it seems to be {foreign}")
+            damage = DamageError(DamageKind.UNREADABLE, f"this is not PGN: it seems to be {foreign}")
             yield Chunk(memoryview(b""), 0, 0, True, True, source.head, damage, 0, 0, (0, ""), Conventions())
             return
         conventions = source.sample().conventions

@@ -15,7 +15,6 @@ from .chunk_parser import SourceEnd
 
 Batches: TypeAlias = dict[str, pa.RecordBatch]
 """By table, for each table that has rows."""
-Tables: TypeAlias = dict[str, pa.Table]
 
 
 def to_batches(batch: native.Batch, source: str) -> Batches:

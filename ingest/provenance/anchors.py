@@ -6,7 +6,7 @@ them. A game that names no player is too common for that, and counts only if bot
 """
 
 from collections.abc import Collection, Iterable
-from typing import NamedTuple, TypeAlias
+from typing import TypeAlias
 
 import numpy as np
 import pyarrow as pa
@@ -23,19 +23,6 @@ _FILTER_SIZE = 1 << 22
 _MAX_SOURCES_AN_ANCHOR = 8  # any more are most likely relatives of these
 
 Games: TypeAlias = pa.RecordBatch | pa.Table
-
-
-class EndAnchors(NamedTuple):
-    """The anchors of the first and last of some games."""
-
-    first: int
-    last: int | None
-
-    def followed_by(self, later: "EndAnchors") -> "EndAnchors":
-        return EndAnchors(self.first, later.last)
-
-    def as_list(self) -> list[int]:
-        return [self.first] if self.last is None else [self.first, self.last]
 
 
 class Anchors:
@@ -56,12 +43,12 @@ class Anchors:
     def sources_with(self, anchors: Iterable[int]) -> set[str]:
         return {name for anchor in anchors for name in self._sources.get(anchor, ())}
 
-    def scan(self, games: Games, *, begins_source: bool) -> tuple[set[int], EndAnchors]:
-        """Return the known anchors that are among these games, and the games' own anchors."""
+    def scan(self, games: Games, *, begins_source: bool) -> tuple[set[int], list[int]]:
+        """Return the known anchors that are among these games, and the games' own `end_anchors`."""
         hashes = hash_columns(games, _HASHED_COLUMNS)
         ends = _ends(games, hashes)
         found = hashes[self._may_be_known[hashes & (_FILTER_SIZE - 1)]].tolist()
-        return {each for each in (*found, *[ends.first] * begins_source) if each in self._sources}, ends
+        return {each for each in (*found, *ends[:1] * begins_source) if each in self._sources}, ends
 
 
 def anchors_among(games: Games, anchors: Collection[int]) -> set[int]:
@@ -70,12 +57,19 @@ def anchors_among(games: Games, anchors: Collection[int]) -> set[int]:
     return set(hashes[is_in(hashes, anchors)].tolist())
 
 
-def end_anchors(games: Games) -> EndAnchors:
+def end_anchors(games: Games) -> list[int]:
+    """Return the anchor of the first game, and that of the last if it names a player."""
     return _ends(games, hash_columns(games, _HASHED_COLUMNS))
 
 
-def _ends(games: Games, hashes: Hashes) -> EndAnchors:
-    sides = games["white"], games["black"]
-    is_named = (any(not side.null_count or side[row].is_valid for side in sides) for row in (0, -1))
-    first, last = (int(hashes[row]) if named else None for row, named in zip((0, -1), is_named, strict=True))
-    return EndAnchors(first or int(hash_columns(games.slice(0, 1), ANCHOR_COLUMNS)[0]), last)
+def joined_ends(earlier: list[int], later: list[int]) -> list[int]:
+    """Return the end anchors of some games, which may be none, followed by others."""
+    return (earlier or later)[:1] + later[1:]
+
+
+def _ends(games: Games, hashes: Hashes) -> list[int]:
+    def is_named(row: int) -> bool:
+        return any(not side.null_count or side[row].is_valid for side in (games["white"], games["black"]))
+
+    first = hashes[0] if is_named(0) else hash_columns(games.slice(0, 1), ANCHOR_COLUMNS)[0]
+    return [int(first), int(hashes[-1])] if is_named(-1) else [int(first)]

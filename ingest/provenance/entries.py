@@ -13,33 +13,15 @@ from numpy.typing import NDArray
 
 from pgnlake.ext import arrow, native
 from pgnlake.ext.arrow import GameIds
-from pgnlake.ingest.revise.stored_games import has_label, row_game_ids
 from pgnlake.store import schemas
 from pgnlake.store.matches import match_ids, second_board_id
 from pgnlake.store.number_sets import distinct
+from pgnlake.store.rows import Mask, has_label, is_present, row_game_ids
 
 ENTRY = np.dtype([(name, np.int64) for name in schemas.HOLDINGS.names if name != "source"])
 Entries: TypeAlias = NDArray[np.void]
 Hashes: TypeAlias = NDArray[np.int64]
-Mask: TypeAlias = NDArray[np.bool_]
 NO_ENTRIES: Entries = np.empty(0, ENTRY)
-
-# These flags follow from the game's text.
-MATCH = 1  # it is a bughouse match, and the entry stands for both boards
-NAMED = 2  # it names a player
-IDENTIFIED = 4  # it has an event, a date, a round and both players
-UNFINISHED = 8
-# These record what has happened since.
-REMOVED = 16  # by a condition
-UNSEEN = 32  # the last import of the source did not see it
-DUPLICATE = 64  # it was left out for a copy, which may be spelt or annotated another way
-OTHER_VERSION = 128  # the stored game is a longer, richer or later version of it
-MISSING = 256  # it is unseen, and the file is known not to have it
-LASTING = REMOVED | DUPLICATE | OTHER_VERSION  # a new entry with the same text inherits these
-# This one is set only while a source is compared.
-OPEN = 512  # it ends its source with no result, and so may have been cut anywhere
-# With OPEN alone among these, the stored game is a stub: just what the source had when its text ended.
-STUB_FLAGS = OPEN | DUPLICATE | OTHER_VERSION
 
 # Named after PGN's Seven Tag Roster, without the site and the result.
 ROSTER_COLUMNS = ("event", "date", "year", "round", "white", "black")
@@ -60,6 +42,25 @@ _START_TAGS = b"UTCTime\nStartTime\nGameStartTime\nTime"
 _URL_WITH_PATH = r"^https?://[^/]+/[^/]"
 
 
+class Flag:
+    """The bits of an entry's `flags`. They are plain numbers, which numpy can combine with an array."""
+
+    # These follow from the game's text.
+    MATCH = 1  # it is a bughouse match, and the entry stands for both boards
+    NAMED = 2  # it names a player
+    IDENTIFIED = 4  # it has an event, a date, a round and both players
+    UNFINISHED = 8
+    # These record what has happened since.
+    REMOVED = 16  # by a condition
+    UNSEEN = 32  # the last import of the source did not see it
+    DUPLICATE = 64  # it was left out for a copy, which may be spelt or annotated another way
+    OTHER_VERSION = 128  # the stored game is a longer, richer or later version of it
+    MISSING = 256  # it is unseen, and the file is known not to have it
+    INHERITED = REMOVED | DUPLICATE | OTHER_VERSION  # by a new entry with the same text
+    # This one is set only while a source is compared.
+    OPEN = 512  # it ends its source with no result, and so may have been cut anywhere
+
+
 def entries_of(tables: Mapping[str, pa.Table]) -> tuple[Entries, Mask]:
     """Return an entry for each game or match, and which rows of `games` they are for: all but second boards."""
     import pyarrow.compute as pc  # which is slow to load, and which a first import does not need
@@ -74,19 +75,20 @@ def entries_of(tables: Mapping[str, pa.Table]) -> tuple[Entries, Mask]:
     entries["fingerprint"] = mix_hashes(tags_and_readings, entries["roster"], entries["moves"])
     for name, columns in _NOTE_COLUMNS.items():
         if notes := tables.get(name):
-            is_own = _is_present(notes, "game_id") & _is_present(notes, columns[-1])
+            is_own = is_present(notes, "game_id") & is_present(notes, columns[-1])
             rows = entries["game_id"].searchsorted(row_game_ids(notes)[is_own])
             np.add.at(entries["fingerprint"], rows, hash_columns(notes, columns)[is_own])
     has_url = np.asarray(pc.match_substring_regex(games["site"], _URL_WITH_PATH).fill_null(False))
-    entries["link"] = _or_else(_hash_tag(games, _LINK_TAGS), has_url * hash_columns(games, ["site"]))
-    played_at = _is_present(games, "played_at") * hash_columns(games, ["played_at"])
-    entries["start"] = _or_else(played_at, _hash_tag(games, _START_TAGS))
+    link = _hash_tag(games, _LINK_TAGS)
+    entries["link"] = np.where(link, link, has_url * hash_columns(games, ["site"]))
+    played_at = is_present(games, "played_at") * hash_columns(games, ["played_at"])
+    entries["start"] = np.where(played_at, played_at, _hash_tag(games, _START_TAGS))
     is_unfinished = has_label(games, "result", {"*"}) | ~np.asarray(games["complete"])
     entries["flags"] = (
-        MATCH * _is_present(games, "board")
-        | NAMED * (_is_present(games, "white") | _is_present(games, "black"))
-        | IDENTIFIED * np.all([_is_present(games, name) for name in IDENTIFYING_COLUMNS], axis=0)
-        | UNFINISHED * is_unfinished
+        Flag.MATCH * is_present(games, "board")
+        | Flag.NAMED * (is_present(games, "white") | is_present(games, "black"))
+        | Flag.IDENTIFIED * np.all([is_present(games, name) for name in IDENTIFYING_COLUMNS], axis=0)
+        | Flag.UNFINISHED * is_unfinished
     )
     is_second_board = match_ids(games) != entries["game_id"]
     seconds = np.flatnonzero(is_second_board)
@@ -123,18 +125,19 @@ def has_flag(entries: Entries, flags: int) -> Mask:
     return found
 
 
+def is_stub(entries: Entries) -> Mask:
+    """Tell for each entry whether the stored game is just what its source had of it when the text ended."""
+    return has_flag(entries, Flag.OPEN) & ~has_flag(entries, Flag.DUPLICATE | Flag.OTHER_VERSION)
+
+
 def board_ids(entries: Entries) -> GameIds:
     """Return the sorted ids of the entries' games, with both boards of each match."""
-    return distinct(entries["game_id"], second_board_id(entries["game_id"][has_flag(entries, MATCH)]))
+    return distinct(entries["game_id"], second_board_id(entries["game_id"][has_flag(entries, Flag.MATCH)]))
 
 
 def concat_entries(parts: Iterable[Entries]) -> Entries:
     # Far faster than concatenating arrays that have fields.
     return np.frombuffer(bytearray().join(np.ascontiguousarray(part).data for part in parts), ENTRY)
-
-
-def _is_present(rows: pa.Table, column: str) -> Mask:
-    return np.concatenate([np.empty(0, bool), *map(arrow.presence, rows[column].chunks)])
 
 
 def _hash_tag(games: pa.Table, names: bytes) -> Hashes:
@@ -144,7 +147,3 @@ def _hash_tag(games: pa.Table, names: bytes) -> Hashes:
     )
     native.hash_tags(tag_names, tag_values, names, hashes)
     return hashes.view(np.int64)
-
-
-def _or_else(hashes: Hashes, others: Hashes) -> Hashes:
-    return np.where(hashes, hashes, others)

@@ -11,7 +11,6 @@ from numpy.typing import NDArray
 from pgnlake.ext import arrow
 from pgnlake.ingest.write.parquet import read_parquet, write_parquet
 from pgnlake.store import schemas
-from pgnlake.store.checksums import require_undamaged
 from pgnlake.store.commit.transaction import Staging, new_stem
 from pgnlake.store.manifest import HoldingsFile
 
@@ -68,9 +67,7 @@ class Holdings:
         return self._files
 
     def _read(self, stored: HoldingsFile) -> dict[str, Entries]:
-        path = self._staging.locate(stored.file)
-        require_undamaged(stored.file, path)
-        rows = read_parquet(path, "holdings")
+        rows = read_parquet(self._staging.locate_undamaged(stored.file), "holdings")
         entries = np.empty(len(rows), ENTRY)
         for name in schemas.HOLDINGS.names[1:]:
             entries[name] = arrow.table_numbers(rows, name)

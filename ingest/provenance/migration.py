@@ -15,17 +15,17 @@ from pgnlake.ext import arrow
 from pgnlake.ext.arrow import GameIds
 from pgnlake.ingest.parse.tables import source_names
 from pgnlake.ingest.revise.revision import Revision
-from pgnlake.ingest.revise.stored_games import NO_IDS, row_game_ids
 from pgnlake.ingest.sources.inputs import find_inputs
 from pgnlake.ingest.sources.resume import unused_name
 from pgnlake.ingest.sources.source import open_source
 from pgnlake.store.checksums import Hasher
 from pgnlake.store.errors import SourceError
-from pgnlake.store.manifest import Format1Copy, Segment, SourceRecord
-from pgnlake.store.number_sets import is_in
+from pgnlake.store.manifest import Format1Copy, SourceRecord
+from pgnlake.store.number_sets import NO_NUMBERS, is_in
+from pgnlake.store.rows import row_game_ids
 
-from .anchors import ANCHOR_COLUMNS, EndAnchors, end_anchors
-from .entries import ENTRY, REMOVED, Entries
+from .anchors import ANCHOR_COLUMNS, end_anchors, joined_ends
+from .entries import ENTRY, Entries, Flag
 from .ownership import Ownership, places_of
 from .pending_commit import PendingCommit
 
@@ -37,43 +37,36 @@ def migrate_sources(pending: PendingCommit) -> None:
     if pending.manifest.is_migrated:
         return
     game_ids: dict[str, list[GameIds]] = defaultdict(list)
-    ends: dict[str, EndAnchors] = {}
-    segments = [_with_sources(pending, segment, game_ids, ends) for segment in pending.manifest.segments]
+    anchors: dict[str, list[int]] = defaultdict(list)
+    segments = []
+    for segment in pending.manifest.segments:
+        games = pending.stored.columns(segment, "games", ["game_id", "source", *ANCHOR_COLUMNS])
+        codes, sources = arrow.table_labels(games, "source")
+        for code in np.unique(codes).tolist():
+            name, rows = sources[code], np.flatnonzero(codes == code)
+            game_ids[name].append(row_game_ids(games)[rows])
+            anchors[name] = joined_ends(anchors[name], end_anchors(arrow.rows_at(games, np.unique(rows[[0, -1]]))))
+        problems = pending.stored.columns(segment, "problems", ["source"])
+        segments.append(replace(segment, sources=source_names({"games": games, "problems": problems})))
     pending.manifest = replace(pending.manifest, segments=segments, is_migrated=True)
     ownership = Ownership(pending)
     for name, record in list(pending.records.items()):
-        pending.holdings[name] = _removed_entries(record, np.concatenate([NO_IDS, *game_ids[name]]))
-        anchors = ends[name].as_list() if name in ends else []
+        pending.holdings[name] = _removed_entries(record, np.concatenate([NO_NUMBERS, *game_ids[name]]))
         # Format 1 may have taken games back from a damaged file without saying where, so that is read from its start.
         checksum = "" if record.failure else record.checksum
-        pending.records[name] = replace(record, anchors=anchors, copies=[], checksum=checksum)
+        pending.records[name] = replace(record, anchors=anchors[name], copies=[], checksum=checksum)
         if record.copies:
             _separate_copies(ownership, pending.records[name], record.copies)
 
 
-def _with_sources(
-    pending: PendingCommit, segment: Segment, game_ids: dict[str, list[GameIds]], ends: dict[str, EndAnchors]
-) -> Segment:
-    """Return the segment with its sources listed, and add to each source's game ids and end anchors."""
-    games = pending.stored.columns(segment, "games", ["game_id", "source", *ANCHOR_COLUMNS])
-    codes, sources = arrow.table_labels(games, "source")
-    for code in np.unique(codes).tolist():
-        rows = np.flatnonzero(codes == code)
-        game_ids[sources[code]].append(row_game_ids(games)[rows])
-        own_ends = end_anchors(arrow.rows_at(games, np.unique(rows[[0, -1]])))
-        ends[sources[code]] = ends.get(sources[code], own_ends).followed_by(own_ends)
-    problems = pending.stored.columns(segment, "problems", ["source"])
-    return replace(segment, sources=source_names({"games": games, "problems": problems}))
-
-
 def _removed_entries(record: SourceRecord, game_ids: GameIds) -> Entries:
     """Return entries with only an id for the games that a condition removed, if the gaps in the ids show them."""
-    removed = NO_IDS
+    removed = NO_NUMBERS
     count = record.read_to.games - len(game_ids)
     if count > 0 and len(game_ids) and record.options.keys().isdisjoint({"where", "skip-duplicates"}):
         ends = np.append(game_ids[1:], record.read_to.game_id)
         is_gap = (ends > game_ids + 1) & (ends <= game_ids + 1 + count)
-        gaps = np.concatenate([NO_IDS, *map(np.arange, game_ids[is_gap] + 1, ends[is_gap])])
+        gaps = np.concatenate([NO_NUMBERS, *map(np.arange, game_ids[is_gap] + 1, ends[is_gap])])
         first = game_ids[0] - (count - len(gaps))
         if first == record.checksummed_to.game_id or (record.checksummed_to.offset and 0 < first <= game_ids[0]):
             removed = np.concatenate([np.arange(first, game_ids[0]), gaps])
@@ -81,7 +74,7 @@ def _removed_entries(record: SourceRecord, game_ids: GameIds) -> Entries:
     if is_last_removed:
         removed = np.append(removed[removed < record.resume_at.game_id], record.resume_at.game_id)
     entries = np.zeros(len(removed), ENTRY)
-    entries["game_id"], entries["flags"] = removed, REMOVED
+    entries["game_id"], entries["flags"] = removed, Flag.REMOVED
     entries["line"][-1:] = is_last_removed * (record.read_to.lines + 1)
     return entries
 

@@ -21,20 +21,7 @@ from pgnlake.store.manifest import Segment, SourceRecord, StoredFile
 from pgnlake.store.matches import second_board_id
 from pgnlake.store.number_sets import difference, distinct, is_in
 
-from .entries import (
-    DUPLICATE,
-    MATCH,
-    MISSING,
-    NO_ENTRIES,
-    OTHER_VERSION,
-    REMOVED,
-    UNSEEN,
-    Entries,
-    board_ids,
-    concat_entries,
-    entries_of,
-    has_flag,
-)
+from .entries import NO_ENTRIES, Entries, Flag, board_ids, concat_entries, entries_of, has_flag
 from .holdings import split_by_source
 from .pending_commit import PendingCommit
 
@@ -128,7 +115,7 @@ class Ownership:
         removed.
         """
         inherited = []
-        for unfit in (REMOVED | UNSEEN, REMOVED):  # a source that still has the game comes first
+        for unfit in (Flag.REMOVED | Flag.UNSEEN, Flag.REMOVED):  # a source that still has the game comes first
             for heir, stored in self._holdings.items():
                 is_held = is_in(stored["game_id"], game_ids) & ~has_flag(stored, unfit)
                 if heir not in sources and is_held.any():
@@ -136,29 +123,33 @@ class Ownership:
                     game_ids = difference(game_ids, inherited[-1].game_ids)
         return Revision(removed=game_ids, places=inherited)
 
-    def mark_heirs_for_reread(self, revision: Revision) -> list[str]:
-        """Make the next import reread each heir whose games have another source's text. Return notes."""
-        heirs = []
+    def mark_for_reread(self, revision: Revision) -> list[str]:
+        """Make the next import reread each source that may have better games than a release leaves. Return notes."""
+        notes = []
         for heir, game_ids, _ in revision.places:
             stored = self._holdings[heir].copy()
-            has_other_text = stored["flags"] & (OTHER_VERSION | DUPLICATE) == OTHER_VERSION
+            has_other_text = stored["flags"] & (Flag.OTHER_VERSION | Flag.DUPLICATE) == Flag.OTHER_VERSION
             is_other = is_in(stored["game_id"], game_ids) & has_other_text
             if is_other.any() and self._records[heir].origin:
                 self.detach_copies([heir])
                 stored["fingerprint"][is_other] = ~stored["fingerprint"][is_other]  # so that its text is judged afresh
                 self._holdings[heir] = stored
                 self._records[heir] = self._records[heir].reset()
-                heirs.append(heir)
-        return [
-            f"some games of {heir} have another source's version; to compare them, import it again" for heir in heirs
-        ]
+                notes.append(f"some games of {heir} have another source's version; to compare them, import it again")
+        # Format 1 did not record which games it skipped as duplicates.
+        for name, record in self._records.items():
+            if len(revision.removed) and "skip-duplicates" in record.options:
+                self._records[name] = record.reset()
+                cure = "to get them back, import it again with --skip-duplicates"
+                notes.append(f"{name} may have had some of these games; {cure}")
+        return notes
 
     def prune(self, sources: Iterable[str]) -> Revision:
         """Drop the entries of the games that these sources no longer have."""
         released = []
         for source in sources:
             stored = self._holdings[source]
-            is_missing = stored["flags"] & (MISSING | REMOVED) == MISSING
+            is_missing = stored["flags"] & (Flag.MISSING | Flag.REMOVED) == Flag.MISSING
             gone = difference(board_ids(stored[is_missing]), board_ids(stored[~is_missing]))
             released.append(self.games_from(source, gone))
             self._update(source, stored[~is_missing])
@@ -174,15 +165,6 @@ class Ownership:
         for source in sources:
             del self._records[source]
             self._holdings[source] = NO_ENTRIES
-
-    def mark_format1_for_reread(self) -> list[str]:
-        """Make the next import reread each source whose duplicates format 1 skipped unrecorded. Return notes."""
-        records = [each for each in self._records.values() if "skip-duplicates" in each.options]
-        self._records.update({each.name: each.reset() for each in records})
-        return [
-            f"{each.name} may have had some of these games; to get them back, import it again with --skip-duplicates"
-            for each in records
-        ]
 
     def flag(self, game_ids: GameIds, flag: int) -> None:
         """Set a flag in every source's entries for these games."""
@@ -203,7 +185,7 @@ class Ownership:
         final_ids |= {copy: final_ids.get(kept, kept) for copy, kept in {**kept_for, **replaced}.items()}
         before = distinct(final_ids)
         after = np.array([final_ids[game_id] for game_id in before.tolist()], np.int64)
-        self.flag(distinct(kept_for, replaced), DUPLICATE)
+        self.flag(distinct(kept_for, replaced), Flag.DUPLICATE)
         self.pin(distinct(before, after))
         for source, stored in self._holdings.items():
             stored = stored.copy()
@@ -227,7 +209,7 @@ class Ownership:
     def _update(self, source: str, stored: Entries) -> None:
         self._holdings[source] = stored
         if record := self._records.get(source):  # a pipe may just have taken another's name
-            unseen = int(has_flag(stored, UNSEEN).sum())
+            unseen = int(has_flag(stored, Flag.UNSEEN).sum())
             self._records[source] = replace(record, unseen=unseen, missing=unseen and _count_missing(stored))
 
     def _read_entries(self, files: tuple[StoredFile, ...]) -> dict[str, Entries]:
@@ -243,13 +225,13 @@ class Ownership:
 
 def _count_missing(entries: Entries) -> int:
     """Count the games that are stored though their source is known not to have them."""
-    is_missing = entries["flags"] & (MISSING | REMOVED) == MISSING
-    return len(difference(board_ids(entries[is_missing]), board_ids(entries[~has_flag(entries, MISSING)])))
+    is_missing = entries["flags"] & (Flag.MISSING | Flag.REMOVED) == Flag.MISSING
+    return len(difference(board_ids(entries[is_missing]), board_ids(entries[~has_flag(entries, Flag.MISSING)])))
 
 
 def places_of(source: str, entries: Entries) -> Places:
     """Return each game's place by the first of its entries, for both boards of a match."""
-    matches = entries[has_flag(entries, MATCH)]
+    matches = entries[has_flag(entries, Flag.MATCH)]
     both_boards = np.concatenate([entries["game_id"], second_board_id(matches["game_id"])])
     game_ids, first = np.unique(both_boards, return_index=True)
     return Places(source, game_ids, np.concatenate([entries["line"], matches["line"]])[first])

@@ -7,27 +7,17 @@ import numpy as np
 import pyarrow as pa
 from msgspec import Struct
 from msgspec.structs import replace
-from numpy.typing import NDArray
 
 from pgnlake.ext import arrow
 from pgnlake.ext.arrow import GameIds
-from pgnlake.ingest.parse.tables import Tables
 from pgnlake.ingest.report import Totals
-from pgnlake.ingest.write.segments import PendingSegment, SegmentWriter, WrittenSegment, describe_segment
+from pgnlake.ingest.write.segments import NewSegment, SegmentWriter, describe_segment
 from pgnlake.store import schemas
 from pgnlake.store.manifest import Checkpoint, IndexRun, Manifest, Segment
-from pgnlake.store.number_sets import distinct, is_in
+from pgnlake.store.number_sets import NO_NUMBERS, Numbers, distinct, is_in
+from pgnlake.store.rows import Mask, Tables, concat_tables, row_game_ids, sorted_by_game
 
-from .stored_games import (
-    NO_IDS,
-    StoredGames,
-    concat_tables,
-    edits_by_game,
-    ids_within,
-    row_game_ids,
-    sorted_by_game,
-    with_numbers,
-)
+from .stored_games import StoredGames, edits_by_game, ids_within, with_numbers
 from .tags import with_tags
 
 _PLACED_TABLES = ("games", "problems")
@@ -38,20 +28,16 @@ class Places(NamedTuple):
 
     source: str
     game_ids: GameIds
-    lines: NDArray[np.int64]
-
-    def excluding(self, game_ids: GameIds) -> "Places":
-        stays = ~is_in(self.game_ids, game_ids)
-        return Places(self.source, self.game_ids[stays], self.lines[stays])
+    lines: Numbers
 
 
 class Revision(Struct, frozen=True):
     """Changes to games, by the ids that they have before it. Each list of ids has both boards of a match."""
 
-    removed: GameIds = NO_IDS
+    removed: GameIds = NO_NUMBERS
     replaced: Mapping[int, int] = {}
     """For a game, the one whose rows it takes."""
-    edited: GameIds = NO_IDS
+    edited: GameIds = NO_NUMBERS
     tags_for: Callable[[int], Mapping[str, str]] | None = None
     """Returns the tags to set in an `edited` game."""
     places: Sequence[Places] = ()
@@ -64,7 +50,7 @@ class Revision(Struct, frozen=True):
     index: bool = False
     """Whether the segments of those ids get an index."""
 
-    def new_ids(self, game_ids: NDArray[np.int64]) -> NDArray[np.int64]:
+    def new_ids(self, game_ids: Numbers) -> Numbers:
         """Return the ids that these games have after the revision."""
         if self.provisional_from is None:
             return game_ids
@@ -86,7 +72,7 @@ class Reviser:
         self._replaced = distinct(revision.replaced)
 
     def revise(self, manifest: Manifest) -> Manifest:
-        started: list[PendingSegment | WrittenSegment] = []
+        started = []
         stale_ids = []
         for segment in manifest.segments:
             lists = (self._revision.removed, self._replaced, self._revision.edited)
@@ -99,7 +85,7 @@ class Reviser:
                 if tables := self._revised_tables(segment, manifest.segments):
                     started.append(self._writer.rewrite_tables(segment, tables, _PLACED_TABLES))
             else:
-                started.append(WrittenSegment(segment, []))
+                started.append(NewSegment(segment))
         written = [each.wait() for each in started]
         old_runs = [run for run in manifest.runs if not self._is_provisional(run)]
         manifest = replace(manifest, segments=[each.segment for each in written], runs=old_runs)
@@ -123,13 +109,13 @@ class Reviser:
         rows = self._stored.columns(segment, "problems", ["game_id", "source", "source_line", "source_column"])
         return bool(self._is_cleared(rows).any())
 
-    def _is_cleared(self, problems: pa.Table) -> NDArray[np.bool_]:
+    def _is_cleared(self, problems: pa.Table) -> Mask:
         codes, sources = arrow.table_labels(problems, "source")
         lines, columns = (arrow.table_numbers(problems, name) - 1 for name in ("source_line", "source_column"))
         starts = [self._revision.cleared.get(source, Checkpoint(lines=2**62)) for source in sources]
         start_lines, start_columns = np.array([(start.lines, start.column) for start in starts])[codes].T
         is_later = (lines > start_lines) | (lines == start_lines) & (columns >= start_columns)
-        is_cleared: NDArray[np.bool_] = is_later & (row_game_ids(problems) == 0)
+        is_cleared: Mask = is_later & (row_game_ids(problems) == 0)
         return is_cleared
 
     def _revised_tables(self, segment: Segment, segments: list[Segment]) -> Tables:
@@ -140,8 +126,8 @@ class Reviser:
             moves = {game_id: revision.replaced[game_id] for game_id in replaced.tolist()}
             replacements = self._stored.rows_in_place_of(segments, moves)
             if "problems" in replacements:  # they were counted as removed with their provisional games
-                self.removed_totals.add(describe_segment({"problems": replacements["problems"]}), -1)
-            tables = sorted_by_game(concat_tables([tables, replacements]))
+                self.removed_totals.subtract(describe_segment({"problems": replacements["problems"]}))
+            tables = {name: sorted_by_game(rows) for name, rows in concat_tables([tables, replacements]).items()}
         if revision.tags_for and len(edited := ids_within(segment, revision.edited)):
             tables = _apply_edits(tables, {game_id: revision.tags_for(game_id) for game_id in edited.tolist()})
         for name in tables.keys() & _PLACED_TABLES if revision.renamed else ():
@@ -213,7 +199,7 @@ def _apply_places(tables: Tables, places: Sequence[Places]) -> Tables:
     return placed
 
 
-def _with_places(rows: pa.Table, codes: NDArray[np.int64], sources: list[str], lines: NDArray[np.int64]) -> pa.Table:
+def _with_places(rows: pa.Table, codes: Numbers, sources: list[str], lines: Numbers) -> pa.Table:
     column = rows.schema.get_field_index("source")
     rows = rows.set_column(column, rows.schema.field(column), arrow.label_array(codes, sources))
     return with_numbers(rows, "source_line", lines)

@@ -1,6 +1,6 @@
 """Getting stored games' tags back, and setting them together with every column that depends on them."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from functools import lru_cache
 from typing import Any
 
@@ -11,6 +11,7 @@ from pgnlake.ext import arrow, native
 from pgnlake.store import schemas
 from pgnlake.store.errors import UsageError
 from pgnlake.store.matches import match_id, second_board_id
+from pgnlake.store.rows import row_tuples
 
 from .tag_checks import check_storable
 from .tag_parser import BOARD_TAGS, COLUMN_OF_TAG, KNOWN_TAGS, Tags, minimal_game, read_games
@@ -33,7 +34,7 @@ def tags_of(games: pa.Table) -> list[Tags]:
         ]
         if names
         else []
-        for row, (names, lines) in enumerate(_rows(games, "tag_names", "tag_values"))
+        for row, (names, lines) in enumerate(row_tuples(games, "tag_names", "tag_values"))
     ]
 
 
@@ -59,10 +60,6 @@ def with_tags(tables: Mapping[str, pa.Table], changes: Mapping[int, Mapping[str,
     }
 
 
-def _rows(table: pa.Table, *columns: str) -> Iterator[tuple[Any, ...]]:
-    return zip(*(table[column].to_pylist() for column in columns), strict=True)
-
-
 def _column_texts(games: pa.Table) -> dict[str, list[Any]]:
     """Return the texts of each tag that is stored as a typed column, as tag_columns.sql does."""
     columns = {tag: games[column] for tag, column in COLUMN_OF_TAG.items()} | {"FEN": games["start_fen"]}
@@ -77,7 +74,7 @@ def _column_texts(games: pa.Table) -> dict[str, list[Any]]:
 def _find_edits(games: pa.Table, changes: Mapping[int, Mapping[str, str]]) -> tuple[list[int], dict[int, Edit]]:
     """Return the rows whose tags would change, and in the same order their edits, by game_id."""
     asked = {}
-    for row, (game_id, board) in enumerate(_rows(games, "game_id", "board")):
+    for row, (game_id, board) in enumerate(row_tuples(games, "game_id", "board")):
         if wanted := _match_changes(changes, match_id(game_id, board)) if board else changes.get(game_id):
             asked[row] = game_id, board, wanted
     rows, edits = [], {}
@@ -134,7 +131,7 @@ def _reparse(games: pa.Table, edits: Mapping[int, Edit], markers: Mapping[int, s
     The core is shown only the tags that fill columns, since an odd name or FEN might upset it.
     """
     texts, game_ids, count = [], {}, 0
-    for game_id, result, board in _rows(games, "game_id", "result", "board"):
+    for game_id, result, board in row_tuples(games, "game_id", "result", "board"):
         known = [tag for tag in edits[game_id].new if tag[0].lower() in KNOWN_TAGS]
         texts.append(minimal_game(known, markers.get(game_id) or match_result(result, board), is_match=bool(board)))
         game_ids[count + game_id - match_id(game_id, board)] = game_id
@@ -144,7 +141,7 @@ def _reparse(games: pa.Table, edits: Mapping[int, Edit], markers: Mapping[int, s
 
     names, values = [], []
     for edit, (old_lines,), (lines,) in zip(
-        edits.values(), _rows(games, "tag_values"), _rows(read, "tag_values"), strict=True
+        edits.values(), row_tuples(games, "tag_values"), row_tuples(read, "tag_values"), strict=True
     ):
         names.append("\n".join([name for name, _ in edit.new]) or None)
         values.append(_tag_values(edit, old_lines, lines) if edit.new else None)
@@ -181,7 +178,9 @@ def _retimed(games: pa.Table, edits: Mapping[int, Edit]) -> tuple[dict[str, list
     """
     columns = {name: games[name].to_pylist() for name in _TIMED_COLUMNS}
     warnings = []
-    for row, ((game_id, edit), (moves,)) in enumerate(zip(edits.items(), _rows(games, "packed_moves"), strict=True)):
+    for row, ((game_id, edit), (moves,)) in enumerate(
+        zip(edits.items(), row_tuples(games, "packed_moves"), strict=True)
+    ):
         control = next((value for name, value in reversed(edit.new) if name.lower() == "timecontrol"), None)
         if not edit.changed & _TIMING_TAGS and (control is None or columns["base_seconds"][row] is not None):
             continue

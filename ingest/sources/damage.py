@@ -2,8 +2,6 @@
 
 from enum import Enum
 
-from msgspec import Struct
-
 
 class DamageKind(Enum):
     CUT = "cut"
@@ -16,19 +14,16 @@ class DamageKind(Enum):
     """A read error, encryption or an unsupported method. The bytes delivered are good."""
 
 
-class Damage(Struct, frozen=True):
-    """Why a source ended before its time. The message does not name the source."""
-
-    kind: DamageKind
-    message: str
-
-
 class DamageError(Exception):
-    """Carries damage up through the layers of decoding. `Source` catches it, so callers never see it."""
+    """Why a source ended early. The message does not name the source.
+
+    It is raised through the layers of decoding, up to `Source`, which keeps it as its `damage`.
+    """
 
     def __init__(self, kind: DamageKind, message: str) -> None:
-        super().__init__(message)
-        self.damage = Damage(kind, message)
+        super().__init__(kind, message)
+        self.kind = kind
+        self.message = message
 
 
 def cut_short(format_name: str) -> DamageError:

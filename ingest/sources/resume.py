@@ -12,11 +12,11 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from pgnlake.store.checksums import Hasher
-from pgnlake.store.manifest import READER_VERSION, SourceRecord
+from pgnlake.store.manifest import READER_VERSION, Checkpoint, SourceRecord
 
 from .inputs import Input, origin_exists
 from .sniff import HEAD_SIZE
-from .source import Source, open_sources
+from .source import Source, open_source, open_sources
 
 _PARSE_OPTIONS = ("notation", "encoding")
 
@@ -56,6 +56,14 @@ def plan_from_start(inputs: Sequence[Input], encoding: str | None) -> Plan:
         yield SourceStart(input, number, SourceRecord(source.name), input_bytes), source
 
 
+def plan_again(start: SourceStart, at: Checkpoint, *, with_checksum: bool = False) -> Plan:
+    """Plan to open one source afresh, and to read it from a checkpoint on."""
+    with open_source(start.input, start.number, start.record.options.get("encoding")) as source:
+        source.hasher = Hasher() if with_checksum else None
+        source.skip_to(at.offset)
+        yield replace(start, record=replace(start.record, read_to=at)), source
+
+
 def _each_source(inputs: Sequence[Input], encoding: str | None) -> Iterator[tuple[Input, int, Source, int]]:
     input_bytes = 0
     for input in inputs:
@@ -68,7 +76,7 @@ def _each_source(inputs: Sequence[Input], encoding: str | None) -> Iterator[tupl
 
 
 class ResumePlanner:
-    """Plans an import so that it passes over the text that it has seen. compare/ judges any other text."""
+    """Plans an import so that it skips the text that earlier ones read. Any other text is left to compare/."""
 
     def __init__(self, folder: Path, records: Iterable[SourceRecord], options: dict[str, str], *, reread: bool) -> None:
         self._reread = reread

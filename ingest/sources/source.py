@@ -9,12 +9,12 @@ from typing import IO, cast
 from pgnlake.store.checksums import Hasher
 from pgnlake.store.errors import SourceError
 
-from .damage import Damage, DamageError, DamageKind, read_failed
+from .damage import DamageError, read_failed
 from .decompress import open_decompressed
 from .inputs import Input
 from .sample import Sample, take_sample
 from .sniff import HEAD_SIZE, is_zip_archive
-from .streams import BinaryFile, ByteStream, FileStream, failed_stream
+from .streams import BinaryFile, ByteStream, FileStream
 from .transcode import as_utf8
 
 
@@ -45,7 +45,7 @@ class Source:
         """If it is set, it takes in each byte the first time that it is delivered."""
         self._hashed = 0
         self._sample: Sample | None = None
-        self.damage: Damage | None = None
+        self.damage: DamageError | None = None
         self._raw = raw
         self._text = as_utf8(open_decompressed(raw), self._encoding)
         self.head = self._text.peek(HEAD_SIZE)
@@ -118,7 +118,7 @@ class Source:
                     break
                 filled += count
         except DamageError as error:
-            self.damage = error.damage
+            self.damage = error
         if self.hasher and self.position > self._hashed:
             self.hasher.update(buffer[filled - (self.position - self._hashed) : filled])
             self._hashed = self.position
@@ -146,43 +146,19 @@ def open_sources(input: Input, encoding: str | None = None, first: int = 0) -> G
             file = opened.enter_context(input.path.open("rb", buffering=0)) if input.path else sys.stdin.buffer
             raw = FileStream(cast(BinaryFile, file))
             if is_zip_archive(raw.peek(HEAD_SIZE)):
-                seekable = file if input.size is not None else _spool(raw, opened)
-                yield from _zip_sources(input.name, seekable, encoding, first)
+                from .zip_archive import spool, zip_members  # which loads every decompressor
+
+                archive = file if input.size is not None else spool(raw, opened)
+                for name, reopen in zip_members(archive)[first:]:
+                    yield Source(f"{input.name}/{name}", reopen(), encoding, reopen=reopen, input_position=archive.tell)
             else:
                 yield Source(input.name, raw, encoding, reopen=partial(_from_start, file))
         except OSError as error:
-            yield Source(input.name, failed_stream(read_failed(error)))
+            yield Source(input.name, ByteStream(error=read_failed(error)))
         except DamageError as error:
-            yield Source(input.name, failed_stream(error))
+            yield Source(input.name, ByteStream(error=error))
 
 
 def _from_start(file: IO[bytes]) -> ByteStream:
     file.seek(0)
     return FileStream(cast(BinaryFile, file))
-
-
-def _zip_sources(name: str, file: IO[bytes], encoding: str | None, first: int) -> Iterator[Source]:
-    from .zip_archive import ZipArchive  # which loads every decompressor
-
-    archive = ZipArchive(file)
-    for member_name, member in archive.members[first:]:
-        reopen = partial(archive.open, member)
-        yield Source(
-            f"{name}/{member_name}", reopen(), encoding, reopen=reopen, input_position=lambda: archive.position
-        )
-
-
-def _spool(pipe: ByteStream, opened: ExitStack) -> IO[bytes]:
-    """Copy a pipe to a temporary file, because a zip's directory is at its end."""
-    import tempfile
-
-    try:
-        # Unbuffered, so that a full disk fails here and not again on closing.
-        file = opened.enter_context(tempfile.TemporaryFile(buffering=0))  # noqa: SIM115
-        while data := pipe.read():
-            while data:
-                data = data[file.write(data) :]
-    except OSError as error:
-        message = f"the zip archive cannot be copied to a temporary file: {error.strerror or error}"
-        raise DamageError(DamageKind.UNREADABLE, message) from error
-    return file

@@ -4,8 +4,7 @@ A layer is a generator of `Pieces`, and raises `DamageError` where its data goes
 """
 
 import select
-from collections.abc import Iterator
-from enum import Enum
+from collections.abc import Iterable, Iterator
 from io import BufferedIOBase, RawIOBase
 from typing import Final, TypeAlias
 
@@ -13,26 +12,22 @@ from .damage import DamageError, read_failed
 
 READ_SIZE = 64 * 1024
 
+CHECKSUM_PASSED: Final = None
+"""A layer yields this between pieces where every byte so far has passed its checksum."""
 
-class Signal(Enum):
-    CHECKSUM_PASSED = "every byte so far has passed its checksum"
-
-
-CHECKSUM_PASSED: Final = Signal.CHECKSUM_PASSED
-
-Pieces: TypeAlias = Iterator[bytes | Signal]
+Pieces: TypeAlias = Iterator[bytes | None]
 BinaryFile: TypeAlias = RawIOBase | BufferedIOBase
 
 
 class ByteStream:
     """Reads a layer's pieces with look-ahead. Damage is raised only once every byte before it has been read."""
 
-    def __init__(self, pieces: Pieces) -> None:
+    def __init__(self, pieces: Iterable[bytes | None] = (), error: DamageError | None = None) -> None:
         self.position = 0
-        self._pieces = pieces
+        self._pieces = iter(pieces)
         self._held = memoryview(b"")
         self._checksummed_to = 0
-        self._error: DamageError | None = None
+        self._error = error
 
     @property
     def checksummed_to(self) -> int:
@@ -123,13 +118,3 @@ class FileStream(ByteStream):
             raise self._error from error
         self._ended = count == 0
         return count
-
-
-def failed_stream(error: DamageError) -> ByteStream:
-    """Return a stream that raises the error when it is read."""
-
-    def pieces() -> Pieces:
-        yield b""
-        raise error
-
-    return ByteStream(pieces())

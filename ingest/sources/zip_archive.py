@@ -1,7 +1,12 @@
 """Choosing the members of a zip that may hold games, and reading them with `zipfile`."""
 
+import copy
 import sys
-from contextlib import suppress
+import tempfile
+import zlib
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, suppress
+from functools import partial
 from typing import IO
 
 from .damage import DamageError, DamageKind, cut_short, decoding_failed, read_failed
@@ -16,57 +21,90 @@ else:
 _SPLIT_MARKER = b"PK\x07\x08"
 _ENCRYPTED = 0x1
 _UTF8_NAME = 0x800
-_UNSUPPORTED_METHODS = {1: "Shrink", 6: "Implode", 9: "Deflate64", 95: "xz", 98: "PPMd"}
+_XZ_METHOD = 95
+_UNSUPPORTED_METHODS = {1: "Shrink", 6: "Implode", 9: "Deflate64", 98: "PPMd"}
 
 
-class ZipArchive:
-    """An open zip. Raises DamageError if its directory cannot be used, or lists no file."""
+def zip_members(file: IO[bytes]) -> list[tuple[str, Callable[[], ByteStream]]]:
+    """Return the name of each member that is worth reading, and a function that opens it.
 
-    def __init__(self, file: IO[bytes]) -> None:
-        file.seek(0)
-        is_split = file.read(len(_SPLIT_MARKER)) == _SPLIT_MARKER
-        try:
-            self._zip = zipfile.ZipFile(file)
-        except (zipfile.BadZipFile, NotImplementedError, OSError, OverflowError, ValueError) as error:
-            cause = "is one part of a split archive" if is_split else "was cut short or damaged"
-            raise DamageError(DamageKind.CUT, f"the zip directory is missing: the file {cause}") from error
-        listed = self._zip.infolist()
-        # Of two zips that were joined, or of a cut one that holds another, zipfile would read just the last.
-        if listed and min(member.header_offset for member in listed) > len(_SPLIT_MARKER):
-            message = "the zip directory leaves out members: the file was cut short, damaged or joined to another"
-            raise DamageError(DamageKind.CUT, message)
-        files = [(name, member) for member in listed if _is_visible_file(name := _name_of(member))]
-        if not files:
-            raise DamageError(DamageKind.UNREADABLE, "the zip archive has no files in it")
-        self.members = [(name, member) for name, member in files if is_named_like_pgn(name)] or files
-        self.position = 0
-        """How far into the file reading has come."""
-        self._file = file
+    Raises DamageError if the directory cannot be used, or lists no file.
+    """
+    file.seek(0)
+    is_split = file.read(len(_SPLIT_MARKER)) == _SPLIT_MARKER
+    try:
+        archive = zipfile.ZipFile(file)
+    except (zipfile.BadZipFile, NotImplementedError, OSError, OverflowError, ValueError) as error:
+        cause = "is one part of a split archive" if is_split else "was cut short or damaged"
+        raise DamageError(DamageKind.CUT, f"the zip directory is missing: the file {cause}") from error
+    listed = archive.infolist()
+    # Of two zips that were joined, or of a cut one that holds another, zipfile would read just the last.
+    if listed and min(member.header_offset for member in listed) > len(_SPLIT_MARKER):
+        message = "the zip directory leaves out members: the file was cut short, damaged or joined to another"
+        raise DamageError(DamageKind.CUT, message)
+    files = [(name, partial(_open, archive, each)) for each in listed if _is_visible_file(name := _name_of(each))]
+    if not files:
+        raise DamageError(DamageKind.UNREADABLE, "the zip archive has no files in it")
+    return [(name, open_member) for name, open_member in files if is_named_like_pgn(name)] or [*files]
 
-    def open(self, member: zipfile.ZipInfo) -> ByteStream:
-        return ByteStream(self._pieces(member))
 
-    def _pieces(self, member: zipfile.ZipInfo) -> Pieces:
-        if member.flag_bits & _ENCRYPTED:
-            raise DamageError(DamageKind.UNREADABLE, "the zip member is encrypted: unpack the archive first")
-        try:
-            with self._zip.open(member) as file:
-                while piece := file.read(READ_SIZE):
-                    self.position = max(self.position, self._file.tell())
-                    yield piece
-        except NotImplementedError as error:
-            method = _UNSUPPORTED_METHODS.get(member.compress_type, f"method {member.compress_type}")
-            message = f"the zip member is packed with {method}, which is not supported: unpack it first"
-            raise DamageError(DamageKind.UNREADABLE, message) from error
-        except EOFError as error:
-            raise cut_short("zip") from error
-        except Exception as error:  # Each decompressor has an error of its own. That of bzip2 is OSError.
-            if isinstance(error, OSError) and error.errno:
-                raise read_failed(error) from error
-            if isinstance(error, zipfile.BadZipFile) and "CRC" in str(error):
-                raise decoding_failed("zip", ValueError("its checksum does not match")) from error
-            raise decoding_failed("zip", error) from error
-        yield CHECKSUM_PASSED
+def spool(pipe: ByteStream, opened: ExitStack) -> IO[bytes]:
+    """Copy a pipe to a temporary file, because a zip's directory is at its end."""
+    try:
+        # Unbuffered, so that a full disk fails here and not again on closing.
+        file = opened.enter_context(tempfile.TemporaryFile(buffering=0))  # noqa: SIM115
+        while data := pipe.read():
+            while data:
+                data = data[file.write(data) :]
+    except OSError as error:
+        message = f"the zip archive cannot be copied to a temporary file: {error.strerror or error}"
+        raise DamageError(DamageKind.UNREADABLE, message) from error
+    return file
+
+
+def _open(archive: zipfile.ZipFile, member: zipfile.ZipInfo) -> ByteStream:
+    return ByteStream(_pieces(archive, member))
+
+
+def _pieces(archive: zipfile.ZipFile, member: zipfile.ZipInfo) -> Pieces:
+    if member.flag_bits & _ENCRYPTED:
+        raise DamageError(DamageKind.UNREADABLE, "the zip member is encrypted: unpack the archive first")
+    crc = 0
+    try:
+        for block in _unpack(archive, member):
+            crc = zlib.crc32(block, crc)
+            yield block
+    except NotImplementedError as error:
+        method = _UNSUPPORTED_METHODS.get(member.compress_type, f"method {member.compress_type}")
+        message = f"the zip member is packed with {method}, which is not supported: unpack it first"
+        raise DamageError(DamageKind.UNREADABLE, message) from error
+    except EOFError as error:
+        raise cut_short("zip") from error
+    except Exception as error:  # Each decompressor has an error of its own. That of bzip2 is OSError.
+        if isinstance(error, OSError) and error.errno:
+            raise read_failed(error) from error
+        raise decoding_failed("zip", error) from error
+    if crc != member.CRC:
+        raise DamageError(DamageKind.CORRUPT, "the zip data is corrupt (its checksum does not match)")
+    yield CHECKSUM_PASSED
+
+
+def _unpack(archive: zipfile.ZipFile, member: zipfile.ZipInfo) -> Iterator[bytes]:
+    """Yield a member's bytes, and leave testing its CRC to the caller."""
+    opened = copy.copy(member)
+    del opened.CRC
+    if member.compress_type == zipfile.ZIP_DEFLATED:
+        opened.file_size = sys.maxsize  # The data marks its own end, and macOS records the size modulo 4 GiB.
+    elif member.compress_type == _XZ_METHOD:  # which zipfile lacks, so it is asked for the packed bytes
+        opened.compress_type, opened.file_size = zipfile.ZIP_STORED, member.compress_size
+    with archive.open(opened) as file:
+        if member.compress_type == _XZ_METHOD:
+            import lzma
+
+            with lzma.open(file) as unpacked:
+                yield from iter(partial(unpacked.read, READ_SIZE), b"")
+        else:
+            yield from iter(partial(file.read, READ_SIZE), b"")
 
 
 def _name_of(member: zipfile.ZipInfo) -> str:

@@ -12,7 +12,6 @@ import pyarrow as pa
 
 from pgnlake.ext import arrow, native
 from pgnlake.ext.game_summary import PLAYER_COLUMNS, SUMMARY_COLUMNS, game_summaries, player_keys
-from pgnlake.store.checksums import require_undamaged
 from pgnlake.store.commit.transaction import Staging, WriteContent, new_stem
 from pgnlake.store.files import TableFile, as_database_error
 from pgnlake.store.manifest import INDEX, IndexRun, Segment
@@ -43,8 +42,8 @@ def build_run(staging: Staging, workers: Workers, segments: Sequence[Segment]) -
 
     def index_segment(segment: Segment) -> IndexRun:
         [games] = segment.files_of("games")
-        require_undamaged(games, staging.locate(games))
-        return _stage(staging, segment.first_game_id, segment.next_game_id, partial(index_games, staging.locate(games)))
+        write = partial(index_games, staging.locate_undamaged(games))
+        return _stage(staging, segment.first_game_id, segment.next_game_id, write)
 
     runs = list(workers.executor.map(index_segment, segments))
     while len(runs) > 1:
@@ -70,9 +69,7 @@ def merge_runs(staging: Staging, runs: Sequence[IndexRun]) -> IndexRun:
 
     mapped = []
     for run in runs:
-        path = staging.locate(run.file)
-        require_undamaged(run.file, path)
-        with path.open("rb") as file:
+        with staging.locate_undamaged(run.file).open("rb") as file:
             mapped.append(mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ))
     return _stage(staging, runs[0].first_game_id, runs[-1].next_game_id, merge)
 

@@ -4,21 +4,22 @@ from collections import Counter, deque
 from collections.abc import Callable, Collection, Sequence
 from concurrent.futures import Future
 from functools import partial
-from typing import BinaryIO, ClassVar
+from typing import BinaryIO
 
 import pyarrow as pa
 from msgspec import Struct
 from msgspec.structs import replace
 
 from pgnlake.ext import arrow, native
-from pgnlake.ingest.parse.tables import Batches, Tables, replay_moves, source_names, split_by_plies
+from pgnlake.ingest.parse.tables import Batches, replay_moves, source_names, split_by_plies
 from pgnlake.store.commit.transaction import Staging, WriteContent, new_stem
 from pgnlake.store.manifest import INDEX, IndexRun, Manifest, Segment, StoredFile
+from pgnlake.store.rows import Tables, row_tuples
 from pgnlake.store.workers import Workers
 
 from .index_runs import add_games, build_run
 from .moves_file import write_moves
-from .parquet import write_parquet
+from .parquet import read_parquet, write_parquet
 
 SEGMENT_GAMES = 1 << 17
 _SEGMENT_BYTES = 64 << 20
@@ -61,31 +62,23 @@ class SegmentBuffer:
         return tables
 
 
-class WrittenSegment(Struct, frozen=True):
-    segment: Segment
-    runs: list[IndexRun]
-    is_done: ClassVar[bool] = True
-
-    def wait(self) -> "WrittenSegment":
-        return self
-
-
-class PendingSegment(Struct, frozen=True):
-    """A segment whose files are being written."""
+class NewSegment(Struct, frozen=True):
+    """A segment and its index run, if it has one. Neither lists the files that are still among `writes`."""
 
     segment: Segment
-    files: "list[Future[StoredFile]]"
-    kept: Sequence[StoredFile] = ()
+    runs: Sequence[IndexRun] = ()
+    writes: "Sequence[Future[StoredFile]]" = ()
 
     @property
     def is_done(self) -> bool:
-        return all(file.done() for file in self.files)
+        return all(write.done() for write in self.writes)
 
-    def wait(self) -> WrittenSegment:
-        files = [*self.kept, *(file.result() for file in self.files)]
-        ids = self.segment.first_game_id, self.segment.next_game_id
-        runs = [IndexRun(*ids, file) for file in files if file.table == INDEX]
-        return WrittenSegment(replace(self.segment, files=[file for file in files if file.table != INDEX]), runs)
+    def wait(self) -> "NewSegment":
+        """Wait for the writes, and return the segment with all of its files."""
+        files = [*self.segment.files, *(write.result() for write in self.writes)]
+        segment = replace(self.segment, files=[file for file in files if file.table != INDEX])
+        runs = (IndexRun(segment.first_game_id, segment.next_game_id, file) for file in files if file.table == INDEX)
+        return NewSegment(segment, [*self.runs, *runs])
 
 
 class SegmentWriter:
@@ -97,7 +90,7 @@ class SegmentWriter:
         self._sorting: deque[Future[StoredFile]] = deque()
         self._idle_run_writers: deque[native.RunWriter] = deque()
 
-    def start(self, tables: Tables, *, index: bool = False, moves: bool = True) -> PendingSegment:
+    def start(self, tables: Tables, *, index: bool = False, moves: bool = True) -> NewSegment:
         """Start writing a segment's files, the longest jobs first so that the threads finish together.
 
         Pass `index` only for games that have just been parsed: their moves are replayed without being checked again.
@@ -110,17 +103,21 @@ class SegmentWriter:
             files.append(self._start_run(games, stem))
         for table, rows in tables.items():
             files.append(self._submit(f"{table}/{stem}.parquet", partial(write_parquet, table=table, rows=rows)))
-        return PendingSegment(segment, files)
+        return NewSegment(segment, writes=files)
 
-    def rewrite_tables(self, segment: Segment, tables: Tables, changed: Collection[str]) -> PendingSegment:
+    def rewrite_tables(self, segment: Segment, tables: Tables, changed: Collection[str]) -> NewSegment:
         """Write only the changed tables of a segment whose games keep their ids and moves."""
         started = self.start({name: rows for name, rows in tables.items() if name in changed}, moves=False)
-        return replace(started, kept=[file for file in segment.files if file.table not in changed])
+        return replace(started, segment=replace(started.segment, files=segment.files_except(*changed)))
 
-    def rewrite_moves(self, segment: Segment, games: pa.Table) -> PendingSegment:
+    def rewrite_moves(self, segment: Segment) -> NewSegment:
         """Derive a segment's files of moves afresh from its games."""
-        kept = [file for file in segment.files if file.table != "moves"]
-        return PendingSegment(segment, self._start_moves(games, new_stem(segment.first_game_id)), kept)
+        if not segment.games:
+            return NewSegment(segment)
+        [file] = segment.files_of("games")
+        games = read_parquet(self.staging.locate_undamaged(file), "games")
+        writes = self._start_moves(games, new_stem(segment.first_game_id))
+        return NewSegment(replace(segment, files=segment.files_except("moves")), writes=writes)
 
     def rebuild_runs(self, manifest: Manifest, is_stale: Callable[[IndexRun, list[Segment]], bool]) -> list[IndexRun]:
         """Return the runs that still cover a segment, with the stale ones built afresh from their segments."""
@@ -147,9 +144,9 @@ class SegmentWriter:
         """
         if len(self._sorting) >= (self.workers.count + 1) // 2:
             self._sorting.popleft().result()
-        sealed = self._submit(f"{INDEX}/{stem}.run", partial(self._write_run, games=games))
+        durable = self._submit(f"{INDEX}/{stem}.run", partial(self._write_run, games=games))
         self._sorting.append(self._running[-1])
-        return sealed
+        return durable
 
     def _write_run(self, file: BinaryIO, games: pa.Table) -> None:
         try:
@@ -163,11 +160,9 @@ class SegmentWriter:
 
 def describe_segment(tables: Tables) -> Segment:
     """Return the ids and counts of a segment with these tables, without its files and sources."""
-    problems = tables.get("problems")
-    pairs = zip(problems["severity"].to_pylist(), problems["code"].to_pylist(), strict=True) if problems else ()
-    counts = Counter(pairs)
-    errors = {str(code): count for (severity, code), count in counts.items() if severity == "error"}
-    warnings = {str(code): count for (severity, code), count in counts.items() if severity != "error"}
+    counts = Counter(row_tuples(tables.get("problems"), "severity", "code"))
+    errors = {code: count for (severity, code), count in counts.items() if severity == "error"}
+    warnings = {code: count for (severity, code), count in counts.items() if severity != "error"}
     games = tables.get("games")
     if not games:
         return Segment(0, 0, 0, 0, errors, warnings, [])

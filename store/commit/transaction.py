@@ -17,7 +17,7 @@ from typing import BinaryIO, TypeAlias
 from msgspec import Struct
 from msgspec.structs import replace
 
-from pgnlake.store.checksums import HashingFile
+from pgnlake.store.checksums import HashingFile, find_damage
 from pgnlake.store.errors import DatabaseError
 from pgnlake.store.manifest import MANIFEST_NAME, Manifest, StoredFile, read_manifest, require_queryable_path
 
@@ -58,6 +58,13 @@ class Staging(Struct, frozen=True):
         """Return where a file is now, whether it is staged or committed."""
         staged = self.folder / STAGING_NAME / file.path
         return staged if staged.exists() else self.folder / file.path
+
+    def locate_undamaged(self, file: StoredFile) -> Path:
+        """Check a file that is to be copied into a new one, whose fresh checksum would hide any damage."""
+        path = self.locate(file)
+        if fault := find_damage(file, path):
+            raise DatabaseError(f"{path} is missing or damaged: {fault}; run pgnlake verify")
+        return path
 
 
 def new_stem(first_game_id: int) -> str:

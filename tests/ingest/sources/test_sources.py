@@ -7,6 +7,7 @@ import io
 import lzma
 import os
 import random
+import struct
 import subprocess
 import sys
 import threading
@@ -322,6 +323,28 @@ def test_no_flipped_bit_in_a_zip_raises_or_passes_wrong_bytes(method: int) -> No
         for bits in (0x01, 0x80):
             for outcome in read_all(flipped(archive, offset, bits)):
                 assert outcome.kind or outcome.data == text
+
+
+def with_entry(archive: bytes, *, method: int, crc: int, size: int) -> bytes:
+    """Change what the directory says of the only member."""
+    changed, entry = bytearray(archive), archive.rindex(b"PK\x01\x02")
+    for offset, layout, value in ((10, "<H", method), (16, "<I", crc), (24, "<I", size)):
+        struct.pack_into(layout, changed, entry + offset, value)
+    return bytes(changed)
+
+
+def test_zip_member_packed_with_xz() -> None:
+    stored = zipped({"a.pgn": lzma.compress(LARGE, check=lzma.CHECK_NONE, preset=0)}, zipfile.ZIP_STORED)
+    archive = with_entry(stored, method=95, crc=zlib.crc32(LARGE), size=len(LARGE))
+    assert read(archive) == Outcome("f/a.pgn", LARGE, None, "", len(LARGE))
+    wrong = read(with_entry(stored, method=95, crc=0, size=len(LARGE)))
+    assert (wrong.kind, wrong.trusted) == (CORRUPT, b"")
+
+
+def test_zip_member_is_read_past_a_size_that_has_wrapped_round() -> None:
+    """macOS writes no zip64, and so records the size of a large member modulo 4 GiB."""
+    archive = with_entry(zipped({"a.pgn": LARGE}), method=zipfile.ZIP_DEFLATED, crc=zlib.crc32(LARGE), size=1000)
+    assert read(archive) == Outcome("f/a.pgn", LARGE, None, "", len(LARGE))
 
 
 def test_zip_name_in_utf8_without_the_flag() -> None:

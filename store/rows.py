@@ -1,0 +1,59 @@
+"""Picking, joining and sorting the rows of stored tables in memory, without pyarrow.compute, which is slow to load."""
+
+from collections.abc import Collection, Iterable, Iterator
+from typing import Any, TypeAlias
+
+import numpy as np
+import pyarrow as pa
+from numpy.typing import NDArray
+
+from pgnlake.ext import arrow
+
+from .number_sets import NO_NUMBERS, Numbers, is_in
+
+Tables: TypeAlias = dict[str, pa.Table]
+"""By name, each table that has rows."""
+Mask: TypeAlias = NDArray[np.bool_]
+
+_TUPLES_AT_ONCE = 1 << 14
+
+
+def row_tuples(rows: pa.Table | None, *columns: str) -> Iterator[tuple[Any, ...]]:
+    """Yield each row's values in these columns. An absent table has no rows."""
+    for batch in rows.select(columns).to_batches(_TUPLES_AT_ONCE) if rows else ():
+        yield from zip(*(column.to_pylist() for column in batch.columns), strict=True)
+
+
+def row_game_ids(rows: pa.Table) -> Numbers:
+    """Return each row's `game_id`, or 0 for a problem that belongs to no game."""
+    return np.concatenate([NO_NUMBERS, *(arrow.numbers_or(chunk, 0) for chunk in rows["game_id"].chunks)])
+
+
+def is_present(rows: pa.Table, column: str) -> Mask:
+    return np.concatenate([np.empty(0, bool), *map(arrow.presence, rows[column].chunks)])
+
+
+def has_label(rows: pa.Table, column: str, wanted: Collection[str]) -> Mask:
+    codes, labels = arrow.table_labels(rows, column)
+    is_wanted: Mask = np.array([*(label in wanted for label in labels), False])[codes]
+    return is_wanted
+
+
+def rows_of_games(rows: pa.Table, game_ids: Numbers | Collection[int]) -> pa.Table:
+    return arrow.rows_where(rows, is_in(row_game_ids(rows), game_ids))
+
+
+def concat_tables(parts: Iterable[Tables]) -> Tables:
+    pieces: dict[str, list[pa.Table]] = {}
+    for part in parts:
+        for name, rows in part.items():
+            if len(rows):
+                pieces.setdefault(name, []).append(rows)
+    return {name: pa.concat_tables(each) for name, each in pieces.items()}
+
+
+def sorted_by_game(rows: pa.Table) -> pa.Table:
+    """Sort by game, stably. A problem that belongs to no game stays behind the rows that it follows."""
+    ids = row_game_ids(rows)
+    order = np.argsort(np.where(ids, ids, np.maximum.accumulate(ids)), kind="stable")
+    return rows if (np.diff(order) > 0).all() else rows.take(arrow.number_array(order))
