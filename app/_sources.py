@@ -119,9 +119,7 @@ def check(
     parse_options = known_parse_options(notation, encoding)
     inputs = find_inputs(source_list(sources))
     with progress_bar(inputs, wanted=progress) as advance:
-        return check_inputs(
-            inputs, parse_options=parse_options, threads=threads, on_problem=on_problem, advance=advance
-        )
+        return check_inputs(inputs, parse_options, threads, on_problem, advance)
 
 
 def read(

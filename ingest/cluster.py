@@ -15,12 +15,10 @@ from msgspec.structs import replace
 
 from pgnlake.ingest.parse.chunk_parser import ChunkParser, Event, NextId, ParsedChunk, SourceEnd, read_sources
 from pgnlake.ingest.parse.chunks import last_game_start
-from pgnlake.ingest.provenance.anchors import ANCHOR_COLUMNS
-from pgnlake.ingest.revise.stored_games import StoredGames
 from pgnlake.ingest.sources.inputs import Input
 from pgnlake.ingest.sources.resume import Plan, SourceSkip, SourceStart, plan_again
 from pgnlake.ingest.sources.source import Source, open_source
-from pgnlake.ingest.write.segments import NewSegment, SegmentBuffer, SegmentWriter
+from pgnlake.ingest.write.segments import SegmentBuffer, SegmentWriter
 from pgnlake.store.checksums import Hasher
 from pgnlake.store.commit.transaction import Staging
 from pgnlake.store.errors import SourceError, UsageError
@@ -97,11 +95,10 @@ def _fix_boundaries(client: Any, guesses: list[_Part], parser: ChunkParser, next
 
 def _write_parts(parts: list[_Part], parser: ChunkParser, staging: Staging, options: ImportOptions) -> ImportEvents:
     write = partial(_write_part, parser, staging, replace(options, client=None))
-    read_anchor_columns = partial(StoredGames(staging).columns, table="games", names=ANCHOR_COLUMNS)
     games = 0
     checksums: dict[int, str] = {}
     with closing(cluster_results(options.client, write, [(part,) for part in parts])) as results:
-        for number, (part, (segments, rows, end)) in enumerate(zip(parts, results, strict=True)):
+        for number, (part, (rows, end)) in enumerate(zip(parts, results, strict=True)):
             if part.opens_source:
                 yield part.start
                 games = part.start.record.read_to.games
@@ -117,8 +114,7 @@ def _write_parts(parts: list[_Part], parser: ChunkParser, staging: Staging, opti
                     offsets = [offset, *ends, part.start.input.size or 0]
                     [checksums] = cluster_results(options.client, _checksums_at, [(part.start, offsets)])
                 record = replace(record, checked_bytes=offset, checksum=checksums[offset])
-            columns = map(read_anchor_columns, [each.segment for each in segments if each.segment.games])
-            yield replace(rows, record=replace(record, is_finished=False), rows=segments, anchor_columns=columns)
+            yield replace(rows, record=replace(record, is_finished=False))
             if part.stop is None:
                 yield replace(end, record=record)
 
@@ -147,11 +143,11 @@ def _count_part(part: _Part, skim: ChunkParser) -> Checkpoint:
 
 def _write_part(
     parser: ChunkParser, staging: Staging, options: ImportOptions, part: _Part
-) -> tuple[list[NewSegment], NewRows, SourceEnd]:
-    """Write a part's segments. Return them, the sum of its chunks' events without their rows, and its end."""
+) -> tuple[NewRows, SourceEnd]:
+    """Write a part's segments. Return them as one event that sums up its chunks, and its end."""
     buffer = SegmentBuffer(options.segment_plies)
     segments = []
-    total = NewRows(part.start.record, {}, (), 0, 0, 0, None, set(), 0)
+    total = NewRows(part.start.record, {}, 0, 0, 0, None, set(), 0)
     with start_workers(1) as workers:
         writer = SegmentWriter(staging, workers, compact=options.compact)
         for event in _read_part(part, parser, with_checksum=not part.is_range):
@@ -171,7 +167,7 @@ def _write_part(
             if (buffer.is_full or isinstance(event, SourceEnd)) and (tables := buffer.take()):
                 segments.append(writer.start(tables, index=options.index).wait())
     assert isinstance(event, SourceEnd)
-    return segments, total, event
+    return replace(total, rows=segments), event
 
 
 def _checksums_at(start: SourceStart, offsets: list[int]) -> dict[int, str]:

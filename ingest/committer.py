@@ -33,7 +33,7 @@ class Committer:
         self._added = added
         self._pending = pending
         self._options = options
-        self._is_provisional = False
+        self.is_provisional = False
         self._buffer = SegmentBuffer(options.segment_plies)
         self._buffered_records: dict[str, SourceRecord | None] = {}
         self._cleared: dict[str, Checkpoint] = {}
@@ -83,15 +83,12 @@ class Committer:
     def begin_provisional_rows(self) -> None:
         """Derive no moves and no index from the next rows, since a comparison will revise them."""
         self._write_buffer()
-        self._is_provisional = True
-
-    def end_provisional_rows(self) -> None:
-        self._is_provisional = False
+        self.is_provisional = True
 
     def _write_buffer(self) -> None:
         tables = self._buffer.take()
         if tables or self._buffered_records:
-            is_final = not self._is_provisional
+            is_final = not self.is_provisional
             index = self._options.index and is_final
             segments = [self._pending.writer.start(tables, index=index, moves=is_final)] if tables else []
             self._steps.append(_Step(segments, self._buffered_records))

@@ -8,10 +8,10 @@ import pyarrow as pa
 from msgspec.structs import replace
 
 from pgnlake.ext import arrow
-from pgnlake.ingest.compare.imported_source import ImportedSource, ImportOutcome
+from pgnlake.ingest.compare.imported_source import ImportedSource
 from pgnlake.ingest.parse.chunk_parser import NextId, SourceEnd
 from pgnlake.ingest.parse.tables import damage_as_problem
-from pgnlake.ingest.provenance.anchors import Anchors, Games, joined_ends
+from pgnlake.ingest.provenance.anchors import ANCHOR_COLUMNS, Anchors, Games, joined_ends
 from pgnlake.ingest.provenance.entries import board_ids
 from pgnlake.ingest.provenance.ownership import Ownership
 from pgnlake.ingest.provenance.pending_commit import PendingCommit
@@ -24,29 +24,26 @@ from .committer import Committer
 from .events import ImportEvent, NewRows
 from .import_options import ImportOptions
 from .progress import Advance
-from .report import Report, non_utf8_notes
+from .report import Report, Tally
 
 
 class EventSink:
     """Takes an import's events in order. A source that is known, or overlaps a known one, is compared with it."""
 
     def __init__(
-        self, pending: PendingCommit, options: ImportOptions, next_id: NextId, advance: Advance, started: float
+        self, pending: PendingCommit, options: ImportOptions, next_id: NextId, advance: Advance, tally: Tally
     ) -> None:
         self.pending = pending
         self._options = options
         self._next_id = next_id
         self._advance = advance
-        self._started = started
-        self._outcome = ImportOutcome()
-        self._committer = Committer(pending, options, self._outcome.added)
+        self._tally = tally
+        self._committer = Committer(pending, options, tally)
         self._ownership = Ownership(pending)
         self._anchors = Anchors(pending.records.values())
         self._first_id = pending.manifest.next_game_id
         self._names: list[str] = []
-        self._failures: list[str] = []
-        self._non_utf8_lines: dict[str, int] = {}
-        self._games = self._filtered = self._duplicates = 0
+        self._games_read = 0
         self._is_one_transaction = options.strict or options.skip_duplicates
         self._uncompared: list[ImportedSource] = []
         self._follows_pipe = False
@@ -86,29 +83,17 @@ class EventSink:
             dict(zip(copies[rows].tolist(), originals[rows].tolist(), strict=True)) for rows in (is_new, poorer)
         )
         if kept_for or replaced:
-            self._outcome.added.subtract(self.pending.revise(self._ownership.merge(kept_for, replaced)))
-            self._outcome.replaced += len(replaced)
-        self._duplicates = len(kept_for)
+            self._tally.subtract(self.pending.revise(self._ownership.merge(kept_for, replaced)))
+            self._tally.replaced += len(replaced)
+        self._tally.duplicates = len(kept_for)
 
     def finish(self) -> Report:
         """Make the last commit, and report on the whole import."""
         self.pending.commit()
-        added, outcome = self._outcome.added, self._outcome
-        notes = self._stale_notes() + non_utf8_notes(self._non_utf8_lines) + self.pending.transaction.end()
-        return Report(
-            games=added.games,
-            plies=added.plies,
-            errors=dict(+added.errors),
-            warnings=dict(+added.warnings),
-            failures=self._failures,
-            seconds=time.perf_counter() - self._started,
-            duplicates=self._duplicates + outcome.overlapping if self._options.skip_duplicates else 0,
-            filtered=self._filtered,
-            notes=notes + outcome.notes + outcome.routine_notes,
-            replaced=outcome.replaced,
-            missing=outcome.missing,
-            pruned=outcome.pruned,
-        )
+        self._tally.notes[:0] = self.pending.transaction.end()
+        if self._options.skip_duplicates:
+            self._tally.duplicates += self._tally.overlapping
+        return self._tally.report(self._stale_notes())
 
     def _start(self, start: SourceStart) -> None:
         name = start.record.name
@@ -124,10 +109,10 @@ class EventSink:
         self._names.append(name)
         if kept := start.record.options.keys() - self._options.recorded().keys() - {"where", "skip-duplicates"}:
             flags = " ".join(f"--{option} {start.record.options[option]}" for option in sorted(kept))
-            self._outcome.routine_notes.append(f"{name} is read with {flags}, as before")
+            self._tally.routine_notes.append(f"{name} is read with {flags}, as before")
         if previous and start.is_resumed:
             line = start.record.read_to.lines + 1
-            self._outcome.routine_notes.append(f"{name} is read on from line {line:,}, where the last import ended")
+            self._tally.routine_notes.append(f"{name} is read on from line {line:,}, where the last import ended")
             self._source.first_id = 0 if previous.family else previous.uncompared_from
         has_only_new_games = not previous or (
             start.is_resumed and not (previous.family or previous.unseen or previous.ends_in_open_game)
@@ -142,7 +127,7 @@ class EventSink:
             records[record.name] = with_location_of(records[record.name], record)
         else:
             self._ownership.add_copy(record)
-        self._outcome.routine_notes.append(
+        self._tally.routine_notes.append(
             f"the games of {record.name} are already imported, as {record.copy_of}"
             if record.copy_of
             else f"{record.name} is already imported"
@@ -154,14 +139,16 @@ class EventSink:
     def _add_rows(self, new: NewRows) -> None:
         self._stop_if_strict(new.first_error)
         self._source.first_id = self._source.first_id or new.record.read_to.game_id - new.ids
-        self._games += new.games
-        self._filtered += new.ids - new.games
-        self._advance(new.input_bytes, self._games)
-        if new.non_utf8_line:
-            self._non_utf8_lines.setdefault(new.record.name, new.non_utf8_line)
+        self._games_read += new.games
+        self._tally.filtered += new.ids - new.games
+        self._advance(new.input_bytes, self._games_read)
+        self._tally.note_non_utf8(new.record.name, new.non_utf8_line)
         self._note_anchors(new.anchors)
-        for games in new.anchor_columns:
-            self._scan_for_anchors(games)
+        if isinstance(new.rows, list):
+            for segment in (each.segment for each in new.rows if each.segment.games):
+                self._scan_for_anchors(self.pending.stored.columns(segment, "games", ANCHOR_COLUMNS))
+        elif "games" in new.rows:
+            self._scan_for_anchors(new.rows["games"])
         self._committer.add(new.rows, self._with_provenance(new.record))
         self._commit_if_due()
 
@@ -225,9 +212,9 @@ class EventSink:
             from pgnlake.ingest.compare.comparison import Comparison  # which a first import need not load
 
             self._committer.flush()
-            Comparison(self._ownership, self._outcome).run(self._uncompared, index=self._options.index)
+            Comparison(self._ownership, self._tally).run(self._uncompared, index=self._options.index)
             self._uncompared = []
-            self._committer.end_provisional_rows()
+            self._committer.is_provisional = False
             self._next_id.value = self.pending.manifest.next_game_id
 
     def _remove_unchecked_games(self, name: str, checksummed_to: Checkpoint) -> None:
@@ -237,22 +224,22 @@ class EventSink:
         # A game with a stored entry came from an earlier import, whatever its id.
         game_ids = difference(game_ids[game_ids >= checksummed_to.game_id], board_ids(self.pending.holdings[name]))
         revision = self._ownership.release([name], game_ids)
-        self._outcome.added.subtract(self.pending.revise(replace(revision, cleared={name: checksummed_to})))
+        self._tally.subtract(self.pending.revise(replace(revision, cleared={name: checksummed_to})))
 
     def _prune_or_count_missing(self) -> None:
         """Deal with the games that their sources have lost. It comes last, since a game may have changed source."""
-        records, outcome = self.pending.records, self._outcome
+        records, tally = self.pending.records, self._tally
         names = [name for name in self._names if name in records and records[name].missing]
         if self._options.prune:
             cut = {name for name in names if records[name].resume_at != records[name].read_to}
-            outcome.notes += [
+            tally.notes += [
                 f"{name} is not pruned, since it may be cut: it does not end with a result" for name in sorted(cut)
             ]
             revision = self._ownership.prune([name for name in names if name not in cut])
-            outcome.notes += self._ownership.mark_for_reread(revision)
+            tally.notes += self._ownership.mark_for_reread(revision)
             self.pending.revise(revision)
-            outcome.pruned = len(revision.removed)
-        outcome.missing = sum(records[name].missing for name in names)
+            tally.pruned = len(revision.removed)
+        tally.missing = sum(records[name].missing for name in names)
 
     def _stale_notes(self) -> list[str]:
         records = (self.pending.records.get(name) for name in self._names)
@@ -268,7 +255,7 @@ class EventSink:
 
     def _fail(self, failure: str) -> None:
         self._stop_if_strict(failure)
-        self._failures.append(failure)
+        self._tally.failures.append(failure)
 
     def _stop_if_strict(self, error: str | None) -> None:
         if error and self._options.strict:

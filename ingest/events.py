@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Generator, Iterable
+from collections.abc import Generator
 from contextlib import closing
 from typing import TYPE_CHECKING, TypeAlias
 
@@ -18,7 +18,6 @@ from .report import first_error
 
 if TYPE_CHECKING:
     from pgnlake.ingest.parse.tables import Batches
-    from pgnlake.ingest.provenance.anchors import Games
     from pgnlake.ingest.write.segments import NewSegment
 
 # About as many as a thread parses while numpy and pyarrow load.
@@ -31,8 +30,6 @@ class NewRows(Struct, frozen=True):
     record: SourceRecord
     """The source's record as it stands after them."""
     rows: Batches | list[NewSegment]
-    anchor_columns: Iterable[Games]
-    """Their games, in order, with at least the columns that anchors are made of."""
     ids: int
     """How many games were read. Those that the condition left out use up an id too."""
     games: int
@@ -64,11 +61,9 @@ def rows_of_chunk(chunk: ParsedChunk, *, strict: bool) -> NewRows:
 
     batch, name = chunk.batch, chunk.record.name
     error = first_error(batch, name) if strict else None  # before `to_batches` takes the batch's memory
-    batches = to_batches(batch, name)
     return NewRows(
         record=chunk.record,
-        rows=batches,
-        anchor_columns=[batches["games"]] if "games" in batches else [],
+        rows=to_batches(batch, name),
         ids=batch.ids,
         games=batch.games,
         input_bytes=chunk.input_bytes,

@@ -5,7 +5,6 @@ numpy and pyarrow are slow to load, so whatever needs them is imported only afte
 
 from __future__ import annotations
 
-import time
 from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager
 from itertools import chain, islice
@@ -24,7 +23,7 @@ from pgnlake.store.workers import Workers, start_workers
 from .events import parse_locally
 from .import_options import ImportOptions
 from .progress import Advance
-from .report import Report
+from .report import Report, Tally
 
 if TYPE_CHECKING:
     from pgnlake.ingest.provenance.pending_commit import PendingCommit
@@ -43,7 +42,7 @@ def importing(folder: Path, inputs: Sequence[Input], options: ImportOptions, adv
 
     The block may query the sink's pending commit and leave games out of it. It must end by calling `finish`.
     """
-    started = time.perf_counter()
+    tally = Tally()
     condition = None
     if options.where is not None:
         from .condition import Condition
@@ -71,7 +70,7 @@ def importing(folder: Path, inputs: Sequence[Input], options: ImportOptions, adv
             from .event_sink import EventSink
 
             pending = pending or _pending_commit(transaction, workers, options)
-            sink = EventSink(pending, options, next_id, advance, started)
+            sink = EventSink(pending, options, next_id, advance, tally)
             sink.take_all(chain(first, events))
         yield sink
 

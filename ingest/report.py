@@ -1,6 +1,8 @@
 """What an import, a check or a change to a database found."""
 
+import time
 from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -32,18 +34,6 @@ class Problem(NamedTuple):
 def first_error(batch: "Batch", source: str) -> str | None:
     problems = (Problem(source, *fields) for fields in batch.problems())
     return next((str(problem) for problem in problems if problem.severity == "error"), None)
-
-
-def non_utf8_notes(first_lines: dict[str, int]) -> list[str]:
-    """Return one note for all the sources that had text that is not UTF-8, given the first such line of each."""
-    if not first_lines:
-        return []
-    (source, line), *others = first_lines.items()
-    more = f", and in {len(others):,} more of the sources," if others else ""
-    return [
-        f"text at {source}:{line}{more} is not UTF-8, and was read as Latin-1, as the PGN standard has it; "
-        "if its letters look wrong, give --encoding, such as cp1250 or cp1251"
-    ]
 
 
 @dataclass
@@ -88,6 +78,42 @@ class Report:
     """Games that came from these sources earlier, that the files no longer have, and that were not pruned."""
     pruned: int = 0
     """Games that `prune` removed."""
+
+
+@dataclass
+class Tally(Totals):
+    """What a check or an import has found so far. `Report` explains the fields that it shares."""
+
+    failures: list[str] = field(default_factory=list)
+    duplicates: int = 0
+    filtered: int = 0
+    replaced: int = 0
+    missing: int = 0
+    pruned: int = 0
+    overlapping: int = 0
+    """How many games of new sources a relative had, where the two do not begin with the same text."""
+    notes: list[str] = field(default_factory=list)
+    routine_notes: list[str] = field(default_factory=list)
+    """Notes that any source may have. They go last, so that a thousand of them hide none of the others."""
+    _non_utf8_lines: dict[str, int] = field(default_factory=dict)
+    _started: float = field(default_factory=time.perf_counter)
+
+    def note_non_utf8(self, source: str, line: int) -> None:
+        """Record the first line of a chunk that was not UTF-8. `line` is 0 if there was none."""
+        if line:
+            self._non_utf8_lines.setdefault(source, line)
+
+    def report(self, first_notes: Sequence[str] = ()) -> Report:
+        notes = list(first_notes)
+        if self._non_utf8_lines:
+            (source, line), *others = self._non_utf8_lines.items()
+            more = f", and in {len(others):,} more of the sources," if others else ""
+            cause = f"text at {source}:{line}{more} is not UTF-8, and was read as Latin-1, as the PGN standard has it"
+            notes.append(f"{cause}; if its letters look wrong, give --encoding, such as cp1250 or cp1251")
+        notes += self.notes + self.routine_notes
+        seconds = time.perf_counter() - self._started
+        totals = self.games, self.plies, dict(+self.errors), dict(+self.warnings), self.failures, seconds
+        return Report(*totals, self.duplicates, self.filtered, notes, self.replaced, self.missing, self.pruned)
 
 
 @dataclass(frozen=True)

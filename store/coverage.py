@@ -20,10 +20,12 @@ from xxhash import xxh3_64_intdigest
 from pgnlake.ext import arrow, native
 
 from .number_sets import Numbers
-from .rows import Tables, row_tuples, rows_of_games
+from .rows import row_tuples, rows_of_games
 from .schemas import READINGS
 
 PLY_CHARACTERS = 3
+
+_Tables: TypeAlias = Mapping[str, pa.Table]
 
 # The header of packed moves, as docs/storage.md gives it.
 _HEADER_SIZE = 3
@@ -105,7 +107,7 @@ def _includes(own: NDArray[Any], wanted: NDArray[Any]) -> bool:
     return own.take(own.searchsorted(wanted), mode="clip").tobytes() == wanted.tobytes()
 
 
-def read_contents(tables: Tables, game_ids: Numbers, *, with_unread: bool = True) -> dict[int, Content]:
+def read_contents(tables: _Tables, game_ids: Numbers, *, with_unread: bool = True) -> dict[int, Content]:
     """Return the content of each of these games, by id.
 
     `tables` are stored tables, by name. `with_unread` counts the text that an error left unread as a note.
@@ -155,7 +157,7 @@ _Branches: TypeAlias = dict[int, dict[int, tuple[str, int]]]
 """By game and variation: its moves from the game's first, and the ply before its own first."""
 
 
-def _branches(tables: Tables, game_ids: Numbers, main_moves: Mapping[int, str]) -> _Branches:
+def _branches(tables: _Tables, game_ids: Numbers, main_moves: Mapping[int, str]) -> _Branches:
     branches: _Branches = {}
     columns = ("variation", "parent_variation", "start_ply", "ply_count", "packed_moves")
     # A variation's number is higher than its parent's.
@@ -171,7 +173,7 @@ def _longest_lines(variations: Mapping[int, tuple[str, int]]) -> list[str]:
     return [line for line, after in pairwise(lines) if not after.startswith(line)] + lines[-1:]
 
 
-def _notes(tables: Tables, game_ids: Numbers, branches: _Branches, with_unread: bool) -> dict[int, NDArray[np.uint64]]:
+def _notes(tables: _Tables, game_ids: Numbers, branches: _Branches, with_unread: bool) -> dict[int, NDArray[np.uint64]]:
     notes: dict[int, array[int]] = defaultdict(lambda: array("Q"))
     for table, column in (("comments", "text"), ("nags", "nag")):
         for game_id, variation, ply, value in _read(tables, table, game_ids, "variation", "ply", column):
@@ -190,7 +192,7 @@ def _notes(tables: Tables, game_ids: Numbers, branches: _Branches, with_unread: 
     return {game_id: np.array(sorted(set(hashes)), np.uint64) for game_id, hashes in notes.items()}
 
 
-def _unreadable_starts(tables: Tables, game_ids: list[int]) -> dict[int, str]:
+def _unreadable_starts(tables: _Tables, game_ids: list[int]) -> dict[int, str]:
     """Return a stand-in for `main_line` for games with an unknown variant or a bad FEN, which have no moves."""
     starts = {}
     rows = _read(tables, "games", game_ids, "variant", "start_fen", "tag_names", "tag_values")
@@ -212,7 +214,7 @@ def _match_order(packed_moves: bytes | None) -> bytes:
     return packed_moves[start : start + int.from_bytes(packed_moves[start - _MATCH_LENGTH_SIZE : start], "little")]
 
 
-def _read(tables: Tables, name: str, game_ids: Numbers | list[int], *columns: str) -> Iterator[tuple[Any, ...]]:
+def _read(tables: _Tables, name: str, game_ids: Numbers | list[int], *columns: str) -> Iterator[tuple[Any, ...]]:
     """Yield `game_id` and these columns from the games' rows of a table, which may be absent."""
     if name in tables and len(game_ids):
         rows = rows_of_games(tables[name].select(["game_id", *columns]), game_ids)

@@ -9,7 +9,7 @@ from msgspec.structs import replace
 
 from pgnlake.ext import arrow
 from pgnlake.ext.arrow import GameIds
-from pgnlake.ingest.provenance.entries import Flag, board_ids, has_flag
+from pgnlake.ingest.provenance.entries import NO_ENTRIES, Flag, board_ids, has_flag
 from pgnlake.ingest.provenance.migration import migrate_sources
 from pgnlake.ingest.provenance.ownership import Ownership
 from pgnlake.ingest.provenance.pending_commit import PendingCommit
@@ -53,7 +53,9 @@ def remove_sources(pending: PendingCommit, sources: Sequence[str], *, dry_run: b
     notes = [note for name in sorted(names) for note in _notes_on_others_games(pending, name, game_ids, names)]
     revision = _release(ownership, names, game_ids, notes)
     if not dry_run:
-        ownership.forget(names)
+        for name in names:
+            del pending.records[name]
+            pending.holdings[name] = NO_ENTRIES
         notes += ownership.mark_for_reread(revision)
     return _commit(pending, replace(revision, cleared=dict.fromkeys(names, Checkpoint())), notes, dry_run=dry_run)
 

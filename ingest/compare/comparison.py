@@ -11,12 +11,13 @@ from msgspec.structs import replace
 
 from pgnlake.ingest.provenance.entries import Entries, Flag, board_ids, concat_entries, has_flag
 from pgnlake.ingest.provenance.ownership import ALL_IDS, Ownership
+from pgnlake.ingest.report import Tally
 from pgnlake.store.manifest import READER_VERSION, SourceRecord
 from pgnlake.store.number_sets import distinct, is_in
 
 from .entry_pairer import EntryPairer
 from .families import Family, are_relatives, with_open_end
-from .imported_source import ImportedSource, ImportOutcome
+from .imported_source import ImportedSource
 from .pending_revision import ComparedSource, PendingRevision
 from .source_pairing import SourcePairing
 
@@ -26,11 +27,11 @@ _MAX_LINES_NOTED = 10
 class Comparison:
     """Compares some sources in order, each with all that came before it."""
 
-    def __init__(self, ownership: Ownership, outcome: ImportOutcome) -> None:
+    def __init__(self, ownership: Ownership, tally: Tally) -> None:
         self._ownership = ownership
         self._pending = ownership.pending
         self._records = ownership.pending.records
-        self._outcome = outcome
+        self._tally = tally
         self._waiting: dict[str, ImportedSource] = {}
         self._families: dict[str, Family] = {}
         self._revision = PendingRevision(ownership)
@@ -42,8 +43,8 @@ class Comparison:
                 self._compare(source)
             del self._waiting[source.name]
         provisional_from = max(self._pending.transaction.base.next_game_id, min(source.first_id for source in sources))
-        self._outcome.added.subtract(self._revision.apply(provisional_from, index=index))
-        self._outcome.replaced += len(self._revision.replaced)
+        self._tally.subtract(self._revision.apply(provisional_from, index=index))
+        self._tally.replaced += len(self._revision.replaced)
 
     def _compare(self, source: ImportedSource) -> None:
         family = self._family_of(source)
@@ -70,7 +71,7 @@ class Comparison:
         self._report(source, pairing, pairer, family, is_copy=is_copy)
         name = self._take_over_pipe(source.name, pairer, family)
         if is_copy and name == source.name and not record.failure:
-            self._revision.clear_problems(name)  # its stray text has been reported too
+            self._revision.cleared.add(name)  # its stray text has been reported too
         family.members.pop(name, None)  # so that the next relative takes in its entries as they are now
 
     def _pair_stale_relatives(
@@ -167,8 +168,8 @@ class Comparison:
     def _report(
         self, source: ImportedSource, pairing: SourcePairing, pairer: EntryPairer, family: Family, *, is_copy: bool
     ) -> None:
-        notes, routine, name = self._outcome.notes, self._outcome.routine_notes, source.name
-        self._outcome.overlapping += 0 if source.previous or source.start.alike else pairing.shared
+        notes, routine, name = self._tally.notes, self._tally.routine_notes, source.name
+        self._tally.overlapping += 0 if source.previous or source.start.alike else pairing.shared
         if source.previous and not source.start.is_resumed:
             known = len(board_ids(pairer.entries[pairer.is_paired]))
             routine.append(f"{name} was read again from its start, and {known:,} of its games were known")

@@ -1,5 +1,6 @@
 """The ways to pair the games just read from one source with those that it, or a relative, gave before."""
 
+from collections.abc import Iterator
 from functools import partial
 from itertools import pairwise, starmap
 
@@ -149,20 +150,15 @@ class EntryPairer:
         return next((int(row) for row in rows if is_stub(stub)[0] and self._is_cut(stub, int(row))), None)
 
     def _replace_stale(self, old: Entries, new: Entries) -> None:
-        is_stale = ~self._is_parsed_alike(old, new)
+        """Replace those of these paired games that are now parsed to other values."""
+        is_stale = old["fingerprint"] != new["fingerprint"]
+        alike = np.flatnonzero(~is_stale)
+        for rows in _in_batches(alike[np.argsort(old["game_id"][alike])]):
+            old_ids, new_ids = old["game_id"][rows], new["game_id"][rows]
+            before, now = (self._revision.summaries(derived_values_in, ids) for ids in (old_ids, new_ids))
+            is_stale[rows] = [before.get(one) != now.get(other) for one, other in zip(old_ids, new_ids, strict=True)]
         for pair in zip(old[is_stale], new[is_stale], strict=True):
             self.replaced |= _boards(*pair)
-
-    def _is_parsed_alike(self, old: Entries, new: Entries) -> Mask:
-        is_alike: Mask = old["fingerprint"] == new["fingerprint"]
-        rows = np.flatnonzero(is_alike)
-        rows = rows[np.argsort(old["game_id"][rows])]
-        for first in range(0, len(rows), _PAIRS_AT_ONCE):
-            part = rows[first : first + _PAIRS_AT_ONCE]
-            old_ids, new_ids = old["game_id"][part], new["game_id"][part]
-            before, now = (self._revision.summaries(derived_values_in, ids) for ids in (old_ids, new_ids))
-            is_alike[part] = [before.get(one) == now.get(other) for one, other in zip(old_ids, new_ids, strict=True)]
-        return is_alike
 
     def _pair(self, known: Entries, rows: RowNumbers) -> None:
         self.is_paired[rows] = True
@@ -185,9 +181,7 @@ class EntryPairer:
         is_used = np.ones(len(rows), bool)
         is_certain = is_used & is_certain
         is_named_by_source = is_in(known["game_id"], self._own_game_ids)
-        order = np.argsort(known["game_id"])
-        for first in range(0, len(rows), _PAIRS_AT_ONCE):
-            part = order[first : first + _PAIRS_AT_ONCE].tolist()
+        for part in _in_batches(np.argsort(known["game_id"])):
             boards = {each: _boards(known[each], self._new[rows[each]]) for each in part}
             stored, fresh = self._revision.versions({old: new for ids in boards.values() for old, new in ids.items()})
             for each in part:
@@ -243,6 +237,10 @@ def _boards(old: np.void, new: np.void) -> dict[int, int]:
     """Map a known game's id, or those of both boards of a match, to the new one's."""
     old_id, new_id = int(old["game_id"]), int(new["game_id"])
     return {old_id: new_id} | ({second_board_id(old_id): second_board_id(new_id)} if old["flags"] & Flag.MATCH else {})
+
+
+def _in_batches(rows: RowNumbers) -> Iterator[list[int]]:
+    return (rows[first : first + _PAIRS_AT_ONCE].tolist() for first in range(0, len(rows), _PAIRS_AT_ONCE))
 
 
 def _key(entries: Entries, fields: tuple[str, ...]) -> Hashes:

@@ -1,8 +1,7 @@
-"""What an import hands to a comparison of sources, and what it gets back."""
+"""What an import hands to a comparison. It stands apart, since a first import loads nothing else of this folder."""
 
-from msgspec import Struct, field
+from msgspec import Struct
 
-from pgnlake.ingest.report import Totals
 from pgnlake.ingest.sources.resume import SourceStart
 from pgnlake.store.manifest import SourceRecord
 
@@ -27,15 +26,3 @@ class ImportedSource(Struct):
         """Tell whether its unchanged text may have given other rows than last time."""
         now, before = self.start.record.options, (self.previous or self.start.record).options
         return self.start.is_reread or any(now.get(name) != before.get(name) for name in ("notation", "encoding"))
-
-
-class ImportOutcome(Struct):
-    added: Totals = field(default_factory=Totals)
-    replaced: int = 0
-    missing: int = 0
-    pruned: int = 0
-    overlapping: int = 0
-    """How many games of new sources a relative had, where the two do not begin with the same text."""
-    notes: list[str] = []
-    routine_notes: list[str] = []
-    """Notes that any source may have. They go last, so that a thousand of them hide none of the others."""

@@ -39,20 +39,17 @@ class PendingRevision:
         self.sources: dict[str, ComparedSource] = {}
         self.replaced: dict[int, int] = {}
         """For a known game, the provisional one whose rows it takes."""
+        self.cleared: set[str] = set()
+        """The sources that lose those of their problems that belong to no game."""
         self._ownership = ownership
         self._pending = ownership.pending
         self._new_fingerprints: dict[int, int] = {}
-        self._cleared: dict[str, Checkpoint] = {}
         self._renamed: dict[str, str] = {}
 
     def add_replacements(self, replaced: Mapping[int, int], entries: Entries) -> None:
         """Record games that are to be replaced, given the entries of their new versions."""
         self.replaced.update(replaced)
         self._new_fingerprints.update(entries[["game_id", "fingerprint"]].tolist())
-
-    def clear_problems(self, name: str) -> None:
-        """Drop those of a source's problems that belong to no game."""
-        self._cleared[name] = Checkpoint()
 
     def take_over(self, name: str, earlier: str, superseded_ids: GameIds) -> None:
         """Make a new source stand for an earlier one from now on, under that one's name."""
@@ -61,7 +58,7 @@ class PendingRevision:
         records[earlier] = replace(records.pop(name), name=earlier)
         self.sources[earlier] = replace(self.sources.pop(name), superseded_ids=superseded_ids)
         self._renamed[name] = earlier
-        self.clear_problems(earlier)
+        self.cleared.add(earlier)
 
     def all_entries(self, name: str) -> Entries:
         """Return all the entries of a source that has been compared."""
@@ -97,7 +94,7 @@ class PendingRevision:
             removed=distinct(*(each.known_ids for each in self.sources.values())),
             replaced=self.replaced,
             places=[self._moved_places(name, replaced_ids) for name in self.sources],
-            cleared=self._cleared,
+            cleared=dict.fromkeys(self.cleared, Checkpoint()),
             renamed=self._renamed,
             provisional_from=provisional_from,
             index=index,

@@ -22,8 +22,7 @@ from pgnlake.store.matches import second_board_id
 from pgnlake.store.number_sets import difference, distinct, is_in
 
 from .entries import NO_ENTRIES, Entries, Flag, board_ids, concat_entries, entries_of, has_flag
-from .holdings import split_by_source
-from .pending_commit import PendingCommit
+from .pending_commit import PendingCommit, split_by_source
 
 ALL_IDS = range(2**62)
 
@@ -159,12 +158,6 @@ class Ownership:
         """Return those of the games whose rows name the source."""
         segments = (segment for segment, _ in by_segment(self.pending.manifest.segments, game_ids))
         return game_ids[is_in(game_ids, self.pending.stored.games_from(segments, [source]))]
-
-    def forget(self, sources: Collection[str]) -> None:
-        """Drop the records and entries of these sources."""
-        for source in sources:
-            del self._records[source]
-            self._holdings[source] = NO_ENTRIES
 
     def flag(self, game_ids: GameIds, flag: int) -> None:
         """Set a flag in every source's entries for these games."""

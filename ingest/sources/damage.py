@@ -6,10 +6,8 @@ from enum import Enum
 class DamageKind(Enum):
     CUT = "cut"
     """The data ends early. Everything that could be decoded has been delivered."""
-
     CORRUPT = "corrupt"
     """A bad checksum or bad data. Bytes from `Source.checksummed_to` on are not to be trusted."""
-
     UNREADABLE = "unreadable"
     """A read error, encryption or an unsupported method. The bytes delivered are good."""
 

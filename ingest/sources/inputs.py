@@ -20,10 +20,8 @@ _PGN_NAME = re.compile(r"\.b?pgn(\.(zstd?|gz|bz2|xz))?\Z", re.IGNORECASE)
 class Input:
     name: str
     """The path as the user would recognise it. Always encodable as UTF-8."""
-
     path: Path | None
     """None for standard input."""
-
     size: int | None
     """None for standard input and for pipes."""
 

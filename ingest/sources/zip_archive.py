@@ -42,10 +42,11 @@ def zip_members(file: IO[bytes]) -> list[tuple[str, Callable[[], ByteStream]]]:
     if listed and min(member.header_offset for member in listed) > len(_SPLIT_MARKER):
         message = "the zip directory leaves out members: the file was cut short, damaged or joined to another"
         raise DamageError(DamageKind.CUT, message)
-    files = [(name, partial(_open, archive, each)) for each in listed if _is_visible_file(name := _name_of(each))]
+    files = [(name, member) for member in listed if _is_visible_file(name := _name_of(member))]
     if not files:
         raise DamageError(DamageKind.UNREADABLE, "the zip archive has no files in it")
-    return [(name, open_member) for name, open_member in files if is_named_like_pgn(name)] or [*files]
+    chosen = [(name, member) for name, member in files if is_named_like_pgn(name)] or files
+    return [(name, partial(_open, archive, member)) for name, member in chosen]
 
 
 def spool(pipe: ByteStream, opened: ExitStack) -> IO[bytes]:
@@ -101,10 +102,8 @@ def _unpack(archive: zipfile.ZipFile, member: zipfile.ZipInfo) -> Iterator[bytes
         if member.compress_type == _XZ_METHOD:
             import lzma
 
-            with lzma.open(file) as unpacked:
-                yield from iter(partial(unpacked.read, READ_SIZE), b"")
-        else:
-            yield from iter(partial(file.read, READ_SIZE), b"")
+            file = lzma.open(file)  # noqa: SIM115 (it holds nothing but the member)
+        yield from iter(partial(file.read, READ_SIZE), b"")
 
 
 def _name_of(member: zipfile.ZipInfo) -> str:

@@ -54,12 +54,8 @@ def _dictionary_chunk(field: "pa.Field[Any]", array: Any) -> ColumnChunk:
     if field.name not in _UNCOMPRESSED:
         codec, bits = Codec.ZSTD, -(-bits // 8) * 8  # zstd finds repeats only in whole bytes
     page = _page(codec, len(array), native.index_page(_levels(field, array), indexes, bits))
-    return ColumnChunk(codec, _page(codec, count, values), [page], _bounds(array) if field.name == "game_id" else None)
-
-
-def _bounds(rising: arrow.Array) -> tuple[bytes, bytes]:
-    numbers = arrow.raw_values(rising)
-    return numbers[0].tobytes(), numbers[-1].tobytes()
+    bounds = (numbers[0].tobytes(), numbers[-1].tobytes()) if field.name == "game_id" else None  # which rises
+    return ColumnChunk(codec, _page(codec, count, values), [page], bounds)
 
 
 def _index(numbers: NDArray[Any], field: "pa.Field[Any]") -> tuple[NDArray[np.int32], NDArray[Any]]:
