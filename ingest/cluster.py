@@ -5,10 +5,10 @@ its first byte, which fixes ids, lines and boundaries. A second pass writes each
 folder, under names of its own, so that a part can be done twice. Only the coordinator commits.
 """
 
-from collections.abc import Iterator
+from collections.abc import Generator, Iterator
 from contextlib import closing
 from functools import partial
-from typing import Any
+from typing import Any, TypeAlias
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -25,10 +25,12 @@ from pgnlake.store.errors import SourceError, UsageError
 from pgnlake.store.manifest import Checkpoint, SourceRecord
 from pgnlake.store.workers import cluster_results, start_workers
 
-from .events import ImportEvents, NewRows, rows_of_chunk
+from .committer import NewRows, rows_of_chunk
 from .import_options import ImportOptions
 
 _WINDOW_BYTES = 1 << 20
+
+_Events: TypeAlias = Generator[Event | NewRows, None, None]
 
 
 class _Part(Struct, frozen=True):
@@ -45,8 +47,8 @@ class _Part(Struct, frozen=True):
 
 def parse_on_cluster(
     plan: Plan, parser: ChunkParser, first_id: int, staging: Staging, options: ImportOptions
-) -> ImportEvents:
-    """Yield the events of `parse_locally`, with one NewRows for each part."""
+) -> _Events:
+    """Yield the events of `read_sources`, but with one NewRows for each part in place of its chunks."""
     guesses: list[_Part] = []
     with closing(plan):
         for step in plan:
@@ -93,7 +95,7 @@ def _fix_boundaries(client: Any, guesses: list[_Part], parser: ChunkParser, next
     return parts
 
 
-def _write_parts(parts: list[_Part], parser: ChunkParser, staging: Staging, options: ImportOptions) -> ImportEvents:
+def _write_parts(parts: list[_Part], parser: ChunkParser, staging: Staging, options: ImportOptions) -> _Events:
     write = partial(_write_part, parser, staging, replace(options, client=None))
     games = 0
     checksums: dict[int, str] = {}

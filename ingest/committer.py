@@ -6,17 +6,51 @@ from collections import deque
 from msgspec import Struct
 from msgspec.structs import replace
 
-from pgnlake.ingest.parse.tables import Batches
+from pgnlake.ingest.parse.chunk_parser import ParsedChunk
+from pgnlake.ingest.parse.tables import Batches, to_batches
 from pgnlake.ingest.provenance.pending_commit import PendingCommit
 from pgnlake.ingest.revise.revision import Revision
 from pgnlake.ingest.write.segments import NewSegment, SegmentBuffer
 from pgnlake.store.manifest import Checkpoint, SourceRecord
 
 from .import_options import ImportOptions
-from .report import Totals
+from .report import Totals, first_error
 
 # Each commit writes the whole manifest, so commits are spaced out as it grows.
 _MAX_TIME_COMMITTING = 1 / 50
+
+
+class NewRows(Struct, frozen=True):
+    """The next rows of a source, with their final ids: in memory, or written to the staging folder already."""
+
+    record: SourceRecord
+    """The source's record as it stands after them."""
+    rows: Batches | list[NewSegment]
+    ids: int
+    """How many games were read. Those that the condition left out use up an id too."""
+    games: int
+    input_bytes: int
+    first_error: str | None
+    """Looked for only if the import is strict."""
+    anchors: set[int]
+    """The anchors of known sources that the condition saw."""
+    non_utf8_line: int
+    """The first line that was not UTF-8, or 0."""
+
+
+def rows_of_chunk(chunk: ParsedChunk, *, strict: bool) -> NewRows:
+    batch, name = chunk.batch, chunk.record.name
+    error = first_error(batch, name) if strict else None  # before `to_batches` takes the batch's memory
+    return NewRows(
+        record=chunk.record,
+        rows=to_batches(batch, name),
+        ids=batch.ids,
+        games=batch.games,
+        input_bytes=chunk.input_bytes,
+        first_error=error,
+        anchors=chunk.anchors,
+        non_utf8_line=batch.legacy_line,
+    )
 
 
 class _Step(Struct, frozen=True):

@@ -8,8 +8,9 @@ import pyarrow as pa
 from msgspec.structs import replace
 
 from pgnlake.ext import arrow
-from pgnlake.ingest.compare.imported_source import ImportedSource
-from pgnlake.ingest.parse.chunk_parser import NextId, SourceEnd
+from pgnlake.ingest.compare.comparison import Comparison
+from pgnlake.ingest.compare.source_pairing import ImportedSource
+from pgnlake.ingest.parse.chunk_parser import Event, NextId, ParsedChunk, SourceEnd
 from pgnlake.ingest.parse.tables import damage_as_problem
 from pgnlake.ingest.provenance.anchors import ANCHOR_COLUMNS, Anchors, Games, joined_ends
 from pgnlake.ingest.provenance.entries import board_ids
@@ -20,8 +21,7 @@ from pgnlake.store.errors import SourceError
 from pgnlake.store.manifest import READER_VERSION, Checkpoint, SourceRecord
 from pgnlake.store.number_sets import difference
 
-from .committer import Committer
-from .events import ImportEvent, NewRows
+from .committer import Committer, NewRows, rows_of_chunk
 from .import_options import ImportOptions
 from .progress import Advance
 from .report import Report, Tally
@@ -51,13 +51,15 @@ class EventSink:
         self._source: ImportedSource
         self._ends: list[int] = []
 
-    def take_all(self, events: Iterable[ImportEvent]) -> None:
+    def take_all(self, events: Iterable[Event | NewRows]) -> None:
         """Take every event, and leave all the rows either committed or in the pending commit."""
         for event in events:
             if isinstance(event, SourceStart):
                 self._start(event)
             elif isinstance(event, SourceSkip):
                 self._skip(event.record)
+            elif isinstance(event, ParsedChunk):
+                self._add_rows(rows_of_chunk(event, strict=self._options.strict))
             elif isinstance(event, NewRows):
                 self._add_rows(event)
             else:
@@ -209,8 +211,6 @@ class EventSink:
 
     def _compare(self) -> None:
         if self._uncompared:
-            from pgnlake.ingest.compare.comparison import Comparison  # which a first import need not load
-
             self._committer.flush()
             Comparison(self._ownership, self._tally).run(self._uncompared, index=self._options.index)
             self._uncompared = []

@@ -5,7 +5,7 @@ numpy and pyarrow are slow to load, so whatever needs them is imported only afte
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Generator, Iterator, Sequence
 from contextlib import closing, contextmanager
 from itertools import chain, islice
 from pathlib import Path
@@ -13,14 +13,13 @@ from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
 
-from pgnlake.ingest.parse.chunk_parser import ChunkParser, NextId
+from pgnlake.ingest.parse.chunk_parser import ChunkParser, Event, NextId, read_sources
 from pgnlake.ingest.sources.inputs import Input
 from pgnlake.ingest.sources.resume import ResumePlanner
 from pgnlake.store.commit.transaction import Transaction, writing
 from pgnlake.store.errors import DatabaseError
 from pgnlake.store.workers import Workers, start_workers
 
-from .events import parse_locally
 from .import_options import ImportOptions
 from .progress import Advance
 from .report import Report, Tally
@@ -28,7 +27,11 @@ from .report import Report, Tally
 if TYPE_CHECKING:
     from pgnlake.ingest.provenance.pending_commit import PendingCommit
 
+    from .committer import NewRows
     from .event_sink import EventSink
+
+# About as many as a thread parses while numpy and pyarrow load.
+_HEAD_START_CHUNKS = 12
 
 
 def import_inputs(folder: Path, inputs: Sequence[Input], options: ImportOptions, advance: Advance) -> Report:
@@ -59,8 +62,10 @@ def importing(folder: Path, inputs: Sequence[Input], options: ImportOptions, adv
         if condition:
             condition.anchors = {anchor for record in records for anchor in record.anchors}
         next_id = NextId(transaction.base.next_game_id)
+        events: Generator[Event | NewRows, None, None]
         if options.client is None:
-            events = parse_locally(plan, parser, next_id, workers, options)
+            head_start = _HEAD_START_CHUNKS if workers.count > 1 and not condition and options.limit is None else 0
+            events = read_sources(plan, workers, parser, next_id=next_id, limit=options.limit, head_start=head_start)
         else:
             from .cluster import parse_on_cluster
 

@@ -17,9 +17,8 @@ from pgnlake.store.number_sets import distinct, is_in
 
 from .entry_pairer import EntryPairer
 from .families import Family, are_relatives, with_open_end
-from .imported_source import ImportedSource
 from .pending_revision import ComparedSource, PendingRevision
-from .source_pairing import SourcePairing
+from .source_pairing import ImportedSource, SourcePairing
 
 _MAX_LINES_NOTED = 10
 

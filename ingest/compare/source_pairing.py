@@ -3,6 +3,7 @@
 from contextlib import closing
 
 import numpy as np
+from msgspec import Struct
 
 from pgnlake.ext.arrow import GameIds
 from pgnlake.ingest.parse.chunk_parser import ChunkParser, ParsedChunk, read_sources
@@ -25,8 +26,29 @@ from pgnlake.store.workers import Workers
 
 from .entry_pairer import EntryPairer
 from .families import Family
-from .imported_source import ImportedSource
 from .pairing_rules import RowNumbers, pair_equal
+
+
+class ImportedSource(Struct):
+    """A source that this import has read, and whose games are to be compared."""
+
+    start: SourceStart
+    previous: SourceRecord | None
+    first_id: int
+    """The id of its first game that has not been compared."""
+    related: set[str]
+    """The sources that may be its relatives."""
+    anchors_seen: set[int] = set()
+
+    @property
+    def name(self) -> str:
+        return self.start.record.name
+
+    @property
+    def is_read_another_way(self) -> bool:
+        """Tell whether its unchanged text may have given other rows than last time."""
+        now, before = self.start.record.options, (self.previous or self.start.record).options
+        return self.start.is_reread or any(now.get(name) != before.get(name) for name in ("notation", "encoding"))
 
 
 class SourcePairing:

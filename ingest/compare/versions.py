@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from enum import Enum
-from functools import cache
+from functools import cache, partial
 from typing import NamedTuple
 
 import numpy as np
@@ -39,13 +39,8 @@ class Version(NamedTuple):
     result: str
     plies: int
     is_complete: bool
-    lasting_contents: Callable[[], dict[int, Content]]
-    """Reads those of all the games that were read with this one, the first time that it is called."""
-    game_id: int
-
-    def lasting_content(self) -> Content:
-        """Leave out unread text, and the notes at the end of a game in progress, which change as it goes on."""
-        return self.lasting_contents()[self.game_id]
+    lasting_content: Callable[[], Content]
+    """Without unread text, or the notes at the end of a game in progress, which change as it goes on."""
 
 
 def versions_in(tables: Tables) -> dict[int, Version]:
@@ -57,7 +52,9 @@ def versions_in(tables: Tables) -> dict[int, Version]:
     lasting = cache(lambda: read_contents(_without_transient_notes(tables), game_ids, with_unread=False))
     outcomes = row_tuples(games, "game_id", "result", "ply_count", "complete")
     return {
-        game_id: Version(contents[game_id], tags, result, plies, is_complete, lasting, game_id)
+        game_id: Version(
+            contents[game_id], tags, result, plies, is_complete, partial(lambda key: lasting()[key], game_id)
+        )
         for (game_id, result, plies, is_complete), tags in zip(outcomes, tags_of(games), strict=True)
     }
 

@@ -16,9 +16,9 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from pgnlake.ext import native
-from pgnlake.ingest.sources.damage import DamageError, DamageKind
 from pgnlake.ingest.sources.resume import Plan, SourceSkip, SourceStart
 from pgnlake.ingest.sources.sniff import describe_gameless
+from pgnlake.ingest.sources.streams import DamageError, DamageKind
 from pgnlake.store.manifest import Checkpoint, SourceRecord
 from pgnlake.store.workers import Workers
 

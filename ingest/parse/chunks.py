@@ -5,10 +5,10 @@ from collections.abc import Iterator
 from msgspec import Struct
 
 from pgnlake.ext import native
-from pgnlake.ingest.sources.damage import DamageError, DamageKind
 from pgnlake.ingest.sources.sample import Conventions
 from pgnlake.ingest.sources.sniff import describe_foreign
 from pgnlake.ingest.sources.source import Source
+from pgnlake.ingest.sources.streams import DamageError, DamageKind
 
 CHUNK_BYTES = 4 << 20
 

@@ -8,7 +8,7 @@ import numpy as np
 import pyarrow as pa
 
 from pgnlake.ext import arrow, native
-from pgnlake.ingest.sources.damage import DamageKind
+from pgnlake.ingest.sources.streams import DamageKind
 from pgnlake.store import schemas
 
 from .chunk_parser import SourceEnd

@@ -7,8 +7,7 @@ Each library but zlib is imported on first use, to keep start-up short.
 import zlib
 from typing import Any
 
-from .damage import DamageError, DamageKind, cut_short, decoding_failed
-from .streams import CHECKSUM_PASSED, ByteStream, Pieces
+from .streams import CHECKSUM_PASSED, ByteStream, DamageError, DamageKind, Pieces, cut_short, decoding_failed
 
 MAGIC_SIZE = 6
 # Bounds memory whatever the compression ratio. Larger pieces measure slower: they fall out of the cache.

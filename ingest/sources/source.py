@@ -9,12 +9,11 @@ from typing import IO, cast
 from pgnlake.store.checksums import Hasher
 from pgnlake.store.errors import SourceError
 
-from .damage import DamageError, read_failed
 from .decompress import open_decompressed
 from .inputs import Input
 from .sample import Sample, take_sample
 from .sniff import HEAD_SIZE, is_zip_archive
-from .streams import BinaryFile, ByteStream, FileStream
+from .streams import BinaryFile, ByteStream, DamageError, FileStream, read_failed
 from .transcode import as_utf8
 
 

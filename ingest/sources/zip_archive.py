@@ -9,9 +9,18 @@ from contextlib import ExitStack, suppress
 from functools import partial
 from typing import IO
 
-from .damage import DamageError, DamageKind, cut_short, decoding_failed, read_failed
 from .inputs import is_named_like_pgn
-from .streams import CHECKSUM_PASSED, READ_SIZE, ByteStream, Pieces
+from .streams import (
+    CHECKSUM_PASSED,
+    READ_SIZE,
+    ByteStream,
+    DamageError,
+    DamageKind,
+    Pieces,
+    cut_short,
+    decoding_failed,
+    read_failed,
+)
 
 if sys.version_info >= (3, 14):
     import zipfile

@@ -20,10 +20,10 @@ from typing import Any
 
 import pytest
 
-from pgnlake.ingest.sources.damage import DamageKind
 from pgnlake.ingest.sources.inputs import find_inputs
 from pgnlake.ingest.sources.sniff import HEAD_SIZE
 from pgnlake.ingest.sources.source import Source, open_sources
+from pgnlake.ingest.sources.streams import DamageKind
 
 if sys.version_info >= (3, 14):
     import zipfile
