@@ -77,7 +77,7 @@ def edit(
     Columns, searches and exports follow, and the edits outlast later imports. `dry_run` only counts the games.
     """
     from pgnlake.ingest.change.games import changing_games, edit_games
-    from pgnlake.ingest.revise.tag_checks import check_tag
+    from pgnlake.ingest.revise.known_tags import check_tag
 
     if not isinstance(set, Mapping) or not set or not all(type(value) in (str, int) for value in set.values()):
         raise UsageError("say which tags to set, each with a text or a whole number")

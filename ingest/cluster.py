@@ -157,15 +157,12 @@ def _write_part(
                 new = rows_of_chunk(event, strict=options.strict)
                 assert isinstance(new.rows, dict)
                 buffer.add(new.rows)
-                total = replace(
-                    total,
-                    ids=total.ids + new.ids,
-                    games=total.games + new.games,
-                    input_bytes=new.input_bytes,
-                    first_error=total.first_error or new.first_error,
-                    anchors=total.anchors | new.anchors,
-                    non_utf8_line=total.non_utf8_line or new.non_utf8_line,
-                )
+                total.ids += new.ids
+                total.games += new.games
+                total.input_bytes = new.input_bytes
+                total.first_error = total.first_error or new.first_error
+                total.anchors |= new.anchors
+                total.non_utf8_line = total.non_utf8_line or new.non_utf8_line
             if (buffer.is_full or isinstance(event, SourceEnd)) and (tables := buffer.take()):
                 segments.append(writer.start(tables, index=options.index).wait())
     assert isinstance(event, SourceEnd)

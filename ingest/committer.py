@@ -20,7 +20,7 @@ from .report import Totals, first_error
 _MAX_TIME_COMMITTING = 1 / 50
 
 
-class NewRows(Struct, frozen=True):
+class NewRows(Struct):
     """The next rows of a source, with their final ids: in memory, or written to the staging folder already."""
 
     record: SourceRecord

@@ -166,10 +166,6 @@ class Manifest(Struct, frozen=True, forbid_unknown_fields=True, tag_field="forma
     version: int = FORMAT_VERSION
     """The format that it was read in. It is always written in the latest."""
 
-    @staticmethod
-    def empty() -> "Manifest":
-        return Manifest(compact=False, next_game_id=1, segments=[], runs=[], openings=[], sources=[], retired=[])
-
     def __post_init__(self) -> None:
         for path in self.retired:
             _require_file_path(path)

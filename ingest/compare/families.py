@@ -8,7 +8,7 @@ from pgnlake.ingest.provenance.entries import NO_ENTRIES, Entries, Flag, Hashes,
 from pgnlake.store.manifest import SourceRecord
 from pgnlake.store.number_sets import is_in
 
-from .pairing_rules import occurrences, without_shared_identity
+from .pairing_rules import unique_keys, without_shared_identity
 
 
 class Family:
@@ -73,5 +73,4 @@ def with_open_end(entries: Entries, record: SourceRecord) -> Entries:
 
 
 def _keys(entries: Entries) -> Hashes:
-    texts = mix_hashes(entries["fingerprint"], entries["game_id"])
-    return mix_hashes(texts, occurrences(texts))
+    return unique_keys(mix_hashes(entries["fingerprint"], entries["game_id"]))

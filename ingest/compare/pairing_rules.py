@@ -13,6 +13,7 @@ from pgnlake.ext.arrow import GameIds
 from pgnlake.ingest.provenance.entries import Entries, Flag, Hashes, concat_entries, hash_columns, mix_hashes
 from pgnlake.store.coverage import PLY_CHARACTERS
 from pgnlake.store.number_sets import distinct, is_in
+from pgnlake.store.rows import Mask
 
 RowNumbers = NDArray[np.intp]
 
@@ -48,18 +49,17 @@ class _Game(NamedTuple):
 
 def pair_equal(old: Hashes, new: Hashes) -> tuple[RowNumbers, RowNumbers]:
     """Return the rows of equal hashes. Where one comes several times, the first goes with the first, and so on."""
-    old_keys, new_keys = (mix_hashes(hashes, occurrences(hashes)) for hashes in (old, new))
-    _, old_rows, new_rows = np.intersect1d(old_keys, new_keys, assume_unique=True, return_indices=True)
+    _, old_rows, new_rows = np.intersect1d(unique_keys(old), unique_keys(new), assume_unique=True, return_indices=True)
     return old_rows, new_rows
 
 
-def occurrences(hashes: Hashes) -> NDArray[np.int64]:
-    """Count for each hash how many times it has come before."""
+def unique_keys(hashes: Hashes) -> Hashes:
+    """Mix into each hash how many times it has come before."""
     order = np.argsort(hashes, kind="stable")
     ordered = hashes[order]
     counts = np.empty(len(hashes), np.int64)
     counts[order] = np.arange(len(hashes)) - ordered.searchsorted(ordered)
-    return counts
+    return mix_hashes(hashes, counts)
 
 
 def without_shared_identity(entries: Entries, neighbours: Entries) -> Entries:
@@ -174,18 +174,16 @@ def _line(game: _Game) -> str:
 
 def _games(entries: Entries, rows: RowNumbers, outlines: Mapping[int, Outline]) -> list[_Game]:
     fields = entries[rows][["game_id", "roster", "moves", "link", "start", "plies", "flags"]].tolist()
-    return [
-        _Game(row, roster, moves, link, start, plies, flags, outlines.get(game_id))
-        for row, (game_id, roster, moves, link, start, plies, flags) in zip(rows.tolist(), fields, strict=True)
-    ]
+    numbered = zip(rows.tolist(), fields, strict=True)
+    return [_Game._make((row, *values, outlines.get(game_id))) for row, (game_id, *values) in numbered]
 
 
-def _has_candidate(entries: Entries, others: Entries) -> NDArray[np.bool_]:
-    has_link: NDArray[np.bool_] = (entries["link"] != 0) & is_in(entries["link"], others["link"])
+def _has_candidate(entries: Entries, others: Entries) -> Mask:
+    has_link: Mask = (entries["link"] != 0) & is_in(entries["link"], others["link"])
     return has_link | is_in(entries["roster"], others["roster"])
 
 
-def _is_shared(keys: Hashes, values: NDArray[np.int64]) -> NDArray[np.bool_]:
+def _is_shared(keys: Hashes, values: NDArray[np.int64]) -> Mask:
     """Tell for each key whether it comes with more than one value."""
     _, first, inverse = np.unique(keys, return_index=True, return_inverse=True)
     return is_in(keys, keys[values != values[first][inverse]])

@@ -1,7 +1,6 @@
 """Turning the core's columns into Arrow batches in the stored schemas."""
 
-from collections.abc import Iterator, Mapping
-from functools import lru_cache
+from collections.abc import Mapping
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -27,7 +26,7 @@ def to_batches(batch: native.Batch, source: str) -> Batches:
             if "source" in schema.names:
                 same = arrow.number_array(np.zeros(count, np.int32))
                 columns["source"] = pa.DictionaryArray.from_arrays(same, arrow.text_array(source), safe=False)
-            batches[table] = _record_batch(columns, schema)
+            batches[table] = pa.RecordBatch.from_arrays([columns[name] for name in schema.names], schema=schema)
     return batches
 
 
@@ -59,40 +58,3 @@ def damage_as_problem(end: SourceEnd) -> Batches:
         "message": end.damage.message,
     }
     return {"problems": pa.RecordBatch.from_pylist([problem], schemas.PROBLEMS)}
-
-
-def replay_moves(games: pa.RecordBatch, *, trusted: bool) -> pa.RecordBatch:
-    """Return the games' rows of the moves table."""
-    readings = games["packed_readings"]
-    packed_moves = arrow.borrow_strings(games["packed_moves"])
-    empty = {field.name: field.type for field in schemas.READINGS if readings.null_count == len(readings)}
-    if native.are_orthodox(packed_moves):
-        empty["variant_fen_before"] = schemas.TEXT
-    wanted = [name for name in schemas.MOVES.names if name not in empty]
-    sizes, raw = native.replay(packed_moves, arrow.borrow_strings(readings), wanted, trusted=trusted)
-    ids = np.repeat(arrow.borrow_numbers(games["game_id"]), arrow.borrow_numbers(arrow.to_array(sizes, pa.int64())))
-    columns = arrow.to_arrays(raw, schemas.MOVES) | {"game_id": arrow.number_array(ids)}
-    columns |= {name: _nulls(kind, len(ids).bit_length())[: len(ids)] for name, kind in empty.items()}
-    return _record_batch(columns, schemas.MOVES)
-
-
-@lru_cache(maxsize=8)
-def _nulls(kind: Any, size_bits: int) -> arrow.Array:
-    """Return an array of nulls. It is cached, since even nulls have values that must be zeroed."""
-    nulls: arrow.Array = pa.nulls(1 << size_bits, kind)
-    return nulls
-
-
-def split_by_plies(games: pa.Table, max_plies: int) -> Iterator[pa.Table]:
-    """Yield slices of about equal size, with at most about `max_plies` in each."""
-    totals = np.cumsum(arrow.table_numbers(games, "ply_count"))
-    parts = max(1, -(-int(totals[-1]) // max_plies))
-    start = 0
-    for end in [*np.searchsorted(totals, totals[-1] * np.arange(1, parts) // parts).tolist(), len(games)]:
-        if end > start:
-            yield games.slice(start, end - start)
-            start = end
-
-
-def _record_batch(columns: dict[str, arrow.Array], schema: pa.Schema) -> pa.RecordBatch:
-    return pa.RecordBatch.from_arrays([columns[name] for name in schema.names], schema=schema)

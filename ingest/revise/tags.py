@@ -13,8 +13,7 @@ from pgnlake.store.errors import UsageError
 from pgnlake.store.matches import match_id, second_board_id
 from pgnlake.store.rows import Tables, row_tuples, sorted_by_game
 
-from .tag_checks import check_storable
-from .tag_parser import BOARD_TAGS, COLUMN_OF_TAG, KNOWN_TAGS, Tags, minimal_game, read_games
+from .known_tags import BOARD_TAGS, COLUMN_OF_TAG, KNOWN_TAGS, Tags, check_storable, minimal_game, read_games
 
 _MAX_TAGS = 1000  # as in ext/pgn/lex/limits.pxi
 _TYPED_COLUMNS = [*dict.fromkeys(COLUMN_OF_TAG.values()), "year"]

@@ -1,6 +1,7 @@
 """The moves table as Parquet, with pages from the core and not from pyarrow. docs/design.md says why."""
 
 from collections.abc import Iterable, Iterator
+from functools import lru_cache
 from typing import TYPE_CHECKING, Any, BinaryIO
 
 import numpy as np
@@ -16,10 +17,52 @@ from .thrift import varint
 if TYPE_CHECKING:
     from typing_extensions import Buffer
 
+_GROUP_PLIES = 200_000
+_REPLAYED_FROM = ["game_id", "ply_count", "packed_moves", "packed_readings"]
 _FEN_PAGE_ROWS = 1 << 13
 _COUNTING = ("game_id", "ply", "move_number")
 # Compressing these would save too little.
 _UNCOMPRESSED = ("san", "uci", "clock_before", "clock", "eval_cp_before", "eval_cp")
+
+
+def write_moves_of(file: BinaryIO, games: pa.Table, trusted: bool) -> None:
+    """Replay the games and write their moves. `trusted` moves have just been parsed, and are not checked again."""
+    groups = split_by_plies(games.select(_REPLAYED_FROM), _GROUP_PLIES)
+    batches = (batch for group in groups for batch in group.combine_chunks().to_batches())
+    write_moves(file, (_replay_moves(batch, trusted=trusted) for batch in batches))
+
+
+def _replay_moves(games: pa.RecordBatch, *, trusted: bool) -> pa.RecordBatch:
+    """Return the games' rows of the moves table."""
+    readings = games["packed_readings"]
+    packed_moves = arrow.borrow_strings(games["packed_moves"])
+    empty = {field.name: field.type for field in schemas.READINGS if readings.null_count == len(readings)}
+    if native.are_orthodox(packed_moves):
+        empty["variant_fen_before"] = schemas.TEXT
+    wanted = [name for name in schemas.MOVES.names if name not in empty]
+    sizes, raw = native.replay(packed_moves, arrow.borrow_strings(readings), wanted, trusted=trusted)
+    ids = np.repeat(arrow.borrow_numbers(games["game_id"]), arrow.borrow_numbers(arrow.to_array(sizes, pa.int64())))
+    columns = arrow.to_arrays(raw, schemas.MOVES) | {"game_id": arrow.number_array(ids)}
+    columns |= {name: _nulls(kind, len(ids).bit_length())[: len(ids)] for name, kind in empty.items()}
+    return pa.RecordBatch.from_arrays([columns[name] for name in schemas.MOVES.names], schema=schemas.MOVES)
+
+
+@lru_cache(maxsize=8)
+def _nulls(kind: Any, size_bits: int) -> arrow.Array:
+    """Return an array of nulls. It is cached, since even nulls have values that must be zeroed."""
+    nulls: arrow.Array = pa.nulls(1 << size_bits, kind)
+    return nulls
+
+
+def split_by_plies(games: pa.Table, max_plies: int) -> Iterator[pa.Table]:
+    """Yield slices of about equal size, with at most about `max_plies` in each."""
+    totals = np.cumsum(arrow.table_numbers(games, "ply_count"))
+    parts = max(1, -(-int(totals[-1]) // max_plies))
+    start = 0
+    for end in [*np.searchsorted(totals, totals[-1] * np.arange(1, parts) // parts).tolist(), len(games)]:
+        if end > start:
+            yield games.slice(start, end - start)
+            start = end
 
 
 def write_moves(file: BinaryIO, groups: Iterable[pa.RecordBatch]) -> None:

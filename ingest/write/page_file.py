@@ -51,16 +51,15 @@ def write_page_file(file: BinaryIO, schema: pa.Schema, groups: Iterable[Iterable
     file.write(_MAGIC)
     written = [_write_group(file, schema, chunks) for chunks in groups]
     root = struct({4: binary(b"schema"), 5: i32(len(schema))})
-    _, footer = struct(
-        {
-            1: i32(1),
-            2: list_of([root, *map(_describe_column, schema)]),
-            3: i64(sum(rows for rows, _ in written)),
-            4: list_of([group for _, group in written]),
-            6: binary(b"pgnlake version 1"),
-            7: list_of([_FIRST_OF_UNION] * len(schema)),
-        }
-    )
+    fields = {
+        1: i32(1),
+        2: list_of([root, *map(_describe_column, schema)]),
+        3: i64(sum(rows for rows, _ in written)),
+        4: list_of([group for _, group in written]),
+        6: binary(b"pgnlake version 1"),
+        7: list_of([_FIRST_OF_UNION] * len(schema)),
+    }
+    _, footer = struct(fields)
     file.write(footer + len(footer).to_bytes(4, "little") + _MAGIC)
 
 

@@ -11,22 +11,20 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from pgnlake.ext import arrow, native
-from pgnlake.ingest.parse.tables import Batches, replay_moves, source_names, split_by_plies
+from pgnlake.ingest.parse.tables import Batches, source_names
 from pgnlake.store.commit.transaction import Staging, WriteContent, new_stem
 from pgnlake.store.manifest import INDEX, IndexRun, Manifest, Segment, StoredFile
 from pgnlake.store.rows import Tables, row_tuples
 from pgnlake.store.workers import Workers
 
 from .index_runs import add_games, build_run
-from .moves_file import write_moves
+from .moves_file import split_by_plies, write_moves_of
 from .parquet import read_parquet, write_parquet
 
 SEGMENT_GAMES = 1 << 17
 _SEGMENT_BYTES = 64 << 20
 _SEGMENT_BATCHES = 2000  # tiny files cost memory beyond their rows
 _MOVES_FILE_PLIES = 1 << 20  # several files a segment, so that the threads share its largest job
-_MOVES_GROUP_PLIES = 200_000
-_REPLAYED_FROM = ["game_id", "ply_count", "packed_moves", "packed_readings"]
 
 
 class SegmentBuffer:
@@ -126,7 +124,7 @@ class SegmentWriter:
 
     def _start_moves(self, games: pa.Table, stem: str, *, trusted: bool = False) -> "list[Future[StoredFile]]":
         return [
-            self._submit(f"moves/{stem}-{part:03}.parquet", partial(_write_moves, games=slice_, trusted=trusted))
+            self._submit(f"moves/{stem}-{part:03}.parquet", partial(write_moves_of, games=slice_, trusted=trusted))
             for part, slice_ in enumerate(split_by_plies(games, _MOVES_FILE_PLIES))
         ]
 
@@ -169,9 +167,3 @@ def describe_segment(tables: Tables) -> Segment:
     ids = arrow.table_numbers(games, "game_id")
     plies = int(arrow.table_numbers(games, "ply_count").sum())
     return Segment(int(ids[0]), int(ids[-1]) + 1, len(ids), plies, errors, warnings, [])
-
-
-def _write_moves(file: BinaryIO, games: pa.Table, trusted: bool) -> None:
-    groups = split_by_plies(games.select(_REPLAYED_FROM), _MOVES_GROUP_PLIES)
-    batches = (batch for group in groups for batch in group.combine_chunks().to_batches())
-    write_moves(file, (replay_moves(batch, trusted=trusted) for batch in batches))

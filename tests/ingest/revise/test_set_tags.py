@@ -10,7 +10,7 @@ from helpers.cases import CASES, load, pgn_of
 from helpers.support import rows, write_pgn
 
 import pgnlake
-from pgnlake.ingest.revise.tag_checks import check_tag
+from pgnlake.ingest.revise.known_tags import check_tag
 from pgnlake.ingest.revise.tags import tags_of, with_tags
 from pgnlake.ingest.write.parquet import read_parquet
 from pgnlake.store import schemas

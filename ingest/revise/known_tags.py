@@ -1,12 +1,30 @@
-"""Which tags may be set on a stored game, and to what."""
+"""The tags that the core understands, and which tags may be set on a stored game.
+
+The core parses an edited tag as part of a small game, so that Python need not restate how tags are parsed.
+"""
 
 import re
+from collections.abc import Iterable
+from typing import TypeAlias
 
+from pgnlake.ext import native
 from pgnlake.ext.game_summary import RESULTS
+from pgnlake.ingest.parse.tables import Batches, to_batches
 from pgnlake.store import schemas
 from pgnlake.store.errors import UsageError
 
-from .tag_parser import COLUMN_OF_TAG, KNOWN_TAGS, minimal_game, read_games
+Tags: TypeAlias = list[tuple[str, str]]
+
+COLUMN_OF_TAG = {tag: column for tag, (column, _) in native.TAG_COLUMNS.items() if tag != "FEN"}
+# In a bughouse match, each board has a tag of its own for these.
+BOARD_TAGS = {
+    "White": ("WhiteA", "WhiteB"),
+    "Black": ("BlackA", "BlackB"),
+    "WhiteElo": ("WhiteAElo", "WhiteBElo"),
+    "BlackElo": ("BlackAElo", "BlackBElo"),
+}
+# The tags that the core understands, by their names in lower case, except those that decide what the moves mean.
+KNOWN_TAGS = {name.lower(): name for names in (COLUMN_OF_TAG, *BOARD_TAGS.values()) for name in names}
 
 _NAME = re.compile(r"[A-Za-z][A-Za-z0-9_+#=:./-]{0,254}")
 _NOT_TEXT = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff]")
@@ -30,6 +48,21 @@ _FORMS = {
     ),
     **dict.fromkeys(("WhiteFideId", "BlackFideId"), "a number of at most 18 digits"),
 }
+
+
+def minimal_game(tags: Tags, marker: str = "*", *, is_match: bool = False) -> str:
+    """Return PGN with a Variant tag and then these tags. A move has a clock, so that its row has packed_readings."""
+    escaped = ((name, value.replace("\\", "\\\\").replace('"', '\\"')) for name, value in tags)
+    header = "".join([f'[{name} "{value}"]\n' for name, value in escaped])
+    if is_match:
+        return f'[Variant "Bughouse"]\n{header}\n1A. e4 {{1}} 1B. e4 {{1}} {marker}\n\n'
+    return f'[Variant "Standard"]\n{header}\n1. e4 e5 {{[%clk 0:00:01]}} {marker}\n\n'
+
+
+def read_games(games: Iterable[str]) -> Batches:
+    """Parse some games' PGN into rows, with ids from 0."""
+    text = "".join(games).encode()
+    return to_batches(native.Batch(text, stop=len(text), end="end", column=0, keep_games=True), "")
 
 
 def check_tag(name: str, value: str) -> None:
