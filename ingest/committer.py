@@ -1,4 +1,4 @@
-"""Buffering an import's rows into segments, and committing those as they are written."""
+"""Taking an import's rows, from threads or from a cluster, and committing them a segment at a time."""
 
 import time
 from collections import deque

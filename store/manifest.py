@@ -1,5 +1,6 @@
 """manifest.json: the one file that says what a database holds."""
 
+import codecs
 import os
 import re
 from bisect import bisect_right
@@ -214,7 +215,7 @@ def require_queryable_path(folder: Path) -> None:
 def read_manifest(folder: Path) -> Manifest:
     path = folder / MANIFEST_NAME
     try:
-        text = path.read_bytes()
+        text = path.read_bytes().removeprefix(codecs.BOM_UTF8)  # which an editor may have added
     except (FileNotFoundError, NotADirectoryError):
         if not folder.exists():
             raise DatabaseError(f"{folder}: no such database") from None

@@ -52,10 +52,10 @@ class Comparison:
         earlier = self._earlier_entries(source, is_whole=needs_all)
         pairing = SourcePairing(source, record, earlier)
         new, new_count = self._new_entries(source, concat_entries([pairing.own, family.entries, family.open_ends]))
-        named = self._ownership.implied_for(source.name, distinct(pairing.own["game_id"]))
-        pairer = EntryPairer(new, self._revision, named["game_id"], pairing.unchanged)
+        implied = self._ownership.implied_for(source.name, distinct(pairing.own["game_id"]))
+        pairer = EntryPairer(new, self._revision, implied["game_id"], pairing.unchanged)
         self._pair_stale_relatives(record, family, pairing, pairer)
-        pairing.pair(pairer, family, named, self._pending.writer.workers)
+        pairing.pair(pairer, family, implied, self._pending.writer.workers)
 
         unseen, superseded_ids = pairing.leftovers(pairer)
         entries = concat_entries([pairing.unchanged, pairer.entries, unseen])

@@ -180,19 +180,19 @@ class EntryPairer:
         """
         is_used = np.ones(len(rows), bool)
         is_certain = is_used & is_certain
-        is_named_by_source = is_in(known["game_id"], self._own_game_ids)
+        is_own_game = is_in(known["game_id"], self._own_game_ids)
         for part in _in_batches(np.argsort(known["game_id"])):
             boards = {each: _boards(known[each], self._new[rows[each]]) for each in part}
             stored, fresh = self._revision.versions({old: new for ids in boards.values() for old, new in ids.items()})
             for each in part:
                 old, row = known[each : each + 1], int(rows[each])
                 versions = [(stored[game_id], fresh[game_id]) for game_id in boards[each] if game_id in stored]
-                role = _source_role(int(old["flags"][0]), is_own, is_named_by_source[each], is_certain[each])
+                role = _source_role(int(old["flags"][0]), is_own, is_own_game[each], is_certain[each])
                 verdict = _verdict(old, int(self._new["flags"][row]), versions, role)
                 if verdict is Verdict.ADD and self.has_stale_relatives and all(starmap(may_be_misread, versions)):
                     verdict = Verdict.REPLACE
                 if verdict is Verdict.ADD:
-                    is_used[each] = is_own and not is_named_by_source[each]
+                    is_used[each] = is_own and not is_own_game[each]
                 else:
                     self._pair_version(old, row, verdict, boards[each])
         return is_used
@@ -213,12 +213,12 @@ class EntryPairer:
             entry["flags"] |= old["flags"][0] & (Flag.NAMED | Flag.IDENTIFIED)
 
 
-def _source_role(flags: int, is_own: bool, is_named_by_source: bool, is_certain: bool) -> SourceRole:
-    if (flags & Flag.DUPLICATE and not is_named_by_source) or not (flags & Flag.NAMED or is_certain):
+def _source_role(flags: int, is_own: bool, is_own_game: bool, is_certain: bool) -> SourceRole:
+    if (flags & Flag.DUPLICATE and not is_own_game) or not (flags & Flag.NAMED or is_certain):
         return SourceRole.COPY
     if not is_own:
         return SourceRole.HOLDER if is_certain else SourceRole.RELATIVE
-    return SourceRole.AUTHOR if is_named_by_source or not flags & Flag.OTHER_VERSION else SourceRole.HOLDER
+    return SourceRole.AUTHOR if is_own_game or not flags & Flag.OTHER_VERSION else SourceRole.HOLDER
 
 
 def _verdict(old: Entries, new_flags: int, boards: list[tuple[Version, Version]], role: SourceRole) -> Verdict:

@@ -115,9 +115,9 @@ class PendingRevision:
         entries = entries[~has_flag(entries, Flag.UNSEEN | Flag.REMOVED) & ~is_in(entries["game_id"], replaced_ids)]
         entries = entries[np.lexsort((entries["line"], has_flag(entries, Flag.DUPLICATE), entries["game_id"]))]
         game_ids, first = np.unique(entries["game_id"], return_index=True)
-        named = self._ownership.implied_for(name, game_ids)
-        entries = entries[first[game_ids.searchsorted(named["game_id"])]]
-        return places_of(name, entries[entries["line"] != named["line"]])
+        implied = self._ownership.implied_for(name, game_ids)
+        entries = entries[first[game_ids.searchsorted(implied["game_id"])]]
+        return places_of(name, entries[entries["line"] != implied["line"]])
 
     def _with_replaced_games(self, name: str) -> Entries:
         """Return a source's entries, with those that its rows implied until a later source replaced them."""

@@ -8,19 +8,10 @@ from msgspec import Struct
 from pgnlake.ext.arrow import GameIds
 from pgnlake.ingest.parse.chunk_parser import ChunkParser, ParsedChunk, read_sources
 from pgnlake.ingest.parse.tables import to_batches
-from pgnlake.ingest.provenance.entries import (
-    ROSTER_COLUMNS,
-    Entries,
-    Flag,
-    Hashes,
-    board_ids,
-    has_flag,
-    hash_columns,
-    is_stub,
-)
+from pgnlake.ingest.provenance.entries import ROSTER_COLUMNS, Entries, Flag, board_ids, has_flag, hash_columns, is_stub
 from pgnlake.ingest.sources.resume import SourceStart, plan_again
 from pgnlake.store.manifest import Checkpoint, SourceRecord
-from pgnlake.store.number_sets import difference, is_in
+from pgnlake.store.number_sets import NO_NUMBERS, Numbers, difference, is_in
 from pgnlake.store.rows import Mask
 from pgnlake.store.workers import Workers
 
@@ -176,9 +167,9 @@ class SourcePairing:
         self.shared += len(board_ids(known[rows]))
 
 
-def _all_rosters(start: SourceStart, workers: Workers) -> Hashes:
+def _all_rosters(start: SourceStart, workers: Workers) -> Numbers:
     """Skim a file, and return the roster hash of every game."""
-    rosters = [np.empty(0, np.int64)]
+    rosters = [NO_NUMBERS]
     with closing(read_sources(plan_again(start, Checkpoint()), workers, ChunkParser(True, skim=True))) as events:
         for event in events:
             if isinstance(event, ParsedChunk) and (games := to_batches(event.batch, event.record.name).get("games")):

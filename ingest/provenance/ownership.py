@@ -114,16 +114,16 @@ class Ownership:
         removed.
         """
         inherited = []
-        for unfit in (Flag.REMOVED | Flag.UNSEEN, Flag.REMOVED):  # a source that still has the game comes first
+        for ruled_out in (Flag.REMOVED | Flag.UNSEEN, Flag.REMOVED):  # a source that still has the game comes first
             for heir, stored in self._holdings.items():
-                is_held = is_in(stored["game_id"], game_ids) & ~has_flag(stored, unfit)
+                is_held = is_in(stored["game_id"], game_ids) & ~has_flag(stored, ruled_out)
                 if heir not in sources and is_held.any():
                     inherited.append(places_of(heir, stored[is_held]))
                     game_ids = difference(game_ids, inherited[-1].game_ids)
         return Revision(removed=game_ids, places=inherited)
 
     def mark_for_reread(self, revision: Revision) -> list[str]:
-        """Make the next import reread each source that may have better games than a release leaves. Return notes."""
+        """Make the next import reread the heirs that have another source's text of a game. Return notes."""
         notes = []
         for heir, game_ids, _ in revision.places:
             stored = self._holdings[heir].copy()
@@ -135,7 +135,7 @@ class Ownership:
                 self._holdings[heir] = stored
                 self._records[heir] = self._records[heir].reset()
                 notes.append(f"some games of {heir} have another source's version; to compare them, import it again")
-        # Format 1 did not record which games it skipped as duplicates.
+        # Format 1 did not record the duplicates that it skipped, so such a source may have had a removed game.
         for name, record in self._records.items():
             if len(revision.removed) and "skip-duplicates" in record.options:
                 self._records[name] = record.reset()
@@ -182,8 +182,8 @@ class Ownership:
         self.pin(distinct(before, after))
         for source, stored in self._holdings.items():
             stored = stored.copy()
-            moves = is_in(stored["game_id"], before)
-            stored["game_id"][moves] = after[before.searchsorted(stored["game_id"][moves])]
+            is_merged = is_in(stored["game_id"], before)
+            stored["game_id"][is_merged] = after[before.searchsorted(stored["game_id"][is_merged])]
             self._update(source, stored)
         edits = self._inherited_edits({copy: final_ids[copy] for copy in kept_for})
         return Revision(before[before != after], replaced, edited=distinct(edits), tags_for=edits.__getitem__)

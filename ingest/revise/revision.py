@@ -73,12 +73,12 @@ class Reviser:
 
     def revise(self, manifest: Manifest) -> Manifest:
         started = []
-        stale_ids = []
+        rewritten_ids = []
         for segment in manifest.segments:
             lists = (self._revision.removed, self._replaced, self._revision.edited)
             is_provisional = self._is_provisional(segment)
             if is_provisional or any(len(ids_within(segment, game_ids)) for game_ids in lists):
-                stale_ids.append(segment.first_game_id)
+                rewritten_ids.append(segment.first_game_id)
                 if tables := self._revised_tables(segment, manifest.segments):
                     started.append(self._writer.start(tables, index=self._revision.index and is_provisional))
             elif self._has_other_places(segment) or self._loses_problems(segment):
@@ -90,7 +90,7 @@ class Reviser:
         old_runs = [run for run in manifest.runs if not self._is_provisional(run)]
         manifest = replace(manifest, segments=[each.segment for each in written], runs=old_runs)
         runs = self._writer.rebuild_runs(
-            manifest, lambda run, _: any(run.first_game_id <= stale < run.next_game_id for stale in stale_ids)
+            manifest, lambda run, _: any(run.first_game_id <= each < run.next_game_id for each in rewritten_ids)
         )
         runs += [run for each in written for run in each.runs]
         return replace(manifest, runs=runs, next_game_id=self._revision.new_id(manifest.next_game_id))
@@ -123,8 +123,8 @@ class Reviser:
         removed, replaced = ids_within(segment, revision.removed), ids_within(segment, self._replaced)
         tables = self._without_removed(self._stored.read(segment.files), removed, replaced)
         if len(replaced):
-            moves = {game_id: revision.replaced[game_id] for game_id in replaced.tolist()}
-            replacements = self._stored.rows_in_place_of(segments, moves)
+            origin_of = {game_id: revision.replaced[game_id] for game_id in replaced.tolist()}
+            replacements = self._stored.rows_in_place_of(segments, origin_of)
             if "problems" in replacements:  # they were counted as removed with their provisional games
                 self.removed_totals.subtract(describe_segment({"problems": replacements["problems"]}))
             tables = {name: sorted_by_game(rows) for name, rows in concat_tables([tables, replacements]).items()}

@@ -61,10 +61,10 @@ class StoredGames:
             for segment, own in by_segment(segments, game_ids)
         )
 
-    def rows_in_place_of(self, segments: list[Segment], moves: Mapping[int, int]) -> Tables:
+    def rows_in_place_of(self, segments: list[Segment], origin_of: Mapping[int, int]) -> Tables:
         """Return for each key the rows of the game that it maps to, with the key's id and edits."""
-        targets = np.array(sorted(moves, key=moves.__getitem__), np.int64)
-        origins = np.array(sorted(moves.values()), np.int64)
+        targets = np.array(sorted(origin_of, key=origin_of.__getitem__), np.int64)
+        origins = np.array(sorted(origin_of.values()), np.int64)
         tables = {
             name: sorted_by_game(with_numbers(rows, "game_id", targets[origins.searchsorted(row_game_ids(rows))]))
             for name, rows in self.rows(segments, origins).items()

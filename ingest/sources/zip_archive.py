@@ -1,6 +1,7 @@
 """Choosing the members of a zip that may hold games, and reading them with `zipfile`."""
 
 import copy
+import struct
 import sys
 import tempfile
 import zlib
@@ -28,6 +29,7 @@ else:
     from backports.zstd import zipfile  # which reads zstd, and bounds the output of one read of bzip2 or LZMA
 
 _SPLIT_MARKER = b"PK\x07\x08"
+_LOCAL_HEADER = struct.Struct("<6xH18xH2x")  # its flags, and the size of the name that follows
 _ENCRYPTED = 0x1
 _UTF8_NAME = 0x800
 _XZ_METHOD = 95
@@ -55,7 +57,7 @@ def zip_members(file: IO[bytes]) -> list[tuple[str, Callable[[], ByteStream]]]:
     if not files:
         raise DamageError(DamageKind.UNREADABLE, "the zip archive has no files in it")
     chosen = [(name, member) for name, member in files if is_named_like_pgn(name)] or files
-    return [(name, partial(_open, archive, member)) for name, member in chosen]
+    return [(name, partial(_open, archive, file, member)) for name, member in chosen]
 
 
 def spool(pipe: ByteStream, opened: ExitStack) -> IO[bytes]:
@@ -72,16 +74,17 @@ def spool(pipe: ByteStream, opened: ExitStack) -> IO[bytes]:
     return file
 
 
-def _open(archive: zipfile.ZipFile, member: zipfile.ZipInfo) -> ByteStream:
-    return ByteStream(_pieces(archive, member))
+def _open(archive: zipfile.ZipFile, file: IO[bytes], member: zipfile.ZipInfo) -> ByteStream:
+    return ByteStream(_pieces(member, _unpack(archive, file, member)))
 
 
-def _pieces(archive: zipfile.ZipFile, member: zipfile.ZipInfo) -> Pieces:
+def _pieces(member: zipfile.ZipInfo, blocks: Iterator[bytes]) -> Pieces:
+    """Pass a member's blocks on, test its CRC, and turn any error into damage."""
     if member.flag_bits & _ENCRYPTED:
         raise DamageError(DamageKind.UNREADABLE, "the zip member is encrypted: unpack the archive first")
     crc = 0
     try:
-        for block in _unpack(archive, member):
+        for block in blocks:
             crc = zlib.crc32(block, crc)
             yield block
     except NotImplementedError as error:
@@ -99,20 +102,24 @@ def _pieces(archive: zipfile.ZipFile, member: zipfile.ZipInfo) -> Pieces:
     yield CHECKSUM_PASSED
 
 
-def _unpack(archive: zipfile.ZipFile, member: zipfile.ZipInfo) -> Iterator[bytes]:
-    """Yield a member's bytes, and leave testing its CRC to the caller."""
+def _unpack(archive: zipfile.ZipFile, file: IO[bytes], member: zipfile.ZipInfo) -> Iterator[bytes]:
+    """Yield a member's bytes. zipfile is given an altered entry, so that it reads what other programs do."""
     opened = copy.copy(member)
     del opened.CRC
+    # Some archivers spell the name another way in the member's own header, as with Windows separators.
+    file.seek(member.header_offset)
+    flags, name_size = _LOCAL_HEADER.unpack(file.read(_LOCAL_HEADER.size))
+    opened.orig_filename = file.read(name_size).decode("utf-8" if flags & _UTF8_NAME else "cp437")
     if member.compress_type == zipfile.ZIP_DEFLATED:
         opened.file_size = sys.maxsize  # The data marks its own end, and macOS records the size modulo 4 GiB.
     elif member.compress_type == _XZ_METHOD:  # which zipfile lacks, so it is asked for the packed bytes
         opened.compress_type, opened.file_size = zipfile.ZIP_STORED, member.compress_size
-    with archive.open(opened) as file:
+    with archive.open(opened) as data:
         if member.compress_type == _XZ_METHOD:
             import lzma
 
-            file = lzma.open(file)  # noqa: SIM115 (it holds nothing but the member)
-        yield from iter(partial(file.read, READ_SIZE), b"")
+            data = lzma.open(data)  # noqa: SIM115 (it holds nothing but the member)
+        yield from iter(partial(data.read, READ_SIZE), b"")
 
 
 def _name_of(member: zipfile.ZipInfo) -> str:

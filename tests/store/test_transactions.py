@@ -219,6 +219,12 @@ def test_another_programs_manifest_is_refused(db, pgn, text):
     assert_refused(db, pgn("New"), "is another program's")
 
 
+def test_a_manifest_that_an_editor_gave_a_byte_order_mark_is_read(db, pgn):
+    path = db / "manifest.json"
+    path.write_text(path.read_text("utf-8"), "utf-8-sig")
+    assert pgnlake.import_pgn(db, pgn("New")).games == 1
+
+
 def test_the_manifest_keeps_its_stored_keys(db):
     fields = json.loads((db / "manifest.json").read_bytes())
     assert (fields["format"], fields["version"], fields["is_traced"]) == ("pgnlake", 2, True)

@@ -347,6 +347,11 @@ def test_zip_member_is_read_past_a_size_that_has_wrapped_round() -> None:
     assert read(archive) == Outcome("f/a.pgn", LARGE, None, "", len(LARGE))
 
 
+def test_zip_member_may_have_another_name_in_its_own_header() -> None:
+    archive = zipped({"d/a.pgn": A}).replace(b"d/a.pgn", b"d\\a.pgn", 1)
+    assert read(archive) == Outcome("f/d/a.pgn", A, None, "", len(A))
+
+
 def test_zip_name_in_utf8_without_the_flag() -> None:
     archive = zipped({"R__ti.pgn": A})
     assert read(archive.replace(b"R__ti", "Réti".encode())).name == "f/Réti.pgn"
