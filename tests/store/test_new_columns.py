@@ -1,6 +1,7 @@
 """A column that a later version appends to a table is NULL in the files that were written before it."""
 
 import pyarrow as pa
+import pyarrow.parquet as pq
 import pytest
 from helpers.support import contents_of, numbered_games, rows, write_pgn
 from msgspec.structs import replace
@@ -77,7 +78,7 @@ def test_an_old_file_reads_with_the_types_of_a_new_one(db, monkeypatch, columns)
     new, old, *_ = (TableFile(path) for path in sorted(db.glob("games/*")))
     found = old.read(columns, labels=["kind"])
     assert found.schema == new.read(columns, labels=["kind"]).schema
-    assert found[columns[0] if columns else "data"].to_pylist() == [None] * old.count()
+    assert found[columns[0] if columns else "data"].to_pylist() == [None] * pq.read_metadata(old.path).num_rows
 
 
 def test_a_table_that_has_no_view_can_gain_columns(tmp_path, monkeypatch):
