@@ -27,7 +27,7 @@ PLY_CHARACTERS = 3
 
 _Tables: TypeAlias = Mapping[str, pa.Table]
 
-# The header of packed moves, as docs/storage.md gives it.
+# The header of packed moves, as docs/binary-formats.md gives it.
 _HEADER_SIZE = 3
 _IN_MATCH = 0x20
 _POCKETS_UNKNOWN = 0x40

@@ -1,4 +1,4 @@
--- The default layout's moves, from the files. docs/storage.md has the bits of `details`.
+-- The default layout's moves, from the files. docs/binary-formats.md has the bits of `details`.
 CREATE OR REPLACE VIEW _stored.plies AS
 SELECT
     * EXCLUDE (details, variant_fen_before),
