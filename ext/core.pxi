@@ -139,7 +139,6 @@ include "pgn/lone_movetext.pxi"
 
 include "export/wrapped_text.pxi"
 include "export/stored.pxi"
-include "export/stored_tags.pxi"
 include "export/tag_list.pxi"
 include "export/usual_names.pxi"
 include "export/date_tag.pxi"
@@ -167,7 +166,6 @@ cdef void init_core() noexcept nogil:
 
     Cython cannot give an array or a string its value at compile time, and would do so in Python's start-up code.
     """
-    init_windows_1252()
     init_role_names()
     init_result_names()
     init_attacks()
@@ -178,6 +176,7 @@ cdef void init_core() noexcept nogil:
     init_rank_shapes()
     init_notations()
     init_signs()
+    init_null_moves()
     init_filters()
     define_standard()
     define_crazyhouse()
@@ -188,6 +187,7 @@ cdef void init_core() noexcept nogil:
     define_king_of_the_hill()
     define_three_check()
     define_racing_kings()
+    init_start_positions()
     init_move_codes()
     init_regions()
     init_copy_forms()
@@ -196,7 +196,6 @@ cdef void init_core() noexcept nogil:
     init_control_words()
     init_step_widths()
     init_forms()
-    init_sites()
     init_number_texts()
     init_closing_words()
     init_castling_words()

@@ -139,9 +139,8 @@ cdef void settle_timestamps(Readings* readings, SiteKind site_kind) noexcept nog
         before, after = reading_at(readings, CLOCK_SERIES, ply - 2), reading_at(readings, CLOCK_SERIES, ply)
         if stamp != MISSING and before != MISSING and after != MISSING:
             votes += 1 if -1000 <= before + increment - after - stamp <= 1000 else -control.is_read
-    if control.speed != CORRESPONDENCE and (votes > 0 or (votes == 0 and site_kind == CHESS_COM)):
-        accept_raw_series(readings, TIMESTAMP, SPENT_SERIES)
-    elif control.speed != CORRESPONDENCE and votes == 0 and follows_first_clock(readings):
+    cdef bint are_spent = votes > 0 if votes else site_kind == CHESS_COM or follows_first_clock(readings)
+    if are_spent and control.speed != CORRESPONDENCE:
         accept_raw_series(readings, TIMESTAMP, SPENT_SERIES)
     else:
         reject_raw_series(readings, TIMESTAMP, SPENT_SERIES)

@@ -10,37 +10,6 @@ cdef enum SiteKind:
     CHESS_COM
     OTHER_SERVER
 
-cdef struct SiteRow:
-    const char* text  # anywhere in the Site tag, in any case
-    SiteKind site_kind
-
-cdef enum:
-    SITE_COUNT = 16
-
-cdef SiteRow SITES[SITE_COUNT]
-
-
-cdef void init_sites() noexcept nogil:
-    SITES[:] = [  # the first that fits
-        SiteRow(b"/broadcast", WEB_PAGE),
-        SiteRow(b"/study", WEB_PAGE),
-        SiteRow(b"/events", WEB_PAGE),
-        SiteRow(b"lichess.org", LICHESS),
-        SiteRow(b"chess.com", CHESS_COM),
-        SiteRow(b"freechess.org", OTHER_SERVER),
-        SiteRow(b"fics", OTHER_SERVER),
-        SiteRow(b"chessclub.com", OTHER_SERVER),
-        SiteRow(b"internet chess", OTHER_SERVER),
-        SiteRow(b"playchess", OTHER_SERVER),
-        SiteRow(b"pychess.org", OTHER_SERVER),
-        SiteRow(b"chessgui", CHESS_GUI),
-        SiteRow(b"://", WEB_PAGE),
-        SiteRow(b".com", WEB_PAGE),
-        SiteRow(b".org", WEB_PAGE),
-        SiteRow(b"online", WEB_PAGE),
-    ]
-
-
 cdef struct ClockTags:  # what the tags say that bears on a game's clocks
     Span time_control
     Span site
@@ -53,14 +22,26 @@ cdef struct ClockTags:  # what the tags say that bears on a game's clocks
     bint is_berserk[2]
 
 
-cdef bint mentions(Span text, const char* word) noexcept nogil:
-    """Tell whether the text has `word` in any case. `word` must be in small letters."""
-    cdef Span wanted = span_of(word)
-    cdef Cursor at = text.start
-    while <size_t>(text.end - at) >= size_of(wanted):
-        if at[0] | 32 == wanted.start[0] and same_text_any_case(span(at, at + size_of(wanted)), wanted):
+cdef bint is_listed(Span word, const char* words) noexcept nogil:
+    """Tell whether `word`, in any case, is one of `words`, which are separated by |."""
+    cdef Span rest = span_of(words)
+    while size_of(rest):
+        if same_text_any_case(word, take_until(&rest, c'|')):
             return True
-        at += 1
+    return False
+
+
+cdef bint mentions(Span text, const char* words) noexcept nogil:
+    """Tell whether the text has, in any case, one of `words`. They are in small letters, and separated by |."""
+    cdef Span rest = span_of(words)
+    cdef Span word
+    cdef Cursor at
+    while size_of(rest):
+        word, at = take_until(&rest, c'|'), text.start
+        while <size_t>(text.end - at) >= size_of(word):
+            if at[0] | 32 == word.start[0] and same_text_any_case(span(at, at + size_of(word)), word):
+                return True
+            at += 1
     return False
 
 
@@ -83,16 +64,24 @@ cdef bint ends_in_country(Span site) noexcept nogil:
 
 
 cdef SiteKind look_up_site_kind(Span site) noexcept nogil:
-    cdef int row
     if not size_of(site):
         return UNKNOWN_SITE
     if ends_in_country(site) and starts_with(site.end - 3, site.end, b"INT"):  # an editor's record of online play
         return WEB_PAGE
+    if mentions(site, b"/broadcast|/study|/events"):
+        return WEB_PAGE
+    if mentions(site, b"lichess.org"):
+        return LICHESS
+    if mentions(site, b"chess.com"):
+        return CHESS_COM
+    if mentions(site, b"freechess.org|fics|chessclub.com|internet chess|playchess|pychess.org"):
+        return OTHER_SERVER
     if same_text(site, span_of(b"ICC")):
         return OTHER_SERVER
-    for row in range(SITE_COUNT):
-        if mentions(site, SITES[row].text):
-            return SITES[row].site_kind
+    if mentions(site, b"chessgui"):
+        return CHESS_GUI
+    if mentions(site, b"://|.com|.org|online"):
+        return WEB_PAGE
     return PLACE_WITH_COUNTRY if ends_in_country(site) else NAMED_PLACE
 
 
@@ -103,12 +92,12 @@ cdef inline SiteKind site_kind_of(Span site) noexcept nogil:
 cdef inline bint says_correspondence(const ClockTags* tags) noexcept nogil:
     if mentions(tags.event, b"correspondence") or mentions(tags.site, b"iccf"):
         return True
-    return is_listed(tags.time_control, b"correspondence daily")
+    return is_listed(tags.time_control, b"correspondence|daily")
 
 
 cdef inline void note_berserk_tag(ClockTags* tags, Span name, Span value) noexcept nogil:
-    if size_of(name) == 12 and name.end[-1] | 32 == c'k' and is_listed(name, b"WhiteBerserk BlackBerserk"):
-        tags.is_berserk[lower(name.start[0]) == c'b'] = is_listed(trimmed(value), b"true 1 yes")
+    if size_of(name) == 12 and name.end[-1] | 32 == c'k' and is_listed(name, b"WhiteBerserk|BlackBerserk"):
+        tags.is_berserk[lower(name.start[0]) == c'b'] = is_listed(trimmed(value), b"true|1|yes")
 
 
 cdef void note_tag(ClockTags* tags, int kind, Span name, Span value) noexcept nogil:
@@ -118,5 +107,5 @@ cdef void note_tag(ClockTags* tags, int kind, Span name, Span value) noexcept no
         note_berserk_tag(tags, name, value)
         tags.is_broadcast |= starts_with(name.start, name.end, b"Broadcast")
         tags.is_broadcast |= starts_with(value.start, value.end, b"https://lichess.org/broadcast/")
-        if size_of(value) == 7 and is_listed(name, b"WhiteType BlackType"):
+        if size_of(value) == 7 and is_listed(name, b"WhiteType|BlackType"):
             tags.has_program |= same_text_any_case(value, span_of(b"program"))

@@ -58,14 +58,11 @@ cdef int64_t read_evaluation(Cursor* at, Cursor end) noexcept nogil:
 
 cdef Cursor read_eval_command(Command* command, Cursor at, Cursor end) noexcept nogil:
     cdef Span number = span(at, at)
-    cdef bint has_comma
     command.value = read_evaluation(&at, end)
     number.end = at
     at = skip_space(at, end)
-    has_comma = accept(&at, end, b",")
-    cdef Cursor depth = skip_space(at, end) if has_comma else NULL
-    if not has_comma and accept(&at, end, b"/"):
-        depth = skip_space(at, end)
+    cdef bint has_comma = accept(&at, end, b",")
+    cdef Cursor depth = skip_space(at, end) if has_comma or accept(&at, end, b"/") else NULL
     if depth:
         at = depth
         command.depth = read_number(&at, end, 6)
@@ -128,15 +125,17 @@ cdef Cursor take_command(Readings* readings, int ply, Cursor at, Cursor end) noe
     return at if is_recorded and command.form == PLAIN_FORM else <Cursor>NULL
 
 
-cdef bint claim_settled_command(Readings* readings, int ply, Form form) noexcept nogil:
-    """Tell whether a ply's first command of this form has filled a column. Only the first call can say yes."""
-    cdef int raw = FORMS[<int>form].series
-    if form == PLAIN_FORM or reading_at(readings, raw, ply) == MISSING:
-        return False
-    if raw == EVAL_SERIES and eval_form_at(readings, ply) != form:
-        return False
+cdef Cursor take_settled_command(Readings* readings, int ply, Cursor at, Cursor end) noexcept nogil:
+    """Return the end of the command at `at`, if it is the ply's first of its form and has since filled a column."""
+    cdef Command command
+    at = read_command(&command, at, end)
+    cdef int raw = FORMS[<int>command.form].series
+    if at == NULL or command.form == PLAIN_FORM or reading_at(readings, raw, ply) == MISSING:
+        return NULL
+    if raw == EVAL_SERIES and eval_form_at(readings, ply) != command.form:
+        return NULL
     set_reading(readings, EVAL_FORM_SERIES if raw == EVAL_SERIES else raw, ply, MISSING)
-    return True
+    return at
 
 
 cdef int64_t read_listed_number(Cursor* at, Cursor end) noexcept nogil:

@@ -91,15 +91,6 @@ cdef void scale_whole_evals(Readings* readings, Form form, Scale scale) noexcept
             set_reading(readings, EVAL_SERIES, ply, 100 * eval)
 
 
-cdef void settle_whole_evals(Readings* readings, bint has_usual_start) noexcept nogil:
-    cdef Scale scale
-    if readings.forms >> WHOLE_EVAL & 1:
-        scale_whole_evals(readings, WHOLE_EVAL, scale_of_whole_evals(readings, has_usual_start))
-    if readings.forms >> CENTIPAWN_EVAL & 1:
-        scale = SCALED if votes_for_pawns(readings, CENTIPAWN_EVAL) > 0 else AS_WRITTEN
-        scale_whole_evals(readings, CENTIPAWN_EVAL, NOT_SHOWN if readings.hints & HAS_DECIMAL_COMMA else scale)
-
-
 cdef int votes_for_plies(const Readings* readings, Form form, int mating_ply) noexcept nogil:
     """Return the votes for mates in plies less those for moves.
 
@@ -147,10 +138,15 @@ cdef void settle_mates(Readings* readings, Form form, int mating_ply) noexcept n
 
 cdef void settle_evals(Readings* readings, bint has_usual_start, int mating_ply) noexcept nogil:
     cdef int32_t last = eval_among(readings, WHOLE_EVALS, mating_ply)
+    cdef Scale scale
     cdef int form
     if last == 2 * CHESSBASE_MATE or last == -2 * CHESSBASE_MATE:  # elsewhere it means no eval
         set_reading(readings, EVAL_SERIES, mating_ply, mate_eval(0))
-    settle_whole_evals(readings, has_usual_start)
+    if readings.forms >> WHOLE_EVAL & 1:
+        scale_whole_evals(readings, WHOLE_EVAL, scale_of_whole_evals(readings, has_usual_start))
+    if readings.forms >> CENTIPAWN_EVAL & 1:
+        scale = SCALED if votes_for_pawns(readings, CENTIPAWN_EVAL) > 0 else AS_WRITTEN
+        scale_whole_evals(readings, CENTIPAWN_EVAL, NOT_SHOWN if readings.hints & HAS_DECIMAL_COMMA else scale)
     for form in range(WHOLE_EVAL, FORM_COUNT):
         if readings.forms >> form & 1:
             settle_mates(readings, <Form>form, mating_ply)

@@ -76,7 +76,7 @@ cdef void note_first_comment(Readings* readings, int forms, int ply, Span text) 
     cdef int form
     for form in range(FORM_COUNT):
         if forms >> form & 1:
-            readings.first_comments[form], readings.first_plies[form] = text, ply
+            readings.first_texts[form], readings.first_plies[form] = text, ply
 
 
 cdef inline Form eval_form_at(const Readings* readings, int ply) noexcept nogil:

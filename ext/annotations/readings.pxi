@@ -51,7 +51,7 @@ cdef struct Readings:
     int unsettled  # a bit for each Form that the game did not settle
     int hints
     int plies  # of the main line
-    Span first_comments[<int>FORM_COUNT]  # where each Form was first met
+    Span first_texts[<int>FORM_COUNT]  # where each Form was first met
     int first_plies[<int>FORM_COUNT]
     TimeControl control
     Series series[RAW_SERIES_END]

@@ -97,10 +97,6 @@ cdef inline void put_number(Column* column, int64_t number) noexcept nogil:
         store64(column.values + row * column.width, number)
 
 
-cdef inline void put_double(Column* column, double number) noexcept nogil:
-    put_number(column, load64(&number))
-
-
 cdef inline void put_null(Column* column) noexcept nogil:
     if not has_room(column):
         return
@@ -120,6 +116,10 @@ cdef inline void put_optional(Column* column, int64_t number, bint is_present) n
         put_number(column, number if is_present else 0)
 
 
+cdef inline void put_optional_double(Column* column, double number, bint is_present) noexcept nogil:
+    put_optional(column, load64(&number), is_present)
+
+
 cdef inline uint8_t* begin_text(Column* column, size_t max_bytes) noexcept nogil:
     """Return where to write the next row, before `end_text`; NULL without memory."""
     cdef size_t size = column.text_size + max_bytes
@@ -137,8 +137,7 @@ cdef inline void end_text(Column* column, const uint8_t* end) noexcept nogil:
 cdef inline void put_bytes(Column* column, Span text) noexcept nogil:
     cdef uint8_t* out = begin_text(column, size_of(text))
     if out:
-        memcpy(out, text.start, size_of(text))
-        end_text(column, out + size_of(text))
+        end_text(column, write_span(out, text))
 
 
 cdef inline void put_record(Column* column, const void* record, size_t size) noexcept nogil:

@@ -6,10 +6,7 @@ cdef struct Span:
 
 
 cdef inline Span span(Cursor start, Cursor end) noexcept nogil:
-    cdef Span made
-    made.start = start
-    made.end = end
-    return made
+    return Span(start, end)
 
 
 cdef inline Span span_of(const char* text) noexcept nogil:
@@ -172,6 +169,10 @@ cdef inline uint8_t* write_number(uint8_t* out, uint32_t number) noexcept nogil:
     return end
 
 
+cdef inline uint8_t* write_span(uint8_t* out, Span text) noexcept nogil:
+    memcpy(out, text.start, size_of(text))
+    return out + size_of(text)
+
+
 cdef inline uint8_t* write_text(uint8_t* out, const char* text) noexcept nogil:
-    memcpy(out, text, strlen(text))
-    return out + strlen(text)
+    return write_span(out, span_of(text))

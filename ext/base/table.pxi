@@ -6,16 +6,21 @@ cdef struct Table:
 
 
 cdef inline Table as_table(void* columns, size_t size) noexcept nogil:
-    cdef Table table
-    table.columns = <Column*>columns
-    table.count = size // sizeof(Column)
-    return table
+    return Table(<Column*>columns, size // sizeof(Column))
 
 
 cdef void release_table(Table table) noexcept nogil:
     cdef size_t index
     for index in range(table.count):
         release(&table.columns[index])
+
+
+cdef bint lacks_memory(Table table) noexcept nogil:
+    cdef size_t index
+    for index in range(table.count):
+        if table.columns[index].out_of_memory:
+            return True
+    return False
 
 
 cdef void keep_table_rows(Table table, size_t rows) noexcept nogil:

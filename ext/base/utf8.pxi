@@ -4,19 +4,9 @@ cdef enum:
     UTF8_GROWTH = 3  # the most bytes that one Windows-1252 byte becomes
     QUOTE_SIZE = 100  # the most that a message shows of a text
 
-# What Windows-1252 has at 0x80 to 0x9F; from 0xA0 up it is Latin-1.
-cdef uint16_t WINDOWS_1252[32]
 
 cdef uint8_t LITERALS[4096]  # what `utf8` has made, while the tables were filled
 cdef size_t literals_size
-
-
-cdef void init_windows_1252() noexcept nogil:
-    WINDOWS_1252[:] = [
-        0x20AC, 0x81, 0x201A, 0x192, 0x201E, 0x2026, 0x2020, 0x2021, 0x2C6, 0x2030, 0x160, 0x2039, 0x152, 0x8D, 0x17D,
-        0x8F, 0x90, 0x2018, 0x2019, 0x201C, 0x201D, 0x2022, 0x2013, 0x2014, 0x2DC, 0x2122, 0x161, 0x203A, 0x153, 0x9D,
-        0x17E, 0x178,
-    ]
 
 
 cdef inline bint is_continuation(uint8_t byte) noexcept nogil:
@@ -113,14 +103,15 @@ cdef const char* utf8(const Py_UCS4* literal) noexcept nogil:
 
 cdef uint8_t* write_utf8(uint8_t* out, Span text) noexcept nogil:
     """Write the text as UTF-8, and return its end. This needs room for UTF8_GROWTH times the text."""
+    # What Windows-1252 has at 0x80 to 0x9F; from 0xA0 up it is Latin-1.
+    cdef const Py_UCS4* windows_1252 = "€\x81‚ƒ„…†‡ˆ‰Š‹Œ\x8dŽ\x8f\x90‘’“”•–—˜™š›œ\x9džŸ"
     cdef uint8_t byte
     cdef size_t index
     if is_utf8(text):
-        memcpy(out, text.start, size_of(text))
-        return out + size_of(text)
+        return write_span(out, text)
     for index in range(size_of(text)):
         byte = text.start[index]
-        out = write_character(out, WINDOWS_1252[byte - 0x80] if 0x80 <= byte < 0xA0 else byte)
+        out = write_character(out, <unsigned int>windows_1252[byte - 0x80] if 0x80 <= byte < 0xA0 else byte)
     return out
 
 
@@ -143,13 +134,14 @@ cdef struct Quote:
     char text[UTF8_GROWTH * QUOTE_SIZE + 1]
 
 
-cdef char* quote(Quote* into, Span text) noexcept nogil:
+cdef Quote quoted(Span text) noexcept nogil:
     """Return the first line's start as a C string of printable UTF-8, for a message."""
+    cdef Quote quote
     text = shortened(text, QUOTE_SIZE)
-    cdef uint8_t* at = <uint8_t*>into.text
+    cdef uint8_t* at = <uint8_t*>quote.text
     cdef uint8_t* end = write_utf8(at, span(text.start, line_end(text.start, text.end)))
     end[0] = 0
     while at < end:
         at[0] = c' ' if at[0] < c' ' else at[0]
         at += 1
-    return into.text
+    return quote

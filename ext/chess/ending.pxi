@@ -58,22 +58,24 @@ cdef inline bint is_same_position(const Board* left, const Board* right) noexcep
     )
 
 
-cdef bint is_third_occurrence(
-    const Board* start, const Move* moves, int plies, const Board* last
-) noexcept nogil:
-    # Two returns to a position take four reversible plies even when both sides pass.
-    # Pockets can undo any move.
+cdef int count_occurrences(const Board* start, const Move* moves, int plies, const Board* last) noexcept nogil:
+    """Count the times that the game's last position has stood on the board."""
+    cdef Board board = start[0]
+    cdef int count = 1
+    cdef int ply
+    for ply in range(plies):
+        count += is_same_position(&board, last)
+        play_unchecked(&board, moves[ply])
+    return count
+
+
+cdef bint is_third_occurrence(const Board* start, const Move* moves, int plies, const Board* last) noexcept nogil:
+    # Two returns to a position take four reversible plies even when both sides pass. Pockets can undo any move.
     if last.halfmoves < 4 and not rules_of(last).has_pockets:
         return False
     if is_orthodox(last) and not may_have_repeated_twice(moves, plies, last.halfmoves):
         return False
-    cdef Board board = start[0]
-    cdef int earlier = 0
-    cdef int ply
-    for ply in range(plies):
-        earlier += is_same_position(&board, last)
-        play_unchecked(&board, moves[ply])
-    return earlier >= 2
+    return count_occurrences(start, moves, plies, last) >= 3
 
 
 cdef bint is_won_by_rule(const Board* board) noexcept nogil:

@@ -26,7 +26,8 @@ cdef enum Verdict:
 
 cdef struct Rules:
     const char* name
-    const char* spellings  # of a Variant tag: lower case, letters and digits only, each followed by a space
+    const char* title  # what an export's Variant tag says
+    const char* spellings  # of a Variant tag: lower case, letters and digits only, separated by spaces
     const char* start_fen
     Board start
     bint has_pockets
@@ -84,20 +85,14 @@ cdef int variant_named(Span name) noexcept nogil:
     Atomic960 and the like name the plain variant.
     """
     cdef int variant
-    cdef Cursor at
-    cdef Span spelling
+    cdef Span spellings, spelling
+    cdef Span stem = span(name.start, name.end - 3 * names_chess960(name))
     if same_text(name, span_of(b"Standard")):
         return STANDARD
     for variant in range(VARIANT_COUNT):
-        at = spelling.start = <Cursor>RULES[variant].spellings
-        while at[0]:
-            if at[0] == c' ':
-                spelling.end = at
-                if is_spelt_as(name, spelling):
-                    return variant
-                if variant > CHESS960 and names_chess960(name):
-                    if is_spelt_as(span(name.start, name.end - 3), spelling):
-                        return variant
-                spelling.start = at + 1
-            at += 1
+        spellings = span_of(RULES[variant].spellings)
+        while size_of(spellings):
+            spelling = take_until(&spellings, c' ')
+            if is_spelt_as(stem if variant > CHESS960 else name, spelling):
+                return variant
     return UNKNOWN_VARIANT

@@ -1,24 +1,7 @@
 # Writing a date as the standard does: YYYY.MM.DD, with question marks for a field that is not known.
 
-cdef enum:
-    DATE_TEXT_SIZE = 10
-
-cdef struct DateFields:  # 0 for one that is not known
-    int year
-    int month
-    int day
-
-
-cdef DateFields fields_of_whole_date(Date date) noexcept nogil:
-    cdef DateFields fields = DateFields(date.year, 1, date.days - days_since_1970(date.year, 1, 1) + 1)
-    while fields.day > days_in_month(fields.year, fields.month):
-        fields.day -= days_in_month(fields.year, fields.month)
-        fields.month += 1
-    return fields
-
-
-cdef DateFields fields_of_partial_date(Span text, int year) noexcept nogil:
-    """Return the fields of a date such as 2020.03.??, ????.03.14, March 2020 or ??/03/2020."""
+cdef void fill_partial_date(Date* date, Span text) noexcept nogil:
+    """Set the month and the day, as far as they are known, of a date such as 2020.03.??, ????.03.14 or March 2020."""
     cdef DatePart parts[3]
     cdef int count = 0
     cdef int month = 0
@@ -30,7 +13,7 @@ cdef DateFields fields_of_partial_date(Span text, int year) noexcept nogil:
         month, day = parts[1].value, parts[2].value
     elif count > 1:
         month = parts[count - 2].value if parts[0].digits else parts[0].value
-    return DateFields(year, month if month <= 12 else 0, day if day <= 31 else 0)
+    date.month, date.day = month if month <= 12 else 0, day if day <= 31 else 0
 
 
 cdef uint8_t* write_date_field(uint8_t* out, int value, int digits) noexcept nogil:
@@ -45,11 +28,8 @@ cdef uint8_t* write_date_field(uint8_t* out, int value, int digits) noexcept nog
 cdef uint8_t* write_standard_date(uint8_t* out, Span text) noexcept nogil:
     """Write the date in `text` in the standard's form; only its year if it is impossible or ambiguous."""
     cdef Date date = parse_date(text)
-    cdef DateFields fields = DateFields(date.year, 0, 0)
-    if date.is_whole:
-        fields = fields_of_whole_date(date)
-    elif not date.fault:
-        fields = fields_of_partial_date(text, date.year)
-    out = write_text(write_date_field(out, fields.year, 4), b".")
-    out = write_text(write_date_field(out, fields.month, 2), b".")
-    return write_date_field(out, fields.day, 2)
+    if not date.is_whole and not date.fault:
+        fill_partial_date(&date, text)
+    out = write_text(write_date_field(out, date.year, 4), b".")
+    out = write_text(write_date_field(out, date.month, 2), b".")
+    return write_date_field(out, date.day, 2)

@@ -5,8 +5,7 @@ cdef enum:
 
 
 cdef uint8_t* write_field(uint8_t* out, Span field) noexcept nogil:
-    memcpy(out, field.start, size_of(field))
-    return write_text(out + size_of(field), b" ")
+    return write_text(write_span(out, field), b" ")
 
 
 cdef bint names_rooks_by_file(const Board* start, Span castling) noexcept nogil:

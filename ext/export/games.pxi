@@ -15,7 +15,10 @@ cdef bint open_export_game(ExportGame* game, const StoredGames* games, size_t ro
     return unpack_readings(&game.readings, string_at(&games.packed_readings, row))
 
 
-cdef void end_game(PgnWriter* writer, size_t row) noexcept nogil:
+cdef void end_game(PgnWriter* writer, size_t row, Span unread) noexcept nogil:
+    """Write the text that the import could not read, and the result."""
+    if is_present(&writer.games.packed_moves, row) or not add_unplayed_text(&writer.lines, unread):
+        add_comment_words(&writer.lines, unread, True)
     add_word(&writer.lines, text_or_empty(&writer.games.tag_columns[<int>RESULT_TAG], row))
     end_line(&writer.lines)
     end_line(&writer.lines)
@@ -37,9 +40,7 @@ cdef bint add_stored_game(PgnWriter* writer, size_t row) noexcept nogil:
     writer.needs_number = True
     if was_played and not add_move_line(writer, game, &replay, 0, 0):
         return False
-    if was_played or not add_unplayed_text(&writer.lines, game.unread):
-        add_comment_words(&writer.lines, game.unread, True)
-    end_game(writer, row)
+    end_game(writer, row, game.unread)
     return not has_notes_left(game)
 
 
@@ -56,16 +57,13 @@ cdef bint add_stored_match(PgnWriter* writer, size_t row) noexcept nogil:
     if not add_tags(&writer.lines, &writer.section, games, row, NULL):
         return False
     cdef Span unread = text_or_empty(&games.unread, row if is_present(&games.unread, row) else row + 1)
-    cdef bint was_played = is_present(&games.packed_moves, row)
-    if was_played:
+    if is_present(&games.packed_moves, row):
         for board in range(2):
             if not open_replay(&boards[board], text_or_empty(&games.packed_moves, row + board)):
                 return False
         if not add_match_moves(writer, boards, &unread):
             return False
-    if was_played or not add_unplayed_text(&writer.lines, unread):
-        add_comment_words(&writer.lines, unread, True)
-    end_game(writer, row)
+    end_game(writer, row, unread)
     return not has_notes_left(&current[0]) and not has_notes_left(&current[1])
 
 

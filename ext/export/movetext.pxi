@@ -27,19 +27,16 @@ cdef inline uint8_t* write_move_number(uint8_t* out, const Board* board, uint8_t
     return write_text(out, b"...") if board.turn else write_text(out, b".")
 
 
-cdef inline void add_move_number(WrappedText* lines, const Board* board) noexcept nogil:
-    cdef uint8_t* out = begin_word(lines, 16)
-    if out:
-        end_word(lines, write_move_number(out, board, 0))
-
-
 cdef inline bint add_next_move(PgnWriter* writer, const ExportGame* game, Replay* replay) noexcept nogil:
     """Write and play the next move, with its number if it needs one. Return false if it is illegal."""
     cdef Move move = next_move(replay)
+    cdef uint8_t* out
     if not game.board_letter and (replay.board.turn == WHITE or writer.needs_number):
-        add_move_number(&writer.lines, &replay.board)
+        out = begin_word(&writer.lines, 16)
+        if out:
+            end_word(&writer.lines, write_move_number(out, &replay.board, 0))
     writer.needs_number = False
-    cdef uint8_t* out = begin_word(&writer.lines, MOVE_TEXT_SIZE + 16)
+    out = begin_word(&writer.lines, MOVE_TEXT_SIZE + 16)
     if unlikely(out == NULL or not is_legal(&replay.board, move)):
         return False
     if unlikely(game.board_letter):  # the number names the board, so it stays on its move's line
@@ -59,24 +56,21 @@ cdef bint add_next_comment(WrappedText* lines, StoredNotes* comments) noexcept n
     return add_comment_words(lines, text_or_empty(&comments.text, comments.next - 1), False)
 
 
-cdef bint repeat_move(PgnWriter* writer, const ExportGame* game, const Replay* before) noexcept nogil:
-    cdef Replay replay = before[0]
-    return add_next_move(writer, game, &replay)
-
-
 cdef bint add_next_variation(PgnWriter* writer, ExportGame* game, const Replay* before) noexcept nogil:
     """Write the next variation. PGN's replace a move, so one that goes on from a move repeats it, from `before`."""
     cdef StoredNotes* variations = &game.variations
     cdef size_t row = variations.next
-    cdef Replay line
+    cdef Replay line, repeated
     variations.next += 1
     if writer.depth == MAX_NESTING or not open_replay(&line, text_or_empty(&variations.text, row)):
         return False
     writer.depth += 1
     add_word(&writer.lines, span_of(b"("))
     writer.needs_number = True
-    if before != NULL and not repeat_move(writer, game, before):
-        return False
+    if before != NULL:
+        repeated = before[0]
+        if not add_next_move(writer, game, &repeated):
+            return False
     if not add_move_line(writer, game, &line, variations.number[row], variations.ply[row] - 1):
         return False
     add_word(&writer.lines, span_of(b")"))
@@ -85,11 +79,9 @@ cdef bint add_next_variation(PgnWriter* writer, ExportGame* game, const Replay* 
     return True
 
 
-cdef size_t row_after_lines(
-    const ExportGame* game, const StoredNotes* notes, int64_t first, int64_t last
-) noexcept nogil:
+cdef size_t row_after_lines(const StoredNotes* notes, int64_t first, int64_t last) noexcept nogil:
     cdef size_t row = notes.next
-    while is_of_game(notes, row, game.game_id) and first <= notes.line[row] <= last:
+    while row < notes.end and first <= notes.line[row] <= last:
         row += 1
     return row
 
@@ -97,34 +89,31 @@ cdef size_t row_after_lines(
 cdef bint has_notes_behind_next_variations(const ExportGame* game, int64_t line, int64_t ply) noexcept nogil:
     """Tell whether this move has notes that follow variations on the next, as in 1. e4 (1... c5) (1. d4) e5."""
     cdef const StoredNotes* variations = &game.variations
-    cdef int64_t game_id = game.game_id
     cdef size_t row = variations.next
     cdef int64_t first = variations.number[row]
     cdef int64_t last = first
-    while is_of_game(variations, row, game_id):
-        if variations.line[row] < first and not row_is_at(variations, row, game_id, line, ply + 1):
+    while row < variations.end:
+        if variations.line[row] < first and not row_is_at(variations, row, line, ply + 1):
             break
         last = variations.number[row]
         row += 1
     return (
-        row_is_at(variations, row, game_id, line, ply)
-        or row_is_at(&game.comments, row_after_lines(game, &game.comments, first, last), game_id, line, ply)
-        or row_is_at(&game.nags, row_after_lines(game, &game.nags, first, last), game_id, line, ply)
+        row_is_at(variations, row, line, ply)
+        or row_is_at(&game.comments, row_after_lines(&game.comments, first, last), line, ply)
+        or row_is_at(&game.nags, row_after_lines(&game.nags, first, last), line, ply)
     )
 
 
 cdef bint is_comment_due(const ExportGame* game, int64_t line, int64_t ply, bint after_move) noexcept nogil:
     """Tell whether the next comment is on this move, and does not wait for a variation that was written before it."""
     cdef const StoredNotes* variations = &game.variations
-    if not next_is_at(&game.comments, game.game_id, line, ply):
+    if not next_is_at(&game.comments, line, ply):
         return False
-    if not after_move or not has_rows_left(game, variations):
+    if not after_move or not has_rows_left(variations):
         return True
     if variations.number[variations.next] > game.comments.number[game.comments.next]:
         return True
-    return not next_is_at(variations, game.game_id, line, ply) and not next_is_at(
-        variations, game.game_id, line, ply + 1
-    )
+    return not next_is_at(variations, line, ply) and not next_is_at(variations, line, ply + 1)
 
 
 cdef bint add_notes(
@@ -137,7 +126,7 @@ cdef bint add_notes(
     cdef bint after_move = before != NULL
     cdef bint needs_readings = after_move and line == 0
     while True:
-        if next_is_at(&game.nags, game.game_id, line, ply):
+        if next_is_at(&game.nags, line, ply):
             add_next_nag(&writer.lines, &game.nags)
             writer.needs_number = True
         elif needs_readings:
@@ -145,14 +134,14 @@ cdef bint add_notes(
             writer.needs_number |= add_readings(&writer.lines, &game.readings, ply, game.board_letter != 0)
         elif is_comment_due(game, line, ply, after_move):
             writer.needs_number |= add_next_comment(&writer.lines, &game.comments)
-        elif is_last and line == 0 and size_of(game.unread) and not has_rows_left(game, &game.comments):
+        elif is_last and line == 0 and size_of(game.unread) and not has_rows_left(&game.comments):
             # Where it will stand once it has been imported as a comment.
             add_comment_words(&writer.lines, game.unread, True)
             game.unread.end = game.unread.start
-        elif after_move and next_is_at(&game.variations, game.game_id, line, ply):
+        elif after_move and next_is_at(&game.variations, line, ply):
             if not add_next_variation(writer, game, NULL):
                 return False
-        elif after_move and next_is_at(&game.variations, game.game_id, line, ply + 1):
+        elif after_move and next_is_at(&game.variations, line, ply + 1):
             if not is_last and not has_notes_behind_next_variations(game, line, ply):
                 return True
             if not add_next_variation(writer, game, before):
@@ -161,16 +150,8 @@ cdef bint add_notes(
             return True
 
 
-cdef inline bint has_rows_left(const ExportGame* game, const StoredNotes* notes) noexcept nogil:
-    return is_of_game(notes, notes.next, game.game_id)
-
-
 cdef inline bint has_notes_left(const ExportGame* game) noexcept nogil:
-    return (
-        has_rows_left(game, &game.nags)
-        or has_rows_left(game, &game.comments)
-        or has_rows_left(game, &game.variations)
-    )
+    return has_rows_left(&game.nags) or has_rows_left(&game.comments) or has_rows_left(&game.variations)
 
 
 cdef bint add_move_line(PgnWriter* writer, ExportGame* game, Replay* replay, int64_t line, int64_t ply) noexcept nogil:
@@ -197,28 +178,24 @@ cdef bint add_match_moves(PgnWriter* writer, Replay* boards, Span* unread) noexc
     cdef Span order = boards[0].match_moves
     cdef ExportGame* current = writer.current
     cdef uint8_t number[16]
-    cdef size_t plies[2]
     cdef Replay before
     cdef int board
-    plies[0] = plies[1] = 0
     if size_of(order) != boards[0].plies + boards[1].plies:
         return False
     add_notes(writer, &current[0], 0, 0, NULL, False)
-    cdef int64_t second_id = current[1].game_id
-    if next_is_at(&current[1].comments, second_id, 0, 0) or next_is_at(&current[1].nags, second_id, 0, 0):
+    if next_is_at(&current[1].comments, 0, 0) or next_is_at(&current[1].nags, 0, 0):
         # A note belongs to the board that was last named.
         add_word(&writer.lines, span(number, write_move_number(number, &boards[1].board, c'B')))
         add_notes(writer, &current[1], 0, 0, NULL, False)
     while size_of(order):
         board = order.start[0] != OWN_MOVE
         order.start += 1
-        plies[board] += 1
         before = boards[board]
         if not size_of(order):
             current[board].unread = unread[0]
             unread.end = unread.start
-        if plies[board] > boards[board].plies or not add_next_move(writer, &current[board], &boards[board]):
+        if before.ply == before.plies or not add_next_move(writer, &current[board], &boards[board]):
             return False
-        if not add_notes(writer, &current[board], 0, plies[board], &before, not size_of(order)):
+        if not add_notes(writer, &current[board], 0, boards[board].ply, &before, not size_of(order)):
             return False
     return True

@@ -3,6 +3,7 @@
 cdef struct StoredNotes:  # comments, glyphs or variations, in order of game and then as written
     size_t rows
     size_t next
+    size_t end  # of the rows of the game that is being written
     const int64_t* game_id
     const int64_t* line  # for a variation, its parent
     const int64_t* ply  # for a variation, the ply of the move that it replaces
@@ -25,17 +26,18 @@ cdef struct StoredGames:
 cdef inline void skip_to_game(StoredNotes* notes, int64_t game_id) noexcept nogil:
     while notes.next < notes.rows and notes.game_id[notes.next] < game_id:
         notes.next += 1
+    notes.end = notes.next
+    while notes.end < notes.rows and notes.game_id[notes.end] == game_id:
+        notes.end += 1
 
 
-cdef inline bint is_of_game(const StoredNotes* notes, size_t row, int64_t game_id) noexcept nogil:
-    return row < notes.rows and notes.game_id[row] == game_id
+cdef inline bint has_rows_left(const StoredNotes* notes) noexcept nogil:
+    return notes.next < notes.end
 
 
-cdef inline bint row_is_at(
-    const StoredNotes* notes, size_t row, int64_t game_id, int64_t line, int64_t ply
-) noexcept nogil:
-    return is_of_game(notes, row, game_id) and notes.line[row] == line and notes.ply[row] == ply
+cdef inline bint row_is_at(const StoredNotes* notes, size_t row, int64_t line, int64_t ply) noexcept nogil:
+    return row < notes.end and notes.line[row] == line and notes.ply[row] == ply
 
 
-cdef inline bint next_is_at(const StoredNotes* notes, int64_t game_id, int64_t line, int64_t ply) noexcept nogil:
-    return row_is_at(notes, notes.next, game_id, line, ply)
+cdef inline bint next_is_at(const StoredNotes* notes, int64_t line, int64_t ply) noexcept nogil:
+    return row_is_at(notes, notes.next, line, ply)

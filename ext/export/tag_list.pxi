@@ -51,19 +51,8 @@ cdef ListedTag* find_or_add_tag(TagList* listed, Span name) noexcept nogil:
     return &listed.tags[slot[0] - 1]
 
 
-cdef bint is_named_before(const ListedTag* tag, const ListedTag* other) noexcept nogil:
-    cdef int order = memcmp(tag.name.start, other.name.start, min(size_of(tag.name), size_of(other.name)))
-    return order < 0 if order else size_of(tag.name) < size_of(other.name)
-
-
-cdef void sort_by_name(const ListedTag** tags, size_t count) noexcept nogil:
-    """Sort the tags in ASCII order; by insertion, since a game has few."""
-    cdef const ListedTag* tag
-    cdef size_t index, place
-    for index in range(1, count):
-        tag = tags[index]
-        place = index
-        while place and is_named_before(tag, tags[place - 1]):
-            tags[place] = tags[place - 1]
-            place -= 1
-        tags[place] = tag
+cdef int compare_names(const void* left, const void* right) noexcept nogil:
+    """Order two tags by their names in ASCII, for qsort."""
+    cdef Span one = (<const ListedTag*>left).name
+    cdef Span other = (<const ListedTag*>right).name
+    return memcmp(one.start, other.start, min(size_of(one), size_of(other))) or <int>(size_of(one) - size_of(other))

@@ -5,14 +5,10 @@ cdef enum:
     # What one tag needs in `texts` besides its name, twice: a date, and the suffix and number of an original.
     TAG_TEXT_SLACK = 32
 
-cdef struct OriginalValue:
-    Span name  # of the tag that had it
-    Span value
-
 cdef struct TagSection:
     TagList listed  # the roster comes first
     size_t original_count
-    OriginalValue originals[MAX_TAGS + 8]  # a stored tag leaves one at most
+    ListedTag originals[MAX_TAGS + 8]  # under the names that they had. A stored tag leaves one at most
     Column texts  # only its bytes are used, for the names and values that are made here
     uint8_t* out  # where among them the next goes
     uint8_t fen[FEN_TAG_SIZE]
@@ -47,7 +43,7 @@ cdef inline Span known_value(const ListedTag* tag) noexcept nogil:
 
 cdef void keep_original(TagSection* section, Span name, Span value) noexcept nogil:
     if not says_nothing(value):
-        section.originals[section.original_count] = OriginalValue(name, value)
+        section.originals[section.original_count] = ListedTag(name, value, False, True)
         section.original_count += 1
 
 
@@ -69,9 +65,11 @@ cdef void leave_out(TagSection* section, ListedTag* tag) noexcept nogil:
 
 cdef bint gather_tags(TagSection* section, const StoredGames* games, size_t row) noexcept nogil:
     """List the stored tags; of two with one name the later counts. Return false if damaged, or without memory."""
-    cdef TagCursor cursor = tags_of(games, row)
-    cdef size_t max_bytes = 2 * size_of(cursor.names) + TAG_TEXT_SLACK * (MAX_TAGS + 8)
+    cdef Span names = text_or_empty(&games.tag_names, row)
+    cdef Span values = text_or_empty(&games.tag_values, row)
+    cdef size_t max_bytes = 2 * size_of(names) + TAG_TEXT_SLACK * (MAX_TAGS + 8)
     cdef Span name, value
+    cdef bint is_usual_case
     cdef int kind
     cdef int count = 0
     section.out = begin_text(&section.texts, max_bytes)
@@ -81,10 +79,15 @@ cdef bint gather_tags(TagSection* section, const StoredGames* games, size_t row)
     clear_tags(&section.listed)
     for kind in range(EVENT_TAG, EVENT_TAG + ROSTER_SIZE):
         find_or_add_tag(&section.listed, span_of(KNOWN_TAGS[kind].name))
-    while next_tag(&cursor, &name, &value):
+    while size_of(names):
         count += 1
         if count > MAX_TAGS:
             return False
+        name, value = take_line(&names), take_line(&values)
+        if size_of(value):
+            value.start += 1  # past the =
+        else:
+            value = text_or_empty(&games.tag_columns[tag_kind(name, names.end, &is_usual_case)], row)
         name = take_text(section, write_tag_name(section.out, name))
         change_tag(section, find_or_add_tag(&section.listed, name), value)
     return True
@@ -151,14 +154,13 @@ cdef void keep_values_with_control_bytes(TagSection* section) noexcept nogil:
             keep_original(section, tag.name, tag.value)
 
 
-cdef void list_original(TagSection* section, OriginalValue original) noexcept nogil:
+cdef void list_original(TagSection* section, ListedTag original) noexcept nogil:
     """Add a tag such as DateOriginal, or DateOriginal2 if that is taken, unless one has the value already."""
     cdef ListedTag* tag = find_tag(&section.listed, original.name)
     cdef uint32_t number = 1
     if tag and same_text(tag.value, original.value) and not has_control_bytes(tag.value):
         return
-    memcpy(section.out, original.name.start, size_of(original.name))
-    cdef uint8_t* stem_end = write_text(section.out + size_of(original.name), b"Original")
+    cdef uint8_t* stem_end = write_text(write_span(section.out, original.name), b"Original")
     cdef uint8_t* end = stem_end
     while True:
         tag = find_tag(&section.listed, span(section.out, end))

@@ -12,7 +12,7 @@ cdef uint8_t* write_control_byte(uint8_t* out, uint8_t byte) noexcept nogil:
 
 cdef void add_tag(WrappedText* lines, const ListedTag* tag) noexcept nogil:
     """Write a tag's line. A control character becomes a space, but is spelt out in an original value."""
-    cdef uint8_t* out = reserve_bytes(lines, size_of(tag.name) + 5 * size_of(tag.value) + 5)
+    cdef uint8_t* out = begin_text(&lines.text, size_of(tag.name) + 5 * size_of(tag.value) + 5)
     cdef Span value = tag.value
     cdef uint8_t byte
     cdef size_t index
@@ -36,15 +36,13 @@ cdef bint add_tags(
     WrappedText* lines, TagSection* section, const StoredGames* games, size_t row, const Board* start
 ) noexcept nogil:
     """Write the tags and the empty line after them. `start` and the return value are as for `make_section`."""
-    cdef const ListedTag* ordered[MAX_LISTED_TAGS]
+    cdef ListedTag* tags = section.listed.tags
     cdef size_t index
     if not make_section(section, games, row, start):
         return False
+    qsort(&tags[<int>ROSTER_SIZE], section.listed.size - ROSTER_SIZE, sizeof(ListedTag), compare_names)
     for index in range(section.listed.size):
-        ordered[index] = &section.listed.tags[index]
-    sort_by_name(&ordered[<int>ROSTER_SIZE], section.listed.size - ROSTER_SIZE)
-    for index in range(section.listed.size):
-        if not ordered[index].is_left_out:
-            add_tag(lines, ordered[index])
+        if not tags[index].is_left_out:
+            add_tag(lines, &tags[index])
     end_line(lines)
     return True

@@ -10,33 +10,24 @@ cdef Tokenizer tokenizer_of(Span text) noexcept nogil:
 
 
 cdef Cursor find_last_result(Span text) noexcept nogil:
-    """Return where the result starts, if the text is one game's and ends with that; else NULL."""
+    """Return where the result starts, if the text is one game's, ends with that, and is safe to wrap; else NULL."""
     cdef Tokenizer tokenizer = tokenizer_of(text)
     cdef Token token = next_token(&tokenizer, text.start)
     cdef int64_t depth = 0
     while not (token.kind == RESULT_TOKEN and depth == 0):
         if ends_game(token) or token.kind == UNCLOSED_COMMENT_TOKEN:
             return NULL
+        if token.text.start[0] in b"[%":  # at the start of a line, it could be read as a tag or an escape
+            return NULL
         depth += (token.kind == OPEN_TOKEN) - (token.kind == CLOSE_TOKEN and depth > 0)
         token = next_token(&tokenizer, token.text.end)
     return token.text.start if token.text.end == text.end else NULL
 
 
-cdef bint could_break_out(Span text) noexcept nogil:
-    """Tell whether, once wrapped again, some of the text could be read as a tag, an escape or a result."""
-    cdef Tokenizer tokenizer = tokenizer_of(text)
-    cdef Token token = next_token(&tokenizer, text.start)
-    while not ends_game(token):
-        if token.text.start[0] == c'[' or token.text.start[0] == c'%':
-            return True
-        token = next_token(&tokenizer, token.text.end)
-    return memchr(text.start, DELETE_BYTE, size_of(text)) != NULL  # a gap here, but not for the tokenizer
-
-
 cdef bint add_unplayed_text(WrappedText* lines, Span text) noexcept nogil:
     """Write the words as they came, without the result. Return false, writing nothing, if they must be a comment."""
     cdef Cursor end = find_last_result(text)
-    if end == NULL or could_break_out(text):
+    if end == NULL or memchr(text.start, DELETE_BYTE, size_of(text)):  # that is a gap here, but not for the tokenizer
         return False
     cdef Tokenizer tokenizer = tokenizer_of(span(text.start, end))
     cdef Span word = span(text.start, text.start)

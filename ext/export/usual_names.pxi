@@ -1,9 +1,11 @@
 # The names under which other programs look for tags and variants.
 
 
-cdef inline const char* other_usual_tags() noexcept nogil:
-    """Return the usual names of tags that the parser does not know. Each is followed by a space."""
-    return (
+cdef TagList USUAL_TAGS
+
+
+cdef void init_usual_names() noexcept nogil:
+    cdef Span names = span_of(  # besides those that the parser knows
         # The standard, and its supplement on clocks
         b"Annotator BlackNA BlackType BlackUSCF Board EventDate EventSponsor Mode NIC PlyCount Section SetUp Stage "
         b"SubVariation Time WhiteNA WhiteType WhiteUSCF BlackClock Clock WhiteClock "
@@ -18,25 +20,12 @@ cdef inline const char* other_usual_tags() noexcept nogil:
         b"SourceTitle SourceVersion SourceVersionDate WhiteTeam WhiteTeamCountry "
         # FICS and Cute Chess
         b"BlackIsComp BlackRD FICSGamesDBGameNo WhiteIsComp WhiteRD "
-        b"BlackTimeControl GameDuration GameEndTime GameStartTime TerminationDetails WhiteTimeControl "
+        b"BlackTimeControl GameDuration GameEndTime GameStartTime TerminationDetails WhiteTimeControl"
     )
-
-
-cdef TagList USUAL_TAGS
-
-cdef const char* USUAL_VARIANTS[VARIANT_COUNT]
-
-
-cdef void init_usual_names() noexcept nogil:
-    cdef Span names = span_of(other_usual_tags())
     cdef int kind
-    USUAL_VARIANTS[:] = [
-        b"Standard", b"Chess960", b"Crazyhouse", b"Bughouse", b"Atomic", b"Antichess", b"Horde", b"King of the Hill",
-        b"Three-check", b"Racing Kings",
-    ]
     for kind in range(EVENT_TAG, tag_kind_count):
         find_or_add_tag(&USUAL_TAGS, span_of(KNOWN_TAGS[kind].name))
-    while size_of(names) > 1:
+    while size_of(names):
         find_or_add_tag(&USUAL_TAGS, next_field(&names))
 
 
@@ -46,8 +35,7 @@ cdef uint8_t* write_tag_name(uint8_t* out, Span name) noexcept nogil:
     cdef uint8_t byte
     cdef size_t index
     if usual:
-        memcpy(out, usual.name.start, size_of(name))
-        return out + size_of(name)
+        return write_span(out, usual.name)
     for index in range(size_of(name)):
         byte = name.start[index]
         if is_letter(byte):
@@ -65,4 +53,4 @@ cdef const char* usual_variant_name(int variant, Span written) noexcept nogil:
         return b"Giveaway"
     if variant == ANTICHESS and lower(peek(written.start, written.end)) == c's':
         return b"Suicide"
-    return USUAL_VARIANTS[variant]
+    return RULES[variant].title

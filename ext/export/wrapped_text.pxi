@@ -9,17 +9,13 @@ cdef struct WrappedText:
     size_t line_start
 
 
-cdef inline uint8_t* reserve_bytes(WrappedText* lines, size_t size) noexcept nogil:
-    """Return where to write at most `size` bytes, before calling `commit_bytes`; NULL without memory."""
-    return begin_text(&lines.text, size)
-
-
 cdef inline void commit_bytes(WrappedText* lines, const uint8_t* end) noexcept nogil:
+    """Keep what has been written since `begin_text`."""
     lines.text.text_size = end - lines.text.text
 
 
 cdef void end_line(WrappedText* lines) noexcept nogil:
-    cdef uint8_t* out = reserve_bytes(lines, 1)
+    cdef uint8_t* out = begin_text(&lines.text, 1)
     if out:
         commit_bytes(lines, write_text(out, b"\n"))
         lines.line_start = lines.text.text_size
@@ -27,7 +23,7 @@ cdef void end_line(WrappedText* lines) noexcept nogil:
 
 cdef inline uint8_t* begin_word(WrappedText* lines, size_t max_bytes) noexcept nogil:
     """Return where to write a word, or NULL. A byte is left before it, which `end_word` makes a space or a break."""
-    cdef uint8_t* out = reserve_bytes(lines, max_bytes + 1)
+    cdef uint8_t* out = begin_text(&lines.text, max_bytes + 1)
     return out + (lines.text.text_size > lines.line_start) if out else NULL
 
 
@@ -45,8 +41,7 @@ cdef inline void end_word(WrappedText* lines, const uint8_t* end) noexcept nogil
 cdef void add_word(WrappedText* lines, Span word) noexcept nogil:
     cdef uint8_t* out = begin_word(lines, size_of(word))
     if out:
-        memcpy(out, word.start, size_of(word))
-        end_word(lines, out + size_of(word))
+        end_word(lines, write_span(out, word))
 
 
 cdef inline bint is_control_byte(uint8_t byte) noexcept nogil:

@@ -68,9 +68,8 @@ cdef void close_call(Call* call) noexcept nogil:
 cdef bint refuse(Call* call, const char* subject, Span text, const char* fault) noexcept nogil:
     """Write the error and return false. With no subject the text is a blob, and is not quoted."""
     cdef char heading[UTF8_GROWTH * QUOTE_SIZE + 32]
-    cdef Quote shown
     if subject:
-        snprintf(heading, sizeof(heading), b"bad %s '%s': ", subject, quote(&shown, text))
+        snprintf(heading, sizeof(heading), b"bad %s '%s': ", subject, quoted(text).text)
         put_record(&call.error, heading, strlen(heading))
     put_record(&call.error, fault, strlen(fault))
     return False

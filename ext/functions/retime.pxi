@@ -39,6 +39,7 @@ cdef bint retime_readings(RetimeBuffers* work, const ClockTags* tags, Span packe
     if game.is_damaged:
         return False
     cdef Ending ending = ending_of(&start, work.moves, game.plies, &game.board)
-    cdef MainLine main_line = MainLine(&start, &work.moves[0], game.plies, &game.board, ending)
-    settle_increments(&work.readings, tags, &main_line)
+    cdef bint ended_itself = ends_automatically(&start, work.moves, game.plies, &game.board, ending)
+    work.readings.plies = game.plies
+    settle_increments(&work.readings, tags, start.turn, ended_itself)
     return True

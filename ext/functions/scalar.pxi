@@ -2,35 +2,28 @@
 # A NULL argument gives NULL, and the kernel is not called.
 
 cdef enum:
-    MAX_FUNCTIONS = 32
+    FUNCTION_COUNT = 14
 
-cdef Function FUNCTIONS[MAX_FUNCTIONS]
-cdef int FUNCTION_COUNT
+cdef Function FUNCTIONS[FUNCTION_COUNT]
 
 
 cdef void init_functions() noexcept nogil:
-    define_function(b"position_key", FEN_ARGUMENT, VARIANT_ARGUMENT, b"BIGINT", call_position_key, FOR_USERS)
-    define_function(b"epd", FEN_ARGUMENT, VARIANT_ARGUMENT, b"VARCHAR", call_epd, FOR_USERS)
-    define_function(b"material", FEN_ARGUMENT, NO_ARGUMENT, b"VARCHAR", call_material, FOR_USERS)
-    define_function(b"piece_at", FEN_ARGUMENT, SQUARE_ARGUMENT, b"VARCHAR", call_piece_at, FOR_USERS)
-    define_function(b"legal_moves", FEN_ARGUMENT, VARIANT_ARGUMENT, b"VARCHAR[]", call_legal_moves, FOR_USERS)
-    define_function(b"fen_after", MOVES_ARGUMENT, VARIANT_ARGUMENT, b"VARCHAR", call_last_fen, FOR_USERS)
-    define_function(b"fen_at", GAME_ARGUMENT, NUMBER_ARGUMENT, b"VARCHAR", call_fen_at, FOR_USERS)
-    define_function(b"movetext", GAME_ARGUMENT, NO_ARGUMENT, b"VARCHAR", call_movetext, FOR_USERS)
-    define_function(b"pattern_ply", GAME_ARGUMENT, PATTERN_ARGUMENT, b"INTEGER", call_pattern_ply, FOR_USERS)
-    define_function(b"fen_before", TEXT_ARGUMENT, NUMBER_ARGUMENT, b"VARCHAR", call_fen_before, FOR_VIEWS)
-    define_function(b"pack", MOVES_ARGUMENT, VARIANT_ARGUMENT, b"BLOB", call_pack, FOR_PYTHON)
-    define_function(b"last_fen", GAME_ARGUMENT, NO_ARGUMENT, b"VARCHAR", call_last_fen, FOR_PYTHON)
-    define_function(b"branch", GAME_ARGUMENT, NUMBER_ARGUMENT, b"BLOB", call_random_game, FOR_PYTHON)
-    define_function(b"decode", TEXT_ARGUMENT, NO_ARGUMENT, b"VARCHAR", call_decode, FOR_PYTHON)
-
-
-cdef void define_function(
-    const char* name, Argument first, Argument second, const char* returns, Kernel kernel, Audience audience
-) noexcept nogil:
-    global FUNCTION_COUNT
-    FUNCTIONS[FUNCTION_COUNT] = Function(name, first, second, returns, kernel, audience)
-    FUNCTION_COUNT += 1
+    FUNCTIONS[:] = [
+        Function(b"position_key", FEN_ARGUMENT, VARIANT_ARGUMENT, b"BIGINT", call_position_key, FOR_USERS),
+        Function(b"epd", FEN_ARGUMENT, VARIANT_ARGUMENT, b"VARCHAR", call_epd, FOR_USERS),
+        Function(b"material", FEN_ARGUMENT, NO_ARGUMENT, b"VARCHAR", call_material, FOR_USERS),
+        Function(b"piece_at", FEN_ARGUMENT, SQUARE_ARGUMENT, b"VARCHAR", call_piece_at, FOR_USERS),
+        Function(b"legal_moves", FEN_ARGUMENT, VARIANT_ARGUMENT, b"VARCHAR[]", call_legal_moves, FOR_USERS),
+        Function(b"fen_after", MOVES_ARGUMENT, VARIANT_ARGUMENT, b"VARCHAR", call_last_fen, FOR_USERS),
+        Function(b"fen_at", GAME_ARGUMENT, NUMBER_ARGUMENT, b"VARCHAR", call_fen_at, FOR_USERS),
+        Function(b"movetext", GAME_ARGUMENT, NO_ARGUMENT, b"VARCHAR", call_movetext, FOR_USERS),
+        Function(b"pattern_ply", GAME_ARGUMENT, PATTERN_ARGUMENT, b"INTEGER", call_pattern_ply, FOR_USERS),
+        Function(b"fen_before", TEXT_ARGUMENT, NUMBER_ARGUMENT, b"VARCHAR", call_fen_before, FOR_VIEWS),
+        Function(b"pack", MOVES_ARGUMENT, VARIANT_ARGUMENT, b"BLOB", call_pack, FOR_PYTHON),
+        Function(b"last_fen", GAME_ARGUMENT, NO_ARGUMENT, b"VARCHAR", call_last_fen, FOR_PYTHON),
+        Function(b"branch", GAME_ARGUMENT, NUMBER_ARGUMENT, b"BLOB", call_random_game, FOR_PYTHON),
+        Function(b"decode", TEXT_ARGUMENT, NO_ARGUMENT, b"VARCHAR", call_decode, FOR_PYTHON),
+    ]
 
 
 cdef const char* call_position_key(Call* call) noexcept nogil:

@@ -183,7 +183,7 @@ cdef Cursor parse_victim(Cursor at, Cursor end, Descriptive* move) noexcept nogi
 
 
 cdef Cursor parse_descriptive(Cursor at, Cursor end, Descriptive* move) noexcept nogil:
-    """Read the move that starts at `at`, up to any check sign. Returns its end, or NULL."""
+    """Read the move that starts at `at`, up to any check sign. Return its end, or NULL."""
     cdef San san
     cdef Cursor stop = parse_san(at, end, &san, DESCRIPTIVE_NOTATION)
     memset(move, 0, sizeof(Descriptive))

@@ -12,12 +12,11 @@ cdef enum:
 cdef enum:
     MAX_NOTATIONS = 32
     NAME_SIZE = 16
-    MAX_SPELLINGS = 32  # of pieces, in one notation
 
 cdef struct Notation:
     const char* name
     char letters[KING + 1][8]  # what is written, by role
-    Phrase spellings[MAX_SPELLINGS]  # what is read; each means a role
+    Phrases spellings  # what is read; each means a role
 
 cdef Notation NOTATION_TABLE[MAX_NOTATIONS]
 cdef int NOTATION_COUNT
@@ -61,15 +60,16 @@ cdef void define_notation(const char* name, const char* letters) noexcept nogil:
     global NOTATION_COUNT
     cdef Notation* notation = &NOTATION_TABLE[NOTATION_COUNT]
     cdef Span pieces = span_of(letters)
-    cdef Span spellings, written
+    cdef Span spellings
     cdef int role
+    if NOTATION_COUNT == MAX_NOTATIONS or strlen(name) >= NAME_SIZE:
+        abort()  # the table is fixed, so this shows as soon as the core is loaded
     NOTATION_COUNT += 1
     notation.name = name
     write_text(write_text(<uint8_t*>span_of(NOTATION_NAMES).end, name), b" ")
     for role in range(KING, PAWN, -1):
         spellings = take_until(&pieces, c' ')
-        written = take_until(&spellings, c'/')
-        memcpy(notation.letters[role], written.start, size_of(written))
+        write_span(<uint8_t*>notation.letters[role], take_until(&spellings, c'/'))
     add_spellings(notation, FIGURINES)
     add_spellings(notation, letters)  # last, since P is a pawn only where it is nothing else
 
@@ -81,17 +81,17 @@ cdef void add_spellings(Notation* notation, const char* letters) noexcept nogil:
     for role in range(KING, NO_ROLE, -1):
         spellings = take_until(&pieces, c' ')
         while size_of(spellings):
-            add_phrase(notation.spellings, MAX_SPELLINGS, role, take_until(&spellings, c'/'))
+            add_phrase(&notation.spellings, role, take_until(&spellings, c'/'))
 
 
 cdef Role read_piece(Cursor* at, Cursor end, int notation) noexcept nogil:
     """Step over a piece's letter or figurine and return its role; NO_ROLE if none comes next."""
-    cdef const Phrase* spelling = accept_phrase(at, end, NOTATION_TABLE[notation].spellings)
-    if spelling == NULL:
+    cdef int role = read_phrase(at, end, &NOTATION_TABLE[notation].spellings)
+    if role < 0:
         return NO_ROLE
     accept(at, end, b"\xef\xb8\x8e")  # chat programs say whether a figurine is text or an emoji
     accept(at, end, b"\xef\xb8\x8f")
-    return spelling.meaning
+    return role
 
 
 cdef Role role_of_letter(int notation, const char* letter) noexcept nogil:
@@ -103,7 +103,7 @@ cdef Role role_of_letter(int notation, const char* letter) noexcept nogil:
 
 cdef bint notations_clash(int first, int second) noexcept nogil:
     """Tell whether some letter is one piece in the first, and another in the second."""
-    cdef const Phrase* own = NOTATION_TABLE[first].spellings
+    cdef const Phrase* own = NOTATION_TABLE[first].spellings.each
     while own.text[0]:
         if role_of_letter(second, own.text) not in (NO_ROLE, own.meaning):
             return True

@@ -25,6 +25,13 @@ cdef struct San:
     int8_t letter_case  # of a piece's letter: 1 for a capital, -1 for a small one, 0 if there is none
 
 
+cdef Phrases NULL_MOVES
+
+
+cdef void init_null_moves() noexcept nogil:
+    define_phrases(&NULL_MOVES, True, utf8("--, ---, ----, ––, Z0, z0, 0000, @@@@, <>, null, Null, NULL, pass, Pass\0"))
+
+
 cdef Cursor skip_spaced_dash(Cursor start, Cursor end) noexcept nogil:
     """Skip a dash with space on either side, as in O - O, if one comes next."""
     cdef Cursor near = within(start, end, 12)
@@ -174,27 +181,11 @@ cdef Cursor parse_numeric(Cursor at, Cursor end, San* san) noexcept nogil:
     return NULL if peek(at, end) == c'.' or is_digit(peek(at, end)) else at  # it is a move's number
 
 
-cdef inline bint may_start_null_move(Cursor at, Cursor end) noexcept nogil:
-    """Tell quickly whether a null move could start here, which spares most moves the list of its spellings."""
-    if c'a' <= peek(at, end) <= c'h' or peek(at, end) in b"KQRBO":
-        return False
-    return peek(at, end) != c'N' or lower(peek(at + 1, end)) == c'u'
-
-
-cdef bint accept_null_move(Cursor* at, Cursor end) noexcept nogil:
+cdef inline bint accept_null_move(Cursor* at, Cursor end) noexcept nogil:
     """Step over a null move, in any spelling. But --+ is a glyph, and 00001. a number."""
     if starts_with(at[0], end, b"--+") or (starts_with(at[0], end, b"0000") and is_digit(peek(at[0] + 4, end))):
         return False
-    if accept(at, end, b"--"):
-        accept(at, end, b"-")
-        accept(at, end, b"-")
-        return True
-    return (
-        accept(at, end, b"Z0") or accept(at, end, b"0000") or accept(at, end, b"@@@@") or accept(at, end, b"<>")
-        or accept(at, end, b"null") or accept(at, end, b"Null") or accept(at, end, b"NULL")
-        or accept(at, end, b"pass") or accept(at, end, b"Pass") or accept(at, end, b"z0")
-        or accept(at, end, b"\xe2\x80\x93\xe2\x80\x93")  # two en dashes
-    )
+    return read_phrase(at, end, &NULL_MOVES) > 0
 
 
 cdef inline San blank_san() noexcept nogil:
@@ -213,11 +204,11 @@ cdef inline size_t castling_letter_size(Cursor at, Cursor end) noexcept nogil:
 
 
 cdef Cursor parse_san(Cursor at, Cursor end, San* san, int notation) noexcept nogil:
-    """Read the move that starts at `at`, up to any check sign. Returns its end, or NULL."""
+    """Read the move that starts at `at`, up to any check sign. Return its end, or NULL."""
     cdef Cursor start = at
     cdef uint8_t first = peek(at, end)
     san[0] = blank_san()
-    if may_start_null_move(at, end) and accept_null_move(&at, end):
+    if accept_null_move(&at, end):
         san.form = SAN_NULL
         return at
     if is_rank_digit(first):

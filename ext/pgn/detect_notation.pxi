@@ -96,15 +96,6 @@ cdef Cursor detect_notation(Parser* parser, Cursor at, RowCounts before) noexcep
     return read_foreign_game(parser, span(at, end), before)
 
 
-cdef void warn_of_other_language(Parser* parser) noexcept nogil:
-    cdef char message[MESSAGE_SIZE]
-    snprintf(
-        message, MESSAGE_SIZE, b"the game is not legal in %s, which the first games are in, and was read another way",
-        NOTATION_TABLE[parser.conventions.language].name,
-    )
-    warn(parser, REPAIRED, NO_PLY, span(parser.game.movetext, parser.game.movetext), message)
-
-
 cdef Cursor detect_language(Parser* parser, Cursor at, RowCounts before) noexcept nogil:
     """Parse the game in the source's language, unless it fails in that and does better in another: files get joined."""
     if likely(parser.conventions.language == SAN_NOTATION):
@@ -120,7 +111,11 @@ cdef Cursor detect_language(Parser* parser, Cursor at, RowCounts before) noexcep
     if quality_of(&parser.game) <= quality or (knows_words and not parser.game.is_complete):
         return read_game_as(parser, at, before, parser.conventions.language)
     if knows_words:
-        warn_of_other_language(parser)
+        warn(
+            parser, REPAIRED, NO_PLY, span(parser.game.movetext, parser.game.movetext),
+            b"the game is not legal in %s, which the first games are in, and was read another way",
+            NOTATION_TABLE[parser.conventions.language].name,
+        )
     return end
 
 

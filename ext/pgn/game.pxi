@@ -13,34 +13,28 @@ cdef void settle_result(Parser* parser) noexcept nogil:
     cdef Game* game = &parser.game
     cdef Span tag = tag_text(parser, RESULT_TAG)
     cdef Cursor at = tag.start
-    cdef char message[MESSAGE_SIZE]
-    cdef Quote tag_shown, marker_shown
     game.result = read_result(&at, tag.end)
     if at != tag.end or not size_of(tag):
         game.result = game.said_result if ends_in_closing_words(game) else UNDECIDED
         game.result = game.marked_result if size_of(game.marker) else game.result
     if at != tag.end and not same_text(tag, shortened(game.marker, size_of(tag))):
-        snprintf(
-            message, MESSAGE_SIZE, b"the Result tag's '%s' is no result, so the game's is %s",
-            quote(&tag_shown, tag), RESULT_NAMES[<int>game.result],
+        warn(
+            parser, RESULT_CONFLICT, NO_PLY, tag, b"the Result tag's '%s' is no result, so the game's is %s",
+            quoted(tag).text, RESULT_NAMES[<int>game.result],
         )
-        warn(parser, RESULT_CONFLICT, NO_PLY, tag, message)
     cdef bint has_conflict = size_of(game.marker) and game.marked_result != game.result
     if game.match.own_board and game.result < DRAWN:  # a match's result is board A's, and partners differ in colour
         game.result = <Result>(game.result ^ 1)
     if has_conflict:
-        snprintf(
-            message, MESSAGE_SIZE, b"the Result tag says %s but the moves end with %s",
-            quote(&tag_shown, tag), quote(&marker_shown, game.marker),
+        warn(
+            parser, RESULT_CONFLICT, NO_PLY, game.marker, b"the Result tag says %s but the moves end with %s",
+            quoted(tag).text, quoted(game.marker).text,
         )
-        warn(parser, RESULT_CONFLICT, NO_PLY, game.marker, message)
-    elif game.has_start and (game.result == DRAWN or <Color>game.result == game.board.turn):
-        if is_checkmate(&game.board):
-            snprintf(
-                message, MESSAGE_SIZE, b"the result is %s but %s is checkmated",
-                RESULT_NAMES[<int>game.result], color_name(game.board.turn),
-            )
-            warn(parser, RESULT_CONFLICT, game.ply, game.marker if size_of(game.marker) else tag, message)
+    elif game.has_start and game.result in (DRAWN, <Result>game.board.turn) and is_checkmate(&game.board):
+        warn(
+            parser, RESULT_CONFLICT, game.ply, game.marker if size_of(game.marker) else tag,
+            b"the result is %s but %s is checkmated", RESULT_NAMES[<int>game.result], color_name(game.board.turn),
+        )
 
 
 cdef Cursor refuse_surplus_tags(Parser* parser) noexcept nogil:

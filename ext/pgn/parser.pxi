@@ -142,7 +142,7 @@ cdef Parser* create_parser() noexcept nogil:
     """Return a parser for the caller to reset and to free, or NULL without memory. One thread uses it at a time."""
     cdef Parser* parser = <Parser*>calloc(1, sizeof(Parser))
     if parser:
-        init_san_cache(parser)
+        san_cache_entry(parser.san_cache, 0).word = 1  # or zeros would be a move for the empty word
     return parser
 
 

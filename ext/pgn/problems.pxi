@@ -39,7 +39,6 @@ cdef Place locate(Parser* parser, Cursor at) noexcept nogil:
 cdef void report(Parser* parser, Code code, int ply, Span token, Span unread, const char* message) noexcept nogil:
     """Add a problem at `token`. `unread` is the text that it kept from being parsed, which is stored with it."""
     cdef ProblemColumns* problems = &parser.rows.problems
-    cdef Quote shown
     if parser.in_game and code < ILLEGAL and not size_of(unread):
         parser.game.warnings += 1
         if parser.game.warnings > MAX_WARNINGS:
@@ -53,7 +52,7 @@ cdef void report(Parser* parser, Code code, int ply, Span token, Span unread, co
     put_optional(&problems.ply, ply, ply != NO_PLY)
     put_number(&problems.severity, code >= ILLEGAL)
     put_number(&problems.code, code)
-    put_bytes(&problems.token, span_of(quote(&shown, token)))
+    put_bytes(&problems.token, span_of(quoted(token).text))
     put_bytes(&problems.message, span_of(message))
     unread = trimmed(unread)
     if size_of(unread):
@@ -62,7 +61,13 @@ cdef void report(Parser* parser, Code code, int ply, Span token, Span unread, co
         put_null(&problems.unread)
 
 
-cdef void warn(Parser* parser, Code code, int ply, Span token, const char* message) noexcept nogil:
+cdef void warn(Parser* parser, Code code, int ply, Span token, const char* format, ...) noexcept nogil:
+    """Add a warning, whose message is made as by printf."""
+    cdef char message[MESSAGE_SIZE]
+    cdef va_list arguments
+    va_start(arguments, format)
+    vsnprintf(message, MESSAGE_SIZE, format, arguments)
+    va_end(arguments)
     report(parser, code, ply, token, span(token.end, token.end), message)
 
 

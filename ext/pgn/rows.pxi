@@ -21,7 +21,7 @@ cdef struct GameColumns:
     Column packed_readings
     Column tag_names
     Column tag_values
-    Column from_tags[MAX_TAG_KINDS]  # one for each row of KNOWN_TAGS with a parser, in order; the rest are unused
+    Column from_tags[MAX_TAG_KINDS]  # one for each of COLUMN_TAGS; the rest are unused
 
 cdef struct VariationColumns:
     Column game_id
@@ -71,8 +71,8 @@ cdef struct Rows:
 
 
 cdef Table declare_games(GameColumns* games) noexcept nogil:
-    cdef Column* column = &games.from_tags[0]
-    cdef int kind
+    cdef const KnownTag* tag
+    cdef int index
     declare_number(&games.game_id, b"game_id", 8)
     declare_number(&games.date, b"date", 4)
     declare_number(&games.year, b"year", 4)
@@ -93,13 +93,13 @@ cdef Table declare_games(GameColumns* games) noexcept nogil:
     declare_text(&games.packed_readings, b"packed_readings")
     declare_text(&games.tag_names, b"tag_names")
     declare_text(&games.tag_values, b"tag_values")
-    for kind in range(tag_kind_count):
-        if KNOWN_TAGS[kind].parser == AS_TEXT:
-            declare_text(column, KNOWN_TAGS[kind].column)
-        elif KNOWN_TAGS[kind].parser > AS_TEXT:
-            declare_number(column, KNOWN_TAGS[kind].column, 4 if KNOWN_TAGS[kind].parser == AS_RATING else 8)
-        column += KNOWN_TAGS[kind].parser >= AS_TEXT
-    return as_table(games, <char*>column - <char*>games)
+    for index in range(column_tag_count):
+        tag = &KNOWN_TAGS[COLUMN_TAGS[index]]
+        if tag.parser == AS_TEXT:
+            declare_text(&games.from_tags[index], tag.column)
+        else:
+            declare_number(&games.from_tags[index], tag.column, 4 if tag.parser == AS_RATING else 8)
+    return as_table(games, <char*>&games.from_tags[column_tag_count] - <char*>games)
 
 
 cdef void declare_variations(VariationColumns* variations) noexcept nogil:

@@ -41,7 +41,7 @@ cdef inline void warn_of_control(Parser* parser) noexcept nogil:
     cdef Span text = tag_text(parser, TIME_CONTROL_TAG)
     cdef const char* warning = time_control_warning(&parser.readings.control, text)
     if unlikely(warning != NULL):
-        warn(parser, UNSETTLED, NO_PLY, text, warning)
+        warn(parser, UNSETTLED, NO_PLY, text, b"%s", warning)
 
 
 cdef void warn_of_unsettled(Parser* parser) noexcept nogil:
@@ -50,7 +50,7 @@ cdef void warn_of_unsettled(Parser* parser) noexcept nogil:
     warn_of_control(parser)
     for form in range(FORM_COUNT):
         if readings.unsettled >> form & 1:
-            warn(parser, UNSETTLED, readings.first_plies[form], readings.first_comments[form], FORMS[form].warning)
+            warn(parser, UNSETTLED, readings.first_plies[form], readings.first_texts[form], b"%s", FORMS[form].warning)
 
 
 cdef GameOutcome outcome_of(const Game* game) noexcept nogil:
@@ -191,9 +191,9 @@ cdef inline void settle_readings(Parser* parser) noexcept nogil:
 cdef inline void settle_game_increments(Parser* parser, Ending ending) noexcept nogil:
     cdef const Game* game = &parser.game
     cdef ClockTags tags
-    cdef MainLine main_line
+    cdef bint ended_itself
     take_increment(&parser.readings)
     if has_increments_to_settle(&parser.readings):
         tags = clock_tags_for_increments(parser)
-        main_line = MainLine(&game.start, &parser.moves[0], game.ply, &game.board, ending)
-        settle_increments(&parser.readings, &tags, &main_line)
+        ended_itself = ends_automatically(&game.start, parser.moves, game.ply, &game.board, ending)
+        settle_increments(&parser.readings, &tags, game.start.turn, ended_itself)

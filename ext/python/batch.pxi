@@ -49,8 +49,7 @@ cdef class Batch:
         if skimmed is not None:
             if wanted is None or wanted.shape[0] != skimmed.ids or skimmed.consumed > text.shape[0]:
                 raise ValueError("the skim is of another text")
-            list_games_to_skip(&self.chunk, &skimmed.chunk, span_of_view(wanted).start)
-            check_memory(as_table(&self.chunk.skip_list, sizeof(Column)))
+            self.chunk.skim, self.chunk.wanted = &skimmed.chunk, span_of_view(wanted).start
         language, results = conventions
         cdef Conventions shown = Conventions(notation_named("san" if notation or not language else language), results)
         cdef Parser* parser = new_parser(&self.rows, keep_games, notation)
@@ -65,7 +64,7 @@ cdef class Batch:
 
     def __dealloc__(self):
         release_rows(&self.rows)
-        close_chunk(&self.chunk)
+        release(&self.chunk.items)
 
     @property
     def open_start(self):

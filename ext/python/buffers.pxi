@@ -4,10 +4,8 @@ from cpython.buffer cimport PyBuffer_FillInfo
 
 
 cdef int check_memory(Table table) except -1:
-    cdef size_t index
-    for index in range(table.count):
-        if table.columns[index].out_of_memory:
-            raise MemoryError()
+    if lacks_memory(table):
+        raise MemoryError()
     return 0
 
 

@@ -49,9 +49,8 @@ cdef class Position:
         cdef bytes text = fen.encode(errors="replace")
         cdef Span whole = span_of_bytes(text)
         cdef ParsedFen parsed = parse_fen(&self.board, whole, VARIANTS.index(variant) if variant else SHOWN_VARIANT)
-        cdef Quote shown
         if parsed.fault:
-            raise ValueError(f"bad FEN '{quote(&shown, whole).decode()}': {parsed.fault.decode()}")
+            raise ValueError(f"bad FEN '{quoted(whole).text.decode()}': {parsed.fault.decode()}")
         cdef const Rules* rules = rules_of(&self.board)
         self.ignores_pockets_and_checks = (
             rules.has_pockets and not parsed.has_pockets or rules.counts_checks and not parsed.has_checks

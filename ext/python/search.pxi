@@ -56,8 +56,7 @@ cdef class Matcher:
 def replay_arrivals(
     const int64_t[::1] game_ids, BorrowedStrings packed_moves not None, const int64_t[::1] summaries, *keys
 ):
-    cdef const int64_t[::1] numbers = array("q", keys)
-    cdef Keys wanted = Keys(&numbers[0], numbers.shape[0])
+    cdef const int64_t[::1] wanted = array("q", keys)
     cdef const Strings* games = &packed_moves.view
     cdef Column arrivals
     cdef Move move = NO_MOVE
@@ -68,7 +67,7 @@ def replay_arrivals(
     with nogil:
         for row in range(games.rows):
             if is_present(games, row) and ply != DAMAGED:
-                ply = first_arrival(string_at(games, row), wanted, &move)
+                ply = first_arrival(string_at(games, row), &wanted[0], wanted.shape[0], &move)
                 if ply >= 0:
                     put_arrival(&arrivals, Arrival(game_ids[row], summaries[row], ply, move_code(move)))
     cdef Memory memory = export_records(&arrivals)

@@ -1,28 +1,21 @@
 # Finding a position by replay, where no index can.
 
-cdef struct Keys:
-    const int64_t* each
-    size_t count
-
-
-cdef inline bint has_key(Keys keys, int64_t key) noexcept nogil:
+cdef inline bint is_wanted_position(const Board* board, const int64_t* keys, size_t count) noexcept nogil:
+    cdef int64_t key = search_key(board)
+    cdef int64_t looser_key = key if is_orthodox(board) else <int64_t>pocketless_key(board)
     cdef size_t index
-    for index in range(keys.count):
-        if keys.each[index] == key:
+    for index in range(count):
+        if keys[index] == key or keys[index] == looser_key:
             return True
     return False
 
 
-cdef inline bint is_wanted_position(const Board* board, Keys keys) noexcept nogil:
-    return has_key(keys, search_key(board)) or (not is_orthodox(board) and has_key(keys, pocketless_key(board)))
-
-
-cdef int first_arrival(Span blob, Keys keys, Move* following) noexcept nogil:
+cdef int first_arrival(Span blob, const int64_t* keys, size_t count, Move* following) noexcept nogil:
     """Return the first ply at which the position has one of the keys, NOT_FOUND or DAMAGED; and set the next move."""
     cdef Replay game
     if not open_replay(&game, blob):
         return DAMAGED
-    while not is_wanted_position(&game.board, keys):
+    while not is_wanted_position(&game.board, keys, count):
         if not play_next(&game):
             return DAMAGED if game.is_damaged else NOT_FOUND
     cdef int ply = game.ply

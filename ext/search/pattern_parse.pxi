@@ -189,14 +189,10 @@ cdef PatternError parse_word(Pattern* pattern, Span word) noexcept nogil:
         if pattern.move.kinds:
             return PatternError(b"a pattern has one move; for a series of moves, give several patterns", word.start)
         return parse_move_term(&pattern.move, value)
-    if same_text(name, span_of(b"turn")):
-        return set_turn(pattern, color_named(value), word)
-    if color_named(word) != EITHER_SIDE:
-        return set_turn(pattern, color_named(word), word)
-    return parse_piece_term(pattern, word)
-
-
-cdef PatternError set_turn(Pattern* pattern, Color turn, Span word) noexcept nogil:
+    cdef bint names_turn = same_text(name, span_of(b"turn"))
+    cdef Color turn = color_named(value if names_turn else word)
+    if not names_turn and turn == EITHER_SIDE:
+        return parse_piece_term(pattern, word)
     if turn == EITHER_SIDE or pattern.turn != EITHER_SIDE:
         return PatternError(b"the side to move is given once, as turn:white or turn:black", word.start)
     pattern.turn = turn

@@ -45,7 +45,8 @@ cdef bint antichess_is_dead(const Board* board) noexcept nogil:
 
 
 cdef void define_antichess() noexcept nogil:
-    cdef Rules* rules = begin_rules(ANTICHESS, b"antichess", b"antichess anti suicide suicidechess giveaway ")
+    cdef const char* spellings = b"antichess anti suicide suicidechess giveaway"
+    cdef Rules* rules = begin_rules(ANTICHESS, b"antichess", b"Antichess", spellings)
     rules.start_fen = b"rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR w - - 0 1"
     rules.stalemate_wins = True
     rules.last_promotion = KING
@@ -56,4 +57,3 @@ cdef void define_antichess() noexcept nogil:
     rules.verdict = verdict_without_pieces
     rules.game_over_reason = b"the game is over: one side has no piece left"
     rules.is_dead = antichess_is_dead
-    finish_rules(rules)

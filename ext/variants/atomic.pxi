@@ -53,7 +53,7 @@ cdef bint atomic_is_dead(const Board* board) noexcept nogil:
 
 
 cdef void define_atomic() noexcept nogil:
-    cdef Rules* rules = begin_rules(ATOMIC, b"atomic", b"atomic atomicchess atom ")
+    cdef Rules* rules = begin_rules(ATOMIC, b"atomic", b"Atomic", b"atomic atomicchess atom")
     rules.fault = atomic_fault
     rules.check_free_squares = atomic_check_free_squares
     rules.side_effects = explode
@@ -61,4 +61,3 @@ cdef void define_atomic() noexcept nogil:
     rules.verdict = atomic_verdict
     rules.game_over_reason = b"the game is over: a king has been blown up"
     rules.is_dead = atomic_is_dead
-    finish_rules(rules)

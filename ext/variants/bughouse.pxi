@@ -14,8 +14,7 @@ cdef void receive_piece(Board* board, Piece piece) noexcept nogil:
 
 
 cdef void define_bughouse() noexcept nogil:
-    cdef Rules* rules = begin_rules(BUGHOUSE, b"bughouse", b"bughouse bughousechess bug ")
+    cdef Rules* rules = begin_rules(BUGHOUSE, b"bughouse", b"Bughouse", b"bughouse bughousechess bug")
     rules.has_pockets = True
     rules.has_partner = True
     rules.side_effects = update_pocket_and_promoted
-    finish_rules(rules)

@@ -34,8 +34,7 @@ cdef bint crazyhouse_is_dead(const Board* board) noexcept nogil:
 
 
 cdef void define_crazyhouse() noexcept nogil:
-    cdef Rules* rules = begin_rules(CRAZYHOUSE, b"crazyhouse", b"crazyhouse zh house ")
+    cdef Rules* rules = begin_rules(CRAZYHOUSE, b"crazyhouse", b"Crazyhouse", b"crazyhouse zh house")
     rules.has_pockets = True
     rules.side_effects = crazyhouse_side_effects
     rules.is_dead = crazyhouse_is_dead
-    finish_rules(rules)

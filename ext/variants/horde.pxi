@@ -10,10 +10,9 @@ cdef const char* horde_fault(const Board* board) noexcept nogil:
 
 
 cdef void define_horde() noexcept nogil:
-    cdef Rules* rules = begin_rules(HORDE, b"horde", b"horde hordechess ")
+    cdef Rules* rules = begin_rules(HORDE, b"horde", b"Horde", b"horde hordechess")
     rules.start_fen = b"rnbqkbnr/pppppppp/8/1PP2PP1/PPPPPPPP/PPPPPPPP/PPPPPPPP/PPPPPPPP w kq - 0 1"
     rules.fault = horde_fault
     rules.verdict = verdict_without_pieces
     rules.game_over_reason = b"the game is over: the whole horde has been captured"
     rules.is_dead = never_dead
-    finish_rules(rules)

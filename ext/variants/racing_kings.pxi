@@ -25,7 +25,7 @@ cdef Verdict racing_verdict(const Board* board) noexcept nogil:
 
 
 cdef void define_racing_kings() noexcept nogil:
-    cdef Rules* rules = begin_rules(RACING_KINGS, b"racingkings", b"racingkings racing race ")
+    cdef Rules* rules = begin_rules(RACING_KINGS, b"racingkings", b"Racing Kings", b"racingkings racing race")
     rules.start_fen = b"8/8/8/8/8/8/krbnNBRK/qrbnNBRQ w - - 0 1"
     rules.has_castling = False
     rules.fault = racing_fault
@@ -33,4 +33,3 @@ cdef void define_racing_kings() noexcept nogil:
     rules.verdict = racing_verdict
     rules.game_over_reason = b"the game is over: a king has reached the eighth rank"
     rules.is_dead = never_dead
-    finish_rules(rules)

@@ -50,10 +50,11 @@ cdef bint never_dead(const Board* board) noexcept nogil:
     return False
 
 
-cdef Rules* begin_rules(int variant, const char* name, const char* spellings) noexcept nogil:
-    """Fill in standard chess's rules, for the caller to change before `finish_rules`."""
+cdef Rules* begin_rules(int variant, const char* name, const char* title, const char* spellings) noexcept nogil:
+    """Fill in standard chess's rules, for the caller to change."""
     cdef Rules* rules = &RULES[variant]
     rules.name = name
+    rules.title = title
     rules.spellings = spellings
     rules.start_fen = b"rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR w KQkq - 0 1"
     rules.has_castling = True
@@ -67,16 +68,18 @@ cdef Rules* begin_rules(int variant, const char* name, const char* spellings) no
     return rules
 
 
-cdef void finish_rules(Rules* rules) noexcept nogil:
-    parse_fen(&rules.start, span_of(rules.start_fen), rules - &RULES[0])
-    set_pockets_unknown(&rules.start, False)
+cdef void init_start_positions() noexcept nogil:
+    cdef int variant
+    for variant in range(VARIANT_COUNT):
+        parse_fen(&RULES[variant].start, span_of(RULES[variant].start_fen), variant)
+        set_pockets_unknown(&RULES[variant].start, False)
 
 
 cdef void define_standard() noexcept nogil:
     cdef const char* spellings = (
         b"standard normal chess classical fromposition regular orthodox classic standardchess normalchess regularchess "
-        b"odds oddschess handicap thematic setup nocastle blitz rapid bullet lightning untimed "
+        b"odds oddschess handicap thematic setup nocastle blitz rapid bullet lightning untimed"
     )
-    finish_rules(begin_rules(STANDARD, b"standard", spellings))
-    spellings = b"chess960 960 fischerandom fischerrandom fischerrandomchess frc freestyle wildfr "
-    finish_rules(begin_rules(CHESS960, b"chess960", spellings))
+    begin_rules(STANDARD, b"standard", b"Standard", spellings)
+    spellings = b"chess960 960 fischerandom fischerrandom fischerrandomchess frc freestyle wildfr"
+    begin_rules(CHESS960, b"chess960", b"Chess960", spellings)

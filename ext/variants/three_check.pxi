@@ -13,10 +13,9 @@ cdef bint has_only_kings(const Board* board) noexcept nogil:
 
 
 cdef void define_three_check() noexcept nogil:
-    cdef Rules* rules = begin_rules(THREE_CHECK, b"threecheck", b"threecheck threecheckchess 3check ")
+    cdef Rules* rules = begin_rules(THREE_CHECK, b"threecheck", b"Three-check", b"threecheck threecheckchess 3check")
     rules.counts_checks = True
     rules.side_effects = count_check
     rules.verdict = three_check_verdict
     rules.game_over_reason = b"the game is over: a third check has been given"
     rules.is_dead = has_only_kings
-    finish_rules(rules)

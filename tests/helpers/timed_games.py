@@ -36,7 +36,7 @@ def column(db, name):
     return [value for (value,) in rows(db, f"SELECT {name} FROM moves ORDER BY game_id, ply")]
 
 
-def scores(db):
+def evals(db):
     found = rows(db, "SELECT eval_cp, eval_mate FROM moves ORDER BY ply")
     return [cp if mate is None else f"#{mate}" for cp, mate in found]
 
@@ -60,9 +60,9 @@ def read_every_way(imported, tmp_path, pgn, *, is_checked=True):
     assert rows(again, _VALUES) == rows(db, _VALUES)
     assert comments(again) == comments(db)
     nodes = chess.pgn.read_game(io.StringIO(exported)).mainline()
-    for node, clock, score in zip(nodes, column(db, "clock"), scores(db), strict=True):
+    for node, clock, evaluation in zip(nodes, column(db, "clock"), evals(db), strict=True):
         assert clock is None or round(node.clock(), 3) == clock
-        assert score is None or str(node.eval().white()).replace("+", "") == str(score)
+        assert evaluation is None or str(node.eval().white()).replace("+", "") == str(evaluation)
 
     found = []
     pgnlake.check(write_pgn(tmp_path / "checked.pgn", pgn), on_problem=found.append)

@@ -4,7 +4,7 @@
 # words around it say which. A word that is not known might change the meaning, so then nothing is read.
 
 cdef enum ControlWord:
-    UNKNOWN_WORD
+    UNKNOWN_WORD = -1
     WEEKS_WORD
     DAYS_WORD
     HOURS_WORD
@@ -18,30 +18,34 @@ cdef enum ControlWord:
     PER_WORD
     FROM_WORD
     FILLER_WORD
-    WORD_COUNT
 
-cdef const char* CONTROL_WORDS[<int>WORD_COUNT]
+cdef Phrases CONTROL_WORDS, CONTROL_SIGNS
 
 
 cdef void init_control_words() noexcept nogil:
-    CONTROL_WORDS[:] = [
-        b"",
-        b"week weeks",
-        b"day days tag tage jour jours dia dias",
-        b"h hr hrs hour hours std stunde stunden heure heures hora horas",
-        b"m mn min mins minute minutes minuten minuto minutos minuti",
-        b"s sec secs second seconds sek sekunden seg segundos seconde secondes secondi",
-        b"move moves mv mvs zug coup coups jugada jugadas mov movimiento mossa mosse lance",
-        b"g game sd",
-        b"plus with and",
-        b"i inc incr increment increments incremento inkrement bonus added additional fischer",
-        b"d delay bronstein",
-        b"per a each every pro par por",
-        b"from starting after ab desde",
-        b"in for the an of to rest all remaining first next then followed by player side end finish ko "
-        b"whole entire sudden death "
-        b"standard classical rapid blitz bullet daily correspondence",
-    ]
+    cdef Phrases* words = &CONTROL_WORDS
+    define_phrases(words, WEEKS_WORD, "week, weeks")
+    define_phrases(words, DAYS_WORD, "day, days, tag, tage, jour, jours, dia, dias")
+    define_phrases(words, HOURS_WORD, "h, hr, hrs, hour, hours, std, stunde, stunden, heure, heures, hora, horas")
+    define_phrases(words, MINUTES_WORD, "m, mn, min, mins, minute, minutes, minuten, minuto, minutos, minuti")
+    define_phrases(words, SECONDS_WORD, "s, sec, secs, second, seconds, sek, sekunden, seg, segundos, seconde")
+    define_phrases(words, SECONDS_WORD, "secondes, secondi")
+    define_phrases(words, MOVES_WORD, "move, moves, mv, mvs, zug, coup, coups, jugada, jugadas, mov, movimiento")
+    define_phrases(words, MOVES_WORD, "mossa, mosse, lance")
+    define_phrases(words, GAME_WORD, "g, game, sd")
+    define_phrases(words, PLUS_WORD, "plus, with, and")
+    define_phrases(words, INCREMENT_WORD, "i, inc, incr, increment, increments, incremento, inkrement, bonus, added")
+    define_phrases(words, INCREMENT_WORD, "additional, fischer")
+    define_phrases(words, DELAY_WORD, "d, delay, bronstein")
+    define_phrases(words, PER_WORD, "per, a, each, every, pro, par, por")
+    define_phrases(words, FROM_WORD, "from, starting, after, ab, desde")
+    define_phrases(words, FILLER_WORD, "in, for, the, an, of, to, rest, all, remaining, first, next, then, followed")
+    define_phrases(words, FILLER_WORD, "by, player, side, end, finish, ko, whole, entire, sudden, death, standard")
+    define_phrases(words, FILLER_WORD, "classical, rapid, blitz, bullet, daily, correspondence")
+    define_phrases(&CONTROL_SIGNS, MINUTES_WORD, utf8("', ′, ’\0"))
+    define_phrases(&CONTROL_SIGNS, SECONDS_WORD, utf8("'', \", ″, ”, ’’\0"))
+    define_phrases(&CONTROL_SIGNS, PLUS_WORD, "+, &")
+    define_phrases(&CONTROL_SIGNS, PER_WORD, "/")
 
 
 cdef enum:
@@ -68,47 +72,15 @@ cdef struct ControlState:  # what the words so far have given
     bint is_increment_late
 
 
-cdef bint is_listed(Span word, const char* words) noexcept nogil:
-    """Tell whether `word`, in any case, is one of `words`, which are separated by spaces."""
-    cdef Span rest = span_of(words)
-    while size_of(rest):
-        if same_text_any_case(word, take_until(&rest, c' ')):
-            return True
-    return False
-
-
 cdef ControlWord read_control_word(Cursor* at, Cursor end) noexcept nogil:
-    """Step over a word, or a sign that stands for one, and return its kind. Only the text's end stops it."""
-    cdef Cursor start = at[0]
-    cdef int word
+    """Step over a word, or a sign that stands for one, and return its kind. After UNKNOWN_WORD, `at` is of no use."""
+    if is_letter(peek(at[0], end)):
+        return <ControlWord>read_words(at, end, &CONTROL_WORDS)
     accept(at, end, b"\\")  # an escaped quote
-    if accept(at, end, b"''") or accept(at, end, b'"') or accept(at, end, b"\xe2\x80\xb3"):
-        return SECONDS_WORD
-    if accept(at, end, b"\xe2\x80\x9d") or accept(at, end, b"\xe2\x80\x99\xe2\x80\x99"):
-        return SECONDS_WORD
-    if accept(at, end, b"'") or accept(at, end, b"\xe2\x80\xb2") or accept(at, end, b"\xe2\x80\x99"):
-        return MINUTES_WORD
-    if accept(at, end, b"+") or accept(at, end, b"&"):
-        return PLUS_WORD
-    if accept(at, end, b"/"):
-        return PER_WORD
-    if at[0] < end and not is_letter(at[0][0]):
+    if peek(at[0], end) in b" \t.,;:()":
         at[0] += 1
-        return FILLER_WORD if at[0][-1] in b" \t.,;:()" else UNKNOWN_WORD
-    while is_letter(peek(at[0], end)):
-        at[0] += 1
-    for word in range(WEEKS_WORD, WORD_COUNT):
-        if is_listed(span(start, at[0]), CONTROL_WORDS[word]):
-            return <ControlWord>word
-    return UNKNOWN_WORD
-
-
-cdef bint accept_control_word(Cursor* at, Cursor end, ControlWord wanted) noexcept nogil:
-    cdef Cursor after = skip_blanks(at[0], end)
-    if read_control_word(&after, end) != wanted:
-        return False
-    at[0] = after
-    return True
+        return FILLER_WORD
+    return <ControlWord>read_phrase(at, end, &CONTROL_SIGNS)
 
 
 cdef int64_t read_unit(Cursor* at, Cursor end) noexcept nogil:
@@ -166,7 +138,9 @@ cdef inline int64_t millis_of(Quantity quantity) noexcept nogil:
 cdef bint is_count_of_moves(ControlState* state, Cursor* at, Cursor end) noexcept nogil:
     """Tell whether the bare number before `at` counts moves: 40 moves, 40/90, 1 in 3 days, or the 40 of 90 min/40."""
     cdef Cursor after = skip_blanks(at[0], end)
-    if accept_control_word(at, end, MOVES_WORD):
+    cdef Cursor word = after
+    if read_control_word(&word, end) == MOVES_WORD:
+        at[0] = word
         return True
     if (accept(&after, end, b"/") or accept(&after, end, b"in ")) and is_digit(peek(skip_blanks(after, end), end)):
         at[0] = after

@@ -24,32 +24,16 @@ cdef bint clocks_show_berserk(const Series* clocks, int ply, Period period, Span
         return False
     if first != period.millis or not period.millis or moves < MIN_MOVES_WITHOUT_RISE or count_rises(clocks, ply):
         return False
-    return mentions(event, b"arena") or mentions(event, b" tournament")
+    return mentions(event, b"arena| tournament")
 
 
-cdef int count_occurrences(const Board* start, const Move* moves, int plies, const Board* last) noexcept nogil:
-    cdef Board board = start[0]
-    cdef int count = 1
-    cdef int ply
-    for ply in range(plies):
-        count += is_same_position(&board, last)
-        play_unchecked(&board, moves[ply])
-    return count
-
-
-cdef struct MainLine:  # a game's main line
-    const Board* start
-    const Move* moves
-    int plies
-    const Board* last
-    Ending ending
-
-
-cdef inline bint ends_automatically(const MainLine* game) noexcept nogil:
+cdef inline bint ends_automatically(
+    const Board* start, const Move* moves, int plies, const Board* last, Ending ending
+) noexcept nogil:
     """Tell whether the last move ends a game on Lichess by itself. A threefold repetition must be claimed."""
-    if game.ending != REPETITION:
-        return game.ending != NO_ENDING
-    return game.last.halfmoves >= 100 or count_occurrences(game.start, game.moves, game.plies, game.last) >= 5
+    if ending != REPETITION:
+        return ending != NO_ENDING
+    return last.halfmoves >= 100 or count_occurrences(start, moves, plies, last) >= 5
 
 
 cdef inline bint has_increments_to_settle(const Readings* readings) noexcept nogil:
@@ -64,17 +48,18 @@ cdef inline void take_increment(Readings* readings) noexcept nogil:
     readings.without_increment = 0
 
 
-cdef void settle_increments(Readings* readings, const ClockTags* tags, const MainLine* game) noexcept nogil:
+cdef void settle_increments(Readings* readings, const ClockTags* tags, Color first, bint ended_itself) noexcept nogil:
+    """Mark the moves that got no increment. `first` moved first; `ended_itself` is from `ends_automatically`."""
     cdef const Series* clocks = &readings.series[CLOCK_SERIES]
     cdef bint is_lichess = site_kind_of(tags.site) == LICHESS and not tags.is_broadcast
     cdef int ply
     for ply in range(1, 3):
-        if tags.is_berserk[game.start.turn ^ (ply - 1)]:
+        if tags.is_berserk[first ^ (ply - 1)]:
             readings.without_increment |= side_of_ply(ply)
         elif is_lichess and clocks_show_berserk(clocks, ply, readings.control.first, tags.event):
             readings.without_increment |= side_of_ply(ply)
-    if not is_lichess or clocks.size != game.plies or readings.without_increment & side_of_ply(game.plies):
+    if not is_lichess or clocks.size != readings.plies or readings.without_increment & side_of_ply(readings.plies):
         return
     # A clock that rose did get the increment, as in a game that was played elsewhere and uploaded.
-    if ends_automatically(game) and not count_rises(clocks, game.plies - 2):
+    if ended_itself and not count_rises(clocks, readings.plies - 2):
         readings.without_increment |= LAST_PLY

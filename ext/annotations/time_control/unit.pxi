@@ -108,7 +108,7 @@ cdef bint names_speed_in_minutes(const TimeControl* control, Span text) noexcept
         named = BLITZ
     elif mentions(text, b"rapid"):
         named = RAPID
-    elif mentions(text, b"classical") or mentions(text, b"standard"):
+    elif mentions(text, b"classical|standard"):
         named = CLASSICAL
     return speed_of(control) < named
 

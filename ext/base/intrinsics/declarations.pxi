@@ -7,6 +7,13 @@ from libc.string cimport memchr, memcmp, memcpy, memmove, memset, strlen
 
 ctypedef const uint8_t* Cursor
 
+cdef extern from "<stdarg.h>" nogil:
+    ctypedef struct va_list:
+        pass
+    void va_start(va_list arguments, const char* last)
+    void va_end(va_list arguments)
+    int vsnprintf(char* out, size_t size, const char* format, va_list arguments)
+
 cdef extern from "<stdlib.h>" nogil:
     long long abs "llabs" (long long number)  # Cython's own may raise, and so would need Python
 

@@ -12,13 +12,7 @@ cdef void open_chunk(Chunk* chunk, Span text, size_t stop, ChunkEnd end, int64_t
     """Prepare to parse the items that start in the first `stop` bytes of `text`, which the chunk borrows."""
     memset(chunk, 0, sizeof(Chunk))
     declare_text(&chunk.items, b"items")
-    declare_text(&chunk.skip_list, b"skip_list")
     chunk.text, chunk.stop, chunk.end, chunk.max_games = text, text.start + stop, end, max_games
-
-
-cdef void close_chunk(Chunk* chunk) noexcept nogil:
-    release(&chunk.items)
-    release(&chunk.skip_list)
 
 
 cdef inline size_t item_count(const Chunk* chunk) noexcept nogil:
@@ -27,26 +21,6 @@ cdef inline size_t item_count(const Chunk* chunk) noexcept nogil:
 
 cdef inline const ChunkItem* item_at(const Chunk* chunk, size_t index) noexcept nogil:
     return <const ChunkItem*>chunk.items.text + index
-
-
-cdef void list_games_to_skip(Chunk* chunk, const Chunk* skimmed, const uint8_t* wanted) noexcept nogil:
-    """Have the chunk skip each game whose byte in `wanted` is 0. A match is kept if either of its boards is wanted.
-
-    `skimmed` must be a skim of the same text, and `wanted` must have a byte for each of its ids.
-    """
-    cdef const ChunkItem* item
-    cdef SkippedGame game
-    cdef int64_t ids = 0
-    cdef size_t index
-    for index in range(item_count(skimmed)):
-        item = item_at(skimmed, index)
-        if item.ids > ids and not wanted[ids] and not wanted[item.ids - 1]:
-            game = SkippedGame(item.start, item.end, item.ids - ids, skimmed.ends_open)
-            game.ends_open &= index + 1 == item_count(skimmed)
-            put_record(&chunk.skip_list, &game, sizeof(SkippedGame))
-        ids = item.ids
-    chunk.skipped = <const SkippedGame*>chunk.skip_list.text
-    chunk.skipped_end = chunk.skipped + chunk.skip_list.text_size // sizeof(SkippedGame)
 
 
 cdef Progress parse_chunk(Parser* parser, Chunk* chunk, int64_t column, bint keeps_all) noexcept nogil:

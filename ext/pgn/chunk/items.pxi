@@ -14,12 +14,6 @@ cdef struct ChunkItem:  # a game, a match or stray text
     int64_t ids  # used up in the chunk, by this item and those before it
     int64_t games  # kept, by this item and those before it
 
-cdef struct SkippedGame:  # a game that is not wanted, as a skim of the same text found it
-    int64_t start
-    int64_t end
-    int64_t ids
-    bint ends_open
-
 cdef struct Chunk:
     Span text
     Cursor stop  # no item that starts here or later is read
@@ -32,9 +26,10 @@ cdef struct Chunk:
     Column items  # an array of ChunkItem
     bint ends_open  # more text could still change the last item, were it to follow the input's end
     int64_t legacy_line  # the first line that is not UTF-8, or 0
-    Column skip_list  # an array of SkippedGame
-    const SkippedGame* skipped  # the next of them
-    const SkippedGame* skipped_end
+    # To skip the games that are not wanted: a skim of the same text, or NULL, and a byte for each of its ids.
+    const Chunk* skim
+    const uint8_t* wanted
+    size_t skim_index  # of its first item that does not lie behind
 
 
 cdef Cursor read_item(Parser* parser, Cursor at, RowCounts before) noexcept nogil:
@@ -87,17 +82,21 @@ cdef Cursor read_item_if_final(Parser* parser, Chunk* chunk, Cursor at) noexcept
     return item_end
 
 
-cdef inline Cursor skip_listed_game(Parser* parser, Chunk* chunk, Cursor at) noexcept nogil:
-    """Step over the game that starts here and return its end, if it is one to skip; else return NULL."""
-    while chunk.skipped < chunk.skipped_end and chunk.skipped.start < at - chunk.text.start:
-        chunk.skipped += 1
-    if likely(chunk.skipped == chunk.skipped_end) or chunk.skipped.start != at - chunk.text.start:
+cdef inline Cursor skip_unwanted_game(Parser* parser, Chunk* chunk, Cursor at) noexcept nogil:
+    """Step over the game that starts here and return its end; or return NULL if it, or either board, is wanted."""
+    cdef size_t count = item_count(chunk.skim)
+    cdef int64_t offset = at - chunk.text.start
+    while chunk.skim_index < count and item_at(chunk.skim, chunk.skim_index).start < offset:
+        chunk.skim_index += 1
+    if chunk.skim_index == count:
         return NULL
-    at = chunk.text.start + chunk.skipped.end
-    parser.game_id += chunk.skipped.ids
-    chunk.ends_open = chunk.skipped.ends_open
-    chunk.skipped += 1
-    return at
+    cdef const ChunkItem* item = item_at(chunk.skim, chunk.skim_index)
+    cdef int64_t first_id = item[-1].ids if chunk.skim_index else 0
+    if item.start != offset or item.ids == first_id or chunk.wanted[first_id] or chunk.wanted[item.ids - 1]:
+        return NULL
+    parser.game_id += item.ids - first_id
+    chunk.ends_open = chunk.skim.ends_open and chunk.skim_index + 1 == count
+    return chunk.text.start + item.end
 
 
 cdef Cursor read_items(Parser* parser, Chunk* chunk) noexcept nogil:
@@ -116,7 +115,7 @@ cdef Cursor read_items(Parser* parser, Chunk* chunk) noexcept nogil:
         if likely(is_line_break(at[0])) and chunk.text.end - at > LOOKAHEAD + PEEK:
             at += 1  # counting columns here would go back over the whole of the game's last line
             continue
-        item_end = skip_listed_game(parser, chunk, at)
+        item_end = skip_unwanted_game(parser, chunk, at) if unlikely(chunk.skim != NULL) else <Cursor>NULL
         if item_end == NULL:
             move_place(&parser.place, at, chunk.text.end)
             parser.item_place = parser.place

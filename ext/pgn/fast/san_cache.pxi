@@ -4,11 +4,6 @@ cdef inline CachedMove* san_cache_entry(CachedMove* san_cache, uint64_t word) no
     return &san_cache[word * 0x9E3779B97F4A7C15ULL >> (64 - SAN_CACHE_BITS)]
 
 
-cdef void init_san_cache(Parser* parser) noexcept nogil:
-    """Empty the cache of a parser that is all zeros, which would otherwise have a move for the empty word."""
-    san_cache_entry(parser.san_cache, 0).word = 1
-
-
 cdef inline bint is_after_move(uint8_t byte) noexcept nogil:
     return byte <= c' ' or byte == c')'
 

@@ -4,15 +4,12 @@ cdef enum:
     ZUGZWANG_NAG = 22
     DIAGRAM_NAG = 201  # as Scid numbers it
     SIDED = 256  # added to White's number until the side is known
-    MAX_GLYPHS = 192
 
-cdef Phrase GLYPHS[MAX_GLYPHS]
-cdef uint8_t FIRST_GLYPHS[256]  # for each byte, the place in GLYPHS from which the signs start with it
+cdef Phrases GLYPHS
 cdef Span SHOWN_GLYPHS[2 * SIDED]  # by number: the sign that the `nags` view and the page show, or NULL
 
 
 cdef void init_glyphs() noexcept nogil:
-    cdef int place, byte
     # A glyph's first sign is the one that is shown. The odd last ones, such as ² and µ, are the characters that
     # ChessBase's fonts draw as these signs, and so what text copied from it has.
     define_glyph(1, "!")
@@ -55,11 +52,6 @@ cdef void init_glyphs() noexcept nogil:
     define_glyph(SIDED + 44, utf8("=/∞ =∞ ∞/= ⯹ ~= =/& =/~ ©\0"))
     define_glyph(SIDED + 132, utf8("⇆ ⇄ <=> „\0"))
     define_glyph(SIDED + 138, utf8("⨁ ⊕\0"))
-    place = 0
-    for byte in range(256):
-        while 0 < <uint8_t>GLYPHS[place].text[0] < byte:
-            place += 1
-        FIRST_GLYPHS[byte] = place
 
 
 cdef void define_glyph(int nag, const char* signs) noexcept nogil:
@@ -79,13 +71,10 @@ cdef void define_glyph(int nag, const char* signs) noexcept nogil:
 cdef void add_glyph_with_dash(int nag, Span sign, Span dash) noexcept nogil:
     cdef uint8_t text[32]
     cdef uint8_t* end = text
-    cdef Span part
     while size_of(sign):
-        part = dash if sign.start[0] == c'-' else span(sign.start, sign.start + 1)
-        memcpy(end, part.start, size_of(part))
-        end += size_of(part)
+        end = write_span(end, dash if sign.start[0] == c'-' else span(sign.start, sign.start + 1))
         sign.start += 1
-    add_phrase(GLYPHS, MAX_GLYPHS, nag, span(text, end))
+    add_phrase(&GLYPHS, nag, span(text, end))
 
 
 cdef void add_legacy_glyph(int nag, Span sign) noexcept nogil:
@@ -94,7 +83,7 @@ cdef void add_legacy_glyph(int nag, Span sign) noexcept nogil:
     cdef uint8_t byte = 0x80
     while byte and sign.start[0] >= 0x80:
         if same_text(sign, span(decoded, write_utf8(decoded, span(&byte, &byte + 1)))):
-            add_phrase(GLYPHS, MAX_GLYPHS, nag, span(&byte, &byte + 1))
+            add_phrase(&GLYPHS, nag, span(&byte, &byte + 1))
         byte += 1
 
 
@@ -115,5 +104,4 @@ cdef int read_glyph(Cursor* at, Cursor end) noexcept nogil:
             return -1
         at[0] = cursor
         return nag
-    cdef const Phrase* glyph = accept_phrase(at, end, &GLYPHS[FIRST_GLYPHS[peek(cursor, end)]])
-    return glyph.meaning if glyph else -1
+    return read_phrase(at, end, &GLYPHS)

@@ -163,8 +163,7 @@ cdef inline Span known_text(Span value) noexcept nogil:
 cdef uint8_t* write_tag_value(uint8_t* out, const Tag* tag, Span value) noexcept nogil:
     """Write all or part of a tag's value as UTF-8, unescaped. `out` needs UTF8_GROWTH times its size."""
     if likely(tag.is_verbatim):
-        memcpy(out, value.start, size_of(value))
-        return out + size_of(value)
+        return write_span(out, value)
     cdef Cursor start = out
     cdef Cursor at = out
     cdef Cursor end = write_utf8(out, value)

@@ -50,6 +50,8 @@ cdef struct NameWords:
 cdef const uint64_t CASE_BITS = 0x2020202020202020ULL
 cdef KnownTag KNOWN_TAGS[MAX_TAG_KINDS]
 cdef int tag_kind_count
+cdef uint8_t COLUMN_TAGS[MAX_TAG_KINDS]  # the kinds whose parsers alone fill their columns
+cdef int column_tag_count
 cdef NameWords TAG_WORDS[MAX_TAG_KINDS]
 cdef uint8_t TAG_SLOTS[256]  # an open hash table of kinds
 
@@ -107,7 +109,7 @@ cdef inline uint8_t tag_slot(NameWords words) noexcept nogil:
 
 
 cdef void define_tag(const char* name, const char* column, TagParser parser) noexcept nogil:
-    global tag_kind_count
+    global tag_kind_count, column_tag_count
     cdef Span text = span_of(name)
     if tag_kind_count == MAX_TAG_KINDS or size_of(text) > 15:
         abort()  # the table is fixed, so this shows as soon as the core is loaded
@@ -117,6 +119,9 @@ cdef void define_tag(const char* name, const char* column, TagParser parser) noe
     while TAG_SLOTS[slot]:
         slot += 1
     TAG_SLOTS[slot] = tag_kind_count
+    if parser >= AS_TEXT:
+        COLUMN_TAGS[column_tag_count] = tag_kind_count
+        column_tag_count += 1
     tag_kind_count += 1
 
 

@@ -149,7 +149,7 @@ cdef bint ends_move(Cursor at, Cursor end) noexcept nogil:
 
 
 cdef Cursor scan_signs(Cursor at, Cursor end, uint8_t* signs) noexcept nogil:
-    """Add the signs that are joined to a move to `signs` and return their end; NULL if other text is joined."""
+    """Return the end of the signs joined to a move, or NULL if other text is joined. Add them to `signs`, if given."""
     cdef int sign, count
     # In Qe2+- the plus belongs to the glyph, and in Qh5++- only the second does.
     for count in range(4):
@@ -158,7 +158,8 @@ cdef Cursor scan_signs(Cursor at, Cursor end, uint8_t* signs) noexcept nogil:
         sign = read_sign(&at, end)
         if not sign:
             break
-        signs[0] |= sign
+        if signs:
+            signs[0] |= sign
     return NULL
 
 
@@ -169,7 +170,7 @@ cdef Cursor scan_lone_signs(Cursor at, Cursor end, uint8_t* signs) noexcept nogi
         return NULL
     cdef uint8_t found = read_sign(&at, end)
     at = scan_signs(at, end, &found) if found else <Cursor>NULL
-    if at:
+    if at and signs:
         signs[0] |= found
     return at
 
@@ -192,17 +193,15 @@ cdef Cursor scan_descriptive(Descriptive* move, Cursor at, Cursor end) noexcept 
 
 cdef Cursor scan_move(Token* token, Cursor at, Cursor end, int notation) noexcept nogil:
     """Parse a move into `token`, and return the end of it and its signs; NULL if there is none."""
-    cdef uint8_t unused_signs = 0  # the board decides on checks
     if notation == DESCRIPTIVE_NOTATION:
         return scan_descriptive(&token.descriptive, at, end)
     at = parse_san(at, end, &token.san, notation)
-    return scan_signs(at, end, &unused_signs) if at else <Cursor>NULL
+    return scan_signs(at, end, NULL) if at else <Cursor>NULL  # the board decides on checks
 
 
 cdef Cursor scan_word(Token* token, Cursor at, Cursor end, int notation) noexcept nogil:
     """Set the token's kind and value, and return its end."""
     cdef Cursor stop = at
-    cdef uint8_t unused_signs = 0
     token.kind = RESULT_TOKEN
     token.number = read_result(&stop, end)
     if token.number != NO_RESULT and not is_digit(peek(stop, end)):
@@ -225,7 +224,7 @@ cdef Cursor scan_word(Token* token, Cursor at, Cursor end, int notation) noexcep
     if token.number >= 0 and ends_move(stop, end):
         return stop
     token.kind = SIGN_TOKEN
-    stop = scan_lone_signs(at, end, &unused_signs)
+    stop = scan_lone_signs(at, end, NULL)
     if stop:
         return stop
     token.kind = UNREADABLE_TOKEN
@@ -243,7 +242,6 @@ cdef bint is_last_word(const Tokenizer* tokenizer, Cursor word_end) noexcept nog
 cdef Token next_token(Tokenizer* tokenizer, Cursor at) noexcept nogil:
     """Return the first token at or after `at`."""
     cdef Cursor end = tokenizer.end
-    cdef uint8_t unused_signs = 0
     cdef Token token
     memset(&token, 0, sizeof(Token))
     at = skip_filler(tokenizer, at)
@@ -255,9 +253,9 @@ cdef Token next_token(Tokenizer* tokenizer, Cursor at) noexcept nogil:
     elif at[0] == c';':
         token.kind = COMMENT_TOKEN
         token.text.end = line_end(at, end)
-    elif at[0] == c'(' and scan_lone_signs(at, end, &unused_signs):
+    elif at[0] == c'(' and scan_lone_signs(at, end, NULL):
         token.kind = SIGN_TOKEN
-        token.text.end = scan_lone_signs(at, end, &unused_signs)
+        token.text.end = scan_lone_signs(at, end, NULL)
     elif starts_with(at, end, b"(D)"):
         token.kind, token.number = GLYPH_TOKEN, DIAGRAM_NAG
         token.text.end += 3

@@ -65,11 +65,10 @@ cdef const char* why_out_of_turn(const BughouseMatch* match, const Board* board)
 cdef Move only_fitting_move(Parser* parser, const Token* token, const Board* board) noexcept nogil:
     """Return the only move that fits the token, or NO_MOVE. Both passes must agree, so later moves play no part."""
     cdef Move moves[MAX_MOVES]
-    if parser.tokenizer.notation != DESCRIPTIVE_NOTATION:
-        return NO_MOVE if is_disputed(parser, token) else resolve_san(board, token.san)
-    if described_moves(&token.descriptive, board, kingside_pieces_at_start(board), BY_START_OR_PLACE, moves) != 1:
+    cdef int notation = parser.tokenizer.notation
+    if token.descriptive.runs_into_next or (notation != DESCRIPTIVE_NOTATION and is_disputed(parser, token)):
         return NO_MOVE
-    return NO_MOVE if token.descriptive.runs_into_next else moves[0]
+    return moves[0] if moves_for_token(token, notation, board, moves) == 1 else NO_MOVE
 
 
 cdef void record_match_move(Parser* parser, uint8_t entry, const Board* after) noexcept nogil:

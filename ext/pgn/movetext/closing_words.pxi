@@ -7,65 +7,34 @@ cdef enum ClosingMeaning:  # for the side that the words are about
     DRAWS
     STOPS
 
-cdef enum:
-    MAX_PHRASES = 64
-
-cdef Phrase CLOSING_PHRASES[MAX_PHRASES]
-cdef Phrase SIDE_PHRASES[MAX_PHRASES]
-cdef Phrase LINK_PHRASES[MAX_PHRASES]
-cdef Phrase LEAD_PHRASES[MAX_PHRASES]
+cdef Phrases CLOSING_WORDS, SIDE_WORDS, LINK_WORDS, LEAD_WORDS
 
 
 cdef void init_closing_words() noexcept nogil:
     # Only ASCII is compared in any case, so a Cyrillic word is given with a capital too.
-    define_words(
-        CLOSING_PHRASES, GIVES_UP,
+    define_phrases(
+        &CLOSING_WORDS, GIVES_UP,
         "resigns, resigned, resign, res, lost on time, loses on time, forfeits, forfeited, gives up, gave up, "
         "aufgegeben, gibt auf, gab auf, geeft op, abandon, abandonne, abandonnent, abandona, abandonan, abandonam, "
         "abbandona, rinden",
     )
-    define_words(CLOSING_PHRASES, GIVES_UP, utf8("сдались, Сдались\0"))
-    define_words(CLOSING_PHRASES, LOSES, "loses, lost")
-    define_words(CLOSING_PHRASES, WINS, "wins, won, mates, checkmates, gewinnt, gagnent, ganan, vince")
-    define_words(
-        CLOSING_PHRASES, DRAWS,
+    define_phrases(&CLOSING_WORDS, GIVES_UP, utf8("сдались, Сдались\0"))
+    define_phrases(&CLOSING_WORDS, LOSES, "loses, lost")
+    define_phrases(&CLOSING_WORDS, WINS, "wins, won, mates, checkmates, gewinnt, gagnent, ganan, vince")
+    define_phrases(
+        &CLOSING_WORDS, DRAWS,
         "draw, drawn, draw agreed, drawn game, agreed drawn, agreed a draw, stalemate, perpetual check, "
         "remis, remise, tablas, empate, nulle, patta",
     )
-    define_words(CLOSING_PHRASES, DRAWS, utf8("ничья, Ничья\0"))
-    define_words(CLOSING_PHRASES, STOPS, "adjourned, abandoned, unfinished, etc")
-    define_words(SIDE_PHRASES, WHITE, "white, weiss, wit, les blancs, las blancas, blancas, il bianco")
-    define_words(SIDE_PHRASES, WHITE, utf8("weiß, белые, Белые\0"))
-    define_words(SIDE_PHRASES, BLACK, "black, schwarz, zwart, les noirs, las negras, negras, il nero")
-    define_words(SIDE_PHRASES, BLACK, utf8("черные, Черные, чёрные, Чёрные\0"))
+    define_phrases(&CLOSING_WORDS, DRAWS, utf8("ничья, Ничья\0"))
+    define_phrases(&CLOSING_WORDS, STOPS, "adjourned, abandoned, unfinished, etc")
+    define_phrases(&SIDE_WORDS, WHITE, "white, weiss, wit, les blancs, las blancas, blancas, il bianco")
+    define_phrases(&SIDE_WORDS, WHITE, utf8("weiß, белые, Белые\0"))
+    define_phrases(&SIDE_WORDS, BLACK, "black, schwarz, zwart, les noirs, las negras, negras, il nero")
+    define_phrases(&SIDE_WORDS, BLACK, utf8("черные, Черные, чёрные, Чёрные\0"))
     # These start the manner or the time, as in "drawn by repetition". Other words, as in "wins a piece", end no game.
-    define_words(LINK_PHRASES, True, "by, on, in, after, at, because, due, here, soon, shortly, easily, next, a few")
-    define_words(LEAD_PHRASES, True, "and, und, et, y, the game, game, was, is, soon, then, eventually")
-
-
-cdef void define_words(Phrase* phrases, int meaning, const char* texts) noexcept nogil:
-    cdef Span rest = span_of(texts)
-    while size_of(rest):
-        add_phrase(phrases, MAX_PHRASES, meaning, trimmed(take_until(&rest, c',')))
-
-
-cdef Cursor skip_word_gap(Cursor at, Cursor end) noexcept nogil:
-    """Step over white space, unless it holds an empty line."""
-    cdef Cursor word = skip_space(at, end)
-    return word if count_line_breaks(at, word, end) < 2 else at
-
-
-cdef int read_phrase(Cursor* at, Cursor end, const Phrase* phrase) noexcept nogil:
-    """Step over one of these phrases, in any case, and return its meaning; -1 if none comes next."""
-    cdef Cursor start = skip_word_gap(at[0], end)
-    cdef Span text
-    while phrase.text[0]:
-        text = span(start, within(start, end, strlen(phrase.text)))
-        if same_text_any_case(text, span_of(phrase.text)) and not is_letter(peek(text.end, end)):
-            at[0] = text.end
-            return phrase.meaning
-        phrase += 1
-    return -1
+    define_phrases(&LINK_WORDS, True, "by, on, in, after, at, because, due, here, soon, shortly, easily, next, a few")
+    define_phrases(&LEAD_WORDS, True, "and, und, et, y, the game, game, was, is, soon, then, eventually")
 
 
 cdef inline bint has_word_next(Cursor at, Cursor end) noexcept nogil:
@@ -90,31 +59,27 @@ cdef Cursor skip_prose_words(Cursor at, Cursor end) noexcept nogil:
         at = stop + (peek(stop, end) == c'-')
 
 
-cdef Result result_said(int meaning, int side) noexcept nogil:
-    """Return the result that the words give. `side` is -1 if they do not name one."""
-    if meaning == DRAWS:
-        return DRAWN
-    return UNDECIDED if meaning == STOPS or side < 0 else <Result>(side ^ (meaning != WINS))
-
-
 cdef Cursor scan_closing_words(const Parser* parser, Cursor start, Result* said) noexcept nogil:
-    """Return the end of words such as "and Black resigned in a few moves.", and set `said`; or return NULL."""
+    """Return the end of words such as "and Black resigned soon.", or NULL. Set `said` to any result."""
     cdef Cursor near = within(start, parser.tokenizer.end, PEEK)
     cdef Cursor at = start
-    while read_phrase(&at, near, LEAD_PHRASES) > 0:
+    while read_words(&at, near, &LEAD_WORDS) > 0:
         pass
     cdef bint has_lead = at > start
-    cdef int side = read_phrase(&at, near, SIDE_PHRASES)
-    read_phrase(&at, near, LEAD_PHRASES)
-    cdef int meaning = read_phrase(&at, near, CLOSING_PHRASES)
+    cdef int side = read_words(&at, near, &SIDE_WORDS)
+    read_words(&at, near, &LEAD_WORDS)
+    cdef int meaning = read_words(&at, near, &CLOSING_WORDS)
     if meaning < 0:
         return NULL
     # Books put "Resigns" in the loser's column. "And resigned" may be about either side, and "wins" about a line.
     if side < 0 and meaning == GIVES_UP and not has_lead:
         side = parser.game.board.turn
-    said[0] = result_said(meaning, side)
+    if meaning == DRAWS:
+        said[0] = DRAWN
+    elif meaning != STOPS and side >= 0:
+        said[0] = <Result>(side if meaning == WINS else side ^ 1)
     cdef bint may_be_heading = line_breaks_before(parser, start) > 1  # such as "Draw by repetition"
-    if not may_be_heading and has_word_next(at, near) and read_phrase(&at, near, LINK_PHRASES) > 0:
+    if not may_be_heading and has_word_next(at, near) and read_words(&at, near, &LINK_WORDS) > 0:
         at = skip_prose_words(at, near)
     cdef bint ends_sentence = accept(&at, near, b".") or accept(&at, near, b"!")
     if has_word_next(at, near) and (may_be_heading or not ends_sentence):
@@ -125,23 +90,20 @@ cdef Cursor scan_closing_words(const Parser* parser, Cursor start, Result* said)
 cdef Cursor take_closing_words(Parser* parser, const Token* token) noexcept nogil:
     """Keep closing words as a comment, without any brackets around them. Return their end, or NULL."""
     cdef Game* game = &parser.game
-    cdef Cursor start = token.text.start + (token.kind == OPEN_TOKEN)
+    cdef bint has_bracket = token.kind == OPEN_TOKEN
+    cdef Cursor start = token.text.start + has_bracket
     cdef Result said = UNDECIDED
+    if token.kind != UNREADABLE_TOKEN and not (has_bracket and is_letter(peek(start, parser.tokenizer.end))):
+        return NULL
     cdef Cursor stop = scan_closing_words(parser, start, &said)
-    if stop == NULL or (token.kind == OPEN_TOKEN and peek(stop, parser.tokenizer.end) != c')'):
+    if stop == NULL or (has_bracket and peek(stop, parser.tokenizer.end) != c')'):
         return NULL
     if parser.keeps_games:
         add_comment_text(parser, trimmed(span(start, stop)), 0)
     if not game.depth:
         game.closing_ply = game.ply + 1
         game.said_result = said
-    return stop + (token.kind == OPEN_TOKEN)
-
-
-cdef inline bint may_be_closing_words(const Parser* parser, const Token* token) noexcept nogil:
-    if token.kind == OPEN_TOKEN:
-        return is_letter(peek(token.text.end, parser.tokenizer.end))
-    return token.kind == UNREADABLE_TOKEN
+    return stop + has_bracket
 
 
 cdef inline bint ends_in_closing_words(const Game* game) noexcept nogil:

@@ -122,5 +122,5 @@ cdef Advance end_with_source(Parser* parser) noexcept nogil:
     cdef const char* message = b"the text ends without a result, though its first games have one"
     if line_breaks == 0 or (parser.conventions.results >= ENOUGH_RESULTS and (line_breaks == 1 or game.ply == 0)):
         return Advance(give_up(parser, TRUNCATED, game.ply + 1, place, end, message), True)
-    warn(parser, REPAIRED, game.ply + 1, place, message)
+    warn(parser, REPAIRED, game.ply + 1, place, b"%s", message)
     return Advance(end, True)

@@ -4,11 +4,10 @@ cdef Advance fail_move(Parser* parser, const Token* token, Code code, const char
     cdef const Board* board = &parser.game.board
     cdef char message[MESSAGE_SIZE]
     cdef uint8_t fen[POSITION_TEXT_SIZE]
-    cdef Quote shown
     write_fen(fen, board)[0] = 0
     snprintf(
         message, MESSAGE_SIZE, b"%u%s %s%s is %s: %s (position: %s)",
-        board.fullmoves, <const char*>b"..." if board.turn else <const char*>b".", quote(&shown, token.text),
+        board.fullmoves, <const char*>b"..." if board.turn else <const char*>b".", quoted(token.text).text,
         <const char*>b" in a variation" if parser.game.depth else <const char*>b"",
         <const char*>b"ambiguous" if code == AMBIGUOUS else <const char*>b"illegal", reason, fen,
     )
@@ -22,13 +21,10 @@ cdef Advance fail_ambiguous(Parser* parser, const Token* token, const Move* move
 
 
 cdef void warn_of_interpretation(Parser* parser, const Token* token, Move move, const char* why) noexcept nogil:
-    cdef char message[MESSAGE_SIZE]
     cdef uint8_t san[SAN_SIZE + 1]
     cdef Board board = parser.game.board
-    cdef Quote shown
     play_and_write_san(san, &board, move)[0] = 0
-    snprintf(message, MESSAGE_SIZE, b"%s was read as %s, %s", quote(&shown, token.text), san, why)
-    warn(parser, REPAIRED, parser.game.ply + 1, token.text, message)
+    warn(parser, REPAIRED, parser.game.ply + 1, token.text, b"%s was read as %s, %s", quoted(token.text).text, san, why)
 
 
 cdef Advance play_token(Parser* parser, const Token* token, Move move) noexcept nogil:
@@ -143,15 +139,17 @@ cdef inline Advance take_move(Parser* parser, const Token* token) noexcept nogil
     return take_algebraic_move(parser, token)
 
 
+cdef int moves_for_token(const Token* token, int notation, const Board* board, Move* moves) noexcept nogil:
+    """Fill `moves`, which has room for MAX_MOVES, with those that fit by the position alone, and count them."""
+    if notation == DESCRIPTIVE_NOTATION:
+        return described_moves(&token.descriptive, board, kingside_pieces_at_start(board), BY_START_OR_PLACE, moves)
+    return fitting_moves(board, token.san, moves)
+
+
 cdef Move first_fitting_move(const Parser* parser, const Token* token, const Board* board) noexcept nogil:
     """Return a legal move that fits the token, for looking ahead; else NO_MOVE."""
     cdef Move moves[MAX_MOVES]
-    cdef int count
-    if parser.tokenizer.notation == DESCRIPTIVE_NOTATION:
-        count = described_moves(&token.descriptive, board, kingside_pieces_at_start(board), BY_START_OR_PLACE, moves)
-    else:
-        count = fitting_moves(board, token.san, moves)
-    return moves[0] if count else NO_MOVE
+    return moves[0] if moves_for_token(token, parser.tokenizer.notation, board, moves) else NO_MOVE
 
 
 cdef int notation_used(const Parser* parser) noexcept nogil:

@@ -35,14 +35,13 @@ cdef NumberMismatch mismatch_of_number(const Parser* parser, const Token* number
 
 cdef Advance check_move_number(Parser* parser, const Token* token) noexcept nogil:
     cdef Cursor end = parser.tokenizer.end
-    cdef char message[MESSAGE_SIZE]
+    cdef uint32_t due = parser.game.board.fullmoves
     if starts_next_game(parser, token):
         return Advance(token.text.start, True)
     if token.board_letter or skip_blanks(token.text.end, within(token.text.end, end, 2)) == end:
         return fail_word(parser, token)
-    if <uint32_t>token.number != parser.game.board.fullmoves and not has_reported(parser, MOVE_NUMBER):
-        snprintf(message, MESSAGE_SIZE, b"move %u is numbered %d", parser.game.board.fullmoves, token.number)
-        warn(parser, MOVE_NUMBER, parser.game.ply + 1, token.text, message)
+    if <uint32_t>token.number != due and not has_reported(parser, MOVE_NUMBER):
+        warn(parser, MOVE_NUMBER, parser.game.ply + 1, token.text, b"move %u is numbered %d", due, token.number)
     parser.game.mismatch = mismatch_of_number(parser, token)
     return Advance(token.text.end, False)
 
@@ -71,33 +70,21 @@ cdef Advance take_misnumbered_move(Parser* parser, const Token* token) noexcept 
     if mismatch == OTHER_SIDE and fits_other_side:
         return fail_move(parser, token, AMBIGUOUS if move else ILLEGAL, reason)
     if move and (mismatch == OTHER_SIDE or fits_other_side or not has_reported(parser, MOVE_NUMBER)):
-        warn_of_side(parser, token, reason)
+        warn(
+            parser, MOVE_NUMBER, game.ply + 1, token.text, b"%s was played for %s: %s",
+            quoted(token.text).text, color_name(game.board.turn), reason,
+        )
     # Puzzles often number from the solver's side, and then every later number is out by half a move.
     game.has_shifted_numbers |= game.ply == 0 and game.depth == 0 and game.board.turn == BLACK
     return take_move(parser, token)
 
 
-cdef void warn_of_side(Parser* parser, const Token* token, const char* reason) noexcept nogil:
-    cdef char message[MESSAGE_SIZE]
-    cdef Quote shown
-    snprintf(
-        message, MESSAGE_SIZE, b"%s was played for %s: %s",
-        quote(&shown, token.text), color_name(parser.game.board.turn), reason,
-    )
-    warn(parser, MOVE_NUMBER, parser.game.ply + 1, token.text, message)
-
-
-cdef Token first_word_past_glyphs(Parser* parser, Cursor at) noexcept nogil:
-    cdef Token token = first_word(parser, at)
-    while token.kind == GLYPH_TOKEN and not is_letter(token.text.start[0]):
-        token = first_word(parser, token.text.end)
-    return token
-
-
 cdef bint continues_line(Parser* parser, Cursor at) noexcept nogil:
     """Tell whether the variation that starts here goes on from the last move, as in 3. Nxe5 (3... fxe5)."""
     cdef Game* game = &parser.game
-    cdef Token token = first_word_past_glyphs(parser, at)
+    cdef Token token = first_word(parser, at)
+    while token.kind == GLYPH_TOKEN and not is_letter(token.text.start[0]):
+        token = first_word(parser, token.text.end)
     cdef int dots = count_dots(at, parser.tokenizer.end)
     cdef bint is_numbered = token.kind == NUMBER_TOKEN and not token.board_letter
     cdef bint has_next_number = game.board.turn == BLACK

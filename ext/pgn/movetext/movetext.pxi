@@ -2,12 +2,11 @@
 
 cdef Advance fail_word(Parser* parser, const Token* token) noexcept nogil:
     cdef char message[MESSAGE_SIZE]
-    cdef Quote shown
     cdef Cursor end = parser.tokenizer.end
     if skip_blanks(token.text.end, end) == end:
-        snprintf(message, MESSAGE_SIZE, b"'%s' is not a move, and the text ends there", quote(&shown, token.text))
+        snprintf(message, MESSAGE_SIZE, b"'%s' is not a move, and the text ends there", quoted(token.text).text)
         return fail(parser, TRUNCATED, token.text, message)
-    snprintf(message, MESSAGE_SIZE, b"'%s' is not a move", quote(&shown, token.text))
+    snprintf(message, MESSAGE_SIZE, b"'%s' is not a move", quoted(token.text).text)
     return fail(parser, UNREADABLE, token.text, message)
 
 
@@ -146,9 +145,8 @@ cdef Advance take_token(Parser* parser, Token token) noexcept nogil:
         token.text.end = odd_end
     if is_lone_n(&token) and (game.depth or not game.match.is_on):  # a match has asked already
         tell_knight_from_novelty(parser, &token, &game.board)
-    if is_odd_word(&token):
-        read_odd_word(parser, &token)
-    odd_end = take_closing_words(parser, &token) if may_be_closing_words(parser, &token) else <Cursor>NULL
+    read_odd_word(parser, &token)
+    odd_end = take_closing_words(parser, &token)
     if odd_end:
         return Advance(odd_end, False)
     odd_end = heading_start(parser, &token)

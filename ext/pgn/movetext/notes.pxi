@@ -27,17 +27,20 @@ cdef inline bint is_stripped(Span text) noexcept nogil:
     return not is_odd
 
 
-cdef uint8_t* strip_comment(Parser* parser, uint8_t* start, Cursor end, int ply) noexcept nogil:
-    """Take out the commands that become columns and make each run of white space one space, in place.
+ctypedef Cursor (*CommandTaker)(Readings* readings, int ply, Cursor at, Cursor end) noexcept nogil
 
-    Return the end.
+
+cdef uint8_t* strip_comment(uint8_t* start, Span text, CommandTaker take, Readings* readings, int ply) noexcept nogil:
+    """Copy a comment without the commands that `take` takes, and with one space for each run of white space.
+
+    Return the copy's end. `start` may be where the text lies, or before.
     """
     cdef uint8_t* out = start
-    cdef Cursor at = start
+    cdef Cursor at = text.start
     cdef Cursor command_end
     cdef bint needs_space = False
-    while at < end:
-        command_end = take_command(&parser.readings, ply, at, end) if at[0] == c'[' and ply else NULL
+    while at < text.end:
+        command_end = take(readings, ply, at, text.end) if at[0] == c'[' and ply else NULL
         if command_end or at[0] <= c' ':
             at = command_end if command_end else at + 1
             needs_space = out > start
@@ -62,7 +65,7 @@ cdef void add_comment_text(Parser* parser, Span text, int ply) noexcept nogil:
         return
     cdef uint8_t* end = write_utf8(start, text)
     if not is_stripped(span(start, end)):
-        end = strip_comment(parser, start, end, ply)
+        end = strip_comment(start, span(start, end), take_command, &parser.readings, ply)
     if end > start:
         if ply:
             take_engine_comment(&parser.readings, ply, span(start, end))
@@ -94,35 +97,14 @@ cdef void add_comment(Parser* parser, Span token) noexcept nogil:
             note_first_comment(&parser.readings, parser.readings.forms & ~forms_before, ply, text)
 
 
-cdef uint8_t* without_settled_commands(Readings* readings, int ply, Span text, uint8_t* out) noexcept nogil:
-    """Copy a stripped comment to `out`, which may be where it lies, or before. Return the copy's end."""
-    cdef uint8_t* start = out
-    cdef Cursor at = text.start
-    cdef Cursor command_end
-    cdef Command command
-    cdef bint needs_space = False
-    while at < text.end:
-        command_end = read_command(&command, at, text.end) if at[0] == c'[' and ply else NULL
-        if command_end and claim_settled_command(readings, ply, command.form):
-            at, needs_space = command_end, out > start
-        elif at[0] == c' ':
-            at, needs_space = at + 1, out > start
-        else:
-            out = write_text(out, b" ") if needs_space else out
-            out[0] = at[0]
-            out += 1
-            at, needs_space = at + 1, False
-    return out
-
-
 cdef void take_out_settled_commands(Parser* parser) noexcept nogil:
     """Remove from the game's comments the commands that have since filled columns, and drop comments left empty."""
     cdef NoteColumns* comments = &parser.rows.comments.notes
     cdef Table table = parser.rows.tables[COMMENTS_TABLE]
-    cdef size_t index, row
-    for index in range(table.count):
-        if table.columns[index].out_of_memory:
-            return
+    cdef size_t row
+    cdef int ply
+    if lacks_memory(table):
+        return
     cdef size_t first = comments.value.rows - parser.game.comments
     cdef size_t kept = first
     cdef int64_t* offsets = <int64_t*>comments.value.values
@@ -133,9 +115,8 @@ cdef void take_out_settled_commands(Parser* parser) noexcept nogil:
     cdef uint8_t* end
     for row in range(first, comments.value.rows):
         comment = span(comment.end, text + offsets[row + 1])
-        end = without_settled_commands(
-            &parser.readings, 0 if variations[row] else plies[row], comment, text + offsets[kept]
-        )
+        ply = 0 if variations[row] else plies[row]
+        end = strip_comment(text + offsets[kept], comment, take_settled_command, &parser.readings, ply)
         if end > text + offsets[kept]:
             variations[kept], plies[kept] = variations[row], plies[row]
             copy_row(&parser.rows.comments.after_variation, row, kept)

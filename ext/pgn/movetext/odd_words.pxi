@@ -1,16 +1,15 @@
 # Making moves of words that need the board to be understood: "Castles", and two moves with no space between them.
 
 cdef enum:
-    MAX_MOVE_BYTES = 12  # in bytes, with a figurine and a check
+    MAX_MOVE_BYTES = 12  # with a figurine and a check
 
-cdef Phrase WING_PHRASES[MAX_PHRASES]
-cdef Phrase CASTLING_PHRASES[MAX_PHRASES]
+cdef Phrases CASTLING_WORDS, WING_WORDS
 
 
 cdef void init_castling_words() noexcept nogil:
-    define_words(CASTLING_PHRASES, True, "castles, castle")
-    define_words(WING_PHRASES, SAN_KINGSIDE, "kingside, king's side, short, KR")
-    define_words(WING_PHRASES, SAN_QUEENSIDE, "queenside, queen's side, long, QR")
+    define_phrases(&CASTLING_WORDS, True, "castles, castle")
+    define_phrases(&WING_WORDS, SAN_KINGSIDE, "kingside, king's side, short, KR")
+    define_phrases(&WING_WORDS, SAN_QUEENSIDE, "queenside, queen's side, long, QR")
 
 
 cdef bint read_castles(const Parser* parser, Token* word) noexcept nogil:
@@ -18,12 +17,11 @@ cdef bint read_castles(const Parser* parser, Token* word) noexcept nogil:
     cdef const Board* board = &parser.game.board
     cdef Cursor end = parser.tokenizer.end
     cdef Cursor at = word.text.start
-    cdef uint8_t unused_signs = 0
     cdef San kingside, queenside
-    if read_phrase(&at, end, CASTLING_PHRASES) < 0:
+    if read_words(&at, end, &CASTLING_WORDS) < 0:
         return False
-    cdef int wing = read_phrase(&at, within(at, end, PEEK), WING_PHRASES)
-    at = scan_signs(at, end, &unused_signs)
+    cdef int wing = read_words(&at, within(at, end, PEEK), &WING_WORDS)
+    at = scan_signs(at, end, NULL)
     kingside = queenside = blank_san()
     kingside.form, queenside.form = SAN_KINGSIDE, SAN_QUEENSIDE
     if wing < 0 and (resolve_san(board, kingside) == NO_MOVE) != (resolve_san(board, queenside) == NO_MOVE):
@@ -80,19 +78,15 @@ cdef bint has_short_move_ahead(Parser* parser, Token token) noexcept nogil:
 
 cdef void read_odd_word(Parser* parser, Token* word) noexcept nogil:
     """Make a move of the word, or of its start, where that is the only sense that it has."""
+    cdef const int* styled = parser.game.styled_moves
+    cdef bint has_two_squares = word.kind == MOVE_TOKEN and word.san.style in (LONG_NOTATION, COORDINATE_NOTATION)
     if parser.tokenizer.notation == DESCRIPTIVE_NOTATION:
         return
     if word.kind == UNREADABLE_TOKEN:
         if not read_castles(parser, word):
             split_joined_moves(parser, word)
-    elif not (parser.game.styled_moves[LONG_NOTATION] or parser.game.styled_moves[COORDINATE_NOTATION]):
+    elif has_two_squares and not (styled[LONG_NOTATION] or styled[COORDINATE_NOTATION]):
         if first_fitting_move(parser, word, &parser.game.board) != NO_MOVE:
             return
         if parser.game.ply or has_short_move_ahead(parser, word[0]):
             split_joined_moves(parser, word)
-
-
-cdef inline bint is_odd_word(const Token* token) noexcept nogil:
-    if token.kind == MOVE_TOKEN:
-        return token.san.style in (LONG_NOTATION, COORDINATE_NOTATION)
-    return token.kind == UNREADABLE_TOKEN

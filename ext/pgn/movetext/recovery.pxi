@@ -77,9 +77,7 @@ cdef inline void record_result(Game* game, const Token* token) noexcept nogil:
         game.marked_result = <Result>token.number
 
 
-cdef Cursor give_up(
-    Parser* parser, Code code, int ply, Span token, Cursor unread, const char* message
-) noexcept nogil:
+cdef Cursor give_up(Parser* parser, Code code, int ply, Span token, Cursor unread, const char* message) noexcept nogil:
     """End the game with an error, and return the end of its text."""
     while parser.game.depth:
         close_variation(parser)
@@ -90,9 +88,7 @@ cdef Cursor give_up(
     return last.text.end
 
 
-cdef Cursor give_up_variation(
-    Parser* parser, Code code, Span token, Cursor rest, const char* message
-) noexcept nogil:
+cdef Cursor give_up_variation(Parser* parser, Code code, Span token, Cursor rest, const char* message) noexcept nogil:
     """Report an error, and return the token that closes the variation in which `rest` lies."""
     cdef Token last = skip_rest_of_moves(parser, rest, True)
     report(parser, code, parser.game.ply + 1, token, span(token.start, last.text.start), message)

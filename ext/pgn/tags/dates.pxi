@@ -2,8 +2,9 @@
 
 cdef struct Date:
     int year  # 0 if unknown
+    int month  # this and the day are 0 unless it is whole
+    int day
     bint is_whole
-    int days  # since 1970, if whole
     bint is_standard  # whole, and written as 2024.03.09
     const char* fault  # why the text, though it says something, gives no whole date; or NULL
 
@@ -18,12 +19,11 @@ cdef inline int days_in_month(int year, int month) noexcept nogil:
     return 30 + (month + month // 8) % 2
 
 
-cdef int days_since_1970(int year, int month, int day) noexcept nogil:
+cdef inline int days_since_1970(Date date) noexcept nogil:
     # Counting years from March puts the leap day last.
-    if month < 3:
-        year -= 1
-        month += 12
-    return 365 * year + year // 4 - year // 100 + year // 400 + (153 * (month - 3) + 2) // 5 + day - 719469
+    cdef int year = date.year - (date.month < 3)
+    cdef int month = date.month + (9 if date.month < 3 else -3)
+    return 365 * year + year // 4 - year // 100 + year // 400 + (153 * month + 2) // 5 + date.day - 719469
 
 
 cdef bint read_date_part(Cursor* at, Cursor end, DatePart* part) noexcept nogil:
@@ -80,7 +80,7 @@ cdef Date make_date(int year, int month, int day) noexcept nogil:
     date.year = year if 1000 <= year <= 9999 else 0
     date.is_whole = date.year and 1 <= month <= 12 and 1 <= day <= days_in_month(year, month)
     if date.is_whole:
-        date.days = days_since_1970(year, month, day)
+        date.month, date.day = month, day
     elif year and (not date.year or month > 12 or (month and day)):
         date.fault = b"there is no such date"
     return date

@@ -1,4 +1,4 @@
-# ClockTags up a game's rules and first position from its Variant and FEN tags.
+# Setting up a game's rules and first position from its Variant and FEN tags.
 
 cdef bint looks_like_chess960(const Board* board, ParsedFen parsed) noexcept nogil:
     """Tell Chess960's castling rights from a stale KQkq, where they are not all those of standard chess."""
@@ -12,9 +12,7 @@ cdef bint looks_like_chess960(const Board* board, ParsedFen parsed) noexcept nog
 
 
 cdef void warn_of_guess(Parser* parser, Span place, const char* why) noexcept nogil:
-    cdef char message[MESSAGE_SIZE]
-    snprintf(message, MESSAGE_SIZE, b"the game is read as %s, since %s", RULES[parser.game.variant].name, why)
-    warn(parser, GUESSED_VARIANT, 0, place, message)
+    warn(parser, GUESSED_VARIANT, 0, place, b"the game is read as %s, since %s", RULES[parser.game.variant].name, why)
 
 
 cdef inline bint is_giveaway(const Parser* parser) noexcept nogil:
@@ -87,10 +85,9 @@ cdef Token first_word(Parser* parser, Cursor movetext) noexcept nogil:
 cdef Cursor refuse_variant(Parser* parser, Span name, Cursor movetext) noexcept nogil:
     cdef char message[MESSAGE_SIZE]
     cdef Token token = first_word(parser, movetext)
-    cdef Quote shown
     if token.kind == NUMBER_TOKEN:
         token = first_word(parser, token.text.end)
-    snprintf(message, MESSAGE_SIZE, b"the rules of the variant '%s' are not known", quote(&shown, name))
+    snprintf(message, MESSAGE_SIZE, b"the rules of the variant '%s' are not known", quoted(name).text)
     return give_up(parser, UNSUPPORTED_VARIANT, 1, token.text, movetext, message)
 
 

@@ -78,9 +78,9 @@ cdef void put_dates(GameColumns* games, Parser* parser) noexcept nogil:
     cdef Date utc = local if same_text(local_text, utc_text) else parse_date(utc_text)
     cdef Date date = local if local.is_whole or (local.year and not utc.is_whole) else utc
     cdef int seconds = parse_time_of_day(time_text) if utc.is_whole else -1
-    put_optional(&games.date, date.days, date.is_whole)
+    put_optional(&games.date, days_since_1970(date), date.is_whole)
     put_optional(&games.year, date.year, date.year != 0)
-    put_optional(&games.played_at, <int64_t>utc.days * DAY_MILLIS + 1000 * seconds, seconds >= 0)
+    put_optional(&games.played_at, <int64_t>days_since_1970(utc) * DAY_MILLIS + 1000 * seconds, seconds >= 0)
     if local.is_standard:
         note_in_column(parser, DATE_TAG, local_text)
     if seconds >= 0 and utc.is_standard:
@@ -92,14 +92,8 @@ cdef void put_dates(GameColumns* games, Parser* parser) noexcept nogil:
 cdef void put_time_control(GameColumns* games, Parser* parser) noexcept nogil:
     cdef const TimeControl* control = &parser.readings.control
     put_optional(&games.speed, control.speed, control.speed != NO_SPEED)
-    if has_base(control):
-        put_double(&games.base_seconds, control.first.millis / 1000.0)
-    else:
-        put_null(&games.base_seconds)
-    if control.is_read:
-        put_double(&games.increment_seconds, control.first.increment / 1000.0)
-    else:
-        put_null(&games.increment_seconds)
+    put_optional_double(&games.base_seconds, control.first.millis / 1000.0, has_base(control))
+    put_optional_double(&games.increment_seconds, control.first.increment / 1000.0, control.is_read)
 
 
 cdef void put_variant(Column* column, Parser* parser) noexcept nogil:
@@ -151,18 +145,16 @@ cdef void put_tag_lists(GameColumns* games, const Header* header, Cursor end) no
     end_text(&games.tag_values, values - 1)
 
 
-cdef void put_columns_of_tag_table(Column* column, Parser* parser) noexcept nogil:
-    cdef int kind
-    for kind in range(EVENT_TAG, tag_kind_count):
+cdef void put_columns_of_tag_table(Column* columns, Parser* parser) noexcept nogil:
+    cdef int index, kind
+    for index in range(column_tag_count):
+        kind = COLUMN_TAGS[index]
         if KNOWN_TAGS[kind].parser == AS_TEXT:
-            put_text_tag(column, parser, kind)
+            put_text_tag(&columns[index], parser, kind)
         elif KNOWN_TAGS[kind].parser == AS_RATING:
-            put_number_tag(column, parser, kind, True)
-        elif KNOWN_TAGS[kind].parser == AS_ID:
-            put_number_tag(column, parser, kind, False)
+            put_number_tag(&columns[index], parser, kind, True)
         else:
-            continue
-        column += 1
+            put_number_tag(&columns[index], parser, kind, False)
     # An added tag's text stays in tag_values too. Stored fingerprints hash that, so a new column must not change it.
     for kind in range(FIRST_ADDED_TAG, tag_kind_count):
         if parser.header.known[kind]:

@@ -101,20 +101,10 @@ cdef Cursor collect_tags(Parser* parser, Cursor at) noexcept nogil:
     return at
 
 
-cdef void warn_of_repeated_tag(Parser* parser, const Tag* tag) noexcept nogil:
-    cdef char message[MESSAGE_SIZE]
-    cdef Quote name
-    snprintf(message, MESSAGE_SIZE, b"the %s tag comes twice; the later value is used", quote(&name, tag.name))
-    warn(parser, REPAIRED, NO_PLY, tag.whole, message)
-
-
 cdef void warn_of_odd_date(Parser* parser, Span text) noexcept nogil:
     cdef const char* fault = parse_date(text).fault
-    cdef char message[MESSAGE_SIZE]
-    cdef Quote shown
     if fault:
-        snprintf(message, MESSAGE_SIZE, b"the date '%s' was not read whole: %s", quote(&shown, text), fault)
-        warn(parser, REPAIRED, NO_PLY, text, message)
+        warn(parser, REPAIRED, NO_PLY, text, b"the date '%s' was not read whole: %s", quoted(text).text, fault)
 
 
 cdef void index_tags(Parser* parser) noexcept nogil:
@@ -129,10 +119,13 @@ cdef void index_tags(Parser* parser) noexcept nogil:
             report(parser, STRAY_TEXT, NO_PLY, line.tag.whole, line.tag.whole, b"this text among the tags is no tag")
             continue
         if unlikely(line.tag.repair != NULL):
-            warn(parser, REPAIRED, NO_PLY, line.tag.whole, line.tag.repair)
+            warn(parser, REPAIRED, NO_PLY, line.tag.whole, b"%s", line.tag.repair)
         if line.kind != OTHER_TAG and unlikely(header.known[line.kind] != NULL):
             if not same_text(header.known[line.kind].tag.value, line.tag.value):
-                warn_of_repeated_tag(parser, &line.tag)
+                warn(
+                    parser, REPAIRED, NO_PLY, line.tag.whole, b"the %s tag comes twice; the later value is used",
+                    quoted(line.tag.name).text,
+                )
         header.known[line.kind] = line
     if header.known[<int>DATE_TAG] and unlikely(not is_obviously_valid(header.known[<int>DATE_TAG].tag.value)):
         warn_of_odd_date(parser, tag_text(parser, DATE_TAG))

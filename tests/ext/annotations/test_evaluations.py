@@ -3,7 +3,7 @@
 from itertools import product
 
 import pytest
-from helpers.timed_games import LICHESS, column, commands, comments, game, read_every_way, scores, warnings
+from helpers.timed_games import LICHESS, column, commands, comments, evals, game, read_every_way, warnings
 
 WHITE_WINS_A_QUEEN = "e4 e5 Nf3 Qh4 Nxh4 Nc6 Nf3 Nf6 Nc3 Bc5"
 BLACK_WINS_A_QUEEN = "e4 Nf6 Qh5 Nxh5 Nc3 Nf6 Nf3 Nc6 Bc4 e5"
@@ -38,26 +38,26 @@ def turned(values, first=1):
 def test_a_commands_unit(imported, tmp_path, written, expected):
     notes = commands("eval", written)
     db = read_every_way(imported, tmp_path, game(notes))
-    assert scores(db) == expected
+    assert evals(db) == expected
     assert comments(db) == [note for note, value in zip(notes, expected, strict=True) if note and value is None]
     assert len(warnings(db)) == bool(comments(db))
 
 
 def test_chessbases_mark_for_a_book_move_is_no_evaluation(imported, tmp_path):
     db = read_every_way(imported, tmp_path, game(["[%eval 0,0] [%emt 0:00:01]", "[%eval 0,\n17]"]))
-    assert (scores(db), column(db, "eval_depth"), column(db, "elapsed")) == ([None, 0], [None, 17], [1, None])
+    assert (evals(db), column(db, "eval_depth"), column(db, "elapsed")) == ([None, 0], [None, 17], [1, None])
     assert (comments(db), warnings(db)) == (["[%eval 0,0]"], [])
 
 
 @pytest.mark.parametrize(("written", "mate"), [("32764,9", "#2"), ("32765,9", "#2")])
 def test_the_mate_on_the_board_shows_how_its_distance_is_counted(imported, tmp_path, written, mate):
     db = read_every_way(imported, tmp_path, game(commands("eval", f"- - - {written}"), MATE, "1-0"))
-    assert scores(db)[3] == mate
+    assert evals(db)[3] == mate
 
 
 def test_chessbases_greatest_eval_is_a_mate_on_the_board(imported, tmp_path):
     db = read_every_way(imported, tmp_path, game(commands("eval", "- - - - - 32766,9 32767,0"), MATE, "1-0"))
-    assert (scores(db)[5:], warnings(db)) == (["#1", "#0"], [])
+    assert (evals(db)[5:], warnings(db)) == (["#1", "#0"], [])
 
 
 @pytest.mark.parametrize(
@@ -71,7 +71,7 @@ def test_chessbases_greatest_eval_is_a_mate_on_the_board(imported, tmp_path):
 )
 def test_a_profile_fills_the_gaps_if_it_fits_the_game(imported, tmp_path, profile, expected):
     db = read_every_way(imported, tmp_path, f"{{[%evp {profile}]}} 1. e4 e5 {{[%eval 55,20]}} 2. Nf3 Nc6 *\n")
-    assert scores(db) == expected
+    assert evals(db) == expected
     assert [text[:5] for text in comments(db)] == ["[%evp"]
 
 
@@ -93,7 +93,7 @@ FORMS = {
 def test_a_series_of_clear_evals_settles_the_side(imported, tmp_path, form, side, moves, result, true):
     written = {"white": true, "mover": turned(true), "next": turned(true, 0)}[side]
     db = read_every_way(imported, tmp_path, game(list(map(FORMS[form], written)), moves, result))
-    assert scores(db) == true
+    assert evals(db) == true
     assert warnings(db) == []
 
 
@@ -102,7 +102,7 @@ def test_the_side_follows_the_colour_when_black_starts(imported, tmp_path, form)
     tags = {"FEN": "4k3/8/8/8/8/8/8/3QK3 b - - 0 1", "SetUp": "1"}
     notes = list(map(FORMS[form], [-900, 910, -920, 930]))
     db = read_every_way(imported, tmp_path, game(notes, "Kf8 Qd2 Kg8 Qd3", "1-0", **tags))
-    assert scores(db) == [900, 910, 920, 930]
+    assert evals(db) == [900, 910, 920, 930]
 
 
 @pytest.mark.parametrize("form", ["pawns", "cutechess"])
@@ -110,7 +110,7 @@ def test_the_side_follows_the_colour_when_black_starts(imported, tmp_path, form)
 def test_the_outcome_settles_the_side_of_a_lone_engine(imported, tmp_path, form, sign):
     notes = [FORMS[form](sign * value) if ply % 2 else None for ply, value in enumerate(WHITE_AHEAD)]
     db = read_every_way(imported, tmp_path, game(notes, WHITE_WINS_A_QUEEN, "1-0"))
-    assert scores(db)[1::2] == WHITE_AHEAD[1::2]
+    assert evals(db)[1::2] == WHITE_AHEAD[1::2]
 
 
 @pytest.mark.parametrize("form", ["centipawns", "cutechess", "xboard", "fritz"])
@@ -129,13 +129,13 @@ def test_the_outcome_settles_the_side_of_a_lone_engine(imported, tmp_path, form,
 def test_a_short_or_wild_game_shows_its_side(imported, tmp_path, form, side, moves, result, true):
     notes = list(map(FORMS[form], true if side == "white" else turned(true)))
     db = read_every_way(imported, tmp_path, game(notes, moves, result))
-    assert scores(db)[: len(true)] == true
+    assert evals(db)[: len(true)] == true
 
 
 def test_a_few_blunders_in_a_row_turn_nothing(imported, tmp_path):
     true = [30, 28, -300, 310, -320, 330, -340]
     db = read_every_way(imported, tmp_path, game(list(map(FORMS["pawns"], true)), result="0-1"))
-    assert scores(db) == true
+    assert evals(db) == true
 
 
 HOPEFUL = [30, 28, 35, 31, 33, 40, 29, 35]
@@ -163,7 +163,7 @@ def test_with_no_clear_run_a_form_keeps_its_own_side_if_it_has_one(
 ):
     notes = list(map(FORMS[form], written))
     db = read_every_way(imported, tmp_path, game(notes, result=result, **tags))
-    assert scores(db) == expected
+    assert evals(db) == expected
     assert len(warnings(db)) == (None in expected)
     assert {note for note, value in zip(notes, expected, strict=True) if value is None} <= set(comments(db))
 
@@ -189,7 +189,7 @@ def test_with_no_clear_run_a_form_keeps_its_own_side_if_it_has_one(
 )
 def test_an_interfaces_comment(imported, tmp_path, comment, evaluation, elapsed):
     db = read_every_way(imported, tmp_path, game([comment]))
-    assert (scores(db), column(db, "elapsed"), comments(db)) == ([evaluation], [elapsed], [comment])
+    assert (evals(db), column(db, "elapsed"), comments(db)) == ([evaluation], [elapsed], [comment])
 
 
 @pytest.mark.parametrize(("first", "elapsed"), [("+0.28/17 4s", [4, 0.002, 1]), ("Popular in the", [None] * 3)])
@@ -201,4 +201,4 @@ def test_a_time_with_no_eval_counts_in_an_engine_match(imported, tmp_path, first
 def test_an_engines_bare_times_are_no_seconds_if_the_control_has_no_room_for_them(imported, tmp_path):
     pgn = game(["+0.28/17 4012", "-0.30/17 3950"], TimeControl="300+1")
     db = read_every_way(imported, tmp_path, pgn, is_checked=False)
-    assert (scores(db), column(db, "elapsed"), len(warnings(db))) == ([28, 30], [None, None], 1)
+    assert (evals(db), column(db, "elapsed"), len(warnings(db))) == ([28, 30], [None, None], 1)
