@@ -166,7 +166,6 @@ cdef void init_core() noexcept nogil:
 
     Cython cannot give an array or a string its value at compile time, and would do so in Python's start-up code.
     """
-    init_role_names()
     init_result_names()
     init_attacks()
     init_zobrist()

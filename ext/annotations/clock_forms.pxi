@@ -56,9 +56,6 @@ cdef void settle_short_clocks(Readings* readings) noexcept nogil:
     cdef int in_minutes = 0  # the sides whose clocks have changed to showing minutes and seconds
     cdef int32_t before
     cdef int ply
-    if scale == NOT_SHOWN:
-        reject_raw_series(readings, SHORT_CLOCK, CLOCK_SERIES)
-        return
     for ply in range(1, raw.size + 1 if scale == SCALED else 0):
         if raw.values[ply - 1] == MISSING:
             continue
@@ -67,7 +64,7 @@ cdef void settle_short_clocks(Readings* readings) noexcept nogil:
             in_minutes |= side_of_ply(ply)
         if not in_minutes & side_of_ply(ply):
             raw.values[ply - 1] = with_hours_first(raw.values[ply - 1])
-    accept_raw_series(readings, SHORT_CLOCK, CLOCK_SERIES)
+    settle_raw_series(readings, SHORT_CLOCK, CLOCK_SERIES, scale != NOT_SHOWN)
 
 
 cdef bint has_bare_time_per_move(const Readings* readings) noexcept nogil:
@@ -118,15 +115,6 @@ cdef bint are_bare_clocks(Readings* readings, SiteKind site_kind) noexcept nogil
     return starts_at_base(control, raw) and runs_like_a_clock(raw, MINUTE_MILLIS * (control.first.increment > 0))
 
 
-cdef void settle_bare_times(Readings* readings, SiteKind site_kind) noexcept nogil:
-    if not has_bare_time_per_move(readings):
-        return
-    if are_bare_clocks(readings, site_kind):
-        accept_raw_series(readings, BARE_TIME, CLOCK_SERIES)
-    elif readings.series[RAW_BARE_TIMES].size >= EARLY_PLIES:
-        reject_raw_series(readings, BARE_TIME, CLOCK_SERIES)
-
-
 cdef void settle_timestamps(Readings* readings, SiteKind site_kind) noexcept nogil:
     """Take timestamps as chess.com's tenths of a second spent, if the clocks agree or else the site is chess.com."""
     cdef const TimeControl* control = &readings.control
@@ -140,10 +128,7 @@ cdef void settle_timestamps(Readings* readings, SiteKind site_kind) noexcept nog
         if stamp != MISSING and before != MISSING and after != MISSING:
             votes += 1 if -1000 <= before + increment - after - stamp <= 1000 else -control.is_read
     cdef bint are_spent = votes > 0 if votes else site_kind == CHESS_COM or follows_first_clock(readings)
-    if are_spent and control.speed != CORRESPONDENCE:
-        accept_raw_series(readings, TIMESTAMP, SPENT_SERIES)
-    else:
-        reject_raw_series(readings, TIMESTAMP, SPENT_SERIES)
+    settle_raw_series(readings, TIMESTAMP, SPENT_SERIES, are_spent and control.speed != CORRESPONDENCE)
 
 
 cdef bint follows_first_clock(const Readings* readings) noexcept nogil:
@@ -151,13 +136,6 @@ cdef bint follows_first_clock(const Readings* readings) noexcept nogil:
     cdef int64_t stamp = reading_at(readings, RAW_TIMESTAMPS, 1)
     cdef int64_t clock = reading_at(readings, CLOCK_SERIES, 1)
     return has_base(&readings.control) and -100 <= time_allowed(&readings.control, 1) - clock - stamp <= 100
-
-
-cdef void settle_engine_times(Readings* readings) noexcept nogil:
-    if has_base(&readings.control) and is_overspent(&readings.control, &readings.series[RAW_ENGINE_TIMES]):
-        reject_raw_series(readings, ENGINE_TIME, SPENT_SERIES)
-    else:
-        accept_raw_series(readings, ENGINE_TIME, SPENT_SERIES)
 
 
 cdef void settle_daily_clocks(Readings* readings) noexcept nogil:
@@ -184,11 +162,16 @@ cdef void settle_daily_clocks(Readings* readings) noexcept nogil:
 
 cdef void settle_times(Readings* readings, SiteKind site_kind) noexcept nogil:
     """Settle every ambiguous form of time. The time control must have been settled."""
+    cdef const TimeControl* control = &readings.control
+    cdef bint is_accepted
     if readings.forms >> SHORT_CLOCK & 1:
         settle_short_clocks(readings)
-    if readings.forms >> BARE_TIME & 1:
-        settle_bare_times(readings, site_kind)
+    if readings.forms >> BARE_TIME & 1 and has_bare_time_per_move(readings):
+        is_accepted = are_bare_clocks(readings, site_kind)
+        if is_accepted or readings.series[RAW_BARE_TIMES].size >= EARLY_PLIES:
+            settle_raw_series(readings, BARE_TIME, CLOCK_SERIES, is_accepted)
     if readings.forms >> TIMESTAMP & 1:
         settle_timestamps(readings, site_kind)
     if readings.forms >> ENGINE_TIME & 1:
-        settle_engine_times(readings)
+        is_accepted = not (has_base(control) and is_overspent(control, &readings.series[RAW_ENGINE_TIMES]))
+        settle_raw_series(readings, ENGINE_TIME, SPENT_SERIES, is_accepted)

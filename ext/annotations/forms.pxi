@@ -95,22 +95,18 @@ cdef void leave_eval_unsettled(Readings* readings, int ply) noexcept nogil:
     set_reading(readings, DEPTH_SERIES, ply, MISSING)
 
 
-cdef void accept_raw_series(Readings* readings, Form form, int kind) noexcept nogil:
-    """Fill a series' gaps from a form's raw series, which keeps just the values that were taken."""
+cdef void settle_raw_series(Readings* readings, Form form, int kind, bint is_accepted) noexcept nogil:
+    """Fill a series' gaps from a form's raw series, which keeps just the values that were taken.
+
+    A form that is not accepted fills none. It is left unsettled, for a warning, only if it could have filled one.
+    """
     cdef Series* raw = &readings.series[FORMS[<int>form].series]
     cdef int index
     for index in range(raw.size):
-        if reading_at(readings, kind, index + 1) == MISSING:
-            set_reading(readings, kind, index + 1, raw.values[index])
-        else:
+        if reading_at(readings, kind, index + 1) != MISSING:
             raw.values[index] = MISSING
-
-
-cdef void reject_raw_series(Readings* readings, Form form, int kind) noexcept nogil:
-    """Drop a form's raw series. The form is left unsettled, for a warning, only if it would have filled a gap."""
-    cdef Series* raw = &readings.series[FORMS[<int>form].series]
-    cdef int index
-    for index in range(raw.size):
-        if raw.values[index] != MISSING and reading_at(readings, kind, index + 1) == MISSING:
+        elif is_accepted:
+            set_reading(readings, kind, index + 1, raw.values[index])
+        elif raw.values[index] != MISSING:
             readings.unsettled |= 1 << form
-    raw.size = 0
+    raw.size = raw.size if is_accepted else 0

@@ -33,22 +33,16 @@ cdef int utf8_size(Cursor at, Cursor end) noexcept nogil:
     return size
 
 
-cdef bint is_utf8(Span text) noexcept nogil:
-    cdef Cursor at = find_special(text.start, text.end, 0, 0)
-    cdef int size
-    while at < text.end:
-        size = utf8_size(at, text.end)
-        if size == 0:
-            return False
-        at = find_special(at + size, text.end, 0, 0)
-    return True
+cdef inline Cursor skip_utf8(Cursor at, Cursor end) noexcept nogil:
+    """Skip to the first byte that is not UTF-8."""
+    at = skip_sound_text(at, end)
+    while at < end and at[0] == 0:
+        at = skip_sound_text(at + 1, end)
+    return at
 
 
 cdef Cursor skip_sound_text(Cursor at, Cursor end) noexcept nogil:
-    """Skip to the first byte that is NUL or is not UTF-8.
-
-    One pass looks for both, since each reads all of the input.
-    """
+    """Skip to the first byte that is NUL or is not UTF-8. One pass looks for both, since each reads all the input."""
     cdef int size = 0
     while True:
         at = find_nul_or_high(at + size, end)
@@ -62,8 +56,7 @@ cdef int64_t line_of_legacy_text(Span text, Cursor at, Cursor stop) noexcept nog
 
     A character that the text's end cuts does not count.
     """
-    while at < stop and at[0] == 0:
-        at = skip_sound_text(at + 1, text.end)
+    at = skip_utf8(at, text.end)
     return 0 if at >= stop or is_cut_character(at, text.end) else 1 + count_line_breaks(text.start, at, text.end)
 
 
@@ -107,7 +100,7 @@ cdef uint8_t* write_utf8(uint8_t* out, Span text) noexcept nogil:
     cdef const Py_UCS4* windows_1252 = "€\x81‚ƒ„…†‡ˆ‰Š‹Œ\x8dŽ\x8f\x90‘’“”•–—˜™š›œ\x9džŸ"
     cdef uint8_t byte
     cdef size_t index
-    if is_utf8(text):
+    if skip_utf8(text.start, text.end) == text.end:
         return write_span(out, text)
     for index in range(size_of(text)):
         byte = text.start[index]

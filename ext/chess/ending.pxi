@@ -32,10 +32,7 @@ cdef inline bint is_checkmate(const Board* board) noexcept nogil:
 
 
 cdef bint may_have_repeated_twice(const Move* moves, int plies, uint32_t halfmoves) noexcept nogil:
-    """Tell whether the same squares were occupied at two earlier turns of this side.
-
-    That spares most games a replay.
-    """
+    """Tell whether this side had the same squares occupied at two earlier turns. That spares most games a replay."""
     cdef Bitboard changed = 0
     cdef int returns = 0
     cdef int back

@@ -53,10 +53,7 @@ cdef Rules RULES[VARIANT_COUNT]
 
 
 cdef inline bint is_orthodox(const Board* board) noexcept nogil:
-    """Tell whether it is standard chess or Chess960.
-
-    Those take their own path, and never look at RULES while moving.
-    """
+    """Tell whether it is standard chess or Chess960, whose moves take their own path and never look at RULES."""
     return likely(board.variant <= CHESS960)
 
 
@@ -80,10 +77,7 @@ cdef inline bint names_chess960(Span name) noexcept nogil:
 
 
 cdef int variant_named(Span name) noexcept nogil:
-    """Return the variant that a tag's value names, or UNKNOWN_VARIANT.
-
-    Atomic960 and the like name the plain variant.
-    """
+    """Return the variant that a tag's value names, or UNKNOWN_VARIANT. Atomic960 and the like name the plain one."""
     cdef int variant
     cdef Span spellings, spelling
     cdef Span stem = span(name.start, name.end - 3 * names_chess960(name))

@@ -34,12 +34,6 @@ cdef const Bitboard CORNERS = <Bitboard>-0x7EFFFFFFFFFFFF7F
 cdef const Bitboard CENTER = 0x0000001818000000
 cdef const Bitboard LIGHT_SQUARES = 0x55AA55AA55AA55AA
 
-cdef const char* ROLE_NAMES[7]
-
-
-cdef void init_role_names() noexcept nogil:
-    ROLE_NAMES[:] = [b"piece", b"pawn", b"knight", b"bishop", b"rook", b"queen", b"king"]
-
 
 cdef inline Cursor piece_letters() noexcept nogil:
     """Return FEN's letters, by Piece."""
@@ -106,6 +100,12 @@ cdef inline Color color_of(Piece piece) noexcept nogil:
 
 cdef inline const char* color_name(Color color) noexcept nogil:
     return <const char*>b"Black" if color else <const char*>b"White"
+
+
+cdef const char* role_name(Role role) noexcept nogil:
+    cdef const char* names[7]
+    names[:] = [b"piece", b"pawn", b"knight", b"bishop", b"rook", b"queen", b"king"]
+    return names[role]
 
 
 cdef inline Role role_from_letter(uint8_t letter) noexcept nogil:

@@ -51,11 +51,6 @@ cdef void add_next_nag(WrappedText* lines, StoredNotes* nags) noexcept nogil:
     nags.next += 1
 
 
-cdef bint add_next_comment(WrappedText* lines, StoredNotes* comments) noexcept nogil:
-    comments.next += 1
-    return add_comment_words(lines, text_or_empty(&comments.text, comments.next - 1), False)
-
-
 cdef bint add_next_variation(PgnWriter* writer, ExportGame* game, const Replay* before) noexcept nogil:
     """Write the next variation. PGN's replace a move, so one that goes on from a move repeats it, from `before`."""
     cdef StoredNotes* variations = &game.variations
@@ -125,6 +120,7 @@ cdef bint add_notes(
     """
     cdef bint after_move = before != NULL
     cdef bint needs_readings = after_move and line == 0
+    cdef Span comment
     while True:
         if next_is_at(&game.nags, line, ply):
             add_next_nag(&writer.lines, &game.nags)
@@ -133,7 +129,9 @@ cdef bint add_notes(
             needs_readings = False
             writer.needs_number |= add_readings(&writer.lines, &game.readings, ply, game.board_letter != 0)
         elif is_comment_due(game, line, ply, after_move):
-            writer.needs_number |= add_next_comment(&writer.lines, &game.comments)
+            comment = text_or_empty(&game.comments.text, game.comments.next)
+            writer.needs_number |= add_comment_words(&writer.lines, comment, False)
+            game.comments.next += 1
         elif is_last and line == 0 and size_of(game.unread) and not has_rows_left(&game.comments):
             # Where it will stand once it has been imported as a comment.
             add_comment_words(&writer.lines, game.unread, True)

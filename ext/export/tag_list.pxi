@@ -17,11 +17,6 @@ cdef struct TagList:
     uint16_t slots[TAG_LIST_SLOTS]  # an open hash table: 0, or one more than a tag's index
 
 
-cdef inline void clear_tags(TagList* listed) noexcept nogil:
-    listed.size = 0
-    memset(listed.slots, 0, sizeof(listed.slots))
-
-
 cdef uint16_t* slot_of_name(TagList* listed, Span name) noexcept nogil:
     """Return the slot that has the name, or the free one where it belongs."""
     cdef size_t slot = 0

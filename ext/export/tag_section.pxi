@@ -75,8 +75,8 @@ cdef bint gather_tags(TagSection* section, const StoredGames* games, size_t row)
     section.out = begin_text(&section.texts, max_bytes)
     if section.out == NULL:
         return False
-    section.original_count = 0
-    clear_tags(&section.listed)
+    section.original_count = section.listed.size = 0
+    memset(section.listed.slots, 0, sizeof(section.listed.slots))
     for kind in range(EVENT_TAG, EVENT_TAG + ROSTER_SIZE):
         find_or_add_tag(&section.listed, span_of(KNOWN_TAGS[kind].name))
     while size_of(names):
@@ -176,10 +176,9 @@ cdef void list_original(TagSection* section, ListedTag original) noexcept nogil:
 
 
 cdef bint make_section(TagSection* section, const StoredGames* games, size_t row, const Board* start) noexcept nogil:
-    """Fill `section` with the tags to write.
+    """Fill `section` with the tags to write. Return false if they are damaged, or without memory.
 
-    Return false if they are damaged, or without memory. `start` is NULL for a match, and for a game that could not
-    be played.
+    `start` is NULL for a match, and for a game that could not be played.
     """
     cdef size_t index
     if not gather_tags(section, games, row):

@@ -60,10 +60,9 @@ cdef inline Cursor skip_gaps(Cursor at, Cursor end) noexcept nogil:
 
 
 cdef Span next_unbroken_text(Span* text) noexcept nogil:
-    """Take the text up to the next gap at which a line may break, and step over the gap.
+    """Take the text up to the next gap at which a line may break, and step over the gap. `text` must start with none.
 
-    `text` must start with none. A line that starts with [ could pass for a tag, and one that starts with % for an
-    escape.
+    No line may start with [ or %, which could pass for a tag or an escape.
     """
     cdef Span word = span(text.start, text.start)
     while text.start < text.end and (word.end == word.start or text.start[0] == c'[' or text.start[0] == c'%'):

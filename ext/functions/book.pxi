@@ -7,10 +7,7 @@ cdef struct BookColumns:
 
 
 cdef inline uint64_t book_key(const Board* board, Move last) noexcept nogil:
-    """Return the key as a book has it.
-
-    Polyglot counts an en passant square even where the pawn that could take is pinned.
-    """
+    """Return the key as Polyglot has it, with an en passant square even where the pawn that could take is pinned."""
     cdef Square pawn = target_of(last)
     cdef bint was_double_step = origin_of(last) ^ pawn == 16 and role_of(board.pieces[pawn]) == PAWN
     if was_double_step and PAWN_ATTACKS[board.turn ^ 1][pawn ^ 8] & squares_of(board, board.turn, PAWN):

@@ -67,7 +67,7 @@ cdef inline void put_move(MoveColumns* columns, Replay* game, Move move) noexcep
     """Play the move, and fill its stored columns."""
     cdef Board* board = &game.board
     cdef uint64_t details = details_before(board, move)
-    cdef Undo undo = undo_before(board)
+    cdef Undo undo = Undo(board.en_passant, board.castling_rooks, board.halfmoves)
     if not is_orthodox(board):
         details |= put_variant_columns(columns, game, move)
     cdef uint8_t* out = add_word_row(&columns.uci) if columns.uci.is_wanted else NULL

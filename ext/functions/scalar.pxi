@@ -93,10 +93,8 @@ cdef const char* call_movetext(Call* call) noexcept nogil:
         move = next_move(game)
         if not is_legal(&game.board, move):
             return damaged_moves()
-        if game.board.turn == WHITE:
-            out = write_text(write_number(out, game.board.fullmoves), b". ")
-        elif game.ply == 1:
-            out = write_text(write_number(out, game.board.fullmoves), b"... ")
+        if game.board.turn == WHITE or game.ply == 1:
+            out = write_text(write_move_number(out, &game.board, 0), b" ")
         out = write_text(play_and_write_san(out, &game.board, move), b" ")
     end_text(&call.result, out - (game.plies > 0))
     return NULL

@@ -59,7 +59,3 @@ cdef struct GameRecord:  # all that a run keeps of a game, but for its entries a
 
 cdef inline uint64_t index_key(uint64_t key) noexcept nogil:
     return key >> (64 - KEY_BITS) << (64 - KEY_BITS)
-
-
-cdef inline uint64_t blocks_for(uint64_t entries) noexcept nogil:
-    return entries // BLOCK_ENTRIES + (entries % BLOCK_ENTRIES != 0)

@@ -11,12 +11,9 @@ cdef struct LogWriter:
     uint8_t* end
     size_t gap  # the plies since its last byte
 
-cdef struct MaterialCount:
-    uint64_t counts[2]  # by colour, with a byte for each role
-
-cdef struct MaterialRange:
-    MaterialCount least
-    MaterialCount most
+cdef struct MaterialRange:  # by colour, with a byte for each role
+    uint64_t least[2]
+    uint64_t most[2]
 
 cdef const uint64_t STARTING_MATERIAL = 0x0001010202020800
 cdef const uint64_t GUARD_BITS = <uint64_t>-0x7F7F7F7F7F7F7F80
@@ -27,17 +24,17 @@ cdef inline uint64_t one_of(Role role) noexcept nogil:
 
 
 cdef inline uint8_t* begin_log(uint8_t* out, const Board* start) noexcept nogil:
-    cdef MaterialCount material
+    cdef uint64_t counts[2]
     cdef Color color
     cdef Role role
     for color in range(2):
-        material.counts[color] = 0
+        counts[color] = 0
         for role in range(PAWN, KING + 1):
-            material.counts[color] += popcount(squares_of(start, color, role)) * one_of(role)
-    if likely(material.counts[WHITE] == material.counts[BLACK] == STARTING_MATERIAL and start.turn == WHITE):
+            counts[color] += popcount(squares_of(start, color, role)) * one_of(role)
+    if likely(counts[WHITE] == counts[BLACK] == STARTING_MATERIAL and start.turn == WHITE):
         return out
     out[0] = start.turn << 3 | CUSTOM_START
-    memcpy(out + 1, &material, sizeof(MaterialCount))
+    memcpy(out + 1, counts, sizeof(counts))
     return out + CUSTOM_START_SIZE
 
 
@@ -74,11 +71,11 @@ cdef MaterialRange material_range(const Pattern* material) noexcept nogil:
     cdef const Term* term
     cdef size_t index
     memset(&wanted, 0, sizeof(MaterialRange))
-    wanted.most.counts[WHITE] = wanted.most.counts[BLACK] = one_of(KING)
+    wanted.most[WHITE] = wanted.most[BLACK] = one_of(KING)
     for index in range(material.count):
         term = &material.terms[index]
-        (<uint8_t*>wanted.least.counts)[term.first_piece] = term.least
-        (<uint8_t*>wanted.most.counts)[term.first_piece] = term.least + term.spread
+        (<uint8_t*>wanted.least)[term.first_piece] = term.least
+        (<uint8_t*>wanted.most)[term.first_piece] = term.least + term.spread
     return wanted
 
 
@@ -86,14 +83,14 @@ cdef inline uint64_t max_pieces(const MaterialRange* wanted) noexcept nogil:
     cdef uint64_t pieces = 0
     cdef int role
     for role in range(PAWN, KING + 1):
-        pieces += (wanted.most.counts[WHITE] >> 8 * role & 0xFF) + (wanted.most.counts[BLACK] >> 8 * role & 0xFF)
+        pieces += (wanted.most[WHITE] >> 8 * role & 0xFF) + (wanted.most[BLACK] >> 8 * role & 0xFF)
     return pieces
 
 
 cdef inline bint may_reach(uint32_t summary, const MaterialRange* wanted, uint64_t pieces) noexcept nogil:
     """Tell whether a game with this material summary comes down to few enough pieces and pawns."""
-    cdef uint64_t white_pawns = wanted.most.counts[WHITE] >> 8 * PAWN & 0xFF
-    cdef uint64_t black_pawns = wanted.most.counts[BLACK] >> 8 * PAWN & 0xFF
+    cdef uint64_t white_pawns = wanted.most[WHITE] >> 8 * PAWN & 0xFF
+    cdef uint64_t black_pawns = wanted.most[BLACK] >> 8 * PAWN & 0xFF
     return (
         (bit_field(summary, LAST_PIECES_FIELD, LAST_WHITE_PAWNS_FIELD) <= pieces)
         & (bit_field(summary, LAST_WHITE_PAWNS_FIELD, LAST_BLACK_PAWNS_FIELD) <= white_pawns)
@@ -134,8 +131,8 @@ cdef inline int first_ply_with(Span log, const MaterialRange* wanted, int plies_
             black += (change - one_of(PAWN)) & ~white_moved
             continue
         holds = GUARD_BITS == (
-            guards_within(white, wanted.least.counts[WHITE], wanted.most.counts[WHITE])
-            & guards_within(black, wanted.least.counts[BLACK], wanted.most.counts[BLACK])
+            guards_within(white, wanted.least[WHITE], wanted.most[WHITE])
+            & guards_within(black, wanted.least[BLACK], wanted.most[BLACK])
         )
         since = since if holds else ply
         if ply - since >= plies_in_a_row:

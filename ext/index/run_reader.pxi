@@ -1,29 +1,31 @@
 # Looking things up in an index run.
 
-cdef inline bint comes_before(uint64_t key, uint64_t bound, bint or_equal) noexcept nogil:
-    return key < bound or (or_equal and key == bound)
-
-
-cdef int64_t entries_before(const RunView* run, uint64_t key, bint or_equal) noexcept nogil:
-    """Return how many entries have a smaller key; -1 if the run is damaged. The fences leave one block to read."""
-    cdef Entry entries[BLOCK_ENTRIES]
+cdef uint64_t count_below(Cursor records, uint64_t count, size_t size, uint64_t key) noexcept nogil:
+    """Count the records with a smaller key. Each starts with its key, and they are sorted by that."""
     cdef uint64_t low = 0
-    cdef uint64_t high = run.blocks
+    cdef uint64_t high = count
     cdef uint64_t middle
     while low < high:
         middle = (low + high) // 2
-        if comes_before(fence_at(run, middle).first_key, key, or_equal):
+        if load64(records + middle * size) < key:
             low = middle + 1
         else:
             high = middle
-    if low == 0:
+    return low
+
+
+cdef int64_t entries_before(const RunView* run, uint64_t key) noexcept nogil:
+    """Return how many entries have a smaller key; -1 if the run is damaged. The fences leave one block to read."""
+    cdef Entry entries[BLOCK_ENTRIES]
+    cdef uint64_t blocks = count_below(run.fences, run.blocks, sizeof(Fence), key)
+    if blocks == 0:
         return 0
-    cdef int size = read_block(run, low - 1, entries)
+    cdef int size = read_block(run, blocks - 1, entries)
     if size < 0:
         return -1
-    while size and not comes_before(entries[size - 1].key, key, or_equal):
+    while size and entries[size - 1].key >= key:
         size -= 1
-    return (low - 1) * BLOCK_ENTRIES + size
+    return (blocks - 1) * BLOCK_ENTRIES + size
 
 
 cdef struct EntryCursor:  # through one key's entries, which rise by game
@@ -95,21 +97,14 @@ cdef bint tally_arrivals(Tallies* tallies, EntryCursor* cursor) noexcept nogil:
 
 cdef bint add_totals(Tallies* tallies, const RunView* run, uint64_t key) noexcept nogil:
     """Add a key's stored totals. Return false if the key is not popular enough to have any."""
-    cdef uint64_t low = 0
-    cdef uint64_t high = run.footer.totals
-    cdef uint64_t middle
+    cdef uint64_t first = count_below(run.totals, run.footer.totals, sizeof(Tally), key)
+    cdef uint64_t end = first
     cdef Tally tally
-    while low < high:
-        middle = (low + high) // 2
-        if load64(run.totals + middle * sizeof(Tally)) < key:
-            low = middle + 1
-        else:
-            high = middle
-    while high < run.footer.totals and load64(run.totals + high * sizeof(Tally)) == key:
-        memcpy(&tally, run.totals + high * sizeof(Tally), sizeof(Tally))
+    while end < run.footer.totals and load64(run.totals + end * sizeof(Tally)) == key:
+        memcpy(&tally, run.totals + end * sizeof(Tally), sizeof(Tally))
         add_tally(tallies, &tally)
-        high += 1
-    return high > low
+        end += 1
+    return end > first
 
 
 cdef bint put_games_with(

@@ -78,7 +78,7 @@ cdef bint open_run(RunView* run, Span data) noexcept nogil:
     if not take_part(&data, &footer, 1, sizeof(RunFooter)):
         return False
     memcpy(&run.footer, footer, sizeof(RunFooter))
-    run.blocks = blocks_for(run.footer.entries)
+    run.blocks = run.footer.entries // BLOCK_ENTRIES + (run.footer.entries % BLOCK_ENTRIES != 0)
     return (
         memcmp(run.footer.magic, run_magic(), 8) == 0
         and 0 <= run.footer.first_game_id < 1LL << 62

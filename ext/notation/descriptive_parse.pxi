@@ -31,10 +31,7 @@ cdef struct PieceLetters:  # a row of the letters K, Q, R, B, N (or Kt) and P
 
 
 cdef bint starts_plain_word(Cursor at, Cursor end) noexcept nogil:
-    """Tell whether a capital starts a word, as in Resigns or Black.
-
-    The t of Kt, a capture and the signs start no word.
-    """
+    """Tell whether a capital starts a word, as in Resigns. The t of Kt, a capture and the signs start no word."""
     cdef uint8_t second = peek(at + 1, end)
     return c'a' <= second <= c'z' and second not in b"txscmd" and c'a' <= peek(at + 2, end) != c'p'
 

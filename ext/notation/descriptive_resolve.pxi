@@ -74,10 +74,7 @@ cdef bint deserves_sign(const Board* board, Move move, int sign) noexcept nogil:
 
 
 cdef int narrow_by_sign(const Board* board, Move* moves, int count, int sign) noexcept nogil:
-    """Keep the moves that deserve the sign, and count them.
-
-    A sign that none deserves is ignored, as it is in algebraic.
-    """
+    """Keep the moves that deserve the sign, and count them. As in algebraic, a sign that none deserves is ignored."""
     cdef int kept = 0
     cdef int index
     for index in range(count):

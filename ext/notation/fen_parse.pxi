@@ -6,6 +6,7 @@ cdef struct ParsedFen:
     bint names_castling_files  # as only FENs of Chess960 do
     bint has_pockets
     bint has_checks
+    int fields  # how many of the first four it has
 
 cdef enum:
     PLACEMENT_CELLS = 8 * 9 - 1
@@ -183,9 +184,11 @@ cdef ParsedFen parse_fen(Board* board, Span text, int variant) noexcept nogil:
     board.turn = lower(field.start[0]) == c'b'
     parsed.has_checks = memchr(text.start, c'+', size_of(text)) != NULL
     parsed.fault = settle_variant(board, variant, parsed)
-    if not parsed.fault:
-        parse_castling(board, next_field(&text), &parsed)
+    cdef Span castling = next_field(&text)
     field = next_field(&text)
+    parsed.fields = 2 + (size_of(castling) > 0) + (size_of(field) > 0)
+    if not parsed.fault:
+        parse_castling(board, castling, &parsed)
     if not parsed.fault:
         parsed.fault = parse_counters(board, text)
     if not parsed.fault:

@@ -62,10 +62,7 @@ cdef void parse_variant_placement(Board* board, Span field, bint expects_pockets
 
 
 cdef bint parse_checks(Board* board, Span field) noexcept nogil:
-    """Read three-check's field, and tell whether it is one.
-
-    2+3 counts the checks left to give; Lichess's +1+0, those given.
-    """
+    """Read three-check's field and tell whether it is one: 2+3 checks are left, or Lichess's +1+0 were given."""
     cdef bint counts_given = accept(&field.start, field.end, b"+")
     cdef int64_t white = read_number(&field.start, field.end, 1)
     cdef int64_t black = read_number(&field.start, field.end, 1) if accept(&field.start, field.end, b"+") else -1

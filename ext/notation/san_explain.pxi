@@ -50,17 +50,15 @@ cdef void explain_piece_move(char* out, const Board* board, San san) noexcept no
     cdef uint8_t target[3]
     write_square(target, san.target)[0] = 0
     if board.by_color[board.turn] & bit(san.target):
-        snprintf(
-            out, REASON_SIZE, b"%s's own %s is on %s", side, ROLE_NAMES[role_of(board.pieces[san.target])], target
-        )
+        snprintf(out, REASON_SIZE, b"%s's own %s is on %s", side, role_name(role_of(board.pieces[san.target])), target)
     elif passers and spares_king(board, lsb(passers), san.target, san.target ^ 8):
         snprintf(out, REASON_SIZE, b"a pawn can be taken en passant only right after its double step")
     elif passers:
         snprintf(out, REASON_SIZE, b"%s's king would be in check", side)
     elif not origins and (san.origin_file != ANY_LINE or san.origin_rank != ANY_LINE):
-        snprintf(out, REASON_SIZE, b"%s has no %s there that can go to %s", side, ROLE_NAMES[san.role], target)
+        snprintf(out, REASON_SIZE, b"%s has no %s there that can go to %s", side, role_name(san.role), target)
     elif not origins:
-        snprintf(out, REASON_SIZE, b"%s has no %s that can go to %s", side, ROLE_NAMES[san.role], target)
+        snprintf(out, REASON_SIZE, b"%s has no %s that can go to %s", side, role_name(san.role), target)
     elif must_promote(board, lsb(origins), san.target) and not KNIGHT <= san.promotion <= last_promotion:
         snprintf(out, REASON_SIZE, b"a pawn that reaches %s must become a queen, rook, bishop or knight", target)
     elif san.promotion and not must_promote(board, lsb(origins), san.target):

@@ -46,10 +46,7 @@ cdef inline uint8_t* write_bare_san(uint8_t* out, const Board* board, Move move)
 
 
 cdef inline uint8_t* play_and_write_san(uint8_t* out, Board* board, Move move) noexcept nogil:
-    """Play a legal move and write its SAN.
-
-    It has to be played because the check sign depends on the position after it.
-    """
+    """Play a legal move and write its SAN, whose check sign depends on the position after it."""
     out = write_bare_san(out, board, move)
     play_unchecked(board, move)
     out[0] = check_sign(board)

@@ -1,15 +1,5 @@
 # A FEN that stops before its castling rights or its en passant square, and the positions that it may stand for.
 
-cdef int count_fields(Span fen) noexcept nogil:
-    cdef int fields = 0
-    fen = trimmed(fen)
-    if size_of(fen) and fen.end[-1] == c';':
-        fen.end -= 1
-    while size_of(next_field(&fen)):
-        fields += 1
-    return fields
-
-
 cdef void put_completions(Column* boards, Board board, bint has_castling_field) noexcept nogil:
     """Add a Board to the column's records for each way to fill in the missing fields."""
     if has_castling_field or not rules_of(&board).has_castling:

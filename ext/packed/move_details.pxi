@@ -27,10 +27,6 @@ cdef struct Undo:
     uint64_t halfmoves
 
 
-cdef inline Undo undo_before(const Board* board) noexcept nogil:
-    return Undo(board.en_passant, board.castling_rooks, board.halfmoves)
-
-
 cdef inline uint64_t undo_details(Undo undo, Move move, const Board* after) noexcept nogil:
     """Return the details that `take_back` needs.
 

@@ -7,8 +7,7 @@
 cdef uint32_t likely_notations(Parser* parser, Span movetext) noexcept nogil:
     """Return a bit for each notation that is worth trying.
 
-    Those are the ones that parse more of the words that English cannot than they fail on among the main line's
-    English moves.
+    It is if it reads more of the words that English cannot read than it fails to read of the main line's English moves.
     """
     cdef Tokenizer* tokenizer = &parser.tokenizer
     cdef int64_t support[MAX_NOTATIONS]

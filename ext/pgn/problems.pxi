@@ -29,13 +29,6 @@ cdef enum:
     NO_PLY = -1
 
 
-cdef Place locate(Parser* parser, Cursor at) noexcept nogil:
-    if at < parser.place.at:
-        parser.place = parser.item_place
-    move_place(&parser.place, at, parser.tokenizer.end)
-    return parser.place
-
-
 cdef void report(Parser* parser, Code code, int ply, Span token, Span unread, const char* message) noexcept nogil:
     """Add a problem at `token`. `unread` is the text that it kept from being parsed, which is stored with it."""
     cdef ProblemColumns* problems = &parser.rows.problems
@@ -45,9 +38,11 @@ cdef void report(Parser* parser, Code code, int ply, Span token, Span unread, co
             return
     parser.game.errors += code >= ILLEGAL
     parser.game.codes_seen |= 1 << code
-    cdef Place place = locate(parser, token.start)
-    put_number(&problems.source_line, place.line)
-    put_number(&problems.source_column, place.column + 1)
+    if token.start < parser.place.at:
+        parser.place = parser.item_place
+    move_place(&parser.place, token.start, parser.tokenizer.end)
+    put_number(&problems.source_line, parser.place.line)
+    put_number(&problems.source_column, parser.place.column + 1)
     put_optional(&problems.game_id, parser.game_id, parser.in_game)
     put_optional(&problems.ply, ply, ply != NO_PLY)
     put_number(&problems.severity, code >= ILLEGAL)

@@ -74,14 +74,9 @@ cdef void settle_forms(Parser* parser) noexcept nogil:
     if readings.forms & AMBIGUOUS_COMMANDS:
         take_out_settled_commands(parser)
     if readings.series[RAW_PROFILE].size <= game.ply:  # a longer one is left over from other moves
-        accept_raw_series(readings, PROFILE, EVAL_SERIES)
+        settle_raw_series(readings, PROFILE, EVAL_SERIES, True)
     for kind in range(SERIES_COUNT):
         trim_series(&readings.series[kind])
-
-
-cdef inline void settle_plain_evals(Parser* parser, Span site) noexcept nogil:
-    if not is_lichess_game(site) and may_need_negating(&parser.readings, 2 - parser.game.start.turn):
-        settle_side_by_clear_evals(&parser.readings, COMMAND_EVALS, outcome_of(&parser.game))
 
 
 cdef void read_again_in_full(Parser* parser) noexcept nogil:
@@ -163,8 +158,9 @@ cdef void settle_kept_readings(Parser* parser) noexcept nogil:
         settle_daily_clocks(readings)
     if unlikely(readings.forms):
         settle_forms(parser)
-    if readings.series[EVAL_SERIES].size and not readings.forms & WHOLE_EVALS:
-        settle_plain_evals(parser, tags.site)
+    if readings.series[EVAL_SERIES].size and not readings.forms & WHOLE_EVALS and not is_lichess_game(tags.site):
+        if may_need_negating(readings, 2 - parser.game.start.turn):
+            settle_side_by_clear_evals(readings, COMMAND_EVALS, outcome_of(&parser.game))
     if unlikely(readings.unsettled or not has_base(control) and size_of(tags.time_control)):
         warn_of_unsettled(parser)
 

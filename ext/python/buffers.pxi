@@ -45,14 +45,24 @@ cdef Memory adopt(uint8_t** block, size_t size):
     return memory
 
 
+cdef class OwnedColumn:
+    """A column of numbers so many bytes wide, or else of text. It is freed with this object, whatever is raised."""
+
+    cdef Column column
+
+    def __cinit__(self, size_t width=0):
+        declare(&self.column, b"", NUMBER_COLUMN if width else TEXT_COLUMN, width or sizeof(int64_t))
+
+    def __dealloc__(self):
+        release(&self.column)
+
+
 cdef Memory export_records(Column* column):
     """Hand over what `put_record` gathered, leaving the column empty."""
-    cdef Memory memory = None
-    if not column.out_of_memory and reserve_text(column, 1):
-        memory = adopt(&column.text, column.text_size)
-    release(column)
-    if memory is None:
+    if column.out_of_memory or not reserve_text(column, 1):
         raise MemoryError()
+    cdef Memory memory = adopt(&column.text, column.text_size)
+    release(column)
     return memory
 
 
@@ -62,7 +72,6 @@ cdef tuple export_column(Column* column):
     cdef size_t nulls = column.nulls
     cdef bint is_text = column.kind == TEXT_COLUMN
     if column.out_of_memory or not reserve_rows(column, 1) or (is_text and not reserve_text(column, 1)):
-        release(column)
         raise MemoryError()
     cdef size_t size = (rows + is_text) * column.width
     with nogil:

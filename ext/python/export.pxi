@@ -4,9 +4,7 @@ cdef const int64_t* numbers_in(dict columns, str name, size_t rows) except? NULL
     """Return a column's numbers, which are valid for as long as `columns` lives."""
     cdef const int64_t[::1] numbers = columns[name]
     check_lengths(<size_t>numbers.shape[0] == rows)
-    if rows == 0:
-        return NULL
-    return &numbers[0]
+    return &numbers[0] if rows else <const int64_t*>NULL
 
 
 cdef Strings strings_in(dict columns, str name, size_t rows) except *:

@@ -54,21 +54,19 @@ def apply(str name, BorrowedStrings texts not None, second=None):
 def replay(BorrowedStrings packed_moves not None, BorrowedStrings packed_readings, names, *, bint trusted=False):
     cdef ReplayColumns columns
     cdef Table table = as_table(&columns, sizeof(ReplayColumns))
-    cdef Column sizes
+    cdef OwnedColumn sizes = OwnedColumn(8)
     cdef Memory readings = allocate(sizeof(Readings))
     cdef const Strings* blobs = NULL if packed_readings is None else &packed_readings.view
     cdef const char* fault
     check_lengths(blobs == NULL or blobs.rows == packed_moves.view.rows)
     declare_replay(&columns)
-    declare_number(&sizes, b"sizes", 8)
     want_only(table, names)
     try:
         with nogil:
-            fault = replay_games(&columns, &sizes, &packed_moves.view, blobs, <Readings*>readings.data, trusted)
+            fault = replay_games(&columns, &sizes.column, &packed_moves.view, blobs, <Readings*>readings.data, trusted)
         raise_fault(fault)
-        return export_column(&sizes), export_table(table)
+        return export_column(&sizes.column), export_table(table)
     finally:
-        release(&sizes)
         release_table(table)
 
 

@@ -1,41 +1,34 @@
 # The parts of Parquet pages, for ingest/write/moves_file.py.
 
 def as_dictionary(const uint8_t[::1] values not None, size_t width=8, *, bint are_moves):
-    cdef Column columns[3]
+    cdef OwnedColumn indexes = OwnedColumn(4), words = OwnedColumn(8), texts = OwnedColumn()
     cdef size_t most = MAX_MOVE_TEXTS if are_moves else MAX_DICTIONARY_ROWS
     cdef const char* fault
     if width != 4 and width != 8:
         raise ValueError("values must be 4 or 8 bytes wide")
-    declare_number(&columns[0], b"indexes", 4)
-    declare_number(&columns[1], b"words", 8)
-    declare_text(&columns[2], b"texts")
-    try:
-        with nogil:
-            fault = encode_dictionary(&columns[0], &columns[1], span_of_view(values), width, most)
-        raise_fault(fault)
-        if are_moves:
-            spell_words(&columns[2], &columns[1])
-        return export_column(&columns[0]), export_column(&columns[1 + are_moves])
-    finally:
-        release_table(as_table(columns, sizeof(columns)))
+    with nogil:
+        fault = encode_dictionary(&indexes.column, &words.column, span_of_view(values), width, most)
+    raise_fault(fault)
+    if are_moves:
+        spell_words(&texts.column, &words.column)
+    return export_column(&indexes.column), export_column(&texts.column if are_moves else &words.column)
 
 
 def index_page(bytes levels not None, const int32_t[::1] indexes not None, size_t bits):
     cdef size_t groups = group_count(indexes.shape[0])
-    cdef Column page
+    cdef OwnedColumn page = OwnedColumn()
     cdef uint8_t* out
     if not 1 <= bits <= 32 or not groups:
         raise ValueError("a page needs indexes, of 1 to 32 bits")
-    declare_text(&page, b"page")
-    if not reserve_text(&page, len(levels) + 1 + VARINT_SIZE + groups * bits + GROUP_ROOM):
+    if not reserve_text(&page.column, len(levels) + 1 + VARINT_SIZE + groups * bits + GROUP_ROOM):
         raise MemoryError()
-    put_record(&page, <const char*>levels, len(levels))
+    put_record(&page.column, <const char*>levels, len(levels))
     with nogil:
-        page.text[page.text_size] = bits
-        out = write_varint(page.text + page.text_size + 1, groups << 1 | 1)  # one run, of packed groups
+        page.column.text[page.column.text_size] = bits
+        out = write_varint(page.column.text + page.column.text_size + 1, groups << 1 | 1)  # one run, of packed groups
         pack_indexes(out, <const uint32_t*>&indexes[0], indexes.shape[0], bits)
-    page.text_size = out + groups * bits - page.text
-    return export_records(&page)
+    page.column.text_size = out + groups * bits - page.column.text
+    return export_records(&page.column)
 
 
 cdef size_t reserve_records(Column* page, bytes before, const Strings* texts) except 0:
@@ -52,29 +45,22 @@ cdef size_t reserve_records(Column* page, bytes before, const Strings* texts) ex
 
 
 def plain_page(BorrowedStrings texts not None):
-    cdef Column page
-    declare_text(&page, b"page")
-    reserve_records(&page, b"", &texts.view)
-    page.text_size = write_records(page.text, &texts.view) - page.text
-    return export_records(&page)
+    cdef OwnedColumn page = OwnedColumn()
+    reserve_records(&page.column, b"", &texts.view)
+    page.column.text_size = write_records(page.column.text, &texts.view) - page.column.text
+    return export_records(&page.column)
 
 
 def fen_page(bytes levels not None, BorrowedStrings fens not None):
-    cdef Column plain, page
-    cdef Cursor first
+    cdef OwnedColumn plain = OwnedColumn(), page = OwnedColumn()
+    # At worst a record of four bytes becomes a copy and a literal, which take seven.
+    if not reserve_text(&page.column, 2 * reserve_records(&plain.column, levels, &fens.view)):
+        raise MemoryError()
+    cdef uint8_t* start = plain.column.text
+    cdef uint8_t* first = start + plain.column.text_size
     cdef uint8_t* end
-    declare_text(&plain, b"plain")
-    declare_text(&page, b"page")
-    try:
-        # At worst a record of four bytes becomes a copy and a literal, which take seven.
-        if not reserve_text(&page, 2 * reserve_records(&plain, levels, &fens.view)):
-            raise MemoryError()
-        with nogil:
-            first = plain.text + plain.text_size
-            end = write_records(plain.text + plain.text_size, &fens.view)
-            memset(end, 0, 2 * SNAPPY_SLACK)
-            page.text_size = compress_records(page.text, span(plain.text, end), first) - page.text
-        return end - plain.text, export_records(&page)
-    finally:
-        release(&plain)
-        release(&page)
+    with nogil:
+        end = write_records(first, &fens.view)
+        memset(end, 0, 2 * SNAPPY_SLACK)
+        page.column.text_size = compress_records(page.column.text, span(start, end), first) - page.column.text
+    return end - start, export_records(&page.column)

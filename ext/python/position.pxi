@@ -25,12 +25,11 @@ cdef tuple describe_move(Board board, Move move):
 
 cdef list completions_of(Position short, bint has_castling_field):
     """Return the positions that a short FEN stands for. The likeliest is first: standard chess, with most rights."""
-    cdef Column records
+    cdef OwnedColumn records = OwnedColumn()
     cdef Position each
     cdef size_t index
-    declare_text(&records, b"boards")
-    put_completions(&records, short.board, has_castling_field)
-    cdef Memory boards = export_records(&records)
+    put_completions(&records.column, short.board, has_castling_field)
+    cdef Memory boards = export_records(&records.column)
     ranked = []
     for index in range(boards.size // sizeof(Board)):
         each = Position.__new__(Position)
@@ -55,10 +54,9 @@ cdef class Position:
         self.ignores_pockets_and_checks = (
             rules.has_pockets and not parsed.has_pockets or rules.counts_checks and not parsed.has_checks
         )
-        cdef int fields = count_fields(whole)
-        if fields < 4:
-            self.alternatives = completions_of(self, fields == 3)
-            written = self.fen.split()[:fields]
+        if parsed.fields < 4:
+            self.alternatives = completions_of(self, parsed.fields == 3)
+            written = self.fen.split()[:parsed.fields]
             if not parsed.has_pockets:
                 written[0] = written[0].removesuffix("[]")
             self.short_fen = " ".join(written)

@@ -4,12 +4,6 @@ cdef int check_blocks(bint are_sound) except -1:
     return 0 if are_sound else raise_fault(damaged_block())
 
 
-cdef Memory export_arrivals(Column* arrivals, bint is_sound):
-    cdef Memory memory = export_records(arrivals)
-    check_blocks(is_sound)
-    return memory
-
-
 cdef class Run:
     cdef const uint8_t[::1] data
     cdef RunView view
@@ -24,8 +18,8 @@ cdef class Run:
     cdef int open_cursor(self, EntryCursor* cursor, uint64_t key, GameFilter* game_filter) except -1:
         cdef int64_t first, end
         with nogil:
-            first = entries_before(&self.view, index_key(key), False)
-            end = entries_before(&self.view, index_key(key), True)
+            first = entries_before(&self.view, index_key(key))
+            end = entries_before(&self.view, index_key(key) + 1)
         check_blocks(0 <= first <= end)
         cursor.run, cursor.rank, cursor.end, cursor.game_filter = &self.view, first, end, game_filter
         return 0
@@ -36,7 +30,7 @@ cdef class Run:
         return cursor.end - cursor.rank
 
     def arrivals(self, int64_t key, game_ids=None, bounds=None, limit=None, part=None):
-        cdef Column arrivals
+        cdef OwnedColumn arrivals = OwnedColumn()
         cdef EntryCursor cursor
         cdef bint is_sound
         cdef RunFilter games = RunFilter(self, game_ids, bounds)
@@ -45,10 +39,10 @@ cdef class Run:
             cursor.end = cursor.rank + min(<uint64_t>part.stop, cursor.end - cursor.rank)
             cursor.rank += min(<uint64_t>part.start, cursor.end - cursor.rank)
         cdef uint64_t most = cursor.end if limit is None else limit
-        declare_text(&arrivals, b"")
         with nogil:
-            is_sound = put_arrivals(&arrivals, &cursor, most)
-        return export_arrivals(&arrivals, is_sound)
+            is_sound = put_arrivals(&arrivals.column, &cursor, most)
+        check_blocks(is_sound)
+        return export_records(&arrivals.column)
 
     def tally(self, MoveTallies tallies not None, int64_t key, game_ids=None, bounds=None):
         cdef EntryCursor cursor
@@ -62,23 +56,22 @@ cdef class Run:
         check_blocks(is_sound)
 
     def games_with(self, Matcher matcher not None, int way, game_ids=None, bounds=None):
-        cdef Column arrivals
+        cdef OwnedColumn arrivals = OwnedColumn()
         cdef bint is_sound
         if not 0 <= way < matcher.scan.ways or not matcher.is_only_material:
             raise ValueError("a run can be searched only by material")
         cdef MaterialRange material = material_range(&matcher.scan.patterns[way])
         cdef RunFilter games = RunFilter(self, game_ids, bounds)
-        declare_text(&arrivals, b"")
         with nogil:
-            is_sound = put_games_with(&arrivals, &self.view, &games.view, &material, matcher.scan.plies_in_a_row)
-        return export_arrivals(&arrivals, is_sound)
+            is_sound = put_games_with(&arrivals.column, &self.view, &games.view, &material, matcher.scan.plies_in_a_row)
+        check_blocks(is_sound)
+        return export_records(&arrivals.column)
 
     def games_of(self, bint is_black, uint32_t player):
-        cdef Column game_ids
-        declare_number(&game_ids, b"game_id", 8)
+        cdef OwnedColumn game_ids = OwnedColumn(8)
         with nogil:
-            put_games_of(&game_ids, &self.view, is_black, player)
-        return export_column(&game_ids)
+            put_games_of(&game_ids.column, &self.view, is_black, player)
+        return export_column(&game_ids.column)
 
     def digest(self):
         cdef uint64_t digest = 0

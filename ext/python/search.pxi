@@ -4,11 +4,10 @@ from array import array
 
 
 cdef int raise_pattern_error(const char* subject, bytes text, PatternError error) except -1:
-    cdef Column message
+    cdef OwnedColumn message = OwnedColumn()
     if error.reason:
-        declare_text(&message, b"message")
-        put_pattern_error(&message, subject, span_of_bytes(text), error)
-        raise ValueError(bytes(export_records(&message)).decode())
+        put_pattern_error(&message.column, subject, span_of_bytes(text), error)
+        raise ValueError(bytes(export_records(&message.column)).decode())
     return 0
 
 
@@ -58,22 +57,20 @@ def replay_arrivals(
 ):
     cdef const int64_t[::1] wanted = array("q", keys)
     cdef const Strings* games = &packed_moves.view
-    cdef Column arrivals
+    cdef OwnedColumn arrivals = OwnedColumn()
     cdef Move move = NO_MOVE
     cdef int ply = NOT_FOUND
     cdef size_t row
     check_lengths(<size_t>game_ids.shape[0] == <size_t>summaries.shape[0] == games.rows)
-    declare_text(&arrivals, b"")
     with nogil:
         for row in range(games.rows):
             if is_present(games, row) and ply != DAMAGED:
                 ply = first_arrival(string_at(games, row), &wanted[0], wanted.shape[0], &move)
                 if ply >= 0:
-                    put_arrival(&arrivals, Arrival(game_ids[row], summaries[row], ply, move_code(move)))
-    cdef Memory memory = export_records(&arrivals)
+                    put_arrival(&arrivals.column, Arrival(game_ids[row], summaries[row], ply, move_code(move)))
     if ply == DAMAGED:
         raise_fault(damaged_moves())
-    return memory
+    return export_records(&arrivals.column)
 
 
 cdef class OpeningTable:
@@ -98,18 +95,14 @@ cdef class OpeningTable:
     def deepest(self, BorrowedStrings packed_moves not None):
         cdef const Strings* games = &packed_moves.view
         cdef int64_t found
-        cdef Column column
+        cdef OwnedColumn openings = OwnedColumn(8)
         cdef size_t row
-        declare_number(&column, b"", 8)
-        try:
-            with nogil:
-                for row in range(games.rows):
-                    found = NOT_FOUND
-                    if is_present(games, row):
-                        found = deepest_opening(&self.openings, string_at(games, row))
-                    if found == DAMAGED:
-                        raise ValueError(damaged_moves().decode())
-                    put_optional(&column, found, found != NOT_FOUND)
-            return export_column(&column)
-        finally:
-            release(&column)
+        with nogil:
+            for row in range(games.rows):
+                found = NOT_FOUND
+                if is_present(games, row):
+                    found = deepest_opening(&self.openings, string_at(games, row))
+                if found == DAMAGED:
+                    raise ValueError(damaged_moves().decode())
+                put_optional(&openings.column, found, found != NOT_FOUND)
+        return export_column(&openings.column)

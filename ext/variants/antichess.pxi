@@ -11,10 +11,7 @@ cdef Bitboard all_check_free(const Board* board, Color us) noexcept nogil:
 
 
 cdef void end_rights_without_sole_king(Board* after, const Board* before, Move move) noexcept nogil:
-    """End a side's castling rights unless it has one king.
-
-    Giveaway, which starts with castling rights, may lose a king or promote to a second.
-    """
+    """End a side's castling rights unless it has one king: in giveaway it may lose that, or promote to a second."""
     cdef Color color
     for color in range(2):
         if popcount(squares_of(after, color, KING)) != 1:

@@ -7,10 +7,7 @@ cdef const char* atomic_fault(const Board* board) noexcept nogil:
 
 
 cdef Bitboard atomic_check_free_squares(const Board* board, Color us) noexcept nogil:
-    """Return where our king is safe.
-
-    It cannot be captured next to the other, which would blow up too; nor once that is gone.
-    """
+    """Return where our king is safe: next to the other, which would blow up too; or anywhere once that is gone."""
     if not squares_of(board, us ^ 1, KING):
         return ALL_SQUARES
     return EMPTY_BOARD_ATTACKS[KING][king_square(board, us ^ 1)]

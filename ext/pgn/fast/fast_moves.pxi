@@ -60,7 +60,7 @@ cdef void add_scanned_notes(Parser* parser, const FastScan* scan, size_t played)
             break
         game.ply, game.board.turn = first_ply + note.moves_before, last_turn ^ (played - note.moves_before) & 1
         if note.comment:
-            add_comment(parser, comment_of(note))
+            add_comment(parser, span(note.comment, note.comment + note.size_or_nag))
         else:
             add_glyph(parser, note.size_or_nag)
         note += 1

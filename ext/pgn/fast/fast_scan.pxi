@@ -51,10 +51,6 @@ cdef inline bint is_suffix(uint8_t byte) noexcept nogil:
     return SUFFIX_BYTES >> (byte & 63) & 1
 
 
-cdef inline Span comment_of(const ScannedNote* note) noexcept nogil:
-    return span(note.comment, note.comment + note.size_or_nag)
-
-
 cdef inline bint add_note(FastScan* scan, Cursor comment, size_t size_or_nag) noexcept nogil:
     if unlikely(scan.note_count == MAX_SCAN_NOTES):
         return False

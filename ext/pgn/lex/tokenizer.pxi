@@ -65,8 +65,7 @@ cdef bint is_two_tags(Cursor at, Cursor end) noexcept nogil:
 cdef void scan_comment(Tokenizer* tokenizer, Token* token) noexcept nogil:
     """Find the end of the comment that `token` starts, and set its kind.
 
-    It counts as never closed if it holds two tags in a row, or a tag and then another comment, or has no closing
-    brace.
+    It counts as never closed if it has no closing brace, or holds two tags in a row, or a tag and then a comment.
     """
     cdef Cursor end = tokenizer.end
     cdef Cursor at = token.text.start + 1
@@ -176,10 +175,7 @@ cdef Cursor scan_lone_signs(Cursor at, Cursor end, uint8_t* signs) noexcept nogi
 
 
 cdef Cursor scan_descriptive(Descriptive* move, Cursor at, Cursor end) noexcept nogil:
-    """Return the end of a descriptive move, or NULL.
-
-    Signs that stand apart are included, as they help to identify it.
-    """
+    """Return the end of a descriptive move, or NULL. It includes signs that stand apart, which help to identify it."""
     cdef Cursor near = within(at, end, PEEK)
     cdef Cursor past = parse_descriptive(at, near, move)
     if past:

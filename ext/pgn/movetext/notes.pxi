@@ -15,10 +15,7 @@ cdef void add_glyph(Parser* parser, int nag) noexcept nogil:
 
 
 cdef inline bint is_stripped(Span text) noexcept nogil:
-    """Tell whether the text has no command, and no white space but single spaces between words.
-
-    It has no branch, so that it is vectorised.
-    """
+    """Tell whether the text has no command, and only single spaces between words. With no branch, it is vectorised."""
     cdef uint8_t is_odd = (text.start[0] <= c' ') | (text.start[0] == c'[') | (text.end[-1] == c' ')
     cdef size_t index
     for index in range(1, size_of(text)):
