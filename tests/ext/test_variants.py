@@ -114,6 +114,20 @@ def test_random_matches_pass_captures_to_the_partner(imported, compact):
     assert_same_games(db, imported(exported(db), compact=compact))
 
 
+@pytest.mark.parametrize(
+    ("moves", "boards"),
+    [
+        ('1A. e4 1a. e5 1B. d4 [Diagram "1"] 2A. Nf3 1b. d5', [(3, True), (2, True)]),
+        ("1A. e4 1B. d4 Resigns 1a. e5 1b. d5", [(2, True), (2, True)]),
+        ("1A. e4 1B. d4 1a. e5Nf3 1b. d5", [(1, False), (1, False)]),
+    ],
+)
+def test_both_boards_of_a_match_read_an_odd_word_alike(imported, moves, boards):
+    db = imported(f'[Event "?"]\n\n{moves} *\n\n')
+    assert rows(db, "SELECT ply_count, complete FROM games ORDER BY game_id") == boards
+    assert db.export(io.BytesIO()) == 2
+
+
 def test_a_drop_needs_the_piece_to_have_arrived(imported):
     early, late = "1B. e4 1b. P@e5 1A. e4 1a. d5 2A. exd5", "1A. e4 1a. d5 1B. e4 2A. exd5 1b. P@e5"
     db = imported(f'[Event "?"]\n\n{early} *\n\n[Event "?"]\n\n{late} *\n')

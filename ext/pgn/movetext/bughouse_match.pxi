@@ -139,6 +139,8 @@ cdef Advance take_match_token(Parser* parser, Token token) noexcept nogil:
     cdef Game* game = &parser.game
     cdef int board = lower(token.board_letter) - c'a'
     cdef Token close
+    cdef Result said
+    cdef Cursor words_end
     if token.board_letter and game.depth and board != game.match.own_board:
         return fail(parser, UNREADABLE, token.text, b"a variation cannot go on to the other board")
     if token.board_letter and not game.depth:
@@ -157,7 +159,8 @@ cdef Advance take_match_token(Parser* parser, Token token) noexcept nogil:
     if token.kind == MOVE_TOKEN:
         return take_other_move(parser, &token)
     if token.kind == UNREADABLE_TOKEN:
-        return stop_with_other_board(parser, &token)
+        words_end = scan_closing_words(parser, token.text.start, &said)
+        return Advance(words_end, False) if words_end else stop_with_other_board(parser, &token)
     if token.kind == OPEN_TOKEN:
         close = skip_rest_of_moves(parser, token.text.end, True)
         return Advance(close.text.end, False) if close.kind == CLOSE_TOKEN else stop_with_other_board(parser, &token)

@@ -57,13 +57,18 @@ cdef Cursor read_closing_comments(Parser* parser, Cursor at) noexcept nogil:
 
 cdef Cursor pass_tag_among_moves(Parser* parser, Cursor at) noexcept nogil:
     """Step over a tag such as [Diagram "1"] if the move numbers run on after it. Return its end, or NULL."""
+    cdef const Game* game = &parser.game
+    cdef uint32_t due = game.board.fullmoves
     cdef Tag tag
-    if parser.game.board.fullmoves == 1 or not parse_tag(&tag, at, parser.tokenizer.end):
+    if (game.match.is_on and game.depth) or not parse_tag(&tag, at, parser.tokenizer.end):
         return NULL
     cdef Token after = look_ahead(&parser.tokenizer, tag.whole.end)
-    if after.kind != NUMBER_TOKEN or <uint32_t>after.number != parser.game.board.fullmoves:
+    # Both boards' passes must agree, so both ask the board that the number names.
+    if game.match.is_on and (lower(after.board_letter) == c'b') != game.match.own_board:
+        due = game.match.other.fullmoves
+    if after.kind != NUMBER_TOKEN or <uint32_t>after.number != due or due == 1:
         return NULL
-    report(parser, STRAY_TEXT, parser.game.ply, tag.whole, tag.whole, b"this tag stands among the moves")
+    report(parser, STRAY_TEXT, game.ply, tag.whole, tag.whole, b"this tag stands among the moves")
     return tag.whole.end
 
 

@@ -82,6 +82,8 @@ cdef void read_odd_word(Parser* parser, Token* word) noexcept nogil:
     cdef bint has_two_squares = word.kind == MOVE_TOKEN and word.san.style in (LONG_NOTATION, COORDINATE_NOTATION)
     if parser.tokenizer.notation == DESCRIPTIVE_NOTATION:
         return
+    if parser.game.match.is_on and not parser.game.depth:  # the other board's pass would not make the same move
+        return
     if word.kind == UNREADABLE_TOKEN:
         if not read_castles(parser, word):
             split_joined_moves(parser, word)
