@@ -93,7 +93,7 @@ def _csv_field(column: str, arrow_type: pa.DataType, raw: bool) -> str:
     if not raw:
         is_formula = f"regexp_full_match({text}, '{_FORMULA}', 's') AND NOT regexp_full_match({text}, '{_NUMBER}')"
         text = f"CASE WHEN ({text} < 'A' AND {is_formula}) THEN '''' || {text} ELSE {text} END"
-    # Empty text is quoted to tell it from NULL; ; and tabs, because some spreadsheets split at them.
+    # Empty text is quoted to tell it from NULL. Semicolons and tabs are quoted since some spreadsheets split at them.
     needs_quotes = f"""{column}::VARCHAR = '' OR regexp_matches({column}::VARCHAR, '[",;\\t\\r\\n]')"""
     return f"""CASE WHEN {needs_quotes} THEN '"' || replace({text}, '"', '""') || '"' ELSE {text} END"""
 

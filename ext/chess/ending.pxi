@@ -67,7 +67,7 @@ cdef int count_occurrences(const Board* start, const Move* moves, int plies, con
 
 
 cdef bint is_third_occurrence(const Board* start, const Move* moves, int plies, const Board* last) noexcept nogil:
-    # Two returns to a position take four reversible plies even when both sides pass. Pockets can undo any move.
+    # A third occurrence needs at least four plies with no capture or pawn move, unless drops can undo those.
     if last.halfmoves < 4 and not rules_of(last).has_pockets:
         return False
     if is_orthodox(last) and not may_have_repeated_twice(moves, plies, last.halfmoves):

@@ -7,7 +7,8 @@
 cdef uint32_t likely_notations(Parser* parser, Span movetext) noexcept nogil:
     """Return a bit for each notation that is worth trying.
 
-    It is if it reads more of the words that English cannot read than it fails to read of the main line's English moves.
+    A notation gains a point for each word that it reads and English cannot, and loses one for each English move of
+    the main line that it cannot read. It is worth trying if it ends above zero.
     """
     cdef Tokenizer* tokenizer = &parser.tokenizer
     cdef int64_t support[MAX_NOTATIONS]
@@ -31,7 +32,7 @@ cdef uint32_t likely_notations(Parser* parser, Span movetext) noexcept nogil:
             elif word.kind != MOVE_TOKEN:
                 support[notation] += 1
             elif notation != DESCRIPTIVE_NOTATION and word.san.role == PAWN != other.san.role:
-                support[notation] += 1  # P is rare for a pawn, and the Dutch knight
+                support[notation] += 1  # in English a pawn is seldom written P, but in Dutch P is the knight
     for notation in range(DESCRIPTIVE_NOTATION, NOTATION_COUNT):
         notations |= <uint32_t>(support[notation] > 0) << notation
     return notations
@@ -53,12 +54,12 @@ cdef Cursor read_game_as(Parser* parser, Cursor at, RowCounts before, int notati
 
 
 cdef Cursor read_foreign_game(Parser* parser, Span text, RowCounts before) noexcept nogil:
-    """Parse `text` in the notation that fits it best. It has just been parsed as English, with errors or a P."""
+    """Parse `text` in the notation that fits it best. Its parse as English was in doubt."""
     cdef uint32_t candidates = likely_notations(parser, span(parser.game.movetext, text.end))
-    # A parse that fails too is better only if English stopped at a word that it does not know.
+    # If English knew every word, another notation must parse the whole game to win. If not, it also wins a tie.
     cdef bint must_be_whole = not (has_reported(parser, UNREADABLE) or has_reported(parser, TRUNCATED))
-    cdef bint yields_a_tie = not parser.game.is_complete and not must_be_whole
-    cdef int64_t best_quality = quality_of(&parser.game) - yields_a_tie
+    cdef bint english_loses_ties = not parser.game.is_complete and not must_be_whole
+    cdef int64_t best_quality = quality_of(&parser.game) - english_loses_ties
     cdef bint had_no_errors = parser.game.errors == 0
     cdef int best = SAN_NOTATION
     cdef uint64_t best_moves = 0
@@ -87,7 +88,7 @@ cdef Cursor read_foreign_game(Parser* parser, Span text, RowCounts before) noexc
 
 
 cdef Cursor detect_notation(Parser* parser, Cursor at, RowCounts before) noexcept nogil:
-    """Parse the game as English and, if that leaves errors or a P, in the other notations. Return its end."""
+    """Parse the game as English, and return its end. If it has errors or a move with P, try other notations."""
     cdef Cursor end = read_game(parser, at, False)
     cdef const Game* game = &parser.game
     if likely(game.errors == 0 and not game.has_pawn_letter) or not parser.detects_notation or not game.has_start:
@@ -96,7 +97,7 @@ cdef Cursor detect_notation(Parser* parser, Cursor at, RowCounts before) noexcep
 
 
 cdef Cursor detect_language(Parser* parser, Cursor at, RowCounts before) noexcept nogil:
-    """Parse the game in the source's language, unless it fails in that and does better in another: files get joined."""
+    """Parse the game in the source's language. If that fails, try the others: a file may join several sources."""
     if likely(parser.conventions.language == SAN_NOTATION):
         return detect_notation(parser, at, before)
     cdef Cursor end = read_game_as(parser, at, before, parser.conventions.language)
@@ -119,7 +120,7 @@ cdef Cursor detect_language(Parser* parser, Cursor at, RowCounts before) noexcep
 
 
 cdef Cursor detect_castling_rights(Parser* parser, Cursor at, RowCounts before) noexcept nogil:
-    """Parse the game, keeping suspect castling rights only if it parses better with them."""
+    """Parse the game without the castling rights that its tags leave in doubt, or with them if it then gets further."""
     cdef Cursor end = detect_language(parser, at, before)
     if likely(parser.game.errors == 0) or not parser.game.has_suspect_rights:
         return end

@@ -4,7 +4,7 @@ cdef enum:
     MAX_TERMS = 128
     EITHER_SIDE = 2
 
-cdef struct Term:  # so many of these pieces stand in this area
+cdef struct Term:  # holds if the area has from `least` to `least + spread` of the pieces
     Bitboard area
     Piece first_piece
     uint64_t other_pieces  # a bit for each

@@ -122,18 +122,18 @@ class ResumePlanner:
         fresh = replace(start.record, name=known.name)
         skip = SourceSkip(with_location_of(known, fresh))
         may_skip = self._has_all_wanted(known) and not self._reread
-        # A failure that is not corruption may have been the disk's, and is tried again.
+        # A source that failed for any reason but a wrong checksum is read again: the disk may have been at fault.
         if may_skip and known.stamp == fresh.stamp and not (known.failure and known.checksum):
             return skip
         is_read_alike = all(known.options.get(name) == fresh.options.get(name) for name in ("where", *_PARSE_OPTIONS))
         is_reread = self._reread or known.reader_version < READER_VERSION
         has_known_text = False
         if known.checksum and (may_skip or is_read_alike or self._reread):
-            open_bytes = known.checked_bytes - known.resume_at.offset
+            unfinished_bytes = known.checked_bytes - known.resume_at.offset
             source.skip_to(known.resume_at.offset)
-            source.look_ahead(open_bytes)
+            source.look_ahead(unfinished_bytes)
             if source.checksum() == (known.checked_bytes, known.checksum):
-                has_grown = len(source.look_ahead(open_bytes + 1)) > open_bytes
+                has_grown = len(source.look_ahead(unfinished_bytes + 1)) > unfinished_bytes
                 if may_skip and not has_grown and bool(known.failure) == bool(source.damage):
                     return skip
                 has_known_text = self._reread or _shows_new_language(source, known)
@@ -164,7 +164,7 @@ class ResumePlanner:
         may_reuse_encoding = "encoding" not in self._options and not _shows_utf8(source.head)
         alike = (known.name,) if known else self._alike(source)
         for encoding in self._encodings if may_reuse_encoding and not alike else ():
-            source.decode_as(encoding)  # a head is known by its decoded text
+            source.decode_as(encoding)  # a source's first games are recognised by their decoded text
             alike = alike or self._alike(source)
         earlier = self._records[alike[0]].options if alike else {}
         inherited = _PARSE_OPTIONS if may_reuse_encoding else ("notation",)

@@ -34,7 +34,7 @@ def _to_utf8(text: ByteStream, encoding: str) -> Pieces:
     while text.peek(1):
         start = text.position
         data = text.read()
-        text.peek(1)  # Shows whether a member ends with this piece.
+        text.peek(1)  # Reading on makes the decompressor check any checksum that follows this piece.
         checksummed_to = max(text.checksummed_to - start, 0)
         if checksummed_to:
             yield decoder.decode(data[:checksummed_to]).encode()

@@ -12,7 +12,7 @@ from .careers import careers_conflict, is_clearly_nearer, is_same_master, is_unl
 from .spellings import Spelling
 
 _MAX_COMPARED = 30
-"""How many of a person's names the others are compared with. A made-up id may have thousands."""
+"""How many of one person's spellings are compared. A placeholder FIDE id may be shared by thousands of names."""
 
 Links = Mapping[Spelling, Iterable[Spelling]]
 
@@ -96,7 +96,7 @@ class Grouping:
         return is_same_master(one.career, other.career) and not _is_in_doubt(one, other)
 
     def _has_rival(self, person: Person, partner: Person) -> bool:
-        """Tell whether the person could as well be someone who cannot be the partner."""
+        """Tell whether a third person fits `person` about as well as `partner` does, and is not `partner`."""
         return any(
             rival is not partner
             and (self._fits_well_enough(person, rival) or self._is_nearly_as_good(person, partner, rival))

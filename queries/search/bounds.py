@@ -32,7 +32,7 @@ _parsed_terms: dict[str, list[Term]] = {}  # they depend on the text alone, so e
 
 
 class Filter(NamedTuple):
-    """A condition on `games` that a keyword stands for: as SQL and, if a run can decide it, as terms."""
+    """The condition on `games` that a keyword stands for. `terms` says the same in a form that the index can test."""
 
     sql: str
     terms: Sequence[Term] = (_OTHER_TERM,)
@@ -62,7 +62,7 @@ def bounds_of(terms: Iterable[Term]) -> Bounds | None:
 
 def terms_of(snapshot: Snapshot, condition: str) -> list[Term]:
     """Split a user's condition at its ANDs. Raises QueryError unless it is one expression."""
-    # DuckDB takes 0.1 s to load and 0.4 ms to parse, which is longer than such a search. Bare terms do without.
+    # Loading DuckDB's parser takes 0.1 s, far longer than the search, so plain comparisons are read without it.
     texts = _AND.split(_BARE_BETWEEN.sub(r"\1 >= \2 and \1 <= \3", condition))
     bare = [term for text in texts if (term := _BARE_TERM.fullmatch(text))]
     if len(bare) == len(texts):

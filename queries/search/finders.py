@@ -49,7 +49,7 @@ class Finder(ABC):
 
 
 class PositionFinder(Finder):
-    """A run stores the count and the tallies of each key. They are the answer where it has only one of the keys."""
+    """Finds a position in the index. A run stores each key's count and move tallies, so one key needs no more work."""
 
     def __init__(self, partitions: Partitions, position: native.Position) -> None:
         super().__init__(partitions, can_use_index=not position.ignores_pockets_and_checks)
@@ -86,7 +86,7 @@ class PositionFinder(Finder):
         return tallies
 
     def _keys_in(self, partition: Partition) -> list[int] | None:
-        """Return the keys to look up, or None to replay. A short FEN has many, of which a run seldom holds two."""
+        """Return the keys to look up, or None to replay. A FEN with fields left off stands for several keys."""
         if not (self._can_use_index and partition.is_indexed):
             return None
         return self._keys if len(self._keys) == 1 else [key for key in self._keys if partition.run.count(key)]

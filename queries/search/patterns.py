@@ -48,7 +48,7 @@ class Scan:
         return plies
 
     def logged_arrivals(self, run: native.Run, game_ids: arrow.GameIds | None, bounds: Bounds | None) -> list[Arrivals]:
-        """Search a run's material log. There is a part for each way round, so a game may be in both."""
+        """Search a run's material log. With `either_color` there are two lists, and a game may be in both."""
         matcher = self._matcher()
         return [as_arrivals(run.games_with(matcher, way, game_ids, bounds)) for way in range(1 + self.either_color)]
 

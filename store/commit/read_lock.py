@@ -14,7 +14,7 @@ if sys.platform != "win32":
 
 READ_LOCK_NAME = ".readers.lock"
 
-# Plain numbers, since a weak reference to each lock would cost a tenth of a search.
+# Keyed by id: keeping a weak reference to each lock would add a tenth to the time of a search.
 _held: dict[int, int] = {}
 """The descriptor of each of this process's locks, by the lock's id."""
 

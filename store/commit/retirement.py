@@ -6,7 +6,7 @@ retired folder, `.retired-TIME/`, where queries go on reading it: see held_folde
 the files stay in place.
 
 Whoever then finds that no query is under way deletes the retired folders and the manifest's `retired` files.
-That is usually the writer. If a query runs for longer than the writer waits, it is the last query to end, or the next.
+That is usually the writer. If a query outlasts the writer's wait, the last query to end does it, or else the next one.
 """
 
 import os
@@ -129,5 +129,5 @@ def _link_folder(table: Path, retired_folder: Path, leaving: set[str], arriving:
 
 
 def _retired_path(retired_folder: Path, path: Path) -> Path:
-    """Return where a replaced file is kept. The name is new, so that a lost live file is never found there."""
+    """Return where a replaced file is kept. It is renamed, so a search for a missing live file cannot find it."""
     return retired_folder / f"{path.parent.name}-{path.name}"

@@ -3,7 +3,7 @@
 cdef enum Scale:  # what a game shows about numbers that may be in either of two units
     NOT_SHOWN
     AS_WRITTEN
-    SCALED  # they are in the larger unit
+    SCALED  # they are in the larger unit, such as minutes instead of seconds
 
 cdef enum:
     EARLY_PLIES = 6  # until then a clock is still near where it started
@@ -97,7 +97,7 @@ cdef Scale unit_by_readings(const TimeControl* control, const Readings* readings
     # An engine's bare number may be milliseconds, so it counts only against a control such as 40/15 or 3+2.
     if (control.first.moves or is_odd_as_seconds(control)) and needs_minutes(control, engine_times):
         return SCALED
-    # Twenty moves each that fit into the seconds were not played at leisure.
+    # If twenty moves by each side fit into the base as seconds, it is not in minutes.
     return AS_WRITTEN if count_readings(spent) + count_readings(engine_times) >= 40 else NOT_SHOWN
 
 
@@ -127,10 +127,10 @@ cdef Scale unit_by_tags(const TimeControl* control, const ClockTags* tags, bint 
     if control.unit == LIKELY_SECONDS and has_engines and first.increment < 10000 and not tags.has_fide_id:
         if not is_over_the_board:
             return AS_WRITTEN
-    if is_over_the_board and first.moves and first.millis <= 3000:  # 40/2 is in hours, if in anything
+    if is_over_the_board and first.moves and first.millis <= 3000:  # 40/2 would mean hours, which is neither unit
         return NOT_SHOWN
     if not is_odd:
-        # At a board, 180+2 is blitz, and 60+1 or 120+1 bullet; but nobody has 60 seconds with more or less than that.
+        # Over the board, 180+2, 60+1 and 120+1 are played as seconds. Any other base up to 150 is in minutes.
         return SCALED if is_over_the_board and first.millis <= 150000 and first.increment != 1000 else AS_WRITTEN
     if is_over_the_board or tags.is_broadcast or tags.has_fide_id or mentions(tags.site, b"/broadcast"):
         return SCALED
@@ -150,11 +150,11 @@ cdef inline void scale_periods(TimeControl* control, int64_t scale) noexcept nog
 
 
 cdef void settle_control_unit(TimeControl* control, const ClockTags* tags, const Readings* readings) noexcept nogil:
-    """Settle the unit of a control that `has_ambiguous_unit`: by the readings if they show it, and else by the tags."""
+    """Decide between seconds and minutes: by the game's clock times if they show which, and else by its tags."""
     cdef Scale verdict = unit_by_readings(control, readings)
     cdef bint has_engines = readings.series[DEPTH_SERIES].size or readings.series[SPENT_SERIES].size
     if verdict == NOT_SHOWN and control.first.moves and not control.first.increment and says_correspondence(tags):
-        scale_periods(control, DAY_MILLIS // 1000)  # 10/50
+        scale_periods(control, DAY_MILLIS // 1000)  # 10/50 is ten moves in fifty days
         verdict = AS_WRITTEN
     if verdict == NOT_SHOWN:
         verdict = unit_by_tags(control, tags, has_engines)
