@@ -1,12 +1,19 @@
-"""Builds the native core: once for any processor and, on x86-64, again with AVX2."""
+"""Builds the native core: once for any processor and, on x86-64, again with AVX2.
+
+Each build is compiled once and linked twice, as a Python module and as a DuckDB extension.
+"""
 
 import os
+import platform
+import shutil
 import sys
 import sysconfig
 from pathlib import Path
 
 from Cython.Build import cythonize
 from setuptools import Extension, setup
+from setuptools.command.build_ext import build_ext
+from setuptools.errors import LinkError
 
 HAS_GNU_FLAGS = sys.platform != "win32"
 # GCC stops inlining in a unit this large, and the per-move path depends on it: `cdef inline` must mean it.
@@ -19,11 +26,15 @@ TUNING = [
     "-fno-inline-functions",
     "-fno-inline-functions-called-once",
 ]
-FLAGS = ["-O3", "-g1", "-fno-strict-aliasing", "-Wno-sign-compare", INLINE, *TUNING] if HAS_GNU_FLAGS else []
+# With a section for each function, the linker can leave Python's entry out of the DuckDB extension.
+COMMON = ["-g1", "-fno-strict-aliasing", "-Wno-sign-compare", "-ffunction-sections", "-fdata-sections"]
+FLAGS = ["-O3", *COMMON, INLINE, *TUNING] if HAS_GNU_FLAGS else ["/Gy"]
 SANITIZERS = ["-fsanitize=address,undefined", "-fno-sanitize-recover=all"] if os.environ.get("PGNLAKE_SANITIZE") else []
 if SANITIZERS:
-    FLAGS = ["-O1", "-g1", "-fno-strict-aliasing", "-Wno-sign-compare", "-DPGNLAKE_DEBUG=1", *SANITIZERS]
+    FLAGS = ["-O1", *COMMON, "-DPGNLAKE_DEBUG=1", *SANITIZERS]
 AVX2_FLAGS = ["-mavx2", "-mbmi", "-mbmi2", "-mlzcnt", "-mpopcnt"]
+DUCKDB_ENTRY = "pgnlake_init_c_api"
+DUCKDB_API_VERSION = "v1.5.6"  # as in ext/duckdb/api.pxi
 
 
 def extension(name: str, flags: list[str]) -> Extension:
@@ -35,6 +46,51 @@ def extension(name: str, flags: list[str]) -> Extension:
         extra_compile_args=FLAGS + flags,
         extra_link_args=SANITIZERS,
     )
+
+
+def duckdb_link_flags(scratch: Path) -> list[str]:
+    """Return the flags that export only DuckDB's entry, and drop all that it does not reach."""
+    if sys.platform == "win32":
+        return [f"/EXPORT:{DUCKDB_ENTRY}", "/OPT:REF", f"/IMPLIB:{scratch / 'duckdb_extension.lib'}"]
+    if sys.platform == "darwin":
+        return ["-Wl,-dead_strip", f"-Wl,-exported_symbol,_{DUCKDB_ENTRY}"]
+    exports = scratch / "duckdb_exports"
+    exports.write_text(f"{{ global: {DUCKDB_ENTRY}; local: *; }};")
+    return ["-Wl,--gc-sections,--no-undefined,--strip-debug", f"-Wl,--version-script={exports}"]
+
+
+def duckdb_footer(version: str) -> bytes:
+    """Return what DuckDB expects after the library: eight fields that describe it, and room for a signature."""
+    system = {"win32": "windows", "darwin": "osx"}.get(sys.platform, "linux")
+    target = sysconfig.get_platform().replace("universal2", platform.machine())
+    processor = "arm64" if target.endswith(("arm64", "aarch64")) else "amd64"
+    fields = ["", "", "", "C_STRUCT", version, DUCKDB_API_VERSION, f"{system}_{processor}", "4"]
+    return b"".join(field.encode().ljust(32, b"\0") for field in fields) + bytes(256)
+
+
+class BuildWithDuckDB(build_ext):
+    """Puts each build's extension in a folder of its own, since DuckDB names an extension after its file."""
+
+    def run(self) -> None:
+        super().run()
+        for each in self.extensions:
+            if not each.name.endswith(".cpu"):
+                self.link_for_duckdb(each)
+
+    def link_for_duckdb(self, core: Extension) -> None:
+        module = Path(self.get_ext_fullpath(core.name))
+        target = module.parent / "duckdb" / core.name.rpartition(".")[2] / "pgnlake.duckdb_extension"
+        target.parent.mkdir(parents=True, exist_ok=True)
+        target.unlink(missing_ok=True)
+        objects = self.compiler.object_filenames(core.sources, output_dir=self.build_temp)
+        flags = duckdb_link_flags(Path(self.build_temp)) + SANITIZERS
+        try:
+            self.compiler.link_shared_object(objects, str(target), extra_postargs=flags)
+        except LinkError:
+            self.warn("the linker cannot leave Python out, so the DuckDB extension will load only in Python")
+            shutil.copyfile(module, target)
+        with target.open("ab") as file:
+            file.write(duckdb_footer(self.distribution.get_version()))
 
 
 extensions = [extension("cpu", []), extension("portable", [])]
@@ -51,5 +107,6 @@ packages = [
 setup(
     packages=packages,
     ext_modules=cythonize(extensions, build_dir="build/cython"),
+    cmdclass={"build_ext": BuildWithDuckDB},
     options={"build_ext": {"parallel": os.cpu_count()}},
 )

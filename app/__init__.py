@@ -5,6 +5,7 @@ from pgnlake.queries.players.player import Player
 from pgnlake.queries.search.selection import Selection
 from pgnlake.store.errors import ClusterError, DatabaseError, Error, OutputError, QueryError, SourceError, UsageError
 
+from ._attach import attach, attach_sql
 from ._board import Board, board
 from ._database import Database, Info, open, recipes
 from ._game import Game
@@ -33,6 +34,8 @@ __all__ = [
     "SourceError",
     "UsageError",
     "Verification",
+    "attach",
+    "attach_sql",
     "board",
     "check",
     "distinct_players",

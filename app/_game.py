@@ -13,7 +13,8 @@ if TYPE_CHECKING:
 _GAME = """
 SELECT
     white, black, result, complete, ply_count, coalesce($ply, ply_count) AS ply, movetext(packed_moves) AS moves,
-    fen_at(packed_moves, coalesce($ply, ply_count)) AS fen, _each_uci(packed_moves)[coalesce($ply, ply_count)] AS uci
+    fen_at(packed_moves, coalesce($ply, ply_count)) AS fen,
+    _uci(packed_moves, coalesce($ply, ply_count)::INTEGER) AS uci
 FROM games WHERE game_id = $id
 """
 

@@ -49,7 +49,7 @@ class Line:
             for uci in self._column("uci"):
                 fens.append(next(fen for _, each, fen in self.moves_from(fens[-1]) if each == uci))
             return fens
-        return self._column("position_fen")
+        return [kernels.start_fen(self._packed), *self._column("fen")]
 
     @property
     def ply(self) -> int:

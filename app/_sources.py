@@ -142,10 +142,11 @@ def read(
     from pgnlake.ingest.sources.resume import plan_from_start
     from pgnlake.queries import views
     from pgnlake.queries.results import fetch
+    from pgnlake.queries.view_sql import VIEWS
     from pgnlake.store.workers import start_workers, thread_count
 
-    if view not in views.VIEWS:
-        raise UsageError(f"there is no view {view!r}; the views are {', '.join(views.VIEWS)}")
+    if view not in VIEWS:
+        raise UsageError(f"there is no view {view!r}; the views are {', '.join(VIEWS)}")
     check_limit(limit)
     threads = thread_count(threads)
     options = known_parse_options(notation, encoding)

@@ -68,7 +68,7 @@ def run_groups(groups: Sequence[Group], workload: Workload, runs: int) -> bool:
             continue
         # Both sides of a timed ratio must meet the same noise, so an earlier group's runs do not count.
         # Against a release they do, since a job always has the same rival.
-        reuse = not group.timed or workload.release_python
+        reuse = not group.timed or (workload.release_python and group.is_raced_with_release)
         jobs = [job for job in group.jobs if not (reuse and job in known)]
         fresh = race(jobs, own, runs if group.timed else 1)
         known.update(fresh)

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 
-from benchmarks import jobs, searches
+from benchmarks import jobs, searches, sql
 from benchmarks.jobs import FILE_CHANGES, Job, check, import_, import_again, on, scid_import, under_release
 from benchmarks.metrics import CPU, LATENCY, MIB, PEAK_MEMORY, SECONDS, SIZE, WALL, Metric
 from benchmarks.peers import Peer
@@ -24,6 +24,8 @@ class Row:
     ceiling: Callable[[Totals], float] | None = None
     margin: float | None = None
     """By how much ours may exceed theirs."""
+    release_ratio: float | None = None
+    """The target against the last release, where that is more than to keep up with it."""
 
 
 @dataclass(frozen=True)
@@ -34,6 +36,8 @@ class Group:
     title: str
     rows: Sequence[Row]
     data: Dataset = Dataset.GIVEN
+    is_raced_with_release: bool = True
+    """If not, ``--release`` leaves its rows as they are."""
 
     @property
     def jobs(self) -> list[Job]:
@@ -161,6 +165,20 @@ GROUPS = (
         [Row(searches.page_refresh(ply=ply), None, LATENCY, ceiling=lambda totals: 0.1) for ply in (0, 2, 10, 40)],
     ),
     Group(
+        "sql",
+        "SQL over every move: warm process, one core, CPU time",
+        [
+            Row(sql.timed(query, threads=1), None, CPU, release_ratio=query.times_release)
+            for query in (*sql.QUERIES, *sql.QUICK_QUERIES)
+        ],
+    ),
+    Group(
+        "sql",
+        "The same on two threads against one, wall time",
+        [Row(sql.timed(query, threads=2), sql.timed(query, threads=1), WALL, min_ratio=1.8) for query in sql.QUERIES],
+        is_raced_with_release=False,
+    ),
+    Group(
         "scale",
         "Ten times the games: wall time, then peak memory",
         [
@@ -215,8 +233,10 @@ GROUPS = (
 
 def against_release(group: Group) -> Group:
     """Return the group with a row for each of pgnlake's jobs in it, against the same job under the release."""
+    if not group.is_raced_with_release:
+        return group
     rows = (
-        Row(job, under_release(job), row.metric, MIN_RATIO_TO_RELEASE)
+        Row(job, under_release(job), row.metric, row.release_ratio or MIN_RATIO_TO_RELEASE)
         for row in group.rows
         for job in (row.ours, row.theirs)
         if job and not job.is_baseline and (job is row.ours or job.peer is None)

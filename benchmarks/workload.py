@@ -140,6 +140,13 @@ class Workload:
         return database
 
     @cached_property
+    def default_layout(self) -> Path:
+        database = self.scratch / ("release-default" if self.is_release else "pgnlake-default")
+        shutil.rmtree(database, ignore_errors=True)
+        run(self.pgnlake("import", database, self.plain))
+        return database
+
+    @cached_property
     def optimized(self) -> Path:
         database = Path(f"{self.database}-optimized")
         shutil.rmtree(database, ignore_errors=True)

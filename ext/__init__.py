@@ -1,6 +1,7 @@
 """Bytes and bitboards. `native` is the fastest build of the core that this processor runs."""
 
 import os
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from . import cpu
@@ -15,4 +16,8 @@ elif cpu.has_avx2() and not os.environ.get("PGNLAKE_PORTABLE"):
 else:
     from . import portable as native
 
-__all__ = ["native"]
+_BUILD = native.__name__.rpartition(".")[2]
+DUCKDB_EXTENSION = str(Path(__file__).parent / "duckdb" / _BUILD / "pgnlake.duckdb_extension")
+"""The same build of the core, linked for DuckDB."""
+
+__all__ = ["DUCKDB_EXTENSION", "native"]

@@ -1,5 +1,5 @@
 # The whole core, as one compilation unit so that the per-move path inlines. It needs only libc: there is no Python
-# here. An entry, such as python/module.pxi, includes this and calls `init_core`.
+# here. Each entry, python/module.pxi and duckdb/extension.pxi, comes after this and calls `init_core`.
 #
 # A folder uses only those that come before it. scripts/check_core holds it to both rules.
 
@@ -26,6 +26,7 @@ include "chess/movegen.pxi"
 include "chess/play.pxi"
 include "chess/variant_moves.pxi"
 include "chess/ending.pxi"
+include "chess/phase.pxi"
 
 include "notation/fen_parse.pxi"
 include "notation/fen_write.pxi"
@@ -37,6 +38,7 @@ include "notation/san_resolve.pxi"
 include "notation/fast_play.pxi"
 include "notation/san_write.pxi"
 include "notation/san_explain.pxi"
+include "notation/lone_move.pxi"
 include "notation/descriptive_parse.pxi"
 include "notation/descriptive_resolve.pxi"
 include "notation/move_write.pxi"
@@ -73,6 +75,7 @@ include "index/sort.pxi"
 include "index/run_view.pxi"
 include "index/game_filter.pxi"
 include "index/run_reader.pxi"
+include "index/run_file.pxi"
 include "index/run_encoder.pxi"
 include "index/merge.pxi"
 include "index/entries.pxi"
@@ -151,7 +154,10 @@ include "export/unplayed.pxi"
 include "export/games.pxi"
 
 include "functions/call.pxi"
-include "functions/scalar.pxi"
+include "functions/fen_functions.pxi"
+include "functions/game_functions.pxi"
+include "functions/ply_series.pxi"
+include "functions/series_cache.pxi"
 include "functions/random_games.pxi"
 include "functions/move_rows.pxi"
 include "functions/reading_rows.pxi"
@@ -199,4 +205,6 @@ cdef void init_core() noexcept nogil:
     init_closing_words()
     init_castling_words()
     init_usual_names()
-    init_functions()
+    init_fen_functions()
+    init_game_functions()
+    init_ply_columns()

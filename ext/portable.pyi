@@ -32,8 +32,8 @@ GLYPH_SIGNS: tuple[tuple[int, str], ...]
 SIDED_SIGNS: tuple[tuple[int, str], ...]
 """Signs that stand for two glyphs: White's, whose number is given, and Black's, which is the next."""
 
-SQL_FUNCTIONS: dict[str, tuple[list[str], str, Literal["users", "views", "python"]]]
-"""The table in functions/scalar.pxi: each function's parameters, its result's SQL type, and who may call it."""
+SQL_FUNCTIONS: dict[str, tuple[list[str], str, bool]]
+"""The table in functions/call.pxi: each function's parameters, its result's SQL type, and whether SQL has it."""
 
 TAG_COLUMNS: dict[str, tuple[str, Literal["text", "rating", "id", "own rule"]]]
 """The table in pgn/lex/tag_table.pxi: for each tag that has a column, that column and how it is parsed."""
@@ -127,7 +127,7 @@ def are_orthodox(packed_moves: BorrowedStrings) -> bool:
     """Tell whether every game is standard chess or Chess960."""
 
 def apply(name: str, texts: BorrowedStrings, second: BorrowedStrings | NDArray[np.int64] | None = None) -> RawColumn:
-    """Call a function of functions/scalar.pxi on each row. Raises ValueError for a bad FEN, move or blob."""
+    """Call one of `SQL_FUNCTIONS` on each row. Raises ValueError for a bad FEN, move or blob."""
 
 StoredColumns: TypeAlias = dict[str, BorrowedStrings | NDArray[np.int64]]
 

@@ -2,4 +2,5 @@
 """The native core, built for any 64-bit processor."""
 
 include "core.pxi"
+include "duckdb/extension.pxi"
 include "python/module.pxi"

@@ -15,15 +15,16 @@ from pgnlake.ingest.parse.tables import to_batches
 from pgnlake.ingest.provenance.anchors import anchors_among
 from pgnlake.store import schemas
 from pgnlake.store.conditions import Node, enclosed, nodes_in, one_condition, require_boolean, syntax_tree
-from pgnlake.store.duck import connect_bare
+from pgnlake.store.duck import connect_bare, connect_with_extension
 from pgnlake.store.errors import QueryError
+from pgnlake.store.tag_sql import headers_sql
 
 _NEED_MOVES = ("game_id", "notation", "ply_count", "ending", "complete", "source_line")
 _COLUMNS = [name for name in schemas.GAMES.names if name not in _NEED_MOVES and not name.startswith(("packed", "tag"))]
 _WHITE_SCORE = "(CASE result WHEN '1-0' THEN 1 WHEN '0-1' THEN 0 WHEN '1/2-1/2' THEN 0.5 END)::DOUBLE AS white_score"
 # No condition can name these, and so none can see a chunk's other games, or where in the chunk a game stands.
 _CHUNK, _ID = (f"{name}_{os.urandom(8).hex()}" for name in ("chunk", "id"))
-_GAMES = f"(SELECT *, {_WHITE_SCORE} FROM {_CHUNK}) AS games"
+_TAGS = ["tag_names", "tag_values"]
 
 
 class Condition:
@@ -38,25 +39,33 @@ class Condition:
         self._where = where
         self._threads = threading.local()
         term = enclosed(where)
+        # Tags cost time to hand over and the extension to load, so they are left out unless `headers` is named.
+        self._uses_headers = _is_named("headers", where)
+        all_columns = _COLUMNS + _TAGS * self._uses_headers
+        derived = _WHITE_SCORE + f", {headers_sql()} AS headers" * self._uses_headers
+        hidden = f"EXCLUDE ({', '.join(_TAGS)})" * self._uses_headers
+        games = f"(SELECT * {hidden}, {derived} FROM {_CHUNK}) AS games"
         try:
             one_condition(where)
-            connection = self._connection_showing(pa.Table.from_batches([], schemas.GAMES).select(_COLUMNS))
+            connection = self._connection_showing(pa.Table.from_batches([], schemas.GAMES).select(all_columns))
             # In a WHERE clause, DuckDB itself refuses windows and aggregates over the games.
-            connection.sql(f"SELECT 1 FROM {_GAMES} WHERE {term}").fetchall()
-            require_boolean(connection, where, _GAMES)
+            connection.sql(f"SELECT 1 FROM {games} WHERE {term}").fetchall()
+            require_boolean(connection, where, games)
             takes_whole_row = any(map(_may_take_whole_row, nodes_in(syntax_tree(connection, f"SELECT {term}"))))
         except (duckdb.Error, QueryError) as error:
             raise QueryError(_explanation(error)) from None
         if takes_whole_row:
             # Slower, but the id is no part of the row.
-            self._columns = _COLUMNS
-            row = f"(SELECT {', '.join(_COLUMNS)}, {_WHITE_SCORE}) AS games"
+            self._columns = all_columns
+            row = f"(SELECT {', '.join(_COLUMNS)}, {derived}) AS games"
             self._query = f"SELECT {_ID} FROM {_CHUNK} WHERE EXISTS (FROM {row} WHERE {term})"
         else:
             # Each column that DuckDB is handed costs time, for every chunk.
-            self._columns = [name for name in _COLUMNS if name == "result" or re.search(rf"(?i)\b{name}\b", where)]
+            self._columns = [
+                name for name in all_columns if self._uses_headers or name == "result" or _is_named(name, where)
+            ]
             # With a bare IN (SELECT ...), DuckDB might hash the chunk and not the list.
-            self._query = f"SELECT {_ID} FROM {_GAMES} WHERE coalesce({term}, false)"
+            self._query = f"SELECT {_ID} FROM {games} WHERE coalesce({term}, false)"
 
     def __reduce__(self) -> tuple[Any, ...]:
         return Condition, (self._where, self.anchors)
@@ -79,13 +88,17 @@ class Condition:
 
     def _connection_showing(self, games: pa.Table) -> duckdb.DuckDBPyConnection:
         if not hasattr(self._threads, "connection"):
-            self._threads.connection = connect_bare(threads=1)
+            self._threads.connection = (connect_with_extension if self._uses_headers else connect_bare)(threads=1)
             # Or `FROM games` would find a Python variable of that name.
             self._threads.connection.execute("SET python_enable_replacements = false")
         connection: duckdb.DuckDBPyConnection = self._threads.connection
         # As a stream, it is read without pyarrow's dataset module, which is slow to load and to call.
         connection.register(_CHUNK, arrow.ArrowStream(games))
         return connection
+
+
+def _is_named(column: str, where: str) -> bool:
+    return re.search(rf"(?i)\b{column}\b", where) is not None
 
 
 def _may_take_whole_row(node: Node) -> bool:
@@ -102,5 +115,5 @@ def _explanation(error: Exception) -> str:
         cause = cause.partition("\nDid you mean")[0]  # it might offer the chunk
     return (
         f"{cause}\nAn import's condition sees one game at a time, so it can have no window, aggregate or subquery"
-        f" over the games. It may use only what the tags give: {', '.join([*_COLUMNS, 'white_score'])}"
+        f" over the games. It may use only what the tags give: {', '.join([*_COLUMNS, 'white_score', 'headers'])}"
     )

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 
+import numpy as np
 import pyarrow as pa
 
 from pgnlake.ext import arrow, native
@@ -11,20 +12,6 @@ from pgnlake.store import schemas
 from pgnlake.store.errors import QueryError
 
 _ARROW_TYPES: dict[str, pa.DataType] = {"BIGINT": pa.int64(), "INTEGER": pa.int32(), "BLOB": schemas.BLOB}
-
-_ONLY_STORED = ("game_id", "ply", "details", "variant_fen_before")
-
-REPLAYED_TYPES: dict[str, pa.DataType] = {
-    **{field.name: field.type for field in schemas.MOVES if field.name not in _ONLY_STORED},
-    "color": schemas.LABEL,
-    "captured": schemas.LABEL,
-    "is_en_passant": pa.bool_(),
-    "wins_without_check": pa.bool_(),
-    "match_ply": schemas.WHOLE,
-    "fen_before": schemas.TEXT,
-    "position_fen": schemas.TEXT,
-    "material": schemas.TEXT,
-}
 
 
 def call(function: str, first: Array, second: Array | None = None) -> Array:
@@ -48,12 +35,15 @@ def position(fen: str, variant: str | None) -> native.Position:
         return native.Position(fen, variant)
 
 
-def replay(column: str, packed_moves: Array, packed_readings: Array | None = None) -> Array:
-    """For each game, a list with a value for each of its moves or positions."""
-    readings = None if packed_readings is None else arrow.borrow_strings(packed_readings)
+def start_fen(packed_moves: Array) -> str:
+    return str(call("fen_at", packed_moves, arrow.number_array(np.zeros(1, np.int64)))[0])
+
+
+def replay(column: str, packed_moves: Array) -> Array:
+    """For each game, a list with the `san`, `uci` or `fen` of each move."""
     with _faults_as_query_errors():
-        sizes, raw = native.replay(arrow.borrow_strings(packed_moves), readings, [column])
-    values = arrow.to_array(raw[column], REPLAYED_TYPES[column])
+        sizes, raw = native.replay(arrow.borrow_strings(packed_moves), None, [column])
+    values = arrow.to_array(raw[column], schemas.MOVES.field(column).type)
     return arrow.list_array(arrow.borrow_numbers(arrow.to_array(sizes, pa.int64())), values)
 
 

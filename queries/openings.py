@@ -2,7 +2,6 @@
 
 from pathlib import Path
 
-import numpy as np
 import pyarrow as pa
 
 from pgnlake.ext import arrow, native
@@ -27,16 +26,6 @@ class Openings:
     def of_line(self, packed_moves: arrow.Array) -> OpeningName:
         found = self._deepest(packed_moves)[0].as_py()
         return self._name(None if found is None else found % 2**32)
-
-    def of_games(self, packed_moves: arrow.Array) -> arrow.Array:
-        """Return a list for each game, which is empty or has one struct of `ply`, `eco` and `name`."""
-        found = arrow.numbers_or(self._deepest(packed_moves), -1)
-        named = found[found >= 0]
-        rows = self._rows.take(arrow.number_array(named % 2**32))
-        columns = [arrow.number_array((named >> 32).astype(np.int32)), *map(arrow.as_one_array, rows.columns[:2])]
-        return arrow.list_array(
-            (found >= 0).astype(np.int64), pa.StructArray.from_arrays(columns, ["ply", "eco", "name"])
-        )
 
     def _deepest(self, packed_moves: arrow.Array) -> arrow.Array:
         """Return each game's last named ply times 2**32, plus the row of its name."""

@@ -2,8 +2,11 @@
 
 import os
 import re
+import signal
+import threading
 from collections.abc import Iterator, Mapping
-from contextlib import ExitStack
+from contextlib import ExitStack, contextmanager
+from types import FrameType
 
 import duckdb
 import pyarrow as pa
@@ -18,7 +21,7 @@ _BATCH_ROWS = 1 << 16
 
 
 def fetch(connection: duckdb.DuckDBPyConnection, query: str, parameters: object = None) -> pa.Table:
-    with query_errors():
+    with query_errors(), _interruptible(connection):
         rows = _run(connection, query, parameters)
         return pa.table({}) if rows is None else rows.to_arrow_table()
 
@@ -41,19 +44,45 @@ def stream(
 ) -> pa.RecordBatchReader:
     """Return a reader of the rows. It takes over `held`, and closes that when the rows end or it is dropped."""
     # A connection has one result at a time, so a stream gets its own.
-    with query_errors():
-        cursor = connection.cursor()
+    with query_errors(), _interruptible(cursor := connection.cursor()):
         rows = _run(cursor, query, parameters)
         reader = pa.table({}).to_reader() if rows is None else rows.to_arrow_reader(_BATCH_ROWS)
 
+    def next_batch() -> pa.RecordBatch | None:
+        with _interruptible(cursor):
+            return next(reader, None)
+
     def batches() -> Iterator[pa.RecordBatch]:
         with release, cursor, query_errors():
-            yield from reader
+            while (batch := next_batch()) is not None:
+                yield batch
 
     release = held.pop_all()
     source = batches()
     after_fork(source, never_free)
     return pa.RecordBatchReader.from_batches(reader.schema, _refuse_after_fork(os.getpid(), source))
+
+
+@contextmanager
+def _interruptible(connection: duckdb.DuckDBPyConnection) -> Iterator[None]:
+    """Make Ctrl-C stop the connection's query. By itself, DuckDB first waits for its threads to finish their tasks."""
+    usual = signal.getsignal(signal.SIGINT)
+    if not callable(usual) or threading.current_thread() is not threading.main_thread():
+        yield
+        return
+
+    def on_press(number: int, frame: FrameType | None) -> None:
+        try:
+            usual(number, frame)
+        except BaseException:
+            connection.interrupt()
+            raise
+
+    signal.signal(signal.SIGINT, on_press)
+    try:
+        yield
+    finally:
+        signal.signal(signal.SIGINT, usual)
 
 
 def _refuse_after_fork(process: int, batches: Iterator[pa.RecordBatch]) -> Iterator[pa.RecordBatch]:

@@ -8,7 +8,6 @@ from __future__ import annotations
 import os
 import threading
 import time
-import weakref
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from functools import lru_cache, partial
@@ -18,7 +17,7 @@ from typing import TYPE_CHECKING
 from pgnlake.store.commit.held_folders import HeldFolder, hold_folder
 from pgnlake.store.commit.read_lock import ReadLock
 from pgnlake.store.commit.retirement import delete_retired, retired_folders, still_on_disk
-from pgnlake.store.errors import DatabaseError, QueryError
+from pgnlake.store.errors import DatabaseError
 from pgnlake.store.forks import after_fork, cached_property
 from pgnlake.store.manifest import MANIFEST_NAME, Manifest, StoredFile, read_manifest, require_queryable_path
 
@@ -26,7 +25,6 @@ if TYPE_CHECKING:
     import duckdb
     import pyarrow as pa
 
-    from pgnlake.ext.game_summary import Arrivals
     from pgnlake.queries.players.lookup import Choice
     from pgnlake.queries.players.people import People
 
@@ -35,9 +33,6 @@ if TYPE_CHECKING:
 
 # A writer waits this long for a query to end, and then deletes the retired files itself. So a shorter query need not.
 _BRIEF_SECONDS = 0.001
-
-_snapshots: weakref.WeakValueDictionary[int, Snapshot] = weakref.WeakValueDictionary()
-"""The commits that SQL functions can search, of every open database."""
 
 
 class Snapshot:
@@ -116,12 +111,16 @@ class _Engine:
     def _reset(self) -> None:
         self.lock = threading.RLock()
         self._connection: duckdb.DuckDBPyConnection | None = None
+        self._has_views = False
         self._shown: Snapshot | None = None
         self._folders: dict[str, HeldFolder] = {}
 
     def connection_for(self, snapshot: Snapshot) -> duckdb.DuckDBPyConnection:
         if self._connection is None:
-            self._connection = _connect()
+            from pgnlake.store.duck import connect_with_extension
+
+            self._connection, self._has_views = connect_with_extension(), False
+            self._connection.execute("SET GLOBAL parquet_metadata_cache = true")
         # A folder that has been swapped out may have been deleted since the last query.
         is_in_place = all(held.is_at(f"{snapshot.folder}/{table}") for table, held in self._folders.items())
         if self._shown is not snapshot or not is_in_place:
@@ -138,7 +137,8 @@ class _Engine:
     def _show(self, connection: duckdb.DuckDBPyConnection, snapshot: Snapshot) -> None:
         from pgnlake.store.schemas import TABLES
 
-        from . import views
+        from . import view_sql, views
+        from .players.functions import people_by_function
 
         self._shown = None  # in case this fails half way
         names = _file_names(snapshot.manifest)
@@ -155,34 +155,14 @@ class _Engine:
 
         def locate(file: StoredFile) -> str:
             table, _, name = file.path.partition("/")
-            return f"{places[table]}/{name}"
+            return f"{places[table]}/{name}" if table in places else f"{snapshot.folder}/{file.path}"
 
         views.show_files(connection, snapshot.manifest, locate)
         with views.query_errors():
-            views.show_commit(connection, snapshot.number)
-        self._shown = _snapshots[snapshot.number] = snapshot
-
-
-def _connect() -> duckdb.DuckDBPyConnection:
-    from pgnlake.queries.search.finders import ALL_GAMES, PositionFinder
-    from pgnlake.queries.search.plan import Plan
-
-    from . import views
-
-    def games_at(number: int, fen: str, variant: str) -> Arrivals:
-        position = Plan({"fen": fen, "variant": variant or None}).position
-        return PositionFinder(_snapshot_numbered(number).partitions, position).hits(ALL_GAMES)
-
-    connection = views.connect()
-    views.add_search(connection, games_at, lambda number, moves: _snapshot_numbered(number).openings.of_games(moves))
-    views.add_people(connection, lambda number: _snapshot_numbered(number).people)
-    return connection
-
-
-def _snapshot_numbered(number: int) -> Snapshot:
-    if (snapshot := _snapshots.get(number)) is None:
-        raise QueryError("the database has changed since this query began on its connection; run it again")
-    return snapshot
+            connection.execute(people_by_function(connection, views.OWN_DB, snapshot))
+            if not self._has_views:
+                connection.execute(view_sql.game_views(views.OWN_DB) + view_sql.database_views(views.OWN_DB))
+        self._shown, self._has_views = snapshot, True
 
 
 def _file_names(manifest: Manifest) -> dict[str, list[str]]:

@@ -7,17 +7,19 @@ import itertools
 import json
 import random
 import sys
+import tempfile
 import time
 from contextlib import suppress
 from functools import cache
 from pathlib import Path
 
+import duckdb
 import numpy as np
 import pyarrow as pa
 
 from pgnlake.ext import arrow, native, portable
-from pgnlake.queries.kernels import REPLAYED_TYPES
 from pgnlake.store import schemas
+from pgnlake.store.duck import connect_with_extension
 
 HERE = Path(__file__).parent
 BUILDS = (native, portable)
@@ -33,7 +35,8 @@ WORDS = [
     *(f'[Variant "{name}"]\n'.encode() for name in native.VARIANTS),
 ]
 PATTERNS = ["P:d !P:c,e w", "Nn_:a1-h8&light,c3-f5>=2 move:Bxh7", "*k?/8/8/8/8/8/5P_P/6K1 b", "move:O-O-O", "move:N@f3"]
-MOVE_COLUMNS = [name for name in REPLAYED_TYPES if name not in ("position_fen", "material")] + ["details"]
+LONE_MOVES = [b"Nf3+", b"e7e8q", b"O-O", b"exd6 e.p.", b"P@e4", b"--", b"Ke2"]
+MOVE_COLUMNS = schemas.MOVES.names[1:]
 
 
 def mutated(rng, data, others=WORDS):
@@ -117,7 +120,11 @@ def fuzz_fen(rng, build):
         *((function, fen, variant) for function in ("epd", "position_key", "legal_moves")),
         ("material", fen, None),
         ("piece_at", fen, strings(build, mutated(rng, b"e4"))),
-        ("fen_before", mutated(rng, b"e2e4 ") + fen, np.array([rng.getrandbits(45)])),
+        ("attackers", fen, strings(build, mutated(rng, b"e4"))),
+        ("bitboard", fen, strings(build, mutated(rng, b"Pk"))),
+        ("pawn_structure", fen, None),
+        ("mirror", fen, variant),
+        (rng.choice(["play", "to_san", "to_uci"]), fen, strings(build, mutated(rng, rng.choice(LONE_MOVES)))),
     ):
         with suppress(ValueError):
             build.apply(function, strings(build, text), second)
@@ -161,7 +168,6 @@ def fuzz_packed(rng, build):
     control = mutated(rng, rng.choice(CONTROLS).encode(), [b"999999", b" weeks", b"/", b":", b"+"])
     for read in (
         lambda: build.replay(blob, timed, MOVE_COLUMNS),
-        lambda: build.replay(blob, None, ["position_fen", "material"]),
         lambda: build.apply(
             rng.choice(["movetext", "fen_at", "last_fen", "branch"]), blob, np.array([rng.randrange(30)])
         ),
@@ -175,6 +181,41 @@ def fuzz_packed(rng, build):
     ):
         with suppress(ValueError):
             read()
+
+
+@cache
+def extension():
+    """A connection with the extension, and the names of its functions of a blob and a ply."""
+    connection = connect_with_extension(threads=1)
+    query = "SELECT function_name FROM duckdb_functions() WHERE parameter_types = ['BLOB', 'INTEGER'] ORDER BY 1"
+    return connection, [name for (name,) in connection.sql(query).fetchall() if name.startswith("_")]
+
+
+def fuzz_sql(rng, build):
+    """Each column must refuse a damaged game or get through it, with its neighbours in the same chunk."""
+    connection, ply_functions = extension()
+    _, blobs, readings, fens = seeds()
+    games = [
+        {
+            "moves": rng.choice([None, *[mutated(rng, rng.choice(blobs), [rng.randbytes(2), rng.choice(blobs)[:9]])] * 9]),
+            "times": mutated(rng, rng.choice(readings), [b"\xff" * 6]),
+            "fen": mutated(rng, rng.choice(fens)).decode("latin-1"),
+            "text": mutated(rng, rng.choice([b"e2e4", b"Event\nA\nA", b"\n=1\n="])).decode("latin-1"),
+            "number": rng.getrandbits(45),
+        }
+        for _ in range(rng.choice([1, 1, 3]))
+    ]
+    connection.register("games", pa.Table.from_pylist(games))
+    plies = rng.choice(["_plies(0, 3)", "_plies(1, 200)", "[9, NULL, 2, -1, 2147483647, 1]"])
+    calls = [f"{name}({rng.choice(['moves', 'moves', 'times'])}, ply)" for name in rng.sample(ply_functions, 4)]
+    others = [
+        *("movetext(moves)", "fen_at(moves, ply)", "pattern_ply(moves, 'K:g1')", "_first_arrival(fen, '', moves)"),
+        *("_opening(moves, fen)", "_stored_fen_before(1, ply, text, fen, number)", "_headers(text, fen, text)"),
+    ]
+    for call in (*calls, rng.choice(others)):
+        with suppress(duckdb.InvalidInputException):
+            found = connection.sql(f"SELECT {call} FROM (SELECT *, unnest({plies}) AS ply FROM games)").to_arrow_table()
+            found.validate(full=True)
 
 
 @cache
@@ -197,9 +238,12 @@ def fuzz_run(rng, build):
     ):
         with suppress(ValueError):
             read(build.Run(exact(data)))
+    with tempfile.TemporaryDirectory() as folder, suppress(duckdb.InvalidInputException):
+        (path := Path(folder, "run")).write_bytes(data)
+        extension()[0].execute("SELECT _arrivals(_fen_after('', '')[:45], '', ?)", [str(path)]).fetchall()
 
 
-TARGETS = [fuzz_text] * 4 + [fuzz_fen, fuzz_packed] * 2 + [fuzz_pattern, fuzz_run, fuzz_hashes]
+TARGETS = [fuzz_text] * 4 + [fuzz_fen, fuzz_packed] * 2 + [fuzz_pattern, fuzz_run, fuzz_hashes, fuzz_sql]
 
 
 def fuzz(seed):

@@ -54,8 +54,8 @@ def sql(
 ) -> None:
     """Run a DuckDB query: QUERY, a recipe, the one in --file, or the one on standard input.
 
-    The views are games, players, player_games, tags, moves, positions, variations, nags, comments, problems and
-    game_openings.
+    The views are games, players, player_games, tags, moves, move_details, positions, variations, nags, comments,
+    problems and game_openings.
 
     \b
     Example:
@@ -78,6 +78,19 @@ def sql(
             if "%" not in values.get(role, "%"):
                 echo_notes([f"{role.title()}: {database.player(values[role])}"])
         output.write(database.stream(query, values or None, recipe=recipe))
+
+
+@options.database_command
+@click.option("--schema", metavar="NAME", help="Call the views NAME.games and so on.")
+def attach(db: str, schema: str | None) -> None:
+    """Print the SQL that gives any DuckDB client the views and functions of the latest commit.
+
+    \b
+    Example:
+      pgnlake attach masters > masters.sql
+      duckdb -unsigned -init masters.sql
+    """
+    sys.stdout.buffer.write(pgnlake.attach_sql(db, schema).encode())  # DuckDB reads only UTF-8
 
 
 @options.database_command

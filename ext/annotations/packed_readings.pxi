@@ -162,6 +162,10 @@ cdef bint unpack_series(Series* series, Span* blob) noexcept nogil:
     return all_fit
 
 
+cdef inline const char* damaged_readings() noexcept nogil:
+    return b"the blob is not packed clocks and evaluations, or is damaged"
+
+
 cdef bint unpack_readings(Readings* readings, Span blob) noexcept nogil:
     """Unpack a blob, which may be any bytes, and tell whether it was valid."""
     cdef int kind

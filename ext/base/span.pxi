@@ -104,6 +104,17 @@ cdef inline Span take_until(Span* text, uint8_t separator) noexcept nogil:
     return part
 
 
+cdef int word_number(const char* words, Span word) noexcept nogil:
+    """Return a word's place, from 0, among words that are separated by spaces; -1 if it is not there."""
+    cdef Span rest = span_of(words)
+    cdef int number = 0
+    while size_of(rest):
+        if same_text(take_until(&rest, c' '), word):
+            return number
+        number += 1
+    return -1
+
+
 cdef inline Span take_line(Span* text) noexcept nogil:
     return take_until(text, c'\n')
 

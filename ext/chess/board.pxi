@@ -76,6 +76,18 @@ cdef inline bint is_attacked(
     return unlikely(leapers & enemies != 0) or unlikely(meets_slider(origins.rays, occupied, straight, diagonal))
 
 
+cdef Bitboard attackers_to(const Board* board, Square square) noexcept nogil:
+    """Return the men of both sides that attack or defend a square, whether or not they are pinned."""
+    cdef Bitboard attackers = (
+        PAWN_ATTACKS[BLACK][square] & squares_of(board, WHITE, PAWN)
+        | PAWN_ATTACKS[WHITE][square] & squares_of(board, BLACK, PAWN)
+    )
+    cdef Role role
+    for role in range(KNIGHT, KING + 1):
+        attackers |= piece_attacks(role, square, occupied_squares(board)) & board.by_role[role]
+    return attackers
+
+
 cdef inline Bitboard check_free_squares(const Board* board, Color us) noexcept nogil:
     return 0 if is_orthodox(board) else rules_of(board).check_free_squares(board, us)
 
@@ -107,6 +119,37 @@ cdef Bitboard en_passant_origins(const Board* board, Square target) noexcept nog
         elif not why_illegal(board, make_move(origin, target, EN_PASSANT)):
             legal |= bit(origin)
     return legal
+
+
+cdef inline int material_points(const Board* board, Color color) noexcept nogil:
+    """Return the worth of a side's men on the board, at 1, 3, 3, 5 and 9."""
+    return (
+        popcount(squares_of(board, color, PAWN))
+        + 3 * popcount(squares_of(board, color, KNIGHT) | squares_of(board, color, BISHOP))
+        + 5 * popcount(squares_of(board, color, ROOK))
+        + 9 * popcount(squares_of(board, color, QUEEN))
+    )
+
+
+cdef Board mirrored(const Board* board) noexcept nogil:
+    """Return the position with the colours swapped and the board upside down. Its `variant_key` is out of date."""
+    cdef Board mirror = board[0]
+    cdef Bitboard men = occupied_squares(board)
+    cdef Square square
+    cdef Piece piece
+    while men:
+        take_piece(&mirror, pop_square(&men))
+    men = occupied_squares(board)
+    while men:
+        square = pop_square(&men)
+        put_piece(&mirror, square ^ 56, board.pieces[square] ^ piece_of(BLACK, NO_ROLE))
+    for piece in range(16):
+        mirror.pockets[piece] = board.pockets[piece ^ piece_of(BLACK, NO_ROLE)]
+    mirror.checks_left[WHITE], mirror.checks_left[BLACK] = board.checks_left[BLACK], board.checks_left[WHITE]
+    mirror.castling_rooks, mirror.promoted = flip_ranks(board.castling_rooks), flip_ranks(board.promoted)
+    mirror.en_passant = board.en_passant ^ 56 if board.en_passant else <Square>NO_EN_PASSANT
+    mirror.turn ^= 1
+    return mirror
 
 
 cdef bint is_consistent(const Board* board) noexcept nogil:

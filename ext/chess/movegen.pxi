@@ -146,6 +146,46 @@ cdef int legal_moves(const Board* board, Move* moves, int enough) noexcept nogil
     return count if is_orthodox(board) else add_drops(board, moves, count, enough)
 
 
+cdef Bitboard pinned_men(const Board* board, Color us) noexcept nogil:
+    """Return our men that stand alone between our king and an enemy who would attack it."""
+    cdef Square king = king_square(board, us)
+    cdef Bitboard pinned = 0
+    cdef Bitboard between
+    cdef Bitboard snipers = board.by_color[us ^ 1] & (
+        EMPTY_BOARD_ATTACKS[ROOK][king] & (board.by_role[ROOK] | board.by_role[QUEEN])
+        | EMPTY_BOARD_ATTACKS[BISHOP][king] & (board.by_role[BISHOP] | board.by_role[QUEEN])
+    )
+    while snipers:
+        between = BETWEEN[king][pop_square(&snipers)] & occupied_squares(board)
+        pinned |= 0 if more_than_one(between) else between
+    return pinned & board.by_color[us]
+
+
+cdef int count_legal_moves(const Board* board) noexcept nogil:
+    """Count the legal moves. Out of check, a man that is not pinned may go wherever he reaches, so few are tried."""
+    cdef Move moves[MAX_MOVES]
+    cdef Color us = board.turn
+    cdef Bitboard may_promote = squares_of(board, us, PAWN) & rank_squares(1 if us == BLACK else 6)
+    if not is_orthodox(board) or board.en_passant or may_promote or is_in_check(board, us):
+        return legal_moves(board, moves, MAX_MOVES)
+    cdef Bitboard doubtful = pinned_men(board, us) | squares_of(board, us, KING)
+    cdef Bitboard origins = board.by_color[us]
+    cdef Bitboard targets
+    cdef Square origin, target
+    cdef int count = 0
+    while origins:
+        origin = pop_square(&origins)
+        targets = targets_from(board, origin)
+        while targets and doubtful & bit(origin):
+            target = pop_square(&targets)
+            count += spares_king(board, origin, target, target)
+        count += popcount(targets)
+    targets = board.castling_rooks & home_rank(us)
+    while targets:
+        count += is_legal_special(board, make_move(king_square(board, us), pop_square(&targets), CASTLING))
+    return count
+
+
 cdef bint has_legal_move(const Board* board) noexcept nogil:
     """Tell whether the mover has a legal move now, or once a partner has sent a piece."""
     cdef Move moves[MAX_MOVES]

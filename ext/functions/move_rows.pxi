@@ -1,65 +1,35 @@
-# A packed game as a row a move.
+# A packed game as rows of the stored table `moves`.
 
 cdef struct MoveColumns:
     Column ply
     Column move_number
-    Column color
     Column san  # this and the next are words, for `as_dictionary`
     Column uci
-    Column captured
-    Column is_en_passant
-    Column fen_before
     Column fen
     Column details
-    # These are NULL for standard chess.
-    Column variant_fen_before
-    Column wins_without_check
-    Column match_ply
+    Column variant_fen_before  # NULL in standard chess
 
 
 cdef void declare_moves(MoveColumns* columns) noexcept nogil:
     declare_number(&columns.ply, b"ply", 4)
     declare_number(&columns.move_number, b"move_number", 4)
-    declare_label(&columns.color, b"color", b"white black")
     declare_number(&columns.san, b"san", 8)
     declare_number(&columns.uci, b"uci", 8)
-    declare_label(&columns.captured, b"captured", b"P N B R Q K")
-    declare_boolean(&columns.is_en_passant, b"is_en_passant")
-    declare_text(&columns.fen_before, b"fen_before")
     declare_text(&columns.fen, b"fen")
     declare_number(&columns.details, b"details", 8)
     declare_text(&columns.variant_fen_before, b"variant_fen_before")
-    declare_boolean(&columns.wins_without_check, b"wins_without_check")
-    declare_number(&columns.match_ply, b"match_ply", 4)
-
-
-cdef inline void put_view_columns(MoveColumns* columns, const Replay* game, Move move) noexcept nogil:
-    """Fill the columns that only the views ask for, before the move is played."""
-    cdef Role captured = captured_by(&game.board, move)
-    if columns.color.is_wanted:
-        put_number(&columns.color, game.board.turn)
-    if columns.captured.is_wanted:
-        put_optional(&columns.captured, captured - PAWN, captured != NO_ROLE)
-    if columns.is_en_passant.is_wanted:
-        put_number(&columns.is_en_passant, kind_of(move) == EN_PASSANT)
-    if columns.fen_before.is_wanted:
-        put_fen(&columns.fen_before, &game.board)
-    if columns.match_ply.is_wanted:
-        put_optional(&columns.match_ply, game.match_ply, game.match_ply != 0)
 
 
 cdef uint64_t put_variant_columns(MoveColumns* columns, const Replay* game, Move move) noexcept nogil:
-    """Fill the columns that only variants have, before the move is played. Return their part of the details."""
+    """Fill the column that only variants have, before the move is played. Return their part of the details."""
     cdef Board after
     cdef uint64_t wins = False
     if columns.variant_fen_before.is_wanted:
         put_fen(&columns.variant_fen_before, &game.board)
-    if columns.wins_without_check.is_wanted or columns.details.is_wanted:
+    if columns.details.is_wanted:
         after = game.board
         play_unchecked(&after, move)
         wins = is_won_by_rule(&after) and not is_in_check(&after, after.turn)
-    if columns.wins_without_check.is_wanted:
-        put_number(&columns.wins_without_check, wins)
     return wins << WIN_DETAIL | (game.match_ply != 0) << IN_MATCH_DETAIL | game.match_ply << MATCH_PLY_DETAIL
 
 
@@ -96,22 +66,14 @@ cdef void put_series(Column* column, size_t rows, int64_t first, int halvings) n
 
 
 cdef bint put_moves(MoveColumns* columns, Replay game, bint is_trusted) noexcept nogil:
-    cdef bint wants_view_columns = (
-        columns.color.is_wanted or columns.captured.is_wanted or columns.is_en_passant.is_wanted
-        or columns.fen_before.is_wanted or columns.match_ply.is_wanted
-    )
     cdef Move move
     put_series(&columns.ply, game.plies, 1, 0)
     put_series(&columns.move_number, game.plies, half_move_of(&game.board), 1)
     for _ in range(game.plies if is_orthodox(&game.board) and columns.variant_fen_before.is_wanted else 0):
         put_null(&columns.variant_fen_before)
-    for _ in range(game.plies if is_orthodox(&game.board) and columns.wins_without_check.is_wanted else 0):
-        put_null(&columns.wins_without_check)
     for _ in range(game.plies):
         move = next_move(&game)
         if not is_trusted and unlikely(not is_legal(&game.board, move)):
             return False
-        if wants_view_columns:
-            put_view_columns(columns, &game, move)
         put_move(columns, &game, move)
     return True

@@ -1,13 +1,8 @@
-# Packed games as a row a move, or a row a position. Both the stored moves and the views come from here.
-
-cdef struct PositionColumns:
-    Column position_fen
-    Column material
+# Packed games as rows of the stored table `moves`.
 
 cdef struct ReplayColumns:
     MoveColumns moves
     ReadingColumns readings
-    PositionColumns positions
 
 cdef enum:
     USUAL_FEN_SIZE = 64
@@ -16,20 +11,6 @@ cdef enum:
 cdef void declare_replay(ReplayColumns* columns) noexcept nogil:
     declare_moves(&columns.moves)
     declare_readings(&columns.readings)
-    declare_text(&columns.positions.position_fen, b"position_fen")
-    declare_text(&columns.positions.material, b"material")
-
-
-cdef bint put_positions(PositionColumns* columns, Replay game) noexcept nogil:
-    cdef uint8_t* out
-    while True:
-        if columns.position_fen.is_wanted:
-            put_fen(&columns.position_fen, &game.board)
-        out = begin_text(&columns.material, POSITION_TEXT_SIZE) if columns.material.is_wanted else NULL
-        if out:
-            end_text(&columns.material, write_material(out, &game.board))
-        if not play_next(&game):
-            return not game.is_damaged
 
 
 cdef bint reserve_wanted(Table table, size_t rows) noexcept nogil:
@@ -55,7 +36,6 @@ cdef const char* replay_games(
         max_rows += 2 * size_of(string_at(games, row)) // 3
     cdef bint wants_moves = reserve_wanted(as_table(&columns.moves, sizeof(MoveColumns)), max_rows)
     cdef bint wants_readings = reserve_wanted(as_table(&columns.readings, sizeof(ReadingColumns)), max_rows)
-    cdef bint wants_positions = reserve_wanted(as_table(&columns.positions, sizeof(PositionColumns)), max_rows)
     if columns.moves.fen.is_wanted:
         reserve_text(&columns.moves.fen, max_rows * USUAL_FEN_SIZE)  # growing would copy it
     for row in range(games.rows):
@@ -64,14 +44,12 @@ cdef const char* replay_games(
             continue
         if not open_replay(&game, string_at(games, row)):
             return damaged_moves()
-        put_number(sizes, game.plies + wants_positions)
+        put_number(sizes, game.plies)
         if wants_moves and not put_moves(&columns.moves, game, is_trusted):
-            return damaged_moves()
-        if wants_positions and not put_positions(&columns.positions, game):
             return damaged_moves()
         if wants_readings:
             clear_readings(readings)
             if blobs and is_present(blobs, row) and not unpack_readings(readings, string_at(blobs, row)):
-                return b"the blob is not packed clocks and evaluations, or is damaged"
+                return damaged_readings()
             put_move_readings(&columns.readings, readings, game.plies)
     return NULL

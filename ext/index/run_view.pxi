@@ -1,5 +1,15 @@
 # The parts of an index run, read in place. Its bytes are not trusted.
 
+cdef struct RunLayout:  # where each part starts in the file
+    uint64_t blocks
+    uint64_t fences
+    uint64_t totals
+    uint64_t summaries
+    uint64_t material_summaries
+    uint64_t players[2]
+    uint64_t id_offsets
+    uint64_t material_logs
+
 cdef struct RunView:
     Cursor data
     uint64_t blocks
@@ -63,35 +73,47 @@ cdef inline GameRecord record_of(const RunView* run, uint64_t game) noexcept nog
     return record
 
 
-cdef bint take_part(Span* data, Cursor* part, uint64_t count, size_t size) noexcept nogil:
+cdef bint take_part(uint64_t* end, uint64_t* start, uint64_t count, size_t size) noexcept nogil:
     """Take a part of the run from the end of its data, and tell whether there was enough."""
-    if count > size_of(data[0]) // size:
+    if count > end[0] // size:
         return False
-    data.end -= count * size
-    part[0] = data.end
+    end[0] -= count * size
+    start[0] = end[0]
     return True
 
 
-cdef bint open_run(RunView* run, Span data) noexcept nogil:
-    cdef Cursor footer = NULL
-    run.data = data.start
-    if not take_part(&data, &footer, 1, sizeof(RunFooter)):
-        return False
-    memcpy(&run.footer, footer, sizeof(RunFooter))
-    run.blocks = run.footer.entries // BLOCK_ENTRIES + (run.footer.entries % BLOCK_ENTRIES != 0)
+cdef bint lay_out_run(RunLayout* layout, const RunFooter* footer, uint64_t size) noexcept nogil:
+    """Find the parts of a run of so many bytes, and tell whether its footer is sound."""
+    cdef uint64_t end = size - sizeof(RunFooter)
+    layout.blocks = footer.entries // BLOCK_ENTRIES + (footer.entries % BLOCK_ENTRIES != 0)
     return (
-        memcmp(run.footer.magic, run_magic(), 8) == 0
-        and 0 <= run.footer.first_game_id < 1LL << 62
-        and run.footer.id_offsets in (0, run.footer.games)
-        and take_part(&data, &run.material_logs, run.footer.log_bytes, 1)
-        and take_part(&data, &run.id_offsets, run.footer.id_offsets, sizeof(uint32_t))
-        and take_part(&data, &run.players[<int>BLACK], run.footer.games, sizeof(uint32_t))
-        and take_part(&data, &run.players[<int>WHITE], run.footer.games, sizeof(uint32_t))
-        and take_part(&data, &run.material_summaries, run.footer.games, sizeof(uint32_t))
-        and take_part(&data, &run.summaries, run.footer.games, sizeof(uint64_t))
-        and take_part(&data, &run.totals, run.footer.totals, sizeof(Tally))
-        and take_part(&data, &run.fences, run.blocks, sizeof(Fence))
+        memcmp(footer.magic, run_magic(), 8) == 0
+        and 0 <= footer.first_game_id < 1LL << 62
+        and footer.id_offsets in (0, footer.games)
+        and take_part(&end, &layout.material_logs, footer.log_bytes, 1)
+        and take_part(&end, &layout.id_offsets, footer.id_offsets, sizeof(uint32_t))
+        and take_part(&end, &layout.players[<int>BLACK], footer.games, sizeof(uint32_t))
+        and take_part(&end, &layout.players[<int>WHITE], footer.games, sizeof(uint32_t))
+        and take_part(&end, &layout.material_summaries, footer.games, sizeof(uint32_t))
+        and take_part(&end, &layout.summaries, footer.games, sizeof(uint64_t))
+        and take_part(&end, &layout.totals, footer.totals, sizeof(Tally))
+        and take_part(&end, &layout.fences, layout.blocks, sizeof(Fence))
     )
+
+
+cdef bint open_run(RunView* run, Span data) noexcept nogil:
+    cdef RunLayout at
+    if size_of(data) < sizeof(RunFooter):
+        return False
+    memcpy(&run.footer, data.end - sizeof(RunFooter), sizeof(RunFooter))
+    if not lay_out_run(&at, &run.footer, size_of(data)):
+        return False
+    run.data, run.blocks = data.start, at.blocks
+    run.fences, run.totals = run.data + at.fences, run.data + at.totals
+    run.summaries, run.material_summaries = run.data + at.summaries, run.data + at.material_summaries
+    run.players[WHITE], run.players[BLACK] = run.data + at.players[WHITE], run.data + at.players[BLACK]
+    run.id_offsets, run.material_logs = run.data + at.id_offsets, run.data + at.material_logs
+    return True
 
 
 cdef uint64_t read_entries_of_one_key(

@@ -76,3 +76,15 @@ cdef bint take_back(Board* board, Move move, uint64_t details) noexcept nogil:
         and squares_of(board, BLACK, KING) != 0
         and popcount(board.castling_rooks) <= 4
     )
+
+
+cdef const char* put_fen_before(Column* column, Span uci, Span fen, uint64_t details) noexcept nogil:
+    """Take a stored move of standard chess back from the FEN after it. Return what is wrong, or NULL."""
+    cdef Board board
+    cdef const char* fault = parse_fen(&board, fen, STANDARD).fault
+    if fault:
+        return fault
+    if size_of(uci) < 4 or not take_back(&board, move_with_details(uci.start, details), details):
+        return b"the stored move does not lead to it"
+    put_fen(column, &board)
+    return NULL

@@ -1,15 +1,14 @@
-# The SQL functions and the replayed columns, over arrays.
+# The core's functions and the replayed columns, over arrays.
 
 cdef dict describe_functions():
     cdef const Function* function
-    cdef int index
+    cdef size_t index, place
     names = argument_names().decode().split()
     described = {}
-    for index in range(FUNCTION_COUNT):
+    for index in range(function_count):
         function = &FUNCTIONS[index]
-        parameters = [names[kind] for kind in (function.first, function.second) if kind]
-        audience = ("users", "views", "python")[function.audience]
-        described[function.name.decode()] = (parameters, function.returns.decode(), audience)
+        parameters = [names[function.arguments[place]] for place in range(function.argument_count)]
+        described[function.name.decode()] = (parameters, function.returns.decode(), function.audience == FOR_USERS)
     return described
 
 
@@ -20,23 +19,24 @@ def apply(str name, BorrowedStrings texts not None, second=None):
     cdef Rows rows
     cdef Call call
     cdef size_t row
-    if function.second == NUMBER_ARGUMENT:
+    cdef bint takes_number = function.arguments[1] == NUMBER_ARGUMENT
+    if takes_number:
         numbers = second
         check_lengths(numbers is not None and <size_t>numbers.shape[0] == texts.view.rows)
-    elif function.second != NO_ARGUMENT and not (second is None and function.second == VARIANT_ARGUMENT):
+    elif function.argument_count > 1 and not (second is None and function.arguments[1] == VARIANT_ARGUMENT):
         check_lengths(second is not None and (<BorrowedStrings?>second).view.rows == texts.view.rows)
         options = &(<BorrowedStrings>second).view
     declare_rows(&rows)
     open_call(&call, function)
-    call.parser = new_parser(&rows, False, None) if function.first == MOVES_ARGUMENT else NULL
+    call.parser = new_parser(&rows, False, None) if function.arguments[0] == MOVES_ARGUMENT else NULL
     try:
         with nogil:
             for row in range(texts.view.rows):
-                if function.second == NUMBER_ARGUMENT:
+                if takes_number:
                     call.number = numbers[row]
                 if not is_present(&texts.view, row) or (options and not is_present(options, row)):
                     put_null(&call.result)
-                elif options and not set_option(&call, string_at(options, row)):
+                elif options and not set_option(&call, 1, string_at(options, row)):
                     break
                 elif not call_function(&call, string_at(&texts.view, row)):
                     break

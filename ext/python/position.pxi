@@ -50,10 +50,7 @@ cdef class Position:
         cdef ParsedFen parsed = parse_fen(&self.board, whole, VARIANTS.index(variant) if variant else SHOWN_VARIANT)
         if parsed.fault:
             raise ValueError(f"bad FEN '{quoted(whole).text.decode()}': {parsed.fault.decode()}")
-        cdef const Rules* rules = rules_of(&self.board)
-        self.ignores_pockets_and_checks = (
-            rules.has_pockets and not parsed.has_pockets or rules.counts_checks and not parsed.has_checks
-        )
+        self.ignores_pockets_and_checks = omits_pockets_or_checks(&self.board, parsed)
         if parsed.fields < 4:
             self.alternatives = completions_of(self, parsed.fields == 3)
             written = self.fen.split()[:parsed.fields]

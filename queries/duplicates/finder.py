@@ -12,7 +12,8 @@ from pgnlake.ext.arrow import number_array, string_array, table_numbers
 from pgnlake.queries.players.people import People
 from pgnlake.queries.players.spellings import SpellingTable
 from pgnlake.queries.results import fetch_with
-from pgnlake.queries.views import connect, show_files, sql_file
+from pgnlake.queries.view_sql import sql_file
+from pgnlake.queries.views import connect, show_files
 from pgnlake.store.coverage import read_contents
 from pgnlake.store.manifest import Manifest, StoredFile
 from pgnlake.store.matches import MATCH_ID_SQL, second_board_id

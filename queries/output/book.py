@@ -10,7 +10,8 @@ from pgnlake.ext import arrow, native
 from pgnlake.ext.arrow import GameIds
 from pgnlake.ext.game_summary import SUMMARY_COLUMNS, game_summaries
 from pgnlake.queries.snapshot import Snapshot
-from pgnlake.queries.views import query_errors, sql_file
+from pgnlake.queries.view_sql import sql_file
+from pgnlake.queries.views import query_errors
 from pgnlake.store.duck import connect_bare
 
 _MOVES = pa.schema({"key": pa.uint64(), "move": pa.int32(), "points": pa.int32()})

@@ -13,7 +13,7 @@ from pgnlake.ext.arrow import as_one_array, number_array, table_numbers
 from pgnlake.ext.game_summary import player_keys
 from pgnlake.queries.players.names.index import NameIndex
 from pgnlake.queries.results import fetch, fetch_with
-from pgnlake.queries.views import sql_file
+from pgnlake.queries.view_sql import sql_file
 
 from .careers import Career
 

@@ -50,7 +50,7 @@ class Period(NamedTuple):
         return ", ".join(str(day.year) for day, edge in ends if (day.month, day.day) != edge)
 
     def _partial_dates(self, condition: str) -> str:
-        from pgnlake.queries.views import sql_file  # it loads DuckDB, which whole years do without
+        from pgnlake.queries.view_sql import sql_file  # it loads DuckDB, which whole years do without
 
         spans = f"(\n{sql_file('partial_dates')})"
         return f"game_id IN (SELECT game_id FROM {spans} WHERE year IN ({self._partial_years()}) AND {condition})"

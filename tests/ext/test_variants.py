@@ -10,29 +10,16 @@ import pytest
 from helpers.reference import random_move
 from helpers.round_trip import assert_same_games, exported
 from helpers.support import SHARED, needs_shared, rows
+from helpers.variant_games import VARIANT_BOARDS, san_of
 
 import pgnlake
 
-BOARDS = {
-    "crazyhouse": chess.variant.CrazyhouseBoard,
-    "atomic": chess.variant.AtomicBoard,
-    "antichess": chess.variant.AntichessBoard,
-    "horde": chess.variant.HordeBoard,
-    "kingofthehill": chess.variant.KingOfTheHillBoard,
-    "threecheck": chess.variant.ThreeCheckBoard,
-    "racingkings": chess.variant.RacingKingsBoard,
-}
 LAYOUTS = pytest.mark.parametrize("compact", [False, True], ids=["default", "compact"])
-
-
-def san_of(board, move):
-    san = board.san(move)
-    return f"P{san}" if san.startswith("@") else san
 
 
 def random_variant_game(rng, variant):
     """Its PGN, with a variation now and then; a row for each move; the variations' FENs; and the last position."""
-    board, words, moves, side_fens = BOARDS[variant](), [], [], []
+    board, words, moves, side_fens = VARIANT_BOARDS[variant](), [], [], []
     while len(moves) < 200 and not board.is_variant_end() and (move := random_move(rng, board)):
         words.append(board.san(move))
         row = (board.fen(), san_of(board, move), move.uci())
@@ -51,7 +38,7 @@ def ends_by_rule(board):
     return board.is_variant_end() or board.is_variant_win()
 
 
-@pytest.fixture(scope="module", params=BOARDS)
+@pytest.fixture(scope="module", params=VARIANT_BOARDS)
 def played(request):
     rng = random.Random(request.param)
     return request.param, [random_variant_game(rng, request.param) for _ in range(25)]

@@ -20,7 +20,7 @@ from pgnlake.ingest.import_options import ImportOptions
 from pgnlake.ingest.importer import import_inputs
 from pgnlake.ingest.sources.decompress import PIECE_SIZE
 from pgnlake.ingest.sources.inputs import find_inputs
-from pgnlake.queries.views import VIEWS
+from pgnlake.queries.view_sql import VIEWS
 
 if sys.version_info >= (3, 14):
     from compression import zstd

@@ -37,6 +37,17 @@ def shell(tmp_path_factory):
     return shell
 
 
+def check_in_duckdbs_own_client(shell, folder):
+    """That client has no Python in it."""
+    (folder / "heroes.csv").write_text('white,born\n"Morphy, Paul",1837\n')
+    (folder / "ask.sql").write_text("""
+        SELECT year - born, san FROM 'heroes.csv' JOIN games USING (white) JOIN move_details USING (game_id) WHERE is_mate;
+        SELECT count(*) FROM games_at(fen_after('1. e4 e5 2. Nf3'));
+    """)
+    shell("pip install duckdb-cli; pgnlake attach db > attach.sql", folder)
+    assert shell("duckdb -unsigned -bail -csv -noheader -init attach.sql < ask.sql", folder) == "21,Rd8#\n5\n"
+
+
 @pytest.mark.parametrize("way", WAYS)
 def test_it_installs_and_runs(shell, way, tmp_path):
     shell(f"pip uninstall --yes pgnlake; git clone '{ROOT}' source", tmp_path)
@@ -45,5 +56,7 @@ def test_it_installs_and_runs(shell, way, tmp_path):
     assert shell("pgnlake find db --moves '1. e4 e5 2. Nf3' --count", tmp_path) == "5\n"
     assert shell("pgnlake sql db 'SELECT count(*) AS n FROM moves WHERE is_mate' --format csv", tmp_path) == "n\n5\n"
     shell("pgnlake sql db --recipe mating_squares; pgnlake show db 1 -o board.svg", tmp_path)
+    if "wheel" in way:
+        check_in_duckdbs_own_client(shell, tmp_path)
     if WAYS[way] == FROM_README:
         shell("python -c 'import distributed, pgnlake.web.server'", tmp_path)

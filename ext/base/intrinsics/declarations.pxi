@@ -48,3 +48,9 @@ cdef extern from "base/intrinsics/text_vectors.h" nogil:
 cdef extern from "base/intrinsics/board_vectors.h" nogil:
     bint meets_slider(const uint64_t* rays, uint64_t occupied, uint64_t straight, uint64_t diagonal)
     void spell_codes(uint8_t* out, Cursor codes, Cursor letters, Cursor sources, Cursor filler)
+
+cdef extern from "base/intrinsics/threads.h" nogil:
+    size_t THREAD_MEMORY_SIZE
+    void* thread_memory()
+    void lock_start_up()
+    void unlock_start_up()

@@ -1,4 +1,4 @@
 -- A comment's text, less the commands that became columns of moves.
-CREATE VIEW comments AS
+CREATE VIEW IF NOT EXISTS {db}.main.comments AS
 SELECT game_id, variation, ply, seq, text, after_variation
-FROM _stored.comments;
+FROM {db}._stored.comments;

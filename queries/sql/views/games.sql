@@ -1,5 +1,5 @@
--- A game. views.py fills in the braces; columns that the stored table has gained come last.
-CREATE VIEW games AS
+-- A game. view_sql.py fills in the braces; columns that the stored table has gained come last.
+CREATE VIEW IF NOT EXISTS {db}.main.games AS
 SELECT
     game_id, event, site, date, year, played_at, round, white, black, result,
     (CASE result WHEN '1-0' THEN 1 WHEN '0-1' THEN 0 WHEN '1/2-1/2' THEN 0.5 END)::DOUBLE AS white_score,
@@ -12,5 +12,6 @@ SELECT
     board,
     source,
     TRY_CAST(source_line AS INTEGER) AS source_line,
-    packed_moves{added_columns}
-FROM _stored.games;
+    packed_moves,
+    {headers} AS headers{added_columns}
+FROM {db}._stored.games;

@@ -1,3 +1,16 @@
--- The games that reach a position, each at its first arrival.
-CREATE MACRO games_at(fen, variant := '') AS TABLE
-SELECT unnest(_arrivals(_commit(), fen::VARCHAR, variant::VARCHAR), recursive := true);
+-- The games that reach a position, each at its first arrival: from the index, and by replay where that cannot answer.
+-- The inner names start with _ so that they do not hide a column that the caller's `fen` uses.
+CREATE MACRO IF NOT EXISTS {db}.main.games_at(fen, variant := '') AS TABLE
+SELECT _arrival >> 16 AS game_id, (_arrival & 65535)::INTEGER AS ply
+FROM (SELECT unnest(_arrivals(fen::VARCHAR, variant::VARCHAR, _path)) AS _arrival FROM {db}._stored.runs)
+UNION ALL
+SELECT _id, _ply::INTEGER
+FROM (
+    SELECT _id, _first_arrival(fen::VARCHAR, variant::VARCHAR, _moves) AS _ply
+    FROM (
+        FROM {db}._stored.unindexed_games
+        UNION ALL
+        FROM {db}._stored.indexed_games WHERE _needs_replay(fen::VARCHAR, variant::VARCHAR) = 1
+    )
+)
+WHERE _ply IS NOT NULL;

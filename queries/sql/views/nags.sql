@@ -1,4 +1,4 @@
 -- A glyph.
-CREATE VIEW nags AS
-SELECT game_id, variation, ply, seq, nag, _glyph_symbol(nag) AS symbol
-FROM _stored.nags;
+CREATE VIEW IF NOT EXISTS {db}.main.nags AS
+SELECT game_id, variation, ply, seq, nag, CASE nag {symbol_by_nag} END AS symbol
+FROM {db}._stored.nags;

@@ -1,7 +1,6 @@
-"""The views: their columns, what they make of tags and comments, and how much they replay."""
+"""The views: their columns, and what they make of tags and comments."""
 
 import random
-from collections import Counter
 from datetime import UTC, date, datetime
 
 import pytest
@@ -9,13 +8,12 @@ from helpers.reference import random_game
 from helpers.support import rows, write_pgn
 
 import pgnlake
-from pgnlake.queries import functions, kernels
 
 COLUMNS = {
     "games": """game_id event site date year played_at round white black result white_score white_elo black_elo
         white_title black_title white_fide_id black_fide_id eco opening opening_variation time_control
         base_seconds increment_seconds speed termination variant notation start_fen final_fen ply_count ending
-        complete match_id board source source_line packed_moves""",
+        complete match_id board source source_line packed_moves headers""",
     "player_games": """game_id player fide_id color elo opponent opponent_elo score person opponent_person
         opponent_fide_id""",
     "tags": "game_id seq name value",
@@ -28,16 +26,19 @@ COLUMNS = {
     "comments": "game_id variation ply seq text after_variation",
     "problems": "source source_line source_column game_id ply severity code token message unread",
 }
+COLUMNS["move_details"] = f"""{COLUMNS["moves"]} previous_san next_san piece_origin captured_origin material_balance phase
+    legal_move_count player player_elo opponent_elo cp_loss win_percent accuracy judgment"""
 NOT_TEXT = {
     "BIGINT": "game_id match_id fide_id white_fide_id black_fide_id opponent_fide_id",
     "INTEGER": """year white_elo black_elo elo opponent_elo ply_count source_line source_column seq ply
         move_number eval_cp_before eval_cp eval_mate_before eval_mate eval_depth match_ply variation
-        parent_variation after_variation nag""",
-    "DOUBLE": "white_score score base_seconds increment_seconds clock_before clock elapsed",
+        parent_variation after_variation nag material_balance legal_move_count player_elo cp_loss""",
+    "DOUBLE": "white_score score base_seconds increment_seconds clock_before clock elapsed win_percent accuracy",
     "BOOLEAN": "complete is_check is_mate is_castling is_en_passant",
     "DATE": "date",
     "TIMESTAMP WITH TIME ZONE": "played_at",
     "BLOB": "packed_moves",
+    "MAP(VARCHAR, VARCHAR)": "headers",
 }
 TYPES = {name: kind for kind, names in NOT_TEXT.items() for name in names.split()}
 GAMES = 40
@@ -317,51 +318,6 @@ def test_comments_glyphs_and_variations_have_their_places(imported):
         (2, 1, 2, "Nf6"),
         (3, 0, 1, "c4"),
     ]
-
-
-@pytest.fixture
-def replays(monkeypatch, folder):
-    """Runs a query on the compact games, and tells how many lines were replayed for each column."""
-    counts = []
-    replay = kernels.replay
-
-    def counting_replay(column, packed_moves, *readings):
-        counts.extend([column] * len(packed_moves))
-        return replay(column, packed_moves, *readings)
-
-    def run(query):
-        counts.clear()
-        assert len(db.sql(query)) > 0
-        return Counter(counts)
-
-    monkeypatch.setattr(kernels, "replay", counting_replay)
-    monkeypatch.setattr(functions, "_functions", {})
-    with pgnlake.open(folder / "compact") as db:
-        yield run
-
-
-def test_a_view_replays_each_game_once_and_only_for_the_columns_used(replays):
-    some = f"WHERE game_id <= {GAMES}"
-    assert replays(f"SELECT san, fen FROM moves {some}") == {"san": GAMES, "fen": GAMES}
-    assert replays(f"SELECT piece, is_check, is_mate FROM moves {some}") == {"san": GAMES}
-    assert replays(f"SELECT clock FROM moves {some}") == {"clock": GAMES // 2}
-    assert replays(f"SELECT material FROM positions {some}") == {"material": GAMES}
-    assert replays("SELECT count(*) FROM moves") == {}
-
-
-def test_each_variation_is_replayed_once(replays, folder):
-    with pgnlake.open(folder / "compact") as db:
-        lines = len(db.sql("SELECT DISTINCT game_id, variation FROM variations"))
-        own = len(db.sql("SELECT DISTINCT variation FROM variations WHERE game_id = 7"))
-    assert replays("SELECT uci FROM variations") == {"uci": lines}
-    assert replays("SELECT uci FROM variations WHERE game_id = 7") == {"uci": own}
-
-
-@pytest.mark.parametrize(("view", "column"), [("moves", "fen"), ("positions", "position_fen")])
-def test_a_filter_on_game_id_replays_only_those_games(replays, view, column):
-    assert replays(f"SELECT fen FROM {view} WHERE game_id = 7") == {column: 1}
-    assert replays(f"SELECT fen FROM {view} WHERE game_id BETWEEN 7 AND 9") == {column: 3}
-    assert replays(f"SELECT fen FROM {view} WHERE game_id IN (3, 30)") == {column: 2}
 
 
 @pytest.mark.parametrize("compact", [False, True])

@@ -1,7 +1,9 @@
 """Each recipe, on games small enough to work out its answer by hand."""
 
 import hashlib
+import math
 import random
+import statistics
 
 import chess
 import pytest
@@ -50,7 +52,7 @@ def test_a_recipe_gives_its_answer(imported, recipe, compact):
 
 
 def test_every_recipe_is_tested_and_listed(capsys):
-    assert pgnlake.recipes().keys() == {*ANSWERS, "training_set"}
+    assert pgnlake.recipes().keys() == {*ANSWERS, "training_set", "piece_survival", "elo"}
     assert run(["sql", "--recipes"]) == 0
     assert [line.split()[0] for line in capsys.readouterr().out.splitlines() if line[0] != " "] == [*pgnlake.recipes()]
 
@@ -98,6 +100,29 @@ def test_a_null_move_declines_nothing_and_a_diagram_mates_nobody(imported):
     db = imported('1. e4 a6 2. e5 d5 3. -- *\n\n[FEN "R5k1/5ppp/8/8/8/8/8/K7 b - - 0 1"] 1-0\n')
     assert rows(db, "SELECT ply_count, ending FROM games") == [(5, None), (0, "checkmate")]
     assert answer(db, "en_passant_declined") == answer(db, "mating_squares") == []
+
+
+def test_a_man_survives_until_he_is_taken_whatever_he_has_become(imported):
+    games = ["1. e4 d5 2. exd5 c6 3. dxc6 a6 4. cxb7 a5 5. bxa8=Q *", "1. e4 d5 2. exd5 Qxd5 *", "1. e4 Ke6 *", "*"]
+    found = answer(imported("".join(f'[Event "?"] {game}\n\n' for game in games)), "piece_survival")
+    assert len(found) == 32
+    assert found[0] == ("white", "R", "a1", 2, 2, 100)
+    lost = [(color, piece, square, percent) for color, piece, square, *_, percent in found if percent < 100]
+    halves = [("white", "P", "e2"), ("black", "R", "a8"), ("black", "P", "b7"), ("black", "P", "c7")]
+    assert lost == [*((*man, 50) for man in halves), ("black", "P", "d7", 0)]
+
+
+def test_an_engine_match_has_differences_and_error_bars(imported):
+    results = ["1-0"] * 30 + ["1/2-1/2"] * 50 + ["0-1"] * 20 + ["*"]
+    games = [f'[Event "Test"][White "Fish 2"][Black "Fish 1"] 1. e4 {result}\n\n' for result in results]
+    db = imported("".join(games) + '[Event "Other"][White "Cat"][Black "Dog"] 1. e4 1-0\n')
+    scores = [1] * 30 + [0.5] * 50 + [0] * 20
+    spread = statistics.NormalDist(0.55, statistics.pstdev(scores) / 10)
+    low, middle, high = (-400 * math.log10(1 / spread.inv_cdf(share) - 1) for share in (0.025, 0.5, 0.975))
+    elo, error = round(middle, 1), round((high - low) / 2, 1)
+    match = [("Fish 2", elo, error, 100, 30, 50, 20, 55), ("Fish 1", -elo, error, 100, 20, 50, 30, 45)]
+    assert answer(db, "elo", event="test") == match
+    assert answer(db, "elo") == [("Cat", None, None, 1, 1, 0, 0, 100), *match, ("Dog", None, None, 1, 0, 0, 1, 0)]
 
 
 def random_moves(rng, plies):

@@ -212,10 +212,10 @@ def test_a_random_or_mutated_blob_is_refused_or_holds_a_legal_game(db):
             [text] = kernels.call("movetext", array).to_pylist()
         except pgnlake.QueryError:
             with pytest.raises(pgnlake.QueryError):
-                kernels.replay("position_fen", array)
+                kernels.replay("fen", array)
             continue
         accepted += 1
-        [fens] = kernels.replay("position_fen", array).to_pylist()
+        fens = [kernels.start_fen(array), *kernels.replay("fen", array)[0].as_py()]
         board = chess.Board(fens[0], chess960=True)
         for san in re.sub(r"\d+\.+", "", text).split():
             board.push_san(san)

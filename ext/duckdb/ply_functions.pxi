@@ -1,0 +1,140 @@
+# The functions from which the views make a row a ply.
+#
+# `unnest(_plies(first, last))` makes the rows, and `_san(packed_moves, ply)` and its like each make one column. So
+# DuckDB leaves out the columns that are not used, and filters on `game_id` and `ply` before any move is played.
+
+cdef struct GameRows:  # neighbouring rows of one game
+    size_t end
+    size_t last_ply
+
+cdef SqlText PLY_LABELS[PLY_COLUMN_COUNT][65]  # by a LABEL_BYTE
+
+
+cdef void declare_ply_functions() noexcept nogil:
+    cdef char name[MAX_DECLARATION_SIZE]
+    cdef const char* types[5]
+    cdef const PlyColumn* column
+    cdef size_t index
+    types[:] = [b"VARCHAR", b"BOOLEAN", b"VARCHAR", b"INTEGER", b"DOUBLE"]  # by PlyType
+    declare_function(b"_plies", b"INTEGER INTEGER", b"INTEGER[]", run_plies)
+    for index in range(PLY_COLUMN_COUNT):
+        column = &PLY_COLUMNS[index]
+        snprintf(name, sizeof(name), b"_%s", column.name)
+        declare_function(name, b"BLOB INTEGER", types[<int>column.type], run_ply_column).subject = column
+        if column.labels:
+            set_labels(&PLY_LABELS[index][1], span_of(column.labels))
+
+
+cdef void set_labels(SqlText* labels, Span words) noexcept nogil:
+    cdef Span word
+    while size_of(words):
+        word = take_until(&words, c' ')
+        labels.size = size_of(word)
+        write_span(<uint8_t*>labels + 4, word)
+        labels += 1
+
+
+cdef bint run_plies(Task* task) noexcept nogil:
+    """List the numbers from the first argument to the second. All the lists are parts of one."""
+    cdef Input firsts = input_of(task.chunk, 0)
+    cdef Input lasts = input_of(task.chunk, 1)
+    cdef SqlList* lists = <SqlList*>duckdb.vector_get_data(task.output)
+    cdef int32_t highest = 0
+    cdef int32_t first, last, ply
+    cdef size_t row
+    for row in range(task.rows):
+        lists[row] = SqlList(0, 0)
+        if has_value(firsts, row) and has_value(lasts, row):
+            first, last = integer_in(firsts, row), integer_in(lasts, row)
+            if not (0 <= first <= 1 and 0 <= last <= MAX_PLIES):
+                return refuse_chunk(task, b"a game's number of plies is damaged")
+            lists[row] = SqlList(first, last + 1 - first)
+            highest = max(highest, last)
+    cdef int32_t* plies = <int32_t*>duckdb.vector_get_data(list_elements(task.output, highest + 1))
+    for ply in range(highest + 1):
+        plies[ply] = ply
+    return True
+
+
+cdef inline GameRows rows_of_game(Input blobs, Input plies, size_t first, size_t rows) noexcept nogil:
+    """Find the rows, from one that has a blob, which have the same."""
+    cdef size_t end = first
+    cdef int32_t last_ply = 0
+    while end < rows and is_same_value(blobs, first, end) and has_value(blobs, end):
+        last_ply = max(last_ply, integer_in(plies, end))
+        end += 1
+    return GameRows(end, min(last_ply, <int32_t>MAX_PLIES))
+
+
+cdef bint gather_words(Task* task, const PlyColumn* column, uint64_t* words) noexcept nogil:
+    """Give each row the word of its ply, or 0."""
+    cdef Input blobs = input_of(task.chunk, 0)
+    cdef Input plies = input_of(task.chunk, 1)
+    cdef SeriesCache* cache = <SeriesCache*>thread_memory()
+    cdef const CachedSeries* series
+    cdef const uint64_t* of_plies
+    cdef GameRows game = GameRows(0, 0)
+    cdef size_t first, row, count
+    cdef uint32_t index
+    memset(words, 0, task.rows * sizeof(uint64_t))
+    while game.end < task.rows:
+        first = game.end
+        if not has_value(blobs, first):
+            game.end += 1
+            continue
+        if column.of_readings and task_memory(task, sizeof(Readings)) == NULL:
+            return False
+        game = rows_of_game(blobs, plies, first, task.rows)
+        series = series_of(cache, column, text_in(blobs, first), game.last_ply, <Readings*>task.memory)
+        if series == NULL:
+            return refuse_chunk(task, damaged_moves() if column.of_move else damaged_readings())
+        of_plies, count = &cache.words[series.start], series.plies
+        for row in range(first, game.end):
+            index = <uint32_t>integer_in(plies, row) - 1
+            if likely(index < count) and has_value(plies, row):
+                words[row] = of_plies[index]
+    return True
+
+
+cdef void mark_nulls(Handle vector, const uint64_t* words, uint64_t mask, size_t rows) noexcept nogil:
+    """Make each row NULL whose word has no bit of the mask."""
+    cdef uint64_t* validity = NULL
+    cdef uint64_t nulls
+    cdef size_t group, row
+    for group in range((rows + 63) // 64):
+        nulls = 0
+        for row in range(min(<size_t>64, rows - 64 * group)):
+            nulls |= <uint64_t>(words[64 * group + row] & mask == 0) << row
+        if nulls:
+            validity = validity if validity else writable_validity(vector)
+            validity[group] &= ~nulls
+
+
+cdef bint run_ply_column(Task* task) noexcept nogil:
+    cdef const PlyColumn* column = <const PlyColumn*>task.declaration.subject
+    cdef const SqlText* labels = PLY_LABELS[column - PLY_COLUMNS]
+    cdef void* values = duckdb.vector_get_data(task.output)
+    cdef size_t shift = 8 * column.byte
+    cdef size_t rows = task.rows
+    cdef size_t row
+    if not reserve_rows(&task.numbers, rows) or not gather_words(task, column, <uint64_t*>task.numbers.values):
+        return False
+    cdef const uint64_t* words = <const uint64_t*>task.numbers.values
+    if column.type == BOOLEAN_BYTE:
+        for row in range(rows):
+            (<uint8_t*>values)[row] = words[row] >> shift
+        return True
+    if column.type == LABEL_BYTE:
+        for row in range(rows):
+            memcpy(<SqlText*>values + row, &labels[words[row] >> shift & 0xFF], sizeof(SqlText))
+    elif column.type == TEXT_WORD:
+        for row in range(rows):
+            set_short_text(<SqlText*>values + row, words[row])
+    elif column.type == INTEGER_WORD:
+        for row in range(rows):
+            (<int32_t*>values)[row] = number_in(words[row])
+    else:
+        for row in range(rows):
+            (<double*>values)[row] = number_in(words[row]) / 1000.0
+    mark_nulls(task.output, words, 0xFFULL << shift if column.type == LABEL_BYTE else ALL_SQUARES, rows)
+    return True
