@@ -58,6 +58,7 @@ include "packed/move_code.pxi"
 include "packed/move_details.pxi"
 include "packed/packed_moves.pxi"
 include "packed/replay.pxi"
+include "packed/stored_play.pxi"
 
 include "search/placement.pxi"
 include "search/pattern.pxi"
@@ -157,6 +158,7 @@ include "functions/call.pxi"
 include "functions/fen_functions.pxi"
 include "functions/game_functions.pxi"
 include "functions/ply_series.pxi"
+include "functions/plain_runs.pxi"
 include "functions/series_cache.pxi"
 include "functions/random_games.pxi"
 include "functions/move_rows.pxi"
@@ -194,6 +196,7 @@ cdef void init_core() noexcept nogil:
     define_racing_kings()
     init_start_positions()
     init_move_codes()
+    init_ways()
     init_regions()
     init_copy_forms()
     init_tag_table()
@@ -208,3 +211,4 @@ cdef void init_core() noexcept nogil:
     init_fen_functions()
     init_game_functions()
     init_ply_columns()
+    init_plain_runs()

@@ -13,7 +13,10 @@ _OWN_RULES = {
 
 def tag_texts() -> dict[str, str]:
     """Return, for each tag that a typed column may stand in for, the text that the column gives back."""
-    return {tag: _OWN_RULES.get(tag, f'"{column}"::VARCHAR') for tag, (column, _) in native.TAG_COLUMNS.items()}
+    return {
+        tag: _OWN_RULES.get(tag, f'"{column}"' + "::VARCHAR" * (parser != "text"))
+        for tag, (column, parser) in native.TAG_COLUMNS.items()
+    }
 
 
 def headers_sql() -> str:

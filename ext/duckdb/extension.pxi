@@ -2,6 +2,7 @@
 
 include "api.pxi"
 include "vectors.pxi"
+include "words.pxi"
 include "task.pxi"
 include "row_functions.pxi"
 include "ply_functions.pxi"

@@ -7,7 +7,11 @@ cdef struct GameRows:  # neighbouring rows of one game
     size_t end
     size_t last_ply
 
-cdef SqlText PLY_LABELS[PLY_COLUMN_COUNT][65]  # by a LABEL_BYTE
+cdef struct Labels:
+    size_t count
+    SqlText texts[65]  # by a LABEL_BYTE
+
+cdef Labels PLY_LABELS[PLY_COLUMN_COUNT]
 
 
 cdef void declare_ply_functions() noexcept nogil:
@@ -22,16 +26,17 @@ cdef void declare_ply_functions() noexcept nogil:
         snprintf(name, sizeof(name), b"_%s", column.name)
         declare_function(name, b"BLOB INTEGER", types[<int>column.type], run_ply_column).subject = column
         if column.labels:
-            set_labels(&PLY_LABELS[index][1], span_of(column.labels))
+            set_labels(&PLY_LABELS[index], span_of(column.labels))
 
 
-cdef void set_labels(SqlText* labels, Span words) noexcept nogil:
+cdef void set_labels(Labels* labels, Span words) noexcept nogil:
     cdef Span word
+    labels.count = 1  # the first is NULL
     while size_of(words):
         word = take_until(&words, c' ')
-        labels.size = size_of(word)
-        write_span(<uint8_t*>labels + 4, word)
-        labels += 1
+        labels.texts[labels.count].size = size_of(word)
+        write_span(<uint8_t*>&labels.texts[labels.count] + 4, word)
+        labels.count += 1
 
 
 cdef bint run_plies(Task* task) noexcept nogil:
@@ -58,11 +63,17 @@ cdef bint run_plies(Task* task) noexcept nogil:
 
 cdef inline GameRows rows_of_game(Input blobs, Input plies, size_t first, size_t rows) noexcept nogil:
     """Find the rows, from one that has a blob, which have the same."""
-    cdef size_t end = first
+    cdef size_t end = first + 1
     cdef int32_t last_ply = 0
-    while end < rows and is_same_value(blobs, first, end) and has_value(blobs, end):
-        last_ply = max(last_ply, integer_in(plies, end))
+    cdef size_t row
+    while end < rows and is_same_value(blobs, first, end):
         end += 1
+    for row in range(first, end if blobs.validity else 0):
+        if not has_value(blobs, row):
+            end = row
+            break
+    for row in range(first, end):
+        last_ply = max(last_ply, integer_in(plies, row))
     return GameRows(end, min(last_ply, <int32_t>MAX_PLIES))
 
 
@@ -76,10 +87,10 @@ cdef bint gather_words(Task* task, const PlyColumn* column, uint64_t* words) noe
     cdef GameRows game = GameRows(0, 0)
     cdef size_t first, row, count
     cdef uint32_t index
-    memset(words, 0, task.rows * sizeof(uint64_t))
     while game.end < task.rows:
         first = game.end
         if not has_value(blobs, first):
+            words[first] = 0
             game.end += 1
             continue
         if column.of_readings and task_memory(task, sizeof(Readings)) == NULL:
@@ -91,50 +102,48 @@ cdef bint gather_words(Task* task, const PlyColumn* column, uint64_t* words) noe
         of_plies, count = &cache.words[series.start], series.plies
         for row in range(first, game.end):
             index = <uint32_t>integer_in(plies, row) - 1
-            if likely(index < count) and has_value(plies, row):
-                words[row] = of_plies[index]
+            words[row] = of_plies[index] if likely(index < count) else 0
+    for row in range(task.rows if plies.validity else 0):
+        words[row] *= has_value(plies, row)
     return True
 
 
-cdef void mark_nulls(Handle vector, const uint64_t* words, uint64_t mask, size_t rows) noexcept nogil:
-    """Make each row NULL whose word has no bit of the mask."""
-    cdef uint64_t* validity = NULL
-    cdef uint64_t nulls
-    cdef size_t group, row
-    for group in range((rows + 63) // 64):
-        nulls = 0
-        for row in range(min(<size_t>64, rows - 64 * group)):
-            nulls |= <uint64_t>(words[64 * group + row] & mask == 0) << row
-        if nulls:
-            validity = validity if validity else writable_validity(vector)
-            validity[group] &= ~nulls
+cdef void write_labels(
+    Handle vector, const PlyColumn* column, const uint64_t* words, uint32_t* choices, size_t rows
+) noexcept nogil:
+    cdef const Labels* labels = &PLY_LABELS[column - PLY_COLUMNS]
+    cdef size_t shift = 8 * column.byte
+    cdef size_t row
+    cdef Handle dictionary = create_dictionary()
+    for row in range(rows):
+        choices[row] = words[row] >> shift & 0xFF
+    memcpy(duckdb.vector_get_data(dictionary_texts(dictionary)), labels.texts, labels.count * sizeof(SqlText))
+    set_null(writable_validity(dictionary_texts(dictionary)), 0, True)
+    use_dictionary(vector, dictionary, labels.count, choices, rows)
 
 
 cdef bint run_ply_column(Task* task) noexcept nogil:
     cdef const PlyColumn* column = <const PlyColumn*>task.declaration.subject
-    cdef const SqlText* labels = PLY_LABELS[column - PLY_COLUMNS]
     cdef void* values = duckdb.vector_get_data(task.output)
     cdef size_t shift = 8 * column.byte
     cdef size_t rows = task.rows
     cdef size_t row
-    if not reserve_rows(&task.numbers, rows) or not gather_words(task, column, <uint64_t*>task.numbers.values):
+    if not reserve_rows(&task.numbers, 2 * rows) or not gather_words(task, column, <uint64_t*>task.numbers.values):
         return False
-    cdef const uint64_t* words = <const uint64_t*>task.numbers.values
+    cdef uint64_t* words = <uint64_t*>task.numbers.values
     if column.type == BOOLEAN_BYTE:
         for row in range(rows):
             (<uint8_t*>values)[row] = words[row] >> shift
-        return True
-    if column.type == LABEL_BYTE:
-        for row in range(rows):
-            memcpy(<SqlText*>values + row, &labels[words[row] >> shift & 0xFF], sizeof(SqlText))
+    elif column.type == LABEL_BYTE:
+        write_labels(task.output, column, words, <uint32_t*>(words + rows), rows)
     elif column.type == TEXT_WORD:
-        for row in range(rows):
-            set_short_text(<SqlText*>values + row, words[row])
+        write_text_words(task.output, words, <uint32_t*>(words + rows), rows)
     elif column.type == INTEGER_WORD:
         for row in range(rows):
             (<int32_t*>values)[row] = number_in(words[row])
+        mark_nulls(task.output, words, rows)
     else:
         for row in range(rows):
             (<double*>values)[row] = number_in(words[row]) / 1000.0
-    mark_nulls(task.output, words, 0xFFULL << shift if column.type == LABEL_BYTE else ALL_SQUARES, rows)
+        mark_nulls(task.output, words, rows)
     return True

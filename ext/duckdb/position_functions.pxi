@@ -1,16 +1,14 @@
 # The columns of the views that are a position's text, and so too long for a series.
 
-cdef struct RowCursor:  # follows the rows of a chunk, which mostly go on through one game
-    Input blobs
-    Input plies
-    Replay game
-    size_t row  # the last that was reached
-    bint is_open
+cdef enum PositionText:
+    FEN_AFTER
+    FEN_BEFORE
+    MATERIAL_TEXT
 
-cdef enum Reached:
-    NO_POSITION  # an argument is NULL, or the game has no such ply
-    A_POSITION
-    A_DAMAGED_GAME
+cdef struct GameCursor:  # follows a game's rows, which mostly come in order
+    Span blob
+    Replay game
+    Move moves[MAX_PLIES]
 
 
 cdef void declare_position_functions() noexcept nogil:
@@ -20,89 +18,104 @@ cdef void declare_position_functions() noexcept nogil:
     declare_function(b"_stored_fen_before", b"BIGINT INTEGER VARCHAR VARCHAR BIGINT", b"VARCHAR", run_stored_fen_before)
 
 
-cdef inline void open_row_cursor(RowCursor* cursor, Task* task) noexcept nogil:
-    cursor.blobs, cursor.plies, cursor.is_open = input_of(task.chunk, 0), input_of(task.chunk, 1), False
+cdef inline bint reach_ply(GameCursor* cursor, size_t ply) noexcept nogil:
+    """Replay up to a ply whose moves have been read, and tell whether they are sound."""
+    cdef Replay* game = &cursor.game
+    cdef Move move
+    if unlikely(ply < game.ply):
+        open_replay(game, cursor.blob)
+    while game.ply < ply:
+        move = cursor.moves[game.ply]
+        if unlikely(game.match_moves.start != NULL):
+            catch_up_with_partner(game)
+        if not is_undamaged(&game.board, move):
+            return False
+        play_stored(&game.board, move)
+        game.ply += 1
+    return True
 
 
-cdef inline bint leads_on_to(const RowCursor* cursor, size_t row, int64_t ply) noexcept nogil:
-    return cursor.is_open and is_same_value(cursor.blobs, cursor.row, row) and <int64_t>cursor.game.ply <= ply
+cdef void put_fen_before_move(Column* texts, Replay game) noexcept nogil:
+    next_move(&game)  # to pocket what the partner has sent
+    put_fen(texts, &game.board)
 
 
-cdef inline Reached reach_row(RowCursor* cursor, size_t row, int plies_back) noexcept nogil:
-    """Play up to a row's ply, or to the one before it."""
-    if not has_value(cursor.blobs, row) or not has_value(cursor.plies, row):
-        return NO_POSITION
-    cdef int64_t ply = <int64_t>integer_in(cursor.plies, row) - plies_back
-    if not leads_on_to(cursor, row, ply) and not open_replay(&cursor.game, text_in(cursor.blobs, row)):
-        return A_DAMAGED_GAME
-    cursor.row, cursor.is_open = row, True
-    if not 0 <= ply <= <int64_t>cursor.game.plies - plies_back:
-        return NO_POSITION
-    while <int64_t>cursor.game.ply < ply:
-        if not play_next(&cursor.game):
-            return A_DAMAGED_GAME
-    return A_POSITION
+cdef inline uint64_t count_men(const Board* board) noexcept nogil:
+    """Return a number that changes along a game when the material does; 0 in a variant, where that is not so simple."""
+    return popcount(occupied_squares(board)) << 8 | popcount(board.by_role[PAWN]) if is_orthodox(board) else 0
 
 
-cdef inline bint write_fens(Task* task, bint is_before) noexcept nogil:
-    cdef RowCursor cursor
-    cdef Replay ahead
-    cdef Reached reached
-    cdef size_t row
-    open_row_cursor(&cursor, task)
-    for row in range(task.rows):
-        reached = reach_row(&cursor, row, is_before)
-        if reached == A_DAMAGED_GAME:
-            return refuse_chunk(task, damaged_moves())
-        if reached == NO_POSITION:
+cdef inline bint put_game_texts(
+    Task* task, GameCursor* cursor, Input plies, size_t first, size_t end, PositionText kind
+) noexcept nogil:
+    """Add the texts for a game's rows. A material is added once, and `task.numbers` says which text each row has."""
+    cdef const Board* board = &cursor.game.board
+    cdef size_t is_before = kind == FEN_BEFORE
+    cdef uint64_t men = 0
+    cdef uint8_t* out
+    cdef size_t row, ply
+    for row in range(first, end):
+        ply = <uint32_t>(<uint32_t>integer_in(plies, row) - is_before)
+        if unlikely(ply + is_before > cursor.game.plies or not has_value(plies, row)):
             put_null(&task.texts)
+            men = 0
+        elif not reach_ply(cursor, ply):
+            return False
+        elif kind == MATERIAL_TEXT:
+            out = begin_text(&task.texts, POSITION_TEXT_SIZE) if men == 0 or men != count_men(board) else NULL
+            if out:
+                end_text(&task.texts, write_material(out, board))
+                men = count_men(board)
         elif is_before and unlikely(cursor.game.match_moves.start != NULL):
-            ahead = cursor.game
-            next_move(&ahead)  # to pocket what the partner has sent
-            put_fen(&task.texts, &ahead.board)
+            put_fen_before_move(&task.texts, cursor.game)
         else:
-            put_fen(&task.texts, &cursor.game.board)
-    return write_column(task.output, &task.texts)
+            put_fen(&task.texts, board)
+        if kind == MATERIAL_TEXT:
+            (<uint32_t*>task.numbers.values)[row] = task.texts.rows - 1
+    return True
+
+
+cdef inline bint put_position_texts(Task* task, PositionText kind) noexcept nogil:
+    cdef Input blobs = input_of(task.chunk, 0)
+    cdef Input plies = input_of(task.chunk, 1)
+    cdef GameCursor cursor
+    cdef GameRows rows = GameRows(0, 0)
+    cdef size_t first
+    if not reserve_rows(&task.numbers, task.rows):
+        return False
+    while rows.end < task.rows:
+        first = rows.end
+        if not has_value(blobs, first):
+            (<uint32_t*>task.numbers.values)[first] = task.texts.rows
+            put_null(&task.texts)
+            rows.end += 1
+            continue
+        rows, cursor.blob = rows_of_game(blobs, plies, first, task.rows), text_in(blobs, first)
+        if not open_replay(&cursor.game, cursor.blob) or cursor.game.plies > MAX_PLIES:
+            return refuse_chunk(task, damaged_moves())
+        read_codes(cursor.moves, cursor.game.codes, min(rows.last_ply, cursor.game.plies))
+        if not put_game_texts(task, &cursor, plies, first, rows.end, kind):
+            return refuse_chunk(task, damaged_moves())
+    return True
 
 
 cdef bint run_fen(Task* task) noexcept nogil:
-    return write_fens(task, False)
+    return put_position_texts(task, FEN_AFTER) and write_column(task.output, &task.texts)
 
 
 cdef bint run_fen_before(Task* task) noexcept nogil:
-    return write_fens(task, True)
+    return put_position_texts(task, FEN_BEFORE) and write_column(task.output, &task.texts)
 
 
 cdef bint run_material(Task* task) noexcept nogil:
-    """Write each material once for as long as it lasts."""
-    cdef RowCursor cursor
-    cdef Reached reached
-    cdef uint8_t* out
-    cdef uint64_t men = 0
-    cdef uint64_t previous_men = 0
-    cdef size_t row
-    if not reserve_rows(&task.numbers, task.rows):
+    if not put_position_texts(task, MATERIAL_TEXT):
         return False
-    cdef uint32_t* choices = <uint32_t*>task.numbers.values
-    open_row_cursor(&cursor, task)
-    for row in range(task.rows):
-        # Along one game of chess, a capture leaves fewer men and a promotion fewer pawns.
-        previous_men = men if leads_on_to(&cursor, row, integer_in(cursor.plies, row)) else 0
-        reached, men = reach_row(&cursor, row, 0), 0
-        if reached == A_DAMAGED_GAME:
-            return refuse_chunk(task, damaged_moves())
-        if reached == A_POSITION and is_orthodox(&cursor.game.board):
-            men = popcount(occupied_squares(&cursor.game.board)) << 8 | popcount(cursor.game.board.by_role[PAWN])
-        if reached == NO_POSITION:
-            put_null(&task.texts)
-        elif men == 0 or men != previous_men:
-            out = begin_text(&task.texts, POSITION_TEXT_SIZE)
-            if out:
-                end_text(&task.texts, write_material(out, &cursor.game.board))
-        choices[row] = task.texts.rows - 1
     if task.texts.rows == task.rows:
         return write_column(task.output, &task.texts)
-    return write_dictionary(task.output, &task.texts, choices, task.rows)
+    cdef Handle dictionary = create_dictionary()
+    cdef bint is_written = write_column(dictionary_texts(dictionary), &task.texts)
+    use_dictionary(task.output, dictionary, task.texts.rows, <const uint32_t*>task.numbers.values, task.rows)
+    return is_written
 
 
 cdef bint run_stored_fen_before(Task* task) noexcept nogil:

@@ -101,22 +101,29 @@ cdef bint write_column(Handle vector, const Column* column) noexcept nogil:
     return True
 
 
-cdef bint write_dictionary(Handle vector, const Column* texts, const uint32_t* choices, size_t rows) noexcept nogil:
-    """Give each row one of a few texts. DuckDB then hashes each text once, and not each row."""
+cdef Handle create_dictionary() noexcept nogil:
+    """Return room for a chunk's distinct texts. To group by them, DuckDB then hashes each once, and not each row."""
     cdef Handle text_type = create_type(span_of(b"VARCHAR"))
-    cdef Handle chunk = duckdb.create_data_chunk(&text_type, 1)
-    cdef Handle selection = duckdb.create_selection_vector(rows)
-    cdef Handle dictionary = duckdb.data_chunk_get_vector(chunk, 0)
-    cdef bint is_written = dictionary != NULL and write_column(dictionary, texts)
-    if is_written:
-        memcpy(duckdb.selection_vector_get_data_ptr(selection), choices, rows * sizeof(uint32_t))
-        duckdb.data_chunk_set_size(chunk, texts.rows)
-        duckdb.slice_vector(dictionary, selection, rows)
-        duckdb.vector_reference_vector(vector, dictionary)
-    duckdb.destroy_selection_vector(selection)
-    duckdb.destroy_data_chunk(&chunk)
+    cdef Handle dictionary = duckdb.create_data_chunk(&text_type, 1)
     duckdb.destroy_logical_type(&text_type)
-    return is_written
+    return dictionary
+
+
+cdef inline Handle dictionary_texts(Handle dictionary) noexcept nogil:
+    return duckdb.data_chunk_get_vector(dictionary, 0)
+
+
+cdef void use_dictionary(
+    Handle vector, Handle dictionary, size_t size, const uint32_t* choices, size_t rows
+) noexcept nogil:
+    """Give each row the text that it chooses. The vector takes the dictionary over."""
+    cdef Handle selection = duckdb.create_selection_vector(rows)
+    memcpy(duckdb.selection_vector_get_data_ptr(selection), choices, rows * sizeof(uint32_t))
+    duckdb.data_chunk_set_size(dictionary, size)
+    duckdb.slice_vector(dictionary_texts(dictionary), selection, rows)
+    duckdb.vector_reference_vector(vector, dictionary_texts(dictionary))
+    duckdb.destroy_selection_vector(selection)
+    duckdb.destroy_data_chunk(&dictionary)
 
 
 cdef Handle list_elements(Handle vector, size_t count) noexcept nogil:

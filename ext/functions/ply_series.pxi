@@ -76,7 +76,8 @@ cdef inline int64_t number_in(uint64_t word) noexcept nogil:
     return <int64_t>word >> 1
 
 
-cdef uint64_t describe_special_move(const Board* board, Move move) noexcept nogil:
+cdef uint64_t describe_move_step(Walk* walk, Move move) noexcept nogil:
+    cdef Board* board = &walk.game.board
     cdef uint64_t piece = role_of(board.pieces[origin_of(move)])
     cdef uint64_t origin = origin_of(move) + 1
     cdef uint64_t target = target_of(move) + 1
@@ -84,28 +85,18 @@ cdef uint64_t describe_special_move(const Board* board, Move move) noexcept nogi
         piece, origin, target = dropped_by(move), 0, target if dropped_by(move) else 0
     elif kind_of(move) == CASTLING and not board.is_chess960:
         target = castled_king(move) + 1
-    return (
+    cdef uint64_t word = (
         board.turn + 1 | piece << 8 | origin << 16 | target << 24 | captured_by(board, move) << 32
         | promotion_of(move) << 40 | <uint64_t>(kind_of(move) == CASTLING) << 48
         | <uint64_t>(kind_of(move) == EN_PASSANT) << 56
     )
-
-
-cdef uint64_t describe_move_step(Walk* walk, Move move) noexcept nogil:
-    cdef Board* board = &walk.game.board
-    cdef uint64_t word = (
-        board.turn + 1 | role_of(board.pieces[origin_of(move)]) << 8 | origin_of(move) + 1 << 16
-        | target_of(move) + 1 << 24 | role_of(board.pieces[target_of(move)]) << 32
-    )
-    if unlikely(kind_of(move) != PLAIN):
-        word = describe_special_move(board, move)
-    play_unchecked(board, move)
+    play_stored(board, move)
     return word
 
 
 cdef uint64_t check_step(Walk* walk, Move move) noexcept nogil:
     cdef Board* board = &walk.game.board
-    play_unchecked(board, move)
+    play_stored(board, move)
     if not is_in_check(board, board.turn):
         return 0
     return 1 | (not has_legal_move(board)) << 8
@@ -123,14 +114,14 @@ cdef uint64_t origins_step(Walk* walk, Move move) noexcept nogil:
         origins[castled_king(move)] = mover
     elif kind_of(move) != NULL_MOVE:
         origins[target_of(move)] = mover
-    play_unchecked(&walk.game.board, move)
+    play_stored(&walk.game.board, move)
     return mover | victim << 8
 
 
 cdef uint64_t phase_step(Walk* walk, Move move) noexcept nogil:
     if walk.game.ply == 1:
         walk.phase = phase_after(OPENING, &walk.game.board)
-    play_unchecked(&walk.game.board, move)
+    play_stored(&walk.game.board, move)
     walk.phase = phase_after(walk.phase, &walk.game.board)
     return <uint64_t>walk.phase + 1
 
@@ -146,30 +137,30 @@ cdef uint64_t uci_step(Walk* walk, Move move) noexcept nogil:
     cdef uint8_t uci[8]
     store64(uci, 0)
     write_uci(uci, move, walk.game.board.is_chess960)
-    play_unchecked(&walk.game.board, move)
+    play_stored(&walk.game.board, move)
     return load64(uci)
 
 
 cdef uint64_t move_number_step(Walk* walk, Move move) noexcept nogil:
     cdef uint64_t word = number_word(walk.game.board.fullmoves)
-    play_unchecked(&walk.game.board, move)
+    play_stored(&walk.game.board, move)
     return word
 
 
 cdef uint64_t match_ply_step(Walk* walk, Move move) noexcept nogil:
-    play_unchecked(&walk.game.board, move)
+    play_stored(&walk.game.board, move)
     return number_word(walk.game.match_ply) if walk.game.match_ply else 0
 
 
 cdef uint64_t balance_step(Walk* walk, Move move) noexcept nogil:
-    play_unchecked(&walk.game.board, move)
+    play_stored(&walk.game.board, move)
     return number_word(material_points(&walk.game.board, WHITE) - material_points(&walk.game.board, BLACK))
 
 
 cdef uint64_t legal_count_step(Walk* walk, Move move) noexcept nogil:
     cdef Board* board = &walk.game.board
     cdef uint64_t word = 0 if board.pockets_are_unknown else number_word(count_legal_moves(board))
-    play_unchecked(board, move)
+    play_stored(board, move)
     return word
 
 

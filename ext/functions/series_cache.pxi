@@ -20,28 +20,41 @@ cdef struct SeriesCache:
 
 
 cdef uint64_t series_key(const PlyColumn* column, Span blob) noexcept nogil:
-    cdef uint64_t key = mix64(<size_t>column.of_move ^ <size_t>column.of_readings, size_of(blob))
-    cdef uint64_t rest = 0
-    while size_of(blob) >= 8:
-        key = mix64(key, load64(blob.start))
-        blob.start += 8
-    memcpy(&rest, blob.start, size_of(blob))
-    return mix64(key, rest)
+    """Hash the blob in two lanes, since one would wait for its own multiplications."""
+    cdef uint64_t key = mix64(1, <size_t>column.of_move ^ <size_t>column.of_readings)
+    cdef uint64_t other = mix64(2, size_of(blob))
+    cdef uint8_t padded[16]
+    if size_of(blob) < 16:
+        memset(padded, 0, 16)
+        write_span(padded, blob)
+        blob = span(padded, padded + 16)
+    while size_of(blob) > 16:
+        key, other = mix64(key, load64(blob.start)), mix64(other, load64(blob.start + 8))
+        blob.start += 16
+    return mix64(mix64(key, load64(blob.end - 16)), mix64(other, load64(blob.end - 8)))
 
 
 cdef bint walk_moves(CachedSeries* series, uint64_t* words, MoveStep step, Span blob) noexcept nogil:
+    cdef Move moves[MAX_PLIES]
     cdef Walk walk
-    cdef Move move
-    cdef size_t index
-    if not open_replay(&walk.game, blob) or walk.game.plies > MAX_PLIES:
+    cdef Replay* game = &walk.game
+    cdef size_t ply
+    if not open_replay(game, blob) or game.plies > MAX_PLIES:
         return False
-    if walk.game.plies <= series.plies:
-        series.plies, series.answers_up_to = walk.game.plies, MAX_PLIES
-    for index in range(series.plies):
-        move = next_move(&walk.game)
-        if unlikely(not is_legal(&walk.game.board, move)):
+    if game.plies <= series.plies:
+        series.plies, series.answers_up_to = game.plies, MAX_PLIES
+    read_codes(moves, game.codes, series.plies)
+    cdef PlainRun run = plain_run_for(step) if is_orthodox(&game.board) else <PlainRun>NULL
+    while game.ply < series.plies:
+        ply = game.ply
+        if run:  # all but the last, which the step takes
+            ply += play_plain_run(run, &game.board, &moves[ply], series.plies - 1 - ply, words + ply)
+        if unlikely(game.match_moves.start != NULL):
+            catch_up_with_partner(game)
+        game.ply = ply + 1
+        if not is_undamaged(&game.board, moves[ply]):
             return False
-        words[index] = step(&walk, move)
+        words[ply] = step(&walk, moves[ply])
     return True
 
 

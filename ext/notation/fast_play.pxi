@@ -73,24 +73,13 @@ cdef size_t move_pieces_fast(Board* board, const FastMove** line, size_t size, M
     return ply
 
 
-cdef void end_castling_rights(Board* board, const Board* before, const Move* moves, size_t plies) noexcept nogil:
-    cdef Bitboard touched = 0
-    cdef size_t ply
-    cdef Color color
-    for ply in range(plies):
-        touched |= bit(origin_of(moves[ply])) | bit(target_of(moves[ply]))
-    board.castling_rooks &= ~touched
-    for color in range(2):
-        if touched & squares_of(before, color, KING):
-            board.castling_rooks &= ~home_rank(color)
-
-
 cdef size_t fast_play(Board* board, const FastMove** line, size_t size, Move* moves) noexcept nogil:
     """Play the moves up to the first that needs thought, and count them.
 
     This is for standard chess only, and the board's key is left stale.
     """
     cdef Board before = board[0]
+    cdef Bitboard kings[2]
     cdef size_t plies = move_pieces_fast(board, line, size, moves)
     if unlikely(plies & EXPOSES_KING):
         board[0] = before
@@ -102,9 +91,6 @@ cdef size_t fast_play(Board* board, const FastMove** line, size_t size, Move* mo
         quiet += 1
     board.halfmoves = quiet + (board.halfmoves if quiet == plies else 0)
     board.fullmoves += (plies + before.turn) // 2
-    if board.castling_rooks:
-        end_castling_rights(board, &before, moves, plies)
-    cdef Square last = target_of(moves[plies - 1])
-    cdef bint is_double_step = origin_of(moves[plies - 1]) ^ last == 16 and line[plies - 1].role == PAWN
-    board.en_passant = last ^ 8 if is_double_step and en_passant_origins(board, last ^ 8) else <Square>NO_EN_PASSANT
+    kings[WHITE], kings[BLACK] = squares_of(&before, WHITE, KING), squares_of(&before, BLACK, KING)
+    settle_rights(board, kings, moves, plies)
     return plies

@@ -63,6 +63,15 @@ cdef uint8_t* write_codes(uint8_t* out, const Move* moves, size_t count) noexcep
     return out
 
 
+cdef void read_codes(Move* moves, Cursor codes, size_t count) noexcept nogil:
+    cdef size_t index
+    for index in range(count // 2):
+        moves[2 * index] = CODED_MOVES[codes[3 * index] << 4 | codes[3 * index + 1] >> 4]
+        moves[2 * index + 1] = CODED_MOVES[(codes[3 * index + 1] & 15) << 8 | codes[3 * index + 2]]
+    if count % 2:
+        moves[count - 1] = CODED_MOVES[code_at(codes, count - 1)]
+
+
 cdef inline size_t code_at(Cursor codes, size_t index) noexcept nogil:
     cdef Cursor at = codes + 3 * index // 2
     return (at[0] << 8 | at[1]) >> (~index & 1) * 4 & MOVE_CODES - 1

@@ -5,7 +5,7 @@ SELECT
     _san(packed_moves, ply) AS san, _uci(packed_moves, ply) AS uci, _piece(packed_moves, ply) AS piece,
     _from_square(packed_moves, ply) AS from_square, _to_square(packed_moves, ply) AS to_square,
     _captured(packed_moves, ply) AS captured, _promotion(packed_moves, ply) AS promotion,
-    _is_check(packed_moves, ply) AS is_check, _is_mate(packed_moves, ply) AS is_mate,
+    _is_check(packed_moves, ply) AS is_check, _is_mate(decided_moves, ply) AS is_mate,
     _is_castling(packed_moves, ply) AS is_castling, _is_en_passant(packed_moves, ply) AS is_en_passant,
     _fen_before(packed_moves, ply) AS fen_before, _fen(packed_moves, ply) AS fen,
     _clock(packed_readings, ply - 2) AS clock_before, _clock(packed_readings, ply) AS clock,
@@ -18,6 +18,8 @@ FROM (
     FROM (
         SELECT
             game_id, ply_count, packed_moves, packed_readings, white, black, white_elo, black_elo,
+            -- Few games can have a mate or a `match_ply`, so the others are not replayed for those.
+            CASE WHEN ending IN ('checkmate', 'variant') THEN packed_moves END AS decided_moves,
             CASE WHEN board IS NOT NULL THEN packed_moves END AS match_moves,
             start_fen IS NULL AND variant IN ('standard', 'chess960') AS has_usual_start
         FROM {db}._stored.games

@@ -19,7 +19,10 @@ static inline void lock_start_up(void) { while (_InterlockedExchange(&start_up_l
 static inline void unlock_start_up(void) { _InterlockedExchange(&start_up_lock, 0); }
 #endif
 
-/* It starts as zeros. */
-static inline void *thread_memory(void) { return thread_memory_; }
+/* It starts as zeros. Without `volatile`, the compiler would look the address up again at each use. */
+static inline void *thread_memory(void) {
+    void *volatile start = thread_memory_;
+    return start;
+}
 
 #endif
