@@ -181,6 +181,7 @@ cdef void init_core() noexcept nogil:
     init_castling_rights()
     init_placement_letters()
     init_rank_shapes()
+    init_fen_fields()
     init_notations()
     init_signs()
     init_null_moves()

@@ -197,7 +197,9 @@ def fuzz_sql(rng, build):
     _, blobs, readings, fens = seeds()
     games = [
         {
-            "moves": rng.choice([None, *[mutated(rng, rng.choice(blobs), [rng.randbytes(2), rng.choice(blobs)[:9]])] * 9]),
+            "moves": rng.choice(
+                [None, *[mutated(rng, rng.choice(blobs), [rng.randbytes(2), rng.choice(blobs)[:9]])] * 9]
+            ),
             "times": mutated(rng, rng.choice(readings), [b"\xff" * 6]),
             "fen": mutated(rng, rng.choice(fens)).decode("latin-1"),
             "text": mutated(rng, rng.choice([b"e2e4", b"Event\nA\nA", b"\n=1\n="])).decode("latin-1"),

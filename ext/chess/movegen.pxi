@@ -34,7 +34,7 @@ cdef void init_origins() noexcept nogil:
                 ORIGINS[us][role][target] = EMPTY_BOARD_ATTACKS[role][target]
 
 
-cdef CastlingVerdict judge_castling(const Board* board, Move move) noexcept nogil:
+cdef inline CastlingVerdict judge_castling_ignoring_checks(const Board* board, Move move) noexcept nogil:
     cdef Color us = board.turn
     cdef Square king = origin_of(move)
     cdef Square rook = target_of(move)
@@ -44,6 +44,17 @@ cdef CastlingVerdict judge_castling(const Board* board, Move move) noexcept nogi
     cdef Bitboard king_path = BETWEEN[king][castled_king(move)] | bit(castled_king(move))
     if others & (king_path | BETWEEN[rook][castled_rook(move)] | bit(castled_rook(move))):
         return CASTLING_BLOCKED
+    return MAY_CASTLE
+
+
+cdef CastlingVerdict judge_castling(const Board* board, Move move) noexcept nogil:
+    cdef Color us = board.turn
+    cdef Square king = origin_of(move)
+    cdef Square rook = target_of(move)
+    cdef CastlingVerdict verdict = judge_castling_ignoring_checks(board, move)
+    if verdict != MAY_CASTLE:
+        return verdict
+    cdef Bitboard others = occupied_squares(board) & ~bit(king) & ~bit(rook)
     cdef Bitboard exposed = ~check_free_squares(board, us)
     cdef Bitboard enemies = board.by_color[us ^ 1]
     cdef Bitboard crossed = (BETWEEN[king][castled_king(move)] | bit(king)) & exposed

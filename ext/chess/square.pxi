@@ -70,10 +70,7 @@ cdef inline Bitboard wing_of(Square king, bint kingside) noexcept nogil:
 
 
 cdef Bitboard flip_ranks(Bitboard squares) noexcept nogil:
-    cdef Bitboard flipped = 0
-    while squares:
-        flipped |= bit(pop_square(&squares) ^ 56)
-    return flipped
+    return swap_bytes(squares)
 
 
 cdef inline bint more_than_one(Bitboard squares) noexcept nogil:

@@ -6,6 +6,7 @@
 cdef struct GameRows:  # neighbouring rows of one game
     size_t end
     size_t last_ply
+    bint is_unbroken  # each has the ply after that of the one before
 
 cdef struct Labels:
     size_t count
@@ -63,18 +64,15 @@ cdef bint run_plies(Task* task) noexcept nogil:
 
 cdef inline GameRows rows_of_game(Input blobs, Input plies, size_t first, size_t rows) noexcept nogil:
     """Find the rows, from one that has a blob, which have the same."""
-    cdef size_t end = first + 1
+    cdef size_t end = end_of_copies(blobs, first, rows)
+    cdef uint32_t offset = <uint32_t>integer_in(plies, first) - <uint32_t>first
+    cdef uint32_t gaps = 0
     cdef int32_t last_ply = 0
     cdef size_t row
-    while end < rows and is_same_value(blobs, first, end):
-        end += 1
-    for row in range(first, end if blobs.validity else 0):
-        if not has_value(blobs, row):
-            end = row
-            break
     for row in range(first, end):
         last_ply = max(last_ply, integer_in(plies, row))
-    return GameRows(end, min(last_ply, <int32_t>MAX_PLIES))
+        gaps |= <uint32_t>integer_in(plies, row) - <uint32_t>row ^ offset
+    return GameRows(end, min(last_ply, <int32_t>MAX_PLIES), gaps == 0)
 
 
 cdef bint gather_words(Task* task, const PlyColumn* column, uint64_t* words) noexcept nogil:
@@ -84,7 +82,7 @@ cdef bint gather_words(Task* task, const PlyColumn* column, uint64_t* words) noe
     cdef SeriesCache* cache = <SeriesCache*>thread_memory()
     cdef const CachedSeries* series
     cdef const uint64_t* of_plies
-    cdef GameRows game = GameRows(0, 0)
+    cdef GameRows game = GameRows(0, 0, False)
     cdef size_t first, row, count
     cdef uint32_t index
     while game.end < task.rows:
@@ -100,6 +98,10 @@ cdef bint gather_words(Task* task, const PlyColumn* column, uint64_t* words) noe
         if series == NULL:
             return refuse_chunk(task, damaged_moves() if column.of_move else damaged_readings())
         of_plies, count = &cache.words[series.start], series.plies
+        index = <uint32_t>integer_in(plies, first) - 1
+        if game.is_unbroken and index + (game.end - first) <= count:
+            memcpy(words + first, of_plies + index, (game.end - first) * sizeof(uint64_t))
+            continue
         for row in range(first, game.end):
             index = <uint32_t>integer_in(plies, row) - 1
             words[row] = of_plies[index] if likely(index < count) else 0

@@ -21,17 +21,15 @@ cdef void declare_position_functions() noexcept nogil:
 cdef inline bint reach_ply(GameCursor* cursor, size_t ply) noexcept nogil:
     """Replay up to a ply whose moves have been read, and tell whether they are sound."""
     cdef Replay* game = &cursor.game
-    cdef Move move
-    if unlikely(ply < game.ply):
+    if likely(ply == game.ply + 1):
+        game.ply = ply
+        return play_if_undamaged(game, cursor.moves[ply - 1])
+    if ply < game.ply:
         open_replay(game, cursor.blob)
     while game.ply < ply:
-        move = cursor.moves[game.ply]
-        if unlikely(game.match_moves.start != NULL):
-            catch_up_with_partner(game)
-        if not is_undamaged(&game.board, move):
-            return False
-        play_stored(&game.board, move)
         game.ply += 1
+        if not play_if_undamaged(game, cursor.moves[game.ply - 1]):
+            return False
     return True
 
 
@@ -41,8 +39,8 @@ cdef void put_fen_before_move(Column* texts, Replay game) noexcept nogil:
 
 
 cdef inline uint64_t count_men(const Board* board) noexcept nogil:
-    """Return a number that changes along a game when the material does; 0 in a variant, where that is not so simple."""
-    return popcount(occupied_squares(board)) << 8 | popcount(board.by_role[PAWN]) if is_orthodox(board) else 0
+    """Return a number that is not 0, and that changes along a game of chess just when the material does."""
+    return popcount(occupied_squares(board)) << 8 | popcount(board.by_role[PAWN])
 
 
 cdef inline bint put_game_texts(
@@ -50,28 +48,41 @@ cdef inline bint put_game_texts(
 ) noexcept nogil:
     """Add the texts for a game's rows. A material is added once, and `task.numbers` says which text each row has."""
     cdef const Board* board = &cursor.game.board
+    cdef Column* texts = &task.texts
+    cdef uint32_t* choices = <uint32_t*>task.numbers.values
     cdef size_t is_before = kind == FEN_BEFORE
+    cdef size_t game_plies = cursor.game.plies
     cdef uint64_t men = 0
-    cdef uint8_t* out
     cdef size_t row, ply
     for row in range(first, end):
         ply = <uint32_t>(<uint32_t>integer_in(plies, row) - is_before)
-        if unlikely(ply + is_before > cursor.game.plies or not has_value(plies, row)):
-            put_null(&task.texts)
+        if unlikely(ply + is_before > game_plies) or unlikely(not has_value(plies, row)):
+            put_null(texts)
             men = 0
         elif not reach_ply(cursor, ply):
             return False
         elif kind == MATERIAL_TEXT:
-            out = begin_text(&task.texts, POSITION_TEXT_SIZE) if men == 0 or men != count_men(board) else NULL
-            if out:
-                end_text(&task.texts, write_material(out, board))
+            if men != count_men(board) or not is_orthodox(board):
+                end_text(texts, write_material(texts.text + texts.text_size, board))
                 men = count_men(board)
         elif is_before and unlikely(cursor.game.match_moves.start != NULL):
-            put_fen_before_move(&task.texts, cursor.game)
+            put_fen_before_move(texts, cursor.game)
         else:
-            put_fen(&task.texts, board)
+            end_text(texts, write_fen(texts.text + texts.text_size, board))
         if kind == MATERIAL_TEXT:
-            (<uint32_t*>task.numbers.values)[row] = task.texts.rows - 1
+            choices[row] = texts.rows - 1
+    return True
+
+
+cdef bint put_each_fen(Column* texts, GameCursor* cursor, size_t first_ply, size_t last_ply) noexcept nogil:
+    """Do the same, faster, for the usual rows: the FENs at each of some plies that the game has."""
+    cdef size_t ply
+    if not reach_ply(cursor, first_ply):
+        return False
+    for ply in range(first_ply, last_ply + 1):
+        end_text(texts, write_fen(texts.text + texts.text_size, &cursor.game.board))
+        if ply < last_ply and not play_if_undamaged(&cursor.game, cursor.moves[ply]):
+            return False
     return True
 
 
@@ -79,9 +90,13 @@ cdef inline bint put_position_texts(Task* task, PositionText kind) noexcept nogi
     cdef Input blobs = input_of(task.chunk, 0)
     cdef Input plies = input_of(task.chunk, 1)
     cdef GameCursor cursor
-    cdef GameRows rows = GameRows(0, 0)
+    cdef GameRows rows = GameRows(0, 0, False)
+    cdef int32_t is_before = kind == FEN_BEFORE
+    cdef bint is_usual, is_sound
     cdef size_t first
-    if not reserve_rows(&task.numbers, task.rows):
+    if not reserve_rows(&task.numbers, task.rows) or not reserve_rows(&task.texts, task.rows):
+        return False
+    if not reserve_text(&task.texts, task.rows * POSITION_TEXT_SIZE + 1):
         return False
     while rows.end < task.rows:
         first = rows.end
@@ -94,7 +109,15 @@ cdef inline bint put_position_texts(Task* task, PositionText kind) noexcept nogi
         if not open_replay(&cursor.game, cursor.blob) or cursor.game.plies > MAX_PLIES:
             return refuse_chunk(task, damaged_moves())
         read_codes(cursor.moves, cursor.game.codes, min(rows.last_ply, cursor.game.plies))
-        if not put_game_texts(task, &cursor, plies, first, rows.end, kind):
+        is_usual = (
+            kind != MATERIAL_TEXT and rows.is_unbroken and not plies.validity and not cursor.game.match_moves.start
+            and is_before <= integer_in(plies, first) <= integer_in(plies, rows.end - 1) <= <int32_t>cursor.game.plies
+        )
+        if is_usual:
+            is_sound = put_each_fen(&task.texts, &cursor, integer_in(plies, first) - is_before, rows.last_ply - is_before)
+        else:
+            is_sound = put_game_texts(task, &cursor, plies, first, rows.end, kind)
+        if not is_sound:
             return refuse_chunk(task, damaged_moves())
     return True
 

@@ -160,7 +160,7 @@ cdef bint run_opening(Task* task) noexcept nogil:
     cdef Input games = input_of(task.chunk, 0)
     cdef Input tables = input_of(task.chunk, 1)
     cdef Openings* openings = <Openings*>task_memory(task, sizeof(Openings))
-    cdef size_t loaded_row = task.rows
+    cdef size_t loaded_to = 0
     cdef int64_t found
     cdef size_t row
     if openings == NULL:
@@ -168,10 +168,10 @@ cdef bint run_opening(Task* task) noexcept nogil:
     for row in range(task.rows):
         found = NOT_FOUND
         if has_value(games, row) and has_value(tables, row):
-            if loaded_row == task.rows or not is_same_value(tables, loaded_row, row):
+            if row >= loaded_to:
                 if not load_openings(task, openings, text_in(tables, row)):
                     return False
-                loaded_row = row
+                loaded_to = end_of_copies(tables, row, task.rows)
             found = deepest_opening(openings, text_in(games, row))
         if found == DAMAGED:
             return refuse_chunk(task, damaged_moves())

@@ -40,11 +40,19 @@ cdef inline Span text_in(Input column, size_t row) noexcept nogil:
     return span(start, start + text.size)
 
 
-cdef inline bint is_same_value(Input texts, size_t row, size_t other) noexcept nogil:
-    """Tell whether two rows are copies of one text, without reading it. Equal texts may be told apart."""
-    cdef Cursor one = <Cursor>texts.values + row * sizeof(SqlText)
-    cdef Cursor two = <Cursor>texts.values + other * sizeof(SqlText)
-    return (load64(one) ^ load64(two)) | (load64(one + 8) ^ load64(two + 8)) == 0
+cdef inline size_t end_of_copies(Input texts, size_t first, size_t rows) noexcept nogil:
+    """Return the end of the rows that are copies of one text, without reading it. Equal texts may be told apart."""
+    cdef const uint64_t* halves = <const uint64_t*>texts.values
+    cdef uint64_t head = halves[2 * first]
+    cdef uint64_t tail = halves[2 * first + 1]
+    cdef size_t end = first + 1
+    cdef size_t row
+    while end < rows and halves[2 * end + 1] == tail and halves[2 * end] == head:
+        end += 1
+    for row in range(first, end if texts.validity else 0):
+        if not has_value(texts, row):
+            return row
+    return end
 
 
 cdef uint64_t* writable_validity(Handle vector) noexcept nogil:
@@ -68,20 +76,21 @@ cdef void write_texts(Handle vector, const Column* column) noexcept nogil:
     cdef SqlText* texts = <SqlText*>duckdb.vector_get_data(vector)
     cdef const int64_t* starts = <const int64_t*>column.values
     cdef Cursor bytes_kept = NULL
-    cdef size_t row, size
+    cdef Cursor text = column.text
+    cdef size_t row, start, size
     if column.text_size > INLINE_TEXT_SIZE:
         duckdb.unsafe_vector_assign_string_element_len(vector, 0, column.text, column.text_size)
         bytes_kept = texts[0].pointer
     for row in range(column.rows):
-        size = starts[row + 1] - starts[row]
-        if size > INLINE_TEXT_SIZE:
-            texts[row].size, texts[row].pointer = size, bytes_kept + starts[row]
-            memcpy(texts[row].prefix, column.text + starts[row], 4)
+        start, size = starts[row], starts[row + 1] - starts[row]
+        if likely(size > INLINE_TEXT_SIZE):
+            store64(&texts[row], size | load64(text + start) << 32)
+            texts[row].pointer = bytes_kept + start
         else:
             memset(&texts[row], 0, sizeof(SqlText))
             texts[row].size = size
             if size:
-                memcpy(<uint8_t*>&texts[row] + 4, column.text + starts[row], size)
+                memcpy(<uint8_t*>&texts[row] + 4, text + start, size)
 
 
 cdef bint write_column(Handle vector, const Column* column) noexcept nogil:

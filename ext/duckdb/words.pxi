@@ -2,8 +2,7 @@
 
 cdef enum:
     MIN_DICTIONARY_ROWS = 1024  # fewer moves than this are mostly distinct
-    WORD_SLOT_BITS = 12
-    WORD_SLOTS = 1 << WORD_SLOT_BITS
+    WORD_SLOT_BITS = 13
 
 
 cdef void mark_nulls(Handle vector, const uint64_t* words, size_t rows) noexcept nogil:
@@ -28,33 +27,36 @@ cdef void write_short_texts(Handle vector, const uint64_t* words, size_t rows) n
     mark_nulls(vector, words, rows)
 
 
-cdef size_t number_words(uint32_t* choices, const uint64_t* words, size_t rows) noexcept nogil:
-    """Number the distinct words, with no branch, and count them. Two that share a slot may get several numbers."""
-    cdef uint64_t slots[WORD_SLOTS]  # the rest of a word's hash, above one more than its number
-    cdef uint64_t distinct = 0
-    cdef uint64_t hashed, number, is_new
-    cdef size_t row
+cdef size_t keep_distinct_words(uint64_t* words, uint32_t* choices, size_t rows) noexcept nogil:
+    """Put the distinct words first, note each row's, and count them. It takes no branch.
+
+    Two words that share a slot may each be kept more than once, which does no harm.
+    """
+    cdef uint16_t slots[1 << WORD_SLOT_BITS]
+    cdef uint16_t* slot
+    cdef size_t distinct = 1
+    cdef size_t row, place, is_new
+    cdef uint64_t word
     memset(slots, 0, sizeof(slots))
-    for row in range(rows):
-        hashed = words[row] * 0x9E3779B97F4A7C15ULL  # no two words have the same
-        number = slots[hashed >> (64 - WORD_SLOT_BITS)] ^ hashed << WORD_SLOT_BITS
-        is_new = number - 1 >= WORD_SLOTS - 1
+    choices[0] = 0
+    for row in range(1, rows):
+        word = words[row]
+        slot = &slots[word * 0x9E3779B97F4A7C15ULL >> (64 - WORD_SLOT_BITS)]
+        place = slot[0]
+        is_new = words[place] != word
+        place ^= (place ^ distinct) & -is_new
+        words[distinct] = word
+        slot[0] = choices[row] = place
         distinct += is_new
-        number ^= (number ^ distinct) & -is_new
-        slots[hashed >> (64 - WORD_SLOT_BITS)] = hashed << WORD_SLOT_BITS | number
-        choices[row] = number - 1
     return distinct
 
 
 cdef void write_text_words(Handle vector, uint64_t* words, uint32_t* choices, size_t rows) noexcept nogil:
     """Write texts of up to eight bytes, as a dictionary if there are many. The words are overwritten."""
-    cdef size_t row
-    if not MIN_DICTIONARY_ROWS <= rows < WORD_SLOTS:
+    if rows < MIN_DICTIONARY_ROWS:
         write_short_texts(vector, words, rows)
         return
-    cdef size_t distinct = number_words(choices, words, rows)
-    for row in range(rows):
-        words[choices[row]] = words[row]
+    cdef size_t distinct = keep_distinct_words(words, choices, rows)
     cdef Handle dictionary = create_dictionary()
     write_short_texts(dictionary_texts(dictionary), words, distinct)
     use_dictionary(vector, dictionary, distinct, choices, rows)

@@ -75,11 +75,32 @@ cdef size_t find_plain_checks(Board* board, const Move* moves, size_t count, uin
     return ply
 
 
-cdef inline bint may_be_ambiguous(const Board* board, Square origin, Square target) noexcept nogil:
+cdef inline Bitboard twins_of(const Board* board, Square origin, Square target) noexcept nogil:
+    """Return the other pieces of the mover's kind that would reach the target on an empty board."""
     cdef Role role = role_of(board.pieces[origin])
-    cdef Bitboard others = EMPTY_BOARD_ATTACKS[role][target] & squares_of(board, board.turn, role) & ~bit(origin)
-    cdef bint is_clear = BETWEEN[target][lsb(others | bit(63))] & occupied_squares(board) == 0
-    return (others != 0) & is_clear | more_than_one(others)
+    return EMPTY_BOARD_ATTACKS[role][target] & squares_of(board, board.turn, role) & ~bit(origin)
+
+
+cdef inline bint may_be_ambiguous(const Board* board, Square origin, Square target) noexcept nogil:
+    cdef Bitboard twins = twins_of(board, origin, target)
+    cdef bint is_clear = BETWEEN[lsb(twins | bit(63))][target] & occupied_squares(board) == 0
+    return (twins != 0) & is_clear | more_than_one(twins)
+
+
+cdef uint64_t long_san_start(const Board* board, Square origin, Square target) noexcept nogil:
+    """Return the same as SAN_STARTS, for a move that `may_be_ambiguous`."""
+    cdef uint8_t text[8]
+    cdef Bitboard twins = twins_of(board, origin, target)
+    cdef Square twin = lsb(twins)
+    cdef uint64_t captures = board.pieces[target] != 0
+    cdef Bitboard pinners = BEYOND[king_square(board, board.turn)][twin] & board.by_color[board.turn ^ 1]
+    cdef uint64_t line = c'1' + rank_of(origin) if file_of(twin) == file_of(origin) else c'a' + file_of(origin)
+    cdef uint64_t start = piece_letters()[role_of(board.pieces[origin])] | line << 8 | c'x' * captures << 16
+    cdef uint64_t size = 2 + captures
+    if more_than_one(twins) or pinners & ~board.by_role[PAWN] & ~board.by_role[KING]:
+        size = write_bare_san(text, board, make_move(origin, target, PLAIN)) - 2 - text
+        start = first_bytes(load64(text), size)
+    return start << 8 | 8 * size
 
 
 cdef size_t write_plain_sans(Board* board, const Move* moves, size_t count, uint64_t* words) noexcept nogil:
@@ -89,8 +110,9 @@ cdef size_t write_plain_sans(Board* board, const Move* moves, size_t count, uint
     while ply < count and is_sound_plain_move(board, moves[ply]):
         origin, target = origin_of(moves[ply]), target_of(moves[ply])
         if unlikely(may_be_ambiguous(board, origin, target)):
-            break
-        start = SAN_STARTS[role_of(board.pieces[origin])][role_of(board.pieces[target])][file_of(origin)]
+            start = long_san_start(board, origin, target)
+        else:
+            start = SAN_STARTS[role_of(board.pieces[origin])][role_of(board.pieces[target])][file_of(origin)]
         ending = SQUARE_WORDS[target] | move_and_see_check(board, origin, target) * c'+' << 16
         words[ply] = start >> 8 | ending << (start & 63)
         ply += 1

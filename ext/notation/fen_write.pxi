@@ -2,6 +2,7 @@
 
 cdef enum:
     POSITION_TEXT_SIZE = 255  # room for any writer here, with full pockets and the slack that whole-word stores need
+    SHORT_COUNTERS = 256
 
 # A rank's text depends on which squares are occupied and, apart from that, only on their letters.
 cdef struct RankShape:
@@ -10,6 +11,9 @@ cdef struct RankShape:
 
 cdef RankShape RANK_SHAPES[256]
 cdef uint8_t RANK_SIZES[256]
+# The usual later fields, each with a space in front, as `short_text` makes them.
+cdef uint64_t CORNER_RIGHTS[16]  # by `corner_number`
+cdef uint64_t COUNTERS[SHORT_COUNTERS]
 
 
 cdef void init_rank_shapes() noexcept nogil:
@@ -47,12 +51,40 @@ cdef inline uint8_t* write_placement(uint8_t* out, const Board* board) noexcept 
     return out - 1
 
 
-cdef inline uint8_t* write_corner_rights(uint8_t* out, Bitboard rooks) noexcept nogil:
-    cdef int index
-    for index in range(4):
-        out[0] = (<const char*>b"KQkq")[index]
-        out += rooks >> square_at(FILE_A if index & 1 else FILE_H, 7 * (index >> 1)) & 1
-    return out
+cdef inline size_t corner_number(Bitboard rooks) noexcept nogil:
+    return rooks & 1 | rooks >> 6 & 2 | rooks >> 54 & 4 | rooks >> 60 & 8
+
+
+cdef inline uint64_t short_text(const uint8_t* start, const uint8_t* end) noexcept nogil:
+    """Return up to seven bytes as a word, with their count in the eighth."""
+    cdef uint64_t word = <uint64_t>(end - start) << 56
+    memcpy(&word, start, end - start)
+    return word
+
+
+cdef inline uint8_t* write_short_text(uint8_t* out, uint64_t word) noexcept nogil:
+    store64(out, word)
+    return out + (word >> 56)
+
+
+cdef void init_fen_fields() noexcept nogil:
+    cdef uint8_t text[16]
+    cdef uint8_t* out
+    cdef int rights, index
+    for rights in range(16):
+        out = write_text(text, b" -") if rights == 0 else write_text(text, b" ")
+        for index in range(4):
+            out[0] = (<const char*>b"KQkq")[index]
+            out += rights >> (index ^ 1) & 1
+        CORNER_RIGHTS[rights] = short_text(text, out)
+    for index in range(SHORT_COUNTERS):
+        COUNTERS[index] = short_text(text, write_number(write_text(text, b" "), index))
+
+
+cdef inline uint8_t* write_counter(uint8_t* out, uint32_t number) noexcept nogil:
+    if likely(number < SHORT_COUNTERS):
+        return write_short_text(out, COUNTERS[number])
+    return write_number(write_text(out, b" "), number)
 
 
 cdef uint8_t* write_castling(uint8_t* out, const Board* board) noexcept nogil:
@@ -60,8 +92,6 @@ cdef uint8_t* write_castling(uint8_t* out, const Board* board) noexcept nogil:
     cdef Bitboard rooks
     cdef Square king, rook
     cdef Color color
-    if likely(not board.castling_rooks & ~CORNERS):
-        return write_corner_rights(out, board.castling_rooks)
     for color in range(2):
         rooks = board.castling_rooks & home_rank(color)
         king = king_square(board, color)
@@ -80,20 +110,19 @@ cdef uint8_t* write_castling(uint8_t* out, const Board* board) noexcept nogil:
 cdef inline uint8_t* write_epd(uint8_t* out, const Board* board) noexcept nogil:
     cdef uint8_t* end = write_placement(out, board)
     out = end if is_orthodox(board) else write_variant_placement(out, end, board)
-    out[0] = out[2] = c' '
+    out[0] = c' '
     out[1] = c'b' if board.turn else c'w'
-    out = write_castling(out + 3, board) if board.castling_rooks else write_text(out + 3, b"-")
+    if likely(not board.castling_rooks & ~CORNERS):
+        out = write_short_text(out + 2, CORNER_RIGHTS[corner_number(board.castling_rooks)])
+    else:
+        out = write_castling(write_text(out + 2, b" "), board)
     out[0] = c' '
     out = write_square(out + 1, board.en_passant) if board.en_passant else write_text(out + 1, b"-")
     return out if is_orthodox(board) else write_checks(out, board)
 
 
 cdef inline uint8_t* write_fen(uint8_t* out, const Board* board) noexcept nogil:
-    out = write_epd(out, board)
-    out[0] = c' '
-    out = write_number(out + 1, board.halfmoves)
-    out[0] = c' '
-    return write_number(out + 1, board.fullmoves)
+    return write_counter(write_counter(write_epd(out, board), board.halfmoves), board.fullmoves)
 
 
 cdef uint8_t* write_material(uint8_t* out, const Board* board) noexcept nogil:

@@ -64,12 +64,17 @@ cdef uint8_t* write_codes(uint8_t* out, const Move* moves, size_t count) noexcep
 
 
 cdef void read_codes(Move* moves, Cursor codes, size_t count) noexcept nogil:
-    cdef size_t index
-    for index in range(count // 2):
-        moves[2 * index] = CODED_MOVES[codes[3 * index] << 4 | codes[3 * index + 1] >> 4]
-        moves[2 * index + 1] = CODED_MOVES[(codes[3 * index + 1] & 15) << 8 | codes[3 * index + 2]]
-    if count % 2:
-        moves[count - 1] = CODED_MOVES[code_at(codes, count - 1)]
+    cdef size_t index = 0
+    cdef uint64_t word
+    cdef int place
+    while index + 6 <= count:  # four at a time, while a whole word can be loaded
+        word = swap_bytes(load64(codes + 3 * index // 2))
+        for place in range(4):
+            moves[index + place] = CODED_MOVES[word >> (52 - MOVE_CODE_BITS * place) & MOVE_CODES - 1]
+        index += 4
+    while index < count:
+        moves[index] = CODED_MOVES[code_at(codes, index)]
+        index += 1
 
 
 cdef inline size_t code_at(Cursor codes, size_t index) noexcept nogil:

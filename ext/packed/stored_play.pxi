@@ -1,7 +1,7 @@
 # Replaying moves that an import has checked, in half the time. The board's key is left stale.
 #
 # A plain move of chess is only tested for damage: the side to move must have a man there who moves that way, and who
-# takes no king and none of his own. Any other move is tested in full.
+# takes no king and none of his own. Castling needs its right and a clear path. Any other move is tested in full.
 
 cdef enum:  # ways of moving. A pawn's are shifted by twice its colour
     AS_PAWN_PUSH = 1
@@ -44,8 +44,14 @@ cdef inline bint is_sound_plain_move(const Board* board, size_t move) noexcept n
     return likely(move < 64 * 64 and ways & WAYS_OF_MOVE[move] != 0)
 
 
+cdef bint is_sound_unusual_move(const Board* board, Move move) noexcept nogil:
+    if kind_of(move) == CASTLING and is_orthodox(board):
+        return judge_castling_ignoring_checks(board, move) == MAY_CASTLE
+    return is_legal_special(board, move)
+
+
 cdef inline bint is_undamaged(const Board* board, Move move) noexcept nogil:
-    return is_orthodox(board) and is_sound_plain_move(board, move) or is_legal_special(board, move)
+    return is_orthodox(board) and is_sound_plain_move(board, move) or is_sound_unusual_move(board, move)
 
 
 cdef void play_stored(Board* board, size_t move) noexcept nogil:
@@ -56,3 +62,21 @@ cdef void play_stored(Board* board, size_t move) noexcept nogil:
         move_pieces(board, move)
     else:
         play_in_variant(board, move)
+
+
+cdef bint play_unusual_move(Replay* game, Move move) noexcept nogil:
+    if game.match_moves.start:
+        catch_up_with_partner(game)
+    if not is_sound_unusual_move(&game.board, move):
+        return False
+    play_stored(&game.board, move)
+    return True
+
+
+cdef bint play_if_undamaged(Replay* game, size_t move) noexcept nogil:
+    """Make the next move, which the caller has read and counts."""
+    cdef Board* board = &game.board
+    if not (is_orthodox(board) and is_sound_plain_move(board, move)):
+        return play_unusual_move(game, move)
+    play_plain(board, move & 63, move >> 6, False)
+    return True

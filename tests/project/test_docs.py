@@ -34,7 +34,7 @@ EXTRA_GAMES = """
 [Variant "Crazyhouse"] 1. e4 d5 2. exd5 Qxd5 3. P@e4 *
 [Variant "Bughouse"] 1A. e4 1B. d4 1a. e5 1b. d5 *
 [Event "An illegal move"] 1. e4 e5 2. Ke3 *
-[TimeControl "90+30"] 1. e4 e5 *
+[TimeControl "90+30"] 1. e4 {[%eval 0.2]} e5 *
 """
 
 needs_shell = pytest.mark.skipif(not shutil.which("sh"), reason="the examples are for a POSIX shell")
@@ -179,6 +179,7 @@ def test_the_sql_page_lists_each_view_and_its_columns_in_order(folder):
     for section in text.split("\n### ")[1:]:
         first_cells = " ".join(re.findall(r"^\| (`[^|]+)\|", section, re.MULTILINE))
         listed[section.split()[0]] = re.findall(r"`(\w+)`", first_cells)
+    listed["move_details"][:0] = listed["moves"]
     with pgnlake.open(folder / "classics") as db:
         views = db.sql("SELECT view_name FROM duckdb_views() WHERE schema_name = 'main' AND NOT internal")
         assert listed == {view: db.sql(f"FROM {view} LIMIT 0").column_names for view in views[0].to_pylist()}

@@ -41,7 +41,8 @@ def check_in_duckdbs_own_client(shell, folder):
     """That client has no Python in it."""
     (folder / "heroes.csv").write_text('white,born\n"Morphy, Paul",1837\n')
     (folder / "ask.sql").write_text("""
-        SELECT year - born, san FROM 'heroes.csv' JOIN games USING (white) JOIN move_details USING (game_id) WHERE is_mate;
+        SELECT year - born, san FROM 'heroes.csv' JOIN games USING (white)
+        JOIN move_details USING (game_id) WHERE is_mate;
         SELECT count(*) FROM games_at(fen_after('1. e4 e5 2. Nf3'));
     """)
     shell("pip install duckdb-cli; pgnlake attach db > attach.sql", folder)

@@ -22,6 +22,7 @@
 #define likely_(condition) __builtin_expect(!!(condition), 1)
 #define unlikely_(condition) __builtin_expect(!!(condition), 0)
 #define prefetch(address) __builtin_prefetch(address)
+#define swap_bytes(word) __builtin_bswap64(word)
 static inline size_t lsb(uint64_t bits) { return (unsigned)__builtin_ctzll(bits); }
 static inline size_t msb(uint64_t bits) { return 63 ^ (unsigned)__builtin_clzll(bits); }
 #else
@@ -29,6 +30,7 @@ static inline size_t msb(uint64_t bits) { return 63 ^ (unsigned)__builtin_clzll(
 #define likely_(condition) (condition)
 #define unlikely_(condition) (condition)
 #define prefetch(address) ((void)0)
+#define swap_bytes(word) _byteswap_uint64(word)
 static inline size_t lsb(uint64_t bits) { unsigned long at; _BitScanForward64(&at, bits); return at; }
 static inline size_t msb(uint64_t bits) { unsigned long at; _BitScanReverse64(&at, bits); return at; }
 #endif

@@ -26,6 +26,7 @@ cdef extern from "base/intrinsics/bits.h" nogil:
     size_t lsb(uint64_t bits)  # `bits` must not be 0
     size_t msb(uint64_t bits)  # `bits` must not be 0
     int popcount(uint64_t bits)
+    uint64_t swap_bytes(uint64_t word)
     uint64_t load64(const void* source)
     void store64(void* target, uint64_t word)
     uint64_t bytes_below(uint64_t word, uint8_t bound)

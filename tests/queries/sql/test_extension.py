@@ -62,7 +62,9 @@ def test_each_build_loads_and_the_fastest_is_chosen(tmp_path):
     pgnlake.import_pgn(tmp_path / "db", ROOT / "examples/classics.pgn", compact=True)
     query = "SELECT sum(hash(move_details))::VARCHAR FROM move_details"
     code = f"import pgnlake.ext; print(pgnlake.ext.DUCKDB_EXTENSION, pgnlake.open('db').sql('{query}')[0][0])"
-    portable = subprocess.check_output([sys.executable, "-c", code], cwd=tmp_path, env=os.environ | {"PGNLAKE_PORTABLE": "1"})
+    portable = subprocess.check_output(
+        [sys.executable, "-c", code], cwd=tmp_path, env=os.environ | {"PGNLAKE_PORTABLE": "1"}
+    )
     with pgnlake.open(tmp_path / "db") as db:
         assert portable.decode().endswith(f"{Path('portable', 'pgnlake.duckdb_extension')} {db.sql(query)[0][0]}\n")
     assert ("avx2" in DUCKDB_EXTENSION) == (cpu.has_avx2() and "PGNLAKE_PORTABLE" not in os.environ)

@@ -26,7 +26,9 @@ COLUMNS = {
     "comments": "game_id variation ply seq text after_variation",
     "problems": "source source_line source_column game_id ply severity code token message unread",
 }
-COLUMNS["move_details"] = f"""{COLUMNS["moves"]} previous_san next_san piece_origin captured_origin material_balance phase
+COLUMNS[
+    "move_details"
+] = f"""{COLUMNS["moves"]} previous_san next_san piece_origin captured_origin material_balance phase
     legal_move_count player player_elo opponent_elo cp_loss win_percent accuracy judgment"""
 NOT_TEXT = {
     "BIGINT": "game_id match_id fide_id white_fide_id black_fide_id opponent_fide_id",
