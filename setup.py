@@ -28,7 +28,9 @@ TUNING = [
 ]
 # With a section for each function, the linker can leave Python's entry out of the DuckDB extension.
 COMMON = ["-g1", "-fno-strict-aliasing", "-Wno-sign-compare", "-ffunction-sections", "-fdata-sections"]
-FLAGS = ["-O3", *COMMON, INLINE, *TUNING] if HAS_GNU_FLAGS else ["/Gy"]
+# setuptools exports the module's entry when it links that, so the object file need not.
+MSVC_FLAGS = ["/Gy", "/DCYTHON_NO_PYINIT_EXPORT"]
+FLAGS = ["-O3", *COMMON, INLINE, *TUNING] if HAS_GNU_FLAGS else MSVC_FLAGS
 SANITIZERS = ["-fsanitize=address,undefined", "-fno-sanitize-recover=all"] if os.environ.get("PGNLAKE_SANITIZE") else []
 if SANITIZERS:
     FLAGS = ["-O1", *COMMON, "-DPGNLAKE_DEBUG=1", *SANITIZERS]
@@ -45,6 +47,7 @@ def extension(name: str, flags: list[str]) -> Extension:
         depends=[path.as_posix() for path in Path("ext").glob("base/intrinsics/*.h")],
         extra_compile_args=FLAGS + flags,
         extra_link_args=SANITIZERS,
+        export_symbols=[] if name == "cpu" else [DUCKDB_ENTRY],  # so that on Windows too, a copy can be the extension
     )
 
 

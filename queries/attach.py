@@ -5,7 +5,10 @@ their file is left with no view that would fail without the extension.
 """
 
 import re
+import threading
 import weakref
+from contextlib import suppress
+from pathlib import Path
 
 import duckdb
 
@@ -28,35 +31,65 @@ _EXTEND_SEARCH_PATH = f"""SET search_path = concat(
 );
 """
 
-_IS_TAKEN = """
-SELECT count(*) > 0 AND NOT bool_or(lower(database_name) = lower($name) AND schema_name = '_stored')
-FROM duckdb_schemas() WHERE lower($name) IN (lower(database_name), lower(schema_name))
+# It fails before anything is written, if the name is that of a database or schema which pgnlake did not make.
+_REQUIRE_FREE_NAME = """SET VARIABLE _pgnlake = (
+    SELECT error('the connection has a database or schema of its own called ' || {name} || '; use another name')
+    FROM duckdb_schemas() WHERE lower({name}) IN (lower(database_name), lower(schema_name))
+    HAVING count(*) > 0 AND NOT bool_or(schema_name = '_stored')
+);
+RESET VARIABLE _pgnlake;
 """
 
-# The functions about people need a commit for as long as a connection shows it.
+# The functions about people need a commit for as long as a connection shows it. The one that was passed in may have
+# been a cursor, so the last commit that was attached of each database is kept as well.
 _shown: weakref.WeakKeyDictionary[duckdb.DuckDBPyConnection, dict[str, Snapshot]] = weakref.WeakKeyDictionary()
+_last_attached: dict[Path, Snapshot] = {}
+_lock = threading.Lock()
 
 
 def attach_sql(snapshot: Snapshot, schema: str | None) -> str:
     """Return a script that does the same as `attach` in any client."""
     name = _checked_name(schema)
-    script = _databases_sql(name) + _views_sql(snapshot, name, people_by_table(sql_name(name), snapshot.people))
-    heading = "-- Run this where unsigned extensions are allowed, as in: duckdb -unsigned -init FILE\n"
-    return heading + load_extension_sql() + script
+    return (
+        "-- Run this where unsigned extensions are allowed, as in: duckdb -unsigned -init FILE\n"
+        + _require_free_names_sql(name)
+        + load_extension_sql()
+        + _databases_sql(name)
+        + _views_sql(snapshot, name, people_by_table(sql_name(name), snapshot.people))
+        + _EXTEND_SEARCH_PATH
+    )
 
 
 def attach(connection: duckdb.DuckDBPyConnection, snapshot: Snapshot, schema: str | None) -> None:
     name = _checked_name(schema)
-    with views.query_errors():
-        for each in {name, DEFAULT_SCHEMA}:
-            if connection.execute(_IS_TAKEN.replace("$name", sql_text(each))).fetchall()[0][0]:
-                raise UsageError(f"the connection has a database or schema of its own called {each!r}; rename that")
-        _load_extension(connection)
-        connection.execute(_databases_sql(name))
-        people = people_by_function(connection, sql_name(name), snapshot)
-    with views.file_errors():
-        connection.execute(_views_sql(snapshot, name, people))
-    _shown.setdefault(connection, {})[name.lower()] = snapshot
+    # A cursor has its own search path, so it works even if the user has detached the schema.
+    with _lock, views.query_errors(), connection.cursor() as cursor:
+        _require_no_transaction(connection)
+        try:
+            cursor.execute(_require_free_names_sql(name))
+        except duckdb.InvalidInputException as error:
+            raise UsageError(str(error).partition(": ")[2]) from None
+        _load_extension(cursor)
+        cursor.execute(_databases_sql(name))
+        last = _last_attached.get(snapshot.folder)
+        snapshot = last if last and last.stamp == snapshot.stamp else snapshot
+        people = people_by_function(cursor, sql_name(name), snapshot)
+        with views.file_errors():
+            cursor.execute(_views_sql(snapshot, name, people))
+        _shown.setdefault(connection, {})[name.lower()] = _last_attached[snapshot.folder] = snapshot
+        connection.execute(_EXTEND_SEARCH_PATH)
+
+
+def _require_no_transaction(connection: duckdb.DuckDBPyConnection) -> None:
+    """One that is open would not see the new functions."""
+    with suppress(duckdb.CatalogException, duckdb.BinderException):  # the search path has a detached database
+        first, second = (connection.execute("SELECT txid_current()").fetchall() for _ in range(2))
+        if first == second:
+            raise UsageError("the connection is in a transaction; attach before it begins, or after it ends")
+
+
+def _require_free_names_sql(name: str) -> str:
+    return "".join(_REQUIRE_FREE_NAME.format(name=sql_text(each)) for each in dict.fromkeys([DEFAULT_SCHEMA, name]))
 
 
 def _checked_name(schema: str | None) -> str:
@@ -91,4 +124,4 @@ def _databases_sql(name: str) -> str:
 def _views_sql(snapshot: Snapshot, name: str, people: str) -> str:
     db = sql_name(name)
     stored = view_sql.commit_views(db, snapshot.manifest, lambda file: snapshot.folder / file.path)
-    return stored + people + view_sql.game_views(db) + view_sql.database_views(db) + _EXTEND_SEARCH_PATH
+    return stored + people + view_sql.game_views(db) + view_sql.database_views(db)

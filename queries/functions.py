@@ -11,7 +11,7 @@ def function_macros(db: str) -> str:
             signature = ", ".join(parameters)
             body = f"_{name}({signature})"
             if returns == "VARCHAR[]":
-                body = f"list_sort(string_split({body}, ' ')[:-2])"
+                body = f"list_sort(string_split({body}, ' ')[:-2], 'ASC')"
             signature = signature.replace("variant", "variant := ''")
             statements.append(f"CREATE MACRO IF NOT EXISTS {db}.main.{name}({signature}) AS {body};\n")
     return "".join(statements)

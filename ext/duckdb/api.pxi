@@ -70,7 +70,9 @@ cdef struct DuckDB:
     Handle (*create_selection_vector)(uint64_t size) noexcept nogil
     void (*destroy_selection_vector)(Handle selection) noexcept nogil
     uint32_t* (*selection_vector_get_data_ptr)(Handle selection) noexcept nogil
-    void (*unsafe_vector_assign_string_element_len)(Handle vector, uint64_t row, Cursor text, uint64_t size) noexcept nogil
+    void (*unsafe_vector_assign_string_element_len)(
+        Handle vector, uint64_t row, Cursor text, uint64_t size
+    ) noexcept nogil
 
 cdef DuckDB duckdb
 
@@ -148,7 +150,7 @@ cdef Handle create_type(Span name) noexcept nogil:
     cdef Handle element, whole
     cdef bint is_map = same_text(name, span_of(b"MAP"))
     if not is_map and name.end[-1] != c']':
-        ids[:] = [1, 4, 5, 9, 11, 17, 18]
+        ids[:] = [1, 4, 5, 9, 11, 17, 18]  # DuckDB's numbers for the types below
         return duckdb.create_logical_type(ids[word_number(b"BOOLEAN INTEGER BIGINT UBIGINT DOUBLE VARCHAR BLOB", name)])
     element = create_type(span_of(b"VARCHAR") if is_map else span(name.start, name.end - 2))
     whole = duckdb.create_map_type(element, element) if is_map else duckdb.create_list_type(element)

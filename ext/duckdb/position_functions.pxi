@@ -92,6 +92,7 @@ cdef inline bint put_position_texts(Task* task, PositionText kind) noexcept nogi
     cdef GameCursor cursor
     cdef GameRows rows = GameRows(0, 0, False)
     cdef int32_t is_before = kind == FEN_BEFORE
+    cdef int32_t first_ply
     cdef bint is_usual, is_sound
     cdef size_t first
     if not reserve_rows(&task.numbers, task.rows) or not reserve_rows(&task.texts, task.rows):
@@ -109,12 +110,13 @@ cdef inline bint put_position_texts(Task* task, PositionText kind) noexcept nogi
         if not open_replay(&cursor.game, cursor.blob) or cursor.game.plies > MAX_PLIES:
             return refuse_chunk(task, damaged_moves())
         read_codes(cursor.moves, cursor.game.codes, min(rows.last_ply, cursor.game.plies))
+        first_ply = integer_in(plies, first)
         is_usual = (
             kind != MATERIAL_TEXT and rows.is_unbroken and not plies.validity and not cursor.game.match_moves.start
-            and is_before <= integer_in(plies, first) <= integer_in(plies, rows.end - 1) <= <int32_t>cursor.game.plies
+            and is_before <= first_ply <= integer_in(plies, rows.end - 1) <= <int32_t>cursor.game.plies
         )
         if is_usual:
-            is_sound = put_each_fen(&task.texts, &cursor, integer_in(plies, first) - is_before, rows.last_ply - is_before)
+            is_sound = put_each_fen(&task.texts, &cursor, first_ply - is_before, rows.last_ply - is_before)
         else:
             is_sound = put_game_texts(task, &cursor, plies, first, rows.end, kind)
         if not is_sound:

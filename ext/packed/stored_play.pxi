@@ -45,9 +45,12 @@ cdef inline bint is_sound_plain_move(const Board* board, size_t move) noexcept n
 
 
 cdef bint is_sound_unusual_move(const Board* board, Move move) noexcept nogil:
-    if kind_of(move) == CASTLING and is_orthodox(board):
+    """Tell whether a move is sound, in a variant or after `is_sound_plain_move` has refused it."""
+    if not is_orthodox(board):
+        return is_legal_in_variant(board, move)
+    if kind_of(move) == CASTLING:
         return judge_castling_ignoring_checks(board, move) == MAY_CASTLE
-    return is_legal_special(board, move)
+    return kind_of(move) != PLAIN and captured_by(board, move) != KING and is_legal_special(board, move)
 
 
 cdef inline bint is_undamaged(const Board* board, Move move) noexcept nogil:

@@ -60,7 +60,7 @@ def _create_function(
 
 def _people_of(commits: Any) -> "People":
     if (snapshot := _snapshots.get(commits[0].as_py())) is None:
-        raise QueryError("the database has changed since this query began on its connection; run it again")
+        raise QueryError("the database has changed since this query began on its connection; run it, or attach, again")
     return snapshot.people
 
 

@@ -5,7 +5,7 @@ SELECT
     _san(packed_moves, ply) AS san, _uci(packed_moves, ply) AS uci, _piece(packed_moves, ply) AS piece,
     _from_square(packed_moves, ply) AS from_square, _to_square(packed_moves, ply) AS to_square,
     _captured(packed_moves, ply) AS captured, _promotion(packed_moves, ply) AS promotion,
-    _is_check(packed_moves, ply) AS is_check, _is_mate(decided_moves, ply) AS is_mate,
+    _is_check(packed_moves, ply) AS is_check, coalesce(_is_mate(decided_moves, ply), false) AS is_mate,
     _is_castling(packed_moves, ply) AS is_castling, _is_en_passant(packed_moves, ply) AS is_en_passant,
     _fen_before(packed_moves, ply) AS fen_before, _fen(packed_moves, ply) AS fen,
     _clock(packed_readings, ply - 2) AS clock_before, _clock(packed_readings, ply) AS clock,

@@ -2,8 +2,8 @@
 -- docs/binary-formats.md has the bits of `details`.
 SELECT
     game_id, ply, move_number, if(details & 1 = 0, 'white', 'black') AS color, san, uci,
-    CASE WHEN san >= 'a' THEN 'P' WHEN san LIKE 'O%' THEN 'K' WHEN san >= 'A' THEN san[1] END AS piece,
-    CASE WHEN uci >= 'a' THEN uci[1:2] END AS from_square,
+    CASE WHEN ascii(san) >= ascii('a') THEN 'P' WHEN san LIKE 'O%' THEN 'K' WHEN san <> '--' THEN san[1] END AS piece,
+    CASE WHEN ascii(uci) >= ascii('a') THEN uci[1:2] END AS from_square,
     nullif(uci[3:4], '00') AS to_square,
     CASE details >> 1 & 7 WHEN 0 THEN NULL ELSE 'PNBRQK'[details >> 1 & 7] END AS captured,
     nullif(upper(uci[5:5]), '') AS promotion,

@@ -131,19 +131,19 @@ def test_a_child_that_exits_leaves_its_parents_writing_alone(output_of):
 @needs_fork
 def test_a_child_does_not_wait_for_a_thread_that_was_in_a_query(output_of):
     program = """
-        from pgnlake.queries.partitions import Partitions
+        from pgnlake.queries.players.people import People
 
         db = pgnlake.open("db")
-        entered, forked, real = threading.Event(), threading.Event(), Partitions.__init__
+        entered, forked, real = threading.Event(), threading.Event(), People.__init__
 
         def stalled(*arguments):
-            Partitions.__init__ = real
+            People.__init__ = real
             entered.set()
             forked.wait()
             return real(*arguments)
 
-        Partitions.__init__ = stalled
-        thread = threading.Thread(target=db.sql, args=["FROM games_at(fen_after(''))"])
+        People.__init__ = stalled
+        thread = threading.Thread(target=db.sql, args=["FROM players"])
         thread.start()
         entered.wait()
         if not (child := os.fork()):

@@ -37,7 +37,7 @@ def assert_same_games(before, after):
     is_broken = "NOT complete OR match_id IN (SELECT match_id FROM games WHERE NOT complete)"
     broken = [row[0] for row in rows(before, by_place(f"(SELECT game_id FROM games WHERE {is_broken})"))]
     for query in (
-        by_place("games", ", match_id, complete, notation, source, source_line"),
+        by_place("games", ", match_id, complete, notation, source, source_line, headers"),
         by_place("moves"),
         by_place("variations"),
         by_place("nags"),

@@ -134,7 +134,7 @@ def test_no_declared_row_compares_a_job_with_itself() -> None:
 
 
 def test_every_row_can_be_raced_against_a_release_with_no_peer() -> None:
-    for group in GROUPS:
+    for group in (group for group in GROUPS if group.is_raced_with_release):
         raced = against_release(group)
         assert set(peers_of([raced])) <= {WEB_EXTRA}
         assert all(row.theirs and row.theirs.name == f"release: {row.ours.name}" for row in raced.rows)

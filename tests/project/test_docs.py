@@ -119,10 +119,11 @@ def test_every_text_block_is_the_output_of_an_example(page):
 
 
 def test_no_command_is_left_out_of_the_tests():
-    """test_installs.py runs the one for pip, and test_cluster.py those with a scheduler."""
+    """test_installs.py runs those for pip and for DuckDB's client, and test_cluster.py those with a scheduler."""
     assert {language for page in PAGES for language, _ in blocks(page)} <= {*RUNNABLE_LANGUAGES, "console", "text", ""}
     for command in console_commands():
-        assert re.match(r"scripts/(demo|test)$|pgnlake serve |python -m benchmarks |pip |.* --scheduler ", command)
+        tested = r"scripts/(demo|test)$|pgnlake (serve|attach) |python -m benchmarks |pip |duckdb |.* --scheduler "
+        assert re.match(tested, command)
 
 
 @needs_shell

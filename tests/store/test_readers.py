@@ -119,7 +119,7 @@ def test_other_engines_see_each_game_once_while_a_query_holds_an_older_commit(db
 @on_linux
 def test_a_reader_in_another_process_needs_no_permission_to_write(db, monkeypatch):
     program = f"""
-import os, pgnlake
+import os, pgnlake, pyarrow.compute
 database = pgnlake.open(".")
 database.stream("FROM games").read_all()  # loads what it needs while it still may
 database.sql("SET threads = 1")

@@ -170,7 +170,7 @@ cdef void put_tags(GameColumns* games, Parser* parser) noexcept nogil:
     put_number(&games.result, parser.game.result)
     if same_text(tag_text(parser, RESULT_TAG), span_of(RESULT_NAMES[<int>parser.game.result])):
         note_in_column(parser, RESULT_TAG, tag_text(parser, RESULT_TAG))
-    if parser.header.size and not parser.skims:
+    if parser.header.size:
         put_tag_lists(games, &parser.header, parser.tokenizer.end)
     else:
         put_null(&games.tag_names)

@@ -24,7 +24,7 @@ names AS (
 )
 SELECT
     name, fide_id,
-    coalesce(list_sort(list(spelling) FILTER (spelling IS NOT NULL)), []) AS spellings,
+    coalesce(list_sort(list(spelling) FILTER (spelling IS NOT NULL), 'ASC'), []) AS spellings,
     sum(games)::BIGINT AS games, min(first_year) AS first_year, max(last_year) AS last_year
 FROM names
 GROUP BY name, fide_id;

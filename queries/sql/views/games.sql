@@ -6,7 +6,7 @@ SELECT
     white_elo, black_elo, white_title, black_title, white_fide_id, black_fide_id,
     eco, opening, opening_variation, time_control, base_seconds, increment_seconds, speed, termination,
     variant, notation, start_fen,
-    fen_at(packed_moves, ply_count) AS final_fen,
+    system.main.fen_at(packed_moves, ply_count) AS final_fen,
     ply_count, ending, complete,
     {match_id} AS match_id,
     board,

@@ -10,7 +10,7 @@ import pgnlake
 
 CLEAN = (ROOT / "examples" / "classics.pgn").read_text().replace("Reti", "Réti")
 QUERIES = (
-    "SELECT * EXCLUDE (source, source_line) FROM games",
+    "SELECT * EXCLUDE (source, source_line, headers) FROM games",
     "SELECT game_id, seq, lower(name) FROM tags",
     "FROM variations",
     "FROM comments",

@@ -1,6 +1,7 @@
 """A user's own DuckDB gets the rows that pgnlake's own does, from Python or from the printed SQL."""
 
 import gc
+from concurrent.futures import ThreadPoolExecutor
 
 import duckdb
 import pytest
@@ -21,7 +22,7 @@ QUERIES = [
     "FROM games_at('rnbqkbnr/pppppppp/8/8/3P4/8/PPP1PPPP/RNBQKBNR b')",
     "FROM games_at('rnb1kbnr/ppp1pppp/8/3q4/8/8/PPPP1PPP/RNBQKBNR w KQkq -', variant := 'crazyhouse')",
     "SELECT game_id FROM games WHERE is_player(white, white_fide_id, 77)",
-    "SELECT epd(final_fen, variant), legal_moves(final_fen), headers['White'] FROM games",
+    "SELECT epd(final_fen, variant), attackers(final_fen, 'e4'), headers['White'] FROM games",
 ]
 
 
@@ -52,13 +53,14 @@ def fetched(connection, query):
 @both_ways
 def test_every_view_and_function_gives_the_same_rows(folder, attach):
     with duckdb.connect(config=UNSIGNED) as connection, pgnlake.open(folder) as db:
-        connection.execute("SET TimeZone = 'Asia/Tokyo'")
+        connection.execute("SET TimeZone = 'Asia/Tokyo'; SET default_order = 'desc'; SET default_collation = 'nocase'")
+        connection.execute("CREATE MACRO fen_at(moves, ply) AS 'mine'")
         attach(connection, folder)
         gc.collect()
         for query in QUERIES:
-            expected = rows(db, f"{query} ORDER BY ALL")
+            expected = rows(db, query)
             assert expected, query
-            assert fetched(connection, f"{query} ORDER BY ALL") == expected, query
+            assert sorted(fetched(connection, query), key=repr) == sorted(expected, key=repr), query
 
 
 @both_ways
@@ -144,6 +146,42 @@ def test_a_schema_that_is_taken_is_refused(folder, schema):
         connection.execute("CREATE SCHEMA mine; ATTACH ':memory:' AS own")
         with pytest.raises(pgnlake.UsageError):
             pgnlake.attach(connection, folder, schema)
+
+
+def test_the_script_writes_nothing_into_a_file_that_has_the_schemas_name(folder, tmp_path):
+    with duckdb.connect(tmp_path / "chess.duckdb", config=UNSIGNED) as connection:
+        with pytest.raises(duckdb.Error, match="of its own called chess"):
+            by_script(connection, folder, "chess")
+        assert fetched(connection, "SHOW ALL TABLES") == []
+
+
+def test_a_transaction_is_refused_and_keeps_its_rows(folder):
+    with duckdb.connect(config=UNSIGNED) as connection:
+        connection.execute("BEGIN; CREATE TABLE mine AS SELECT 1")
+        with pytest.raises(pgnlake.UsageError, match="in a transaction"):
+            pgnlake.attach(connection, folder)
+        connection.commit()
+        assert fetched(connection, "FROM mine") == [(1,)]
+
+
+def test_cursors_attach_at_once_and_may_then_go(folder):
+    def attach_and_count(_):
+        with connection.cursor() as cursor:
+            pgnlake.attach(cursor, folder)
+            return fetched(cursor, "SELECT count(*) FROM games WHERE is_player(white, white_fide_id, 'Morphy')")
+
+    with duckdb.connect(config=UNSIGNED) as connection, ThreadPoolExecutor(4) as pool:
+        assert list(pool.map(attach_and_count, range(8))) == [[(1,)]] * 8
+        gc.collect()
+        assert fetched(connection, "SELECT games FROM pgnlake.players WHERE fide_id = 77") == [(2,)]
+
+
+def test_an_open_database_is_attached_again_after_a_detach(folder):
+    with duckdb.connect(config=UNSIGNED) as connection, pgnlake.open(folder) as db:
+        pgnlake.attach(connection, db)
+        connection.execute("DETACH pgnlake")
+        pgnlake.attach(connection, db)
+        assert fetched(connection, "SELECT count(*) FROM games") == [(db.count(),)]
 
 
 def test_outside_python_a_name_is_refused_and_not_guessed(folder):

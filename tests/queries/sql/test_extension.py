@@ -10,6 +10,7 @@ import time
 from pathlib import Path
 
 import _duckdb
+import chess
 import duckdb
 import pyarrow as pa
 import pyarrow.parquet as pq
@@ -92,7 +93,7 @@ def damaged(tmp_path):
 
 def test_a_damaged_blob_is_an_error_in_each_column_that_needs_it(damaged):
     for column in damaged.sql("FROM move_details LIMIT 0").column_names[2:]:
-        if column not in ("match_ply", "fen_before", "previous_san"):  # these stop short of the last move
+        if column not in ("match_ply", "is_mate", "fen_before", "previous_san"):  # these never reach that move
             with pytest.raises(pgnlake.QueryError, match="or is damaged"):
                 damaged.sql(f"SELECT {column} FROM move_details")
 
@@ -110,6 +111,19 @@ def test_a_damaged_blob_is_an_error_in_each_column_that_needs_it(damaged):
 )
 def test_only_the_games_plies_and_columns_that_are_asked_for_are_replayed(damaged, query):
     assert len(damaged.sql(query)) > 0
+
+
+@pytest.mark.parametrize("function", ["_san", "_piece", "_is_check", "_fen", "_material", "_phase"])
+def test_a_damaged_move_never_takes_a_king(imported, function):
+    def code(uci):
+        move = chess.Move.from_uci(uci)
+        return f"{move.from_square | move.to_square << 6:03x}"
+
+    blob = bytes.fromhex("010000" + "".join(map(code, "e2e4 f7f6 d1h5 a7a6 h5e8 a6a5".split())))
+    db = imported("1. e4 *")
+    assert len(db.sql(f"SELECT {function}(?, 4)", [blob])) == 1
+    with pytest.raises(pgnlake.QueryError, match="is damaged"):
+        db.sql(f"SELECT {function}(?, 6)", [blob])
 
 
 def test_a_damaged_run_is_named(tmp_path):

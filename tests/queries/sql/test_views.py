@@ -108,7 +108,7 @@ FULL_TAGS = {
 
 def test_tags_fill_the_typed_columns(imported):
     db = imported("\n\n" + game("1. f3 e5 2. g4 Qh4# 0-1", **FULL_TAGS))
-    [row] = db.sql("SELECT * EXCLUDE (packed_moves) FROM games").to_pylist()
+    [row] = db.sql("SELECT * EXCLUDE (packed_moves, headers) FROM games").to_pylist()
     assert row.pop("source").endswith(".pgn")
     assert row == {
         "game_id": 1,
@@ -155,7 +155,7 @@ def test_tags_fill_the_typed_columns(imported):
 
 def test_typed_columns_are_null_for_an_absent_or_unknown_tag(imported):
     games = [game(**dict.fromkeys(FULL_TAGS, value)) for value in ("?", "-", "")] + [game(Annotator="A")]
-    for row in imported("".join(games)).sql("FROM games").to_pylist():
+    for row in imported("".join(games)).sql("SELECT * EXCLUDE (headers) FROM games").to_pylist():
         filled = " ".join(name for name, value in row.items() if value is not None)
         assert filled == (
             "game_id result variant notation final_fen ply_count complete source source_line packed_moves"
