@@ -110,18 +110,19 @@ cdef bint gather_words(Task* task, const PlyColumn* column, uint64_t* words) noe
     return True
 
 
-cdef void write_labels(
-    Handle vector, const PlyColumn* column, const uint64_t* words, uint32_t* choices, size_t rows
-) noexcept nogil:
+cdef void write_labels(Task* task, const PlyColumn* column, const uint64_t* words) noexcept nogil:
     cdef const Labels* labels = &PLY_LABELS[column - PLY_COLUMNS]
+    cdef Handle selection = duckdb.create_selection_vector(task.rows)
+    cdef uint32_t* choices = duckdb.selection_vector_get_data_ptr(selection)
     cdef size_t shift = 8 * column.byte
     cdef size_t row
-    cdef Handle dictionary = create_dictionary()
-    for row in range(rows):
+    if task.dictionary == NULL:
+        task.dictionary = create_dictionary()
+        memcpy(duckdb.vector_get_data(dictionary_texts(task.dictionary)), labels.texts, labels.count * sizeof(SqlText))
+        set_null(writable_validity(dictionary_texts(task.dictionary)), 0, True)
+    for row in range(task.rows):
         choices[row] = words[row] >> shift & 0xFF
-    memcpy(duckdb.vector_get_data(dictionary_texts(dictionary)), labels.texts, labels.count * sizeof(SqlText))
-    set_null(writable_validity(dictionary_texts(dictionary)), 0, True)
-    use_dictionary(vector, dictionary, labels.count, choices, rows)
+    choose_from(task.output, task.dictionary, selection, labels.count, task.rows)
 
 
 cdef bint run_ply_column(Task* task) noexcept nogil:
@@ -137,7 +138,7 @@ cdef bint run_ply_column(Task* task) noexcept nogil:
         for row in range(rows):
             (<uint8_t*>values)[row] = words[row] >> shift
     elif column.type == LABEL_BYTE:
-        write_labels(task.output, column, words, <uint32_t*>(words + rows), rows)
+        write_labels(task, column, words)
     elif column.type == TEXT_WORD:
         write_text_words(task.output, words, <uint32_t*>(words + rows), rows)
     elif column.type == INTEGER_WORD:

@@ -76,13 +76,21 @@ cdef inline bint put_game_texts(
 
 cdef bint put_each_fen(Column* texts, GameCursor* cursor, size_t first_ply, size_t last_ply) noexcept nogil:
     """Do the same, faster, for the usual rows: the FENs at each of some plies that the game has."""
-    cdef size_t ply
+    cdef uint8_t* text = texts.text
+    cdef uint8_t* out = text + texts.text_size
+    cdef int64_t* end = <int64_t*>texts.values + texts.rows
+    cdef const Move* move = &cursor.moves[first_ply]
     if not reach_ply(cursor, first_ply):
         return False
-    for ply in range(first_ply, last_ply + 1):
-        end_text(texts, write_fen(texts.text + texts.text_size, &cursor.game.board))
-        if ply < last_ply and not play_if_undamaged(&cursor.game, cursor.moves[ply]):
+    while move < &cursor.moves[last_ply]:
+        out = write_fen(out, &cursor.game.board)
+        end += 1
+        end[0] = out - text
+        if not play_if_undamaged(&cursor.game, move[0]):
             return False
+        move += 1
+    texts.rows, texts.text_size = texts.rows + last_ply - first_ply, out - text
+    put_fen(texts, &cursor.game.board)
     return True
 
 

@@ -26,6 +26,7 @@ cdef struct Task:  # one call in a query, on one thread at a time
     Column other_texts
     Column numbers
     Column remembered  # its records last from chunk to chunk
+    Handle dictionary  # likewise
     void* memory  # likewise; see `task_memory`
 
 cdef Declaration DECLARATIONS[MAX_DECLARATIONS]
@@ -72,6 +73,7 @@ cdef void end_task(Handle state) noexcept nogil:
     release(&task.numbers)
     release(&task.remembered)
     duckdb.destroy_client_context(&task.context)
+    duckdb.destroy_data_chunk(&task.dictionary)
     free(task.memory)
     free(task)
 

@@ -122,16 +122,21 @@ cdef inline Handle dictionary_texts(Handle dictionary) noexcept nogil:
     return duckdb.data_chunk_get_vector(dictionary, 0)
 
 
+cdef void choose_from(Handle vector, Handle dictionary, Handle selection, size_t size, size_t rows) noexcept nogil:
+    """Give each row the text that the selection chooses for it. This destroys the selection."""
+    duckdb.data_chunk_set_size(dictionary, size)
+    duckdb.vector_reference_vector(vector, dictionary_texts(dictionary))
+    duckdb.slice_vector(vector, selection, rows)
+    duckdb.destroy_selection_vector(selection)
+
+
 cdef void use_dictionary(
     Handle vector, Handle dictionary, size_t size, const uint32_t* choices, size_t rows
 ) noexcept nogil:
     """Give each row the text that it chooses. The vector takes the dictionary over."""
     cdef Handle selection = duckdb.create_selection_vector(rows)
     memcpy(duckdb.selection_vector_get_data_ptr(selection), choices, rows * sizeof(uint32_t))
-    duckdb.data_chunk_set_size(dictionary, size)
-    duckdb.slice_vector(dictionary_texts(dictionary), selection, rows)
-    duckdb.vector_reference_vector(vector, dictionary_texts(dictionary))
-    duckdb.destroy_selection_vector(selection)
+    choose_from(vector, dictionary, selection, size, rows)
     duckdb.destroy_data_chunk(&dictionary)
 
 

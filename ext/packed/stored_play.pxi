@@ -76,7 +76,7 @@ cdef bint play_unusual_move(Replay* game, Move move) noexcept nogil:
     return True
 
 
-cdef bint play_if_undamaged(Replay* game, size_t move) noexcept nogil:
+cdef inline bint play_if_undamaged(Replay* game, size_t move) noexcept nogil:
     """Make the next move, which the caller has read and counts."""
     cdef Board* board = &game.board
     if not (is_orthodox(board) and is_sound_plain_move(board, move)):
