@@ -28,6 +28,8 @@ cdef void init_plain_runs() noexcept nogil:
 cdef PlainRun plain_run_for(MoveStep step) noexcept nogil:
     if step == describe_move_step:
         return describe_plain_moves
+    if step == uci_step:
+        return write_plain_ucis
     if step == san_step:
         return write_plain_sans
     return find_plain_checks if step == check_step else <PlainRun>NULL
@@ -43,6 +45,16 @@ cdef size_t describe_plain_moves(Board* board, const Move* moves, size_t count, 
             | role_of(board.pieces[target]) << 32
         )
         move_man(board, origin, target)
+        board.turn ^= 1
+        ply += 1
+    return ply
+
+
+cdef size_t write_plain_ucis(Board* board, const Move* moves, size_t count, uint64_t* words) noexcept nogil:
+    cdef size_t ply = 0
+    while ply < count and is_sound_plain_move(board, moves[ply]):
+        words[ply] = SQUARE_WORDS[origin_of(moves[ply])] | <uint64_t>SQUARE_WORDS[target_of(moves[ply])] << 16
+        move_man(board, origin_of(moves[ply]), target_of(moves[ply]))
         board.turn ^= 1
         ply += 1
     return ply
