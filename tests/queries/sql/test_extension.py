@@ -119,7 +119,7 @@ def test_a_damaged_move_never_takes_a_king(imported, function):
         move = chess.Move.from_uci(uci)
         return f"{move.from_square | move.to_square << 6:03x}"
 
-    blob = bytes.fromhex("010000" + "".join(map(code, "e2e4 f7f6 d1h5 a7a6 h5e8 a6a5".split())))
+    blob = bytes.fromhex("010000" + "".join(map(code, ["e2e4", "f7f6", "d1h5", "a7a6", "h5e8", "a6a5"])))
     db = imported("1. e4 *")
     assert len(db.sql(f"SELECT {function}(?, 4)", [blob])) == 1
     with pytest.raises(pgnlake.QueryError, match="is damaged"):
