@@ -51,7 +51,7 @@ cdef size_t filter_entries(
 ) noexcept nogil:
     """Put first those that pass, and count them. Which do cannot be predicted, so that takes no branch."""
     cdef Cursor summaries = run.summaries
-    cdef size_t index, kept
+    cdef size_t index, kept, game
     cdef Bound bound
     cdef int number
     if game_filter.listed or game_filter.results != ALL_RESULTS:
@@ -64,8 +64,9 @@ cdef size_t filter_entries(
         bound = game_filter.bounds[number]
         kept = 0
         for index in range(size):
+            game = entries[index].game  # before the store, or it would wait to learn where that went
             entries[kept] = entries[index]
-            kept += is_within(bound, load64(summaries + entries[index].game * sizeof(uint64_t)))
+            kept += is_within(bound, load64(summaries + game * sizeof(uint64_t)))
         size = kept
     return size
 
