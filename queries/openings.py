@@ -24,12 +24,9 @@ class Openings:
         return self._name(self._table.row_of(position))
 
     def of_line(self, packed_moves: arrow.Array) -> OpeningName:
-        found = self._deepest(packed_moves)[0].as_py()
+        # The last named ply times 2**32, plus the row of its name.
+        found = arrow.to_array(self._table.deepest(arrow.borrow_strings(packed_moves)), pa.int64())[0].as_py()
         return self._name(None if found is None else found % 2**32)
-
-    def _deepest(self, packed_moves: arrow.Array) -> arrow.Array:
-        """Return each game's last named ply times 2**32, plus the row of its name."""
-        return arrow.to_array(self._table.deepest(arrow.borrow_strings(packed_moves)), pa.int64())
 
     def _name(self, row: int | None) -> OpeningName:
         return NO_NAME if row is None else (self._rows["eco"][row].as_py(), self._rows["name"][row].as_py())

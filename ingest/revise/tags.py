@@ -67,7 +67,7 @@ def with_tags(tables: Tables, changes: Mapping[int, Mapping[str, str]]) -> Table
 
 
 def _column_texts(games: pa.Table) -> dict[str, list[Any]]:
-    """Return the texts of each tag that is stored as a typed column, as tag_columns.sql does."""
+    """Return the texts of each tag that is stored as a typed column, as store/tag_sql.py does."""
     columns = {tag: games[column] for tag, column in COLUMN_OF_TAG.items()} | {"FEN": games["start_fen"]}
     moments = games["played_at"].cast(pa.timestamp("s"))
     columns |= {"UTCDate": moments.cast(pa.date32()), "UTCTime": moments.cast(pa.time32("s"))}
