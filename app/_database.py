@@ -237,7 +237,7 @@ class Database:
             layout="compact" if manifest.compact else "default",
             games=sum(segment.games for segment in segments),
             plies=sum(segment.plies for segment in segments),
-            indexed_games=sum(segment.games for run, covered in manifest.by_run() if run for segment in covered),
+            indexed_games=sum(segment.games for segment in segments if segment.index),
             errors=sum(sum(segment.errors.values()) for segment in segments),
             warnings=sum(sum(segment.warnings.values()) for segment in segments),
             sources=len(manifest.sources),

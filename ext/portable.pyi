@@ -149,7 +149,7 @@ class Position:
 
     variant: str
     ignores_pockets_and_checks: bool
-    """The FEN leaves out its variant's pockets or check counts, so it stands for any, and the index cannot find it."""
+    """The FEN leaves out its variant's pockets or check counts, so it stands for any."""
     key: int
     fen: str
     ending: str | None
@@ -158,8 +158,6 @@ class Position:
     """The FEN's own fields, if it stops before the en passant square. `key` and `fen` take the rest for `-`."""
     completions: list[Position]
     """The positions that it stands for: itself or, for a short FEN, each way to fill in the rest, likeliest first."""
-    keys: list[int]
-    """The keys of the completions."""
 
     def moves(self, any_drop: bool = False) -> dict[int, tuple[str, str, str]]:
         """Return SAN, UCI and the next FEN by move code, for the null move and every completion's legal moves."""
@@ -184,13 +182,14 @@ class MoveTallies:
     def by_move(self) -> dict[int, tuple[list[int], int, int, int, list[tuple[int, int]]]]:
         """Return by move code: games by result, the count and sum of ratings, the last year, and the top games."""
 
-MAX_MERGED_RUNS: int
+INDEX_KEY_BITS: int
+MAX_GAMES_IN_RUN: int
 
 class RunWriter:
-    """Writes one index run, in pieces, and is then ready for the next. After an exception, make a new one.
+    """Writes one index run, and is then ready for the next. After an exception, make a new one."""
 
-    Each piece is valid only until `write` returns.
-    """
+    def begin_part(self, games_file: Buffer) -> None:
+        """Start a part of the run. The bytes of its file must not change until the run is finished."""
 
     def add(
         self,
@@ -198,48 +197,56 @@ class RunWriter:
         packed_moves: BorrowedStrings,
         summaries: NDArray[np.int64],
         players: NDArray[np.uint32],
-        *,
-        trusted: bool,
     ) -> None:
-        """Add games, whose ids must rise. Only blobs that come straight from a Batch may be `trusted` to be legal."""
+        """Add the next games of the part's file. Their ids must rise."""
 
-    def finish(self, write: Callable[[memoryview], object]) -> None:
-        """Write the run of the games that were added."""
-
-    def merge(self, runs: Sequence[Run], write: Callable[[memoryview], object]) -> None:
-        """Write these runs, whose ids must rise, as one."""
+    def finish(
+        self, write: Callable[[memoryview], object], *, key_bits: int, pass_positions: int, checks_moves: bool
+    ) -> None:
+        """Write the run in pieces, each valid only until `write` returns. It sorts about `pass_positions` at a time."""
 
 class Run:
-    """An index run, read in place. Raises ValueError where it finds damage.
+    """Some consecutive parts of an index run, read in place. Raises ValueError where it finds damage.
 
     A search may be limited to `game_ids`, which must rise, and to `bounds`, which is a `game_summary.Bounds`.
     """
 
-    def __new__(cls, data: Buffer, *, is_mapped_for_search: bool = False) -> Self: ...
-    def count(self, key: int) -> int: ...
-    def arrivals(
+    def __new__(cls, data: Buffer, parts: range) -> Self: ...
+    def look_up(self, position: Position, games_files: Callable[[int], Buffer]) -> RunHits:
+        """Find the games that reach a position. `games_files` returns a part's file, to confirm a candidate in."""
+
+    def scan(
         self,
-        key: int,
+        matcher: Matcher,
+        games_file: Buffer | None,
         game_ids: NDArray[np.int64] | None = None,
         bounds: object = None,
-        limit: int | None = None,
-        part: range | None = None,
     ) -> Buffer:
-        """Return the games that reach the key, as `game_summary.ARRIVAL`. `part` is a range of its `count` entries."""
-
-    def tally(
-        self, tallies: MoveTallies, key: int, game_ids: NDArray[np.int64] | None = None, bounds: object = None
-    ) -> None: ...
-    def games_with(
-        self, matcher: Matcher, way: int, game_ids: NDArray[np.int64] | None = None, bounds: object = None
-    ) -> Buffer:
-        """Search the material log for a matcher that has only a material. Way 1 has its colours swapped."""
+        """Return each game's first match. Unless the matcher `is_in_log`, this needs one part and its file."""
 
     def games_of(self, is_black: bool, player: int) -> RawColumn:
         """Return the ids of the games in which that side has this key of `player_keys`."""
 
     def digest(self) -> int:
-        """Return a hash of all that was derived from games. A merged run's is its parts' sum, modulo 2**64."""
+        """Return a hash of what was derived from the games. That of several parts is their sum, modulo 2**64."""
+
+class RunHits:
+    """Each game's first arrival at a position, in order of id."""
+
+    def __len__(self) -> int: ...
+    def arrivals(
+        self,
+        game_ids: NDArray[np.int64] | None = None,
+        bounds: object = None,
+        limit: int | None = None,
+        ranks: range | None = None,
+    ) -> Buffer:
+        """Return them as `game_summary.ARRIVAL`. `ranks` is a range of all the hits, before any is filtered out."""
+
+    def tally(self, tallies: MoveTallies, game_ids: NDArray[np.int64] | None = None, bounds: object = None) -> None: ...
+
+def expect_look_ups(games_file: Buffer) -> None:
+    """Tell the system not to read ahead in a mapped file."""
 
 def blank_arrivals() -> Buffer:
     """Return an array of one arrival, from which numpy learns their layout."""
@@ -260,12 +267,15 @@ def fen_page(levels: bytes, fens: BorrowedStrings) -> tuple[int, Buffer]:
     """Compress `levels` and a `plain_page` with Snappy; return their plain size and the result. Only FENs shrink."""
 
 def replay_arrivals(
-    game_ids: NDArray[np.int64], packed_moves: BorrowedStrings, summaries: NDArray[np.int64], *keys: int
+    game_ids: NDArray[np.int64], packed_moves: BorrowedStrings, summaries: NDArray[np.int64], position: Position
 ) -> Buffer:
-    """Return each game's first arrival at any of the keys."""
+    """Return each game's first arrival at the position."""
 
 class Matcher:
     """Patterns that must hold one after another, each with the material. Raises ValueError for bad text."""
+
+    is_in_log: bool
+    """Whether a run's material log can answer it, without the games."""
 
     def __new__(
         cls,
@@ -276,8 +286,8 @@ class Matcher:
         plies_in_a_row: int,
         variants: Sequence[str],
     ) -> Self: ...
-    def first_plies(self, packed_moves: BorrowedStrings, plies: NDArray[np.int32], *, trusted: bool) -> None:
-        """Fill `plies` with each game's first matching ply, or -1. `trusted` moves are not checked."""
+    def first_plies(self, packed_moves: BorrowedStrings, plies: NDArray[np.int32]) -> None:
+        """Fill `plies` with each game's first matching ply, or -1. The moves of standard chess are not checked."""
 
 class OpeningTable:
     def __new__(cls, fens: Sequence[str]) -> Self: ...

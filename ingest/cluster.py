@@ -164,7 +164,7 @@ def _write_part(
                 total.anchors |= new.anchors
                 total.non_utf8_line = total.non_utf8_line or new.non_utf8_line
             if (buffer.is_full or isinstance(event, SourceEnd)) and (tables := buffer.take()):
-                segments.append(writer.start(tables, index=options.index).wait())
+                segments.append(writer.start(tables, index=options.index, is_parsed=True).wait())
     assert isinstance(event, SourceEnd)
     return replace(total, rows=segments), event
 

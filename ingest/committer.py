@@ -123,8 +123,8 @@ class Committer:
         tables = self._buffer.take()
         if tables or self._buffered_records:
             is_final = not self.is_provisional
-            index = self._options.index and is_final
-            segments = [self._pending.writer.start(tables, index=index, moves=is_final)] if tables else []
+            index, start = self._options.index and is_final, self._pending.writer.start
+            segments = [start(tables, index=index, moves=is_final, is_parsed=True)] if tables else []
             self._steps.append(_Step(segments, self._buffered_records))
             self._buffered_records = {}
 
@@ -137,10 +137,9 @@ class Committer:
             self._cleared = {}
         while self._steps and (wait or all(each.is_done for each in self._steps[0].segments)):
             step, manifest = self._steps.popleft(), pending.manifest
-            next_game_id, segments, runs = manifest.next_game_id, manifest.segments[:], manifest.runs[:]
+            next_game_id, segments = manifest.next_game_id, manifest.segments[:]
             for written in map(NewSegment.wait, step.segments):
                 segments.append(written.segment)
-                runs += written.runs
                 self._added.add(written.segment)
             for name, record in step.records.items():
                 if record:
@@ -148,5 +147,5 @@ class Committer:
                     next_game_id = max(next_game_id, record.read_to.game_id)
                 else:
                     pending.records.pop(name, None)
-            pending.manifest = replace(manifest, next_game_id=next_game_id, segments=segments, runs=runs)
+            pending.manifest = replace(manifest, next_game_id=next_game_id, segments=segments)
         return len(self._steps) < count

@@ -1,6 +1,7 @@
 """A commit's games as ranges of ids, each with its files and perhaps an index run, and reading them by id."""
 
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 from itertools import product
 from pathlib import Path
 from typing import NamedTuple
@@ -11,47 +12,65 @@ import pyarrow as pa
 from pgnlake.ext import arrow, native
 from pgnlake.ext.arrow import GameIds
 from pgnlake.store.files import TableFile, as_database_error, map_file
-from pgnlake.store.forks import cached_property
-from pgnlake.store.manifest import Manifest
+from pgnlake.store.manifest import Manifest, Segment
+
+# Of runs, and again of files of games. Linux allows a process 65,530 mappings.
+_MAX_MAPPED_FILES = 10_000
 
 
-class _GameFile(NamedTuple):
+class GameFile(NamedTuple):
+    """A segment's games, with the run that indexes them, if any, and their part of it."""
+
     first_game_id: int
     next_game_id: int
     table: TableFile
+    run_path: Path | None
+    part: int
+
+
+class _MappedFiles:
+    """Keeps the files that were last looked in mapped into memory."""
+
+    def __init__(self) -> None:
+        self.run = lru_cache(_MAX_MAPPED_FILES)(_map_run)
+        self.games = lru_cache(_MAX_MAPPED_FILES)(_map_games)
 
 
 class Partition:
-    """The games of one index run, or of segments that have none."""
+    """The games of consecutive parts of one index run, or of segments that have none."""
 
-    def __init__(self, run_path: Path | None, files: list[_GameFile]) -> None:
-        self.is_indexed = run_path is not None
-        self.run_path = run_path or Path()
+    def __init__(self, files: list[GameFile], mapped: _MappedFiles) -> None:
         self.files = files
+        self.is_indexed = files[0].run_path is not None
+        self.run_path = files[0].run_path or Path()
+        self._parts = range(files[0].part, files[-1].part + 1)
+        self._mapped = mapped
 
-    @cached_property
+    @property
     def run(self) -> native.Run:
-        return native.Run(map_file(self.run_path), is_mapped_for_search=True)
+        return self._mapped.run(self.run_path, self._parts)
 
-    def files_with(self, game_ids: GameIds | None) -> Iterator[tuple[TableFile, GameIds | None]]:
+    def look_up(self, position: native.Position) -> native.RunHits:
+        return self.run.look_up(position, self._games_of_part)
+
+    def files_with(self, game_ids: GameIds | None) -> Iterator[tuple[GameFile, GameIds | None]]:
         """Yield each file that holds some of the games, with their ids."""
         for file in self.files:
             own = None if game_ids is None else _ids_in(game_ids, file, file)
             if own is None or len(own):
-                yield file.table, own
+                yield file, own
+
+    def _games_of_part(self, part: int) -> memoryview:
+        return self._mapped.games(self.files[part - self._parts.start].table.path)
 
 
 class Partitions(list[Partition]):
     """They are in order of id. Where a method takes `game_ids`, those must rise, and None stands for every game."""
 
     def __init__(self, folder: Path, manifest: Manifest) -> None:
-        for run, segments in manifest.by_run():
-            files = [
-                _GameFile(segment.first_game_id, segment.next_game_id, TableFile(folder / file.path))
-                for segment in segments
-                for file in segment.files_of("games")
-            ]
-            self.append(Partition(folder / run.file.path if run else None, files))
+        mapped = _MappedFiles()
+        for segments in manifest.by_run():
+            self.append(Partition([_game_file(folder, segment) for segment in segments], mapped))
         self.is_indexed = all(partition.is_indexed for partition in self)
 
     def holding(self, game_ids: GameIds | None) -> Iterator[tuple[Partition, GameIds | None]]:
@@ -61,7 +80,7 @@ class Partitions(list[Partition]):
             if own is None or len(own):
                 yield partition, own
 
-    def files_with(self, game_ids: GameIds | None) -> Iterator[tuple[TableFile, GameIds | None]]:
+    def files_with(self, game_ids: GameIds | None) -> Iterator[tuple[GameFile, GameIds | None]]:
         for partition, own in self.holding(game_ids):
             yield from partition.files_with(own)
 
@@ -70,7 +89,7 @@ class Partitions(list[Partition]):
     ) -> Iterator[pa.RecordBatch]:
         """Yield the games' rows, as `read_games` does for one file."""
         for file, own in self.files_with(game_ids):
-            yield from read_games(file, columns, own, labels)
+            yield from read_games(file.table, columns, own, labels)
 
     def games_of(self, player_keys: list[int], color: str) -> GameIds:
         """Return the games with positions in which that side has one of the keys. All must be indexed."""
@@ -95,5 +114,21 @@ def read_games(
         yield from rows.to_batches()
 
 
-def _ids_in(game_ids: GameIds, first: _GameFile, last: _GameFile) -> GameIds:
+def _ids_in(game_ids: GameIds, first: GameFile, last: GameFile) -> GameIds:
     return game_ids[game_ids.searchsorted(first.first_game_id) : game_ids.searchsorted(last.next_game_id)]
+
+
+def _game_file(folder: Path, segment: Segment) -> GameFile:
+    run_path, part = (folder / segment.index.run.path, segment.index.part) if segment.index else (None, 0)
+    table = TableFile(folder / segment.games_file.path)
+    return GameFile(segment.first_game_id, segment.next_game_id, table, run_path, part)
+
+
+def _map_run(path: Path, parts: range) -> native.Run:
+    return native.Run(map_file(path), parts)
+
+
+def _map_games(path: Path) -> memoryview:
+    data = map_file(path)
+    native.expect_look_ups(data)
+    return data

@@ -4,7 +4,7 @@ The views that users see never change. They read those of the schema `_stored`, 
 """
 
 import re
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from importlib import resources
 from pathlib import Path
 from typing import TypeAlias
@@ -14,7 +14,7 @@ import pyarrow as pa
 from pgnlake.ext import native
 from pgnlake.store import schemas
 from pgnlake.store.duck import sql_text
-from pgnlake.store.manifest import Manifest, Segment, StoredFile
+from pgnlake.store.manifest import Manifest, RunPart, Segment, StoredFile
 from pgnlake.store.matches import MATCH_ID_SQL
 from pgnlake.store.tag_sql import headers_sql, tag_texts
 
@@ -99,18 +99,17 @@ def commit_views(db: str, manifest: Manifest, locate: Locate) -> str:
             paths.setdefault(file.table, []).append(locate(file))
     scans = {table: parquet_scan(table, each) for table, each in paths.items()}
 
-    def moves_of(segments: Iterable[Segment]) -> str:
-        files = [locate(file) for segment in segments for file in segment.files_of("games")]
-        rows = table_rows("games", parquet_scan("games", files) if files else None)
-        return f"SELECT game_id AS _id, packed_moves AS _moves FROM ({rows})"
+    def run_row(segments: list[Segment], first: RunPart) -> str:
+        games = ", ".join(sql_text(str(locate(segment.games_file))) for segment in segments)
+        return f"({sql_text(str(locate(first.run)))}, {first.part:d}, [{games}])"
 
-    by_run = manifest.by_run()
     # With no run there is still a row, so that games_at checks its FEN.
-    runs = [sql_text(str(locate(run.file))) for run, _ in by_run if run] or ["''"]
+    runs = [run_row(each, each[0].index) for each in manifest.by_run() if each[0].index] or ["('', 0, []::VARCHAR[])"]
+    unindexed = [locate(segment.games_file) for segment in manifest.segments if segment.games and not segment.index]
+    unindexed_rows = table_rows("games", parquet_scan("games", unindexed) if unindexed else None)
     for_search = {
-        "runs": f"SELECT unnest([{', '.join(runs)}]) AS _path",
-        "indexed_games": moves_of(segment for run, segments in by_run if run for segment in segments),
-        "unindexed_games": moves_of(segment for run, segments in by_run if not run for segment in segments),
+        "runs": f"FROM (VALUES {', '.join(runs)}) AS runs(_path, _first_part, _games)",
+        "unindexed_games": f"SELECT game_id AS _id, packed_moves AS _moves FROM ({unindexed_rows})",
     }
     return stored_views(db, scans, is_compact=manifest.compact) + _replace_views(db, for_search)
 

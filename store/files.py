@@ -18,18 +18,19 @@ if TYPE_CHECKING:
 
 
 @contextmanager
-def as_database_error(path: Path) -> Iterator[None]:
+def as_database_error(path: Path, *, only_values: bool = False) -> Iterator[None]:
+    """Blame a file for what goes wrong. Pass `only_values` if the block also writes, and so may find the disk full."""
     try:
         yield
     except (OSError, ValueError, pa.ArrowException) as error:
-        if isinstance(error, MemoryError):
+        if isinstance(error, MemoryError) or (only_values and isinstance(error, OSError)):
             raise
         raise DatabaseError(f"{path} is missing or damaged: {error}") from None
 
 
 def map_file(path: Path) -> memoryview:
-    """Map a file into memory without keeping a descriptor, so that thousands of runs can be open at once."""
-    with as_database_error(path), pa.memory_map(str(path)) as file:
+    """Map a file into memory without keeping a descriptor, so that thousands can be open at once."""
+    with as_database_error(path), open_stored(path, lambda found: pa.memory_map(str(found))) as file:
         return memoryview(file.read_buffer()).cast("B")
 
 

@@ -3,9 +3,7 @@
 import codecs
 import os
 import re
-from bisect import bisect_right
 from collections.abc import Callable
-from itertools import groupby
 from pathlib import Path
 from typing import Any
 
@@ -22,7 +20,7 @@ FORMAT_VERSION = 2
 READER_VERSION = 1
 """Goes up with each release that parses some PGN to other values than the release before."""
 INDEX = "index"
-# Sorting a segment's index takes 16 bytes a ply, on each thread that is doing so.
+# Sorting a segment's index takes 8 bytes a ply, on each thread that is doing so.
 SEGMENT_PLIES = 4 << 20
 
 # A manifest may come from anywhere, and recovery deletes the files that it names.
@@ -48,6 +46,24 @@ class StoredFile(Struct, frozen=True, forbid_unknown_fields=True):
         return self.path.partition("/")[0]
 
 
+class RunPart(Struct, frozen=True, forbid_unknown_fields=True):
+    """Where a segment is indexed. A run has a part for each segment that it was built from, in order.
+
+    A segment that is rewritten gets a run of its own, and its old part goes out of use.
+    """
+
+    run: StoredFile
+    part: int
+    parts: int
+
+    def __post_init__(self) -> None:
+        if not 0 <= self.part < self.parts < 2**31:
+            raise ValueError("a segment's part of the index does not exist")
+
+    def follows(self, other: "RunPart") -> bool:
+        return self.part == other.part + 1 and self.run == other.run
+
+
 class Segment(Struct, frozen=True, forbid_unknown_fields=True):
     """Games in order of id, in files that never change. One that holds only problems has the ids 0 and 0."""
 
@@ -60,6 +76,12 @@ class Segment(Struct, frozen=True, forbid_unknown_fields=True):
     files: list[StoredFile]
     sources: list[str] = []
     """The values of its rows' `source` column."""
+    index: RunPart | None = None
+
+    @property
+    def games_file(self) -> StoredFile:
+        """The segment must have games."""
+        return self.files_of("games")[0]
 
     def files_of(self, table: str) -> list[StoredFile]:
         return [file for file in self.files if file.table == table]
@@ -68,8 +90,8 @@ class Segment(Struct, frozen=True, forbid_unknown_fields=True):
         return [file for file in self.files if file.table not in tables]
 
 
-class IndexRun(Struct, frozen=True, forbid_unknown_fields=True):
-    """The index of one segment, or of several in a row."""
+class Format1Run(Struct, frozen=True, forbid_unknown_fields=True):
+    """An index run that can no longer be read, and shows which segments are to be indexed afresh."""
 
     first_game_id: int
     next_game_id: int
@@ -155,7 +177,7 @@ class Manifest(Struct, frozen=True, forbid_unknown_fields=True, tag_field="forma
     compact: bool
     next_game_id: int
     segments: list[Segment]
-    runs: list[IndexRun]
+    format_1_runs: list[Format1Run] = field(name="runs")
     openings: list[StoredFile]
     sources: list[SourceRecord]
     retired: list[str]
@@ -176,18 +198,30 @@ class Manifest(Struct, frozen=True, forbid_unknown_fields=True, tag_field="forma
         return sum(segment.games for segment in self.segments)
 
     def files(self) -> list[StoredFile]:
-        of_segments = (file for segment in self.segments for file in segment.files)
-        return [*of_segments, *(run.file for run in self.runs), *self.openings, *(each.file for each in self.holdings)]
+        return [
+            *(file for segment in self.segments for file in segment.files),
+            *self.runs(),
+            *(run.file for run in self.format_1_runs),
+            *self.openings,
+            *(each.file for each in self.holdings),
+        ]
 
-    def by_run(self) -> list[tuple[IndexRun | None, list[Segment]]]:
-        """Group the segments that have games, in order, by the index run that covers them, if any."""
-        starts = [run.first_game_id for run in self.runs]
+    def runs(self) -> list[StoredFile]:
+        return list(dict.fromkeys(segment.index.run for segment in self.segments if segment.index))
 
-        def run_of(segment: Segment) -> IndexRun | None:
-            place = bisect_right(starts, segment.first_game_id) - 1
-            return self.runs[place] if place >= 0 and self.runs[place].covers(segment) else None
+    def by_run(self) -> list[list[Segment]]:
+        """Group the segments that have games, in order: those with consecutive parts of one run, or with no index."""
+        groups: list[list[Segment]] = []
+        for segment in (each for each in self.segments if each.games):
+            own, last = segment.index, groups[-1][-1].index if groups else None
+            if groups and (own.follows(last) if own and last else own is last):
+                groups[-1].append(segment)
+            else:
+                groups.append([segment])
+        return groups
 
-        return [(run, list(group)) for run, group in groupby((each for each in self.segments if each.games), run_of)]
+    def has_format_1_run(self, segment: Segment) -> bool:
+        return any(run.covers(segment) for run in self.format_1_runs)
 
     def to_json(self) -> bytes:
         return msgspec.json.encode(replace(self, version=FORMAT_VERSION)) + b"\n"

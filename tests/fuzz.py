@@ -74,13 +74,18 @@ def seeds():
     return texts, blobs, readings, [fen.encode() for fen in fens]
 
 
-def run_of(build, blobs, trusted):
+def games_file_of(blobs):
+    return b"".join(len(blob).to_bytes(4, "little") + blob for blob in blobs if blob is not None) + bytes(8)
+
+
+def run_of(build, blobs, *, checks_moves=False, key_bits=native.INDEX_KEY_BITS, pass_positions=10**9):
     writer, run = build.RunWriter(), bytearray()
     packed = pa.array(blobs, pa.large_binary())
     borrowed = build.BorrowedStrings(len(blobs), 0, *packed.buffers())
     ids = np.arange(len(blobs))
-    writer.add(2 * ids + 1, borrowed, ids, np.zeros((2, len(blobs)), np.uint32), trusted=trusted)
-    writer.finish(run.extend)
+    writer.begin_part(exact(games_file_of(blobs)))
+    writer.add(2 * ids + 1, borrowed, ids, np.zeros((2, len(blobs)), np.uint32))
+    writer.finish(run.extend, key_bits=key_bits, pass_positions=pass_positions, checks_moves=checks_moves)
     return bytes(run)
 
 
@@ -95,7 +100,7 @@ def fuzz_text(rng, build):
         column.validate(full=True)
     assert games_of(text, build, skim=True, **options)["games"]["source_line"] == tables["games"]["source_line"]
     blobs = tables["games"]["packed_moves"].to_pylist()
-    assert run_of(build, blobs, True) == run_of(build, blobs, False)
+    assert run_of(build, blobs, checks_moves=True) == run_of(build, blobs, pass_positions=rng.randint(20, 200))
     for blob in filter(None, blobs + tables["variations"]["packed_moves"].to_pylist()):
         build.replay(strings(build, blob), None, MOVE_COLUMNS)
 
@@ -150,7 +155,7 @@ def fuzz_pattern(rng, build):
     blob = strings(build, rng.choice(seeds()[1]))
     for patterns, balance in (([pattern] * rng.randint(1, 2), None), ([], material)):
         with suppress(ValueError):
-            matcher_for(rng, build, patterns, balance).first_plies(blob, np.empty(1, np.int32), trusted=False)
+            matcher_for(rng, build, patterns, balance).first_plies(blob, np.empty(1, np.int32))
     with suppress(ValueError):
         build.apply("pattern_ply", blob, strings(build, pattern.encode("latin-1")))
 
@@ -172,12 +177,12 @@ def fuzz_packed(rng, build):
             rng.choice(["movetext", "fen_at", "last_fen", "branch"]), blob, np.array([rng.randrange(30)])
         ),
         lambda: build.write_pgn(game, notes, notes, notes, rng.choice(list(native.NOTATIONS))),
-        lambda: matcher.first_plies(blob, np.empty(1, np.int32), trusted=rng.random() < 0.5),
-        lambda: build.replay_arrivals(one, blob, one, 0),
+        lambda: matcher.first_plies(blob, np.empty(1, np.int32)),
+        lambda: build.replay_arrivals(one, blob, one, build.Position("8/8/8/8/8/8/8/K1k5 w")),
         lambda: build.retime([(b"Site", b"lichess.org"), (b"TimeControl", control)], moves, times),
         lambda: build.book_moves(blob, one, 40),
         lambda: build.OpeningTable(["8/8/8/8/8/8/8/K1k5 w"]).deepest(blob),
-        lambda: build.RunWriter().add(one, blob, one, np.zeros((2, 1), np.uint32), trusted=False),
+        lambda: run_of(build, [moves] * 17, checks_moves=rng.random() < 0.5, key_bits=rng.randint(1, 28)),
     ):
         with suppress(ValueError):
             read()
@@ -221,28 +226,33 @@ def fuzz_sql(rng, build):
 
 
 @cache
-def sound_run():
-    return run_of(native, seeds()[1] * 5, False)
+def sound_run(key_bits):
+    return run_of(native, seeds()[1] * 5, key_bits=key_bits)
 
 
 def fuzz_run(rng, build):
-    data = bytearray(sound_run())
-    for _ in range(rng.choice([1, 3, 100])):
-        data[-rng.randint(1, rng.choice([56, len(data)]))] = rng.choice([0, 255, rng.randrange(256)])
-    key = native.Position("rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR w KQkq -").key
-    sieve = rng.choice([None, np.arange(0, 3000, rng.randint(1, 900))]), rng.choice([None, ((0, 9), (0, 9), (0, 9), 5)])
+    data, games = bytearray(sound_run(rng.choice([3, 12, 28]))), bytearray(games_file_of(seeds()[1] * 5))
+    for _ in range(rng.choice([1, 3, 100, 3000])):
+        damaged = rng.choice([data, data, games])
+        damaged[-rng.randint(1, rng.choice([40, len(damaged)]))] = rng.choice([0, 255, rng.randrange(256)])
+    fen = rng.choice(["rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR w", rng.choice(seeds()[3]).decode()])
+    games = exact(games)
+    among = rng.choice([None, np.arange(0, 3000, rng.randint(1, 900))]), rng.choice([None, ((0, 9), (0, 9), (0, 9), 5)])
     for read in (
-        lambda run: run.arrivals(key, *sieve),
-        lambda run: run.tally(build.MoveTallies(), key, *sieve),
-        lambda run: run.games_with(matcher_for(rng, build, [], "KA*vKP*"), 0, *sieve),
-        lambda run: (run.count(rng.getrandbits(63)), run.games_of(True, 0), run.digest()),
-        lambda run: build.RunWriter().merge([run], len),
+        lambda run: run.look_up(build.Position(fen), lambda part: games).arrivals(*among),
+        lambda run: run.look_up(build.Position(fen), lambda part: games).tally(build.MoveTallies(), *among),
+        lambda run: run.scan(matcher_for(rng, build, [], "KA*vKP*"), games, *among),
+        lambda run: run.scan(matcher_for(rng, build, [rng.choice(PATTERNS)]), games, *among),
+        lambda run: (run.games_of(True, 0), run.digest()),
     ):
         with suppress(ValueError):
-            read(build.Run(exact(data)))
+            read(build.Run(exact(data), range(1)))
     with tempfile.TemporaryDirectory() as folder, suppress(duckdb.InvalidInputException):
-        (path := Path(folder, "run")).write_bytes(data)
-        extension()[0].execute("SELECT _arrivals(_fen_after('', '')[:45], '', ?)", [str(path)]).fetchall()
+        Path(folder, "run").write_bytes(data)
+        Path(folder, "games").write_bytes(games)
+        extension()[0].execute(
+            "SELECT _arrivals(?, '', ?, 0, [?])", [fen, f"{folder}/run", f"{folder}/games"]
+        ).fetchall()
 
 
 TARGETS = [fuzz_text] * 4 + [fuzz_fen, fuzz_packed] * 2 + [fuzz_pattern, fuzz_run, fuzz_hashes, fuzz_sql]

@@ -45,7 +45,7 @@ cdef inline uint64_t castling_key(const Board* board) noexcept nogil:
 
 
 cdef inline uint64_t search_key(const Board* board) noexcept nogil:
-    """Return the index's key. Unlike Polyglot's, it tells which rooks may castle, and all that a variant adds."""
+    """Return a key that, unlike Polyglot's, tells which rooks may castle, and all that a variant adds."""
     return key_without_castling(board) ^ castling_key(board) ^ board.variant_key
 
 
@@ -59,7 +59,7 @@ cdef void refresh_variant_key(Board* board) noexcept nogil:
 
 
 cdef inline uint64_t pocketless_key(const Board* board) noexcept nogil:
-    """Return the key without pockets and check counts, for a search that leaves them open."""
+    """Return the key without pockets and check counts."""
     return search_key(board) ^ board.variant_key ^ mix64(0, board.variant)
 
 

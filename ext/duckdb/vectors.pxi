@@ -22,6 +22,12 @@ cdef inline Input input_of(Handle chunk, size_t column) noexcept nogil:
     return Input(duckdb.vector_get_data(vector), duckdb.vector_get_validity(vector))
 
 
+cdef inline Input elements_of(Handle chunk, size_t column) noexcept nogil:
+    """Return the elements of all of a column's lists."""
+    cdef Handle vector = duckdb.list_vector_get_child(duckdb.data_chunk_get_vector(chunk, column))
+    return Input(duckdb.vector_get_data(vector), duckdb.vector_get_validity(vector))
+
+
 cdef inline bint has_value(Input column, size_t row) noexcept nogil:
     return column.validity == NULL or column.validity[row >> 6] >> (row & 63) & 1
 

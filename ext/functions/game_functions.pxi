@@ -49,10 +49,9 @@ cdef const char* call_movetext(Call* call) noexcept nogil:
 
 
 cdef const char* call_pattern_ply(Call* call) noexcept nogil:
-    cdef Scan scan = Scan(patterns=&call.pattern, count=1, ways=1, plies_in_a_row=1, variants=bit(VARIANT_COUNT) - 1)
-    cdef int ply = first_match(&scan, 0, &call.game, True)
+    cdef int ply = find_streak(&call.pattern, &call.game, 1)
     put_optional(&call.result, ply, ply >= 0)
-    return damaged_moves() if ply == DAMAGED else <const char*>NULL
+    return damaged_moves() if call.game.is_damaged else <const char*>NULL
 
 
 cdef const char* call_pack(Call* call) noexcept nogil:

@@ -1,37 +1,48 @@
 # What the writer and the reader of an index run agree on. The layout is in docs/binary-formats.md.
 
 cdef enum:
-    BLOCK_ENTRIES = 256
-    MAX_FIELD_BITS = 56  # what one unaligned word can hold at any bit offset
-    KEY_BITS = 56
+    KEY_BITS = 28
+    MAX_GAME_BITS = 21
+    MAX_RUN_GAMES = 1 << MAX_GAME_BITS
+    MAX_ZEROS = 24  # of a gap's unary part that are written or read at once
+    MIN_SLOT_BITS = 8
 
 
 cdef inline const char* run_magic() noexcept nogil:
-    return b"PGNLIDX1"
+    return b"PGNLIDX2"
 
 
-cdef struct Entry:
-    uint64_t key  # in its top KEY_BITS; the rest are 0
+cdef struct Entry:  # a game's first arrival at a position
     uint32_t game  # counted from the run's first game
     uint16_t ply
     uint16_t move  # the code of the one played next, or 0
 
-cdef struct BlockWidths:  # in bits
-    uint8_t key_step
-    uint8_t game
-    uint8_t ply
+cdef struct Slot:  # the keys that share their top bits. Its block has ListHeaders, and then the rare entries
+    uint32_t offset
+    uint32_t size
+    uint32_t lists
+    uint32_t rare_entries
 
-cdef struct Fence:
-    uint64_t first_key
-    uint64_t offset
+cdef struct ListHeader:  # of a popular position. Its list has the outcomes, the totals and the postings
+    uint32_t key
+    uint32_t offset
+    uint32_t outcomes
+    uint32_t totals
+    uint32_t postings
+
+cdef struct PartStart:  # a part is the games of one file
+    uint32_t game
+    uint32_t log
 
 cdef struct RunFooter:
-    uint64_t entries
-    uint64_t totals
-    uint64_t games
-    uint64_t id_offsets  # as many as there are games, or none if their ids leave no gap
-    uint64_t log_bytes
     int64_t first_game_id
+    uint32_t games
+    uint32_t parts
+    uint32_t id_offsets  # as many as there are games, or none if their ids leave no gap
+    uint32_t log_bytes
+    uint16_t key_bits  # KEY_BITS, unless a test wants keys to collide
+    uint16_t slot_bits
+    uint32_t gap_bits  # the low bits of a gap between keys, which are written as they are
     char magic[8]
 
 cdef enum:
@@ -43,19 +54,21 @@ cdef enum:
     SUMMARY_END = 50
 
 cdef enum:
-    # Likewise in its material summary, of 32 bits: the size of its log, and what its last position has.
+    # Likewise in its material summary, of 32 bits: the size of its log, what its last position has, and how many
+    # pawns its pawn order lists.
     LOG_SIZE_FIELD = 0
     LAST_PIECES_FIELD = 12
     LAST_WHITE_PAWNS_FIELD = 18
     LAST_BLACK_PAWNS_FIELD = 22
-    MATERIAL_SUMMARY_END = 26
-
-cdef struct GameRecord:  # all that a run keeps of a game, but for its entries and its log
-    int64_t game_id
-    uint64_t summary
-    uint32_t material_summary
-    uint32_t players[2]  # by colour: a hash of the FIDE id, else of the name
+    DEPARTURES_FIELD = 26
+    MATERIAL_SUMMARY_END = 31
 
 
-cdef inline uint64_t index_key(uint64_t key) noexcept nogil:
-    return key >> (64 - KEY_BITS) << (64 - KEY_BITS)
+cdef inline uint32_t short_key(uint64_t placement_key, unsigned int key_bits) noexcept nogil:
+    """Return the index's key. It only narrows a search down, so it leaves out all but where the men stand."""
+    return placement_key >> (64 - key_bits) << (KEY_BITS - key_bits)
+
+
+cdef inline unsigned int bits_to_number(uint64_t count) noexcept nogil:
+    """Return how many bits it takes to number so many things from 0."""
+    return msb(count - 1) + 1 if count > 1 else 0

@@ -1,4 +1,4 @@
-# A game's material log: its captures and promotions, about a byte each. A search by material reads that, and no move.
+# A game's material log: its captures and promotions, about a byte each. A search by material reads only that.
 # The layout is in docs/binary-formats.md.
 
 cdef enum:
@@ -7,16 +7,12 @@ cdef enum:
     CUSTOM_START_SIZE = 1 + 2 * sizeof(uint64_t)
     MAX_LOG_SIZE = CUSTOM_START_SIZE + 2 * MAX_PLIES + 2  # even for a damaged game
 
-cdef struct LogWriter:
-    uint8_t* end
-    size_t gap  # the plies since its last byte
-
 cdef struct MaterialRange:  # by colour, with a byte for each role
     uint64_t least[2]
     uint64_t most[2]
 
 cdef const uint64_t STARTING_MATERIAL = 0x0001010202020800
-cdef const uint64_t GUARD_BITS = <uint64_t>-0x7F7F7F7F7F7F7F80
+cdef const uint64_t ANY_MATERIAL = 0x0001404040404000  # at most
 
 
 cdef inline uint64_t one_of(Role role) noexcept nogil:
@@ -38,21 +34,36 @@ cdef inline uint8_t* begin_log(uint8_t* out, const Board* start) noexcept nogil:
     return out + CUSTOM_START_SIZE
 
 
-cdef inline void log_move(LogWriter* log, Role captured, Role promotion) noexcept nogil:
-    """Add a move to the log. Captures cannot be predicted, so they take no branch."""
-    cdef size_t gap = log.gap + 1
-    cdef size_t is_kept = captured | promotion | (gap + 1) // (MAX_GAP + 1) != 0
-    log.end[0] = gap << 3 | captured
-    log.end += is_kept
-    log.gap = gap & is_kept - 1
-    if unlikely(promotion):
-        log.end[0] = promotion
-        log.end += 1
+cdef inline uint8_t material_change(Role captured, Role promotion) noexcept nogil:
+    return captured | promotion << 3
 
 
-cdef inline uint8_t* end_log(LogWriter log) noexcept nogil:
-    log.end[0] = (log.gap + 1) << 3
-    return log.end + 1
+cdef inline uint8_t* write_gap(uint8_t* out, size_t plies, Role captured) noexcept nogil:
+    while unlikely(plies > MAX_GAP):
+        out[0] = MAX_GAP << 3
+        out += 1
+        plies -= MAX_GAP
+    out[0] = plies << 3 | captured
+    return out + 1
+
+
+cdef size_t write_log(uint8_t* log, const Board* start, uint8_t* changes, size_t plies) noexcept nogil:
+    """Write the log of each move's `material_change`, and return its size. `changes` must have room for 64 more."""
+    cdef uint8_t* out = begin_log(log, start)
+    cdef size_t logged = 0  # the plies so far
+    cdef size_t first, ply
+    cdef uint64_t changing
+    memset(changes + plies, 0, 64)
+    for first in range(0, plies, 64):
+        changing = ~mask_of_64(changes + first, 0)
+        while changing:
+            ply = first + pop_square(&changing)
+            out = write_gap(out, ply + 1 - logged, changes[ply] & 7)
+            logged = ply + 1
+            if unlikely(changes[ply] >> 3):
+                out[0] = changes[ply] >> 3
+                out += 1
+    return write_gap(out, plies + 1 - logged, NO_ROLE) - log
 
 
 cdef inline uint32_t summarize_material(size_t size, const Board* last) noexcept nogil:
@@ -65,17 +76,21 @@ cdef inline uint32_t summarize_material(size_t size, const Board* last) noexcept
     )
 
 
-cdef MaterialRange material_range(const Pattern* material) noexcept nogil:
-    """Return the counts that a pattern from `parse_material` allows."""
+cdef MaterialRange material_range(const Pattern* pattern) noexcept nogil:
+    """Return the counts that a pattern allows, going by its terms that are of one piece."""
     cdef MaterialRange wanted
+    cdef uint8_t* least = <uint8_t*>wanted.least
+    cdef uint8_t* most = <uint8_t*>wanted.most
     cdef const Term* term
     cdef size_t index
-    memset(&wanted, 0, sizeof(MaterialRange))
-    wanted.most[WHITE] = wanted.most[BLACK] = one_of(KING)
-    for index in range(material.count):
-        term = &material.terms[index]
-        (<uint8_t*>wanted.least)[term.first_piece] = term.least
-        (<uint8_t*>wanted.most)[term.first_piece] = term.least + term.spread
+    wanted.least[WHITE] = wanted.least[BLACK] = 0
+    wanted.most[WHITE] = wanted.most[BLACK] = ANY_MATERIAL
+    for index in range(pattern.count):
+        term = &pattern.terms[index]
+        if term.first_piece and not term.other_pieces:
+            least[term.first_piece] = max(least[term.first_piece], term.least)
+            if term.area == ALL_SQUARES:
+                most[term.first_piece] = min(most[term.first_piece], term.least + term.spread)
     return wanted
 
 
@@ -94,7 +109,7 @@ cdef inline bint may_reach(uint32_t summary, const MaterialRange* wanted, uint64
     return (
         (bit_field(summary, LAST_PIECES_FIELD, LAST_WHITE_PAWNS_FIELD) <= pieces)
         & (bit_field(summary, LAST_WHITE_PAWNS_FIELD, LAST_BLACK_PAWNS_FIELD) <= white_pawns)
-        & (bit_field(summary, LAST_BLACK_PAWNS_FIELD, MATERIAL_SUMMARY_END) <= black_pawns)
+        & (bit_field(summary, LAST_BLACK_PAWNS_FIELD, DEPARTURES_FIELD) <= black_pawns)
     )
 
 
@@ -102,12 +117,8 @@ cdef inline size_t log_size(uint32_t material_summary) noexcept nogil:
     return bit_field(material_summary, LOG_SIZE_FIELD, LAST_PIECES_FIELD)
 
 
-cdef inline uint64_t guards_within(uint64_t counts, uint64_t least, uint64_t most) noexcept nogil:
-    return ((counts | GUARD_BITS) - least) & ((most | GUARD_BITS) - counts) & GUARD_BITS
-
-
 cdef inline int first_ply_with(Span log, const MaterialRange* wanted, int plies_in_a_row) noexcept nogil:
-    """Return the first ply from which the material is in range for long enough, or -1. Any bytes are safe."""
+    """Return the first ply from which the material is in range for long enough, or NOT_FOUND. Any bytes are safe."""
     cdef uint64_t white = STARTING_MATERIAL
     cdef uint64_t black = STARTING_MATERIAL
     cdef uint64_t white_moved, change
@@ -139,4 +150,4 @@ cdef inline int first_ply_with(Span log, const MaterialRange* wanted, int plies_
             return since
         white -= change & ~white_moved
         black -= change & white_moved
-    return -1
+    return NOT_FOUND

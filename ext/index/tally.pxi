@@ -11,7 +11,7 @@ cdef struct Arrival:  # of a game at a position
     uint32_t move  # the code of the next one, or 0
 
 cdef struct Tally:
-    uint64_t key
+    uint64_t part  # of the run that stores it
     uint64_t results[4]  # by Result
     uint64_t ratings
     uint64_t rating_sum

@@ -37,6 +37,6 @@ cdef void put_en_passant_choices(Column* boards, Board board) noexcept nogil:
 
 
 cdef inline bint omits_pockets_or_checks(const Board* board, ParsedFen parsed) noexcept nogil:
-    """Tell whether a FEN stands for any pockets or check counts, so that the index cannot find it."""
+    """Tell whether a FEN stands for any pockets or check counts."""
     cdef const Rules* rules = rules_of(board)
     return rules.has_pockets and not parsed.has_pockets or rules.counts_checks and not parsed.has_checks

@@ -75,6 +75,11 @@ cdef inline bint open_replay(Replay* game, Span blob) noexcept nogil:
     return not game.is_damaged
 
 
+cdef inline bint has_standard_start(Span blob) noexcept nogil:
+    """Tell whether a blob that has been opened is of standard chess, with no FEN."""
+    return blob.start[1] == STANDARD and blob.start[2] == 0
+
+
 cdef inline Move move_at(const Replay* game, size_t ply) noexcept nogil:
     """Return the move that is played after `ply` others, unchecked; or NO_MOVE past the end. This looks ahead."""
     return CODED_MOVES[code_at(game.codes, ply)] if likely(ply < game.plies) else <Move>NO_MOVE

@@ -33,15 +33,16 @@ cdef list completions_of(Position short, bint has_castling_field):
     ranked = []
     for index in range(boards.size // sizeof(Board)):
         each = Position.__new__(Position)
-        each.board, each.ignores_pockets_and_checks = (<Board*>boards.data)[index], short.ignores_pockets_and_checks
+        each.board = (<Board*>boards.data)[index]
+        each.wanted = WantedPosition(each.board, False, False, short.wanted.any_pockets_and_checks)
         ranked.append((each.board.is_chess960, -popcount(each.board.castling_rooks), index, each))
     return [row[3] for row in sorted(ranked)]
 
 
 cdef class Position:
     cdef Board board
+    cdef WantedPosition wanted
     cdef list alternatives  # None if it stands for itself alone
-    cdef readonly bint ignores_pockets_and_checks
     cdef readonly str short_fen
 
     def __init__(self, str fen not None, str variant=None):
@@ -50,7 +51,7 @@ cdef class Position:
         cdef ParsedFen parsed = parse_fen(&self.board, whole, VARIANTS.index(variant) if variant else SHOWN_VARIANT)
         if parsed.fault:
             raise ValueError(f"bad FEN '{quoted(whole).text.decode()}': {parsed.fault.decode()}")
-        self.ignores_pockets_and_checks = omits_pockets_or_checks(&self.board, parsed)
+        self.wanted = wanted_position(&self.board, parsed)
         if parsed.fields < 4:
             self.alternatives = completions_of(self, parsed.fields == 3)
             written = self.fen.split()[:parsed.fields]
@@ -71,8 +72,8 @@ cdef class Position:
         return <int64_t>(pocketless_key(&self.board) if self.ignores_pockets_and_checks else search_key(&self.board))
 
     @property
-    def keys(self):
-        return [self.key] if self.alternatives is None else sorted({each.key for each in self.alternatives})
+    def ignores_pockets_and_checks(self):
+        return self.wanted.any_pockets_and_checks
 
     @property
     def fen(self):

@@ -1,70 +1,50 @@
 # Searching an index run.
 
-cdef int check_blocks(bint are_sound) except -1:
-    return 0 if are_sound else raise_fault(damaged_block())
+cdef int check_run(bint is_sound) except -1:
+    return 0 if is_sound else raise_fault(damaged_run())
+
+
+cdef Cursor fetch_from_run(void* data, int64_t part, uint64_t offset, uint64_t size) noexcept nogil:
+    return bytes_within((<Span*>data)[0], offset, size) if part == THE_RUN else NULL
 
 
 cdef class Run:
     cdef const uint8_t[::1] data
+    cdef Span whole
     cdef RunView view
 
-    def __cinit__(self, const uint8_t[::1] data not None, *, bint is_mapped_for_search=False):
-        self.data = data
-        if not open_run(&self.view, span_of_view(data)):
-            raise ValueError("it is not an index run")
-        if is_mapped_for_search:
-            expect_scattered_reads(self.view.data, self.view.summaries - self.view.data)
+    def __cinit__(self, const uint8_t[::1] data not None, parts not None):
+        self.data, self.whole = data, span_of_view(data)
+        self.view.files, self.view.fetch, self.view.data = &self.whole, fetch_from_run, self.whole.start
+        if not open_run(&self.view, size_of(self.whole), parts.start, parts.stop):
+            raise ValueError("it is not an index run of these games")
+        expect_scattered_reads(self.whole.start, self.view.layout.part_starts)
 
-    cdef int open_cursor(self, EntryCursor* cursor, uint64_t key, GameFilter* game_filter) except -1:
-        cdef int64_t first, end
-        with nogil:
-            first = entries_before(&self.view, index_key(key))
-            end = entries_before(&self.view, index_key(key) + 1)
-        check_blocks(0 <= first <= end)
-        cursor.run, cursor.rank, cursor.end, cursor.game_filter = &self.view, first, end, game_filter
-        return 0
+    def look_up(self, Position position not None, games_files not None):
+        cdef RunHits found = RunHits(self, games_files)
+        cdef RunView view = self.view
+        view.files, view.fetch = <void*>found, fetch_for_hits
+        cdef bint is_sound = look_up(&found.hits, &view, &position.wanted)
+        found.games_file = None
+        if found.error:
+            raise found.error
+        if hits_lack_memory(&found.hits):
+            raise MemoryError()
+        check_run(is_sound)
+        return found
 
-    def count(self, int64_t key):
-        cdef EntryCursor cursor
-        self.open_cursor(&cursor, key, NULL)
-        return cursor.end - cursor.rank
-
-    def arrivals(self, int64_t key, game_ids=None, bounds=None, limit=None, part=None):
+    def scan(self, Matcher matcher not None, const uint8_t[::1] games_file, game_ids=None, bounds=None):
         cdef OwnedColumn arrivals = OwnedColumn()
-        cdef EntryCursor cursor
-        cdef bint is_sound
+        cdef RunScan search = RunScan(&matcher.scan, <Screen*>matcher.screens.data, matcher.is_in_log, span_of(b""))
         cdef RunFilter games = RunFilter(self, game_ids, bounds)
-        self.open_cursor(&cursor, key, &games.view)
-        if part is not None:
-            cursor.end = cursor.rank + min(<uint64_t>part.stop, cursor.end - cursor.rank)
-            cursor.rank += min(<uint64_t>part.start, cursor.end - cursor.rank)
-        cdef uint64_t most = cursor.end if limit is None else limit
-        with nogil:
-            is_sound = put_arrivals(&arrivals.column, &cursor, most)
-        check_blocks(is_sound)
-        return export_records(&arrivals.column)
-
-    def tally(self, MoveTallies tallies not None, int64_t key, game_ids=None, bounds=None):
-        cdef EntryCursor cursor
         cdef bint is_sound
-        if game_ids is None and bounds is None and add_totals(&tallies.tallies, &self.view, index_key(key)):
-            return
-        cdef RunFilter games = RunFilter(self, game_ids, bounds)
-        self.open_cursor(&cursor, key, &games.view)
+        if not matcher.is_in_log:
+            if games_file is None or self.view.end_part != self.view.first_part + 1:
+                raise ValueError("a scan that replays games takes one part, and its file")
+            search.games_file = span_of_view(games_file)
         with nogil:
-            is_sound = tally_arrivals(&tallies.tallies, &cursor)
-        check_blocks(is_sound)
-
-    def games_with(self, Matcher matcher not None, int way, game_ids=None, bounds=None):
-        cdef OwnedColumn arrivals = OwnedColumn()
-        cdef bint is_sound
-        if not 0 <= way < matcher.scan.ways or not matcher.is_only_material:
-            raise ValueError("a run can be searched only by material")
-        cdef MaterialRange material = material_range(&matcher.scan.patterns[way])
-        cdef RunFilter games = RunFilter(self, game_ids, bounds)
-        with nogil:
-            is_sound = put_games_with(&arrivals.column, &self.view, &games.view, &material, matcher.scan.plies_in_a_row)
-        check_blocks(is_sound)
+            is_sound = put_scan_hits(&arrivals.column, &search, &self.view, &games.view)
+        check_run(is_sound)
         return export_records(&arrivals.column)
 
     def games_of(self, bint is_black, uint32_t player):
@@ -74,12 +54,80 @@ cdef class Run:
         return export_column(&game_ids.column)
 
     def digest(self):
-        cdef uint64_t digest = 0
+        cdef Memory last_keys = allocate(self.view.footer.games * sizeof(uint32_t))
+        cdef Digest digest = Digest(0, <uint32_t*>last_keys.data)
         cdef bint is_sound
         with nogil:
             is_sound = add_digest(&digest, &self.view)
-        check_blocks(is_sound)
-        return digest
+        check_run(is_sound)
+        return digest.total
+
+
+cdef class RunHits:
+    cdef Run run
+    cdef Hits hits
+    # While the position is looked up:
+    cdef object games_files
+    cdef const uint8_t[::1] games_file
+    cdef int64_t open_part
+    cdef object error
+
+    def __cinit__(self, Run run not None, games_files):
+        declare_hits(&self.hits)
+        self.run, self.games_files, self.open_part = run, games_files, THE_RUN
+
+    def __dealloc__(self):
+        release_hits(&self.hits)
+
+    def __len__(self):
+        return hit_count(&self.hits)
+
+    cdef Span open_games_file(self, int64_t part) noexcept:
+        """Return a part's file. If it cannot be opened, keep the error, and return no bytes."""
+        try:
+            if part != self.open_part:
+                self.games_file, self.open_part = self.games_files(part), part
+            return span_of_view(self.games_file)
+        except BaseException as error:
+            self.error = error
+            return span_of(b"")
+
+    cdef void open_cursor(self, HitCursor* cursor, RunFilter games) noexcept:
+        cursor.hits, cursor.run, cursor.game_filter = &self.hits, &self.run.view, &games.view
+        cursor.rank, cursor.end = 0, hit_count(&self.hits)
+
+    def arrivals(self, game_ids=None, bounds=None, limit=None, ranks=None):
+        cdef OwnedColumn arrivals = OwnedColumn()
+        cdef RunFilter games = RunFilter(self.run, game_ids, bounds)
+        cdef HitCursor cursor
+        cdef bint is_sound
+        self.open_cursor(&cursor, games)
+        if ranks is not None:
+            cursor.end = min(<uint64_t>ranks.stop, cursor.end)
+            cursor.rank = min(<uint64_t>ranks.start, cursor.end)
+        cdef uint64_t most = cursor.end if limit is None else limit
+        with nogil:
+            is_sound = put_arrivals(&arrivals.column, &cursor, most)
+        check_run(is_sound)
+        return export_records(&arrivals.column)
+
+    def tally(self, MoveTallies tallies not None, game_ids=None, bounds=None):
+        cdef HitCursor cursor
+        cdef bint is_sound
+        if game_ids is None and bounds is None and add_totals(&tallies.tallies, &self.hits, &self.run.view):
+            return
+        cdef RunFilter games = RunFilter(self.run, game_ids, bounds)
+        self.open_cursor(&cursor, games)
+        with nogil:
+            is_sound = tally_arrivals(&tallies.tallies, &cursor)
+        check_run(is_sound)
+
+
+cdef Cursor fetch_for_hits(void* hits, int64_t part, uint64_t offset, uint64_t size) noexcept nogil:
+    with gil:
+        if part == THE_RUN:
+            return bytes_within((<RunHits>hits).run.whole, offset, size)
+        return bytes_within((<RunHits>hits).open_games_file(part), offset, size)
 
 
 cdef class RunFilter:
@@ -128,6 +176,10 @@ def player_keys(BorrowedStrings names not None, const int64_t[::1] fide_ids, uin
     with nogil:
         for row in range(names.view.rows):
             keys[row] = player_key(text_or_empty(&names.view, row), fide_ids[row])
+
+
+def expect_look_ups(const uint8_t[::1] games_file not None):
+    expect_scattered_reads(span_of_view(games_file).start, games_file.shape[0])
 
 
 def blank_arrivals():

@@ -1,4 +1,4 @@
-# Building an index run, from packed games or from other runs.
+# Building an index run from files of games.
 
 from cpython.buffer cimport PyBUF_READ
 from cpython.memoryview cimport PyMemoryView_FromMemory
@@ -8,93 +8,98 @@ cdef enum:
 
 
 cdef class RunWriter:
-    cdef Sorter sorter
     cdef RunEncoder encoder
-    cdef Table parts
+    cdef Table sections
+    cdef Column* other_columns[9]
+    cdef list files  # which the encoder points into
 
     def __cinit__(self):
+        cdef RunEncoder* encoder = &self.encoder
+        cdef Column* column
         cdef size_t index
-        self.parts = as_table(&self.encoder.parts, sizeof(RunParts))
-        for index in range(self.parts.count):
-            declare_text(&self.parts.columns[index], b"")
+        self.files = []
+        self.sections = as_table(&encoder.games.sections, sizeof(GameSections))
+        self.other_columns = [
+            &encoder.games.stored, &encoder.body, &encoder.slots, &encoder.positions.numbers,
+            &encoder.positions.entries, &encoder.lists.headers, &encoder.lists.entries, &encoder.lists.outcomes,
+            &encoder.lists.outcome_numbers,
+        ]
+        for index in range(self.sections.count):
+            declare_text(&self.sections.columns[index], b"")
+        for column in self.other_columns:
+            declare_text(column, b"")
 
     def __dealloc__(self):
-        release_sorter(&self.sorter)
-        release_table(self.parts)
+        cdef Column* column
+        release_sorter(&self.encoder.sorter)
+        release_table(self.sections)
+        for column in self.other_columns:
+            release(column)
+
+    cdef int check(self, const char* fault) except -1:
+        cdef Column* column
+        check_memory(self.sections)
+        for column in self.other_columns:
+            if column.out_of_memory or self.encoder.sorter.out_of_memory:
+                raise MemoryError()
+        return raise_fault(fault)
+
+    def begin_part(self, const uint8_t[::1] games_file not None):
+        self.files.append(games_file)
+        begin_part(&self.encoder.games, span_of_view(games_file))
+        self.encoder.games.parts += 1
 
     def add(
         self, const int64_t[::1] game_ids, BorrowedStrings packed_moves not None, const int64_t[::1] summaries,
-        const uint32_t[:, ::1] players, *, bint trusted,
+        const uint32_t[:, ::1] players,
     ):
         cdef const Strings* games = &packed_moves.view
         cdef const char* fault = NULL
-        cdef GameRecord record
+        cdef GameTags tags
         cdef size_t row
         check_lengths(game_ids.shape[0] == summaries.shape[0] == players.shape[1] == games.rows)
         check_lengths(players.shape[0] == 2)
+        if not self.files:
+            raise ValueError("no part has been begun")
         with nogil:
             for row in range(games.rows):
                 if not fault and is_present(games, row):
-                    record.game_id, record.summary = game_ids[row], summaries[row]
-                    record.players[WHITE], record.players[BLACK] = players[0, row], players[1, row]
-                    fault = add_game(&self.encoder, &self.sorter, string_at(games, row), record, trusted)
-        check_memory(self.parts)
-        if self.sorter.out_of_memory:
-            raise MemoryError()
-        raise_fault(fault)
+                    tags.game_id, tags.summary = game_ids[row], summaries[row]
+                    tags.players[WHITE], tags.players[BLACK] = players[0, row], players[1, row]
+                    fault = add_game(&self.encoder.games, string_at(games, row), tags)
+        self.check(fault)
 
-    def finish(self, write):
-        cdef const Entry* entries
-        cdef int index
-        check_memory(self.parts)
-        with nogil:
-            for index in range(BUCKETS):
-                if bucket_size(&self.sorter, index) == 0:
-                    continue
-                entries = sort_bucket(&self.sorter, index)
-                if entries == NULL:
-                    raise MemoryError()
-                encode_entries(&self.encoder, entries, bucket_size(&self.sorter, index))
-                empty_bucket(&self.sorter, index)
-                if self.encoder.parts.blocks.text_size >= PIECE_SIZE:
-                    with gil:
-                        self.write_part(&self.encoder.parts.blocks, write)
-        self.end_run(write)
-
-    def merge(self, runs, write):
-        cdef list held = list(runs)
-        cdef MergeStep taken = MORE_TO_MERGE
-        cdef Heap heap
-        cdef size_t number
-        if len(held) > MAX_RUNS_IN_MERGE:
-            raise ValueError("there are too many runs to merge at once")
-        cdef Memory memory = allocate(len(held) * sizeof(RunCursor))
-        cdef RunCursor* cursors = <RunCursor*>memory.data
-        for number in range(len(held)):
-            cursors[number].run = &(<Run?>held[number]).view
-        raise_fault(start_merge(&heap, &self.encoder, cursors, len(held)))
-        check_memory(self.parts)
-        while taken == MORE_TO_MERGE:
+    def finish(self, write, *, int key_bits, uint64_t pass_positions, bint checks_moves):
+        cdef RunEncoder* encoder = &self.encoder
+        cdef const char* fault = NULL
+        cdef size_t bucket, index
+        if not 1 <= key_bits <= KEY_BITS or pass_positions < 1:
+            raise ValueError("the keys or the passes are of an impossible size")
+        cdef size_t passes = encoder.games.positions // pass_positions + 1
+        cdef size_t buckets = (BUCKETS + passes - 1) // passes
+        begin_body(encoder, key_bits)
+        for bucket in range(BUCKETS):
+            self.check(fault)
             with nogil:
-                taken = merge_some(&heap, &self.encoder, PIECE_SIZE)
-            check_blocks(taken != MERGE_MET_DAMAGE)
-            self.write_part(&self.encoder.parts.blocks, write)
-        self.end_run(write)
+                if bucket % buckets == 0 and not fill_buckets(encoder, bucket, buckets, checks_moves):
+                    fault = damaged_moves()
+            self.check(fault)
+            with nogil:
+                fault = encode_bucket(encoder, bucket)
+            if encoder.body.text_size >= PIECE_SIZE:
+                self.write_out(&encoder.body, write)
+        self.check(fault if fault else end_body(encoder))
+        self.write_out(&encoder.body, write)
+        self.write_out(&encoder.slots, write)
+        for index in range(self.sections.count):
+            self.write_out(&self.sections.columns[index], write)
+        write((<char*>&encoder.footer)[:sizeof(RunFooter)])
+        encoder.bytes_written, self.files = 0, []
 
-    cdef int write_part(self, Column* part, write) except -1:
-        check_memory(self.parts)
-        if part.text_size:
-            with PyMemoryView_FromMemory(<char*>part.text, part.text_size, PyBUF_READ) as piece:
+    cdef int write_out(self, Column* column, write) except -1:
+        if column.text_size:
+            with PyMemoryView_FromMemory(<char*>column.text, column.text_size, PyBUF_READ) as piece:
                 write(piece)
-        self.encoder.bytes_written += part.text_size
-        part.text_size = 0
-        return 0
-
-    cdef int end_run(self, write) except -1:
-        cdef RunFooter footer = close_run(&self.encoder)
-        cdef size_t index
-        for index in range(self.parts.count):
-            self.write_part(&self.parts.columns[index], write)
-        write((<char*>&footer)[:sizeof(RunFooter)])
-        self.encoder.bytes_written = 0
+        self.encoder.bytes_written += column.text_size
+        column.text_size = 0
         return 0

@@ -1,8 +1,5 @@
 # Searches by replay, over arrays of packed moves.
 
-from array import array
-
-
 cdef int raise_pattern_error(const char* subject, bytes text, PatternError error) except -1:
     cdef OwnedColumn message = OwnedColumn()
     if error.reason:
@@ -13,8 +10,8 @@ cdef int raise_pattern_error(const char* subject, bytes text, PatternError error
 
 cdef class Matcher:
     cdef Scan scan
-    cdef Memory patterns
-    cdef bint is_only_material
+    cdef Memory patterns, counters, screens
+    cdef readonly bint is_in_log
 
     def __cinit__(self, patterns, str material, *, bint either_color, int plies_in_a_row, variants):
         cdef size_t count = max(len(patterns), 1)
@@ -22,9 +19,11 @@ cdef class Matcher:
         cdef size_t index
         if plies_in_a_row < 1:
             raise ValueError("a pattern must hold for at least a ply")
-        self.is_only_material = not patterns
-        self.patterns = allocate((1 + either_color) * count * sizeof(Pattern))
-        self.scan = Scan(<Pattern*>self.patterns.data, count, 1 + either_color, plies_in_a_row, 0)
+        cdef size_t total = (1 + either_color) * count
+        self.patterns = allocate(total * sizeof(Pattern))
+        self.counters, self.screens = allocate(total * sizeof(Counters)), allocate(total * sizeof(Screen))
+        self.scan.patterns, self.scan.counters = <Pattern*>self.patterns.data, <Counters*>self.counters.data
+        self.scan.count, self.scan.ways, self.scan.plies_in_a_row = count, 1 + either_color, plies_in_a_row
         for name in variants:
             self.scan.variants |= bit(VARIANTS.index(name))
         for index in range(count):
@@ -38,8 +37,12 @@ cdef class Matcher:
                 raise_pattern_error(b"pattern", text, parse_pattern(pattern, span_of_bytes(text)))
             if either_color:
                 swap_colors(pattern + count, pattern)
+        for index in range(total):
+            set_up_counters(&self.scan.counters[index], &self.scan.patterns[index])
+            set_up_screen(<Screen*>self.screens.data + index, &self.scan.patterns[index])
+        self.is_in_log = not patterns and self.scan.variants >> STANDARD & 1
 
-    def first_plies(self, BorrowedStrings packed_moves not None, int32_t[::1] plies not None, *, bint trusted):
+    def first_plies(self, BorrowedStrings packed_moves not None, int32_t[::1] plies not None):
         cdef const Strings* games = &packed_moves.view
         cdef size_t row
         check_lengths(<size_t>plies.shape[0] == games.rows)
@@ -47,15 +50,15 @@ cdef class Matcher:
             for row in range(games.rows):
                 plies[row] = NOT_FOUND
                 if is_present(games, row):
-                    plies[row] = scan_game(&self.scan, string_at(games, row), trusted)
+                    plies[row] = scan_game(&self.scan, string_at(games, row))
                 if plies[row] == DAMAGED:
                     raise ValueError(damaged_moves().decode())
 
 
 def replay_arrivals(
-    const int64_t[::1] game_ids, BorrowedStrings packed_moves not None, const int64_t[::1] summaries, *keys
+    const int64_t[::1] game_ids, BorrowedStrings packed_moves not None, const int64_t[::1] summaries,
+    Position position not None,
 ):
-    cdef const int64_t[::1] wanted = array("q", keys)
     cdef const Strings* games = &packed_moves.view
     cdef OwnedColumn arrivals = OwnedColumn()
     cdef Move move = NO_MOVE
@@ -65,7 +68,7 @@ def replay_arrivals(
     with nogil:
         for row in range(games.rows):
             if is_present(games, row) and ply != DAMAGED:
-                ply = first_arrival(string_at(games, row), &wanted[0], wanted.shape[0], &move)
+                ply = first_arrival(string_at(games, row), &position.wanted, &move)
                 if ply >= 0:
                     put_arrival(&arrivals.column, Arrival(game_ids[row], summaries[row], ply, move_code(move)))
     if ply == DAMAGED:

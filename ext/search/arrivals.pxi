@@ -1,24 +1,64 @@
-# Finding a position by replay, where no index can.
+# Finding a position by replay. Boards are compared whole, and never by a hash, so there is no false match.
 
-cdef inline bint is_wanted_position(const Board* board, const int64_t* keys, size_t count) noexcept nogil:
-    cdef int64_t key = search_key(board)
-    cdef int64_t looser_key = key if is_orthodox(board) else <int64_t>pocketless_key(board)
-    cdef size_t index
-    for index in range(count):
-        if keys[index] == key or keys[index] == looser_key:
-            return True
-    return False
+cdef struct WantedPosition:
+    Board board
+    # What its FEN leaves open.
+    bint any_castling
+    bint any_en_passant
+    bint any_pockets_and_checks
 
 
-cdef int first_arrival(Span blob, const int64_t* keys, size_t count, Move* following) noexcept nogil:
-    """Return the first ply at which the position has one of the keys, NOT_FOUND or DAMAGED; and set the next move."""
+cdef inline WantedPosition wanted_position(const Board* board, ParsedFen parsed) noexcept nogil:
+    return WantedPosition(board[0], parsed.fields < 3, parsed.fields < 4, omits_pockets_or_checks(board, parsed))
+
+
+cdef inline bint is_one_position(const WantedPosition* wanted) noexcept nogil:
+    return not (wanted.any_castling or wanted.any_en_passant or wanted.any_pockets_and_checks)
+
+
+cdef bint is_wanted_position(const Board* board, const WantedPosition* wanted) noexcept nogil:
+    cdef const Board* other = &wanted.board
+    cdef bint any_castling = wanted.any_castling or board.variant == ANTICHESS  # so that giveaway games are found too
+    if board.turn != other.turn or memcmp(board.pieces, other.pieces, 64):
+        return False
+    if board.castling_rooks != other.castling_rooks and not any_castling:
+        return False
+    if board.en_passant != other.en_passant and not wanted.any_en_passant:
+        return False
+    if is_orthodox(board) or is_orthodox(other):
+        return is_orthodox(board) and is_orthodox(other)
+    return board.variant == other.variant and (
+        wanted.any_pockets_and_checks
+        or board.promoted == other.promoted
+        and board.pockets_are_unknown == other.pockets_are_unknown
+        and memcmp(board.pockets, other.pockets, sizeof(board.pockets)) == 0
+        and memcmp(board.checks_left, other.checks_left, sizeof(board.checks_left)) == 0
+    )
+
+
+cdef bint play_stored_to(Replay* game, size_t ply) noexcept nogil:
+    """Play on to a ply, and tell whether the game has that many undamaged moves. The board's key is left stale."""
+    if ply > game.plies:
+        return False
+    while game.ply < ply:
+        if not play_if_undamaged(game, CODED_MOVES[code_at(game.codes, game.ply)]):
+            return False
+        game.ply += 1
+    return True
+
+
+cdef int first_arrival(Span blob, const WantedPosition* wanted, Move* following) noexcept nogil:
+    """Return the first ply at which a game has the position, NOT_FOUND or DAMAGED; and set the next move."""
+    cdef Bitboard occupied = occupied_squares(&wanted.board)
+    cdef int fewest_men = popcount(occupied) if is_orthodox(&wanted.board) else 0  # a captured man never returns
     cdef Replay game
     if not open_replay(&game, blob):
         return DAMAGED
-    while not is_wanted_position(&game.board, keys, count):
-        if not play_next(&game):
-            return DAMAGED if game.is_damaged else NOT_FOUND
-    cdef int ply = game.ply
-    following[0] = move_at(&game, ply)
-    play_next(&game)  # to check that move
-    return <int>DAMAGED if game.is_damaged else ply
+    while occupied_squares(&game.board) != occupied or not is_wanted_position(&game.board, wanted):
+        if game.ply == game.plies or popcount(occupied_squares(&game.board)) < fewest_men:
+            return NOT_FOUND
+        if not play_if_undamaged(&game, CODED_MOVES[code_at(game.codes, game.ply)]):
+            return DAMAGED
+        game.ply += 1
+    following[0] = move_at(&game, game.ply)
+    return game.ply if game.ply == game.plies or play_if_undamaged(&game, following[0]) else <int>DAMAGED

@@ -53,32 +53,42 @@ cdef void swap_colors(Pattern* swapped, const Pattern* pattern) noexcept nogil:
     swapped.move.origins, swapped.move.targets = flip_ranks(pattern.move.origins), flip_ranks(pattern.move.targets)
 
 
-cdef inline bint term_holds(const Term* term, const Placement* placement) noexcept nogil:
-    cdef Bitboard pieces = placement.squares[term.first_piece]
+cdef inline Bitboard squares_with(const Board* board, Piece piece) noexcept nogil:
+    return squares_of(board, color_of(piece), role_of(piece)) if piece else ~occupied_squares(board)
+
+
+cdef inline bint term_holds(const Term* term, const Board* board) noexcept nogil:
+    cdef Bitboard pieces = squares_with(board, term.first_piece)
     cdef uint64_t others = term.other_pieces
     while unlikely(others != 0):
-        pieces |= placement.squares[pop_square(&others)]
+        pieces |= squares_with(board, pop_square(&others))
     return <unsigned int>popcount(pieces & term.area) - term.least <= term.spread
 
 
-cdef bint move_fits(const MoveTerm* term, const Placement* placement, Move move) noexcept nogil:
+cdef inline bint terms_hold(const Pattern* pattern, size_t first, const Board* board) noexcept nogil:
+    cdef size_t index
+    for index in range(first, pattern.count):
+        if not term_holds(&pattern.terms[index], board):
+            return False
+    return True
+
+
+cdef inline bint move_fits(const MoveTerm* term, const uint8_t* pieces, Move move) noexcept nogil:
     if move == NO_MOVE or not term.kinds >> kind_of(move) & 1:
         return False
     if kind_of(move) == CASTLING:
         return term.wings >> is_kingside(move) & 1 and term.origins & bit(origin_of(move)) != 0
     return (
-        term.roles >> (dropped_by(move) or role_of(placement.pieces[origin_of(move)])) & 1
-        and term.victims >> role_of(placement.pieces[victim_square(move)]) & 1
+        term.targets & bit(target_of(move)) != 0
         and term.origins & bit(origin_of(move)) != 0
-        and term.targets & bit(target_of(move)) != 0
+        and term.roles >> (dropped_by(move) or role_of(pieces[origin_of(move)])) & 1
+        and term.victims >> role_of(pieces[victim_square(move)]) & 1
     )
 
 
-cdef inline bint pattern_holds(
-    const Pattern* pattern, const Placement* placement, Color turn, Move following
-) noexcept nogil:
-    cdef size_t index
-    for index in range(pattern.count):
-        if not term_holds(&pattern.terms[index], placement):
-            return False
-    return pattern.turn != turn ^ 1 and (not pattern.move.kinds or move_fits(&pattern.move, placement, following))
+cdef inline bint pattern_holds(const Pattern* pattern, const Board* board, Move following) noexcept nogil:
+    return (
+        terms_hold(pattern, 0, board)
+        and pattern.turn != board.turn ^ 1
+        and (not pattern.move.kinds or move_fits(&pattern.move, board.pieces, following))
+    )

@@ -18,6 +18,7 @@ from pgnlake.ingest.revise.revision import Revision
 from pgnlake.ingest.revise.stored_games import by_segment
 from pgnlake.ingest.revise.tags import with_tags
 from pgnlake.ingest.sources.inputs import Input, origin_exists
+from pgnlake.ingest.write.merged_runs import migrate_index
 from pgnlake.store.commit.read_lock import ReadLock
 from pgnlake.store.commit.transaction import Transaction, writing
 from pgnlake.store.errors import SourceError
@@ -40,6 +41,8 @@ def changing_games(folder: Path, threads: int | None, *, dry_run: bool = False) 
         if only_reads:
             held.enter_context(closing(ReadLock(folder)))
         transaction = Transaction(folder) if only_reads else held.enter_context(writing(folder))
+        if not dry_run:
+            migrate_index(transaction)
         pending = PendingCommit(transaction, held.enter_context(start_workers(threads)))
         migrate_sources(pending)
         yield pending
@@ -112,7 +115,8 @@ def _commit(
         pending.revise(revision)
         pending.commit()
         notes = notes + pending.transaction.end()
-    return Change(len(revision.removed), len(pending.manifest.segments), len(pending.manifest.runs), notes, edited)
+    manifest = pending.manifest
+    return Change(len(revision.removed), len(manifest.segments), len(manifest.runs()), notes, edited)
 
 
 def _notes_on_others_games(pending: PendingCommit, name: str, named_ids: GameIds, names: set[str]) -> list[str]:

@@ -15,14 +15,15 @@ from pgnlake.ingest.provenance.entries import Flag, has_flag
 from pgnlake.ingest.provenance.ownership import Ownership
 from pgnlake.ingest.provenance.pending_commit import PendingCommit
 from pgnlake.ingest.report import Verification
-from pgnlake.ingest.write.index_runs import index_games
+from pgnlake.ingest.write.index_runs import write_run_of_files
+from pgnlake.ingest.write.merged_runs import migrate_index, rebuild_runs
 from pgnlake.ingest.write.segments import SegmentWriter, describe_segment
 from pgnlake.store.checksums import find_damage
 from pgnlake.store.commit.read_lock import ReadLock
 from pgnlake.store.commit.transaction import writing
 from pgnlake.store.errors import DatabaseError
 from pgnlake.store.files import TableFile, as_database_error, map_file
-from pgnlake.store.manifest import INDEX, IndexRun, Manifest, Segment, read_manifest
+from pgnlake.store.manifest import INDEX, Manifest, RunPart, Segment, read_manifest
 from pgnlake.store.rows import row_tuples
 from pgnlake.store.workers import Workers, start_workers
 
@@ -73,10 +74,11 @@ def _find_faults(folder: Path, manifest: Manifest, workers: Workers) -> dict[str
     for segment in manifest.segments:
         if _is_undamaged(segment, faults):
             faults |= _miscounts(folder, segment, faults)
-    for run, covered in manifest.by_run():
-        can_compare = run and run.file.path not in faults and all(_is_undamaged(each, faults) for each in covered)
-        if run and can_compare and not _agrees_with_games(folder, run, covered, workers):
-            faults[run.file.path] = "it does not agree with the games"
+    for covered in manifest.by_run():
+        first = covered[0].index
+        can_compare = first and first.run.path not in faults and all(_is_undamaged(each, faults) for each in covered)
+        if first and can_compare and not _agrees_with_games(folder, first, covered, workers):
+            faults[first.run.path] = "it does not agree with the games"
     return faults
 
 
@@ -88,7 +90,7 @@ def _is_undamaged(segment: Segment, faults: dict[str, str]) -> bool:
 def _miscounts(folder: Path, segment: Segment, faults: dict[str, str]) -> dict[str, str]:
     counted = [file for file in segment.files if file.table in _COUNTED_COLUMNS]
     tables = {file.table: TableFile(folder / file.path).read(_COUNTED_COLUMNS[file.table]) for file in counted}
-    if describe_segment(tables) != replace(segment, files=[], sources=[]):
+    if describe_segment(tables) != replace(segment, files=[], sources=[], index=None):
         return {file.path: "its counts are not the manifest's" for file in counted}
     moves = [file.path for file in segment.files_of("moves")]
     if moves and faults.keys().isdisjoint(moves):
@@ -98,16 +100,17 @@ def _miscounts(folder: Path, segment: Segment, faults: dict[str, str]) -> dict[s
     return {}
 
 
-def _agrees_with_games(folder: Path, run: IndexRun, segments: list[Segment], workers: Workers) -> bool:
+def _agrees_with_games(folder: Path, first: RunPart, segments: list[Segment], workers: Workers) -> bool:
     def digest(segment: Segment) -> int:
         fresh = io.BytesIO()
-        index_games(folder / segment.files_of("games")[0].path, fresh)
-        return native.Run(fresh.getbuffer()).digest()
+        write_run_of_files(fresh, [folder / segment.games_file.path], checks_moves=True)
+        return native.Run(fresh.getbuffer(), range(1)).digest()
 
     expected = sum(workers.executor.map(digest, segments)) % 2**64
     try:
-        with as_database_error(folder / run.file.path):
-            return native.Run(map_file(folder / run.file.path)).digest() == expected
+        with as_database_error(folder / first.run.path):
+            parts = range(first.part, first.part + len(segments))
+            return native.Run(map_file(folder / first.run.path), parts).digest() == expected
     except DatabaseError:
         return False
 
@@ -116,17 +119,19 @@ def _rebuild(folder: Path, found: Verification, workers: Workers) -> Verificatio
     """Make the damaged index runs and files of moves again, where their games are undamaged."""
     faults = found.damaged
 
-    def can_rebuild(run: IndexRun, covered: list[Segment]) -> bool:
-        return run.file.path in faults and all(_is_undamaged(each, faults) for each in covered)
-
     def with_undamaged_moves(segment: Segment) -> Segment:
         is_due = _is_undamaged(segment, faults) and any(file.path in faults for file in segment.files)
         return writer.rewrite_moves(segment).wait().segment if is_due else segment
 
+    def needs_run(segment: Segment) -> bool:
+        return segment.index is not None and segment.index.run.path in faults and _is_undamaged(segment, faults)
+
     with writing(folder) as transaction:
         writer, base = SegmentWriter(transaction.staging, workers, compact=False), transaction.base
-        runs = writer.rebuild_runs(base, can_rebuild)
-        transaction.commit(replace(base, runs=runs, segments=list(map(with_undamaged_moves, base.segments))))
+        transaction.commit(replace(base, segments=list(map(with_undamaged_moves, base.segments))))
+        rebuild_runs(transaction, needs_run)
+        if any(run.file.path in faults for run in base.format_1_runs):
+            migrate_index(transaction)
         transaction.end()
     damaged = _faults_in(transaction.base, faults)
     rebuilt = {path: fault for path, fault in faults.items() if path not in damaged}
@@ -145,9 +150,9 @@ def _drop_damaged(pending: PendingCommit, damaged: Collection[str]) -> tuple[lis
         for segment in before.segments
         if segment not in lost
     ]
-    runs = pending.writer.rebuild_runs(replace(before, segments=segments), lambda run, _: any(map(run.covers, lost)))
+    runs = [run for run in before.format_1_runs if any(map(run.covers, segments))]
     openings = [file for file in before.openings if file.path not in damaged]
-    pending.manifest = replace(before, segments=segments, runs=runs, openings=openings)
+    pending.manifest = replace(before, segments=segments, format_1_runs=runs, openings=openings)
 
     lost_holdings = pending.holdings.drop_files(damaged)
     sources = {

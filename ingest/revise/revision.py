@@ -13,7 +13,7 @@ from pgnlake.ext.arrow import GameIds
 from pgnlake.ingest.report import Totals
 from pgnlake.ingest.write.segments import NewSegment, SegmentWriter, describe_segment
 from pgnlake.store import schemas
-from pgnlake.store.manifest import Checkpoint, IndexRun, Manifest, Segment
+from pgnlake.store.manifest import Checkpoint, Manifest, Segment
 from pgnlake.store.number_sets import NO_NUMBERS, Numbers, distinct, is_in
 from pgnlake.store.rows import Mask, Tables, concat_tables, row_game_ids, sorted_by_game
 
@@ -73,30 +73,23 @@ class Reviser:
 
     def revise(self, manifest: Manifest) -> Manifest:
         started = []
-        rewritten_ids = []
         for segment in manifest.segments:
             lists = (self._revision.removed, self._replaced, self._revision.edited)
             is_provisional = self._is_provisional(segment)
             if is_provisional or any(len(ids_within(segment, game_ids)) for game_ids in lists):
-                rewritten_ids.append(segment.first_game_id)
                 if tables := self._revised_tables(segment, manifest.segments):
-                    started.append(self._writer.start(tables, index=self._revision.index and is_provisional))
+                    index = self._revision.index if is_provisional else segment.index is not None
+                    started.append(self._writer.start(tables, index=index))
             elif self._has_other_places(segment) or self._loses_problems(segment):
                 if tables := self._revised_tables(segment, manifest.segments):
                     started.append(self._writer.rewrite_tables(segment, tables, _PLACED_TABLES))
             else:
                 started.append(NewSegment(segment))
-        written = [each.wait() for each in started]
-        old_runs = [run for run in manifest.runs if not self._is_provisional(run)]
-        manifest = replace(manifest, segments=[each.segment for each in written], runs=old_runs)
-        runs = self._writer.rebuild_runs(
-            manifest, lambda run, _: any(run.first_game_id <= each < run.next_game_id for each in rewritten_ids)
-        )
-        runs += [run for each in written for run in each.runs]
-        return replace(manifest, runs=runs, next_game_id=self._revision.new_id(manifest.next_game_id))
+        segments = [each.wait().segment for each in started]
+        return replace(manifest, segments=segments, next_game_id=self._revision.new_id(manifest.next_game_id))
 
-    def _is_provisional(self, part: Segment | IndexRun) -> bool:
-        return self._revision.provisional_from is not None and part.next_game_id > self._revision.provisional_from
+    def _is_provisional(self, segment: Segment) -> bool:
+        return self._revision.provisional_from is not None and segment.next_game_id > self._revision.provisional_from
 
     def _has_other_places(self, segment: Segment) -> bool:
         return not self._revision.renamed.keys().isdisjoint(segment.sources) or any(

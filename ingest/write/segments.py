@@ -1,7 +1,7 @@
 """Writing a segment's files, on the worker threads."""
 
 from collections import Counter, deque
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Collection, Sequence
 from concurrent.futures import Future
 from functools import partial
 from typing import BinaryIO
@@ -13,11 +13,11 @@ from msgspec.structs import replace
 from pgnlake.ext import arrow, native
 from pgnlake.ingest.parse.tables import Batches, source_names
 from pgnlake.store.commit.transaction import Staging, WriteContent, new_stem
-from pgnlake.store.manifest import INDEX, IndexRun, Manifest, Segment, StoredFile
+from pgnlake.store.manifest import INDEX, RunPart, Segment, StoredFile
 from pgnlake.store.rows import Tables, row_tuples
 from pgnlake.store.workers import Workers
 
-from .index_runs import add_games, build_run
+from .index_runs import write_run_of_rows
 from .moves_file import split_by_plies, write_moves_of
 from .parquet import read_parquet, write_parquet
 
@@ -61,10 +61,9 @@ class SegmentBuffer:
 
 
 class NewSegment(Struct, frozen=True):
-    """A segment and its index run, if it has one. Neither lists the files that are still among `writes`."""
+    """A segment that does not yet list the files that are among `writes`, which may include a run of its own."""
 
     segment: Segment
-    runs: Sequence[IndexRun] = ()
     writes: "Sequence[Future[StoredFile]]" = ()
 
     @property
@@ -74,9 +73,8 @@ class NewSegment(Struct, frozen=True):
     def wait(self) -> "NewSegment":
         """Wait for the writes, and return the segment with all of its files."""
         files = [*self.segment.files, *(write.result() for write in self.writes)]
-        segment = replace(self.segment, files=[file for file in files if file.table != INDEX])
-        runs = (IndexRun(segment.first_game_id, segment.next_game_id, file) for file in files if file.table == INDEX)
-        return NewSegment(segment, [*self.runs, *runs])
+        index = next((RunPart(file, 0, 1) for file in files if file.table == INDEX), self.segment.index)
+        return NewSegment(replace(self.segment, files=[file for file in files if file.table != INDEX], index=index))
 
 
 class SegmentWriter:
@@ -85,42 +83,39 @@ class SegmentWriter:
         self.workers = workers
         self._compact = compact
         self._running: deque[Future[StoredFile]] = deque()
-        self._sorting: deque[Future[StoredFile]] = deque()
         self._idle_run_writers: deque[native.RunWriter] = deque()
 
-    def start(self, tables: Tables, *, index: bool = False, moves: bool = True) -> NewSegment:
-        """Start writing a segment's files, the longest jobs first so that the threads finish together.
+    def start(self, tables: Tables, *, index: bool, moves: bool = True, is_parsed: bool = False) -> NewSegment:
+        """Start writing a segment's files.
 
-        Pass `index` only for games that have just been parsed: their moves are replayed without being checked again.
+        Pass `is_parsed` only for games that have just been parsed: their moves are replayed without being checked.
         """
         segment = replace(describe_segment(tables), sources=source_names(tables))
         stem = new_stem(segment.first_game_id)
         games = tables.get("games")
-        files = self._start_moves(games, stem, trusted=index) if games and moves and not self._compact else []
-        if games and index:
-            files.append(self._start_run(games, stem))
+        files: list[Future[StoredFile]] = []
         for table, rows in tables.items():
             files.append(self._submit(f"{table}/{stem}.parquet", partial(write_parquet, table=table, rows=rows)))
-        return NewSegment(segment, writes=files)
+            if table == "games" and games and index:
+                write_run = partial(self._write_run, games=games, games_file=self._running[-1])
+                files.append(self._submit(f"{INDEX}/{stem}.run", write_run))
+        if games and moves and not self._compact:
+            files += self._start_moves(games, stem, trusted=is_parsed)
+        return NewSegment(segment, files)
 
     def rewrite_tables(self, segment: Segment, tables: Tables, changed: Collection[str]) -> NewSegment:
-        """Write only the changed tables of a segment whose games keep their ids and moves."""
-        started = self.start({name: rows for name, rows in tables.items() if name in changed}, moves=False)
+        """Write only the changed tables of a segment whose games keep their ids and moves. `games` must be one."""
+        changed_tables = {name: rows for name, rows in tables.items() if name in changed}
+        started = self.start(changed_tables, index=segment.index is not None, moves=False)
         return replace(started, segment=replace(started.segment, files=segment.files_except(*changed)))
 
     def rewrite_moves(self, segment: Segment) -> NewSegment:
         """Derive a segment's files of moves afresh from its games."""
         if not segment.games:
             return NewSegment(segment)
-        [file] = segment.files_of("games")
-        games = read_parquet(self.staging.locate_undamaged(file), "games")
+        games = read_parquet(self.staging.locate_undamaged(segment.games_file), "games")
         writes = self._start_moves(games, new_stem(segment.first_game_id))
         return NewSegment(replace(segment, files=segment.files_except("moves")), writes=writes)
-
-    def rebuild_runs(self, manifest: Manifest, is_stale: Callable[[IndexRun, list[Segment]], bool]) -> list[IndexRun]:
-        """Return the runs that still cover a segment, with the stale ones built afresh from their segments."""
-        runs = [(run, covered) for run, covered in manifest.by_run() if run]
-        return [build_run(self.staging, self.workers, own) if is_stale(run, own) else run for run, own in runs]
 
     def _start_moves(self, games: pa.Table, stem: str, *, trusted: bool = False) -> "list[Future[StoredFile]]":
         return [
@@ -135,24 +130,14 @@ class SegmentWriter:
         self._running.append(written)
         return self.workers.disk.submit(lambda: self.staging.make_durable(written.result()))
 
-    def _start_run(self, games: pa.Table, stem: str) -> "Future[StoredFile]":
-        """Start a segment's index run.
-
-        Sorting takes more memory than all else and a third of the time, so only half the threads may sort at once.
-        """
-        if len(self._sorting) >= (self.workers.count + 1) // 2:
-            self._sorting.popleft().result()
-        durable = self._submit(f"{INDEX}/{stem}.run", partial(self._write_run, games=games))
-        self._sorting.append(self._running[-1])
-        return durable
-
-    def _write_run(self, file: BinaryIO, games: pa.Table) -> None:
+    def _write_run(self, file: BinaryIO, games: pa.Table, games_file: "Future[StoredFile]") -> None:
+        """The file of games was submitted first, so another thread is writing it, if it is not done."""
+        path = self.staging.locate(games_file.result())
         try:
             writer = self._idle_run_writers.pop()
         except IndexError:
             writer = native.RunWriter()
-        add_games(writer, games, trusted=True)
-        writer.finish(file.write)
+        write_run_of_rows(file, writer, games, path)
         self._idle_run_writers.append(writer)
 
 

@@ -29,7 +29,7 @@ from .retirement import delete_retired, finish_retired_folders, hiding_retired, 
 STAGING_NAME = ".staging"
 LOCK_NAME = ".writer.lock"
 
-_EMPTY = Manifest(compact=False, next_game_id=1, segments=[], runs=[], openings=[], sources=[], retired=[])
+_EMPTY = Manifest(compact=False, next_game_id=1, segments=[], format_1_runs=[], openings=[], sources=[], retired=[])
 _PATIENCE_SECONDS = 2.0
 _CLOCK_STEPS_NS = (10**3, 10**7, 10**9, 2 * 10**9)  # each is the finest that some file system keeps
 

@@ -111,7 +111,7 @@ def test_what_is_derived_is_rebuilt(db, table, damage):
 def test_an_index_of_other_games_is_found_out_despite_its_checksum(db):
     before = contents_of(db)
     manifest = json.loads((db / "manifest.json").read_text())
-    first, second = (run["file"] for run in manifest["runs"][:2])
+    first, second = (segment["index"]["run"] for segment in manifest["segments"][:2])
     shutil.copy(db / second["path"], db / first["path"])
     first.update(size=second["size"], checksum=file_checksum(db / first["path"]))
     (db / "manifest.json").write_text(json.dumps(manifest))

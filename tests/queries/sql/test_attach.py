@@ -134,10 +134,10 @@ def test_a_connection_that_forbids_the_extension_is_told_the_setting(folder, con
 def test_the_index_is_read_only_where_the_connection_may_read(folder):
     with duckdb.connect(config=UNSIGNED) as connection:
         pgnlake.attach(connection, folder)
-        [(run,), *_] = fetched(connection, "FROM pgnlake._stored.runs")
+        [run, *_] = fetched(connection, "FROM pgnlake._stored.runs")
         connection.execute("SET enable_external_access = false")
         with pytest.raises(duckdb.Error, match="disabled by configuration"):
-            connection.execute("SELECT _arrivals(fen_after(''), '', ?)", [run])
+            connection.execute("SELECT _arrivals(fen_after(''), '', ?, ?, ?)", run)
 
 
 @pytest.mark.parametrize("schema", ["", "main", "Memory", "mine", "own", 5])

@@ -50,7 +50,7 @@ cdef size_t filter_entries(
     const GameFilter* game_filter, const RunView* run, Entry* entries, size_t size
 ) noexcept nogil:
     """Put first those that pass, and count them. Which do cannot be predicted, so that takes no branch."""
-    cdef Cursor summaries = run.summaries
+    cdef Cursor summaries = run.data + run.layout.summaries
     cdef size_t index, kept, game
     cdef Bound bound
     cdef int number
@@ -82,7 +82,7 @@ cdef inline bint lists_any(const GameFilter* game_filter, uint64_t first, uint64
 
 cdef void list_ids(uint8_t* listed, const RunView* run, const int64_t* game_ids, size_t count) noexcept nogil:
     """Set the bit of each game with one of these rising ids. Those that the run lacks are passed over."""
-    cdef uint64_t game = 0
+    cdef uint64_t game = run.first_game
     cdef size_t index
     for index in range(count):
         if not run.footer.id_offsets:
@@ -94,16 +94,17 @@ cdef void list_ids(uint8_t* listed, const RunView* run, const int64_t* game_ids,
 
 
 cdef void put_games_of(Column* game_ids, const RunView* run, Color color, uint32_t player) noexcept nogil:
+    cdef Cursor players = run.data + run.layout.players[color]
     cdef uint64_t first, game, end
     cdef uint32_t matches
     # Counted 64 games at a time, which compiles to vector instructions.
-    for first in range(0, run.footer.games, 64):
-        end = min(first + 64, run.footer.games)
+    for first in range(run.first_game, run.end_game, 64):
+        end = min(first + 64, <uint64_t>run.end_game)
         matches = 0
         for game in range(first, end):
-            matches += word_at(run.players[color], game) == player
+            matches += word_at(players, game) == player
         for game in range(first, end if matches else first):
-            if word_at(run.players[color], game) == player:
+            if word_at(players, game) == player:
                 put_number(game_ids, id_of(run, game))
 
 

@@ -1,0 +1,34 @@
+# Moving the men on a board's squares, and keeping nothing else up to date. That is four times as fast as playing.
+#
+# It is for standard chess only. Any 16 bits are safe as a move, though an illegal one leaves nonsense.
+
+cdef inline Bitboard squares_changed_by(Move move) noexcept nogil:
+    if kind_of(move) >= NULL_MOVE:
+        return 0
+    cdef Bitboard squares = bit(origin_of(move)) | bit(target_of(move)) | bit(victim_square(move))
+    return squares | bit(castled_king(move)) | bit(castled_rook(move)) if kind_of(move) == CASTLING else squares
+
+
+cdef void move_men_unusually(uint8_t* pieces, Move move) noexcept nogil:
+    """Make a move of any kind but PLAIN."""
+    cdef Color us = color_of(pieces[origin_of(move)])
+    if kind_of(move) >= NULL_MOVE:
+        return
+    pieces[origin_of(move)] = pieces[victim_square(move)] = 0
+    if kind_of(move) == CASTLING:
+        pieces[castled_king(move)] = piece_of(us, KING)
+        pieces[castled_rook(move)] = piece_of(us, ROOK)
+    else:
+        pieces[target_of(move)] = piece_of(us, promotion_of(move) or PAWN)
+
+
+cdef void refresh_bitboards(Board* board) noexcept nogil:
+    cdef Role role
+    cdef Bitboard white, black
+    board.by_color[WHITE] = board.by_color[BLACK] = 0
+    for role in range(PAWN, KING + 1):
+        white = mask_of_64(board.pieces, piece_of(WHITE, role))
+        black = mask_of_64(board.pieces, piece_of(BLACK, role))
+        board.by_role[role] = white | black
+        board.by_color[WHITE] |= white
+        board.by_color[BLACK] |= black
