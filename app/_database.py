@@ -187,9 +187,10 @@ class Database:
             raise UsageError("a Polyglot book can hold only standard chess and Chess960")
         with self._snapshot() as snapshot:
             destination = _destination(output, "book", snapshot, selection)
-            game_ids = _search(snapshot, selection).game_ids(limit)
+            search = _search(snapshot, selection)
+            game_ids = search.game_ids_unless_all if limit is None else search.game_ids(limit)
             with destination as file:
-                return write_book(file, snapshot, game_ids, plies, min_games)
+                return write_book(file, snapshot, game_ids, plies, min_games, selection.get("threads"))
 
     def player(self, name: str | int) -> Player:
         """Return whom a search would take this name or FIDE id for. Raises QueryError if it fits nobody, or several."""
@@ -210,8 +211,8 @@ class Database:
         """Return each game that repeats another, with the best copy as `duplicate_of`."""
         from pgnlake.queries.duplicates.finder import list_duplicates
 
-        with self._snapshot() as snapshot, snapshot.connection() as connection:
-            return list_duplicates(connection, snapshot.people)
+        with self._snapshot() as snapshot:
+            return list_duplicates(snapshot)
 
     def show(self, game_id: int, ply: int | None = None) -> Game:
         """Return a game with its board at `ply`, by default the last. It prints as text, and draws in a notebook."""

@@ -93,11 +93,14 @@ def import_without_duplicates(
 ) -> Report:
     """Import, and search the uncommitted games for duplicates while the writer's lock is still held."""
     from pgnlake.ingest.importer import importing
-    from pgnlake.queries.duplicates.finder import duplicate_pairs
 
     with importing(folder, inputs, options, advance) as sink:
         if sink.has_new_games:
-            sink.leave_out_duplicates(duplicate_pairs(sink.pending.manifest, sink.pending.locate))
+            from pgnlake.queries.duplicates.new_games import pairs_of_new_games
+
+            pending = sink.pending
+            pairs = pairs_of_new_games(pending.manifest, pending.locate, sink.first_id, options.threads)
+            sink.leave_out_duplicates(pairs)
         return sink.finish()
 
 

@@ -98,7 +98,7 @@ def remove_duplicates(db: PathName, *, threads: int | None = None) -> Change:
     from pgnlake.queries.duplicates.finder import duplicate_pairs
 
     with changing_games(Path(db).expanduser(), threads) as pending:
-        return remove_duplicate_games(pending, duplicate_pairs(pending.manifest, pending.locate))
+        return remove_duplicate_games(pending, duplicate_pairs(pending.manifest, pending.locate, threads))
 
 
 def _require_condition(where: Where) -> None:

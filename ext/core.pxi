@@ -174,6 +174,8 @@ include "functions/replay_rows.pxi"
 include "functions/retime.pxi"
 include "functions/book.pxi"
 include "functions/fingerprint.pxi"
+include "functions/shared_lines.pxi"
+include "functions/line_look_up.pxi"
 
 
 cdef void init_core() noexcept nogil:

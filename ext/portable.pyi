@@ -18,6 +18,12 @@ ChunkEnd: TypeAlias = Literal["more", "end", "cut"]
 LOOKAHEAD_BYTES: int
 """How much text must follow a game before the parser can be sure that it has ended."""
 
+MIN_PREFIX_PLIES: int
+"""A game with fewer plies is never taken for a cut-short copy of a longer one."""
+
+LONG_PLIES: int
+"""Different games seldom share this many plies, so the tags of games that do may differ more."""
+
 NOTATIONS: tuple[str, ...]
 
 RESULTS: tuple[str, ...]
@@ -165,8 +171,33 @@ class Position:
     def perft(self, depth: int) -> int:
         """Count the sequences of `depth` legal moves."""
 
-def book_moves(packed_moves: BorrowedStrings, summaries: NDArray[np.int64], plies: int) -> dict[str, RawColumn]:
-    """Return Polyglot's `key` and `move` for each game's first plies, with the mover's `points`."""
+def book_counts(packed_moves: BorrowedStrings, results: NDArray[np.int64], plies: int) -> dict[str, RawColumn]:
+    """Return Polyglot's `key` and a `count` of a move, for the games' first plies. `results` index RESULTS."""
+
+def book_entries(keys: NDArray[np.uint64], counts: NDArray[np.uint32], shared_bits: int, min_games: int) -> Buffer:
+    """Return the part of a book that these counts make. All of the keys begin with the same `shared_bits`."""
+
+def bucket_lines(
+    game_ids: NDArray[np.int64], packed_moves: BorrowedStrings, players: NDArray[np.uint64]
+) -> dict[str, RawColumn]:
+    """Return a row for each bucket in which a game may meet its copies. functions/shared_lines.pxi has the columns."""
+
+def shared_lines(
+    order: NDArray[np.int64], buckets: NDArray[np.int64], is_whole: NDArray[np.int8], codes: BorrowedStrings
+) -> Buffer:
+    """Return a byte for each row: whether it equals, begins or continues another. `order` sorts them by bucket."""
+
+def games_along(
+    run: Run,
+    games_files: Callable[[int], Buffer],
+    packed_moves: BorrowedStrings,
+    results: NDArray[np.int64],
+    years: NDArray[np.int64],
+) -> tuple[RawColumn, RawColumn]:
+    """Pair each row with the ids of the run's games whose moves equal, begin or continue its own.
+
+    Games are left out whose result or year shows them to be others. `results` index RESULTS, and an unknown year is 0.
+    """
 
 def hash_texts(texts: BorrowedStrings, hashes: NDArray[np.uint64], *, skip_spaces: bool = False) -> None:
     """Mix each row's text into its hash. NULL counts as empty."""

@@ -41,7 +41,8 @@ class EventSink:
         self._committer = Committer(pending, options, tally)
         self._ownership = Ownership(pending)
         self._anchors = Anchors(pending.records.values())
-        self._first_id = pending.manifest.next_game_id
+        self.first_id = pending.manifest.next_game_id
+        """The games from this id on are new."""
         self._names: list[str] = []
         self._games_read = 0
         self._is_one_transaction = options.strict or options.skip_duplicates
@@ -70,7 +71,7 @@ class EventSink:
 
     @property
     def has_new_games(self) -> bool:
-        return self.pending.manifest.next_game_id != self._first_id
+        return self.pending.manifest.next_game_id != self.first_id
 
     def leave_out_duplicates(self, pairs: pa.Table) -> None:
         """Remove the new games that a table of `game_id` and `duplicate_of` lists.
@@ -78,8 +79,8 @@ class EventSink:
         Listed games that were there before stay, but a richer new copy takes the place of the first of them.
         """
         copies, originals = (arrow.table_numbers(pairs, name) for name in ("game_id", "duplicate_of"))
-        is_new = copies >= self._first_id
-        poorer = np.flatnonzero(~is_new & (originals >= self._first_id))
+        is_new = copies >= self.first_id
+        poorer = np.flatnonzero(~is_new & (originals >= self.first_id))
         poorer = poorer[np.unique(originals[poorer], return_index=True)[1]]
         kept_for, replaced = (
             dict(zip(copies[rows].tolist(), originals[rows].tolist(), strict=True)) for rows in (is_new, poorer)

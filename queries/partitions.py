@@ -33,7 +33,7 @@ class _MappedFiles:
 
     def __init__(self) -> None:
         self.run = lru_cache(_MAX_MAPPED_FILES)(_map_run)
-        self.games = lru_cache(_MAX_MAPPED_FILES)(_map_games)
+        self.games = lru_cache(_MAX_MAPPED_FILES)(map_games)
 
 
 class Partition:
@@ -128,7 +128,7 @@ def _map_run(path: Path, parts: range) -> native.Run:
     return native.Run(map_file(path), parts)
 
 
-def _map_games(path: Path) -> memoryview:
+def map_games(path: Path) -> memoryview:
     data = map_file(path)
     native.expect_look_ups(data)
     return data

@@ -1,13 +1,13 @@
 """Picking, joining and sorting the rows of stored tables in memory, without pyarrow.compute, which is slow to load."""
 
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from typing import Any, TypeAlias
 
 import numpy as np
 import pyarrow as pa
 from numpy.typing import NDArray
 
-from pgnlake.ext import arrow
+from pgnlake.ext import arrow, native
 
 from .number_sets import NO_NUMBERS, Numbers, is_in
 
@@ -41,6 +41,22 @@ def has_label(rows: pa.Table, column: str, wanted: Collection[str]) -> Mask:
 
 def rows_of_games(rows: pa.Table, game_ids: Numbers | Collection[int]) -> pa.Table:
     return arrow.rows_where(rows, is_in(row_game_ids(rows), game_ids))
+
+
+def hash_columns(rows: pa.Table | pa.RecordBatch, columns: Sequence[str]) -> Numbers:
+    """Hash each row. Databases keep these hashes, so they must never change."""
+    hashes = np.zeros(len(rows), np.uint64)
+    for name in columns:
+        column: Any = rows[name]
+        start = 0
+        for chunk in filter(len, column.chunks if isinstance(rows, pa.Table) else [column]):
+            own = hashes[start : start + len(chunk)]
+            if pa.types.is_primitive(chunk.type):
+                native.hash_numbers(arrow.numbers_or(chunk, -(2**63)), own)
+            else:
+                native.hash_texts(arrow.borrow_strings(chunk), own, skip_spaces=name in ("text", "unread"))
+            start += len(chunk)
+    return hashes.view(np.int64)
 
 
 def concat_tables(parts: Iterable[Tables]) -> Tables:

@@ -180,7 +180,9 @@ def fuzz_packed(rng, build):
         lambda: matcher.first_plies(blob, np.empty(1, np.int32)),
         lambda: build.replay_arrivals(one, blob, one, build.Position("8/8/8/8/8/8/8/K1k5 w")),
         lambda: build.retime([(b"Site", b"lichess.org"), (b"TimeControl", control)], moves, times),
-        lambda: build.book_moves(blob, one, 40),
+        lambda: build.book_counts(blob, one, 40),
+        lambda: build.bucket_lines(one, blob, np.zeros(1, np.uint64)),
+        lambda: build.shared_lines(one * 0, one, np.ones(1, np.int8), blob),
         lambda: build.OpeningTable(["8/8/8/8/8/8/8/K1k5 w"]).deepest(blob),
         lambda: run_of(build, [moves] * 17, checks_moves=rng.random() < 0.5, key_bits=rng.randint(1, 28)),
     ):
@@ -236,13 +238,14 @@ def fuzz_run(rng, build):
         damaged = rng.choice([data, data, games])
         damaged[-rng.randint(1, rng.choice([40, len(damaged)]))] = rng.choice([0, 255, rng.randrange(256)])
     fen = rng.choice(["rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR w", rng.choice(seeds()[3]).decode()])
-    games = exact(games)
+    games, blob, zero = exact(games), strings(build, rng.choice(seeds()[1])), np.zeros(1, np.int64)
     among = rng.choice([None, np.arange(0, 3000, rng.randint(1, 900))]), rng.choice([None, ((0, 9), (0, 9), (0, 9), 5)])
     for read in (
         lambda run: run.look_up(build.Position(fen), lambda part: games).arrivals(*among),
         lambda run: run.look_up(build.Position(fen), lambda part: games).tally(build.MoveTallies(), *among),
         lambda run: run.scan(matcher_for(rng, build, [], "KA*vKP*"), games, *among),
         lambda run: run.scan(matcher_for(rng, build, [rng.choice(PATTERNS)]), games, *among),
+        lambda run: build.games_along(run, lambda part: games, blob, zero, zero),
         lambda run: (run.games_of(True, 0), run.digest()),
     ):
         with suppress(ValueError):

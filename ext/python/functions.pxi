@@ -78,24 +78,3 @@ def are_orthodox(BorrowedStrings packed_moves not None):
         if size_of(blob) >= PACKED_HEADER_SIZE and blob.start[1] & VARIANT_BITS > CHESS960:
             return False
     return True
-
-
-def book_moves(BorrowedStrings packed_moves not None, const int64_t[::1] summaries, size_t plies):
-    cdef const Strings* games = &packed_moves.view
-    cdef BookColumns columns
-    cdef Table table = as_table(&columns, sizeof(BookColumns))
-    cdef size_t row
-    check_lengths(<size_t>summaries.shape[0] == games.rows)
-    declare_number(&columns.key, b"key", 8)
-    declare_number(&columns.move, b"move", 4)
-    declare_number(&columns.points, b"points", 4)
-    try:
-        with nogil:
-            for row in range(games.rows):
-                if is_present(games, row) and not put_book_moves(
-                    &columns, string_at(games, row), bit_field(summaries[row], RESULT_FIELD, WHITE_ELO_FIELD), plies
-                ):
-                    raise ValueError(damaged_moves().decode())
-        return export_table(table)
-    finally:
-        release_table(table)

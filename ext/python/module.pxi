@@ -4,9 +4,11 @@ include "buffers.pxi"
 include "position.pxi"
 include "batch.pxi"
 include "functions.pxi"
+include "book.pxi"
 include "search.pxi"
 include "run.pxi"
 include "run_writer.pxi"
+include "shared_lines.pxi"
 include "parquet.pxi"
 include "hashes.pxi"
 include "retime.pxi"
@@ -32,6 +34,7 @@ GLYPH_SIGNS = shown_glyphs(0)
 SIDED_SIGNS = shown_glyphs(SIDED)
 TAG_COLUMNS = describe_tag_columns()
 SQL_FUNCTIONS = describe_functions()
+MIN_PREFIX_PLIES, LONG_PLIES = MIN_PREFIX, LONG_PREFIX
 LOOKAHEAD_BYTES = LOOKAHEAD
 INDEX_KEY_BITS = KEY_BITS
 MAX_GAMES_IN_RUN = MAX_RUN_GAMES

@@ -10,10 +10,10 @@ import pyarrow as pa
 from numpy.typing import NDArray
 
 from pgnlake.ext.arrow import GameIds
-from pgnlake.ingest.provenance.entries import Entries, Flag, Hashes, concat_entries, hash_columns, mix_hashes
+from pgnlake.ingest.provenance.entries import Entries, Flag, Hashes, concat_entries, mix_hashes
 from pgnlake.store.coverage import PLY_CHARACTERS
 from pgnlake.store.number_sets import distinct, is_in
-from pgnlake.store.rows import Mask
+from pgnlake.store.rows import Mask, hash_columns
 
 RowNumbers = NDArray[np.intp]
 

@@ -8,11 +8,11 @@ from msgspec import Struct
 from pgnlake.ext.arrow import GameIds
 from pgnlake.ingest.parse.chunk_parser import ChunkParser, ParsedChunk, read_sources
 from pgnlake.ingest.parse.tables import to_batches
-from pgnlake.ingest.provenance.entries import ROSTER_COLUMNS, Entries, Flag, board_ids, has_flag, hash_columns, is_stub
+from pgnlake.ingest.provenance.entries import ROSTER_COLUMNS, Entries, Flag, board_ids, has_flag, is_stub
 from pgnlake.ingest.sources.resume import SourceStart, plan_again
 from pgnlake.store.manifest import Checkpoint, SourceRecord
 from pgnlake.store.number_sets import NO_NUMBERS, Numbers, difference, is_in
-from pgnlake.store.rows import Mask
+from pgnlake.store.rows import Mask, hash_columns
 from pgnlake.store.workers import Workers
 
 from .entry_pairer import EntryPairer

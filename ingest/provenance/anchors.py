@@ -13,8 +13,9 @@ import pyarrow as pa
 
 from pgnlake.store.manifest import SourceRecord
 from pgnlake.store.number_sets import is_in
+from pgnlake.store.rows import hash_columns
 
-from .entries import ROSTER_COLUMNS, Hashes, hash_columns
+from .entries import ROSTER_COLUMNS, Hashes
 
 ANCHOR_COLUMNS = [*ROSTER_COLUMNS, "packed_moves"]
 

@@ -4,8 +4,8 @@ The hashes are made from stored rows, so they are blind to line ends, wrapping a
 not keep them. Databases do keep some, so how they are made must never change.
 """
 
-from collections.abc import Iterable, Mapping, Sequence
-from typing import Any, TypeAlias
+from collections.abc import Iterable, Mapping
+from typing import TypeAlias
 
 import numpy as np
 import pyarrow as pa
@@ -16,7 +16,7 @@ from pgnlake.ext.arrow import GameIds
 from pgnlake.store import schemas
 from pgnlake.store.matches import match_ids, second_board_id
 from pgnlake.store.number_sets import distinct
-from pgnlake.store.rows import Mask, has_label, is_present, row_game_ids
+from pgnlake.store.rows import Mask, has_label, hash_columns, is_present, row_game_ids
 
 ENTRY = np.dtype([(name, np.int64) for name in schemas.HOLDINGS.names if name != "source"])
 Entries: TypeAlias = NDArray[np.void]
@@ -95,21 +95,6 @@ def entries_of(tables: Mapping[str, pa.Table]) -> tuple[Entries, Mask]:
     for name in ("fingerprint", "moves"):
         entries[name][seconds - 1] = mix_hashes(entries[name][seconds - 1], entries[name][seconds])
     return entries[~is_second_board], ~is_second_board
-
-
-def hash_columns(rows: pa.Table | pa.RecordBatch, columns: Sequence[str]) -> Hashes:
-    hashes = np.zeros(len(rows), np.uint64)
-    for name in columns:
-        column: Any = rows[name]
-        start = 0
-        for chunk in filter(len, column.chunks if isinstance(rows, pa.Table) else [column]):
-            own = hashes[start : start + len(chunk)]
-            if pa.types.is_primitive(chunk.type):
-                native.hash_numbers(arrow.numbers_or(chunk, -(2**63)), own)
-            else:
-                native.hash_texts(arrow.borrow_strings(chunk), own, skip_spaces=name in ("text", "unread"))
-            start += len(chunk)
-    return hashes.view(np.int64)
 
 
 def mix_hashes(first: Hashes, *others: NDArray[np.int64]) -> Hashes:

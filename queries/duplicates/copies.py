@@ -6,12 +6,10 @@ from collections.abc import Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from pgnlake.ext import native
 from pgnlake.store.coverage import Content
 
-from .identity import Identity, conflict, is_same_game
-
-MIN_PREFIX_PLIES = 10
-"""A game with fewer plies is never taken for a cut-short copy of a longer one."""
+from .identity import Identity, conflict, is_same_game, without_names
 
 # Where more games than this have the same moves, only those that share a look-up key are compared, to stay linear.
 _MAX_COMPARED = 32
@@ -59,6 +57,15 @@ def find_copies(games: Iterable[Game]) -> list[tuple[Game, Game]]:
     return copies
 
 
+def may_be_one_game(one: Game, other: Game) -> bool:
+    """Tell whether either game repeats the other, if it is taken for granted that their players' names match."""
+    one, other = (
+        Game(tuple(board._replace(identity=without_names(board.identity)) for board in game.boards))
+        for game in (one, other)
+    )
+    return _repeats(one, other) or _repeats(other, one)
+
+
 def _rank(game: Game) -> tuple[int, ...]:
     """Return a sort key that puts the best keeper first: longest, most annotated, with a result, and then earliest."""
     first = game.boards[0]
@@ -104,7 +111,7 @@ class _Keepers:
         return True
 
     def _candidates(self, game: Game) -> Sequence[Game]:
-        last_line = game.line + "~" if game.boards[0].ply_count >= MIN_PREFIX_PLIES else game.line
+        last_line = game.line + "~" if game.boards[0].ply_count >= native.MIN_PREFIX_PLIES else game.line
         first = bisect_left(self._kept, True, key=lambda keeper: keeper.line <= last_line)
         if len(self._kept) - first <= _MAX_COMPARED:
             return self._kept[first:]
@@ -151,7 +158,7 @@ def _board_repeats(copy: Board, keeper: Board) -> bool:
     is_chapter = copy.identity.all_tags is not None and keeper.identity.all_tags is not None
     return (
         copy.result in (keeper.result, "*")
-        and (is_whole or copy.ply_count >= MIN_PREFIX_PLIES)
+        and (is_whole or copy.ply_count >= native.MIN_PREFIX_PLIES)
         and (not is_chapter or (is_whole and copy.content.variations == keeper.content.variations))
         and is_same_game(copy.identity, keeper.identity, copy.ply_count)
         and keeper.content.has_all(copy.content)

@@ -4,16 +4,18 @@ import datetime
 import re
 from collections.abc import Hashable, Iterator, Mapping
 from functools import lru_cache
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias
 
-from pgnlake.queries.players.grouping import Person
+from pgnlake.ext import native
 from pgnlake.queries.players.names.normalize import letters_of
-from pgnlake.queries.players.people import People
 
-LONG_PLIES = 40
-"""Different games seldom share this many plies, so the tags of games that do may differ more."""
+if TYPE_CHECKING:
+    from pgnlake.queries.players.grouping import Person
 
-_MAX_DAYS_APART = 30
+Relatives: TypeAlias = Mapping[tuple[str, int], tuple[Hashable, "Person | None"]]
+"""By name and FIDE id, the `component` and `person` of each spelling that is like another."""
+
+MAX_DAYS_APART = 30
 
 # The tags that belong to one game alone, by their names in lower case.
 _UNIQUE_TAGS = re.compile(
@@ -33,7 +35,7 @@ class Side(NamedTuple):
     """0 if the game has none."""
     component: Hashable
     """Equal for any two spellings that may be one person."""
-    person: Person | None
+    person: "Person | None"
     """None if no other spelling is like this one."""
 
 
@@ -57,7 +59,7 @@ class Identity(NamedTuple):
         return self.white.component, self.black.component
 
 
-def identity_of(game: Mapping[str, Any], people: People) -> Identity:
+def identity_of(game: Mapping[str, Any], relatives: Relatives) -> Identity:
     """Return the identity of a stored row of `games`."""
     unique_tags: dict[str, str] = {}
     start_times, links = set(), set()
@@ -81,8 +83,8 @@ def identity_of(game: Mapping[str, Any], people: People) -> Identity:
         unique_tags["played_at"] = str(game["played_at"])
     is_named = game["white"] is not None or game["black"] is not None
     return Identity(
-        _side(game["white"], game["white_fide_id"], people),
-        _side(game["black"], game["black_fide_id"], people),
+        _side(game["white"], game["white_fide_id"], relatives),
+        _side(game["black"], game["black_fide_id"], relatives),
         game["event"],
         game["date"],
         game["year"],
@@ -94,18 +96,24 @@ def identity_of(game: Mapping[str, Any], people: People) -> Identity:
     )
 
 
+def without_names(identity: Identity) -> Identity:
+    """Return an identity whose players conflict with another's only by their FIDE ids."""
+    white, black = (Side("", side.fide_id, None, None) for side in (identity.white, identity.black))
+    return identity._replace(white=white, black=black)
+
+
 def is_same_game(one: Identity, other: Identity, shared_plies: int) -> bool:
     """Tell whether games with these identities, and this many plies in common, are the same game."""
     if one.all_tags is not None and other.all_tags is not None:
         return one == other
     if conflict(one, other, shared_plies):
         return False
-    return shared_plies >= LONG_PLIES or one.components == other.components
+    return shared_plies >= native.LONG_PLIES or one.components == other.components
 
 
 def conflict(one: Identity, other: Identity, shared_plies: int) -> bool:
     """Tell whether the tags show two different games. A missing tag conflicts with nothing."""
-    is_long = shared_plies >= LONG_PLIES
+    is_long = shared_plies >= native.LONG_PLIES
     return one != other and (
         _unique_tags_conflict(one, other)
         or _date_event_or_round_conflicts(one, other, is_long)
@@ -129,7 +137,7 @@ def _unique_tags_conflict(one: Identity, other: Identity) -> bool:
 def _date_event_or_round_conflicts(one: Identity, other: Identity, is_long: bool) -> bool:
     is_date_loose = is_long and not (one.start_times and other.start_times)
     if one.date and other.date:
-        if abs((one.date - other.date).days) > (_MAX_DAYS_APART if is_date_loose else 0):
+        if abs((one.date - other.date).days) > (MAX_DAYS_APART if is_date_loose else 0):
             return True
     elif (one.year and other.year and abs(one.year - other.year) > (1 if is_date_loose else 0)) or (
         not is_long and one.event and other.event and not _is_same_event(one, other)
@@ -145,9 +153,9 @@ def _is_same_event(one: Identity, other: Identity) -> bool:
     return one.event == other.event or letters_of(one.event or "") == letters_of(other.event or "")
 
 
-def _side(name: str | None, fide_id: int | None, people: People) -> Side:
+def _side(name: str | None, fide_id: int | None, relatives: Relatives) -> Side:
     key = name or "", fide_id or 0
-    return Side(*key, *people.related.get(key, (key, None)))
+    return Side(*key, *relatives.get(key, (key, None)))
 
 
 def _sides_conflict(one: Side, other: Side) -> bool:

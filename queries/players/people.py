@@ -53,6 +53,15 @@ class People:
             return self.spelling_table.rows_with_id(party)
         return [row for row in self.spelling_table.rows_with_name(party) if not self.spelling_table.fide_ids[row]]
 
+    def resolve(self, name: str, fide_id: int) -> Resolution | None:
+        """Return what `related` has for one spelling, or else its own person, without working out anyone else."""
+        table = self.spelling_table
+        for row in self.rows_of(fide_id or name) if fide_id or name else ():
+            if table.name(row) == name:
+                self.person_at(row)
+                return self._resolved[row]
+        return None
+
     @cached_property
     def related(self) -> dict[tuple[str, int], Resolution]:
         """The component and person of each linked spelling, by name and FIDE id. Any other is a person by itself."""

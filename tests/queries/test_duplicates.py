@@ -10,6 +10,7 @@ from helpers.support import SHARED, needs_shared, rows, write_pgn
 
 import pgnlake
 from pgnlake.cli import run
+from pgnlake.queries import spill
 from pgnlake.queries.duplicates import copies, finder
 from pgnlake.store.manifest import read_manifest
 
@@ -214,6 +215,8 @@ def test_which_copy_is_kept(imported, case):
 
 def test_no_game_and_no_part_of_one_is_lost_among_random_copies(imported, monkeypatch):
     monkeypatch.setattr(finder, "_BATCH_GAMES", 50)
+    monkeypatch.setattr(finder, "_PART_GAMES", 50)
+    monkeypatch.setattr(spill, "_BUFFER_BYTES", 1)
     rng, drawn = random.Random(3), {}
     for game_id in range(1, 401):
         notes = {note for note in ("{a}", "$1", CLOCK) if rng.random() < 0.3}

@@ -240,7 +240,9 @@ def test_a_manifest_that_is_not_json_is_refused(db, pgn, text):
 MANIFEST_FAULTS = {
     "no segments": lambda fields: fields.pop("segments"),
     "a file elsewhere to be deleted": lambda fields: fields.update(retired=["../Old.pgn"]),
-    "a file in use to be deleted": lambda fields: fields.update(retired=[fields["segments"][0]["index"]["run"]["path"]]),
+    "a file in use to be deleted": lambda fields: fields.update(
+        retired=[fields["segments"][0]["index"]["run"]["path"]]
+    ),
     "no version": lambda fields: fields.pop("version"),
     "an unknown field": lambda fields: fields.update(novelty=True),
     "an unknown field of a source": lambda fields: fields["sources"][0].update(novelty=True),

@@ -1,5 +1,6 @@
 """Removing sources, games and duplicates takes just the games that were meant."""
 
+from functools import partial
 from pathlib import Path
 
 import duckdb
@@ -7,6 +8,7 @@ import pytest
 from helpers.library import counts, game, games, line, pipe, query, rounds, save, stored, take
 
 import pgnlake
+from pgnlake.ext import native
 from pgnlake.store.commit.transaction import writing
 
 pytestmark = pytest.mark.usefixtures("in_scratch")
@@ -112,15 +114,16 @@ def test_a_dry_run_counts_and_changes_nothing(run):
     ids=["remove", "edit", "remove duplicates", "skip duplicates"],
 )
 def test_no_writer_can_come_between_a_change_and_the_query_that_selects_its_games(change, monkeypatch):
-    def connect_and_try_to_write(*arguments, **options):
+    def try_to_write_before(search, *arguments, **options):
         with pytest.raises(pgnlake.DatabaseError, match="being written"), writing(Path("db")):
             pass
         queries.append(None)
-        return connect(*arguments, **options)
+        return search(*arguments, **options)
 
     take("a.pgn", games(1, 2))
-    queries, connect = [], duckdb.connect
-    monkeypatch.setattr(duckdb, "connect", connect_and_try_to_write)
+    queries = []
+    for module, name in ((duckdb, "connect"), (native, "games_along")):
+        monkeypatch.setattr(module, name, partial(try_to_write_before, getattr(module, name)))
     change()
     assert queries
 

@@ -2,6 +2,7 @@
 
 import io
 import random
+import struct
 from collections import Counter, defaultdict
 from functools import cache
 
@@ -17,6 +18,8 @@ from helpers.transpositions import opening
 
 import pgnlake
 from pgnlake.cli import run
+from pgnlake.queries import spill
+from pgnlake.queries.output import book as book_output
 
 
 def with_tags(rng, text):
@@ -117,17 +120,35 @@ def test_python_chess_reads_the_book(db, games, tmp_path):
     boards = {}
     for game in games[1]:
         board = game.board()
-        for move in list(game.mainline_moves())[:6]:
+        for move in list(game.mainline_moves())[:30]:
             won = game.headers["Result"] == ("1-0" if board.turn else "0-1")
             key = chess.polyglot.zobrist_hash(board)
             points[key][move] += 2 if won else game.headers["Result"] == "1/2-1/2"
             boards[key] = board.copy(stack=False)
             board.push(move)
-    assert db.book(tmp_path / "book.bin", plies=6) == sum(map(len, points.values()))
+    assert db.book(tmp_path / "book.bin") == sum(map(len, points.values()))
     with chess.polyglot.open_reader(tmp_path / "book.bin") as book:
         for key, moves in points.items():
             weights = {entry.move: entry.weight for entry in book.find_all(boards[key])}
             assert weights == {move: max(1, score) for move, score in moves.items()}
+
+
+def test_a_book_is_the_same_in_any_number_of_parts(db, monkeypatch):
+    db.book(whole := io.BytesIO(), plies=200)
+    monkeypatch.setattr(book_output, "_PART_MOVES", 100)
+    monkeypatch.setattr(spill, "_BUFFER_BYTES", 1)
+    db.book(parted := io.BytesIO(), plies=200)
+    entries = [(key, -weight, move) for key, move, weight, _ in struct.iter_unpack(">QHHI", whole.getvalue())]
+    assert parted.getvalue() == whole.getvalue()
+    assert entries == sorted(entries) != []
+
+
+def test_a_book_scales_weights_that_pass_16_bits(imported, tmp_path):
+    db = imported("1. e4 1-0\n\n" * 40_000 + "1. d4 1/2-1/2\n\n" * 300 + "1. c4 0-1\n\n" * 299 + "1. f4 1-0\n\n" * 298)
+    assert db.book(tmp_path / "book.bin", min_games=299) == 3
+    with chess.polyglot.open_reader(tmp_path / "book.bin") as book:
+        weights = [(entry.move.uci(), entry.weight) for entry in book.find_all(chess.Board())]
+    assert weights == [("e2e4", 65535), ("d2d4", 300 * 65535 // 80_000), ("c2c4", 1)]
 
 
 def test_a_book_keeps_to_the_selection_and_hashes_a_pinned_en_passant(imported, tmp_path):

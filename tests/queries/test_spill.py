@@ -1,0 +1,31 @@
+"""Dividing rows into parts, in memory and through a file."""
+
+import tempfile
+
+import numpy as np
+import pyarrow as pa
+import pytest
+
+import pgnlake
+from pgnlake.queries import spill
+from pgnlake.queries.spill import Spill
+
+
+@pytest.mark.parametrize("buffer_bytes", [1, 2000, 1 << 20])
+@pytest.mark.parametrize("count", [1, 7, 300])
+def test_a_part_has_its_rows_in_order(monkeypatch, buffer_bytes, count):
+    monkeypatch.setattr(spill, "_BUFFER_BYTES", buffer_bytes)
+    parts = np.random.default_rng(1).integers(count, size=500)
+    rows = pa.table({"number": range(500), "text": [str(n) * (n % 4) or None for n in range(500)]})
+    with Spill(count) as divided:
+        for first in range(0, 600, 30):
+            divided.add(rows[first : first + 30], parts[first : first + 30])
+        found = [divided.read(part) for part in range(count)]
+    assert found == [rows.filter(parts == part) or None for part in range(count)]
+
+
+def test_a_temporary_folder_that_cannot_be_written_is_an_error(monkeypatch, tmp_path):
+    monkeypatch.setattr(spill, "_BUFFER_BYTES", 1)
+    monkeypatch.setattr(tempfile, "tempdir", str(tmp_path / "absent"))
+    with Spill(1) as divided, pytest.raises(pgnlake.QueryError, match="TMPDIR"):
+        divided.add(pa.table({"number": [1]}), np.zeros(1, int))
