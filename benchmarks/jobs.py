@@ -87,7 +87,7 @@ def import_(*flags: str, threads: int, zstd: bool = False, files: int = 1) -> Jo
         return workload.pgnlake("import", folder / "db", source, *options)
 
     name = " ".join(["import", *options]) + ", zstd" * zstd + f", as {files:,} files" * (files > 1)
-    return _command_job(name, command, pinned=threads == 1)
+    return command_job(name, command, pinned=threads == 1)
 
 
 def import_again(change: str) -> Job:
@@ -102,7 +102,7 @@ def import_again(change: str) -> Job:
             new.write(after)
         return workload.pgnlake("import", folder / "db", folder / name, "--threads", "1")
 
-    return _command_job(f"the file {change}", command, pinned=True)
+    return command_job(f"the file {change}", command, pinned=True)
 
 
 def filtered_import() -> Job:
@@ -110,35 +110,35 @@ def filtered_import() -> Job:
         one_in_fifty = "hash(white, black, site, round) % 50 = 0"
         return workload.pgnlake("import", folder / "db", workload.zstd, "--compact", "--where", one_in_fifty)
 
-    return _command_job("import --compact --where, zstd", command)
+    return command_job("import --compact --where, zstd", command)
 
 
 def export() -> Job:
     def command(workload: Workload, folder: Path) -> Command:
         return workload.pgnlake("export", workload.database, "-o", folder / "out.pgn")
 
-    return _command_job("export", command, pinned=True)
+    return command_job("export", command, pinned=True)
 
 
 def help_page() -> Job:
-    return _command_job("--help", lambda workload, _: workload.pgnlake("--help"))
+    return command_job("--help", lambda workload, _: workload.pgnlake("--help"))
 
 
 def find_command() -> Job:
     def command(workload: Workload, folder: Path) -> Command:
         return workload.pgnlake("find", workload.database, "--fen", workload.positions(10).timed[0].fen)
 
-    return _command_job("find --fen", command)
+    return command_job("find --fen", command)
 
 
 def decompression() -> Job:
-    job = _command_job("decompression alone", lambda workload, _: child("files", "decompress", workload.zstd))
+    job = command_job("decompression alone", lambda workload, _: child("files", "decompress", workload.zstd))
     return replace(job, is_baseline=True)
 
 
 def library_imports() -> Job:
     code = "import duckdb, pyarrow"
-    return replace(_command_job(code, lambda workload, _: [workload.python, "-c", code]), is_baseline=True)
+    return replace(command_job(code, lambda workload, _: [workload.python, "-c", code]), is_baseline=True)
 
 
 def scid_import(*, pinned: bool) -> Job:
@@ -161,7 +161,7 @@ def pgn_extract(*, writing: bool = False) -> Job:
         output: Command = ["-o", folder / "out.pgn"] if writing else ["-r"]
         return [program("pgn-extract"), "-s", "--quiet", *output, workload.plain]
 
-    return _command_job("pgn-extract" + ", writing" * writing, command, pinned=True, peer=peers.PGN_EXTRACT)
+    return command_job("pgn-extract" + ", writing" * writing, command, pinned=True, peer=peers.PGN_EXTRACT)
 
 
 def rust_binding() -> Job:
@@ -188,7 +188,7 @@ def python_chess() -> Job:
     return Job("python-chess, sampled", measure, peers.PYTHON_CHESS)
 
 
-def _command_job(
+def command_job(
     name: str, command: Callable[[Workload, Path], Command], *, pinned: bool = False, peer: Peer | None = None
 ) -> Job:
     """Return a job that times one process. `command` is given an empty folder for the output, and is not timed."""

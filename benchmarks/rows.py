@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 
-from benchmarks import jobs, searches, sql
+from benchmarks import duplicates, jobs, searches, sql
 from benchmarks.jobs import FILE_CHANGES, Job, check, import_, import_again, on, scid_import, under_release
 from benchmarks.metrics import CPU, LATENCY, MIB, PEAK_MEMORY, SECONDS, SIZE, WALL, Metric
 from benchmarks.peers import Peer
@@ -190,6 +190,21 @@ GROUPS = (
             )
             for metric, most in ((SECONDS, 11), (PEAK_MEMORY, 1.15))
         ],
+    ),
+    Group(
+        "duplicates",
+        "Duplicates and books of a compact database: wall time, then peak memory",
+        [
+            Row(job, None, metric, ceiling=ceiling, release_ratio=ratio)
+            for job in (duplicates.listing(), duplicates.book())
+            for metric, ceiling, ratio in ((SECONDS, None, 3), (PEAK_MEMORY, lambda totals: 1024 * MIB, None))
+        ]
+        + [
+            Row(duplicates.skipping(added), None, metric, ceiling=ceiling)
+            for added in duplicates.Added
+            for metric, ceiling in ((SECONDS, lambda totals: 2), (PEAK_MEMORY, lambda totals: 500e6))
+        ],
+        Dataset.GENERATED,
     ),
     _search_group(
         "search",

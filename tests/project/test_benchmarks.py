@@ -14,7 +14,7 @@ import pytest
 from helpers.support import ROOT
 
 import pgnlake
-from benchmarks import generate, jobs, report, searches
+from benchmarks import duplicates, generate, jobs, report, searches
 from benchmarks.__main__ import main, run_groups
 from benchmarks.chart import chart
 from benchmarks.children import files, python_chess, rust_binding
@@ -247,3 +247,11 @@ def test_generated_games_are_legal_distinct_and_seeded(tmp_path: Path) -> None:
 def test_the_chart_is_that_of_the_performance_page() -> None:
     docs = ROOT / "docs"
     assert (docs / "performance.svg").read_text("utf-8") == chart((docs / "performance.md").read_text("utf-8"))
+
+
+@pytest.mark.parametrize(("added", "copies"), list(zip(duplicates.Added, (0, 5, 5), strict=True)))
+def test_the_games_that_are_added_have_so_many_copies(tmp_path: Path, added: duplicates.Added, copies: int) -> None:
+    workload = Workload(ROOT / "examples/classics.pgn", tmp_path, seed=1)
+    games = duplicates.write_games(workload, added, tmp_path)
+    report = pgnlake.import_pgn(workload.database, games, skip_duplicates=True)
+    assert (report.games, report.duplicates) == (10 - copies, copies)
