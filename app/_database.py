@@ -232,18 +232,18 @@ class Database:
         """Return what the database holds, from its manifest alone."""
         with self._snapshot() as snapshot:
             manifest = snapshot.manifest
-        segments = manifest.segments
+        counts = manifest.counts()
         return Info(
             format_version=manifest.version,
             layout="compact" if manifest.compact else "default",
-            games=sum(segment.games for segment in segments),
-            plies=sum(segment.plies for segment in segments),
-            indexed_games=sum(segment.games for segment in segments if segment.index),
-            errors=sum(sum(segment.errors.values()) for segment in segments),
-            warnings=sum(sum(segment.warnings.values()) for segment in segments),
+            games=counts.games,
+            plies=counts.plies,
+            indexed_games=counts.indexed_games,
+            errors=counts.errors,
+            warnings=counts.warnings,
             sources=len(manifest.sources),
-            segments=len(segments),
-            bytes=sum(file.size for file in manifest.files()),
+            segments=len(manifest.segments),
+            bytes=counts.bytes,
         )
 
     def _snapshot(self) -> AbstractContextManager[Snapshot]:

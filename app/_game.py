@@ -58,8 +58,7 @@ class Game:
 def fetch_game(snapshot: "Snapshot", game_id: int, ply: int | None) -> Game:
     games = snapshot.fetch(_GAME, {"id": game_id, "ply": ply}).to_pylist()
     if not games:
-        total = sum(segment.games for segment in snapshot.manifest.segments)
-        raise QueryError(f"there is no game {game_id}; the database has {total:,}")
+        raise QueryError(f"there is no game {game_id}; the database has {snapshot.manifest.games:,}")
     game = games[0]
     if game["ply"] > game["ply_count"]:
         plies = "1 ply" if game["ply_count"] == 1 else f"{game['ply_count']:,} plies"

@@ -16,7 +16,7 @@ from pgnlake.store.manifest import Checkpoint, SourceRecord
 from .import_options import ImportOptions
 from .report import Totals, first_error
 
-# Each commit writes the whole manifest, so commits are spaced out as it grows.
+# A commit waits for the disk and compares every source's record, so slow ones are spaced out.
 _MAX_TIME_COMMITTING = 1 / 50
 
 
@@ -137,15 +137,16 @@ class Committer:
             self._cleared = {}
         while self._steps and (wait or all(each.is_done for each in self._steps[0].segments)):
             step, manifest = self._steps.popleft(), pending.manifest
-            next_game_id, segments = manifest.next_game_id, manifest.segments[:]
-            for written in map(NewSegment.wait, step.segments):
-                segments.append(written.segment)
-                self._added.add(written.segment)
+            next_game_id, written = manifest.next_game_id, [each.wait().segment for each in step.segments]
+            for segment in written:
+                self._added.add(segment)
             for name, record in step.records.items():
                 if record:
                     pending.records[name] = record
                     next_game_id = max(next_game_id, record.read_to.game_id)
                 else:
                     pending.records.pop(name, None)
-            pending.manifest = replace(manifest, next_game_id=next_game_id, segments=segments)
+            pending.manifest = replace(
+                manifest, next_game_id=next_game_id, segments=manifest.segments.appended(written)
+            )
         return len(self._steps) < count

@@ -8,6 +8,7 @@ import pyarrow as pa
 from msgspec.structs import replace
 
 from pgnlake.ext import arrow
+from pgnlake.ingest.change.merging import merge_gathered
 from pgnlake.ingest.compare.comparison import Comparison
 from pgnlake.ingest.compare.source_pairing import ImportedSource
 from pgnlake.ingest.parse.chunk_parser import Event, NextId, ParsedChunk, SourceEnd
@@ -93,7 +94,10 @@ class EventSink:
     def finish(self) -> Report:
         """Make the last commit, and report on the whole import."""
         self.pending.commit()
-        self._tally.notes[:0] = self.pending.transaction.end()
+        transaction = self.pending.transaction
+        if self._options.merges and transaction.has_committed:
+            self._tally.notes += merge_gathered(transaction, self.pending.writer, self._options.segment_plies)
+        self._tally.notes[:0] = transaction.end()
         if self._options.skip_duplicates:
             self._tally.duplicates += self._tally.overlapping
         return self._tally.report(self._stale_notes())
@@ -221,7 +225,7 @@ class EventSink:
     def _remove_unchecked_games(self, name: str, checksummed_to: Checkpoint) -> None:
         """Remove the rows from the text that has failed its checksum."""
         self._committer.flush()
-        game_ids = self.pending.stored.games_from(self.pending.manifest.segments, [name])
+        game_ids = self.pending.stored.games_from(self.pending.manifest.segments.of_sources([name]), [name])
         # A game with a stored entry came from an earlier import, whatever its id.
         game_ids = difference(game_ids[game_ids >= checksummed_to.game_id], board_ids(self.pending.holdings[name]))
         revision = self._ownership.release([name], game_ids)

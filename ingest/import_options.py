@@ -27,6 +27,8 @@ class ImportOptions(Struct, frozen=True):
     part_bytes: int = 256 << 20
     """How much of a plain file one task of a cluster parses."""
     commit_seconds: float = 1.0
+    merges: bool = True
+    """Whether it ends by merging the small files that have gathered."""
 
     def recorded(self) -> dict[str, str]:
         """Return the options that a source's record keeps, by their flags: those that decide which rows it gives."""

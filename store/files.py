@@ -78,6 +78,12 @@ class TableFile:
                     rows = rows.append_column(name, pa.nulls(reader.metadata.row_group(group).num_rows, kind))
                 yield rows.select(columns) if absent and columns is not None else rows
 
+    def count_rows(self) -> int:
+        import pyarrow.parquet as pq
+
+        with as_database_error(self.path), self._open() as file:
+            return pq.read_metadata(file).num_rows
+
     def _open(self) -> pa.OSFile:
         return open_stored(self.path, lambda path: pa.OSFile(str(path), "r"))
 

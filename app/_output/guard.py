@@ -8,21 +8,24 @@ import os
 import re
 import stat
 from collections.abc import Mapping
-from contextlib import suppress
+from contextlib import closing, suppress
 from pathlib import Path
 from typing import IO
 
+from pgnlake.store.commit.read_lock import ReadLock
 from pgnlake.store.conditions import Where, condition_list, enclosed
 from pgnlake.store.errors import OutputError
-from pgnlake.store.manifest import INDEX, MANIFEST_NAME, read_manifest
+from pgnlake.store.manifest import INDEX, MANIFEST_NAME, PAGES, read_manifest
 
 # They are named here, since store/schemas.py would load pyarrow.
-_FOLDERS = ("games", "moves", "variations", "comments", "nags", "problems", "openings", "edits", "holdings", INDEX)
+_TABLES = ("games", "moves", "variations", "comments", "nags", "problems", "openings", "edits", "holdings")
+_FOLDERS = (*_TABLES, INDEX, PAGES)
 
 
 def check_destination(path: Path, folder: Path, where: Where) -> None:
     """Raise OutputError if `path` belongs to the database in `folder`, is a source of it, or is read by `where`."""
-    _refuse_database_file(path, folder)
+    with closing(ReadLock(folder)):
+        _refuse_database_file(path, folder)
     for condition in condition_list(where):
         if "(" in condition:  # or it has no subquery, and DuckDB need not be started
             check_query_destination(path, f"SELECT {enclosed(condition)}", {})

@@ -15,7 +15,6 @@ from pgnlake.ingest.provenance.ownership import Ownership
 from pgnlake.ingest.provenance.pending_commit import PendingCommit
 from pgnlake.ingest.report import Change
 from pgnlake.ingest.revise.revision import Revision
-from pgnlake.ingest.revise.stored_games import by_segment
 from pgnlake.ingest.revise.tags import with_tags
 from pgnlake.ingest.sources.inputs import Input, origin_exists
 from pgnlake.ingest.write.merged_runs import migrate_index
@@ -27,6 +26,8 @@ from pgnlake.store.number_sets import difference, is_in
 from pgnlake.store.rows import has_label, row_game_ids
 from pgnlake.store.workers import start_workers
 
+from .merging import merge_gathered
+
 _MAX_NAMES_SHOWN = 10
 
 
@@ -36,7 +37,7 @@ def changing_games(folder: Path, threads: int | None, *, dry_run: bool = False) 
 
     A dry run takes only a reader's lock, unless migrating format 1 has to stage files.
     """
-    only_reads = dry_run and not any(source.copies for source in read_manifest(folder).sources)
+    only_reads = dry_run and not _has_format_1_copies(folder)
     with ExitStack() as held:
         if only_reads:
             held.enter_context(closing(ReadLock(folder)))
@@ -48,11 +49,16 @@ def changing_games(folder: Path, threads: int | None, *, dry_run: bool = False) 
         yield pending
 
 
+def _has_format_1_copies(folder: Path) -> bool:
+    with closing(ReadLock(folder)):
+        return any(source.copies for source in read_manifest(folder).sources)
+
+
 def remove_sources(pending: PendingCommit, sources: Sequence[str], *, dry_run: bool) -> Change:
     """Forget these sources, and remove the games that no other source holds."""
     ownership = Ownership(pending)
     names = {name for source in sources for name in _names_at_path(pending.records, source)}
-    game_ids = pending.stored.games_from(pending.manifest.segments, names)
+    game_ids = pending.stored.games_from(pending.manifest.segments.of_sources(names), names)
     notes = [note for name in sorted(names) for note in _notes_on_others_games(pending, name, game_ids, names)]
     revision = _release(ownership, names, game_ids, notes)
     if not dry_run:
@@ -69,7 +75,7 @@ def remove_games(pending: PendingCommit, game_ids: GameIds, sources: Sequence[st
     game_ids = pending.stored.whole_matches(pending.manifest.segments, game_ids)
     notes: list[str] = []
     if names := {name for source in sources for name in _names_at_path(pending.records, source)}:
-        game_ids = game_ids[is_in(game_ids, pending.stored.games_from(pending.manifest.segments, names))]
+        game_ids = ownership.games_from_any(names, game_ids)
         game_ids = _release(ownership, names, game_ids, notes).removed
     if not dry_run:
         ownership.flag(game_ids, Flag.REMOVED)
@@ -101,10 +107,10 @@ def _release(ownership: Ownership, names: set[str], game_ids: GameIds, notes: li
 
 def _require_editable(pending: PendingCommit, game_ids: GameIds, tags: Mapping[str, str]) -> None:
     """Try the tags on one bughouse match, if there is any, since a match refuses some that other games take."""
-    for segment, own in by_segment(pending.manifest.segments, game_ids):
+    for segment, own in pending.manifest.segments.holding(game_ids):
         rows = pending.stored.columns(segment, "games", ["game_id", "board"])
         if len(match := own[is_in(own, row_game_ids(rows)[has_label(rows, "board", {"A", "B"})])][:2]):
-            with_tags(pending.stored.rows([segment], match), dict.fromkeys(match.tolist(), tags))
+            with_tags(pending.stored.rows_in(segment, match), dict.fromkeys(match.tolist(), tags))
             return
 
 
@@ -114,9 +120,9 @@ def _commit(
     if not dry_run:
         pending.revise(revision)
         pending.commit()
-        notes = notes + pending.transaction.end()
+        notes = notes + merge_gathered(pending.transaction, pending.writer) + pending.transaction.end()
     manifest = pending.manifest
-    return Change(len(revision.removed), len(manifest.segments), len(manifest.runs()), notes, edited)
+    return Change(len(revision.removed), len(manifest.segments), manifest.counts().runs, notes, edited)
 
 
 def _notes_on_others_games(pending: PendingCommit, name: str, named_ids: GameIds, names: set[str]) -> list[str]:

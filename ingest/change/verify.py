@@ -23,21 +23,24 @@ from pgnlake.store.commit.read_lock import ReadLock
 from pgnlake.store.commit.transaction import writing
 from pgnlake.store.errors import DatabaseError
 from pgnlake.store.files import TableFile, as_database_error, map_file
-from pgnlake.store.manifest import INDEX, Manifest, RunPart, Segment, read_manifest
+from pgnlake.store.manifest import INDEX, Manifest, RunPart, Segment, StoredFile, read_manifest
 from pgnlake.store.rows import row_tuples
 from pgnlake.store.workers import Workers, start_workers
 
 _COUNTED_COLUMNS = {"games": ["game_id", "ply_count"], "problems": ["severity", "code"]}
 # Without one of these a game is not whole. Its edits are in its row as well.
 _GAME_TABLES = ("games", "variations", "comments", "nags", "problems")
+_DAMAGED_PAGE_NOTE = "a page is part of the manifest, so nothing else was tested; restore it from a backup"
 
 
 def verify_database(folder: Path, threads: int | None, *, repair: bool = False) -> Verification:
     with start_workers(threads) as workers:
         with closing(ReadLock(folder)):
             manifest = read_manifest(folder)
+            if faults := _damage_in(folder, manifest.page_files(), workers):
+                return Verification(len(manifest.page_files()), manifest.games, faults, {}, [_DAMAGED_PAGE_NOTE])
             faults = _find_faults(folder, manifest, workers)
-        found = Verification(len(manifest.files()), manifest.games, faults, {}, [])
+            found = Verification(len(manifest.files()), manifest.games, faults, {}, [])
         if repair and not all(map(_is_derived, found.damaged)):
             found = _repair(folder, found, workers)
         try:
@@ -63,14 +66,17 @@ def _repair(folder: Path, found: Verification, workers: Workers) -> Verification
         sources, notes = _drop_damaged(pending, given_up)
         pending.commit()
         transaction.end()
-    lost, damaged = games_before - transaction.base.games, _faults_in(transaction.base, found.damaged)
+        lost, damaged = games_before - transaction.base.games, _faults_in(transaction.base, found.damaged)
     return Verification(found.files, found.games - lost, damaged, {}, notes, given_up, lost, sources)
 
 
+def _damage_in(folder: Path, files: list[StoredFile], workers: Workers) -> dict[str, str]:
+    found = workers.results(find_damage, ((file, folder / file.path) for file in files))
+    return {file.path: fault for file, fault in zip(files, found, strict=True) if fault}
+
+
 def _find_faults(folder: Path, manifest: Manifest, workers: Workers) -> dict[str, str]:
-    files = manifest.files()
-    found = workers.executor.map(lambda file: find_damage(file, folder / file.path), files)
-    faults = {file.path: fault for file, fault in zip(files, found, strict=True) if fault}
+    faults = _damage_in(folder, manifest.files(), workers)
     for segment in manifest.segments:
         if _is_undamaged(segment, faults):
             faults |= _miscounts(folder, segment, faults)
@@ -128,12 +134,12 @@ def _rebuild(folder: Path, found: Verification, workers: Workers) -> Verificatio
 
     with writing(folder) as transaction:
         writer, base = SegmentWriter(transaction.staging, workers, compact=False), transaction.base
-        transaction.commit(replace(base, segments=list(map(with_undamaged_moves, base.segments))))
+        transaction.commit(replace(base, segments=base.segments.changed(with_undamaged_moves)))
         rebuild_runs(transaction, needs_run)
         if any(run.file.path in faults for run in base.format_1_runs):
             migrate_index(transaction)
         transaction.end()
-    damaged = _faults_in(transaction.base, faults)
+        damaged = _faults_in(transaction.base, faults)
     rebuilt = {path: fault for path, fault in faults.items() if path not in damaged}
     return dataclasses.replace(found, damaged=damaged, rebuilt=rebuilt)
 
@@ -145,12 +151,14 @@ def _drop_damaged(pending: PendingCommit, damaged: Collection[str]) -> tuple[lis
     """
     before = pending.manifest
     lost = [each for each in before.segments if any(f.path in damaged and f.table in _GAME_TABLES for f in each.files)]
-    segments = [
-        replace(segment, files=[file for file in segment.files if file.table != "edits" or file.path not in damaged])
-        for segment in before.segments
-        if segment not in lost
-    ]
-    runs = [run for run in before.format_1_runs if any(map(run.covers, segments))]
+
+    def without_damaged_edits(segment: Segment) -> Segment:
+        return replace(
+            segment, files=[each for each in segment.files if each.table != "edits" or each.path not in damaged]
+        )
+
+    segments = before.segments.replaced((segment, None) for segment in lost).changed(without_damaged_edits)
+    runs = [run for run in before.format_1_runs if any(map(run.covers, segments.within(run.ids)))]
     openings = [file for file in before.openings if file.path not in damaged]
     pending.manifest = replace(before, segments=segments, format_1_runs=runs, openings=openings)
 

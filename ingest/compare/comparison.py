@@ -10,9 +10,9 @@ import numpy as np
 from msgspec.structs import replace
 
 from pgnlake.ingest.provenance.entries import Entries, Flag, board_ids, concat_entries, has_flag
-from pgnlake.ingest.provenance.ownership import ALL_IDS, Ownership
+from pgnlake.ingest.provenance.ownership import Ownership
 from pgnlake.ingest.report import Tally
-from pgnlake.store.manifest import READER_VERSION, SourceRecord
+from pgnlake.store.manifest import ALL_IDS, READER_VERSION, SourceRecord
 from pgnlake.store.number_sets import distinct, is_in
 
 from .entry_pairer import EntryPairer

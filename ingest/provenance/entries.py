@@ -125,6 +125,11 @@ def concat_entries(parts: Iterable[Entries]) -> Entries:
     return np.frombuffer(bytearray().join(np.ascontiguousarray(part).data for part in parts), ENTRY)
 
 
+def split_by_source(entries: Entries, codes: NDArray[np.int64], sources: list[str]) -> dict[str, Entries]:
+    ends = np.cumsum(np.bincount(codes, minlength=len(sources)))
+    return dict(zip(sources, np.split(entries[np.argsort(codes, kind="stable")], ends[:-1]), strict=True))
+
+
 def _hash_tag(games: pa.Table, names: bytes) -> Hashes:
     hashes = np.empty(len(games), np.uint64)
     tag_names, tag_values = (

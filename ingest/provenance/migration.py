@@ -20,7 +20,7 @@ from pgnlake.ingest.sources.resume import unused_name
 from pgnlake.ingest.sources.source import open_source
 from pgnlake.store.checksums import Hasher
 from pgnlake.store.errors import SourceError
-from pgnlake.store.manifest import Format1Copy, SourceRecord
+from pgnlake.store.manifest import Format1Copy, Segments, SourceRecord
 from pgnlake.store.number_sets import NO_NUMBERS, is_in
 from pgnlake.store.rows import row_game_ids
 
@@ -48,7 +48,7 @@ def migrate_sources(pending: PendingCommit) -> None:
             anchors[name] = joined_ends(anchors[name], end_anchors(arrow.rows_at(games, np.unique(rows[[0, -1]]))))
         problems = pending.stored.columns(segment, "problems", ["source"])
         segments.append(replace(segment, sources=source_names({"games": games, "problems": problems})))
-    pending.manifest = replace(pending.manifest, segments=segments, is_migrated=True)
+    pending.manifest = replace(pending.manifest, segments=Segments(segments), is_migrated=True)
     ownership = Ownership(pending)
     for name, record in list(pending.records.items()):
         pending.holdings[name] = _removed_entries(record, np.concatenate([NO_NUMBERS, *game_ids[name]]))

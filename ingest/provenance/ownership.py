@@ -8,7 +8,6 @@ any stored entry for a game, then all of its entries for that game are stored.
 import os
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Mapping
-from functools import lru_cache
 
 import numpy as np
 from msgspec.structs import replace
@@ -16,17 +15,14 @@ from msgspec.structs import replace
 from pgnlake.ext import arrow
 from pgnlake.ext.arrow import GameIds
 from pgnlake.ingest.revise.revision import Places, Revision
-from pgnlake.ingest.revise.stored_games import by_segment, edits_by_game
-from pgnlake.store.manifest import Segment, SourceRecord, StoredFile
+from pgnlake.ingest.revise.stored_games import edits_by_game
+from pgnlake.store.manifest import ALL_IDS, Segment, SourceRecord
 from pgnlake.store.matches import second_board_id
 from pgnlake.store.number_sets import difference, distinct, is_in
 
-from .entries import NO_ENTRIES, Entries, Flag, board_ids, concat_entries, entries_of, has_flag
-from .pending_commit import PendingCommit, split_by_source
-
-ALL_IDS = range(2**62)
-
-_CACHED_SEGMENTS = 16
+from .entries import NO_ENTRIES, Entries, Flag, board_ids, concat_entries, has_flag
+from .implied import ImpliedEntries
+from .pending_commit import PendingCommit
 
 
 class Ownership:
@@ -37,7 +33,7 @@ class Ownership:
         self._copies: dict[str, list[str]] = defaultdict(list)
         for record in self._records.values():
             self._copies[record.copy_of].append(record.name)
-        self._implied_in = lru_cache(_CACHED_SEGMENTS)(self._read_entries)
+        self._implied = ImpliedEntries(pending.stored)
 
     def entries(self, source: str, *, ids: range = ALL_IDS, first_line: int = 0) -> Entries:
         """Return a source's stored entries, and its implied ones within `ids` and from about `first_line` on."""
@@ -49,26 +45,26 @@ class Ownership:
 
         Segments in which no game stands at `first_line` or later are passed over.
         """
-        for segment in self.pending.manifest.segments:
+        for segment in self.pending.manifest.segments.of_sources([source]):
             overlaps = segment.first_game_id < ids.stop and ids.start < segment.next_game_id
-            if overlaps and source in segment.sources and (not first_line or self._last_line(segment) >= first_line):
-                entries = self._implied_in(tuple(segment.files)).get(source, NO_ENTRIES)
+            if overlaps and (not first_line or self._last_line(segment) >= first_line):
+                entries = self._implied.of_source(segment, source)
                 yield entries[slice(*entries["game_id"].searchsorted([ids.start, ids.stop]))]
 
     def implied_for(self, source: str, game_ids: GameIds) -> Entries:
         """Return the entries of those of the games whose rows name the source."""
         parts = []
-        for segment, own in by_segment(self.pending.manifest.segments, game_ids):
+        for segment, own in self.pending.manifest.segments.holding(game_ids):
             if source in segment.sources:
-                entries = self._implied_in(tuple(segment.files)).get(source, NO_ENTRIES)
+                entries = self._implied.including(segment, own).get(source, NO_ENTRIES)
                 parts.append(entries[is_in(entries["game_id"], own)])
         return concat_entries(parts)
 
     def pin(self, game_ids: GameIds) -> None:
         """Store the implied entries of these games, before their rows change."""
         found: dict[str, list[Entries]] = {}
-        for segment, own in by_segment(self.pending.manifest.segments, game_ids):
-            for source, implied in self._implied_in(tuple(segment.files)).items():
+        for segment, own in self.pending.manifest.segments.holding(game_ids):
+            for source, implied in self._implied.including(segment, own).items():
                 if len(chosen := implied[is_in(implied["game_id"], own)]):
                     found.setdefault(source, []).append(chosen)
         for source, parts in found.items():
@@ -115,7 +111,7 @@ class Ownership:
         """
         inherited = []
         for ruled_out in (Flag.REMOVED | Flag.UNSEEN, Flag.REMOVED):  # a source that still has the game comes first
-            for heir, stored in self._holdings.items():
+            for heir, stored in self._holdings.near(game_ids):
                 is_held = is_in(stored["game_id"], game_ids) & ~has_flag(stored, ruled_out)
                 if heir not in sources and is_held.any():
                     inherited.append(places_of(heir, stored[is_held]))
@@ -156,15 +152,18 @@ class Ownership:
 
     def games_from(self, source: str, game_ids: GameIds) -> GameIds:
         """Return those of the games whose rows name the source."""
-        segments = (segment for segment, _ in by_segment(self.pending.manifest.segments, game_ids))
-        return game_ids[is_in(game_ids, self.pending.stored.games_from(segments, [source]))]
+        return self.games_from_any([source], game_ids)
+
+    def games_from_any(self, sources: Collection[str], game_ids: GameIds) -> GameIds:
+        segments = (segment for segment, _ in self.pending.manifest.segments.holding(game_ids))
+        return game_ids[is_in(game_ids, self.pending.stored.games_from(segments, sources))]
 
     def flag(self, game_ids: GameIds, flag: int) -> None:
         """Set a flag in every source's entries for these games."""
         if not len(game_ids):
             return
         self.pin(game_ids)
-        for source, stored in self._holdings.items():
+        for source, stored in self._holdings.near(game_ids):
             stored = stored.copy()
             stored["flags"][is_in(stored["game_id"], game_ids)] |= flag
             self._update(source, stored)
@@ -180,7 +179,7 @@ class Ownership:
         after = np.array([final_ids[game_id] for game_id in before.tolist()], np.int64)
         self.flag(distinct(kept_for, replaced), Flag.DUPLICATE)
         self.pin(distinct(before, after))
-        for source, stored in self._holdings.items():
+        for source, stored in self._holdings.near(before):
             stored = stored.copy()
             is_merged = is_in(stored["game_id"], before)
             stored["game_id"][is_merged] = after[before.searchsorted(stored["game_id"][is_merged])]
@@ -190,8 +189,8 @@ class Ownership:
 
     def _inherited_edits(self, kept_for: Mapping[int, int]) -> dict[int, dict[str, str]]:
         """Return for each kept game the tags that were edited in its duplicates and not in itself."""
-        segments = [segment for segment in self.pending.manifest.segments if segment.files_of("edits")]
-        edits = edits_by_game(self.pending.stored.rows(segments, distinct(kept_for, kept_for.values())).get("edits"))
+        game_ids = distinct(kept_for, kept_for.values())
+        edits = edits_by_game(self.pending.stored.edits(self.pending.manifest.segments, game_ids))
         inherited: dict[int, dict[str, str]] = {}
         for copy in sorted(edits.keys() & kept_for.keys()):
             own = {name.lower() for name in edits.get(kept_for[copy], ())}
@@ -204,12 +203,6 @@ class Ownership:
         if record := self._records.get(source):  # a pipe may just have taken another's name
             unseen = int(has_flag(stored, Flag.UNSEEN).sum())
             self._records[source] = replace(record, unseen=unseen, missing=unseen and _count_missing(stored))
-
-    def _read_entries(self, files: tuple[StoredFile, ...]) -> dict[str, Entries]:
-        tables = self.pending.stored.read(files)
-        entries, rows = entries_of(tables)
-        codes, sources = arrow.table_labels(tables["games"], "source")
-        return split_by_source(entries, codes[rows], sources)
 
     def _last_line(self, segment: Segment) -> int:
         lines = self.pending.stored.columns(segment, "games", ["source_line"])

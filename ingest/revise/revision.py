@@ -13,11 +13,11 @@ from pgnlake.ext.arrow import GameIds
 from pgnlake.ingest.report import Totals
 from pgnlake.ingest.write.segments import NewSegment, SegmentWriter, describe_segment
 from pgnlake.store import schemas
-from pgnlake.store.manifest import Checkpoint, Manifest, Segment
+from pgnlake.store.manifest import ALL_IDS, Checkpoint, Manifest, Segment, Segments, ids_within
 from pgnlake.store.number_sets import NO_NUMBERS, Numbers, distinct, is_in
 from pgnlake.store.rows import Mask, Tables, concat_tables, row_game_ids, sorted_by_game
 
-from .stored_games import StoredGames, edits_by_game, ids_within, with_numbers
+from .stored_games import StoredGames, edits_by_game, with_numbers
 from .tags import with_tags
 
 _PLACED_TABLES = ("games", "problems")
@@ -72,21 +72,29 @@ class Reviser:
         self._replaced = distinct(revision.replaced)
 
     def revise(self, manifest: Manifest) -> Manifest:
-        started = []
-        for segment in manifest.segments:
-            lists = (self._revision.removed, self._replaced, self._revision.edited)
-            is_provisional = self._is_provisional(segment)
-            if is_provisional or any(len(ids_within(segment, game_ids)) for game_ids in lists):
-                if tables := self._revised_tables(segment, manifest.segments):
-                    index = self._revision.index if is_provisional else segment.index is not None
-                    started.append(self._writer.start(tables, index=index))
-            elif self._has_other_places(segment) or self._loses_problems(segment):
-                if tables := self._revised_tables(segment, manifest.segments):
-                    started.append(self._writer.rewrite_tables(segment, tables, _PLACED_TABLES))
+        started: list[tuple[Segment, NewSegment | None]] = []
+        for segment in self._touched(manifest):
+            before = self._stored.read(segment.files)
+            if not (tables := self._revised_tables(segment, before, manifest.segments)):
+                started.append((segment, None))
+            elif self._is_provisional(segment):
+                started.append((segment, self._writer.start(tables, index=self._revision.index)))
             else:
-                started.append(NewSegment(segment))
-        segments = [each.wait().segment for each in started]
+                started.append((segment, self._writer.rewrite(segment, before, tables)))
+        segments = manifest.segments.replaced((old, new.wait().segment if new else None) for old, new in started)
         return replace(manifest, segments=segments, next_game_id=self._revision.new_id(manifest.next_game_id))
+
+    def _touched(self, manifest: Manifest) -> list[Segment]:
+        """List the segments that the revision may change, without looking at the others."""
+        revision, segments = self._revision, manifest.segments
+        placed = (places.game_ids for places in revision.places)
+        game_ids = distinct(revision.removed, self._replaced, revision.edited, *placed)
+        found = [segment for segment, _ in segments.holding(game_ids)]
+        if revision.provisional_from is not None:
+            found += segments.within(ALL_IDS[revision.provisional_from :])
+        found += segments.of_sources(revision.renamed)
+        found += filter(self._loses_problems, segments.of_sources(revision.cleared))
+        return sorted({each.files[0]: each for each in found}.values(), key=lambda each: each.first_game_id)
 
     def _is_provisional(self, segment: Segment) -> bool:
         return self._revision.provisional_from is not None and segment.next_game_id > self._revision.provisional_from
@@ -97,7 +105,7 @@ class Reviser:
         )
 
     def _loses_problems(self, segment: Segment) -> bool:
-        if self._revision.cleared.keys().isdisjoint(segment.sources) or not segment.files_of("problems"):
+        if not segment.files_of("problems"):
             return False
         rows = self._stored.columns(segment, "problems", ["game_id", "source", "source_line", "source_column"])
         return bool(self._is_cleared(rows).any())
@@ -111,10 +119,10 @@ class Reviser:
         is_cleared: Mask = is_later & (row_game_ids(problems) == 0)
         return is_cleared
 
-    def _revised_tables(self, segment: Segment, segments: list[Segment]) -> Tables:
+    def _revised_tables(self, segment: Segment, before: Tables, segments: Segments) -> Tables:
         revision = self._revision
         removed, replaced = ids_within(segment, revision.removed), ids_within(segment, self._replaced)
-        tables = self._without_removed(self._stored.read(segment.files), removed, replaced)
+        tables = self._without_removed(before, removed, replaced)
         if len(replaced):
             origin_of = {game_id: revision.replaced[game_id] for game_id in replaced.tolist()}
             replacements = self._stored.rows_in_place_of(segments, origin_of)

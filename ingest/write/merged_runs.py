@@ -2,21 +2,19 @@
 
 import logging
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from itertools import chain
-from typing import TypeVar
+from itertools import filterfalse
 
 from msgspec.structs import replace
 
 from pgnlake.ext import native
 from pgnlake.store.commit.transaction import Transaction
-from pgnlake.store.manifest import SEGMENT_PLIES, Manifest, Segment
+from pgnlake.store.manifest import SEGMENT_PLIES, Format1Run, Manifest, Segment
 
 from .index_runs import index_together
 
 # Building a run holds its games' moves in memory, and takes another pass over them for each PASS_POSITIONS.
 RUN_PLIES = 33 * SEGMENT_PLIES
-
-Part = TypeVar("Part")
+_RUN_PARTS = 1000  # each is a file that is mapped into memory
 
 
 def merge_runs(transaction: Transaction, is_wanted: Callable[[Segment], bool]) -> None:
@@ -37,18 +35,14 @@ def migrate_index(transaction: Transaction) -> None:
     manifest = transaction.base
     if manifest.format_1_runs:
         logging.getLogger("pgnlake").warning("Rebuilding the index of %s in its new format", transaction.folder)
-        rebuild_runs(transaction, lambda segment: segment.index is None and manifest.has_format_1_run(segment))
+        waiting = {each.first_game_id for run in manifest.format_1_runs for each in _unindexed(manifest, run)}
+        rebuild_runs(transaction, lambda segment: segment.first_game_id in waiting)
+        if transaction.base.format_1_runs:  # none of whose games is left
+            transaction.commit(replace(transaction.base, format_1_runs=[]))
 
 
-def group_neighbours(parts: Sequence[Part], fits: Callable[[Sequence[Part]], bool]) -> list[list[Part]]:
-    """Group consecutive parts, making each group as long as `fits` allows."""
-    groups: list[list[Part]] = []
-    for part in parts:
-        if groups and fits([*groups[-1], part]):
-            groups[-1].append(part)
-        else:
-            groups.append([part])
-    return groups
+def _unindexed(manifest: Manifest, run: Format1Run) -> Iterator[Segment]:
+    return (each for each in manifest.segments.within(run.ids) if each.index is None and run.covers(each))
 
 
 def _units(manifest: Manifest) -> Iterator[list[Segment]]:
@@ -65,22 +59,30 @@ def _is_whole_run(segments: Sequence[Segment]) -> bool:
 
 
 def _group_for_runs(units: Iterable[list[Segment]], is_wanted: Callable[[Segment], bool]) -> list[list[Segment]]:
-    def fits(group: Sequence[list[Segment]]) -> bool:
-        segments = list(chain(*group))
-        return (
-            is_wanted(segments[0])
-            and all(map(is_wanted, group[-1]))
-            and sum(segment.plies for segment in segments) <= RUN_PLIES
-            and sum(segment.games for segment in segments) <= native.MAX_GAMES_IN_RUN
-            and segments[-1].next_game_id - segments[0].first_game_id < 2**32
-        )
-
-    return [list(chain(*group)) for group in group_neighbours(list(units), fits) if is_wanted(group[0][0])]
+    """Join neighbouring units that are wanted, making each group as long as a run's limits allow."""
+    groups: list[list[Segment]] = []
+    group: list[Segment] = []
+    plies = games = 0
+    for unit in units:
+        if not all(map(is_wanted, unit)):
+            group = []
+            continue
+        own_plies, own_games = sum(each.plies for each in unit), sum(each.games for each in unit)
+        plies, games = plies + own_plies, games + own_games
+        fits = plies <= RUN_PLIES and games <= native.MAX_GAMES_IN_RUN and len(group) + len(unit) <= _RUN_PARTS
+        if not (group and fits and unit[-1].next_game_id - group[0].first_game_id < 2**32):
+            group, plies, games = [], own_plies, own_games
+            groups.append(group)
+        group += unit
+    return groups
 
 
 def _commit_run(transaction: Transaction, covered: Sequence[Segment]) -> None:
-    indexed = {segment.first_game_id: segment for segment in index_together(transaction.staging, covered)}
-    segments = [indexed.get(segment.first_game_id, segment) for segment in transaction.base.segments]
-    waiting = [segment for segment in segments if segment.games and segment.index is None]
-    old_runs = [run for run in transaction.base.format_1_runs if any(map(run.covers, waiting))]
-    transaction.commit(replace(transaction.base, segments=segments, format_1_runs=old_runs))
+    indexed = zip(covered, index_together(transaction.staging, covered), strict=True)
+    manifest = replace(transaction.base, segments=transaction.base.segments.replaced(indexed))
+
+    def is_replaced(run: Format1Run) -> bool:
+        overlaps = run.first_game_id < covered[-1].next_game_id and covered[0].first_game_id < run.next_game_id
+        return overlaps and not any(_unindexed(manifest, run))
+
+    transaction.commit(replace(manifest, format_1_runs=list(filterfalse(is_replaced, manifest.format_1_runs))))

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
+from pathlib import Path
 from typing import TYPE_CHECKING, Any, BinaryIO
 
 import numpy as np
@@ -10,6 +11,8 @@ from numpy.typing import NDArray
 
 from pgnlake.ext import arrow, native
 from pgnlake.store import schemas
+from pgnlake.store.errors import DatabaseError
+from pgnlake.store.files import TableFile
 
 from .page_file import Codec, ColumnChunk, Page, write_page_file
 from .thrift import varint
@@ -63,6 +66,27 @@ def split_by_plies(games: pa.Table, max_plies: int) -> Iterator[pa.Table]:
         if end > start:
             yield games.slice(start, end - start)
             start = end
+
+
+def cuts_between_files(games: pa.Table, paths: Iterable[Path]) -> list[int] | None:
+    """Return the row of `games` at which each of its files of moves starts, and then its length.
+
+    Return None if the files cannot be read, or their counts do not fit the games.
+    """
+    try:
+        ends = np.cumsum([0, *(TableFile(path).count_rows() for path in paths)])
+    except DatabaseError:
+        return None
+    totals = np.cumsum(np.append(0, arrow.table_numbers(games, "ply_count")))
+    if len(ends) == 1 or ends[-1] != totals[-1]:
+        return None
+    cuts = totals.searchsorted(ends)
+    return [*cuts[:-1].tolist(), len(games)] if (totals[cuts] == ends).all() else None
+
+
+def have_same_moves(games: pa.Table, others: pa.Table) -> bool:
+    """Tell whether two tables of games give the same rows of moves."""
+    return games.select(_REPLAYED_FROM).equals(others.select(_REPLAYED_FROM))
 
 
 def write_moves(file: BinaryIO, groups: Iterable[pa.RecordBatch]) -> None:

@@ -1,11 +1,14 @@
 """Writing a segment's files, on the worker threads."""
 
+import os
 from collections import Counter, deque
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 from concurrent.futures import Future
 from functools import partial
+from itertools import pairwise
 from typing import BinaryIO
 
+import numpy as np
 import pyarrow as pa
 from msgspec import Struct
 from msgspec.structs import replace
@@ -14,11 +17,11 @@ from pgnlake.ext import arrow, native
 from pgnlake.ingest.parse.tables import Batches, source_names
 from pgnlake.store.commit.transaction import Staging, WriteContent, new_stem
 from pgnlake.store.manifest import INDEX, RunPart, Segment, StoredFile
-from pgnlake.store.rows import Tables, row_tuples
+from pgnlake.store.rows import Tables, row_game_ids, row_tuples
 from pgnlake.store.workers import Workers
 
 from .index_runs import write_run_of_rows
-from .moves_file import split_by_plies, write_moves_of
+from .moves_file import cuts_between_files, have_same_moves, split_by_plies, write_moves_of
 from .parquet import read_parquet, write_parquet
 
 SEGMENT_GAMES = 1 << 17
@@ -73,6 +76,7 @@ class NewSegment(Struct, frozen=True):
     def wait(self) -> "NewSegment":
         """Wait for the writes, and return the segment with all of its files."""
         files = [*self.segment.files, *(write.result() for write in self.writes)]
+        files.sort(key=lambda file: file.path if file.table == "moves" else "")  # which puts moves in order of game
         index = next((RunPart(file, 0, 1) for file in files if file.table == INDEX), self.segment.index)
         return NewSegment(replace(self.segment, files=[file for file in files if file.table != INDEX], index=index))
 
@@ -92,22 +96,22 @@ class SegmentWriter:
         """
         segment = replace(describe_segment(tables), sources=source_names(tables))
         stem = new_stem(segment.first_game_id)
-        games = tables.get("games")
-        files: list[Future[StoredFile]] = []
-        for table, rows in tables.items():
-            files.append(self._submit(f"{table}/{stem}.parquet", partial(write_parquet, table=table, rows=rows)))
-            if table == "games" and games and index:
-                write_run = partial(self._write_run, games=games, games_file=self._running[-1])
-                files.append(self._submit(f"{INDEX}/{stem}.run", write_run))
+        games, files = tables.get("games"), self._start_tables(tables, stem, index=index)
         if games and moves and not self._compact:
             files += self._start_moves(games, stem, trusted=is_parsed)
         return NewSegment(segment, files)
 
-    def rewrite_tables(self, segment: Segment, tables: Tables, changed: Collection[str]) -> NewSegment:
-        """Write only the changed tables of a segment whose games keep their ids and moves. `games` must be one."""
-        changed_tables = {name: rows for name, rows in tables.items() if name in changed}
-        started = self.start(changed_tables, index=segment.index is not None, moves=False)
-        return replace(started, segment=replace(started.segment, files=segment.files_except(*changed)))
+    def rewrite(self, segment: Segment, before: Tables, after: Tables) -> NewSegment:
+        """Start writing those of a segment's files whose rows differ. Its games may go or change, but none is added."""
+        changed = {name: rows for name, rows in after.items() if name not in before or not rows.equals(before[name])}
+        described = replace(describe_segment(after), sources=source_names(after))
+        writes = self._start_tables(changed, new_stem(described.first_game_id), index=segment.index is not None)
+        kept = [file for file in segment.files if file.table in after.keys() - changed.keys()]
+        if "games" in after and not self._compact:
+            kept_moves, moves = self._rewrite_changed_moves(segment, before["games"], after["games"])
+            kept, writes = kept + kept_moves, writes + moves
+        index = segment.index if "games" in after.keys() - changed.keys() else None
+        return NewSegment(replace(described, files=kept, index=index), writes)
 
     def rewrite_moves(self, segment: Segment) -> NewSegment:
         """Derive a segment's files of moves afresh from its games."""
@@ -116,6 +120,33 @@ class SegmentWriter:
         games = read_parquet(self.staging.locate_undamaged(segment.games_file), "games")
         writes = self._start_moves(games, new_stem(segment.first_game_id))
         return NewSegment(replace(segment, files=segment.files_except("moves")), writes=writes)
+
+    def _start_tables(self, tables: Tables, stem: str, *, index: bool) -> "list[Future[StoredFile]]":
+        files: list[Future[StoredFile]] = []
+        for table, rows in tables.items():
+            files.append(self._submit(f"{table}/{stem}.parquet", partial(write_parquet, table=table, rows=rows)))
+            if table == "games" and rows and index:
+                write_run = partial(self._write_run, games=rows, games_file=self._running[-1])
+                files.append(self._submit(f"{INDEX}/{stem}.run", write_run))
+        return files
+
+    def _rewrite_changed_moves(
+        self, segment: Segment, before: pa.Table, after: pa.Table
+    ) -> "tuple[list[StoredFile], list[Future[StoredFile]]]":
+        """Return the files of moves that stay, and the writes of those that replace the others."""
+        files, ids = segment.files_of("moves"), row_game_ids(after)
+        cuts = cuts_between_files(before, map(self.staging.locate, files))
+        if cuts is None:
+            return [], self._start_moves(after, new_stem(int(ids[0])))
+        new_cuts = ids.searchsorted(np.append(row_game_ids(before), segment.next_game_id)[cuts]).tolist()
+        kept, writes = [], []
+        for file, old_rows, new_rows in zip(files, pairwise(cuts), pairwise(new_cuts), strict=True):
+            games = after[slice(*new_rows)]
+            if have_same_moves(before[slice(*old_rows)], games):
+                kept.append(file)
+            elif len(games):
+                writes.append(self._submit(_successor_of(file), partial(write_moves_of, games=games, trusted=False)))
+        return kept, writes
 
     def _start_moves(self, games: pa.Table, stem: str, *, trusted: bool = False) -> "list[Future[StoredFile]]":
         return [
@@ -139,6 +170,12 @@ class SegmentWriter:
             writer = native.RunWriter()
         write_run_of_rows(file, writer, games, path)
         self._idle_run_writers.append(writer)
+
+
+def _successor_of(moves: StoredFile) -> str:
+    """Return a new name for a file of moves, which sorts where the old one did among its segment's."""
+    place = moves.path.removesuffix(".parquet").split("-")[:3]
+    return f"{'-'.join(place)}-{os.urandom(5).hex()}.parquet"
 
 
 def describe_segment(tables: Tables) -> Segment:

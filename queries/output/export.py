@@ -50,11 +50,7 @@ def pgn_pieces(snapshot: Snapshot, game_ids: arrow.GameIds, notation: str) -> It
 
     `game_ids` must rise. One segment's rows are in memory at a time.
     """
-    for segment in snapshot.manifest.segments:
-        start, end = np.searchsorted(game_ids, [segment.first_game_id, segment.next_game_id])
-        if start == end:
-            continue
-        wanted = game_ids[start:end]
+    for _, wanted in snapshot.manifest.segments.holding(game_ids):
         # One more game at each end, which may be the other board.
         id_range = {"first": int(wanted[0]) - 1, "last": int(wanted[-1]) + 1}
         games = snapshot.fetch(_GAMES, id_range)

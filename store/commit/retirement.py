@@ -3,7 +3,8 @@
 A query may open its files at any time until it ends, while a glob such as games/*.parquet must lose them at once.
 So a table's folder is swapped for a copy, made of hard links, that lacks them. The old folder goes whole into a
 retired folder, `.retired-TIME/`, where queries go on reading it: see held_folders.py. Where folders cannot be swapped,
-the files stay in place.
+the files stay in place. The copy costs a link for each of the table's files, so if no query is under way, a few files
+are just deleted.
 
 Whoever then finds that no query is under way deletes the retired folders and the manifest's `retired` files.
 That is usually the writer. If a query outlasts the writer's wait, the last query to end does it, or else the next one.
@@ -26,12 +27,14 @@ DESCRIPTORS = "/proc/self/fd"
 _FOLDER_PREFIX = ".retired-"
 # Until a retired folder has this file, it may hold a folder that is about to be swapped in, and must not be deleted.
 _FINISHED_NAME = "finished"
+# Deleting more would take so long that a glob would be likely to see some of them beside their replacements.
+_MAX_DELETED_IN_PLACE = 100
 
 Opened = TypeVar("Opened")
 
 
 def still_on_disk(folder: Path, retired: Sequence[str]) -> list[str]:
-    return [path for path in retired if (folder / path).exists()]
+    return [path for path in retired if os.path.lexists(f"{folder}/{path}")]
 
 
 def retired_folders(folder: Path) -> list[Path]:
@@ -63,10 +66,37 @@ def hiding_retired(folder: Path, retired: Sequence[str], arriving: Mapping[str, 
     leaving = {path for path in retired if path.endswith(".parquet")}
     if not leaving or not Path(DESCRIPTORS).is_dir():
         yield
-        return
+    elif len(leaving) > _MAX_DELETED_IN_PLACE or is_being_read(folder):
+        with _swapping_folders(folder, leaving, arriving):
+            yield
+    else:
+        yield
+        # The block has committed, so a query that starts after this look at the lock needs none of the files.
+        if is_being_read(folder):
+            with _swapping_folders(folder, leaving, {}):
+                pass
+        else:
+            _delete_in_place(folder, leaving)
+
+
+def _delete_in_place(folder: Path, leaving: set[str]) -> None:
+    for path in leaving:
+        with suppress(OSError):
+            (folder / path).unlink()
+    for table in _tables_of(leaving):
+        with suppress(FileNotFoundError):
+            disk.sync(folder / table)
+
+
+def _tables_of(paths: set[str]) -> list[str]:
+    return sorted({path.partition("/")[0] for path in paths})
+
+
+@contextmanager
+def _swapping_folders(folder: Path, leaving: set[str], arriving: Mapping[str, Path]) -> Iterator[None]:
     retired_folder = folder / f"{_FOLDER_PREFIX}{time.time_ns():020}"
     try:
-        tables = sorted({path.partition("/")[0] for path in leaving})
+        tables = _tables_of(leaving)
         tables = [table for table in tables if _link_folder(folder / table, retired_folder, leaving, arriving)]
         for table in tables:
             disk.sync(retired_folder / table)

@@ -19,7 +19,16 @@ from msgspec.structs import replace
 
 from pgnlake.store.checksums import HashingFile, find_damage
 from pgnlake.store.errors import DatabaseError
-from pgnlake.store.manifest import MANIFEST_NAME, Manifest, StoredFile, read_manifest, require_queryable_path
+from pgnlake.store.manifest import (
+    MANIFEST_NAME,
+    PAGES,
+    Manifest,
+    Segments,
+    Sources,
+    StoredFile,
+    read_manifest,
+    require_queryable_path,
+)
 
 from .disk import replace_file, sync
 from .permissions import adopt_lock, create_file, lock_mode, make_folder
@@ -29,8 +38,8 @@ from .retirement import delete_retired, finish_retired_folders, hiding_retired, 
 STAGING_NAME = ".staging"
 LOCK_NAME = ".writer.lock"
 
-_EMPTY = Manifest(compact=False, next_game_id=1, segments=[], format_1_runs=[], openings=[], sources=[], retired=[])
 _PATIENCE_SECONDS = 2.0
+_MAX_RETIRED_LISTED = 500  # whoever opens the database looks for each
 _CLOCK_STEPS_NS = (10**3, 10**7, 10**9, 2 * 10**9)  # each is the finest that some file system keeps
 
 WriteContent: TypeAlias = Callable[[BinaryIO], None]
@@ -79,7 +88,8 @@ class Transaction:
     def __init__(self, folder: Path) -> None:
         self.folder = folder
         self.staging = Staging(folder)
-        self.base = read_manifest(folder) if (folder / MANIFEST_NAME).exists() else _EMPTY
+        self.base = read_manifest(folder) if (folder / MANIFEST_NAME).exists() else _empty_manifest()
+        self.has_committed = False
         self._staged = folder / STAGING_NAME
 
     def begin(self) -> None:
@@ -97,10 +107,11 @@ class Transaction:
             adopt_lock(self.folder / name)
 
     def commit(self, manifest: Manifest) -> None:
-        replaced = [file.path for file in _added_files(manifest, self.base)]
+        manifest = manifest.with_pages_saved(self.folder, self._write_page)
+        replaced = [file.path for file in self.base.files_not_in(manifest)]
         manifest = replace(manifest, retired=still_on_disk(self.folder, self.base.retired) + replaced)
         journal = self._write_journal(manifest)
-        added = _added_files(self.base, manifest)
+        added = manifest.files_not_in(self.base)
         arriving = {file.path: self._staged / file.path for file in added}
         tables = {self.folder / file.table for file in added}
         for table in tables:
@@ -115,7 +126,7 @@ class Transaction:
                     sync(table)
                 replace_file(journal, self.folder / MANIFEST_NAME)
                 sync(self.folder)
-                self.base = manifest
+                self.base, self.has_committed = manifest, True
         finally:
             delete_retired(self.folder, self.base.retired)
 
@@ -124,10 +135,18 @@ class Transaction:
         delete_retired(self.folder, still_on_disk(self.folder, self.base.retired), _PATIENCE_SECONDS)
         if any(path.endswith(".parquet") for path in still_on_disk(self.folder, self.base.retired)):
             return ["a query still reads the old files; until it ends, other engines see their rows as well"]
+        if len(self.base.retired) > _MAX_RETIRED_LISTED and not still_on_disk(self.folder, self.base.retired):
+            with suppress(OSError):
+                self.commit(self.base)
         if self.base.compact:
             with suppress(OSError):
                 (self.folder / "moves").rmdir()
         return []
+
+    def abandon_commit(self) -> None:
+        """Go on from the commit that is on disk, after one has failed at any step."""
+        self.roll_back()
+        self.base = read_manifest(self.folder)
 
     def roll_back(self) -> None:
         """Remove whatever this writer, or one that died, left uncommitted."""
@@ -136,9 +155,20 @@ class Transaction:
             journal = read_manifest(self._staged)
             # Read afresh: an interrupt may have come between the commit and `self.base`.
             committed = Transaction(self.folder).base
-            for file in _added_files(committed, journal):
+            # The journal's pages go back first, so that they outlast the files which only they name.
+            for file in set(journal.page_files()) - set(committed.page_files()):
+                with suppress(FileNotFoundError):
+                    make_folder(self._staged / PAGES, like=self.folder)
+                    replace_file(self.folder / file.path, self._staged / file.path)
+            for file in journal.files_not_in(committed):
                 (self.folder / file.path).unlink(missing_ok=True)
         shutil.rmtree(self._staged, ignore_errors=True)  # a lost worker may still be writing there
+
+    def _write_page(self, text: bytes) -> StoredFile:
+        def write(file: BinaryIO) -> None:
+            file.write(text)
+
+        return self.staging.make_durable(self.staging.write(f"{PAGES}/{new_stem(0)}.json", write))
 
     def _write_journal(self, manifest: Manifest) -> Path:
         journal = self._staged / MANIFEST_NAME
@@ -192,6 +222,7 @@ def _require_database_or_empty(folder: Path) -> None:
         raise DatabaseError(f"{folder} is not a pgnlake database, and is not empty: name a new or empty folder")
 
 
-def _added_files(before: Manifest, after: Manifest) -> list[StoredFile]:
-    known = {file.path for file in before.files()}
-    return [file for file in after.files() if file.path not in known]
+def _empty_manifest() -> Manifest:
+    return Manifest(
+        compact=False, next_game_id=1, segments=Segments(), sources=Sources(), format_1_runs=[], openings=[], retired=[]
+    )

@@ -11,6 +11,7 @@ from pgnlake.ingest.write.parquet import read_parquet, write_parquet
 from pgnlake.store import schemas
 from pgnlake.store.commit.transaction import new_stem, writing
 from pgnlake.store.files import TableFile
+from pgnlake.store.manifest import Segments
 
 GAINED = {"note": schemas.TEXT, "kind": schemas.LABEL, "data": schemas.BLOB, "score": schemas.WHOLE}
 
@@ -42,7 +43,7 @@ def rewrite_with_scores(db, table, place):
         )
         files = [new if file == old else file for file in segments[place].files]
         segments[place] = replace(segments[place], files=files)
-        transaction.commit(replace(transaction.base, segments=segments))
+        transaction.commit(replace(transaction.base, segments=Segments(segments)))
     return found["game_id"].to_pylist()
 
 

@@ -40,7 +40,7 @@ def test_a_query_on_another_nfs_client_keeps_its_files(db, monkeypatch):
     monkeypatch.setattr(fcntl, "flock", nfs_flock)
     with pgnlake.open(db) as database, database._reader.snapshot() as snapshot:
         pgnlake.remove(db, where="game_id > 1")
-        assert (db / snapshot.manifest.runs()[0].path).exists()
+        assert (db / snapshot.manifest.segments.newest[0].index.run.path).exists()
     assert_tidy(db)
 
 

@@ -16,7 +16,7 @@ from helpers.support import numbered_games, rows, write_pgn
 import pgnlake
 from pgnlake.ingest.change import verify
 from pgnlake.queries import results
-from pgnlake.store.commit import disk, transaction
+from pgnlake.store.commit import disk, retirement, transaction
 from pgnlake.store.manifest import read_manifest
 
 on_linux = pytest.mark.skipif(sys.platform != "linux", reason="only Linux can swap folders")
@@ -232,8 +232,13 @@ def test_queries_at_each_step_of_a_commit_neither_fail_nor_harm_it(db):
 
 
 @on_linux
-def test_a_death_at_any_step_of_a_removal_leaves_a_whole_commit_that_the_next_writer_shows_to_all(db):
+@pytest.mark.parametrize("swaps", [False, True])
+def test_a_death_at_any_step_of_a_removal_leaves_a_whole_commit_that_the_next_writer_shows_to_all(
+    db, monkeypatch, swaps
+):
     pgnlake.optimize(db)
+    if swaps:
+        monkeypatch.setattr(retirement, "_MAX_DELETED_IN_PLACE", 0)
     copies = []
     with before_each_step(lambda: copies.append(shutil.copytree(db, db.with_name(f"dead{len(copies)}")))):
         remove_odd(db)
@@ -246,7 +251,32 @@ def test_a_death_at_any_step_of_a_removal_leaves_a_whole_commit_that_the_next_wr
                 left.append(ids_in(connection, "games"))
             assert globbed(folder) == globbed(folder, "moves") == left[-1]
         assert_tidy(folder)
-    assert left == [ALL] * left.count(ALL) + [EVEN] * 2
+    assert left == [ALL] * left.count(ALL) + [EVEN] * left.count(EVEN)
+    assert min(left.count(ALL), left.count(EVEN)) >= 2
+
+
+def test_with_no_query_under_way_a_removal_links_no_file(db, monkeypatch):
+    monkeypatch.setattr(os, "link", lambda *arguments, **options: pytest.fail("a folder was copied"))
+    remove_odd(db)
+    assert globbed(db) == globbed(db, "moves") == EVEN
+    assert_tidy(db)
+
+
+@on_linux
+def test_a_query_that_begins_during_a_commit_keeps_its_files_and_other_engines_lose_them(db, monkeypatch):
+    streams, rename = [], transaction.replace_file
+
+    def begin_then_rename(new, old):
+        if old.name == "manifest.json":
+            streams.append(begin(database, "moves WHERE ply = 1"))
+        rename(new, old)
+
+    monkeypatch.setattr(transaction, "replace_file", begin_then_rename)
+    with pgnlake.open(db) as database:
+        assert remove_odd(db).notes == []
+        assert globbed(db) == globbed(db, "moves") == EVEN
+        assert [finish(stream) for stream in streams] == [ALL]
+    assert_tidy(db)
 
 
 def test_commits_within_one_tick_of_the_clock_are_told_apart(db):
