@@ -208,6 +208,7 @@ cdef void init_core() noexcept nogil:
     init_move_codes()
     init_ways()
     init_regions()
+    init_homes_of_moves()
     init_copy_forms()
     init_tag_table()
     init_glyphs()

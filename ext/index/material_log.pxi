@@ -11,6 +11,11 @@ cdef struct MaterialRange:  # by colour, with a byte for each role
     uint64_t least[2]
     uint64_t most[2]
 
+cdef struct LastCounts:
+    uint32_t pieces
+    uint32_t white_pawns
+    uint32_t black_pawns
+
 cdef const uint64_t STARTING_MATERIAL = 0x0001010202020800
 cdef const uint64_t ANY_MATERIAL = 0x0001404040404000  # at most
 
@@ -94,22 +99,21 @@ cdef MaterialRange material_range(const Pattern* pattern) noexcept nogil:
     return wanted
 
 
-cdef inline uint64_t max_pieces(const MaterialRange* wanted) noexcept nogil:
-    cdef uint64_t pieces = 0
-    cdef int role
+cdef LastCounts most_at_the_end(const MaterialRange* wanted) noexcept nogil:
+    cdef const uint8_t* most = <const uint8_t*>wanted.most
+    cdef LastCounts counts = LastCounts(0, most[piece_of(WHITE, PAWN)], most[piece_of(BLACK, PAWN)])
+    cdef Role role
     for role in range(PAWN, KING + 1):
-        pieces += (wanted.most[WHITE] >> 8 * role & 0xFF) + (wanted.most[BLACK] >> 8 * role & 0xFF)
-    return pieces
+        counts.pieces += most[piece_of(WHITE, role)] + most[piece_of(BLACK, role)]
+    return counts
 
 
-cdef inline bint may_reach(uint32_t summary, const MaterialRange* wanted, uint64_t pieces) noexcept nogil:
-    """Tell whether a game with this material summary comes down to few enough pieces and pawns."""
-    cdef uint64_t white_pawns = wanted.most[WHITE] >> 8 * PAWN & 0xFF
-    cdef uint64_t black_pawns = wanted.most[BLACK] >> 8 * PAWN & 0xFF
+cdef inline bint comes_down_to(uint32_t summary, LastCounts most) noexcept nogil:
+    """Tell whether a game with this material summary ends with few enough pieces and pawns."""
     return (
-        (bit_field(summary, LAST_PIECES_FIELD, LAST_WHITE_PAWNS_FIELD) <= pieces)
-        & (bit_field(summary, LAST_WHITE_PAWNS_FIELD, LAST_BLACK_PAWNS_FIELD) <= white_pawns)
-        & (bit_field(summary, LAST_BLACK_PAWNS_FIELD, DEPARTURES_FIELD) <= black_pawns)
+        (bit_field(summary, LAST_PIECES_FIELD, LAST_WHITE_PAWNS_FIELD) <= most.pieces)
+        & (bit_field(summary, LAST_WHITE_PAWNS_FIELD, LAST_BLACK_PAWNS_FIELD) <= most.white_pawns)
+        & (bit_field(summary, LAST_BLACK_PAWNS_FIELD, DEPARTURES_FIELD) <= most.black_pawns)
     )
 
 

@@ -14,28 +14,35 @@ cdef struct PawnDemands:
     size_t count
     Demand each[MAX_DEMANDS]
 
+cdef uint16_t HOMES_OF_MOVE[64 * 64]  # by a plain Move
+
 
 cdef inline uint32_t homes_among(Bitboard squares) noexcept nogil:
     """Return a bit for each of the pawns' home squares: White's by file, and then Black's."""
     return squares >> 8 & 0xFF | squares >> 40 & 0xFF00
 
 
+cdef void init_homes_of_moves() noexcept nogil:
+    cdef Move move
+    for move in range(64 * 64):
+        HOMES_OF_MOVE[move] = homes_among(bit(origin_of(move)) | bit(target_of(move)))
+
+
 cdef inline int write_pawn_order(uint64_t* order, const Move* moves, size_t plies) noexcept nogil:
     """Set the order for a game with the standard start, and return its length."""
-    cdef Bitboard at_home = pawn_home(WHITE) | pawn_home(BLACK)
-    cdef Bitboard touched
-    cdef Bitboard departures[17]
-    cdef int count = 0
-    cdef int index
-    cdef size_t ply
-    for ply in range(plies):
-        touched = at_home & (bit(origin_of(moves[ply])) | bit(target_of(moves[ply])))
+    cdef uint32_t at_home = 0xFFFF
+    cdef uint32_t departures[17]
+    cdef uint32_t touched
+    cdef size_t count = 0
+    cdef size_t index
+    for index in range(plies):
+        touched = at_home & HOMES_OF_MOVE[moves[index] % (64 * 64)]
         at_home ^= touched
         departures[count] = touched
         count += touched != 0
     order[0] = 0
     for index in range(count):
-        order[0] |= <uint64_t>lsb(homes_among(departures[index])) << 4 * index
+        order[0] |= <uint64_t>lsb(departures[index]) << 4 * index
     return count
 
 

@@ -5,7 +5,7 @@ cdef enum:
 
 cdef struct Screen:  # what a game's summaries must show, if a pattern is ever to hold
     MaterialRange material
-    uint64_t max_pieces
+    LastCounts at_the_end
     PawnDemands pawns
 
 cdef struct RunScan:
@@ -17,7 +17,7 @@ cdef struct RunScan:
 
 cdef void set_up_screen(Screen* screen, const Pattern* pattern) noexcept nogil:
     screen.material = material_range(pattern)
-    screen.max_pieces = max_pieces(&screen.material)
+    screen.at_the_end = most_at_the_end(&screen.material)
     set_up_pawn_demands(&screen.pawns, pattern)
 
 
@@ -26,7 +26,7 @@ cdef inline int screened_ply(
 ) noexcept nogil:
     """Return the first ply at which a game of standard chess has the material, or NOT_FOUND if it is ruled out."""
     cdef uint32_t summary = material_summary_of(run, game)
-    if not may_reach(summary, &screen.material, screen.max_pieces):
+    if not comes_down_to(summary, screen.at_the_end):
         return NOT_FOUND
     cdef int departures = bit_field(summary, DEPARTURES_FIELD, MATERIAL_SUMMARY_END)
     if not may_meet_demands(&screen.pawns, pawn_order_of(run, game), departures):
@@ -60,25 +60,45 @@ cdef inline int scan_indexed_game(const RunScan* search, const RunView* run, uin
     return earliest
 
 
+cdef bint put_hit_if_any(
+    Column* arrivals, const RunScan* search, const RunView* run, const GameFilter* game_filter, uint64_t game, Span log
+) noexcept nogil:
+    """Return false if the game is damaged."""
+    if not passes_filter(game_filter, run, game):
+        return True
+    if not search.is_only_material and game + PREFETCHED_GAMES < run.end_game:
+        prefetch(<const void*>(<size_t>search.games_file.start + location_of(run, game + PREFETCHED_GAMES)))
+    cdef int ply = scan_indexed_game(search, run, game, log)
+    if ply >= 0:
+        put_arrival(arrivals, arrival_of(run, game, ply, 0))
+    return ply != DAMAGED
+
+
+cdef LastCounts most_in_either_way(const RunScan* search) noexcept nogil:
+    cdef const Scan* scan = search.scan
+    cdef LastCounts most = search.screens[scan.count - 1].at_the_end
+    if not scan.variants >> STANDARD & 1:  # a variant may bring men back
+        return LastCounts(64, 64, 64)
+    if scan.ways == 2:
+        most.white_pawns = most.black_pawns = max(most.white_pawns, most.black_pawns)
+    return most
+
+
 cdef bint put_scan_hits(
     Column* arrivals, const RunScan* search, const RunView* run, const GameFilter* game_filter
 ) noexcept nogil:
     """Add each game's first match, and return false if the run or a game is damaged."""
     cdef Cursor logs = run.data + run.layout.material_logs
-    cdef uint64_t start = start_of_part(run, run.first_part).log
-    cdef uint64_t game, end
-    cdef int ply
+    cdef Cursor summaries = run.data + run.layout.material_summaries
+    cdef LastCounts most = most_in_either_way(search)
+    cdef uint64_t end = start_of_part(run, run.first_part).log
+    cdef uint64_t game, start
     for game in range(run.first_game, run.end_game):
-        end = start + log_size(material_summary_of(run, game))
-        if unlikely(end > run.footer.log_bytes):
+        start, end = end, end + log_size(word_at(summaries, game))
+        if not comes_down_to(word_at(summaries, game), most):
+            continue
+        if end > run.footer.log_bytes:
             return False
-        if not search.is_only_material and game + PREFETCHED_GAMES < run.end_game:
-            prefetch(<const void*>(<size_t>search.games_file.start + location_of(run, game + PREFETCHED_GAMES)))
-        if passes_filter(game_filter, run, game):
-            ply = scan_indexed_game(search, run, game, span(logs + start, logs + end))
-            if ply == DAMAGED:
-                return False
-            if ply != NOT_FOUND:
-                put_arrival(arrivals, arrival_of(run, game, ply, 0))
-        start = end
+        if not put_hit_if_any(arrivals, search, run, game_filter, game, span(logs + start, logs + end)):
+            return False
     return True

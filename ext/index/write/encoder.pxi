@@ -38,19 +38,19 @@ cdef void add_positions(RunEncoder* encoder, uint64_t game, size_t first_bucket,
     cdef uint64_t key_mask = ~(bit(64 - encoder.footer.key_bits) - 1)
     cdef uint64_t place = game << PLY_BITS
     cdef uint64_t* keys = encoder.trace.keys
+    cdef size_t positions = encoder.trace.plies + 1
     cdef size_t kept = 0
     cdef Occurrence occurrence
     cdef size_t ply
     if buckets == BUCKETS:
-        for ply in range(encoder.trace.plies + 1):
-            add_occurrence(&encoder.sorter, keys[ply] & key_mask | place + ply)
-        return
-    for ply in range(encoder.trace.plies + 1):  # which are kept cannot be predicted, so that takes no branch
+        kept = positions
+        for ply in range(positions):
+            keys[ply] = keys[ply] & key_mask | place + ply
+    for ply in range(kept, positions):  # which are kept cannot be predicted, so that takes no branch
         occurrence = keys[ply] & key_mask | place + ply
         keys[kept] = occurrence
         kept += bucket_of(occurrence) - first_bucket < buckets
-    for ply in range(kept):
-        add_occurrence(&encoder.sorter, keys[ply])
+    add_occurrences(&encoder.sorter, keys, kept)
 
 
 cdef bint fill_buckets(RunEncoder* encoder, size_t first_bucket, size_t buckets, bint checks_moves) noexcept nogil:
@@ -118,38 +118,36 @@ cdef int64_t put_lists_of_key(RunEncoder* encoder, Occurrence* occurrences, size
 
 
 cdef int64_t put_lists(RunEncoder* encoder, Occurrence* occurrences, size_t size) noexcept nogil:
-    """Write the lists of sorted occurrences. Put the others first, once a key and game, and count them; or DAMAGED."""
-    cdef uint64_t last = ALL_SQUARES
-    cdef size_t index = 0
+    """Write the lists of sorted occurrences. Put the others first and count them, or return DAMAGED."""
+    cdef size_t step = MAX_RARE_GAMES // 2  # a popular key is at both ends of some such step
+    cdef size_t done = 0
     cdef size_t kept = 0
-    cdef size_t end, place
-    cdef Occurrence occurrence
+    cdef size_t index = 0
+    cdef size_t first, end
+    cdef uint32_t key
     cdef int64_t rare
-    while index < size:
-        occurrence = occurrences[index]
-        if likely(index + MAX_RARE_GAMES >= size or key_in(occurrence) != key_in(occurrences[index + MAX_RARE_GAMES])):
-            occurrences[kept] = occurrence
-            kept += occurrence >> PLY_BITS != last
-            last = occurrence >> PLY_BITS
-            index += 1
+    while index + step < size:
+        key = key_in(occurrences[index])
+        if likely(key != key_in(occurrences[index + step])):
+            index += step
             continue
-        end = index + MAX_RARE_GAMES
-        while end < size and key_in(occurrences[end]) == key_in(occurrence):
+        first, end = index, index + step
+        while first > done and key_in(occurrences[first - 1]) == key:
+            first -= 1
+        while end < size and key_in(occurrences[end]) == key:
             end += 1
-        rare = put_lists_of_key(encoder, occurrences + index, end - index)
+        rare = put_lists_of_key(encoder, occurrences + first, end - first)
         if rare == DAMAGED:
             return DAMAGED
-        for place in range(index, index + rare):
-            occurrence = occurrences[place]
-            occurrences[kept] = occurrence
-            kept += occurrence >> PLY_BITS != last
-            last = occurrence >> PLY_BITS
-        index = end
-    return kept
+        memmove(occurrences + kept, occurrences + done, (first + rare - done) * sizeof(Occurrence))
+        kept += first + rare - done
+        index = done = end
+    memmove(occurrences + kept, occurrences + done, (size - done) * sizeof(Occurrence))
+    return kept + size - done
 
 
 cdef const Occurrence* put_rare_entries(
-    Column* body, const RunFooter* footer, uint64_t key, const Occurrence* occurrences, const Occurrence* end
+    Column* body, Slot* slot, const RunFooter* footer, uint64_t key, const Occurrence* first, const Occurrence* end
 ) noexcept nogil:
     """Add the occurrences of the slot that starts at a key, for which there must be room. Return the first after."""
     cdef uint64_t end_key = key + bit(KEY_BITS - footer.slot_bits)
@@ -157,19 +155,26 @@ cdef const Occurrence* put_rare_entries(
     cdef unsigned int width = 1 + gap_bits + bits_to_number(footer.games)
     cdef uint64_t gap_mask = bit(gap_bits) - 1
     cdef BitWriter bits = BitWriter(body.text + body.text_size, 0, 0)
-    cdef uint64_t gap, zeros, fields
-    while occurrences < end and key_in(occurrences[0]) < end_key:
-        gap = key_in(occurrences[0]) - key
+    cdef const Occurrence* at = first
+    cdef uint64_t last = ALL_SQUARES
+    cdef size_t repeats = 0
+    cdef uint64_t key_and_game, gap, zeros, fields
+    while at < end and key_in(at[0]) < end_key:
+        key_and_game = at[0] >> PLY_BITS
+        at += 1
+        if unlikely(key_and_game == last):
+            repeats += 1
+            continue
+        last, gap = key_and_game, (key_and_game >> MAX_GAME_BITS) - key
         key += gap
         zeros = gap >> gap_bits
         while unlikely(zeros >= MAX_ZEROS):
             write_bits(&bits, 0, MAX_ZEROS)
             zeros -= MAX_ZEROS
-        fields = <uint64_t>game_in(occurrences[0]) << gap_bits | gap & gap_mask
+        fields = key_and_game % MAX_RUN_GAMES << gap_bits | gap & gap_mask
         write_bits(&bits, (2 * fields + 1) << zeros, zeros + width)
-        occurrences += 1
-    body.text_size = end_bits(bits) - body.text
-    return occurrences
+    body.text_size, slot.rare_entries = end_bits(bits) - body.text, at - first - repeats
+    return at
 
 
 cdef void put_blocks(RunEncoder* encoder, size_t bucket, const Occurrence* occurrences, size_t size) noexcept nogil:
@@ -179,7 +184,6 @@ cdef void put_blocks(RunEncoder* encoder, size_t bucket, const Occurrence* occur
     cdef uint64_t slot_keys = bit(KEY_BITS - encoder.footer.slot_bits)
     cdef uint64_t bucket_keys = bit(KEY_BITS - BUCKET_BITS)
     cdef const Occurrence* end = occurrences + size
-    cdef const Occurrence* first
     cdef uint64_t key = bucket * bucket_keys
     cdef size_t header = 0
     cdef size_t start
@@ -188,14 +192,13 @@ cdef void put_blocks(RunEncoder* encoder, size_t bucket, const Occurrence* occur
     if not reserve_text(body, body.text_size + room + bucket_keys // slot_keys):
         return
     while key < (bucket + 1) * bucket_keys:
-        start, first, slot.lists = body.text_size, occurrences, 0
+        start, slot.lists = body.text_size, 0
         while header < headers.text_size and (<const ListHeader*>(headers.text + header)).key < key + slot_keys:
             put_record(body, headers.text + header, sizeof(ListHeader))
             header += sizeof(ListHeader)
             slot.lists += 1
-        occurrences = put_rare_entries(body, &encoder.footer, key, occurrences, end)
+        occurrences = put_rare_entries(body, &slot, &encoder.footer, key, occurrences, end)
         slot.offset, slot.size = encoder.bytes_written + start, body.text_size - start
-        slot.rare_entries = occurrences - first
         put_record(&encoder.slots, &slot, sizeof(Slot))
         key += slot_keys
     headers.text_size = 0

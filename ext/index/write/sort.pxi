@@ -12,8 +12,11 @@ cdef enum:
     BUCKETS = 1 << BUCKET_BITS
     DIGIT_BITS = (KEY_BITS - BUCKET_BITS) // 2
     DIGITS = 1 << DIGIT_BITS
-    PAGE_OCCURRENCES = 511
+    PAGE_OCCURRENCES = 504
     MAX_SORTED_BY_INSERTION = 48
+    # A count cannot be loaded until the processor knows where each earlier store goes, and that depends on the count
+    # before. So places are taken for several occurrences, and only then are those stored.
+    STRIDE = 8
 
 cdef struct Page:
     Page* next
@@ -35,6 +38,7 @@ cdef struct Sorter:
     uint8_t* scratch
     size_t scratch_occurrences
     bint out_of_memory
+    Occurrence lost  # where one goes for which there is no memory
 
 
 cdef inline uint32_t key_in(Occurrence occurrence) noexcept nogil:
@@ -74,14 +78,27 @@ cdef bint add_page(Sorter* sorter, size_t index) noexcept nogil:
     return True
 
 
-cdef inline void add_occurrence(Sorter* sorter, Occurrence occurrence) noexcept nogil:
+cdef inline Occurrence* take_place(Sorter* sorter, Occurrence occurrence) noexcept nogil:
     cdef FreeRoom* room = &sorter.rooms[bucket_of(occurrence)]
     if unlikely(room.next == room.end) and not add_page(sorter, bucket_of(occurrence)):
-        return
-    cdef Occurrence* place = room.next
-    room.next = place + 1
-    place[0] = occurrence
-    prefetch(<const void*>(<size_t>place + 64))  # the processor cannot follow so many streams
+        return &sorter.lost
+    room.next += 1
+    return room.next - 1
+
+
+cdef void add_occurrences(Sorter* sorter, const Occurrence* occurrences, size_t count) noexcept nogil:
+    cdef const Occurrence* end = occurrences + count
+    cdef Occurrence* places[STRIDE]
+    cdef size_t index
+    while end - occurrences >= STRIDE:
+        for index in range(STRIDE):
+            places[index] = take_place(sorter, occurrences[index])
+        for index in range(STRIDE):
+            places[index][0] = occurrences[index]
+            prefetch(<const void*>(<size_t>places[index] + 64))  # the processor cannot follow so many streams
+        occurrences += STRIDE
+    for index in range(<size_t>(end - occurrences)):
+        take_place(sorter, occurrences[index])[0] = occurrences[index]
 
 
 cdef inline size_t bucket_size(const Sorter* sorter, size_t index) noexcept nogil:
@@ -113,12 +130,8 @@ cdef void release_sorter(Sorter* sorter) noexcept nogil:
     free(sorter.scratch)
 
 
-cdef inline size_t low_digit(Occurrence occurrence) noexcept nogil:
-    return key_in(occurrence) & (DIGITS - 1)
-
-
-cdef inline size_t high_digit(Occurrence occurrence) noexcept nogil:
-    return occurrence >> (KEY_SHIFT + DIGIT_BITS) & (DIGITS - 1)
+cdef inline size_t digit_of(Occurrence occurrence, int shift) noexcept nogil:
+    return occurrence >> shift & (DIGITS - 1)
 
 
 cdef inline void counts_to_starts(uint32_t* counts) noexcept nogil:
@@ -138,6 +151,24 @@ cdef void sort_by_insertion(Occurrence* ordered, const Occurrence* unordered, si
         ordered[place] = unordered[index]
 
 
+cdef inline void spread_by_digit(
+    Occurrence* out, uint32_t* starts, const Occurrence* occurrences, size_t count, int shift
+) noexcept nogil:
+    cdef const Occurrence* end = occurrences + count
+    cdef uint32_t places[STRIDE]
+    cdef size_t index
+    while end - occurrences >= STRIDE:
+        for index in range(STRIDE):
+            places[index] = starts[digit_of(occurrences[index], shift)]
+            starts[digit_of(occurrences[index], shift)] = places[index] + 1
+        for index in range(STRIDE):
+            out[places[index]] = occurrences[index]
+        occurrences += STRIDE
+    for index in range(<size_t>(end - occurrences)):
+        out[starts[digit_of(occurrences[index], shift)]] = occurrences[index]
+        starts[digit_of(occurrences[index], shift)] += 1
+
+
 cdef void sort_by_digits(Occurrence* ordered, const Page* first, const FreeRoom* room, size_t size) noexcept nogil:
     """`ordered` must have room for twice the size."""
     cdef Occurrence* halfway = ordered + size
@@ -145,31 +176,23 @@ cdef void sort_by_digits(Occurrence* ordered, const Page* first, const FreeRoom*
     cdef uint32_t low[DIGITS]
     cdef const Page* page = first
     cdef Occurrence occurrence
-    cdef size_t index, place
+    cdef size_t index
     memset(high, 0, sizeof(high))
     memset(low, 0, sizeof(low))
     while page:
         for index in range(occurrences_on(page, room)):
             prefetch(<const void*>(<size_t>page.next + index * sizeof(Occurrence)))
             occurrence = page.occurrences[index]
-            high[high_digit(occurrence)] += 1
-            low[low_digit(occurrence)] += 1
+            high[digit_of(occurrence, KEY_SHIFT + DIGIT_BITS)] += 1
+            low[digit_of(occurrence, KEY_SHIFT)] += 1
         page = page.next
     counts_to_starts(high)
     counts_to_starts(low)
     page = first
     while page:
-        for index in range(occurrences_on(page, room)):
-            occurrence = page.occurrences[index]
-            place = low[low_digit(occurrence)]
-            low[low_digit(occurrence)] = place + 1
-            halfway[place] = occurrence
+        spread_by_digit(halfway, low, page.occurrences, occurrences_on(page, room), KEY_SHIFT)
         page = page.next
-    for index in range(size):
-        occurrence = halfway[index]
-        place = high[high_digit(occurrence)]
-        high[high_digit(occurrence)] = place + 1
-        ordered[place] = occurrence
+    spread_by_digit(ordered, high, halfway, size, KEY_SHIFT + DIGIT_BITS)
 
 
 cdef Occurrence* sort_bucket(Sorter* sorter, size_t index) noexcept nogil:
