@@ -220,7 +220,7 @@ class RunWriter:
     """Writes one index run, and is then ready for the next. After an exception, make a new one."""
 
     def begin_part(self, games_file: Buffer) -> None:
-        """Start a part of the run. The bytes of its file must not change until the run is finished."""
+        """Start a part of the run, whose games are stored in this file."""
 
     def add(
         self,

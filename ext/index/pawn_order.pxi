@@ -1,8 +1,9 @@
 # A game's pawn order: the order in which the home squares of the pawns are first left or captured on, 4 bits each.
-# A pawn structure needs some of them to have been left while others have not, which rules most games out unread.
+# It covers the opening only. A pawn structure needs some of them to have been left while others have not, which
+# rules most games out unread.
 
 cdef enum:
-    UNKNOWN_DEPARTURES = 31  # in place of their number, for a game that does not have the standard start
+    PAWN_ORDER_PLIES = 40
     MAX_DEMANDS = 16
 
 cdef struct Demand:  # so many of these home squares must have been left
@@ -31,18 +32,17 @@ cdef void init_homes_of_moves() noexcept nogil:
 cdef inline int write_pawn_order(uint64_t* order, const Move* moves, size_t plies) noexcept nogil:
     """Set the order for a game with the standard start, and return its length."""
     cdef uint32_t at_home = 0xFFFF
-    cdef uint32_t departures[17]
-    cdef uint32_t touched
+    cdef uint64_t homes = 0
     cdef size_t count = 0
-    cdef size_t index
-    for index in range(plies):
-        touched = at_home & HOMES_OF_MOVE[moves[index] % (64 * 64)]
+    cdef uint32_t touched
+    cdef size_t ply
+    # Which moves count cannot be predicted, so the others add a 0 and take no place.
+    for ply in range(min(plies, <size_t>PAWN_ORDER_PLIES)):
+        touched = at_home & HOMES_OF_MOVE[moves[ply] % (64 * 64)]
         at_home ^= touched
-        departures[count] = touched
+        homes |= <uint64_t>(lsb(touched | 0x10000) % 16) << 4 * count % 64
         count += touched != 0
-    order[0] = 0
-    for index in range(count):
-        order[0] |= <uint64_t>lsb(departures[index]) << 4 * index
+    order[0] = homes
     return count
 
 
@@ -78,12 +78,14 @@ cdef inline bint may_meet_demands(const PawnDemands* demands, uint64_t order, in
     cdef uint32_t left = 0
     cdef bint is_met = True
     cdef size_t index
-    if demands.count == 0 or departures > 16:
+    if demands.count == 0 or demands.unmoved == 0:
         return True
     while departures and not demands.unmoved >> (order & 15) & 1:
         left |= 1 << (order & 15)
         order >>= 4
         departures -= 1
+    if departures == 0:  # the order ends too soon to tell
+        return True
     for index in range(demands.count):
         is_met &= <uint32_t>popcount(left & demands.each[index].homes) >= demands.each[index].least
     return is_met

@@ -10,19 +10,18 @@ cdef enum:
 cdef class RunWriter:
     cdef RunEncoder encoder
     cdef Table sections
-    cdef Column* other_columns[9]
-    cdef list files  # which the encoder points into
+    cdef Column* other_columns[10]
+    cdef object games_file  # of the part that is being added
 
     def __cinit__(self):
         cdef RunEncoder* encoder = &self.encoder
         cdef Column* column
         cdef size_t index
-        self.files = []
         self.sections = as_table(&encoder.games.sections, sizeof(GameSections))
         self.other_columns = [
-            &encoder.games.stored, &encoder.body, &encoder.slots, &encoder.positions.numbers,
-            &encoder.positions.entries, &encoder.lists.headers, &encoder.lists.entries, &encoder.lists.outcomes,
-            &encoder.lists.outcome_numbers,
+            &encoder.games.stored, &encoder.games.packed_moves, &encoder.body, &encoder.slots,
+            &encoder.positions.numbers, &encoder.positions.entries, &encoder.lists.headers, &encoder.lists.entries,
+            &encoder.lists.outcomes, &encoder.lists.outcome_numbers,
         ]
         for index in range(self.sections.count):
             declare_text(&self.sections.columns[index], b"")
@@ -45,7 +44,7 @@ cdef class RunWriter:
         return raise_fault(fault)
 
     def begin_part(self, const uint8_t[::1] games_file not None):
-        self.files.append(games_file)
+        self.games_file = games_file
         begin_part(&self.encoder.games, span_of_view(games_file))
         self.encoder.games.parts += 1
 
@@ -59,7 +58,7 @@ cdef class RunWriter:
         cdef size_t row
         check_lengths(game_ids.shape[0] == summaries.shape[0] == players.shape[1] == games.rows)
         check_lengths(players.shape[0] == 2)
-        if not self.files:
+        if self.games_file is None:
             raise ValueError("no part has been begun")
         with nogil:
             for row in range(games.rows):
@@ -78,6 +77,7 @@ cdef class RunWriter:
         cdef size_t passes = encoder.games.positions // pass_positions + 1
         cdef size_t buckets = (BUCKETS + passes - 1) // passes
         begin_body(encoder, key_bits)
+        self.games_file = None
         for bucket in range(BUCKETS):
             self.check(fault)
             with nogil:
@@ -94,7 +94,7 @@ cdef class RunWriter:
         for index in range(self.sections.count):
             self.write_out(&self.sections.columns[index], write)
         write((<char*>&encoder.footer)[:sizeof(RunFooter)])
-        encoder.bytes_written, self.files = 0, []
+        encoder.bytes_written = 0
 
     cdef int write_out(self, Column* column, write) except -1:
         if column.text_size:

@@ -46,6 +46,8 @@ class Anchors:
 
     def scan(self, games: Games, *, begins_source: bool) -> tuple[set[int], list[int]]:
         """Return the known anchors that are among these games, and the games' own `end_anchors`."""
+        if not self._sources:
+            return set(), joined_ends(end_anchors(games.slice(0, 1)), end_anchors(games.slice(len(games) - 1)))
         hashes = hash_columns(games, _HASHED_COLUMNS)
         ends = _ends(games, hashes)
         found = hashes[self._may_be_known[hashes & (_FILTER_SIZE - 1)]].tolist()

@@ -29,7 +29,11 @@ _LAYOUTS = {
         group_rows=1 << 12,
         delta=("game_id", "source_line", "white_elo", "black_elo", "ply_count", "white_fide_id", "black_fide_id"),
         plain=("packed_moves", "packed_readings", "played_at", "site", "round", "date", "year"),
-        uncompressed=("packed_moves", "packed_readings"),
+        uncompressed=(
+            *("packed_moves", "packed_readings", "game_id", "source_line", "white_elo", "black_elo", "ply_count"),
+            *("white_fide_id", "black_fide_id", "result", "white_title", "black_title", "base_seconds"),
+            *("increment_seconds", "speed", "termination", "variant", "notation", "ending", "complete", "board"),
+        ),
         with_statistics=("game_id", "date", "year", "played_at", "white_elo", "black_elo", "complete"),
     ),
     "variations": _Layout(

@@ -60,7 +60,7 @@ cdef bint fill_buckets(RunEncoder* encoder, size_t first_bucket, size_t buckets,
     cdef size_t part, game
     for part in range(games.parts):
         for game in range(part_start(games, part).game, part_start(games, part + 1).game):
-            if not trace_game(&encoder.trace, packed_moves_of(stored_game(games, game)), checks_moves and is_first):
+            if not trace_game(&encoder.trace, packed_moves_of(games, game), checks_moves and is_first):
                 return False
             if is_first and not add_summaries(&games.sections, &encoder.trace):
                 return False
@@ -224,5 +224,5 @@ cdef const char* end_body(RunEncoder* encoder) noexcept nogil:
         games.sections.id_offsets.text_size = 0
     encoder.footer.id_offsets = games.sections.id_offsets.text_size // sizeof(uint32_t)
     encoder.footer.log_bytes = games.sections.material_logs.text_size
-    games.count = games.parts = games.positions = games.stored.text_size = 0
+    games.count = games.parts = games.positions = games.stored.text_size = games.packed_moves.text_size = 0
     return too_much_for_a_run() if games.sections.material_logs.text_size >> 32 else <const char*>NULL

@@ -1,7 +1,7 @@
 # The games of a run that is being written, and the parts of the run that have a value for each.
 
-cdef struct StoredGame:  # its packed moves, in place in its file. A word can be loaded at any byte of them
-    Cursor start
+cdef struct StoredGame:
+    uint32_t start  # in `packed_moves`
     uint32_t header_size
     uint32_t plies
 
@@ -18,6 +18,7 @@ cdef struct GameSections:  # blocks of bytes, in the order of the file
 cdef struct RunGames:
     GameSections sections
     Column stored  # its records are StoredGames
+    Column packed_moves  # of every game, with room to load a word at any byte
     uint32_t count
     uint32_t parts
     uint64_t positions
@@ -40,8 +41,10 @@ cdef inline const StoredGame* stored_game(const RunGames* games, size_t game) no
     return <const StoredGame*>games.stored.text + game
 
 
-cdef inline Span packed_moves_of(const StoredGame* game) noexcept nogil:
-    return span(game.start, game.start + game.header_size + codes_size(game.plies))
+cdef inline Span packed_moves_of(const RunGames* games, size_t number) noexcept nogil:
+    cdef const StoredGame* game = stored_game(games, number)
+    cdef Cursor start = games.packed_moves.text + game.start
+    return span(start, start + game.header_size + codes_size(game.plies))
 
 
 cdef inline PartStart* part_start(const RunGames* games, size_t part) noexcept nogil:
@@ -83,18 +86,21 @@ cdef const char* add_game(RunGames* games, Span blob, GameTags tags) noexcept no
     cdef Cursor found = find_stored(span(games.searched_to, games.file.end), blob)
     if found == NULL:
         return b"its packed moves are not stored plain and uncompressed"
-    if games.count == MAX_RUN_GAMES or found - games.file.start > 0xFFFFFFFFLL:
+    if games.count == MAX_RUN_GAMES or (found - games.file.start | games.packed_moves.text_size) >> 32:
         return too_much_for_a_run()
-    cdef StoredGame stored = StoredGame(found + sizeof(uint32_t), replay.codes - blob.start, replay.plies)
+    if not reserve_text(&games.packed_moves, games.packed_moves.text_size + size_of(blob) + sizeof(uint64_t)):
+        return NULL
+    cdef StoredGame stored = StoredGame(games.packed_moves.text_size, replay.codes - blob.start, replay.plies)
     cdef uint32_t location = found - games.file.start
     cdef uint32_t id_offset = tags.game_id - games.first_id
     put_record(&games.stored, &stored, sizeof(StoredGame))
+    put_record(&games.packed_moves, blob.start, size_of(blob))
     put_record(&games.sections.summaries, &tags.summary, sizeof(uint64_t))
     for color in range(2):
         put_record(&games.sections.players[color], &tags.players[color], sizeof(uint32_t))
     put_record(&games.sections.locations, &location, sizeof(uint32_t))
     put_record(&games.sections.id_offsets, &id_offset, sizeof(uint32_t))
-    games.searched_to, games.last_id = stored.start + size_of(blob), tags.game_id
+    games.searched_to, games.last_id = found + sizeof(uint32_t) + size_of(blob), tags.game_id
     games.count += 1
     games.positions += replay.plies + 1
     return NULL
@@ -104,7 +110,7 @@ cdef bint add_summaries(GameSections* sections, Trace* trace) noexcept nogil:
     """Add what lets a scan pass over a game. Return false if the game is damaged."""
     cdef Column* logs = &sections.material_logs
     cdef uint64_t pawn_order = 0
-    cdef int departures = UNKNOWN_DEPARTURES
+    cdef int departures = 0
     cdef size_t size = 0
     if trace.is_orthodox and reserve_text(logs, logs.text_size + MAX_LOG_SIZE):
         size = write_log(logs.text + logs.text_size, &trace.start, trace.changes, trace.plies)

@@ -4,7 +4,8 @@
 
 cdef enum:
     MAX_POSITIONS_OF_KEY = 64
-    KNOWN_LINES = 4096
+    KNOWN_LINES = 1024
+    PREFETCHED_LINES = 12
 
 cdef struct KnownLine:
     Occurrence occurrence  # its key shows whether this is left over from another
@@ -27,12 +28,11 @@ cdef inline size_t digits_up_to(const StoredGame* game, size_t ply) noexcept nog
     return 2 * game.header_size + 3 * ply
 
 
-cdef inline size_t hash_line(const StoredGame* game, size_t ply) noexcept nogil:
-    cdef size_t digits = digits_up_to(game, ply)
-    cdef uint64_t key = last_word(game.start, digits)
+cdef inline size_t hash_line(Cursor start, size_t digits) noexcept nogil:
+    cdef uint64_t key = last_word(start, digits)
     cdef size_t word
     for word in range(digits // 16):
-        key = key * 0x9E3779B97F4A7C15ULL + load64(game.start + 8 * word)
+        key = key * 0x9E3779B97F4A7C15ULL + load64(start + 8 * word)
     return mix64(key, digits) % KNOWN_LINES
 
 
@@ -43,9 +43,11 @@ cdef inline bint is_same_line(const RunGames* games, Occurrence one, Occurrence 
     cdef size_t word
     if key_in(one) != key_in(other) or ply_in(one) != ply_in(other) or first.header_size != second.header_size:
         return False
-    cdef uint64_t difference = last_word(first.start, digits) ^ last_word(second.start, digits)
+    cdef Cursor first_start = games.packed_moves.text + first.start
+    cdef Cursor second_start = games.packed_moves.text + second.start
+    cdef uint64_t difference = last_word(first_start, digits) ^ last_word(second_start, digits)
     for word in range(digits // 16):
-        difference |= load64(first.start + 8 * word) ^ load64(second.start + 8 * word)
+        difference |= load64(first_start + 8 * word) ^ load64(second_start + 8 * word)
     return difference == 0
 
 
@@ -64,6 +66,7 @@ cdef int tell_positions_apart(
     KeyPositions* positions, const RunGames* games, const Occurrence* occurrences, size_t size
 ) noexcept nogil:
     """Fill in the positions of one key's occurrences. Return how many there are, 0 if too many, or DAMAGED."""
+    cdef Cursor packed_moves = games.packed_moves.text
     cdef uint32_t replayed_game = MAX_RUN_GAMES
     cdef const StoredGame* game
     cdef Occurrence occurrence
@@ -74,18 +77,18 @@ cdef int tell_positions_apart(
         return 0
     cdef Entry* entries = <Entry*>positions.entries.text
     positions.count = 0
-    for index in range(min(size, <size_t>8)):
-        prefetch(stored_game(games, game_in(occurrences[index])).start)
+    for index in range(min(size, <size_t>PREFETCHED_LINES)):
+        prefetch(packed_moves + stored_game(games, game_in(occurrences[index])).start)
     for index in range(size):
-        prefetch(stored_game(games, game_in(occurrences[min(index + 16, size - 1)])))
-        prefetch(stored_game(games, game_in(occurrences[min(index + 8, size - 1)])).start)
+        prefetch(stored_game(games, game_in(occurrences[min(index + 2 * PREFETCHED_LINES, size - 1)])))
+        prefetch(packed_moves + stored_game(games, game_in(occurrences[min(index + PREFETCHED_LINES, size - 1)])).start)
         occurrence = occurrences[index]
         game, ply = stored_game(games, game_in(occurrence)), ply_in(occurrence)
-        line = &positions.lines[hash_line(game, ply)]
+        line = &positions.lines[hash_line(packed_moves + game.start, digits_up_to(game, ply))]
         if line.position >= positions.count or not is_same_line(games, occurrence, line.occurrence):
             if replayed_game != game_in(occurrence):
                 replayed_game = game_in(occurrence)
-                open_replay(&replay, packed_moves_of(game))
+                open_replay(&replay, packed_moves_of(games, replayed_game))
             if not play_stored_to(&replay, ply):
                 return DAMAGED
             line[0] = KnownLine(occurrence, position_number(positions, &replay.board))
@@ -94,7 +97,7 @@ cdef int tell_positions_apart(
         positions.numbers.text[index] = line.position
         entries[index] = Entry(game_in(occurrence), ply, 0)
         if ply < game.plies:
-            entries[index].move = code_at(game.start + game.header_size, ply)
+            entries[index].move = code_at(packed_moves + game.start + game.header_size, ply)
     return positions.count
 
 
