@@ -51,22 +51,22 @@ def under_release(job: Job) -> Job:
     return replace(job, name=f"release: {job.name}", measure=lambda workload: job.measure(workload.release))
 
 
-def check(*, threads: int) -> Job:
+def check(*, threads: int, copies: int = 1) -> Job:
     def measure(workload: Workload) -> Sample:
-        command = workload.pgnlake("check", workload.plain, "--threads", str(threads))
-        return _sample_of(run(command, pinned=threads == 1, succeeded=check_succeeded))
+        command = workload.pgnlake("check", *workload.copies(copies), "--threads", str(threads))
+        return _per_copy(run(command, pinned=threads == 1, succeeded=check_succeeded), copies)
 
-    return Job(f"check --threads {threads}", measure)
+    return Job(f"check --threads {threads}" + f", for each of {copies} copies" * (copies > 1), measure)
 
 
-def two_checks() -> Job:
+def two_checks(*, copies: int) -> Job:
     """Run two checks at once. They share nothing, so this is the most that a second core gives on this machine."""
 
     def measure(workload: Workload) -> Sample:
-        command = workload.pgnlake("check", workload.plain, "--threads", "1")
+        command = workload.pgnlake("check", *workload.copies(copies), "--threads", "1")
         with ThreadPoolExecutor(2) as pool:
             both = [pool.submit(run, command, succeeded=check_succeeded) for _ in range(2)]
-            return Sample(wall_seconds=max(each.result().wall_seconds for each in both) / 2)
+            return Sample(wall_seconds=max(each.result().wall_seconds for each in both) / (2 * copies))
 
     return Job("two separate checks at once, for each", measure, is_baseline=True)
 
@@ -196,13 +196,18 @@ def command_job(
     def measure(workload: Workload) -> Sample:
         with tempfile.TemporaryDirectory(dir=workload.scratch) as folder:
             finished = run(command(workload, Path(folder)), pinned=pinned)
-            return replace(_sample_of(finished), database_bytes=_bytes_under(folder))
+            index_bytes = _bytes_under(f"{folder}/db/index")
+            return replace(_sample_of(finished), database_bytes=_bytes_under(folder), index_bytes=index_bytes)
 
     return Job(name, measure, peer)
 
 
 def _sample_of(finished: ProcessResult) -> Sample:
     return Sample(finished.cpu_seconds, finished.wall_seconds, finished.peak_bytes)
+
+
+def _per_copy(finished: ProcessResult, copies: int) -> Sample:
+    return Sample(finished.cpu_seconds / copies, finished.wall_seconds / copies, finished.peak_bytes)
 
 
 def _disagreement(unit: str, theirs: int, ours: int) -> str:

@@ -16,6 +16,7 @@ class Sample:
     wall_seconds: float | None = None
     peak_bytes: int | None = None
     database_bytes: int | None = None
+    index_bytes: int | None = None
     note: str = ""
 
 
@@ -54,3 +55,4 @@ LATENCY = Metric(lambda sample: sample.wall_seconds, _milliseconds, timed=True)
 PEAK_MEMORY = Metric(lambda sample: sample.peak_bytes, _mebibytes, timed=False, pick=max)
 SECONDS = Metric(lambda sample: sample.wall_seconds, lambda seconds, totals: f"{seconds:,.2f} s", timed=True)
 SIZE = Metric(lambda sample: sample.database_bytes, _bytes_per_game, timed=False)
+INDEX_SIZE = Metric(lambda sample: sample.index_bytes, _bytes_per_game, timed=False)

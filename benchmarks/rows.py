@@ -6,7 +6,7 @@ from functools import partial
 
 from benchmarks import duplicates, jobs, searches, sql
 from benchmarks.jobs import FILE_CHANGES, Job, check, import_, import_again, on, scid_import, under_release
-from benchmarks.metrics import CPU, LATENCY, MIB, PEAK_MEMORY, SECONDS, SIZE, WALL, Metric
+from benchmarks.metrics import CPU, INDEX_SIZE, LATENCY, MIB, PEAK_MEMORY, SECONDS, SIZE, WALL, Metric
 from benchmarks.peers import Peer
 from benchmarks.searches import by_player, by_rating, position_query, scid_search
 from benchmarks.workload import Dataset, Totals
@@ -53,9 +53,10 @@ COMPACT = "--compact"
 SEARCH_PLIES = (10, 40, 100)
 MATERIALS = ("KRPvKR", "KQRRP*vKQRRP*")
 MIN_RATIO_TO_RELEASE = 0.97
+CHECKED_COPIES = 3  # so that a check lasts as long as an import
 
 
-def _check_and_import_groups(data: Dataset) -> list[Group]:
+def _check_and_import_groups(data: Dataset, times_scid: float) -> list[Group]:
     others = [Row(check(threads=1), job, CPU) for job in (jobs.pgn_extract(), jobs.python_chess())]
     return [
         Group(
@@ -68,7 +69,7 @@ def _check_and_import_groups(data: Dataset) -> list[Group]:
             "import",
             "Import with its index, one core, CPU time",
             [
-                Row(import_(COMPACT, threads=1), scid_import(pinned=True), CPU, min_ratio=3),
+                Row(import_(COMPACT, threads=1), scid_import(pinned=True), CPU, min_ratio=times_scid),
                 Row(import_(threads=1), None, CPU),
             ],
             data,
@@ -77,16 +78,6 @@ def _check_and_import_groups(data: Dataset) -> list[Group]:
             "import",
             "Import in the default layout, unpinned, wall time",
             [Row(import_(threads=2), scid_import(pinned=False), WALL, min_ratio=1)],
-            data,
-        ),
-        Group(
-            "threads",
-            "Two threads against one on one core, wall time",
-            [Row(jobs.two_checks(), check(threads=1), WALL)]
-            + [
-                Row(job(threads=2), job(threads=1), WALL, min_ratio=1.8)
-                for job in (check, partial(import_, COMPACT), partial(import_, COMPACT, zstd=True), import_)
-            ],
             data,
         ),
         Group(
@@ -101,6 +92,20 @@ def _check_and_import_groups(data: Dataset) -> list[Group]:
     ]
 
 
+def _threads_group(data: Dataset) -> Group:
+    long_check = partial(check, copies=CHECKED_COPIES)
+    return Group(
+        "threads",
+        "Two threads against one on one core, wall time",
+        [Row(jobs.two_checks(copies=CHECKED_COPIES), long_check(threads=1), WALL)]
+        + [
+            Row(job(threads=2), job(threads=1), WALL, min_ratio=1.8)
+            for job in (long_check, partial(import_, COMPACT), partial(import_, COMPACT, zstd=True), import_)
+        ],
+        data,
+    )
+
+
 def _size_row(*flags: str, min_ratio: float | None = None, ceiling: Callable[[Totals], float] | None = None) -> Row:
     return Row(import_(*flags, threads=2), scid_import(pinned=False), SIZE, min_ratio, ceiling)
 
@@ -110,8 +115,9 @@ def _search_group(name: str, title: str, rows: Sequence[Row]) -> Group:
 
 
 GROUPS = (
-    *_check_and_import_groups(Dataset.GIVEN),
-    *_check_and_import_groups(Dataset.CLOCKS_REPEATED),
+    *_check_and_import_groups(Dataset.GIVEN, 4),
+    *_check_and_import_groups(Dataset.CLOCKS_REPEATED, 3.3),
+    *map(_threads_group, (Dataset.GIVEN_LONG, Dataset.CLOCKS_LONG)),
     Group(
         "files",
         "Importing many small files, beside one large file: one core, CPU time",
@@ -143,6 +149,19 @@ GROUPS = (
             _size_row(),
             _size_row(COMPACT, ceiling=lambda totals: 12.5 * totals.plies),
             _size_row(COMPACT, "--no-index", ceiling=lambda totals: 200 * totals.games),
+        ],
+    ),
+    Group(
+        "size",
+        "The index alone",
+        [Row(import_(COMPACT, threads=2), None, INDEX_SIZE, ceiling=lambda totals: 4 * totals.plies)],
+    ),
+    Group(
+        "pattern",
+        "Scans for partial FENs: compact, warm process, one core, wall time",
+        [
+            Row(searches.pattern_count(pattern), None, WALL, release_ratio=ratio)
+            for pattern, ratio in ((searches.PAWN_STRUCTURE, 5), (searches.PARTIAL_FEN, 1.5))
         ],
     ),
     Group(

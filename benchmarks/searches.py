@@ -15,6 +15,8 @@ from benchmarks.workload import Position, Workload, json_lines
 PATTERN_SAMPLE_GAMES = 30_000
 # The same squares for both: a fianchetto on each side. pgn-extract's * is any run of squares.
 PATTERN = "*/??????b?/??????p?/*/*/??????P?/??????B?/*"
+PAWN_STRUCTURE = "8/pp3ppp/2p5/3p4/3P4/4P3/PP3PPP/8"
+PARTIAL_FEN = "8/8/p7/8/8/1B3N2/8/8"
 
 Filter = Callable[[Position], tuple[dict[str, object], list[str]]]
 """Returns one condition on the games in two forms: pgnlake's keywords, and Scid's header search."""
@@ -90,12 +92,12 @@ def scid_material(material: str) -> Job:
     return Job(f"Scid material, {material}", measure, peers.SCID)
 
 
-def pattern_count() -> Job:
+def pattern_count(pattern: str = PATTERN) -> Job:
     def measure(workload: Workload) -> Sample:
-        calls = [{"pattern": "K:a8", "limit": 1}, {"pattern": PATTERN}]
+        calls = [{"pattern": "K:a8", "where": "game_id < 100"}, {"pattern": pattern}]
         return _mean_time(_our_calls(workload, True, "count", calls), 1, 2)
 
-    return Job("count(pattern=)", measure)
+    return Job(f"count(pattern={pattern!r})", measure)
 
 
 def pgn_extract_pattern() -> Job:

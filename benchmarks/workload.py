@@ -66,6 +66,14 @@ class Dataset(Enum):
     CLOCKS_REPEATED = "clocks, repeated"
     GENERATED = "generated"
     GENERATED_TENTH = "a tenth as many"
+    GIVEN_LONG = "the file, repeated to 1.4 GB"
+    CLOCKS_LONG = "clocks, repeated to 2.6 GB"
+    ARCHIVE = "20 million generated"
+
+
+ARCHIVE_GAMES = 20_000_000
+# The long ones take each import at least ten seconds on one core.
+REPEATED_MEGABYTES = {Dataset.CLOCKS_REPEATED: 500, Dataset.GIVEN_LONG: 1400, Dataset.CLOCKS_LONG: 2600}
 
 
 @dataclass
@@ -103,15 +111,18 @@ class Workload:
         return self._datasets.get(data, self)
 
     def _source_of(self, data: Dataset, path: Path) -> Path:
-        if data in (Dataset.GENERATED, Dataset.GENERATED_TENTH):
-            games = self.generated_games // (1 if data is Dataset.GENERATED else 10)
+        generated = {Dataset.GENERATED: self.generated_games, Dataset.GENERATED_TENTH: self.generated_games // 10}
+        if (games := (generated | {Dataset.ARCHIVE: ARCHIVE_GAMES}).get(data)) is not None:
             generate = (sys.executable, "-m", "benchmarks.generate", "--seed", str(self.seed))
             return _make_once(path, [*generate, self.plain, str(games), path])
+        if data is Dataset.GIVEN_LONG:
+            return _make_once(path, child("files", "repeat", self.plain, path, str(REPEATED_MEGABYTES[data])))
         if self.clocks is None:
             raise NotApplicable("name a file of games with clocks, with --clocks")
         if data is Dataset.CLOCKS:
             return self.clocks
-        return _make_once(path, child("files", "repeat", self.of(Dataset.CLOCKS).plain, path))
+        clocks = self.of(Dataset.CLOCKS).plain
+        return _make_once(path, child("files", "repeat", clocks, path, str(REPEATED_MEGABYTES[data])))
 
     @cached_property
     def plain(self) -> Path:
@@ -123,6 +134,14 @@ class Workload:
     def zstd(self) -> Path:
         path = self.scratch / "games.pgn.zst"
         return _make_once(path, child("files", "pack", self.plain, path))
+
+    def copies(self, count: int) -> list[Path]:
+        """Return so many names for the plain file."""
+        links = [self.scratch / f"copy-{number}.pgn" for number in range(1, count)]
+        for link in links:
+            if not link.exists():
+                link.hardlink_to(self.plain)
+        return [self.plain, *links]
 
     def split(self, files: int) -> Path:
         """Return a folder that has the games in so many files."""

@@ -1,4 +1,4 @@
-"""``ACTION SOURCE [TARGET]``: unpack a file, pack it with zstd, repeat it to 500 MB, split it, or decompress it."""
+"""``ACTION SOURCE [TARGET [SIZE]]``: unpack a file, pack it with zstd, repeat it to some megabytes, split it, or decompress it."""
 
 import bz2
 import gzip
@@ -28,7 +28,6 @@ OPENERS: dict[bytes, Callable[[Path], BufferedIOBase]] = {
     b"BZh": bz2.BZ2File,
     b"\xfd7zXZ\x00": lzma.LZMAFile,
 }
-REPEATED_BYTES = 500_000_000
 ZIP_MAGIC = b"PK\x03\x04"
 
 
@@ -62,10 +61,10 @@ def pack(source: Path, target: Path) -> None:
         shutil.copyfileobj(plain, packed)
 
 
-def repeat(source: Path, target: Path) -> None:
+def repeat(source: Path, target: Path, megabytes: Path) -> None:
     text = source.read_bytes() + b"\n\n"
     with target.open("wb") as file:
-        while file.tell() < REPEATED_BYTES:
+        while file.tell() < int(megabytes.name) * 1_000_000:
             file.write(text)
 
 

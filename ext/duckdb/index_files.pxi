@@ -1,4 +1,4 @@
-# Reading an index run and its games through DuckDB's file system, so that a connection's limits on files hold for them.
+# Reading an index run and its games through DuckDB's file system, so that a connection's limits hold for them.
 
 cdef enum:
     ID_PAGE_GAMES = 1024
@@ -55,7 +55,9 @@ cdef bint read_from_file(OpenFile file, void* out, uint64_t offset, uint64_t siz
 
 
 cdef Cursor fetch_from_run_file(IndexFiles* files, uint64_t offset, uint64_t size) noexcept nogil:
-    cdef FetchedBytes* piece = <FetchedBytes*>malloc(sizeof(FetchedBytes) + size) if offset + size <= files.run.size else NULL
+    if offset + size > files.run.size:
+        return NULL
+    cdef FetchedBytes* piece = <FetchedBytes*>malloc(sizeof(FetchedBytes) + size)
     if piece == NULL:
         return NULL
     piece.earlier, files.pieces = files.pieces, piece

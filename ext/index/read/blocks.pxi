@@ -91,7 +91,8 @@ cdef bint open_postings(Postings* postings, const RunView* run, ListHeader heade
     postings.width = postings.game_bits + bits_to_number(header.outcomes)
     cdef uint64_t totals = header.outcomes * sizeof(uint32_t)
     cdef uint64_t bits = totals + <uint64_t>header.totals * sizeof(Tally)
-    postings.outcomes = fetch_from_body(run, header.offset, bits + (<uint64_t>header.postings * postings.width + 7) // 8)
+    cdef uint64_t size = bits + (<uint64_t>header.postings * postings.width + 7) // 8
+    postings.outcomes = fetch_from_body(run, header.offset, size)
     if postings.outcomes == NULL:
         return False
     postings.totals, postings.bits = postings.outcomes + totals, postings.outcomes + bits

@@ -42,14 +42,16 @@ cdef size_t number_outcomes(ListWriter* writer, const Entry* entries, size_t siz
     cdef uint32_t* numbers = <uint32_t*>writer.outcome_numbers.text
     cdef size_t count = 0
     cdef size_t index, found
+    cdef Entry entry
     for index in range(size):
-        found = writer.last_outcomes[entries[index].move]
-        while found and outcomes[found - 1].ply != entries[index].ply:
+        entry = entries[index]
+        found = writer.last_outcomes[entry.move]
+        while found and outcomes[found - 1].ply != entry.ply:
             found = outcomes[found - 1].earlier
         if not found:
-            outcomes[count] = Outcome(entries[index].ply, entries[index].move, writer.last_outcomes[entries[index].move])
+            outcomes[count] = Outcome(entry.ply, entry.move, writer.last_outcomes[entry.move])
             count += 1
-            found = writer.last_outcomes[entries[index].move] = count
+            found = writer.last_outcomes[entry.move] = count
         numbers[index] = found - 1
     for index in range(count):
         writer.last_outcomes[outcomes[index].move] = 0
@@ -84,7 +86,9 @@ cdef void put_list(
     cdef size_t size = header.postings
     cdef unsigned int game_bits = bits_to_number(games.count)
     cdef size_t index
-    if not reserve_text(&writer.outcomes, size * sizeof(Outcome)) or not reserve_text(&writer.outcome_numbers, 4 * size):
+    if not reserve_text(&writer.outcomes, size * sizeof(Outcome)):
+        return
+    if not reserve_text(&writer.outcome_numbers, size * sizeof(uint32_t)):
         return
     header.outcomes = number_outcomes(writer, entries, size)
     for index in range(header.outcomes):
