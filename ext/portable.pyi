@@ -135,7 +135,7 @@ def are_orthodox(packed_moves: BorrowedStrings) -> bool:
 def apply(name: str, texts: BorrowedStrings, second: BorrowedStrings | NDArray[np.int64] | None = None) -> RawColumn:
     """Call one of `SQL_FUNCTIONS` on each row. Raises ValueError for a bad FEN, move or blob."""
 
-StoredColumns: TypeAlias = dict[str, BorrowedStrings | NDArray[np.int64]]
+StoredColumns: TypeAlias = dict[str, BorrowedStrings | NDArray[np.int64] | NDArray[np.int32]]
 
 def write_pgn(
     games: StoredColumns, comments: StoredColumns, nags: StoredColumns, variations: StoredColumns, notation: str

@@ -6,9 +6,9 @@ cdef bint open_export_game(ExportGame* game, const StoredGames* games, size_t ro
     game.game_id = games.game_id[row]
     game.board_letter = peek(board.start, board.end)
     game.unread = span(NULL, NULL)
-    skip_to_game(&game.comments, game.game_id)
-    skip_to_game(&game.nags, game.game_id)
-    skip_to_game(&game.variations, game.game_id)
+    skip_to_game(&game.comments, games.ordinal[row])
+    skip_to_game(&game.nags, games.ordinal[row])
+    skip_to_game(&game.variations, games.ordinal[row])
     clear_readings(&game.readings)
     if not is_present(&games.packed_readings, row):
         return True

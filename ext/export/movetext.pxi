@@ -66,7 +66,7 @@ cdef bint add_next_variation(PgnWriter* writer, ExportGame* game, const Replay* 
         repeated = before[0]
         if not add_next_move(writer, game, &repeated):
             return False
-    if not add_move_line(writer, game, &line, variations.number[row], variations.ply[row] - 1):
+    if not add_move_line(writer, game, &line, variations.number[row], <int64_t>variations.ply[row] - 1):
         return False
     add_word(&writer.lines, span_of(b")"))
     writer.needs_number = True
@@ -81,19 +81,22 @@ cdef size_t row_after_lines(const StoredNotes* notes, int64_t first, int64_t las
     return row
 
 
-cdef bint has_notes_behind_next_variations(const ExportGame* game, int64_t line, int64_t ply) noexcept nogil:
-    """Tell whether this move has notes that follow variations on the next, as in 1. e4 (1... c5) (1. d4) e5."""
-    cdef const StoredNotes* variations = &game.variations
+cdef size_t row_after_next_variations(const StoredNotes* variations, int64_t line, int64_t ply) noexcept nogil:
+    """Return the first row that is neither one of the variations on the move after `ply`, nor inside them."""
     cdef size_t row = variations.next
     cdef int64_t first = variations.number[row]
-    cdef int64_t last = first
-    while row < variations.end:
-        if variations.line[row] < first and not row_is_at(variations, row, line, ply + 1):
-            break
-        last = variations.number[row]
+    while row < variations.end and (variations.line[row] >= first or row_is_at(variations, row, line, ply + 1)):
         row += 1
+    return row
+
+
+cdef bint has_notes_behind_variations(const ExportGame* game, int64_t line, int64_t ply, size_t end) noexcept nogil:
+    """Tell whether this move has notes that follow the variations before `end`, as in 1. e4 (1... c5) (1. d4) e5."""
+    cdef const StoredNotes* variations = &game.variations
+    cdef int64_t first = variations.number[variations.next]
+    cdef int64_t last = variations.number[end - 1]
     return (
-        row_is_at(variations, row, line, ply)
+        row_is_at(variations, end, line, ply)
         or row_is_at(&game.comments, row_after_lines(&game.comments, first, last), line, ply)
         or row_is_at(&game.nags, row_after_lines(&game.nags, first, last), line, ply)
     )
@@ -121,7 +124,12 @@ cdef bint add_notes(
     cdef bint after_move = before != NULL
     cdef bint needs_readings = after_move and line == 0
     cdef Span comment
+    # What looking ahead has shown is kept, or a long row of variations would be scanned for each of them.
+    cdef size_t variations_end = 0
+    cdef bint has_notes_behind = False
+    cdef bint had_notes_behind
     while True:
+        had_notes_behind, has_notes_behind = has_notes_behind, False
         if next_is_at(&game.nags, line, ply):
             add_next_nag(&writer.lines, &game.nags)
             writer.needs_number = True
@@ -140,8 +148,11 @@ cdef bint add_notes(
             if not add_next_variation(writer, game, NULL):
                 return False
         elif after_move and next_is_at(&game.variations, line, ply + 1):
-            if not is_last and not has_notes_behind_next_variations(game, line, ply):
+            if game.variations.next >= variations_end:
+                variations_end = row_after_next_variations(&game.variations, line, ply)
+            if not (is_last or had_notes_behind or has_notes_behind_variations(game, line, ply, variations_end)):
                 return True
+            has_notes_behind = True
             if not add_next_variation(writer, game, before):
                 return False
         else:

@@ -4,15 +4,16 @@ cdef struct StoredNotes:  # comments, glyphs or variations, in order of game and
     size_t rows
     size_t next
     size_t end  # of the rows of the game that is being written
-    const int64_t* game_id
-    const int64_t* line  # for a variation, its parent
-    const int64_t* ply  # for a variation, the ply of the move that it replaces
-    const int64_t* number  # a glyph's or a variation's; for a comment, that of the variation that it follows, or 0
-    Strings text  # a comment's, or a variation's packed moves
+    const int64_t* game  # its game's `ordinal`
+    const int32_t* line  # for a variation, its parent
+    const int32_t* ply  # for a variation, the ply of the move that it replaces
+    const int32_t* number  # a glyph's or a variation's; for a comment, that of the variation that it follows, or 0
+    Strings text  # a comment's, or a variation's packed moves; no rows for glyphs
 
 cdef struct StoredGames:
     size_t rows
     const int64_t* game_id
+    const int64_t* ordinal  # its place among the games whose notes are given
     Strings packed_moves
     Strings packed_readings
     Strings tag_names
@@ -23,11 +24,11 @@ cdef struct StoredGames:
     Strings tag_columns[MAX_TAG_KINDS]  # the text that a typed column gives back; no rows for a tag that has none
 
 
-cdef inline void skip_to_game(StoredNotes* notes, int64_t game_id) noexcept nogil:
-    while notes.next < notes.rows and notes.game_id[notes.next] < game_id:
+cdef inline void skip_to_game(StoredNotes* notes, int64_t ordinal) noexcept nogil:
+    while notes.next < notes.rows and notes.game[notes.next] < ordinal:
         notes.next += 1
     notes.end = notes.next
-    while notes.end < notes.rows and notes.game_id[notes.end] == game_id:
+    while notes.end < notes.rows and notes.game[notes.end] == ordinal:
         notes.end += 1
 
 

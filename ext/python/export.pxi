@@ -7,6 +7,12 @@ cdef const int64_t* numbers_in(dict columns, str name, size_t rows) except? NULL
     return &numbers[0] if rows else <const int64_t*>NULL
 
 
+cdef const int32_t* small_numbers_in(dict columns, str name, size_t rows) except? NULL:
+    cdef const int32_t[::1] numbers = columns[name]
+    check_lengths(<size_t>numbers.shape[0] == rows)
+    return &numbers[0] if rows else <const int32_t*>NULL
+
+
 cdef Strings strings_in(dict columns, str name, size_t rows) except *:
     cdef Strings strings = (<BorrowedStrings?>columns[name]).view
     check_lengths(strings.rows == rows)
@@ -14,12 +20,13 @@ cdef Strings strings_in(dict columns, str name, size_t rows) except *:
 
 
 cdef int borrow_notes(StoredNotes* notes, dict columns) except -1:
-    notes.rows = len(columns["game_id"])
-    notes.game_id = numbers_in(columns, "game_id", notes.rows)
-    notes.line = numbers_in(columns, "line", notes.rows)
-    notes.ply = numbers_in(columns, "ply", notes.rows)
-    notes.number = numbers_in(columns, "number", notes.rows)
-    notes.text = strings_in(columns, "text", notes.rows)
+    notes.rows = len(columns["game"])
+    notes.game = numbers_in(columns, "game", notes.rows)
+    notes.line = small_numbers_in(columns, "line", notes.rows)
+    notes.ply = small_numbers_in(columns, "ply", notes.rows)
+    notes.number = small_numbers_in(columns, "number", notes.rows)
+    if "text" in columns:
+        notes.text = strings_in(columns, "text", notes.rows)
     return 0
 
 
@@ -27,6 +34,7 @@ cdef int borrow_games(StoredGames* games, dict columns) except -1:
     cdef int kind
     games.rows = len(columns["game_id"])
     games.game_id = numbers_in(columns, "game_id", games.rows)
+    games.ordinal = numbers_in(columns, "ordinal", games.rows)
     games.packed_moves = strings_in(columns, "packed_moves", games.rows)
     games.packed_readings = strings_in(columns, "packed_readings", games.rows)
     games.tag_names = strings_in(columns, "tag_names", games.rows)

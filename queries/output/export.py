@@ -12,6 +12,8 @@ from pgnlake.queries.snapshot import Snapshot
 from pgnlake.store.errors import DatabaseError
 from pgnlake.store.matches import MATCH_ID_SQL, in_matches_of
 
+from .stored_notes import read_notes
+
 if TYPE_CHECKING:
     from pgnlake.ext.portable import StoredColumns
 
@@ -31,18 +33,6 @@ FROM (FROM _stored.tag_columns WHERE {_IN_RANGE}) LEFT JOIN (
 ) USING (game_id)
 ORDER BY game_id
 """
-_ANNOTATIONS = [
-    f"SELECT game_id, {columns} FROM _stored.{table} WHERE {_IN_RANGE} ORDER BY game_id, {order}"
-    for table, columns, order in (
-        ("comments", "variation AS line, ply, coalesce(after_variation, 0) AS number, text", "seq"),
-        ("nags", "variation AS line, ply, nag AS number, '' AS text", "seq"),
-        (
-            "variations",
-            "parent_variation AS line, start_ply + 1 AS ply, variation AS number, packed_moves AS text",
-            "variation",
-        ),
-    )
-]
 
 
 def pgn_pieces(snapshot: Snapshot, game_ids: arrow.GameIds, notation: str) -> Iterator[tuple[int, memoryview]]:
@@ -55,7 +45,11 @@ def pgn_pieces(snapshot: Snapshot, game_ids: arrow.GameIds, notation: str) -> It
         id_range = {"first": int(wanted[0]) - 1, "last": int(wanted[-1]) + 1}
         games = snapshot.fetch(_GAMES, id_range)
         games = arrow.rows_where(games, in_matches_of(games, wanted))
-        comments, nags, variations = (_borrow(snapshot.fetch(query, id_range)) for query in _ANNOTATIONS)
+        if not len(games):
+            continue
+        games = games.append_column("ordinal", arrow.number_array(np.arange(len(games), dtype=np.int64)))
+        ids = arrow.table_numbers(games, "game_id")
+        comments, nags, variations = (read_notes(snapshot, name, ids) for name in ("comments", "nags", "variations"))
         matches = arrow.table_numbers(games, "match_id")
         starts = np.searchsorted(matches, matches[::_PIECE_GAMES]).tolist()
         for first, end in pairwise([*starts, len(games)]):

@@ -239,3 +239,14 @@ def test_a_comment_after_a_variation_stays_after_it(imported, movetext, places):
     db = imported(movetext)
     assert db.sql("SELECT after_variation FROM comments ORDER BY seq")[0].to_pylist() == places
     assert re.findall(r"[()]|\b[a-d]}", exported(db)) == re.findall(r"[()]|\b[a-d]}", movetext)
+
+
+def test_notes_that_fill_many_batches_keep_their_order_and_their_game(imported):
+    crowded = "1. e4 " + "".join(f"(1... c5 $1 {{{n}}} (1... e6 $2)) {{after {n}}} " for n in range(40_000))
+    db = imported(f'[White "a"]\n\n1. d4 $3 {{a}} (1. c4) *\n\n[White "b"]\n\n{crowded}(1. d4) e5 *\n\n' * 2)
+    text = exported(db, where="game_id IN (2, 4)")
+    words = re.findall(r"\$\d|c5|e6|d4|{[^}]*}", " ".join(text.split()))
+    assert (
+        words
+        == [*(word for n in range(40_000) for word in ("c5", "$1", f"{{{n}}}", "e6", "$2", f"{{after {n}}}")), "d4"] * 2
+    )
