@@ -60,6 +60,8 @@ cdef int read_words(Cursor* at, Cursor end, const Phrases* phrases) noexcept nog
     if count_line_breaks(at[0], start, end) > 1:
         return -1
     for index in range(phrases.count):
+        if lower(phrases.each[index].text[0]) != lower(peek(start, end)):
+            continue
         phrase = span_of(phrases.each[index].text)
         text = span(start, within(start, end, size_of(phrase)))
         if same_text_any_case(text, phrase) and not is_letter(peek(text.end, end)):

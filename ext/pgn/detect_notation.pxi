@@ -15,10 +15,11 @@ cdef uint32_t likely_notations(Parser* parser, Span movetext) noexcept nogil:
     cdef uint32_t notations = 0
     cdef Cursor at = movetext.start
     cdef int64_t depth = 0
+    cdef int words = 0
     cdef Token word, other
     cdef int notation
     memset(support, 0, sizeof(support))
-    while at < movetext.end:
+    while at < movetext.end and words < MAX_WEIGHED_WORDS:
         word = next_token(tokenizer, at)
         if ends_game(word):
             break
@@ -26,6 +27,7 @@ cdef uint32_t likely_notations(Parser* parser, Span movetext) noexcept nogil:
         depth += (word.kind == OPEN_TOKEN) - (word.kind == CLOSE_TOKEN and depth > 0)
         if word.kind not in (MOVE_TOKEN, UNREADABLE_TOKEN, GLYPH_TOKEN):  # a lone N may start N - K B 3
             continue
+        words += 1
         for notation in range(DESCRIPTIVE_NOTATION, NOTATION_COUNT):
             if not scan_move(&other, word.text.start, tokenizer.end, notation):
                 support[notation] -= word.kind == MOVE_TOKEN and depth == 0
@@ -69,6 +71,7 @@ cdef Cursor read_foreign_game(Parser* parser, Span text, RowCounts before) noexc
     if not candidates:
         return text.end
     note_looked_at(&parser.tokenizer, text.end)
+    parser.compares_notations = True
     for notation in range(NOTATION_COUNT):
         if not candidates >> notation & 1:
             continue
@@ -83,7 +86,7 @@ cdef Cursor read_foreign_game(Parser* parser, Span text, RowCounts before) noexc
             rivals |= <uint32_t>(parser.game.fingerprint != best_moves) << notation
     parser.rival_notations = rivals
     text.end = read_game_as(parser, text.start, before, best)
-    parser.rival_notations = 0
+    parser.rival_notations, parser.compares_notations = 0, False
     return text.end
 
 

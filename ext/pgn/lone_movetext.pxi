@@ -18,7 +18,8 @@ cdef const char* pack_movetext(Column* packed_moves, Parser* parser, Span text, 
     keep_table_rows(parser.rows.tables[PROBLEMS_TABLE], 0)
     tokenizer.start = tokenizer.furthest = parser.place.at = text.start
     tokenizer.end = text.end
-    tokenizer.braceless_from = tokenizer.tagless_from = NULL
+    tokenizer.braceless_from = NULL
+    forget_open_comment(tokenizer)
     parser.item_place = parser.place
     parser.untagged_variant = SHOWN_VARIANT if variant == ANY_VARIANT else variant
     cdef Cursor end = detect_and_read_game(parser, skip_space(text.start, text.end), count_rows(parser.rows))

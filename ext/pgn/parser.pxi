@@ -72,8 +72,8 @@ cdef struct Game:
     int warnings
     int errors
     Cursor movetext
-    uint64_t fingerprint  # of the moves off the fast path, which in a foreign notation is all of them
-    int styled_moves[DESCRIPTIVE_NOTATION]  # main-line moves of each English style but plain SAN
+    uint64_t fingerprint  # of the moves off the fast path, which is all of them while notations are compared
+    int styled_moves[DESCRIPTIVE_NOTATION]  # main-line moves of each style that were off the fast path
     int letter_case  # as in San, for the whole game; 0 until that is asked
     int search_steps
     bint has_bad_drop
@@ -114,6 +114,7 @@ cdef struct Parser:
     bint keeps_games  # false when only problems are wanted
     bint skims  # only tags and boundaries are wanted, so moves are not played
     bint detects_notation
+    bint compares_notations  # the game is being parsed in several, and so off the fast path
     uint32_t rival_notations  # those that read the game as well as the tokenizer's, with other moves
     uint32_t fitting_notations  # those that read the last foreign game best
     Conventions conventions
@@ -135,19 +136,20 @@ cdef struct Parser:
     SeriesEncoder encoder
     CandidatePositions candidates[2]
     SizeHints last_sizes
-    CachedMove san_cache[1 << SAN_CACHE_BITS]
+    int cached_language  # the one whose moves the foreign caches hold
+    CachedMove san_caches[2][2][1 << SAN_CACHE_BITS]  # by whether the game is foreign, and has shown a figurine
 
 
 cdef Parser* create_parser() noexcept nogil:
     """Return a parser for the caller to reset and to free, or NULL without memory. One thread uses it at a time."""
     cdef Parser* parser = <Parser*>calloc(1, sizeof(Parser))
     if parser:
-        san_cache_entry(parser.san_cache, 0).word = 1  # or zeros would be a move for the empty word
+        open_san_caches(parser, False)
     return parser
 
 
 cdef void reset_parser(Parser* parser, Rows* rows, bint keeps_games, int notation) noexcept nogil:
-    """Make a parser ready for another text. It keeps its cache of moves."""
+    """Make a parser ready for another text. It keeps its caches of moves."""
     memset(parser, 0, <char*>&parser.header - <char*>parser)  # each game sets the rest afresh
     parser.rows = rows
     parser.keeps_games = keeps_games

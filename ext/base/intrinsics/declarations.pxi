@@ -42,6 +42,7 @@ cdef extern from "base/intrinsics/text_vectors.h" nogil:
     uint64_t braces_of_64(Cursor at)
     size_t text_before(Cursor at, uint8_t a, uint8_t b)
     Cursor find_special(Cursor at, Cursor end, uint8_t a, uint8_t b)
+    uint64_t punctuation_of_32(Cursor at)
     Cursor find_punctuation(Cursor at, Cursor end)
     Cursor find_nul_or_high(Cursor at, Cursor end)
     int64_t count_line_breaks(Cursor at, Cursor stop, Cursor end)

@@ -96,22 +96,38 @@ static inline const uint8_t *find_special(const uint8_t *at, const uint8_t *end,
     return at;
 }
 
-/* The first of @[{}%()*-/:; or byte that is not printable ASCII; else `end`. */
-static inline const uint8_t *find_punctuation(const uint8_t *at, const uint8_t *end) {
+static inline int is_punctuation(uint8_t byte) {
+    const uint64_t below_64 = 0x0C00A720FFFFFFFFULL, from_64 = 0x2800000008000001ULL;
+    return byte >= 0x80 || (byte < 64 ? below_64 : from_64) >> (byte & 63) & 1;
+}
+
+/* A bit for each of the 32 bytes at `at` that is one of @[{}%()*-/:; or is not printable ASCII. */
+static inline uint64_t punctuation_of_32(const uint8_t *at) {
 #ifdef __AVX2__
     /* A byte is one of them if the rows for its low and its high four bits share a bit. */
     const __m256i by_low = _mm256_broadcastsi128_si256(_mm_setr_epi8(5, 1, 1, 1, 1, 3, 1, 1, 3, 3, 11, 57, 1, 35, 1, 3));
     const __m256i by_high = _mm256_broadcastsi128_si256(_mm_setr_epi8(1, 1, 2, 8, 4, 16, 0, 32, 1, 1, 1, 1, 1, 1, 1, 1));
     const __m256i four_bits = _mm256_set1_epi8(15);
+    __m256i block = load256(at);
+    __m256i low = _mm256_shuffle_epi8(by_low, _mm256_and_si256(block, four_bits));
+    __m256i high = _mm256_shuffle_epi8(by_high, _mm256_and_si256(_mm256_srli_epi16(block, 4), four_bits));
+    return (uint32_t)~mask_equal(_mm256_and_si256(low, high), 0);
+#else
+    uint64_t mask = 0;
+    for (int index = 0; index < 32; index++) mask |= (uint64_t)is_punctuation(at[index]) << index;
+    return mask;
+#endif
+}
+
+/* The first such byte; else `end`. */
+static inline const uint8_t *find_punctuation(const uint8_t *at, const uint8_t *end) {
+#ifdef __AVX2__
     for (; end - at >= 32; at += 32) {
-        __m256i block = load256(at);
-        __m256i low = _mm256_shuffle_epi8(by_low, _mm256_and_si256(block, four_bits));
-        __m256i high = _mm256_shuffle_epi8(by_high, _mm256_and_si256(_mm256_srli_epi16(block, 4), four_bits));
-        uint32_t found = ~mask_equal(_mm256_and_si256(low, high), 0);
+        uint64_t found = punctuation_of_32(at);
         if (found) return at + lsb(found);
     }
 #endif
-    while (at < end && *at >= ' ' && *at < 0x80 && !memchr("@[{}%()*-/:;", *at, 12)) at++;
+    while (at < end && !is_punctuation(*at)) at++;
     return at;
 }
 

@@ -29,6 +29,7 @@ cdef Progress parse_chunk(Parser* parser, Chunk* chunk, int64_t column, bint kee
     If it `keeps_all` of its games, with their moves, room is reserved for as many rows as the last chunk gave.
     """
     parser.place = Place(chunk.text.start, 0, column)
+    cache_source_language(parser)
     if keeps_all:
         reserve_by_hints(parser.rows, &parser.last_sizes, chunk.stop - chunk.text.start)
     cdef int64_t consumed = read_items(parser, chunk) - chunk.text.start

@@ -11,6 +11,8 @@ cdef enum ChunkEnd:
 cdef struct ChunkItem:  # a game, a match or stray text
     int64_t start
     int64_t end
+    int64_t line  # of its start, as in a Place
+    int64_t column
     int64_t ids  # used up in the chunk, by this item and those before it
     int64_t games  # kept, by this item and those before it
 
@@ -61,7 +63,7 @@ cdef Cursor read_item_if_final(Parser* parser, Chunk* chunk, Cursor at) noexcept
     cdef Cursor end = within(at, chunk.text.end if chunk.nul_run == at else chunk.nul_run, MAX_GAME_BYTES + LOOKAHEAD)
     if unlikely(end != tokenizer.end):
         tokenizer.end = end
-        tokenizer.tagless_from = NULL
+        forget_open_comment(tokenizer)
     cdef bint ends_at_nuls = tokenizer.end == chunk.nul_run != chunk.text.end
     tokenizer.end_is_final = ends_at_nuls or (tokenizer.end == chunk.text.end and chunk.end != MORE_FOLLOWS)
     tokenizer.furthest = at
@@ -94,6 +96,7 @@ cdef inline Cursor skip_unwanted_game(Parser* parser, Chunk* chunk, Cursor at) n
     cdef int64_t first_id = item[-1].ids if chunk.skim_index else 0
     if item.start != offset or item.ids == first_id or chunk.wanted[first_id] or chunk.wanted[item.ids - 1]:
         return NULL
+    parser.place = parser.item_place = Place(at, item.line, item.column)
     parser.game_id += item.ids - first_id
     chunk.ends_open = chunk.skim.ends_open and chunk.skim_index + 1 == count
     return chunk.text.start + item.end
@@ -105,7 +108,8 @@ cdef Cursor read_items(Parser* parser, Chunk* chunk) noexcept nogil:
     cdef Cursor item_end
     cdef size_t problems
     cdef ChunkItem item
-    chunk.utf8_end = skip_sound_text(at, chunk.text.end)
+    cdef size_t sound_bytes = chunk.skim.utf8_end - chunk.skim.text.start if chunk.skim else 0
+    chunk.utf8_end = skip_sound_text(within(at, chunk.text.end, sound_bytes), chunk.text.end)
     chunk.nul_run = find_nul_run(chunk.utf8_end, chunk.text.end)
     parser.tokenizer.start = at
     parser.tokenizer.starts_line = parser.place.column == 0
@@ -130,7 +134,10 @@ cdef Cursor read_items(Parser* parser, Chunk* chunk) noexcept nogil:
             else:
                 chunk.ends_open |= problems != parser.rows.problems.code.rows
         if parser.game_id != parser.item_game_id or problems != parser.rows.problems.code.rows:
-            item = ChunkItem(at - chunk.text.start, item_end - chunk.text.start, parser.game_id, chunk.games)
+            item = ChunkItem(
+                at - chunk.text.start, item_end - chunk.text.start, parser.item_place.line, parser.item_place.column,
+                parser.game_id, chunk.games,
+            )
             put_record(&chunk.items, &item, sizeof(ChunkItem))
         at = item_end
     move_place(&parser.place, at, chunk.text.end)

@@ -55,13 +55,19 @@ cdef Cursor stray_line_end(Cursor at, Cursor stop, Cursor end) noexcept nogil:
     return stop
 
 
-cdef Cursor read_stray_text(Parser* parser, Cursor start) noexcept nogil:
-    """Report the text from `start` to the next game, and return its end."""
+cdef bint ends_stray_text(Parser* parser, Cursor at, Cursor* asked_to) noexcept nogil:
+    """Tell whether a game starts here. Lines of dots all lead to the same word, which is asked about only once."""
+    if at < asked_to[0]:
+        return False
+    asked_to[0] = skip_filler(&parser.tokenizer, at)
+    return starts_game(parser, at)
+
+
+cdef Cursor stray_text_end(Parser* parser, Cursor at, Cursor stop, Cursor* asked_to) noexcept nogil:
+    """Return the start of the next game after `at`, or the first place from `stop` on that is in no comment."""
     cdef Tokenizer* tokenizer = &parser.tokenizer
-    cdef Cursor stop = shortened(span(start, tokenizer.end), MAX_STRAY_BYTES).end
-    cdef Cursor at = start
     cdef Token token
-    while at < stop and (at == start or not starts_game(parser, at)):
+    while True:
         if at[0] == c'{':
             # Moves and tags that a comment quotes start no game.
             token = look_ahead(tokenizer, at)
@@ -69,6 +75,28 @@ cdef Cursor read_stray_text(Parser* parser, Cursor start) noexcept nogil:
         else:
             at = stray_line_end(at, stop, tokenizer.end)
         at = skip_escaped_lines(tokenizer, at)
+        if at >= stop or ends_stray_text(parser, at, asked_to):
+            return at
+
+
+cdef Cursor read_stray_text(Parser* parser, Cursor at) noexcept nogil:
+    """Report the text from `at` to the next game, or a row's worth of it, and return its end.
+
+    It takes more rows while they lie in a word or an open comment that has been scanned to its end already. As items
+    of their own, each would scan the rest again.
+    """
+    cdef Tokenizer* tokenizer = &parser.tokenizer
+    cdef Cursor last_start = within(at, tokenizer.end, MAX_GAME_BYTES - MAX_STRAY_BYTES)
+    cdef Cursor asked_to = at
+    cdef Cursor stop
+    cdef Span text
     parser.in_game = False
-    report(parser, STRAY_TEXT, NO_PLY, span(start, at), span(start, at), b"this text belongs to no game")
-    return at
+    while True:
+        stop = shortened(span(at, tokenizer.end), MAX_STRAY_BYTES).end
+        text = span(at, stray_text_end(parser, at, stop, &asked_to))
+        report(parser, STRAY_TEXT, NO_PLY, text, text, b"this text belongs to no game")
+        at = text.end
+        if at < stop or at >= last_start or tokenizer.furthest - at < MAX_STRAY_BYTES:
+            return at
+        if is_tag_start(at, tokenizer.end) or (is_line_break(at[-1]) and ends_stray_text(parser, at, &asked_to)):
+            return at

@@ -59,12 +59,12 @@ cdef inline bint add_note(FastScan* scan, Cursor comment, size_t size_or_nag) no
     return True
 
 
-cdef inline Cursor scan_lone_move(Parser* parser, Cursor at, FastScan* scan) noexcept nogil:
+cdef inline Cursor scan_lone_move(CachedMove* san_cache, Cursor at, FastScan* scan) noexcept nogil:
     """Add a move, which may have !, ?! or a closing bracket joined to it. Return its end, or NULL."""
     cdef uint64_t word = load64(at)
     cdef uint64_t ends = bytes_below(word, c'!' + 1) | bytes_equal(word, c'?') | bytes_equal(word, c')')
     cdef size_t size = lsb(ends) >> 3 if ends else 0
-    cdef const CachedMove* entry = san_cache_entry(parser.san_cache, first_bytes(word, size))
+    cdef const CachedMove* entry = san_cache_entry(san_cache, first_bytes(word, size))
     cdef Cursor suffix = at + size
     cdef int count = (suffix[0] in b"!?") + (suffix[0] in b"!?" and suffix[1] in b"!?")
     if entry.word != first_bytes(word, size) or not is_after_move(suffix[count]):
@@ -174,6 +174,7 @@ cdef Cursor scan_commented_moves(
 
 cdef Cursor fast_scan(Parser* parser, Cursor at, Cursor end, FastScan* scan) noexcept nogil:
     """Fill `scan`, and return the first token that is left. SCAN_SLACK bytes must follow `end`."""
+    cdef CachedMove* san_cache = san_cache_of(parser)
     cdef size_t first_half_move = half_move_of(&parser.game.board)
     cdef size_t half_move
     cdef Cursor past
@@ -187,7 +188,7 @@ cdef Cursor fast_scan(Parser* parser, Cursor at, Cursor end, FastScan* scan) noe
         elif at[0] == c'{':
             past = scan_one_line_comment(at, end, scan)
         elif at[0] > c'9':
-            past = scan_lone_move(parser, at, scan)
+            past = scan_lone_move(san_cache, at, scan)
         elif not is_number_of(half_move, load64(at)):
             past = scan_numeric_glyph(at, scan)
         elif unlikely(half_move < 4) and parser.game.ply + scan.size and at[2] != c'.':
@@ -195,9 +196,9 @@ cdef Cursor fast_scan(Parser* parser, Cursor at, Cursor end, FastScan* scan) noe
         else:
             past = at
             if is_numbered and half_move >= 4 and not parser.game.depth:
-                past = scan_commented_moves(parser.san_cache, at, end, scan, &NUMBER_TEXTS[half_move])
+                past = scan_commented_moves(san_cache, at, end, scan, &NUMBER_TEXTS[half_move])
             if is_numbered and past == at and not half_move & 1:
-                past = scan_bare_moves(parser.san_cache, at, end, scan, &NUMBER_TEXTS[half_move])
+                past = scan_bare_moves(san_cache, at, end, scan, &NUMBER_TEXTS[half_move])
             if past == at:
                 past += NUMBER_TEXTS[half_move].size
                 past = NULL if unlikely(past[0] == c'.') else past  # more dots may name the other side

@@ -17,6 +17,40 @@ cdef Cursor skim_result(Parser* parser, Cursor start, Cursor sign) noexcept nogi
     return token.text.end
 
 
+cdef inline uint64_t between_pairs(uint64_t bits) noexcept nogil:
+    """Set each bit that has an odd number of these at or below it."""
+    bits ^= bits << 1
+    bits ^= bits << 2
+    bits ^= bits << 4
+    bits ^= bits << 8
+    bits ^= bits << 16
+    return bits ^ bits << 32
+
+
+cdef Cursor skim_comments(Cursor at, Cursor end) noexcept nogil:
+    """Do as `find_punctuation` does, but pass over comments, 64 bytes at a time.
+
+    Return NULL if one of them holds a brace or a control byte, such as a line break, or is never closed.
+    """
+    cdef uint8_t last_block[64]
+    cdef Cursor block
+    cdef uint64_t opens, closes, controls, faults, stops
+    cdef uint64_t inside = 0  # from each opening brace up to the byte before its closing one
+    while True:
+        block = at
+        if unlikely(end - at < 64):
+            memset(last_block, 0, sizeof(last_block))  # control bytes, which end the loop
+            block = <Cursor>memcpy(last_block, at, end - at)
+        opens, closes = mask_of_64(block, c'{'), mask_of_64(block, c'}')
+        controls = (spaces_of_32(block) | spaces_of_32(block + 32) << 32) & ~mask_of_64(block, c' ')
+        inside = between_pairs(opens | closes) ^ -(inside >> 63)
+        faults = opens & ~inside | (closes | controls) & inside
+        stops = faults | (punctuation_of_32(block) | punctuation_of_32(block + 32) << 32) & ~(inside | closes)
+        if stops:
+            return <Cursor>NULL if faults >> lsb(stops) & 1 else at + lsb(stops)
+        at += 64
+
+
 cdef Cursor skim_movetext(Parser* parser, Cursor start) noexcept nogil:
     """Return the game's end, or NULL if its moves must be played to find that."""
     cdef Cursor end = parser.tokenizer.end
@@ -30,10 +64,8 @@ cdef Cursor skim_movetext(Parser* parser, Cursor start) noexcept nogil:
         if at == end:
             return NULL
         if likely(at[0] == c'{'):
-            at = find_special(at + 1, end, c'}', c'{')
-            while at < end and at[0] >= 0x80:
-                at = find_special(at + 1, end, c'}', c'{')
-            if not accept(&at, end, b"}"):
+            at = skim_comments(at, end)
+            if at == NULL:
                 return NULL
         elif is_line_break(at[0]):
             at += 2 if starts_with(at, end, b"\r\n") else 1

@@ -8,6 +8,7 @@ cdef enum:
     MAX_WARNINGS = 100  # for each game; later ones are not reported
     MAX_CANDIDATE_POSITIONS = 256  # positions at once, in resolving a descriptive move
     MAX_SEARCH_STEPS = 50000  # positions in all, for each game
+    MAX_WEIGHED_WORDS = 100000  # of a game, in choosing the notations to try
     MAX_STRAY_BYTES = 1 << 20  # in one row of problems
 
 cdef enum:

@@ -23,6 +23,11 @@ cdef struct Token:
     Descriptive descriptive  # instead, in that notation
     Span text
 
+cdef struct OpenComment:  # the last one found to be never closed
+    Span opening  # any other that opens here has the same end
+    Cursor end
+    Cursor looked_at  # past its end; else the text's start
+
 cdef struct Tokenizer:
     Cursor start
     Cursor end
@@ -31,7 +36,7 @@ cdef struct Tokenizer:
     bint end_is_final  # no text follows `end`
     Cursor furthest  # the last byte that a decision rested on, where that is far past its token
     Cursor braceless_from  # no closing brace follows this, or NULL
-    Cursor tagless_from  # neither a closing brace nor a tag follows this, up to `end`; or NULL
+    OpenComment open_comment  # cleared when `end` moves
 
 
 cdef inline void note_looked_at(Tokenizer* tokenizer, Cursor at) noexcept nogil:
@@ -62,6 +67,17 @@ cdef bint is_two_tags(Cursor at, Cursor end) noexcept nogil:
     return parse_tag(&tag, at, end) and is_tag_start(skip_space(tag.whole.end, end), end)
 
 
+cdef inline void forget_open_comment(Tokenizer* tokenizer) noexcept nogil:
+    tokenizer.open_comment.opening = span(NULL, NULL)
+
+
+cdef void leave_open(Tokenizer* tokenizer, Token* token, Cursor first_tag, Cursor end, Cursor looked_at) noexcept nogil:
+    """End a comment that is never closed, and remember it, or each brace in it would be scanned from again."""
+    tokenizer.open_comment = OpenComment(span(token.text.start, first_tag if first_tag else end), end, looked_at)
+    token.text.end = end
+    note_looked_at(tokenizer, looked_at)
+
+
 cdef void scan_comment(Tokenizer* tokenizer, Token* token) noexcept nogil:
     """Find the end of the comment that `token` starts, and set its kind.
 
@@ -72,8 +88,10 @@ cdef void scan_comment(Tokenizer* tokenizer, Token* token) noexcept nogil:
     cdef Cursor first_tag = NULL
     cdef bint cannot_close = tokenizer.braceless_from != NULL and at >= tokenizer.braceless_from
     token.kind = UNCLOSED_COMMENT_TOKEN
-    if tokenizer.tagless_from != NULL and at >= tokenizer.tagless_from:
-        at = end
+    if tokenizer.open_comment.opening.start <= token.text.start < tokenizer.open_comment.opening.end:
+        token.text.end = tokenizer.open_comment.end
+        note_looked_at(tokenizer, tokenizer.open_comment.looked_at)
+        return
     while True:
         at = find_special(at, end, c'}', c'{')
         if at == end:
@@ -83,8 +101,7 @@ cdef void scan_comment(Tokenizer* tokenizer, Token* token) noexcept nogil:
             token.text.end = at + 1
             return
         if at[0] == c'{' and first_tag:
-            note_looked_at(tokenizer, at)
-            token.text.end = first_tag
+            leave_open(tokenizer, token, first_tag, first_tag, at)
             return
         if not is_line_break(at[0]):
             at += 1
@@ -92,15 +109,12 @@ cdef void scan_comment(Tokenizer* tokenizer, Token* token) noexcept nogil:
         at = skip_space(at, end)
         if is_tag_start(at, end):
             if cannot_close or is_two_tags(at, end):
-                token.text.end = at
+                leave_open(tokenizer, token, first_tag, at, tokenizer.start)
                 return
             first_tag = first_tag if first_tag else at
-    token.text.end = end
     if tokenizer.end_is_final and first_tag:
-        token.text.end = first_tag
-        tokenizer.braceless_from = first_tag
-    elif not first_tag:
-        tokenizer.tagless_from = token.text.start
+        end = tokenizer.braceless_from = first_tag
+    leave_open(tokenizer, token, first_tag, end, tokenizer.start)
 
 
 cdef inline Cursor skip_dots(Cursor at, Cursor end) noexcept nogil:

@@ -125,8 +125,7 @@ cdef Advance take_algebraic_move(Parser* parser, const Token* token) noexcept no
         return fail_move(parser, token, ILLEGAL, reason)
     if token.san.is_capture and not captured_by(&game.board, moves[0]):
         warn(parser, REPAIRED, game.ply + 1, token.text, b"the move is written as a capture but takes nothing")
-    if token.san.style == SAN_NOTATION:
-        cache_move(parser, token)
+    cache_move(parser, token)
     game.has_pawn_letter |= token.text.start[0] == c'P' and token.san.form == SAN_MOVE
     game.has_bare_pawn_move |= is_file_letter(token.text.start[0])
     game.styled_moves[token.san.style] += game.depth == 0

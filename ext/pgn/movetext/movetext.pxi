@@ -197,7 +197,7 @@ cdef Advance take_token(Parser* parser, Token token) noexcept nogil:
 
 cdef inline bint may_take_fast_path(const Parser* parser) noexcept nogil:
     cdef const Game* game = &parser.game
-    return likely(parser.tokenizer.notation < DESCRIPTIVE_NOTATION and not game.mismatch) and is_orthodox(&game.board)
+    return likely(has_san_cache(parser) and not game.mismatch) and is_orthodox(&game.board)
 
 
 cdef Cursor read_movetext(Parser* parser, Cursor at) noexcept nogil:

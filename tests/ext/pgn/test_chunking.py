@@ -209,3 +209,17 @@ def test_a_skim_finds_the_games_that_replaying_finds(name):
         add_rows(columns, batch)
         found.append([ends, *(columns[f"games.{column}"] for column in ("source_line", "white", "result", "variant"))])
     assert found[0] == found[1]
+
+
+@pytest.mark.parametrize("build", [native, portable], ids=["native", "portable"])
+@pytest.mark.parametrize("comment", ["{ 1-0 (é) }", "{}", "{ a { b }", "{ a\n\n1. d4 }", "{ a } }", "{ a"])
+def test_a_skim_passes_over_a_comment_wherever_it_lies_in_a_block(build, comment):
+    for gap in range(130):
+        text = f'[White "a"]\n\n1. e4 {{}}{" " * gap}{comment} e5 1-0\n\n[White "b"]\n\n1. d4 {comment} *'.encode()
+        full, skim = (
+            build.Batch(text, stop=len(text), end="end", column=0, keep_games=True, skim=skim) for skim in (False, True)
+        )
+        assert [full.progress_by(text, at, 0) for at in range(0, len(text) + 1, 5)] == [
+            skim.progress_by(text, at, 0) for at in range(0, len(text) + 1, 5)
+        ]
+        assert (skim.plies == 0) == (comment in ("{ 1-0 (é) }", "{}"))

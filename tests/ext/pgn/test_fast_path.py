@@ -47,6 +47,10 @@ SLIPS = [
 ]
 
 
+LETTERS = {"de": "K D T L S", "nl": "K D T L P", "fr": "R D T F C", "ru": "Кр Ф Л С К", "bg": "Ц Д Т O К"}
+FIGURINES = "♔ ♕ ♖ ♗ ♘"
+
+
 def line_of(rng, board, plies, style, depth=0):
     """Yield tokens, with moves that are now and then marked, commented on, replaced by a variation, or wrong."""
     needs_number = True
@@ -57,6 +61,7 @@ def line_of(rng, board, plies, style, depth=0):
         special = [move for move in moves if board.is_en_passant(move) or board.is_castling(move) or move.promotion]
         move = rng.choice(special if special and rng.random() < 0.6 else moves)
         word = board.san(rng.choice(list(board.pseudo_legal_moves)) if rng.random() < 0.004 else move)
+        word = word.translate(style["letters"] if rng.random() < 0.9 else style["other letters"])
         word += rng.choice(["!", "?", "!!", "??", "!?", "?!", "!!!"]) if rng.random() < style["marks"] else ""
         if board.turn == chess.WHITE or needs_number:
             dots = rng.choice([".", "..", "...", "…"]) if rng.random() < style["slips"] else "..."[2 * board.turn :]
@@ -78,8 +83,10 @@ def line_of(rng, board, plies, style, depth=0):
         board.push(move)
 
 
-def game_of(rng):
+def game_of(rng, letters="K Q R B N", other_letters=None):
     style = {
+        "letters": dict(zip(b"KQRBN", letters.split(), strict=True)),
+        "other letters": dict(zip(b"KQRBN", (other_letters or letters).split(), strict=True)),
         "marks": rng.choice([0, 0.1]),
         "comments": rng.choice([0, 0.1, 0.7]),
         "kinds": rng.choice([1, len(COMMENTS)]),
@@ -103,9 +110,9 @@ def game_of(rng):
     return f"{header}\n{GAP.join([*line_of(rng, chess.Board(fen), rng.choice([5, 60, 150]), style), result])}\n\n"
 
 
-def tables_of(build, text):
+def tables_of(build, text, **options):
     data = text.encode()
-    batch = build.Batch(data, stop=len(data), end="end", column=0, keep_games=True)
+    batch = build.Batch(data, stop=len(data), end="end", column=0, keep_games=True, **options)
     return {
         (table, name): [" ".join(value.split()) if isinstance(value, str) else value for value in column.to_pylist()]
         for table, raw in batch.export().items()
@@ -130,6 +137,18 @@ def test_a_space_that_stops_the_fast_path_changes_no_row(games, build, line_end)
     for column, values in fast.items():
         # A long token is cut at a number of bytes, and this space has two.
         assert values == slow[column] or column == ("problems", "token"), column
+
+
+def test_nor_does_it_in_other_languages_which_follow_each_other_in_one_parser():
+    rng = random.Random(8)
+    for language, letters in [*LETTERS.items(), (None, FIGURINES)]:
+        kinds = [(letters,)] * 4 + [(letters, FIGURINES), (FIGURINES,), (), (LETTERS["fr"],)]
+        text = "".join(game_of(rng, *kind) for kind in kinds * 6)
+        for options in ({"conventions": (language, 0)}, {"notation": language}):
+            fast, slow = (tables_of(native, text.replace(GAP, gap), **options) for gap in (" ", NO_BREAK_SPACE))
+            assert {language or "san", "figurine"} <= set(fast["games", "notation"])
+            for column, values in fast.items():
+                assert values == slow[column] or column == ("problems", "token"), (language, column)
 
 
 def test_a_forfeit_is_not_taken_for_castling_that_an_earlier_game_wrote_with_zeros():

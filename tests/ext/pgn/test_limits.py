@@ -26,6 +26,16 @@ def test_the_next_game_is_still_read(imported, name):
     assert db.count(moves="1. d4") == 1
 
 
+@pytest.mark.parametrize("unit", ["x", "{", ";", ".", ".\n", "{\n", "é"])
+def test_endless_stray_text_is_kept_whole_in_rows_of_a_mebibyte(imported, unit):
+    stray = unit * ((7 << 19) // len(unit.encode())) + "end"
+    db = imported(f'[White "first"]\n\n1. e4 *\n\nstart\n{stray}{NEXT}', compact=True)
+    assert rows(db, "SELECT white FROM games ORDER BY game_id") == [("first",), ("next",)]
+    texts = [text for (text,) in rows(db, "SELECT unread FROM problems ORDER BY source_line, source_column")]
+    assert len(texts) == 4
+    assert "".join(texts).replace("\n", "") == "start" + stray.replace("\n", "")
+
+
 def test_tiny_games_are_split_into_segments_by_their_number(imported):
     db = imported("1. e4 *\n" * 1_200_000, compact=True)
     assert db.explore()["games"].to_pylist() == [1_200_000]
