@@ -153,14 +153,16 @@ def read(
     check_limit(limit)
     threads = thread_count(threads)
     options = known_parse_options(notation, encoding)
-    plan = plan_from_start(find_inputs(source_list(sources)), options.encoding)
+    inputs, parser = find_inputs(source_list(sources)), ChunkParser(True, options.notation)
     connection, query = views.connect(threads), f"FROM {view}"
 
     def batches() -> Iterator[pa.RecordBatch]:
         with (
             connection,
             start_workers(threads) as workers,
-            closing(read_sources(plan, workers, ChunkParser(True, options.notation), limit=limit)) as events,
+            closing(
+                read_sources(plan_from_start(inputs, options.encoding, workers), workers, parser, limit=limit)
+            ) as events,
         ):
             for event in events:
                 if isinstance(event, ParsedChunk):

@@ -25,7 +25,7 @@ def check_inputs(
     parser = ChunkParser(False, options.notation, chunk_bytes=_CHUNK_BYTES)
     with (
         start_workers(threads) as workers,
-        closing(read_sources(plan_from_start(inputs, options.encoding), workers, parser)) as events,
+        closing(read_sources(plan_from_start(inputs, options.encoding, workers), workers, parser)) as events,
     ):
         for event in events:
             if isinstance(event, SourceEnd) and event.record.failure:

@@ -62,7 +62,7 @@ def importing(folder: Path, inputs: Sequence[Input], options: ImportOptions, adv
         # The records of format 1 must be migrated before a plan can be made from them.
         pending = None if transaction.base.is_migrated else _pending_commit(transaction, workers, options)
         records = pending.records.values() if pending else transaction.base.sources
-        plan = ResumePlanner(folder, records, options.recorded(), reread=options.reread).plan(inputs)
+        plan = ResumePlanner(folder, records, options.recorded(), reread=options.reread).plan(inputs, workers)
         if condition:
             condition.anchors = {anchor for record in records for anchor in record.anchors}
         next_id = NextId(transaction.base.next_game_id)

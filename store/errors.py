@@ -26,4 +26,4 @@ class OutputError(Error):
 
 
 class ClusterError(Error):
-    """A Dask scheduler cannot be reached, or its workers cannot finish a task."""
+    """A Dask scheduler cannot be reached, its cluster lacks this version of pgnlake, or cannot finish a task."""

@@ -232,8 +232,7 @@ class _SourceParser:
         if not damage and not has_games:
             damage = DamageError(DamageKind.UNREADABLE, f"no game found: it seems to be {describe_gameless(last.head)}")
         if damage:
-            kept = f"; only its first {record.read_to.games:,} games are sound" if has_games else ""
-            record = replace(record, failure=damage.message + kept)
+            record = with_failure(record, damage, has_games=has_games)
         return SourceEnd(record, damage, has_games, is_corrupt)
 
     def _has_games(self, checkpoint: Checkpoint) -> bool:
@@ -250,6 +249,11 @@ class _SourceParser:
             resume_at=self._resume_at,
             checksummed_to=self._checksummed_to,
         )
+
+
+def with_failure(record: SourceRecord, damage: DamageError, *, has_games: bool) -> SourceRecord:
+    kept = f"; only its first {record.read_to.games:,} games are sound" if has_games else ""
+    return replace(record, failure=damage.message + kept)
 
 
 def _advanced(at: Checkpoint, offset: int, lines: int, column: int, ids: int, games: int) -> Checkpoint:

@@ -13,7 +13,9 @@ from msgspec.structs import replace
 
 from pgnlake.store.checksums import Hasher
 from pgnlake.store.manifest import READER_VERSION, Checkpoint, SourceRecord
+from pgnlake.store.workers import Workers
 
+from .decompress import MemberStart
 from .inputs import Input, origin_exists
 from .sniff import HEAD_SIZE
 from .source import Source, open_source, open_sources
@@ -50,25 +52,31 @@ Plan = Generator[tuple[SourceStart, Source] | SourceSkip, None, None]
 """Each source in turn. One that is to be read is open at its starting place until the next is asked for."""
 
 
-def plan_from_start(inputs: Sequence[Input], encoding: str | None) -> Plan:
+def plan_from_start(inputs: Sequence[Input], encoding: str | None, workers: Workers | None = None) -> Plan:
     """Plan to read every source whole, whatever a database may have of it."""
-    for input, number, source, input_bytes in _each_source(inputs, encoding):
+    for input, number, source, input_bytes in _each_source(inputs, encoding, workers):
         yield SourceStart(input, number, SourceRecord(source.name), input_bytes), source
 
 
-def plan_again(start: SourceStart, at: Checkpoint, *, with_checksum: bool = False) -> Plan:
-    """Plan to open one source afresh, and to read it from a checkpoint on."""
+def plan_again(
+    start: SourceStart, at: Checkpoint, *, with_checksum: bool = False, frame: MemberStart | None = None
+) -> Plan:
+    """Plan to open one source afresh, and to read it from a checkpoint on, which lies in `frame` or after it."""
     with open_source(start.input, start.number, start.record.options.get("encoding")) as source:
         source.hasher = Hasher() if with_checksum else None
+        if frame:
+            source.jump_to(frame)
         source.skip_to(at.offset)
         yield replace(start, record=replace(start.record, read_to=at)), source
 
 
-def _each_source(inputs: Sequence[Input], encoding: str | None) -> Iterator[tuple[Input, int, Source, int]]:
+def _each_source(
+    inputs: Sequence[Input], encoding: str | None, workers: Workers | None
+) -> Iterator[tuple[Input, int, Source, int]]:
     input_bytes = 0
     for input in inputs:
         position = 0
-        with closing(open_sources(input, encoding)) as sources:
+        with closing(open_sources(input, encoding, workers=workers)) as sources:
             for number, source in enumerate(sources):
                 yield input, number, source, input_bytes
                 position = source.input_position
@@ -85,9 +93,17 @@ class ResumePlanner:
         self._records = {record.name: record for record in records}
         self._by_origin = {record.origin: record for record in self._records.values()}
         self._by_relative_origin = {record.relative_origin: record for record in self._records.values()}
-        self._by_head: dict[str, list[SourceRecord]] = defaultdict(list)
+        self._by_head: dict[str, list[str]] = defaultdict(list)
+        # For finding the original of a copy: the longest text with each head, and the sources with each text.
+        self._most_bytes: dict[str, int] = {}
+        self._originals: dict[tuple[str, int, str], list[SourceRecord]] = defaultdict(list)
         for record in self._records.values():
-            self._by_head[record.head].append(record)
+            self._by_head[record.head].append(record.name)
+            if self._may_be_copied(record):
+                self._most_bytes[record.head] = max(self._most_bytes.get(record.head, 0), record.checked_bytes)
+                self._originals[record.head, record.checked_bytes, record.checksum].append(record)
+        for names in self._by_head.values():
+            names.sort()
         self._head_sizes = {min(record.checked_bytes, HEAD_SIZE) or HEAD_SIZE for record in self._records.values()}
         self._encodings = sorted({record.options.get("encoding", "") for record in self._records.values()} - {""})
         self._names = set(self._records)
@@ -95,10 +111,10 @@ class ResumePlanner:
         """The known sources that this import has seen."""
         self._started: set[str] = set()
 
-    def plan(self, inputs: Sequence[Input]) -> Plan:
+    def plan(self, inputs: Sequence[Input], workers: Workers | None = None) -> Plan:
         origins: set[str] = set()
         stamps = {input: input.stamp() for input in inputs}  # before any is read, so that no change goes unnoticed
-        for input, number, source, input_bytes in _each_source(inputs, self._options.get("encoding")):
+        for input, number, source, input_bytes in _each_source(inputs, self._options.get("encoding"), workers):
             origin = input.origin and input.origin + source.name.removeprefix(input.name)
             origin = origin and unused_name(origin, origins)  # a zip may hold one name twice
             origins.add(origin)
@@ -147,11 +163,10 @@ class ResumePlanner:
         fresh = start.record
         name = unused_name(fresh.origin if fresh.name in self._names and fresh.origin else fresh.name, self._names)
         self._names.add(name)
-        originals = [each for each in self._by_head.get(fresh.head, ()) if fresh.origin and self._may_be_copied(each)]
-        if originals:
-            source.skip_to(max(each.checked_bytes for each in originals) + 1)
-            for each in originals:
-                if source.checksum() == (each.checked_bytes, each.checksum) and not source.damage:
+        if fresh.origin and fresh.head in self._most_bytes:
+            source.skip_to(self._most_bytes[fresh.head] + 1)
+            for each in self._originals.get((fresh.head, *source.checksum()), ()):
+                if each.name not in self._started and not source.damage:
                     return SourceSkip(replace(with_location_of(each, fresh), name=name, copy_of=each.name))
             source.rewind()
         return replace(start, record=replace(fresh, name=name), alike=self._alike(source))
@@ -162,11 +177,11 @@ class ResumePlanner:
         A known text keeps its notation and encoding until others are given, so that forgetting a flag garbles nothing.
         """
         may_reuse_encoding = "encoding" not in self._options and not _shows_utf8(source.head)
-        alike = (known.name,) if known else self._alike(source)
+        alike = known.name if known else self._most_alike(source)
         for encoding in self._encodings if may_reuse_encoding and not alike else ():
             source.decode_as(encoding)  # a source's first games are recognised by their decoded text
-            alike = alike or self._alike(source)
-        earlier = self._records[alike[0]].options if alike else {}
+            alike = alike or self._most_alike(source)
+        earlier = self._records[alike].options if alike else {}
         inherited = _PARSE_OPTIONS if may_reuse_encoding else ("notation",)
         options = {name: earlier[name] for name in inherited if name in earlier} | self._options
         source.decode_as(options.get("encoding"))
@@ -192,11 +207,16 @@ class ResumePlanner:
 
     def _alike(self, source: Source) -> tuple[str, ...]:
         """Name the known sources that begin as this one does, some of which may be shorter than a head."""
-        heads = {Hasher(source.head[:size]).hexdigest() for size in self._head_sizes}
-        return tuple(sorted(each.name for head in heads for each in self._by_head.get(head, ())))
+        sizes = [size for size in self._head_sizes if size < len(source.head)]
+        heads = {Hasher(source.head[:size]).hexdigest() for size in (*sizes, len(source.head))}
+        return tuple(sorted(name for head in heads for name in self._by_head.get(head, ())))
+
+    def _most_alike(self, source: Source) -> str | None:
+        """Name one of them. One with the whole head comes first, and takes only a look-up."""
+        return next(iter(self._by_head.get(Hasher(source.head).hexdigest()) or self._alike(source)), None)
 
     def _may_be_copied(self, known: SourceRecord) -> bool:
-        is_plain = not (known.copy_of or known.failure or known.unseen or known.name in self._started)
+        is_plain = not (known.copy_of or known.failure or known.unseen)
         return is_plain and self._has_all_wanted(known) and known.options.get("where") == self._options.get("where")
 
     def _has_all_wanted(self, known: SourceRecord) -> bool:

@@ -8,8 +8,9 @@ from typing import IO, cast
 
 from pgnlake.store.checksums import Hasher
 from pgnlake.store.errors import SourceError
+from pgnlake.store.workers import Workers
 
-from .decompress import open_decompressed
+from .decompress import MAGIC_SIZE, Decompressed, MemberStart, find_codec, open_decompressed
 from .inputs import Input
 from .sample import Sample, take_sample
 from .sniff import HEAD_SIZE, is_zip_archive
@@ -32,11 +33,13 @@ class Source:
         *,
         reopen: Callable[[], ByteStream] | None = None,
         input_position: Callable[[], int] | None = None,
+        workers: Workers | None = None,
     ) -> None:
         self.name = name
         self._encoding = encoding
         self._reopen = reopen
         self._input_position = input_position
+        self._workers = workers
         self._open(raw)
 
     def _open(self, raw: ByteStream) -> None:
@@ -46,7 +49,7 @@ class Source:
         self._sample: Sample | None = None
         self.damage: DamageError | None = None
         self._raw = raw
-        self._text = as_utf8(open_decompressed(raw), self._encoding)
+        self._text = as_utf8(open_decompressed(raw, self._workers), self._encoding)
         self.head = self._text.peek(HEAD_SIZE)
         if not self.head:
             self.readinto(memoryview(bytearray(1)))
@@ -69,6 +72,12 @@ class Source:
     def is_plain_file(self) -> bool:
         """Tell whether its text is the input's own bytes, so that a range of it can be read alone."""
         return isinstance(self._text, FileStream) and self._text.is_seekable
+
+    @property
+    def is_zstd_file(self) -> bool:
+        """Tell whether its text is just what the input's zstd frames hold, so that it can be read from any of them."""
+        is_zstd = isinstance(self._text, Decompressed) and self._text.codec == "zstd"
+        return is_zstd and isinstance(self._raw, FileStream) and self._raw.is_seekable
 
     def sample(self) -> Sample:
         """Return the first games and the conventions that they show. The first call must precede any read."""
@@ -100,6 +109,14 @@ class Source:
         buffer = memoryview(bytearray(1 << 18))
         while self.position < offset and self.readinto(buffer[: offset - self.position]):
             pass
+
+    def jump_to(self, member: MemberStart) -> None:
+        """Go to the start of one of a zstd file's frames, without reading or hashing what comes before it."""
+        assert isinstance(self._raw, FileStream)
+        self.sample()
+        self._raw.seek(member.in_file)
+        codec = find_codec(self._raw.peek(MAGIC_SIZE)) or "zstd"
+        self._text = Decompressed(self._raw, codec, self._workers, member.in_text)
 
     def look_ahead(self, size: int) -> bytes:
         """Return the next bytes and leave them to be delivered. They are hashed, and any damage is noted."""
@@ -134,11 +151,13 @@ def open_source(input: Input, number: int, encoding: str | None) -> Iterator[Sou
         yield source
 
 
-def open_sources(input: Input, encoding: str | None = None, first: int = 0) -> Generator[Source, None, None]:
+def open_sources(
+    input: Input, encoding: str | None = None, first: int = 0, workers: Workers | None = None
+) -> Generator[Source, None, None]:
     """Yield one source for a file, or one for each member of a zip; always at least one.
 
     Damage that belongs to no member comes as an empty source with the input's name. Sources can be read until the
-    generator ends or is closed.
+    generator ends or is closed. `workers` share the decompression of a file that has many zstd frames.
     """
     with ExitStack() as opened:
         try:
@@ -151,7 +170,7 @@ def open_sources(input: Input, encoding: str | None = None, first: int = 0) -> G
                 for name, reopen in zip_members(archive)[first:]:
                     yield Source(f"{input.name}/{name}", reopen(), encoding, reopen=reopen, input_position=archive.tell)
             else:
-                yield Source(input.name, raw, encoding, reopen=partial(_from_start, file))
+                yield Source(input.name, raw, encoding, reopen=partial(_from_start, file), workers=workers)
         except OSError as error:
             yield Source(input.name, ByteStream(error=read_failed(error)))
         except DamageError as error:

@@ -11,6 +11,9 @@ from typing import Final, TypeAlias
 
 READ_SIZE = 64 * 1024
 
+# That of a frame, and those of skippable frames.
+ZSTD_MAGICS = (b"\x28\xb5\x2f\xfd", *(bytes([first]) + b"\x2a\x4d\x18" for first in range(0x50, 0x60)))
+
 CHECKSUM_PASSED: Final = None
 """A layer yields this between pieces where every byte so far has passed its checksum."""
 
@@ -72,14 +75,23 @@ class ByteStream:
 
     def peek(self, size: int) -> bytes:
         """Return the next `size` bytes and leave them unread; fewer only at the end. Never raises."""
-        while len(self._held) < size and (piece := self._next_piece()):
-            self._held = memoryview(bytes(self._held) + piece)
-        return bytes(self._held[:size])
+        return bytes(self.view(size))
+
+    def view(self, size: int) -> memoryview:
+        """Like `peek`, without a copy of bytes that are held already."""
+        pieces: list[bytes | memoryview] = [self._held] if self._held else []
+        held_size = len(self._held)
+        while held_size < size and (piece := self._next_piece(held_size)):
+            pieces.append(piece)
+            held_size += len(piece)
+        if held_size > len(self._held):
+            self._held = memoryview(b"".join(pieces))
+        return self._held[:size]
 
     def read(self, limit: int | None = None) -> memoryview:
         """Return some of the next bytes, without a copy; none only at the end."""
         if not self._held:
-            self._held = memoryview(self._next_piece())
+            self._held = memoryview(self._next_piece(0))
             if not self._held and self._error:
                 raise self._error
         piece = self._held[:limit]
@@ -98,11 +110,11 @@ class ByteStream:
         self._held = memoryview(data + self._held)
         self.position -= len(data)
 
-    def _next_piece(self) -> bytes:
+    def _next_piece(self, held_size: int) -> bytes:
         try:
             for piece in self._pieces:
                 if piece is CHECKSUM_PASSED:
-                    self._checksummed_to = self.position + len(self._held)
+                    self._checksummed_to = self.position + held_size
                 elif piece:
                     return piece
         except DamageError as error:

@@ -12,14 +12,18 @@ from pathlib import Path
 import pytest
 from distributed import Client, LocalCluster
 from helpers.awkward_files import AWKWARD
+from helpers.frames import flipped, frames_of, in_frames
 from helpers.manual import console_commands
 from helpers.support import ROOT, contents_of, import_with, numbered_games, write_pgn
+from msgspec.structs import replace
 
 import pgnlake
 from pgnlake.cli import run
+from pgnlake.ingest import cluster
 from pgnlake.ingest.import_options import ImportOptions
 from pgnlake.ingest.importer import import_inputs
 from pgnlake.ingest.sources.inputs import find_inputs
+from pgnlake.store.manifest import read_manifest
 
 pytestmark = pytest.mark.filterwarnings("ignore::ResourceWarning", "ignore::pytest.PytestUnraisableExceptionWarning")
 
@@ -30,8 +34,8 @@ SMALL = {"part_bytes": 9000, "chunk_bytes": 2500, "segment_plies": 200}
 def client():
     local = {"host": "127.0.0.1", "dashboard_address": "127.0.0.1:0", "worker_dashboard_address": "127.0.0.1:0"}
     with (
-        LocalCluster(n_workers=2, threads_per_worker=1, scheduler_kwargs={"dashboard": False}, **local) as cluster,
-        Client(cluster, set_as_default=False) as client,
+        LocalCluster(n_workers=2, threads_per_worker=1, scheduler_kwargs={"dashboard": False}, **local) as workers,
+        Client(workers, set_as_default=False) as client,
     ):
         yield client
 
@@ -54,6 +58,63 @@ def test_ranges_of_a_file_give_the_rows_of_a_local_import(client, name):
     assert_as_local([source])
     source.touch()
     assert pgnlake.import_pgn("db", source).games == 0
+
+
+@pytest.fixture
+def parts(monkeypatch):
+    """The parts that the last import was divided into."""
+    found, write_parts = [], cluster._write_parts
+
+    def note_and_write(parts, *others):
+        found[:] = parts
+        return write_parts(parts, *others)
+
+    monkeypatch.setattr(cluster, "_write_parts", note_and_write)
+    return found
+
+
+def records_of(folder):
+    """The sources' records. Whether blank lines come before `resume_at` depends on the chunks, so it is left out."""
+    return [replace(record, resume_at=None) for record in read_manifest(Path(folder)).sources]
+
+
+@pytest.mark.parametrize("name", ["cases with gaps", "quoted tags", "CR", "no tags", "unclosed comments"])
+def test_frames_of_a_file_give_the_rows_of_a_local_import(client, parts, name):
+    source = write_pgn(Path("a.zst"), in_frames(AWKWARD[name], 701))
+    import_with(Path("db"), [source], client=client, **SMALL | {"part_bytes": 2500})
+    assert sum(part.frame is not None for part in parts) > 1
+    assert_as_local([source])
+    assert records_of("db") == records_of("local")
+
+
+def test_frames_that_each_hold_one_game_are_divided(client, parts):
+    games = (numbered_games(number, 1).encode() for number in range(400))
+    source = write_pgn(Path("a.zst"), b"".join(in_frames(game, 1000, marked=False) for game in games))
+    import_with(Path("db"), [source], client=client, where="white_elo % 7 > 0", **SMALL)
+    assert len(parts) > 2
+    assert_as_local([source], where="white_elo % 7 > 0")
+
+
+def test_a_download_of_frames_is_divided_while_it_is_cut_and_when_it_is_resumed(client, parts):
+    packed = in_frames(numbered_games(0, 1200).encode(), 2001)
+    for size in (len(packed) // 2, len(packed)):
+        source = write_pgn(Path("a.zst"), packed[:size])
+        report = import_with(Path("db"), [source], client=client, **SMALL)
+        assert len(parts) > 2
+        assert len(report.failures) == (size < len(packed))
+        assert_as_local([source])
+        assert records_of("db") == records_of("local")
+    assert parts[0].frame.in_text > 30_000
+
+
+def test_a_bad_frame_leaves_the_games_of_the_earlier_ones(client):
+    frames = frames_of(numbered_games(0, 1200).encode(), 2001)
+    frames[30] = flipped(frames[30], len(frames[30]) - 1)
+    source = write_pgn(Path("a.zst"), b"".join(frames))
+    report = import_with(Path("db"), [source], client=client, **SMALL)
+    assert "corrupt" in report.failures[0]
+    assert 600 < report.games < 900
+    assert_as_local([source])
 
 
 def test_packed_damaged_and_repeated_sources_give_the_rows_of_a_local_import(client):

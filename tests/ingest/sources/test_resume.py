@@ -12,6 +12,8 @@ from helpers.awkward_files import AWKWARD
 from helpers.support import contents_of, import_with, numbered_games, rows, write_pgn
 
 import pgnlake
+from pgnlake.ingest.sources import resume
+from pgnlake.ingest.sources.source import Source
 from pgnlake.store.commit.transaction import Transaction
 
 GAMES = numbered_games(1, 120)
@@ -157,3 +159,23 @@ def test_a_bad_condition_is_refused_before_anything_is_written(where):
     with pytest.raises(pgnlake.QueryError, match="only what the tags give"):
         pgnlake.import_pgn("db", save("a.pgn", GAMES), where=where)
     assert not Path("db").exists()
+
+
+@pytest.mark.parametrize("shared_games", [0, 60], ids=["short members", "members that begin alike"])
+def test_a_copied_zip_costs_the_same_for_each_member(monkeypatch, shared_games):
+    members = 40
+    with zipfile.ZipFile("a.zip", "w") as archive:
+        for number in range(members):
+            archive.writestr(
+                f"{number}.pgn", numbered_games(1000, shared_games) + numbered_games(number, 1) + " " * number
+            )
+    pgnlake.import_pgn("db", "a.zip")
+    calls = []
+    for owner, name in ((resume, "Hasher"), (Source, "checksum")):
+        real = getattr(owner, name)
+        monkeypatch.setattr(owner, name, lambda *arguments, real=real: calls.append(1) or real(*arguments))
+    report = pgnlake.import_pgn("db", save("b.zip", Path("a.zip").read_bytes()))
+    assert report.notes == [
+        f"the games of b.zip/{n}.pgn are already imported, as a.zip/{n}.pgn" for n in range(members)
+    ]
+    assert len(calls) <= 5 * members
