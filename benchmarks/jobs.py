@@ -17,6 +17,8 @@ from benchmarks.workload import Dataset, NotApplicable, Workload, json_lines
 # python-chess would take minutes over a file that the others read in seconds.
 PYTHON_CHESS_GAMES = 1_000
 
+ONE_IN_FIFTY = "hash(white, black, site, round) % 50 = 0"
+
 PROBLEM_LINE = re.compile(r":\d+:\d+: ")
 
 NEW_GAMES = "".join(f'[White "New {number}"]\n[Black "New"]\n\n1. e4 e5 *\n\n' for number in range(10)).encode()
@@ -107,8 +109,7 @@ def import_again(change: str) -> Job:
 
 def filtered_import() -> Job:
     def command(workload: Workload, folder: Path) -> Command:
-        one_in_fifty = "hash(white, black, site, round) % 50 = 0"
-        return workload.pgnlake("import", folder / "db", workload.zstd, "--compact", "--where", one_in_fifty)
+        return workload.pgnlake("import", folder / "db", workload.zstd, "--compact", "--where", ONE_IN_FIFTY)
 
     return command_job("import --compact --where, zstd", command)
 

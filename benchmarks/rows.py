@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 
-from benchmarks import duplicates, jobs, searches, sql
+from benchmarks import duplicates, inputs, jobs, searches, sql
 from benchmarks.jobs import FILE_CHANGES, Job, check, import_, import_again, on, scid_import, under_release
 from benchmarks.metrics import CPU, INDEX_SIZE, LATENCY, MIB, PEAK_MEMORY, SECONDS, SIZE, WALL, Metric
 from benchmarks.peers import Peer
@@ -110,6 +110,13 @@ def _size_row(*flags: str, min_ratio: float | None = None, ceiling: Callable[[To
     return Row(import_(*flags, threads=2), scid_import(pinned=False), SIZE, min_ratio, ceiling)
 
 
+def _proportion_rows(job: Callable[[int], Job], size: int, max_mebibytes: int) -> list[Row]:
+    return [
+        Row(job(size), job(size // 10), SECONDS, min_ratio=1 / 12),
+        Row(job(size), None, PEAK_MEMORY, ceiling=lambda totals: max_mebibytes * MIB),
+    ]
+
+
 def _search_group(name: str, title: str, rows: Sequence[Row]) -> Group:
     return Group(name, f"{title}: compact, warm process, one core, mean wall time", rows, Dataset.GENERATED)
 
@@ -134,8 +141,25 @@ GROUPS = (
         [
             Row(jobs.filtered_import(), job, WALL)
             for job in (jobs.decompression(), import_(COMPACT, threads=2, zstd=True))
-        ],
+        ]
+        + [Row(inputs.filtered_import_from_frames(), inputs.decompression_of_frames(), WALL, min_ratio=1.6)],
         Dataset.CLOCKS_REPEATED,
+    ),
+    Group(
+        "languages",
+        "Other letters for the pieces, beside English: one core, CPU time",
+        [Row(inputs.check_in(language), check(threads=1), CPU, min_ratio=1 / 3) for language in inputs.LETTERS],
+    ),
+    Group(
+        "proportion",
+        "Awkward inputs, beside a tenth of their size: one core, wall time, then peak memory",
+        [
+            *_proportion_rows(partial(inputs.copied_files, "archive"), 2000, 256),
+            *_proportion_rows(partial(inputs.copied_files, "folder"), 2000, 256),
+            *_proportion_rows(inputs.endless_line, 130, 512),
+            *_proportion_rows(partial(inputs.export_of_one_game, "! "), 20, 512),
+            *_proportion_rows(partial(inputs.export_of_one_game, "(d4)"), 20, 512),
+        ],
     ),
     Group(
         "export",

@@ -17,7 +17,7 @@ import pgnlake
 from benchmarks import duplicates, generate, jobs, report, searches
 from benchmarks.__main__ import main, run_groups
 from benchmarks.chart import chart
-from benchmarks.children import files, python_chess, rust_binding
+from benchmarks.children import files, inputs, python_chess, rust_binding
 from benchmarks.jobs import Job
 from benchmarks.metrics import CPU, LATENCY, MIB, PEAK_MEMORY, SIZE, Sample
 from benchmarks.peers import WEB_EXTRA, Peer
@@ -204,6 +204,21 @@ def test_the_zstd_copy_holds_the_same_games(workload: Workload, tmp_path: Path) 
     files.unpack(workload.zstd, tmp_path / "plain")
     assert not (tmp_path / "plain").is_symlink()
     assert (tmp_path / "plain").read_text() == "".join(TWO_GAMES)
+
+
+def test_the_copy_in_frames_holds_the_same_games(workload: Workload, monkeypatch: pytest.MonkeyPatch) -> None:
+    monkeypatch.setattr(inputs, "FRAME_BYTES", 50)
+    packed, plain = workload.scratch / "packed", workload.scratch / "plain"
+    inputs.frames(packed, str(workload.source))
+    files.unpack(packed, plain)
+    assert packed.read_bytes().count(inputs.PZSTD_MARK) == 3
+    assert plain.read_text() == "".join(TWO_GAMES)
+
+
+def test_a_translation_changes_only_the_moves(workload: Workload) -> None:
+    inputs.translation(workload.scratch / "foreign", str(workload.source), "R D T F C")
+    expected = "".join(TWO_GAMES).replace("Nf", "Cf").replace("Ke3", "Re3")
+    assert (workload.scratch / "foreign").read_text() == expected
 
 
 def test_a_zip_gives_all_its_pgn_files(tmp_path: Path) -> None:

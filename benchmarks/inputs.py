@@ -1,0 +1,91 @@
+"""Jobs on inputs of special shapes: many zstd frames, other languages, and those that could cost out of proportion."""
+
+import shutil
+import tempfile
+from collections.abc import Callable
+from dataclasses import replace
+from pathlib import Path
+
+from benchmarks.jobs import ONE_IN_FIFTY, Job, check_succeeded
+from benchmarks.metrics import Sample
+from benchmarks.process import Command, child, run
+from benchmarks.workload import Workload
+
+LETTERS = {"German": "K D T L S", "Russian": "Кр Ф Л С К", "figurines": "♔ ♕ ♖ ♗ ♘"}  # noqa: RUF001
+
+
+def filtered_import_from_frames() -> Job:
+    def command(workload: Workload, folder: Path) -> Command:
+        flags = ("--compact", "--where", ONE_IN_FIFTY, "--threads", "2")
+        return workload.pgnlake("import", folder / "db", _frames(workload), *flags)
+
+    return _job("import --compact --where --threads 2, many frames", command, pinned=False)
+
+
+def decompression_of_frames() -> Job:
+    job = _job("one decompressor alone", lambda workload, _: child("files", "decompress", _frames(workload)))
+    return replace(job, is_baseline=True)
+
+
+def check_in(language: str) -> Job:
+    def command(workload: Workload, folder: Path) -> Command:
+        source = _input(workload, f"{language}.pgn", "translation", workload.plain, LETTERS[language])
+        return workload.pgnlake("check", source, "--threads", "1")
+
+    return _job(f"check --threads 1, {language}", command)
+
+
+def copied_files(kind: str, count: int) -> Job:
+    """Import a renamed copy of an `archive` or a `folder` whose files are all known."""
+
+    def command(workload: Workload, folder: Path) -> Command:
+        original = _input(workload, f"{kind}-{count}", kind, str(count))
+        run(workload.pgnlake("import", folder / "db", original, "--compact"))
+        (shutil.copytree if original.is_dir() else shutil.copyfile)(original, folder / "copy")
+        return workload.pgnlake("import", folder / "db", folder / "copy", "--threads", "1")
+
+    return _job(f"import a copied {kind} of {count:,} files", command)
+
+
+def endless_line(mebibytes: int) -> Job:
+    def command(workload: Workload, folder: Path) -> Command:
+        source = _input(workload, f"line-{mebibytes}.pgn", "line", str(mebibytes))
+        return workload.pgnlake("check", source, "--threads", "1")
+
+    return _job(f"check a line of {mebibytes} MiB", command)
+
+
+def export_of_one_game(note: str, mebibytes: int) -> Job:
+    def command(workload: Workload, folder: Path) -> Command:
+        name = f"game-{note.encode().hex()}-{mebibytes}"
+        database = workload.scratch / f"{name}-{'release' if workload.is_release else 'pgnlake'}"
+        source = _input(workload, f"{name}.pgn", "game", note, str(mebibytes))
+        run(workload.pgnlake("import", database, source, "--compact"))  # which later runs find done
+        return workload.pgnlake("export", database, "-o", folder / "out.pgn")
+
+    return _job(f"export a game of {mebibytes} MiB of {note.strip()}", command)
+
+
+def _frames(workload: Workload) -> Path:
+    return _input(workload, "frames.pgn.zst", "frames", workload.plain)
+
+
+def _input(workload: Workload, name: str, kind: str, *arguments: str | Path) -> Path:
+    """Return an input that children/inputs.py writes, unless the scratch folder has it from an earlier run."""
+    path = workload.scratch / name
+    if not path.exists():
+        with tempfile.TemporaryDirectory(dir=workload.scratch) as folder:
+            run(child("inputs", kind, Path(folder, name), *arguments))
+            Path(folder, name).rename(path)
+    return path
+
+
+def _job(name: str, command: Callable[[Workload, Path], Command], *, pinned: bool = True) -> Job:
+    """Return a job that times one process. `command` is given an empty folder, and is not timed."""
+
+    def measure(workload: Workload) -> Sample:
+        with tempfile.TemporaryDirectory(dir=workload.scratch) as folder:
+            finished = run(command(workload, Path(folder)), pinned=pinned, succeeded=check_succeeded)
+            return Sample(finished.cpu_seconds, finished.wall_seconds, finished.peak_bytes)
+
+    return Job(name, measure)
