@@ -167,8 +167,8 @@ def fuzz_packed(rng, build):
     blob, timed = strings(build, moves), strings(build, times)
     one, none, nothing = np.array([1]), np.empty(0, np.int64), build.BorrowedStrings(0, 0, None, None, None)
     game = dict.fromkeys(["tag_names", "tag_values", "unread", "marker", "board"], strings(build, b""))
-    game |= {"game_id": one, "packed_moves": blob, "packed_readings": strings(build, b"\2\0\0\0\0\0\0")}
-    notes = dict.fromkeys(["game_id", "line", "ply", "number"], none) | {"text": nothing}
+    game |= {"game_id": one, "ordinal": one, "packed_moves": blob, "packed_readings": strings(build, b"\2\0\0\0\0\0\0")}
+    notes = dict.fromkeys(["line", "ply", "number"], none.astype(np.int32)) | {"game": none, "text": nothing}
     matcher = matcher_for(rng, build, [rng.choice(PATTERNS)])
     control = mutated(rng, rng.choice(CONTROLS).encode(), [b"999999", b" weeks", b"/", b":", b"+"])
     for read in (

@@ -1,16 +1,21 @@
 """``KIND TARGET ARGUMENT...``: write one of the awkward inputs that benchmarks/inputs.py times."""
 
 import random
+import re
 import sys
 import zipfile
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
-from benchmarks.children.files import zstd
+if sys.version_info >= (3, 14):
+    from compression import zstd
+else:
+    from backports import zstd
 
 FRAME_BYTES = 8 << 20  # as pzstd has it at its default level
 PZSTD_MARK = b"\x50\x2a\x4d\x18\x04\0\0\0"  # a skippable frame of four bytes, which give the next one's size
 MIB = 1 << 20
+TAG = re.compile(rb"\[\w")
 
 
 def frames(target: Path, source: str) -> None:
@@ -28,7 +33,7 @@ def translation(target: Path, source: str, letters: str) -> None:
     to_marks = bytes.maketrans(b"KQRBN", b"".join(marks))
     with Path(source).open("rb") as english, target.open("wb") as foreign:
         while lines := english.readlines(MIB):
-            text = b"".join(line if line.startswith(b"[") else line.translate(to_marks) for line in lines)
+            text = b"".join(line if TAG.match(line) else line.translate(to_marks) for line in lines)
             for mark, letter in zip(marks, letters.encode().split(), strict=True):
                 text = text.replace(mark, letter)
             foreign.write(text)

@@ -1,6 +1,6 @@
 """Reading games' comments, glyphs or variations in the order in which they were written.
 
-One game may have tens of millions. So they are streamed into plain arrays, which take a fifth of the memory that
+One game may have tens of millions. So they are streamed into plain arrays, which take far less memory than
 sorting them in SQL does.
 """
 
@@ -77,7 +77,10 @@ class _Notes:
                 column[:] = column[order]
             texts = None if texts is None else texts.take(arrow.number_array(order))
         keys >>= _SEQ_BITS
-        return {"game": keys, **numbers} | ({} if texts is None else {"text": arrow.borrow_strings(texts)})
+        columns: StoredColumns = {"game": keys, **numbers}
+        if texts is not None:
+            columns["text"] = arrow.borrow_strings(texts)
+        return columns
 
 
 def _parts_of(texts: arrow.Array) -> tuple[NDArray[np.int64], memoryview]:

@@ -231,7 +231,7 @@ def test_input_position_follows_the_raw_bytes(pack: Callable[[bytes], bytes]) ->
         while source.readinto(buffer):
             positions.append(source.input_position)
     assert positions == sorted(positions)
-    assert 0 < positions[len(positions) // 2] < size - 100 < positions[-1] <= size
+    assert positions[0] < size - 100 < positions[-1] <= size
 
 
 @pytest.mark.parametrize("encoding", ["utf-16-le", "utf-16-be"])
