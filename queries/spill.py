@@ -3,7 +3,7 @@
 import tempfile
 import threading
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from itertools import pairwise
 from typing import IO, Any
 
@@ -66,7 +66,7 @@ class Spill(ExitStack):
 
     def _write(self, block: list[pa.RecordBatch]) -> None:
         with _as_query_error():
-            file = self._file = self._file or self.enter_context(tempfile.TemporaryFile(prefix="pgnlake-"))  # noqa: SIM115
+            file = self._file = self._file or self.enter_context(_temporary_file())
             offsets = [file.tell()]
             for batch in block:
                 offsets.append(offsets[-1] + (file.write(batch.serialize()) if len(batch) else 0))
@@ -86,6 +86,16 @@ class Spill(ExitStack):
         with _as_query_error():
             self._file.seek(offset)
             return self._file.read(size)
+
+
+@contextmanager
+def _temporary_file() -> Iterator[IO[bytes]]:
+    file = tempfile.TemporaryFile(prefix="pgnlake-")  # noqa: SIM115
+    try:
+        yield file
+    finally:
+        with suppress(OSError):  # closing tries a failed write again, and that has been reported
+            file.close()
 
 
 @contextmanager

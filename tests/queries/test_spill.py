@@ -1,6 +1,7 @@
 """Dividing rows into parts, in memory and through a file."""
 
 import tempfile
+from pathlib import Path
 
 import numpy as np
 import pyarrow as pa
@@ -29,3 +30,13 @@ def test_a_temporary_folder_that_cannot_be_written_is_an_error(monkeypatch, tmp_
     monkeypatch.setattr(tempfile, "tempdir", str(tmp_path / "absent"))
     with Spill(1) as divided, pytest.raises(pgnlake.QueryError, match="TMPDIR"):
         divided.add(pa.table({"number": [1]}), np.zeros(1, int))
+
+
+@pytest.mark.skipif(not Path("/dev/full").exists(), reason="there is no device that is always full")
+def test_a_full_disk_is_the_same_error_once_the_file_is_closed(monkeypatch):
+    monkeypatch.setattr(spill, "_BUFFER_BYTES", 1)
+    with Path("/dev/full").open("w+b") as full:
+        monkeypatch.setattr(tempfile, "TemporaryFile", lambda **_: full)
+        with pytest.raises(pgnlake.QueryError, match=r"No space left.*TMPDIR"), Spill(1) as divided:
+            divided.add(pa.table({"number": [1]}), np.zeros(1, int))
+        assert full.closed
