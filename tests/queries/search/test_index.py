@@ -38,7 +38,7 @@ def assert_finds(db, fen, expected, variant=None, **selection):
     assert db.count(fen, variant=variant, **selection) == len(plies), fen
     moves = db.explore(fen, variant=variant, **selection).to_pylist()
     played = Counter(uci for _, uci in expected.values() if uci)
-    assert sorted(row["games"] for row in moves) == sorted(played.values()), fen
+    assert {row["uci"]: row["games"] for row in moves} == played, fen
 
 
 def assert_finds_all(db, arrivals, variant=None, sample=60):
