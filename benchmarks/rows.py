@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 
-from benchmarks import duplicates, inputs, jobs, searches, sql
+from benchmarks import changes, duplicates, inputs, jobs, searches, sql
 from benchmarks.jobs import FILE_CHANGES, Job, check, import_, import_again, on, scid_import, under_release
 from benchmarks.metrics import CPU, INDEX_SIZE, LATENCY, MIB, PEAK_MEMORY, SECONDS, SIZE, WALL, Metric
 from benchmarks.peers import Peer
@@ -248,6 +248,42 @@ GROUPS = (
             for metric, ceiling in ((SECONDS, lambda totals: 2), (PEAK_MEMORY, lambda totals: 500e6))
         ],
         Dataset.GENERATED,
+    ),
+    Group(
+        "changes",
+        "Changing one game: the whole command, wall time",
+        [
+            Row(changes.small_change(change), None, SECONDS, ceiling=lambda totals: 2)
+            for change in ("remove one game", "edit one game")
+        ],
+        Dataset.GENERATED,
+    ),
+    Group(
+        "changes",
+        "A small change to a hundred times the games: the whole command, wall time",
+        [
+            Row(on(Dataset.GENERATED_TENTH, job), on(Dataset.GENERATED_THOUSANDTH, job), SECONDS, min_ratio=1 / 2)
+            for database in ("compact", "default layout")
+            for job in (changes.small_change(change, database) for change in changes.CHANGES)
+        ],
+        is_raced_with_release=False,
+    ),
+    Group(
+        "gathering",
+        "Ten times the imports, of 100 games each: warm process, one core, wall time",
+        [
+            Row(job(300), job(30), LATENCY, min_ratio=1 / 1.5)
+            for job in (changes.after_imports, partial(changes.after_imports, where="white_elo > 2600"))
+        ],
+    ),
+    Group(
+        "manifest",
+        "A thousand times the segments: warm process, one core, wall time",
+        [
+            Row(changes.with_segments(100_000, imports=imports), changes.with_segments(100, imports=imports), LATENCY)
+            for imports in (False, True)
+        ],
+        is_raced_with_release=False,
     ),
     _search_group(
         "search",

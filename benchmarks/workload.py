@@ -66,6 +66,7 @@ class Dataset(Enum):
     CLOCKS_REPEATED = "clocks, repeated"
     GENERATED = "generated"
     GENERATED_TENTH = "a tenth as many"
+    GENERATED_THOUSANDTH = "a thousandth as many"
     GIVEN_LONG = "the file, repeated to 1.4 GB"
     CLOCKS_LONG = "clocks, repeated to 2.6 GB"
     ARCHIVE = "20 million generated"
@@ -87,6 +88,8 @@ class Workload:
     generated_games: int = 0
     release_python: Path | None = None
     is_release: bool = False
+    other_databases: dict[str, Path] = field(default_factory=dict, init=False)
+    """By name, those that jobs have made for themselves."""
     _positions: dict[int, Positions] = field(default_factory=dict)
     _datasets: dict[Dataset, "Workload"] = field(default_factory=dict, init=False)
 
@@ -111,8 +114,13 @@ class Workload:
         return self._datasets.get(data, self)
 
     def _source_of(self, data: Dataset, path: Path) -> Path:
-        generated = {Dataset.GENERATED: self.generated_games, Dataset.GENERATED_TENTH: self.generated_games // 10}
-        if (games := (generated | {Dataset.ARCHIVE: ARCHIVE_GAMES}).get(data)) is not None:
+        generated = {
+            Dataset.GENERATED: self.generated_games,
+            Dataset.GENERATED_TENTH: self.generated_games // 10,
+            Dataset.GENERATED_THOUSANDTH: max(self.generated_games // 1000, 1),
+            Dataset.ARCHIVE: ARCHIVE_GAMES,
+        }
+        if (games := generated.get(data)) is not None:
             generate = (sys.executable, "-m", "benchmarks.generate", "--seed", str(self.seed))
             return _make_once(path, [*generate, self.plain, str(games), path])
         if data is Dataset.GIVEN_LONG:
