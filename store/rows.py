@@ -1,6 +1,7 @@
 """Picking, joining and sorting the rows of stored tables in memory, without pyarrow.compute, which is slow to load."""
 
 from collections.abc import Collection, Iterable, Iterator, Sequence
+from itertools import pairwise
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -16,6 +17,7 @@ Tables: TypeAlias = dict[str, pa.Table]
 Mask: TypeAlias = NDArray[np.bool_]
 
 _TUPLES_AT_ONCE = 1 << 14
+_MAX_CUTS = 16
 
 
 def row_tuples(rows: pa.Table | None, *columns: str) -> Iterator[tuple[Any, ...]]:
@@ -57,6 +59,29 @@ def hash_columns(rows: pa.Table | pa.RecordBatch, columns: Sequence[str]) -> Num
                 native.hash_texts(arrow.borrow_strings(chunk), own, skip_spaces=name in ("text", "unread"))
             start += len(chunk)
     return hashes.view(np.int64)
+
+
+def without_rows(rows: pa.Table, goes: Mask) -> pa.Table:
+    """Drop some rows. If they are few, the others are not copied."""
+    places = np.flatnonzero(goes)
+    if len(places) > _MAX_CUTS:
+        return arrow.rows_where(rows, ~goes)
+    return pa.concat_tables([piece for piece in _around(rows, places.tolist()) if len(piece)] or [rows[:0]])
+
+
+def with_rows_replaced(rows: pa.Table, places: list[int], new_rows: pa.Table) -> pa.Table:
+    """Put a new row at each of the places, which rise. If they are few, the other rows are not copied."""
+    if len(places) > _MAX_CUTS:
+        order = np.arange(len(rows))
+        order[places] = len(rows) + np.arange(len(places))
+        return pa.concat_tables([rows, new_rows]).take(arrow.number_array(order))
+    pieces = (each for row, kept in enumerate(_around(rows, places)) for each in (kept, new_rows[row : row + 1]))
+    return pa.concat_tables(list(filter(len, pieces)))
+
+
+def _around(rows: pa.Table, places: list[int]) -> list[pa.Table]:
+    """Return the rows before, between and after the places."""
+    return [rows[before + 1 : after] for before, after in pairwise([-1, *places, len(rows)])]
 
 
 def concat_tables(parts: Iterable[Tables]) -> Tables:

@@ -15,7 +15,7 @@ from pgnlake.ingest.write.segments import NewSegment, SegmentWriter, describe_se
 from pgnlake.store import schemas
 from pgnlake.store.manifest import ALL_IDS, Checkpoint, Manifest, Segment, Segments, ids_within
 from pgnlake.store.number_sets import NO_NUMBERS, Numbers, distinct, is_in
-from pgnlake.store.rows import Mask, Tables, concat_tables, row_game_ids, sorted_by_game
+from pgnlake.store.rows import Mask, Tables, concat_tables, row_game_ids, sorted_by_game, without_rows
 
 from .stored_games import StoredGames, edits_by_game, with_numbers
 from .tags import with_tags
@@ -153,7 +153,7 @@ class Reviser:
                 counted[name] = arrow.rows_where(rows.select(columns), is_counted)
             goes |= is_in(ids, replaced)
             if not goes.all():
-                kept[name] = arrow.rows_where(rows, ~goes)
+                kept[name] = without_rows(rows, goes)
         self.removed_totals.add(describe_segment(counted))
         return kept
 

@@ -11,7 +11,8 @@ from pgnlake.ext import arrow, native
 from pgnlake.store import schemas
 from pgnlake.store.errors import UsageError
 from pgnlake.store.matches import match_id, second_board_id
-from pgnlake.store.rows import Tables, row_tuples, sorted_by_game
+from pgnlake.store.number_sets import distinct, is_in
+from pgnlake.store.rows import Tables, row_game_ids, row_tuples, sorted_by_game, with_rows_replaced
 
 from .known_tags import BOARD_TAGS, COLUMN_OF_TAG, KNOWN_TAGS, Tags, check_storable, minimal_game, read_games
 
@@ -59,9 +60,7 @@ def with_tags(tables: Tables, changes: Mapping[int, Mapping[str, str]]) -> Table
         return dict(tables)
     problems = tables.get("problems", schemas.PROBLEMS.empty_table())
     edited, warnings = _reparse(arrow.rows_at(games, np.array(rows)), edits, _conflicting_markers(problems))
-    order = np.arange(len(games))
-    order[rows] = len(games) + np.arange(len(rows))
-    games = pa.concat_tables([games, edited]).take(arrow.number_array(order))
+    games = with_rows_replaced(games, rows, edited)
     revised = tables | {"games": games, "problems": _revised_problems(problems, edited, edits, warnings)}
     return {name: table for name, table in revised.items() if name != "problems" or len(table)}
 
@@ -80,7 +79,10 @@ def _column_texts(games: pa.Table) -> dict[str, list[Any]]:
 def _find_edits(games: pa.Table, changes: Mapping[int, Mapping[str, str]]) -> tuple[list[int], dict[int, _Edit]]:
     """Return the rows whose tags would change, and in the same order their edits, by game_id."""
     asked = {}
-    for row, (game_id, board) in enumerate(row_tuples(games, "game_id", "board")):
+    named = distinct(changes)
+    near = np.flatnonzero(is_in(row_game_ids(games), named - 1, named, named + 1))  # with the other boards
+    boards = arrow.rows_at(games.select(["game_id", "board"]), near)
+    for row, (game_id, board) in zip(near.tolist(), row_tuples(boards, "game_id", "board"), strict=True):
         if wanted := _match_changes(changes, match_id(game_id, board)) if board else changes.get(game_id):
             asked[row] = game_id, board, wanted
     rows, edits = [], {}
