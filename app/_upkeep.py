@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 from collections.abc import Mapping
-from contextlib import closing
+from contextlib import closing, nullcontext
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -107,11 +107,15 @@ def _require_condition(where: Where) -> None:
 
 
 def _select(folder: Path, where: Where) -> GameIds:
+    from pgnlake.queries.by_id import segments_allowed_by
     from pgnlake.queries.search.candidates import ids_where
     from pgnlake.queries.snapshot import DatabaseReader
 
     with closing(DatabaseReader(folder)) as reader, reader.snapshot() as snapshot:
-        return ids_where(snapshot, where)
+        condition, segments = one_condition(where), snapshot.manifest.segments
+        allowed = segments_allowed_by(condition, segments) if condition and snapshot.has_many_segments else None
+        with nullcontext(snapshot) if allowed is None else snapshot.only(allowed) as part:
+            return ids_where(part, where)
 
 
 def openings(db: PathName, file: PathName) -> int:

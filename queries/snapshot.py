@@ -8,18 +8,28 @@ from __future__ import annotations
 import os
 import threading
 import time
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import closing, contextmanager, suppress
 from functools import lru_cache, partial
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, TypeAlias
+
+from msgspec.structs import replace
 
 from pgnlake.store.commit.held_folders import HeldFolder, hold_folder
 from pgnlake.store.commit.read_lock import ReadLock
 from pgnlake.store.commit.retirement import delete_retired, retired_folders, still_on_disk
 from pgnlake.store.errors import DatabaseError
 from pgnlake.store.forks import after_fork, cached_property
-from pgnlake.store.manifest import MANIFEST_NAME, Manifest, StoredFile, read_manifest, require_queryable_path
+from pgnlake.store.manifest import (
+    MANIFEST_NAME,
+    Manifest,
+    Segment,
+    Segments,
+    StoredFile,
+    read_manifest,
+    require_queryable_path,
+)
 
 if TYPE_CHECKING:
     import duckdb
@@ -33,16 +43,20 @@ if TYPE_CHECKING:
 
 # A writer waits this long for a query to end, and then deletes the retired files itself. So a shorter query need not.
 _BRIEF_SECONDS = 0.001
+FEW_SEGMENTS = 64
+"""DuckDB looks through the footers of so many in less time than it takes to start."""
+_MAX_CACHED_SEGMENTS = 1000  # DuckDB keeps a footer in up to half a megabyte
+
+Stamp: TypeAlias = tuple[int, ...] | None
 
 
 class Snapshot:
     """One commit. What is worked out from it is kept for as long as it is the latest."""
 
-    def __init__(self, folder: Path, engine: _Engine) -> None:
-        # The stamp comes first, so that a commit that lands between the two is read twice rather than missed.
-        self.stamp = _stamp(folder)
+    def __init__(self, folder: Path, stamp: Stamp, manifest: Manifest, engine: _Engine) -> None:
         self.folder = folder
-        self.manifest = read_manifest(folder)
+        self.stamp = stamp
+        self.manifest = manifest
         self.number = int.from_bytes(os.urandom(7))  # so that SQL cannot guess another database's
         self.retired = still_on_disk(folder, self.manifest.retired)
         self.has_retired_files = bool(self.retired or retired_folders(folder))
@@ -97,6 +111,17 @@ class Snapshot:
         with self.connection() as connection:
             return fetch(connection, query, parameters)
 
+    @property
+    def has_many_segments(self) -> bool:
+        """Whether a query of a few games is worth running on `only` their segments."""
+        return len(self.manifest.segments) > FEW_SEGMENTS
+
+    @contextmanager
+    def only(self, segments: Iterable[Segment]) -> Iterator[Snapshot]:
+        """Lend this commit as if it had no other segments. It has its own DuckDB, so no other query is affected."""
+        with closing(_Engine()) as engine:
+            yield Snapshot(self.folder, self.stamp, replace(self.manifest, segments=Segments(segments)), engine)
+
     def index_error(self) -> DatabaseError:
         return DatabaseError(f"{self.folder} has an index that does not agree with its games; run pgnlake verify")
 
@@ -120,7 +145,6 @@ class _Engine:
             from pgnlake.store.duck import connect_with_extension
 
             self._connection, self._has_views = connect_with_extension(), False
-            self._connection.execute("SET GLOBAL parquet_metadata_cache = true")
         # A folder that has been swapped out may have been deleted since the last query.
         is_in_place = all(held.is_at(f"{snapshot.folder}/{table}") for table, held in self._folders.items())
         if self._shown is not snapshot or not is_in_place:
@@ -141,6 +165,8 @@ class _Engine:
         from .players.functions import people_by_function
 
         self._shown = None  # in case this fails half way
+        caches_footers = len(snapshot.manifest.segments) <= _MAX_CACHED_SEGMENTS
+        connection.execute(f"SET GLOBAL parquet_metadata_cache = {caches_footers}")
         names = _file_names(snapshot.manifest)
         self._folders = {
             table: held for table in names if (held := hold_folder(snapshot.folder, table, set(names[table])))
@@ -183,7 +209,7 @@ class DatabaseReader:
         self.folder = folder.resolve()
         self._engine = _Engine()
         try:
-            self._latest: Snapshot | None = Snapshot(self.folder, self._engine)
+            self._latest: Snapshot | None = self._read_latest()
         except DatabaseError:
             read_manifest(folder)  # so that the error names the folder as the user did
             raise
@@ -219,11 +245,15 @@ class DatabaseReader:
         if latest is None:
             raise DatabaseError(f"{self.folder} has been closed")
         if latest.stamp != _stamp(self.folder):
-            latest = self._latest = Snapshot(self.folder, self._engine)
+            latest = self._latest = self._read_latest()
         return latest
 
+    def _read_latest(self) -> Snapshot:
+        stamp = _stamp(self.folder)  # first, so that a commit that lands between the two is read twice, and not missed
+        return Snapshot(self.folder, stamp, read_manifest(self.folder), self._engine)
 
-def _stamp(folder: Path) -> tuple[int, ...] | None:
+
+def _stamp(folder: Path) -> Stamp:
     """Return a value that changes with each commit, without reading the manifest.
 
     A writer gives each manifest a later mtime than the last. The ctime tells one that was put back from a copy.

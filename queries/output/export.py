@@ -1,14 +1,15 @@
 """Stored games as PGN text."""
 
-from collections.abc import Iterator
-from itertools import pairwise
+from collections.abc import Iterable, Iterator
+from contextlib import nullcontext
+from itertools import islice, pairwise
 from typing import TYPE_CHECKING
 
 import numpy as np
 import pyarrow as pa
 
 from pgnlake.ext import arrow, native
-from pgnlake.queries.snapshot import Snapshot
+from pgnlake.queries.snapshot import FEW_SEGMENTS, Snapshot
 from pgnlake.store.errors import DatabaseError
 from pgnlake.store.matches import MATCH_ID_SQL, in_matches_of
 
@@ -40,7 +41,17 @@ def pgn_pieces(snapshot: Snapshot, game_ids: arrow.GameIds, notation: str) -> It
 
     `game_ids` must rise. One segment's rows are in memory at a time.
     """
-    for _, wanted in snapshot.manifest.segments.holding(game_ids):
+    # Each query looks through the footers of all the files that it is shown.
+    segments = snapshot.manifest.segments.holding(game_ids)
+    while batch := list(islice(segments, FEW_SEGMENTS)):
+        with snapshot.only(each for each, _ in batch) if snapshot.has_many_segments else nullcontext(snapshot) as part:
+            yield from _pieces_of(part, (wanted for _, wanted in batch), notation)
+
+
+def _pieces_of(
+    snapshot: Snapshot, by_segment: Iterable[arrow.GameIds], notation: str
+) -> Iterator[tuple[int, memoryview]]:
+    for wanted in by_segment:
         # One more game at each end, which may be the other board.
         id_range = {"first": int(wanted[0]) - 1, "last": int(wanted[-1]) + 1}
         games = snapshot.fetch(_GAMES, id_range)
