@@ -5,9 +5,10 @@ from contextlib import contextmanager
 
 import pytest
 
+from pgnlake.ingest.write import merged_segments
 from pgnlake.store.commit.read_lock import READ_LOCK_NAME
 from pgnlake.store.commit.transaction import LOCK_NAME
-from pgnlake.store.manifest import read_manifest
+from pgnlake.store.manifest import Segments, Sources, read_manifest
 
 LOCKS = (LOCK_NAME, READ_LOCK_NAME)
 
@@ -21,6 +22,17 @@ def assert_tidy(db):
     listed = {file.path for file in read_manifest(db).files()}
     assert contents(db).keys() == listed | {"manifest.json"}
     assert not [path for path in db.glob(".*") if path.is_dir()]
+
+
+@contextmanager
+def tiny_pages():
+    """Make a small database page its manifest, and merge its files, as often as a huge one does."""
+    with pytest.MonkeyPatch.context() as patch:
+        for paged, page_items, newest_items in ((Segments, 3, 3), (Sources, 2, 1)):
+            patch.setattr(paged, "page_items", page_items)
+            patch.setattr(paged, "newest_items", newest_items)
+        patch.setattr(merged_segments, "MIN_GATHERED", 2)
+        yield
 
 
 @contextmanager

@@ -14,14 +14,15 @@ from pathlib import Path
 
 import polars as pl
 import pytest
-from helpers.commits import assert_tidy
-from helpers.support import contents_of, import_with, numbered_games, write_pgn
+from helpers.commits import assert_tidy, tiny_pages
+from helpers.support import ROOT, contents_of, import_with, numbered_games, write_pgn
 
 import pgnlake
 from pgnlake.ingest.change.optimize import optimize_database
 from pgnlake.ingest.import_options import ImportOptions
 from pgnlake.ingest.importer import import_inputs
 from pgnlake.ingest.sources.inputs import find_inputs
+from pgnlake.store.manifest import read_manifest
 
 pytestmark = pytest.mark.skipif(os.name != "posix", reason="needs signals and limits")
 
@@ -29,6 +30,7 @@ ROUNDS = int(os.environ.get("PGNLAKE_KILLS", "5"))
 SMALL_DISK = os.environ.get("PGNLAKE_SMALL_DISK")
 
 
+@tiny_pages()
 def do(job, db, sources):
     if job == "import":
         import_with(db, sources, threads=2, segment_plies=300, chunk_bytes=3000, commit_seconds=0)
@@ -42,6 +44,8 @@ def do(job, db, sources):
             commit_seconds=600,
             prune=True,
         )
+    elif job == "merge":
+        import_with(db, sources[1:], threads=2, commit_seconds=600)
     elif job == "edit":
         pgnlake.edit(db, where="game_id % 3 = 0", set={"Event": "Edited", "WhiteElo": 2000}, threads=2)
     elif job == "optimize":
@@ -87,16 +91,21 @@ def sources(tmp_path_factory):
     return [write_pgn(folder / "a.pgn", numbered_games(0, 600)), write_pgn(folder / "b.gz", members)]
 
 
-@pytest.fixture(scope="module", params=["import", "replace", "edit", "optimize", "remove"])
+@pytest.fixture(scope="module", params=["import", "replace", "edit", "optimize", "remove", "merge", "migrate"])
 def unbroken(request, tmp_path_factory, sources):
     """The job, the database before it, its rows before and after, and the time that it takes."""
     folder = tmp_path_factory.mktemp("unbroken")
-    pgnlake.import_pgn(folder / "before", write_pgn(folder / "first.pgn", numbered_games(5000, 5)))
+    if request.param == "migrate":  # which the removal does first
+        shutil.copytree(ROOT / "tests/stored/release-1/gaps", folder / "before")
+    else:
+        pgnlake.import_pgn(folder / "before", write_pgn(folder / "first.pgn", numbered_games(5000, 5)))
     if request.param == "replace":
         changed = write_pgn(sources[0].with_name("changed.pgn"), numbered_games(0, 600))
         do("import", folder / "before", [changed, sources[1]])
         write_pgn(changed, numbered_games(3000, 50) + numbered_games(20, 580).replace("{c1", "{corrected "))
-    elif request.param != "import":
+    elif request.param == "merge":
+        do("import", folder / "before", sources[:1])
+    elif request.param not in ("import", "migrate"):
         do("import", folder / "before", sources)
     child = start_child(None, request.param, shutil.copytree(folder / "before", folder / "after"), sources)
     started = time.perf_counter()
@@ -110,6 +119,13 @@ def unbroken(request, tmp_path_factory, sources):
             "corrected 00",
             1235,
         )
+    old, new = (read_manifest(folder / name) for name in ("before", "after"))
+    assert {
+        "import": new.segments.pages,
+        "merge": len(new.segments) < len(old.segments),
+        "optimize": new.counts().runs < len(new.segments) < len(old.segments),
+        "migrate": old.format_1_runs and new.counts().indexed_games,
+    }.get(request.param, True)
     return request.param, folder / "before", before, after, seconds
 
 

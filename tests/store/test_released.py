@@ -6,12 +6,16 @@ import shutil
 from pathlib import Path
 
 import pytest
+from helpers.commits import assert_tidy, before_each_step
 from helpers.export_format import assert_export_format
 from helpers.library import counts, game, query, rounds, save, stored
 from helpers.round_trip import assert_same_games, exported, unplayed_games
-from helpers.support import ROOT
+from helpers.support import ROOT, contents_of
 
 import pgnlake
+from pgnlake.ingest.write import merged_runs
+from pgnlake.store.commit.transaction import writing
+from pgnlake.store.manifest import read_manifest
 
 FROZEN = ROOT / "tests/stored/release-1"
 NAMES = ("default", "merged", "gaps", "copies", "unfinished")
@@ -69,6 +73,25 @@ def test_the_migration_changes_no_answer(name):
     assert pgnlake.remove(name, where="false").games_removed == 0
     assert json.loads(Path(name, "manifest.json").read_text())["is_traced"]
     assert_answers_as_released(name)
+
+
+def test_a_death_at_any_step_of_rebuilding_the_index_leaves_the_rest_to_the_next_writer(monkeypatch):
+    def copy():
+        copies.append(shutil.copytree("gaps", Path(f"dead{len(copies)}")))
+
+    monkeypatch.setattr(merged_runs, "RUN_PLIES", 1)
+    copies = []
+    with before_each_step(copy), writing(Path("gaps")) as transaction:
+        merged_runs.migrate_index(transaction)
+    expected = contents_of("gaps")
+    by_runs_left = {len(read_manifest(folder).format_1_runs): folder for folder in copies}
+    assert len(by_runs_left) > 2
+    assert all(contents_of(folder) == expected for folder in by_runs_left.values())
+    for folder in copies:
+        with writing(folder) as transaction:
+            merged_runs.migrate_index(transaction)
+        assert (transaction.base.format_1_runs, transaction.base.counts().indexed_games) == ([], 7)  # of 18
+        assert_tidy(folder)
 
 
 def texts_in(name):

@@ -9,12 +9,14 @@ import os
 import random
 import shutil
 import tempfile
+from contextlib import ExitStack
 from dataclasses import dataclass, field, replace
 from functools import cache
 from pathlib import Path
 from unittest.mock import patch
 
 import chess
+from helpers.commits import assert_tidy, tiny_pages
 from helpers.support import rows
 from hypothesis import HealthCheck, Phase, note, seed, settings
 from hypothesis import strategies as st
@@ -95,12 +97,16 @@ class Library(RuleBasedStateMachine):
         self.files, self.sources, self.stored = {}, {}, {}
         self.count = self.last_id = 0
         self.is_checked = True
+        self.patches = ExitStack()
 
     def teardown(self):
         try:
             found = pgnlake.verify(self.db) if self.db.exists() else None
-            assert not (found and (found.damaged or found.rebuilt))
+            if found:
+                assert (found.damaged, found.rebuilt) == ({}, {})
+                assert_tidy(self.db)
         finally:
+            self.patches.close()
             shutil.rmtree(self.folder)
 
     def next_number(self):
@@ -121,9 +127,12 @@ class Library(RuleBasedStateMachine):
 
     # What happens to files.
 
-    @initialize(compact=st.booleans(), commit_seconds=st.sampled_from([0, 100]))
-    def begin(self, compact, commit_seconds):
+    @initialize(compact=st.booleans(), commit_seconds=st.sampled_from([0, 100]), is_paged=st.booleans())
+    def begin(self, compact, commit_seconds, is_paged):
         self.options = {"compact": compact, "commit_seconds": commit_seconds, "segment_plies": 40, "chunk_bytes": 600}
+        if is_paged:
+            self.patches.enter_context(tiny_pages())
+            self.options["segment_plies"] = 80  # so that there is room to merge
         self.write(4)
         self.import_files([0], None, False, False)
 
