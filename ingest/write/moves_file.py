@@ -86,7 +86,7 @@ def cuts_between_files(games: pa.Table, paths: Iterable[Path]) -> list[int] | No
 
 def have_same_moves(games: pa.Table, others: pa.Table) -> bool:
     """Tell whether two tables of games give the same rows of moves."""
-    return games.select(_REPLAYED_FROM).equals(others.select(_REPLAYED_FROM))
+    return bool(games.select(_REPLAYED_FROM).equals(others.select(_REPLAYED_FROM)))
 
 
 def write_moves(file: BinaryIO, groups: Iterable[pa.RecordBatch]) -> None:

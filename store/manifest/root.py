@@ -40,8 +40,8 @@ class _Fields(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     version: int = FORMAT_VERSION
     """The format that it was read in. It is always written in the latest."""
 
-    def _common_fields(self) -> dict[str, Any]:
-        return {name: getattr(self, name) for name in _Fields.__struct_fields__}
+    def common_fields(self, **changes: Any) -> dict[str, Any]:
+        return {name: getattr(self, name) for name in _Fields.__struct_fields__} | changes
 
 
 class Manifest(_Fields, frozen=True, kw_only=True):
@@ -88,7 +88,7 @@ class Manifest(_Fields, frozen=True, kw_only=True):
     def to_json(self) -> bytes:
         """Return the text of manifest.json. The pages must have been saved."""
         stored = _Stored(
-            **self._common_fields() | {"version": FORMAT_VERSION},
+            **self.common_fields(version=FORMAT_VERSION),
             segment_pages=self.segments.pages,
             segments=self.segments.newest,
             source_pages=self.sources.pages,
@@ -160,7 +160,7 @@ def _decode(text: bytes, folder: Path) -> Manifest:
         )
     stored = msgspec.json.decode(text, type=_Stored)
     manifest = Manifest(
-        **stored._common_fields() | {"is_migrated": stored.is_migrated and version > 1},
+        **stored.common_fields(is_migrated=stored.is_migrated and version > 1),
         segments=Segments(stored.segments, stored.segment_pages, folder),
         sources=Sources(stored.sources, stored.source_pages, folder),
     )
