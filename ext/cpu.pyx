@@ -44,7 +44,7 @@ def keep_freed_memory(threads):
 
 
 cdef void _grow_heap_with_huge_pages() noexcept:
-    """Faulting the heap in by small pages takes a twentieth of a short import. No memory is used until it is touched."""
+    """Faulting the heap in by small pages would be a twentieth of a short import. Untouched pages cost nothing."""
     cdef char* blocks[HEAP_BLOCKS]
     cdef size_t index
     for index in range(HEAP_BLOCKS):

@@ -1,4 +1,4 @@
-"""``ACTION SOURCE [TARGET [SIZE]]``: unpack a file, pack it with zstd, repeat it to some megabytes, split it, or decompress it."""
+"""``ACTION SOURCE [TARGET [MEGABYTES]]``: unpack, pack with zstd, repeat, split or decompress a file."""
 
 import bz2
 import gzip
