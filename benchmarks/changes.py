@@ -10,7 +10,7 @@ from pathlib import Path
 from benchmarks.jobs import NEW_GAMES, Job
 from benchmarks.metrics import Sample
 from benchmarks.process import Command, child, run
-from benchmarks.workload import Workload, json_lines
+from benchmarks.workload import NotApplicable, Workload, json_lines
 
 Change = Callable[[Workload, Path], Command]
 """Makes ready a change to a database, beside which it may put files, and returns the command that is timed."""
@@ -33,6 +33,8 @@ def _remove(workload: Workload, database: Path) -> Command:
 
 
 def _edit(workload: Workload, database: Path) -> Command:
+    if workload.is_release and run(workload.pgnlake("edit", "--help"), succeeded=lambda finished: True).status:
+        raise NotApplicable("it has no edit command")
     return workload.pgnlake("edit", database, "--where", _one_game(workload), "--set", "WhiteElo=1234")
 
 
