@@ -7,10 +7,12 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from benchmarks import report
+from benchmarks.comparison import Group, against_release, without_missing_peers
 from benchmarks.jobs import Job
 from benchmarks.process import Failure, child, run
 from benchmarks.race import Outcome, race
-from benchmarks.rows import GROUPS, Group, against_release, without_missing_peers
+from benchmarks.rows import GROUPS
+from benchmarks.scale_rows import ARCHIVE
 from benchmarks.workload import Dataset, NotApplicable, Workload
 
 
@@ -31,7 +33,12 @@ def parse_arguments(argv: Sequence[str] | None) -> argparse.Namespace:
     parser.add_argument("file", type=Path, help="a PGN file: plain, or zst, gz, bz2, xz or zip")
     parser.add_argument("--runs", type=positive_int, default=3, help="keep the best of this many (default 3)")
     parser.add_argument(
-        "--only", nargs="+", choices=names, default=names, metavar="GROUP", help=f"any of: {', '.join(names)}"
+        "--only",
+        nargs="+",
+        choices=names,
+        default=[name for name in names if name != ARCHIVE],
+        metavar="GROUP",
+        help=f"any of: {', '.join(names)}; the last has 20 million games, and runs only if it is named",
     )
     parser.add_argument("--seed", type=int, default=1, help="picks the positions to search for (default 1)")
     parser.add_argument("--clocks", type=Path, help="a second PGN file, of games with clocks")

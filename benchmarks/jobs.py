@@ -7,6 +7,7 @@ from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field, replace
 from pathlib import Path
+from typing import Literal
 
 from benchmarks import peers
 from benchmarks.metrics import Sample
@@ -19,6 +20,7 @@ PYTHON_CHESS_GAMES = 1_000
 
 ONE_IN_FIFTY = "hash(white, black, site, round) % 50 = 0"
 
+COMPACT = "--compact"
 PROBLEM_LINE = re.compile(r":\d+:\d+: ")
 
 NEW_GAMES = "".join(f'[White "New {number}"]\n[Black "New"]\n\n1. e4 e5 *\n\n' for number in range(10)).encode()
@@ -90,6 +92,17 @@ def import_(*flags: str, threads: int, zstd: bool = False, files: int = 1) -> Jo
 
     name = " ".join(["import", *options]) + ", zstd" * zstd + f", as {files:,} files" * (files > 1)
     return command_job(name, command, pinned=threads == 1)
+
+
+def making(database: Literal["database", "optimized"]) -> Job:
+    """Report the one command that made a workload's database, for a size at which it is too slow to repeat."""
+
+    def measure(workload: Workload) -> Sample:
+        folder: Path = getattr(workload, database)
+        sample = _sample_of(workload.makings[folder])
+        return replace(sample, database_bytes=_bytes_under(folder), index_bytes=_bytes_under(folder / "index"))
+
+    return Job("import --compact" if database == "database" else "optimize", measure)
 
 
 def import_again(change: str) -> Job:
@@ -216,5 +229,5 @@ def _disagreement(unit: str, theirs: int, ours: int) -> str:
     return "" if theirs == ours else f"read {theirs:,} {unit} where pgnlake read {ours:,}"
 
 
-def _bytes_under(folder: str) -> int:
+def _bytes_under(folder: str | Path) -> int:
     return sum(path.stat().st_size for path in Path(folder).rglob("*") if path.is_file())

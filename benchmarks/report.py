@@ -5,12 +5,12 @@ import platform
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 
+from benchmarks.comparison import Group, Row, peers_of
 from benchmarks.jobs import Job
 from benchmarks.metrics import Metric
 from benchmarks.peers import Peer, package_version
 from benchmarks.process import CAN_PIN, Failure
 from benchmarks.race import Outcome
-from benchmarks.rows import Group, Row, peers_of
 from benchmarks.workload import NotApplicable, Totals, Workload
 
 COLUMNS = ("pgnlake", "result", "against", "result", "ratio", "target")

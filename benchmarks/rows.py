@@ -1,58 +1,18 @@
 """What is compared with what. A new comparison is a Row here and, if it needs one, a job."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
 from functools import partial
 
-from benchmarks import changes, duplicates, inputs, jobs, searches, sql
-from benchmarks.jobs import FILE_CHANGES, Job, check, import_, import_again, on, scid_import, under_release
-from benchmarks.metrics import CPU, INDEX_SIZE, LATENCY, MIB, PEAK_MEMORY, SECONDS, SIZE, WALL, Metric
-from benchmarks.peers import Peer
+from benchmarks import inputs, jobs, searches, sql
+from benchmarks.comparison import Group, Row
+from benchmarks.jobs import COMPACT, FILE_CHANGES, check, import_, import_again, scid_import
+from benchmarks.metrics import CPU, INDEX_SIZE, LATENCY, MIB, PEAK_MEMORY, SECONDS, SIZE, WALL
+from benchmarks.scale_rows import ARCHIVE_GROUPS, SCALE_GROUPS
 from benchmarks.searches import by_player, by_rating, position_query, scid_search
 from benchmarks.workload import Dataset, Totals
 
-
-@dataclass(frozen=True)
-class Row:
-    """Two jobs to compare, and any targets. The ratio is theirs over ours, so above 1 pgnlake is ahead."""
-
-    ours: Job
-    theirs: Job | None
-    metric: Metric
-    # Targets are set for files of hundreds of megabytes; on small ones start-up dominates.
-    min_ratio: float | None = None
-    ceiling: Callable[[Totals], float] | None = None
-    margin: float | None = None
-    """By how much ours may exceed theirs."""
-    release_ratio: float | None = None
-    """The target against the last release, where that is more than to keep up with it."""
-
-
-@dataclass(frozen=True)
-class Group:
-    """Rows whose jobs are interleaved with each other. ``--only`` takes the name."""
-
-    name: str
-    title: str
-    rows: Sequence[Row]
-    data: Dataset = Dataset.GIVEN
-    is_raced_with_release: bool = True
-    """If not, ``--release`` leaves its rows as they are."""
-
-    @property
-    def jobs(self) -> list[Job]:
-        """Each job once, in the rows' order, so that the two sides of a row run close together."""
-        return list(dict.fromkeys(job for row in self.rows for job in (row.ours, row.theirs) if job))
-
-    @property
-    def timed(self) -> bool:
-        return any(row.metric.timed for row in self.rows)
-
-
-COMPACT = "--compact"
 SEARCH_PLIES = (10, 40, 100)
 MATERIALS = ("KRPvKR", "KQRRP*vKQRRP*")
-MIN_RATIO_TO_RELEASE = 0.97
 CHECKED_COPIES = 3  # so that a check lasts as long as an import
 
 
@@ -110,13 +70,6 @@ def _size_row(*flags: str, min_ratio: float | None = None, ceiling: Callable[[To
     return Row(import_(*flags, threads=2), scid_import(pinned=False), SIZE, min_ratio, ceiling)
 
 
-def _proportion_rows(job: Callable[[int], Job], size: int, max_mebibytes: int) -> list[Row]:
-    return [
-        Row(job(size), job(size // 10), SECONDS, min_ratio=1 / 12),
-        Row(job(size), None, PEAK_MEMORY, ceiling=lambda totals: max_mebibytes * MIB),
-    ]
-
-
 def _search_group(name: str, title: str, rows: Sequence[Row]) -> Group:
     return Group(name, f"{title}: compact, warm process, one core, mean wall time", rows, Dataset.GENERATED)
 
@@ -149,17 +102,6 @@ GROUPS = (
         "languages",
         "Other letters for the pieces, beside English: one core, CPU time",
         [Row(inputs.check_in(language), check(threads=1), CPU, min_ratio=1 / 3) for language in inputs.LETTERS],
-    ),
-    Group(
-        "proportion",
-        "Awkward inputs, beside a tenth of their size: one core, wall time, then peak memory",
-        [
-            *_proportion_rows(partial(inputs.copied_files, "archive"), 2000, 256),
-            *_proportion_rows(partial(inputs.copied_files, "folder"), 2000, 256),
-            *_proportion_rows(inputs.endless_line, 130, 512),
-            *_proportion_rows(partial(inputs.export_of_one_game, "! "), 20, 512),
-            *_proportion_rows(partial(inputs.export_of_one_game, "(d4)"), 20, 512),
-        ],
     ),
     Group(
         "export",
@@ -221,70 +163,7 @@ GROUPS = (
         [Row(sql.timed(query, threads=2), sql.timed(query, threads=1), WALL, min_ratio=1.8) for query in sql.QUERIES],
         is_raced_with_release=False,
     ),
-    Group(
-        "scale",
-        "Ten times the games: wall time, then peak memory",
-        [
-            Row(
-                on(Dataset.GENERATED, import_(COMPACT, threads=2)),
-                on(Dataset.GENERATED_TENTH, import_(COMPACT, threads=2)),
-                metric,
-                min_ratio=1 / most,
-            )
-            for metric, most in ((SECONDS, 11), (PEAK_MEMORY, 1.15))
-        ],
-    ),
-    Group(
-        "duplicates",
-        "Duplicates and books of a compact database: wall time, then peak memory",
-        [
-            Row(job, None, metric, ceiling=ceiling, release_ratio=ratio)
-            for job in (duplicates.listing(), duplicates.book())
-            for metric, ceiling, ratio in ((SECONDS, None, 3), (PEAK_MEMORY, lambda totals: 1024 * MIB, None))
-        ]
-        + [
-            Row(duplicates.skipping(added), None, metric, ceiling=ceiling)
-            for added in duplicates.Added
-            for metric, ceiling in ((SECONDS, lambda totals: 2), (PEAK_MEMORY, lambda totals: 500e6))
-        ],
-        Dataset.GENERATED,
-    ),
-    Group(
-        "changes",
-        "Changing one game: the whole command, wall time",
-        [
-            Row(changes.small_change(change), None, SECONDS, ceiling=lambda totals: 2)
-            for change in ("remove one game", "edit one game")
-        ],
-        Dataset.GENERATED,
-    ),
-    Group(
-        "changes",
-        "A small change to a hundred times the games: the whole command, wall time",
-        [
-            Row(on(Dataset.GENERATED_TENTH, job), on(Dataset.GENERATED_THOUSANDTH, job), SECONDS, min_ratio=1 / 2)
-            for database in ("compact", "default layout")
-            for job in (changes.small_change(change, database) for change in changes.CHANGES)
-        ],
-        is_raced_with_release=False,
-    ),
-    Group(
-        "gathering",
-        "Ten times the imports, of 100 games each: warm process, one core, wall time",
-        [
-            Row(job(300), job(30), LATENCY, min_ratio=1 / 1.5)
-            for job in (changes.after_imports, partial(changes.after_imports, where="white_elo > 2600"))
-        ],
-    ),
-    Group(
-        "manifest",
-        "A thousand times the segments: warm process, one core, wall time",
-        [
-            Row(changes.with_segments(100_000, imports=imports), changes.with_segments(100, imports=imports), LATENCY)
-            for imports in (False, True)
-        ],
-        is_raced_with_release=False,
-    ),
+    *SCALE_GROUPS,
     _search_group(
         "search",
         "Positions (Scid ignores castling and en passant rights, so its matches may differ)",
@@ -322,37 +201,5 @@ GROUPS = (
         [Row(searches.material_count(text), searches.scid_material(text), LATENCY, min_ratio=3) for text in MATERIALS]
         + [Row(searches.pattern_count(), searches.pgn_extract_pattern(), LATENCY, min_ratio=60)],
     ),
+    *ARCHIVE_GROUPS,
 )
-
-
-def against_release(group: Group) -> Group:
-    """Return the group with a row for each of pgnlake's jobs in it, against the same job under the release."""
-    if not group.is_raced_with_release:
-        return group
-    rows = (
-        Row(job, under_release(job), row.metric, row.release_ratio or MIN_RATIO_TO_RELEASE)
-        for row in group.rows
-        for job in (row.ours, row.theirs)
-        if job and not job.is_baseline and (job is row.ours or job.peer is None)
-    )
-    return replace(group, rows=list(dict.fromkeys(rows)))
-
-
-def peers_of(groups: Sequence[Group]) -> list[Peer]:
-    return list(dict.fromkeys(job.peer for group in groups for job in group.jobs if job.peer))
-
-
-def without_missing_peers(groups: Sequence[Group]) -> tuple[list[Group], list[Peer]]:
-    """Return the groups as they can be run here, and the missing peers. pgnlake's side of a row stays."""
-    missing = [peer for peer in peers_of(groups) if not peer.is_installed()]
-
-    def runnable(group: Group) -> Group:
-        rows: list[Row] = []
-        for row in (row for row in group.rows if row.ours.peer not in missing):
-            if row.theirs is None or row.theirs.peer not in missing:
-                rows.append(row)
-            elif not any(kept.ours == row.ours and kept.metric == row.metric for kept in rows):
-                rows.append(replace(row, theirs=None, min_ratio=None, margin=None))
-        return replace(group, rows=rows)
-
-    return [runnable(group) for group in groups], missing

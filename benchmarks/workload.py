@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import Any
 
 from benchmarks.peers import scid_script
-from benchmarks.process import Command, Failure, child, run
+from benchmarks.process import Command, Failure, ProcessResult, child, run
 
 TIMED_POSITIONS = 8
 WARM_UP_POSITIONS = 24
@@ -90,6 +90,8 @@ class Workload:
     is_release: bool = False
     other_databases: dict[str, Path] = field(default_factory=dict, init=False)
     """By name, those that jobs have made for themselves."""
+    makings: dict[Path, ProcessResult] = field(default_factory=dict, init=False)
+    """The command that made `database`, and the one that made `optimized`."""
     _positions: dict[int, Positions] = field(default_factory=dict)
     _datasets: dict[Dataset, "Workload"] = field(default_factory=dict, init=False)
 
@@ -162,8 +164,9 @@ class Workload:
     def database(self) -> Path:
         """A compact database, to count and search. Making it also reads the file into the page cache."""
         database = self.scratch / ("release" if self.is_release else "pgnlake")
-        shutil.rmtree(database, ignore_errors=True)
-        run(self.pgnlake("import", database, self.plain, "--compact"))
+        if not self.is_release:  # which does not change, so its import can go on from an earlier run's
+            shutil.rmtree(database, ignore_errors=True)
+        self.makings[database] = run(self.pgnlake("import", database, self.plain, "--compact"))
         return database
 
     @cached_property
@@ -178,7 +181,7 @@ class Workload:
         database = Path(f"{self.database}-optimized")
         shutil.rmtree(database, ignore_errors=True)
         shutil.copytree(self.database, database, copy_function=os.link)
-        run(self.pgnlake("optimize", database))
+        self.makings[database] = run(self.pgnlake("optimize", database))
         return database
 
     @cached_property

@@ -16,6 +16,7 @@ from pgnlake.store.files import TableFile, as_database_error, map_file
 from pgnlake.store.manifest import INDEX, RunPart, Segment
 
 KEY_BITS = native.INDEX_KEY_BITS
+MAX_RUN_IDS = 2**32  # between its first game and its last
 # Sorting takes 8 bytes a position. A run with more than this is built in several passes.
 PASS_POSITIONS = 36_000_000
 

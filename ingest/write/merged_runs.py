@@ -10,7 +10,7 @@ from pgnlake.ext import native
 from pgnlake.store.commit.transaction import Transaction
 from pgnlake.store.manifest import SEGMENT_PLIES, Format1Run, Manifest, Segment
 
-from .index_runs import index_together
+from .index_runs import MAX_RUN_IDS, index_together
 
 # Building a run holds its games' moves in memory, and takes another pass over them for each PASS_POSITIONS.
 RUN_PLIES = 33 * SEGMENT_PLIES
@@ -70,7 +70,7 @@ def _group_for_runs(units: Iterable[list[Segment]], is_wanted: Callable[[Segment
         own_plies, own_games = sum(each.plies for each in unit), sum(each.games for each in unit)
         plies, games = plies + own_plies, games + own_games
         fits = plies <= RUN_PLIES and games <= native.MAX_GAMES_IN_RUN and len(group) + len(unit) <= _RUN_PARTS
-        if not (group and fits and unit[-1].next_game_id - group[0].first_game_id < 2**32):
+        if not (group and fits and unit[-1].next_game_id - group[0].first_game_id < MAX_RUN_IDS):
             group, plies, games = [], own_plies, own_games
             groups.append(group)
         group += unit

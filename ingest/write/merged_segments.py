@@ -3,8 +3,9 @@
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import takewhile
 
-from pgnlake.store.manifest import Segment
+from pgnlake.store.manifest import ALL_IDS, Segment
 
+from .index_runs import MAX_RUN_IDS
 from .segments import SEGMENT_GAMES
 
 MIN_GATHERED = 8
@@ -20,6 +21,7 @@ class _Group:
         self.segments: list[Segment] = []
         self._room = segment_plies, SEGMENT_GAMES, _MERGED_SEGMENT_BYTES
         self._indexes_all = indexes_all
+        self._ids = ALL_IDS.stop, 0
         self._is_indexed: set[bool] = set()
 
     def add(self, segment: Segment) -> bool:
@@ -29,8 +31,10 @@ class _Group:
         self._room = plies - segment.plies, games - segment.games, size - own_size
         if segment.games and not self._indexes_all:
             self._is_indexed.add(segment.index is not None)
+        if segment.games:
+            self._ids = min(self._ids[0], segment.first_game_id), max(self._ids[1], segment.next_game_id)
         self.segments.append(segment)
-        return min(self._room) >= 0 and len(self._is_indexed) <= 1
+        return min(self._room) >= 0 and len(self._is_indexed) <= 1 and self._ids[1] - self._ids[0] < MAX_RUN_IDS
 
 
 def fullest_groups(segments: Iterable[Segment], segment_plies: int, *, indexes_all: bool) -> Iterator[list[Segment]]:

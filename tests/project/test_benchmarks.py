@@ -18,12 +18,13 @@ from benchmarks import duplicates, generate, jobs, report, searches
 from benchmarks.__main__ import main, run_groups
 from benchmarks.chart import chart
 from benchmarks.children import files, inputs, python_chess, rust_binding
+from benchmarks.comparison import Group, Row, against_release, peers_of, without_missing_peers
 from benchmarks.jobs import Job
 from benchmarks.metrics import CPU, LATENCY, MIB, PEAK_MEMORY, SIZE, Sample
 from benchmarks.peers import WEB_EXTRA, Peer
 from benchmarks.process import CAN_PIN, Failure, run
 from benchmarks.race import race
-from benchmarks.rows import GROUPS, Group, Row, against_release, peers_of, without_missing_peers
+from benchmarks.rows import GROUPS
 from benchmarks.workload import NotApplicable, Totals, Workload
 
 pytestmark = pytest.mark.skipif(not hasattr(os, "wait4"), reason="the benchmark needs os.wait4")

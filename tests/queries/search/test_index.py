@@ -1,6 +1,7 @@
 """The index names candidates by short keys, and every answer is still exactly python-chess's."""
 
 import io
+import json
 import random
 from collections import Counter, defaultdict
 
@@ -198,3 +199,13 @@ def test_a_damaged_or_missing_file_of_games_is_reported_by_a_look_up(tmp_path):
         damage()
         with pytest.raises(pgnlake.DatabaseError, match="missing or damaged"), pgnlake.open(tmp_path / "db") as db:
             db.count(moves="1. e4")
+
+
+def test_games_whose_ids_are_too_far_apart_for_one_run_are_not_merged(tmp_path):
+    folder, manifest = tmp_path / "db", tmp_path / "db/manifest.json"
+    pgnlake.import_pgn(folder, write_pgn(tmp_path / "first.pgn", "1. e4 *"))
+    manifest.write_text(json.dumps(json.loads(manifest.read_text()) | {"next_game_id": 2**33}))
+    pgnlake.import_pgn(folder, write_pgn(tmp_path / "second.pgn", "1. e4 c5 *"))
+    assert pgnlake.optimize(folder).index_runs == 2
+    with pgnlake.open(folder) as db:
+        assert db.find(moves="1. e4")["game_id"].to_pylist() == [1, 2**33]
