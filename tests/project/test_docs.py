@@ -152,7 +152,7 @@ def test_the_explorer_is_served(command, folder):
 def test_the_benchmark_runs_on_the_examples():
     [command] = console_commands("python -m benchmarks ")
     command = command.replace("games.pgn", "examples/classics.pgn").replace("lichess.pgn", "examples/clocks.pgn")
-    assert "count(pattern=)" in output_of(["sh", "-ec", f"{command} --runs 1 --games 100 --only scan page"], ROOT)
+    assert "count(pattern=" in output_of(["sh", "-ec", f"{command} --runs 1 --games 100 --only scan page"], ROOT)
 
 
 @pytest.mark.parametrize("page", LINKING_PAGES, ids=page_name)

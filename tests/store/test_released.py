@@ -75,6 +75,32 @@ def test_the_migration_changes_no_answer(name):
     assert_answers_as_released(name)
 
 
+@pytest.mark.parametrize(
+    "write",
+    [
+        pgnlake.optimize,
+        lambda name: pgnlake.import_pgn(name, save("new.pgn", game(100))),
+        lambda name: pgnlake.edit(name, where="game_id = 1", set={"Site": "Here"}),
+    ],
+    ids=["optimize", "import", "edit"],
+)
+def test_searches_say_how_to_rebuild_a_released_index_until_a_write_has_done_so(write):
+    def notes_of_a_search():
+        notes = []
+        with pgnlake.open("merged") as db:
+            assert db.count(moves="", on_note=notes.append) == db.info().games
+            return notes, db.info().indexed_games == db.info().games
+
+    old_runs = set(Path("merged/index").iterdir())
+    pgnlake.remove("merged", where="game_id = 1", dry_run=True)
+    [note], is_indexed = notes_of_a_search()
+    assert (f"pgnlake optimize {Path('merged').resolve()}" in note, is_indexed) == (True, False)
+    assert set(Path("merged/index").iterdir()) == old_runs
+    write("merged")
+    assert notes_of_a_search() == ([], True)
+    assert old_runs.isdisjoint(Path("merged/index").iterdir())
+
+
 def test_a_death_at_any_step_of_rebuilding_the_index_leaves_the_rest_to_the_next_writer(monkeypatch):
     def copy():
         copies.append(shutil.copytree("gaps", Path(f"dead{len(copies)}")))
