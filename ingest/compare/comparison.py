@@ -16,11 +16,12 @@ from pgnlake.store.manifest import ALL_IDS, READER_VERSION, SourceRecord
 from pgnlake.store.number_sets import distinct, is_in
 
 from .entry_pairer import EntryPairer
-from .families import Family, are_relatives, with_open_end
+from .families import Family, are_relatives, rules_out_relatives, with_open_end
 from .pending_revision import ComparedSource, PendingRevision
 from .source_pairing import ImportedSource, SourcePairing
 
 _MAX_LINES_NOTED = 10
+_FEW_GAMES = 2000
 
 
 class Comparison:
@@ -104,13 +105,25 @@ class Comparison:
         for name in sorted(source.related - relatives):
             other = self._records.get(name)
             if other and other.family not in families:
+                spans = "where" in own.options and len(source.anchors_seen.intersection(other.anchors)) > 1
+                if not spans and self._is_plainly_no_edition(source, other):
+                    continue
                 theirs = self._entries_of(other.copy_of or name)
                 new, _ = self._new_entries(source, theirs)
-                spans = "where" in own.options and len(source.anchors_seen.intersection(other.anchors)) > 1
                 if are_relatives(theirs, new, are_pipes=not (own.origin or other.origin), spans_known=spans):
                     relatives.add(name)
                     families |= {other.family} - {""}
         return relatives
+
+    def _is_plainly_no_edition(self, source: ImportedSource, other: SourceRecord) -> bool:
+        """Try to tell a small source from a large one without hashing all of the large one's games."""
+        name, new_ids = other.copy_of or other.name, range(source.first_id, self._pending.manifest.next_game_id)
+        is_changing = name in self._waiting or name in self._revision.sources
+        if is_changing or not len(new_ids) <= _FEW_GAMES < other.read_to.games:
+            return False
+        new = concat_entries(self._ownership.implied(source.name, ids=new_ids))
+        new = new[~is_in(new["game_id"], self._pending.holdings[source.name]["game_id"])]
+        return rules_out_relatives(self._ownership.first_entries(name, len(new) + 1), new)
 
     def _entries_of(self, name: str) -> Entries:
         """Return all of a source's entries, except those of games that have yet to be compared."""

@@ -44,7 +44,7 @@ def are_relatives(known: Entries, new: Entries, *, are_pipes: bool, spans_known:
     Of the new entries, at least the first and all that resemble a known one must be given. `spans_known` says that the
     import had a condition, and saw the games at both ends of the known source.
     """
-    seen = known[~has_flag(known, Flag.UNSEEN) & (known["fingerprint"] != 0)]
+    seen = _seen(known)
     if not len(seen) or not len(new):
         return False
     first, new_first = seen[seen["line"].argmin()], new[0]
@@ -59,6 +59,19 @@ def are_relatives(known: Entries, new: Entries, *, are_pipes: bool, spans_known:
     return has_all or (spans_known and unchanged > 0)
 
 
+def rules_out_relatives(beginning: Entries, new: Entries) -> bool:
+    """Tell whether a known source's first entries show that `are_relatives` is false, unless `spans_known`.
+
+    All of the new entries must be given.
+    """
+    seen = _seen(beginning)
+    if not len(seen) or not len(new) or new["link"].any():
+        return False
+    first = seen[seen["line"].argmin()]
+    begins_alike = any(first[name] == new[0][name] for name in ("fingerprint", "roster"))
+    return not (begins_alike or is_in(seen["roster"], new["roster"]).all())
+
+
 def with_open_end(entries: Entries, record: SourceRecord) -> Entries:
     """Return the entries with Flag.OPEN set on that of the source's last game, if it has no result."""
     rows = np.flatnonzero(~has_flag(entries, Flag.UNSEEN) & (entries["line"] > record.resume_at.lines))
@@ -70,6 +83,10 @@ def with_open_end(entries: Entries, record: SourceRecord) -> Entries:
     if not last["plies"]:  # The cut may have fallen within one of these tags.
         last["link"] = last["start"] = 0
     return entries
+
+
+def _seen(entries: Entries) -> Entries:
+    return entries[~has_flag(entries, Flag.UNSEEN) & (entries["fingerprint"] != 0)]
 
 
 def _keys(entries: Entries) -> Hashes:

@@ -18,7 +18,8 @@ from pgnlake.ingest.revise.revision import Places, Revision
 from pgnlake.ingest.revise.stored_games import edits_by_game
 from pgnlake.store.manifest import ALL_IDS, Segment, SourceRecord
 from pgnlake.store.matches import second_board_id
-from pgnlake.store.number_sets import difference, distinct, is_in
+from pgnlake.store.number_sets import NO_NUMBERS, difference, distinct, is_in
+from pgnlake.store.rows import has_label, row_game_ids
 
 from .entries import NO_ENTRIES, Entries, Flag, board_ids, concat_entries, has_flag
 from .implied import ImpliedEntries
@@ -39,6 +40,19 @@ class Ownership:
         """Return a source's stored entries, and its implied ones within `ids` and from about `first_line` on."""
         stored, implied = self._holdings[source], concat_entries(self.implied(source, ids=ids, first_line=first_line))
         return concat_entries([stored, implied[~is_in(implied["game_id"], stored["game_id"])]])
+
+    def first_entries(self, source: str, count: int) -> Entries:
+        """Return a source's stored entries, and the implied ones of the `count` other games that come first in it."""
+        stored = self._holdings[source]
+        pinned, ids, lines = board_ids(stored), NO_NUMBERS, NO_NUMBERS
+        for segment in (each for each in self.pending.manifest.segments.of_sources([source]) if each.games):
+            rows = self.pending.stored.columns(segment, "games", ["game_id", "source", "source_line"])
+            is_implied = has_label(rows, "source", [source]) & ~is_in(row_game_ids(rows), pinned)
+            ids = np.append(ids, row_game_ids(rows)[is_implied])
+            lines = np.append(lines, arrow.table_numbers(rows, "source_line")[is_implied])
+            first = lines.argsort(kind="stable")[:count]
+            ids, lines = ids[first], lines[first]
+        return concat_entries([stored, self.implied_for(source, distinct(ids))])
 
     def implied(self, source: str, *, ids: range = ALL_IDS, first_line: int = 0) -> Iterator[Entries]:
         """Yield the entries of the games whose rows name the source, a segment at a time.
