@@ -86,7 +86,8 @@ def with_open_end(entries: Entries, record: SourceRecord) -> Entries:
 
 
 def _seen(entries: Entries) -> Entries:
-    return entries[~has_flag(entries, Flag.UNSEEN) & (entries["fingerprint"] != 0)]
+    seen: Entries = entries[~has_flag(entries, Flag.UNSEEN) & (entries["fingerprint"] != 0)]
+    return seen
 
 
 def _keys(entries: Entries) -> Hashes:
