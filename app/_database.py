@@ -93,7 +93,7 @@ class Database:
     def sql(self, query: str | None = None, parameters: Parameters = None, *, recipe: str | None = None) -> pa.Table:
         """Run a query or a named recipe, with `parameters` for its ? or $name marks. Raises QueryError."""
         with self._snapshot() as snapshot:
-            return snapshot.fetch(*_query(query, parameters, recipe))
+            return snapshot.fetch(*_query(snapshot, query, parameters, recipe))
 
     def stream(
         self, query: str | None = None, parameters: Parameters = None, *, recipe: str | None = None
@@ -105,8 +105,10 @@ class Database:
         """
         from pgnlake.queries.results import stream
 
-        with ExitStack() as held, held.enter_context(self._snapshot()).connection() as connection:
-            return stream(connection, *_query(query, parameters, recipe), held)
+        with ExitStack() as held:
+            snapshot = held.enter_context(self._snapshot())
+            with snapshot.connection() as connection:
+                return stream(connection, *_query(snapshot, query, parameters, recipe), held)
 
     def find(self, fen: str | None = None, /, *, limit: int | None = None, **selection: Unpack[Selection]) -> pa.Table:
         """Return the games that meet all that is given, in order of `game_id`. `Selection` describes the keywords.
@@ -226,6 +228,8 @@ class Database:
             from pgnlake.web.server import listen
         except ImportError as error:
             raise UsageError(f'the explorer needs {error.name}: pip install "pgnlake[web]"') from None
+        with self._snapshot() as snapshot:
+            _warn_of_old_index(snapshot)
         listen(self, host, port, on_ready)
 
     def info(self) -> Info:
@@ -264,8 +268,17 @@ def _search(snapshot: Snapshot, selection: Selection, fen: str | None = None) ->
     return search
 
 
-def _query(query: str | None, parameters: Parameters, recipe: str | None) -> tuple[str, Parameters]:
+def _warn_of_old_index(snapshot: Snapshot) -> None:
+    if note := snapshot.old_index_note:
+        import logging
+
+        logging.getLogger("pgnlake").warning("%s", note)
+
+
+def _query(snapshot: Snapshot, query: str | None, parameters: Parameters, recipe: str | None) -> tuple[str, Parameters]:
     if recipe is None and query is not None:
+        if "games_at" in str(query).lower():
+            _warn_of_old_index(snapshot)
         return query, parameters
     if recipe is None or query is not None:
         raise UsageError("give a query or a recipe, and not both")

@@ -8,7 +8,7 @@ import pyarrow as pa
 from msgspec.structs import replace
 
 from pgnlake.ext import arrow
-from pgnlake.ingest.change.merging import merge_gathered
+from pgnlake.ingest.change.merging import merge_gathered, rebuild_old_index
 from pgnlake.ingest.compare.comparison import Comparison
 from pgnlake.ingest.compare.source_pairing import ImportedSource
 from pgnlake.ingest.parse.chunk_parser import Event, NextId, ParsedChunk, SourceEnd
@@ -95,6 +95,7 @@ class EventSink:
         """Make the last commit, and report on the whole import."""
         self.pending.commit()
         transaction = self.pending.transaction
+        self._tally.notes += rebuild_old_index(transaction)
         if self._options.merges and transaction.has_committed:
             self._tally.notes += merge_gathered(transaction, self.pending.writer, self._options.segment_plies)
         self._tally.notes[:0] = transaction.end()

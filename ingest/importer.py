@@ -55,10 +55,6 @@ def importing(folder: Path, inputs: Sequence[Input], options: ImportOptions, adv
     parser = ChunkParser(True, condition=condition, chunk_bytes=options.chunk_bytes * (3 if condition else 1))
     with writing(folder, create=True) as transaction, start_workers(options.threads) as workers:
         options = replace(options, compact=_layout_is_compact(transaction, options))
-        if transaction.base.format_1_runs:
-            from pgnlake.ingest.write.merged_runs import migrate_index
-
-            migrate_index(transaction)
         # The records of format 1 must be migrated before a plan can be made from them.
         pending = None if transaction.base.is_migrated else _pending_commit(transaction, workers, options)
         records = pending.records.values() if pending else transaction.base.sources

@@ -109,7 +109,7 @@ def read_games(
         if game_ids is not None:
             present = arrow.borrow_numbers(arrow.as_one_array(rows.column(0)))
             wanted = game_ids[game_ids.searchsorted(present[0]) : game_ids.searchsorted(present[-1], "right")]
-            places = present.searchsorted(wanted)
+            places = present[:-1].searchsorted(wanted)
             rows = arrow.rows_at(rows, places[present[places] == wanted])
         yield from rows.to_batches()
 

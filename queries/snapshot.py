@@ -122,6 +122,18 @@ class Snapshot:
         with closing(_Engine()) as engine:
             yield Snapshot(self.folder, self.stamp, replace(self.manifest, segments=Segments(segments)), engine)
 
+    @property
+    def old_index_note(self) -> str | None:
+        """What to tell a user whose searches are slow because the index has yet to be rebuilt."""
+        if not self.manifest.format_1_runs:
+            return None
+        import shlex
+
+        return (
+            "The index is in an older format, so searches replay the games. To make them fast, run this once, where "
+            f"the database can be written: pgnlake optimize {shlex.quote(str(self.folder))}"
+        )
+
     def index_error(self) -> DatabaseError:
         return DatabaseError(f"{self.folder} has an index that does not agree with its games; run pgnlake verify")
 

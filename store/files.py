@@ -25,7 +25,8 @@ def as_database_error(path: Path, *, only_values: bool = False) -> Iterator[None
     except (OSError, ValueError, pa.ArrowException) as error:
         if isinstance(error, MemoryError) or (only_values and isinstance(error, OSError)):
             raise
-        raise DatabaseError(f"{path} is missing or damaged: {error}") from None
+        cause = "there is no such file; run pgnlake verify" if isinstance(error, FileNotFoundError) else error
+        raise DatabaseError(f"{path} is missing or damaged: {cause}") from None
 
 
 def map_file(path: Path) -> memoryview:

@@ -22,6 +22,7 @@ cdef struct Slot:  # the keys that share their top bits. Its block has ListHeade
     uint32_t size
     uint32_t lists
     uint32_t rare_entries
+    uint32_t checksum  # of the block, the slot's number and the two counts
 
 cdef struct ListHeader:  # of a popular position. Its list has the outcomes, the totals and the postings
     uint32_t key
@@ -29,6 +30,7 @@ cdef struct ListHeader:  # of a popular position. Its list has the outcomes, the
     uint32_t outcomes
     uint32_t totals
     uint32_t postings
+    uint32_t checksum  # of the outcomes and the totals
 
 cdef struct PartStart:  # a part is the games of one file
     uint32_t game
@@ -43,6 +45,7 @@ cdef struct RunFooter:
     uint16_t key_bits  # KEY_BITS, unless a test wants keys to collide
     uint16_t slot_bits
     uint32_t gap_bits  # the low bits of a gap between keys, which are written as they are
+    uint64_t checksum  # of the fields above
     char magic[8]
 
 cdef enum:
@@ -72,3 +75,24 @@ cdef inline uint32_t short_key(uint64_t placement_key, unsigned int key_bits) no
 cdef inline unsigned int bits_to_number(uint64_t count) noexcept nogil:
     """Return how many bits it takes to number so many things from 0."""
     return msb(count - 1) + 1 if count > 1 else 0
+
+
+cdef uint32_t checksum_of(Cursor data, size_t size, uint64_t seed) noexcept nogil:
+    """Return a sum that shows accidental damage, and is quick enough to test at each look-up."""
+    cdef uint64_t total = 0
+    cdef uint64_t total_of_totals = 0
+    cdef uint64_t tail = 0
+    cdef size_t word
+    for word in range(size // 8):
+        total += load64(data + 8 * word)
+        total_of_totals += total
+    memcpy(&tail, data + size // 8 * 8, size % 8)
+    return mix64(mix64(mix64(mix64(seed, size + 1), total), total_of_totals), tail)
+
+
+cdef inline uint32_t checksum_of_block(Cursor block, Slot slot, uint64_t number) noexcept nogil:
+    return checksum_of(block, slot.size, mix64(number, <uint64_t>slot.lists << 32 | slot.rare_entries))
+
+
+cdef inline uint32_t checksum_of_footer(const RunFooter* footer) noexcept nogil:
+    return checksum_of(<Cursor>footer, <Cursor>&footer.checksum - <Cursor>footer, 0)

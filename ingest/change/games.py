@@ -17,7 +17,6 @@ from pgnlake.ingest.report import Change
 from pgnlake.ingest.revise.revision import Revision
 from pgnlake.ingest.revise.tags import with_tags
 from pgnlake.ingest.sources.inputs import Input, origin_exists
-from pgnlake.ingest.write.merged_runs import migrate_index
 from pgnlake.store.commit.read_lock import ReadLock
 from pgnlake.store.commit.transaction import Transaction, writing
 from pgnlake.store.errors import SourceError
@@ -26,7 +25,7 @@ from pgnlake.store.number_sets import difference, is_in
 from pgnlake.store.rows import has_label, row_game_ids
 from pgnlake.store.workers import start_workers
 
-from .merging import merge_gathered
+from .merging import merge_gathered, rebuild_old_index
 
 _MAX_NAMES_SHOWN = 10
 
@@ -42,8 +41,6 @@ def changing_games(folder: Path, threads: int | None, *, dry_run: bool = False) 
         if only_reads:
             held.enter_context(closing(ReadLock(folder)))
         transaction = Transaction(folder) if only_reads else held.enter_context(writing(folder))
-        if not dry_run:
-            migrate_index(transaction)
         pending = PendingCommit(transaction, held.enter_context(start_workers(threads)))
         migrate_sources(pending)
         yield pending
@@ -117,11 +114,12 @@ def _require_editable(pending: PendingCommit, game_ids: GameIds, tags: Mapping[s
 def _commit(
     pending: PendingCommit, revision: Revision, notes: list[str], *, edited: int = 0, dry_run: bool = False
 ) -> Change:
+    transaction = pending.transaction
     if not dry_run:
         pending.revise(revision)
         pending.commit()
-        notes = notes + merge_gathered(pending.transaction, pending.writer) + pending.transaction.end()
-    manifest = pending.manifest
+        notes = notes + rebuild_old_index(transaction) + merge_gathered(transaction, pending.writer) + transaction.end()
+    manifest = pending.manifest if dry_run else transaction.base
     return Change(len(revision.removed), len(manifest.segments), manifest.counts().runs, notes, edited)
 
 

@@ -1,4 +1,4 @@
-"""Merging small files: those that gather as imports go by, and the groups that `optimize` chooses."""
+"""Upkeep that follows a command's own commit: merging the small files that gather, and replacing an old index."""
 
 from collections.abc import Sequence
 from itertools import accumulate, takewhile
@@ -7,6 +7,7 @@ from msgspec.structs import replace
 
 from pgnlake.ingest.provenance.holdings import Holdings
 from pgnlake.ingest.revise.stored_games import StoredGames
+from pgnlake.ingest.write.merged_runs import migrate_index
 from pgnlake.ingest.write.merged_segments import count_to_merge, gathered_group
 from pgnlake.ingest.write.segments import SegmentWriter
 from pgnlake.store.commit.transaction import Transaction
@@ -17,12 +18,24 @@ from pgnlake.store.rows import concat_tables
 _MERGED_HOLDINGS_ENTRIES = 1 << 16
 
 
+def rebuild_old_index(transaction: Transaction) -> list[str]:
+    """Replace any runs of format 1, after the command's own commit. A failure is only a note, which is returned."""
+    try:
+        migrate_index(transaction)
+    except (OSError, DatabaseError) as error:
+        transaction.abandon_commit()
+        return [f"the index was not rebuilt, and the next command that writes will try again: {error}"]
+    return []
+
+
 def merge_gathered(transaction: Transaction, writer: SegmentWriter, segment_plies: int | None = None) -> list[str]:
     """Merge at most one group of small holdings files and, given their limit, one of segments, in another commit.
 
     The command's own work has been committed by now, so a failure is only a note, which is returned.
     """
     base = transaction.base
+    if base.format_1_runs:  # whose ranges of ids say which segments are to be indexed
+        return []
     group = gathered_group(base.segments.newest, segment_plies) if segment_plies else []
     try:
         segments = with_merged(base.segments, group, writer) if group else base.segments

@@ -34,7 +34,7 @@ def migrate_index(transaction: Transaction) -> None:
     """Replace the runs of format 1, if there are any. If this is stopped, the next writer goes on with it."""
     manifest = transaction.base
     if manifest.format_1_runs:
-        logging.getLogger("pgnlake").warning("Rebuilding the index of %s in its new format", transaction.folder)
+        logging.getLogger("pgnlake").warning("Rebuilding the index of %s, which pgnlake 0.1.0 made", transaction.folder)
         waiting = {each.first_game_id for run in manifest.format_1_runs for each in _unindexed(manifest, run)}
         rebuild_runs(transaction, lambda segment: segment.first_game_id in waiting)
         if transaction.base.format_1_runs:  # none of whose games is left

@@ -19,7 +19,7 @@ from pgnlake.store.workers import Workers, start_workers, thread_count
 from .identity import Relatives
 from .lines import LINE_COLUMNS, LineMaker, shared_lines
 from .pairs import Pairs, pair_table, pairs_among, people_of
-from .rows import TABLES, Locate, compared_rows, exact_copies, segments_with
+from .rows import TABLES, Locate, compared_rows, exact_copies
 
 _PART_GAMES = 1 << 16
 _BATCH_GAMES = 20_000
@@ -77,7 +77,7 @@ def _batches(
 ) -> Iterator[Tables]:
     """Yield the rows of these games in batches that keep each opening whole."""
     count = len(game_ids) // _BATCH_GAMES + 1
-    wanted = ((segment, locate, own) for segment, own in segments_with(manifest.segments, game_ids))
+    wanted = ((segment, locate, own) for segment, own in manifest.segments.holding(game_ids))
     with ExitStack() as held:
         spills = {name: held.enter_context(Spill(count)) for name in TABLES}
         for tables in workers.results(compared_rows, wanted):

@@ -9,14 +9,14 @@ from pgnlake.ext import arrow, native
 from pgnlake.ext.arrow import GameIds
 from pgnlake.queries.partitions import map_games
 from pgnlake.store.files import as_database_error, map_file
-from pgnlake.store.manifest import Manifest, Segment
+from pgnlake.store.manifest import Manifest, Segment, Segments
 from pgnlake.store.matches import match_ids
 from pgnlake.store.number_sets import Numbers, distinct
 from pgnlake.store.rows import Mask, is_present, row_game_ids
 
 from .copies import Game
 from .identity import MAX_DAYS_APART
-from .rows import Locate, read_columns, segments_with
+from .rows import Locate, read_columns
 
 _TELLING_COLUMNS = ["date", "played_at", "white_fide_id", "black_fide_id"]
 _QUERY_COLUMNS = ["board", "packed_moves", "ply_count", "result", "year", *_TELLING_COLUMNS]
@@ -27,7 +27,7 @@ def similar_games(manifest: Manifest, locate: Locate, game_ids: GameIds) -> Iter
 
     A match goes by its first board. Every segment must have an index.
     """
-    parts = segments_with(manifest.segments, game_ids)
+    parts = manifest.segments.holding(game_ids)
     games = pa.concat_tables([read_columns(segment, locate, "games", _QUERY_COLUMNS, own) for segment, own in parts])
     games = arrow.rows_where(games, is_present(games, "packed_moves") & (match_ids(games) == row_game_ids(games)))
     if not len(games):
@@ -41,7 +41,7 @@ def similar_games(manifest: Manifest, locate: Locate, game_ids: GameIds) -> Iter
         rows, found = _games_along(segments, locate, packed_moves, results, years)
         is_other = own_ids[rows] != found
         rows, found = rows[is_other], found[is_other]
-        for segment, ids in segments_with(segments, distinct(found)):
+        for segment, ids in Segments(segments).holding(distinct(found)):
             others = read_columns(segment, locate, "games", ["board", *_TELLING_COLUMNS], ids)
             places = np.flatnonzero((ids[0] <= found) & (found <= ids[-1]))
             places = places[_may_be_same(games, rows[places], others, ids.searchsorted(found[places]))]

@@ -20,7 +20,7 @@ from .finder import duplicate_pairs
 from .identity import Relatives, Side
 from .look_up import look_up_key, similar_games
 from .pairs import pair_table, pairs_among, people_of
-from .rows import Locate, compared_rows, exact_copies, games_of, segments_with
+from .rows import Locate, compared_rows, exact_copies, games_of
 
 # Beyond these, it is faster to search the whole database.
 _MAX_LOOK_UPS = 4_000
@@ -102,7 +102,7 @@ class _LinkedGames:
             self._games |= {game.boards[0].game_id: game for game in games_of(self._rows(game_ids), game_ids, {})}
 
     def _rows(self, game_ids: GameIds) -> Tables:
-        parts = segments_with(self._manifest.segments, game_ids)
+        parts = self._manifest.segments.holding(game_ids)
         return concat_tables(compared_rows(segment, self._locate, own) for segment, own in parts)
 
 

@@ -1,6 +1,6 @@
 """The stored rows by which games are compared, and the `Game` objects that are made from them."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
 
 import numpy as np
@@ -33,13 +33,6 @@ _NOTE_COLUMNS = {
 }
 TABLES = ("games", *_NOTE_COLUMNS)
 _ROWS_AT_ONCE = 10_000
-
-
-def segments_with(segments: Iterable[Segment], game_ids: GameIds) -> Iterator[tuple[Segment, GameIds]]:
-    """Yield each segment whose range has some of the ids, with those."""
-    for segment in segments:
-        if len(own := game_ids[slice(*game_ids.searchsorted([segment.first_game_id, segment.next_game_id]))]):
-            yield segment, own
 
 
 def read_columns(segment: Segment, locate: Locate, table: str, columns: list[str], game_ids: GameIds) -> pa.Table:

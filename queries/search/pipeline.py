@@ -5,7 +5,6 @@
 A step that the plan lacks is skipped. With neither a position nor a scan, the candidates are the answer.
 """
 
-import shlex
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -22,11 +21,6 @@ from pgnlake.store.workers import cluster_client, thread_count
 from .candidates import candidates_for, filtered_count, filtered_ids
 from .finders import Candidates, PositionFinder, ScanFinder, ids_of
 from .plan import Plan
-
-_OLD_INDEX_NOTE = (
-    "This search replays the games, since their index is in an older format. "
-    "To make it fast, run this once, where the database can be written: pgnlake optimize {}"
-)
 
 
 class RatedGames(NamedTuple):
@@ -99,8 +93,8 @@ class Search:
     def send_notes(self) -> None:
         """Tell the user of an old index, which spellings are taken, and how many games have too vague a date."""
         selection, period = self.plan.selection, self.plan.period
-        if self.snapshot.manifest.format_1_runs and (self.plan.has_position or self.plan.has_scan):
-            self._send_note(_OLD_INDEX_NOTE.format(shlex.quote(str(self.snapshot.folder))))
+        if (self.plan.has_position or self.plan.has_scan) and (note := self.snapshot.old_index_note):
+            self._send_note(note)
         for role, text in (("Player", selection.get("player")), ("Opponent", selection.get("opponent"))):
             if text is not None:
                 player = self.snapshot.player(text).to_player()

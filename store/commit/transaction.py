@@ -132,7 +132,10 @@ class Transaction:
 
     def end(self) -> list[str]:
         """Delete the retired files, waiting briefly for queries to end, and return notes for the user."""
-        delete_retired(self.folder, still_on_disk(self.folder, self.base.retired), _PATIENCE_SECONDS)
+        retired = still_on_disk(self.folder, self.base.retired)
+        # Files that no glob can see cost only space, and a long query deletes them itself as it ends.
+        are_seen = any(path.endswith(".parquet") for path in retired)
+        delete_retired(self.folder, retired, _PATIENCE_SECONDS if are_seen else _PATIENCE_SECONDS / 20)
         if any(path.endswith(".parquet") for path in still_on_disk(self.folder, self.base.retired)):
             return ["a query still reads the old files; until it ends, other engines see their rows as well"]
         if len(self.base.retired) > _MAX_RETIRED_LISTED and not still_on_disk(self.folder, self.base.retired):

@@ -12,7 +12,10 @@ cdef public int find_pattern(const char* movetext, const char* pattern_text, uin
     """Return the first ply at which a game matches a pattern, and write the FEN there. -1 is no match, -2 bad text."""
     cdef Parser* parser = create_parser()
     cdef Pattern pattern
-    cdef Scan scan = Scan(patterns=&pattern, count=1, ways=1, plies_in_a_row=1, variants=bit(STANDARD))
+    cdef Counters counters
+    cdef Scan scan = Scan(
+        patterns=&pattern, counters=&counters, count=1, ways=1, plies_in_a_row=1, variants=bit(STANDARD)
+    )
     cdef Column packed
     cdef Replay game
     cdef Rows rows
@@ -23,7 +26,8 @@ cdef public int find_pattern(const char* movetext, const char* pattern_text, uin
     clear_pattern(&pattern)
     if not parse_pattern(&pattern, span_of(pattern_text)).reason:
         if not pack_movetext(&packed, parser, span_of(movetext), STANDARD):
-            ply = scan_game(&scan, span(packed.text, packed.text + packed.text_size), False)
+            set_up_counters(&counters, &pattern)
+            ply = scan_game(&scan, span(packed.text, packed.text + packed.text_size))
     if ply >= 0 and open_replay(&game, span(packed.text, packed.text + packed.text_size)):
         for _ in range(ply):
             play_next(&game)

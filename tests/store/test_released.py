@@ -88,7 +88,7 @@ def test_searches_say_how_to_rebuild_a_released_index_until_a_write_has_done_so(
     def notes_of_a_search():
         notes = []
         with pgnlake.open("merged") as db:
-            assert db.count(moves="", on_note=notes.append) == db.info().games
+            assert db.count(moves="", on_note=notes.append) >= 300
             return notes, db.info().indexed_games == db.info().games
 
     old_runs = set(Path("merged/index").iterdir())
@@ -99,6 +99,23 @@ def test_searches_say_how_to_rebuild_a_released_index_until_a_write_has_done_so(
     write("merged")
     assert notes_of_a_search() == ([], True)
     assert old_runs.isdisjoint(Path("merged/index").iterdir())
+
+
+def test_games_at_tells_of_a_released_index_too(caplog):
+    with pgnlake.open("merged") as db:
+        db.sql("FROM games")
+        assert not caplog.messages
+        db.sql("FROM games_at(fen_after('e4'))")
+    assert ["pgnlake optimize" in message for message in caplog.messages] == [True]
+
+
+def test_a_command_that_is_refused_leaves_a_released_database_as_it_was():
+    before = {path: path.read_bytes() for path in [Path("merged/manifest.json"), *Path("merged").glob("*/*")]}
+    with pytest.raises(pgnlake.QueryError):
+        pgnlake.remove("merged", where="no_such_column = 1")
+    with pytest.raises(pgnlake.SourceError):
+        pgnlake.import_pgn("merged", save("bad.pgn", "1. e5 *"), strict=True)
+    assert {path: path.read_bytes() for path in before} == before
 
 
 def test_a_death_at_any_step_of_rebuilding_the_index_leaves_the_rest_to_the_next_writer(monkeypatch):

@@ -32,6 +32,8 @@ cdef bint open_block(Block* block, const RunView* run, uint64_t slot_number) noe
     block.headers = fetch_from_body(run, slot.offset, slot.size)
     if block.headers == NULL or headers_size > slot.size:
         return False
+    if checksum_of_block(block.headers, slot, slot_number) != slot.checksum:
+        return False
     block.lists, block.entries_left = slot.lists, slot.rare_entries
     block.bits, block.position, block.size = block.headers + headers_size, 0, 8 * (slot.size - headers_size)
     block.key = slot_number << (KEY_BITS - run.footer.slot_bits)
@@ -93,7 +95,7 @@ cdef bint open_postings(Postings* postings, const RunView* run, ListHeader heade
     cdef uint64_t bits = totals + <uint64_t>header.totals * sizeof(Tally)
     cdef uint64_t size = bits + (<uint64_t>header.postings * postings.width + 7) // 8
     postings.outcomes = fetch_from_body(run, header.offset, size)
-    if postings.outcomes == NULL:
+    if postings.outcomes == NULL or checksum_of(postings.outcomes, bits, 0) != header.checksum:
         return False
     postings.totals, postings.bits = postings.outcomes + totals, postings.outcomes + bits
     postings.first = postings_before(postings, run.first_game) if run.first_game else 0
@@ -104,11 +106,11 @@ cdef bint open_postings(Postings* postings, const RunView* run, ListHeader heade
 cdef bint read_postings(
     Entry* entries, const Postings* source, const RunView* run, uint64_t first, size_t count
 ) noexcept nogil:
-    """Read some postings, and return false if one is damaged."""
+    """Read some postings. They have no checksum, so return false unless their games rise, within the view."""
     cdef Postings postings = source[0]  # a copy is known not to change
     cdef uint64_t last_outcome = postings.header.outcomes - 1
-    cdef uint32_t first_game = run.first_game
-    cdef uint32_t farthest = 0
+    cdef int64_t last_game = <int64_t>run.first_game - 1
+    cdef int64_t steps_back = 0  # negative once there is one
     cdef uint64_t posting, outcome
     cdef uint32_t game
     cdef size_t index
@@ -117,5 +119,6 @@ cdef bint read_postings(
         game = posting & (bit(postings.game_bits) - 1)
         outcome = word_at(postings.outcomes, min(posting >> postings.game_bits, last_outcome))
         store64(&entries[index], outcome << 32 | game)
-        farthest = max(farthest, <uint32_t>(game - first_game))
-    return count == 0 or farthest < run.end_game - first_game
+        steps_back |= game - last_game - 1
+        last_game = game
+    return steps_back >= 0 and last_game < run.end_game

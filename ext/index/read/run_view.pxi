@@ -87,6 +87,7 @@ cdef bint lay_out_run(RunLayout* layout, const RunFooter* footer, uint64_t size)
     cdef uint64_t end = size - sizeof(RunFooter)
     return (
         memcmp(footer.magic, run_magic(), 8) == 0
+        and footer.checksum == checksum_of_footer(footer)
         and 0 <= footer.first_game_id < 1LL << 62
         and footer.games <= MAX_RUN_GAMES
         and footer.id_offsets in (0, footer.games)

@@ -96,7 +96,7 @@ cdef size_t gather_entries(Entry* gathered, const KeyPositions* positions, size_
 cdef int64_t put_lists_of_key(RunEncoder* encoder, Occurrence* occurrences, size_t size) noexcept nogil:
     """Write the lists of one key's popular positions. Put the other occurrences first and count them, or DAMAGED."""
     cdef uint64_t listed = 0  # a bit for each position
-    cdef ListHeader header = ListHeader(key_in(occurrences[0]), 0, 0, 0, 0)
+    cdef ListHeader header = ListHeader(key_in(occurrences[0]), 0, 0, 0, 0, 0)
     cdef size_t kept = 0
     cdef size_t number, index
     if not is_worth_lists(occurrences, size) or not reserve_text(&encoder.lists.entries, size * sizeof(Entry)):
@@ -199,6 +199,7 @@ cdef void put_blocks(RunEncoder* encoder, size_t bucket, const Occurrence* occur
             slot.lists += 1
         occurrences = put_rare_entries(body, &slot, &encoder.footer, key, occurrences, end)
         slot.offset, slot.size = encoder.bytes_written + start, body.text_size - start
+        slot.checksum = checksum_of_block(body.text + start, slot, key // slot_keys)
         put_record(&encoder.slots, &slot, sizeof(Slot))
         key += slot_keys
     headers.text_size = 0
@@ -224,5 +225,6 @@ cdef const char* end_body(RunEncoder* encoder) noexcept nogil:
         games.sections.id_offsets.text_size = 0
     encoder.footer.id_offsets = games.sections.id_offsets.text_size // sizeof(uint32_t)
     encoder.footer.log_bytes = games.sections.material_logs.text_size
+    encoder.footer.checksum = checksum_of_footer(&encoder.footer)
     games.count = games.parts = games.positions = games.stored.text_size = games.packed_moves.text_size = 0
     return too_much_for_a_run() if games.sections.material_logs.text_size >> 32 else <const char*>NULL

@@ -85,6 +85,7 @@ cdef void put_list(
     """Add a list to the run's body. The header has its key, its offset and the number of its entries."""
     cdef size_t size = header.postings
     cdef unsigned int game_bits = bits_to_number(games.count)
+    cdef size_t start = body.text_size
     cdef size_t index
     if not reserve_text(&writer.outcomes, size * sizeof(Outcome)):
         return
@@ -97,6 +98,7 @@ cdef void put_list(
         header.totals = put_totals(body, &writer.tallies, games, entries, size)
     if not reserve_text(body, body.text_size + (size + 1) * sizeof(uint64_t)):
         return
+    header.checksum = checksum_of(body.text + start, body.text_size - start, 0)
     cdef const uint32_t* numbers = <const uint32_t*>writer.outcome_numbers.text
     cdef unsigned int width = game_bits + bits_to_number(header.outcomes)
     cdef BitWriter bits = BitWriter(body.text + body.text_size, 0, 0)

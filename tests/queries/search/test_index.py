@@ -209,3 +209,20 @@ def test_games_whose_ids_are_too_far_apart_for_one_run_are_not_merged(tmp_path):
     assert pgnlake.optimize(folder).index_runs == 2
     with pgnlake.open(folder) as db:
         assert db.find(moves="1. e4")["game_id"].to_pylist() == [1, 2**33]
+
+
+def test_a_look_up_notices_any_damage_to_the_keys_and_lists_that_it_reads(tmp_path, games):
+    pgnlake.import_pgn(tmp_path / "db", write_pgn(tmp_path / "games.pgn", games[0]))
+    [path], rng, arrivals = runs_of(tmp_path / "db"), random.Random(4), arrivals_in(games[1])
+    sound, fens, noticed = path.read_bytes(), sorted(arrivals, key=lambda fen: -len(arrivals[fen]))[:600], 0
+    for _ in range(12):
+        start = rng.randrange(len(sound) // 4)
+        path.unlink()
+        path.write_bytes(sound[:start] + rng.randbytes(500) + sound[start + 500 :])
+        with pgnlake.open(tmp_path / "db") as db:
+            for fen in fens:
+                try:
+                    assert db.count(fen) == len(arrivals[fen])
+                except pgnlake.DatabaseError:
+                    noticed += 1
+    assert noticed > 12
