@@ -6,6 +6,7 @@ Each round has its own seed, which a failure prints: add it to test_fuzz.py.
 import itertools
 import json
 import random
+import struct
 import sys
 import tempfile
 import time
@@ -229,15 +230,46 @@ def fuzz_sql(rng, build):
 
 @cache
 def sound_run(key_bits):
-    return run_of(native, seeds()[1] * 5, key_bits=key_bits)
+    run = run_of(native, seeds()[1] * 5, key_bits=key_bits)
+    assert with_right_checksums(bytearray(run), run) == run
+    return run
+
+
+def mix64(key, word):
+    for _ in range(2):
+        key = (key ^ word) * 0x9E3779B97F4A7C15 % 2**64
+        word = key >> 32
+    return key ^ word
+
+
+def checksum(data, seed):
+    whole = len(data) // 8 * 8
+    totals = np.frombuffer(data[:whole], np.uint64).cumsum()
+    for word in (len(data) + 1, int(totals[-1:].sum()), int(totals.sum()), int.from_bytes(data[whole:], "little")):
+        seed = mix64(seed, word)
+    return seed % 2**32
+
+
+def with_right_checksums(run, sound):
+    """Mend the checksums of a damaged run's footer and blocks, so that the damage gets past them."""
+    games, parts, id_offsets, log_bytes, _, slot_bits = struct.unpack("<8x4I2H20x", sound[-48:])
+    slots_start = len(sound) - 48 - log_bytes - 4 * id_offsets - 32 * games - 8 * (parts + 1) - (20 << slot_bits)
+    for number in range(1 << slot_bits):
+        offset, size, lists, entries = struct.unpack_from("<4I", run, slots_start + 20 * number)
+        total = checksum(run[offset : offset + size], mix64(number, lists << 32 | entries))
+        struct.pack_into("<I", run, slots_start + 20 * number + 16, total)
+    struct.pack_into("<Q", run, len(run) - 16, checksum(run[-48:-16], 0))
+    return run
 
 
 def fuzz_run(rng, build):
-    data, games = bytearray(sound_run(rng.choice([3, 12, 28]))), bytearray(games_file_of(seeds()[1] * 5))
+    sound = sound_run(rng.choice([3, 12, 28]))
+    data, games = bytearray(sound), bytearray(games_file_of(seeds()[1] * 5))
     for _ in range(rng.choice([1, 3, 100, 3000])):
         damaged = rng.choice([data, data, games])
         damaged[-rng.randint(1, rng.choice([40, len(damaged)]))] = rng.choice([0, 255, rng.randrange(256)])
     fen = rng.choice(["rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR w", rng.choice(seeds()[3]).decode()])
+    data = with_right_checksums(data, sound)
     games, blob, zero = exact(games), strings(build, rng.choice(seeds()[1])), np.zeros(1, np.int64)
     among = rng.choice([None, np.arange(0, 3000, rng.randint(1, 900))]), rng.choice([None, ((0, 9), (0, 9), (0, 9), 5)])
     for read in (
