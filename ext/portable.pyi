@@ -242,7 +242,7 @@ class Run:
     A search may be limited to `game_ids`, which must rise, and to `bounds`, which is a `game_summary.Bounds`.
     """
 
-    def __new__(cls, data: Buffer, parts: range) -> Self: ...
+    def __new__(cls, data: Buffer, parts: range, *, is_for_look_ups: bool = False) -> Self: ...
     def look_up(self, position: Position, games_files: Callable[[int], Buffer]) -> RunHits:
         """Find the games that reach a position. `games_files` returns a part's file, to confirm a candidate in."""
 

@@ -125,7 +125,7 @@ def _game_file(folder: Path, segment: Segment) -> GameFile:
 
 
 def _map_run(path: Path, parts: range) -> native.Run:
-    return native.Run(map_file(path), parts)
+    return native.Run(map_file(path), parts, is_for_look_ups=True)
 
 
 def map_games(path: Path) -> memoryview:

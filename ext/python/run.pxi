@@ -13,12 +13,17 @@ cdef class Run:
     cdef Span whole
     cdef RunView view
 
-    def __cinit__(self, const uint8_t[::1] data not None, parts not None):
+    def __cinit__(self, const uint8_t[::1] data not None, parts not None, *, bint is_for_look_ups=False):
+        cdef const RunLayout* at = &self.view.layout
         self.data, self.whole = data, span_of_view(data)
         self.view.files, self.view.fetch, self.view.data = &self.whole, fetch_from_run, self.whole.start
+        if is_for_look_ups:
+            allow_reading_ahead(self.whole.start, size_of(self.whole), False)
         if not open_run(&self.view, size_of(self.whole), parts.start, parts.stop):
             raise ValueError("it is not an index run of these games")
-        expect_scattered_reads(self.whole.start, self.view.layout.part_starts)
+        if is_for_look_ups:  # a filter or a search by material goes through these sections in order
+            allow_reading_ahead(self.whole.start + at.summaries, at.locations - at.summaries, True)
+            allow_reading_ahead(self.whole.start + at.material_logs, self.view.footer.log_bytes, True)
 
     def look_up(self, Position position not None, games_files not None):
         cdef RunHits found = RunHits(self, games_files)
@@ -179,7 +184,7 @@ def player_keys(BorrowedStrings names not None, const int64_t[::1] fide_ids, uin
 
 
 def expect_look_ups(const uint8_t[::1] games_file not None):
-    expect_scattered_reads(span_of_view(games_file).start, games_file.shape[0])
+    allow_reading_ahead(span_of_view(games_file).start, games_file.shape[0], False)
 
 
 def blank_arrivals():

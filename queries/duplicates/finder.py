@@ -9,10 +9,11 @@ import pyarrow as pa
 from pgnlake.ext.arrow import GameIds, table_numbers
 from pgnlake.queries.snapshot import Snapshot
 from pgnlake.queries.spill import Spill
+from pgnlake.store import schemas
 from pgnlake.store.files import TableFile, as_database_error
 from pgnlake.store.manifest import Manifest
 from pgnlake.store.matches import match_ids
-from pgnlake.store.number_sets import NO_NUMBERS, Numbers, difference
+from pgnlake.store.number_sets import NO_NUMBERS, Numbers, difference, distinct
 from pgnlake.store.rows import Tables, row_game_ids, rows_of_games
 from pgnlake.store.workers import Workers, start_workers, thread_count
 
@@ -21,6 +22,7 @@ from .lines import LINE_COLUMNS, LineMaker, shared_lines
 from .pairs import Pairs, pair_table, pairs_among, people_of
 from .rows import TABLES, Locate, compared_rows, exact_copies
 
+_LISTED_COLUMNS = ["white", "black", "date", "event", "ply_count"]
 _PART_GAMES = 1 << 16
 _BATCH_GAMES = 20_000
 _MAX_THREADS = 4  # one thread writes all that they make, and more would only take memory
@@ -31,8 +33,12 @@ def list_duplicates(snapshot: Snapshot) -> pa.Table:
     from pgnlake.queries.view_sql import sql_file
 
     pairs = _find_pairs(snapshot.manifest, lambda file: snapshot.folder / file.path, snapshot.people.related, None)
+    # Read by id, since DuckDB's join with every game takes memory in proportion to the database.
+    game_ids = distinct(table_numbers(pairs, "game_id"), table_numbers(pairs, "duplicate_of"))
+    batches = list(snapshot.partitions.games(_LISTED_COLUMNS, game_ids))
+    games = pa.Table.from_batches(batches, None if batches else schemas.GAMES).select(["game_id", *_LISTED_COLUMNS])
     with snapshot.connection() as connection:
-        return fetch_with(connection, sql_file("duplicates"), {"_pairs": pairs})
+        return fetch_with(connection, sql_file("duplicates"), {"_pairs": pairs, "_games": games})
 
 
 def duplicate_pairs(manifest: Manifest, locate: Locate, threads: int | None = None) -> pa.Table:

@@ -67,7 +67,7 @@ def _games_along(
 
     path = locate(index.run)
     with as_database_error(path):
-        run = native.Run(map_file(path), range(index.part, index.part + len(segments)))
+        run = native.Run(map_file(path), range(index.part, index.part + len(segments)), is_for_look_ups=True)
         columns = native.games_along(run, games_file, packed_moves, results, years)
     rows, game_ids = (arrow.borrow_numbers(arrow.to_array(column, pa.int64())) for column in columns)
     return rows, game_ids

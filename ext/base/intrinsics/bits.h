@@ -38,11 +38,13 @@ static inline size_t msb(uint64_t bits) { unsigned long at; _BitScanReverse64(&a
 /* Reading ahead of a fault in a mapped file would make a cold look-up ten times slower. */
 #if defined(__unix__) || defined(__APPLE__)
 #include <sys/mman.h>
-static inline void expect_scattered_reads(const void *start, size_t size) {
-    posix_madvise((void *)start, size, POSIX_MADV_RANDOM);
+#include <unistd.h>
+static inline void allow_reading_ahead(const void *start, size_t size, int is_allowed) {
+    size_t into_page = (uintptr_t)start % (size_t)sysconf(_SC_PAGESIZE);
+    posix_madvise((char *)start - into_page, size + into_page, is_allowed ? POSIX_MADV_NORMAL : POSIX_MADV_RANDOM);
 }
 #else
-#define expect_scattered_reads(start, size) ((void)0)
+#define allow_reading_ahead(start, size, is_allowed) ((void)0)
 #endif
 
 #define EACH_BYTE(value) (0x0101010101010101ULL * (uint8_t)(value))

@@ -22,7 +22,7 @@ cdef extern from "base/intrinsics/bits.h" nogil:
     bint likely "likely_" (bint condition)
     bint unlikely "unlikely_" (bint condition)
     void prefetch(const void* address)  # any address is safe
-    void expect_scattered_reads(const void* start, size_t size)
+    void allow_reading_ahead(const void* start, size_t size, bint is_allowed)
     size_t lsb(uint64_t bits)  # `bits` must not be 0
     size_t msb(uint64_t bits)  # `bits` must not be 0
     int popcount(uint64_t bits)
