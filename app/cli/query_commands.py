@@ -9,6 +9,7 @@ import click
 
 import pgnlake
 from pgnlake._database import BOOK_PLIES, PORT
+from pgnlake._memory import keep_freed_memory
 
 from . import options
 from .output import FORMATS, Output
@@ -174,6 +175,7 @@ def book(db: str, path: Path, **keywords: Any) -> None:
     Example:
       pgnlake book masters --where "least(white_elo, black_elo) >= 2600" -o elite.bin
     """
+    keep_freed_memory(keywords["threads"])
     output = Output(None, path, formats=["book"], default="book")
     with pgnlake.open(db) as database, output.open() as file:
         entries = database.book(file, **keywords)

@@ -16,7 +16,7 @@ from pgnlake.store.workers import start_workers, thread_count
 
 _COUNTS = pa.schema({"key": pa.int64(), "count": pa.int32()})
 _ENTRY_BYTES = 16
-_PART_MOVES = 1 << 19
+_PART_MOVES = 1 << 20
 _MAX_THREADS = 4  # one thread writes all that they make, and more would only take memory
 
 
