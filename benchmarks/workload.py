@@ -146,12 +146,9 @@ class Workload:
         return _make_once(path, child("files", "pack", self.plain, path))
 
     def copies(self, count: int) -> list[Path]:
-        """Return so many names for the plain file."""
-        links = [self.scratch / f"copy-{number}.pgn" for number in range(1, count)]
-        for link in links:
-            if not link.exists():
-                link.hardlink_to(self.plain)
-        return [self.plain, *links]
+        """Return so many files with the plain text. Links would not do: pgnlake reads a file once, by any name."""
+        copies = [self.scratch / f"copy-{number}.pgn" for number in range(1, count)]
+        return [self.plain, *(_make_once(copy, child("files", "copy", self.plain, copy)) for copy in copies)]
 
     def split(self, files: int) -> Path:
         """Return a folder that has the games in so many files."""

@@ -31,7 +31,7 @@ if TYPE_CHECKING:
     from .event_sink import EventSink
 
 # About as many as a thread parses while numpy and pyarrow load.
-_HEAD_START_CHUNKS = 12
+_HEAD_START_CHUNKS = 20
 
 
 def import_inputs(folder: Path, inputs: Sequence[Input], options: ImportOptions, advance: Advance) -> Report:

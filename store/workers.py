@@ -38,7 +38,7 @@ class Workers:
     @property
     def backlog(self) -> int:
         """How many tasks to keep waiting, so that no thread idles and memory stays bounded."""
-        return 0 if self.count == 1 else 2 * self.count
+        return 0 if self.count == 1 else 3 * self.count
 
     def results(self, task: Callable[..., Value], arguments: Iterable[tuple[Any, ...]]) -> Generator[Value, None, None]:
         """Yield the task's result for each tuple of arguments, in order, working only a little ahead."""

@@ -1,4 +1,4 @@
-"""``ACTION SOURCE [TARGET [MEGABYTES]]``: unpack, pack with zstd, repeat, split or decompress a file."""
+"""``ACTION SOURCE [TARGET [MEGABYTES]]``: unpack, pack with zstd, copy, repeat, split or decompress a file."""
 
 import bz2
 import gzip
@@ -61,6 +61,10 @@ def pack(source: Path, target: Path) -> None:
         shutil.copyfileobj(plain, packed)
 
 
+def copy(source: Path, target: Path) -> None:
+    shutil.copyfile(source, target)
+
+
 def repeat(source: Path, target: Path, megabytes: Path) -> None:
     text = source.read_bytes() + b"\n\n"
     with target.open("wb") as file:
@@ -86,5 +90,5 @@ def decompress(source: Path) -> None:
 
 
 if __name__ == "__main__":
-    actions: list[Callable[..., None]] = [pack, unpack, repeat, split, decompress]
+    actions: list[Callable[..., None]] = [pack, unpack, copy, repeat, split, decompress]
     {action.__name__: action for action in actions}[sys.argv[1]](*map(Path, sys.argv[2:]))

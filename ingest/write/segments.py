@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from concurrent.futures import Future
 from functools import partial
 from itertools import pairwise
+from pathlib import Path
 from typing import BinaryIO
 
 import numpy as np
@@ -86,7 +87,7 @@ class SegmentWriter:
         self.staging = staging
         self.workers = workers
         self._compact = compact
-        self._running: deque[Future[StoredFile]] = deque()
+        self._running: deque[NewSegment] = deque()
         self._idle_run_writers: deque[native.RunWriter] = deque()
 
     def start(self, tables: Tables, *, index: bool, moves: bool = True, is_parsed: bool = False) -> NewSegment:
@@ -99,7 +100,7 @@ class SegmentWriter:
         games, files = tables.get("games"), self._start_tables(tables, stem, index=index)
         if games and moves and not self._compact:
             files += self._start_moves(games, stem, trusted=is_parsed)
-        return NewSegment(segment, files)
+        return self._started(NewSegment(segment, files))
 
     def rewrite(self, segment: Segment, before: Tables, after: Tables) -> NewSegment:
         """Start writing those of a segment's files whose rows differ. Its games may go or change, but none is added."""
@@ -111,7 +112,7 @@ class SegmentWriter:
             kept_moves, moves = self._rewrite_changed_moves(segment, before["games"], after["games"])
             kept, writes = kept + kept_moves, writes + moves
         index = segment.index if "games" in after.keys() - changed.keys() else None
-        return NewSegment(replace(described, files=kept, index=index), writes)
+        return self._started(NewSegment(replace(described, files=kept, index=index), writes))
 
     def rewrite_moves(self, segment: Segment) -> NewSegment:
         """Derive a segment's files of moves afresh from its games."""
@@ -119,16 +120,34 @@ class SegmentWriter:
             return NewSegment(segment)
         games = read_parquet(self.staging.locate_undamaged(segment.games_file), "games")
         writes = self._start_moves(games, new_stem(segment.first_game_id))
-        return NewSegment(replace(segment, files=segment.files_except("moves")), writes=writes)
+        return self._started(NewSegment(replace(segment, files=segment.files_except("moves")), writes))
+
+    def _started(self, segment: NewSegment) -> NewSegment:
+        """Wait for earlier segments, if more than one for each thread have their rows in memory."""
+        self._running.append(segment)
+        while len(self._running) > self.workers.count:
+            self._running.popleft().wait()
+        return segment
 
     def _start_tables(self, tables: Tables, stem: str, *, index: bool) -> "list[Future[StoredFile]]":
         files: list[Future[StoredFile]] = []
         for table, rows in tables.items():
-            files.append(self._submit(f"{table}/{stem}.parquet", partial(write_parquet, table=table, rows=rows)))
             if table == "games" and rows and index:
-                write_run = partial(self._write_run, games=rows, games_file=self._running[-1])
-                files.append(self._submit(f"{INDEX}/{stem}.run", write_run))
+                files += self._start_indexed_games(rows, stem)
+            else:
+                files.append(self._submit(f"{table}/{stem}.parquet", partial(write_parquet, table=table, rows=rows)))
         return files
+
+    def _start_indexed_games(self, games: pa.Table, stem: str) -> "list[Future[StoredFile]]":
+        """Write the games and then their run, which points into their file, as one task."""
+
+        def write_both() -> tuple[StoredFile, StoredFile]:
+            file = self.staging.write(f"games/{stem}.parquet", partial(write_parquet, table="games", rows=games))
+            write_run = partial(self._write_run, games=games, path=self.staging.locate(file))
+            return file, self.staging.write(f"{INDEX}/{stem}.run", write_run)
+
+        both = self.workers.executor.submit(write_both)
+        return [self.workers.disk.submit(lambda n: self.staging.make_durable(both.result()[n]), n) for n in range(2)]
 
     def _rewrite_changed_moves(
         self, segment: Segment, before: pa.Table, after: pa.Table
@@ -155,15 +174,10 @@ class SegmentWriter:
         ]
 
     def _submit(self, path: str, write_content: WriteContent) -> "Future[StoredFile]":
-        while len(self._running) > self.workers.backlog:
-            self._running.popleft().result()
         written = self.workers.executor.submit(self.staging.write, path, write_content)
-        self._running.append(written)
         return self.workers.disk.submit(lambda: self.staging.make_durable(written.result()))
 
-    def _write_run(self, file: BinaryIO, games: pa.Table, games_file: "Future[StoredFile]") -> None:
-        """The file of games was submitted first, so another thread is writing it, if it is not done."""
-        path = self.staging.locate(games_file.result())
+    def _write_run(self, file: BinaryIO, games: pa.Table, path: Path) -> None:
         try:
             writer = self._idle_run_writers.pop()
         except IndexError:
