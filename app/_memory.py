@@ -1,4 +1,4 @@
-"""Tuning the allocator for a process that does nothing but one long job. The command line uses it; it is not exported."""
+"""Tuning the allocator for a process that does one long job. The command line uses it; it is not exported."""
 
 import os
 
