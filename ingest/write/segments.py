@@ -7,6 +7,7 @@ from concurrent.futures import Future
 from functools import partial
 from itertools import pairwise
 from pathlib import Path
+from threading import Semaphore
 from typing import BinaryIO
 
 import numpy as np
@@ -89,6 +90,8 @@ class SegmentWriter:
         self._compact = compact
         self._running: deque[NewSegment] = deque()
         self._idle_run_writers: deque[native.RunWriter] = deque()
+        # Indexing takes the most memory and a quarter of the time, so only half the threads may do it at once.
+        self._indexing = Semaphore((workers.count + 1) // 2)
 
     def start(self, tables: Tables, *, index: bool, moves: bool = True, is_parsed: bool = False) -> NewSegment:
         """Start writing a segment's files.
@@ -178,12 +181,13 @@ class SegmentWriter:
         return self.workers.disk.submit(lambda: self.staging.make_durable(written.result()))
 
     def _write_run(self, file: BinaryIO, games: pa.Table, path: Path) -> None:
-        try:
-            writer = self._idle_run_writers.pop()
-        except IndexError:
-            writer = native.RunWriter()
-        write_run_of_rows(file, writer, games, path)
-        self._idle_run_writers.append(writer)
+        with self._indexing:
+            try:
+                writer = self._idle_run_writers.pop()
+            except IndexError:
+                writer = native.RunWriter()
+            write_run_of_rows(file, writer, games, path)
+            self._idle_run_writers.append(writer)
 
 
 def _successor_of(moves: StoredFile) -> str:
