@@ -1,4 +1,4 @@
-# Moving the men on a board's squares, and keeping nothing else up to date. That is four times as fast as playing.
+# Moving the men on a board's squares, and keeping nothing else up to date. That is several times as fast as playing.
 #
 # It is for standard chess only. Any 16 bits are safe as a move, though an illegal one leaves nonsense.
 
