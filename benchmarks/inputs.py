@@ -2,12 +2,10 @@
 
 import shutil
 import tempfile
-from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
 
-from benchmarks.jobs import ONE_IN_FIFTY, Job, check_succeeded
-from benchmarks.metrics import Sample
+from benchmarks.jobs import ONE_IN_FIFTY, Job, check_succeeded, command_job
 from benchmarks.process import Command, child, run
 from benchmarks.workload import Workload
 
@@ -19,11 +17,13 @@ def filtered_import_from_frames() -> Job:
         flags = ("--compact", "--where", ONE_IN_FIFTY, "--threads", "2")
         return workload.pgnlake("import", folder / "db", _frames(workload), *flags)
 
-    return _job("import --compact --where --threads 2, many frames", command, pinned=False)
+    return command_job("import --compact --where --threads 2, many frames", command)
 
 
 def decompression_of_frames() -> Job:
-    job = _job("one decompressor alone", lambda workload, _: child("files", "decompress", _frames(workload)))
+    job = command_job(
+        "one decompressor alone", lambda workload, _: child("files", "decompress", _frames(workload)), pinned=True
+    )
     return replace(job, is_baseline=True)
 
 
@@ -32,7 +32,7 @@ def check_in(language: str) -> Job:
         source = _input(workload, f"{language}.pgn", "translation", workload.plain, LETTERS[language])
         return workload.pgnlake("check", source, "--threads", "1")
 
-    return _job(f"check --threads 1, {language}", command)
+    return command_job(f"check --threads 1, {language}", command, pinned=True, succeeded=check_succeeded)
 
 
 def copied_files(kind: str, count: int) -> Job:
@@ -44,7 +44,7 @@ def copied_files(kind: str, count: int) -> Job:
         (shutil.copytree if original.is_dir() else shutil.copyfile)(original, folder / "copy")
         return workload.pgnlake("import", folder / "db", folder / "copy", "--threads", "1")
 
-    return _job(f"import a copied {kind} of {count:,} files", command)
+    return command_job(f"import a copied {kind} of {count:,} files", command, pinned=True)
 
 
 def endless_line(mebibytes: int) -> Job:
@@ -52,7 +52,7 @@ def endless_line(mebibytes: int) -> Job:
         source = _input(workload, f"line-{mebibytes}.pgn", "line", str(mebibytes))
         return workload.pgnlake("check", source, "--threads", "1")
 
-    return _job(f"check a line of {mebibytes} MiB", command)
+    return command_job(f"check a line of {mebibytes} MiB", command, pinned=True, succeeded=check_succeeded)
 
 
 def export_of_one_game(note: str, mebibytes: int) -> Job:
@@ -63,7 +63,7 @@ def export_of_one_game(note: str, mebibytes: int) -> Job:
         run(workload.pgnlake("import", database, source, "--compact"))  # which later runs find done
         return workload.pgnlake("export", database, "-o", folder / "out.pgn")
 
-    return _job(f"export a game of {mebibytes} MiB of {note.strip()}", command)
+    return command_job(f"export a game of {mebibytes} MiB of {note.strip()}", command, pinned=True)
 
 
 def _frames(workload: Workload) -> Path:
@@ -78,14 +78,3 @@ def _input(workload: Workload, name: str, kind: str, *arguments: str | Path) -> 
             run(child("inputs", kind, Path(folder, name), *arguments))
             Path(folder, name).rename(path)
     return path
-
-
-def _job(name: str, command: Callable[[Workload, Path], Command], *, pinned: bool = True) -> Job:
-    """Return a job that times one process. `command` is given an empty folder, and is not timed."""
-
-    def measure(workload: Workload) -> Sample:
-        with tempfile.TemporaryDirectory(dir=workload.scratch) as folder:
-            finished = run(command(workload, Path(folder)), pinned=pinned, succeeded=check_succeeded)
-            return Sample(finished.cpu_seconds, finished.wall_seconds, finished.peak_bytes)
-
-    return Job(name, measure)

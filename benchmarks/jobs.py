@@ -12,7 +12,7 @@ from typing import Literal
 from benchmarks import peers
 from benchmarks.metrics import Sample
 from benchmarks.peers import Peer, program, scid_script
-from benchmarks.process import Command, Failure, ProcessResult, child, run
+from benchmarks.process import Command, Failure, ProcessResult, child, exited_cleanly, run
 from benchmarks.workload import Dataset, NotApplicable, Workload, json_lines
 
 # python-chess would take minutes over a file that the others read in seconds.
@@ -203,13 +203,18 @@ def python_chess() -> Job:
 
 
 def command_job(
-    name: str, command: Callable[[Workload, Path], Command], *, pinned: bool = False, peer: Peer | None = None
+    name: str,
+    command: Callable[[Workload, Path], Command],
+    *,
+    pinned: bool = False,
+    peer: Peer | None = None,
+    succeeded: Callable[[ProcessResult], bool] = exited_cleanly,
 ) -> Job:
     """Return a job that times one process. `command` is given an empty folder for the output, and is not timed."""
 
     def measure(workload: Workload) -> Sample:
         with tempfile.TemporaryDirectory(dir=workload.scratch) as folder:
-            finished = run(command(workload, Path(folder)), pinned=pinned)
+            finished = run(command(workload, Path(folder)), pinned=pinned, succeeded=succeeded)
             index_bytes = _bytes_under(f"{folder}/db/index")
             return replace(_sample_of(finished), database_bytes=_bytes_under(folder), index_bytes=index_bytes)
 
