@@ -13,11 +13,15 @@ ARCHIVE = "archive"
 """The name of the groups that run only when they are asked for."""
 
 
-def _proportion_rows(job: Callable[[int], Job], size: int, max_mebibytes: int) -> list[Row]:
+def _proportion_rows(whole: Job, tenth: Job, max_mebibytes: int) -> list[Row]:
     return [
-        Row(job(size), job(size // 10), SECONDS, min_ratio=1 / 12),
-        Row(job(size), None, PEAK_MEMORY, ceiling=lambda totals: max_mebibytes * MIB),
+        Row(whole, tenth, SECONDS, min_ratio=1 / 12),
+        Row(whole, None, PEAK_MEMORY, ceiling=lambda totals: max_mebibytes * MIB),
     ]
+
+
+def _awkward_input_rows(job: Callable[[int], Job], size: int, max_mebibytes: int) -> list[Row]:
+    return _proportion_rows(job(size), job(size // 10), max_mebibytes)
 
 
 def _whole_database_rows() -> list[Row]:
@@ -26,6 +30,16 @@ def _whole_database_rows() -> list[Row]:
         for job in (duplicates.listing(), duplicates.book())
         for metric, ceiling, ratio in ((SECONDS, None, 3), (PEAK_MEMORY, lambda totals: 1024 * MIB, None))
     ]
+
+
+def _ten_times_group(name: str, whole: Dataset, tenth: Dataset) -> Group:
+    rows = [
+        row
+        for job in (duplicates.listing(), duplicates.book())
+        for row in _proportion_rows(on(whole, job), on(tenth, job), 1024)
+    ]
+    title = "Duplicates and books, beside a tenth of the games: wall time, then peak memory"
+    return Group(name, title, rows, is_raced_with_release=False)
 
 
 def _skipping_rows(*kinds: duplicates.Added) -> list[Row]:
@@ -48,13 +62,14 @@ SCALE_GROUPS = (
         "proportion",
         "Awkward inputs, beside a tenth of their size: one core, wall time, then peak memory",
         [
-            *_proportion_rows(partial(inputs.copied_files, "archive"), 2000, 256),
-            *_proportion_rows(partial(inputs.copied_files, "folder"), 2000, 256),
-            *_proportion_rows(inputs.endless_line, 130, 512),
-            *_proportion_rows(partial(inputs.export_of_one_game, "! "), 20, 512),
-            *_proportion_rows(partial(inputs.export_of_one_game, "(d4)"), 20, 512),
+            *_awkward_input_rows(partial(inputs.copied_files, "archive"), 2000, 256),
+            *_awkward_input_rows(partial(inputs.copied_files, "folder"), 2000, 256),
+            *_awkward_input_rows(inputs.endless_line, 130, 512),
+            *_awkward_input_rows(partial(inputs.export_of_one_game, "! "), 20, 512),
+            *_awkward_input_rows(partial(inputs.export_of_one_game, "(d4)"), 20, 512),
         ],
     ),
+    _ten_times_group("proportion", Dataset.GENERATED, Dataset.GENERATED_TENTH),
     Group(
         "scale",
         "Ten times the games: wall time, then peak memory",
@@ -121,12 +136,12 @@ ARCHIVE_GROUPS = (
             Row(searches.position_query("explore", ply=40), None, LATENCY),
             Row(searches.material_count("KRPvKR"), None, LATENCY),
             Row(searches.pattern_count(searches.PARTIAL_FEN), None, SECONDS),
-            *_whole_database_rows(),
             *_skipping_rows(duplicates.Added.NEW, duplicates.Added.COPIES_WITHOUT_IDS),
         ],
         Dataset.ARCHIVE,
         is_raced_with_release=False,
     ),
+    _ten_times_group(ARCHIVE, Dataset.ARCHIVE, Dataset.ARCHIVE_TENTH),
     Group(
         ARCHIVE,
         "A pawn structure on one core, and small changes: wall time, then peak memory",

@@ -70,6 +70,7 @@ class Dataset(Enum):
     GIVEN_LONG = "the file, repeated to 1.4 GB"
     CLOCKS_LONG = "clocks, repeated to 2.6 GB"
     ARCHIVE = "20 million generated"
+    ARCHIVE_TENTH = "2 million generated"
 
 
 ARCHIVE_GAMES = 20_000_000
@@ -121,6 +122,7 @@ class Workload:
             Dataset.GENERATED_TENTH: self.generated_games // 10,
             Dataset.GENERATED_THOUSANDTH: max(self.generated_games // 1000, 1),
             Dataset.ARCHIVE: ARCHIVE_GAMES,
+            Dataset.ARCHIVE_TENTH: ARCHIVE_GAMES // 10,
         }
         if (games := generated.get(data)) is not None:
             generate = (sys.executable, "-m", "benchmarks.generate", "--seed", str(self.seed))
