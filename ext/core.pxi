@@ -20,6 +20,7 @@ include "chess/attacks.pxi"
 include "chess/move.pxi"
 include "chess/polyglot_constants.pxi"
 include "chess/board.pxi"
+include "chess/attack_map.pxi"
 include "chess/rules.pxi"
 include "chess/zobrist.pxi"
 include "chess/movegen.pxi"
@@ -60,14 +61,28 @@ include "packed/packed_moves.pxi"
 include "packed/replay.pxi"
 include "packed/stored_play.pxi"
 
+include "motifs/motifs.pxi"
+
+include "patterns/properties.pxi"
+include "patterns/pattern.pxi"
+include "patterns/reflect.pxi"
+include "patterns/matching.pxi"
+include "patterns/errors.pxi"
+include "patterns/area_parse.pxi"
+include "patterns/move_parse.pxi"
+include "patterns/partial_fen.pxi"
+include "patterns/term_parse.pxi"
+include "patterns/pattern_parse.pxi"
+include "patterns/material_parse.pxi"
+
 include "search/men.pxi"
-include "search/pattern.pxi"
-include "search/area_parse.pxi"
-include "search/pattern_parse.pxi"
-include "search/material_parse.pxi"
 include "search/counters.pxi"
+include "search/plies.pxi"
+include "search/streaks.pxi"
 include "search/scan.pxi"
 include "search/arrivals.pxi"
+include "search/similar.pxi"
+include "search/lines.pxi"
 include "search/openings.pxi"
 
 include "index/format.pxi"
@@ -207,6 +222,7 @@ cdef void init_core() noexcept nogil:
     init_start_positions()
     init_move_codes()
     init_ways()
+    init_properties()
     init_regions()
     init_homes_of_moves()
     init_copy_forms()

@@ -6,6 +6,7 @@ cdef bint open_export_game(ExportGame* game, const StoredGames* games, size_t ro
     game.game_id = games.game_id[row]
     game.board_letter = peek(board.start, board.end)
     game.unread = span(NULL, NULL)
+    game.marks = Marks(games.end_mark[row] - games.first_mark[row], games.marks + games.first_mark[row])
     skip_to_game(&game.comments, games.ordinal[row])
     skip_to_game(&game.nags, games.ordinal[row])
     skip_to_game(&game.variations, games.ordinal[row])
@@ -76,5 +77,7 @@ cdef bint add_stored_games(PgnWriter* writer) noexcept nogil:
             return False
         if not (add_stored_match(writer, row) if game.board_letter else add_stored_game(writer, row)):
             return False
-        row += 2 if game.board_letter else 1
+        for _ in range(2 if game.board_letter else 1):
+            put_number(&writer.ends, writer.lines.text.text_size)
+            row += 1
     return True

@@ -6,11 +6,13 @@ cdef struct ExportGame:  # a game that is being written
     StoredNotes comments
     StoredNotes nags
     StoredNotes variations
+    Marks marks
     Readings readings
     Span unread  # what an error left of the main line, until it is written
 
 cdef struct PgnWriter:
     WrappedText lines
+    Column ends  # for each game, where its text ends; that of a match goes with its first board
     TagSection section
     StoredGames games
     ExportGame current[2]  # the second is board B of a match
@@ -123,6 +125,7 @@ cdef bint add_notes(
     """
     cdef bint after_move = before != NULL
     cdef bint needs_readings = after_move and line == 0
+    cdef bint needs_mark = is_marked(game.marks, line, ply)
     cdef Span comment
     # What looking ahead has shown is kept, or a long row of variations would be scanned for each of them.
     cdef size_t variations_end = 0
@@ -136,6 +139,9 @@ cdef bint add_notes(
         elif needs_readings:
             needs_readings = False
             writer.needs_number |= add_readings(&writer.lines, &game.readings, ply, game.board_letter != 0)
+        elif needs_mark:
+            needs_mark = False
+            writer.needs_number |= add_comment_words(&writer.lines, span_of(b"match"), False)
         elif is_comment_due(game, line, ply, after_move):
             comment = text_or_empty(&game.comments.text, game.comments.next)
             writer.needs_number |= add_comment_words(&writer.lines, comment, False)
@@ -165,7 +171,7 @@ cdef inline bint has_notes_left(const ExportGame* game) noexcept nogil:
 
 cdef bint add_move_line(PgnWriter* writer, ExportGame* game, Replay* replay, int64_t line, int64_t ply) noexcept nogil:
     """Write the main line or a variation, with its notes. Return false if the stored moves are damaged."""
-    cdef bint is_bare = not has_notes_left(game) and not has_readings(&game.readings)
+    cdef bint is_bare = not (has_notes_left(game) or has_readings(&game.readings) or game.marks.count)
     cdef Replay before
     cdef size_t played
     add_notes(writer, game, line, ply, NULL, False)
@@ -192,7 +198,7 @@ cdef bint add_match_moves(PgnWriter* writer, Replay* boards, Span* unread) noexc
     if size_of(order) != boards[0].plies + boards[1].plies:
         return False
     add_notes(writer, &current[0], 0, 0, NULL, False)
-    if next_is_at(&current[1].comments, 0, 0) or next_is_at(&current[1].nags, 0, 0):
+    if next_is_at(&current[1].comments, 0, 0) or next_is_at(&current[1].nags, 0, 0) or is_marked(current[1].marks, 0, 0):
         # A note belongs to the board that was last named.
         add_word(&writer.lines, span(number, write_move_number(number, &boards[1].board, c'B')))
         add_notes(writer, &current[1], 0, 0, NULL, False)

@@ -10,10 +10,17 @@ cdef struct StoredNotes:  # comments, glyphs or variations, in order of game and
     const int32_t* number  # a glyph's or a variation's; for a comment, that of the variation that it follows, or 0
     Strings text  # a comment's, or a variation's packed moves; no rows for glyphs
 
+cdef struct Marks:  # the places that get a comment of their own
+    size_t count
+    const int64_t* places  # rising, as `mark_place` makes them
+
 cdef struct StoredGames:
     size_t rows
     const int64_t* game_id
     const int64_t* ordinal  # its place among the games whose notes are given
+    const int64_t* first_mark  # the range of `marks` that it has
+    const int64_t* end_mark
+    const int64_t* marks
     Strings packed_moves
     Strings packed_readings
     Strings tag_names
@@ -42,3 +49,21 @@ cdef inline bint row_is_at(const StoredNotes* notes, size_t row, int64_t line, i
 
 cdef inline bint next_is_at(const StoredNotes* notes, int64_t line, int64_t ply) noexcept nogil:
     return row_is_at(notes, notes.next, line, ply)
+
+
+cdef inline int64_t mark_place(int64_t line, int64_t ply) noexcept nogil:
+    return line << 32 | ply
+
+
+cdef size_t first_at_least(const int64_t* numbers, size_t count, int64_t least) noexcept nogil:
+    cdef size_t first = 0
+    cdef size_t middle
+    while first < count:
+        middle = (first + count) // 2
+        first, count = (middle + 1, count) if numbers[middle] < least else (first, middle)
+    return first
+
+
+cdef inline bint is_marked(Marks marks, int64_t line, int64_t ply) noexcept nogil:
+    cdef size_t index = first_at_least(marks.places, marks.count, mark_place(line, ply))
+    return index < marks.count and marks.places[index] == mark_place(line, ply)

@@ -69,9 +69,9 @@ cdef inline void count_book_move(
 
 
 cdef bint count_book_moves(
-    BookColumns* columns, BookCounter* counter, Span blob, uint64_t result, size_t max_plies
+    BookColumns* columns, BookCounter* counter, Span blob, uint64_t result, size_t first_ply, size_t max_plies
 ) noexcept nogil:
-    """Count each of the game's first moves, up to a null move. Return false if the game is damaged."""
+    """Count the moves between two plies, up to a null move. Return false if the game is damaged."""
     cdef Replay game
     cdef Board* board = &game.board
     cdef Move move = NO_MOVE
@@ -89,7 +89,8 @@ cdef bint count_book_moves(
             break
         if not is_undamaged(board, move):
             return False
-        count_book_move(columns, counter, key, book_move(move), 2 * (result == board.turn) + (result == DRAWN))
+        if game.ply > first_ply:
+            count_book_move(columns, counter, key, book_move(move), 2 * (result == board.turn) + (result == DRAWN))
         play_unchecked(board, move)
     return True
 

@@ -49,9 +49,16 @@ cdef const char* call_movetext(Call* call) noexcept nogil:
 
 
 cdef const char* call_pattern_ply(Call* call) noexcept nogil:
-    cdef int ply = find_streak(&call.pattern, &call.game, 1)
-    put_optional(&call.result, ply, ply >= 0)
-    return damaged_moves() if call.game.is_damaged else <const char*>NULL
+    cdef Moment moment
+    begin_moments(&moment, &call.game)
+    while not pattern_holds(&call.pattern, &moment):
+        if moment.game.ply == moment.game.plies:
+            put_null(&call.result)
+            return NULL
+        if not play_on_to(&moment, moment.game.ply + 1):
+            return damaged_moves()
+    put_number(&call.result, moment.game.ply)
+    return NULL
 
 
 cdef const char* call_pack(Call* call) noexcept nogil:

@@ -83,3 +83,14 @@ cdef inline bint play_if_undamaged(Replay* game, size_t move) noexcept nogil:
         return play_unusual_move(game, move)
     play_plain(board, move & 63, move >> 6, False)
     return True
+
+
+cdef bint play_stored_to(Replay* game, size_t ply) noexcept nogil:
+    """Play on to a ply, and tell whether the game has that many undamaged moves. The board's key is left stale."""
+    if ply > game.plies:
+        return False
+    while game.ply < ply:
+        if not play_if_undamaged(game, CODED_MOVES[code_at(game.codes, game.ply)]):
+            return False
+        game.ply += 1
+    return True

@@ -1,20 +1,23 @@
 # The two steps of an opening book.
 
-def book_counts(BorrowedStrings packed_moves not None, const int64_t[::1] results not None, size_t plies):
+def book_counts(
+    BorrowedStrings packed_moves not None, const int64_t[::1] results not None, const int64_t[::1] first_plies not None,
+    size_t plies,
+):
     cdef const Strings* games = &packed_moves.view
     cdef BookColumns columns
     cdef Table table = as_table(&columns, sizeof(BookColumns))
     cdef Memory memory = allocate(sizeof(BookCounter))
     cdef BookCounter* counter = <BookCounter*>memory.data
     cdef size_t row, slot
-    check_lengths(<size_t>results.shape[0] == games.rows)
+    check_lengths(<size_t>results.shape[0] == <size_t>first_plies.shape[0] == games.rows)
     declare_number(&columns.key, b"key", 8)
     declare_number(&columns.count, b"count", 4)
     try:
         with nogil:
             for row in range(games.rows):
                 if is_present(games, row) and not count_book_moves(
-                    &columns, counter, string_at(games, row), results[row], plies
+                    &columns, counter, string_at(games, row), results[row], first_plies[row], plies
                 ):
                     raise ValueError(damaged_moves().decode())
             for slot in range(OPEN_COUNTS):

@@ -30,6 +30,17 @@ cdef int borrow_notes(StoredNotes* notes, dict columns) except -1:
     return 0
 
 
+cdef int borrow_marks(StoredGames* games, dict columns) except -1:
+    cdef int64_t count = len(columns["marks"])
+    cdef size_t row
+    games.marks = numbers_in(columns, "marks", count) if count else <const int64_t*>NULL
+    games.first_mark = numbers_in(columns, "first_mark", games.rows)
+    games.end_mark = numbers_in(columns, "end_mark", games.rows)
+    for row in range(games.rows):
+        check_lengths(0 <= games.first_mark[row] <= games.end_mark[row] <= count)
+    return 0
+
+
 cdef int borrow_games(StoredGames* games, dict columns) except -1:
     cdef int kind
     games.rows = len(columns["game_id"])
@@ -57,9 +68,11 @@ def write_pgn(dict games, dict comments, dict nags, dict variations, str notatio
         raise MemoryError()
     declare_text(&writer.lines.text, b"pgn")
     declare_text(&writer.section.texts, b"tags")
+    declare_number(&writer.ends, b"ends", 8)
     try:
         writer.notation = notation_named(notation)
         borrow_games(&writer.games, games)
+        borrow_marks(&writer.games, games)
         for board in range(2):
             borrow_notes(&writer.current[board].comments, comments)
             borrow_notes(&writer.current[board].nags, nags)
@@ -70,8 +83,9 @@ def write_pgn(dict games, dict comments, dict nags, dict variations, str notatio
         check_memory(as_table(&writer.section.texts, sizeof(Column)))
         if not is_valid:
             raise ValueError(f"the stored rows of game {writer.current[0].game_id} are damaged")
-        return adopt(&writer.lines.text.text, writer.lines.text.text_size)
+        return adopt(&writer.lines.text.text, writer.lines.text.text_size), export_column(&writer.ends)
     finally:
         release(&writer.lines.text)
         release(&writer.section.texts)
+        release(&writer.ends)
         free(writer)

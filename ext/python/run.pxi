@@ -52,6 +52,17 @@ cdef class Run:
         check_run(is_sound)
         return export_records(&arrivals.column)
 
+    def packed_moves(self, const uint8_t[::1] games_file not None, const int64_t[::1] game_ids not None):
+        cdef OwnedColumn blobs = OwnedColumn()
+        cdef Span file = span_of_view(games_file)
+        cdef int64_t game
+        cdef size_t row
+        for row in range(<size_t>game_ids.shape[0]):
+            game = game_with_id(&self.view, game_ids[row])
+            check_run(game != NOT_FOUND)
+            put_bytes(&blobs.column, packed_moves_in(file, location_of(&self.view, game)))
+        return export_column(&blobs.column)
+
     def games_of(self, bint is_black, uint32_t player):
         cdef OwnedColumn game_ids = OwnedColumn(8)
         with nogil:

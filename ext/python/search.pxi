@@ -8,51 +8,132 @@ cdef int raise_pattern_error(const char* subject, bytes text, PatternError error
     return 0
 
 
+cdef int read_pattern(Pattern* pattern, str material, texts) except -1:
+    clear_pattern(pattern)
+    if material is not None:
+        text = material.encode(errors="replace")
+        raise_pattern_error(b"material", text, parse_material(pattern, span_of_bytes(text)))
+    for each in texts:
+        text = each.encode(errors="replace")
+        raise_pattern_error(b"pattern", text, parse_pattern(pattern, span_of_bytes(text)))
+    return 0
+
+
 cdef class Matcher:
     cdef Scan scan
     cdef Memory patterns, counters, screens
-    cdef readonly bint is_in_log
+    cdef readonly bint is_in_log, is_about_move
 
-    def __cinit__(self, patterns, str material, *, bint either_color, int plies_in_a_row, variants):
+    def __cinit__(
+        self, patterns, str material, *, variants, str motif=None, preset=None, bint either_color=False,
+        bint mirror=False, int plies_in_a_row=1, within=None, bint every=False,
+    ):
+        cdef Scan* scan = &self.scan
         cdef size_t count = max(len(patterns), 1)
-        cdef Pattern* pattern
         cdef size_t index
         if plies_in_a_row < 1:
             raise ValueError("a pattern must hold for at least a ply")
-        cdef size_t total = (1 + either_color) * count
+        wings = [0, SWAPS_WINGS] if mirror else [0]
+        both_colors = [way | color for way in wings for color in (0, SWAPS_COLORS)]
+        ways, preset_ways = both_colors if either_color else wings, both_colors if preset else []
+        scan.patterns = PatternSeries(0, count, len(ways), plies_in_a_row)
+        scan.preset = PatternSeries(count * len(ways), 1, len(preset_ways), 1)
+        cdef size_t total = scan.preset.first + scan.preset.ways
         self.patterns = allocate(total * sizeof(Pattern))
         self.counters, self.screens = allocate(total * sizeof(Counters)), allocate(total * sizeof(Screen))
-        self.scan.patterns, self.scan.counters = <Pattern*>self.patterns.data, <Counters*>self.counters.data
-        self.scan.count, self.scan.ways, self.scan.plies_in_a_row = count, 1 + either_color, plies_in_a_row
+        scan.each, scan.counters = <Pattern*>self.patterns.data, <Counters*>self.counters.data
+        scan.within, scan.finds_every = MAX_PLIES if within is None else min(within, MAX_PLIES), every
         for name in variants:
-            self.scan.variants |= bit(VARIANTS.index(name))
+            scan.variants |= bit(VARIANTS.index(name))
         for index in range(count):
-            pattern = &self.scan.patterns[index]
-            clear_pattern(pattern)
-            if material is not None:
-                text = material.encode(errors="replace")
-                raise_pattern_error(b"material", text, parse_material(pattern, span_of_bytes(text)))
-            if patterns:
-                text = patterns[index].encode(errors="replace")
-                raise_pattern_error(b"pattern", text, parse_pattern(pattern, span_of_bytes(text)))
-            if either_color:
-                swap_colors(pattern + count, pattern)
+            motifs = [f"motif:{motif}"] if motif is not None and index == count - 1 else []
+            read_pattern(&scan.each[index], material, [*patterns[index:index + 1], *motifs])
+        self.reflect(&scan.patterns, ways)
+        self.is_about_move = scan.each[count - 1].is_about_move
+        if preset:
+            preset_material, preset_pattern, scan.preset_plies = preset
+            read_pattern(&scan.each[scan.preset.first], preset_material, [preset_pattern] if preset_pattern else [])
+            self.reflect(&scan.preset, preset_ways)
+            self.is_about_move |= scan.each[scan.preset.first].is_about_move
         for index in range(total):
-            set_up_counters(&self.scan.counters[index], &self.scan.patterns[index])
-            set_up_screen(<Screen*>self.screens.data + index, &self.scan.patterns[index])
-        self.is_in_log = not patterns and self.scan.variants >> STANDARD & 1
+            set_up_counters(&scan.counters[index], &scan.each[index])
+            set_up_screen(<Screen*>self.screens.data + index, &scan.each[index])
+        self.is_in_log = not (patterns or preset or every) and motif is None and scan.variants >> STANDARD & 1
 
-    def first_plies(self, BorrowedStrings packed_moves not None, int32_t[::1] plies not None):
-        cdef const Strings* games = &packed_moves.view
-        cdef size_t row
-        check_lengths(<size_t>plies.shape[0] == games.rows)
-        with nogil:
-            for row in range(games.rows):
-                plies[row] = NOT_FOUND
-                if is_present(games, row):
-                    plies[row] = scan_game(&self.scan, string_at(games, row))
-                if plies[row] == DAMAGED:
-                    raise ValueError(damaged_moves().decode())
+    cdef int reflect(self, const PatternSeries* series, list ways) except -1:
+        """Fill in a series' other ways from its first."""
+        cdef Pattern* patterns = &self.scan.each[series.first]
+        cdef size_t index
+        for index in range(series.count, series.count * series.ways):
+            patterns[index] = patterns[index % series.count]
+            reflect_pattern(&patterns[index], ways[index // series.count])
+        return 0
+
+    def hits(self, BorrowedStrings packed_moves not None):
+        return hits_in_lines(put_matches, &self.scan, packed_moves)
+
+
+cdef Memory hits_in_lines(HitFinder search, const void* wanted, BorrowedStrings packed_moves):
+    cdef const Strings* lines = &packed_moves.view
+    cdef OwnedColumn hits = OwnedColumn()
+    cdef bint is_sound = True
+    cdef size_t row
+    with nogil:
+        for row in range(lines.rows):
+            if is_sound and is_present(lines, row):
+                is_sound = search(&hits.column, wanted, string_at(lines, row), row)
+    if not is_sound:
+        raise_fault(damaged_moves())
+    return export_records(&hits.column)
+
+
+def position_hits(BorrowedStrings packed_moves not None, Position position not None, *, bint every):
+    return hits_in_lines(put_every_arrival if every else put_first_arrival, &position.wanted, packed_moves)
+
+
+def nearest_hits(BorrowedStrings packed_moves not None, Position position not None):
+    cdef Likeness likeness
+    set_up_likeness(&likeness, &position.board)
+    return hits_in_lines(put_nearest, &likeness, packed_moves)
+
+
+def blank_hits():
+    cdef LineHit hit = LineHit(0, 0, 0, 0, 0)
+    return (<LineHit[:1]>&hit).copy()
+
+
+def variation_lines(
+    BorrowedStrings main_lines not None, BorrowedStrings packed_moves not None, const int64_t[::1] games not None,
+    const int64_t[::1] parents not None, const int64_t[::1] start_plies not None, rows not None,
+):
+    cdef OwnedColumn lines = OwnedColumn()
+    cdef size_t count = packed_moves.view.rows
+    cdef size_t first = rows.start
+    cdef size_t end = rows.stop
+    cdef size_t row
+    check_lengths(<size_t>games.shape[0] == <size_t>parents.shape[0] == <size_t>start_plies.shape[0] == count >= end)
+    cdef VariationTree tree = VariationTree(&main_lines.view, &packed_moves.view, &games[0], &parents[0], &start_plies[0])
+    with nogil:
+        for row in range(first, end):
+            if not put_whole_line(&lines.column, &tree, row):
+                raise ValueError("a variation does not fit its game")
+    return export_column(&lines.column)
+
+
+def fens_at(BorrowedStrings packed_moves not None, const int64_t[::1] rows not None, const int64_t[::1] plies not None):
+    cdef const Strings* lines = &packed_moves.view
+    cdef OwnedColumn fens = OwnedColumn()
+    cdef Replay game
+    cdef size_t index
+    check_lengths(rows.shape[0] == plies.shape[0])
+    with nogil:
+        for index in range(<size_t>rows.shape[0]):
+            if index == 0 or rows[index] != rows[index - 1] or plies[index] < plies[index - 1]:
+                open_replay(&game, text_or_empty(lines, rows[index]))
+            if game.is_damaged or not play_stored_to(&game, plies[index]):
+                raise ValueError(damaged_moves().decode())
+            put_fen(&fens.column, &game.board)
+    return export_column(&fens.column)
 
 
 def replay_arrivals(

@@ -36,29 +36,42 @@ cdef bint is_wanted_position(const Board* board, const WantedPosition* wanted) n
     )
 
 
-cdef bint play_stored_to(Replay* game, size_t ply) noexcept nogil:
-    """Play on to a ply, and tell whether the game has that many undamaged moves. The board's key is left stale."""
-    if ply > game.plies:
-        return False
-    while game.ply < ply:
-        if not play_if_undamaged(game, CODED_MOVES[code_at(game.codes, game.ply)]):
-            return False
-        game.ply += 1
-    return True
-
-
-cdef int first_arrival(Span blob, const WantedPosition* wanted, Move* following) noexcept nogil:
-    """Return the first ply at which a game has the position, NOT_FOUND or DAMAGED; and set the next move."""
+cdef inline int next_arrival(Replay* game, const WantedPosition* wanted, Move* following) noexcept nogil:
+    """Return the next ply at which a game has the position, NOT_FOUND or DAMAGED. Set the move from it, and play it."""
     cdef Bitboard occupied = occupied_squares(&wanted.board)
     cdef int fewest_men = popcount(occupied) if is_orthodox(&wanted.board) else 0  # a captured man never returns
-    cdef Replay game
-    if not open_replay(&game, blob):
-        return DAMAGED
+    if game.ply > game.plies:
+        return NOT_FOUND
     while occupied_squares(&game.board) != occupied or not is_wanted_position(&game.board, wanted):
         if game.ply == game.plies or popcount(occupied_squares(&game.board)) < fewest_men:
             return NOT_FOUND
-        if not play_if_undamaged(&game, CODED_MOVES[code_at(game.codes, game.ply)]):
+        if not play_if_undamaged(game, CODED_MOVES[code_at(game.codes, game.ply)]):
             return DAMAGED
         game.ply += 1
-    following[0] = move_at(&game, game.ply)
-    return game.ply if game.ply == game.plies or play_if_undamaged(&game, following[0]) else <int>DAMAGED
+    following[0] = move_at(game, game.ply)
+    game.ply += 1
+    return game.ply - 1 if game.ply > game.plies or play_if_undamaged(game, following[0]) else <int>DAMAGED
+
+
+cdef int first_arrival(Span blob, const WantedPosition* wanted, Move* following) noexcept nogil:
+    cdef Replay game
+    return next_arrival(&game, wanted, following) if open_replay(&game, blob) else <int>DAMAGED
+
+
+cdef bint put_first_arrival(Column* hits, const void* wanted, Span blob, size_t row) noexcept nogil:
+    cdef Move following = NO_MOVE
+    cdef int ply = first_arrival(blob, <const WantedPosition*>wanted, &following)
+    if ply >= 0:
+        put_line_hit(hits, row, ply, following, 0)
+    return ply != DAMAGED
+
+
+cdef bint put_every_arrival(Column* hits, const void* wanted, Span blob, size_t row) noexcept nogil:
+    cdef Move following = NO_MOVE
+    cdef Replay game
+    cdef int ply = 0 if open_replay(&game, blob) else <int>DAMAGED
+    while ply >= 0:
+        ply = next_arrival(&game, <const WantedPosition*>wanted, &following)
+        if ply >= 0:
+            put_line_hit(hits, row, ply, following, 0)
+    return ply != DAMAGED

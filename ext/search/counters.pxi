@@ -33,10 +33,8 @@ cdef inline uint64_t guards_within(uint64_t counts, uint64_t least, uint64_t mos
 
 cdef Bitboard pawn_cone(Color color, Bitboard area) noexcept nogil:
     """Return the squares from which a pawn could ever get to the area, with as many captures as it takes."""
-    cdef Bitboard wider
     for _ in range(7):
-        wider = area | (area & ~file_squares(FILE_A)) >> 1 | (area & ~file_squares(FILE_H)) << 1
-        area |= wider << 8 if color == BLACK else wider >> 8
+        area |= one_step_on(area | squares_beside(area), color ^ 1)
     return area
 
 
@@ -64,7 +62,7 @@ cdef Bitboard unmoved_pawns(const Pattern* pattern) noexcept nogil:
 
 cdef void count_term(Counters* counters, const Term* term) noexcept nogil:
     cdef uint64_t one = bit(8 * counters.terms)
-    cdef uint64_t pieces = bit(term.first_piece) | term.other_pieces
+    cdef uint64_t pieces = pieces_of_term(term)
     cdef Bitboard area = term.area
     cdef Square square
     cdef Piece piece
@@ -92,7 +90,7 @@ cdef void end_supply(Counters* counters, uint64_t least) noexcept nogil:
 
 cdef void count_supply_of_term(Counters* counters, const Term* term) noexcept nogil:
     """Count the men that could yet stand in the term's area as one of its pieces, also by promotion."""
-    cdef uint64_t pieces = bit(term.first_piece) | term.other_pieces
+    cdef uint64_t pieces = pieces_of_term(term)
     cdef Bitboard same_shade = (LIGHT_SQUARES if term.area & LIGHT_SQUARES else 0) | (
         ~LIGHT_SQUARES if term.area & ~LIGHT_SQUARES else 0
     )

@@ -32,3 +32,22 @@ cdef void refresh_bitboards(Board* board) noexcept nogil:
         board.by_role[role] = white | black
         board.by_color[WHITE] |= white
         board.by_color[BLACK] |= black
+
+
+cdef inline void move_men(uint8_t* pieces, Move move) noexcept nogil:
+    cdef Piece piece = pieces[origin_of(move)]
+    if likely(kind_of(move) == PLAIN):
+        pieces[origin_of(move)], pieces[target_of(move)] = 0, piece
+    else:
+        move_men_unusually(pieces, move)
+
+
+cdef bint may_end_without_moves(const Replay* start) noexcept nogil:
+    """Tell whether a game's last position has no legal move, leaving aside castling and en passant."""
+    cdef Board board = start.board
+    cdef size_t ply
+    for ply in range(start.plies):
+        move_men(board.pieces, CODED_MOVES[code_at(start.codes, ply)])
+    refresh_bitboards(&board)
+    board.turn, board.castling_rooks, board.en_passant = board.turn ^ start.plies & 1, 0, NO_EN_PASSANT
+    return not has_legal_move(&board)

@@ -1,111 +1,127 @@
-# Searching a game for patterns that hold one after another.
+# Searching a game for patterns that hold one after another, perhaps while a preset does.
+
+cdef enum:
+    ALL_WAYS = (1 << MAX_WAYS) - 1
+
+cdef struct PatternSeries:  # `count` patterns for each way of looking at the board, from `first` on
+    size_t first
+    size_t count
+    size_t ways
+    int plies_in_a_row  # for which each must hold
 
 cdef struct Scan:
-    Pattern* patterns  # `count` of them for each way
+    Pattern* each
     Counters* counters  # for each pattern
-    size_t count
-    int ways  # 2 if the patterns are also tried with the colours swapped
-    int plies_in_a_row  # for which each must hold
+    PatternSeries patterns
+    PatternSeries preset  # of one pattern; with no ways if there is none
+    size_t preset_plies  # for which that must last, unless the game ends first
+    size_t within  # the most plies from the end of one pattern's streak to the start of the next
     uint64_t variants  # a bit for each that is searched
+    bint finds_every  # and not only the first match
+
+cdef struct Ways:  # a bit for each that is worth trying
+    uint32_t of_patterns
+    uint32_t of_preset
+
+cdef struct ScannedGame:
+    Replay start
+    bint has_usual_start
+    const Plies* in_preset  # NULL if there is none
 
 
-cdef int find_streak(const Pattern* pattern, Replay* game, int plies_in_a_row) noexcept nogil:
-    """Play on until the pattern has held for long enough, and return the ply at which it began to, or NOT_FOUND."""
-    cdef int streak = 0
-    while True:
-        streak = streak + 1 if pattern_holds(pattern, &game.board, move_at(game, game.ply)) else 0
-        if streak == plies_in_a_row:
-            return game.ply + 1 - streak
-        if not play_next(game):
-            return NOT_FOUND
+cdef void add_lasting_plies(Plies* lasting, const Plies* held, size_t length, size_t last) noexcept nogil:
+    """Add the plies of each streak that is long enough, or that goes on to the last ply."""
+    cdef int first = next_ply(held, 0)
+    cdef size_t end, ply
+    while first != NOT_FOUND:
+        end = first
+        while end <= last and has_ply(held, end):
+            end += 1
+        for ply in range(<size_t>first, end if end - first >= length or end > last else 0):
+            add_ply(lasting, ply)
+        first = next_ply(held, end)
 
 
-cdef inline int first_match(const Scan* scan, int way, Replay* game) noexcept nogil:
-    """Return the ply at which the last pattern starts to hold, NOT_FOUND or DAMAGED. Each move is checked."""
-    cdef int ply = NOT_FOUND
+cdef bint find_preset(Plies* lasting, const Scan* scan, uint32_t ways, const ScannedGame* game) noexcept nogil:
+    cdef Plies held
+    cdef Streaks streaks = Streaks(1, NULL, NULL, False, &held, 0, 0)
+    cdef size_t way, index
+    clear_plies(lasting, game.start.plies)
+    for way in range(scan.preset.ways):
+        if ways >> way & 1:
+            index = scan.preset.first + way
+            clear_plies(&held, game.start.plies)
+            if not find_streaks(&streaks, &scan.each[index], &scan.counters[index], &game.start, game.has_usual_start):
+                return False
+            add_lasting_plies(lasting, &held, scan.preset_plies, game.start.plies)
+    return True
+
+
+cdef void set_plies_after(Plies* after, const Plies* starts, const Scan* scan, size_t last) noexcept nogil:
+    """Set the plies at which the next pattern may start, given those at which a pattern's streaks do."""
+    cdef size_t length = scan.patterns.plies_in_a_row
+    cdef size_t allowed_to = 0
+    cdef size_t ply
+    clear_plies(after, last)
+    for ply in range(length, last + 1):
+        if has_ply(starts, ply - length):
+            allowed_to = ply + scan.within
+        if ply < allowed_to:
+            add_ply(after, ply)
+
+
+cdef inline bint find_series(Plies* found, const Scan* scan, size_t way, const ScannedGame* game) noexcept nogil:
+    """Add the plies at which the last pattern starts to hold, after all the others have."""
+    cdef Plies starts, may_start
+    cdef Streaks streaks = Streaks(scan.patterns.plies_in_a_row, game.in_preset, NULL, False, &starts, 0, 0)
+    cdef size_t last = (way + 1) * scan.patterns.count - 1
     cdef size_t index
-    for index in range(scan.count):
-        if index and not play_next(game):
-            ply = NOT_FOUND
-            break
-        ply = find_streak(&scan.patterns[way * scan.count + index], game, scan.plies_in_a_row)
-        if ply == NOT_FOUND:
-            break
-    return <int>DAMAGED if game.is_damaged else ply
+    streaks.stops_at_first = scan.within == MAX_PLIES  # then a later streak allows nothing that the first does not
+    for index in range(way * scan.patterns.count, last):
+        clear_plies(&starts, game.start.plies)
+        if not find_streaks(&streaks, &scan.each[index], &scan.counters[index], &game.start, game.has_usual_start):
+            return False
+        if next_ply(&starts, 0) == NOT_FOUND:
+            return True
+        set_plies_after(&may_start, &starts, scan, game.start.plies)
+        streaks.may_start = &may_start
+    streaks.starts, streaks.stops_at_first = found, not scan.finds_every
+    return find_streaks(&streaks, &scan.each[last], &scan.counters[last], &game.start, game.has_usual_start)
 
 
-cdef inline bint holds_beyond_counters(const Pattern* pattern, size_t counted, Replay* game, size_t ply) noexcept nogil:
-    """Test the rest of a pattern at a ply. Of the game's board, only the men have moved since its start."""
-    if pattern.turn == (game.board.turn ^ ply ^ 1) & 1:
+cdef bint scan_game(Plies* found, const Scan* scan, Ways ways, Span blob) noexcept nogil:
+    """Set the plies at which the scan matches; unless it `finds_every`, only the lowest counts.
+
+    Return false if the game is found to be damaged. Moves of standard chess are checked only where they are played.
+    """
+    cdef ScannedGame game
+    cdef Plies in_preset
+    cdef size_t way
+    if not open_replay(&game.start, blob) or game.start.plies > MAX_PLIES:
         return False
-    if pattern.move.kinds and not move_fits(&pattern.move, game.board.pieces, move_at(game, ply)):
+    game.has_usual_start, game.in_preset = has_standard_start(blob), NULL
+    clear_plies(found, game.start.plies)
+    if not scan.variants >> game.start.board.variant & 1:
+        return True
+    if scan.preset.ways:
+        if not find_preset(&in_preset, scan, ways.of_preset, &game):
+            return False
+        if next_ply(&in_preset, 0) == NOT_FOUND:
+            return True
+        game.in_preset = &in_preset
+    for way in range(scan.patterns.ways):
+        if ways.of_patterns >> way & 1 and not find_series(found, scan, way, &game):
+            return False
+    return True
+
+
+cdef bint put_matches(Column* hits, const void* wanted, Span blob, size_t row) noexcept nogil:
+    cdef const Scan* scan = <const Scan*>wanted
+    cdef Plies found
+    if not scan_game(&found, scan, Ways(ALL_WAYS, ALL_WAYS), blob):
         return False
-    if counted < pattern.count:
-        refresh_bitboards(&game.board)
-    return terms_hold(pattern, counted, &game.board)
-
-
-cdef int count_to_streak(
-    const Pattern* pattern, const Counters* counters, Counts counts, Replay* game, int plies_in_a_row
-) noexcept nogil:
-    """Do as `find_streak`, moving only the men, and giving up once the pattern is out of reach."""
-    cdef Counts least = counters.least
-    cdef uint64_t most = counters.most_of_terms
-    cdef Cursor codes = game.codes
-    cdef size_t plies = game.plies
-    cdef size_t ply = game.ply
-    cdef size_t since = ply
-    cdef size_t streak_end = ply
-    while True:
-        if unlikely(guards_within(counts.terms, least.terms, most) == GUARD_BITS):
-            if holds_beyond_counters(pattern, counters.terms, game, ply):
-                since, streak_end = (since if streak_end == ply else ply), ply + 1
-                if streak_end - since == <size_t>plies_in_a_row:
-                    game.ply = ply
-                    return since
-        if unlikely(ply == plies) or unlikely(guards_at_least(counts.supplies, least.supplies) != GUARD_BITS):
-            return NOT_FOUND
-        counts = count_move(counters, counts, game.board.pieces, CODED_MOVES[code_at(codes, ply)])
-        ply += 1
-
-
-cdef inline int first_counted_match(const Scan* scan, int way, Replay* game, bint has_usual_start) noexcept nogil:
-    """Do as `first_match` for a game of standard chess, without checking its moves."""
-    cdef const Pattern* pattern = &scan.patterns[way * scan.count]
-    cdef const Counters* counters = &scan.counters[way * scan.count]
-    cdef Counts counts = counters.at_usual_start if has_usual_start else counts_on_board(counters, game.board.pieces)
-    cdef int ply = count_to_streak(pattern, counters, counts, game, scan.plies_in_a_row)
-    cdef size_t index
-    for index in range(1, scan.count):
-        if ply == NOT_FOUND or game.ply == game.plies:
-            return NOT_FOUND
-        counts = counts_on_board(&counters[index], game.board.pieces)
-        counts = count_move(&counters[index], counts, game.board.pieces, move_at(game, game.ply))
-        game.ply += 1
-        ply = count_to_streak(&pattern[index], &counters[index], counts, game, scan.plies_in_a_row)
-    return ply
-
-
-cdef int scan_one_way(const Scan* scan, int way, Span blob) noexcept nogil:
-    cdef Replay game
-    if not open_replay(&game, blob):
-        return DAMAGED
-    if not scan.variants >> game.board.variant & 1:
-        return NOT_FOUND
-    if is_orthodox(&game.board):
-        return first_counted_match(scan, way, &game, has_standard_start(blob))
-    return first_match(scan, way, &game)
-
-
-cdef inline int earlier_ply(int ply, int other) noexcept nogil:
-    """Of two results of a search by replay, return DAMAGED if either is, and else the earlier that is found."""
-    return other if ply == NOT_FOUND or other != NOT_FOUND and other < ply else ply
-
-
-cdef int scan_game(const Scan* scan, Span blob) noexcept nogil:
-    """Return the first ply at which the scan matches in either way, NOT_FOUND or DAMAGED."""
-    cdef int ply = NOT_FOUND
-    cdef int way
-    for way in range(scan.ways):
-        ply = earlier_ply(ply, scan_one_way(scan, way, blob))
-    return ply
+    cdef int ply = next_ply(&found, 0)
+    while ply != NOT_FOUND:
+        put_line_hit(hits, row, ply, NO_MOVE, 0)
+        ply = next_ply(&found, ply + 1) if scan.finds_every else <int>NOT_FOUND
+    return True

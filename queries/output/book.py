@@ -46,7 +46,8 @@ def _count_moves(file: TableFile, game_ids: GameIds | None, plies: int) -> pa.Ta
     codes, labels = arrow.table_labels(games, "result")
     with as_database_error(file.path):
         results = np.array([*map(native.RESULTS.index, labels)], np.int64)[codes]
-        raw = native.book_counts(arrow.borrow_strings(arrow.as_one_array(games["packed_moves"])), results, plies)
+        lines = arrow.borrow_strings(arrow.as_one_array(games["packed_moves"]))
+        raw = native.book_counts(lines, results, np.zeros(len(games), np.int64), plies)
     return pa.table(arrow.to_arrays(raw, _COUNTS))
 
 

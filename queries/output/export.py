@@ -65,8 +65,10 @@ def _pieces_of(
         starts = np.searchsorted(matches, matches[::_PIECE_GAMES]).tolist()
         for first, end in pairwise([*starts, len(games)]):
             piece = _borrow(games.slice(first, end - first))
+            none = np.zeros(end - first, np.int64)
+            piece |= {"marks": none[:0], "first_mark": none, "end_mark": none}
             try:
-                yield end - first, memoryview(native.write_pgn(piece, comments, nags, variations, notation))
+                yield end - first, memoryview(native.write_pgn(piece, comments, nags, variations, notation)[0])
             except ValueError as error:
                 raise DatabaseError(str(error)) from None
 

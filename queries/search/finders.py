@@ -19,6 +19,7 @@ from pgnlake.store.workers import cluster_results, start_workers
 
 from .patterns import Scan
 
+HIT = np.asarray(native.blank_hits()).dtype
 _BATCH_HITS = 1 << 15  # few enough that ranking a batch stays in the processor's cache
 
 
@@ -149,11 +150,9 @@ def _scan_file(scan: Scan, file: GameFile, candidates: Candidates) -> Arrivals:
     batches = [np.empty(0, ARRIVAL)]
     with as_database_error(file.table.path):
         for games in read_games(file.table, ["packed_moves"], candidates.game_ids):
-            plies = np.empty(len(games), np.int32)
-            matcher.first_plies(arrow.borrow_strings(games["packed_moves"]), plies)
-            hits = np.zeros(np.count_nonzero(plies >= 0), ARRIVAL)
-            hits["game_id"] = arrow.borrow_numbers(games["game_id"])[plies >= 0]
-            hits["ply"] = plies[plies >= 0]
+            found = np.frombuffer(matcher.hits(arrow.borrow_strings(games["packed_moves"])), HIT)
+            hits = np.zeros(len(found), ARRIVAL)
+            hits["game_id"], hits["ply"] = arrow.borrow_numbers(games["game_id"])[found["game_id"]], found["ply"]
             batches.append(hits)
     return np.concatenate(batches)
 

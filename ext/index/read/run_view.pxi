@@ -73,6 +73,19 @@ cdef inline int64_t id_of(const RunView* run, uint64_t game) noexcept nogil:
     return run.footer.first_game_id + game
 
 
+cdef int64_t game_with_id(const RunView* run, int64_t game_id) noexcept nogil:
+    """Return the number of the view's game that has an id, or NOT_FOUND."""
+    cdef uint64_t first = run.first_game
+    cdef uint64_t end = run.end_game
+    cdef uint64_t middle
+    while first < end:
+        middle = (first + end) // 2
+        if id_of(run, middle) == game_id:
+            return middle
+        first, end = (middle + 1, end) if id_of(run, middle) < game_id else (first, middle)
+    return NOT_FOUND
+
+
 cdef bint take_section(uint64_t* end, uint64_t* start, uint64_t count, size_t size) noexcept nogil:
     """Take a section of the run from the end of its data, and tell whether there was enough."""
     if count > end[0] // size:

@@ -193,7 +193,7 @@ def test_a_scan_keeps_to_its_variant(imported):
         ("pattern", "!P:d=2", 5),
         ("pattern", "w move:Nf9", 8),
         ("pattern", "8/8/7/8/8/8/8/8", 5),
-        ("pattern", "move:Qh5#", 9),
+        ("pattern", "move:Qh5!", 6),
         ("pattern", "8/8/8", 6),
         ("material", "KRXvK", 3),
         ("material", "KRP", 4),

@@ -1,0 +1,99 @@
+# Finding where one pattern holds in a game, for some plies in a row.
+
+cdef struct Streaks:
+    # What is wanted. A set that is NULL allows any ply.
+    size_t length
+    const Plies* may_hold
+    const Plies* may_start
+    bint stops_at_first
+    # Gets each ply from which the pattern holds for that long.
+    Plies* starts
+    # The streak so far.
+    size_t since
+    size_t end
+
+
+cdef inline bint may_hold_at(const Streaks* streaks, size_t ply) noexcept nogil:
+    return streaks.may_hold == NULL or has_ply(streaks.may_hold, ply)
+
+
+cdef inline bint extend_streak(Streaks* streaks, size_t ply) noexcept nogil:
+    """Note that the pattern holds at a ply, and tell whether the search is over."""
+    streaks.since, streaks.end = (streaks.since if streaks.end == ply else ply), ply + 1
+    if streaks.end - streaks.since < streaks.length:
+        return False
+    if streaks.may_start and not has_ply(streaks.may_start, streaks.end - streaks.length):
+        return False
+    add_ply(streaks.starts, streaks.end - streaks.length)
+    return streaks.stops_at_first
+
+
+cdef bint play_for_streaks(Streaks* streaks, const Pattern* pattern, const Replay* start) noexcept nogil:
+    """Test each position of a game of any variant. Return false if it is damaged."""
+    cdef Moment moment
+    cdef size_t ply
+    begin_moments(&moment, start)
+    for ply in range(start.plies + 1):
+        if not play_on_to(&moment, ply):
+            return False
+        if may_hold_at(streaks, ply) and pattern_holds(pattern, &moment) and extend_streak(streaks, ply):
+            break
+    return True
+
+
+cdef inline bint holds_beyond_counters(
+    const Pattern* pattern, size_t counted, Board* men, Moment* moment, size_t ply
+) noexcept nogil:
+    """Test the rest of a pattern at a ply. On `men`, only they have moved. The game is played only if it must be."""
+    if pattern.turn == (men.turn ^ ply ^ 1) & 1:
+        return False
+    if pattern.move.kinds and not move_fits(&pattern.move, men.pieces, move_at(&moment.game, ply)):
+        return False
+    if pattern.condition_count:
+        return (
+            play_on_to(moment, ply)
+            and terms_hold(pattern, counted, &moment.game.board)
+            and conditions_hold(pattern, moment)
+        )
+    if counted < pattern.count:
+        refresh_bitboards(men)
+    return terms_hold(pattern, counted, men)
+
+
+cdef bint count_for_streaks(
+    Streaks* streaks, const Pattern* pattern, const Counters* counters, const Replay* start, bint has_usual_start
+) noexcept nogil:
+    """Do as `play_for_streaks` in standard chess, moving only the men, and giving up once the pattern is out of reach."""
+    cdef Counts counts = counters.at_usual_start if has_usual_start else counts_on_board(counters, start.board.pieces)
+    cdef Counts least = counters.least
+    cdef uint64_t most = counters.most_of_terms
+    cdef Cursor codes = start.codes
+    cdef size_t plies = start.plies
+    cdef size_t ply = 0
+    cdef Board men = start.board
+    cdef Moment moment
+    begin_moments(&moment, start)
+    while True:
+        if unlikely(guards_within(counts.terms, least.terms, most) == GUARD_BITS) and may_hold_at(streaks, ply):
+            if holds_beyond_counters(pattern, counters.terms, &men, &moment, ply) and extend_streak(streaks, ply):
+                return True
+            if moment.game.is_damaged:
+                return False
+        if unlikely(ply == plies) or unlikely(guards_at_least(counts.supplies, least.supplies) != GUARD_BITS):
+            return True
+        counts = count_move(counters, counts, men.pieces, CODED_MOVES[code_at(codes, ply)])
+        ply += 1
+
+
+cdef inline bint find_streaks(
+    Streaks* streaks, const Pattern* pattern, const Counters* counters, const Replay* start, bint has_usual_start
+) noexcept nogil:
+    """Add to the starts of the streaks. Return false if the game is found to be damaged."""
+    streaks.since = streaks.end = 0
+    if not is_orthodox(&start.board):
+        return play_for_streaks(streaks, pattern, start)
+    if pattern.needs_no_moves_left and not may_end_without_moves(start):
+        return True
+    if pattern.condition_count and counters.terms == 0:  # the counts would rule nothing out
+        return play_for_streaks(streaks, pattern, start)
+    return count_for_streaks(streaks, pattern, counters, start, has_usual_start)
