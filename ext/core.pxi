@@ -61,6 +61,15 @@ include "packed/packed_moves.pxi"
 include "packed/replay.pxi"
 include "packed/stored_play.pxi"
 
+include "motifs/exchange.pxi"
+include "motifs/look_around.pxi"
+include "motifs/checks.pxi"
+include "motifs/fork.pxi"
+include "motifs/pin.pxi"
+include "motifs/skewer.pxi"
+include "motifs/discovered_attack.pxi"
+include "motifs/sacrifice.pxi"
+include "motifs/mates.pxi"
 include "motifs/motifs.pxi"
 
 include "patterns/properties.pxi"
@@ -222,6 +231,7 @@ cdef void init_core() noexcept nogil:
     init_start_positions()
     init_move_codes()
     init_ways()
+    init_motifs()
     init_properties()
     init_regions()
     init_homes_of_moves()

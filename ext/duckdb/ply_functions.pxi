@@ -17,10 +17,10 @@ cdef Labels PLY_LABELS[PLY_COLUMN_COUNT]
 
 cdef void declare_ply_functions() noexcept nogil:
     cdef char name[MAX_DECLARATION_SIZE]
-    cdef const char* types[5]
+    cdef const char* types[6]
     cdef const PlyColumn* column
     cdef size_t index
-    types[:] = [b"VARCHAR", b"BOOLEAN", b"VARCHAR", b"INTEGER", b"DOUBLE"]  # by PlyType
+    types[:] = [b"VARCHAR", b"BOOLEAN", b"VARCHAR", b"INTEGER", b"DOUBLE", b"VARCHAR[]"]  # by PlyType
     declare_function(b"_plies", b"INTEGER INTEGER", b"INTEGER[]", run_plies)
     for index in range(PLY_COLUMN_COUNT):
         column = &PLY_COLUMNS[index]
@@ -125,6 +125,24 @@ cdef void write_labels(Task* task, const PlyColumn* column, const uint64_t* word
     choose_from(task.output, task.dictionary, selection, labels.count, task.rows)
 
 
+cdef void write_motif_lists(Handle vector, const uint64_t* words, size_t rows) noexcept nogil:
+    cdef SqlList* lists = <SqlList*>duckdb.vector_get_data(vector)
+    cdef size_t count = 0
+    cdef size_t row, element
+    cdef uint64_t motifs
+    cdef Span name
+    for row in range(rows):
+        lists[row] = SqlList(count, popcount(number_in(words[row])))
+        count += lists[row].size
+    cdef Handle names = list_elements(vector, count)
+    for row in range(rows):
+        motifs = number_in(words[row])
+        for element in range(lists[row].offset, lists[row].offset + lists[row].size):
+            name = span_of(MOTIF_TABLE[pop_square(&motifs)].name)
+            duckdb.unsafe_vector_assign_string_element_len(names, element, name.start, size_of(name))
+    mark_nulls(vector, words, rows)
+
+
 cdef bint run_ply_column(Task* task) noexcept nogil:
     cdef const PlyColumn* column = <const PlyColumn*>task.declaration.subject
     cdef void* values = duckdb.vector_get_data(task.output)
@@ -141,6 +159,8 @@ cdef bint run_ply_column(Task* task) noexcept nogil:
         write_labels(task, column, words)
     elif column.type == TEXT_WORD:
         write_text_words(task.output, words, <uint32_t*>(words + rows), rows)
+    elif column.type == MOTIFS_WORD:
+        write_motif_lists(task.output, words, rows)
     elif column.type == INTEGER_WORD:
         for row in range(rows):
             (<int32_t*>values)[row] = number_in(words[row])

@@ -7,6 +7,7 @@ cdef struct Walk:  # a replay, and what a series remembers along it
     Replay game
     uint8_t origins[64]  # one more than the square on which the man who stands here began; 0 if he was dropped
     Phase phase
+    Past past
 
 # Plays a legal move, and returns its word.
 ctypedef uint64_t (*MoveStep)(Walk* walk, Move move) noexcept nogil
@@ -18,6 +19,7 @@ cdef enum PlyType:
     TEXT_WORD  # padded with zeros
     INTEGER_WORD  # as `number_word` makes it
     MILLIS_WORD  # the same; in SQL it is seconds
+    MOTIFS_WORD  # the same, of a set of motifs; in SQL it is a list of their names
 
 cdef struct PlyColumn:
     const char* name
@@ -28,7 +30,7 @@ cdef struct PlyColumn:
     const char* labels
 
 cdef enum:
-    PLY_COLUMN_COUNT = 24
+    PLY_COLUMN_COUNT = 25
 
 cdef PlyColumn PLY_COLUMNS[PLY_COLUMN_COUNT]
 cdef uint8_t SQUARE_NAMES[64 * 3]
@@ -60,6 +62,7 @@ cdef void init_ply_columns() noexcept nogil:
         PlyColumn(b"match_ply", match_ply_step, NULL, INTEGER_WORD, 0, NULL),
         PlyColumn(b"material_balance", balance_step, NULL, INTEGER_WORD, 0, NULL),
         PlyColumn(b"legal_move_count", legal_count_step, NULL, INTEGER_WORD, 0, NULL),
+        PlyColumn(b"motifs", motifs_step, NULL, MOTIFS_WORD, 0, NULL),
         PlyColumn(b"clock", NULL, clock_step, MILLIS_WORD, 0, NULL),
         PlyColumn(b"elapsed", NULL, elapsed_step, MILLIS_WORD, 0, NULL),
         PlyColumn(b"eval_cp", NULL, centipawns_step, INTEGER_WORD, 0, NULL),
@@ -162,6 +165,18 @@ cdef uint64_t legal_count_step(Walk* walk, Move move) noexcept nogil:
     cdef uint64_t word = 0 if board.pockets_are_unknown else number_word(count_legal_moves(board))
     play_stored(board, move)
     return word
+
+
+cdef uint64_t motifs_step(Walk* walk, Move move) noexcept nogil:
+    cdef Replay* game = &walk.game
+    if game.ply == 1:
+        begin_past(&walk.past)
+    game.ply -= 1  # the walk has counted this move already
+    cdef uint32_t motifs = motifs_of(game, &walk.past, bit(MOTIF_COUNT) - 1)
+    game.ply += 1
+    remember_move(&walk.past, &game.board, move)
+    play_stored(&game.board, move)
+    return number_word(motifs) if is_orthodox(&game.board) else 0
 
 
 cdef inline uint64_t reading_word(int64_t reading) noexcept nogil:

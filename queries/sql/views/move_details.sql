@@ -54,5 +54,6 @@ SELECT
             CASE WHEN cp_before < -999 THEN 'inaccuracy' WHEN cp_before < -700 THEN 'mistake' WHEN cp_before >= -700 THEN 'blunder' END
         WHEN was_mating THEN
             CASE WHEN cp_after > 999 THEN 'inaccuracy' WHEN cp_after > 700 THEN 'mistake' WHEN cp_after <= 700 THEN 'blunder' END
-    END AS judgment
+    END AS judgment,
+    _motifs(packed_moves, ply) AS motifs
 FROM falls;

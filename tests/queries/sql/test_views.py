@@ -29,7 +29,7 @@ COLUMNS = {
 COLUMNS[
     "move_details"
 ] = f"""{COLUMNS["moves"]} previous_san next_san piece_origin captured_origin material_balance phase
-    legal_move_count player player_elo opponent_elo cp_loss win_percent accuracy judgment"""
+    legal_move_count player player_elo opponent_elo cp_loss win_percent accuracy judgment motifs"""
 NOT_TEXT = {
     "BIGINT": "game_id match_id fide_id white_fide_id black_fide_id opponent_fide_id",
     "INTEGER": """year white_elo black_elo elo opponent_elo ply_count source_line source_column seq ply
