@@ -40,6 +40,7 @@ NOT_TEXT = {
     "DATE": "date",
     "TIMESTAMP WITH TIME ZONE": "played_at",
     "BLOB": "packed_moves",
+    "VARCHAR[]": "motifs",
     "MAP(VARCHAR, VARCHAR)": "headers",
 }
 TYPES = {name: kind for kind, names in NOT_TEXT.items() for name in names.split()}
