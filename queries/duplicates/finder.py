@@ -64,15 +64,14 @@ def _candidates(manifest: Manifest, locate: Locate, maker: LineMaker, workers: W
         with as_database_error(file.path):
             return maker.lines(file.read(LINE_COLUMNS))
 
-    def shared_in(part: int) -> tuple[Numbers, Numbers]:
-        lines = spill.read(part)
+    def shared_in(lines: pa.Table | None) -> tuple[Numbers, Numbers]:
         return shared_lines(lines) if lines else (NO_NUMBERS, NO_NUMBERS)
 
     files = ((TableFile(locate(file)),) for segment in manifest.segments for file in segment.files_of("games"))
     with Spill(manifest.games // _PART_GAMES + 1) as spill:
         for lines in workers.results(lines_in, files):
             spill.add(lines, table_numbers(lines, "bucket") % spill.parts)
-        found = workers.results(shared_in, zip(range(spill.parts)))
+        found = workers.results(shared_in, zip(spill.read_parts()))
         game_ids, openings = map(np.concatenate, zip(*found, strict=True))
     game_ids, firsts = np.unique(game_ids, return_index=True)
     return game_ids, openings[firsts]
@@ -91,8 +90,8 @@ def _batches(
             batches = openings[game_ids.searchsorted(match_ids(tables["games"]))] % count
             for name, rows in tables.items():
                 spills[name].add(rows, batches[boards.searchsorted(row_game_ids(rows))])
-        for batch in range(count):
-            if tables := {name: own for name, spill in spills.items() if (own := spill.read(batch))}:
+        for batch in zip(*(spill.read_parts() for spill in spills.values()), strict=True):
+            if tables := {name: own for name, own in zip(spills, batch, strict=True) if own}:
                 yield tables
 
 

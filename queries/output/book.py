@@ -32,7 +32,7 @@ def write_book(
         files = snapshot.partitions.files_with(game_ids)
         for counts in workers.results(_count_moves, ((each.table, own, plies) for each, own in files)):
             spill.add(counts, _first_bits(arrow.table_numbers(counts, "key"), bits))
-        for entries in workers.results(_entries, ((spill, part, bits, min_games) for part in range(spill.parts))):
+        for entries in workers.results(_entries, ((rows, bits, min_games) for rows in spill.read_parts() if rows)):
             file.write(entries)
             total += len(entries) // _ENTRY_BYTES
     return total
@@ -55,8 +55,6 @@ def _first_bits(keys: Numbers, bits: int) -> Numbers:
     return keys >> (64 - bits) & (1 << bits) - 1
 
 
-def _entries(spill: Spill, part: int, bits: int, min_games: int) -> memoryview:
-    if (rows := spill.read(part)) is None:
-        return memoryview(b"")
+def _entries(rows: pa.Table, bits: int, min_games: int) -> memoryview:
     keys, counts = (arrow.raw_values(arrow.as_one_array(column)) for column in rows.columns)
     return memoryview(native.book_entries(keys.view(np.uint64), counts.view(np.uint32), bits, min_games))

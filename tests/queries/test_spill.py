@@ -14,14 +14,16 @@ from pgnlake.queries.spill import Spill
 
 @pytest.mark.parametrize("buffer_bytes", [1, 2000, 1 << 20])
 @pytest.mark.parametrize("count", [1, 7, 300])
-def test_a_part_has_its_rows_in_order(monkeypatch, buffer_bytes, count):
+@pytest.mark.parametrize("max_groups", [4, 1024])
+def test_a_part_has_its_rows_in_order(monkeypatch, buffer_bytes, count, max_groups):
+    monkeypatch.setattr(spill, "_MAX_GROUPS", max_groups)
     monkeypatch.setattr(spill, "_BUFFER_BYTES", buffer_bytes)
     parts = np.random.default_rng(1).integers(count, size=500)
     rows = pa.table({"number": range(500), "text": [str(n) * (n % 4) or None for n in range(500)]})
     with Spill(count) as divided:
         for first in range(0, 600, 30):
             divided.add(rows[first : first + 30], parts[first : first + 30])
-        found = [divided.read(part) for part in range(count)]
+        found = list(divided.read_parts())
     assert found == [rows.filter(parts == part) or None for part in range(count)]
 
 
