@@ -7,7 +7,7 @@ from pgnlake.store.errors import ClusterError, DatabaseError, Error, OutputError
 
 from ._attach import attach, attach_sql
 from ._board import Board, board
-from ._database import Database, Info, open, recipes
+from ._database import Database, Info, open, presets, recipes
 from ._game import Game
 from ._players import distinct_players, same_player
 from ._sources import check, import_pgn, read
@@ -44,6 +44,7 @@ __all__ = [
     "open",
     "openings",
     "optimize",
+    "presets",
     "read",
     "recipes",
     "remove",

@@ -21,6 +21,7 @@ if TYPE_CHECKING:
     import pyarrow as pa
 
     from pgnlake.queries.search.pipeline import Search
+    from pgnlake.queries.search.replay.presets import Preset
     from pgnlake.queries.snapshot import Snapshot
 
 BOOK_PLIES = 30
@@ -52,6 +53,13 @@ def recipes() -> dict[str, str]:
     from pgnlake.queries.cookbook import recipe_texts
 
     return recipe_texts()
+
+
+def presets() -> dict[str, Preset]:
+    """Return the structures and endings that a search's `preset` can name."""
+    from pgnlake.queries.search.replay.presets import load_presets
+
+    return dict(load_presets())
 
 
 class Database:
@@ -111,9 +119,11 @@ class Database:
                 return stream(connection, *_query(snapshot, query, parameters, recipe), held)
 
     def find(self, fen: str | None = None, /, *, limit: int | None = None, **selection: Unpack[Selection]) -> pa.Table:
-        """Return the games that meet all that is given, in order of `game_id`. `Selection` describes the keywords.
+        """Return the games that meet all that is given, by default in order of id. `Selection` has the keywords.
 
-        A game comes once. `ply` is where it first matches the last pattern or the material, else the position.
+        A game comes once, unless `every` is set. `ply` is where it first matches the last pattern or the material, else
+        the position, and `fen` is the position there. `variations` adds the column `variation`, and `similar` adds
+        `distance`.
         """
         from pgnlake.queries.search.game_list import list_games
 
@@ -138,30 +148,40 @@ class Database:
         from pgnlake.queries.search.explore import list_moves
 
         check_limit(limit)
+        if selection.get("order_by") is not None:
+            raise UsageError("explore lists moves, the most played first, so it takes no order_by")
         if fen is None and selection.get("fen") is None and selection.get("moves") is None:
             selection["moves"] = ""
         with self._snapshot() as snapshot:
             return list_moves(_search(snapshot, selection, fen)).slice(0, limit)
 
     def export(
-        self, output: Destination, *, limit: int | None = None, notation: str = "san", **selection: Unpack[Selection]
+        self,
+        output: Destination,
+        *,
+        limit: int | None = None,
+        notation: str = "san",
+        mark: bool = False,
+        **selection: Unpack[Selection],
     ) -> int:
-        """Write the games that `find` would give as UTF-8 PGN, and return how many there were.
+        """Write the games that `find` would give as UTF-8 PGN, each once, and return how many there were.
+
+        With `mark`, the comment {match} stands at each `ply` that `find` would give.
 
         A file whose name ends in .zst, .gz, .bz2, .xz or .zip is compressed. It appears only once it is whole.
         Raises OutputError for a file of the database or a source of it, and UsageError for a suffix such as .csv.
         """
-        from pgnlake.queries.output.export import pgn_pieces
+        from pgnlake.queries.output.game_order import export_search
 
         check_limit(limit)
         notation = known_notation(notation)
         total = 0
         with self._snapshot() as snapshot:
             destination = _destination(output, "pgn", snapshot, selection)
-            game_ids = _search(snapshot, selection).game_ids(limit)
+            texts = export_search(_search(snapshot, selection), limit, notation, mark)
             with destination as file:
-                for games, piece in pgn_pieces(snapshot, game_ids, notation):
-                    file.write(piece)
+                for games, text in texts:
+                    file.write(text)
                     total += games
         return total
 
@@ -180,8 +200,8 @@ class Database:
         `export`.
         """
         from pgnlake.queries.output.book import write_book
-        from pgnlake.queries.search.patterns import ORTHODOX
         from pgnlake.queries.search.plan import Plan
+        from pgnlake.queries.search.replay.probes import ORTHODOX
 
         for name, number in (("limit", limit), ("plies", plies), ("min_games", min_games)):
             check_limit(number, name)
@@ -192,7 +212,7 @@ class Database:
             search = _search(snapshot, selection)
             game_ids = search.game_ids_unless_all if limit is None else search.game_ids(limit)
             with destination as file:
-                return write_book(file, snapshot, game_ids, plies, min_games, selection.get("threads"))
+                return write_book(file, search, game_ids, plies, min_games)
 
     def player(self, name: str | int) -> Player:
         """Return whom a search would take this name or FIDE id for. Raises QueryError if it fits nobody, or several."""
@@ -298,6 +318,6 @@ def _destination(
     if not isinstance(output, str | os.PathLike):
         return nullcontext(output)
     path = Path(output).expanduser()
-    guard.check_destination(path, snapshot.folder, selection.get("where"))
+    guard.check_destination(path, snapshot.folder, selection.get("where"), selection.get("order_by"))
     formats.format_for(path, [format_], default=format_)
     return files.output_file(path)

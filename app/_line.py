@@ -8,11 +8,11 @@ from typing import Any, NamedTuple
 from pgnlake.ext import arrow, native
 from pgnlake.ingest.parse.tables import to_batches
 from pgnlake.queries import kernels
-from pgnlake.queries.search.patterns import ORTHODOX as ORTHODOX
+from pgnlake.queries.search.replay.probes import ORTHODOX as ORTHODOX
 from pgnlake.queries.search.selection import Selection
 from pgnlake.store.errors import QueryError
 
-VARIANTS, SPEEDS = native.VARIANTS, native.SPEEDS
+VARIANTS, SPEEDS, MOTIFS = native.VARIANTS, native.SPEEDS, native.MOTIFS
 GLYPH_SIGNS, SIDED_SIGNS = native.GLYPH_SIGNS, native.SIDED_SIGNS
 
 

@@ -6,15 +6,15 @@ from typing import Any
 
 import numpy as np
 
-from pgnlake.queries.output.export import pgn_pieces
+from pgnlake.queries.output.export import Piece, pgn_pieces
+from pgnlake.queries.output.game_order import texts_in_order
 from pgnlake.queries.players.grouping import Person
 from pgnlake.queries.players.lookup import people_listed, people_meant
 from pgnlake.queries.search.game_list import RankedSearch as RankedSearch
 from pgnlake.queries.search.plan import Plan
 from pgnlake.queries.search.selection import Selection
 from pgnlake.queries.snapshot import Snapshot
-from pgnlake.store.errors import QueryError
-from pgnlake.store.matches import match_id
+from pgnlake.store.errors import QueryError, UsageError
 
 from ._database import Database
 
@@ -38,14 +38,13 @@ class PinnedDatabase(Database):
     def count_people_meant(self, text: str) -> int:
         return len(people_meant(self._pinned.people, text))
 
-    def match_ids(self, game_ids: Sequence[int]) -> dict[int, int]:
-        """Return the match of each of these games that exists. A game that is not bughouse is a match of its own."""
-        batches = self._pinned.partitions.games(["board"], np.sort(np.array(game_ids, np.int64)))
-        return {row["game_id"]: match_id(row["game_id"], row["board"]) for each in batches for row in each.to_pylist()}
-
-    def pgn_pieces(self, game_ids: Sequence[int]) -> Iterator[memoryview]:
-        """Yield the PGN of these games in order of id, cut only between matches."""
-        return (piece for _, piece in pgn_pieces(self._pinned, np.sort(np.array(game_ids, np.int64)), "san"))
+    def pgn_texts(self, game_ids: Sequence[int], max_bytes: int) -> Iterator[memoryview]:
+        """Yield the PGN of these games, in this order. Raises UsageError if one is missing, or past `max_bytes`."""
+        ids = np.array(game_ids, np.int64)
+        if sum(map(len, self._pinned.partitions.games([], np.sort(ids)))) < len(ids):
+            raise UsageError("That game is not in the database. It may have been removed.")
+        pieces = _up_to(max_bytes, pgn_pieces(self._pinned, np.sort(ids), "san"))
+        return (text for _, text in texts_in_order(pieces, ids))
 
     def _unique_text(self, person: Person) -> str:
         """Return a text that a search takes for this person: a name where that is enough, since it reads better."""
@@ -57,6 +56,15 @@ class PinnedDatabase(Database):
 
     def _snapshot(self) -> AbstractContextManager[Snapshot]:
         return nullcontext(self._pinned)
+
+
+def _up_to(max_bytes: int, pieces: Iterator[Piece]) -> Iterator[Piece]:
+    size = 0
+    for piece in pieces:
+        size += len(piece.text)
+        if size > max_bytes:
+            raise UsageError(f"These games come to over {max_bytes >> 20} MiB. Narrow the search.")
+        yield piece
 
 
 @contextmanager

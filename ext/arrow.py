@@ -151,13 +151,27 @@ def label_array(codes: NDArray[Any], labels: Sequence[str]) -> Array:
     return pa.DictionaryArray.from_arrays(number_array(codes.astype(np.int32)), string_array(labels), safe=False)
 
 
+def text_parts(texts: Array) -> tuple[NDArray[np.int64], memoryview]:
+    """Return the offsets of an array of text or bytes, and the bytes that they point into."""
+    width = 8 if texts.type in (pa.large_string(), pa.large_binary()) else 4
+    buffers: list[Any] = texts.buffers()
+    offsets = np.frombuffer(buffers[1], f"i{width}", texts.offset + len(texts) + 1)[texts.offset :]
+    return offsets.astype(np.int64), memoryview(buffers[2] or b"")
+
+
 def joined_bytes(texts: Array) -> memoryview:
     """The bytes of a string array's values, end to end."""
     if len(texts) == 0:
         return memoryview(b"")
-    buffers: list[Any] = texts.buffers()
-    offsets = np.frombuffer(buffers[1], np.int32, texts.offset + len(texts) + 1)
-    return memoryview(buffers[2])[offsets[texts.offset] : offsets[-1]]
+    offsets, data = text_parts(texts)
+    return data[offsets[0] : offsets[-1]]
+
+
+def to_string_array(raw: "RawColumn") -> Array:
+    """Return a column of under 2 GiB of text as `string`. A cast would first have to load pyarrow.compute."""
+    rows, nulls, _, (present, offsets, text), _ = raw
+    narrow_offsets = np.frombuffer(offsets or bytes(8), np.int64).astype(np.int32)
+    return _from_buffers(pa.string(), rows, [present, narrow_offsets, text], nulls)
 
 
 class ArrowStream:

@@ -13,6 +13,8 @@ SUMMARY_COLUMNS = list(native.SUMMARY_FIELDS)
 PLAYER_COLUMNS = ["white", "black", "white_fide_id", "black_fide_id"]
 MAX_SUMMARY_VALUE = 2 ** len(native.SUMMARY_FIELDS["white_elo"]) - 1
 RESULTS = native.RESULTS
+UNDECIDED = RESULTS.index("*")
+"""It has all the bits of a summary's result."""
 
 ARRIVAL = np.asarray(native.blank_arrivals()).dtype
 Arrivals: TypeAlias = NDArray[np.void]

@@ -30,6 +30,8 @@ RESULTS: tuple[str, ...]
 
 VARIANTS: tuple[str, ...]
 
+MOTIFS: tuple[str, ...]
+
 SPEEDS: tuple[str, ...]
 
 GLYPH_SIGNS: tuple[tuple[int, str], ...]
@@ -139,8 +141,11 @@ StoredColumns: TypeAlias = dict[str, BorrowedStrings | NDArray[np.int64] | NDArr
 
 def write_pgn(
     games: StoredColumns, comments: StoredColumns, nags: StoredColumns, variations: StoredColumns, notation: str
-) -> Buffer:
-    """Return the games as PGN; export/stored.pxi names the columns. Raises ValueError if their rows are damaged."""
+) -> tuple[Buffer, RawColumn]:
+    """Return the games as PGN, and where each one's text ends. Raises ValueError if their rows are damaged.
+
+    export/stored.pxi names the columns.
+    """
 
 def canonical_variant(name: str) -> str | None:
     """Return the one of VARIANTS that a Variant tag with this value names, or None."""
@@ -171,8 +176,10 @@ class Position:
     def perft(self, depth: int) -> int:
         """Count the sequences of `depth` legal moves."""
 
-def book_counts(packed_moves: BorrowedStrings, results: NDArray[np.int64], plies: int) -> dict[str, RawColumn]:
-    """Return Polyglot's `key` and a `count` of a move, for the games' first plies. `results` index RESULTS."""
+def book_counts(
+    packed_moves: BorrowedStrings, results: NDArray[np.int64], first_plies: NDArray[np.int64], plies: int
+) -> dict[str, RawColumn]:
+    """Return Polyglot's `key` and a `count` of a move, from `first_plies` to `plies`. `results` index RESULTS."""
 
 def book_entries(keys: NDArray[np.uint64], counts: NDArray[np.uint32], shared_bits: int, min_games: int) -> Buffer:
     """Return the part of a book that these counts make. All of the keys begin with the same `shared_bits`."""
@@ -253,7 +260,10 @@ class Run:
         game_ids: NDArray[np.int64] | None = None,
         bounds: object = None,
     ) -> Buffer:
-        """Return each game's first match. Unless the matcher `is_in_log`, this needs one part and its file."""
+        """Return each game's matches. Unless the matcher `is_in_log`, this needs one part and its file."""
+
+    def packed_moves(self, games_file: Buffer, game_ids: NDArray[np.int64]) -> RawColumn:
+        """Return the moves of some games, which must all be in this file and have positions."""
 
     def games_of(self, is_black: bool, player: int) -> RawColumn:
         """Return the ids of the games in which that side has this key of `player_keys`."""
@@ -307,18 +317,49 @@ class Matcher:
 
     is_in_log: bool
     """Whether a run's material log can answer it, without the games."""
+    is_about_move: bool
+    """Whether the last pattern or the preset tests the move that is played."""
 
     def __new__(
         cls,
         patterns: Sequence[str],
         material: str | None,
         *,
-        either_color: bool,
-        plies_in_a_row: int,
         variants: Sequence[str],
-    ) -> Self: ...
-    def first_plies(self, packed_moves: BorrowedStrings, plies: NDArray[np.int32]) -> None:
-        """Fill `plies` with each game's first matching ply, or -1. The moves of standard chess are not checked."""
+        motif: str | None = None,
+        preset: tuple[str | None, str | None, int] | None = None,
+        either_color: bool = False,
+        mirror: bool = False,
+        plies_in_a_row: int = 1,
+        within: int | None = None,
+        every: bool = False,
+    ) -> Self:
+        """A motif joins the last pattern. A preset is a material, a pattern, and the plies that they must last."""
+
+    def hits(self, packed_moves: BorrowedStrings) -> Buffer:
+        """Return the matches as `blank_hits` lays them out. The moves of standard chess may not be checked."""
+
+def position_hits(packed_moves: BorrowedStrings, position: Position, *, every: bool) -> Buffer:
+    """Return each line's first arrival at the position, or every one."""
+
+def nearest_hits(packed_moves: BorrowedStrings, position: Position) -> Buffer:
+    """Return where each line of the position's variant comes nearest to it."""
+
+def blank_hits() -> Buffer:
+    """Return an array of one hit, from which numpy learns their layout."""
+
+def variation_lines(
+    main_lines: BorrowedStrings,
+    packed_moves: BorrowedStrings,
+    parents: NDArray[np.int64],
+    start_plies: NDArray[np.int64],
+    rows: NDArray[np.int64],
+    games: NDArray[np.int64],
+) -> RawColumn:
+    """Return some variations' moves from their games' starts. `games` has each one's row of `main_lines`."""
+
+def fens_at(packed_moves: BorrowedStrings, rows: NDArray[np.int64], plies: NDArray[np.int64]) -> RawColumn:
+    """Return the FEN at a ply of each of these rows. Raises ValueError if it has no such ply."""
 
 class OpeningTable:
     def __new__(cls, fens: Sequence[str]) -> Self: ...

@@ -24,6 +24,7 @@ class GameFile(NamedTuple):
     first_game_id: int
     next_game_id: int
     table: TableFile
+    variations: TableFile | None
     run_path: Path | None
     part: int
 
@@ -52,6 +53,13 @@ class Partition:
 
     def look_up(self, position: native.Position) -> native.RunHits:
         return self.run.look_up(position, self._games_of_part)
+
+    def packed_moves(self, file: GameFile, game_ids: GameIds) -> arrow.Array:
+        """Return the moves of some games of one file, which must have positions. A run knows where each one's lie."""
+        if not self.is_indexed:
+            return read_packed_moves(file.table, game_ids)
+        with as_database_error(self.run_path):
+            return arrow.to_array(self.run.packed_moves(self._games_of_part(file.part), game_ids), pa.large_binary())
 
     def files_with(self, game_ids: GameIds | None) -> Iterator[tuple[GameFile, GameIds | None]]:
         """Yield each file that holds some of the games, with their ids."""
@@ -114,6 +122,11 @@ def read_games(
         yield from rows.to_batches()
 
 
+def read_packed_moves(file: TableFile, game_ids: GameIds) -> arrow.Array:
+    batches = read_games(file, ["packed_moves"], game_ids)
+    return pa.concat_arrays([pa.nulls(0, pa.binary()), *(games["packed_moves"] for games in batches)])
+
+
 def _ids_in(game_ids: GameIds, first: GameFile, last: GameFile) -> GameIds:
     return game_ids[game_ids.searchsorted(first.first_game_id) : game_ids.searchsorted(last.next_game_id)]
 
@@ -121,7 +134,8 @@ def _ids_in(game_ids: GameIds, first: GameFile, last: GameFile) -> GameIds:
 def _game_file(folder: Path, segment: Segment) -> GameFile:
     run_path, part = (folder / segment.index.run.path, segment.index.part) if segment.index else (None, 0)
     table = TableFile(folder / segment.games_file.path)
-    return GameFile(segment.first_game_id, segment.next_game_id, table, run_path, part)
+    variations = next((TableFile(folder / file.path) for file in segment.files_of("variations")), None)
+    return GameFile(segment.first_game_id, segment.next_game_id, table, variations, run_path, part)
 
 
 def _map_run(path: Path, parts: range) -> native.Run:

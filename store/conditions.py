@@ -74,6 +74,14 @@ def require_boolean(connection: duckdb.DuckDBPyConnection, condition: str, table
         _known_boolean.add(query)
 
 
+def require_text(sql: str, subject: str) -> None:
+    """Raise QueryError for SQL that is empty, or that DuckDB could not be given."""
+    if not sql.strip():
+        raise QueryError(f"{subject} cannot be empty")
+    if re.search("[\0\ud800-\udfff]", sql):
+        raise QueryError(f"{subject} is not UTF-8 text")
+
+
 def syntax_tree(connection: duckdb.DuckDBPyConnection, query: str) -> Node:
     """Parse a SELECT statement with DuckDB's parser."""
     try:
@@ -101,10 +109,7 @@ def nodes_in(tree: Node | list[Node]) -> Iterator[Node]:
 def _require_one_expression(condition: str) -> None:
     import duckdb
 
-    if not condition.strip():
-        raise QueryError("a condition cannot be empty")
-    if re.search("[\0\ud800-\udfff]", condition):
-        raise QueryError("the condition is not UTF-8 text")
+    require_text(condition, "a condition")
     fault = "a condition must be one SQL expression, and {!r} is not: {}"
     try:
         duckdb.SQLExpression(condition)

@@ -22,13 +22,16 @@ _TABLES = ("games", "moves", "variations", "comments", "nags", "problems", "open
 _FOLDERS = (*_TABLES, INDEX, PAGES)
 
 
-def check_destination(path: Path, folder: Path, where: Where) -> None:
-    """Raise OutputError if `path` belongs to the database in `folder`, is a source of it, or is read by `where`."""
+def check_destination(path: Path, folder: Path, where: Where, order_by: str | None) -> None:
+    """Raise OutputError if `path` belongs to the database in `folder`, is a source of it, or is read by the SQL."""
     with closing(ReadLock(folder)):
         _refuse_database_file(path, folder)
+    # With no bracket there is no subquery, and DuckDB need not be started.
     for condition in condition_list(where):
-        if "(" in condition:  # or it has no subquery, and DuckDB need not be started
+        if "(" in condition:
             check_query_destination(path, f"SELECT {enclosed(condition)}", {})
+    if isinstance(order_by, str) and "(" in order_by:
+        check_query_destination(path, f"SELECT 1 ORDER BY {order_by}", {})
 
 
 def check_query_destination(

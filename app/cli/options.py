@@ -33,6 +33,7 @@ def _flag(name: str) -> Callable[[Command], Command]:
 
 threads = _flag("threads")
 scheduler = _flag("scheduler")
+order_by = _flag("order_by")
 limit = partial(click.option, "--limit", type=click.IntRange(min=0), metavar="N")
 row_limit = limit(help=f"At most N rows. Default: all, or {TABLE_ROWS} in a table.")
 game_limit = limit(help="At most N games.")
@@ -79,4 +80,6 @@ def _with_notes(command: Command) -> Command:
     return cast(Command, update_wrapper(partial(command, on_note=lambda note: echo_notes([note])), command))
 
 
-selection = _together(*(_flag(name) for name, option in OPTIONS.items() if option.help), _with_notes)
+selection = _together(
+    *(_flag(name) for name, option in OPTIONS.items() if option.help and name != "order_by"), _with_notes
+)

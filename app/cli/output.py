@@ -48,7 +48,7 @@ class Output:
 
             # DB and --where are taken from the running command, so that no command can forget to pass them.
             given = click.get_current_context().params
-            guard.check_destination(path, Path(given["db"]).expanduser(), given.get("where"))
+            guard.check_destination(path, Path(given["db"]).expanduser(), given.get("where"), given.get("order_by"))
             default = default if files.descriptor_named_by(path) is None else formats[0]
             format_ = format_for(path, formats, chosen=format_, default=default)
         format_ = format_ or formats[0]

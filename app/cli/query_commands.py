@@ -1,6 +1,7 @@
 """The commands that read a database."""
 
 import sys
+from collections.abc import Callable
 from dataclasses import asdict
 from pathlib import Path
 from typing import Any, BinaryIO
@@ -17,16 +18,32 @@ from .table import write_moves
 from .terminal import counted, echo_notes, printable
 
 
-def _list_recipes(context: click.Context, parameter: click.Parameter, is_wanted: bool) -> None:
-    if not is_wanted:
-        return
+def _listing(flag: str, print_list: Callable[[], None], help: str) -> Callable[[options.Command], options.Command]:
+    """Return a flag that prints a list and exits, and so needs no database."""
+
+    def callback(context: click.Context, parameter: click.Parameter, is_wanted: bool) -> None:
+        if is_wanted:
+            print_list()
+            context.exit()
+
+    return click.option(flag, is_flag=True, is_eager=True, expose_value=False, callback=callback, help=help)
+
+
+def _list_recipes() -> None:
     for name, text in pgnlake.recipes().items():
         first, *rest = (line.removeprefix("-- ") for line in text.splitlines())
         click.echo(f"{name:28}{first}")
         for line in rest:
             if line.startswith("$"):
                 click.echo(f"{'':30}{line[1:]}")
-    context.exit()
+
+
+def _list_presets() -> None:
+    for name, preset in pgnlake.presets().items():
+        flags = [f"--material {preset.material!r}"] if preset.material else []
+        flags += [f"--pattern {preset.pattern!r}"] if preset.pattern else []
+        lasting = f", for {preset.lasts} plies or to the game's end" if preset.lasts > 1 else ""
+        click.echo(f"{name:24}{preset.description}\n{'':26}{' '.join(flags)} --either-color{lasting}")
 
 
 def _parse_parameters(parameters: tuple[str, ...]) -> dict[str, str]:
@@ -44,9 +61,7 @@ def _parse_parameters(parameters: tuple[str, ...]) -> dict[str, str]:
 @click.argument("query", required=False)
 @click.option("--file", type=click.File("rb"), help="Read the query from this file.")
 @click.option("--recipe", metavar="NAME", help="Run a ready-made query.")
-@click.option(
-    "--recipes", is_flag=True, is_eager=True, expose_value=False, callback=_list_recipes, help="List those, and exit."
-)
+@_listing("--recipes", _list_recipes, "List those, and exit.")
 @click.option("--parameter", "parameters", multiple=True, metavar="NAME=VALUE", help="Text for the query's $NAME.")
 @options.row_limit
 @options.output()
@@ -96,18 +111,21 @@ def attach(db: str, schema: str | None) -> None:
 
 @options.database_command
 @options.selection
+@options.order_by
 @options.row_limit
-@click.option("--count", is_flag=True, help="Print only how many games there are.")
+@click.option("--count", is_flag=True, help="Print only how many rows there are.")
+@_listing("--presets", _list_presets, "List the presets and what each stands for, and exit.")
 @options.output("pgn")
 def find(
     db: str, limit: int | None, count: bool, format_: str | None, path: Path | None, raw: bool, **selection: Any
 ) -> None:
-    """List the games that reach a position by any order of moves, or that have a material or a pattern.
+    """List the games that reach a position by any order of moves, or that have a material, a pattern or a motif.
 
     \b
     Example:
       pgnlake find masters --moves "1. d4 Nf6 2. c4 e6" --since 2020
       pgnlake find masters --material KRPvKR --either-color --for 10
+      pgnlake find masters --preset carlsbad --motif sacrifice --order-by "year DESC"
     """
     output = Output(format_, path, raw, limit, formats=FORMATS if count else (*FORMATS, "pgn"))
     with pgnlake.open(db) as database:
@@ -145,7 +163,9 @@ def explore(db: str, limit: int | None, format_: str | None, path: Path | None, 
 
 @options.database_command
 @options.selection
+@options.order_by
 @options.game_limit
+@click.option("--mark", is_flag=True, help="Put the comment {match} where each game matches.")
 @click.option("--notation", metavar="NAME", default="san", help="Such as long, figurine, descriptive, de or fr.")
 @options.output_path()
 def export(db: str, path: Path | None, **keywords: Any) -> None:
@@ -164,6 +184,7 @@ def export(db: str, path: Path | None, **keywords: Any) -> None:
 
 @options.database_command
 @options.selection
+@options.order_by
 @options.game_limit
 @click.option("--plies", type=click.IntRange(min=1), default=BOOK_PLIES, show_default=True, help="How deep it goes.")
 @click.option("--min-games", type=click.IntRange(min=1), default=1, metavar="N", help="Leave out rarer moves.")

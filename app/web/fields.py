@@ -8,9 +8,9 @@ from collections.abc import Callable, Mapping
 from functools import partial
 from typing import Any, TypeAlias, cast
 
-from pgnlake import QueryError, Selection, UsageError
+from pgnlake import QueryError, Selection, UsageError, presets
 from pgnlake._arguments import OPTIONS, UNKNOWN_SPEED
-from pgnlake._line import SPEEDS, VARIANTS, Line
+from pgnlake._line import MOTIFS, SPEEDS, VARIANTS, Line
 from pgnlake._pinned import check_selection
 
 Fields: TypeAlias = Mapping[str, str]
@@ -23,7 +23,8 @@ _FORM = {name.rstrip("_"): (name, option) for name, option in OPTIONS.items() if
 """The keyword and the option behind each field of the form of filters."""
 
 _CHOICES = {field: option.choices for field, (_, option) in _FORM.items()}
-_CHOICES |= {"speed": (*SPEEDS, UNKNOWN_SPEED), "variant": VARIANTS}  # from the core, which `--help` does not load
+# `--help` does not load these.
+_CHOICES |= {"speed": (*SPEEDS, UNKNOWN_SPEED), "variant": VARIANTS, "motif": MOTIFS, "preset": tuple(presets())}
 _LABELS = {field: option.label for field, (_, option) in _FORM.items()} | {
     "fen": "The position",
     "moves": "The line",

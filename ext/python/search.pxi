@@ -98,24 +98,24 @@ def nearest_hits(BorrowedStrings packed_moves not None, Position position not No
 
 
 def blank_hits():
-    cdef LineHit hit = LineHit(0, 0, 0, 0, 0)
+    cdef LineHit hit = LineHit(0, 0, 0, 0, 0, 0)
     return (<LineHit[:1]>&hit).copy()
 
 
 def variation_lines(
-    BorrowedStrings main_lines not None, BorrowedStrings packed_moves not None, const int64_t[::1] games not None,
-    const int64_t[::1] parents not None, const int64_t[::1] start_plies not None, rows not None,
+    BorrowedStrings main_lines not None, BorrowedStrings packed_moves not None, const int64_t[::1] parents not None,
+    const int64_t[::1] start_plies not None, const int64_t[::1] rows not None, const int64_t[::1] games not None,
 ):
     cdef OwnedColumn lines = OwnedColumn()
     cdef size_t count = packed_moves.view.rows
-    cdef size_t first = rows.start
-    cdef size_t end = rows.stop
-    cdef size_t row
-    check_lengths(<size_t>games.shape[0] == <size_t>parents.shape[0] == <size_t>start_plies.shape[0] == count >= end)
-    cdef VariationTree tree = VariationTree(&main_lines.view, &packed_moves.view, &games[0], &parents[0], &start_plies[0])
+    cdef size_t index
+    check_lengths(<size_t>parents.shape[0] == <size_t>start_plies.shape[0] == count and rows.shape[0] == games.shape[0])
+    cdef VariationTree tree = VariationTree(&packed_moves.view, &parents[0], &start_plies[0])
     with nogil:
-        for row in range(first, end):
-            if not put_whole_line(&lines.column, &tree, row):
+        for index in range(<size_t>rows.shape[0]):
+            if <size_t>rows[index] >= count or not put_whole_line(
+                &lines.column, &tree, rows[index], text_or_empty(&main_lines.view, games[index])
+            ):
                 raise ValueError("a variation does not fit its game")
     return export_column(&lines.column)
 

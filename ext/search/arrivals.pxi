@@ -62,7 +62,7 @@ cdef bint put_first_arrival(Column* hits, const void* wanted, Span blob, size_t 
     cdef Move following = NO_MOVE
     cdef int ply = first_arrival(blob, <const WantedPosition*>wanted, &following)
     if ply >= 0:
-        put_line_hit(hits, row, ply, following, 0)
+        put_line_hit(hits, row, ply, following)
     return ply != DAMAGED
 
 
@@ -73,5 +73,5 @@ cdef bint put_every_arrival(Column* hits, const void* wanted, Span blob, size_t 
     while ply >= 0:
         ply = next_arrival(&game, <const WantedPosition*>wanted, &following)
         if ply >= 0:
-            put_line_hit(hits, row, ply, following, 0)
+            put_line_hit(hits, row, ply, following)
     return ply != DAMAGED

@@ -1,18 +1,15 @@
 # A variation as a *line*: all the moves from its game's start to its own end. That is searched just as a game is.
 
 cdef struct VariationTree:  # a row for each variation, after the row of the one that it branches from
-    const Strings* main_lines
     const Strings* packed_moves
-    const int64_t* games  # its row of `main_lines`
     const int64_t* parents  # that row, or -1 for the main line
     const int64_t* start_plies
 
 
-cdef bint put_whole_line(Column* lines, const VariationTree* tree, size_t row) noexcept nogil:
+cdef bint put_whole_line(Column* lines, const VariationTree* tree, size_t row, Span main_line) noexcept nogil:
     """Add the packed moves of a variation's line. Return false if the stored rows do not fit together."""
     cdef Move moves[MAX_PLIES]
     cdef Replay part
-    cdef Span main_line = text_or_empty(tree.main_lines, tree.games[row])
     cdef int64_t branch = row
     cdef int64_t start
     cdef int64_t plies = -1

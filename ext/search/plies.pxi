@@ -9,17 +9,18 @@ cdef struct Plies:
 
 cdef struct LineHit:
     int64_t game_id  # at first, the line's row among those that were searched
-    int32_t variation
+    int32_t variation  # the one whose line matches, or 0 for the main line
+    int32_t owner  # the variation in which the ply is written: that one, or one that it branches from
     int32_t ply
-    uint32_t move  # the code of the next one, or 0 where that is not wanted
-    int32_t distance
+    uint16_t move  # the code of the next one, or 0 where that is not wanted
+    uint16_t distance  # from a similar position
 
 # Adds a line's hits to a column of LineHits. Returns false if the line is damaged.
 ctypedef bint (*HitFinder)(Column* hits, const void* wanted, Span blob, size_t row) noexcept nogil
 
 
-cdef inline void put_line_hit(Column* hits, size_t row, int ply, Move move, int distance) noexcept nogil:
-    cdef LineHit hit = LineHit(row, 0, ply, move_code(move), distance)
+cdef inline void put_line_hit(Column* hits, size_t row, int ply, Move move) noexcept nogil:
+    cdef LineHit hit = LineHit(row, 0, 0, ply, move_code(move), 0)
     put_record(hits, &hit, sizeof(LineHit))
 
 

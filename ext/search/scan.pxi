@@ -122,6 +122,6 @@ cdef bint put_matches(Column* hits, const void* wanted, Span blob, size_t row) n
         return False
     cdef int ply = next_ply(&found, 0)
     while ply != NOT_FOUND:
-        put_line_hit(hits, row, ply, NO_MOVE, 0)
+        put_line_hit(hits, row, ply, NO_MOVE)
         ply = next_ply(&found, ply + 1) if scan.finds_every else <int>NOT_FOUND
     return True

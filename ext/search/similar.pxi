@@ -88,14 +88,14 @@ cdef bint put_nearest(Column* hits, const void* wanted, Span blob, size_t row) n
     if is_chess != is_orthodox(&likeness.board) or (not is_chess and game.board.variant != likeness.board.variant):
         return True
     cdef Color turn = game.board.turn
-    cdef LineHit nearest = LineHit(row, 0, 0, 0, 1 << 30)
+    cdef LineHit nearest = LineHit(row, 0, 0, 0, 0, 0xFFFF)
     cdef size_t ply
     cdef int distance
     measure_gap(&gap, likeness, game.board.pieces)
     for ply in range(game.plies + 1):
         distance = gap.distance + TURN_DISTANCE * (turn != likeness.board.turn)
         if distance < nearest.distance:
-            nearest.distance, nearest.ply, nearest.move = distance, ply, reply_at(likeness, &game, ply, turn)
+            nearest.distance, nearest.ply, nearest.move = distance, ply, move_code(reply_at(likeness, &game, ply, turn))
         if ply == game.plies:
             break
         if is_chess:
@@ -105,5 +105,5 @@ cdef bint put_nearest(Column* hits, const void* wanted, Span blob, size_t row) n
         else:
             return False
         turn ^= 1
-    put_line_hit(hits, row, nearest.ply, nearest.move, nearest.distance)
+    put_record(hits, &nearest, sizeof(LineHit))
     return True

@@ -7,10 +7,12 @@ import pyarrow as pa
 
 from pgnlake.ext import arrow, native
 from pgnlake.ext.arrow import GameIds
-from pgnlake.queries.partitions import read_games
-from pgnlake.queries.snapshot import Snapshot
+from pgnlake.ext.game_summary import RESULTS, UNDECIDED
+from pgnlake.queries.partitions import GameFile, read_games
+from pgnlake.queries.search.pipeline import Search
+from pgnlake.queries.search.replay.variations import Variations
 from pgnlake.queries.spill import Spill
-from pgnlake.store.files import TableFile, as_database_error
+from pgnlake.store.files import as_database_error
 from pgnlake.store.number_sets import Numbers
 from pgnlake.store.workers import start_workers, thread_count
 
@@ -20,17 +22,19 @@ _PART_MOVES = 1 << 20
 _MAX_THREADS = 4  # one thread writes all that they make, and more would only take memory
 
 
-def write_book(
-    file: BinaryIO, snapshot: Snapshot, game_ids: GameIds | None, plies: int, min_games: int, threads: int | None
-) -> int:
-    """Write the book of these games, or of all, and return its number of entries."""
-    games = snapshot.manifest.games if game_ids is None else len(game_ids)
-    moves = min(games * plies, sum(segment.plies for segment in snapshot.manifest.segments))
+def write_book(file: BinaryIO, search: Search, game_ids: GameIds | None, plies: int, min_games: int) -> int:
+    """Write the book of some of a search's games, or of all the database's, and return its number of entries."""
+    manifest, plan = search.snapshot.manifest, search.plan
+    files = list(search.snapshot.partitions.files_with(game_ids))
+    games = manifest.games if game_ids is None else len(game_ids)
+    moves = min(games * plies, sum(segment.plies for segment in manifest.segments))
+    if plan.in_variations:
+        moves += plies * sum(each.variations.count_rows() for each, _ in files if each.variations)
     bits = (moves // _PART_MOVES).bit_length()
+    threads = min(thread_count(plan.selection.get("threads")), _MAX_THREADS)
     total = 0
-    with Spill(1 << bits) as spill, start_workers(min(thread_count(threads), _MAX_THREADS)) as workers:
-        files = snapshot.partitions.files_with(game_ids)
-        for counts in workers.results(_count_moves, ((each.table, own, plies) for each, own in files)):
+    with Spill(1 << bits) as spill, start_workers(threads) as workers:
+        for counts in workers.results(_count_moves, ((*each, plies, plan.in_variations) for each in files)):
             spill.add(counts, _first_bits(arrow.table_numbers(counts, "key"), bits))
         for entries in workers.results(_entries, ((rows, bits, min_games) for rows in spill.read_parts() if rows)):
             file.write(entries)
@@ -38,16 +42,24 @@ def write_book(
     return total
 
 
-def _count_moves(file: TableFile, game_ids: GameIds | None, plies: int) -> pa.Table:
-    batches = list(read_games(file, ["packed_moves", "result"], game_ids, ["result"]))
-    if not batches:
-        return pa.Table.from_batches([], _COUNTS)
-    games = pa.Table.from_batches(batches)
-    codes, labels = arrow.table_labels(games, "result")
-    with as_database_error(file.path):
-        results = np.array([*map(native.RESULTS.index, labels)], np.int64)[codes]
-        lines = arrow.borrow_strings(arrow.as_one_array(games["packed_moves"]))
-        raw = native.book_counts(lines, results, np.zeros(len(games), np.int64), plies)
+def _count_moves(file: GameFile, game_ids: GameIds | None, plies: int, in_variations: bool) -> pa.Table:
+    counts = [pa.Table.from_batches([], _COUNTS)]
+    with as_database_error(file.table.path):
+        if batches := list(read_games(file.table, ["packed_moves", "result"], game_ids, ["result"])):
+            games = pa.Table.from_batches(batches)
+            codes, labels = arrow.table_labels(games, "result")
+            results = np.array([*map(RESULTS.index, labels)], np.int64)[codes]
+            counts.append(_counts(arrow.as_one_array(games["packed_moves"]), results, np.zeros_like(results), plies))
+        if in_variations and file.variations:
+            variations = Variations(file, game_ids)
+            for rows in variations.batches():  # a game's result says nothing of its variations
+                results = np.full(len(rows), UNDECIDED)
+                counts.append(_counts(variations.lines(rows), results, variations.start_plies[rows], plies))
+    return pa.concat_tables(counts)
+
+
+def _counts(lines: arrow.Array, results: Numbers, first_plies: Numbers, plies: int) -> pa.Table:
+    raw = native.book_counts(arrow.borrow_strings(lines), results, first_plies, plies)
     return pa.table(arrow.to_arrays(raw, _COUNTS))
 
 

@@ -3,15 +3,17 @@
 from collections.abc import Iterable, Iterator
 from contextlib import nullcontext
 from itertools import islice, pairwise
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 import pyarrow as pa
 
 from pgnlake.ext import arrow, native
+from pgnlake.queries.search.hits import NO_HITS, Hits, ids_of, sorted_by
 from pgnlake.queries.snapshot import FEW_SEGMENTS, Snapshot
 from pgnlake.store.errors import DatabaseError
 from pgnlake.store.matches import MATCH_ID_SQL, in_matches_of
+from pgnlake.store.number_sets import Numbers
 
 from .stored_notes import read_notes
 
@@ -36,21 +38,43 @@ ORDER BY game_id
 """
 
 
-def pgn_pieces(snapshot: Snapshot, game_ids: arrow.GameIds, notation: str) -> Iterator[tuple[int, memoryview]]:
-    """Yield the PGN in pieces, each with its number of games. A board of bughouse brings the other with it.
+class Piece(NamedTuple):
+    """The PGN of some games. The text of a match is all its first board's."""
+
+    text: memoryview
+    game_ids: arrow.GameIds
+    match_ids: Numbers
+    ends: Numbers
+
+
+class _Marks:
+    """The places that get a comment."""
+
+    def __init__(self, hits: Hits) -> None:
+        hits = sorted_by(hits, "game_id", "owner", "ply")
+        self._game_ids = ids_of(hits)
+        self._places = hits["owner"].astype(np.int64) << 32 | hits["ply"]
+
+    def columns(self, game_ids: arrow.GameIds) -> "StoredColumns":
+        first, end = (self._game_ids.searchsorted(game_ids, side) for side in ("left", "right"))
+        return {"marks": self._places, "first_mark": first, "end_mark": end}
+
+
+def pgn_pieces(snapshot: Snapshot, game_ids: arrow.GameIds, notation: str, marked: Hits = NO_HITS) -> Iterator[Piece]:
+    """Yield the PGN in pieces. A board of bughouse brings the other with it.
 
     `game_ids` must rise. One segment's rows are in memory at a time.
     """
     # Each query looks through the footers of all the files that it is shown.
-    segments = snapshot.manifest.segments.holding(game_ids)
+    segments, marks = snapshot.manifest.segments.holding(game_ids), _Marks(marked)
     while batch := list(islice(segments, FEW_SEGMENTS)):
         with snapshot.only(each for each, _ in batch) if snapshot.has_many_segments else nullcontext(snapshot) as part:
-            yield from _pieces_of(part, (wanted for _, wanted in batch), notation)
+            yield from _pieces_of(part, (wanted for _, wanted in batch), notation, marks)
 
 
 def _pieces_of(
-    snapshot: Snapshot, by_segment: Iterable[arrow.GameIds], notation: str
-) -> Iterator[tuple[int, memoryview]]:
+    snapshot: Snapshot, by_segment: Iterable[arrow.GameIds], notation: str, marks: _Marks
+) -> Iterator[Piece]:
     for wanted in by_segment:
         # One more game at each end, which may be the other board.
         id_range = {"first": int(wanted[0]) - 1, "last": int(wanted[-1]) + 1}
@@ -64,13 +88,13 @@ def _pieces_of(
         matches = arrow.table_numbers(games, "match_id")
         starts = np.searchsorted(matches, matches[::_PIECE_GAMES]).tolist()
         for first, end in pairwise([*starts, len(games)]):
-            piece = _borrow(games.slice(first, end - first))
-            none = np.zeros(end - first, np.int64)
-            piece |= {"marks": none[:0], "first_mark": none, "end_mark": none}
+            columns = _borrow(games.slice(first, end - first)) | marks.columns(ids[first:end])
             try:
-                yield end - first, memoryview(native.write_pgn(piece, comments, nags, variations, notation)[0])
+                text, ends = native.write_pgn(columns, comments, nags, variations, notation)
             except ValueError as error:
                 raise DatabaseError(str(error)) from None
+            text_ends = arrow.borrow_numbers(arrow.to_array(ends, pa.int64()))
+            yield Piece(memoryview(text), ids[first:end], matches[first:end], text_ends)
 
 
 def _borrow(table: pa.Table) -> "StoredColumns":

@@ -9,7 +9,6 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import pyarrow as pa
-from numpy.typing import NDArray
 
 from pgnlake.ext import arrow
 from pgnlake.queries.results import stream
@@ -59,7 +58,7 @@ class _Notes:
             texts = batch["text"]
             if not is_wanted.all():
                 texts = texts.take(arrow.number_array(np.flatnonzero(is_wanted)))
-            offsets, data = _parts_of(texts)
+            offsets, data = arrow.text_parts(texts)
             self._text_offsets += (offsets[1:] - offsets[0] + len(self._text)).data
             self._text += data[offsets[0] : offsets[-1]]
 
@@ -81,11 +80,3 @@ class _Notes:
         if texts is not None:
             columns["text"] = arrow.borrow_strings(texts)
         return columns
-
-
-def _parts_of(texts: arrow.Array) -> tuple[NDArray[np.int64], memoryview]:
-    """Return an array's offsets, and the bytes that they point into."""
-    width = 8 if texts.type in (pa.large_string(), pa.large_binary()) else 4
-    buffers: list[Any] = texts.buffers()
-    offsets = np.frombuffer(buffers[1], f"i{width}", texts.offset + len(texts) + 1)[texts.offset :]
-    return offsets.astype(np.int64), memoryview(buffers[2] or b"")

@@ -1,1 +1,1 @@
-"""Searching games: selection -> plan -> candidates -> finders, which confirm by replay -> hits. See pipeline.py."""
+"""Searching games: selection -> plan -> candidates -> the index or a replay -> hits. See pipeline.py."""

@@ -13,19 +13,21 @@ from pgnlake.store.conditions import Where, enclosed, one_condition, require_boo
 from pgnlake.store.errors import UsageError
 
 from .bounds import bounds_of, terms_of
-from .finders import ALL_GAMES, Candidates, Finder, PositionFinder, ids_of
+from .hits import ids_of
+from .order import order_clause
 from .plan import Plan
+from .positions import ALL_GAMES, Candidates, PositionFinder
 
 # Up to so many games, a query lists their ids, by which DuckDB skips files and row groups.
 _FEW_GAMES = 64
 _OTHER_COLOR = {"white": "black", "black": "white"}
 
 
-def candidates_for(snapshot: Snapshot, plan: Plan, finder: Finder) -> Candidates:
-    """Return the games that the finder need look at. SQL is run only for what its index cannot decide."""
+def candidates_for(snapshot: Snapshot, plan: Plan, finder: PositionFinder | None = None) -> Candidates:
+    """Return the games that a finder or a scan need look at. SQL is run only for what the index cannot decide."""
     if not plan.is_narrowed:
         return ALL_GAMES
-    if not finder.is_indexed:
+    if not snapshot.partitions.is_indexed:
         return Candidates(filtered_ids(snapshot, plan))
     game_ids = _ids_of_players(snapshot, plan, by_index=True)
     if not (plan.where or plan.filters):
@@ -33,7 +35,7 @@ def candidates_for(snapshot: Snapshot, plan: Plan, finder: Finder) -> Candidates
     terms = chain(*(each.terms for each in plan.filters.values()), *(terms_of(snapshot, each) for each in plan.where))
     if bounds := bounds_of(terms):
         return Candidates(game_ids, bounds)
-    if isinstance(finder, PositionFinder) and (game_ids is not None or finder.count(ALL_GAMES) <= _FEW_GAMES):
+    if finder and (game_ids is not None or finder.count(ALL_GAMES) <= _FEW_GAMES):
         game_ids = ids_of(finder.hits(Candidates(game_ids)))
     return Candidates(ids_where(snapshot, plan.conditions, game_ids))
 
@@ -45,6 +47,14 @@ def filtered_ids(snapshot: Snapshot, plan: Plan, limit: int | None = None) -> Ga
     if game_ids is None or plan.conditions:
         game_ids = ids_where(snapshot, plan.conditions, game_ids, limit)
     return game_ids[:limit]
+
+
+def ordered_ids(snapshot: Snapshot, plan: Plan, limit: int | None) -> GameIds:
+    """Return the first games that meet the conditions of a plan which has an order, and names no player."""
+    assert plan.order_by is not None
+    _require_variant(snapshot, plan)
+    ending = order_clause(snapshot, plan.order_by, "game_id") + ("" if limit is None else f" LIMIT {limit:d}")
+    return arrow.table_numbers(_select(snapshot, "game_id", plan.conditions, ending), "game_id")
 
 
 def filtered_count(snapshot: Snapshot, plan: Plan) -> int:

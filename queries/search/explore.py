@@ -4,19 +4,27 @@ import numpy as np
 import pyarrow as pa
 
 from pgnlake.ext import arrow, native
+from pgnlake.ext.game_summary import ARRIVAL, SUMMARY_COLUMNS, UNDECIDED, game_summaries
 from pgnlake.queries.openings import NO_NAME, OpeningName
+from pgnlake.queries.snapshot import Snapshot
+from pgnlake.store.number_sets import distinct
 
-from .patterns import ORTHODOX
+from .hits import Hits, ids_of, sorted_by
 from .pipeline import Search
+from .replay.probes import ORTHODOX
+
+SIMILAR_GAMES = 100
 
 
 def list_moves(search: Search) -> pa.Table:
     """Return a row for each move, the most played first. Games that end in the position are in no row."""
     snapshot, position = search.snapshot, search.plan.position
-    tallies = search.tally_moves().by_move()
-    tallies.pop(0, None)  # the games that end here
     legal = position.moves(any_drop=True)
-    if not tallies.keys() <= legal.keys():
+    tallies = _tally_moves(search).by_move()
+    tallies.pop(0, None)  # the games that end here
+    if search.plan.is_similar:
+        tallies = {code: totals for code, totals in tallies.items() if code in legal}
+    elif not tallies.keys() <= legal.keys():
         raise snapshot.index_error()
     codes = sorted(tallies, key=lambda code: (-sum(tallies[code][0]), legal[code][0]))
     moves, totals = [legal[code] for code in codes], [tallies[code] for code in codes]
@@ -48,6 +56,30 @@ def list_moves(search: Search) -> pa.Table:
     eco, name = _opening_name(search) if has_names else NO_NAME
     metadata = {"fen": position.short_fen or position.fen, "eco": eco or "", "opening": name or ""}
     return pa.Table.from_arrays(list(columns.values()), list(columns), metadata=metadata)
+
+
+def _tally_moves(search: Search) -> native.MoveTallies:
+    plan = search.plan
+    if plan.is_similar:
+        return _tally_hits(search.snapshot, sorted_by(search.rows(SIMILAR_GAMES), "game_id"))
+    if plan.in_variations or plan.finds_every:
+        return _tally_hits(search.snapshot, search.next_moves())
+    return search.tally_moves()
+
+
+def _tally_hits(snapshot: Snapshot, hits: Hits) -> native.MoveTallies:
+    """Add up hits, which are in order of id. A game's result says nothing of its variations, so those have none."""
+    tallies = native.MoveTallies()
+    game_ids = ids_of(hits)
+    for games in filter(len, snapshot.partitions.games(SUMMARY_COLUMNS, distinct(game_ids), ["result"])):
+        ids = arrow.borrow_numbers(games["game_id"])
+        own = hits[game_ids.searchsorted(ids[0]) : game_ids.searchsorted(ids[-1], "right")]
+        arrivals = np.zeros(len(own), ARRIVAL)
+        arrivals["game_id"], arrivals["move"] = own["game_id"], own["move"]
+        summaries = game_summaries(games)[ids.searchsorted(own["game_id"])]
+        arrivals["summary"] = np.where(own["variation"] > 0, summaries | UNDECIDED, summaries)
+        tallies.add(arrivals.view(np.uint8).data)
+    return tallies
 
 
 def _opening_name(search: Search) -> OpeningName:

@@ -1,4 +1,4 @@
-"""A search's games as rows: in order of id for `find`, and from the highest rated down for the page."""
+"""A search's games as rows: in the search's order for `find`, and from the highest rated down for the page."""
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
@@ -11,10 +11,12 @@ from pgnlake.ext import arrow
 from pgnlake.ext.arrow import GameIds
 from pgnlake.queries.snapshot import Snapshot
 from pgnlake.store import schemas
+from pgnlake.store.number_sets import distinct
 
 from .explore import list_moves
-from .finders import ids_of
+from .hits import Hits, ids_of
 from .pipeline import RatedGames, Search
+from .replay.fens import fens_at
 
 _FEW_GAMES = 64
 _COLUMNS = ("white", "white_elo", "black", "black_elo", "result", "date", "event", "eco")
@@ -25,23 +27,43 @@ _SCHEMA = pa.schema(
 
 
 def list_games(search: Search, limit: int | None) -> pa.Table:
-    hits = search.hits(limit)
-    game_ids = search.game_ids(limit) if hits is None else ids_of(hits)
-    batches = _read_batches(search.snapshot, _COLUMNS, game_ids)
+    hits = search.rows(limit)
+    if search.plan.order_by is None and not search.plan.is_similar:
+        return _rows_of(search, hits)
+    order = np.lexsort([hits["ply"], hits["variation"], hits["game_id"]])
+    return _rows_of(search, hits[order]).take(arrow.number_array(order.argsort()))
+
+
+def _rows_of(search: Search, hits: Hits) -> pa.Table:
+    """Return a row for each hit. They must be in order of game, variation and ply."""
+    plan = search.plan
+    game_ids = distinct(ids_of(hits)) if plan.finds_every else ids_of(hits)
+    rows = _read_games(search.snapshot, game_ids)
+    if len(rows) < len(hits):
+        rows = rows.take(arrow.number_array(game_ids.searchsorted(hits["game_id"])))
+
+    def numbers(field: str) -> arrow.Array:
+        return arrow.number_array(hits[field].astype(np.int32)) if plan.has_hits else pa.nulls(len(hits), pa.int32())
+
+    fens = fens_at(search.snapshot.partitions, hits) if plan.has_hits else pa.nulls(len(hits), pa.string())
+    rows = rows.add_column(1, "ply", numbers("ply")).append_column("fen", fens)
+    for field, is_wanted in (("variation", plan.in_variations), ("distance", plan.is_similar)):
+        rows = rows.append_column(field, numbers(field)) if is_wanted else rows
+    return rows
+
+
+def _read_games(snapshot: Snapshot, game_ids: GameIds) -> pa.Table:
+    batches = _read_batches(snapshot, _COLUMNS, game_ids)
     if len(game_ids) > _FEW_GAMES:
-        rows = pa.Table.from_batches(
-            [pa.RecordBatch.from_arrays(each.columns, schema=_SCHEMA) for each in batches], _SCHEMA
-        )
-    else:
-        columns = [
-            arrow.string_array([text.as_py() for batch in batches for text in batch[field.name]])
-            if field.type == pa.string()
-            else pa.concat_arrays([pa.nulls(0, field.type), *(batch[field.name] for batch in batches)])
-            for field in _SCHEMA
-        ]
-        rows = pa.Table.from_arrays(columns, schema=_SCHEMA)
-    plies = pa.nulls(len(rows), pa.int32()) if hits is None else arrow.number_array(hits["ply"])
-    return rows.add_column(1, "ply", plies)
+        batches = [pa.RecordBatch.from_arrays(each.columns, schema=_SCHEMA) for each in batches]
+        return pa.Table.from_batches(batches, _SCHEMA)
+    columns = [
+        arrow.string_array([text.as_py() for batch in batches for text in batch[field.name]])
+        if field.type == pa.string()
+        else pa.concat_arrays([pa.nulls(0, field.type), *(batch[field.name] for batch in batches)])
+        for field in _SCHEMA
+    ]
+    return pa.Table.from_arrays(columns, schema=_SCHEMA)
 
 
 def _read_batches(snapshot: Snapshot, columns: Sequence[str], game_ids: GameIds) -> list[pa.RecordBatch]:

@@ -1,11 +1,13 @@
 """One search of one commit. Counting, listing, exploring, ranking and exporting all take their games from here.
 
-    players and conditions -> candidates -> those that reach the position -> those that match the scan -> hits
+    players and conditions -> candidates -> those that reach the position -> those that match the scan -> hits -> order
 
-A step that the plan lacks is skipped. With neither a position nor a scan, the candidates are the answer.
+A step that the plan lacks is skipped. With neither a position nor a scan, the candidates are the answer. Variations
+are searched apart from main lines, and their hits join those.
 """
 
 from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import NamedTuple
 
 import numpy as np
@@ -13,14 +15,19 @@ from numpy.typing import NDArray
 
 from pgnlake.ext import arrow, native
 from pgnlake.ext.arrow import GameIds
-from pgnlake.ext.game_summary import Arrivals, rating_sums
+from pgnlake.ext.game_summary import rating_sums
 from pgnlake.queries.snapshot import Snapshot
 from pgnlake.store.forks import cached_property
+from pgnlake.store.number_sets import distinct
 from pgnlake.store.workers import cluster_client, thread_count
 
-from .candidates import candidates_for, filtered_count, filtered_ids
-from .finders import Candidates, PositionFinder, ScanFinder, ids_of
+from .candidates import candidates_for, filtered_count, filtered_ids, ordered_ids
+from .hits import Hits, games_in, hits_without_plies, ids_of, joined
+from .order import ordered_hits
 from .plan import Plan
+from .positions import Candidates, PositionFinder
+from .replay.probes import ExactPosition, LineSearch, Probe, Scan
+from .replay.replayer import Replayer, chosen_hits, in_order
 
 
 class RatedGames(NamedTuple):
@@ -32,49 +39,67 @@ class RatedGames(NamedTuple):
 
 
 class Search:
-    """Each game comes once, in order of id. It may be used only while its snapshot is held."""
+    """Games come in order of id, unless the plan has another. It may be used only while its snapshot is held."""
 
     def __init__(self, snapshot: Snapshot, plan: Plan) -> None:
         self.snapshot = snapshot
         self.plan = plan
 
-    def hits(self, limit: int | None = None) -> Arrivals | None:
-        """Return where each game first matches the scan or else the position; None if the plan has neither."""
-        if self.plan.has_scan:
-            return self._all_scan_hits if limit is None else self._scan_hits(limit)
-        if self.plan.has_position:
-            finder, candidates = self._position_step
-            return finder.hits(candidates, limit)
-        return None
+    def rows(self, limit: int | None = None) -> Hits:
+        """Return the first `limit` hits. If the plan finds only games, their other fields are 0."""
+        if self.plan.order_by is None:
+            return self._hits(limit)[:limit] if self.plan.has_hits else hits_without_plies(self.game_ids(limit))
+        if not (self.plan.has_hits or self.plan.has_players):
+            return hits_without_plies(ordered_ids(self.snapshot, self.plan, limit))
+        hits = self._hits(None) if self.plan.has_hits else hits_without_plies(filtered_ids(self.snapshot, self.plan))
+        return ordered_hits(self.snapshot, hits, self.plan.order_by, limit)
+
+    def hits_of_games(self, limit: int | None = None) -> Hits:
+        """Return all the rows of the first `limit` games."""
+        if not self.plan.finds_every:
+            return self.rows(limit)
+        if self.plan.order_by is None:
+            return self._hits(limit)
+        hits = self.rows()
+        return hits[np.isin(hits["game_id"], games_in(hits)[:limit])]
 
     def game_ids(self, limit: int | None = None) -> GameIds:
-        hits = self.hits(limit)
-        return filtered_ids(self.snapshot, self.plan, limit) if hits is None else ids_of(hits)
+        """Return the first `limit` games, but in order of id."""
+        if limit is None and self.plan.has_hits:
+            return distinct(ids_of(self._hits(None)))
+        if limit is None or not (self.plan.has_hits or self.plan.order_by is not None):
+            return filtered_ids(self.snapshot, self.plan, limit)
+        return distinct(ids_of(self.hits_of_games(limit)))
 
     @cached_property
     def game_ids_unless_all(self) -> GameIds | None:
         """As `game_ids`, but None for a plan that takes every game."""
-        plan = self.plan
-        return self.game_ids() if plan.is_narrowed or plan.has_position or plan.has_scan else None
+        return self.game_ids() if self.plan.is_narrowed or self.plan.has_hits else None
 
     def count(self) -> int:
         if self._ends_at_position:
             finder, candidates = self._position_step
             return finder.count(candidates)
-        hits = self.hits()
-        return filtered_count(self.snapshot, self.plan) if hits is None else len(hits)
+        return len(self._hits(None)) if self.plan.has_hits else filtered_count(self.snapshot, self.plan)
 
     def count_undecided(self, name: str) -> int:
         """Return how many games are left out only because their tags cannot decide the filter of this name, if any."""
-        return Search(self.snapshot, self.plan.undecided(name)).count() if name in self.plan.filters else 0
+        if name not in self.plan.filters:
+            return 0
+        search = Search(self.snapshot, self.plan.undecided(name))
+        return len(search.game_ids()) if self.plan.finds_every else search.count()
 
     def tally_moves(self) -> native.MoveTallies:
-        """Return the totals of the moves that the games play from the position or, with none, from the start."""
+        """Return the totals of the moves that main lines first play from the position or, with none, from the start."""
         if self._ends_at_position:
             finder, candidates = self._position_step
             return finder.tally_moves(candidates)
         finder = PositionFinder(self.snapshot.partitions, self.plan.position)
         return finder.tally_moves(Candidates(self.game_ids_unless_all))
+
+    def next_moves(self) -> Hits:
+        """Return a hit for each different move that a game plays from the position, in order of id."""
+        return self._search(self.plan.position_search, None, by_move=True)
 
     def rated_games(self) -> Iterator[RatedGames]:
         """Yield the games with the sums of their ratings, in batches of bounded size. With no hits, plies are 0."""
@@ -83,7 +108,7 @@ class Search:
             for batch in finder.batches(candidates):
                 yield RatedGames(rating_sums(batch), batch["game_id"], batch["ply"])
             return
-        hits, done = self.hits(), 0
+        hits, done = self._hits(None) if self.plan.has_hits else None, 0
         for games in self.snapshot.partitions.games(["white_elo", "black_elo"], self.game_ids_unless_all):
             plies = np.zeros(len(games), np.int32) if hits is None else hits["ply"][done : done + len(games)]
             done += len(games)
@@ -93,7 +118,7 @@ class Search:
     def send_notes(self) -> None:
         """Tell the user of an old index, which spellings are taken, and how many games have too vague a date."""
         selection, period = self.plan.selection, self.plan.period
-        if (self.plan.has_position or self.plan.has_scan) and (note := self.snapshot.old_index_note):
+        if self.plan.has_hits and (note := self.snapshot.old_index_note):
             self._send_note(note)
         for role, text in (("Player", selection.get("player")), ("Opponent", selection.get("opponent"))):
             if text is not None:
@@ -114,7 +139,8 @@ class Search:
     @property
     def _ends_at_position(self) -> bool:
         """Whether the position is the last step, so that its finder can count or tally without listing the hits."""
-        return self.plan.has_position and not self.plan.has_scan
+        plan = self.plan
+        return plan.has_position and not (plan.has_scan or plan.is_similar or plan.in_variations or plan.finds_every)
 
     @cached_property
     def _position_step(self) -> tuple[PositionFinder, Candidates]:
@@ -122,15 +148,45 @@ class Search:
         return finder, candidates_for(self.snapshot, self.plan, finder)
 
     @cached_property
-    def _all_scan_hits(self) -> Arrivals:
-        return self._scan_hits(None)
+    def _filtered_ids(self) -> GameIds | None:
+        return filtered_ids(self.snapshot, self.plan) if self.plan.is_narrowed else None
 
-    def _scan_hits(self, limit: int | None) -> Arrivals:
-        scan, selection = self.plan.scan, self.plan.selection
-        assert scan
+    @cached_property
+    def _all_hits(self) -> Hits:
+        return self._search(self.plan.line_search, None)
+
+    def _hits(self, limit: int | None) -> Hits:
+        """Return the hits of the first `limit` games, before any order of the user's."""
+        if self._ends_at_position:
+            finder, candidates = self._position_step
+            return finder.hits(candidates, limit)
+        return self._all_hits if limit is None else self._search(self.plan.line_search, limit)
+
+    def _search(self, search: LineSearch, limit: int | None, *, by_move: bool = False) -> Hits:
+        with self._replayer() as replayer:
+            among = ids_of(self._in_main_lines(replayer, search.required, None, None)) if search.required else None
+            hits = self._in_main_lines(replayer, search.probe, among, limit)
+            if self.plan.in_variations:
+                hits = joined([hits, replayer.variations(search, self._filtered_ids, limit, by_move)])
+            elif not by_move:
+                return hits
+        return in_order(search, [chosen_hits(search, hits, by_move)], limit)
+
+    def _in_main_lines(self, replayer: Replayer, probe: Probe, among: GameIds | None, limit: int | None) -> Hits:
+        """Search some games or, if `among` is None, all that the players and conditions leave."""
+        if isinstance(probe, Scan):
+            candidates = candidates_for(self.snapshot, self.plan) if among is None else Candidates(among)
+            return replayer.scan(probe, candidates, limit)
+        if isinstance(probe, ExactPosition):
+            finder, candidates = self._position_step
+            hits = finder.hits(candidates if among is None else Candidates(among), limit)
+            if not probe.every:
+                return hits
+            among = ids_of(hits)  # the index has only a game's first arrival
+        return replayer.main_lines(LineSearch(probe), self._filtered_ids if among is None else among, limit)
+
+    @contextmanager
+    def _replayer(self) -> Iterator[Replayer]:
+        selection = self.plan.selection
         with cluster_client(selection.get("scheduler"), selection.get("client")) as client:
-            finder = ScanFinder(self.snapshot.partitions, scan, thread_count(selection.get("threads")), client)
-            if not self.plan.has_position:
-                return finder.hits(candidates_for(self.snapshot, self.plan, finder), limit)
-            position_finder, candidates = self._position_step
-            return finder.hits(Candidates(ids_of(position_finder.hits(candidates))), limit)
+            yield Replayer(self.snapshot.partitions, thread_count(selection.get("threads")), client)

@@ -17,7 +17,7 @@ Moment: TypeAlias = str | int | date
 UNKNOWN_SPEED = "unknown"
 
 _PLAYERS = ("player", "opponent")
-_SCANS = ("material", "pattern")
+_SCANS = ("material", "pattern", "motif", "preset")
 
 
 class Option(NamedTuple):
@@ -40,6 +40,7 @@ class Option(NamedTuple):
 _person = partial(Option, metavar="NAME_OR_FIDE_ID", hint="Name or FIDE id")
 _date = partial(Option, metavar="DATE")
 _number = partial(Option, metavar="N", kind=int)
+_switch = partial(Option, kind=bool)
 
 
 class Selection(TypedDict, total=False):
@@ -56,14 +57,21 @@ class Selection(TypedDict, total=False):
     note, and `min_elo` and `max_elo` bound both ratings. `speed` is a value of that column, or "unknown" for NULL.
 
     `material` such as "KRPvKR", and each `pattern` in turn, must hold for `for_` plies in a row, and with
-    `either_color` may hold with the colours swapped. Those replay games, on `threads` threads, or on Dask with a
-    `scheduler` or a `client`.
+    `either_color` may hold with the colours swapped, or with `mirror` the wings. `within` bounds the plies from one
+    pattern to the next. `motif` such as "fork" is a tactic or a mate, played from the position that they match.
+    `preset` such as "carlsbad" names a structure or an ending, which holds meanwhile. Those replay games, on `threads`
+    threads, or on Dask with a `scheduler` or a `client`.
+
+    With `similar`, games come in order of how near they get to the position. With `variations`, each variation is
+    searched as a line of its own. With `every`, a game has a row for each ply that matches. `order_by` is what follows
+    ORDER BY in SQL, on the columns of `games`.
 
     Notes go to `on_note`, or else to the logger `pgnlake`.
     """
 
     fen: Annotated[str | None, Option("The position. Fields left off after the side to move match anything.")]
     moves: Annotated[str | None, Option('The position, as the moves that lead to it: "1. e4 c5".')]
+    similar: Annotated[bool, _switch("Games in order of how near they come to the position.")]
     where: Annotated[
         Where,
         Option("A condition on the columns of games. If there are several, all must hold.", metavar="SQL", kind=list),
@@ -105,13 +113,23 @@ class Selection(TypedDict, total=False):
             kind=list,
         ),
     ]
+    motif: Annotated[
+        str | None,
+        Option("A tactic or a mate, such as fork or back_rank_mate.", metavar="NAME", label="Motif", hint="Any"),
+    ]
+    preset: Annotated[
+        str | None,
+        Option("A pawn structure or an ending; find --presets lists them.", metavar="NAME", label="Preset", hint="Any"),
+    ]
     for_: Annotated[int | None, _number("They hold for N plies in a row.", label="For plies", hint="1", needs=_SCANS)]
     either_color: Annotated[
-        bool,
-        Option(
-            "Also the material or patterns with the colours swapped.", label="Either colour", kind=bool, needs=_SCANS
-        ),
+        bool, _switch("Also the material or patterns with the colours swapped.", label="Either colour", needs=_SCANS)
     ]
+    mirror: Annotated[bool, _switch("Also the patterns with the wings swapped.", label="Either wing", needs=_SCANS)]
+    within: Annotated[int | None, _number("Each pattern comes at most N plies after the one before.")]
+    variations: Annotated[bool, _switch("Look in variations too.")]
+    every: Annotated[bool, _switch("Each ply that matches, and not just a game's first.")]
+    order_by: Annotated[str | None, Option('The order of the games: "year DESC, white".', metavar="SQL")]
     threads: Annotated[int | None, _number("Default: all cores.")]
     scheduler: Annotated[str | None, Option("Do the work on this Dask cluster.", metavar="ADDRESS")]
     client: Annotated[Any, Option()]

@@ -100,7 +100,7 @@ def test_games_come_a_page_at_a_time_by_rating(address):
 )
 @pytest.mark.parametrize("index", [True, False])
 def test_the_order_holds_over_all_games_however_they_are_parted(tmp_path, monkeypatch, terms, index):
-    monkeypatch.setattr("pgnlake.queries.search.finders._BATCH_HITS", 7)
+    monkeypatch.setattr("pgnlake.queries.search.positions._BATCH_HITS", 7)
     for first in (40, 0, 80, 20):  # so that ratings come in no order, and some twice
         text = f'[Event "{first}"] 1. a3 *\n\n{numbered_games(first, 40)}'
         pgnlake.import_pgn(tmp_path / "db", write_pgn(tmp_path / f"{first}.pgn", text), no_index=not index)

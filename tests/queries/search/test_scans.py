@@ -1,32 +1,13 @@
 """Searches by material and by pattern give what python-chess finds by looking at every position."""
 
-import io
-import random
-from functools import cache
-
 import chess
-import chess.pgn
 import pytest
 from helpers.builds import built, case_fixture
-from helpers.corpus import shuffled_corpus_games
-from helpers.reference import material, random_game
+from helpers.reference import material
+from helpers.scans import expected, found, games_of, is_move, men, squares
 from helpers.support import rows
 
 import pgnlake
-
-
-def men(board, letters, area=chess.BB_ALL):
-    pieces = map(chess.Piece.from_symbol, letters)
-    return sum(chess.popcount(board.pieces_mask(piece.piece_type, piece.color) & area) for piece in pieces)
-
-
-def squares(names):
-    return sum(chess.BB_SQUARES[chess.parse_square(name)] for name in names.split())
-
-
-def is_move(board, move, pattern):
-    return bool(move) and pattern(board.san(move).rstrip("+#"))
-
 
 PATTERNS = {
     "P:d !P:c,e": lambda b, m: men(b, "P", chess.BB_FILE_D) and not men(b, "P", chess.BB_FILE_C | chess.BB_FILE_E),
@@ -56,34 +37,6 @@ MATERIALS = {
     "KQQA*vKA*": lambda b: men(b, "Q") >= 2,
     "KQRRBBNNP*vKQRRBBNP*": lambda b: material(b).replace("P", "") == "KQRRBBNNvKQRRBBN",
 }
-# What random games seldom reach.
-RARE_GAMES = [
-    '[FEN "r3k3/8/8/8/8/8/1q1P4/R3K3 w - - 0 1"]\n\n1. Rxa8+ Kd7 2. Rb8 Qxb8 *\n\n',
-    '[FEN "r3k3/8/8/8/8/8/1q1P4/1R2K3 w - - 0 1"]\n\n1. Rxb2 Kd7 2. Rb3 Ke7 3. d3 Kd7 4. Ke2 Ke7 *\n\n',
-    "1. d4 Nf6 2. Bg5 e6 3. Bxf6 Qxf6 4. Nf3 Be7 5. g3 O-O 6. Bh3 d5 7. O-O c5 *\n\n",
-]
-
-
-def positions_of(text):
-    game = chess.pgn.read_game(io.StringIO(text))
-    board, found = game.board(), []
-    for move in [*game.mainline_moves(), None]:
-        found.append((board.copy(stack=False), move))
-        if move is not None:
-            board.push(move)
-    return found
-
-
-@cache
-def games_of(source):
-    """Return the games' texts, and each one's positions."""
-    rng = random.Random(11)
-    if source == "otb":
-        texts = [game.decode("latin-1") for game in shuffled_corpus_games("otb", rng)[:250]]
-    else:
-        texts = [random_game(rng, chess960=n % 5 == 0, plies=150) for n in range(150)]
-    texts += RARE_GAMES
-    return texts, [positions_of(text) for text in texts]
 
 
 case = case_fixture(["default", "segments", "no index"], "segments")
@@ -98,30 +51,6 @@ def games(case):
 def db(tmp_path_factory, case, games):
     with built(tmp_path_factory.mktemp("scans"), games[0], case[1]) as db:
         yield db
-
-
-def first_ply(positions, tests, plies=1):
-    tests, streak = list(tests), 0
-    for ply, (board, move) in enumerate(positions):
-        streak = streak + 1 if tests[0](board, move) else 0
-        if streak == plies:
-            del tests[0]
-            streak = 0
-            if not tests:
-                return ply + 1 - plies
-    return None
-
-
-def expected(games, *series, plies=1):
-    firsts = ([first_ply(positions, tests, plies) for tests in series] for positions in games[1])
-    known = ([ply for ply in each if ply is not None] for each in firsts)
-    return [(game_id, min(each)) for game_id, each in enumerate(known, 1) if each]
-
-
-def found(db, **selection):
-    table = db.find(**selection)
-    assert db.count(**selection) == len(table)
-    return list(zip(table["game_id"].to_pylist(), table["ply"].to_pylist(), strict=True))
 
 
 def mirrored(test):

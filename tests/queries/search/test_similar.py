@@ -1,0 +1,81 @@
+"""Similar positions: the distance is the documented one, and a game is found from a position near one of its own."""
+
+import random
+
+import chess
+import pytest
+from helpers.builds import built, case_fixture
+from helpers.scans import games_of
+
+POINTS = (0, 1, 3, 3, 5, 9, 0)
+
+case = case_fixture(["segments", "no index"], "segments")
+
+
+@pytest.fixture(scope="module")
+def games(case):
+    return games_of(case[0], 40)
+
+
+@pytest.fixture(scope="module")
+def db(tmp_path_factory, case, games):
+    with built(tmp_path_factory.mktemp("similar"), games[0], case[1]) as db:
+        yield db
+
+
+def distance(board, wanted):
+    total = int(board.turn != wanted.turn)
+    for color in chess.COLORS:
+        total += 3 * len(board.pieces(chess.PAWN, color) ^ wanted.pieces(chess.PAWN, color))
+        for role in chess.PIECE_TYPES:
+            own, others = board.pieces(role, color), wanted.pieces(role, color)
+            total += 3 * POINTS[role] * abs(len(own) - len(others))
+            for square in own - others if role != chess.PAWN else ():
+                total += 1 if others & chess.BB_KING_ATTACKS[square] else 2
+    return total
+
+
+def nearest(games, wanted):
+    firsts = [min((distance(board, wanted), ply) for ply, (board, _) in enumerate(each)) for each in games[1]]
+    return sorted((gap, game_id, ply) for game_id, (gap, ply) in enumerate(firsts, 1))
+
+
+def listed(db, **search):
+    return [(row["distance"], row["game_id"], row["ply"]) for row in db.find(similar=True, **search).to_pylist()]
+
+
+@pytest.mark.parametrize(("game", "ply"), [(1, 12), (7, 40)])
+def test_games_come_in_order_of_the_documented_distance(db, games, game, ply):
+    board = games[1][game][ply][0]
+    wanted = nearest(games, board)
+    assert wanted[0] == (0, game + 1, ply)
+    assert listed(db, fen=board.fen()) == wanted
+    assert listed(db, fen=board.fen(), limit=5) == wanted[:5]
+    assert listed(db, fen=board.fen(), where="game_id % 2 = 0", limit=9) == [x for x in wanted if x[1] % 2 == 0][:9]
+    checked = set(db.find(pattern="check")["game_id"].to_pylist())
+    assert listed(db, fen=board.fen(), pattern="check") == [each for each in wanted if each[1] in checked]
+    rows = db.find(board.fen(), similar=True).to_pylist()
+    assert [row["fen"] for row in rows] == [games[1][game_id - 1][ply][0].fen() for _, game_id, ply in wanted]
+
+
+def test_a_game_is_found_from_two_quiet_moves_away(db, games):
+    rng = random.Random(3)
+    for game_id, positions in enumerate(games[1][:30], 1):
+        board = positions[min(30, len(positions) - 1)][0].copy()
+        for _ in range(2):
+            quiet = [move for move in board.legal_moves if not board.is_capture(move)]
+            board.push(rng.choice(quiet or [chess.Move.null()]))
+        if board.is_valid() and len(positions) > 30:
+            assert game_id in db.find(board.fen(), similar=True, limit=3)["game_id"].to_pylist()
+
+
+def test_explore_lists_the_legal_moves_that_similar_games_go_on_with(imported):
+    db = imported("1. e4 e5 2. Nf3 Nc6 3. Bb5 1-0\n\n1. e4 d6 2. Nf3 Nf6 3. e5 0-1\n\n")
+    moves = db.explore(moves="1. e4 e5 2. Nf3 Nf6", similar=True).to_pylist()
+    assert [(row["san"], row["white_wins"]) for row in moves] == [("Bb5", 1)]
+
+
+def test_only_games_of_the_positions_variant_are_similar(imported):
+    db = imported("".join(f'[Variant "{name}"]\n\n1. e4 d5 2. exd5 *\n\n' for name in ("Standard", "Atomic")))
+    assert listed(db, moves="1. e4 d5") == [(0, 1, 2)]
+    assert listed(db, moves="1. e4 d5 2. exd5", variant="atomic") == [(0, 2, 3)]
