@@ -61,6 +61,7 @@ include "packed/packed_moves.pxi"
 include "packed/replay.pxi"
 include "packed/stored_play.pxi"
 
+include "motifs/attackers.pxi"
 include "motifs/exchange.pxi"
 include "motifs/look_around.pxi"
 include "motifs/checks.pxi"

@@ -18,46 +18,6 @@ cdef inline int balance_for(const Board* board, Color us) noexcept nogil:
     return material_points(board, us) - material_points(board, us ^ 1)
 
 
-cdef inline Bitboard attacks_of(Piece piece, Square square, Bitboard occupied) noexcept nogil:
-    if role_of(piece) == PAWN:
-        return PAWN_ATTACKS[color_of(piece)][square]
-    return piece_attacks(role_of(piece), square, occupied)
-
-
-cdef inline Bitboard sliders_in_line(const Board* board, Square square) noexcept nogil:
-    """Return the bishops, rooks and queens of both sides that would attack a square on an empty board."""
-    return (
-        EMPTY_BOARD_ATTACKS[ROOK][square] & (board.by_role[ROOK] | board.by_role[QUEEN])
-        | EMPTY_BOARD_ATTACKS[BISHOP][square] & (board.by_role[BISHOP] | board.by_role[QUEEN])
-    )
-
-
-cdef Bitboard attackers_among(const Board* board, Square square, Color us, Bitboard occupied) noexcept nogil:
-    """Return our men that attack a square, pinned or not, if only the men on `occupied` are left."""
-    cdef Bitboard ours = board.by_color[us] & occupied
-    cdef Bitboard sliders = sliders_in_line(board, square) & ours
-    cdef Bitboard attackers = ours & (
-        PAWN_ATTACKS[us ^ 1][square] & board.by_role[PAWN]
-        | EMPTY_BOARD_ATTACKS[KNIGHT][square] & board.by_role[KNIGHT]
-        | EMPTY_BOARD_ATTACKS[KING][square] & board.by_role[KING]
-    )
-    cdef Square origin
-    while sliders:
-        origin = pop_square(&sliders)
-        attackers |= <Bitboard>(BETWEEN[square][origin] & occupied == 0) << origin
-    return attackers
-
-
-cdef inline Bitboard attackers_of(const Board* board, Square square, Color us) noexcept nogil:
-    return attackers_among(board, square, us, occupied_squares(board))
-
-
-cdef inline bint is_defended_against(const Board* board, Square square, Square attacker) noexcept nogil:
-    """Tell whether a man has a defender, counting one that stands behind its attacker."""
-    cdef Color them = color_of(board.pieces[square])
-    return is_attacked(board, square, them ^ 1, board.by_color[them], occupied_squares(board) & ~bit(attacker))
-
-
 cdef inline bint is_worth_taking(const Board* board, Square square, Square attacker) noexcept nogil:
     """Tell whether a man is dearer than its attacker, or undefended."""
     return worth_on(board, square) > worth_on(board, attacker) or not is_defended_against(board, square, attacker)
@@ -83,3 +43,8 @@ cdef inline int loss_on(const Board* board, Square square) noexcept nogil:
     """Return what the side of the man on a square loses, if the other side may start an exchange there."""
     cdef Color them = color_of(board.pieces[square]) ^ 1
     return exchange_gain(board, square, them, worth_on(board, square), occupied_squares(board))
+
+
+cdef inline int settled_balance(const Board* board, Color us, Square taker) noexcept nogil:
+    """Return our lead in material, once the exchange that our man has begun by taking on a square is over."""
+    return balance_for(board, us) - loss_on(board, taker)

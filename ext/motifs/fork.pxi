@@ -1,56 +1,61 @@
-# A fork: a man attacks two pieces that are worth taking, and cannot simply be taken itself.
+# A fork: a man that cannot simply be taken attacks two pieces that are worth taking, and something comes of it.
 
-cdef Bitboard forked_pieces(const Board* board, Square forker) noexcept nogil:
-    """Return the pieces of the side to move that a man attacks, and that are dearer than it or undefended."""
-    cdef Bitboard targets = attacks_of(board.pieces[forker], forker, occupied_squares(board))
+cdef enum:
+    FORK_MOVES = 2  # it must pay within so many more moves, which leaves time for a check in between
+
+
+cdef Bitboard forked_pieces(const Board* board, Square forker, Bitboard attacked) noexcept nogil:
+    """Return the attacked pieces that are dearer than the forker, or are undefended and do not attack it."""
     cdef Bitboard forked = 0
-    cdef Square target
-    targets &= board.by_color[board.turn] & ~board.by_role[PAWN]
-    if not more_than_one(targets):
-        return 0
-    while targets:
-        target = pop_square(&targets)
-        if worth_on(board, target) > worth_on(board, forker):
-            forked |= bit(target)
-        elif not is_defended_against(board, target, forker):
-            if not attacks_of(board.pieces[target], target, occupied_squares(board)) & bit(forker):
-                forked |= bit(target)
+    cdef Square square
+    while attacked:
+        square = pop_square(&attacked)
+        if worth_on(board, square) > worth_on(board, forker):
+            forked |= bit(square)
+        elif not is_defended_against(board, square, forker) and not attacks_square(board, square, forker):
+            forked |= bit(square)
     return forked
 
 
-cdef bint fork_works(const Replay* game, Square forker) noexcept nogil:
-    cdef Color us = game.board.turn
+cdef bint fork_pays(Replay* ahead, Bitboard forked, int lead) noexcept nogil:
+    """Play on from a fork. Tell whether its side mates, or takes a forked piece and is left with more than `lead`."""
+    cdef Color us = ahead.board.turn ^ 1
+    cdef Move reply, move
+    for _ in range(FORK_MOVES):
+        reply, move = move_ahead(ahead, 0), move_ahead(ahead, 1)
+        if not (step_ahead(ahead) and step_ahead(ahead)):
+            return False
+        if forked & bit(origin_of(reply)):
+            forked ^= bit(origin_of(reply)) | bit(target_of(reply))
+        if forked & bit(target_of(move)) and settled_balance(&ahead.board, us, target_of(move)) > lead:
+            return True
+        if has_ended_in_mate(ahead):
+            return True
+        forked &= ~bit(target_of(move))
+    return False
+
+
+cdef bint fork_works(const Replay* game, Move move, Bitboard attacked) noexcept nogil:
+    cdef Square forker = target_of(move)
     cdef Replay ahead = game[0]
-    cdef Move move
-    cdef int turn
     if not step_ahead(&ahead):
         return False
-    cdef Bitboard forked = forked_pieces(&ahead.board, forker)
+    cdef Bitboard forked = forked_pieces(&ahead.board, forker, attacked)
     if not more_than_one(forked) or loss_on(&ahead.board, forker):
         return False
     if ahead.ply == ahead.plies:
-        return captured_by(&game.board, move_ahead(game, 0)) <= PAWN and has_legal_move(&ahead.board)
-    for turn in range(2):
-        move = move_ahead(&ahead, 0)
-        if not step_ahead(&ahead):
-            return False
-        if forked & bit(origin_of(move)):
-            forked ^= bit(origin_of(move)) | bit(target_of(move))
-        move = move_ahead(&ahead, 0)
-        if not step_ahead(&ahead):
-            return False
-        if forked & bit(target_of(move)):
-            if settled_balance(&ahead.board, us, target_of(move)) - balance_for(&game.board, us) > 0:
-                return True
-            forked ^= bit(target_of(move))
-    return False
+        # The opponent has resigned, it seems. A rook's or queen's fork is too often parried to be taken on trust.
+        return role_of(ahead.board.pieces[forker]) <= BISHOP and has_legal_move(&ahead.board)
+    return fork_pays(&ahead, forked, balance_for(&game.board, game.board.turn))
 
 
 cdef bint is_fork(const Replay* game, const Past* past, Move move) noexcept nogil:
     cdef const Board* board = &game.board
-    cdef Role role = promotion_of(move) or role_of(board.pieces[origin_of(move)])
-    cdef Square target = target_of(move)
-    cdef Bitboard reach = PAWN_ATTACKS[board.turn][target] if role == PAWN else EMPTY_BOARD_ATTACKS[role][target]
-    if role == KING or not more_than_one(reach & board.by_color[board.turn ^ 1] & ~board.by_role[PAWN]):
+    cdef Role role = role_after(board, move)
+    cdef Square forker = target_of(move)
+    cdef Bitboard pieces = board.by_color[board.turn ^ 1] & ~board.by_role[PAWN]
+    cdef Bitboard attacked = reach_of(piece_of(board.turn, role), forker) & pieces
+    if likely(not more_than_one(attacked)) or role == KING:
         return False
-    return fork_works(game, target)
+    attacked = in_plain_sight(attacked, forker, occupied_squares(board) & ~bit(origin_of(move)))
+    return unlikely(more_than_one(attacked)) and fork_works(game, move, attacked)

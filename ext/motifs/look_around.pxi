@@ -31,6 +31,15 @@ cdef bint step_ahead(Replay* ahead) noexcept nogil:
     return kind_of(move_ahead(ahead, 0)) != NULL_MOVE and play_stored_to(ahead, ahead.ply + 1)
 
 
-cdef inline int settled_balance(const Board* board, Color us, Square taker) noexcept nogil:
-    """Return our lead in material, once the exchange that our man has begun by taking on a square is over."""
-    return balance_for(board, us) - loss_on(board, taker)
+cdef inline bint has_ended_in_mate(const Replay* ahead) noexcept nogil:
+    return ahead.ply == ahead.plies and is_checkmate(&ahead.board)
+
+
+cdef bint capture_wins(Replay* ahead, int lead) noexcept nogil:
+    """Play a move. Tell whether it is a capture that mates, or that gains and leaves its side more than `lead` up."""
+    cdef Color us = ahead.board.turn
+    cdef Square target = target_of(move_ahead(ahead, 0))
+    lead = max(lead, balance_for(&ahead.board, us))
+    if not ahead.board.pieces[target] or not step_ahead(ahead):
+        return False
+    return settled_balance(&ahead.board, us, target) > lead or has_ended_in_mate(ahead)

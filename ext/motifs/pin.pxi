@@ -1,48 +1,90 @@
 # A pin that tells: a man shields its king, and so cannot take what it attacks, or cannot flee from its attackers.
+#
+# A pin may last for many moves. The motif belongs to the move that makes it, and to those that make use of it.
 
-cdef bint cannot_take(const Board* board, Square pinned, Bitboard line) noexcept nogil:
-    cdef Piece piece = board.pieces[pinned]
-    cdef Bitboard prey = attacks_of(piece, pinned, occupied_squares(board)) & board.by_color[color_of(piece) ^ 1] & ~line
+cdef struct Pin:
+    Square pinned
+    Square pinner
+    Bitboard attacks  # the pinned man's, once the move is made
+    Bitboard line  # the squares to which it may still go
+
+
+cdef Bitboard men_saved(const Board* board, const Pin* pin) noexcept nogil:
+    """Return the men that the pinned man would win, but for the pin."""
+    cdef Piece piece = board.pieces[pin.pinned]
+    cdef Bitboard prey = attacks_of(piece, pin.pinned, occupied_squares(board)) & ~pin.line
+    cdef Bitboard saved = 0
     cdef Square square
-    prey &= ~board.by_role[KING]
+    prey &= board.by_color[color_of(piece) ^ 1] & ~board.by_role[KING]
     while prey:
         square = pop_square(&prey)
-        if is_worth_taking(board, square, pinned):
-            return True
-    return False
+        saved |= <Bitboard>is_worth_taking(board, square, pin.pinned) << square
+    return saved
 
 
-cdef bint cannot_flee(const Board* board, Square pinned, Square pinner) noexcept nogil:
-    cdef Piece piece = board.pieces[pinned]
-    if role_of(piece) == PAWN:
+cdef bint cannot_take(const Replay* game, const Board* after, const Pin* pin, bint is_new) noexcept nogil:
+    """Tell whether the next move relies on the pin to keep a man from being taken."""
+    cdef Square mover = target_of(move_ahead(game, 0))
+    cdef Bitboard saved = men_saved(after, pin)
+    if saved and not is_new and not is_in_check(after, after.turn):  # an old pin must save something new
+        saved &= bit(mover) | ~after.by_role[PAWN] & ~men_saved(&game.board, pin)
+    return saved != 0
+
+
+cdef bint cannot_flee(const Board* board, const Pin* pin, Square attacker) noexcept nogil:
+    """Tell whether the pin holds a piece under an attack that wins it."""
+    if role_of(board.pieces[pin.pinned]) == PAWN or not is_worth_taking(board, pin.pinned, attacker):
         return False
-    if worth_on(board, pinned) > worth_on(board, pinner):
+    if pin.attacks & pin.line & bit(attacker) and worth_on(board, pin.pinned) <= worth_on(board, attacker):
+        return False
+    return not loss_on(board, attacker)
+
+
+cdef inline bint is_traded_next(const Replay* after, Square square) noexcept nogil:
+    """Tell whether the next two moves exchange the man on a square for one that is no dearer."""
+    cdef Move reply = move_ahead(after, 0)
+    return (
+        target_of(reply) == square == target_of(move_ahead(after, 1))
+        and worth_on(&after.board, origin_of(reply)) <= worth_on(&after.board, square)
+    )
+
+
+cdef bint pin_tells(const Replay* game, Move move, Square king, Square pinner, Square pinned) noexcept nogil:
+    cdef const Board* before = &game.board
+    cdef Square mover = target_of(move)
+    cdef Bitboard ours = before.by_color[before.turn] ^ bit(origin_of(move)) ^ bit(mover)
+    cdef Bitboard occupied = ours | before.by_color[before.turn ^ 1]
+    cdef Bitboard line = BETWEEN[king][pinner] | bit(pinner)
+    cdef Pin pin = Pin(pinned, pinner, attacks_of(before.pieces[pinned], pinned, occupied), line)
+    if role_of(before.pieces[pinned]) == PAWN and not pin.attacks & ours & ~line:
+        return False
+    cdef bint is_new = not pinned_men(before, before.turn ^ 1) & bit(pinned)
+    cdef Replay after = game[0]
+    if not step_ahead(&after) or is_traded_next(&after, pinner) or is_traded_next(&after, mover):
+        return False
+    if cannot_take(game, &after.board, &pin, is_new):
         return True
-    if attacks_of(piece, pinned, occupied_squares(board)) & bit(pinner):
-        return False
-    return not is_defended_against(board, pinned, pinner)
-
-
-cdef Bitboard men_in_telling_pins(const Board* board, Color them) noexcept nogil:
-    cdef Square king = king_square(board, them)
-    cdef Bitboard pinners = sliders_in_line(board, king) & board.by_color[them ^ 1]
-    cdef Bitboard found = 0
-    cdef Bitboard line, shields
-    cdef Square pinner
-    while pinners:
-        pinner = pop_square(&pinners)
-        line = BETWEEN[king][pinner]
-        shields = line & occupied_squares(board)
-        if shields & board.by_color[them] and not more_than_one(shields):
-            if cannot_take(board, lsb(shields), line | bit(pinner)) or cannot_flee(board, lsb(shields), pinner):
-                found |= shields
-    return found
+    if (is_new or target_of(move_ahead(game, 2)) == pinned) and cannot_flee(&after.board, &pin, pinner):
+        return True
+    return attacks_square(&after.board, mover, pinned) and cannot_flee(&after.board, &pin, mover)
 
 
 cdef bint is_pin(const Replay* game, const Past* past, Move move) noexcept nogil:
-    cdef Color them = game.board.turn ^ 1
-    cdef Replay ahead = game[0]
-    if not step_ahead(&ahead):
-        return False
-    cdef Bitboard pinned = men_in_telling_pins(&ahead.board, them)
-    return pinned and pinned & ~men_in_telling_pins(&game.board, them)
+    cdef const Board* board = &game.board
+    cdef Square king = king_square(board, board.turn ^ 1)
+    cdef Bitboard origin = bit(origin_of(move))
+    cdef Bitboard target = bit(target_of(move))
+    cdef Bitboard ours = board.by_color[board.turn] & ~origin | target
+    cdef Bitboard theirs = board.by_color[board.turn ^ 1] & ~target
+    cdef Role role = role_after(board, move)
+    cdef Bitboard pinners = sliders_in_line(board, king) & ours & ~target
+    cdef Bitboard line
+    cdef Square pinner
+    pinners |= EMPTY_BOARD_ATTACKS[role][king] & target & -<Bitboard>(BISHOP <= role <= QUEEN)
+    while pinners:
+        pinner = pop_square(&pinners)
+        line = BETWEEN[king][pinner]
+        if unlikely((popcount(line & theirs) == 1) & (line & ours == 0)) and kind_of(move) != CASTLING:
+            if pin_tells(game, move, king, pinner, lsb(line & theirs)):
+                return True
+    return False
