@@ -25,6 +25,8 @@ class Row:
     """By how much ours may exceed theirs."""
     release_ratio: float | None = None
     """The target against the last release, where that is more than to keep up with it."""
+    release_job: Job | None = None
+    """What the release runs in its place, where it cannot do ours."""
 
 
 @dataclass(frozen=True)
@@ -53,7 +55,13 @@ def against_release(group: Group) -> Group:
     if not group.is_raced_with_release:
         return group
     rows = (
-        Row(job, under_release(job), row.metric, row.release_ratio or MIN_RATIO_TO_RELEASE, row.ceiling)
+        Row(
+            job,
+            under_release(row.release_job or job),
+            row.metric,
+            row.release_ratio or MIN_RATIO_TO_RELEASE,
+            row.ceiling,
+        )
         for row in group.rows
         for job in (row.ours, row.theirs)
         if job and not job.is_baseline and (job is row.ours or job.peer is None)

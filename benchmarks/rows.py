@@ -131,6 +131,25 @@ GROUPS = (
         ],
     ),
     Group(
+        "ideas",
+        "Scans for attacks, tactics and mates, beside the release's for a partial FEN: warm process, one core",
+        [
+            Row(job, None, WALL, release_ratio=ratio, release_job=searches.pattern_count(searches.PARTIAL_FEN))
+            for job, ratio in (
+                *((searches.pattern_count(pattern), 1 / 4) for pattern in searches.ATTACK_PATTERNS),
+                *((searches.scan_count("motif", name), 1 / 4) for name in searches.TACTICS),
+                *((searches.scan_count("motif", name), 1) for name in ("back_rank_mate", "smothered_mate")),
+                (searches.pattern_count("mate"), 1),
+            )
+        ],
+    ),
+    Group(
+        "ideas",
+        "The ten games nearest to a position: warm process, one core, wall time",
+        [Row(position_query("find", ply=40, similar=True, limit=10), None, SECONDS, ceiling=lambda totals: 1)],
+        is_raced_with_release=False,
+    ),
+    Group(
         "size",
         "Database size",
         [_size_row(), _size_row(COMPACT), _size_row(COMPACT, "--no-index", min_ratio=5)],

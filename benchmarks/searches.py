@@ -3,6 +3,7 @@
 import json
 import re
 from collections.abc import Callable, Sequence
+from functools import cache
 from pathlib import Path
 
 from benchmarks import peers
@@ -17,6 +18,8 @@ PATTERN_SAMPLE_GAMES = 30_000
 PATTERN = "*/??????b?/??????p?/*/*/??????P?/??????B?/*"
 PAWN_STRUCTURE = "8/pp3ppp/2p5/3p4/3P4/4P3/PP3PPP/8"
 PARTIAL_FEN = "8/8/p7/8/8/1B3N2/8/8"
+ATTACK_PATTERNS = ("q:attacked(N) k:attacked(N)", "n:pinned", "Qq:hanging>=2")
+TACTICS = ("fork", "pin", "skewer", "discovered_attack", "double_check", "sacrifice")
 
 Filter = Callable[[Position], tuple[dict[str, object], list[str]]]
 """Returns one condition on the games in two forms: pgnlake's keywords, and Scid's header search."""
@@ -92,12 +95,17 @@ def scid_material(material: str) -> Job:
     return Job(f"Scid material, {material}", measure, peers.SCID)
 
 
-def pattern_count(pattern: str = PATTERN) -> Job:
+@cache  # so that rows which share a job have it timed once
+def scan_count(keyword: str, text: str) -> Job:
     def measure(workload: Workload) -> Sample:
-        calls = [{"pattern": "K:a8", "where": "game_id < 100"}, {"pattern": pattern}]
+        calls = [{"pattern": "K:a8", "where": "game_id < 100"}, {keyword: text}]
         return _mean_time(_our_calls(workload, True, "count", calls), 1, 2)
 
-    return Job(f"count(pattern={pattern!r})", measure)
+    return Job(f"count({keyword}={text!r})", measure)
+
+
+def pattern_count(pattern: str = PATTERN) -> Job:
+    return scan_count("pattern", pattern)
 
 
 def pgn_extract_pattern() -> Job:

@@ -36,6 +36,8 @@ WORDS = [
     *(f'[Variant "{name}"]\n'.encode() for name in native.VARIANTS),
 ]
 PATTERNS = ["P:d !P:c,e w", "Nn_:a1-h8&light,c3-f5>=2 move:Bxh7", "*k?/8/8/8/8/8/5P_P/6K1 b", "move:O-O-O", "move:N@f3"]
+PATTERNS += ["nq:pinned&c-f,attacked(NB)&!defended>=1|mate", "P:passed,backward balance<=-3 ply>9", "!castled:Kq|check"]
+PATTERNS += ["move:x,AxR+,=N#|stalemate", "|".join(f"motif:{name}" for name in native.MOTIFS)]
 LONE_MOVES = [b"Nf3+", b"e7e8q", b"O-O", b"exd6 e.p.", b"P@e4", b"--", b"Ke2"]
 MOVE_COLUMNS = schemas.MOVES.names[1:]
 
@@ -146,17 +148,18 @@ def fuzz_fen(rng, build):
 
 def matcher_for(rng, build, patterns, material=None):
     options = {"either_color": rng.random() < 0.5, "plies_in_a_row": rng.randint(1, 3), "variants": native.VARIANTS}
-    return build.Matcher(patterns, material, **options)
+    options |= {"mirror": rng.random() < 0.3, "every": rng.random() < 0.5, "within": rng.choice([None, 1, 9])}
+    return build.Matcher(patterns, material, preset=rng.choice([None, None, ("KA*vKA*", "P:d4", 3)]), **options)
 
 
 def fuzz_pattern(rng, build):
-    words = [bytes([byte]) for byte in b"!:,&-/*?_=<>@ vAaPk18hO"] + [b"move:", b"turn:", b"center", b"64"]
+    words = [bytes([byte]) for byte in b"!:,&|()+#-/*?_=<>@ vAaPk18hO"] + [b"move:", b"turn:", b"center", b"64"]
     pattern = mutated(rng, rng.choice(PATTERNS).encode(), words).decode("latin-1")
     material = mutated(rng, b"KRP*vKQ?P+A*", words).decode("latin-1")
     blob = strings(build, rng.choice(seeds()[1]))
     for patterns, balance in (([pattern] * rng.randint(1, 2), None), ([], material)):
         with suppress(ValueError):
-            matcher_for(rng, build, patterns, balance).first_plies(blob, np.empty(1, np.int32))
+            matcher_for(rng, build, patterns, balance).hits(blob)
     with suppress(ValueError):
         build.apply("pattern_ply", blob, strings(build, pattern.encode("latin-1")))
 
@@ -169,19 +172,23 @@ def fuzz_packed(rng, build):
     one, none, nothing = np.array([1]), np.empty(0, np.int64), build.BorrowedStrings(0, 0, None, None, None)
     game = dict.fromkeys(["tag_names", "tag_values", "unread", "marker", "board"], strings(build, b""))
     game |= {"game_id": one, "ordinal": one, "packed_moves": blob, "packed_readings": strings(build, b"\2\0\0\0\0\0\0")}
+    game |= {"marks": one, "first_mark": one * 0, "end_mark": one}
+    position, ply = build.Position("8/8/8/8/8/8/8/K1k5 w"), np.array([rng.randrange(-1, 30)])
     notes = dict.fromkeys(["line", "ply", "number"], none.astype(np.int32)) | {"game": none, "text": nothing}
     matcher = matcher_for(rng, build, [rng.choice(PATTERNS)])
     control = mutated(rng, rng.choice(CONTROLS).encode(), [b"999999", b" weeks", b"/", b":", b"+"])
     for read in (
         lambda: build.replay(blob, timed, MOVE_COLUMNS),
-        lambda: build.apply(
-            rng.choice(["movetext", "fen_at", "last_fen", "branch"]), blob, np.array([rng.randrange(30)])
-        ),
+        lambda: build.apply(rng.choice(["movetext", "fen_at", "last_fen", "branch"]), blob, ply),
         lambda: build.write_pgn(game, notes, notes, notes, rng.choice(list(native.NOTATIONS))),
-        lambda: matcher.first_plies(blob, np.empty(1, np.int32)),
-        lambda: build.replay_arrivals(one, blob, one, build.Position("8/8/8/8/8/8/8/K1k5 w")),
+        lambda: matcher.hits(blob),
+        lambda: build.position_hits(blob, position, every=True),
+        lambda: build.nearest_hits(blob, position),
+        lambda: build.fens_at(blob, one * 0, ply),
+        lambda: build.variation_lines(blob, strings(build, rng.choice(blobs)), -one, ply, one * 0, one * 0),
+        lambda: build.replay_arrivals(one, blob, one, position),
         lambda: build.retime([(b"Site", b"lichess.org"), (b"TimeControl", control)], moves, times),
-        lambda: build.book_counts(blob, one, 40),
+        lambda: build.book_counts(blob, one, one, 40),
         lambda: build.bucket_lines(one, blob, np.zeros(1, np.uint64)),
         lambda: build.shared_lines(one * 0, one, np.ones(1, np.int8), blob),
         lambda: build.OpeningTable(["8/8/8/8/8/8/8/K1k5 w"]).deepest(blob),

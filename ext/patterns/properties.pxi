@@ -6,8 +6,8 @@ cdef enum:  # sets of Pieces, in which bit 0 is an empty square
     ANY_PAWN = 0x101 << PAWN
     ANY_KING = 0x101 << KING
 
-# Returns the squares on which one of our men has the property. `roles` are those in its brackets, or else all.
-ctypedef Bitboard (*PropertyTest)(const Board* board, Color us, uint32_t roles) noexcept nogil
+# Returns which of some men of ours have the property; other bits mean nothing. `roles` are those in its brackets, or all.
+ctypedef Bitboard (*PropertyTest)(const Board* board, Color us, Bitboard men, uint32_t roles) noexcept nogil
 
 cdef struct Property:
     const char* name
@@ -17,6 +17,7 @@ cdef struct Property:
 
 cdef enum:
     PROPERTY_COUNT = 10
+    FEW_TARGETS = 3  # up to so many, it is faster to look out from each than to map all attacks
 
 cdef Property PROPERTIES[PROPERTY_COUNT]
 
@@ -50,53 +51,62 @@ cdef Bitboard squares_having(const Property* row, uint32_t roles, const Board* b
     for us in range(2):
         ours = among & board.by_color[us]
         if ours:
-            having |= ours & row.test(board, us, roles)
+            having |= ours & row.test(board, us, ours, roles)
     if row.pieces & 1:
-        having |= among & ~occupied_squares(board) & row.test(board, WHITE, roles)
+        having |= among & ~occupied_squares(board) & row.test(board, WHITE, 0, roles)
     return having
 
 
-cdef inline Bitboard men_with_roles(const Board* board, Color color, uint32_t roles) noexcept nogil:
+cdef inline Bitboard reached_by(const Board* board, Color side, uint32_t roles, Bitboard targets) noexcept nogil:
+    """Return the targets that a side's men of these roles attack or defend."""
     cdef Bitboard men = 0
+    cdef Bitboard reached = 0
+    cdef Square square
     cdef Role role
     for role in range(PAWN, KING + 1):
         men |= board.by_role[role] & -<Bitboard>(roles >> role & 1)
-    return men & board.by_color[color]
+    men &= board.by_color[side]
+    if popcount(targets) > FEW_TARGETS:
+        return targets & attack_map(board, side, men)
+    while targets:
+        square = pop_square(&targets)
+        reached |= <Bitboard>is_attacked(board, square, side ^ 1, men, occupied_squares(board)) << square
+    return reached
 
 
-cdef Bitboard attacked_squares(const Board* board, Color us, uint32_t roles) noexcept nogil:
-    return attack_map(board, us ^ 1, men_with_roles(board, us ^ 1, roles))
+cdef Bitboard attacked_squares(const Board* board, Color us, Bitboard men, uint32_t roles) noexcept nogil:
+    return reached_by(board, us ^ 1, roles, men)
 
 
-cdef Bitboard defended_squares(const Board* board, Color us, uint32_t roles) noexcept nogil:
-    return attack_map(board, us, men_with_roles(board, us, roles))
+cdef Bitboard defended_squares(const Board* board, Color us, Bitboard men, uint32_t roles) noexcept nogil:
+    return reached_by(board, us, roles, men)
 
 
-cdef Bitboard hanging_squares(const Board* board, Color us, uint32_t roles) noexcept nogil:
-    cdef Bitboard attacked = attacked_squares(board, us, ANY_ROLE) & board.by_color[us] & ~board.by_role[KING]
-    return attacked & ~defended_squares(board, us, ANY_ROLE) if attacked else 0
+cdef Bitboard hanging_squares(const Board* board, Color us, Bitboard men, uint32_t roles) noexcept nogil:
+    cdef Bitboard attacked = reached_by(board, us ^ 1, ANY_ROLE, men & ~board.by_role[KING])
+    return attacked & ~reached_by(board, us, ANY_ROLE, attacked) if attacked else 0
 
 
-cdef Bitboard pinned_squares(const Board* board, Color us, uint32_t roles) noexcept nogil:
+cdef Bitboard pinned_squares(const Board* board, Color us, Bitboard men, uint32_t roles) noexcept nogil:
     cdef bint can_be_checked = squares_of(board, us, KING) & ~check_free_squares(board, us) != 0
     return pinned_men(board, us) if can_be_checked else 0
 
 
-cdef Bitboard passed_pawns(const Board* board, Color us, uint32_t roles) noexcept nogil:
+cdef Bitboard passed_pawns(const Board* board, Color us, Bitboard men, uint32_t roles) noexcept nogil:
     cdef Bitboard barred = squares_ahead(squares_of(board, us ^ 1, PAWN), us ^ 1)
     return board.by_role[PAWN] & ~(barred | squares_beside(barred))
 
 
-cdef Bitboard isolated_pawns(const Board* board, Color us, uint32_t roles) noexcept nogil:
+cdef Bitboard isolated_pawns(const Board* board, Color us, Bitboard men, uint32_t roles) noexcept nogil:
     return board.by_role[PAWN] & ~squares_beside(files_with(squares_of(board, us, PAWN)))
 
 
-cdef Bitboard doubled_pawns(const Board* board, Color us, uint32_t roles) noexcept nogil:
+cdef Bitboard doubled_pawns(const Board* board, Color us, Bitboard men, uint32_t roles) noexcept nogil:
     cdef Bitboard pawns = squares_of(board, us, PAWN)
     return pawns & (squares_ahead(pawns, WHITE) | squares_ahead(pawns, BLACK))
 
 
-cdef Bitboard backward_pawns(const Board* board, Color us, uint32_t roles) noexcept nogil:
+cdef Bitboard backward_pawns(const Board* board, Color us, Bitboard men, uint32_t roles) noexcept nogil:
     """Return the pawns whose neighbours have all gone on ahead, and which an enemy pawn keeps from following."""
     cdef Bitboard pawns = squares_of(board, us, PAWN)
     cdef Bitboard supportable = squares_beside(pawns | squares_ahead(pawns, us))
@@ -104,11 +114,11 @@ cdef Bitboard backward_pawns(const Board* board, Color us, uint32_t roles) noexc
     return pawns & held_back & ~supportable & squares_beside(files_with(pawns))
 
 
-cdef Bitboard open_files(const Board* board, Color us, uint32_t roles) noexcept nogil:
+cdef Bitboard open_files(const Board* board, Color us, Bitboard men, uint32_t roles) noexcept nogil:
     return ~files_with(board.by_role[PAWN])
 
 
-cdef Bitboard half_open_files(const Board* board, Color us, uint32_t roles) noexcept nogil:
+cdef Bitboard half_open_files(const Board* board, Color us, Bitboard men, uint32_t roles) noexcept nogil:
     """A piece is on one if only the enemy has pawns there. So is a pawn that no enemy pawn faces or follows."""
     cdef Bitboard ours = files_with(squares_of(board, us, PAWN))
     cdef Bitboard theirs = files_with(squares_of(board, us ^ 1, PAWN))

@@ -22,8 +22,11 @@ def export_search(search: Search, limit: int | None, notation: str, mark: bool) 
     """Search now, and return the text of the first `limit` games as `texts_in_order` yields it."""
     if mark and not search.plan.has_hits:
         raise UsageError("mark shows where a position or a pattern matches, so give one")
-    hits = search.hits_of_games(limit)
-    game_ids = games_in(hits) if search.plan.finds_every else ids_of(hits)
+    if search.plan.has_hits or search.plan.order_by is not None:
+        hits = search.hits_of_games(limit)
+        game_ids = games_in(hits) if search.plan.finds_every else ids_of(hits)
+    else:
+        hits, game_ids = NO_HITS, search.game_ids(limit)
     pieces = pgn_pieces(search.snapshot, np.sort(game_ids, kind="stable"), notation, hits if mark else NO_HITS)
     return texts_in_order(pieces, game_ids)
 

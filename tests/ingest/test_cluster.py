@@ -180,6 +180,27 @@ def test_the_command_line_imports_and_scans_on_a_scheduler(client, capsys):
     assert run(["import", "db", *sources, "--limit", "1", *scheduler]) == 2
 
 
+@pytest.mark.parametrize(
+    "search",
+    [
+        {"motif": "sacrifice"},
+        {"preset": "carlsbad", "pattern": ["move:B", "move:O-O"], "within": 9, "mirror": True, "every": True},
+        {"moves": "1. e4 e5 2. Nf3 Nf6", "similar": True, "variations": True},
+        {"pattern": "n:pinned", "variations": True, "order_by": "ply DESC"},
+    ],
+    ids=["motif", "preset", "similar", "variations"],
+)
+def test_a_search_gives_the_same_as_on_threads(client, monkeypatch, search):
+    lines = write_pgn(Path("a.pgn"), "1. e4 (1. d4 Nf6 2. c4 e6 3. Nc3 Nc6 4. d5 d6 5. Qa4) *\n\n")
+    write_pgn(lines, lines.read_text() + "1. d4 d5 2. c4 e6 3. cxd5 exd5 4. e3 c6 5. Bd3 Nf6 6. Ne2 Bd6 7. O-O *")
+    import_with(Path("db"), [lines, ROOT / "examples/classics.pgn"], segment_plies=100, chunk_bytes=1000)
+    with pgnlake.open("db") as db:
+        local = db.find(**search), db.explore(**search | {"order_by": None})
+        monkeypatch.setattr("pgnlake.queries.search.replay.replayer.start_workers", None)
+        assert (db.find(client=client, **search), db.explore(client=client, **search | {"order_by": None})) == local
+    assert len(local[0])
+
+
 def test_the_commands_of_the_manual_run(client, capsys):
     Path("shared").mkdir()
     shutil.copytree(ROOT / "examples", "shared/dumps", ignore=shutil.ignore_patterns("*.tsv"))

@@ -6,6 +6,9 @@ import chess
 import pytest
 from helpers.builds import built, case_fixture
 from helpers.scans import games_of
+from helpers.support import SHARED, needs_shared, rows
+
+import pgnlake
 
 POINTS = (0, 1, 3, 3, 5, 9, 0)
 
@@ -40,6 +43,14 @@ def nearest(games, wanted):
     return sorted((gap, game_id, ply) for game_id, (gap, ply) in enumerate(firsts, 1))
 
 
+def after_two_quiet_moves(board, rng):
+    for _ in range(2):
+        moves = list(board.legal_moves)
+        quiet = [move for move in moves if not (board.is_capture(move) or board.gives_check(move) or move.promotion)]
+        board.push(rng.choice(quiet or moves or [chess.Move.null()]))
+    return board
+
+
 def listed(db, **search):
     return [(row["distance"], row["game_id"], row["ply"]) for row in db.find(similar=True, **search).to_pylist()]
 
@@ -54,17 +65,14 @@ def test_games_come_in_order_of_the_documented_distance(db, games, game, ply):
     assert listed(db, fen=board.fen(), where="game_id % 2 = 0", limit=9) == [x for x in wanted if x[1] % 2 == 0][:9]
     checked = set(db.find(pattern="check")["game_id"].to_pylist())
     assert listed(db, fen=board.fen(), pattern="check") == [each for each in wanted if each[1] in checked]
-    rows = db.find(board.fen(), similar=True).to_pylist()
-    assert [row["fen"] for row in rows] == [games[1][game_id - 1][ply][0].fen() for _, game_id, ply in wanted]
+    fens = db.find(board.fen(), similar=True)["fen"].to_pylist()
+    assert fens == [games[1][game_id - 1][ply][0].fen() for _, game_id, ply in wanted]
 
 
 def test_a_game_is_found_from_two_quiet_moves_away(db, games):
     rng = random.Random(3)
     for game_id, positions in enumerate(games[1][:30], 1):
-        board = positions[min(30, len(positions) - 1)][0].copy()
-        for _ in range(2):
-            quiet = [move for move in board.legal_moves if not board.is_capture(move)]
-            board.push(rng.choice(quiet or [chess.Move.null()]))
+        board = after_two_quiet_moves(positions[min(30, len(positions) - 1)][0].copy(), rng)
         if board.is_valid() and len(positions) > 30:
             assert game_id in db.find(board.fen(), similar=True, limit=3)["game_id"].to_pylist()
 
@@ -79,3 +87,15 @@ def test_only_games_of_the_positions_variant_are_similar(imported):
     db = imported("".join(f'[Variant "{name}"]\n\n1. e4 d5 2. exd5 *\n\n' for name in ("Standard", "Atomic")))
     assert listed(db, moves="1. e4 d5") == [(0, 1, 2)]
     assert listed(db, moves="1. e4 d5 2. exd5", variant="atomic") == [(0, 2, 3)]
+
+
+@needs_shared
+def test_a_real_game_is_among_the_first_ten_from_two_quiet_moves_away(tmp_path):
+    pgnlake.import_pgn(tmp_path / "db", SHARED / "corpus/otb.pgn.zst", compact=True, no_index=True)
+    rng, found = random.Random(18), 0
+    with pgnlake.open(tmp_path / "db") as db:
+        for (game_id,) in rng.sample(rows(db, "SELECT game_id FROM games WHERE ply_count >= 60 ORDER BY 1"), 60):
+            query = f"SELECT fen FROM positions WHERE game_id = {game_id} AND ply = {rng.randint(20, 60)}"
+            board = after_two_quiet_moves(chess.Board(rows(db, query)[0][0]), rng)
+            found += game_id in db.find(board.fen(), similar=True, limit=10)["game_id"].to_pylist()
+    assert found >= 54
