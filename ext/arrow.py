@@ -170,7 +170,7 @@ def joined_bytes(texts: Array) -> memoryview:
 def to_string_array(raw: "RawColumn") -> Array:
     """Return a column of under 2 GiB of text as `string`. A cast would first have to load pyarrow.compute."""
     rows, nulls, _, (present, offsets, text), _ = raw
-    narrow_offsets = np.frombuffer(offsets or bytes(8), np.int64).astype(np.int32)
+    narrow_offsets = np.frombuffer(memoryview(offsets or bytes(8)), np.int64).astype(np.int32)
     return _from_buffers(pa.string(), rows, [present, narrow_offsets, text], nulls)
 
 

@@ -198,7 +198,8 @@ cdef bint add_match_moves(PgnWriter* writer, Replay* boards, Span* unread) noexc
     if size_of(order) != boards[0].plies + boards[1].plies:
         return False
     add_notes(writer, &current[0], 0, 0, NULL, False)
-    if next_is_at(&current[1].comments, 0, 0) or next_is_at(&current[1].nags, 0, 0) or is_marked(current[1].marks, 0, 0):
+    cdef bint has_notes = next_is_at(&current[1].comments, 0, 0) or next_is_at(&current[1].nags, 0, 0)
+    if has_notes or is_marked(current[1].marks, 0, 0):
         # A note belongs to the board that was last named.
         add_word(&writer.lines, span(number, write_move_number(number, &boards[1].board, c'B')))
         add_notes(writer, &current[1], 0, 0, NULL, False)

@@ -6,7 +6,7 @@ cdef enum:  # sets of Pieces, in which bit 0 is an empty square
     ANY_PAWN = 0x101 << PAWN
     ANY_KING = 0x101 << KING
 
-# Returns which of some men of ours have the property; other bits mean nothing. `roles` are those in its brackets, or all.
+# Returns which of some men of ours have the property; other bits mean nothing. `roles` are those in brackets, or all.
 ctypedef Bitboard (*PropertyTest)(const Board* board, Color us, Bitboard men, uint32_t roles) noexcept nogil
 
 cdef struct Property:

@@ -63,7 +63,7 @@ cdef inline bint holds_beyond_counters(
 cdef bint count_for_streaks(
     Streaks* streaks, const Pattern* pattern, const Counters* counters, const Replay* start, bint has_usual_start
 ) noexcept nogil:
-    """Do as `play_for_streaks` in standard chess, moving only the men, and giving up once the pattern is out of reach."""
+    """Do as `play_for_streaks` in standard chess, moving only the men, and giving up once there is no hope."""
     cdef Counts counts = counters.at_usual_start if has_usual_start else counts_on_board(counters, start.board.pieces)
     cdef Counts least = counters.least
     cdef uint64_t most = counters.most_of_terms

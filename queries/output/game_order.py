@@ -54,5 +54,5 @@ def texts_in_order(pieces: Iterable[Piece], game_ids: GameIds) -> Iterator[tuple
 
 
 def _texts_of(piece: Piece) -> arrow.Array:
-    buffers: list[Any] = [None, pa.py_buffer(np.append(0, piece.ends)), pa.py_buffer(piece.text)]
+    buffers: list[Any] = [None, pa.py_buffer(np.append(0, piece.ends).data), pa.py_buffer(piece.text)]
     return pa.Array.from_buffers(pa.large_binary(), len(piece.ends), buffers)

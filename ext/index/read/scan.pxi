@@ -43,7 +43,7 @@ cdef inline Span packed_moves_in(Span file, uint64_t location) noexcept nogil:
 cdef inline uint32_t screen_ways(
     const RunScan* search, const PatternSeries* series, const RunView* run, uint64_t game, Span log, int* earliest
 ) noexcept nogil:
-    """Return a bit for each way in which a game may match, and bring `earliest` down to the first ply of its material."""
+    """Return a bit for each way in which a game may match, and lower `earliest` to the first ply of its material."""
     cdef const Screen* screens = search.screens + series.first
     cdef uint32_t ways = 0
     cdef size_t way, index

@@ -50,12 +50,11 @@ class Variations:
 
     def lines(self, rows: Numbers) -> arrow.Array:
         """Return the packed moves of these rows' lines."""
-        blobs = map(arrow.borrow_strings, (self._main_lines, self._packed_moves))
+        main_lines, own_moves = arrow.borrow_strings(self._main_lines), arrow.borrow_strings(self._packed_moves)
+        games = self._games.searchsorted(self.game_ids[rows])
         with as_database_error(self._path):
-            games = self._games.searchsorted(self.game_ids[rows])
-            return arrow.to_array(
-                native.variation_lines(*blobs, self._parents, self.start_plies, rows, games), pa.large_binary()
-            )
+            lines = native.variation_lines(main_lines, own_moves, self._parents, self.start_plies, rows, games)
+        return arrow.to_array(lines, pa.large_binary())
 
     def owners(self, rows: Numbers, plies: Numbers) -> Numbers:
         """Return the number of the variation that has the move to each ply of these rows' lines; 0 is the main line."""
