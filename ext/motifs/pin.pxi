@@ -43,8 +43,10 @@ cdef bint cannot_flee(const Board* board, const Pin* pin, Square attacker) noexc
 cdef inline bint is_traded_next(const Replay* after, Square square) noexcept nogil:
     """Tell whether the next two moves exchange the man on a square for one that is no dearer."""
     cdef Move reply = move_ahead(after, 0)
+    cdef Move answer = move_ahead(after, 1)
     return (
-        target_of(reply) == square == target_of(move_ahead(after, 1))
+        target_of(reply) == square == target_of(answer)
+        and origin_of(answer) != square  # as it is for a null move or none, if the square is a1
         and worth_on(&after.board, origin_of(reply)) <= worth_on(&after.board, square)
     )
 
@@ -58,13 +60,15 @@ cdef bint pin_tells(const Replay* game, Move move, Square king, Square pinner, S
     cdef Pin pin = Pin(pinned, pinner, attacks_of(before.pieces[pinned], pinned, occupied), line)
     if role_of(before.pieces[pinned]) == PAWN and not pin.attacks & ours & ~line:
         return False
+    if target_of(move_ahead(game, 1)) == mover and worth_on(before, mover) == worth_on(before, origin_of(move)):
+        return False  # the move begins an even trade
     cdef bint is_new = not pinned_men(before, before.turn ^ 1) & bit(pinned)
     cdef Replay after = game[0]
     if not step_ahead(&after) or is_traded_next(&after, pinner) or is_traded_next(&after, mover):
         return False
     if cannot_take(game, &after.board, &pin, is_new):
         return True
-    if (is_new or target_of(move_ahead(game, 2)) == pinned) and cannot_flee(&after.board, &pin, pinner):
+    if is_new and cannot_flee(&after.board, &pin, pinner):
         return True
     return attacks_square(&after.board, mover, pinned) and cannot_flee(&after.board, &pin, mover)
 
@@ -75,7 +79,7 @@ cdef bint is_pin(const Replay* game, const Past* past, Move move) noexcept nogil
     cdef Bitboard origin = bit(origin_of(move))
     cdef Bitboard target = bit(target_of(move))
     cdef Bitboard ours = board.by_color[board.turn] & ~origin | target
-    cdef Bitboard theirs = board.by_color[board.turn ^ 1] & ~target
+    cdef Bitboard theirs = board.by_color[board.turn ^ 1] & ~bit(victim_square(move))
     cdef Role role = role_after(board, move)
     cdef Bitboard pinners = sliders_in_line(board, king) & ours & ~target
     cdef Bitboard line

@@ -68,7 +68,7 @@ cdef bint is_plain_offer(const Replay* game, Move move) noexcept nogil:
     cdef Replay ahead = game[0]
     if balance_for(board, us) < -LEAST_SACRIFICE or greatest_loss(board, us) >= LEAST_SACRIFICE:
         return False
-    if squares_of(board, us ^ 1, PAWN) & bit(target) & rank_squares(6 if us == BLACK else 1):
+    if role_of(board.pieces[target]) == PAWN and (rank_of(target) ^ 7 * us) <= 2:
         return False  # it was about to promote
     return step_ahead(&ahead) and settled_balance(&ahead.board, us, target) <= balance_for(board, us) - LEAST_SACRIFICE
 
@@ -92,8 +92,11 @@ cdef bint gives_up_material(const Replay* game, const Past* past, Move move, bin
         return False  # the recapture is only put off
     if reward == NO_REWARD:
         return offers_mover and game.plies - game.ply > PLAYING_ON_PLIES and is_plain_offer(game, move)
-    # A man that is only left to be taken was usually lost anyway, unless that gains the time for a check.
-    return offers_mover or is_in_check(&answered.board, us ^ 1)
+    if offers_mover:
+        return True
+    # A man that is only left to be taken was usually lost anyway, unless that gains the time for a check. Even then
+    # it was no more than bait, if its taker falls next.
+    return is_in_check(&answered.board, us ^ 1) and target_of(move_ahead(game, 4)) != target_of(move_ahead(game, 1))
 
 
 cdef bint is_sacrifice(const Replay* game, const Past* past, Move move) noexcept nogil:
