@@ -81,7 +81,8 @@ cdef bint is_double_bishop_mate(const Mate* mate) noexcept nogil:
 
 cdef bint is_dovetail_mate(const Mate* mate) noexcept nogil:
     cdef Bitboard queen = bit(mate.mover)
-    if mate.role != QUEEN or popcount(mate.around) < 8 or not mate.around & EMPTY_BOARD_ATTACKS[BISHOP][mate.king] & queen:
+    cdef Bitboard corners = mate.around & EMPTY_BOARD_ATTACKS[BISHOP][mate.king]
+    if mate.role != QUEEN or popcount(corners) < 4 or not corners & queen:
         return False
     cdef Bitboard flights = mate.around & ~queen
     cdef Bitboard covered = flights & attack_map(mate.board, mate.us, queen)

@@ -6,20 +6,9 @@
 cdef enum:
     LEAST_SACRIFICE = 2  # in pawns
     EXCHANGE_MOVES = 2  # what the mover has won in so many moves may be the first half of an exchange
-    COMBINATION_MOVES = 6  # the reward must come within so many moves,
-    COMBINATION_QUIET_MOVES = 1  # and so many before it may be neither check nor capture
+    COMBINATION_MOVES = 6  # the reward is looked for in so many moves,
+    COMBINATION_QUIET_MOVES = 1  # of which so many may be neither check nor capture
     PLAYING_ON_PLIES = 12  # a player who has blundered a piece seldom lasts so long
-
-
-cdef int lead_before_exchange(const Board* board, const Past* past) noexcept nogil:
-    """Return the mover's lowest lead in material at its last few turns, this one included."""
-    cdef int lead = balance_for(board, board.turn)
-    cdef int lowest = lead
-    cdef int moves
-    for moves in range(1, EXCHANGE_MOVES + 1):
-        lead -= points_won(past, 2 * moves) - points_won(past, 2 * moves - 1)
-        lowest = min(lowest, lead)
-    return lowest
 
 
 cdef int greatest_loss(const Board* board, Color us) noexcept nogil:
@@ -32,9 +21,27 @@ cdef int greatest_loss(const Board* board, Color us) noexcept nogil:
     return loss
 
 
+cdef int lead_before_exchange(const Board* board, const Past* past) noexcept nogil:
+    """Return the mover's lowest lead in material at its last few turns, this one included.
+
+    A dip that lasts one turn does not count: it is only the wait for a recapture.
+    """
+    cdef int leads[EXCHANGE_MOVES + 2]  # by how many turns ago
+    cdef int turn
+    leads[0] = balance_for(board, board.turn)
+    for turn in range(1, EXCHANGE_MOVES + 2):
+        leads[turn] = leads[turn - 1] - points_won(past, 2 * turn) + points_won(past, 2 * turn - 1)
+    cdef int lowest = leads[0]
+    if leads[1] > lowest:
+        lowest = min(leads[1], lowest + greatest_loss(board, board.turn ^ 1))
+    for turn in range(1, EXCHANGE_MOVES + 1):
+        lowest = min(lowest, max(leads[turn], leads[turn + 1]))
+    return lowest
+
+
 cdef enum Reward:
     NO_REWARD
-    LESSER_REWARD  # more material than before, or the game's last move
+    LESSER_REWARD  # more material than before, a lasting attack, or the game's last move
     MATE_REWARD
 
 
@@ -49,15 +56,15 @@ cdef Reward reward_of(const Replay* accepted, int lead) noexcept nogil:
         move = move_ahead(&ahead, 0)
         is_capture = captured_by(&ahead.board, move) or promotion_of(move)
         if not step_ahead(&ahead):
-            break
+            return NO_REWARD
         if ahead.ply == ahead.plies:
             return MATE_REWARD if is_checkmate(&ahead.board) else LESSER_REWARD
         if is_capture and settled_balance(&ahead.board, us, target_of(move)) > lead:
             return LESSER_REWARD
         quiet_moves += not is_capture and not is_in_check(&ahead.board, us ^ 1)
         if quiet_moves > COMBINATION_QUIET_MOVES or not step_ahead(&ahead):
-            break
-    return NO_REWARD
+            return NO_REWARD
+    return LESSER_REWARD
 
 
 cdef bint is_plain_offer(const Replay* game, Move move) noexcept nogil:
@@ -101,7 +108,12 @@ cdef bint gives_up_material(const Replay* game, const Past* past, Move move, bin
 
 cdef bint is_sacrifice(const Replay* game, const Past* past, Move move) noexcept nogil:
     cdef const Board* board = &game.board
-    cdef Square offered = target_of(move_ahead(game, 1))
+    cdef Move reply = move_ahead(game, 1)
+    cdef Square offered = target_of(reply)
     cdef bint offers_mover = offered == target_of(move)
     cdef int cost = worth_on(board, origin_of(move) if offers_mover else offered) - worth_on(board, target_of(move))
-    return unlikely(cost >= LEAST_SACRIFICE) and gives_up_material(game, past, move, offers_mover)
+    if likely(cost < LEAST_SACRIFICE):
+        return False
+    if target_of(move_ahead(game, 2)) == offered:  # most captures are taken back at once
+        cost -= worth_on(board, origin_of(reply))
+    return cost >= LEAST_SACRIFICE and gives_up_material(game, past, move, offers_mover)
