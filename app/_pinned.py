@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from pgnlake.queries.output.export import Piece, pgn_pieces
+from pgnlake.queries.output.export import PgnBatch, pgn_batches
 from pgnlake.queries.output.game_order import texts_in_order
 from pgnlake.queries.players.grouping import Person
 from pgnlake.queries.players.lookup import people_listed, people_meant
@@ -43,8 +43,8 @@ class PinnedDatabase(Database):
         ids = np.array(game_ids, np.int64)
         if sum(map(len, self._pinned.partitions.games([], np.sort(ids)))) < len(ids):
             raise UsageError("That game is not in the database. It may have been removed.")
-        pieces = _up_to(max_bytes, pgn_pieces(self._pinned, np.sort(ids), "san"))
-        return (text for _, text in texts_in_order(pieces, ids))
+        batches = _up_to(max_bytes, pgn_batches(self._pinned, np.sort(ids), "san"))
+        return (text for _, text in texts_in_order(batches, ids))
 
     def _unique_text(self, person: Person) -> str:
         """Return a text that a search takes for this person: a name where that is enough, since it reads better."""
@@ -58,13 +58,13 @@ class PinnedDatabase(Database):
         return nullcontext(self._pinned)
 
 
-def _up_to(max_bytes: int, pieces: Iterator[Piece]) -> Iterator[Piece]:
+def _up_to(max_bytes: int, batches: Iterator[PgnBatch]) -> Iterator[PgnBatch]:
     size = 0
-    for piece in pieces:
-        size += len(piece.text)
+    for batch in batches:
+        size += len(batch.text)
         if size > max_bytes:
             raise UsageError(f"These games come to over {max_bytes >> 20} MiB. Narrow the search.")
-        yield piece
+        yield batch
 
 
 @contextmanager

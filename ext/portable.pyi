@@ -307,11 +307,6 @@ def plain_page(texts: BorrowedStrings) -> Buffer:
 def fen_page(levels: bytes, fens: BorrowedStrings) -> tuple[int, Buffer]:
     """Compress `levels` and a `plain_page` with Snappy; return their plain size and the result. Only FENs shrink."""
 
-def replay_arrivals(
-    game_ids: NDArray[np.int64], packed_moves: BorrowedStrings, summaries: NDArray[np.int64], position: Position
-) -> Buffer:
-    """Return each game's first arrival at the position."""
-
 class Matcher:
     """Patterns that must hold one after another, each with the material. Raises ValueError for bad text."""
 
@@ -327,14 +322,17 @@ class Matcher:
         *,
         variants: Sequence[str],
         motif: str | None = None,
-        preset: tuple[str | None, str | None, int] | None = None,
+        preset: tuple[str | None, str | None, int, Sequence[int]] | None = None,
         either_color: bool = False,
         mirror: bool = False,
         plies_in_a_row: int = 1,
         within: int | None = None,
         every: bool = False,
     ) -> Self:
-        """A motif joins the last pattern. A preset is a material, a pattern, and the plies that they must last."""
+        """A motif joins the last pattern.
+
+        A preset is a material, a pattern, the plies that they must last, and the colours that may have it; White is 0.
+        """
 
     def hits(self, packed_moves: BorrowedStrings) -> Buffer:
         """Return the matches as `blank_hits` lays them out. The moves of standard chess may not be checked."""
@@ -342,7 +340,7 @@ class Matcher:
 def position_hits(packed_moves: BorrowedStrings, position: Position, *, every: bool) -> Buffer:
     """Return each line's first arrival at the position, or every one."""
 
-def nearest_hits(packed_moves: BorrowedStrings, position: Position) -> Buffer:
+def nearest_hits(packed_moves: BorrowedStrings, position: Position, *, either_color: bool, mirror: bool) -> Buffer:
     """Return where each line of the position's variant comes nearest to it."""
 
 def blank_hits() -> Buffer:

@@ -77,9 +77,9 @@ def require_boolean(connection: duckdb.DuckDBPyConnection, condition: str, table
 def require_text(sql: str, subject: str) -> None:
     """Raise QueryError for SQL that is empty, or that DuckDB could not be given."""
     if not sql.strip():
-        raise QueryError(f"{subject} cannot be empty")
+        raise QueryError(f"a {subject} cannot be empty")
     if re.search("[\0\ud800-\udfff]", sql):
-        raise QueryError(f"{subject} is not UTF-8 text")
+        raise QueryError(f"the {subject} is not UTF-8 text")
 
 
 def syntax_tree(connection: duckdb.DuckDBPyConnection, query: str) -> Node:
@@ -109,7 +109,7 @@ def nodes_in(tree: Node | list[Node]) -> Iterator[Node]:
 def _require_one_expression(condition: str) -> None:
     import duckdb
 
-    require_text(condition, "a condition")
+    require_text(condition, "condition")
     fault = "a condition must be one SQL expression, and {!r} is not: {}"
     try:
         duckdb.SQLExpression(condition)

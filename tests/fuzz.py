@@ -149,7 +149,7 @@ def fuzz_fen(rng, build):
 def matcher_for(rng, build, patterns, material=None):
     options = {"either_color": rng.random() < 0.5, "plies_in_a_row": rng.randint(1, 3), "variants": native.VARIANTS}
     options |= {"mirror": rng.random() < 0.3, "every": rng.random() < 0.5, "within": rng.choice([None, 1, 9])}
-    return build.Matcher(patterns, material, preset=rng.choice([None, None, ("KA*vKA*", "P:d4", 3)]), **options)
+    return build.Matcher(patterns, material, preset=rng.choice([None, None, ("KA*vKA*", "P:d4", 3, (0, 1))]), **options)
 
 
 def fuzz_pattern(rng, build):
@@ -183,10 +183,9 @@ def fuzz_packed(rng, build):
         lambda: build.write_pgn(game, notes, notes, notes, rng.choice(list(native.NOTATIONS))),
         lambda: matcher.hits(blob),
         lambda: build.position_hits(blob, position, every=True),
-        lambda: build.nearest_hits(blob, position),
+        lambda: build.nearest_hits(blob, position, either_color=True, mirror=True),
         lambda: build.fens_at(blob, one * 0, ply),
         lambda: build.variation_lines(blob, strings(build, rng.choice(blobs)), -one, ply, one * 0, one * 0),
-        lambda: build.replay_arrivals(one, blob, one, position),
         lambda: build.retime([(b"Site", b"lichess.org"), (b"TimeControl", control)], moves, times),
         lambda: build.book_counts(blob, one, one, 40),
         lambda: build.bucket_lines(one, blob, np.zeros(1, np.uint64)),

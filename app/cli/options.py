@@ -24,7 +24,7 @@ def _flag(name: str) -> Callable[[Command], Command]:
     option = OPTIONS[name]
     settings: dict[str, Any] = {"is_flag": True} if option.kind is bool else {"multiple": option.kind is list}
     if option.kind is int:
-        settings["type"] = click.IntRange(min=1)
+        settings["type"] = click.IntRange(min=option.least)
     elif option.choices:
         settings["type"] = click.Choice(option.choices, case_sensitive=False)
     flag = "--" + name.rstrip("_").replace("_", "-")

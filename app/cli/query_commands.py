@@ -44,6 +44,8 @@ def _list_presets() -> None:
         flags += [f"--pattern {preset.pattern!r}"] if preset.pattern else []
         lasting = f", for {preset.lasts} plies or to the game's end" if preset.lasts > 1 else ""
         click.echo(f"{name:24}{preset.description}\n{'':26}{' '.join(flags)} --either-color{lasting}")
+        if preset.other_names:
+            click.echo(f"{'':26}also called {', '.join(preset.other_names)}")
 
 
 def _parse_parameters(parameters: tuple[str, ...]) -> dict[str, str]:

@@ -37,7 +37,7 @@ def write_moves(file: BinaryIO, db: pgnlake.Database, moves: pa.Table) -> None:
     file.write("".join(f"{printable(line)}\n" for line in (title, metadata["fen"]) if line).encode() + b"\n")
     rows = moves.to_pylist()
     if not rows:
-        file.write(b"No game goes on from this position. For games of another variant, add --variant.\n")
+        file.write(b"No game goes on from this position. To look further, add --variations or --variant.\n")
         return
     names = ["san", *_COUNTS, "white_score", "", "average_elo", "last_year", "opening"]
     shown = len(names) - (not any(row["opening"] for row in rows))

@@ -30,16 +30,11 @@ cdef struct EvalPairs:  # counts of pairs of evals: one of Black's and the neare
 
 cdef int lead_on_board(const Board* board) noexcept nogil:
     """Return 1 if White has mated or is a piece's worth ahead, -1 if Black has or is, and else 0."""
-    cdef int[5] values = [1, 3, 3, 5, 9]
-    cdef int balance = 0
-    cdef int role
     if not is_orthodox(board):
         return 0
     if is_checkmate(board):
         return 1 if board.turn == BLACK else -1
-    for role in range(PAWN, KING):
-        balance += values[role - PAWN] * popcount(squares_of(board, WHITE, role))
-        balance -= values[role - PAWN] * popcount(squares_of(board, BLACK, role))
+    cdef int balance = balance_for(board, WHITE)
     return (balance >= 3) - (balance <= -3)
 
 

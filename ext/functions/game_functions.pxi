@@ -49,15 +49,15 @@ cdef const char* call_movetext(Call* call) noexcept nogil:
 
 
 cdef const char* call_pattern_ply(Call* call) noexcept nogil:
-    cdef Moment moment
-    begin_moments(&moment, &call.game)
-    while not pattern_holds(&call.pattern, &moment):
-        if moment.game.ply == moment.game.plies:
+    cdef GameSoFar so_far
+    begin_game_so_far(&so_far, &call.game)
+    while not pattern_holds(&call.pattern, &so_far):
+        if so_far.game.ply == so_far.game.plies:
             put_null(&call.result)
             return NULL
-        if not play_on_to(&moment, moment.game.ply + 1):
+        if not play_on_to(&so_far, so_far.game.ply + 1):
             return damaged_moves()
-    put_number(&call.result, moment.game.ply)
+    put_number(&call.result, so_far.game.ply)
     return NULL
 
 

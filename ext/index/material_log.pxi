@@ -90,7 +90,7 @@ cdef MaterialRange material_range(const Pattern* pattern) noexcept nogil:
     cdef size_t index
     wanted.least[WHITE] = wanted.least[BLACK] = 0
     wanted.most[WHITE] = wanted.most[BLACK] = ANY_MATERIAL
-    for index in range(pattern.count):
+    for index in range(pattern.term_count):
         term = &pattern.terms[index]
         if term.first_piece and not term.other_pieces:
             least[term.first_piece] = max(least[term.first_piece], term.least)

@@ -59,7 +59,7 @@ cdef void set_up_pawn_demands(PawnDemands* demands, const Pattern* pattern) noex
     cdef Color color
     cdef int at_home
     demands.unmoved, demands.count = homes_among(unmoved_pawns(pattern)), 0
-    for index in range(pattern.count):
+    for index in range(pattern.term_count):
         term = &pattern.terms[index]
         if not is_of_one_sides_pawns(term):
             continue

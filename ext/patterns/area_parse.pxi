@@ -124,23 +124,23 @@ cdef PatternError parse_area_part(Pattern* pattern, uint32_t pieces, Bitboard* a
     return parse_roles(&term.roles, text) if takes_roles(row) and accept(&text.start, text.end, b"(") else no_error()
 
 
-cdef PatternError parse_area(Pattern* pattern, Condition* condition, Span text) noexcept nogil:
-    """Read a union of intersections into a condition that has its pieces: & binds more tightly than the comma."""
+cdef PatternError parse_area(Pattern* pattern, Clause* clause, Span text) noexcept nogil:
+    """Read a union of intersections into a clause that has its pieces: & binds more tightly than the comma."""
     cdef Bitboard common = ALL_SQUARES
     cdef PatternError error
-    condition.first = condition.end = pattern.property_count
+    clause.first = clause.end = pattern.property_count
     while True:
-        error = parse_area_part(pattern, condition.bits, &common, &text)
+        error = parse_area_part(pattern, clause.bits, &common, &text)
         if error.reason:
             return error
         if accept(&text.start, text.end, b"&"):
             continue
-        if condition.end == pattern.property_count:
-            condition.area |= common
+        if clause.end == pattern.property_count:
+            clause.area |= common
         else:
-            pattern.properties[condition.end].area = common
+            pattern.properties[clause.end].area = common
             pattern.properties[pattern.property_count - 1].is_last = True
-            condition.end = pattern.property_count
+            clause.end = pattern.property_count
         common = ALL_SQUARES
         if not size_of(text):
             return no_error()

@@ -1,25 +1,25 @@
 # Testing a pattern at one moment of a game.
 
-cdef struct Moment:  # a replay, and what it has seen on the way
+cdef struct GameSoFar:  # a replay, and what it has seen on the way
     Replay game
     Past past
-    uint32_t castled  # as in a CASTLED_CONDITION
+    uint32_t castled  # as in a CASTLED_CLAUSE
 
 
-cdef inline void begin_moments(Moment* moment, const Replay* start) noexcept nogil:
-    moment.game, moment.castled = start[0], 0
-    begin_past(&moment.past)
+cdef inline void begin_game_so_far(GameSoFar* so_far, const Replay* start) noexcept nogil:
+    so_far.game, so_far.castled = start[0], 0
+    begin_past(&so_far.past)
 
 
-cdef inline bint play_on_to(Moment* moment, size_t ply) noexcept nogil:
+cdef inline bint play_on_to(GameSoFar* so_far, size_t ply) noexcept nogil:
     """Play on to a ply, which the game must have. Return false, and set `is_damaged`, at a damaged move."""
-    cdef Replay* game = &moment.game
+    cdef Replay* game = &so_far.game
     cdef Move move
     while game.ply < ply:
         move = CODED_MOVES[code_at(game.codes, game.ply)]
         if unlikely(kind_of(move) == CASTLING):
-            moment.castled |= (KING_WING if is_kingside(move) else QUEEN_WING) << 2 * game.board.turn
-        remember_move(&moment.past, &game.board, move)
+            so_far.castled |= (KING_WING if is_kingside(move) else QUEEN_WING) << 2 * game.board.turn
+        remember_move(&so_far.past, &game.board, move)
         if unlikely(not play_if_undamaged(game, move)):
             game.is_damaged = True
             return False
@@ -42,7 +42,7 @@ cdef inline bint terms_hold(const Pattern* pattern, size_t first, const Board* b
     cdef const Term* term
     cdef Bitboard men
     cdef size_t index
-    for index in range(first, pattern.count):
+    for index in range(first, pattern.term_count):
         term = &pattern.terms[index]
         men = squares_with(board, term.first_piece) | squares_with_any(board, term.other_pieces)
         if <unsigned int>popcount(men & term.area) - term.least > term.spread:
@@ -82,14 +82,14 @@ cdef bint moves_follow(const MoveTerm* term, const MoveTerm* end, const Replay* 
     return False
 
 
-cdef inline int number_of_men(const Pattern* pattern, const Condition* condition, const Board* board) noexcept nogil:
-    cdef Bitboard men = squares_with_any(board, condition.bits)
-    cdef Bitboard found = men & condition.area
+cdef inline int number_of_men(const Pattern* pattern, const Clause* clause, const Board* board) noexcept nogil:
+    cdef Bitboard men = squares_with_any(board, clause.bits)
+    cdef Bitboard found = men & clause.area
     cdef Bitboard joined = men
     cdef Bitboard having
     cdef const PropertyTerm* term
     cdef size_t index
-    for index in range(condition.first, condition.end):
+    for index in range(clause.first, clause.end):
         term = &pattern.properties[index]
         joined &= term.area
         having = squares_having(term.row, term.roles, board, joined)
@@ -103,49 +103,49 @@ cdef inline bint is_stalemate(const Board* board) noexcept nogil:
     return not (is_in_check(board, board.turn) or has_legal_move(board) or rules_of(board).verdict(board))
 
 
-cdef inline bint is_met(const Pattern* pattern, const Condition* condition, const Moment* moment) noexcept nogil:
-    """Tell whether a condition holds, before any negation."""
-    cdef const Replay* game = &moment.game
+cdef inline bint is_met(const Pattern* pattern, const Clause* clause, const GameSoFar* so_far) noexcept nogil:
+    """Tell whether a clause holds, before any negation."""
+    cdef const Replay* game = &so_far.game
     cdef const Board* board = &game.board
-    cdef ConditionKind kind = condition.kind
-    if kind == MEN_CONDITION:
-        return condition.least <= number_of_men(pattern, condition, board) <= condition.most
-    if kind == MOTIF_CONDITION:
-        return motifs_of(game, &moment.past, condition.bits) != 0
-    if kind == MOVES_CONDITION:
-        return moves_follow(&pattern.moves[condition.first], &pattern.moves[condition.end], game)
-    if kind == BALANCE_CONDITION:
-        return condition.least <= material_points(board, WHITE) - material_points(board, BLACK) <= condition.most
-    if kind == PLY_CONDITION:
-        return condition.least <= <int>game.ply <= condition.most
-    if kind == CHECK_CONDITION:
+    cdef ClauseKind kind = clause.kind
+    if kind == MEN_CLAUSE:
+        return clause.least <= number_of_men(pattern, clause, board) <= clause.most
+    if kind == MOTIF_CLAUSE:
+        return motifs_of(game, &so_far.past, clause.bits) != 0
+    if kind == MOVES_CLAUSE:
+        return moves_follow(&pattern.moves[clause.first], &pattern.moves[clause.end], game)
+    if kind == BALANCE_CLAUSE:
+        return clause.least <= balance_for(board, WHITE) <= clause.most
+    if kind == PLY_CLAUSE:
+        return clause.least <= <int>game.ply <= clause.most
+    if kind == CHECK_CLAUSE:
         return is_in_check(board, board.turn)
-    if kind == TURN_CONDITION:
-        return board.turn == condition.bits
-    if kind == CASTLED_CONDITION:
-        return moment.castled & condition.bits == condition.bits
-    return game.ply == game.plies and (is_checkmate(board) if kind == MATE_CONDITION else is_stalemate(board))
+    if kind == TURN_CLAUSE:
+        return board.turn == clause.bits
+    if kind == CASTLED_CLAUSE:
+        return so_far.castled & clause.bits == clause.bits
+    return game.ply == game.plies and (is_checkmate(board) if kind == MATE_CLAUSE else is_stalemate(board))
 
 
-cdef bint conditions_hold(const Pattern* pattern, const Moment* moment) noexcept nogil:
-    cdef const Condition* condition
+cdef bint clauses_hold(const Pattern* pattern, const GameSoFar* so_far) noexcept nogil:
+    cdef const Clause* clause
     cdef bint holds = False  # one of the alternatives so far
     cdef size_t index
-    for index in range(pattern.condition_count):
-        condition = &pattern.conditions[index]
-        holds = holds or is_met(pattern, condition, moment) != condition.is_negated
-        if not condition.has_alternative:
+    for index in range(pattern.clause_count):
+        clause = &pattern.clauses[index]
+        holds = holds or is_met(pattern, clause, so_far) != clause.is_negated
+        if not clause.has_alternative:
             if not holds:
                 return False
             holds = False
     return True
 
 
-cdef bint pattern_holds(const Pattern* pattern, const Moment* moment) noexcept nogil:
-    cdef const Replay* game = &moment.game
+cdef bint pattern_holds(const Pattern* pattern, const GameSoFar* so_far) noexcept nogil:
+    cdef const Replay* game = &so_far.game
     return (
         terms_hold(pattern, 0, &game.board)
         and pattern.turn != game.board.turn ^ 1
         and (not pattern.move.kinds or move_fits(&pattern.move, game.board.pieces, move_at(game, game.ply)))
-        and conditions_hold(pattern, moment)
+        and clauses_hold(pattern, so_far)
     )

@@ -10,7 +10,7 @@ cdef uint16_t castling_wings(Span text) noexcept nogil:
 
 
 cdef bint read_move_to_square(MoveTerm* term, Span text) noexcept nogil:
-    """Read a move such as Nf5, Bxh7, e2e4 or e8=Q. The target is found from the end."""
+    """Read a move such as Nf5, Bxh7, Axf7, e2e4 or e8=Q. The target is found from the end."""
     cdef bint is_two_squares = size_of(text) == 4 and text.start[1] == text.start[3]
     if is_two_squares and text.start[0] == c'e' and text.start[1] in b"18" and text.start[2] in b"cg":
         term.wings = QUEEN_WING if text.start[2] == c'c' else KING_WING  # as coordinates write castling
@@ -22,13 +22,14 @@ cdef bint read_move_to_square(MoveTerm* term, Span text) noexcept nogil:
     text.end -= 2
     cdef Square target = square_at(text.end[0] - c'a', text.end[1] - c'1')
     cdef Role role = role_from_letter(peek(text.start, text.end))
-    text.start += role != NO_ROLE
+    cdef bint is_any_man = peek(text.start, text.end) == c'A'
+    text.start += role != NO_ROLE or is_any_man
     cdef int file = read_file(&text.start, text.end)
     cdef int rank = read_rank(&text.start, text.end)
     cdef uint8_t sign = peek(text.start, text.end)
     if size_of(text) != (sign in b"-x@"):
         return False
-    term.roles = bit(role) if role else <uint64_t>ANY_ROLE if ANY_LINE not in (file, rank) else 1 << PAWN
+    term.roles = bit(role) if role else <uint64_t>ANY_ROLE if is_any_man or ANY_LINE not in (file, rank) else 1 << PAWN
     if term.roles == 1 << PAWN and file == ANY_LINE and sign not in b"x@":
         file = file_of(target)
     term.kinds = bit(promotion) if promotion else term.roles << <int>DROP if sign == c'@' else bit(CASTLING) - 1
@@ -76,16 +77,16 @@ cdef PatternError parse_move(MoveTerm* term, Span text) noexcept nogil:
     return no_error()
 
 
-cdef PatternError parse_moves(Pattern* pattern, Condition* condition, Span text) noexcept nogil:
+cdef PatternError parse_moves(Pattern* pattern, Clause* clause, Span text) noexcept nogil:
     """Read moves that commas separate."""
     cdef PatternError error = no_error()
     cdef Span move = span(text.start, NULL)
-    condition.first = pattern.move_count
+    clause.first = pattern.move_count
     while move.end != text.end and not error.reason:
         if pattern.move_count == MAX_MOVE_TERMS:
             return error_at(text.start, b"there are too many moves")
         move = take_until(&text, c',')
         error = parse_move(&pattern.moves[pattern.move_count], move)
         pattern.move_count += 1
-    condition.end = pattern.move_count
+    clause.end = pattern.move_count
     return error

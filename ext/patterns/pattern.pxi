@@ -1,11 +1,11 @@
 # A pattern: what must hold of one position, and perhaps of the moves played from it. docs/patterns.md has the syntax.
 #
 # What needs only the men's squares is in `terms`, `turn` and `move`, which a scan can test without playing the game.
-# The rest is in `conditions`. A condition may add a term too, for the part of it that is so simple.
+# The rest is in `clauses`. A clause may add a term too, for the part of it that is so simple.
 
 cdef enum:
     MAX_TERMS = 128
-    MAX_CONDITIONS = 64
+    MAX_CLAUSES = 64
     MAX_PROPERTY_TERMS = 64
     MAX_MOVE_TERMS = 64
     EITHER_SIDE = 2
@@ -37,22 +37,22 @@ cdef struct PropertyTerm:  # one of the properties that & joins, such as `passed
     bint is_last  # of those that are joined
     Bitboard area  # the first has the squares that are joined to them
 
-cdef enum ConditionKind:
+cdef enum ClauseKind:
     # These have a number, which must lie from `least` to `most`.
-    MEN_CONDITION  # of `bits` in the `area`, or with the property terms from `first` to `end`
-    BALANCE_CONDITION
-    PLY_CONDITION
+    MEN_CLAUSE  # of `bits` in the `area`, or with the property terms from `first` to `end`
+    BALANCE_CLAUSE
+    PLY_CLAUSE
     # These are true or false.
-    CHECK_CONDITION
-    MATE_CONDITION
-    STALEMATE_CONDITION
-    TURN_CONDITION  # `bits` is the colour
-    CASTLED_CONDITION  # `bits` has White's wings, and above them Black's
-    MOVES_CONDITION  # the move terms from `first` to `end` are played in turn
-    MOTIF_CONDITION  # `bits` has one for the motif
+    CHECK_CLAUSE
+    MATE_CLAUSE
+    STALEMATE_CLAUSE
+    TURN_CLAUSE  # `bits` is the colour
+    CASTLED_CLAUSE  # `bits` has White's wings, and above them Black's
+    MOVES_CLAUSE  # the move terms from `first` to `end` are played in turn
+    MOTIF_CLAUSE  # `bits` has one for the motif
 
-cdef struct Condition:
-    ConditionKind kind
+cdef struct Clause:
+    ClauseKind kind
     bint is_negated
     bint has_alternative  # | joins it to the next
     int least
@@ -63,8 +63,8 @@ cdef struct Condition:
     size_t end
 
 cdef struct Pattern:
-    size_t count
-    size_t condition_count
+    size_t term_count
+    size_t clause_count
     size_t property_count
     size_t move_count
     Color turn  # or EITHER_SIDE
@@ -72,13 +72,13 @@ cdef struct Pattern:
     bint is_about_move  # and not only about the position that it is played from
     MoveTerm move
     Term terms[MAX_TERMS]
-    Condition conditions[MAX_CONDITIONS]
+    Clause clauses[MAX_CLAUSES]
     PropertyTerm properties[MAX_PROPERTY_TERMS]
     MoveTerm moves[MAX_MOVE_TERMS]
 
 
 cdef void clear_pattern(Pattern* pattern) noexcept nogil:
-    pattern.count = pattern.condition_count = pattern.property_count = pattern.move_count = 0
+    pattern.term_count = pattern.clause_count = pattern.property_count = pattern.move_count = 0
     pattern.turn, pattern.needs_no_moves_left, pattern.is_about_move = EITHER_SIDE, False, False
     memset(&pattern.move, 0, sizeof(MoveTerm))
 
@@ -94,5 +94,5 @@ cdef inline uint64_t pieces_of_term(const Term* term) noexcept nogil:
 
 cdef void add_term(Pattern* pattern, uint64_t pieces, Bitboard area, int least, int most) noexcept nogil:
     """Add a term, for which there must be room."""
-    pattern.terms[pattern.count] = term_of(pieces, area, least, most)
-    pattern.count += 1
+    pattern.terms[pattern.term_count] = term_of(pieces, area, least, most)
+    pattern.term_count += 1

@@ -25,74 +25,74 @@ cdef Span take_word(Span* text) noexcept nogil:
     return word
 
 
-cdef bint needs_no_moves_left(const Pattern* pattern, const Condition* condition) noexcept nogil:
-    if condition.is_negated:
+cdef bint holds_only_at_the_end(const Pattern* pattern, const Clause* clause) noexcept nogil:
+    if clause.is_negated:
         return False
-    if condition.kind == MOVES_CONDITION:
-        return pattern.moves[condition.end - 1].sign == c'#'
-    if condition.kind == MOTIF_CONDITION:
-        return condition.bits & mate_motifs() != 0
-    return condition.kind in (MATE_CONDITION, STALEMATE_CONDITION)
+    if clause.kind == MOVES_CLAUSE:
+        return pattern.moves[clause.end - 1].sign == c'#'
+    if clause.kind == MOTIF_CLAUSE:
+        return clause.bits & mate_motifs() != 0
+    return clause.kind in (MATE_CLAUSE, STALEMATE_CLAUSE)
 
 
 cdef PatternError simplify_last(Pattern* pattern, Cursor at) noexcept nogil:
-    """Say what can be said of the last condition by a term, the turn or the move, and drop it if that is all of it.
+    """Say what can be said of the last clause by a term, the turn or the move, and drop it if that is all of it.
 
     It must have no alternative.
     """
-    cdef const Condition* condition = &pattern.conditions[pattern.condition_count - 1]
-    cdef Bitboard area = condition.area
+    cdef const Clause* clause = &pattern.clauses[pattern.clause_count - 1]
+    cdef Bitboard area = clause.area
     cdef bint is_whole = False
     cdef size_t index
-    if condition.kind == MEN_CONDITION:
-        is_whole = condition.first == condition.end
-        for index in range(condition.first, condition.end):
-            if index == condition.first or pattern.properties[index - 1].is_last:
+    if clause.kind == MEN_CLAUSE:
+        is_whole = clause.first == clause.end
+        for index in range(clause.first, clause.end):
+            if index == clause.first or pattern.properties[index - 1].is_last:
                 area |= pattern.properties[index].area
-        if is_whole or condition.least:
-            add_term(pattern, condition.bits, area, condition.least, condition.most if is_whole else 64)
-    elif condition.kind == TURN_CONDITION:
+        if is_whole or clause.least:
+            add_term(pattern, clause.bits, area, clause.least, clause.most if is_whole else 64)
+    elif clause.kind == TURN_CLAUSE:
         if pattern.turn != EITHER_SIDE:
             return error_at(at, b"the side to move is given once, as turn:white or turn:black")
-        pattern.turn, is_whole = condition.bits ^ condition.is_negated, True
-    elif condition.kind == MOVES_CONDITION and not condition.is_negated:
+        pattern.turn, is_whole = clause.bits ^ clause.is_negated, True
+    elif clause.kind == MOVES_CLAUSE and not clause.is_negated:
         if pattern.move.kinds:
             return error_at(at, b"a pattern has one move; join a series with commas, or give several patterns")
-        pattern.move = pattern.moves[condition.first]
-        is_whole = condition.end == condition.first + 1 and not pattern.move.sign
-    pattern.condition_count -= is_whole
+        pattern.move = pattern.moves[clause.first]
+        is_whole = clause.end == clause.first + 1 and not pattern.move.sign
+    pattern.clause_count -= is_whole
     return no_error()
 
 
 cdef PatternError parse_alternatives(Pattern* pattern, Span word, Span* rest) noexcept nogil:
     """Read a term, and any others that bars join to it."""
-    cdef size_t first = pattern.condition_count
+    cdef size_t first = pattern.clause_count
     cdef bint all_need_no_moves = True
-    cdef Condition* condition
+    cdef Clause* clause
     cdef PatternError error
     while True:
-        if pattern.condition_count == MAX_CONDITIONS:
+        if pattern.clause_count == MAX_CLAUSES:
             return error_at(word.start, b"there are too many terms")
         if not size_of(word):
             return error_at(word.start, b"| needs a term on each side, as in mate|stalemate")
-        condition = &pattern.conditions[pattern.condition_count]
-        error = parse_term(pattern, condition, word)
+        clause = &pattern.clauses[pattern.clause_count]
+        error = parse_term(pattern, clause, word)
         if error.reason:
             return error
-        pattern.condition_count += 1
-        pattern.is_about_move |= condition.kind in (MOVES_CONDITION, MOTIF_CONDITION)
-        all_need_no_moves &= needs_no_moves_left(pattern, condition)
-        condition.has_alternative = accept(&rest.start, rest.end, b"|")
-        if not condition.has_alternative:
+        pattern.clause_count += 1
+        pattern.is_about_move |= clause.kind in (MOVES_CLAUSE, MOTIF_CLAUSE)
+        all_need_no_moves &= holds_only_at_the_end(pattern, clause)
+        clause.has_alternative = accept(&rest.start, rest.end, b"|")
+        if not clause.has_alternative:
             break
         word = take_word(rest)
     pattern.needs_no_moves_left |= all_need_no_moves
-    return simplify_last(pattern, word.start) if pattern.condition_count == first + 1 else no_error()
+    return simplify_last(pattern, word.start) if pattern.clause_count == first + 1 else no_error()
 
 
 cdef PatternError parse_pattern(Pattern* pattern, Span text) noexcept nogil:
     """Add what the text says to a pattern, which has no terms yet but those of a material balance."""
-    cdef size_t max_count = pattern.count + MAX_WRITTEN_TERMS
+    cdef size_t max_count = pattern.term_count + MAX_WRITTEN_TERMS
     cdef Span rest = text
     cdef Span word = take_word(&rest)
     cdef bint is_fen = memchr(word.start, c'/', size_of(word)) != NULL
@@ -104,6 +104,6 @@ cdef PatternError parse_pattern(Pattern* pattern, Span text) noexcept nogil:
         word = take_word(&rest)
         if not (is_fen and size_of(word) and is_ignored_fen_field(word)):
             error = parse_alternatives(pattern, word, &rest)
-        if pattern.count > max_count:
+        if pattern.term_count > max_count:
             error = error_at(word.start, b"there are too many terms")
     return error

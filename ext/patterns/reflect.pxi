@@ -27,30 +27,30 @@ cdef void reflect_move(MoveTerm* term, int way) noexcept nogil:
     term.wings = reflected_wings(term.wings, way)
 
 
-cdef void reflect_condition(Condition* condition, int way) noexcept nogil:
+cdef void reflect_clause(Clause* clause, int way) noexcept nogil:
     cdef uint32_t white, black
-    if condition.kind == MEN_CONDITION:
-        condition.bits, condition.area = reflected_pieces(condition.bits, way), reflected_area(condition.area, way)
-    elif condition.kind == CASTLED_CONDITION:
-        white, black = reflected_wings(condition.bits, way), reflected_wings(condition.bits >> 2, way)
-        condition.bits = black | white << 2 if way & SWAPS_COLORS else white | black << 2
-    elif condition.kind == BALANCE_CONDITION and way & SWAPS_COLORS:
-        condition.least, condition.most = -condition.most, -condition.least
-    elif condition.kind == TURN_CONDITION and way & SWAPS_COLORS:
-        condition.bits ^= 1
+    if clause.kind == MEN_CLAUSE:
+        clause.bits, clause.area = reflected_pieces(clause.bits, way), reflected_area(clause.area, way)
+    elif clause.kind == CASTLED_CLAUSE:
+        white, black = reflected_wings(clause.bits, way), reflected_wings(clause.bits >> 2, way)
+        clause.bits = black | white << 2 if way & SWAPS_COLORS else white | black << 2
+    elif clause.kind == BALANCE_CLAUSE and way & SWAPS_COLORS:
+        clause.least, clause.most = -clause.most, -clause.least
+    elif clause.kind == TURN_CLAUSE and way & SWAPS_COLORS:
+        clause.bits ^= 1
 
 
 cdef void reflect_pattern(Pattern* pattern, int way) noexcept nogil:
     cdef Term* term
     cdef size_t index
-    for index in range(pattern.count):
+    for index in range(pattern.term_count):
         term = &pattern.terms[index]
         term[0] = term_of(
             reflected_pieces(pieces_of_term(term), way), reflected_area(term.area, way), term.least,
             term.least + term.spread,
         )
-    for index in range(pattern.condition_count):
-        reflect_condition(&pattern.conditions[index], way)
+    for index in range(pattern.clause_count):
+        reflect_clause(&pattern.clauses[index], way)
     for index in range(pattern.property_count):
         pattern.properties[index].area = reflected_area(pattern.properties[index].area, way)
     for index in range(pattern.move_count):

@@ -19,6 +19,11 @@ cdef int read_pattern(Pattern* pattern, str material, texts) except -1:
     return 0
 
 
+cdef list ways_of_looking(colors, bint mirror):
+    """Return the ways in which what is written for White is looked for, a wing at a time."""
+    return [wing * SWAPS_WINGS | color * SWAPS_COLORS for wing in range(1 + mirror) for color in colors]
+
+
 cdef class Matcher:
     cdef Scan scan
     cdef Memory patterns, counters, screens
@@ -33,9 +38,9 @@ cdef class Matcher:
         cdef size_t index
         if plies_in_a_row < 1:
             raise ValueError("a pattern must hold for at least a ply")
-        wings = [0, SWAPS_WINGS] if mirror else [0]
-        both_colors = [way | color for way in wings for color in (0, SWAPS_COLORS)]
-        ways, preset_ways = both_colors if either_color else wings, both_colors if preset else []
+        preset_material, preset_pattern, scan.preset_plies, preset_colors = preset or (None, None, 1, ())
+        ways = ways_of_looking([WHITE, BLACK] if either_color else [WHITE], mirror)
+        preset_ways, scan.wings = ways_of_looking(preset_colors, mirror), 1 + mirror
         scan.patterns = PatternSeries(0, count, len(ways), plies_in_a_row)
         scan.preset = PatternSeries(count * len(ways), 1, len(preset_ways), 1)
         cdef size_t total = scan.preset.first + scan.preset.ways
@@ -51,7 +56,6 @@ cdef class Matcher:
         self.reflect(&scan.patterns, ways)
         self.is_about_move = scan.each[count - 1].is_about_move
         if preset:
-            preset_material, preset_pattern, scan.preset_plies = preset
             read_pattern(&scan.each[scan.preset.first], preset_material, [preset_pattern] if preset_pattern else [])
             self.reflect(&scan.preset, preset_ways)
             self.is_about_move |= scan.each[scan.preset.first].is_about_move
@@ -61,10 +65,10 @@ cdef class Matcher:
         self.is_in_log = not (patterns or preset or every) and motif is None and scan.variants >> STANDARD & 1
 
     cdef int reflect(self, const PatternSeries* series, list ways) except -1:
-        """Fill in a series' other ways from its first."""
+        """Fill in a series' ways from the patterns as they were written, which stand in the place of the first."""
         cdef Pattern* patterns = &self.scan.each[series.first]
         cdef size_t index
-        for index in range(series.count, series.count * series.ways):
+        for index in reversed(range(series.count * series.ways)):
             patterns[index] = patterns[index % series.count]
             reflect_pattern(&patterns[index], ways[index // series.count])
         return 0
@@ -91,10 +95,13 @@ def position_hits(BorrowedStrings packed_moves not None, Position position not N
     return hits_in_lines(put_every_arrival if every else put_first_arrival, &position.wanted, packed_moves)
 
 
-def nearest_hits(BorrowedStrings packed_moves not None, Position position not None):
-    cdef Likeness likeness
-    set_up_likeness(&likeness, &position.board)
-    return hits_in_lines(put_nearest, &likeness, packed_moves)
+def nearest_hits(BorrowedStrings packed_moves not None, Position position not None, *, bint either_color, bint mirror):
+    cdef Likenesses wanted
+    ways = ways_of_looking([WHITE, BLACK] if either_color else [WHITE], mirror)
+    wanted.count = len(ways)
+    for index, way in enumerate(ways):
+        set_up_likeness(&wanted.each[<size_t>index], &position.board, way)
+    return hits_in_lines(put_nearest, &wanted, packed_moves)
 
 
 def blank_hits():
@@ -134,27 +141,6 @@ def fens_at(BorrowedStrings packed_moves not None, const int64_t[::1] rows not N
                 raise ValueError(damaged_moves().decode())
             put_fen(&fens.column, &game.board)
     return export_column(&fens.column)
-
-
-def replay_arrivals(
-    const int64_t[::1] game_ids, BorrowedStrings packed_moves not None, const int64_t[::1] summaries,
-    Position position not None,
-):
-    cdef const Strings* games = &packed_moves.view
-    cdef OwnedColumn arrivals = OwnedColumn()
-    cdef Move move = NO_MOVE
-    cdef int ply = NOT_FOUND
-    cdef size_t row
-    check_lengths(<size_t>game_ids.shape[0] == <size_t>summaries.shape[0] == games.rows)
-    with nogil:
-        for row in range(games.rows):
-            if is_present(games, row) and ply != DAMAGED:
-                ply = first_arrival(string_at(games, row), &position.wanted, &move)
-                if ply >= 0:
-                    put_arrival(&arrivals.column, Arrival(game_ids[row], summaries[row], ply, move_code(move)))
-    if ply == DAMAGED:
-        raise_fault(damaged_moves())
-    return export_records(&arrivals.column)
 
 
 cdef class OpeningTable:

@@ -55,7 +55,7 @@ cdef Bitboard unmoved_pawns(const Pattern* pattern) noexcept nogil:
     """Return the home squares on which the pattern needs their own pawns."""
     cdef Bitboard squares = 0
     cdef size_t index
-    for index in range(pattern.count):
+    for index in range(pattern.term_count):
         squares |= squares_needing_pawns(&pattern.terms[index]) & pawn_home(color_of(pattern.terms[index].first_piece))
     return squares
 
@@ -118,17 +118,17 @@ cdef void count_supplies(Counters* counters, const Pattern* pattern) noexcept no
         for color in range(2):
             add_to_supply(counters, piece_of(color, PAWN), unmoved & pawn_home(color))
         end_supply(counters, popcount(unmoved))
-    for index in range(pattern.count):
+    for index in range(pattern.term_count):
         term = &pattern.terms[index]
         color = color_of(term.first_piece)
         squares = squares_needing_pawns(term) & ~unmoved
         while squares:  # a pawn that must stay at home cannot be the one
             add_to_supply(counters, term.first_piece, pawn_cone(color, bit(pop_square(&squares))) & ~unmoved)
             end_supply(counters, 1)
-    for index in range(pattern.count):
+    for index in range(pattern.term_count):
         if is_of_one_sides_pawns(&pattern.terms[index]):
             count_supply_of_term(counters, &pattern.terms[index])
-    for index in range(pattern.count):
+    for index in range(pattern.term_count):
         if not is_of_one_sides_pawns(&pattern.terms[index]):
             count_supply_of_term(counters, &pattern.terms[index])
 
@@ -153,7 +153,7 @@ cdef Counts counts_on_board(const Counters* counters, const uint8_t* pieces) noe
 cdef void set_up_counters(Counters* counters, const Pattern* pattern) noexcept nogil:
     cdef size_t index
     memset(counters, 0, sizeof(Counters))
-    for index in range(min(pattern.count, <size_t>COUNTS_IN_WORD)):
+    for index in range(min(pattern.term_count, <size_t>COUNTS_IN_WORD)):
         count_term(counters, &pattern.terms[index])
     count_supplies(counters, pattern)
     counters.at_usual_start = counts_on_board(counters, RULES[<int>STANDARD].start.pieces)

@@ -15,6 +15,7 @@ cdef struct Scan:
     PatternSeries patterns
     PatternSeries preset  # of one pattern; with no ways if there is none
     size_t preset_plies  # for which that must last, unless the game ends first
+    size_t wings  # 2 if they are also swapped, which the second half of each series' ways does
     size_t within  # the most plies from the end of one pattern's streak to the start of the next
     uint64_t variants  # a bit for each that is searched
     bint finds_every  # and not only the first match
@@ -44,7 +45,7 @@ cdef void add_lasting_plies(Plies* lasting, const Plies* held, size_t length, si
 
 cdef bint find_preset(Plies* lasting, const Scan* scan, uint32_t ways, const ScannedGame* game) noexcept nogil:
     cdef Plies held
-    cdef Streaks streaks = Streaks(1, NULL, NULL, False, &held, 0, 0)
+    cdef Streaks streaks = Streaks(1, NULL, NULL, False, False, &held, 0, 0)
     cdef size_t way, index
     clear_plies(lasting, game.start.plies)
     for way in range(scan.preset.ways):
@@ -73,7 +74,7 @@ cdef void set_plies_after(Plies* after, const Plies* starts, const Scan* scan, s
 cdef inline bint find_series(Plies* found, const Scan* scan, size_t way, const ScannedGame* game) noexcept nogil:
     """Add the plies at which the last pattern starts to hold, after all the others have."""
     cdef Plies starts, may_start
-    cdef Streaks streaks = Streaks(scan.patterns.plies_in_a_row, game.in_preset, NULL, False, &starts, 0, 0)
+    cdef Streaks streaks = Streaks(scan.patterns.plies_in_a_row, game.in_preset, NULL, False, True, &starts, 0, 0)
     cdef size_t last = (way + 1) * scan.patterns.count - 1
     cdef size_t index
     streaks.stops_at_first = scan.within == MAX_PLIES  # then a later streak allows nothing that the first does not
@@ -85,8 +86,32 @@ cdef inline bint find_series(Plies* found, const Scan* scan, size_t way, const S
             return True
         set_plies_after(&may_start, &starts, scan, game.start.plies)
         streaks.may_start = &may_start
-    streaks.starts, streaks.stops_at_first = found, not scan.finds_every
+    streaks.starts, streaks.stops_at_first, streaks.may_go_on = found, not scan.finds_every, False
     return find_streaks(&streaks, &scan.each[last], &scan.counters[last], &game.start, game.has_usual_start)
+
+
+cdef inline Ways ways_on_wing(const Scan* scan, Ways ways, size_t wing) noexcept nogil:
+    cdef size_t of_patterns = scan.patterns.ways // scan.wings
+    cdef size_t of_preset = scan.preset.ways // scan.wings
+    return Ways(
+        ways.of_patterns & (bit(of_patterns) - 1) << wing * of_patterns,
+        ways.of_preset & (bit(of_preset) - 1) << wing * of_preset,
+    )
+
+
+cdef inline bint scan_wing(Plies* found, const Scan* scan, Ways ways, ScannedGame* game) noexcept nogil:
+    cdef Plies in_preset
+    cdef size_t way
+    if scan.preset.ways:
+        if not find_preset(&in_preset, scan, ways.of_preset, game):
+            return False
+        if next_ply(&in_preset, 0) == NOT_FOUND:
+            return True
+        game.in_preset = &in_preset
+    for way in range(scan.patterns.ways):
+        if ways.of_patterns >> way & 1 and not find_series(found, scan, way, game):
+            return False
+    return True
 
 
 cdef bint scan_game(Plies* found, const Scan* scan, Ways ways, Span blob) noexcept nogil:
@@ -95,22 +120,15 @@ cdef bint scan_game(Plies* found, const Scan* scan, Ways ways, Span blob) noexce
     Return false if the game is found to be damaged. Moves of standard chess are checked only where they are played.
     """
     cdef ScannedGame game
-    cdef Plies in_preset
-    cdef size_t way
+    cdef size_t wing
     if not open_replay(&game.start, blob) or game.start.plies > MAX_PLIES:
         return False
     game.has_usual_start, game.in_preset = has_standard_start(blob), NULL
     clear_plies(found, game.start.plies)
     if not scan.variants >> game.start.board.variant & 1:
         return True
-    if scan.preset.ways:
-        if not find_preset(&in_preset, scan, ways.of_preset, &game):
-            return False
-        if next_ply(&in_preset, 0) == NOT_FOUND:
-            return True
-        game.in_preset = &in_preset
-    for way in range(scan.patterns.ways):
-        if ways.of_patterns >> way & 1 and not find_series(found, scan, way, &game):
+    for wing in range(scan.wings):
+        if not scan_wing(found, scan, ways_on_wing(scan, ways, wing), &game):
             return False
     return True
 

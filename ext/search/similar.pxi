@@ -9,31 +9,49 @@ cdef enum:
     FAR_PIECE_DISTANCE = 2
     PAWN_DISTANCE = 3  # for each square on which only one of the boards has a side's pawn
     POINT_DISTANCE = 3  # for each point of material by which they differ, kind by kind
+    DARK_BISHOP = 7  # a spare Role. A bishop of the other shade is as unlike as a knight is
 
 cdef struct Likeness:
     Board board
     int16_t weights[16][64]  # what a Piece on a square adds
-    int16_t worths[16]  # what each one too many or too few of a Piece adds
+    int16_t worths[16]  # what each one too many or too few of a kind adds
+    int16_t counts[16]  # by kind
     int on_empty_board  # leaving material aside
+
+cdef struct Likenesses:  # one for each way of looking at the board
+    size_t count
+    Likeness each[MAX_WAYS]
 
 cdef struct Gap:  # between a game's board and the position, leaving the side to move aside
     int distance
-    int16_t surpluses[16]  # by Piece
+    int16_t surpluses[16]  # by kind
 
 
-cdef void set_up_likeness(Likeness* likeness, const Board* board) noexcept nogil:
-    cdef int points[KING + 1]
+cdef inline size_t kind_on(Piece piece, Square square) noexcept nogil:
+    cdef bint is_dark_bishop = (role_of(piece) == BISHOP) & (LIGHT_SQUARES >> square & 1 == 0)
+    return piece | is_dark_bishop * DARK_BISHOP
+
+
+cdef void set_up_likeness(Likeness* likeness, const Board* given, int way) noexcept nogil:
+    cdef Board* board = &likeness.board
     cdef Bitboard wanted
-    cdef Square square
+    cdef Square square, reflected
     cdef Piece piece
-    points[:] = [0, 1, 3, 3, 5, 9, 0]
     memset(likeness, 0, sizeof(Likeness))
-    likeness.board, likeness.on_empty_board = board[0], PAWN_DISTANCE * popcount(board.by_role[PAWN])
+    board[0] = given[0]
+    board.turn ^= way & SWAPS_COLORS != 0
+    for square in range(64):
+        reflected = lsb(reflected_area(bit(square), way))
+        board.pieces[reflected] = piece = lsb(reflected_pieces(bit(given.pieces[square]), way))
+        likeness.counts[kind_on(piece, reflected)] += piece != 0
+    refresh_bitboards(board)
+    likeness.on_empty_board = PAWN_DISTANCE * popcount(board.by_role[PAWN])
     for piece in range(16):
         if not PAWN <= role_of(piece) <= KING:
             continue
         wanted = squares_with(board, piece)
-        likeness.worths[piece] = POINT_DISTANCE * points[role_of(piece)]
+        if role_of(piece) != KING:
+            likeness.worths[piece] = likeness.worths[kind_on(piece, 0)] = POINT_DISTANCE * worth_of(role_of(piece))
         for square in range(64):
             if role_of(piece) == PAWN:
                 likeness.weights[piece][square] = -PAWN_DISTANCE if wanted & bit(square) else PAWN_DISTANCE
@@ -46,14 +64,16 @@ cdef void set_up_likeness(Likeness* likeness, const Board* board) noexcept nogil
 cdef void measure_gap(Gap* gap, const Likeness* likeness, const uint8_t* pieces) noexcept nogil:
     cdef Bitboard men = ~mask_of_64(pieces, 0)
     cdef Square square
-    cdef Piece piece
+    cdef size_t kind
     gap.distance = likeness.on_empty_board
+    for kind in range(16):
+        gap.surpluses[kind] = -likeness.counts[kind]
     while men:
         square = pop_square(&men)
         gap.distance += likeness.weights[pieces[square]][square]
-    for piece in range(16):
-        gap.surpluses[piece] = popcount(mask_of_64(pieces, piece)) - popcount(mask_of_64(likeness.board.pieces, piece))
-        gap.distance += likeness.worths[piece] * abs(gap.surpluses[piece])
+        gap.surpluses[kind_on(pieces[square], square)] += 1
+    for kind in range(16):
+        gap.distance += likeness.worths[kind] * abs(gap.surpluses[kind])
 
 
 cdef inline void move_and_measure(Gap* gap, const Likeness* likeness, uint8_t* pieces, Move move) noexcept nogil:
@@ -66,8 +86,9 @@ cdef inline void move_and_measure(Gap* gap, const Likeness* likeness, uint8_t* p
         measure_gap(gap, likeness, pieces)
         return
     gap.distance += likeness.weights[piece][target] - likeness.weights[piece][origin] - likeness.weights[victim][target]
-    gap.distance += likeness.worths[victim] * (1 - 2 * (gap.surpluses[victim] > 0))
-    gap.surpluses[victim] -= 1
+    cdef size_t kind = kind_on(victim, target)
+    gap.distance += likeness.worths[kind] * (1 - 2 * (gap.surpluses[kind] > 0))
+    gap.surpluses[kind] -= 1
 
 
 cdef inline Move reply_at(const Likeness* likeness, const Replay* game, size_t ply, Color turn) noexcept nogil:
@@ -77,25 +98,19 @@ cdef inline Move reply_at(const Likeness* likeness, const Replay* game, size_t p
     return move if has_man or dropped_by(move) else <Move>NO_MOVE
 
 
-cdef bint put_nearest(Column* hits, const void* wanted, Span blob, size_t row) noexcept nogil:
-    """Add the first ply at which a line is nearest to the position, unless it is of another variant."""
-    cdef const Likeness* likeness = <const Likeness*>wanted
-    cdef Replay game
-    cdef Gap gap
-    if not open_replay(&game, blob):
-        return False
+cdef bint find_nearest(LineHit* nearest, const Likeness* likeness, Replay game) noexcept nogil:
+    """Move a hit to the first ply at which a line is nearer still, if it ever is. Return false if it is damaged."""
     cdef bint is_chess = is_orthodox(&game.board)
-    if is_chess != is_orthodox(&likeness.board) or (not is_chess and game.board.variant != likeness.board.variant):
-        return True
     cdef Color turn = game.board.turn
-    cdef LineHit nearest = LineHit(row, 0, 0, 0, 0, 0xFFFF)
     cdef size_t ply
     cdef int distance
+    cdef Gap gap
     measure_gap(&gap, likeness, game.board.pieces)
     for ply in range(game.plies + 1):
         distance = gap.distance + TURN_DISTANCE * (turn != likeness.board.turn)
         if distance < nearest.distance:
-            nearest.distance, nearest.ply, nearest.move = distance, ply, move_code(reply_at(likeness, &game, ply, turn))
+            nearest.distance, nearest.ply = distance, ply
+            nearest.move = move_code(reply_at(likeness, &game, ply, turn))
         if ply == game.plies:
             break
         if is_chess:
@@ -105,5 +120,22 @@ cdef bint put_nearest(Column* hits, const void* wanted, Span blob, size_t row) n
         else:
             return False
         turn ^= 1
+    return True
+
+
+cdef bint put_nearest(Column* hits, const void* wanted, Span blob, size_t row) noexcept nogil:
+    """Add the first ply at which a line is nearest to the position, unless it is of another variant."""
+    cdef const Likenesses* likenesses = <const Likenesses*>wanted
+    cdef const Board* board = &likenesses.each[0].board
+    cdef LineHit nearest = LineHit(row, 0, 0, 0, 0, 0xFFFF)
+    cdef Replay game
+    cdef size_t way
+    if not open_replay(&game, blob):
+        return False
+    if game.board.variant != board.variant and not (is_orthodox(&game.board) and is_orthodox(board)):
+        return True
+    for way in range(likenesses.count):
+        if not find_nearest(&nearest, &likenesses.each[way], game):
+            return False
     put_record(hits, &nearest, sizeof(LineHit))
     return True

@@ -20,7 +20,7 @@ from .stored_notes import read_notes
 if TYPE_CHECKING:
     from pgnlake.ext.portable import StoredColumns
 
-_PIECE_GAMES = 2048
+_BATCH_GAMES = 2048
 
 _IN_RANGE = "game_id BETWEEN $first AND $last"
 _GAMES = f"""
@@ -38,7 +38,7 @@ ORDER BY game_id
 """
 
 
-class Piece(NamedTuple):
+class PgnBatch(NamedTuple):
     """The PGN of some games. The text of a match is all its first board's."""
 
     text: memoryview
@@ -60,21 +60,23 @@ class _Marks:
         return {"marks": self._places, "first_mark": first, "end_mark": end}
 
 
-def pgn_pieces(snapshot: Snapshot, game_ids: arrow.GameIds, notation: str, marked: Hits = NO_HITS) -> Iterator[Piece]:
-    """Yield the PGN in pieces. A board of bughouse brings the other with it.
+def pgn_batches(
+    snapshot: Snapshot, game_ids: arrow.GameIds, notation: str, marked: Hits = NO_HITS
+) -> Iterator[PgnBatch]:
+    """Yield the PGN in batches. A board of bughouse brings the other with it.
 
     `game_ids` must rise. One segment's rows are in memory at a time.
     """
     # Each query looks through the footers of all the files that it is shown.
     segments, marks = snapshot.manifest.segments.holding(game_ids), _Marks(marked)
-    while batch := list(islice(segments, FEW_SEGMENTS)):
-        with snapshot.only(each for each, _ in batch) if snapshot.has_many_segments else nullcontext(snapshot) as part:
-            yield from _pieces_of(part, (wanted for _, wanted in batch), notation, marks)
+    while group := list(islice(segments, FEW_SEGMENTS)):
+        with snapshot.only(each for each, _ in group) if snapshot.has_many_segments else nullcontext(snapshot) as part:
+            yield from _batches_of(part, (wanted for _, wanted in group), notation, marks)
 
 
-def _pieces_of(
+def _batches_of(
     snapshot: Snapshot, by_segment: Iterable[arrow.GameIds], notation: str, marks: _Marks
-) -> Iterator[Piece]:
+) -> Iterator[PgnBatch]:
     for wanted in by_segment:
         # One more game at each end, which may be the other board.
         id_range = {"first": int(wanted[0]) - 1, "last": int(wanted[-1]) + 1}
@@ -86,7 +88,7 @@ def _pieces_of(
         ids = arrow.table_numbers(games, "game_id")
         comments, nags, variations = (read_notes(snapshot, name, ids) for name in ("comments", "nags", "variations"))
         matches = arrow.table_numbers(games, "match_id")
-        starts = np.searchsorted(matches, matches[::_PIECE_GAMES]).tolist()
+        starts = np.searchsorted(matches, matches[::_BATCH_GAMES]).tolist()
         for first, end in pairwise([*starts, len(games)]):
             columns = _borrow(games.slice(first, end - first)) | marks.columns(ids[first:end])
             try:
@@ -94,7 +96,7 @@ def _pieces_of(
             except ValueError as error:
                 raise DatabaseError(str(error)) from None
             text_ends = arrow.borrow_numbers(arrow.to_array(ends, pa.int64()))
-            yield Piece(memoryview(text), ids[first:end], matches[first:end], text_ends)
+            yield PgnBatch(memoryview(text), ids[first:end], matches[first:end], text_ends)
 
 
 def _borrow(table: pa.Table) -> "StoredColumns":

@@ -13,7 +13,7 @@ from pgnlake.queries.search.pipeline import Search
 from pgnlake.queries.spill import Spill
 from pgnlake.store.errors import UsageError
 
-from .export import Piece, pgn_pieces
+from .export import PgnBatch, pgn_batches
 
 _PART_GAMES = 1 << 13
 
@@ -22,37 +22,37 @@ def export_search(search: Search, limit: int | None, notation: str, mark: bool) 
     """Search now, and return the text of the first `limit` games as `texts_in_order` yields it."""
     if mark and not search.plan.has_hits:
         raise UsageError("mark shows where a position or a pattern matches, so give one")
-    if search.plan.has_hits or search.plan.order_by is not None:
+    if mark or search.plan.is_similar or search.plan.order_by is not None:
         hits = search.hits_of_games(limit)
         game_ids = games_in(hits) if search.plan.finds_every else ids_of(hits)
     else:
         hits, game_ids = NO_HITS, search.game_ids(limit)
-    pieces = pgn_pieces(search.snapshot, np.sort(game_ids, kind="stable"), notation, hits if mark else NO_HITS)
-    return texts_in_order(pieces, game_ids)
+    batches = pgn_batches(search.snapshot, np.sort(game_ids, kind="stable"), notation, hits if mark else NO_HITS)
+    return texts_in_order(batches, game_ids)
 
 
-def texts_in_order(pieces: Iterable[Piece], game_ids: GameIds) -> Iterator[tuple[int, memoryview]]:
-    """Yield the games of these pieces in the order of `game_ids`, some at a time, with their number.
+def texts_in_order(batches: Iterable[PgnBatch], game_ids: GameIds) -> Iterator[tuple[int, memoryview]]:
+    """Yield the games of these batches in the order of `game_ids`, some at a time, with their number.
 
     A match stands where the first of its boards is listed.
     """
     if (game_ids[1:] > game_ids[:-1]).all():
-        yield from ((len(piece.game_ids), piece.text) for piece in pieces)
+        yield from ((len(batch.game_ids), batch.text) for batch in batches)
         return
     by_id = game_ids.argsort()
     rising = game_ids[by_id]
     with Spill(len(game_ids) // _PART_GAMES + 1) as spill:
-        for piece in pieces:
-            rows = np.minimum(rising.searchsorted(piece.game_ids), len(rising) - 1)
-            places = np.where(rising[rows] == piece.game_ids, by_id[rows], len(game_ids))
-            _, firsts, matches = np.unique(piece.match_ids, return_index=True, return_inverse=True)
+        for batch in batches:
+            rows = np.minimum(rising.searchsorted(batch.game_ids), len(rising) - 1)
+            places = np.where(rising[rows] == batch.game_ids, by_id[rows], len(game_ids))
+            _, firsts, matches = np.unique(batch.match_ids, return_index=True, return_inverse=True)
             places = np.minimum.reduceat(places, firsts)[matches]
-            spill.add(pa.table({"place": arrow.number_array(places), "text": _texts_of(piece)}), places // _PART_GAMES)
+            spill.add(pa.table({"place": arrow.number_array(places), "text": _texts_of(batch)}), places // _PART_GAMES)
         for part in filter(None, spill.read_parts()):
             order = arrow.table_numbers(part, "place").argsort()
             yield len(part), arrow.joined_bytes(arrow.as_one_array(part["text"]).take(arrow.number_array(order)))
 
 
-def _texts_of(piece: Piece) -> arrow.Array:
-    buffers: list[Any] = [None, pa.py_buffer(np.append(0, piece.ends).data), pa.py_buffer(piece.text)]
-    return pa.Array.from_buffers(pa.large_binary(), len(piece.ends), buffers)
+def _texts_of(batch: PgnBatch) -> arrow.Array:
+    buffers: list[Any] = [None, pa.py_buffer(np.append(0, batch.ends).data), pa.py_buffer(batch.text)]
+    return pa.Array.from_buffers(pa.large_binary(), len(batch.ends), buffers)

@@ -51,9 +51,8 @@ def filtered_ids(snapshot: Snapshot, plan: Plan, limit: int | None = None) -> Ga
 
 def ordered_ids(snapshot: Snapshot, plan: Plan, limit: int | None) -> GameIds:
     """Return the first games that meet the conditions of a plan which has an order, and names no player."""
-    assert plan.order_by is not None
     _require_variant(snapshot, plan)
-    ending = order_clause(snapshot, plan.order_by, "game_id") + ("" if limit is None else f" LIMIT {limit:d}")
+    ending = order_clause(plan, "game_id", limit)
     return arrow.table_numbers(_select(snapshot, "game_id", plan.conditions, ending), "game_id")
 
 

@@ -4,12 +4,13 @@ import numpy as np
 import pyarrow as pa
 
 from pgnlake.ext import arrow, native
-from pgnlake.ext.game_summary import ARRIVAL, SUMMARY_COLUMNS, UNDECIDED, game_summaries
+from pgnlake.ext.game_summary import SUMMARY_COLUMNS, UNDECIDED, game_summaries
 from pgnlake.queries.openings import NO_NAME, OpeningName
 from pgnlake.queries.snapshot import Snapshot
+from pgnlake.store.errors import UsageError
 from pgnlake.store.number_sets import distinct
 
-from .hits import Hits, ids_of, sorted_by
+from .hits import Hits, arrivals_of, ids_of, sorted_by
 from .pipeline import Search
 from .replay.probes import ORTHODOX
 
@@ -61,6 +62,8 @@ def list_moves(search: Search) -> pa.Table:
 def _tally_moves(search: Search) -> native.MoveTallies:
     plan = search.plan
     if plan.is_similar:
+        if plan.selection.get("either_color") or plan.selection.get("mirror"):
+            raise UsageError("the moves of similar games cannot be counted with the colours or the wings swapped")
         return _tally_hits(search.snapshot, sorted_by(search.rows(SIMILAR_GAMES), "game_id"))
     if plan.in_variations or plan.finds_every:
         return _tally_hits(search.snapshot, search.next_moves())
@@ -74,10 +77,8 @@ def _tally_hits(snapshot: Snapshot, hits: Hits) -> native.MoveTallies:
     for games in filter(len, snapshot.partitions.games(SUMMARY_COLUMNS, distinct(game_ids), ["result"])):
         ids = arrow.borrow_numbers(games["game_id"])
         own = hits[game_ids.searchsorted(ids[0]) : game_ids.searchsorted(ids[-1], "right")]
-        arrivals = np.zeros(len(own), ARRIVAL)
-        arrivals["game_id"], arrivals["move"] = own["game_id"], own["move"]
         summaries = game_summaries(games)[ids.searchsorted(own["game_id"])]
-        arrivals["summary"] = np.where(own["variation"] > 0, summaries | UNDECIDED, summaries)
+        arrivals = arrivals_of(own, np.where(own["variation"] > 0, summaries | UNDECIDED, summaries))
         tallies.add(arrivals.view(np.uint8).data)
     return tallies
 

@@ -47,8 +47,8 @@ def _rows_of(search: Search, hits: Hits) -> pa.Table:
 
     fens = fens_at(search.snapshot.partitions, hits) if plan.has_hits else pa.nulls(len(hits), pa.string())
     rows = rows.add_column(1, "ply", numbers("ply")).append_column("fen", fens)
-    for field, is_wanted in (("variation", plan.in_variations), ("distance", plan.is_similar)):
-        rows = rows.append_column(field, numbers(field)) if is_wanted else rows
+    for field in plan.hit_columns[1:]:
+        rows = rows.append_column(field, numbers(field))
     return rows
 
 

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from pgnlake.ext import native
 from pgnlake.ext.arrow import GameIds
-from pgnlake.ext.game_summary import Arrivals
+from pgnlake.ext.game_summary import ARRIVAL, Arrivals
 
 HIT = np.asarray(native.blank_hits()).dtype
 Hits: TypeAlias = NDArray[np.void]
@@ -24,6 +24,15 @@ def hits_of(arrivals: Arrivals) -> Hits:
     for field in ("game_id", "ply", "move"):
         hits[field] = arrivals[field]
     return hits
+
+
+def arrivals_of(hits: Hits, summaries: NDArray[np.int64]) -> Arrivals:
+    """`summaries` has that of each hit's game."""
+    arrivals = np.zeros(len(hits), ARRIVAL)
+    arrivals["summary"] = summaries
+    for field in ("game_id", "ply", "move"):
+        arrivals[field] = hits[field]
+    return arrivals
 
 
 def ids_of(hits: Hits | Arrivals) -> GameIds:

@@ -9,14 +9,17 @@ from pgnlake.store.conditions import nodes_in, require_text, syntax_tree
 from pgnlake.store.errors import QueryError
 
 from .hits import Hits
+from .plan import Plan
 
-HIT_COLUMNS = ("ply", "variation", "distance")
 
+def check_order(snapshot: Snapshot, plan: Plan) -> None:
+    """Raise QueryError unless the plan's order, if it has one, is just a list of keys on columns that there are."""
+    if (order_by := plan.order_by) is None:
+        return
+    from pgnlake.queries.views import query_errors  # it loads DuckDB
 
-def order_clause(snapshot: Snapshot, order_by: str, last_key: str) -> str:
-    """Return an ORDER BY whose ties go by `last_key`. Raises QueryError unless the text is just a list of keys."""
-    require_text(order_by, "order-by")
-    clause = f"ORDER BY\n{order_by}\n, {last_key}"  # on a line of its own: it may end with a comment
+    require_text(order_by, "sort order")
+    clause = order_clause(plan, "game_id", None)
     fault = f"order-by takes what follows ORDER BY in SQL, such as 'year DESC, white', and {order_by!r}"
     with snapshot.connection() as connection:
         try:
@@ -30,16 +33,26 @@ def order_clause(snapshot: Snapshot, order_by: str, last_key: str) -> str:
         # SQL would take a number for the place of a column, and a name in single quotes would order nothing.
         if {node["class"] for node in nodes_in(key) if "class" in node} == {"CONSTANT"}:
             raise QueryError(f"{fault} has a constant; name a column of games")
-    return clause
+    columns = "".join(f", 0 AS {name}" for name in plan.hit_columns)
+    try:
+        with snapshot.connection() as connection, query_errors():
+            connection.sql(f"SELECT game_id FROM (SELECT *{columns} FROM games) AS games {clause}")
+    except QueryError as error:
+        others = "".join(f", and {name}" for name in plan.hit_columns)
+        raise QueryError(f"order-by may use the columns of games{others}: {error}") from None
 
 
-def ordered_hits(snapshot: Snapshot, hits: Hits, order_by: str, limit: int | None) -> Hits:
-    """Return the first `limit` hits. The keys may use the columns of `games`, and HIT_COLUMNS."""
+def order_clause(plan: Plan, last_key: str, limit: int | None) -> str:
+    """Return the plan's ORDER BY, whose ties go by `last_key`. Its text has a line of its own, to end in a comment."""
+    return f"ORDER BY\n{plan.order_by}\n, {last_key}" + ("" if limit is None else f" LIMIT {limit:d}")
+
+
+def ordered_hits(snapshot: Snapshot, plan: Plan, hits: Hits, limit: int | None) -> Hits:
+    """Return the first `limit` hits, in the plan's order."""
     from pgnlake.queries.results import fetch_with  # it loads DuckDB
 
-    clause = order_clause(snapshot, order_by, "_place") + ("" if limit is None else f" LIMIT {limit:d}")
-    columns = {"_place": np.arange(len(hits)), **{name: hits[name] for name in ("game_id", *HIT_COLUMNS)}}
+    columns = {"_place": np.arange(len(hits)), **{name: hits[name] for name in ("game_id", *plan.hit_columns)}}
     table = pa.table({name: arrow.number_array(values.astype(np.int64)) for name, values in columns.items()})
     with snapshot.connection() as connection:
-        query = f"SELECT _place FROM games JOIN _hits USING (game_id) {clause}"
+        query = f"SELECT _place FROM games JOIN _hits USING (game_id) {order_clause(plan, '_place', limit)}"
         return hits[arrow.table_numbers(fetch_with(connection, query, {"_hits": table}), "_place")]

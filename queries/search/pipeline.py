@@ -7,7 +7,7 @@ are searched apart from main lines, and their hits join those.
 """
 
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from typing import NamedTuple
 
 import numpy as np
@@ -22,12 +22,12 @@ from pgnlake.store.number_sets import distinct
 from pgnlake.store.workers import cluster_client, thread_count
 
 from .candidates import candidates_for, filtered_count, filtered_ids, ordered_ids
-from .hits import Hits, games_in, hits_without_plies, ids_of, joined
-from .order import ordered_hits
+from .hits import NO_HITS, Hits, games_in, hits_without_plies, ids_of, joined
+from .order import check_order, ordered_hits
 from .plan import Plan
 from .positions import Candidates, PositionFinder
 from .replay.probes import ExactPosition, LineSearch, Probe, Scan
-from .replay.replayer import Replayer, chosen_hits, in_order
+from .replay.replayer import Batches, Replayer, in_order, with_variations
 
 
 class RatedGames(NamedTuple):
@@ -44,6 +44,7 @@ class Search:
     def __init__(self, snapshot: Snapshot, plan: Plan) -> None:
         self.snapshot = snapshot
         self.plan = plan
+        check_order(snapshot, plan)
 
     def rows(self, limit: int | None = None) -> Hits:
         """Return the first `limit` hits. If the plan finds only games, their other fields are 0."""
@@ -51,8 +52,11 @@ class Search:
             return self._hits(limit)[:limit] if self.plan.has_hits else hits_without_plies(self.game_ids(limit))
         if not (self.plan.has_hits or self.plan.has_players):
             return hits_without_plies(ordered_ids(self.snapshot, self.plan, limit))
-        hits = self._hits(None) if self.plan.has_hits else hits_without_plies(filtered_ids(self.snapshot, self.plan))
-        return ordered_hits(self.snapshot, hits, self.plan.order_by, limit)
+        if not self.plan.has_hits:
+            return ordered_hits(self.snapshot, self.plan, hits_without_plies(self.game_ids()), limit)
+        # With no bound on the distance, the order of all games would have nothing to do with the position.
+        is_unbounded = self.plan.is_similar and self.plan.selection.get("max_distance") is None
+        return ordered_hits(self.snapshot, self.plan, self._hits(limit if is_unbounded else None), limit)
 
     def hits_of_games(self, limit: int | None = None) -> Hits:
         """Return all the rows of the first `limit` games."""
@@ -65,6 +69,8 @@ class Search:
 
     def game_ids(self, limit: int | None = None) -> GameIds:
         """Return the first `limit` games, but in order of id."""
+        if self.plan.finds_every and self.plan.order_by is None:
+            return Search(self.snapshot, self.plan.for_games()).game_ids(limit)
         if limit is None and self.plan.has_hits:
             return distinct(ids_of(self._hits(None)))
         if limit is None or not (self.plan.has_hits or self.plan.order_by is not None):
@@ -80,14 +86,15 @@ class Search:
         if self._ends_at_position:
             finder, candidates = self._position_step
             return finder.count(candidates)
+        if self.plan.finds_every:
+            return sum(map(len, self._batches(self.plan.line_search, None, by_move=False)))
         return len(self._hits(None)) if self.plan.has_hits else filtered_count(self.snapshot, self.plan)
 
     def count_undecided(self, name: str) -> int:
         """Return how many games are left out only because their tags cannot decide the filter of this name, if any."""
         if name not in self.plan.filters:
             return 0
-        search = Search(self.snapshot, self.plan.undecided(name))
-        return len(search.game_ids()) if self.plan.finds_every else search.count()
+        return Search(self.snapshot, self.plan.for_games().undecided(name)).count()
 
     def tally_moves(self) -> native.MoveTallies:
         """Return the totals of the moves that main lines first play from the position or, with none, from the start."""
@@ -163,27 +170,32 @@ class Search:
         return self._all_hits if limit is None else self._search(self.plan.line_search, limit)
 
     def _search(self, search: LineSearch, limit: int | None, *, by_move: bool = False) -> Hits:
-        with self._replayer() as replayer:
-            among = ids_of(self._in_main_lines(replayer, search.required, None, None)) if search.required else None
-            hits = self._in_main_lines(replayer, search.probe, among, limit)
-            if self.plan.in_variations:
-                hits = joined([hits, replayer.variations(search, self._filtered_ids, limit, by_move)])
-            elif not by_move:
-                return hits
-        return in_order(search, [chosen_hits(search, hits, by_move)], limit)
+        with closing(self._batches(search, limit, by_move)) as batches:
+            return in_order(search, batches, limit)
 
-    def _in_main_lines(self, replayer: Replayer, probe: Probe, among: GameIds | None, limit: int | None) -> Hits:
+    def _batches(self, search: LineSearch, limit: int | None, by_move: bool) -> Batches:
+        """Yield hits in order of id. They take in those of the first `limit` games, and each game is in one batch."""
+        with self._replayer() as replayer:
+            among, in_variations = None, NO_HITS
+            if search.required:
+                among = ids_of(joined(self._in_main_lines(replayer, search.required, None, None)))
+            if self.plan.in_variations:
+                with closing(replayer.variations(search, self._filtered_ids, limit, by_move)) as batches:
+                    in_variations = in_order(search, batches, limit)
+            with closing(self._in_main_lines(replayer, search.probe, among, limit)) as batches:
+                yield from with_variations(search, batches, in_variations, by_move)
+
+    def _in_main_lines(self, replayer: Replayer, probe: Probe, among: GameIds | None, limit: int | None) -> Batches:
         """Search some games or, if `among` is None, all that the players and conditions leave."""
+        candidates = None if among is None else Candidates(among)
         if isinstance(probe, Scan):
-            candidates = candidates_for(self.snapshot, self.plan) if among is None else Candidates(among)
-            return replayer.scan(probe, candidates, limit)
-        if isinstance(probe, ExactPosition):
-            finder, candidates = self._position_step
-            hits = finder.hits(candidates if among is None else Candidates(among), limit)
-            if not probe.every:
-                return hits
-            among = ids_of(hits)  # the index has only a game's first arrival
-        return replayer.main_lines(LineSearch(probe), self._filtered_ids if among is None else among, limit)
+            yield from replayer.scan(probe, candidates or candidates_for(self.snapshot, self.plan))
+        elif isinstance(probe, ExactPosition):
+            finder, all_candidates = self._position_step
+            hits = finder.hits(candidates or all_candidates, limit)  # the index has only each game's first arrival
+            yield from replayer.main_lines(LineSearch(probe), ids_of(hits), limit) if probe.every else [hits]
+        else:
+            yield from replayer.main_lines(LineSearch(probe), self._filtered_ids if among is None else among, limit)
 
     @contextmanager
     def _replayer(self) -> Iterator[Replayer]:

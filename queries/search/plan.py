@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from copy import copy
 from dataclasses import replace
+from itertools import product
 from numbers import Integral
 
 from pgnlake.ext import arrow, native
@@ -74,18 +75,20 @@ class Plan:
             return None
         selection = self.selection
         variant = self._known_variant() or (self.position.variant if self.has_position else ORTHODOX[0])
-        motif, preset = selection.get("motif"), selection.get("preset")
-        if motif is not None and variant not in ORTHODOX:
+        motif, name, plies = selection.get("motif"), selection.get("preset"), selection.get("for_")
+        if variant not in ORTHODOX and (motif is not None or any("motif:" in each for each in self._patterns)):
             raise UsageError("motifs are found only in standard chess and Chess960")
+        preset, colors = (None, ()) if name is None else preset_named(name)
         scan = Scan(
             patterns=tuple(self._patterns),
             material=selection.get("material"),
             motif=None if motif is None else motif_named(motif),
-            preset=None if preset is None else preset_named(preset),
+            preset=preset._replace(lasts=plies) if preset and plies else preset,
+            preset_colors=colors,
             variants=ORTHODOX if variant in ORTHODOX else (variant,),
             either_color=bool(selection.get("either_color")),
             mirror=bool(selection.get("mirror")),
-            plies_in_a_row=selection.get("for_") or 1,
+            plies_in_a_row=plies or 1,
             within=selection.get("within"),
             every=self.finds_every,
         )
@@ -100,7 +103,9 @@ class Plan:
         """The search for the position, in the lines that match the scan."""
         scan = self.scan and replace(self.scan, every=False)
         if self.is_similar:
-            return LineSearch(SimilarPosition(self._fen, self.position.variant), scan)
+            swaps = bool(self.selection.get("either_color")), bool(self.selection.get("mirror"))
+            probe = SimilarPosition(self._fen, self.position.variant, *swaps, self.selection.get("max_distance"))
+            return LineSearch(probe, scan)
         return LineSearch(ExactPosition(self._fen, self.position.variant, self.finds_every), scan)
 
     @property
@@ -110,6 +115,16 @@ class Plan:
             return self.position_search
         position = ExactPosition(self._fen, self.position.variant, every=False) if self.has_position else None
         return LineSearch(self.scan, position)
+
+    @property
+    def hit_columns(self) -> tuple[str, ...]:
+        """What a hit tells beside its game, by the names of the columns of `find`."""
+        wanted = {"ply": True, "variation": self.in_variations, "distance": self.is_similar}
+        return tuple(name for name, is_wanted in wanted.items() if is_wanted and self.has_hits)
+
+    def for_games(self) -> "Plan":
+        """Return a plan for the same games, each with its first hit alone."""
+        return Plan(self.selection | {"every": False}) if self.finds_every else self
 
     def undecided(self, name: str) -> "Plan":
         """Return a plan for the games that meet all the rest, but whose tags cannot decide the filter of this name."""
@@ -128,12 +143,13 @@ class Plan:
 
     def _check_types(self) -> None:
         selection = self.selection
-        if not all(isinstance(text, str | None) for text in (*map(selection.get, _TEXTS), *self._patterns)):
-            raise UsageError(f"{', '.join(_TEXTS)} and each pattern are text")
-        for name in ("for_", "within"):
-            plies = selection.get(name)
-            if plies is not None and not (isinstance(plies, int) and 1 <= plies < 2**31):
-                raise UsageError(f"{name.rstrip('_')} must be a whole number of plies, 1 or more; it is {plies!r}")
+        for name, text in (*((name, selection.get(name)) for name in _TEXTS), *product(["pattern"], self._patterns)):
+            if not isinstance(text, str | None):
+                raise UsageError(f"{name} must be text; it is {text!r}")
+        for name in ("for_", "within", "max_distance"):
+            number, least = selection.get(name), OPTIONS[name].least
+            if number is not None and not (isinstance(number, int) and least <= number < 2**31):
+                raise UsageError(f"{name.rstrip('_')} must be a whole number, {least} or more; it is {number!r}")
 
     def _check_together(self) -> None:
         selection, color = self.selection, self.selection.get("color")
@@ -141,7 +157,8 @@ class Plan:
             raise UsageError("give a position as a FEN or as moves, not both")
         if color is not None and (not self.has_players or color not in OPTIONS["color"].choices):
             raise UsageError("color is white or black, and is the side that a player had, so name the player too")
-        if any(map(selection.get, ("either_color", "mirror", "for_"))) and not self.has_scan:
+        is_swapped = selection.get("either_color") or selection.get("mirror")
+        if (self._is_given("for_") or (is_swapped and not self.is_similar)) and not self.has_scan:
             raise UsageError("either-color, mirror and for apply to a material or a pattern, so give one")
         if self._is_given("within") and len(self._patterns) < 2:
             raise UsageError("within bounds the plies from one pattern to the next, so give two or more")
@@ -149,8 +166,12 @@ class Plan:
             raise UsageError("a motif is one move, so it cannot hold for several plies; leave out for")
         if self.is_similar and not self.has_position:
             raise UsageError("similar needs a position, as a FEN or as moves")
-        if self.finds_every and (self.is_similar or not self.has_hits):
-            raise UsageError("every lists the plies that match a pattern or an exact position, so give one")
+        if self._is_given("max_distance") and not self.is_similar:
+            raise UsageError("max-distance bounds how far a similar position may be, so give similar too")
+        if self.finds_every and self.is_similar:
+            raise UsageError("similar gives each game's nearest ply, so it does not go with every")
+        if self.finds_every and not self.has_hits:
+            raise UsageError("every lists the plies that match a position or a pattern, so give one")
 
     def _make_filters(self) -> dict[str, Filter]:
         selection = self.selection

@@ -12,7 +12,7 @@ from pgnlake.ext.game_summary import SUMMARY_COLUMNS, Arrivals, Bounds, as_arriv
 from pgnlake.queries.partitions import Partition, Partitions, read_games
 from pgnlake.store.files import TableFile, as_database_error
 
-from .hits import Hits, first_games, hits_of
+from .hits import Hits, arrivals_of, as_hits, first_games, hits_of
 
 _BATCH_HITS = 1 << 15  # few enough that ranking a batch stays in the processor's cache
 
@@ -83,7 +83,8 @@ class PositionFinder:
 def _replay_to_position(position: native.Position, file: TableFile, game_ids: GameIds | None) -> Iterator[Arrivals]:
     """Yield each game's first arrival, a row group at a time."""
     for games in read_games(file, ["packed_moves", *SUMMARY_COLUMNS], game_ids, ["result"]):
-        ids, packed_moves = arrow.borrow_numbers(games["game_id"]), arrow.borrow_strings(games["packed_moves"])
         with as_database_error(file.path):
-            hits = native.replay_arrivals(ids, packed_moves, game_summaries(games), position)
-        yield as_arrivals(hits)
+            hits = as_hits(native.position_hits(arrow.borrow_strings(games["packed_moves"]), position, every=False))
+            arrivals = arrivals_of(hits, game_summaries(games)[hits["game_id"]])
+        arrivals["game_id"] = arrow.borrow_numbers(games["game_id"])[hits["game_id"]]
+        yield arrivals

@@ -32,6 +32,8 @@ class Option(NamedTuple):
     """What the field shows while it is empty."""
     kind: type = str
     """`str`, `int`, `bool`, or `list` for a text that may be given several times."""
+    least: int = 1
+    """The lowest that a number may be."""
     choices: tuple[str, ...] = ()
     needs: tuple[str, ...] = ()
     """The options that it qualifies. The page turns its field off until one of those is filled in."""
@@ -62,9 +64,9 @@ class Selection(TypedDict, total=False):
     `preset` such as "carlsbad" names a structure or an ending, which holds meanwhile. Those replay games, on `threads`
     threads, or on Dask with a `scheduler` or a `client`.
 
-    With `similar`, games come in order of how near they get to the position. With `variations`, each variation is
-    searched as a line of its own. With `every`, a game has a row for each ply that matches. `order_by` is what follows
-    ORDER BY in SQL, on the columns of `games`.
+    With `similar`, games come in order of how near they get to the position, up to `max_distance`. With `variations`,
+    each variation is searched as a line of its own. With `every`, a game has a row for each ply that matches.
+    `order_by` is what follows ORDER BY in SQL, on the columns of `games`.
 
     Notes go to `on_note`, or else to the logger `pgnlake`.
     """
@@ -72,6 +74,7 @@ class Selection(TypedDict, total=False):
     fen: Annotated[str | None, Option("The position. Fields left off after the side to move match anything.")]
     moves: Annotated[str | None, Option('The position, as the moves that lead to it: "1. e4 c5".')]
     similar: Annotated[bool, _switch("Games in order of how near they come to the position.")]
+    max_distance: Annotated[int | None, _number("With --similar, only the games that come this near.", least=0)]
     where: Annotated[
         Where,
         Option("A condition on the columns of games. If there are several, all must hold.", metavar="SQL", kind=list),

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 
 class Preset(NamedTuple):
-    """What a name stands for. It is written for one side, and always searched for both."""
+    """What a name stands for. It is written as White has it."""
 
     description: str
     material: str | None = None

@@ -25,6 +25,7 @@ class Scan:
     material: str | None
     motif: str | None
     preset: Preset | None
+    preset_colors: tuple[int, ...]
     variants: tuple[str, ...]
     either_color: bool
     mirror: bool
@@ -38,7 +39,7 @@ class Scan:
             self.patterns,
             self.material,
             motif=self.motif,
-            preset=self.preset and (self.preset.material, self.preset.pattern, self.preset.lasts),
+            preset=self.preset and (self.preset.material, self.preset.pattern, self.preset.lasts, self.preset_colors),
             variants=self.variants,
             either_color=self.either_color,
             mirror=self.mirror,
@@ -63,13 +64,22 @@ class ExactPosition:
 
 @dataclass(frozen=True)
 class SimilarPosition:
-    """Every line of its variant has one hit: where it comes nearest."""
+    """Each line of its variant that comes near enough has one hit: where it is nearest."""
 
     fen: str
     variant: str | None
+    either_color: bool
+    mirror: bool
+    max_distance: int | None
 
     def tester(self) -> Tester:
-        return partial(native.nearest_hits, position=kernels.position(self.fen, self.variant))
+        position = kernels.position(self.fen, self.variant)
+
+        def near_hits(lines: native.BorrowedStrings) -> Hits:
+            hits = as_hits(native.nearest_hits(lines, position, either_color=self.either_color, mirror=self.mirror))
+            return hits if self.max_distance is None else hits[hits["distance"] <= min(self.max_distance, 0xFFFF)]
+
+        return near_hits
 
 
 Probe: TypeAlias = Scan | ExactPosition | SimilarPosition

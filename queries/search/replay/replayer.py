@@ -1,14 +1,22 @@
 """Running a search by replay. Each function at the end is a task for a thread or for Dask, and reads one segment."""
 
 from collections.abc import Callable, Generator, Iterable, Iterator
-from contextlib import closing
-from typing import Any
+from typing import Any, TypeAlias
 
 from pgnlake.ext import arrow, native
 from pgnlake.ext.arrow import GameIds
 from pgnlake.ext.game_summary import as_arrivals
 from pgnlake.queries.partitions import GameFile, Partitions, read_games
-from pgnlake.queries.search.hits import Hits, first_games, first_of_each, hits_of, joined, nearest_games, sorted_by
+from pgnlake.queries.search.hits import (
+    Hits,
+    first_games,
+    first_of_each,
+    hits_of,
+    ids_of,
+    joined,
+    nearest_games,
+    sorted_by,
+)
 from pgnlake.queries.search.positions import Candidates
 from pgnlake.store.files import as_database_error, map_file
 from pgnlake.store.workers import cluster_results, start_workers
@@ -16,36 +24,29 @@ from pgnlake.store.workers import cluster_results, start_workers
 from .probes import LineSearch, Scan, SimilarPosition
 from .variations import Variations
 
+Batches: TypeAlias = Generator[Hits, None, None]
+
 
 class Replayer:
-    """It works on `threads` threads, or through a Dask `client`.
-
-    Its methods return the hits of the first `limit` games: by id or, for a similar position, by distance.
-    """
+    """It works on `threads` threads, or through a Dask `client`. Hits come a segment at a time, in order of id."""
 
     def __init__(self, partitions: Partitions, threads: int, client: Any) -> None:
         self._partitions = partitions
         self._threads = threads
         self._client = client
 
-    def scan(self, scan: Scan, candidates: Candidates, limit: int | None) -> Hits:
-        """Search the main lines, with what the index knows of each game's material."""
-        with closing(self._scan_batches(scan, candidates)) as batches:
-            return first_games(batches, limit)
-
-    def main_lines(self, search: LineSearch, game_ids: GameIds | None, limit: int | None) -> Hits:
-        tasks = ((search, file, own, limit) for file, own in self._partitions.files_with(game_ids))
-        with closing(self._run(_search_main_lines, tasks)) as batches:
-            return in_order(search, batches, limit)
-
-    def variations(self, search: LineSearch, game_ids: GameIds | None, limit: int | None, by_move: bool) -> Hits:
-        """Search the variations. Their hits are chosen as by `chosen_hits`."""
+    def main_lines(self, search: LineSearch, game_ids: GameIds | None, limit: int | None) -> Batches:
+        """Search the main lines. A segment gives no more than its first `limit` games."""
         files = self._partitions.files_with(game_ids)
-        tasks = ((search, file, own, limit, by_move) for file, own in files if file.variations)
-        with closing(self._run(_search_variations, tasks)) as batches:
-            return in_order(search, batches, limit)
+        return self._run(_search_main_lines, ((search, file, own, limit) for file, own in files))
 
-    def _scan_batches(self, scan: Scan, candidates: Candidates) -> Generator[Hits, None, None]:
+    def variations(self, search: LineSearch, game_ids: GameIds | None, limit: int | None, by_move: bool) -> Batches:
+        """Search the variations, likewise. Their hits are chosen as by `chosen_hits`."""
+        files = (each for each in self._partitions.files_with(game_ids) if each[0].variations)
+        return self._run(_search_variations, ((search, file, own, limit, by_move) for file, own in files))
+
+    def scan(self, scan: Scan, candidates: Candidates) -> Batches:
+        """Search the main lines, with what the index knows of each game's material."""
         matcher = scan.matcher()
         if not matcher.is_in_log:
             files = self._partitions.files_with(candidates.game_ids)
@@ -59,7 +60,7 @@ class Replayer:
                 files = partition.files_with(game_ids)
                 yield from self._run(_scan_file, ((scan, file, Candidates(own)) for file, own in files))
 
-    def _run(self, task: Callable[..., Hits], arguments: Iterable[tuple[Any, ...]]) -> Generator[Hits, None, None]:
+    def _run(self, task: Callable[..., Hits], arguments: Iterable[tuple[Any, ...]]) -> Batches:
         tasks = list(arguments)
         if self._client:
             yield from cluster_results(self._client, task, tasks)
@@ -69,10 +70,21 @@ class Replayer:
 
 
 def in_order(search: LineSearch, batches: Iterable[Hits], limit: int | None) -> Hits:
-    """Return the hits of the first `limit` games. The batches come in order of id, and each game is in one."""
+    """Return the hits of the first `limit` games: the nearest, for a similar position. Each game is in one batch."""
     if isinstance(search.probe, SimilarPosition):
         return nearest_games(joined(batches), limit)
     return first_games(batches, limit)
+
+
+def with_variations(search: LineSearch, batches: Iterable[Hits], variations: Hits, by_move: bool) -> Iterator[Hits]:
+    """Add the hits of variations to the batches of their games' main lines."""
+    variations = sorted_by(variations, "game_id")
+    game_ids, first = ids_of(variations), 0
+    for batch in filter(len, batches):
+        end = int(game_ids.searchsorted(batch["game_id"].max(), "right"))
+        own, first = variations[first:end], end
+        yield chosen_hits(search, joined([batch, own]), by_move) if len(own) or by_move else batch
+    yield chosen_hits(search, variations[first:], by_move)
 
 
 def chosen_hits(search: LineSearch, hits: Hits, by_move: bool) -> Hits:

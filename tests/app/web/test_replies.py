@@ -67,7 +67,7 @@ def test_it_listens_on_this_machine_and_answers_only_to_its_own_name(address):
         ({"fen": "x"}, "The position: "),
         ({"color": "red"}, "Player's colour: "),
         ({"material": "KvKvK"}, "Material: at "),
-        ({"pattern": "move:Qh7#"}, "Pattern: "),
+        ({"pattern": "move:Qh9"}, "Pattern: "),
         ({"material": "KvK", "for": "0"}, "For plies: "),
     ],
     ids=lambda value: str(value)[:30],
@@ -84,7 +84,7 @@ def test_the_form_has_a_field_for_each_option_with_a_label(address):
     fields = {field["name"]: field for field in json.loads(script.removeprefix("export const FORM = ").rstrip(";\n"))}
     assert status == 200
     assert not fields.keys() & {"where", "threads", "scheduler", "client"}
-    assert (fields["for"]["kind"], fields["for"]["needs"]) == ("int", ["material", "pattern"])
+    assert (fields["for"]["kind"], fields["for"]["needs"]) == ("int", ["material", "pattern", "motif", "preset"])
     assert "blitz" in fields["speed"]["choices"]
 
 

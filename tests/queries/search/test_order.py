@@ -90,13 +90,14 @@ def test_a_match_stands_where_its_first_listed_board_does(imported):
         ("year; DROP VIEW games; SELECT 1", "order-by takes"),
         ("year; SELECT 1 ORDER BY year", "order-by takes"),
         ("ORDER BY year", "order-by takes"),
-        ("yaer", "yaer"),
+        ("yaer", "columns of games"),
+        ("distance", "columns of games"),
     ],
 )
 @pytest.mark.parametrize("search", [{}, {"moves": "e4"}])
 def test_an_order_that_is_not_a_list_of_keys_is_refused(db, search, order_by, words):
     with pytest.raises(pgnlake.QueryError, match=words):
-        db.find(order_by=order_by, **search)
+        db.count(order_by=order_by, **search)
 
 
 def test_explore_takes_no_order(db):

@@ -32,7 +32,8 @@ def distance(board, wanted):
         total += 3 * len(board.pieces(chess.PAWN, color) ^ wanted.pieces(chess.PAWN, color))
         for role in chess.PIECE_TYPES:
             own, others = board.pieces(role, color), wanted.pieces(role, color)
-            total += 3 * POINTS[role] * abs(len(own) - len(others))
+            for shade in (chess.BB_LIGHT_SQUARES, chess.BB_DARK_SQUARES) if role == chess.BISHOP else [chess.BB_ALL]:
+                total += 3 * POINTS[role] * abs(len(own & shade) - len(others & shade))
             for square in own - others if role != chess.PAWN else ():
                 total += 1 if others & chess.BB_KING_ATTACKS[square] else 2
     return total
@@ -67,6 +68,26 @@ def test_games_come_in_order_of_the_documented_distance(db, games, game, ply):
     assert listed(db, fen=board.fen(), pattern="check") == [each for each in wanted if each[1] in checked]
     fens = db.find(board.fen(), similar=True)["fen"].to_pylist()
     assert fens == [games[1][game_id - 1][ply][0].fen() for _, game_id, ply in wanted]
+
+
+def test_the_colors_and_the_wings_may_be_swapped(db, games):
+    board = games[1][2][30][0].transform(chess.flip_horizontal).mirror()
+    board.castling_rights, board.ep_square = 0, None
+    views = [board, board.mirror(), *(each.transform(chess.flip_horizontal) for each in (board, board.mirror()))]
+    wanted = {game_id: gap for gap, game_id, _ in sorted(x for view in views for x in nearest(games, view))[::-1]}
+    found = listed(db, fen=board.fen(), either_color=True, mirror=True)
+    assert {game_id: gap for gap, game_id, _ in found} == wanted
+    assert found[0] == (0, 3, 30) != listed(db, fen=board.fen(), either_color=True)[0]
+
+
+def test_an_order_sorts_the_nearest_games_or_all_within_a_distance(db, games):
+    board = games[1][1][12][0]
+    wanted = nearest(games, board)
+    within = [each for each in wanted if each[0] <= wanted[9][0]]
+    search = {"fen": board.fen(), "order_by": "game_id", "limit": 4}
+    assert listed(db, fen=board.fen(), max_distance=wanted[9][0]) == within
+    assert listed(db, **search) == sorted(wanted[:4], key=lambda each: each[1])
+    assert listed(db, max_distance=wanted[9][0], **search) == sorted(within, key=lambda each: each[1])[:4]
 
 
 def test_a_game_is_found_from_two_quiet_moves_away(db, games):

@@ -96,6 +96,7 @@ TERMS = {
     "move:Nx+": lambda b, m: san(b, m).startswith("N") and b.is_capture(m) and b.gives_check(m),
     "move:Qxf7#": lambda b, m: san(b, m) == "Qxf7#",
     "move:xR": lambda b, m: "x" in san(b, m) and b.piece_type_at(m.to_square) == chess.ROOK,
+    "move:Axe5": lambda b, m: "xe5" in san(b, m),
     "move:ex": lambda b, m: san(b, m).startswith("ex"),
     "move:=": lambda b, m: "=" in san(b, m),
     "move:O-O|move:O-O-O": lambda b, m: san(b, m).startswith("O-O"),
@@ -205,6 +206,12 @@ def test_within_bounds_the_plies_between_patterns(db, games, within):
     assert found(db, pattern=names, within=9999) == expected(games, [TERMS[name] for name in names]) != []
 
 
+def test_within_counts_from_where_a_middle_pattern_last_held(imported):
+    db = imported("1. e4 e5 2. Nf3 Nc6 3. Ng1 Nb8 4. Bc4 *")
+    assert found(db, pattern=["move:e4", "P:e4", "move:Bc4"], within=2) == [(1, 6)]
+    assert found(db, pattern=["move:e4", "n:c6", "move:Bc4"], within=2) == []
+
+
 def test_find_gives_the_fen_at_each_ply(db, games):
     for search in ({"pattern": "check", "every": True}, {"material": "KA*vKR*B*N*P*"}, {"moves": "1. e4"}):
         rows = db.find(**search).to_pylist()
@@ -244,6 +251,10 @@ def test_the_terms_follow_a_variants_rules(imported):
         ("N:passed", 3, "only of pawns"),
         ("q:attacked(X)", 12, "piece letters"),
         ("ply>=x", 6, "ply>=40"),
+        ("w Nf5", 3, "did you mean move:Nf5?"),
+        ("balance!=0", 8, "comparisons"),
+        ("(mate|check) w", 1, "no brackets"),
+        ("preset:iqp", 1, "--preset"),
         ("mate|", 6, "term"),
     ],
 )
@@ -258,6 +269,10 @@ def test_a_wrong_term_is_pointed_at_with_the_nearest_name(imported, text, column
     [
         ({"motif": "frok"}, "did you mean fork"),
         ({"preset": "carlsbd"}, "did you mean carlsbad"),
+        ({"preset": "fork"}, "is a motif"),
+        ({"preset": "iqp:red"}, ":white or :black"),
+        ({"pattern": "motif:fork", "variant": "atomic"}, "only in standard chess"),
+        ({"moves": "e4", "max_distance": 3}, "give similar"),
         ({"motif": "fork", "for_": 2}, "one move"),
         ({"motif": "fork", "variant": "atomic"}, "only in standard chess"),
         ({"pattern": "check", "within": 2}, "two or more"),
@@ -265,8 +280,8 @@ def test_a_wrong_term_is_pointed_at_with_the_nearest_name(imported, text, column
         ({"moves": "e4", "mirror": True}, "give one"),
         ({"similar": True}, "needs a position"),
         ({"every": True}, "give one"),
-        ({"every": True, "similar": True, "moves": "e4"}, "exact position"),
-        ({"motif": ["fork"]}, "are text"),
+        ({"every": True, "similar": True, "moves": "e4"}, "does not go with every"),
+        ({"motif": ["fork"]}, "motif must be text"),
     ],
 )
 def test_options_that_are_wrong_or_do_not_go_together_are_refused(imported, search, words):
