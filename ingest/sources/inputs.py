@@ -13,6 +13,9 @@ from pathlib import Path
 
 from pgnlake.store.errors import SourceError
 
+from .remote.urls import is_url as is_url
+from .remote.urls import shown_name as shown_name
+
 _PGN_NAME = re.compile(r"\.b?pgn(\.(zstd?|gz|bz2|xz))?\Z", re.IGNORECASE)
 
 
