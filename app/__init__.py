@@ -7,9 +7,10 @@ from pgnlake.store.errors import ClusterError, DatabaseError, Error, OutputError
 
 from ._attach import attach, attach_sql
 from ._board import Board, board
-from ._database import Database, Info, open, presets, recipes
+from ._database import Database, Info, presets, recipes
 from ._game import Game
 from ._players import distinct_players, same_player
+from ._source_database import open
 from ._sources import check, import_pgn, read
 from ._upkeep import edit, openings, optimize, remove, remove_duplicates, verify
 

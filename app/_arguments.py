@@ -6,6 +6,8 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import BinaryIO, TypeAlias
 
 from pgnlake.ingest.parse.parse_options import ParseOptions
+from pgnlake.ingest.sources.inputs import is_named_like_pgn, is_url
+from pgnlake.queries.output.export_options import EXPORT_FORMATS as EXPORT_FORMATS
 from pgnlake.queries.search.selection import OPTIONS as OPTIONS
 from pgnlake.queries.search.selection import UNKNOWN_SPEED as UNKNOWN_SPEED
 from pgnlake.store.errors import UsageError
@@ -26,6 +28,15 @@ def source_list(sources: Sources) -> list[PathName]:
     if not names:
         raise UsageError("no source was named")
     return names
+
+
+def is_source(db: PathName) -> bool:
+    """Tell whether a name stands for games that have yet to be imported, and not for a database, which is a folder."""
+    name = os.fspath(db)
+    path = os.path.expanduser(name)  # noqa: PTH111 (Path would raise for a name such as "~games.pgn")
+    if os.path.isdir(path):  # noqa: PTH112
+        return False
+    return name == "-" or os.path.lexists(path) or is_url(name) or is_named_like_pgn(name) or "*" in name
 
 
 def check_limit(limit: int | None, name: str = "limit") -> None:

@@ -20,21 +20,26 @@ class Board:
         rows = (f"{8 - row}  {' '.join(rank)}" for row, rank in enumerate(self._ranks()))
         return "\n".join([*rows, "   a b c d e f g h"])
 
-    def svg(self, top: str = "", bottom: str = "") -> str:
-        """Return a whole SVG document, with a caption above and below if they are given."""
+    def svg(self, top: str = "", bottom: str = "", *, flipped: bool = False, with_pieces: bool = True) -> str:
+        """Return an SVG document, with any captions above and below. If `flipped`, it is seen from Black's side.
+
+        Without `with_pieces`, it is for a page that has their drawings already.
+        """
         pockets = re.search(r"\[(\w*)\]", self.fen)
         black, white = (
             [letter for letter in pockets[1] if case(letter)] if pockets else None
             for case in (str.islower, str.isupper)
         )
-        layers = [_caption(top), _pocket(black), (self._squares(), 8 * _SQUARE), _pocket(white), _caption(bottom)]
+        far, near = (white, black) if flipped else (black, white)
+        layers = [_caption(top), _pocket(far), (self._squares(flipped), 8 * _SQUARE), _pocket(near), _caption(bottom)]
         body, height = "", 0
         for drawing, size in layers:
             body += f'<g transform="translate(0 {height})">{drawing}</g>' if size else ""
             height += size
         frame = f'width="{8 * _SQUARE}" height="{height}" viewBox="0 0 {8 * _SQUARE} {height}" font-family="sans-serif"'
         title = f"<title>{_escape(self.fen)}</title>"
-        return f'<svg xmlns="http://www.w3.org/2000/svg" {frame}>{title}<defs>{_symbols()}</defs>{body}</svg>'
+        pieces = f"<defs>{piece_drawings()}</defs>" if with_pieces else ""
+        return f'<svg xmlns="http://www.w3.org/2000/svg" {frame}>{title}{pieces}{body}</svg>'
 
     def _repr_svg_(self) -> str:
         return self.svg()
@@ -43,11 +48,12 @@ class Board:
         placement = re.split(r"[ \[]", self.fen)[0].replace("~", "")
         return re.sub(r"\d", lambda empty: "." * int(empty[0]), placement).split("/")
 
-    def _squares(self) -> str:
+    def _squares(self, flipped: bool) -> str:
         parts = []
-        for row, rank in enumerate(self._ranks()):
-            for file, letter in enumerate(rank):
-                x, y, name = _SQUARE * file, _SQUARE * row, f"{'abcdefgh'[file]}{8 - row}"
+        step = -1 if flipped else 1
+        for row, rank in enumerate(self._ranks()[::step]):
+            for file, letter in enumerate(rank[::step]):
+                x, y, name = _SQUARE * file, _SQUARE * row, "abcdefgh"[::step][file] + "87654321"[::step][row]
                 shades = ("#e9e0ac", "#adb58a") if name in (self.last_move or "") else ("#e3ebee", "#7fa3b5")
                 parts.append(f'<path d="M{x} {y}h{_SQUARE}v{_SQUARE}H{x}z" fill="{shades[(row + file) % 2]}"/>')
                 parts += [f'<text x="{x + 2}" y="{y + 9}" font-size="8">{name[1]}</text>'] * (file == 0)
@@ -67,7 +73,7 @@ def board(fen: str | None = None, *, moves: str | None = None, variant: str | No
 
 
 @cache
-def _symbols() -> str:
+def piece_drawings() -> str:
     from importlib import resources
 
     drawings = resources.files(__package__).joinpath("web", "static", "pieces.svg").read_text("utf-8")

@@ -2,12 +2,11 @@
 
 from __future__ import annotations
 
-import os
-from collections.abc import Callable, Mapping
-from contextlib import AbstractContextManager, ExitStack, nullcontext
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import AbstractContextManager, ExitStack, contextmanager
 from dataclasses import asdict, dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING, BinaryIO, Self, Unpack
+from typing import TYPE_CHECKING, Self, Unpack
 
 from pgnlake.queries.players.player import Player
 from pgnlake.queries.search.selection import Selection
@@ -21,6 +20,7 @@ if TYPE_CHECKING:
     import pyarrow as pa
 
     from pgnlake.queries.search.pipeline import Search
+    from pgnlake.queries.search.plan import Plan
     from pgnlake.queries.search.replay.presets import Preset
     from pgnlake.queries.snapshot import Snapshot
 
@@ -41,11 +41,6 @@ class Info:
     sources: int
     segments: int
     bytes: int
-
-
-def open(db: PathName) -> Database:
-    """Open a database for reading. Raises DatabaseError if `db` is not one."""
-    return Database(db)
 
 
 def recipes() -> dict[str, str]:
@@ -77,7 +72,7 @@ class Database:
         self.close()
 
     def __repr__(self) -> str:
-        return f"pgnlake.open({str(self._reader.folder)!r})"
+        return f"pgnlake.open({str(self._place)!r})"
 
     def _repr_html_(self) -> str:
         from html import escape
@@ -160,30 +155,62 @@ class Database:
         output: Destination,
         *,
         limit: int | None = None,
+        format: str | None = None,
         notation: str = "san",
+        no_comments: bool = False,
+        no_variations: bool = False,
+        no_nags: bool = False,
+        plies: int | None = None,
+        from_match: bool = False,
         mark: bool = False,
+        unique: bool = False,
+        split_every: int | None = None,
+        split_by: str | None = None,
         **selection: Unpack[Selection],
     ) -> int:
-        """Write the games that `find` would give as UTF-8 PGN, each once, and return how many there were.
+        """Write the games that `find` would give as UTF-8 PGN, or their positions, and return how many there were.
 
-        With `mark`, the comment {match} stands at each `ply` that `find` would give.
+        `plies` ends each game after so many, and `from_match` starts it where it matches. With `mark`, the comment
+        {match} stands there. `split_every` so many games, or `split_by` a SQL value, fills the folder `output`.
+
+        The `format`, by default the file's suffix, may be "epd", "fen", or "html" for a sheet of diagrams. Those have
+        the position of each match, or the one after `plies`. `unique` takes each such position once.
 
         A file whose name ends in .zst, .gz, .bz2, .xz or .zip is compressed. It appears only once it is whole.
         Raises OutputError for a file of the database or a source of it, and UsageError for a suffix such as .csv.
         """
-        from pgnlake.queries.output.game_order import export_search
+        from pgnlake.queries.output.export_options import EXPORT_FORMATS, ExportOptions
+        from pgnlake.queries.output.places import check_export
+        from pgnlake.queries.search.notes import send_note
+        from pgnlake.queries.search.plan import Plan
 
-        check_limit(limit)
-        notation = known_notation(notation)
-        total = 0
-        with self._snapshot() as snapshot:
-            destination = _destination(output, "pgn", snapshot, selection)
-            texts = export_search(_search(snapshot, selection), limit, notation, mark)
-            with destination as file:
-                for games, text in texts:
-                    file.write(text)
-                    total += games
-        return total
+        from ._export import Export
+        from ._output.destination import export_destination, format_of
+
+        for name, number in (("limit", limit), ("plies", plies), ("split_every", split_every)):
+            check_limit(number, name)
+        is_split = split_every is not None or split_by is not None
+        options = ExportOptions(
+            format=(format or "pgn") if is_split else format_of(output, EXPORT_FORMATS, format),
+            notation=known_notation(notation),
+            no_comments=no_comments,
+            no_variations=no_variations,
+            no_nags=no_nags,
+            plies=plies,
+            from_match=from_match,
+            mark=mark,
+            unique=unique,
+            split_every=split_every,
+            split_by=split_by,
+        )
+        plan, export = Plan(selection), Export(options, limit)
+        check_export(plan, options)
+        destination = export_destination(output, self._place, selection, options)
+        with self._searches(plan, split_by) as searches, destination as opened:
+            export.write(searches, opened)
+        if note := export.chooser.note():
+            send_note(selection.get("on_note"), note)
+        return export.written
 
     def book(
         self,
@@ -203,12 +230,15 @@ class Database:
         from pgnlake.queries.search.plan import Plan
         from pgnlake.queries.search.replay.probes import ORTHODOX
 
+        from ._output.destination import file_destination, format_of
+
         for name, number in (("limit", limit), ("plies", plies), ("min_games", min_games)):
             check_limit(number, name)
         if Plan(selection).position.variant not in ORTHODOX:
             raise UsageError("a Polyglot book can hold only standard chess and Chess960")
+        format_of(output, ["book"], None)
+        destination = file_destination(output, self._place, selection)
         with self._snapshot() as snapshot:
-            destination = _destination(output, "book", snapshot, selection)
             search = _search(snapshot, selection)
             game_ids = search.game_ids_unless_all if limit is None else search.game_ids(limit)
             with destination as file:
@@ -273,6 +303,17 @@ class Database:
     def _snapshot(self) -> AbstractContextManager[Snapshot]:
         return self._reader.snapshot()
 
+    @property
+    def _place(self) -> PathName:
+        """Where the games are, which no output may overwrite."""
+        return self._reader.folder
+
+    @contextmanager
+    def _searches(self, plan: Plan, split_by: str | None) -> Iterator[Iterable[Search]]:
+        """Lend searches that together have the plan's games, for an export that is split by this SQL, if any."""
+        with self._snapshot() as snapshot:
+            yield [_search(snapshot, plan.selection)]
+
 
 def _search(snapshot: Snapshot, selection: Selection, fen: str | None = None) -> Search:
     """Check the selection, and send its notes."""
@@ -307,17 +348,3 @@ def _query(snapshot: Snapshot, query: str | None, parameters: Parameters, recipe
     from pgnlake.queries.cookbook import load_recipe
 
     return load_recipe(recipe, parameters or {})
-
-
-def _destination(
-    output: Destination, format_: str, snapshot: Snapshot, selection: Selection
-) -> AbstractContextManager[BinaryIO]:
-    """Check a path now, before any work, and return a context manager that opens it."""
-    from ._output import files, formats, guard
-
-    if not isinstance(output, str | os.PathLike):
-        return nullcontext(output)
-    path = Path(output).expanduser()
-    guard.check_destination(path, snapshot.folder, selection.get("where"), selection.get("order_by"))
-    formats.format_for(path, [format_], default=format_)
-    return files.output_file(path)

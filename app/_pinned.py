@@ -2,12 +2,14 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
+from functools import partial
 from typing import Any
 
 import numpy as np
 
-from pgnlake.queries.output.export import PgnBatch, pgn_batches
-from pgnlake.queries.output.game_order import texts_in_order
+from pgnlake.queries.output.export import PgnBatch, Wanted
+from pgnlake.queries.output.export_options import ExportOptions
+from pgnlake.queries.output.game_order import ordered_batches
 from pgnlake.queries.players.grouping import Person
 from pgnlake.queries.players.lookup import people_listed, people_meant
 from pgnlake.queries.search.game_list import RankedSearch as RankedSearch
@@ -43,8 +45,8 @@ class PinnedDatabase(Database):
         ids = np.array(game_ids, np.int64)
         if sum(map(len, self._pinned.partitions.games([], np.sort(ids)))) < len(ids):
             raise UsageError("That game is not in the database. It may have been removed.")
-        batches = _up_to(max_bytes, pgn_batches(self._pinned, np.sort(ids), "san"))
-        return (text for _, text in texts_in_order(batches, ids))
+        batches = ordered_batches(self._pinned, Wanted(ids), ExportOptions(), partial(_up_to, max_bytes))
+        return (batch.text for batch in batches)
 
     def _unique_text(self, person: Person) -> str:
         """Return a text that a search takes for this person: a name where that is enough, since it reads better."""

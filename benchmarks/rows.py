@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from functools import partial
 
-from benchmarks import inputs, jobs, searches, sql
+from benchmarks import filters, inputs, jobs, searches, sql
 from benchmarks.comparison import Group, Row
 from benchmarks.jobs import COMPACT, FILE_CHANGES, check, import_, import_again, scid_import
 from benchmarks.metrics import CPU, INDEX_SIZE, LATENCY, MIB, PEAK_MEMORY, SECONDS, SIZE, WALL
@@ -107,6 +107,12 @@ GROUPS = (
         "export",
         "Writing PGN from a compact database, one core, CPU time",
         [Row(jobs.export(), jobs.pgn_extract(writing=True), CPU, min_ratio=5)],
+    ),
+    Group(
+        "extract",
+        "Filtering and splitting a PGN file, one core, CPU time",
+        [Row(filters.export(use), filters.pgn_extract(use), CPU, min_ratio=5) for use in filters.USES],
+        is_raced_with_release=False,
     ),
     Group(
         "size",

@@ -175,6 +175,7 @@ include "pgn/lone_movetext.pxi"
 
 include "export/wrapped_text.pxi"
 include "export/stored.pxi"
+include "export/excerpt.pxi"
 include "export/tag_list.pxi"
 include "export/usual_names.pxi"
 include "export/date_tag.pxi"

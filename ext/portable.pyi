@@ -263,7 +263,7 @@ class Run:
         """Return each game's matches. Unless the matcher `is_in_log`, this needs one part and its file."""
 
     def packed_moves(self, games_file: Buffer, game_ids: NDArray[np.int64]) -> RawColumn:
-        """Return the moves of some games, which must all be in this file and have positions."""
+        """Return the moves of some games, which must all be in this file; NULL for one that has no positions."""
 
     def games_of(self, is_black: bool, player: int) -> RawColumn:
         """Return the ids of the games in which that side has this key of `player_keys`."""
@@ -356,8 +356,15 @@ def variation_lines(
 ) -> RawColumn:
     """Return some variations' moves from their games' starts. `games` has each one's row of `main_lines`."""
 
-def fens_at(packed_moves: BorrowedStrings, rows: NDArray[np.int64], plies: NDArray[np.int64]) -> RawColumn:
-    """Return the FEN at a ply of each of these rows. Raises ValueError if it has no such ply."""
+def texts_at(
+    packed_moves: BorrowedStrings,
+    rows: NDArray[np.int64],
+    plies: NDArray[np.int64],
+    *,
+    next_moves: int | None = None,
+    notation: str = "san",
+) -> RawColumn:
+    """Return the FEN at a ply of each of these rows, or so many of the next moves; NULL if it has no such ply."""
 
 class OpeningTable:
     def __new__(cls, fens: Sequence[str]) -> Self: ...

@@ -55,7 +55,7 @@ class Partition:
         return self.run.look_up(position, self._games_of_part)
 
     def packed_moves(self, file: GameFile, game_ids: GameIds) -> arrow.Array:
-        """Return the moves of some games of one file, which must have positions. A run knows where each one's lie."""
+        """Return the moves of some games of one file. A run knows where each one's lie."""
         if not self.is_indexed:
             return read_packed_moves(file.table, game_ids)
         with as_database_error(self.run_path):

@@ -8,7 +8,7 @@ from __future__ import annotations
 import os
 import threading
 import time
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Generator, Iterable, Iterator
 from contextlib import closing, contextmanager, suppress
 from functools import lru_cache, partial
 from pathlib import Path
@@ -27,6 +27,7 @@ from pgnlake.store.manifest import (
     Segment,
     Segments,
     StoredFile,
+    empty_manifest,
     read_manifest,
     require_queryable_path,
 )
@@ -211,6 +212,16 @@ def _file_names(manifest: Manifest) -> dict[str, list[str]]:
             table, _, name = file.path.partition("/")
             names.setdefault(table, []).append(name)
     return names
+
+
+def passing_snapshots(folder: Path, segments: Iterable[Segment]) -> Generator[Snapshot, None, None]:
+    """Yield a snapshot with no games, and then one of each of these segments, which are in no commit."""
+    with closing(_Engine()) as engine:
+        yield Snapshot(folder, None, empty_manifest(), engine)
+        for number, segment in enumerate(segments, 1):
+            yield Snapshot(folder, None, replace(empty_manifest(), compact=True, segments=Segments([segment])), engine)
+            if number % FEW_SEGMENTS == 0:
+                engine.close()  # DuckDB would keep every file's footer
 
 
 class DatabaseReader:

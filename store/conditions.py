@@ -40,7 +40,7 @@ def one_condition(where: Where) -> str | None:
     """
     conditions = condition_list(where)
     for condition in conditions:
-        _require_one_expression(condition)
+        require_one_expression(condition, "condition")
     return conditions[0] if len(conditions) == 1 else " AND ".join(map(enclosed, conditions)) or None
 
 
@@ -106,21 +106,21 @@ def nodes_in(tree: Node | list[Node]) -> Iterator[Node]:
 
 
 @lru_cache(_MAX_REMEMBERED)
-def _require_one_expression(condition: str) -> None:
+def require_one_expression(sql: str, subject: str) -> None:
     import duckdb
 
-    require_text(condition, "condition")
-    fault = "a condition must be one SQL expression, and {!r} is not: {}"
+    require_text(sql, subject)
+    fault = f"a {subject} must be one SQL expression, and {{!r}} is not: {{}}"
     try:
-        duckdb.SQLExpression(condition)
+        duckdb.SQLExpression(sql)
     except duckdb.Error as error:
         cause = "it is a list" if isinstance(error, duckdb.InvalidInputException) else error
-        raise QueryError(fault.format(condition, cause)) from None
+        raise QueryError(fault.format(sql, cause)) from None
     # SQLExpression parses an item of a SELECT list, which may also have an alias. CASE takes only an expression.
     try:
-        duckdb.SQLExpression(f"CASE WHEN\n{condition}\nTHEN 1 END")
+        duckdb.SQLExpression(f"CASE WHEN\n{sql}\nTHEN 1 END")
     except duckdb.Error:
-        raise QueryError(fault.format(condition, "it has an alias, or a stray word, comma or semicolon")) from None
+        raise QueryError(fault.format(sql, "it has an alias, or a stray word, comma or semicolon")) from None
 
 
 def _operands(expression: Node) -> Iterator[Node]:

@@ -27,6 +27,11 @@ def is_in(numbers: Numbers, *parts: Numbers | Collection[int]) -> NDArray[np.boo
     return found
 
 
+def is_rising(numbers: Numbers) -> bool:
+    """Tell whether each number is above the one before."""
+    return bool((numbers[1:] > numbers[:-1]).all())
+
+
 def difference(numbers: Numbers, others: Numbers) -> Numbers:
     return numbers[~is_in(numbers, others)]
 

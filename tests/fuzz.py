@@ -174,6 +174,7 @@ def fuzz_packed(rng, build):
     game |= {"game_id": one, "ordinal": one, "packed_moves": blob, "packed_readings": strings(build, b"\2\0\0\0\0\0\0")}
     game |= {"marks": one, "first_mark": one * 0, "end_mark": one}
     position, ply = build.Position("8/8/8/8/8/8/8/K1k5 w"), np.array([rng.randrange(-1, 30)])
+    game |= {"first_line": one * rng.choice([0, 0, 1]), "first_ply": ply // 4, "last_ply": ply * rng.choice([1, 99])}
     notes = dict.fromkeys(["line", "ply", "number"], none.astype(np.int32)) | {"game": none, "text": nothing}
     matcher = matcher_for(rng, build, [rng.choice(PATTERNS)])
     control = mutated(rng, rng.choice(CONTROLS).encode(), [b"999999", b" weeks", b"/", b":", b"+"])
@@ -184,7 +185,7 @@ def fuzz_packed(rng, build):
         lambda: matcher.hits(blob),
         lambda: build.position_hits(blob, position, every=True),
         lambda: build.nearest_hits(blob, position, either_color=True, mirror=True),
-        lambda: build.fens_at(blob, one * 0, ply),
+        lambda: build.texts_at(blob, one * 0, ply, next_moves=rng.choice([None, 5])),
         lambda: build.variation_lines(blob, strings(build, rng.choice(blobs)), -one, ply, one * 0, one * 0),
         lambda: build.retime([(b"Site", b"lichess.org"), (b"TimeControl", control)], moves, times),
         lambda: build.book_counts(blob, one, one, 40),

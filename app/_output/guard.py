@@ -12,6 +12,8 @@ from contextlib import closing, suppress
 from pathlib import Path
 from typing import IO
 
+from pgnlake._arguments import PathName, is_source
+from pgnlake.ingest.sources.inputs import find_inputs
 from pgnlake.store.commit.read_lock import ReadLock
 from pgnlake.store.conditions import Where, condition_list, enclosed
 from pgnlake.store.errors import OutputError
@@ -22,10 +24,13 @@ _TABLES = ("games", "moves", "variations", "comments", "nags", "problems", "open
 _FOLDERS = (*_TABLES, INDEX, PAGES)
 
 
-def check_destination(path: Path, folder: Path, where: Where, order_by: str | None) -> None:
-    """Raise OutputError if `path` belongs to the database in `folder`, is a source of it, or is read by the SQL."""
-    with closing(ReadLock(folder)):
-        _refuse_database_file(path, folder)
+def check_destination(path: Path, db: PathName, where: Where, order_by: str | None) -> None:
+    """Raise OutputError if `path` belongs to the database `db`, is a source of it, or is read by the SQL."""
+    if is_source(db):
+        _refuse_source(path, db)
+    else:
+        with closing(ReadLock(folder := Path(db).expanduser())):
+            _refuse_database_file(path, folder)
     # With no bracket there is no subquery, and DuckDB need not be started.
     for condition in condition_list(where):
         if "(" in condition:
@@ -47,6 +52,15 @@ def check_query_destination(
 
     if any(_is_same(written, file) for file in files_read_by(query, parameters)):
         raise OutputError(f"cannot write {path}: the query reads it")
+
+
+def _refuse_source(path: Path, source: PathName) -> None:
+    """Raise OutputError if `path` is a file that is being read in the place of a database."""
+    if (written := _regular_file(path)) is None:
+        return
+    files = [0] if source == "-" else [each.path for each in find_inputs([source]) if each.path]
+    if any(_is_same(written, file) for file in files):
+        raise OutputError(f"cannot write {path}: the games are read from it")
 
 
 def _refuse_database_file(path: Path, folder: Path) -> None:

@@ -11,7 +11,7 @@ import click
 
 import pgnlake
 
-from . import import_commands, query_commands, upkeep_commands
+from . import export_commands, import_commands, query_commands, upkeep_commands
 from .interrupts import ReliableInterrupts
 from .terminal import printable
 
@@ -47,7 +47,7 @@ def _takes_one_value(option: click.Option) -> bool:
     cls=_Commands,
     commands=[
         command
-        for module in (import_commands, query_commands, upkeep_commands)
+        for module in (import_commands, query_commands, export_commands, upkeep_commands)
         for command in vars(module).values()
         if isinstance(command, click.Command)
     ],

@@ -3,15 +3,17 @@
 from collections.abc import Callable
 from functools import partial, reduce, update_wrapper
 from pathlib import Path
-from typing import Any, TypeVar, cast
+from typing import Any, TypeAlias, TypeVar, cast
 
 import click
 
+import pgnlake
 from pgnlake._arguments import OPTIONS
 
 from .output import FORMATS, TABLE_ROWS
 from .terminal import echo_notes
 
+OpenDatabase: TypeAlias = Callable[[], pgnlake.Database]
 Command = TypeVar("Command", bound=Callable[..., Any])
 
 
@@ -35,13 +37,25 @@ threads = _flag("threads")
 scheduler = _flag("scheduler")
 order_by = _flag("order_by")
 limit = partial(click.option, "--limit", type=click.IntRange(min=0), metavar="N")
-row_limit = limit(help=f"At most N rows. Default: all, or {TABLE_ROWS} in a table.")
+row_limit = limit(help=f"At most N rows. Default: all, or {TABLE_ROWS} in a table on a terminal.")
 game_limit = limit(help="At most N games.")
 
 
 def database_command(function: Callable[..., None]) -> click.Command:
     """Make a command whose first argument is the database."""
     return click.command()(click.argument("db")(function))
+
+
+def query_command(function: Callable[..., None]) -> click.Command:
+    """Make a command whose first argument is a database or a source. It is given `open_db` in the place of that."""
+
+    def command(db: str, encoding: str | None, **keywords: Any) -> None:
+        function(
+            partial(pgnlake.open, db, encoding=encoding, threads=keywords.get("threads"), on_note=_echo), **keywords
+        )
+
+    encoding = click.option("--encoding", metavar="NAME", help="If DB is a PGN file: its encoding, such as cp1251.")
+    return database_command(encoding(update_wrapper(command, function)))
 
 
 def where(help: str) -> Callable[[Command], Command]:
@@ -55,13 +69,13 @@ def where(help: str) -> Callable[[Command], Command]:
     )
 
 
-def output_path(*, required: bool = False) -> Callable[[Command], Command]:
+def output_path(*, required: bool = False, may_be_folder: bool = False) -> Callable[[Command], Command]:
     return click.option(
         "-o",
         "--output",
         "path",
         required=required,
-        type=click.Path(dir_okay=False, path_type=Path),
+        type=click.Path(dir_okay=may_be_folder, path_type=Path),
         help="Write to this file; compressed if it ends in .zst, .gz, .bz2, .xz or .zip.",
     )
 
@@ -75,9 +89,13 @@ def output(*formats: str) -> Callable[[Command], Command]:
     )
 
 
+def _echo(note: str) -> None:
+    echo_notes([note])
+
+
 def _with_notes(command: Command) -> Command:
     """Pass the command `on_note` among its options, so that a search's notes go to standard error."""
-    return cast(Command, update_wrapper(partial(command, on_note=lambda note: echo_notes([note])), command))
+    return cast(Command, update_wrapper(partial(command, on_note=_echo), command))
 
 
 selection = _together(

@@ -48,15 +48,16 @@ class Output:
 
             # DB and --where are taken from the running command, so that no command can forget to pass them.
             given = click.get_current_context().params
-            guard.check_destination(path, Path(given["db"]).expanduser(), given.get("where"), given.get("order_by"))
+            guard.check_destination(path, given["db"], given.get("where"), given.get("order_by"))
             default = default if files.descriptor_named_by(path) is None else formats[0]
             format_ = format_for(path, formats, chosen=format_, default=default)
         format_ = format_ or formats[0]
         if format_ == "parquet" and not path and sys.stdout.isatty():
             raise click.UsageError("Parquet is not for a terminal: name a file with -o")
-        self.format, self.path, self.raw, self.limit = format_, path, raw, limit
-        self.rows_wanted = TABLE_ROWS + 1 if limit is None and format_ == "table" else limit
-        """How many rows to fetch. A table with no --limit takes one more than it shows, to know if there are more."""
+        self.format, self.path, self.raw = format_, path, raw
+        self._is_cut = limit is None and format_ == "table" and not path and sys.stdout.isatty()
+        self.rows_wanted = TABLE_ROWS + 1 if self._is_cut else limit
+        """How many rows to fetch. A table that is cut takes one more than it shows, to know if there are more."""
 
     def write(self, rows: pa.RecordBatchReader) -> None:
         import pyarrow as pa
@@ -70,10 +71,14 @@ class Output:
             with self.open() as file:
                 write_rows(file, self.format, rows.schema, batches, self.raw)
             return
+        if not self._is_cut:
+            with self.open() as file:
+                write_table(file, rows.schema, batches)
+            return
         table = pa.Table.from_batches(list(batches), rows.schema)
         with self.open() as file:
-            write_table(file, table.slice(0, TABLE_ROWS if self.limit is None else None))
-        if self.limit is None and len(table) > TABLE_ROWS:
+            write_table(file, rows.schema, table.slice(0, TABLE_ROWS).to_batches())
+        if len(table) > TABLE_ROWS:
             click.echo(f"Only the first {TABLE_ROWS} rows are shown; for more, use --limit or --format csv", err=True)
 
     def write_record(self, record: Mapping[str, object]) -> None:

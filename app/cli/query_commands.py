@@ -9,13 +9,12 @@ from typing import Any, BinaryIO
 import click
 
 import pgnlake
-from pgnlake._database import BOOK_PLIES, PORT
-from pgnlake._memory import keep_freed_memory
+from pgnlake._database import PORT
 
 from . import options
 from .output import FORMATS, Output
 from .table import write_moves
-from .terminal import counted, echo_notes, printable
+from .terminal import echo_notes, printable
 
 
 def _listing(flag: str, print_list: Callable[[], None], help: str) -> Callable[[options.Command], options.Command]:
@@ -59,7 +58,7 @@ def _parse_parameters(parameters: tuple[str, ...]) -> dict[str, str]:
     return values
 
 
-@options.database_command
+@options.query_command
 @click.argument("query", required=False)
 @click.option("--file", type=click.File("rb"), help="Read the query from this file.")
 @click.option("--recipe", metavar="NAME", help="Run a ready-made query.")
@@ -68,7 +67,12 @@ def _parse_parameters(parameters: tuple[str, ...]) -> dict[str, str]:
 @options.row_limit
 @options.output()
 def sql(
-    db: str, query: str | None, file: BinaryIO | None, recipe: str | None, parameters: tuple[str, ...], **keywords: Any
+    open_db: options.OpenDatabase,
+    query: str | None,
+    file: BinaryIO | None,
+    recipe: str | None,
+    parameters: tuple[str, ...],
+    **keywords: Any,
 ) -> None:
     """Run a DuckDB query: QUERY, a recipe, the one in --file, or the one on standard input.
 
@@ -82,9 +86,11 @@ def sql(
     given = sum(each is not None for each in (query, file, recipe))
     if given > 1 or (not given and sys.stdin.isatty()):
         raise click.UsageError("give one of a QUERY, --file and --recipe")
+    if click.get_current_context().params["db"] == "-" and (not given or file is sys.stdin.buffer):
+        raise click.UsageError("standard input has the games, so give the query as an argument or in a file")
     values = _parse_parameters(parameters)
     output = Output(**keywords)
-    with pgnlake.open(db) as database:
+    with open_db() as database:
         if query is None and recipe is None:
             file = file or sys.stdin.buffer
             query = file.read().decode("utf-8-sig", errors="replace")
@@ -111,7 +117,7 @@ def attach(db: str, schema: str | None) -> None:
     sys.stdout.buffer.write(pgnlake.attach_sql(db, schema).encode())  # DuckDB reads only UTF-8
 
 
-@options.database_command
+@options.query_command
 @options.selection
 @options.order_by
 @options.row_limit
@@ -119,7 +125,13 @@ def attach(db: str, schema: str | None) -> None:
 @_listing("--presets", _list_presets, "List the presets and what each stands for, and exit.")
 @options.output("pgn")
 def find(
-    db: str, limit: int | None, count: bool, format_: str | None, path: Path | None, raw: bool, **selection: Any
+    open_db: options.OpenDatabase,
+    limit: int | None,
+    count: bool,
+    format_: str | None,
+    path: Path | None,
+    raw: bool,
+    **selection: Any,
 ) -> None:
     """List the games that reach a position by any order of moves, or that have a material, a pattern or a motif.
 
@@ -130,7 +142,7 @@ def find(
       pgnlake find masters --preset carlsbad --motif sacrifice --order-by "year DESC"
     """
     output = Output(format_, path, raw, limit, formats=FORMATS if count else (*FORMATS, "pgn"))
-    with pgnlake.open(db) as database:
+    with open_db() as database:
         if output.format == "pgn":
             with output.open() as file:
                 database.export(file, limit=limit, **selection)
@@ -142,11 +154,18 @@ def find(
             output.write_record({"count": database.count(limit=limit, **selection)})
 
 
-@options.database_command
+@options.query_command
 @options.selection
 @options.row_limit
 @options.output()
-def explore(db: str, limit: int | None, format_: str | None, path: Path | None, raw: bool, **selection: Any) -> None:
+def explore(
+    open_db: options.OpenDatabase,
+    limit: int | None,
+    format_: str | None,
+    path: Path | None,
+    raw: bool,
+    **selection: Any,
+) -> None:
     """List the moves played from a position, by default the start, with their results and the top games.
 
     \b
@@ -154,55 +173,13 @@ def explore(db: str, limit: int | None, format_: str | None, path: Path | None, 
       pgnlake explore masters --moves "1. e4" --player "Carlsen, Magnus" --color black
     """
     output = Output(format_, path, raw, limit)
-    with pgnlake.open(db) as database:
+    with open_db() as database:
         moves = database.explore(limit=limit, **selection)
         if output.format != "table":
             output.write(moves.to_reader())
             return
         with output.open() as file:
             write_moves(file, database, moves)
-
-
-@options.database_command
-@options.selection
-@options.order_by
-@options.game_limit
-@click.option("--mark", is_flag=True, help="Put the comment {match} where each game matches.")
-@click.option("--notation", metavar="NAME", default="san", help="Such as long, figurine, descriptive, de or fr.")
-@options.output_path()
-def export(db: str, path: Path | None, **keywords: Any) -> None:
-    """Write games as PGN, with all their tags and annotations.
-
-    \b
-    Example:
-      pgnlake export masters --where "year = 2024" -o 2024.pgn.zst
-    """
-    output = Output(None, path, formats=["pgn"], default="pgn")
-    with pgnlake.open(db) as database, output.open() as file:
-        games = database.export(file, **keywords)
-    if path:
-        click.echo(f"Exported {counted(games, 'game')} to {path}", err=True)
-
-
-@options.database_command
-@options.selection
-@options.order_by
-@options.game_limit
-@click.option("--plies", type=click.IntRange(min=1), default=BOOK_PLIES, show_default=True, help="How deep it goes.")
-@click.option("--min-games", type=click.IntRange(min=1), default=1, metavar="N", help="Leave out rarer moves.")
-@options.output_path(required=True)
-def book(db: str, path: Path, **keywords: Any) -> None:
-    """Write a Polyglot opening book.
-
-    \b
-    Example:
-      pgnlake book masters --where "least(white_elo, black_elo) >= 2600" -o elite.bin
-    """
-    keep_freed_memory(keywords["threads"])
-    output = Output(None, path, formats=["book"], default="book")
-    with pgnlake.open(db) as database, output.open() as file:
-        entries = database.book(file, **keywords)
-    click.echo(f"Wrote {counted(entries, 'entry', 'entries')} to {path}", err=True)
 
 
 @options.database_command

@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from contextlib import suppress
+from itertools import chain, islice
 from typing import TYPE_CHECKING, Any, BinaryIO
 
 import pgnlake
@@ -13,21 +15,28 @@ if TYPE_CHECKING:
     import pyarrow as pa
 
 _GAP = "  "
+_BLOCK_ROWS = 10_000
 _BAR_WIDTH = 20
 _TOP_GAMES = 3  # each move keeps this many, so the best of theirs are the best of all
 _COUNTS = ("games", "white_wins", "draws", "black_wins")
 
 
-def write_table(file: BinaryIO, rows: pa.Table) -> None:
+def write_table(file: BinaryIO, schema: pa.Schema, batches: Iterable[pa.RecordBatch]) -> None:
+    """Write rows a block at a time, so that memory is bounded. A later block may make a column wider."""
     import pyarrow as pa
 
-    if rows.column_names == ["explain_key", "explain_value"]:
-        plans = "".join(map(str, rows["explain_value"].to_pylist()))
+    if schema.names == ["explain_key", "explain_value"]:
+        plans = "".join(str(plan) for batch in batches for plan in batch["explain_value"].to_pylist())
         file.write("".join(f"{printable(line)}\n" for line in plans.splitlines()).encode())
         return
-    names = [printable(name) for name in rows.column_names]
+    names = [printable(name) for name in schema.names]
     number_tests = (pa.types.is_integer, pa.types.is_floating, pa.types.is_decimal)
-    _write_aligned(file, names, _cells(rows), [any(test(kind) for test in number_tests) for kind in rows.schema.types])
+    to_right = [any(test(kind) for test in number_tests) for kind in schema.types]
+    blocks = (batch[first : first + _BLOCK_ROWS] for batch in batches for first in range(0, len(batch), _BLOCK_ROWS))
+    cells = chain.from_iterable(_cells(pa.Table.from_batches([block])) for block in blocks)
+    widths = _write_aligned(file, names, list(islice(cells, _BLOCK_ROWS)), to_right)
+    while block := list(islice(cells, _BLOCK_ROWS)):
+        widths = _write_aligned(file, names, block, to_right, widths)
 
 
 def write_moves(file: BinaryIO, db: pgnlake.Database, moves: pa.Table) -> None:
@@ -47,15 +56,22 @@ def write_moves(file: BinaryIO, db: pgnlake.Database, moves: pa.Table) -> None:
     _write_top_games(file, db, {game_id: row["san"] for row in rows for game_id in row["top_games"]})
 
 
-def _write_aligned(file: BinaryIO, names: list[str], cells: list[list[str]], to_right: list[bool]) -> None:
-    """Write a header and rows, with no value cut short. On a terminal that is far too narrow, each cell gets a line."""
+def _write_aligned(
+    file: BinaryIO, names: list[str], cells: list[list[str]], to_right: list[bool], so_far: list[int] | None = None
+) -> list[int]:
+    """Write rows with no value cut short, and return the columns' widths. Those `so_far` have had their header.
+
+    On a terminal that is far too narrow, each cell gets a line.
+    """
     widths = [max(map(_width, column)) for column in zip(names, *cells, strict=True)]
+    widths = list(map(max, widths, so_far or widths))
     if cells and file.isatty() and _is_far_too_wide(widths):
-        lines = _records(names, cells)
+        lines = [""] * bool(so_far) + _records(names, cells)
     else:
-        rule = ["-" * width for width in widths]
-        lines = [_line(row, widths, to_right) for row in (names, rule, *cells)]
+        header = [] if so_far else [names, ["-" * width for width in widths]]
+        lines = [_line(row, widths, to_right) for row in (*header, *cells)]
     file.write("".join(f"{line}\n" for line in lines).encode())
+    return widths
 
 
 def _is_far_too_wide(widths: list[int]) -> bool:

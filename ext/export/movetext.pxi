@@ -6,6 +6,7 @@ cdef struct ExportGame:  # a game that is being written
     StoredNotes comments
     StoredNotes nags
     StoredNotes variations
+    Excerpt excerpt
     Marks marks
     Readings readings
     Span unread  # what an error left of the main line, until it is written
@@ -57,6 +58,8 @@ cdef bint add_next_variation(PgnWriter* writer, ExportGame* game, const Replay* 
     """Write the next variation. PGN's replace a move, so one that goes on from a move repeats it, from `before`."""
     cdef StoredNotes* variations = &game.variations
     cdef size_t row = variations.next
+    cdef TextPlace start = place_in(&writer.lines)
+    cdef bint is_left_out = is_past_end(&game.excerpt, variations.ply[row])
     cdef Replay line, repeated
     variations.next += 1
     if writer.depth == MAX_NESTING or not open_replay(&line, text_or_empty(&variations.text, row)):
@@ -71,6 +74,8 @@ cdef bint add_next_variation(PgnWriter* writer, ExportGame* game, const Replay* 
     if not add_move_line(writer, game, &line, variations.number[row], <int64_t>variations.ply[row] - 1):
         return False
     add_word(&writer.lines, span_of(b")"))
+    if is_left_out:
+        erase_to(&writer.lines, start)
     writer.needs_number = True
     writer.depth -= 1
     return True
@@ -170,23 +175,37 @@ cdef inline bint has_notes_left(const ExportGame* game) noexcept nogil:
 
 
 cdef bint add_move_line(PgnWriter* writer, ExportGame* game, Replay* replay, int64_t line, int64_t ply) noexcept nogil:
-    """Write the main line or a variation, with its notes. Return false if the stored moves are damaged."""
+    """Write the main line or a variation, with its notes.
+
+    Return false if the stored moves are damaged, or once the excerpt `has_ended`.
+    """
     cdef bint is_bare = not (has_notes_left(game) or has_readings(&game.readings) or game.marks.count)
+    cdef Excerpt* excerpt = &game.excerpt
+    cdef TextPlace cut = TextPlace(0, 0)
     cdef Replay before
     cdef size_t played
+    writer.needs_number |= begin_if_at(excerpt, &writer.lines, line, ply)
     add_notes(writer, game, line, ply, NULL, False)
     for played in range(1, replay.plies + 1):
+        if is_past_end(excerpt, ply + played) and not cut.size:
+            cut = place_in(&writer.lines)  # a variation's other moves are still gone through, to use up their notes
+            if line == excerpt.line:
+                break
         if not is_bare:
             before = replay[0]
         if not add_next_move(writer, game, replay):
             return False
         if not is_bare and not add_notes(writer, game, line, ply + played, &before, played == replay.plies):
             return False
-    return True
+        writer.needs_number |= begin_if_at(excerpt, &writer.lines, line, ply + played)
+    if cut.size:
+        erase_to(&writer.lines, cut)
+    excerpt.has_ended = line == excerpt.line and (line != 0 or cut.size != 0)
+    return not excerpt.has_ended
 
 
 cdef bint add_match_moves(PgnWriter* writer, Replay* boards, Span* unread) noexcept nogil:
-    """Write both boards' moves, in the order that they were played. Return false if they are damaged.
+    """Write both boards' moves, in the order that they were played. Return false as `add_move_line` does.
 
     `unread` goes with the last move, if there is one, and is then left empty.
     """
@@ -210,6 +229,9 @@ cdef bint add_match_moves(PgnWriter* writer, Replay* boards, Span* unread) noexc
         if not size_of(order):
             current[board].unread = unread[0]
             unread.end = unread.start
+        if before.ply < before.plies and is_past_end(&current[0].excerpt, before.ply + 1):
+            current[0].excerpt.has_ended = True
+            return False
         if before.ply == before.plies or not add_next_move(writer, &current[board], &boards[board]):
             return False
         if not add_notes(writer, &current[board], 0, boards[board].ply, &before, not size_of(order)):

@@ -18,6 +18,9 @@ cdef struct StoredGames:
     size_t rows
     const int64_t* game_id
     const int64_t* ordinal  # its place among the games whose notes are given
+    const int64_t* first_line  # the excerpt that is written
+    const int64_t* first_ply
+    const int64_t* last_ply
     const int64_t* first_mark  # the range of `marks` that it has
     const int64_t* end_mark
     const int64_t* marks
@@ -31,9 +34,17 @@ cdef struct StoredGames:
     Strings tag_columns[MAX_TAG_KINDS]  # the text that a typed column gives back; no rows for a tag that has none
 
 
-cdef inline void skip_to_game(StoredNotes* notes, int64_t ordinal) noexcept nogil:
-    while notes.next < notes.rows and notes.game[notes.next] < ordinal:
-        notes.next += 1
+cdef size_t first_at_least(const int64_t* numbers, size_t count, int64_t least) noexcept nogil:
+    cdef size_t first = 0
+    cdef size_t middle
+    while first < count:
+        middle = (first + count) // 2
+        first, count = (middle + 1, count) if numbers[middle] < least else (first, middle)
+    return first
+
+
+cdef inline void go_to_game(StoredNotes* notes, int64_t ordinal) noexcept nogil:
+    notes.next = first_at_least(notes.game, notes.rows, ordinal)
     notes.end = notes.next
     while notes.end < notes.rows and notes.game[notes.end] == ordinal:
         notes.end += 1
@@ -53,15 +64,6 @@ cdef inline bint next_is_at(const StoredNotes* notes, int64_t line, int64_t ply)
 
 cdef inline int64_t mark_place(int64_t line, int64_t ply) noexcept nogil:
     return line << 32 | ply
-
-
-cdef size_t first_at_least(const int64_t* numbers, size_t count, int64_t least) noexcept nogil:
-    cdef size_t first = 0
-    cdef size_t middle
-    while first < count:
-        middle = (first + count) // 2
-        first, count = (middle + 1, count) if numbers[middle] < least else (first, middle)
-    return first
 
 
 cdef inline bint is_marked(Marks marks, int64_t line, int64_t ply) noexcept nogil:

@@ -12,6 +12,7 @@ cdef struct TagSection:
     Column texts  # only its bytes are used, for the names and values that are made here
     uint8_t* out  # where among them the next goes
     uint8_t fen[FEN_TAG_SIZE]
+    uint8_t excerpt_fen[POSITION_TEXT_SIZE]
     uint8_t variant[32]
 
 
@@ -93,6 +94,11 @@ cdef bint gather_tags(TagSection* section, const StoredGames* games, size_t row)
     return True
 
 
+cdef inline Span result_of(const StoredGames* games, size_t row) noexcept nogil:
+    """A game's result says nothing of a variation that is written in its place."""
+    return span_of(b"*") if games.first_line[row] else text_or_empty(&games.tag_columns[<int>RESULT_TAG], row)
+
+
 cdef void normalize_roster(TagSection* section, const StoredGames* games, size_t row) noexcept nogil:
     cdef Span marker = text_or_empty(&games.marker, row)
     cdef ListedTag* tag
@@ -101,7 +107,7 @@ cdef void normalize_roster(TagSection* section, const StoredGames* games, size_t
         tag = &section.listed.tags[index]
         if skip_gaps(tag.value.start, tag.value.end) == tag.value.end:
             tag.value = span_of(b"?")
-    set_tag(section, b"Result", text_or_empty(&games.tag_columns[<int>RESULT_TAG], row))
+    set_tag(section, b"Result", result_of(games, row))
     if not same_text(marker, span_of(b"*")):
         keep_original(section, span_of(b"Marker"), marker)
 
@@ -145,6 +151,17 @@ cdef void normalize_fen_tags(TagSection* section, const Board* start) noexcept n
     set_tag(section, b"SetUp", span_of(b"1"))
 
 
+cdef void describe_excerpt(TagSection* section, const Board* start, bint is_late) noexcept nogil:
+    """Replace the tags that are true only of the whole game."""
+    cdef ListedTag* ply_count = find_tag(&section.listed, span_of(b"PlyCount"))
+    cdef uint8_t* fen = section.excerpt_fen
+    if ply_count:
+        ply_count.is_left_out = True
+    if is_late:
+        find_or_add_tag(&section.listed, span_of(b"FEN")).value = span(fen, write_fen(fen, start))
+        find_or_add_tag(&section.listed, span_of(b"SetUp")).value = span_of(b"1")
+
+
 cdef void keep_values_with_control_bytes(TagSection* section) noexcept nogil:
     cdef const ListedTag* tag
     cdef size_t index
@@ -175,7 +192,9 @@ cdef void list_original(TagSection* section, ListedTag original) noexcept nogil:
     tag.is_original = True
 
 
-cdef bint make_section(TagSection* section, const StoredGames* games, size_t row, const Board* start) noexcept nogil:
+cdef bint make_section(
+    TagSection* section, const StoredGames* games, size_t row, const Board* start, bint is_shortened
+) noexcept nogil:
     """Fill `section` with the tags to write. Return false if they are damaged, or without memory.
 
     `start` is NULL for a match, and for a game that could not be played.
@@ -183,6 +202,8 @@ cdef bint make_section(TagSection* section, const StoredGames* games, size_t row
     cdef size_t index
     if not gather_tags(section, games, row):
         return False
+    if is_shortened:
+        describe_excerpt(section, start, games.first_line[row] != 0 or games.first_ply[row] != 0)
     normalize_roster(section, games, row)
     normalize_dates(section)
     normalize_variant_tag(section, start)

@@ -33,12 +33,12 @@ cdef void add_tag(WrappedText* lines, const ListedTag* tag) noexcept nogil:
 
 
 cdef bint add_tags(
-    WrappedText* lines, TagSection* section, const StoredGames* games, size_t row, const Board* start
+    WrappedText* lines, TagSection* section, const StoredGames* games, size_t row, const Board* start, bint is_shortened
 ) noexcept nogil:
-    """Write the tags and the empty line after them. `start` and the return value are as for `make_section`."""
+    """Write the tags and the empty line after them. The rest is as for `make_section`."""
     cdef ListedTag* tags = section.listed.tags
     cdef size_t index
-    if not make_section(section, games, row, start):
+    if not make_section(section, games, row, start, is_shortened):
         return False
     qsort(&tags[<int>ROSTER_SIZE], section.listed.size - ROSTER_SIZE, sizeof(ListedTag), compare_names)
     for index in range(section.listed.size):

@@ -8,6 +8,18 @@ cdef struct WrappedText:
     Column text  # only its bytes are used
     size_t line_start
 
+cdef struct TextPlace:
+    size_t size
+    size_t line_start
+
+
+cdef inline TextPlace place_in(const WrappedText* lines) noexcept nogil:
+    return TextPlace(lines.text.text_size, lines.line_start)
+
+
+cdef inline void erase_to(WrappedText* lines, TextPlace place) noexcept nogil:
+    lines.text.text_size, lines.line_start = place.size, place.line_start
+
 
 cdef inline void commit_bytes(WrappedText* lines, const uint8_t* end) noexcept nogil:
     """Keep what has been written since `begin_text`."""

@@ -31,21 +31,27 @@ cdef const char* put_fen_after(Column* column, Replay* game, size_t plies) noexc
     return NULL
 
 
-cdef const char* call_movetext(Call* call) noexcept nogil:
-    cdef Replay* game = &call.game
-    cdef uint8_t* out = begin_text(&call.result, game.plies * (SAN_SIZE + 16))
+cdef bint put_next_moves(Column* texts, Replay* game, size_t count, int notation) noexcept nogil:
+    """Add some of a game's next moves as one text, with their numbers. Return false if one is damaged."""
+    cdef size_t first = game.ply
+    cdef size_t end = first + min(count, game.plies - first)
+    cdef uint8_t* out = begin_text(texts, (end - first) * (MOVE_TEXT_SIZE + 16))
     cdef Move move
     if out == NULL:
-        return NULL
-    while game.ply < game.plies:
+        return True
+    while game.ply < end:
         move = next_move(game)
         if not is_legal(&game.board, move):
-            return damaged_moves()
-        if game.board.turn == WHITE or game.ply == 1:
+            return False
+        if game.board.turn == WHITE or game.ply == first + 1:
             out = write_text(write_move_number(out, &game.board, 0), b" ")
-        out = write_text(play_and_write_san(out, &game.board, move), b" ")
-    end_text(&call.result, out - (game.plies > 0))
-    return NULL
+        out = write_text(play_and_write_move(out, &game.board, move, notation), b" ")
+    end_text(texts, out - (end > first))
+    return True
+
+
+cdef const char* call_movetext(Call* call) noexcept nogil:
+    return NULL if put_next_moves(&call.result, &call.game, call.game.plies, SAN_NOTATION) else damaged_moves()
 
 
 cdef const char* call_pattern_ply(Call* call) noexcept nogil:

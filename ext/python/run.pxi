@@ -59,8 +59,10 @@ cdef class Run:
         cdef size_t row
         for row in range(<size_t>game_ids.shape[0]):
             game = game_with_id(&self.view, game_ids[row])
-            check_run(game != NOT_FOUND)
-            put_bytes(&blobs.column, packed_moves_in(file, location_of(&self.view, game)))
+            if game == NOT_FOUND:
+                put_null(&blobs.column)
+            else:
+                put_bytes(&blobs.column, packed_moves_in(file, location_of(&self.view, game)))
         return export_column(&blobs.column)
 
     def games_of(self, bint is_black, uint32_t player):

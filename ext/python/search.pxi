@@ -127,20 +127,37 @@ def variation_lines(
     return export_column(&lines.column)
 
 
-def fens_at(BorrowedStrings packed_moves not None, const int64_t[::1] rows not None, const int64_t[::1] plies not None):
+def texts_at(
+    BorrowedStrings packed_moves not None, const int64_t[::1] rows not None, const int64_t[::1] plies not None, *,
+    next_moves=None, str notation="san",
+):
     cdef const Strings* lines = &packed_moves.view
-    cdef OwnedColumn fens = OwnedColumn()
-    cdef Replay game
+    cdef OwnedColumn texts = OwnedColumn()
+    cdef int64_t count = -1 if next_moves is None else next_moves
+    cdef int written_as = notation_named(notation)
+    cdef bint is_sound = True
+    cdef Replay game, ahead
     cdef size_t index
     check_lengths(rows.shape[0] == plies.shape[0])
     with nogil:
         for index in range(<size_t>rows.shape[0]):
+            if <size_t>rows[index] >= lines.rows or not is_present(lines, rows[index]):
+                put_null(&texts.column)
+                continue
             if index == 0 or rows[index] != rows[index - 1] or plies[index] < plies[index - 1]:
-                open_replay(&game, text_or_empty(lines, rows[index]))
-            if game.is_damaged or not play_stored_to(&game, plies[index]):
+                is_sound = open_replay(&game, string_at(lines, rows[index]))
+            if is_sound and <size_t>plies[index] > game.plies:
+                put_null(&texts.column)
+                continue
+            is_sound = is_sound and play_stored_to(&game, plies[index])
+            if is_sound and count < 0:
+                put_fen(&texts.column, &game.board)
+            elif is_sound:
+                ahead = game
+                is_sound = put_next_moves(&texts.column, &ahead, count, written_as)
+            if not is_sound:
                 raise ValueError(damaged_moves().decode())
-            put_fen(&fens.column, &game.board)
-    return export_column(&fens.column)
+    return export_column(&texts.column)
 
 
 cdef class OpeningTable:

@@ -1,6 +1,6 @@
 """Stored games as PGN text."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from contextlib import nullcontext
 from itertools import islice, pairwise
 from typing import TYPE_CHECKING, NamedTuple
@@ -9,18 +9,20 @@ import numpy as np
 import pyarrow as pa
 
 from pgnlake.ext import arrow, native
-from pgnlake.queries.search.hits import NO_HITS, Hits, ids_of, sorted_by
+from pgnlake.queries.search.hits import NO_HITS, Hits, hits_without_plies, ids_of, sorted_by
 from pgnlake.queries.snapshot import FEW_SEGMENTS, Snapshot
 from pgnlake.store.errors import DatabaseError
 from pgnlake.store.matches import MATCH_ID_SQL, in_matches_of
-from pgnlake.store.number_sets import Numbers
+from pgnlake.store.number_sets import Numbers, is_in
 
+from .export_options import ExportOptions
 from .stored_notes import read_notes
 
 if TYPE_CHECKING:
     from pgnlake.ext.portable import StoredColumns
 
 _BATCH_GAMES = 2048
+_ALL_PLIES = 1 << 40
 
 _IN_RANGE = "game_id BETWEEN $first AND $last"
 _GAMES = f"""
@@ -42,9 +44,17 @@ class PgnBatch(NamedTuple):
     """The PGN of some games. The text of a match is all its first board's."""
 
     text: memoryview
-    game_ids: arrow.GameIds
-    match_ids: Numbers
     ends: Numbers
+    rows: Numbers
+    """Each one's place among the games that were asked for. A board that comes with another has the place of that."""
+
+
+class Wanted(NamedTuple):
+    """The games to write, in order of id. With `starts`, each begins at its hit, and a game may come several times."""
+
+    game_ids: arrow.GameIds
+    starts: Hits | None = None
+    marks: Hits = NO_HITS
 
 
 class _Marks:
@@ -60,43 +70,55 @@ class _Marks:
         return {"marks": self._places, "first_mark": first, "end_mark": end}
 
 
-def pgn_batches(
-    snapshot: Snapshot, game_ids: arrow.GameIds, notation: str, marked: Hits = NO_HITS
-) -> Iterator[PgnBatch]:
-    """Yield the PGN in batches. A board of bughouse brings the other with it.
-
-    `game_ids` must rise. One segment's rows are in memory at a time.
-    """
+def pgn_batches(snapshot: Snapshot, wanted: Wanted, options: ExportOptions) -> Iterator[PgnBatch]:
+    """Yield the PGN in batches, with one segment's rows in memory at a time. A board of bughouse brings the other."""
     # Each query looks through the footers of all the files that it is shown.
-    segments, marks = snapshot.manifest.segments.holding(game_ids), _Marks(marked)
+    segments, marks = snapshot.manifest.segments.holding(wanted.game_ids), _Marks(wanted.marks)
     while group := list(islice(segments, FEW_SEGMENTS)):
         with snapshot.only(each for each, _ in group) if snapshot.has_many_segments else nullcontext(snapshot) as part:
-            yield from _batches_of(part, (wanted for _, wanted in group), notation, marks)
+            for _, game_ids in group:
+                yield from _batches_of_segment(part, game_ids, wanted, marks, options)
 
 
-def _batches_of(
-    snapshot: Snapshot, by_segment: Iterable[arrow.GameIds], notation: str, marks: _Marks
+def _batches_of_segment(
+    snapshot: Snapshot, game_ids: arrow.GameIds, wanted: Wanted, marks: _Marks, options: ExportOptions
 ) -> Iterator[PgnBatch]:
-    for wanted in by_segment:
-        # One more game at each end, which may be the other board.
-        id_range = {"first": int(wanted[0]) - 1, "last": int(wanted[-1]) + 1}
-        games = snapshot.fetch(_GAMES, id_range)
-        games = arrow.rows_where(games, in_matches_of(games, wanted))
-        if not len(games):
-            continue
-        games = games.append_column("ordinal", arrow.number_array(np.arange(len(games), dtype=np.int64)))
-        ids = arrow.table_numbers(games, "game_id")
-        comments, nags, variations = (read_notes(snapshot, name, ids) for name in ("comments", "nags", "variations"))
-        matches = arrow.table_numbers(games, "match_id")
-        starts = np.searchsorted(matches, matches[::_BATCH_GAMES]).tolist()
-        for first, end in pairwise([*starts, len(games)]):
-            columns = _borrow(games.slice(first, end - first)) | marks.columns(ids[first:end])
-            try:
-                text, ends = native.write_pgn(columns, comments, nags, variations, notation)
-            except ValueError as error:
-                raise DatabaseError(str(error)) from None
-            text_ends = arrow.borrow_numbers(arrow.to_array(ends, pa.int64()))
-            yield PgnBatch(memoryview(text), ids[first:end], matches[first:end], text_ends)
+    # One more game at each end, which may be the other board.
+    games = snapshot.fetch(_GAMES, {"first": int(game_ids[0]) - 1, "last": int(game_ids[-1]) + 1})
+    games = arrow.rows_where(games, in_matches_of(games, game_ids))
+    if not len(games):
+        return
+    if options.no_comments:
+        place = games.column_names.index("packed_readings")
+        games = games.set_column(place, "packed_readings", pa.nulls(len(games), pa.large_binary()))
+    ids, matches = arrow.table_numbers(games, "game_id"), arrow.table_numbers(games, "match_id")
+    notes = [read_notes(snapshot, name, ids, options) for name in ("comments", "nags", "variations")]
+    if wanted.starts is None:
+        ordinals = np.arange(len(ids))
+        rows = wanted.game_ids.searchsorted(np.where(is_in(ids, game_ids), ids, matches))
+        cuts = matches.searchsorted(matches[::_BATCH_GAMES]).tolist()
+    else:
+        ordinals, rows = (
+            ids.searchsorted(game_ids),
+            wanted.game_ids.searchsorted(game_ids[0]) + np.arange(len(game_ids)),
+        )
+        cuts = list(range(0, len(rows), _BATCH_GAMES))
+    for first, end in pairwise([*cuts, len(rows)]):
+        own = ordinals[first:end]
+        starts = hits_without_plies(own) if wanted.starts is None else wanted.starts[rows[first:end]]
+        table = games.slice(first, end - first) if wanted.starts is None else games.take(arrow.number_array(own))
+        columns = _borrow(table) | marks.columns(ids[own]) | _excerpts(starts, options.plies) | {"ordinal": own}
+        try:
+            text, ends = native.write_pgn(columns, notes[0], notes[1], notes[2], options.notation)
+        except ValueError as error:
+            raise DatabaseError(str(error)) from None
+        yield PgnBatch(memoryview(text), arrow.borrow_numbers(arrow.to_array(ends, pa.int64())), rows[first:end])
+
+
+def _excerpts(starts: Hits, plies: int | None) -> "StoredColumns":
+    first_plies = starts["ply"].astype(np.int64)
+    last_plies = first_plies + (_ALL_PLIES if plies is None else min(plies, _ALL_PLIES))
+    return {"first_line": starts["owner"].astype(np.int64), "first_ply": first_plies, "last_ply": last_plies}
 
 
 def _borrow(table: pa.Table) -> "StoredColumns":

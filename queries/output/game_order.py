@@ -1,58 +1,61 @@
-"""A search's games as PGN, in its order. If that is not by id, they pass through a temporary file."""
+"""Games as PGN in any order. If that is not by id, they pass through a temporary file."""
 
-from collections.abc import Iterable, Iterator
-from typing import Any
+from collections.abc import Callable, Iterable, Iterator
+from typing import Any, TypeAlias
 
 import numpy as np
 import pyarrow as pa
+from numpy.typing import NDArray
 
 from pgnlake.ext import arrow
-from pgnlake.ext.arrow import GameIds
-from pgnlake.queries.search.hits import NO_HITS, games_in, ids_of
-from pgnlake.queries.search.pipeline import Search
+from pgnlake.queries.snapshot import Snapshot
 from pgnlake.queries.spill import Spill
-from pgnlake.store.errors import UsageError
+from pgnlake.store.number_sets import Numbers, is_rising
 
-from .export import PgnBatch, pgn_batches
+from .export import PgnBatch, Wanted, pgn_batches
+from .export_options import ExportOptions
 
 _PART_GAMES = 1 << 13
 
-
-def export_search(search: Search, limit: int | None, notation: str, mark: bool) -> Iterator[tuple[int, memoryview]]:
-    """Search now, and return the text of the first `limit` games as `texts_in_order` yields it."""
-    if mark and not search.plan.has_hits:
-        raise UsageError("mark shows where a position or a pattern matches, so give one")
-    if mark or search.plan.is_similar or search.plan.order_by is not None:
-        hits = search.hits_of_games(limit)
-        game_ids = games_in(hits) if search.plan.finds_every else ids_of(hits)
-    else:
-        hits, game_ids = NO_HITS, search.game_ids(limit)
-    batches = pgn_batches(search.snapshot, np.sort(game_ids, kind="stable"), notation, hits if mark else NO_HITS)
-    return texts_in_order(batches, game_ids)
+Watch: TypeAlias = Callable[[Iterator[PgnBatch]], Iterator[PgnBatch]]
 
 
-def texts_in_order(batches: Iterable[PgnBatch], game_ids: GameIds) -> Iterator[tuple[int, memoryview]]:
-    """Yield the games of these batches in the order of `game_ids`, some at a time, with their number.
+def ordered_batches(
+    snapshot: Snapshot, wanted: Wanted, options: ExportOptions, watch: Watch = iter
+) -> Iterator[PgnBatch]:
+    """Do as `pgn_batches`, for games in any order. A match stands where the first of its boards is listed.
 
-    A match stands where the first of its boards is listed.
+    The batches pass through `watch` as they are made, before any waits in a file.
     """
-    if (game_ids[1:] > game_ids[:-1]).all():
-        yield from ((len(batch.game_ids), batch.text) for batch in batches)
-        return
-    by_id = game_ids.argsort()
-    rising = game_ids[by_id]
-    with Spill(len(game_ids) // _PART_GAMES + 1) as spill:
+    if is_rising(wanted.game_ids):
+        return watch(pgn_batches(snapshot, wanted, options))
+    order = wanted.game_ids.argsort(kind="stable")
+    rising = Wanted(wanted.game_ids[order], None if wanted.starts is None else wanted.starts[order], wanted.marks)
+    return _reordered(watch(pgn_batches(snapshot, rising, options)), order)
+
+
+def _reordered(batches: Iterable[PgnBatch], places: Numbers) -> Iterator[PgnBatch]:
+    with Spill(len(places) // _PART_GAMES + 1) as spill:
         for batch in batches:
-            rows = np.minimum(rising.searchsorted(batch.game_ids), len(rising) - 1)
-            places = np.where(rising[rows] == batch.game_ids, by_id[rows], len(game_ids))
-            _, firsts, matches = np.unique(batch.match_ids, return_index=True, return_inverse=True)
-            places = np.minimum.reduceat(places, firsts)[matches]
-            spill.add(pa.table({"place": arrow.number_array(places), "text": _texts_of(batch)}), places // _PART_GAMES)
+            own = _lowest_in_match(batch, places[batch.rows])
+            spill.add(pa.table({"place": arrow.number_array(own), "text": texts_of(batch)}), own // _PART_GAMES)
         for part in filter(None, spill.read_parts()):
-            order = arrow.table_numbers(part, "place").argsort()
-            yield len(part), arrow.joined_bytes(arrow.as_one_array(part["text"]).take(arrow.number_array(order)))
+            games = part.take(arrow.number_array(arrow.table_numbers(part, "place").argsort(kind="stable")))
+            offsets, text = arrow.text_parts(arrow.as_one_array(games["text"]))
+            yield PgnBatch(text[: offsets[-1]], offsets[1:], arrow.table_numbers(games, "place"))
 
 
-def _texts_of(batch: PgnBatch) -> arrow.Array:
+def _lowest_in_match(batch: PgnBatch, places: Numbers) -> Numbers:
+    second = np.flatnonzero(~starts_text(batch))
+    places[second] = places[second - 1] = np.minimum(places[second], places[second - 1])
+    return places
+
+
+def starts_text(batch: PgnBatch) -> NDArray[np.bool_]:
+    """Tell for each game whether it has text of its own, as all do but a match's second board."""
+    return np.diff(batch.ends, prepend=0) > 0
+
+
+def texts_of(batch: PgnBatch) -> arrow.Array:
     buffers: list[Any] = [None, pa.py_buffer(np.append(0, batch.ends).data), pa.py_buffer(batch.text)]
     return pa.Array.from_buffers(pa.large_binary(), len(batch.ends), buffers)

@@ -14,6 +14,8 @@ from pgnlake.ext import arrow
 from pgnlake.queries.results import stream
 from pgnlake.queries.snapshot import Snapshot
 
+from .export_options import ExportOptions
+
 if TYPE_CHECKING:
     from pgnlake.ext.portable import StoredColumns
 
@@ -28,10 +30,14 @@ _NUMBERS = ("line", "ply", "number")
 _SEQ_BITS = 32
 
 
-def read_notes(snapshot: Snapshot, table: str, game_ids: arrow.GameIds) -> "StoredColumns":
-    """Return the rows that a table has for some games, as `native.write_pgn` takes them."""
-    query = f"SELECT game_id, {_COLUMNS[table]} FROM _stored.{table} WHERE game_id BETWEEN $first AND $last"
+def read_notes(snapshot: Snapshot, table: str, game_ids: arrow.GameIds, options: ExportOptions) -> "StoredColumns":
+    """Return the rows that a table has for some games and that the options keep, as `native.write_pgn` takes them."""
     notes = _Notes()
+    is_left_out = {"comments": options.no_comments, "nags": options.no_nags, "variations": options.no_variations}
+    if is_left_out[table]:
+        return notes.in_order()
+    query = f"SELECT game_id, {_COLUMNS[table]} FROM _stored.{table} WHERE game_id BETWEEN $first AND $last"
+    query += " AND variation = 0" * options.no_variations
     with snapshot.connection() as connection:
         for batch in stream(connection, query, {"first": int(game_ids[0]), "last": int(game_ids[-1])}, ExitStack()):
             notes.add(batch, game_ids)

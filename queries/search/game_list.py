@@ -11,12 +11,12 @@ from pgnlake.ext import arrow
 from pgnlake.ext.arrow import GameIds
 from pgnlake.queries.snapshot import Snapshot
 from pgnlake.store import schemas
-from pgnlake.store.number_sets import distinct
+from pgnlake.store.number_sets import distinct, is_rising
 
 from .explore import list_moves
-from .hits import Hits, ids_of
+from .hits import ids_of
 from .pipeline import RatedGames, Search
-from .replay.fens import fens_at
+from .replay.texts import fens_at
 
 _FEW_GAMES = 64
 _COLUMNS = ("white", "white_elo", "black", "black_elo", "result", "date", "event", "eco")
@@ -27,29 +27,24 @@ _SCHEMA = pa.schema(
 
 
 def list_games(search: Search, limit: int | None) -> pa.Table:
-    hits = search.rows(limit)
-    if search.plan.order_by is None and not search.plan.is_similar:
-        return _rows_of(search, hits)
-    order = np.lexsort([hits["ply"], hits["variation"], hits["game_id"]])
-    return _rows_of(search, hits[order]).take(arrow.number_array(order.argsort()))
-
-
-def _rows_of(search: Search, hits: Hits) -> pa.Table:
-    """Return a row for each hit. They must be in order of game, variation and ply."""
-    plan = search.plan
-    game_ids = distinct(ids_of(hits)) if plan.finds_every else ids_of(hits)
-    rows = _read_games(search.snapshot, game_ids)
-    if len(rows) < len(hits):
-        rows = rows.take(arrow.number_array(game_ids.searchsorted(hits["game_id"])))
-
-    def numbers(field: str) -> arrow.Array:
-        return arrow.number_array(hits[field].astype(np.int32)) if plan.has_hits else pa.nulls(len(hits), pa.int32())
-
-    fens = fens_at(search.snapshot.partitions, hits) if plan.has_hits else pa.nulls(len(hits), pa.string())
-    rows = rows.add_column(1, "ply", numbers("ply")).append_column("fen", fens)
+    plan, hits = search.plan, search.rows(limit)
+    rows = game_rows(search.snapshot, ids_of(hits))
+    if not plan.has_hits:
+        rows = rows.add_column(1, "ply", pa.nulls(len(rows), pa.int32()))
+        return rows.append_column("fen", pa.nulls(len(rows), pa.string()))
+    rows = rows.add_column(1, "ply", arrow.number_array(hits["ply"]))
+    rows = rows.append_column("fen", fens_at(search.snapshot.partitions, hits))
     for field in plan.hit_columns[1:]:
-        rows = rows.append_column(field, numbers(field))
+        rows = rows.append_column(field, arrow.number_array(hits[field].astype(np.int32)))
     return rows
+
+
+def game_rows(snapshot: Snapshot, game_ids: GameIds) -> pa.Table:
+    """Return the id and the main tags of these games, which may come in any order, and more than once."""
+    if is_rising(game_ids):
+        return _read_games(snapshot, game_ids)
+    rising = distinct(game_ids)
+    return _read_games(snapshot, rising).take(arrow.number_array(rising.searchsorted(game_ids)))
 
 
 def _read_games(snapshot: Snapshot, game_ids: GameIds) -> pa.Table:

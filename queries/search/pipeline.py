@@ -23,6 +23,7 @@ from pgnlake.store.workers import cluster_client, thread_count
 
 from .candidates import candidates_for, filtered_count, filtered_ids, ordered_ids
 from .hits import NO_HITS, Hits, games_in, hits_without_plies, ids_of, joined
+from .notes import send_note, undecided_note
 from .order import check_order, ordered_hits
 from .plan import Plan
 from .positions import Candidates, PositionFinder
@@ -125,23 +126,15 @@ class Search:
     def send_notes(self) -> None:
         """Tell the user of an old index, which spellings are taken, and how many games have too vague a date."""
         selection, period = self.plan.selection, self.plan.period
+        on_note = selection.get("on_note")
         if self.plan.has_hits and (note := self.snapshot.old_index_note):
-            self._send_note(note)
+            send_note(on_note, note)
         for role, text in (("Player", selection.get("player")), ("Opponent", selection.get("opponent"))):
             if text is not None:
                 player = self.snapshot.player(text).to_player()
-                self._send_note(f"{role}: {player}", is_warning=bool(player.left_out))
+                send_note(on_note, f"{role}: {player}", is_warning=bool(player.left_out))
         if period and (count := self.count_undecided("period")):
-            games = "1 game" if count == 1 else f"{count:,} games"
-            self._send_note(f"Left out {games} as undecidable: the date is missing, or too vague for {period}")
-
-    def _send_note(self, text: str, *, is_warning: bool = True) -> None:
-        if on_note := self.plan.selection.get("on_note"):
-            on_note(text)
-        else:
-            import logging  # the command line, which always takes its notes, starts faster without it
-
-            logging.getLogger("pgnlake").log(logging.WARNING if is_warning else logging.INFO, "%s", text)
+            send_note(on_note, undecided_note(count, period))
 
     @property
     def _ends_at_position(self) -> bool:

@@ -4,12 +4,14 @@ A field of `Selection` is a keyword of the API. Its `Option` also makes it a fla
 the page's form. What it does is in plan.py.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from datetime import date
 from functools import partial
 from typing import Annotated, Any, NamedTuple, TypeAlias, TypedDict
 
 from pgnlake.store.conditions import Where
+
+from .notes import OnNote
 
 Moment: TypeAlias = str | int | date
 """A year, a month or a day."""
@@ -136,7 +138,7 @@ class Selection(TypedDict, total=False):
     threads: Annotated[int | None, _number("Default: all cores.")]
     scheduler: Annotated[str | None, Option("Do the work on this Dask cluster.", metavar="ADDRESS")]
     client: Annotated[Any, Option()]
-    on_note: Annotated[Callable[[str], object] | None, Option()]
+    on_note: Annotated[OnNote, Option()]
 
 
 OPTIONS: dict[str, Option] = {name: hint.__metadata__[0] for name, hint in Selection.__annotations__.items()}

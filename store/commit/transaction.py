@@ -23,9 +23,8 @@ from pgnlake.store.manifest import (
     MANIFEST_NAME,
     PAGES,
     Manifest,
-    Segments,
-    Sources,
     StoredFile,
+    empty_manifest,
     read_manifest,
     require_queryable_path,
 )
@@ -88,7 +87,7 @@ class Transaction:
     def __init__(self, folder: Path) -> None:
         self.folder = folder
         self.staging = Staging(folder)
-        self.base = read_manifest(folder) if (folder / MANIFEST_NAME).exists() else _empty_manifest()
+        self.base = read_manifest(folder) if (folder / MANIFEST_NAME).exists() else empty_manifest()
         self.has_committed = False
         self._staged = folder / STAGING_NAME
 
@@ -223,9 +222,3 @@ def _require_database_or_empty(folder: Path) -> None:
         read_manifest(folder)
     elif names and not (LOCK_NAME in names and names <= {LOCK_NAME, STAGING_NAME}):
         raise DatabaseError(f"{folder} is not a pgnlake database, and is not empty: name a new or empty folder")
-
-
-def _empty_manifest() -> Manifest:
-    return Manifest(
-        compact=False, next_game_id=1, segments=Segments(), sources=Sources(), format_1_runs=[], openings=[], retired=[]
-    )

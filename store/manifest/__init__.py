@@ -1,7 +1,15 @@
 """What a database holds: manifest.json, and the pages in which a large database lists its segments and sources."""
 
 from .pages import PAGES
-from .root import FORMAT_NAME, FORMAT_VERSION, MANIFEST_NAME, Manifest, read_manifest, require_queryable_path
+from .root import (
+    FORMAT_NAME,
+    FORMAT_VERSION,
+    MANIFEST_NAME,
+    Manifest,
+    empty_manifest,
+    read_manifest,
+    require_queryable_path,
+)
 from .segment import INDEX, SEGMENT_PLIES, Format1Run, RunPart, Segment
 from .segment_list import ALL_IDS, Segments, ids_within
 from .sources import READER_VERSION, Checkpoint, Format1Copy, HoldingsFile, SourceRecord, Sources
@@ -27,6 +35,7 @@ __all__ = [
     "SourceRecord",
     "Sources",
     "StoredFile",
+    "empty_manifest",
     "ids_within",
     "read_manifest",
     "require_queryable_path",

@@ -132,6 +132,12 @@ def require_queryable_path(folder: Path) -> None:
         raise DatabaseError(f"{name} cannot be a database's path, since it has both a backslash and *, ? or [")
 
 
+def empty_manifest() -> Manifest:
+    return Manifest(
+        compact=False, next_game_id=1, segments=Segments(), sources=Sources(), format_1_runs=[], openings=[], retired=[]
+    )
+
+
 def read_manifest(folder: Path) -> Manifest:
     path = folder / MANIFEST_NAME
     try:

@@ -93,11 +93,10 @@ def test_find_lists_or_counts_the_games(run, options, found):
     assert run("find", "db", *options, "--count") == (0, f"{len(found)}\n", "")
 
 
-def test_find_limits_its_table_but_not_its_count(run):
+def test_find_lists_and_counts_every_game(run):
     run("import", "db", write_pgn(Path("many.pgn"), "1. c4 *\n\n" * 50))
     _, out, err = run("find", "db", "--moves", "1. c4")
-    assert len(out.splitlines()) == 2 + 40
-    assert err.startswith("Only the first 40 rows")
+    assert (len(out.splitlines()), err) == (2 + 50, "")
     assert run("find", "db", "--moves", "1. c4", "--count").out == "50\n"
     assert run("find", "db", "--moves", "1. c4", "--count", "--format", "csv").out == "count\n50\n"
 

@@ -10,7 +10,7 @@ from pathlib import Path
 import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
-from helpers.command_line import FAILS_MIDWAY, PLAYERS
+from helpers.command_line import FAILS_MIDWAY, PLAYERS, on_terminal, posix_only
 
 import pgnlake
 import pgnlake.cli
@@ -76,15 +76,22 @@ def test_a_query_may_come_from_a_file_or_standard_input(run, monkeypatch):
     assert run("sql", "db").out == EXPECTED_TEXT["table"]
 
 
-def test_only_a_table_limits_its_rows_and_it_says_so(run):
+@posix_only
+def test_a_table_is_cut_on_a_terminal_and_it_says_so():
+    _, out, err = on_terminal("stdout", "sql", "db", "FROM range(41)")
+    assert len(out.splitlines()) == 2 + 40
+    assert err.startswith("Only the first 40 rows are shown")
+    assert on_terminal("stdout", "sql", "db", "FROM range(40)").err == ""
+    assert on_terminal("stdout", "sql", "db", "FROM range(41)", "-o", "all.txt").err == ""
+    assert len(Path("all.txt").read_text().splitlines()) == 2 + 41
+
+
+def test_elsewhere_a_table_has_every_row(run):
     def lines_and_note(count, *options):
         _, out, err = run("sql", "db", f"FROM range({count})", *options)
         return len(out.splitlines()), err
 
-    lines, note = lines_and_note(41)
-    assert lines == 2 + 40
-    assert note.startswith("Only the first 40 rows are shown")
-    assert lines_and_note(40) == (2 + 40, "")
+    assert lines_and_note(25_000) == (2 + 25_000, "")
     assert lines_and_note(99, "--limit", 50) == (2 + 50, "")
     assert lines_and_note(99, "--limit", 0) == (2, "")
     assert lines_and_note(150_000, "--format", "csv") == (1 + 150_000, "")

@@ -5,11 +5,11 @@ import random
 from collections import Counter
 
 import chess
-import chess.pgn
 import chess.polyglot
 import pytest
 from helpers.builds import built
 from helpers.support import rows
+from helpers.trees import random_tree
 
 REPERTOIRE = """[Event "White"]
 
@@ -20,19 +20,6 @@ REPERTOIRE = """[Event "White"]
 1. d4 (1. e4 c5 2. Nf3) 1... d5 0-1
 
 """
-
-
-def random_tree(rng):
-    game = chess.pgn.Game()
-    nodes = [game]
-    for _ in range(rng.choice([1, 4, 9])):
-        node = rng.choice(nodes)
-        for _ in range(rng.randrange(1, 25)):
-            board = node.board()
-            moves = sorted(board.legal_moves, key=lambda move: (not board.is_capture(move), move.uci()))[:4]
-            if moves := [move for move in moves if not node.has_variation(move)]:
-                nodes.append(node := node.add_variation(rng.choice(moves)))
-    return game
 
 
 def lines_of(game):

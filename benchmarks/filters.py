@@ -1,0 +1,83 @@
+"""Five everyday uses of pgn-extract, each beside the export that does the same, from one PGN file to another."""
+
+import re
+import tempfile
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+
+import xxhash
+
+from benchmarks import peers
+from benchmarks.jobs import Job
+from benchmarks.metrics import Sample
+from benchmarks.peers import program
+from benchmarks.process import Command, run
+from benchmarks.workload import Workload
+
+_NAJDORF = "1. e4 c5 2. Nf3 d6 3. d4 cxd4 4. Nxd4 Nf6 5. Nc3 a6"
+_PLAYERS = re.compile(rb'^\[White "(.*)"\]\n\[Black "(.*)"\]$', re.MULTILINE)
+
+
+@dataclass(frozen=True)
+class Use:
+    name: str
+    ours: tuple[str, ...]
+    theirs: tuple[str, ...]
+    criteria: str = ""
+    """The text of the file `criteria`, which pgn-extract's flags may name."""
+
+    @property
+    def is_split(self) -> bool:
+        return self.ours[0].startswith("--split")
+
+
+USES = (
+    Use("strip annotations", ("--no-comments", "--no-nags", "--no-variations"), ("-C", "-N", "-V")),
+    Use("choose by a tag", ("--where", "eco LIKE 'B9%'"), ("-TeB9",)),
+    Use("choose by a position", ("--moves", _NAJDORF), ("-xcriteria",), _NAJDORF),
+    Use("choose by material", ("--material", "KRPvKR", "--either-color"), ("-zcriteria",), "0 r1p1 r1p0"),
+    Use("split by size", ("--split-every", "10000"), ("-#10000",)),
+)
+
+
+def our_command(use: Use, folder: Path) -> list[str | Path]:
+    """Return what follows `pgnlake export FILE`."""
+    return [*use.ours, "-o", folder if use.is_split else folder / "out.pgn"]
+
+
+def their_command(use: Use, folder: Path) -> list[str | Path]:
+    """Return what comes before the file's name. It must be run in `folder`."""
+    (folder / "criteria").write_text(f"{use.criteria}\n")
+    output = [] if use.is_split else ["-o", "out.pgn"]
+    return ["env", "-C", folder, program("pgn-extract"), "-s", "--quiet", *use.theirs, *output]
+
+
+def players_in(folder: Path) -> list[list[tuple[bytes, bytes]]]:
+    """Return the players of each game of each file that was written."""
+    files = sorted(folder.glob("*.pgn"), key=lambda path: path.stem.zfill(9))
+    return [_PLAYERS.findall(path.read_bytes()) for path in files]
+
+
+def export(use: Use) -> Job:
+    def command(workload: Workload, folder: Path) -> Command:
+        return workload.pgnlake("export", workload.plain, *our_command(use, folder))
+
+    return Job(f"export FILE: {use.name}", partial(_measure, command))
+
+
+def pgn_extract(use: Use) -> Job:
+    def command(workload: Workload, folder: Path) -> Command:
+        return [*their_command(use, folder), workload.plain.resolve()]
+
+    return Job(f"pgn-extract: {use.name}", partial(_measure, command), peers.PGN_EXTRACT)
+
+
+def _measure(command: Callable[[Workload, Path], Command], workload: Workload) -> Sample:
+    with tempfile.TemporaryDirectory(dir=workload.scratch) as folder:
+        finished = run(command(workload, Path(folder)), pinned=True)
+        files = players_in(Path(folder))
+    digest = xxhash.xxh32_hexdigest(b"\n".join(b" - ".join(pair) for games in files for pair in games))
+    note = f"{sum(map(len, files)):,} games in {len(files):,} files; their players hash to {digest}"
+    return Sample(finished.cpu_seconds, finished.wall_seconds, finished.peak_bytes, note=note)
