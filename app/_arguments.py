@@ -6,14 +6,15 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import BinaryIO, TypeAlias
 
 from pgnlake.ingest.parse.parse_options import ParseOptions
-from pgnlake.ingest.sources.inputs import is_named_like_pgn, is_url
+from pgnlake.ingest.sources.inputs import ArrowTable, is_named_like_pgn, is_url
 from pgnlake.queries.output.export_options import EXPORT_FORMATS as EXPORT_FORMATS
 from pgnlake.queries.search.selection import OPTIONS as OPTIONS
 from pgnlake.queries.search.selection import UNKNOWN_SPEED as UNKNOWN_SPEED
 from pgnlake.store.errors import UsageError
 
 PathName: TypeAlias = str | os.PathLike[str]
-Sources: TypeAlias = PathName | Iterable[PathName]
+SourceNames: TypeAlias = PathName | Iterable[PathName]
+Sources: TypeAlias = PathName | ArrowTable | Iterable[PathName | ArrowTable]
 Destination: TypeAlias = PathName | BinaryIO
 Parameters: TypeAlias = Sequence[object] | Mapping[str, object] | None
 
@@ -21,12 +22,24 @@ _OTHER_NOTATION_NAMES = {"en": "san", "uci": "coordinates", "iccf": "numeric", "
 _OTHER_NOTATION_NAMES |= dict.fromkeys(("sv", "da", "no", "hr", "sl", "sr"), "de")
 
 
-def source_list(sources: Sources) -> list[PathName]:
+def source_list(sources: Sources) -> list[PathName | ArrowTable]:
     if isinstance(sources, io.IOBase):
         raise UsageError("a source is the name of a file, a folder or a glob, and not an open file")
-    names = [sources] if isinstance(sources, str | os.PathLike) else list(sources)
+    names = list(sources) if isinstance(sources, Iterable) and not isinstance(sources, str | ArrowTable) else [sources]
     if not names:
         raise UsageError("no source was named")
+    for each in names:
+        if not isinstance(each, str | os.PathLike | ArrowTable):
+            kind = type(each).__name__
+            raise UsageError(f"a source is a path, a URL, or a table with Arrow's stream interface, and not a {kind}")
+    return names
+
+
+def source_names(sources: SourceNames) -> list[str]:
+    given = source_list(sources)
+    names = [os.fspath(each) for each in given if not isinstance(each, ArrowTable)]
+    if len(names) < len(given):
+        raise UsageError("an imported table is known by its name in games.source, such as <table>")
     return names
 
 

@@ -47,6 +47,8 @@ def import_pgn(
     sources again, and replaces their games, to correct what an earlier version of pgnlake made of them.
 
     A source is a file, a folder, a glob, or "-" for standard input; plain, or zst, gz, bz2, xz or zip.
+    It may be a URL: https://, http://, s3://, gs:// or hf://. It may be a table with the moves in a column
+    `movetext` and a tag in each other: a Parquet file, or an Arrow, pandas or Polars table or reader.
     A bad game is kept as far as it is legal and gets a row in `problems`; with `strict` it raises
     SourceError, and nothing is added. A source that is damaged or holds no game raises
     IncompleteImportError once the undamaged games have been added.

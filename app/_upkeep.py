@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import os
 from collections.abc import Mapping
 from contextlib import closing, nullcontext
 from pathlib import Path
@@ -13,7 +12,7 @@ from pgnlake.ingest.sources.inputs import find_inputs
 from pgnlake.store.conditions import Where, one_condition
 from pgnlake.store.errors import UsageError
 
-from ._arguments import PathName, Sources, source_list
+from ._arguments import PathName, SourceNames, source_names
 
 if TYPE_CHECKING:
     from pgnlake.ext.arrow import GameIds
@@ -45,20 +44,20 @@ def optimize(
 def remove(
     db: PathName,
     *,
-    source: Sources | None = None,
+    source: SourceNames | None = None,
     where: Where = None,
     dry_run: bool = False,
     threads: int | None = None,
 ) -> Change:
     """Remove the games of one or more sources, those that meet every SQL condition in `where`, or those that do both.
 
-    A source is given by its path, and a game that another source holds too stays. A source that is removed whole
+    A source is given by its path or URL, and a game that another source holds too stays. A source that is removed whole
     is forgotten, and can be imported again. No id is used again. `dry_run` only counts the games.
     """
     from pgnlake.ingest.change.games import changing_games, remove_games, remove_sources
 
     folder = Path(db).expanduser()
-    sources = [] if source is None else [os.fspath(each) for each in source_list(source)]
+    sources = [] if source is None else source_names(source)
     if where is not None:
         _require_condition(where)
     elif not sources:

@@ -1,4 +1,4 @@
-"""Jobs on inputs of special shapes: many zstd frames, other languages, and those that could cost out of proportion."""
+"""Jobs on inputs of special shapes: zstd frames, a table, other languages, and those that could cost too much."""
 
 import shutil
 import tempfile
@@ -25,6 +25,14 @@ def decompression_of_frames() -> Job:
         "one decompressor alone", lambda workload, _: child("files", "decompress", _frames(workload)), pinned=True
     )
     return replace(job, is_baseline=True)
+
+
+def import_of_table() -> Job:
+    def command(workload: Workload, folder: Path) -> Command:
+        source = _input(workload, "games.parquet", "table", workload.plain)
+        return workload.pgnlake("import", folder / "db", source, "--compact", "--threads", "1")
+
+    return command_job("import --compact --threads 1, Parquet", command, pinned=True)
 
 
 def check_in(language: str) -> Job:

@@ -84,6 +84,12 @@ GROUPS = (
         [Row(import_(COMPACT, threads=1, files=files), import_(COMPACT, threads=1), CPU) for files in (100, 3000)],
     ),
     Group(
+        "table",
+        "Importing a Parquet table, beside the same games as PGN: one core, CPU time",
+        [Row(inputs.import_of_table(), import_(COMPACT, threads=1), CPU)],
+        is_raced_with_release=False,
+    ),
+    Group(
         "again",
         "Importing a known file again, beside its first import: one core, CPU time",
         [Row(import_again(change), import_(COMPACT, threads=1), CPU) for change in FILE_CHANGES],

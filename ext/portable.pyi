@@ -15,6 +15,7 @@ RawProblem: TypeAlias = tuple[int, int, int | None, int | None, str, str, str, s
 
 ChunkEnd: TypeAlias = Literal["more", "end", "cut"]
 
+ROW_END_BYTE: bytes
 LOOKAHEAD_BYTES: int
 """How much text must follow a game before the parser can be sure that it has ended."""
 
@@ -92,6 +93,7 @@ class Batch:
         skim: bool = False,
         skimmed: Batch | None = None,
         wanted: Buffer | None = None,
+        is_table: bool = False,
     ) -> Self:
         """Parse the text. With `skim`, find only each game's tags and end, and play no moves.
 
@@ -108,7 +110,13 @@ class Batch:
     def export(self) -> dict[str, dict[str, RawColumn]]:
         """Hand over each table's columns, leaving the batch without rows."""
 
-def sample_conventions(text: Buffer) -> tuple[str | None, int, int]:
+def rows_as_text(names: BorrowedStrings, tags: list[BorrowedStrings], movetexts: BorrowedStrings) -> Buffer:
+    """Write a table's rows as PGN, each ended by `ROW_END_BYTE`. `tags` has a column for each of the `names`.
+
+    `Batch` parses this text with `is_table`: each row is then one game, and counts as one line.
+    """
+
+def sample_conventions(text: Buffer, is_table: bool = False) -> tuple[str | None, int, int]:
     """Parse a source's first games. Return the two values that `Batch` takes as `conventions`, and the number of games.
 
     Those are the language, or None for English; and how many games end in a result if all do, or else 0.

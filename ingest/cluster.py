@@ -25,7 +25,6 @@ from pgnlake.ingest.parse.chunk_parser import (
 )
 from pgnlake.ingest.parse.chunks import last_game_start
 from pgnlake.ingest.sources.decompress import MemberStart
-from pgnlake.ingest.sources.inputs import Input
 from pgnlake.ingest.sources.resume import Plan, SourceSkip, SourceStart, plan_again
 from pgnlake.ingest.sources.sniff import describe_foreign
 from pgnlake.ingest.sources.source import Source, open_source
@@ -78,18 +77,18 @@ def parse_on_cluster(
 
 
 def _guess_parts(start: SourceStart, source: Source, part_bytes: int) -> list[_Part]:
-    if start.input.path is None or start.input.size is None:
-        raise UsageError(f"{start.input.name} is a pipe, which a cluster's workers cannot read")
-    path = start.input.path.resolve()
-    first = start.record.read_to
+    if not start.input.origin:
+        kind = "a pipe" if start.input.table is None else "in this process's memory"
+        raise UsageError(f"{start.input.name} is {kind}, which a cluster's workers cannot read")
+    start = replace(start, input=start.input.for_other_machines())
+    first, size = start.record.read_to, start.input.size or 0
     cuts = []
-    with path.open("rb") as file:
-        for offset in range(first.offset + part_bytes, start.input.size if source.is_plain_file else 0, part_bytes):
+    with start.input.open() as file:
+        for offset in range(first.offset + part_bytes, size if source.is_plain_file else 0, part_bytes):
             window = file.seek(offset - min(part_bytes, _WINDOW_BYTES))
             if found := last_game_start(file.read(offset - window), offset - window):
                 cuts.append(window + found)
-    is_large = start.input.size * _USUAL_RATIO > part_bytes
-    start = replace(start, input=Input(start.input.name, path, start.input.size))
+    is_large = size * _USUAL_RATIO > part_bytes
     if is_large and source.is_zstd_file and not describe_foreign(source.head):
         return [_Part(start, first, None, False, may_have_frames=True)]
     firsts = [first, *map(Checkpoint, cuts)]
@@ -99,7 +98,7 @@ def _guess_parts(start: SourceStart, source: Source, part_bytes: int) -> list[_P
 def _divide_by_frames(client: Any, guesses: list[_Part], part_bytes: int) -> tuple[list[_Part], dict[str, FrameSurvey]]:
     """Return the parts with each zstd file of many frames as ranges, and by source what was learnt of those files."""
     files = [guess.start for guess in guesses if guess.may_have_frames]
-    found = cluster_results(client, survey_frames, [(file.input.path, part_bytes) for file in files])
+    found = cluster_results(client, survey_frames, [(file.input, part_bytes) for file in files])
     surveys = {file.record.name: survey for file, survey in zip(files, found, strict=True) if survey.cuts}
     parts = []
     for guess in guesses:

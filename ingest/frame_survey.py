@@ -5,13 +5,13 @@ parts. So one task goes through the whole file for both, and parses nothing.
 """
 
 from bisect import bisect_left
-from pathlib import Path
 from typing import cast
 
 from msgspec import Struct
 
 from pgnlake.ingest.parse.chunks import last_game_start
 from pgnlake.ingest.sources.decompress import Decompressed, MemberStart
+from pgnlake.ingest.sources.inputs import Input
 from pgnlake.ingest.sources.streams import BinaryFile, DamageError, DamageKind, FileStream
 from pgnlake.store.checksums import Hasher
 from pgnlake.store.workers import start_workers, thread_count
@@ -36,14 +36,14 @@ class FrameSurvey(Struct, frozen=True):
         return self.checksums[bisect_left(self.checksums, (offset, ""), hi=len(self.checksums) - 1)]
 
 
-def survey_frames(path: Path, part_bytes: int) -> FrameSurvey:
+def survey_frames(input: Input, part_bytes: int) -> FrameSurvey:
     """Find a cut for about every `part_bytes` of text.
 
     There is none in a file whose first frame is larger than that, or that has any damage but an early end.
     """
     cuts, checksums, hasher = [], [], Hasher()
     due, tail = part_bytes, b""
-    with path.open("rb", buffering=0) as file, start_workers(min(thread_count(None), _MAX_THREADS)) as workers:
+    with input.open() as file, start_workers(min(thread_count(None), _MAX_THREADS)) as workers:
         text = Decompressed(FileStream(cast(BinaryFile, file)), "zstd", workers)
         try:
             while piece := text.read():

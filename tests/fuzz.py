@@ -108,6 +108,26 @@ def fuzz_text(rng, build):
         build.replay(strings(build, blob), None, MOVE_COLUMNS)
 
 
+def fuzz_table(rng, build):
+    """Whatever its cells hold, a row is one game, or the two of a match, on a line of its own."""
+    words = [*WORDS, native.ROW_END_BYTE, b'"]']
+    names = strings(build, rng.choice([b"Event", b"Result", b"FEN", b"Variant"]))
+    cells = [(mutated(rng, b"1-0", words), mutated(rng, rng.choice([b"", *seeds()[0]]), words)) for _ in range(3)]
+    rows = [bytes(build.rows_as_text(names, [strings(build, tag)], strings(build, moves))) for tag, moves in cells]
+    rows.append(
+        bytes(build.rows_as_text(build.BorrowedStrings(0, 0, None, None, None), [], strings(build, cells[0][1])))
+    )
+    text = b"".join(rows)
+    for skim in (False, True):
+        games = games_of(text, build, is_table=True, skim=skim)["games"]
+        assert set(games["source_line"].to_pylist()) == {0, 1, 2, 3}
+    alone = [blob for row in rows for blob in games_of(row, build, is_table=True)["games"]["packed_moves"].to_pylist()]
+    assert games_of(text, build, is_table=True)["games"]["packed_moves"].to_pylist() == alone
+    cut = mutated(rng, text, words)
+    build.sample_conventions(exact(cut), True)
+    games_of(cut, build, is_table=True, end=rng.choice(["more", "end"]))
+
+
 def fuzz_hashes(rng, build):
     """Both builds must agree, since a database keeps these."""
     names, values = mutated(rng, b"Event\nLink\nUTCTime"), mutated(rng, b"\n=https://example.org/1\n=?")
@@ -297,7 +317,7 @@ def fuzz_run(rng, build):
         ).fetchall()
 
 
-TARGETS = [fuzz_text] * 4 + [fuzz_fen, fuzz_packed] * 2 + [fuzz_pattern, fuzz_run, fuzz_hashes, fuzz_sql]
+TARGETS = [fuzz_text] * 4 + [fuzz_fen, fuzz_packed] * 2 + [fuzz_pattern, fuzz_run, fuzz_hashes, fuzz_sql, fuzz_table]
 
 
 def fuzz(seed):

@@ -38,6 +38,8 @@ def import_command(db: str, sources: tuple[str, ...], **keywords: Any) -> None:
     """Add games to the database DB, making it if need be.
 
     A SOURCE is a file, a folder, a glob, or - for standard input; plain, or zst, gz, bz2, xz or zip.
+    It may be a URL (https://, http://, s3://, gs:// or hf://), and it may be a Parquet table with the
+    moves in a column movetext and a tag in each other column.
     What is already in DB is passed over, so the same command carries on an import that was stopped.
     Of a source that has changed, new games are added, and grown or corrected ones are replaced.
 
@@ -76,6 +78,7 @@ def import_command(db: str, sources: tuple[str, ...], **keywords: Any) -> None:
 def check(sources: tuple[str, ...], **keywords: Any) -> None:
     """Replay every game and list the problems, as file:line:column: message.
 
+    A SOURCE is as for import, so it may be a URL, or a Parquet table, whose rows count as lines.
     Exits with 1 if there is an error.
 
     \b

@@ -39,6 +39,21 @@ def translation(target: Path, source: str, letters: str) -> None:
             foreign.write(text)
 
 
+def table(target: Path, source: str) -> None:
+    """Write a file's games as Parquet: a column for each tag, with ratings as numbers, and one of movetext."""
+    import pyarrow as pa
+    import pyarrow.parquet as pq
+
+    rows: list[dict[str, str | int | None]] = []
+    for game in re.split(r"\n(?=\[Event )", Path(source).read_text("latin-1")):
+        tags, _, movetext = game.partition("\n\n")
+        row = dict(re.findall(r'^\[(\w+) "(.*)"\]', tags, re.MULTILINE))
+        ratings = {name: int(text) if text.isdecimal() else None for name, text in row.items() if name.endswith("Elo")}
+        rows.append(row | ratings | {"movetext": movetext.strip()})
+    names = dict.fromkeys(name for row in rows for name in row)
+    pq.write_table(pa.table({name: [row.get(name) for row in rows] for name in names}), target)
+
+
 def line(target: Path, mebibytes: str) -> None:
     target.write_bytes(b"x" * (int(mebibytes) * MIB) + b"\n\n1. e4 *\n")
 
@@ -68,5 +83,5 @@ def _small_files(count: int) -> Iterator[tuple[str, str]]:
 
 
 if __name__ == "__main__":
-    kinds: list[Callable[..., None]] = [frames, translation, line, game, archive, folder]
+    kinds: list[Callable[..., None]] = [frames, translation, table, line, game, archive, folder]
     {kind.__name__: kind for kind in kinds}[sys.argv[1]](Path(sys.argv[2]), *sys.argv[3:])

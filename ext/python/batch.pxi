@@ -39,18 +39,20 @@ cdef class Batch:
     def __cinit__(
         self, const uint8_t[::1] text not None, *, Py_ssize_t stop, str end, int64_t column, bint keep_games,
         str notation=None, conventions=(None, 0), max_games=None, bint skim=False, Batch skimmed=None,
-        const uint8_t[::1] wanted=None,
+        const uint8_t[::1] wanted=None, bint is_table=False,
     ):
         declare_rows(&self.rows)
         if not 0 <= stop <= text.shape[0]:
             raise ValueError("the stop lies outside the text")
         max_games = 2 * text.shape[0] if max_games is None else max_games
         open_chunk(&self.chunk, span_of_view(text), stop, CHUNK_ENDS[end], max_games)
+        self.chunk.is_table = is_table
         if skimmed is not None:
             if wanted is None or wanted.shape[0] != skimmed.ids or skimmed.consumed > text.shape[0]:
                 raise ValueError("the skim is of another text")
             self.chunk.skim, self.chunk.wanted = &skimmed.chunk, span_of_view(wanted).start
         language, results = conventions
+        results = 0 if is_table else results  # a row is never cut short
         cdef Conventions shown = Conventions(notation_named("san" if notation or not language else language), results)
         cdef Parser* parser = new_parser(&self.rows, keep_games, notation)
         parser.conventions, parser.skims = shown, skim
@@ -87,13 +89,13 @@ cdef class Batch:
         return {name: export_table(self.rows.tables[index]) for index, name in enumerate(TABLE_NAMES)}
 
 
-def sample_conventions(const uint8_t[::1] text not None):
+def sample_conventions(const uint8_t[::1] text not None, bint is_table=False):
     cdef Span start = span_of_view(text)
     cdef Rows rows
     cdef GameSample sample
     declare_rows(&rows)
     cdef Parser* parser = new_parser(&rows, False, None)
-    sample_games(&sample, parser, start)
+    sample_games(&sample, parser, start, is_table)
     retire_parser(parser)
     release_rows(&rows)
     cdef int best = language_shown(&sample)

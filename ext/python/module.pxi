@@ -3,6 +3,7 @@
 include "buffers.pxi"
 include "position.pxi"
 include "batch.pxi"
+include "table_rows.pxi"
 include "functions.pxi"
 include "book.pxi"
 include "search.pxi"
@@ -36,6 +37,7 @@ SIDED_SIGNS = shown_glyphs(SIDED)
 TAG_COLUMNS = describe_tag_columns()
 SQL_FUNCTIONS = describe_functions()
 MIN_PREFIX_PLIES, LONG_PLIES = MIN_PREFIX, LONG_PREFIX
+ROW_END_BYTE = bytes([ROW_END])
 LOOKAHEAD_BYTES = LOOKAHEAD
 INDEX_KEY_BITS = KEY_BITS
 MAX_GAMES_IN_RUN = MAX_RUN_GAMES

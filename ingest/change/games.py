@@ -16,7 +16,7 @@ from pgnlake.ingest.provenance.pending_commit import PendingCommit
 from pgnlake.ingest.report import Change
 from pgnlake.ingest.revise.revision import Revision
 from pgnlake.ingest.revise.tags import with_tags
-from pgnlake.ingest.sources.inputs import Input, origin_exists
+from pgnlake.ingest.sources.inputs import Input, is_url, origin_exists, shown_name
 from pgnlake.store.commit.read_lock import ReadLock
 from pgnlake.store.commit.transaction import Transaction, writing
 from pgnlake.store.errors import SourceError
@@ -133,17 +133,18 @@ def _notes_on_others_games(pending: PendingCommit, name: str, named_ids: GameIds
 
 
 def _names_at_path(records: Mapping[str, SourceRecord], source: str) -> set[str]:
-    """Find the sources that were read from a path or, if it is a zip or a folder, from within it.
+    """Find the sources that were read from a path or a URL or, if it is a zip or a folder, from within it.
 
     The name in `games.source` does not say where the file was. So it is matched only for a pipe, and where neither
     that name nor the file's own path exists, as when a database has gone to another machine.
     """
+    source = shown_name(source)
     path = Path(source).expanduser()
 
     def is_within(name: str, wanted: str) -> bool:
         return bool(source.strip("/")) and (name + "/").startswith(wanted.rstrip("/") + "/")
 
-    origin = Input(source, path, 0).origin
+    origin = source if is_url(source) else Input(source, path, 0).origin
     if found := {each.name for each in records.values() if each.origin and is_within(each.origin, origin)}:
         return found
     pipe = "<stdin>" if source == "-" else source

@@ -82,6 +82,7 @@ class ChunkParser(Struct, frozen=True):
             keep_games=self.keep_games,
             notation=source.options.get("notation", self.notation),
             conventions=chunk.conventions,
+            is_table=chunk.is_table,
         )
         if self.condition is None:
             return run(max_games=max_games, skim=self.skim), set()

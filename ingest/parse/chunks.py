@@ -41,6 +41,7 @@ class Chunk(Struct, frozen=True):
     checksum: tuple[int, str]
     """The size and checksum of the source up to the text's end, or further."""
     conventions: Conventions
+    is_table: bool = False
 
 
 class Chunker:
@@ -56,11 +57,12 @@ class Chunker:
 
     def cut(self, source: Source) -> Iterator[Chunk]:
         """Yield the chunks from the source's position on; always at least one."""
-        if foreign := describe_foreign(source.head):
+        if not source.is_table and (foreign := describe_foreign(source.head)):
             damage = DamageError(DamageKind.UNREADABLE, f"this is not PGN: it seems to be {foreign}")
             yield Chunk(memoryview(b""), 0, 0, True, True, source.head, damage, 0, 0, (0, ""), Conventions())
             return
         conventions = source.sample().conventions
+        last_start = _last_row_start if source.is_table else last_game_start
         carried = b""
         offset = source.position
         may_start_game = True
@@ -70,7 +72,7 @@ class Chunker:
             text[: len(carried)] = carried
             size = len(carried) + source.readinto(text[len(carried) :])
             is_last = size < self._capacity
-            stop = size if is_last else last_game_start(buffer, size - native.LOOKAHEAD_BYTES) or size
+            stop = size if is_last else last_start(buffer, size - native.LOOKAHEAD_BYTES) or size
             carried = bytes(text[stop:size])
             yield Chunk(
                 text=text[:size],
@@ -84,11 +86,16 @@ class Chunker:
                 input_bytes=source.input_position,
                 checksum=source.checksum(),
                 conventions=conventions,
+                is_table=source.is_table,
             )
             if is_last:
                 return
             offset += stop
             may_start_game = bool(carried)
+
+
+def _last_row_start(text: bytes | bytearray, end: int) -> int | None:
+    return text.rfind(native.ROW_END_BYTE, 0, end) + 1
 
 
 def last_game_start(text: bytes | bytearray, end: int) -> int | None:

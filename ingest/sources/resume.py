@@ -16,7 +16,7 @@ from pgnlake.store.manifest import READER_VERSION, Checkpoint, SourceRecord
 from pgnlake.store.workers import Workers
 
 from .decompress import MemberStart
-from .inputs import Input, origin_exists
+from .inputs import Input, is_url, origin_exists
 from .sniff import HEAD_SIZE
 from .source import Source, open_source, open_sources
 
@@ -114,11 +114,27 @@ class ResumePlanner:
     def plan(self, inputs: Sequence[Input], workers: Workers | None = None) -> Plan:
         origins: set[str] = set()
         stamps = {input: input.stamp() for input in inputs}  # before any is read, so that no change goes unnoticed
-        for input, number, source, input_bytes in _each_source(inputs, self._options.get("encoding"), workers):
+        input_bytes = 0
+        for input in inputs:
+            # Opening a file costs next to nothing, but opening a URL starts its download.
+            known = self._by_origin.get(input.origin) if input.remote and input.origin not in origins else None
+            if known and self._is_unchanged(known, stamps[input]):
+                origins.add(known.origin)
+                self._seen.add(known.name)
+                yield SourceSkip(known)
+                input_bytes += input.size or 0
+            else:
+                input_bytes += yield from self._plan_input(input, stamps[input], origins, input_bytes, workers)
+
+    def _plan_input(
+        self, input: Input, stamp: str, origins: set[str], input_bytes: int, workers: Workers | None
+    ) -> Generator[tuple[SourceStart, Source] | SourceSkip, None, int]:
+        """Plan the sources of one input, and return its size."""
+        for _, number, source, _ in _each_source([input], self._options.get("encoding"), workers):
             origin = input.origin and input.origin + source.name.removeprefix(input.name)
             origin = origin and unused_name(origin, origins)  # a zip may hold one name twice
             origins.add(origin)
-            fresh = SourceRecord(source.name, origin, stamps[input], relative_origin=self._relative(origin))
+            fresh = SourceRecord(source.name, origin, stamp, relative_origin=self._relative(origin))
             known = self._by_origin.get(origin) if origin else None
             options = self._options_for(source, known) if origin else self._options
             known = known or self._moved(fresh, source)
@@ -133,13 +149,20 @@ class ResumePlanner:
             else:
                 self._started.add(step.record.name)
                 yield step, source
+            size = source.input_position if input.size is None else input.size
+        return size
+
+    def _is_unchanged(self, known: SourceRecord, stamp: str) -> bool:
+        """Tell whether a source can be skipped without a look at its text."""
+        # A source that failed for any reason but a wrong checksum is read again: the disk may have been at fault.
+        is_settled = self._has_all_wanted(known) and not (known.failure and known.checksum)
+        return is_settled and not self._reread and known.stamp == stamp != ""
 
     def _known_source(self, start: SourceStart, source: Source, known: SourceRecord) -> SourceStart | SourceSkip:
         fresh = replace(start.record, name=known.name)
         skip = SourceSkip(with_location_of(known, fresh))
         may_skip = self._has_all_wanted(known) and not self._reread
-        # A source that failed for any reason but a wrong checksum is read again: the disk may have been at fault.
-        if may_skip and known.stamp == fresh.stamp and not (known.failure and known.checksum):
+        if self._is_unchanged(known, fresh.stamp):
             return skip
         is_read_alike = all(known.options.get(name) == fresh.options.get(name) for name in ("where", *_PARSE_OPTIONS))
         is_reread = self._reread or known.reader_version < READER_VERSION
@@ -202,7 +225,7 @@ class ResumePlanner:
 
     def _relative(self, origin: str) -> str:
         with suppress(ValueError):  # a pipe has no path, and Windows none between drives
-            return os.path.relpath(origin, self._folder)
+            return "" if is_url(origin) else os.path.relpath(origin, self._folder)
         return ""
 
     def _alike(self, source: Source) -> tuple[str, ...]:

@@ -23,16 +23,19 @@ class Conventions(NamedTuple):
 class Sample(NamedTuple):
     text: bytes
     conventions: Conventions
+    is_table: bool
 
     def language_up_to(self, size: int) -> str | None:
         """Return the language that the source showed when it had only `size` bytes."""
-        return self.conventions.language if size >= len(self.text) else native.sample_conventions(self.text[:size])[0]
+        if size >= len(self.text):
+            return self.conventions.language
+        return native.sample_conventions(self.text[:size], self.is_table)[0]
 
 
-def take_sample(peek: Callable[[int], bytes]) -> Sample:
+def take_sample(peek: Callable[[int], bytes], *, is_table: bool = False) -> Sample:
     for size in _SAMPLE_SIZES:
         text = peek(size)
-        language, results, games = native.sample_conventions(text)
+        language, results, games = native.sample_conventions(text, is_table)
         if games >= _ENOUGH_GAMES or len(text) < size:
             break
-    return Sample(text, Conventions(language, results))
+    return Sample(text, Conventions(language, results), is_table)

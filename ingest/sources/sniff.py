@@ -8,6 +8,7 @@ from .decompress import find_codec
 
 HEAD_SIZE = 4096
 
+_PARQUET_START = b"PAR1\x15"
 # These are zips too, known by the name of their first member.
 _OFFICE_DOCUMENT = rb"PK\x03\x04.{26}(\[Content_Types\]\.xml|_rels/\.rels|mimetypeapplication/vnd\.oasis)"
 
@@ -17,7 +18,7 @@ _SIGNATURES = (
     (rb"\x00\x00[\x24\x2c]\x00\x2e\x01", "a ChessBase file"),
     # A .cbv: its magic, a count of files, and the size of an entry, which is at least 140.
     (rb"\x08\x00.\x00[\x8c-\xff]", "a ChessBase archive"),
-    (rb"PAR1\x15", "a Parquet file"),
+    (_PARQUET_START, "a Parquet file, which must be unpacked first"),
     (rb".{8}DUCK..\x00\x00", "a DuckDB database"),
     (rb"%PDF-\d\.\d", "a PDF document"),
     (rb"\{\\rtf1", "an RTF document"),
@@ -45,6 +46,10 @@ _CONTROL_BYTES = bytes(set(range(1, 32)) - set(b"\t\n\v\f\r\x1a\x1b"))
 def is_zip_archive(head: bytes) -> bool:
     is_zip = head.startswith((b"PK\x03\x04", b"PK\x05\x06", b"PK\x07\x08"))
     return is_zip and not re.match(_OFFICE_DOCUMENT, head, re.DOTALL)
+
+
+def is_parquet_file(head: bytes) -> bool:
+    return head.startswith(_PARQUET_START)
 
 
 def describe_foreign(head: bytes) -> str | None:

@@ -13,13 +13,13 @@ from pgnlake.store.workers import Workers
 from .decompress import MAGIC_SIZE, Decompressed, MemberStart, find_codec, open_decompressed
 from .inputs import Input
 from .sample import Sample, take_sample
-from .sniff import HEAD_SIZE, is_zip_archive
-from .streams import BinaryFile, ByteStream, DamageError, FileStream, read_failed
+from .sniff import HEAD_SIZE, is_parquet_file, is_zip_archive
+from .streams import BinaryFile, ByteStream, DamageError, DamageKind, FileStream, read_failed
 from .transcode import as_utf8
 
 
 class Source:
-    """The decoded bytes of one file or zip member.
+    """The decoded bytes of one file or zip member, or a table written as PGN.
 
     `head` is the first few KiB, which `readinto` still delivers. `damage` is set when reading
     reaches it: at once, if not a byte can be read.
@@ -34,8 +34,10 @@ class Source:
         reopen: Callable[[], ByteStream] | None = None,
         input_position: Callable[[], int] | None = None,
         workers: Workers | None = None,
+        is_table: bool = False,
     ) -> None:
         self.name = name
+        self.is_table = is_table
         self._encoding = encoding
         self._reopen = reopen
         self._input_position = input_position
@@ -49,7 +51,7 @@ class Source:
         self._sample: Sample | None = None
         self.damage: DamageError | None = None
         self._raw = raw
-        self._text = as_utf8(open_decompressed(raw, self._workers), self._encoding)
+        self._text = raw if self.is_table else as_utf8(open_decompressed(raw, self._workers), self._encoding)
         self.head = self._text.peek(HEAD_SIZE)
         if not self.head:
             self.readinto(memoryview(bytearray(1)))
@@ -81,7 +83,7 @@ class Source:
 
     def sample(self) -> Sample:
         """Return the first games and the conventions that they show. The first call must precede any read."""
-        self._sample = self._sample or take_sample(self._text.peek)
+        self._sample = self._sample or take_sample(self._text.peek, is_table=self.is_table)
         return self._sample
 
     def checksum(self) -> tuple[int, str]:
@@ -154,21 +156,32 @@ def open_source(input: Input, number: int, encoding: str | None) -> Iterator[Sou
 def open_sources(
     input: Input, encoding: str | None = None, first: int = 0, workers: Workers | None = None
 ) -> Generator[Source, None, None]:
-    """Yield one source for a file, or one for each member of a zip; always at least one.
+    """Yield one source for a file or a table, or one for each member of a zip; always at least one.
 
     Damage that belongs to no member comes as an empty source with the input's name. Sources can be read until the
     generator ends or is closed. `workers` share the decompression of a file that has many zstd frames.
     """
+    if input.table is not None:
+        from .tables.readers import stream_text  # which loads pyarrow
+
+        yield Source(input.name, stream_text(input.table), is_table=True)
+        return
     with ExitStack() as opened:
         try:
-            file = opened.enter_context(input.path.open("rb", buffering=0)) if input.path else sys.stdin.buffer
-            raw = FileStream(cast(BinaryFile, file))
-            if is_zip_archive(raw.peek(HEAD_SIZE)):
-                from .zip_archive import spool, zip_members  # which loads every decompressor
+            file = opened.enter_context(input.open()) if input.path or input.remote else sys.stdin.buffer
+            raw = _bytes_of(file)
+            head = raw.peek(HEAD_SIZE)
+            if is_zip_archive(head):
+                from .zip_archive import zip_members  # which loads every decompressor
 
-                archive = file if input.size is not None else spool(raw, opened)
+                archive = file if _can_seek(input, raw) else _spool(raw, opened, "zip archive")
                 for name, reopen in zip_members(archive)[first:]:
                     yield Source(f"{input.name}/{name}", reopen(), encoding, reopen=reopen, input_position=archive.tell)
+            elif is_parquet_file(head):
+                from .tables.readers import ParquetText
+
+                table = ParquetText(file if _can_seek(input, raw) else _spool(raw, opened, "Parquet file"))
+                yield Source(input.name, table.open(), reopen=table.open, input_position=table.tell, is_table=True)
             else:
                 yield Source(input.name, raw, encoding, reopen=partial(_from_start, file), workers=workers)
         except OSError as error:
@@ -177,6 +190,33 @@ def open_sources(
             yield Source(input.name, ByteStream(error=error))
 
 
+def _bytes_of(file: IO[bytes]) -> ByteStream:
+    """Return a file's own bytes, without any compression that a server has added for the transfer."""
+    raw = FileStream(cast(BinaryFile, file))
+    raw.peek(1)  # a server tells of that only once it is asked for some
+    return open_decompressed(raw) if getattr(file, "has_content_encoding", False) else raw
+
+
 def _from_start(file: IO[bytes]) -> ByteStream:
     file.seek(0)
-    return FileStream(cast(BinaryFile, file))
+    return _bytes_of(file)
+
+
+def _can_seek(input: Input, raw: ByteStream) -> bool:
+    return isinstance(raw, FileStream) and raw.is_seekable if input.remote else input.size is not None
+
+
+def _spool(stream: ByteStream, opened: ExitStack, format_name: str) -> IO[bytes]:
+    """Copy a stream to a temporary file, for a format whose directory is at its end."""
+    import tempfile
+
+    try:
+        # Unbuffered, so that a full disk fails here and not again on closing.
+        file = opened.enter_context(tempfile.TemporaryFile(buffering=0))  # noqa: SIM115
+        while data := stream.read():
+            while data:
+                data = data[file.write(data) :]
+    except OSError as error:
+        message = f"the {format_name} cannot be copied to a temporary file: {error.strerror or error}"
+        raise DamageError(DamageKind.UNREADABLE, message) from error
+    return file

@@ -3,6 +3,7 @@
 A layer is a generator of `Pieces`, and raises `DamageError` where its data goes wrong.
 """
 
+import errno
 import select
 from collections.abc import Iterable, Iterator
 from enum import Enum
@@ -40,6 +41,15 @@ class DamageError(Exception):
         super().__init__(kind, message)
         self.kind = kind
         self.message = message
+
+
+class DownloadError(OSError):
+    """Why a URL cannot be read. The message has nothing of the URL, nor of a library's text, which may quote it."""
+
+    def __init__(self, message: str, *, may_pass: bool = False, retry_after: float = 0) -> None:
+        super().__init__(errno.EIO, message)
+        self.may_pass = may_pass
+        self.retry_after = retry_after
 
 
 def cut_short(format_name: str) -> DamageError:

@@ -3,10 +3,9 @@
 import copy
 import struct
 import sys
-import tempfile
 import zlib
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack, suppress
+from contextlib import suppress
 from functools import partial
 from typing import IO
 
@@ -17,6 +16,7 @@ from .streams import (
     ByteStream,
     DamageError,
     DamageKind,
+    DownloadError,
     Pieces,
     cut_short,
     decoding_failed,
@@ -46,6 +46,8 @@ def zip_members(file: IO[bytes]) -> list[tuple[str, Callable[[], ByteStream]]]:
     try:
         archive = zipfile.ZipFile(file)
     except (zipfile.BadZipFile, NotImplementedError, OSError, OverflowError, ValueError) as error:
+        if isinstance(failure := error.__context__ or error, DownloadError):  # which zipfile takes for a bad file
+            raise read_failed(failure) from None
         cause = "is one part of a split archive" if is_split else "was cut short or damaged"
         raise DamageError(DamageKind.CUT, f"the zip directory is missing: the file {cause}") from error
     listed = archive.infolist()
@@ -58,20 +60,6 @@ def zip_members(file: IO[bytes]) -> list[tuple[str, Callable[[], ByteStream]]]:
         raise DamageError(DamageKind.UNREADABLE, "the zip archive has no files in it")
     chosen = [(name, member) for name, member in files if is_named_like_pgn(name)] or files
     return [(name, partial(_open, archive, file, member)) for name, member in chosen]
-
-
-def spool(pipe: ByteStream, opened: ExitStack) -> IO[bytes]:
-    """Copy a pipe to a temporary file, because a zip's directory is at its end."""
-    try:
-        # Unbuffered, so that a full disk fails here and not again on closing.
-        file = opened.enter_context(tempfile.TemporaryFile(buffering=0))  # noqa: SIM115
-        while data := pipe.read():
-            while data:
-                data = data[file.write(data) :]
-    except OSError as error:
-        message = f"the zip archive cannot be copied to a temporary file: {error.strerror or error}"
-        raise DamageError(DamageKind.UNREADABLE, message) from error
-    return file
 
 
 def _open(archive: zipfile.ZipFile, file: IO[bytes], member: zipfile.ZipInfo) -> ByteStream:

@@ -12,9 +12,11 @@ from pathlib import Path
 import pytest
 from distributed import Client, LocalCluster
 from helpers.awkward_files import AWKWARD
+from helpers.file_server import file_server
 from helpers.frames import flipped, frames_of, in_frames
 from helpers.manual import console_commands
 from helpers.support import ROOT, contents_of, import_with, numbered_games, write_pgn
+from helpers.tables import as_parquet, lichess_games
 from msgspec.structs import replace
 
 import pgnlake
@@ -49,6 +51,21 @@ def assert_as_local(sources, **options):
     import_with(Path("local"), sources, **options)
     assert contents_of("db") == contents_of("local")
     assert pgnlake.verify("db").damaged == {}
+
+
+@pytest.mark.parametrize(("name", "has_ranges"), [("pgn", True), ("pgn", False), ("zst", True), ("parquet", True)])
+def test_a_url_gives_the_rows_of_a_local_import(client, monkeypatch, name, has_ranges):
+    table, text = lichess_games(60)
+    files = {"pgn": text, "zst": in_frames(text.encode(), 3000), "parquet": as_parquet(table)}
+    monkeypatch.setenv("no_proxy", "*")
+    client.run(lambda: os.environ.update(no_proxy="*"))
+    with file_server() as server:
+        server.has_ranges = has_ranges
+        url = server.serve(name, files[name])
+        import_with(Path("db"), [url], client=client, **SMALL)
+        assert_as_local([url])
+    with pytest.raises(pgnlake.UsageError, match="in this process's memory"):
+        pgnlake.import_pgn("db", table, client=client)
 
 
 @pytest.mark.parametrize("name", ["cases with gaps", "quoted tags", "CR", "no tags", "unclosed comments", "long gaps"])

@@ -28,13 +28,17 @@ cdef Progress parse_chunk(Parser* parser, Chunk* chunk, int64_t column, bint kee
 
     If it `keeps_all` of its games, with their moves, room is reserved for as many rows as the last chunk gave.
     """
-    parser.place = Place(chunk.text.start, 0, column)
+    parser.place = Place(chunk.text.start, 0, column, chunk.is_table)
     cache_source_language(parser)
     if keeps_all:
         reserve_by_hints(parser.rows, &parser.last_sizes, chunk.stop - chunk.text.start)
     cdef int64_t consumed = read_items(parser, chunk) - chunk.text.start
     record_sizes(&parser.last_sizes, parser.rows, consumed)
     chunk.legacy_line = line_of_legacy_text(chunk.text, chunk.utf8_end, parser.place.at)
+    cdef Place legacy = Place(chunk.text.start, 0, 0, True)
+    if chunk.legacy_line and chunk.is_table:
+        pass_row_ends(&legacy, skip_utf8(chunk.utf8_end, chunk.text.end))
+        chunk.legacy_line = 1 + legacy.line
     return Progress(consumed, parser.place.line, parser.place.column, parser.game_id, chunk.games)
 
 
@@ -46,6 +50,6 @@ cdef Progress progress_by(const Chunk* chunk, Span text, int64_t offset, int64_t
     if count == 0:
         return Progress(0, 0, column, 0, 0)
     cdef const ChunkItem* item = item_at(chunk, count - 1)
-    cdef Place place = Place(text.start, 0, column)
+    cdef Place place = Place(text.start, 0, column, chunk.is_table)
     move_place(&place, text.start + item.end, text.end)
     return Progress(item.end, place.line, place.column, item.ids, item.games)

@@ -26,7 +26,7 @@ cdef uint32_t lettered_roles(Parser* parser, Cursor end) noexcept nogil:
 cdef void count_game(GameSample* sample, Parser* parser, Cursor end) noexcept nogil:
     cdef const Game* game = &parser.game
     cdef uint64_t fitting = parser.fitting_notations
-    if size_of(game.marker) or end < parser.tokenizer.end:
+    if size_of(game.marker) or end != parser.tokenizer.end:
         sample.games += 1
         sample.results += size_of(game.marker) > 0
     cdef uint32_t roles = lettered_roles(parser, end) if game.movetext and not fitting else 0
@@ -38,18 +38,18 @@ cdef void count_game(GameSample* sample, Parser* parser, Cursor end) noexcept no
         sample.votes[pop_square(&fitting)] += 1
 
 
-cdef void sample_games(GameSample* sample, Parser* parser, Span text) noexcept nogil:
+cdef void sample_games(GameSample* sample, Parser* parser, Span text, bint is_table) noexcept nogil:
     """Parse the first games of `text`, until they show a language or there have been enough."""
     cdef Cursor at = text.start
     cdef Chunk chunk
     memset(sample, 0, sizeof(GameSample))
     open_chunk(&chunk, text, size_of(text), INPUT_ENDS, MAX_SAMPLED_GAMES)
-    chunk.nul_run = find_nul_run(at, text.end)
+    chunk.is_table, chunk.nul_run = is_table, find_nul_run(at, text.end)
     parser.tokenizer.start, parser.tokenizer.starts_line = at, True
     while at < text.end and sample.games < MAX_SAMPLED_GAMES:
         if sample.voters >= ENOUGH_VOTERS and not has_rival_language(sample):
             return
-        parser.place = parser.item_place = Place(at, 0, 0)
+        parser.place = parser.item_place = Place(at, 0, 0, is_table)
         parser.fitting_notations = 0
         at = read_item_if_final(parser, &chunk, at)
         if parser.in_game:

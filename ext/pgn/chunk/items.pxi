@@ -20,6 +20,7 @@ cdef struct Chunk:
     Span text
     Cursor stop  # no item that starts here or later is read
     ChunkEnd end
+    bint is_table  # each item is a row
     Cursor utf8_end  # up to here the text is UTF-8, with no NUL
     Cursor nul_run  # where the next starts, or the text's end
     int64_t max_games
@@ -57,6 +58,8 @@ cdef Cursor drop_cut_game(Parser* parser, Cursor at, RowCounts before) noexcept 
 cdef Cursor read_item_if_final(Parser* parser, Chunk* chunk, Cursor at) noexcept nogil:
     """Parse one item and return its end; or return NULL, with no rows added, if later text could change it."""
     cdef Tokenizer* tokenizer = &parser.tokenizer
+    if unlikely(chunk.is_table):
+        return read_table_row(parser, at, chunk.text.end, chunk.end != MORE_FOLLOWS)
     cdef RowCounts before = count_rows(parser.rows)
     if unlikely(chunk.nul_run < at):
         chunk.nul_run = find_nul_run(at, chunk.text.end)
@@ -96,7 +99,7 @@ cdef inline Cursor skip_unwanted_game(Parser* parser, Chunk* chunk, Cursor at) n
     cdef int64_t first_id = item[-1].ids if chunk.skim_index else 0
     if item.start != offset or item.ids == first_id or chunk.wanted[first_id] or chunk.wanted[item.ids - 1]:
         return NULL
-    parser.place = parser.item_place = Place(at, item.line, item.column)
+    parser.place = parser.item_place = Place(at, item.line, item.column, chunk.is_table)
     parser.game_id += item.ids - first_id
     chunk.ends_open = chunk.skim.ends_open and chunk.skim_index + 1 == count
     return chunk.text.start + item.end
@@ -116,7 +119,7 @@ cdef Cursor read_items(Parser* parser, Chunk* chunk) noexcept nogil:
     while at < chunk.stop and chunk.games < chunk.max_games:
         parser.item_game_id = parser.game_id
         problems = parser.rows.problems.code.rows
-        if likely(is_line_break(at[0])) and chunk.text.end - at > LOOKAHEAD + PEEK:
+        if likely(is_line_break(at[0])) and chunk.text.end - at > LOOKAHEAD + PEEK and not chunk.is_table:
             at += 1  # counting columns here would go back over the whole of the game's last line
             continue
         item_end = skip_unwanted_game(parser, chunk, at) if unlikely(chunk.skim != NULL) else <Cursor>NULL
@@ -130,7 +133,7 @@ cdef Cursor read_items(Parser* parser, Chunk* chunk) noexcept nogil:
                 parser.game_id += 1
                 chunk.games += parser.game_id - parser.item_game_id
                 chunk.plies += parser.item_plies
-                chunk.ends_open = not size_of(parser.game.marker)
+                chunk.ends_open = not (size_of(parser.game.marker) or chunk.is_table)
             else:
                 chunk.ends_open |= problems != parser.rows.problems.code.rows
         if parser.game_id != parser.item_game_id or problems != parser.rows.problems.code.rows:
