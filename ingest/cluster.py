@@ -7,7 +7,7 @@ commits.
 """
 
 from collections.abc import Generator, Iterator
-from contextlib import closing
+from contextlib import closing, suppress
 from functools import partial
 from typing import Any, TypeAlias
 
@@ -28,6 +28,7 @@ from pgnlake.ingest.sources.decompress import MemberStart
 from pgnlake.ingest.sources.resume import Plan, SourceSkip, SourceStart, plan_again
 from pgnlake.ingest.sources.sniff import describe_foreign
 from pgnlake.ingest.sources.source import Source, open_source
+from pgnlake.ingest.sources.streams import DownloadError
 from pgnlake.ingest.write.segments import SegmentBuffer, SegmentWriter
 from pgnlake.store.checksums import Hasher
 from pgnlake.store.commit.transaction import Staging
@@ -83,7 +84,7 @@ def _guess_parts(start: SourceStart, source: Source, part_bytes: int) -> list[_P
     start = replace(start, input=start.input.for_other_machines())
     first, size = start.record.read_to, start.input.size or 0
     cuts = []
-    with start.input.open() as file:
+    with suppress(DownloadError), start.input.open() as file:  # The part that reads the rest will report it.
         for offset in range(first.offset + part_bytes, size if source.is_plain_file else 0, part_bytes):
             window = file.seek(offset - min(part_bytes, _WINDOW_BYTES))
             if found := last_game_start(file.read(offset - window), offset - window):
@@ -141,6 +142,8 @@ def _write_parts(
             if part.opens_source:
                 yield part.start
                 record = part.start.record
+            if end.damage and part.stop is not None:  # The next part would hide the gap.
+                raise SourceError(f"{record.name}: {end.damage.message}")
             record = _joined(record, part, end)
             offset = record.read_to.offset
             later = parts[number + 1 : number + 2]

@@ -78,7 +78,8 @@ def _file_system(url: str) -> tuple[Any, str]:
     except ImportError:
         package = _PACKAGES[scheme]
         raise DownloadError(f"reading {scheme}:// needs the package {package}: pip install {package}") from None
-    return _call(lambda: fsspec.url_to_fs(f"{scheme}:{rest}"))
+    fs, path = _call(lambda: fsspec.url_to_fs(f"{scheme}:{rest}"))
+    return fs, path
 
 
 def _version(info: Mapping[str, Any]) -> Version:

@@ -7,6 +7,7 @@ not notice when a file changes between two ranges.
 import os
 import re
 from collections.abc import Awaitable, Callable, Mapping
+from contextlib import suppress
 from email.utils import parsedate_tz
 from functools import partial
 from http import HTTPStatus
@@ -14,8 +15,9 @@ from typing import Any, TypeVar
 from urllib.parse import quote
 
 import aiohttp
-import fsspec
 from fsspec.asyn import sync
+from fsspec.config import apply_config
+from fsspec.implementations.http import HTTPFileSystem
 
 from pgnlake.ingest.sources.streams import DownloadError
 
@@ -36,10 +38,13 @@ _T = TypeVar("_T")
 
 
 def version_of(url: str) -> Version:
-    try:
+    # A signature may be good only for GET, and a server that makes the file on demand may tell HEAD that it is empty.
+    with suppress(DownloadError):
         response = _request("HEAD", url, {})
-    except DownloadError:  # A signature may be good only for GET.
-        response = request(url, 0, 1)
+        response.close()
+        if response.version.size != 0:
+            return response.version
+    response = request(url, 0, 1)
     response.close()
     return response.version
 
@@ -50,9 +55,9 @@ def request(url: str, start: int, stop: int | None) -> Response:
 
 def _request(method: str, url: str, headers: dict[str, str]) -> Response:
     # Left to itself, aiohttp would spell the URL its own way, which spoils a signature.
-    settings = fsspec.config.conf.get("https", {}).get("client_kwargs", {})
+    settings = apply_config(HTTPFileSystem, {}).get("client_kwargs", {})
     client = {"trust_env": True, **settings, "requote_redirect_url": False}
-    fs = fsspec.filesystem("https", encoded=True, client_kwargs=client)
+    fs = HTTPFileSystem(encoded=True, client_kwargs=client)
 
     async def send() -> aiohttp.ClientResponse:
         options = fs.kwargs | {
