@@ -6,10 +6,11 @@ import numpy as np
 from msgspec import Struct
 
 from pgnlake.ext.arrow import GameIds
-from pgnlake.ingest.parse.chunk_parser import ChunkParser, ParsedChunk, read_sources
+from pgnlake.ingest.parse.chunk_parser import ChunkParser, ParsedChunk, SourceEnd, read_sources
 from pgnlake.ingest.parse.tables import to_batches
 from pgnlake.ingest.provenance.entries import ROSTER_COLUMNS, Entries, Flag, board_ids, has_flag, is_stub
 from pgnlake.ingest.sources.resume import SourceStart, plan_again
+from pgnlake.store.errors import SourceError
 from pgnlake.store.manifest import Checkpoint, SourceRecord
 from pgnlake.store.number_sets import NO_NUMBERS, Numbers, difference, is_in
 from pgnlake.store.rows import Mask, hash_columns
@@ -155,7 +156,7 @@ class SourcePairing:
         if previous.is_finished and previous.checksum == record.checksum and not previous.missing:
             self._is_filtered_out[rows] = True
             return
-        rosters = _all_rosters(self._source.start, workers)
+        rosters = _all_rosters(self._source.start, record, workers)
         seen = np.concatenate([pairer.entries["roster"], self.unchanged["roster"]])
         filtered_out = np.delete(rosters, pair_equal(rosters, seen)[0])
         self._is_filtered_out[rows[pair_equal(self.own["roster"][rows], filtered_out)[0]]] = True
@@ -167,11 +168,13 @@ class SourcePairing:
         self.shared += len(board_ids(known[rows]))
 
 
-def _all_rosters(start: SourceStart, workers: Workers) -> Numbers:
+def _all_rosters(start: SourceStart, record: SourceRecord, workers: Workers) -> Numbers:
     """Skim a file, and return the roster hash of every game."""
     rosters = [NO_NUMBERS]
     with closing(read_sources(plan_again(start, Checkpoint()), workers, ChunkParser(True, skim=True))) as events:
         for event in events:
             if isinstance(event, ParsedChunk) and (games := to_batches(event.batch, event.record.name).get("games")):
                 rosters.append(hash_columns(games, ROSTER_COLUMNS))
+            if isinstance(event, SourceEnd) and event.damage and not record.failure:  # The rest would count as missing.
+                raise SourceError(f"{record.name}: {event.damage.message}")
     return np.concatenate(rosters)

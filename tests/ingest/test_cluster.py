@@ -68,6 +68,18 @@ def test_a_url_gives_the_rows_of_a_local_import(client, monkeypatch, name, has_r
         pgnlake.import_pgn("db", table, client=client)
 
 
+def test_a_download_that_fails_in_one_range_leaves_no_gap(client, monkeypatch):
+    def refuse_second_range():
+        start = re.match(r"bytes=(\d+)", server.requests[-1][2].get("Range", "bytes=0"))[1]
+        return 403 if 8000 < int(start) < 9001 else text
+
+    text = lichess_games(100)[1].encode()
+    monkeypatch.setenv("no_proxy", "*")
+    client.run(lambda: os.environ.update(no_proxy="*"))
+    with file_server() as server, pytest.raises(pgnlake.SourceError, match="403 Forbidden"):
+        import_with(Path("db"), [server.serve("a.pgn", refuse_second_range)], client=client, **SMALL)
+
+
 @pytest.mark.parametrize("name", ["cases with gaps", "quoted tags", "CR", "no tags", "unclosed comments", "long gaps"])
 def test_ranges_of_a_file_give_the_rows_of_a_local_import(client, name):
     source = write_pgn(Path("a.pgn"), AWKWARD[name])

@@ -136,6 +136,19 @@ def test_a_url_is_known_again_as_a_file_is(server, expected):
     assert pgnlake.remove("db", source=server.url("a.pgn?token=3", "me:pw@")).games_removed == half
 
 
+def test_a_failed_download_prunes_nothing(server):
+    url = server.serve("a.pgn", PGN)
+    pgnlake.import_pgn("db", url)
+    changed = PGN.replace(b"Sicilian", b"defence")
+    for sound_downloads in range(4):  # A condition makes it read the file once more, for the games that it left out.
+        calls = count()
+        server.cut = lambda start, size, calls=calls, sound=sound_downloads: None if next(calls) < sound else 0
+        with suppress(pgnlake.SourceError):
+            pgnlake.import_pgn("db", server.serve("a.pgn", changed), where="white_elo > 2000", prune=True)
+        with pgnlake.open("db") as db:
+            assert db.count() == 400
+
+
 def test_without_an_etag_a_change_is_still_seen(server):
     server.has_etag = False
     pgnlake.import_pgn("db", server.serve("a.pgn", PGN))
