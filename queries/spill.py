@@ -1,6 +1,7 @@
 """Dividing rows into parts that each fit in memory, through a temporary file if they are many."""
 
 import tempfile
+from array import array
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from itertools import chain, pairwise
@@ -29,12 +30,13 @@ class Spill(ExitStack):
         super().__init__()
         self.parts = parts
         self._group_size = -(-parts // _MAX_GROUPS)
+        self._groups = -(-parts // self._group_size)
         self._rows: list[pa.Table] = []
         self._row_groups: list[NDArray[Any]] = []
         self._buffered_bytes = 0
         self._schema: pa.Schema | None = None
         self._file: IO[bytes] | None = None
-        self._blocks: list[NDArray[np.int64]] = []  # for each, where its batches start, and where it ends
+        self._offsets = array("q", [0])  # of every batch in turn. One array, since many would fragment the heap
 
     def add(self, rows: pa.Table, parts: NDArray[Any]) -> None:
         """Add each row to the part with that number."""
@@ -43,7 +45,7 @@ class Spill(ExitStack):
             rows = rows.append_column(_PART_COLUMN, number_array(places.astype(np.min_scalar_type(-self.parts))))
         if len(rows):
             self._rows.append(rows)
-            self._row_groups.append(parts.astype(np.uint8 if self.parts <= 256 else np.uint16))  # these sort by radix
+            self._row_groups.append(parts.astype(np.uint8 if self._groups <= 256 else np.uint16))  # these sort by radix
             self._buffered_bytes += rows.nbytes
             self._schema = rows.schema
         if self._buffered_bytes >= _BUFFER_BYTES:
@@ -71,19 +73,19 @@ class Spill(ExitStack):
         rows = pa.concat_tables(self._rows).combine_chunks()
         self._rows, self._row_groups, self._buffered_bytes = [], [], 0
         [batch] = rows.take(number_array(groups.argsort(kind="stable"))).to_batches()
-        ends = np.bincount(groups, minlength=min(self.parts, _MAX_GROUPS)).cumsum().tolist()
+        ends = np.bincount(groups, minlength=self._groups).cumsum().tolist()
         return [batch[first:end] for first, end in pairwise([0, *ends])]
 
     def _write(self, block: list[pa.RecordBatch]) -> None:
         with _as_query_error():
             file = self._file = self._file or self.enter_context(_temporary_file())
-            sizes = [file.tell(), *(file.write(batch.serialize()) if len(batch) else 0 for batch in block)]
+            for batch in block:
+                self._offsets.append(self._offsets[-1] + (file.write(batch.serialize()) if len(batch) else 0))
             file.flush()
-        self._blocks.append(np.cumsum(sizes))
 
     def _stored_batches(self, group: int) -> Iterator[pa.RecordBatch]:
-        for offsets in self._blocks:
-            first, end = offsets[group : group + 2].tolist()
+        for place in range(group, len(self._offsets) - 1, self._groups):
+            first, end = self._offsets[place : place + 2]
             if first < end:
                 assert self._file
                 assert self._schema

@@ -12,7 +12,7 @@ from pgnlake.queries.partitions import GameFile, read_games
 from pgnlake.queries.search.pipeline import Search
 from pgnlake.queries.search.replay.variations import Variations
 from pgnlake.queries.spill import Spill
-from pgnlake.store.files import as_database_error
+from pgnlake.store.files import TableFile, as_database_error
 from pgnlake.store.number_sets import Numbers
 from pgnlake.store.workers import start_workers, thread_count
 
@@ -44,6 +44,7 @@ def write_book(file: BinaryIO, search: Search, game_ids: GameIds | None, plies: 
 
 def _count_moves(file: GameFile, game_ids: GameIds | None, plies: int, in_variations: bool) -> pa.Table:
     counts = [pa.Table.from_batches([], _COUNTS)]
+    file = file._replace(table=TableFile(file.table.path))  # or the snapshot would keep every file's footer
     with as_database_error(file.table.path):
         if batches := list(read_games(file.table, ["packed_moves", "result"], game_ids, ["result"])):
             games = pa.Table.from_batches(batches)
