@@ -100,7 +100,7 @@ class SourceDatabase(Database):
         from msgspec.structs import replace
 
         from pgnlake.ingest.passing_segments import passing_segments
-        from pgnlake.queries.search.one_pass import tag_conditions
+        from pgnlake.queries.search.one_pass import rows_that_match, tag_conditions
         from pgnlake.queries.snapshot import passing_snapshots
 
         if self._imported or (conditions := tag_conditions(plan, split_by)) is None:
@@ -111,7 +111,7 @@ class SourceDatabase(Database):
         tally, options = Tally(), replace(self._options, where=one_condition(conditions))
         with (
             tempfile.TemporaryDirectory(dir=self._folder) as folder,
-            closing(passing_segments(Path(folder), self._inputs, options, tally)) as segments,
+            closing(passing_segments(Path(folder), self._inputs, options, rows_that_match(plan), tally)) as segments,
             closing(passing_snapshots(Path(folder), segments)) as snapshots,
             closing(_each_searched(snapshots, plan)) as searches,
         ):

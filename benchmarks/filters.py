@@ -17,6 +17,7 @@ from benchmarks.process import Command, run
 from benchmarks.workload import Workload
 
 _NAJDORF = "1. e4 c5 2. Nf3 d6 3. d4 cxd4 4. Nxd4 Nf6 5. Nc3 a6"
+_KEEP_ALL = ("-s", "--quiet", "--allownullmoves", "--keepbroken")  # as pgnlake does
 _PLAYERS = re.compile(rb'^\[White "(.*)"\]\n\[Black "(.*)"\]$', re.MULTILINE)
 
 
@@ -37,7 +38,7 @@ USES = (
     Use("strip annotations", ("--no-comments", "--no-nags", "--no-variations"), ("-C", "-N", "-V")),
     Use("choose by a tag", ("--where", "eco LIKE 'B9%'"), ("-TeB9",)),
     Use("choose by a position", ("--moves", _NAJDORF), ("-xcriteria",), _NAJDORF),
-    Use("choose by material", ("--material", "KRPvKR", "--either-color"), ("-zcriteria",), "0 r1p1 r1p0"),
+    Use("choose the mates", ("--pattern", "mate"), ("--checkmate",)),
     Use("split by size", ("--split-every", "10000"), ("-#10000",)),
 )
 
@@ -51,7 +52,7 @@ def their_command(use: Use, folder: Path) -> list[str | Path]:
     """Return what comes before the file's name. It must be run in `folder`."""
     (folder / "criteria").write_text(f"{use.criteria}\n")
     output = [] if use.is_split else ["-o", "out.pgn"]
-    return ["env", "-C", folder, program("pgn-extract"), "-s", "--quiet", *use.theirs, *output]
+    return ["env", "-C", folder, program("pgn-extract"), *_KEEP_ALL, *use.theirs, *output]
 
 
 def players_in(folder: Path) -> list[list[tuple[bytes, bytes]]]:

@@ -35,9 +35,7 @@ def check_inputs(
             tally.games += event.batch.games
             tally.plies += event.batch.plies
             tally.note_non_utf8(event.record.name, event.batch.legacy_line)
-            for fields in event.batch.problems():
-                problem = Problem(event.record.name, *fields)
-                (tally.errors if problem.severity == "error" else tally.warnings)[problem.code] += 1
+            for problem in tally.note_problems(event.record.name, event.batch.problems()):
                 if on_problem:
                     on_problem(problem)
             advance(event.input_bytes, tally.games)

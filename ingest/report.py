@@ -2,14 +2,14 @@
 
 import time
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, NamedTuple
 
 from pgnlake.store.errors import SourceError
 
 if TYPE_CHECKING:
-    from pgnlake.ext.portable import Batch
+    from pgnlake.ext.portable import Batch, RawProblem
     from pgnlake.store.manifest import Segment
 
 
@@ -102,6 +102,13 @@ class Tally(Totals):
         """Record the first line of a chunk that was not UTF-8. `line` is 0 if there was none."""
         if line:
             self._non_utf8_lines.setdefault(source, line)
+
+    def note_problems(self, source: str, rows: Iterable["RawProblem"]) -> list[Problem]:
+        """Count a chunk's problems, and return them."""
+        problems = [Problem(source, *fields) for fields in rows]
+        for problem in problems:
+            (self.errors if problem.severity == "error" else self.warnings)[problem.code] += 1
+        return problems
 
     def report(self, first_notes: Sequence[str] = ()) -> Report:
         notes = list(first_notes)

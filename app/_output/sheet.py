@@ -18,6 +18,8 @@ figcaption { margin-top: 1mm; }
 small { display: block; overflow: hidden; white-space: nowrap; text-overflow: ellipsis; }
 h2 { break-before: page; }
 li { margin-bottom: 2mm; break-inside: avoid; }
+li::marker { font-weight: bold; }
+@media screen { body { padding: 8mm 0; } }
 ol { padding-left: 12mm; }
 """
 

@@ -8,7 +8,8 @@ from typing import Any, TypeAlias, TypeVar, cast
 import click
 
 import pgnlake
-from pgnlake._arguments import OPTIONS
+from pgnlake._arguments import OPTIONS, is_source
+from pgnlake._memory import keep_freed_memory
 
 from .output import FORMATS, TABLE_ROWS
 from .terminal import echo_notes
@@ -50,6 +51,8 @@ def query_command(function: Callable[..., None]) -> click.Command:
     """Make a command whose first argument is a database or a source. It is given `open_db` in the place of that."""
 
     def command(db: str, encoding: str | None, **keywords: Any) -> None:
+        if is_source(db):
+            keep_freed_memory(keywords.get("threads"))
         function(
             partial(pgnlake.open, db, encoding=encoding, threads=keywords.get("threads"), on_note=_echo), **keywords
         )

@@ -16,7 +16,7 @@ from pgnlake.store.matches import MATCH_ID_SQL, in_matches_of
 from pgnlake.store.number_sets import Numbers, is_in
 
 from .export_options import ExportOptions
-from .stored_notes import read_notes
+from .stored_notes import ids_between, read_notes
 
 if TYPE_CHECKING:
     from pgnlake.ext.portable import StoredColumns
@@ -24,17 +24,16 @@ if TYPE_CHECKING:
 _BATCH_GAMES = 2048
 _ALL_PLIES = 1 << 40
 
-_IN_RANGE = "game_id BETWEEN $first AND $last"
 _GAMES = f"""
 SELECT * EXCLUDE (complete, unread), CASE WHEN NOT complete THEN unread END AS unread,
     coalesce({MATCH_ID_SQL}, game_id) AS match_id
-FROM (FROM _stored.tag_columns WHERE {_IN_RANGE}) LEFT JOIN (
+FROM (FROM _stored.tag_columns WHERE {{ids}}) LEFT JOIN (
     SELECT
         game_id,
         -- The error that ends a game is its last.
         arg_max_null(unread, (source_line, source_column)) FILTER (severity = 'error') AS unread,
         min(token) FILTER (code = 'result_conflict' AND starts_with(message, 'the Result tag says')) AS marker
-    FROM _stored.problems WHERE {_IN_RANGE} GROUP BY game_id
+    FROM _stored.problems WHERE {{ids}} GROUP BY game_id
 ) USING (game_id)
 ORDER BY game_id
 """
@@ -84,7 +83,7 @@ def _batches_of_segment(
     snapshot: Snapshot, game_ids: arrow.GameIds, wanted: Wanted, marks: _Marks, options: ExportOptions
 ) -> Iterator[PgnBatch]:
     # One more game at each end, which may be the other board.
-    games = snapshot.fetch(_GAMES, {"first": int(game_ids[0]) - 1, "last": int(game_ids[-1]) + 1})
+    games = snapshot.fetch(_GAMES.format(ids=ids_between(game_ids[0] - 1, game_ids[-1] + 1)))
     games = arrow.rows_where(games, in_matches_of(games, game_ids))
     if not len(games):
         return

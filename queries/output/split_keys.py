@@ -12,6 +12,8 @@ from pgnlake.store.conditions import enclosed, nodes_in, require_one_expression,
 from pgnlake.store.errors import QueryError
 from pgnlake.store.number_sets import Numbers
 
+from .stored_notes import ids_between
+
 _BATCH_GAMES = 1 << 20
 
 
@@ -25,7 +27,7 @@ def split_keys(snapshot: Snapshot, sql: str, game_ids: GameIds) -> Iterator[tupl
         ids = game_ids[first : first + _BATCH_GAMES]
         query = (
             f"SELECT {enclosed(sql)}::VARCHAR FROM games SEMI JOIN _wanted USING (game_id) "
-            f"WHERE game_id BETWEEN {ids.min(initial=2**62)} AND {ids.max(initial=0)} ORDER BY game_id"
+            f"WHERE {ids_between(ids.min(initial=2**62), ids.max(initial=0))} ORDER BY game_id"
         )
         with snapshot.connection() as connection:
             values = fetch_with(connection, query, {"_wanted": pa.table({"game_id": arrow.number_array(ids)})})

@@ -30,16 +30,21 @@ _NUMBERS = ("line", "ply", "number")
 _SEQ_BITS = 32
 
 
+def ids_between(first: int, last: int) -> str:
+    """Return a condition with no parameters, since DuckDB would load pandas, if it is there, to look at those."""
+    return f"game_id BETWEEN {first:d} AND {last:d}"
+
+
 def read_notes(snapshot: Snapshot, table: str, game_ids: arrow.GameIds, options: ExportOptions) -> "StoredColumns":
     """Return the rows that a table has for some games and that the options keep, as `native.write_pgn` takes them."""
     notes = _Notes()
     is_left_out = {"comments": options.no_comments, "nags": options.no_nags, "variations": options.no_variations}
     if is_left_out[table]:
         return notes.in_order()
-    query = f"SELECT game_id, {_COLUMNS[table]} FROM _stored.{table} WHERE game_id BETWEEN $first AND $last"
+    query = f"SELECT game_id, {_COLUMNS[table]} FROM _stored.{table} WHERE {ids_between(game_ids[0], game_ids[-1])}"
     query += " AND variation = 0" * options.no_variations
     with snapshot.connection() as connection:
-        for batch in stream(connection, query, {"first": int(game_ids[0]), "last": int(game_ids[-1])}, ExitStack()):
+        for batch in stream(connection, query, None, ExitStack()):
             notes.add(batch, game_ids)
     return notes.in_order()
 

@@ -1,9 +1,13 @@
-"""Telling whether a search can take games a part at a time, and which conditions need only their tags."""
+"""Telling whether a search can take games a part at a time, and which can be left out early."""
 
-from pgnlake.ext import native
+from collections.abc import Callable
+
+from pgnlake.ext import arrow, native
 from pgnlake.store.conditions import Node, enclosed, nodes_in, require_one_expression, syntax_tree
 from pgnlake.store.duck import connect_bare
+from pgnlake.store.number_sets import Numbers
 
+from .hits import ids_of
 from .plan import Plan
 
 _FUNCTIONS_OF_ALL_GAMES = {"is_player", "person_name", "person_id"}
@@ -26,6 +30,14 @@ def tag_conditions(plan: Plan, split_by: str | None) -> list[str] | None:
     if any(_needs_other_games(node) for nodes in (*conditions.values(), *others) for node in nodes):
         return None
     return [sql for sql, nodes in conditions.items() if all(map(_needs_only_tags, nodes))]
+
+
+def rows_that_match(plan: Plan) -> Callable[[arrow.Array], Numbers] | None:
+    """Return a function from games' moves to the rows that have a hit, unless their main lines cannot tell."""
+    if not plan.has_hits or plan.in_variations:
+        return None
+    search = plan.for_games().line_search
+    return lambda lines: ids_of(search.hits_in(lines))
 
 
 def _nodes_of(sql: str, subject: str) -> list[Node]:
