@@ -45,7 +45,7 @@ def table(target: Path, source: str) -> None:
     import pyarrow.parquet as pq
 
     rows: list[dict[str, str | int | None]] = []
-    for game in re.split(r"\n(?=\[Event )", Path(source).read_text("latin-1")):
+    for game in re.split(r'(?=\[Event ")', Path(source).read_text("latin-1"))[1:]:
         tags, _, movetext = game.partition("\n\n")
         row = dict(re.findall(r'^\[(\w+) "(.*)"\]', tags, re.MULTILINE))
         ratings = {name: int(text) if text.isdecimal() else None for name, text in row.items() if name.endswith("Elo")}

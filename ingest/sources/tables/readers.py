@@ -17,8 +17,9 @@ if TYPE_CHECKING:
     from pgnlake.ingest.sources.inputs import ArrowTable
 
 _BATCH_ROWS = 4096
+_BATCH_BYTES = 16 << 20  # which bounds a batch of very long games
 # Few enough that their text is still in the cache when it is copied into a chunk.
-_PIECE_ROWS = 256
+_PIECE_ROWS = 1024
 # Of each column. Without a buffer, a whole row group would be read at once, whatever its size.
 _BUFFER_BYTES = 4 << 20
 
@@ -45,7 +46,9 @@ class ParquetText:
         rows = 0
         # A reader of several row groups keeps the buffers of them all.
         for group in range(parquet.num_row_groups):
-            for batch in parquet.iter_batches(_BATCH_ROWS, [group], use_threads=False):
+            sizes = parquet.metadata.row_group(group)
+            fitting = _BATCH_BYTES * sizes.num_rows // max(sizes.total_byte_size, 1)
+            for batch in parquet.iter_batches(max(1, min(fitting, _BATCH_ROWS)), [group], use_threads=False):
                 rows += len(batch)
                 self._share_read = rows / max(rows, parquet.metadata.num_rows, 1)
                 yield batch
