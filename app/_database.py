@@ -185,13 +185,14 @@ class Database:
         from pgnlake.queries.search.plan import Plan
 
         from ._export import Export
-        from ._output.destination import export_destination, format_of
+        from ._output.target import Target
 
         for name, number in (("limit", limit), ("plies", plies), ("split_every", split_every)):
             check_limit(number, name)
+        target = Target(output, self._place, selection)
         is_split = split_every is not None or split_by is not None
         options = ExportOptions(
-            format=(format or "pgn") if is_split else format_of(output, EXPORT_FORMATS, format),
+            format=(format or "pgn") if is_split else target.format_among(EXPORT_FORMATS, format),
             notation=known_notation(notation),
             no_comments=no_comments,
             no_variations=no_variations,
@@ -205,7 +206,7 @@ class Database:
         )
         plan, export = Plan(selection), Export(options, limit)
         check_export(plan, options)
-        destination = export_destination(output, self._place, selection, options)
+        destination = target.as_folder() if is_split else target.as_file()
         with self._searches(plan, split_by) as searches, destination as opened:
             export.write(searches, opened)
         if note := export.chooser.note():
@@ -230,18 +231,18 @@ class Database:
         from pgnlake.queries.search.plan import Plan
         from pgnlake.queries.search.replay.probes import ORTHODOX
 
-        from ._output.destination import file_destination, format_of
+        from ._output.target import Target
 
         for name, number in (("limit", limit), ("plies", plies), ("min_games", min_games)):
             check_limit(number, name)
         if Plan(selection).position.variant not in ORTHODOX:
             raise UsageError("a Polyglot book can hold only standard chess and Chess960")
-        format_of(output, ["book"], None)
-        destination = file_destination(output, self._place, selection)
+        target = Target(output, self._place, selection)
+        target.format_among(["book"])
         with self._snapshot() as snapshot:
             search = _search(snapshot, selection)
             game_ids = search.game_ids_unless_all if limit is None else search.game_ids(limit)
-            with destination as file:
+            with target.as_file() as file:
                 return write_book(file, search, game_ids, plies, min_games)
 
     def player(self, name: str | int) -> Player:
