@@ -72,7 +72,7 @@ class PlaceChooser:
         fens = arrow.as_one_array(fens_at(search.snapshot.partitions, hits))
         is_kept = arrow.presence(fens)
         if not (self._options.is_at_ply or search.plan.has_hits):
-            is_kept &= arrow.numbers_or(pc.not_equal(fens, _USUAL_START).cast(pa.int8()), 0) > 0
+            is_kept &= arrow.numbers_or(pc.not_equal(fens, pa.scalar(_USUAL_START)).cast(pa.int8()), 0) > 0
         self._left_out += len(hits) - int(is_kept.sum())
         rows = np.flatnonzero(is_kept)
         if self._options.unique:

@@ -38,14 +38,18 @@ def _epd_lines(rows: pa.Table) -> Any:
     fen = pc.extract_regex(rows["fen"], r"^(?P<position>.*) (?P<halfmoves>\d+) (?P<number>\d+)$")
     position, halfmoves, number = (pc.struct_field(fen, index) for index in range(3))
     move = pc.struct_field(pc.extract_regex(rows["moves"], r" (?P<move>[^ -]\S*)$"), 0)
-    white, black, event = (pc.fill_null(rows[name], "?") for name in ("white", "black", "event"))
+    white, black, event = (_or_else(rows[name], "?") for name in ("white", "black", "event"))
     # EPD has no escapes, and many programs split a line at each semicolon.
-    game = pc.replace_substring_regex(_join(white, " - ", black, ", ", event), r'["\\;\pC\pZ]+', " ")
+    game: Any = pc.replace_substring_regex(_join(white, " - ", black, ", ", event), r'["\\;\pC\pZ]+', " ")
     place = _join("game ", rows["game_id"].cast(pa.string()), ", ply ", rows["ply"].cast(pa.string()))
-    played = pc.fill_null(_join(" sm ", move, ";"), "")
+    played = _or_else(_join(" sm ", move, ";"), "")
     game = pc.utf8_slice_codeunits(game, 0, 120)
     return _join(position, ' c0 "', game, '"; fmvn ', number, "; hmvc ", halfmoves, '; id "', place, '";', played, "\n")
 
 
+def _or_else(texts: Any, for_null: str) -> Any:
+    return texts.fill_null(for_null)
+
+
 def _join(*parts: Any) -> Any:
-    return pc.binary_join_element_wise(*parts, "")
+    return pc.call_function("binary_join_element_wise", [*parts, ""])
