@@ -14,6 +14,7 @@ from pgnlake.store.errors import UsageError
 
 from ._arguments import Destination, Parameters, PathName, check_limit, known_notation
 from ._game import Game, fetch_game
+from ._tensors import BATCH_SIZE, Tensors, open_tensors
 
 if TYPE_CHECKING:
     import duckdb
@@ -244,6 +245,27 @@ class Database:
             game_ids = search.game_ids_unless_all if limit is None else search.game_ids(limit)
             with target.as_file() as file:
                 return write_book(file, search, game_ids, plies, min_games)
+
+    def tensors(
+        self,
+        *,
+        batch_size: int = BATCH_SIZE,
+        shuffle: int | None = None,
+        shard: tuple[int, int] | None = None,
+        unique: bool = False,
+        legal: bool = True,
+        limit: int | None = None,
+        **selection: Unpack[Selection],
+    ) -> Tensors:
+        """Return an iterator of dictionaries of numpy arrays, for the games that `find` would give.
+
+        A row is a main-line position and the `move` played from it, as an index into `pgnlake.MOVES`. `game_id` and
+        `ply` are those of the view `moves`. With `every`, only the positions that match are given.
+
+        `shuffle` is a seed. `shard=(i, n)` gives the i-th of n disjoint parts, from 0. `unique` gives each position
+        once. `legal=False` leaves out the mask of legal moves.
+        """
+        return open_tensors(self._snapshot(), selection, batch_size, shuffle, shard, unique, legal, limit)
 
     def player(self, name: str | int) -> Player:
         """Return whom a search would take this name or FIDE id for. Raises QueryError if it fits nobody, or several."""

@@ -9,6 +9,7 @@ from benchmarks.jobs import COMPACT, FILE_CHANGES, check, import_, import_again,
 from benchmarks.metrics import CPU, INDEX_SIZE, LATENCY, MIB, PEAK_MEMORY, SECONDS, SIZE, WALL
 from benchmarks.scale_rows import ARCHIVE_GROUPS, SCALE_GROUPS
 from benchmarks.searches import by_player, by_rating, position_query, scid_search
+from benchmarks.tensors import TENSOR_GROUPS
 from benchmarks.workload import Dataset, Totals
 
 SEARCH_PLIES = (10, 40, 100)
@@ -194,6 +195,7 @@ GROUPS = (
         [Row(sql.timed(query, threads=2), sql.timed(query, threads=1), WALL, min_ratio=1.8) for query in sql.QUERIES],
         is_raced_with_release=False,
     ),
+    *TENSOR_GROUPS,
     *SCALE_GROUPS,
     _search_group(
         "search",

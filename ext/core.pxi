@@ -204,6 +204,13 @@ include "functions/fingerprint.pxi"
 include "functions/shared_lines.pxi"
 include "functions/line_look_up.pxi"
 
+include "tensors/move_list.pxi"
+include "tensors/legal_mask.pxi"
+include "tensors/chosen_plies.pxi"
+include "tensors/samples.pxi"
+include "tensors/order.pxi"
+include "tensors/arrays.pxi"
+
 
 cdef void init_core() noexcept nogil:
     """Fill every table, once, before anything else is called. After that they never change.
@@ -252,3 +259,4 @@ cdef void init_core() noexcept nogil:
     init_game_functions()
     init_ply_columns()
     init_plain_runs()
+    init_move_list()

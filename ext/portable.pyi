@@ -1,7 +1,7 @@
 """What Python sees of the core. The code is in ext/python."""
 
 from collections.abc import Callable, Collection, Sequence
-from typing import Literal, Self, TypeAlias
+from typing import Any, Literal, Self, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
@@ -46,6 +46,14 @@ SQL_FUNCTIONS: dict[str, tuple[list[str], str, bool]]
 
 TAG_COLUMNS: dict[str, tuple[str, Literal["text", "rating", "id", "own rule"]]]
 """The table in pgn/lex/tag_table.pxi: for each tag that has a column, that column and how it is parsed."""
+
+MOVE_COUNT: int
+"""The length of `listed_moves()`."""
+
+SAMPLE_WORDS: int
+"""The size of a sample, which is a position and the move played from it, in words of 64 bits."""
+
+MAX_TENSOR_SHARDS: int
 
 SUMMARY_FIELDS: dict[str, range]
 """The bits that each column has in a game's summary."""
@@ -191,6 +199,48 @@ def book_counts(
 
 def book_entries(keys: NDArray[np.uint64], counts: NDArray[np.uint32], shared_bits: int, min_games: int) -> Buffer:
     """Return the part of a book that these counts make. All of the keys begin with the same `shared_bits`."""
+
+def listed_moves() -> list[str]:
+    """Return the UCI of every move of chess, in the order that tensors index."""
+
+class SampleChooser:
+    """Chooses the positions of games, which must come in order of id, for one shard of `total` samples."""
+
+    def __new__(cls, shard: int = 0, shards: int = 1, total: int = 0) -> Self: ...
+    @property
+    def left_out(self) -> tuple[int, int, int]:
+        """The games that are not of chess, the null moves, and the matches that have no move."""
+
+    def choose(
+        self,
+        game_ids: NDArray[np.int64],
+        packed_moves: BorrowedStrings,
+        matches: tuple[NDArray[np.int64], NDArray[np.int64]] | None,
+    ) -> tuple[RawColumn, RawColumn]:
+        """Return each game's number of samples, and a blob with a bit for each ply. `matches` are ids and plies."""
+
+def make_samples(
+    samples: NDArray[np.uint64],
+    game_ids: NDArray[np.int64],
+    packed_moves: BorrowedStrings,
+    packed_readings: BorrowedStrings,
+    chosen: BorrowedStrings,
+    white_scores: NDArray[np.float32],
+    white_elos: NDArray[np.float32],
+    black_elos: NDArray[np.float32],
+) -> None:
+    """Replay games into `samples`, which must have just one row for each chosen ply."""
+
+def first_samples(
+    samples: NDArray[np.uint64], order: NDArray[np.uint32], hashes: NDArray[np.uint64], shard: int, shards: int
+) -> int:
+    """Write the place of the first sample of each of a shard's positions, and its hash. Return their number."""
+
+def shuffle(order: NDArray[np.uint32], seed: int) -> None: ...
+def fill_tensors(
+    arrays: dict[str, NDArray[Any]], first_row: int, samples: NDArray[np.uint64], order: NDArray[np.uint32]
+) -> None:
+    """Write the samples that `order` lists into a batch's arrays. `legal` may be absent."""
 
 def bucket_lines(
     game_ids: NDArray[np.int64], packed_moves: BorrowedStrings, players: NDArray[np.uint64]

@@ -19,6 +19,7 @@ import numpy as np
 import pyarrow as pa
 
 from pgnlake.ext import arrow, native, portable
+from pgnlake.queries.tensors.batches import empty_batch
 from pgnlake.store import schemas
 from pgnlake.store.duck import connect_with_extension
 
@@ -218,6 +219,30 @@ def fuzz_packed(rng, build):
             read()
 
 
+def fuzz_tensors(rng, build):
+    """Samples pass through a temporary file, so they are damaged too."""
+    _, blobs, readings, _ = seeds()
+    blob = strings(build, mutated(rng, rng.choice(blobs), [rng.randbytes(2), rng.choice(blobs)[:9]]))
+    timed = strings(build, rng.choice([b"", mutated(rng, rng.choice(readings), [b"\xff" * 6])]))
+    one, facts, shards = np.array([1]), [np.ones(1, np.float32)] * 3, rng.choice([1, 1, 3])
+    matches = rng.choice([None, (np.array([0, 1, 1, 2]), np.array([rng.randrange(-1, 30) for _ in range(4)]))])
+    with suppress(ValueError):
+        counts, chosen = build.SampleChooser(0, shards, rng.randrange(99)).choose(one, blob, matches)
+        [count], [bits] = arrow.to_array(counts, pa.int64()).to_pylist(), arrow.to_array(chosen, schemas.BLOB)
+        samples = np.empty((count, build.SAMPLE_WORDS), np.uint64)
+        build.make_samples(samples, one, blob, timed, strings(build, mutated(rng, bits.as_py())), *facts)
+        fill_batch(rng, build, samples)
+    noise = exact(rng.randbytes(8 * build.SAMPLE_WORDS * 20)).view(np.uint64).reshape(20, -1)
+    fill_batch(rng, build, noise & np.roll(noise, rng.randrange(2)))
+
+
+def fill_batch(rng, build, samples):
+    order, hashes = np.empty(len(samples), np.uint32), np.empty(len(samples), np.uint64)
+    order = order[: build.first_samples(samples, order, hashes, 0, rng.randint(1, 2))]
+    build.shuffle(order, rng.getrandbits(64))
+    build.fill_tensors(empty_batch(len(order), legal=True), 0, samples, order)
+
+
 @cache
 def extension():
     """A connection with the extension, and the names of its functions of a blob and a ply."""
@@ -318,6 +343,7 @@ def fuzz_run(rng, build):
 
 
 TARGETS = [fuzz_text] * 4 + [fuzz_fen, fuzz_packed] * 2 + [fuzz_pattern, fuzz_run, fuzz_hashes, fuzz_sql, fuzz_table]
+TARGETS += [fuzz_tensors]
 
 
 def fuzz(seed):

@@ -6,6 +6,7 @@ include "batch.pxi"
 include "table_rows.pxi"
 include "functions.pxi"
 include "book.pxi"
+include "tensors.pxi"
 include "search.pxi"
 include "run.pxi"
 include "run_writer.pxi"
@@ -41,6 +42,9 @@ ROW_END_BYTE = bytes([ROW_END])
 LOOKAHEAD_BYTES = LOOKAHEAD
 INDEX_KEY_BITS = KEY_BITS
 MAX_GAMES_IN_RUN = MAX_RUN_GAMES
+MOVE_COUNT = LISTED_MOVE_COUNT
+SAMPLE_WORDS = sizeof(Sample) // sizeof(uint64_t)
+MAX_TENSOR_SHARDS = MAX_SHARDS
 SUMMARY_FIELDS = {
     "result": range(RESULT_FIELD, WHITE_ELO_FIELD),
     "white_elo": range(WHITE_ELO_FIELD, BLACK_ELO_FIELD),

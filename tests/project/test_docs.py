@@ -1,6 +1,7 @@
 """The manual's examples find something and print what it shows, and its links and lists are up to date."""
 
 import contextlib
+import importlib.util
 import os
 import re
 import shlex
@@ -11,6 +12,7 @@ import sys
 import urllib.request
 from pathlib import Path
 from subprocess import PIPE, STDOUT
+from types import SimpleNamespace
 
 import pytest
 from helpers.manual import PAGES, RUNNABLE_LANGUAGES, Example, blocks, console_commands, examples
@@ -20,6 +22,7 @@ import pgnlake
 
 ENVIRONMENT = os.environ | {"PATH": f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"}
 LINKING_PAGES = [*PAGES, ROOT / "CHANGELOG.md", ROOT / "CONTRIBUTING.md"]
+PYTORCH_GUIDE = ROOT / "docs/guides/train-with-pytorch.md"
 # A table that ends at the rule under its header, a count of 0, or a report such as "Exported 0 games".
 NO_RESULTS = re.compile(r"^[-─ ]+\n\Z|^0$|(Imported|Exported|[Rr]emoved?|Edited|Checked|Wrote|sound:) 0 ", re.MULTILINE)
 DURATION = re.compile(r"\bin [\d.]+ s\b")
@@ -120,10 +123,36 @@ def test_every_text_block_is_the_output_of_an_example(page):
 
 def test_no_command_is_left_out_of_the_tests():
     """test_installs.py runs those for pip and for DuckDB's client, and test_cluster.py those with a scheduler."""
-    assert {language for page in PAGES for language, _ in blocks(page)} <= {*RUNNABLE_LANGUAGES, "console", "text", ""}
+    languages = {language for page in PAGES for language, _ in blocks(page)}
+    assert languages <= {*RUNNABLE_LANGUAGES, "console", "text", "py", ""}
+    assert [page for page in PAGES for language, _ in blocks(page) if language == "py"] == [PYTORCH_GUIDE]
     for command in console_commands():
         tested = r"scripts/(demo|test)$|pgnlake (serve|attach) |python -m benchmarks |pip |duckdb |.* --scheduler "
         assert re.match(tested, command)
+
+
+def test_the_pytorch_guide_gives_its_workers_each_row_once_in_a_new_order_each_epoch(folder, monkeypatch):
+    """PyTorch is no dependency, so the dataset runs on a stand-in. The next test runs the rest, where it can."""
+    data = SimpleNamespace(DataLoader=None, IterableDataset=object, get_worker_info=lambda: worker)
+    for name in ("torch", "torch.utils", "torch.utils.data"):
+        monkeypatch.setitem(sys.modules, name, data)
+    script = {"__name__": "guide"}
+    exec(dict(blocks(PYTORCH_GUIDE))["py"], script)
+    positions, orders = script["Positions"](folder / "classics", batch_size=100), [[], []]
+    for positions.epoch, order in enumerate(orders):
+        for number in range(3):
+            worker = SimpleNamespace(id=number, num_workers=3)
+            order.extend(place for batch in positions for place in zip(batch["game_id"], batch["ply"], strict=True))
+    assert orders[0] != orders[1]
+    assert [(len(order), len(set(order))) for order in orders] == [(717, 717)] * 2
+
+
+@pytest.mark.skipif(not importlib.util.find_spec("torch"), reason="PyTorch is not installed")
+def test_the_pytorch_guide_trains(folder):
+    (folder / "classics").rename(folder / "training")
+    (folder / "train.py").write_text(dict(blocks(PYTORCH_GUIDE))["py"], encoding="utf-8")
+    first, _, last = map(float, re.findall(r"loss (.*)", output_of([sys.executable, "train.py"], folder)))
+    assert last < first
 
 
 @needs_shell

@@ -1,0 +1,101 @@
+"""The iterator that `Database.tensors` returns, and the checks of its arguments."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Generator, Sequence
+from contextlib import AbstractContextManager, ExitStack
+from numbers import Integral
+from typing import TYPE_CHECKING, Self
+
+from pgnlake.queries.search.selection import Selection
+from pgnlake.store.errors import UsageError
+from pgnlake.store.forks import after_fork, never_free
+
+if TYPE_CHECKING:
+    from pgnlake.queries.snapshot import Snapshot
+    from pgnlake.queries.tensors.batches import Batch
+
+BATCH_SIZE = 1024
+
+
+class Tensors:
+    """An iterator of batches. It holds one commit until it ends, is closed or is dropped."""
+
+    def __init__(self, batches: Generator[Batch, None, None], held: ExitStack) -> None:
+        self._batches = batches
+        self._held = held
+        self._process = os.getpid()
+        after_fork(batches, never_free)
+
+    def __iter__(self) -> Self:
+        return self
+
+    def __next__(self) -> Batch:
+        if os.getpid() != self._process:  # it has neither the commit's lock nor a temporary file of its own
+            raise UsageError("these tensors belong to another process; call tensors in each worker, with its shard")
+        try:
+            return next(self._batches)
+        except BaseException:
+            self.close()
+            raise
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        if os.getpid() == self._process:  # a child that closed the temporary file would move its parent's place in it
+            self._batches.close()
+            self._held.close()
+
+
+def open_tensors(
+    commit: AbstractContextManager[Snapshot],
+    selection: Selection,
+    batch_size: int,
+    shuffle: int | None,
+    shard: tuple[int, int] | None,
+    unique: bool,
+    legal: bool,
+    limit: int | None,
+) -> Tensors:
+    from pgnlake.ext import native
+    from pgnlake.queries.search.notes import send_note
+    from pgnlake.queries.search.pipeline import Search
+    from pgnlake.queries.search.plan import Plan
+    from pgnlake.queries.tensors.batches import tensor_batches
+    from pgnlake.queries.tensors.games import WHOLE, ChosenGames, Shard, check_plan
+    from pgnlake.store.workers import thread_count
+
+    batch_size = _whole_number("batch_size", batch_size, range(1, 2**63))
+    limit = None if limit is None else _whole_number("limit", limit, range(2**63))
+    # False is 0 to Python, but whoever writes it means no shuffle.
+    seed = None if shuffle is None or shuffle is False else _whole_number("shuffle's seed", shuffle, range(2**64))
+    own = WHOLE
+    if shard is not None:
+        if not isinstance(shard, Sequence) or len(shard) != 2:
+            raise UsageError(f"shard must be a pair, such as (0, 4) for the first of four; it is {shard!r}")
+        shards = _whole_number("the number of shards", shard[1], range(1, native.MAX_TENSOR_SHARDS + 1))
+        own = Shard(_whole_number("a shard's number", shard[0], range(shards)), shards)
+    for name, switch in (("unique", unique), ("legal", legal)):
+        if switch not in (True, False):
+            raise UsageError(f"{name} must be True or False; it is {switch!r}")
+    plan = Plan(selection)
+    check_plan(plan, limit)
+    thread_count(selection.get("threads"))
+    with ExitStack() as held:
+        search = Search(held.enter_context(commit), plan)
+        search.send_notes()
+        games = ChosenGames(search, limit)
+        for note in games.notes:
+            send_note(selection.get("on_note"), note)
+        return Tensors(tensor_batches(games, batch_size, seed, own, unique, legal), held.pop_all())
+
+
+def _whole_number(name: str, value: object, allowed: range) -> int:
+    if isinstance(value, bool) or not isinstance(value, Integral) or int(value) not in allowed:
+        raise UsageError(f"{name} must be a whole number from {allowed[0]} to {allowed[-1]:,}; it is {value!r}")
+    return int(value)
