@@ -265,7 +265,7 @@ class Database:
         `shuffle` is a seed. `shard=(i, n)` gives the i-th of n disjoint parts, from 0. `unique` gives each position
         once. `legal=False` leaves out the mask of legal moves.
         """
-        return open_tensors(self._snapshot(), selection, batch_size, shuffle, shard, unique, legal, limit)
+        return open_tensors(self, selection, batch_size, shuffle, shard, unique, legal, limit)
 
     def player(self, name: str | int) -> Player:
         """Return whom a search would take this name or FIDE id for. Raises QueryError if it fits nobody, or several."""

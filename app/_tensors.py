@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 from collections.abc import Generator, Sequence
-from contextlib import AbstractContextManager, ExitStack
+from contextlib import ExitStack
 from numbers import Integral
 from typing import TYPE_CHECKING, Self
 
@@ -13,8 +13,9 @@ from pgnlake.store.errors import UsageError
 from pgnlake.store.forks import after_fork, never_free
 
 if TYPE_CHECKING:
-    from pgnlake.queries.snapshot import Snapshot
     from pgnlake.queries.tensors.batches import Batch
+
+    from ._database import Database
 
 BATCH_SIZE = 1024
 
@@ -22,7 +23,8 @@ BATCH_SIZE = 1024
 class Tensors:
     """An iterator of batches. It holds one commit until it ends, is closed or is dropped."""
 
-    def __init__(self, batches: Generator[Batch, None, None], held: ExitStack) -> None:
+    def __init__(self, database: Database, batches: Generator[Batch, None, None], held: ExitStack) -> None:
+        self._database = database  # one that was made of a PGN file is deleted once it is dropped
         self._batches = batches
         self._held = held
         self._process = os.getpid()
@@ -53,7 +55,7 @@ class Tensors:
 
 
 def open_tensors(
-    commit: AbstractContextManager[Snapshot],
+    database: Database,
     selection: Selection,
     batch_size: int,
     shuffle: int | None,
@@ -87,12 +89,12 @@ def open_tensors(
     check_plan(plan, limit)
     thread_count(selection.get("threads"))
     with ExitStack() as held:
-        search = Search(held.enter_context(commit), plan)
+        search = Search(held.enter_context(database._snapshot()), plan)
         search.send_notes()
         games = ChosenGames(search, limit)
         for note in games.notes:
             send_note(selection.get("on_note"), note)
-        return Tensors(tensor_batches(games, batch_size, seed, own, unique, legal), held.pop_all())
+        return Tensors(database, tensor_batches(games, batch_size, seed, own, unique, legal), held.pop_all())
 
 
 def _whole_number(name: str, value: object, allowed: range) -> int:

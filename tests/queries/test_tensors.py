@@ -313,6 +313,11 @@ def test_the_iterator_keeps_its_commit_after_a_change_and_the_closing_of_the_dat
     assert places(tensors) == before
 
 
+def test_the_iterator_keeps_the_temporary_database_of_a_pgn_file():
+    tensors = pgnlake.open(ROOT / "examples/classics.pgn").tensors()
+    assert len(places(tensors)) == 717
+
+
 @pytest.mark.skipif(os.name != "posix", reason="needs file locks")
 @pytest.mark.parametrize("taken", [0, 1])
 @pytest.mark.parametrize("end", [list, pgnlake.Tensors.close, pgnlake.Tensors.__exit__, None])
