@@ -58,7 +58,7 @@ def cells(row: Row, outcomes: Mapping[Job, Outcome], totals: Totals) -> tuple[st
     ratio = theirs / ours if ours and theirs else None
     targets = []
     if row.min_ratio is not None and ratio is not None:
-        targets.append(f"{row.min_ratio:.2g}x {_verdict(ratio >= row.min_ratio)}")
+        targets.append(f"{float(f'{row.min_ratio:.2g}'):g}x {_verdict(ratio >= row.min_ratio)}")
     if row.ceiling is not None and ours is not None:
         targets.append(f"{row.metric.show(row.ceiling(totals), totals)} {_verdict(ours <= row.ceiling(totals))}")
     if row.margin is not None and ours is not None and theirs is not None:

@@ -1,6 +1,6 @@
 """Replaying games into *pools*: as many samples as are held in memory at once, with the order to give them in.
 
-A shuffle deals whole games into pools at random, since a game is fifty times smaller than its samples, and then
+A shuffle deals whole games into pools at random, since a game is far smaller than its samples, and then
 shuffles each pool. For unique positions it is samples that are dealt, by position, so that repeats meet in one pool.
 """
 
