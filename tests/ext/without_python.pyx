@@ -14,8 +14,10 @@ cdef public int find_pattern(const char* movetext, const char* pattern_text, uin
     cdef Pattern pattern
     cdef Counters counters
     cdef Scan scan = Scan(
-        patterns=&pattern, counters=&counters, count=1, ways=1, plies_in_a_row=1, variants=bit(STANDARD)
+        each=&pattern, counters=&counters, patterns=PatternSeries(0, 1, 1, 1), preset=PatternSeries(0, 0, 0, 0),
+        preset_plies=1, wings=1, within=MAX_PLIES, variants=bit(STANDARD), finds_every=False,
     )
+    cdef Plies found
     cdef Column packed
     cdef Replay game
     cdef Rows rows
@@ -27,7 +29,8 @@ cdef public int find_pattern(const char* movetext, const char* pattern_text, uin
     if not parse_pattern(&pattern, span_of(pattern_text)).reason:
         if not pack_movetext(&packed, parser, span_of(movetext), STANDARD):
             set_up_counters(&counters, &pattern)
-            ply = scan_game(&scan, span(packed.text, packed.text + packed.text_size))
+            if scan_game(&found, &scan, Ways(ALL_WAYS, ALL_WAYS), span(packed.text, packed.text + packed.text_size)):
+                ply = next_ply(&found, 0)
     if ply >= 0 and open_replay(&game, span(packed.text, packed.text + packed.text_size)):
         for _ in range(ply):
             play_next(&game)

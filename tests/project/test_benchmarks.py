@@ -138,7 +138,8 @@ def test_every_row_can_be_raced_against_a_release_with_no_peer() -> None:
     for group in (group for group in GROUPS if group.is_raced_with_release):
         raced = against_release(group)
         assert set(peers_of([raced])) <= {WEB_EXTRA}
-        assert all(row.theirs and row.theirs.name == f"release: {row.ours.name}" for row in raced.rows)
+        stand_ins = {row.ours: row.release_job for row in group.rows if row.release_job}
+        assert all(row.theirs.name == f"release: {stand_ins.get(row.ours, row.ours).name}" for row in raced.rows)
         expected = {(row.ours, row.metric) for row in group.rows if not row.ours.is_baseline}
         assert expected <= {(row.ours, row.metric) for row in raced.rows}
 
