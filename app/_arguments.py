@@ -2,11 +2,14 @@
 
 import io
 import os
+import re
 from collections.abc import Iterable, Mapping, Sequence
+from pathlib import Path
 from typing import BinaryIO, TypeAlias
 
 from pgnlake.ingest.parse.parse_options import ParseOptions
 from pgnlake.ingest.sources.inputs import ArrowTable, is_named_like_pgn, is_url
+from pgnlake.ingest.sources.inputs import shown_name as shown_name
 from pgnlake.queries.output.export_options import EXPORT_FORMATS as EXPORT_FORMATS
 from pgnlake.queries.search.selection import OPTIONS as OPTIONS
 from pgnlake.queries.search.selection import UNKNOWN_SPEED as UNKNOWN_SPEED
@@ -43,13 +46,24 @@ def source_names(sources: SourceNames) -> list[str]:
     return names
 
 
-def is_source(db: PathName) -> bool:
+def is_source(db: PathName | ArrowTable) -> bool:
     """Tell whether a name stands for games that have yet to be imported, and not for a database, which is a folder."""
+    if not isinstance(db, str | os.PathLike):
+        return True
     name = os.fspath(db)
     path = os.path.expanduser(name)  # noqa: PTH111 (Path would raise for a name such as "~games.pgn")
     if os.path.isdir(path):  # noqa: PTH112
         return False
     return name == "-" or os.path.lexists(path) or is_url(name) or is_named_like_pgn(name) or "*" in name
+
+
+def local_path(name: PathName, subject: str = "database") -> Path:
+    """Return the path of a database or an output. Raises UsageError for a URL, without quoting its secrets."""
+    # A Path has made one slash of the two.
+    text = re.sub(r"^(https?|s3|gs|hf):/(?!/)", r"\1://", os.fspath(name), flags=re.IGNORECASE)
+    if is_url(text):
+        raise UsageError(f"{shown_name(text)} is a URL, and a {subject} must be on this machine's file system")
+    return Path(name).expanduser()
 
 
 def check_limit(limit: int | None, name: str = "limit") -> None:

@@ -5,14 +5,13 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import AbstractContextManager, ExitStack, contextmanager
 from dataclasses import asdict, dataclass
-from pathlib import Path
 from typing import TYPE_CHECKING, Self, Unpack
 
 from pgnlake.queries.players.player import Player
 from pgnlake.queries.search.selection import Selection
 from pgnlake.store.errors import UsageError
 
-from ._arguments import Destination, Parameters, PathName, check_limit, known_notation
+from ._arguments import Destination, Parameters, PathName, check_limit, known_notation, local_path
 from ._game import Game, fetch_game
 from ._tensors import BATCH_SIZE, Tensors, open_tensors
 
@@ -20,6 +19,7 @@ if TYPE_CHECKING:
     import duckdb
     import pyarrow as pa
 
+    from pgnlake.ingest.sources.inputs import ArrowTable
     from pgnlake.queries.search.pipeline import Search
     from pgnlake.queries.search.plan import Plan
     from pgnlake.queries.search.replay.presets import Preset
@@ -64,7 +64,7 @@ class Database:
     def __init__(self, db: PathName) -> None:
         from pgnlake.queries.snapshot import DatabaseReader
 
-        self._reader = DatabaseReader(Path(db).expanduser())
+        self._reader = DatabaseReader(local_path(db))
 
     def __enter__(self) -> Self:
         return self
@@ -190,6 +190,7 @@ class Database:
 
         for name, number in (("limit", limit), ("plies", plies), ("split_every", split_every)):
             check_limit(number, name)
+        limit, plies, split_every = (None if each is None else int(each) for each in (limit, plies, split_every))
         target = Target(output, self._place, selection)
         is_split = split_every is not None or split_by is not None
         options = ExportOptions(
@@ -210,7 +211,7 @@ class Database:
         destination = target.as_folder() if is_split else target.as_file()
         with self._searches(plan, split_by) as searches, destination as opened:
             export.write(searches, opened)
-        if note := export.chooser.note():
+        for note in export.notes():
             send_note(selection.get("on_note"), note)
         return export.written
 
@@ -327,7 +328,7 @@ class Database:
         return self._reader.snapshot()
 
     @property
-    def _place(self) -> PathName:
+    def _place(self) -> PathName | ArrowTable:
         """Where the games are, which no output may overwrite."""
         return self._reader.folder
 

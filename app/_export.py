@@ -25,7 +25,8 @@ class Export:
     def __init__(self, options: ExportOptions, limit: int | None) -> None:
         self.written = 0
         """The number of games, or of positions."""
-        self.chooser = PlaceChooser(options)
+        self._chooser = PlaceChooser(options)
+        self._unsolved = 0
         self._options = options
         self._left = limit
 
@@ -40,6 +41,11 @@ class Export:
                 for text in self._texts(search):
                     output.write(text)
 
+    def notes(self) -> list[str]:
+        """Say what was left out, or is likely not what was meant."""
+        unsolved = f'No move follows {self._unsolved:,} of the diagrams; to show a mate in one, search for "move:#"'
+        return self._chooser.notes() + [unsolved] * bool(self._unsolved)
+
     def _until_limit(self, searches: Iterable[Search]) -> Iterator[Search]:
         for search in searches:
             yield search
@@ -51,7 +57,7 @@ class Export:
             return (batch.text for batch in self._batches(search, self._wanted(search)))
         from pgnlake.queries.output.position_lists import position_lines
 
-        places = self._take(self.chooser.places(search, self._left))
+        places = self._take(self._chooser.places(search, self._left))
         self.written += len(places)
         return position_lines(search.snapshot, places, self._options.format)
 
@@ -65,12 +71,12 @@ class Export:
         self._left = MAX_DIAGRAMS + 1 if self._left is None else min(self._left, MAX_DIAGRAMS + 1)
         rows: list[dict[str, Any]] = []
         for search in searches:
-            places = self._take(self.chooser.places(search, self._left))
+            places = self._take(self._chooser.places(search, self._left))
             if len(rows) + len(places) > MAX_DIAGRAMS:
                 raise UsageError(f"a sheet has at most {MAX_DIAGRAMS:,} diagrams; narrow the search, or give a limit")
             rows += position_rows(search.snapshot, places, plies, options.notation).to_pylist()
         file.write(sheet(rows).encode())
-        self.written = len(rows)
+        self.written, self._unsolved = len(rows), sum(not row["moves"] for row in rows) if plies else 0
 
     def _write_split(self, searches: Iterable[Search], folder: SplitFolder) -> None:
         texts = 0  # a match is one
@@ -97,7 +103,7 @@ class Export:
         options, plan = self._options, search.plan
         if options.from_match or options.unique:
             limit = self._left if options.from_match or not plan.finds_every else None
-            places = self.chooser.places(search, limit)
+            places = self._chooser.places(search, limit)
             marks = search.hits_of_games() if options.mark else NO_HITS
             if options.from_match:
                 return Wanted(ids_of(self._take(places)), places, marks)

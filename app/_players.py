@@ -1,9 +1,8 @@
 """Recording the user's rulings on who is who."""
 
 from contextlib import closing
-from pathlib import Path
 
-from ._arguments import PathName
+from ._arguments import PathName, local_path
 
 
 def same_player(db: PathName, one: str | int, other: str | int) -> None:
@@ -26,7 +25,7 @@ def _record(db: PathName, one: str | int, other: str | int, *, is_same: bool) ->
     from pgnlake.queries.snapshot import DatabaseReader
     from pgnlake.store.commit.transaction import writing
 
-    folder = Path(db).expanduser()
+    folder = local_path(db)
     with writing(folder) as transaction:
         with closing(DatabaseReader(folder)) as reader, reader.snapshot() as snapshot:
             rulings = with_ruling(snapshot.people, transaction.base.rulings, [str(one), str(other)], is_same=is_same)

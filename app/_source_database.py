@@ -3,20 +3,21 @@
 from __future__ import annotations
 
 import os
-import shlex
+import sys
 import weakref
 from collections.abc import Generator, Iterable, Iterator
 from contextlib import closing, contextmanager
+from io import BufferedReader
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, cast
 
 from pgnlake.ingest.report import Report, Tally
-from pgnlake.ingest.sources.inputs import find_inputs, shown_name
+from pgnlake.ingest.sources.inputs import ArrowTable, find_inputs, shown_name
 from pgnlake.queries.search.notes import OnNote, send_note, undecided_note
 from pgnlake.store.conditions import one_condition
 from pgnlake.store.errors import DatabaseError, SourceError, UsageError
 
-from ._arguments import PathName, is_source, known_parse_options
+from ._arguments import PathName, is_source, known_parse_options, source_list
 from ._database import Database
 
 if TYPE_CHECKING:
@@ -25,23 +26,29 @@ if TYPE_CHECKING:
     from pgnlake.queries.snapshot import DatabaseReader, Snapshot
 
 
-def open(db: PathName, *, encoding: str | None = None, threads: int | None = None, on_note: OnNote = None) -> Database:
-    """Open a database for reading. Raises DatabaseError if `db` is not one.
+def open(
+    db: PathName | ArrowTable, *, encoding: str | None = None, threads: int | None = None, on_note: OnNote = None
+) -> Database:
+    """Open a database for reading. Raises DatabaseError for a folder that is not one, or a name that is nothing.
 
-    It may also be a PGN file, a glob, a URL, or "-" for standard input. That is read into a temporary database when it
-    is first needed, in `encoding` and on `threads` threads, and `on_note` is told of any errors in its games.
+    It may also be a source: a PGN file, a glob, a URL, a table, or "-" for standard input. That is read into a
+    temporary database when it is first needed, in `encoding` and on `threads` threads. `on_note` is told of any errors
+    in its games, and SourceError is raised if it is missing or damaged.
     """
     if is_source(db):
         return SourceDatabase(db, encoding, threads, on_note)
     if encoding is not None:
         raise UsageError(f"an encoding is for reading a PGN file, and {db} is a database")
+    assert isinstance(db, str | os.PathLike)
     return Database(db)
 
 
 class SourceDatabase(Database):
     """An export that can go through the games once does so as they are read, and stores none for long."""
 
-    def __init__(self, source: PathName, encoding: str | None, threads: int | None, on_note: OnNote) -> None:
+    def __init__(
+        self, source: PathName | ArrowTable, encoding: str | None, threads: int | None, on_note: OnNote
+    ) -> None:
         import tempfile
         import threading
 
@@ -49,7 +56,8 @@ class SourceDatabase(Database):
         from pgnlake.store.workers import thread_count
 
         self._source, self._on_note = source, on_note
-        self._inputs = find_inputs([source])
+        self._inputs = find_inputs(source_list([source]))
+        self._name = shown_name(os.fspath(source)) if isinstance(source, str | os.PathLike) else self._inputs[0].name
         self._options = ImportOptions(
             compact=True,
             index=False,  # it would take longer to build than a search takes without it
@@ -64,7 +72,7 @@ class SourceDatabase(Database):
         self._has_been_read = False
 
     def __repr__(self) -> str:
-        return f"pgnlake.open({shown_name(os.fspath(self._source))!r})"
+        return f"pgnlake.open({self._name!r})"
 
     def __reduce__(self) -> tuple[Any, ...]:
         return Database, (self._reader.folder,)
@@ -75,7 +83,7 @@ class SourceDatabase(Database):
         self._remove_folder()
 
     @property
-    def _place(self) -> PathName:
+    def _place(self) -> PathName | ArrowTable:
         return self._source
 
     @property
@@ -120,18 +128,23 @@ class SourceDatabase(Database):
 
     def _begin_reading(self) -> None:
         if not self._remove_folder.alive:
-            raise DatabaseError(f"{self._inputs[0].name} has been closed")
+            raise DatabaseError(f"{self._name} has been closed")
         if self._has_been_read and not all(each.origin for each in self._inputs):
-            raise UsageError(f"{self._inputs[0].name} has been read already, and a pipe can be read only once")
+            raise UsageError(f"{self._name} has been read already, and a pipe or a table can be read only once")
         self._has_been_read = True
+        if self._name == "-" and not cast(BufferedReader, sys.stdin.buffer).peek(1):
+            self._inputs = []  # the filter before this one in a pipe has matched nothing
 
     def _tell_of(self, report: Report) -> None:
         for note in report.notes:
             send_note(self._on_note, note)
         if errors := sum(report.errors.values()):
-            command = f"pgnlake check {shlex.quote(shown_name(os.fspath(self._source)))}"
             count = "1 error" if errors == 1 else f"{errors:,} errors"
-            send_note(self._on_note, f"The games have {count}; a game is kept up to its error. To see them: {command}")
+            send_note(
+                self._on_note, f"The games have {count}; a game is kept up to its error. pgnlake check lists them"
+            )
+        if report.warnings.get("stray_text"):
+            send_note(self._on_note, "Some of the text is in no game, and was passed over. pgnlake check shows where")
 
 
 def _each_searched(snapshots: Iterable[Snapshot], plan: Plan) -> Generator[Search, None, None]:

@@ -13,7 +13,7 @@ from pgnlake.ingest.sources.inputs import Input, find_inputs
 from pgnlake.store.conditions import Where, one_condition
 from pgnlake.store.errors import SourceError, UsageError
 
-from ._arguments import PathName, Sources, check_limit, known_parse_options, source_list
+from ._arguments import PathName, Sources, check_limit, known_parse_options, local_path, source_list
 
 if TYPE_CHECKING:
     import pyarrow as pa
@@ -84,7 +84,7 @@ def import_pgn(
     inputs = find_inputs(source_list(sources))
     with cluster_client(scheduler, client) as cluster, progress_bar(inputs, wanted=progress) as advance:
         run = import_without_duplicates if skip_duplicates else import_inputs
-        report = run(Path(db).expanduser(), inputs, replace(options, client=cluster), advance)
+        report = run(local_path(db), inputs, replace(options, client=cluster), advance)
     if report.failures:
         raise IncompleteImportError(report)
     return report

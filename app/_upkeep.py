@@ -12,7 +12,7 @@ from pgnlake.ingest.sources.inputs import find_inputs
 from pgnlake.store.conditions import Where, one_condition
 from pgnlake.store.errors import UsageError
 
-from ._arguments import PathName, SourceNames, source_names
+from ._arguments import PathName, SourceNames, local_path, source_names
 
 if TYPE_CHECKING:
     from pgnlake.ext.arrow import GameIds
@@ -25,7 +25,7 @@ def verify(db: PathName, *, repair: bool = False, threads: int | None = None) ->
     """
     from pgnlake.ingest.change.verify import verify_database
 
-    return verify_database(Path(db).expanduser(), threads, repair=repair)
+    return verify_database(local_path(db), threads, repair=repair)
 
 
 def optimize(
@@ -38,7 +38,7 @@ def optimize(
     """
     from pgnlake.ingest.change.optimize import optimize_database
 
-    return optimize_database(Path(db).expanduser(), compact=compact, index=index, threads=threads)
+    return optimize_database(local_path(db), compact=compact, index=index, threads=threads)
 
 
 def remove(
@@ -56,7 +56,7 @@ def remove(
     """
     from pgnlake.ingest.change.games import changing_games, remove_games, remove_sources
 
-    folder = Path(db).expanduser()
+    folder = local_path(db)
     sources = [] if source is None else source_names(source)
     if where is not None:
         _require_condition(where)
@@ -86,7 +86,7 @@ def edit(
     if len({name.lower() for name in tags}) < len(tags):
         raise UsageError("a tag is set twice")
     _require_condition(where)
-    folder = Path(db).expanduser()
+    folder = local_path(db)
     with changing_games(folder, threads, dry_run=dry_run) as pending:
         return edit_games(pending, _select(folder, where), tags, dry_run=dry_run)
 
@@ -96,7 +96,7 @@ def remove_duplicates(db: PathName, *, threads: int | None = None) -> Change:
     from pgnlake.ingest.change.games import changing_games, remove_duplicate_games
     from pgnlake.queries.duplicates.finder import duplicate_pairs
 
-    with changing_games(Path(db).expanduser(), threads) as pending:
+    with changing_games(local_path(db), threads) as pending:
         return remove_duplicate_games(pending, duplicate_pairs(pending.manifest, pending.locate, threads))
 
 
@@ -127,4 +127,4 @@ def openings(db: PathName, file: PathName) -> int:
     inputs = find_inputs([file])
     if len(inputs) > 1:
         raise UsageError("a table of openings is one file; join several into one first")
-    return store_openings(Path(db).expanduser(), inputs[0])
+    return store_openings(local_path(db), inputs[0])

@@ -12,8 +12,8 @@ from contextlib import closing, suppress
 from pathlib import Path
 from typing import IO
 
-from pgnlake._arguments import PathName, is_source
-from pgnlake.ingest.sources.inputs import find_inputs
+from pgnlake._arguments import PathName, is_source, local_path
+from pgnlake.ingest.sources.inputs import ArrowTable, find_inputs, is_url
 from pgnlake.store.commit.read_lock import ReadLock
 from pgnlake.store.conditions import Where, condition_list, enclosed
 from pgnlake.store.errors import OutputError
@@ -24,12 +24,13 @@ _TABLES = ("games", "moves", "variations", "comments", "nags", "problems", "open
 _FOLDERS = (*_TABLES, INDEX, PAGES)
 
 
-def check_destination(path: Path, db: PathName, where: Where, order_by: str | None) -> None:
+def check_destination(path: Path, db: PathName | ArrowTable, where: Where, order_by: str | None) -> None:
     """Raise OutputError if `path` belongs to the database `db`, is a source of it, or is read by the SQL."""
     if is_source(db):
-        _refuse_source(path, db)
+        _refuse_source(_status(path), path, db)
     else:
-        with closing(ReadLock(folder := Path(db).expanduser())):
+        assert isinstance(db, str | os.PathLike)
+        with closing(ReadLock(folder := local_path(db))):
             _refuse_database_file(path, folder)
     # With no bracket there is no subquery, and DuckDB need not be started.
     for condition in condition_list(where):
@@ -37,6 +38,13 @@ def check_destination(path: Path, db: PathName, where: Where, order_by: str | No
             check_query_destination(path, f"SELECT {enclosed(condition)}", {})
     if isinstance(order_by, str) and "(" in order_by:
         check_query_destination(path, f"SELECT 1 ORDER BY {order_by}", {})
+
+
+def check_open_destination(file: IO[bytes], db: PathName | ArrowTable) -> None:
+    """Raise OutputError if an open file, such as standard output, is one that the games are being read from."""
+    if is_source(db):
+        with suppress(AttributeError, io.UnsupportedOperation):  # a stream in memory has no descriptor
+            _refuse_source(_status(file.fileno()), "the output", db)
 
 
 def check_query_destination(
@@ -54,13 +62,15 @@ def check_query_destination(
         raise OutputError(f"cannot write {path}: the query reads it")
 
 
-def _refuse_source(path: Path, source: PathName) -> None:
-    """Raise OutputError if `path` is a file that is being read in the place of a database."""
-    if (written := _regular_file(path)) is None:
+def _refuse_source(written: os.stat_result | None, name: object, source: PathName | ArrowTable) -> None:
+    """Raise OutputError if a file is being read in the place of a database."""
+    if written is None or not stat.S_ISREG(written.st_mode) or not isinstance(source, str | os.PathLike):
+        return
+    if is_url(os.fspath(source)):
         return
     files = [0] if source == "-" else [each.path for each in find_inputs([source]) if each.path]
     if any(_is_same(written, file) for file in files):
-        raise OutputError(f"cannot write {path}: the games are read from it")
+        raise OutputError(f"cannot write {name}: the games are read from it")
 
 
 def _refuse_database_file(path: Path, folder: Path) -> None:

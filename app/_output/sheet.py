@@ -27,7 +27,7 @@ ol { padding-left: 12mm; }
 def sheet(rows: Sequence[dict[str, Any]]) -> str:
     """Return the page for some positions, as `position_rows` gives them."""
     diagrams = "\n".join(_diagram(number, row) for number, row in enumerate(rows, 1))
-    solutions = "\n".join(f"<li>{escape(row['moves'] or 'The game ends here.')}</li>" for row in rows)
+    solutions = "\n".join(f"<li>{escape(row['moves'] or 'No moves follow.')}</li>" for row in rows)
     return (
         f'<!DOCTYPE html>\n<html lang="en">\n<meta charset="utf-8">\n<title>Diagrams</title>\n<style>{_STYLE}</style>\n'
         f'<svg width="0" height="0" style="position: absolute"><defs>{piece_drawings()}</defs></svg>\n'

@@ -3,6 +3,7 @@
 import gc
 import io
 import os
+import re
 import sys
 from collections import Counter
 from pathlib import Path
@@ -10,6 +11,7 @@ from pathlib import Path
 import click
 
 import pgnlake
+from pgnlake._arguments import shown_name
 
 from . import export_commands, import_commands, query_commands, upkeep_commands
 from .interrupts import ReliableInterrupts
@@ -17,7 +19,7 @@ from .terminal import printable
 
 _DATA_AT_FAULT = 1
 _USAGE = 2
-_INTERRUPTED = 130
+_BY_SIGNAL = 128
 _PIPE_CLOSED = 141
 
 
@@ -85,19 +87,21 @@ def _prepare_streams() -> None:
 
 def run(arguments: list[str]) -> int:
     """Run a command, and return its exit status."""
+    interrupts = ReliableInterrupts()
     try:
-        with ReliableInterrupts(), cli.make_context("pgnlake", arguments) as context:
+        with interrupts, cli.make_context("pgnlake", arguments) as context:
             cli.invoke(context)
         sys.stdout.flush()
     except click.exceptions.Exit as stop:
         return stop.exit_code
     except click.ClickException as error:
+        error.message = re.sub(r"\w+://[^\s()']+", lambda url: shown_name(url[0]), error.message)
         error.show()
         return error.exit_code
     except pgnlake.Error as error:
         return _fail(str(error), _USAGE if isinstance(error, pgnlake.UsageError) else _DATA_AT_FAULT)
     except KeyboardInterrupt:
-        return _fail("interrupted", _INTERRUPTED)
+        return _fail("interrupted", _BY_SIGNAL + interrupts.number)
     except BrokenPipeError:
         # The reader, such as head, has had enough. Python would try the flush again as it exits.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

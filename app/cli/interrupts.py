@@ -1,10 +1,11 @@
-"""Making sure that Ctrl-C stops a command.
+"""Making sure that Ctrl-C stops a command, and that a request to terminate clears up as Ctrl-C does.
 
 A library may swallow a KeyboardInterrupt, or raise an error of its own in its place. While it loads, it may even abort.
 """
 
 import signal
 import sys
+import threading
 from contextlib import ExitStack
 from types import FrameType
 
@@ -15,23 +16,24 @@ class ReliableInterrupts:
     """After Ctrl-C, raises KeyboardInterrupt on a timer until it gets through. A second press raises it at once."""
 
     def __init__(self) -> None:
-        self._is_ours = signal.getsignal(signal.SIGINT) is signal.default_int_handler  # a background job ignores it
+        self.number: int = signal.SIGINT
+        """That of the signal that came."""
         self._was_pressed = False
         self._undo = ExitStack()
 
     def __enter__(self) -> None:
-        if self._is_ours:
-            signal.signal(signal.SIGINT, self._on_press)
+        for number, usual in ((signal.SIGINT, signal.default_int_handler), (signal.SIGTERM, signal.SIG_DFL)):
+            # A background job ignores SIGINT, and only the main thread may take signals.
+            if signal.getsignal(number) is usual and threading.current_thread() is threading.main_thread():
+                self._undo.callback(signal.signal, number, signal.signal(number, self._on_press))
 
     def __exit__(self, *exception: object) -> None:
-        with self._undo:
-            if self._is_ours:
-                signal.signal(signal.SIGINT, signal.default_int_handler)
+        self._undo.close()
         if self._was_pressed:
             raise KeyboardInterrupt from None
 
     def _on_press(self, number: int, frame: FrameType | None) -> None:
-        is_first, self._was_pressed = not self._was_pressed, True
+        is_first, self._was_pressed, self.number = not self._was_pressed, True, number
         if not is_first or sys.platform == "win32":
             raise KeyboardInterrupt
         # Raised in a finalizer, it would only be printed.

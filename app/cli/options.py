@@ -2,13 +2,12 @@
 
 from collections.abc import Callable
 from functools import partial, reduce, update_wrapper
-from pathlib import Path
 from typing import Any, TypeAlias, TypeVar, cast
 
 import click
 
 import pgnlake
-from pgnlake._arguments import OPTIONS, is_source
+from pgnlake._arguments import OPTIONS, is_source, local_path
 from pgnlake._memory import keep_freed_memory
 
 from .output import FORMATS, TABLE_ROWS
@@ -78,7 +77,8 @@ def output_path(*, required: bool = False, may_be_folder: bool = False) -> Calla
         "--output",
         "path",
         required=required,
-        type=click.Path(dir_okay=may_be_folder, path_type=Path),
+        type=click.Path(dir_okay=may_be_folder),
+        callback=lambda context, parameter, name: name if name is None else local_path(name, "file to write"),
         help="Write to this file; compressed if it ends in .zst, .gz, .bz2, .xz or .zip.",
     )
 

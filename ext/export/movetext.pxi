@@ -54,6 +54,10 @@ cdef void add_next_nag(WrappedText* lines, StoredNotes* nags) noexcept nogil:
     nags.next += 1
 
 
+cdef inline bint add_mark(WrappedText* lines) noexcept nogil:
+    return add_comment_words(lines, span_of(b"match"), False)
+
+
 cdef bint add_next_variation(PgnWriter* writer, ExportGame* game, const Replay* before) noexcept nogil:
     """Write the next variation. PGN's replace a move, so one that goes on from a move repeats it, from `before`."""
     cdef StoredNotes* variations = &game.variations
@@ -146,7 +150,7 @@ cdef bint add_notes(
             writer.needs_number |= add_readings(&writer.lines, &game.readings, ply, game.board_letter != 0)
         elif needs_mark:
             needs_mark = False
-            writer.needs_number |= add_comment_words(&writer.lines, span_of(b"match"), False)
+            writer.needs_number |= add_mark(&writer.lines)
         elif is_comment_due(game, line, ply, after_move):
             comment = text_or_empty(&game.comments.text, game.comments.next)
             writer.needs_number |= add_comment_words(&writer.lines, comment, False)
@@ -197,7 +201,10 @@ cdef bint add_move_line(PgnWriter* writer, ExportGame* game, Replay* replay, int
             return False
         if not is_bare and not add_notes(writer, game, line, ply + played, &before, played == replay.plies):
             return False
-        writer.needs_number |= begin_if_at(excerpt, &writer.lines, line, ply + played)
+        if begin_if_at(excerpt, &writer.lines, line, ply + played):
+            writer.needs_number = True
+            if is_marked(game.marks, line, ply + played):
+                add_mark(&writer.lines)
     if cut.size:
         erase_to(&writer.lines, cut)
     excerpt.has_ended = line == excerpt.line and (line != 0 or cut.size != 0)

@@ -19,6 +19,11 @@ _SIGNATURES = (
     # A .cbv: its magic, a count of files, and the size of an entry, which is at least 140.
     (rb"\x08\x00.\x00[\x8c-\xff]", "a ChessBase archive"),
     (_PARQUET_START, "a Parquet file, which must be unpacked first"),
+    (rb"ARROW1\x00\x00", "an Arrow or Feather file; save it as Parquet, or pass its table in Python"),
+    (
+        rb'(?i)([\w "]*[,;\t])*"?movetext"?([,;\t][\w "]*)*\r?\n',
+        "a CSV table of games; save it as Parquet, or pass its table in Python",
+    ),
     (rb".{8}DUCK..\x00\x00", "a DuckDB database"),
     (rb"%PDF-\d\.\d", "a PDF document"),
     (rb"\{\\rtf1", "an RTF document"),

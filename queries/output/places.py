@@ -1,21 +1,26 @@
 """Choosing the places that an export writes: the positions of a list, or those at which its games start."""
 
+from collections import Counter
+
 import numpy as np
 import pyarrow as pa
 from numpy.typing import NDArray
 
 from pgnlake.ext import arrow, native
-from pgnlake.queries.search.hits import Hits, games_in, hits_without_plies, joined
+from pgnlake.queries.search.hits import Hits, games_in, hits_without_plies, ids_of, joined
 from pgnlake.queries.search.pipeline import Search
 from pgnlake.queries.search.plan import Plan
+from pgnlake.queries.search.replay.probes import ORTHODOX
 from pgnlake.queries.search.replay.texts import fens_at
 from pgnlake.store.errors import UsageError
+from pgnlake.store.number_sets import distinct
+from pgnlake.store.rows import has_label, is_present
 
 from .export_options import ExportOptions
 
 _BATCH_HITS = 1 << 18
 _PAST_ANY_GAME = 1 << 30
-_USUAL_START = "rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR w KQkq - 0 1"
+_COLUMNS = ["variant", "start_fen", "ply_count", "packed_moves"]
 
 
 def check_export(plan: Plan, options: ExportOptions) -> None:
@@ -27,6 +32,8 @@ def check_export(plan: Plan, options: ExportOptions) -> None:
         raise UsageError("a bughouse match cannot start from a position, so it does not go with from-match")
     if options.from_match and options.no_variations and plan.in_variations and options.format == "pgn":
         raise UsageError("a match may lie in a variation, so from-match cannot have both variations and no-variations")
+    if plan.finds_every and options.is_at_ply and options.format != "pgn":
+        raise UsageError("plies takes one position of each game, so it does not go with every")
     if options.unique and options.format == "pgn" and not plan.has_hits and options.plies is None:
         raise UsageError("unique compares the positions at plies or at a match; for repeated games, see duplicates")
 
@@ -37,7 +44,7 @@ class PlaceChooser:
     def __init__(self, options: ExportOptions) -> None:
         self._options = options
         self._seen = np.empty(0, np.uint64)  # the sorted hashes of the positions so far
-        self._left_out = 0
+        self._left_out: Counter[str] = Counter()
 
     def places(self, search: Search, limit: int | None) -> Hits:
         """Return the first `limit` places, in the search's order."""
@@ -57,29 +64,48 @@ class PlaceChooser:
             kept.append(self._kept(search, hits[first : first + _BATCH_HITS]))
         return joined(kept)[:limit]
 
-    def note(self) -> str | None:
-        """Say how many games had no position to give, if any did."""
-        games = "1 game" if self._left_out == 1 else f"{self._left_out:,} games"
-        if not self._left_out:
-            return None
-        if self._options.is_at_ply:
-            return f"Left out {games} with no position at ply {self._options.plies}"
-        return f"Left out {games} with no set-up position; choose positions with --plies, --pattern or --motif"
+    def notes(self) -> list[str]:
+        """Say how many games had no position to give, and why."""
+        return [
+            f"Left out {'1 game' if count == 1 else f'{count:,} games'} {reason}"
+            for reason, count in self._left_out.items()
+            if count
+        ]
 
     def _kept(self, search: Search, hits: Hits) -> Hits:
+        if self._options.is_at_ply or not search.plan.has_hits:
+            hits = self._with_position(search, hits)
+        if not self._options.unique:
+            return hits
         import pyarrow.compute as pc  # slow to load
 
         fens = arrow.as_one_array(fens_at(search.snapshot.partitions, hits))
-        is_kept = arrow.presence(fens)
-        if not (self._options.is_at_ply or search.plan.has_hits):
-            is_kept &= arrow.numbers_or(pc.not_equal(fens, pa.scalar(_USUAL_START)).cast(pa.int8()), 0) > 0
-        self._left_out += len(hits) - int(is_kept.sum())
-        rows = np.flatnonzero(is_kept)
-        if self._options.unique:
-            hashes = np.zeros(len(hits), np.uint64)
-            native.hash_texts(arrow.borrow_strings(pc.replace_substring_regex(fens, r" \d+ \d+$", "")), hashes)
-            rows = rows[self._first_seen(hashes[rows])]
-        return hits[rows]
+        hashes = np.zeros(len(hits), np.uint64)
+        native.hash_texts(arrow.borrow_strings(pc.replace_substring_regex(fens, r" \d+ \d+$", "")), hashes)
+        return hits[self._first_seen(hashes)]
+
+    def _with_position(self, search: Search, hits: Hits) -> Hits:
+        """Keep the hits, one for each game, that have the ply. As PGN, a shorter game counts by its last position."""
+        options, game_ids = self._options, distinct(ids_of(hits))
+        games = pa.Table.from_batches(search.snapshot.partitions.games(_COLUMNS, game_ids, ["variant"]))
+        games = games.take(arrow.number_array(game_ids.searchsorted(hits["game_id"])))
+        lengths, tests = arrow.table_numbers(games, "ply_count"), {}
+        if options.format == "pgn":
+            hits["ply"] = np.minimum(hits["ply"], lengths)
+        elif not search.plan.has_hits and search.plan.selection.get("variant") is None:
+            tests["of other variants; name one with --variant"] = has_label(games, "variant", ORTHODOX)
+        if options.is_at_ply:
+            tests[f"with no position at ply {options.plies}"] = is_present(games, "packed_moves") & (
+                hits["ply"] <= lengths
+            )
+        else:
+            reason = "with no set-up position; choose positions with --plies, --pattern or --motif"
+            tests[reason] = is_present(games, "packed_moves") & is_present(games, "start_fen")
+        is_kept = np.ones(len(hits), bool)
+        for reason, passes in tests.items():
+            self._left_out[reason] += int((is_kept & ~passes).sum())
+            is_kept &= passes
+        return hits[is_kept]
 
     def _first_seen(self, hashes: NDArray[np.uint64]) -> NDArray[np.intp]:
         """Return the rows whose hash has not come before, and remember those."""

@@ -3,7 +3,7 @@
 import re
 
 _URL = re.compile(r"([a-z][a-z0-9+.-]+)://(.*)", re.IGNORECASE | re.DOTALL)
-_HOST = re.compile(r"(\[[^\]]*\]|[^:]*)(:\d*)?")
+_HOST = re.compile(r"(\[[^\]]*\]|[^:]*)(:\d+)?")
 _DIGEST = re.compile(r"~[0-9a-f]{16}")
 
 # Parameters that grant access and never choose the file, so that they may change between imports.
@@ -45,7 +45,7 @@ def shown_name(text: str) -> str:
 def _without_user(rest: str) -> str:
     authority = re.split(r"[/?#]", rest, maxsplit=1)[0]
     if not _HOST.fullmatch(authority.rpartition("@")[2]):  # a password has a / ? or # that was not escaped
-        return rest.rpartition("@")[2]
+        return rest.rpartition("@")[2] if rest.count("@") < 2 else "..."
     return rest[authority.rfind("@") + 1 :]
 
 

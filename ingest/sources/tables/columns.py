@@ -90,7 +90,7 @@ def _writer_for(kind: Any) -> _AsText | None:
         (_is_text, _unchanged),
         (pa.types.is_boolean, _unchanged),
         (pa.types.is_integer, _number),
-        (pa.types.is_decimal, _number),
+        (pa.types.is_decimal, _decimal),
         (pa.types.is_floating, _float),
         (pa.types.is_date, _date),
         (pa.types.is_time, _time),
@@ -109,6 +109,11 @@ def _number(values: Any, name: str) -> Any:
         return texts
     plus, nothing = text_array("+", "")
     return pc.if_else(pc.starts_with(texts, "-"), texts, pc.binary_join_element_wise(plus, texts, nothing))
+
+
+def _decimal(values: Any, name: str) -> Any:
+    """A whole number is written as one. At a large scale, Arrow writes zero as 0E-10."""
+    return _number(pc.replace_substring_regex(values.cast(pa.string()), r"(^0)E-\d+$|\.0+$", r"\1"), name)
 
 
 def _float(values: Any, name: str) -> Any:

@@ -125,6 +125,10 @@ def test_clocks_are_comments_and_stay_with_their_moves(imported):
     assert text_of(db, moves="1. e4", from_match=True, plies=1).endswith("\n\n1... e5 {[%clk 0:00:59]} *\n\n")
 
 
+def test_a_game_that_starts_at_its_match_is_marked_there(imported):
+    assert text_of(imported("1. e4 e5 *"), moves="e4", from_match=True, mark=True).endswith("\n{match} 1... e5 *\n\n")
+
+
 def test_the_unread_text_of_a_bad_game_stays_unless_the_cut_comes_first(imported):
     db = imported("1. e4 {a} e5 2. Ke3 Nc6 *")
     assert "Ke3" in text_of(db, no_comments=True)
@@ -148,6 +152,7 @@ def test_a_match_ends_before_either_board_passes_the_ply(imported):
         ({"format": "epd", "mark": True, "moves": ""}, "only PGN"),
         ({"format": "epd", "from_match": True, "plies": 2, "moves": ""}, "not both"),
         ({"split_every": 2}, "folder"),
+        ({"format": "fen", "plies": 2, "pattern": "check", "every": True}, "does not go with every"),
         ({"split_every": 2, "split_by": "eco"}, "not both"),
         ({"pattern": "check", "variations": True, "no_variations": True, "from_match": True}, "no-variations"),
     ],

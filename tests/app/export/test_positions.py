@@ -76,9 +76,9 @@ def test_unique_gives_each_position_where_it_first_comes(db, monkeypatch, option
 
 
 def test_unique_takes_transpositions_for_one_opening(imported):
-    db = imported("1. d4 d5 2. Nf3 Nf6 *\n\n1. Nf3 d5 2. d4 e6 *\n\n1. e4 e5 2. f4 *\n\n1. c4 *\n\n")
-    assert db.export(text := io.BytesIO(), plies=3, unique=True, on_note=id) == 2
-    assert re.findall(rb"\n1\. .*", text.getvalue()) == [b"\n1. d4 d5 2. Nf3 *", b"\n1. e4 e5 2. f4 *"]
+    db = imported("1. d4 d5 2. Nf3 Nf6 *\n\n1. Nf3 d5 2. d4 e6 *\n\n1. e4 e5 2. f4 *\n\n1. c4 *\n\n1. c4 *\n\n")
+    assert db.export(text := io.BytesIO(), plies=3, unique=True) == 3
+    assert re.findall(rb"\n1\. .*", text.getvalue()) == [b"\n1. d4 d5 2. Nf3 *", b"\n1. e4 e5 2. f4 *", b"\n1. c4 *"]
 
 
 def test_with_no_search_the_positions_are_those_that_games_are_set_up_in(imported, tmp_path):
@@ -88,6 +88,20 @@ def test_with_no_search_the_positions_are_those_that_games_are_set_up_in(importe
     assert chess.Board.from_epd(first)[1]["c0"] == "<script>alert(1)</script> - ?, a b c "
     assert first.count(";") == 5
     assert notes[0].startswith("Left out 1 game with no set-up position")
+
+
+def test_other_variants_give_positions_only_if_they_are_named(imported):
+    db, notes = imported('1. e4 *\n\n[Variant "Antichess"]\n\n1. e3 *\n\n[Variant "Horde"]\n\n1. a5 *'), []
+    assert len(lines_of(db, "fen", plies=1, on_note=notes.append)) == 1
+    assert notes == ["Left out 2 games of other variants; name one with --variant"]
+    assert len(lines_of(db, "fen", plies=1, variant="horde")) == 1
+    assert lines_of(db, "fen", variant="horde", on_note=id) == []
+
+
+def test_a_sheet_of_final_positions_gets_a_note(imported):
+    notes = []
+    lines_of_sheet(imported(PUZZLES), pattern="mate", on_note=notes.append)
+    assert notes[0].startswith("No move follows 2 of the diagrams")
 
 
 class Page(HTMLParser):

@@ -9,9 +9,10 @@ import tempfile
 import threading
 from pathlib import Path
 
+import pyarrow as pa
 import pytest
 from helpers.cases import CASES, load, pgn_of
-from helpers.command_line import CLASSICS, CLUB, child, posix_only
+from helpers.command_line import CLASSICS, CLUB, child, posix_only, wait_for
 from helpers.support import numbered_games, write_pgn
 from helpers.trees import random_tree
 
@@ -117,7 +118,7 @@ def test_errors_in_the_games_are_told_of(run):
         status, _, err = run(command, write_pgn(Path("club.pgn"), CLUB))
         assert (status, err) == (
             0,
-            "The games have 1 error; a game is kept up to its error. To see them: pgnlake check club.pgn\n",
+            "The games have 1 error; a game is kept up to its error. pgnlake check lists them\n",
         )
 
 
@@ -173,3 +174,47 @@ def test_games_come_out_of_a_pipe_while_more_are_going_in(monkeypatch):
         has_output.set()
         process.stdout.read()
         assert (first, was_feeding, process.wait()) == (b"[Event", True, 0)
+
+
+def test_the_file_that_standard_output_goes_to_is_not_read():
+    write_pgn(Path("a.pgn"), CLUB)
+    refusal = pytest.raises(pgnlake.OutputError, match="read from it")
+    with Path("merged.pgn").open("wb") as merged, pgnlake.open("*.pgn") as db, refusal:
+        db.export(merged)
+
+
+@pytest.mark.parametrize(("command", "printed"), [(["export", "-"], ""), (["find", "-", "--count"], "0\n")])
+def test_an_empty_pipe_has_no_games(run, monkeypatch, command, printed):
+    with write_pgn(Path("empty"), "").open() as file:
+        monkeypatch.setattr("sys.stdin", file)
+        assert run(*command) == (0, printed, "")
+
+
+def test_a_table_can_be_opened_but_not_its_text(run):
+    with pgnlake.open(pa.table({"White": ["Ann"], "movetext": ["1. e4"]})) as db:
+        assert db.export("out.pgn") == 1
+    write_pgn(Path("a.csv"), 'White,movetext\nAnn,"1. e4 *\n\n[White ""Bo""]\n\n1. d4 *"\n')
+    assert "a CSV table" in run("find", "a.csv").err
+
+
+@pytest.mark.parametrize(
+    "command",
+    [["verify", "URL"], ["import", "URL", "a.pgn"], ["export", "a.pgn", "URL"], ["export", "a.pgn", "-o", "URL"]],
+)
+def test_a_url_in_the_wrong_place_is_refused_without_its_secrets(run, command):
+    write_pgn(Path("a.pgn"), CLUB)
+    status, out, err = run(*(each.replace("URL", "http://bob:SECRET@127.0.0.1/a.pgn?sig=SECRET") for each in command))
+    assert (status, "SECRET" in out + err, "http://127.0.0.1/a.pgn" in err) == (2, False, True)
+    assert sorted(path.name for path in Path().iterdir()) == ["a.pgn", "temporary"]
+
+
+@posix_only
+def test_a_command_that_is_terminated_leaves_nothing(monkeypatch):
+    monkeypatch.setenv("TMPDIR", tempfile.gettempdir())
+    with child("export", "-", "--split-every", "9", "-o", "parts") as process:
+        process.stdin.write(CLUB.encode())
+        process.stdin.flush()
+        wait_for("parts/.pgnlake-*")
+        process.terminate()
+        assert process.wait(60) == 143
+    assert not Path("parts").exists()

@@ -4,6 +4,7 @@ import datetime
 import decimal
 import subprocess
 import sys
+from decimal import Decimal
 from pathlib import Path
 
 import duckdb
@@ -183,3 +184,10 @@ def test_other_parquet_files_in_a_folder_are_passed_over():
         pgnlake.check("db")
     saved("d/games.parquet", TABLE)
     assert "half-written.parquet" in pgnlake.check("d").failures[0]
+
+
+@pytest.mark.parametrize("scale", [0, 1, 10])
+def test_a_whole_decimal_has_no_point(scale):
+    values = pa.array([Decimal(1500), Decimal(0)], pa.decimal128(20, scale))
+    tags = pgnlake.read(pa.table({"Value": values, "movetext": ["1. e4"] * 2}), "tags").read_all().to_pylist()
+    assert [tag["value"] for tag in tags if tag["name"] == "Value"] == ["1500", "0"]
