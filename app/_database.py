@@ -135,13 +135,20 @@ class Database:
         return count if limit is None else min(count, limit)
 
     def explore(
-        self, fen: str | None = None, /, *, limit: int | None = None, **selection: Unpack[Selection]
+        self,
+        fen: str | None = None,
+        /,
+        *,
+        limit: int | None = None,
+        history: bool = False,
+        **selection: Unpack[Selection],
     ) -> pa.Table:
         """Return a row for each move played from a position, by default the start, in the games that `find` would give.
 
         The most played comes first. The schema's metadata has the position's own `fen`, `eco` and `opening`.
+        With `history`, there is a row for each year and move instead, with its `share` of that year's games.
         """
-        from pgnlake.queries.search.explore import list_moves
+        from pgnlake.queries.search.explore import list_history, list_moves
 
         check_limit(limit)
         if selection.get("order_by") is not None:
@@ -149,7 +156,35 @@ class Database:
         if fen is None and selection.get("fen") is None and selection.get("moves") is None:
             selection["moves"] = ""
         with self._snapshot() as snapshot:
-            return list_moves(_search(snapshot, selection, fen)).slice(0, limit)
+            return (list_history if history else list_moves)(_search(snapshot, selection, fen)).slice(0, limit)
+
+    def novelties(self, *, limit: int | None = None, **selection: Unpack[Selection]) -> pa.Table:
+        """Return each game's first move to a position that no game of an earlier date reached, and the usual move.
+
+        The selection chooses the games that are listed. The earlier ones are always those of the whole database.
+        """
+        from pgnlake.queries.preparation.novelties import list_novelties
+
+        check_limit(limit)
+        with self._snapshot() as snapshot:
+            return list_novelties(_search(snapshot, selection), limit)
+
+    def repertoire(
+        self, file: PathName, *, summary: bool = False, limit: int | None = None, **selection: Unpack[Selection]
+    ) -> pa.Table:
+        """Return for each game the move by which it last left the positions of a PGN file, and the file's own moves.
+
+        With `summary`, there is a row for each position that is left instead, the most frequent first. Raises
+        SourceError if the file has an error.
+        """
+        from pgnlake.ingest.move_lines import read_move_lines
+        from pgnlake.ingest.sources.inputs import find_inputs
+        from pgnlake.queries.preparation.repertoire import Repertoire, list_exits, summarize_exits
+
+        check_limit(limit)
+        repertoire = Repertoire(*read_move_lines(find_inputs([file])))
+        with self._snapshot() as snapshot:
+            return (summarize_exits if summary else list_exits)(_search(snapshot, selection), repertoire, limit)
 
     def export(
         self,

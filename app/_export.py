@@ -108,10 +108,10 @@ class Export:
             if options.from_match:
                 return Wanted(ids_of(self._take(places)), places, marks)
             return Wanted(self._take(games_in(places)[: self._left]), marks=marks)
-        if not (options.mark or plan.is_similar or plan.order_by is not None):
-            return Wanted(self._take(search.game_ids(self._left)))
+        if not options.mark:
+            return Wanted(self._take(search.ordered_ids(self._left)))
         hits = search.hits_of_games(self._left)
-        return Wanted(self._take(games_in(hits)), marks=hits if options.mark else NO_HITS)
+        return Wanted(self._take(games_in(hits)), marks=hits)
 
     def _batches(self, search: Search, wanted: Wanted) -> Iterator[PgnBatch]:
         for batch in ordered_batches(search.snapshot, wanted, self._options):

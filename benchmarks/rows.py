@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from functools import partial
 
-from benchmarks import filters, inputs, jobs, searches, sql
+from benchmarks import filters, inputs, jobs, preparation, searches, sql
 from benchmarks.comparison import Group, Row
 from benchmarks.jobs import COMPACT, FILE_CHANGES, check, import_, import_again, scid_import
 from benchmarks.metrics import CPU, INDEX_SIZE, LATENCY, MIB, PEAK_MEMORY, SECONDS, SIZE, WALL
@@ -167,6 +167,15 @@ GROUPS = (
         "Database size",
         [_size_row(), _size_row(COMPACT), _size_row(COMPACT, "--no-index", min_ratio=5)],
         Dataset.CLOCKS,
+    ),
+    Group(
+        "preparation",
+        "Preparing against one player: the whole command, wall time",
+        [
+            Row(job, None, SECONDS, ceiling=lambda totals: 1)
+            for job in (preparation.novelties(), preparation.repertoire())
+        ],
+        is_raced_with_release=False,
     ),
     Group(
         "start",

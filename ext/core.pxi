@@ -110,6 +110,7 @@ include "index/read/game_filter.pxi"
 include "index/read/blocks.pxi"
 include "index/read/look_up.pxi"
 include "index/read/hits.pxi"
+include "index/read/earlier_games.pxi"
 include "index/read/scan.pxi"
 include "index/read/digest.pxi"
 

@@ -47,6 +47,12 @@ def rating_sums(arrivals: Arrivals) -> NDArray[np.int64]:
     return sums
 
 
+def years_of(arrivals: Arrivals) -> NDArray[np.int64]:
+    """Return each game's year, or 0."""
+    years: NDArray[np.int64] = arrivals["summary"].astype(np.int64) >> native.SUMMARY_FIELDS["year"].start
+    return years
+
+
 def player_keys(names: Array, fide_ids: Array) -> NDArray[np.uint32]:
     keys = np.empty(len(names), np.uint32)
     native.player_keys(borrow_strings(names), numbers_or(fide_ids, 0), keys)

@@ -275,8 +275,8 @@ def hash_tags(names: BorrowedStrings, values: BorrowedStrings, wanted: bytes, ha
 
 class MoveTallies:
     def add(self, arrivals: Buffer) -> None: ...
-    def by_move(self) -> dict[int, tuple[list[int], int, int, int, list[tuple[int, int]]]]:
-        """Return by move code: games by result, the count and sum of ratings, the last year, and the top games."""
+    def by_move(self) -> dict[int, tuple[list[int], list[int], list[int], int, list[tuple[int, int]]]]:
+        """Return by move code: games by result, each side's count and sum of ratings, the last year, the top games."""
 
 INDEX_KEY_BITS: int
 MAX_GAMES_IN_RUN: int
@@ -343,6 +343,25 @@ class RunHits:
         """Return them as `game_summary.ARRIVAL`. `ranks` is a range of all the hits, before any is filtered out."""
 
     def tally(self, tallies: MoveTallies, game_ids: NDArray[np.int64] | None = None, bounds: object = None) -> None: ...
+
+class EarlierGames:
+    """A run's games that were played before some day. `days` has a year and a day of it for each line.
+
+    `game_ids` and `last_days` give the last day on which each game of those years could have been played.
+    """
+
+    def __new__(
+        cls, run: Run, games_files: Callable[[int], Buffer], game_ids: NDArray[np.int64], last_days: NDArray[np.int64]
+    ) -> Self: ...
+    def skip_known_plies(
+        self, packed_moves: BorrowedStrings, days: NDArray[np.int64], rows: NDArray[np.int64], plies: NDArray[np.int64]
+    ) -> None:
+        """Move these rows' `plies` on to a position that no earlier game reached, or to one past the line's end."""
+
+    def count_moves(
+        self, packed_moves: BorrowedStrings, days: NDArray[np.int64], rows: NDArray[np.int64], plies: NDArray[np.int64]
+    ) -> dict[str, RawColumn]:
+        """Return `row`, `san` and `games` for each move that earlier games played at these rows' plies."""
 
 def expect_look_ups(games_file: Buffer) -> None:
     """Tell the system not to read ahead in a mapped file."""

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 import pyarrow as pa
+from numpy.typing import NDArray
 
 from pgnlake.ext import arrow, native
 from pgnlake.ext.arrow import GameIds
@@ -53,6 +54,10 @@ class Partition:
 
     def look_up(self, position: native.Position) -> native.RunHits:
         return self.run.look_up(position, self._games_of_part)
+
+    def earlier_games(self, game_ids: GameIds, last_days: NDArray[np.int64]) -> native.EarlierGames:
+        with as_database_error(self.run_path):
+            return native.EarlierGames(self.run, self._games_of_part, game_ids, last_days)
 
     def packed_moves(self, file: GameFile, game_ids: GameIds) -> arrow.Array:
         """Return the moves of some games of one file. A run knows where each one's lie."""

@@ -185,6 +185,13 @@ def fuzz_pattern(rng, build):
         build.apply("pattern_ply", blob, strings(build, pattern.encode("latin-1")))
 
 
+def novelties_in(build, blobs, lines, ply):
+    run, file = build.Run(exact(run_of(build, blobs)), range(1)), exact(games_file_of(blobs))
+    earlier, days, row = build.EarlierGames(run, lambda part: file, ply, ply), np.array([[1, 1]]), np.array([0])
+    earlier.count_moves(lines, days, row, ply)
+    earlier.skip_known_plies(lines, days, row, ply.copy())
+
+
 def fuzz_packed(rng, build):
     _, blobs, readings, _ = seeds()
     moves = mutated(rng, rng.choice(blobs), [rng.randbytes(2), rng.choice(blobs)[:9]])
@@ -212,6 +219,7 @@ def fuzz_packed(rng, build):
         lambda: build.book_counts(blob, one, one, 40),
         lambda: build.bucket_lines(one, blob, np.zeros(1, np.uint64)),
         lambda: build.shared_lines(one * 0, one, np.ones(1, np.int8), blob),
+        lambda: novelties_in(build, rng.sample(blobs, 20), blob, ply),
         lambda: build.OpeningTable(["8/8/8/8/8/8/8/K1k5 w"]).deepest(blob),
         lambda: run_of(build, [moves] * 17, checks_moves=rng.random() < 0.5, key_bits=rng.randint(1, 28)),
     ):

@@ -13,7 +13,7 @@ import click
 import pgnlake
 from pgnlake._arguments import shown_name
 
-from . import export_commands, import_commands, query_commands, upkeep_commands
+from . import export_commands, import_commands, preparation_commands, query_commands, upkeep_commands
 from .interrupts import ReliableInterrupts
 from .terminal import printable
 
@@ -21,14 +21,28 @@ _DATA_AT_FAULT = 1
 _USAGE = 2
 _BY_SIGNAL = 128
 _PIPE_CLOSED = 141
+_TASKS = {
+    "Get games in": ("import", "check", "openings"),
+    "Search": ("find", "explore", "sql", "show", "players", "serve"),
+    "Prepare": ("novelties", "repertoire"),
+    "Get games out": ("export", "book", "attach"),
+    "Keep a database": ("info", "duplicates", "edit", "remove", "optimize", "verify"),
+}
 
 
 class _Commands(click.Group):
-    """Refuses an option that is repeated. Click would drop all but its last value, and so take the wrong games."""
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        """List the commands by task, with their summaries in one column."""
+        width = max(map(len, self.commands))
+        for task, names in _TASKS.items():
+            with formatter.section(task):
+                summaries = (self.commands[name].get_short_help_str(2 * formatter.width) for name in names)
+                formatter.write_dl([(name.ljust(width), text) for name, text in zip(names, summaries, strict=True)])
 
     def resolve_command(
         self, ctx: click.Context, args: list[str]
     ) -> tuple[str | None, click.Command | None, list[str]]:
+        """Refuse an option that is repeated. Click would drop all but its last value, and so take the wrong games."""
         name, command, arguments = super().resolve_command(ctx, args)
         if command is not None:
             # A trial parse, which converts nothing and leaves other faults to the real one.
@@ -49,7 +63,7 @@ def _takes_one_value(option: click.Option) -> bool:
     cls=_Commands,
     commands=[
         command
-        for module in (import_commands, query_commands, export_commands, upkeep_commands)
+        for module in (import_commands, query_commands, preparation_commands, export_commands, upkeep_commands)
         for command in vars(module).values()
         if isinstance(command, click.Command)
     ],

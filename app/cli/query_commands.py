@@ -156,6 +156,7 @@ def find(
 
 @options.query_command
 @options.selection
+@click.option("--history", is_flag=True, help="A row for each year and move, with its share of that year's games.")
 @options.row_limit
 @options.output()
 def explore(
@@ -175,7 +176,7 @@ def explore(
     output = Output(format_, path, raw, limit)
     with open_db() as database:
         moves = database.explore(limit=limit, **selection)
-        if output.format != "table":
+        if output.format != "table" or selection["history"]:
             output.write(moves.to_reader())
             return
         with output.open() as file:

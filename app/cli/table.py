@@ -48,7 +48,7 @@ def write_moves(file: BinaryIO, db: pgnlake.Database, moves: pa.Table) -> None:
     if not rows:
         file.write(b"No game goes on from this position. To look further, add --variations or --variant.\n")
         return
-    names = ["san", *_COUNTS, "white_score", "", "average_elo", "last_year", "opening"]
+    names = ["san", *_COUNTS, "white_score", "", "average_elo", "mover_elo", "performance", "last_year", "opening"]
     shown = len(names) - (not any(row["opening"] for row in rows))
     to_right = [name not in ("san", "", "opening") for name in names]
     _write_aligned(file, names[:shown], [_move_cells(row)[:shown] for row in rows], to_right[:shown])
@@ -135,8 +135,7 @@ def _move_cells(row: dict[str, Any]) -> list[str]:
         *(f"{row[name]:,}" for name in _COUNTS),
         "" if row["white_score"] is None else f"{row['white_score']:.1%}",
         _score_bar(row["white_wins"], row["draws"], row["black_wins"]),
-        str(row["average_elo"] or ""),
-        str(row["last_year"] or ""),
+        *(str(row[name] or "") for name in ("average_elo", "mover_elo", "performance", "last_year")),
         printable(row["opening"] or ""),
     ]
 

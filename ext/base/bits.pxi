@@ -56,3 +56,13 @@ cdef inline void unpack_group(uint32_t* numbers, Cursor at, size_t bits) noexcep
     cdef size_t index
     for index in range(GROUP_SIZE):
         numbers[index] = load64(at + index * bits // 8) >> (index * bits % 8) & bit(bits) - 1
+
+
+cdef size_t first_at_least(const int64_t* numbers, size_t count, int64_t least) noexcept nogil:
+    """Return where a number stands, or would, among some that rise."""
+    cdef size_t first = 0
+    cdef size_t middle
+    while first < count:
+        middle = (first + count) // 2
+        first, count = (middle + 1, count) if numbers[middle] < least else (first, middle)
+    return first

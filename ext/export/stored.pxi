@@ -34,15 +34,6 @@ cdef struct StoredGames:
     Strings tag_columns[MAX_TAG_KINDS]  # the text that a typed column gives back; no rows for a tag that has none
 
 
-cdef size_t first_at_least(const int64_t* numbers, size_t count, int64_t least) noexcept nogil:
-    cdef size_t first = 0
-    cdef size_t middle
-    while first < count:
-        middle = (first + count) // 2
-        first, count = (middle + 1, count) if numbers[middle] < least else (first, middle)
-    return first
-
-
 cdef inline void go_to_game(StoredNotes* notes, int64_t ordinal) noexcept nogil:
     notes.next = first_at_least(notes.game, notes.rows, ordinal)
     notes.end = notes.next

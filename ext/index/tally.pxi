@@ -13,8 +13,8 @@ cdef struct Arrival:  # of a game at a position
 cdef struct Tally:
     uint64_t part  # of the run that stores it
     uint64_t results[4]  # by Result
-    uint64_t ratings
-    uint64_t rating_sum
+    uint64_t ratings[2]  # by Color
+    uint64_t rating_sums[2]
     uint64_t top[TOP_GAMES]  # falling: the sum of a game's ratings, above the complement of its id
     uint32_t last_year
     uint32_t move
@@ -55,8 +55,10 @@ cdef inline void tally_game(Tallies* tallies, uint32_t move, int64_t game_id, ui
     cdef uint64_t black_elo = bit_field(summary, BLACK_ELO_FIELD, YEAR_FIELD)
     cdef uint64_t rating_sum = white_elo + black_elo
     tally.results[bit_field(summary, RESULT_FIELD, WHITE_ELO_FIELD)] += 1
-    tally.ratings += (white_elo != 0) + (black_elo != 0)
-    tally.rating_sum += rating_sum
+    tally.ratings[WHITE] += white_elo != 0
+    tally.ratings[BLACK] += black_elo != 0
+    tally.rating_sums[WHITE] += white_elo
+    tally.rating_sums[BLACK] += black_elo
     tally.last_year = max(tally.last_year, <uint32_t>bit_field(summary, YEAR_FIELD, SUMMARY_END))
     if unlikely(rating_sum >= tally.top[TOP_GAMES - 1] >> RANK_ID_BITS):
         rank_game(tally, rating_sum << RANK_ID_BITS | ~game_id & (bit(RANK_ID_BITS) - 1))
@@ -67,8 +69,9 @@ cdef void add_tally(Tallies* tallies, const Tally* other) noexcept nogil:
     cdef int index
     for index in range(4):
         tally.results[index] += other.results[index]
-    tally.ratings += other.ratings
-    tally.rating_sum += other.rating_sum
+    for index in range(2):
+        tally.ratings[index] += other.ratings[index]
+        tally.rating_sums[index] += other.rating_sums[index]
     tally.last_year = max(tally.last_year, other.last_year)
     for index in range(TOP_GAMES):
         rank_game(tally, other.top[index])

@@ -31,11 +31,7 @@ cdef class Run:
         view.files, view.fetch = <void*>found, fetch_for_hits
         cdef bint is_sound = look_up(&found.hits, &view, &position.wanted)
         found.games_file = None
-        if found.error:
-            raise found.error
-        if hits_lack_memory(&found.hits):
-            raise MemoryError()
-        check_run(is_sound)
+        found.check(is_sound)
         return found
 
     def scan(self, Matcher matcher not None, const uint8_t[::1] games_file, game_ids=None, bounds=None):
@@ -109,6 +105,14 @@ cdef class RunHits:
         except BaseException as error:
             self.error = error
             return span_of(b"")
+
+    cdef int check(self, bint is_sound) except -1:
+        """Raise whatever has gone wrong in a look-up."""
+        if self.error:
+            raise self.error
+        if hits_lack_memory(&self.hits):
+            raise MemoryError()
+        return check_run(is_sound)
 
     cdef void open_cursor(self, HitCursor* cursor, RunFilter games) noexcept:
         cursor.hits, cursor.run, cursor.game_filter = &self.hits, &self.run.view, &games.view
@@ -184,7 +188,7 @@ cdef class MoveTallies:
         for index in range(self.tallies.count):
             tally = &self.tallies.each[index]
             top = [(rank >> RANK_ID_BITS, ~rank & (bit(RANK_ID_BITS) - 1)) for rank in tally.top if rank]
-            found[tally.move] = (tally.results, tally.ratings, tally.rating_sum, tally.last_year, top)
+            found[tally.move] = (tally.results, tally.ratings, tally.rating_sums, tally.last_year, top)
         return found
 
 

@@ -49,7 +49,7 @@ def filtered_ids(snapshot: Snapshot, plan: Plan, limit: int | None = None) -> Ga
     return game_ids[:limit]
 
 
-def ordered_ids(snapshot: Snapshot, plan: Plan, limit: int | None) -> GameIds:
+def ids_in_order(snapshot: Snapshot, plan: Plan, limit: int | None) -> GameIds:
     """Return the first games that meet the conditions of a plan which has an order, and names no player."""
     _require_variant(snapshot, plan)
     ending = order_clause(plan, "game_id", limit)

@@ -15,13 +15,13 @@ from numpy.typing import NDArray
 
 from pgnlake.ext import arrow, native
 from pgnlake.ext.arrow import GameIds
-from pgnlake.ext.game_summary import rating_sums
+from pgnlake.ext.game_summary import Arrivals, rating_sums
 from pgnlake.queries.snapshot import Snapshot
 from pgnlake.store.forks import cached_property
 from pgnlake.store.number_sets import distinct
 from pgnlake.store.workers import cluster_client, thread_count
 
-from .candidates import candidates_for, filtered_count, filtered_ids, ordered_ids
+from .candidates import candidates_for, filtered_count, filtered_ids, ids_in_order
 from .hits import NO_HITS, Hits, games_in, hits_without_plies, ids_of, joined
 from .notes import send_note, undecided_note
 from .order import check_order, ordered_hits
@@ -52,7 +52,7 @@ class Search:
         if self.plan.order_by is None:
             return self._hits(limit)[:limit] if self.plan.has_hits else hits_without_plies(self.game_ids(limit))
         if not (self.plan.has_hits or self.plan.has_players):
-            return hits_without_plies(ordered_ids(self.snapshot, self.plan, limit))
+            return hits_without_plies(ids_in_order(self.snapshot, self.plan, limit))
         if not self.plan.has_hits:
             return ordered_hits(self.snapshot, self.plan, hits_without_plies(self.game_ids()), limit)
         # With no bound on the distance, the order of all games would have nothing to do with the position.
@@ -78,6 +78,12 @@ class Search:
             return filtered_ids(self.snapshot, self.plan, limit)
         return distinct(ids_of(self.hits_of_games(limit)))
 
+    def ordered_ids(self, limit: int | None = None) -> GameIds:
+        """Return the first `limit` games, in the search's order."""
+        if self.plan.is_similar or self.plan.order_by is not None:
+            return games_in(self.hits_of_games(limit))
+        return self.game_ids(limit)
+
     @cached_property
     def game_ids_unless_all(self) -> GameIds | None:
         """As `game_ids`, but None for a plan that takes every game."""
@@ -99,11 +105,13 @@ class Search:
 
     def tally_moves(self) -> native.MoveTallies:
         """Return the totals of the moves that main lines first play from the position or, with none, from the start."""
-        if self._ends_at_position:
-            finder, candidates = self._position_step
-            return finder.tally_moves(candidates)
-        finder = PositionFinder(self.snapshot.partitions, self.plan.position)
-        return finder.tally_moves(Candidates(self.game_ids_unless_all))
+        finder, candidates = self._position_of_games()
+        return finder.tally_moves(candidates)
+
+    def arrivals(self) -> Iterator[Arrivals]:
+        """Yield in batches the first arrivals that `tally_moves` adds up."""
+        finder, candidates = self._position_of_games()
+        return finder.batches(candidates)
 
     def next_moves(self) -> Hits:
         """Return a hit for each different move that a game plays from the position, in order of id."""
@@ -146,6 +154,12 @@ class Search:
     def _position_step(self) -> tuple[PositionFinder, Candidates]:
         finder = PositionFinder(self.snapshot.partitions, self.plan.position)
         return finder, candidates_for(self.snapshot, self.plan, finder)
+
+    def _position_of_games(self) -> tuple[PositionFinder, Candidates]:
+        """Return a finder of the position, and the games to look for it in."""
+        if self._ends_at_position:
+            return self._position_step
+        return PositionFinder(self.snapshot.partitions, self.plan.position), Candidates(self.game_ids_unless_all)
 
     @cached_property
     def _filtered_ids(self) -> GameIds | None:

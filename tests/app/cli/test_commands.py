@@ -126,3 +126,8 @@ def test_show_draws_the_last_position_and_says_why_a_game_stops(run):
     out = run("show", "db", 3).out
     assert "\nerror: 2. Ke3 is illegal" in out
     assert out.endswith("Ply 2: rnbqkbnr/pppp1ppp/8/4p3/4P3/8/PPPP1PPP/RNBQKBNR w KQkq - 0 2\n")
+
+
+def test_help_lists_every_command_once_under_its_task(run):
+    sections = run("--help").out.partition("Get games in:")[2]
+    assert sorted(re.findall(r"^  (\w+)  ", sections, re.MULTILINE)) == sorted(pgnlake.cli.cli.commands)

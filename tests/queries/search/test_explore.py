@@ -62,7 +62,7 @@ def played(games):
         board, seen = game.board(), set()
         for move in list(game.mainline_moves())[:12]:
             if (epd := board.epd()) not in seen:
-                found[epd][board.san(move), move.uci()].append(game_id)
+                found[epd][board.san(move), move.uci(), chess.COLOR_NAMES[board.turn].title()].append(game_id)
             seen.add(epd)
             board.push(move)
     return found
@@ -74,7 +74,7 @@ def ratings_of(game):
 
 def expected_rows(games, moves, is_kept=lambda game_id: True):
     table = []
-    for (san, uci), all_ids in moves.items():
+    for (san, uci, mover), all_ids in moves.items():
         if ids := list(filter(is_kept, all_ids)):
             own = [games[1][game_id - 1] for game_id in ids]
             results = Counter(game.headers["Result"] for game in own)
@@ -82,20 +82,22 @@ def expected_rows(games, moves, is_kept=lambda game_id: True):
             years = [int(year) for game in own if (year := game.headers["Date"][:4]).isdigit()]
             top = sorted(ids, key=lambda game_id: -sum(ratings_of(games[1][game_id - 1])))[:3]
             average = int(sum(ratings) / len(ratings) + 0.5) if ratings else None
+            movers = [int(text) for game in own if (text := game.headers.get(f"{mover}Elo", "")).isdigit()]
+            mover_average = int(sum(movers) / len(movers) + 0.5) if movers else None
             counts = len(ids), results["1-0"], results["1/2-1/2"], results["0-1"]
-            table.append((san, uci, *counts, average, max(years, default=None), top))
+            table.append((san, uci, *counts, average, max(years, default=None), top, mover_average))
     return sorted(table, key=lambda row: (-row[2], row[0]))
 
 
 def explored(db, fen, **selection):
-    table = db.explore(fen, **selection).drop_columns(["white_score", "eco", "opening"])
+    table = db.explore(fen, **selection).drop_columns(["white_score", "eco", "opening", "performance", "score"])
     return [tuple(row.values()) for row in table.to_pylist()]
 
 
 def test_the_moves_from_a_position_are_those_that_the_games_played(db, games, played):
     popular = sorted(played, key=lambda epd: -sum(map(len, played[epd].values())))
     assert sum(map(len, played[popular[0]].values())) > 512  # so many have stored totals
-    special = [epd for epd in popular if any("=" in san or "O" in san for san, _ in played[epd])]
+    special = [epd for epd in popular if any("=" in san or "O" in san for san, *_ in played[epd])]
     for epd in popular[:8] + special[:15] + random.Random(1).sample(popular, 5):
         assert explored(db, epd) == expected_rows(games, played[epd]), epd
     assert explored(db, None) == explored(db, chess.STARTING_FEN)

@@ -1,0 +1,114 @@
+"""Each game's first position that no game of an earlier date reached, found in the index."""
+
+from typing import Any, NamedTuple, TypeAlias
+
+import numpy as np
+import pyarrow as pa
+
+from pgnlake.ext import arrow, native
+from pgnlake.ext.arrow import GameIds
+from pgnlake.queries.partitions import Partition
+from pgnlake.queries.search.notes import send_note
+from pgnlake.queries.search.pipeline import Search
+from pgnlake.queries.snapshot import Snapshot
+from pgnlake.queries.view_sql import sql_file
+from pgnlake.store.errors import QueryError
+from pgnlake.store.files import as_database_error
+from pgnlake.store.number_sets import NO_NUMBERS, Numbers, distinct, is_in
+
+from .move_rows import main_lines, move_rows
+
+_COUNTS = pa.schema({"row": pa.int64(), "san": pa.large_string(), "games": pa.int64()})
+_DAYS = """
+SELECT game_id, year::BIGINT AS year, dayofyear(first_day) AS first_day, dayofyear(last_day) AS last_day
+FROM (
+    SELECT game_id, year, date AS first_day, date AS last_day FROM games WHERE date IS NOT NULL
+    UNION ALL (\n{partial})
+)
+WHERE year IN ({years}) ORDER BY game_id
+"""
+
+_Finders: TypeAlias = list[tuple[Partition, native.EarlierGames]]
+
+
+class _Calendar(NamedTuple):
+    """The games of some years, with the first and the last day of the year on which each could have been played."""
+
+    game_ids: GameIds
+    years: Numbers
+    first_days: Numbers
+    last_days: Numbers
+
+
+def list_novelties(search: Search, limit: int | None) -> pa.Table:
+    """Return a row for each of the first `limit` games that has a year. All the games count as earlier ones."""
+    snapshot = search.snapshot
+    if not snapshot.partitions.is_indexed:
+        raise QueryError(
+            "novelties are found in the position index, which these games lack; pgnlake optimize builds it"
+        )
+    chosen = search.ordered_ids(limit)
+    calendar = _calendar(snapshot, distinct(chosen))
+    game_ids = chosen[is_in(chosen, calendar.game_ids)]
+    if undated := len(chosen) - len(game_ids):
+        games = "1 game" if undated == 1 else f"{undated:,} games"
+        send_note(search.plan.selection.get("on_note"), f"Left out {games} with no year, since nothing is earlier")
+    rising = distinct(game_ids)
+    finders = [(each, each.earlier_games(calendar.game_ids, calendar.last_days)) for each in snapshot.partitions]
+    plies, usual = [NO_NUMBERS], [_usual_moves([], 0)]
+    for ids, lines, lengths in main_lines(snapshot, rising):
+        rows = calendar.game_ids.searchsorted(ids)
+        days = np.column_stack([calendar.years[rows], calendar.first_days[rows]])
+        plies.append(own := _new_plies(finders, lines, lengths, days))
+        usual.append(_usual_moves(_earlier_moves(finders, lines, days, own), len(ids)))
+    order = rising.searchsorted(game_ids)
+    table, usual_rows = move_rows(snapshot, game_ids, np.concatenate(plies)[order]), pa.concat_tables(usual)
+    for name in usual_rows.column_names:
+        table = table.append_column(name, usual_rows[name].take(arrow.number_array(order)))
+    return table
+
+
+def _calendar(snapshot: Snapshot, game_ids: GameIds) -> _Calendar:
+    years = distinct(*(arrow.numbers_or(games["year"], 0) for games in snapshot.partitions.games(["year"], game_ids)))
+    query = _DAYS.format(partial=sql_file("partial_dates"), years=", ".join(map(str, years[years > 0])) or "NULL")
+    rows = snapshot.fetch(query)
+    return _Calendar(*(arrow.table_numbers(rows, name) for name in rows.column_names))
+
+
+def _new_plies(finders: _Finders, lines: arrow.Array, lengths: Numbers, days: Numbers) -> Numbers:
+    """Return each line's first new ply, or 0 if it has none. A ply is new once no run can move the line on from it."""
+    borrowed = arrow.borrow_strings(lines)
+    plies = np.ones(len(lines), np.int64)
+    tried_at = np.zeros((len(finders), len(lines)), np.int64)
+    is_moving = True
+    while is_moving:
+        is_moving = False
+        for (partition, finder), tried in zip(finders, tried_at, strict=True):
+            if len(rows := np.flatnonzero((plies != tried) & (plies <= lengths))):
+                with as_database_error(partition.run_path):
+                    finder.skip_known_plies(borrowed, days, rows, plies)
+                tried[:], is_moving = plies, True
+    return np.where(plies <= lengths, plies, 0)
+
+
+def _earlier_moves(finders: _Finders, lines: arrow.Array, days: Numbers, plies: Numbers) -> list[pa.Table]:
+    """Return each run's counts of the moves that earlier games played in the place of each novelty."""
+    counts = []
+    for partition, finder in finders:
+        with as_database_error(partition.run_path):
+            raw = finder.count_moves(arrow.borrow_strings(lines), days, np.flatnonzero(plies), plies - 1)
+        counts.append(pa.table(arrow.to_arrays(raw, _COUNTS)))
+    return counts
+
+
+def _usual_moves(counts: list[pa.Table], lines: int) -> pa.Table:
+    """Return each line's most played move, and its games; of two as common, the first by the alphabet."""
+    totals: Any = (
+        pa.concat_tables([_COUNTS.empty_table(), *counts]).group_by(["row", "san"]).aggregate([("games", "sum")])
+    )
+    totals = totals.sort_by([("row", "ascending"), ("games_sum", "descending"), ("san", "ascending")])
+    rows, firsts = np.unique(arrow.table_numbers(totals, "row"), return_index=True)
+    places = np.full(lines, -1)
+    places[rows] = firsts
+    totals = totals.take(arrow.number_array(places, places >= 0))
+    return pa.table({"usual_san": totals["san"].cast(pa.string()), "usual_games": totals["games_sum"]})
