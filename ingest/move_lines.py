@@ -22,7 +22,8 @@ MAX_PLIES = 5_000_000
 
 def read_move_lines(inputs: Sequence[Input]) -> tuple[arrow.Array, Numbers]:
     """Return the packed moves and the number of plies of each line. Raises SourceError at the first error."""
-    lines, lengths = [pa.nulls(0, pa.large_binary())], [NO_NUMBERS]
+    lines: list[arrow.Array] = [pa.nulls(0, pa.large_binary())]
+    lengths = [NO_NUMBERS]
     with (
         start_workers(1) as workers,
         closing(read_sources(plan_from_start(inputs, None, workers), workers, ChunkParser(True))) as events,

@@ -109,8 +109,8 @@ def run(arguments: list[str]) -> int:
     except click.exceptions.Exit as stop:
         return stop.exit_code
     except click.ClickException as error:
-        error.message = re.sub(r"\w+://[^\s()']+", lambda url: shown_name(url[0]), error.message)
-        error.show()
+        error.show(message := io.StringIO())  # which may quote an argument
+        click.echo(re.sub(r"\w+://[^\s()']+", lambda url: shown_name(url[0]), message.getvalue()), err=True, nl=False)
         return error.exit_code
     except pgnlake.Error as error:
         return _fail(str(error), _USAGE if isinstance(error, pgnlake.UsageError) else _DATA_AT_FAULT)

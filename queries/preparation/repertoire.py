@@ -94,7 +94,7 @@ def _exits(snapshot: Snapshot, repertoire: Repertoire, game_ids: Numbers) -> tup
 def _lines_to(snapshot: Snapshot, rows: pa.Table) -> arrow.Array:
     """Return the moves by which each row's first game reached its position."""
     starts, plies = hits_without_plies(arrow.table_numbers(rows, "first_game")), arrow.table_numbers(rows, "ply") - 1
-    lines: list[Any] = [pa.nulls(0, pa.string())]
+    lines: list[arrow.Array] = [pa.nulls(0, pa.string())]
     for count in distinct(plies).tolist():
         lines += moves_from(snapshot.partitions, starts[plies == count], count, "san").chunks
     return pa.concat_arrays(lines).take(arrow.number_array(plies.argsort(kind="stable").argsort()))

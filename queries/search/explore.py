@@ -106,7 +106,8 @@ def _rounded(sums: NDArray[Any], counts: NDArray[np.int64]) -> arrow.Array:
 def _rating_gaps(scores: NDArray[np.float64]) -> NDArray[np.float64]:
     """Return by how much a player is expected to outrate the opponents against whom they make each score."""
     with np.errstate(divide="ignore"):
-        return np.clip(400 * np.log10(scores / (1 - scores)), -_MAX_RATING_GAP, _MAX_RATING_GAP)
+        gaps: NDArray[np.float64] = 400 * np.log10(scores / (1 - scores))
+    return gaps.clip(-_MAX_RATING_GAP, _MAX_RATING_GAP)
 
 
 def _tally_moves(search: Search) -> native.MoveTallies:

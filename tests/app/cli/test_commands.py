@@ -9,6 +9,8 @@ import pytest
 from helpers.command_line import AFTER_D4_D5_NF3, CLASSICS, CLUB, child, game_count
 from helpers.support import write_pgn
 
+import pgnlake.cli
+
 pytestmark = pytest.mark.usefixtures("club")
 
 
