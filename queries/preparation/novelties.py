@@ -18,7 +18,7 @@ from pgnlake.store.number_sets import NO_NUMBERS, Numbers, distinct, is_in
 
 from .move_rows import main_lines, move_rows
 
-_COUNTS = pa.schema([pa.field("row", pa.int64()), pa.field("san", pa.large_string()), pa.field("games", pa.int64())])
+_COUNTS = pa.schema({"row": pa.int64(), "games": pa.int64()}).append(pa.field("san", pa.large_string()))
 _DAYS = """
 SELECT game_id, year::BIGINT AS year, dayofyear(first_day) AS first_day, dayofyear(last_day) AS last_day
 FROM (
