@@ -12,13 +12,14 @@ from pgnlake.queries.search.notes import send_note
 from pgnlake.queries.search.pipeline import Search
 from pgnlake.queries.snapshot import Snapshot
 from pgnlake.queries.view_sql import sql_file
+from pgnlake.store import schemas
 from pgnlake.store.errors import QueryError
 from pgnlake.store.files import as_database_error
 from pgnlake.store.number_sets import NO_NUMBERS, Numbers, distinct, is_in
 
 from .move_rows import main_lines, move_rows
 
-_COUNTS = pa.schema({"row": pa.int64(), "games": pa.int64()}).append(pa.field("san", pa.large_string()))
+_COUNTS = pa.schema({"row": schemas.ID, "san": schemas.TEXT, "games": schemas.ID})
 _DAYS = """
 SELECT game_id, year::BIGINT AS year, dayofyear(first_day) AS first_day, dayofyear(last_day) AS last_day
 FROM (
