@@ -170,10 +170,11 @@ GROUPS = (
     ),
     Group(
         "preparation",
-        "Preparing against one player: the whole command, wall time",
+        f"One player's novelties, and their games against a repertoire of {preparation.REPERTOIRE_LINES:,} lines",
         [
-            Row(job, None, SECONDS, ceiling=lambda totals: 1)
-            for job in (preparation.novelties(), preparation.repertoire())
+            Row(job(question), None, SECONDS, ceiling=lambda totals: 1)
+            for job in (preparation.in_warm_process, preparation.whole_command)
+            for question in preparation.QUESTIONS
         ],
         is_raced_with_release=False,
     ),

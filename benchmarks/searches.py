@@ -108,6 +108,11 @@ def pattern_count(pattern: str = PATTERN) -> Job:
     return scan_count("pattern", pattern)
 
 
+def second_call(workload: Workload, method: str, calls: Sequence[object]) -> Sample:
+    """Time the second of two calls, on the database as it was imported."""
+    return _mean_time(_our_calls(workload, False, method, calls), 1, 2)
+
+
 def pgn_extract_pattern() -> Job:
     """Time pgn-extract on a sample and scale the result, since it would take minutes over millions of games."""
 

@@ -20,6 +20,7 @@ if TYPE_CHECKING:
 
 FORMATS = ("table", "csv", "jsonl", "parquet")
 TABLE_ROWS = 40
+_GATHERED_BYTES = 4 << 20
 NO_OUTPUT_OPTIONS = {"format_": None, "path": None, "raw": False, "limit": None}
 
 
@@ -64,7 +65,7 @@ class Output:
 
         if not rows.schema:  # a statement such as COPY
             return
-        batches = _first_rows(rows, self.rows_wanted)
+        batches = _gathered(_first_rows(rows, self.rows_wanted))
         if self.format != "table":
             from pgnlake._output.rows import write_rows  # it loads DuckDB
 
@@ -111,3 +112,19 @@ def _first_rows(rows: pa.RecordBatchReader, limit: int | None) -> Iterator[pa.Re
             limit -= len(batch)
             if limit <= 0:
                 return
+
+
+def _gathered(batches: Iterator[pa.RecordBatch]) -> Iterator[pa.RecordBatch]:
+    """Join small batches, since each costs a query to write. A search gives one for each row group with a match."""
+    import pyarrow as pa
+
+    waiting: list[pa.RecordBatch] = []
+    size = 0
+    for batch in batches:
+        waiting.append(batch)
+        size += batch.nbytes
+        if size >= _GATHERED_BYTES:
+            yield from pa.Table.from_batches(waiting).combine_chunks().to_batches()
+            waiting, size = [], 0
+    if waiting:
+        yield from pa.Table.from_batches(waiting).combine_chunks().to_batches()

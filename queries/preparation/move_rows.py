@@ -15,6 +15,8 @@ from pgnlake.queries.search.replay.texts import fens_at, moves_from
 from pgnlake.queries.snapshot import Snapshot
 from pgnlake.store.number_sets import Numbers
 
+_BATCH_GAMES = 1 << 16
+
 
 def move_rows(snapshot: Snapshot, game_ids: GameIds, plies: Numbers) -> pa.Table:
     """Return the games' rows, with the `ply`, `color`, `san` and `fen_before` of a move each; NULLs for ply 0."""
@@ -22,7 +24,8 @@ def move_rows(snapshot: Snapshot, game_ids: GameIds, plies: Numbers) -> pa.Table
     before["ply"] = plies - 1
     fens, moves = fens_at(snapshot.partitions, before), moves_from(snapshot.partitions, before, 1, "san")
     rows = game_rows(snapshot, game_ids).add_column(1, "ply", arrow.number_array(plies.astype(np.int32), plies > 0))
-    colors = pc.if_else(pc.match_substring(fens, " w "), "white", "black")
+    white, black = arrow.text_array("white", "black")  # pyarrow would load pandas, if it is there, to convert a str
+    colors = pc.if_else(pc.match_substring(fens, " w "), white, black)
     return rows.append_column("color", colors).append_column("san", bare_san(moves)).append_column("fen_before", fens)
 
 
@@ -33,5 +36,13 @@ def bare_san(moves: Any) -> Any:
 
 def main_lines(snapshot: Snapshot, game_ids: GameIds) -> Iterator[tuple[GameIds, arrow.Array, Numbers]]:
     """Yield some of these games at a time, with their moves and their numbers of plies. The ids must rise."""
-    for games in filter(len, snapshot.partitions.games(["packed_moves", "ply_count"], game_ids)):
-        yield arrow.borrow_numbers(games["game_id"]), games["packed_moves"], arrow.borrow_numbers(games["ply_count"])
+    for first in range(0, len(game_ids), _BATCH_GAMES):
+        ids = game_ids[first : first + _BATCH_GAMES]
+        games = pa.Table.from_batches(snapshot.partitions.games(["packed_moves", "ply_count"], ids))
+        yield ids, arrow.as_one_array(games["packed_moves"]), arrow.table_numbers(games, "ply_count")
+
+
+def text_codes(texts: Any) -> tuple[Numbers, list[str]]:
+    """Return the number of each text among the distinct ones, and those. Grouping rows would load far more."""
+    encoded = pc.dictionary_encode(texts.combine_chunks() if isinstance(texts, pa.ChunkedArray) else texts)
+    return arrow.borrow_numbers(encoded.indices), encoded.dictionary.to_pylist()

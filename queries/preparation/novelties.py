@@ -1,6 +1,6 @@
 """Each game's first position that no game of an earlier date reached, found in the index."""
 
-from typing import Any, NamedTuple, TypeAlias
+from typing import NamedTuple, TypeAlias
 
 import numpy as np
 import pyarrow as pa
@@ -17,7 +17,7 @@ from pgnlake.store.errors import QueryError
 from pgnlake.store.files import as_database_error
 from pgnlake.store.number_sets import NO_NUMBERS, Numbers, distinct, is_in
 
-from .move_rows import main_lines, move_rows
+from .move_rows import main_lines, move_rows, text_codes
 
 _COUNTS = pa.schema({"row": schemas.ID, "san": schemas.TEXT, "games": schemas.ID})
 _DAYS = """
@@ -104,12 +104,14 @@ def _earlier_moves(finders: _Finders, lines: arrow.Array, days: Numbers, plies: 
 
 def _usual_moves(counts: list[pa.Table], lines: int) -> pa.Table:
     """Return each line's most played move, and its games; of two as common, the first by the alphabet."""
-    totals: Any = (
-        pa.concat_tables([_COUNTS.empty_table(), *counts]).group_by(["row", "san"]).aggregate([("games", "sum")])
-    )
-    totals = totals.sort_by([("row", "ascending"), ("games_sum", "descending"), ("san", "ascending")])
-    rows, firsts = np.unique(arrow.table_numbers(totals, "row"), return_index=True)
-    places = np.full(lines, -1)
-    places[rows] = firsts
-    totals = totals.take(arrow.number_array(places, places >= 0))
-    return pa.table({"usual_san": totals["san"].cast(pa.string()), "usual_games": totals["games_sum"]})
+    found = pa.concat_tables([pa.Table.from_batches([], _COUNTS), *counts])
+    codes, sans = text_codes(found["san"])
+    pairs, places = np.unique(arrow.table_numbers(found, "row") * len(sans) + codes, return_inverse=True)
+    totals = np.bincount(places, arrow.table_numbers(found, "games")).astype(np.int64)
+    rows, codes = np.divmod(pairs, max(len(sans), 1))
+    order = np.lexsort([np.argsort(np.argsort(sans))[codes], -totals, rows])
+    best = order[np.unique(rows[order], return_index=True)[1]]
+    moves, games = np.zeros((2, lines), np.int64)
+    moves[rows[best]], games[rows[best]] = codes[best], totals[best]
+    usual_sans = arrow.string_array(sans).take(arrow.number_array(moves, games > 0))
+    return pa.table({"usual_san": usual_sans, "usual_games": arrow.number_array(games, games > 0)})

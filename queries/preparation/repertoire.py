@@ -14,7 +14,7 @@ from pgnlake.queries.snapshot import Snapshot
 from pgnlake.store.errors import QueryError
 from pgnlake.store.number_sets import NO_NUMBERS, Numbers, distinct
 
-from .move_rows import bare_san, main_lines, move_rows
+from .move_rows import bare_san, main_lines, move_rows, text_codes
 
 _PLY_BITS = 32
 
@@ -32,20 +32,18 @@ class Repertoire:
         fens, moves = (
             arrow.to_array(native.texts_at(borrowed, rows, plies, next_moves=n), pa.large_string()) for n in (None, 1)
         )
-        steps = pa.table({"position": pc.replace_substring_regex(fens, r" \d+ \d+$", ""), "san": bare_san(moves)})
-        # Without threads, the moves keep the order of the file.
-        steps = steps.group_by(["position", "san"], use_threads=False).aggregate([])
-        codes: Any = arrow.as_one_array(steps["position"]).dictionary_encode()
+        positions, distinct_fens = text_codes(pc.replace_substring_regex(fens, r" \d+ \d+$", ""))
+        codes, sans = text_codes(bare_san(moves))
         try:
-            self._table = native.OpeningTable(codes.dictionary.to_pylist())
+            self._table = native.OpeningTable(distinct_fens)
         except ValueError as error:
             raise QueryError(f"the repertoire is too large: {error}") from None
-        is_move = arrow.borrow_numbers(pc.binary_length(steps["san"]).combine_chunks()) > 0
-        positions = arrow.borrow_numbers(codes.indices)[is_move]
-        self._sizes = np.bincount(positions, minlength=len(codes.dictionary))
-        order = np.flatnonzero(is_move)[positions.argsort(kind="stable")]
-        sans = arrow.as_one_array(steps["san"]).take(arrow.number_array(order)).cast(pa.string())
-        self._expected = arrow.list_array(self._sizes, sans)
+        # Each position's moves keep the order of the file.
+        steps = np.sort(np.unique(positions * len(sans) + codes, return_index=True)[1])
+        steps = steps[plies[steps] < lengths[rows[steps]]]
+        steps = steps[positions[steps].argsort(kind="stable")]
+        self._sizes = np.bincount(positions[steps], minlength=len(distinct_fens))
+        self._expected = arrow.list_array(self._sizes, arrow.string_array(sans).take(arrow.number_array(codes[steps])))
 
     def exits(self, lines: arrow.Array, lengths: Numbers) -> tuple[Numbers, Numbers]:
         """Return the ply of the move by which each game last left, and the number of the position that it left.
