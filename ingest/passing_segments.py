@@ -39,7 +39,7 @@ def passing_segments(
 ) -> Generator[Segment, None, None]:
     """Yield segments with no index, whose files are in `folder` until the next is asked for.
 
-    The first are small, so that they come soon. `options.where` spares games from being played, where it can be tested
+    The first is small, so that it comes soon. `options.where` spares games from being played, where it can be tested
     on their tags, and `sift` spares them from being written. A damaged source raises SourceError, after the games
     before the damage.
     """
@@ -66,7 +66,7 @@ def passing_segments(
                     raise SourceError(f"{event.record.name}: {event.record.failure}")
                 if buffer.is_full or text_bytes >= enough_bytes:
                     yield from _written(folder, buffer.take())
-                    text_bytes, enough_bytes = 0, min(16 * enough_bytes, _MAX_BYTES)
+                    text_bytes, enough_bytes = 0, _MAX_BYTES
     yield from _written(folder, buffer.take())
 
 

@@ -36,14 +36,22 @@ cdef bint is_wanted_position(const Board* board, const WantedPosition* wanted) n
     )
 
 
+cdef inline Bitboard pawns_at_home(const Board* board) noexcept nogil:
+    return squares_of(board, WHITE, PAWN) & rank_squares(1) | squares_of(board, BLACK, PAWN) & rank_squares(6)
+
+
 cdef inline int next_arrival(Replay* game, const WantedPosition* wanted, Move* following) noexcept nogil:
     """Return the next ply at which a game has the position, NOT_FOUND or DAMAGED. Set the move from it, and play it."""
     cdef Bitboard occupied = occupied_squares(&wanted.board)
-    cdef int fewest_men = popcount(occupied) if is_orthodox(&wanted.board) else 0  # a captured man never returns
+    # In chess a captured man never returns, and nor does a pawn to its home.
+    cdef int fewest_men = popcount(occupied) if is_orthodox(&wanted.board) else 0
+    cdef Bitboard unmoved = pawns_at_home(&wanted.board) if is_orthodox(&wanted.board) else 0
     if game.ply > game.plies:
         return NOT_FOUND
     while occupied_squares(&game.board) != occupied or not is_wanted_position(&game.board, wanted):
         if game.ply == game.plies or popcount(occupied_squares(&game.board)) < fewest_men:
+            return NOT_FOUND
+        if unmoved & ~game.board.by_role[PAWN]:
             return NOT_FOUND
         if not play_if_undamaged(game, CODED_MOVES[code_at(game.codes, game.ply)]):
             return DAMAGED
