@@ -9,18 +9,22 @@ from collections.abc import Generator, Iterable, Iterator
 from contextlib import closing, contextmanager
 from io import BufferedReader
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, cast
+from typing import TYPE_CHECKING, Any, Unpack, cast
 
 from pgnlake.ingest.report import Report, Tally
 from pgnlake.ingest.sources.inputs import ArrowTable, find_inputs, shown_name
 from pgnlake.queries.search.notes import OnNote, send_note, undecided_note
+from pgnlake.queries.search.selection import Selection
 from pgnlake.store.conditions import one_condition
 from pgnlake.store.errors import DatabaseError, SourceError, UsageError
 
 from ._arguments import PathName, is_source, known_parse_options, source_list
 from ._database import Database
+from ._upkeep import optimize
 
 if TYPE_CHECKING:
+    import pyarrow as pa
+
     from pgnlake.queries.search.pipeline import Search
     from pgnlake.queries.search.plan import Plan
     from pgnlake.queries.snapshot import DatabaseReader, Snapshot
@@ -81,6 +85,11 @@ class SourceDatabase(Database):
         if self._imported:
             self._imported.close()
         self._remove_folder()
+
+    def novelties(self, *, limit: int | None = None, **selection: Unpack[Selection]) -> pa.Table:
+        if not self.info().indexed_games:
+            optimize(self._reader.folder, threads=self._options.threads)  # only this needs the index
+        return super().novelties(limit=limit, **selection)
 
     @property
     def _place(self) -> PathName | ArrowTable:

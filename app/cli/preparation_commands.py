@@ -5,18 +5,23 @@ from typing import Any
 
 import click
 
-import pgnlake
-
 from . import options
 from .output import Output
 
 
-@options.database_command
+@options.query_command
 @options.selection
 @options.order_by
 @options.game_limit
 @options.output()
-def novelties(db: str, limit: int | None, format_: str | None, path: Path | None, raw: bool, **selection: Any) -> None:
+def novelties(
+    open_db: options.OpenDatabase,
+    limit: int | None,
+    format_: str | None,
+    path: Path | None,
+    raw: bool,
+    **selection: Any,
+) -> None:
     """List each game's first move to a position that no game of an earlier date reached, and the usual move.
 
     \b
@@ -24,7 +29,7 @@ def novelties(db: str, limit: int | None, format_: str | None, path: Path | None
       pgnlake novelties masters --player "Carlsen, Magnus" --since 2024
     """
     output = Output(format_, path, raw, limit)
-    with pgnlake.open(db) as database:
+    with open_db() as database:
         output.write(database.novelties(limit=output.rows_wanted, **selection).to_reader())
 
 

@@ -56,7 +56,7 @@ def test_it_installs_and_runs(shell, way, tmp_path):
     shell("mv source/examples .; rm -rf source; pgnlake import db examples/classics.pgn", tmp_path)
     assert shell("pgnlake find db --moves '1. e4 e5 2. Nf3' --count", tmp_path) == "5\n"
     assert shell("pgnlake sql db 'SELECT count(*) AS n FROM moves WHERE is_mate' --format csv", tmp_path) == "n\n5\n"
-    shell("pgnlake sql db --recipe mating_squares; pgnlake show db 1 -o board.svg", tmp_path)
+    shell("pgnlake sql db --recipe mating_squares; pgnlake show db 1 -o board.svg; pgnlake find --presets", tmp_path)
     if "wheel" in way:
         check_in_duckdbs_own_client(shell, tmp_path)
     if WAYS[way] == FROM_README:

@@ -133,3 +133,9 @@ def test_show_draws_the_last_position_and_says_why_a_game_stops(run):
 def test_help_lists_every_command_once_under_its_task(run):
     sections = run("--help").out.partition("Get games in:")[2]
     assert sorted(re.findall(r"^  (\w+)  ", sections, re.MULTILINE)) == sorted(pgnlake.cli.cli.commands)
+
+
+def test_find_lists_the_presets_with_no_database(run):
+    status, out, _ = run("find", "--presets")
+    assert status == 0
+    assert all(f"{name:24}{preset.description}" in out for name, preset in pgnlake.presets().items())

@@ -101,6 +101,7 @@ def test_the_columns_that_are_tested_early_are_the_same_without_the_moves():
         ["sql", "SELECT white, count(*) FROM games JOIN moves USING (game_id) GROUP BY ALL ORDER BY ALL"],
         ["find", "--moves", "1. e4 e5", "--player", "Anderssen"],
         ["explore", "--variations"],
+        ["novelties"],
         ["export", "--where", "year > 1900"],
     ],
     ids=lambda command: command[0],
