@@ -88,7 +88,7 @@ class SourceDatabase(Database):
 
     def novelties(self, *, limit: int | None = None, **selection: Unpack[Selection]) -> pa.Table:
         if not self.info().indexed_games:
-            optimize(self._reader.folder, threads=self._options.threads)  # only this needs the index
+            optimize(self._reader.folder, index=True, threads=self._options.threads)  # only this needs it
         return super().novelties(limit=limit, **selection)
 
     @property

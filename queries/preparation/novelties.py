@@ -45,9 +45,7 @@ def list_novelties(search: Search, limit: int | None) -> pa.Table:
     """Return a row for each of the first `limit` games that has a year. All the games count as earlier ones."""
     snapshot = search.snapshot
     if not snapshot.partitions.is_indexed:
-        raise QueryError(
-            "novelties are found in the position index, which these games lack; pgnlake optimize builds it"
-        )
+        raise QueryError("novelties need the position index, which these games lack; run pgnlake optimize --index")
     chosen = search.ordered_ids(limit)
     calendar = _calendar(snapshot, distinct(chosen))
     game_ids = chosen[is_in(chosen, calendar.game_ids)]
