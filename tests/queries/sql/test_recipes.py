@@ -52,7 +52,7 @@ def test_a_recipe_gives_its_answer(imported, recipe, compact):
 
 
 def test_every_recipe_is_tested_and_listed(capsys):
-    assert pgnlake.recipes().keys() == {*ANSWERS, "training_set", "piece_survival", "elo"}
+    assert pgnlake.recipes().keys() == {*ANSWERS, "training_set", "piece_survival", "elo", "plans", "repeated_mistakes"}
     assert run(["sql", "--recipes"]) == 0
     assert [line.split()[0] for line in capsys.readouterr().out.splitlines() if line[0] != " "] == [*pgnlake.recipes()]
 
