@@ -331,15 +331,26 @@ class Database:
         with self._snapshot() as snapshot:
             return fetch_game(snapshot, game_id, ply)
 
-    def serve(self, *, host: str = "127.0.0.1", port: int = PORT, on_ready: Callable[[str], object] = print) -> None:
-        """Serve the explorer until interrupted. `on_ready` is given its address. Needs the extra `web`."""
+    def serve(
+        self,
+        *,
+        host: str = "127.0.0.1",
+        port: int = PORT,
+        allow_origin: str | Iterable[str] | None = None,
+        on_ready: Callable[[str], object] = print,
+    ) -> None:
+        """Serve the explorer, and Lichess's opening explorer API, until interrupted. Needs the extra `web`.
+
+        `allow_origin` names the sites, such as "https://example.org", whose pages may call that API. `on_ready` is
+        given the server's address.
+        """
         try:
             from pgnlake.web.server import listen
         except ImportError as error:
             raise UsageError(f'the explorer needs {error.name}: pip install "pgnlake[web]"') from None
         with self._snapshot() as snapshot:
             _warn_of_old_index(snapshot)
-        listen(self, host, port, on_ready)
+        listen(self, host, port, [allow_origin] if isinstance(allow_origin, str) else allow_origin or [], on_ready)
 
     def info(self) -> Info:
         """Return what the database holds, from its manifest alone."""

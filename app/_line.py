@@ -34,7 +34,11 @@ class Line:
 
     def tags(self) -> str:
         """Return the PGN that sets up the start. A short FEN gets all the rights that it could have."""
-        return f'[FEN "{self._start.completions[0].fen}"]\n\n' if self._start else ""
+        return f'[FEN "{self.full_start_fen}"]\n\n' if self._start else ""
+
+    @property
+    def full_start_fen(self) -> str:
+        return self._start.completions[0].fen if self._start else self.fens[0]
 
     @cached_property
     def sans(self) -> list[str]:

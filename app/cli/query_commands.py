@@ -211,15 +211,25 @@ def show(db: str, game_id: int, ply: int | None, format_: str | None, path: Path
 @options.database_command
 @click.option("--port", type=click.IntRange(0, 65535), default=PORT, metavar="N", help=f"Default: {PORT}; 0 is any.")
 @click.option("--host", default="127.0.0.1", metavar="ADDRESS", help="Listen here, and not just for this machine.")
-def serve(db: str, port: int, host: str) -> None:
+@click.option(
+    "--allow-origin", multiple=True, metavar="ORIGIN", help="Let this site's pages call the API. It may be repeated."
+)
+def serve(db: str, port: int, host: str, allow_origin: tuple[str, ...]) -> None:
     """Explore the games on a board, in a browser. Nothing in DB can be changed from there.
+
+    It also answers Lichess's opening explorer API, at /masters, /lichess and /player.
 
     \b
     Example:
       pgnlake serve masters
     """
     with pgnlake.open(db) as database:
-        database.serve(host=host, port=port, on_ready=lambda url: click.echo(f"Serving {db} at {url} until Ctrl-C"))
+        database.serve(
+            host=host,
+            port=port,
+            allow_origin=allow_origin,
+            on_ready=lambda url: click.echo(f"Serving {db} at {url} until Ctrl-C"),
+        )
 
 
 @options.database_command

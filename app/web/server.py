@@ -2,7 +2,7 @@
 
 import ipaddress
 import socket
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from urllib.parse import urlsplit
 
 import uvicorn
@@ -18,6 +18,8 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 from pgnlake import Database, DatabaseError, Error, OutputError
 
 from .fields import FieldError
+from .lichess.parameters import ParameterError
+from .lichess.routes import make_lichess_routes
 from .replies import make_routes
 
 _HEADERS = {
@@ -28,16 +30,18 @@ _HEADERS = {
 }
 
 
-def make_app(database: Database, host: str) -> Starlette:
+def make_app(database: Database, host: str, origins: Iterable[str]) -> Starlette:
+    page = Mount("/", StaticFiles(packages=[("pgnlake.web", "static")], html=True))
     return Starlette(
-        routes=[*make_routes(database), Mount("/", StaticFiles(packages=[("pgnlake.web", "static")], html=True))],
+        routes=[*make_routes(database), *make_lichess_routes(database, origins), page],
         middleware=[Middleware(_HostGuard, host=host)],
         exception_handlers={Error: _error_response},
     )
 
 
-def listen(database: Database, host: str, port: int, on_ready: Callable[[str], object]) -> None:
-    """Serve the page until interrupted."""
+def listen(database: Database, host: str, port: int, origins: Iterable[str], on_ready: Callable[[str], object]) -> None:
+    """Serve the page and Lichess's API until interrupted. Pages of these `origins` may call the latter."""
+    app = make_app(database, host, origins)
     is_ipv6 = ":" in host
     try:
         listener = socket.create_server((host, port), family=socket.AF_INET6 if is_ipv6 else socket.AF_INET)
@@ -46,15 +50,14 @@ def listen(database: Database, host: str, port: int, on_ready: Callable[[str], o
     with listener:
         # Without this, a reply's body waits some 40 ms for its headers to be acknowledged.
         listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
-        server = uvicorn.Server(
-            uvicorn.Config(make_app(database, host), lifespan="off", log_level="warning", timeout_graceful_shutdown=1)
-        )
+        server = uvicorn.Server(uvicorn.Config(app, lifespan="off", log_level="warning", timeout_graceful_shutdown=1))
         on_ready(f"http://{f'[{host}]' if is_ipv6 else host}:{listener.getsockname()[1]}/")
         server.run([listener])
 
 
 def _error_response(request: Request, error: Exception) -> Response:
-    refusal = {"error": str(error)[:5000], "field": error.field if isinstance(error, FieldError) else None}
+    field = error.field if isinstance(error, FieldError | ParameterError) else None
+    refusal = {"error": str(error)[:5000], "field": field}
     return JSONResponse(refusal, 500 if isinstance(error, DatabaseError) else 400)
 
 

@@ -25,8 +25,11 @@ _MAX_RATING_GAP = 800  # as FIDE has it for a whole score
 _MOVE_BITS = 16
 
 
-def list_moves(search: Search) -> pa.Table:
-    """Return a row for each move, the most played first. Games that end in the position are in no row."""
+def list_moves(search: Search, color: str | None = None) -> pa.Table:
+    """Return a row for each move, the most played first. Games that end in the position are in no row.
+
+    With a `color`, the columns that are about the mover are about that side instead.
+    """
     snapshot, position = search.snapshot, search.plan.position
     tallies = _tally_moves(search).by_move()
     legal = _legal_moves(search, tallies.keys())
@@ -38,7 +41,7 @@ def list_moves(search: Search) -> pa.Table:
     tops = [[game_id for _, game_id in top] for *_, top in totals]
     finished = results[:, :3].sum(axis=1)
     white_scores = (results[:, 0] + results[:, 2] / 2) / np.maximum(finished, 1)
-    us = int(position.fen.split()[1] == "b")
+    us = int((color or position.fen.split()[1]).startswith("b"))
     scores = (results[:, us] + results[:, 2] / 2) / np.maximum(finished, 1)
     has_names = bool(snapshot.manifest.openings) and position.variant in ORTHODOX
     names = [snapshot.openings.of_position(native.Position(fen)) if has_names else NO_NAME for _, _, fen in moves]

@@ -35,8 +35,8 @@ if (!window.held) {
 
 
 @contextmanager
-def serving(folder):
-    command = [sys.executable, "-m", "pgnlake", "serve", folder, "--port", "0"]
+def serving(folder, *options):
+    command = [sys.executable, "-m", "pgnlake", "serve", folder, "--port", "0", *options]
     with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server:
         try:
             yield server.stdout.readline().split()[-3]

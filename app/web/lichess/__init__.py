@@ -1,0 +1,1 @@
+"""Lichess's opening explorer API, answered from the database."""
