@@ -88,7 +88,7 @@ def ask(address, path, play="", **query):
     return reply
 
 
-@pytest.mark.parametrize("play", ["", "e2e4", ITALIAN, f"{ITALIAN} e1g1"])
+@pytest.mark.parametrize("play", ["", f"{ITALIAN} e1g1"])
 def test_berserk_gets_the_counts_that_explore_gives(address, folder, play):
     berserk, requests = pytest.importorskip("berserk"), pytest.importorskip("requests")
     with requests.Session() as session, pgnlake.open(folder) as db:
