@@ -7,7 +7,9 @@ from contextlib import AbstractContextManager, ExitStack, contextmanager
 from dataclasses import asdict, dataclass
 from typing import TYPE_CHECKING, Self, Unpack
 
+from pgnlake.ingest.report import Problem
 from pgnlake.queries.players.player import Player
+from pgnlake.queries.search.notes import send_note
 from pgnlake.queries.search.selection import Selection
 from pgnlake.store.errors import UsageError
 
@@ -182,7 +184,11 @@ class Database:
         from pgnlake.queries.preparation.repertoire import Repertoire, list_exits, summarize_exits
 
         check_limit(limit)
-        repertoire = Repertoire(*read_move_lines(find_inputs([file])))
+        warnings: list[Problem] = []
+        repertoire = Repertoire(*read_move_lines(find_inputs([file]), warnings.append))
+        if warnings:  # a bracket in the wrong place moves whole lines
+            others = f"; pgnlake check lists all {len(warnings):,} warnings" * (len(warnings) > 1)
+            send_note(selection.get("on_note"), f"{warnings[0]}{others}")
         with self._snapshot() as snapshot:
             return (summarize_exits if summary else list_exits)(_search(snapshot, selection), repertoire, limit)
 
@@ -217,7 +223,6 @@ class Database:
         """
         from pgnlake.queries.output.export_options import EXPORT_FORMATS, ExportOptions
         from pgnlake.queries.output.places import check_export
-        from pgnlake.queries.search.notes import send_note
         from pgnlake.queries.search.plan import Plan
 
         from ._export import Export

@@ -275,8 +275,8 @@ def hash_tags(names: BorrowedStrings, values: BorrowedStrings, wanted: bytes, ha
 
 class MoveTallies:
     def add(self, arrivals: Buffer) -> None: ...
-    def by_move(self) -> dict[int, tuple[list[int], list[int], list[int], int, list[tuple[int, int]]]]:
-        """Return by move code: games by result, each side's count and sum of ratings, the last year, the top games."""
+    def by_move(self) -> dict[int, tuple[list[int], list[dict[str, int]], int, list[tuple[int, int]]]]:
+        """Return by move code: games by result, each side's SideTally, the last year, and the top games."""
 
 INDEX_KEY_BITS: int
 MAX_GAMES_IN_RUN: int

@@ -1,6 +1,6 @@
 """Reading the main lines and the variations of a file that must have no error, such as a repertoire."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import closing
 
 import numpy as np
@@ -15,12 +15,12 @@ from pgnlake.store.errors import SourceError
 from pgnlake.store.number_sets import NO_NUMBERS, Numbers
 from pgnlake.store.workers import start_workers
 
-from .report import Tally
+from .report import Problem, Tally
 
 MAX_PLIES = 5_000_000
 
 
-def read_move_lines(inputs: Sequence[Input]) -> tuple[arrow.Array, Numbers]:
+def read_move_lines(inputs: Sequence[Input], on_warning: Callable[[Problem], object]) -> tuple[arrow.Array, Numbers]:
     """Return the packed moves and the number of plies of each line. Raises SourceError at the first error."""
     lines: list[arrow.Array] = [pa.nulls(0, pa.large_binary())]
     lengths = [NO_NUMBERS]
@@ -36,6 +36,7 @@ def read_move_lines(inputs: Sequence[Input]) -> tuple[arrow.Array, Numbers]:
             for problem in Tally().note_problems(event.record.name, event.batch.problems()):
                 if problem.severity == "error":  # the moves after it would be missing
                     raise SourceError(str(problem))
+                on_warning(problem)
             batches = to_batches(event.batch, event.record.name)
             for rows in (batches[table] for table in ("games", "variations") if table in batches):
                 lines.append(rows["packed_moves"])

@@ -188,7 +188,7 @@ cdef class MoveTallies:
         for index in range(self.tallies.count):
             tally = &self.tallies.each[index]
             top = [(rank >> RANK_ID_BITS, ~rank & (bit(RANK_ID_BITS) - 1)) for rank in tally.top if rank]
-            found[tally.move] = (tally.results, tally.ratings, tally.rating_sums, tally.last_year, top)
+            found[tally.move] = (tally.results, [tally.sides[WHITE], tally.sides[BLACK]], tally.last_year, top)
         return found
 
 

@@ -44,5 +44,5 @@ def main_lines(snapshot: Snapshot, game_ids: GameIds) -> Iterator[tuple[GameIds,
 
 def text_codes(texts: Any) -> tuple[Numbers, list[str]]:
     """Return the number of each text among the distinct ones, and those. Grouping rows would load far more."""
-    encoded = pc.dictionary_encode(texts.combine_chunks() if isinstance(texts, pa.ChunkedArray) else texts)
+    encoded: Any = (arrow.as_one_array(texts) if isinstance(texts, pa.ChunkedArray) else texts).dictionary_encode()
     return arrow.borrow_numbers(encoded.indices), encoded.dictionary.to_pylist()

@@ -19,7 +19,8 @@ from pgnlake.store.number_sets import NO_NUMBERS, Numbers, distinct, is_in
 
 from .move_rows import main_lines, move_rows, text_codes
 
-_COUNTS = pa.schema({"row": schemas.ID, "san": schemas.TEXT, "games": schemas.ID})
+_COUNT_TYPES: dict[str, pa.DataType] = {"row": pa.int64(), "san": schemas.TEXT, "games": pa.int64()}
+_COUNTS = pa.schema(_COUNT_TYPES)
 _DAYS = """
 SELECT game_id, year::BIGINT AS year, dayofyear(first_day) AS first_day, dayofyear(last_day) AS last_day
 FROM (
@@ -42,23 +43,23 @@ class _Calendar(NamedTuple):
 
 
 def list_novelties(search: Search, limit: int | None) -> pa.Table:
-    """Return a row for each of the first `limit` games that has a year. All the games count as earlier ones."""
+    """Return a row for each of the first `limit` games. All the games count as earlier ones."""
     snapshot = search.snapshot
     if not snapshot.partitions.is_indexed:
         raise QueryError("novelties need the position index, which these games lack; run pgnlake optimize --index")
-    chosen = search.ordered_ids(limit)
-    calendar = _calendar(snapshot, distinct(chosen))
-    game_ids = chosen[is_in(chosen, calendar.game_ids)]
-    if undated := len(chosen) - len(game_ids):
-        games = "1 game" if undated == 1 else f"{undated:,} games"
-        send_note(search.plan.selection.get("on_note"), f"Left out {games} with no year, since nothing is earlier")
+    game_ids = search.ordered_ids(limit)
     rising = distinct(game_ids)
+    calendar = _calendar(snapshot, rising)
+    if undated := int((~is_in(rising, calendar.game_ids)).sum()):
+        games = "1 of these games has" if undated == 1 else f"{undated:,} of these games have"
+        send_note(search.plan.selection.get("on_note"), f"{games} no year, and so no novelty")
     finders = [(each, each.earlier_games(calendar.game_ids, calendar.last_days)) for each in snapshot.partitions]
     plies, usual = [NO_NUMBERS], [_usual_moves([], 0)]
     for ids, lines, lengths in main_lines(snapshot, rising):
-        rows = calendar.game_ids.searchsorted(ids)
-        days = np.column_stack([calendar.years[rows], calendar.first_days[rows]])
-        plies.append(own := _new_plies(finders, lines, lengths, days))
+        days, is_dated = np.zeros((len(ids), 2), np.int64), is_in(ids, calendar.game_ids)
+        rows = calendar.game_ids.searchsorted(ids[is_dated])
+        days[is_dated] = np.column_stack([calendar.years[rows], calendar.first_days[rows]])
+        plies.append(own := _new_plies(finders, lines, lengths * is_dated, days))
         usual.append(_usual_moves(_earlier_moves(finders, lines, days, own), len(ids)))
     order = rising.searchsorted(game_ids)
     table, usual_rows = move_rows(snapshot, game_ids, np.concatenate(plies)[order]), pa.concat_tables(usual)

@@ -11,7 +11,7 @@ from pgnlake.queries.search.hits import hits_without_plies
 from pgnlake.queries.search.pipeline import Search
 from pgnlake.queries.search.replay.texts import moves_from
 from pgnlake.queries.snapshot import Snapshot
-from pgnlake.store.errors import QueryError
+from pgnlake.store.errors import QueryError, UsageError
 from pgnlake.store.number_sets import NO_NUMBERS, Numbers, distinct
 
 from .move_rows import bare_san, main_lines, move_rows, text_codes
@@ -27,6 +27,8 @@ class Repertoire:
         borrowed = arrow.borrow_strings(lines)
         if not native.are_orthodox(borrowed):
             raise QueryError("a repertoire can hold only standard chess and Chess960")
+        if not lengths.any():
+            raise QueryError("the repertoire has no moves")
         rows = np.repeat(np.arange(len(lines)), lengths + 1)
         plies = np.arange(len(rows)) - (np.cumsum(lengths + 1) - lengths - 1)[rows]
         fens, moves = (
@@ -36,8 +38,8 @@ class Repertoire:
         codes, sans = text_codes(bare_san(moves))
         try:
             self._table = native.OpeningTable(distinct_fens)
-        except ValueError as error:
-            raise QueryError(f"the repertoire is too large: {error}") from None
+        except ValueError:
+            raise QueryError(f"the repertoire has {len(distinct_fens):,} positions, which is too many") from None
         # Each position's moves keep the order of the file.
         steps = np.sort(np.unique(positions * len(sans) + codes, return_index=True)[1])
         steps = steps[plies[steps] < lengths[rows[steps]]]
@@ -73,6 +75,8 @@ def summarize_exits(search: Search, repertoire: Repertoire, limit: int | None) -
     from pgnlake.queries.results import fetch_with  # it loads DuckDB
     from pgnlake.queries.view_sql import sql_file
 
+    if search.plan.order_by is not None:
+        raise UsageError("a summary lists positions, the most frequent first, so it takes no order-by")
     snapshot, game_ids = search.snapshot, search.game_ids()
     plies, positions = _exits(snapshot, repertoire, game_ids)
     game_ids, positions, plies = game_ids[plies > 0], positions[plies > 0], plies[plies > 0]

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import pyarrow as pa
@@ -13,7 +13,7 @@ from pgnlake.ext.game_summary import SUMMARY_COLUMNS, UNDECIDED, Arrivals, game_
 from pgnlake.queries.openings import NO_NAME, OpeningName
 from pgnlake.queries.snapshot import Snapshot
 from pgnlake.store.errors import UsageError
-from pgnlake.store.number_sets import distinct
+from pgnlake.store.number_sets import Numbers, distinct
 
 from .hits import Hits, arrivals_of, ids_of, sorted_by
 from .pipeline import Search
@@ -23,6 +23,20 @@ SIMILAR_GAMES = 100
 
 _MAX_RATING_GAP = 800  # as FIDE has it for a whole score
 _MOVE_BITS = 16
+
+
+class _Side(NamedTuple):
+    """A column for each field of the core's SideTally, with a row for each move."""
+
+    games: Numbers
+    rating_sum: Numbers
+    finished: Numbers
+    finished_rating_sum: Numbers
+    half_points_lost: Numbers
+
+    @classmethod
+    def of(cls, tallies: list[dict[str, int]]) -> "_Side":
+        return cls(*(np.array([each[name] for each in tallies], np.int64) for name in cls._fields))
 
 
 def list_moves(search: Search, color: str | None = None) -> pa.Table:
@@ -36,12 +50,13 @@ def list_moves(search: Search, color: str | None = None) -> pa.Table:
     codes = sorted(legal, key=lambda code: (-sum(tallies[code][0]), legal[code][0]))
     moves, totals = [legal[code] for code in codes], [tallies[code] for code in codes]
     results = np.array([by_result for by_result, *_ in totals], np.int64).reshape(-1, 4)
-    ratings, sums = np.array([total[1:3] for total in totals], np.int64).reshape(-1, 2, 2).transpose(1, 2, 0)
-    years = np.array([total[3] for total in totals], np.int32)
+    years = np.array([year for _, _, year, _ in totals], np.int32)
+    white, black = (_Side.of([sides[color] for _, sides, *_ in totals]) for color in (0, 1))
     tops = [[game_id for _, game_id in top] for *_, top in totals]
     finished = results[:, :3].sum(axis=1)
     white_scores = (results[:, 0] + results[:, 2] / 2) / np.maximum(finished, 1)
     us = int((color or position.fen.split()[1]).startswith("b"))
+    mover, opponent = (black, white) if us else (white, black)
     scores = (results[:, us] + results[:, 2] / 2) / np.maximum(finished, 1)
     has_names = bool(snapshot.manifest.openings) and position.variant in ORTHODOX
     names = [snapshot.openings.of_position(native.Position(fen)) if has_names else NO_NAME for _, _, fen in moves]
@@ -53,7 +68,7 @@ def list_moves(search: Search, color: str | None = None) -> pa.Table:
         "draws": arrow.number_array(results[:, 2]),
         "black_wins": arrow.number_array(results[:, 1]),
         "white_score": arrow.number_array(white_scores, finished > 0),
-        "average_elo": _rounded(sums.sum(axis=0), ratings.sum(axis=0)),
+        "average_elo": _rounded(white.rating_sum + black.rating_sum, white.games + black.games),
         "last_year": arrow.number_array(years, years > 0),
         "top_games": arrow.list_array(
             np.array([len(top) for top in tops], np.int64),
@@ -61,10 +76,8 @@ def list_moves(search: Search, color: str | None = None) -> pa.Table:
         ),
         "eco": arrow.string_array([eco for eco, _ in names]),
         "opening": arrow.string_array([name for _, name in names]),
-        "mover_elo": _rounded(sums[us], ratings[us]),
-        "performance": _rounded(
-            sums[1 - us] + ratings[1 - us] * _rating_gaps(scores), ratings[1 - us] * (finished > 0)
-        ),
+        "mover_elo": _rounded(mover.rating_sum, mover.games),
+        "performance": _performance_against(opponent),
         "score": arrow.number_array(scores, finished > 0),
     }
     eco, name = _opening_name(search) if has_names else NO_NAME
@@ -106,11 +119,12 @@ def _rounded(sums: NDArray[Any], counts: NDArray[np.int64]) -> arrow.Array:
     return arrow.number_array(((2 * sums + counts) // np.maximum(2 * counts, 1)).astype(np.int32), counts > 0)
 
 
-def _rating_gaps(scores: NDArray[np.float64]) -> NDArray[np.float64]:
-    """Return by how much a player is expected to outrate the opponents against whom they make each score."""
+def _performance_against(opponent: _Side) -> arrow.Array:
+    """Return the rating at which a player would be expected to make this score against these opponents."""
+    scores = opponent.half_points_lost / np.maximum(2 * opponent.finished, 1)
     with np.errstate(divide="ignore"):
-        gaps: NDArray[np.float64] = 400 * np.log10(scores / (1 - scores))
-    return gaps.clip(-_MAX_RATING_GAP, _MAX_RATING_GAP)
+        leads = np.clip(400 * np.log10(scores / (1 - scores)), -_MAX_RATING_GAP, _MAX_RATING_GAP)
+    return _rounded(np.maximum(opponent.finished_rating_sum + opponent.finished * leads, 0), opponent.finished)
 
 
 def _tally_moves(search: Search) -> native.MoveTallies:

@@ -1,17 +1,17 @@
--- The positions at which games leave a repertoire. `ply` and `fen` are those of the first game that does.
+-- The positions at which games leave a repertoire. `ply` and `fen` are those of the game that does so soonest.
 WITH by_move AS (
     SELECT position, list(san ORDER BY games DESC, san) AS played
     FROM (SELECT position, san, count(*) AS games FROM _exits GROUP BY ALL)
     GROUP BY position
 )
 SELECT
-    position, arg_min(fen_before, game_id) AS fen, arg_min(ply, game_id) AS ply, any_value(color) AS color,
+    position, arg_min(fen_before, (_exits.ply, game_id)) AS fen, min(ply) AS ply, any_value(color) AS color,
     count(*) AS games,
     count(*) FILTER (result = '1-0') AS white_wins,
     count(*) FILTER (result = '1/2-1/2') AS draws,
     count(*) FILTER (result = '0-1') AS black_wins,
     (white_wins + draws / 2) / nullif(white_wins + draws + black_wins, 0) AS white_score,
-    min(game_id) AS first_game, any_value(played) AS played
+    arg_min(game_id, (_exits.ply, game_id)) AS first_game, any_value(played) AS played
 FROM _exits JOIN by_move USING (position)
 GROUP BY position
 ORDER BY games DESC, ply, first_game

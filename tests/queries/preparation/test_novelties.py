@@ -71,8 +71,8 @@ def test_a_game_is_earlier_only_if_it_must_be(imported):
     dates = ["2000.03.??", "2000.03.31", "2000.04.01", "2000.??.??", "2001.??.??", "????.??.??"]
     db = imported("".join(f'[Date "{date}"]\n\n1. e4 {n % 2 * "e5" or "c5"} *\n\n' for n, date in enumerate(dates)))
     notes = []
-    assert db.novelties(on_note=notes.append)["ply"].to_pylist() == [1, 1, None, 1, None]
-    assert notes == ["Left out 1 game with no year, since nothing is earlier"]
+    assert db.novelties(on_note=notes.append)["ply"].to_pylist() == [1, 1, None, 1, None, None]
+    assert notes == ["1 of these games has no year, and so no novelty"]
 
 
 def test_a_game_is_compared_only_with_its_own_variant(imported):

@@ -88,6 +88,7 @@ def test_the_summary_has_the_most_frequent_gap_first(imported):
     [
         ("1. e4 e5 (1... Ke7) *", pgnlake.SourceError, "lines.pgn:1:16"),
         ('[Variant "Atomic"]\n\n1. e4 *', pgnlake.QueryError, "only standard chess"),
+        ('[Event "x"]\n\n*', pgnlake.QueryError, "no moves"),
         ("", pgnlake.SourceError, "no game"),
     ],
 )
@@ -96,10 +97,22 @@ def test_a_file_that_is_no_whole_repertoire_is_refused(imported, text, error, wo
         imported(GAMES).repertoire(write_pgn(Path("lines.pgn"), text))
 
 
+def test_a_repair_of_the_file_is_told_of(imported):
+    notes = []
+    imported(GAMES).repertoire(write_pgn(Path("lines.pgn"), "1. e4 e5 (1... c5 2. Nf3 *"), on_note=notes.append)
+    assert [note.startswith("lines.pgn:1:") for note in notes] == [True]
+
+
+def test_a_summary_names_a_position_by_its_shortest_line(imported):
+    db = imported("1. e4 e5 2. Nf3 Nf6 3. Ng1 Ng8 4. a3 *\n\n1. e4 e5 2. a4 *")
+    [row] = db.repertoire(write_pgn(Path("lines.pgn"), REPERTOIRE), summary=True).to_pylist()
+    assert (row["line"], row["ply"], row["first_game"], row["games"]) == ("1. e4 e5", 3, 2, 2)
+
+
 def test_the_commands_run_and_spare_the_file(run):
     run("import", "db", write_pgn(Path("games.pgn"), f'[Date "2020"]\n\n{GAMES}'))
     file = write_pgn(Path("lines.txt"), REPERTOIRE)
     assert run("repertoire", "db", file, "--summary", "--format", "csv").out.count("\n") == 3
-    assert run("novelties", "db", "--format", "csv").out.count("\n") == 2
+    assert run("novelties", "db", "--format", "csv").out.count("\n") == 8
     assert run("repertoire", "db", file, "-o", file).status == 1
     assert file.read_text() == REPERTOIRE

@@ -32,7 +32,7 @@ def test_the_movers_rating_score_and_performance(db):
         ("e5", 2100, 0, 2500 - 800),
         ("e6", 2000, None, None),
     ]
-    assert values(db.explore(), *names) == [("e4", 2300, 0.5, 2120)]
+    assert values(db.explore(), *names) == [("e4", 2300, 0.5, 2250 - 191)]
 
 
 def test_history_has_each_moves_share_of_a_year(db):
