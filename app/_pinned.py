@@ -12,8 +12,9 @@ from pgnlake.queries.output.export_options import ExportOptions
 from pgnlake.queries.output.game_order import ordered_batches
 from pgnlake.queries.players.grouping import Person
 from pgnlake.queries.players.lookup import people_listed, people_meant
-from pgnlake.queries.search.game_list import RankedSearch as RankedSearch
 from pgnlake.queries.search.plan import Plan
+from pgnlake.queries.search.ranking import ORDERS as ORDERS
+from pgnlake.queries.search.ranking import RankedSearch as RankedSearch
 from pgnlake.queries.search.selection import Selection
 from pgnlake.queries.snapshot import Snapshot
 from pgnlake.store.errors import QueryError, UsageError
@@ -29,8 +30,13 @@ class PinnedDatabase(Database):
         self.commit = str(hash(snapshot.stamp))
         """It changes with each commit."""
 
-    def rank(self, selection: Selection) -> RankedSearch:
-        return RankedSearch(self._pinned, Plan(selection))
+    @property
+    def is_indexed(self) -> bool:
+        return self._pinned.partitions.is_indexed
+
+    def rank(self, selection: Selection, order: str | None = None) -> RankedSearch:
+        """`order` is one of ORDERS, by default the players' ratings."""
+        return RankedSearch(self._pinned, Plan(selection), order or "rating")
 
     def people_to_choose(self, text: str, limit: int) -> list[dict[str, Any]]:
         """Return the rows of `players`, each with a `text` that means that person alone."""

@@ -8,7 +8,7 @@ from starlette.responses import StreamingResponse
 
 from pgnlake._pinned import PinnedDatabase
 
-from .fields import Fields, line_in, number_in, selection_in
+from .fields import Fields, line_in, number_in, order_in, selection_in
 
 MAX_DOWNLOADED_GAMES = 10_000
 
@@ -21,7 +21,7 @@ def download(db: PinnedDatabase, fields: Fields) -> StreamingResponse:
     if (game_id := number_in(fields, "game")) is not None:
         texts = _pgn_in_order(db, [game_id])
     else:
-        _, top = db.rank(selection_in(fields, line_in(fields))).top(MAX_DOWNLOADED_GAMES)
+        _, top = db.rank(selection_in(fields, line_in(fields)), order_in(fields)).top(MAX_DOWNLOADED_GAMES)
         texts = _pgn_in_order(db, top.game_ids.tolist())
     headers = {"Content-Disposition": 'attachment; filename="games.pgn"'}
     return StreamingResponse(texts, headers=headers, media_type="application/x-chess-pgn")

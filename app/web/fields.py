@@ -4,14 +4,16 @@ The form of filters has a field for each option of `Selection` that has a label.
 """
 
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Collection, Mapping
 from functools import partial
 from typing import Any, TypeAlias, cast
 
-from pgnlake import QueryError, Selection, UsageError, presets
-from pgnlake._arguments import OPTIONS, UNKNOWN_SPEED
-from pgnlake._line import MOTIFS, SPEEDS, VARIANTS, Line
-from pgnlake._pinned import check_selection
+from pgnlake import QueryError, Selection, UsageError
+from pgnlake._arguments import OPTIONS
+from pgnlake._line import VARIANTS, Line
+from pgnlake._pinned import ORDERS, check_selection
+
+from .choices import choices_of
 
 Fields: TypeAlias = Mapping[str, str]
 
@@ -22,14 +24,13 @@ _MAX_PLIES = 20_000
 _FORM = {name.rstrip("_"): (name, option) for name, option in OPTIONS.items() if option.label}
 """The keyword and the option behind each field of the form of filters."""
 
-_CHOICES = {field: option.choices for field, (_, option) in _FORM.items()}
-# `--help` does not load these.
-_CHOICES |= {"speed": (*SPEEDS, UNKNOWN_SPEED), "variant": VARIANTS, "motif": MOTIFS, "preset": tuple(presets())}
+_CHOICES = {field: choices_of(keyword) for field, (keyword, _) in _FORM.items()}
 _LABELS = {field: option.label for field, (_, option) in _FORM.items()} | {
     "fen": "The position",
     "moves": "The line",
     "at": "The place in the line",
     "page": "The page",
+    "sort": "The order",
     "game": "The game",
     "text": "The name",
     "start": "Chess960 start",
@@ -68,17 +69,23 @@ def number_in(fields: Fields, name: str) -> int | None:
     return None if text is None else int(text)
 
 
-def choice_in(fields: Fields, name: str, choices: tuple[str, ...]) -> str | None:
+def choice_in(fields: Fields, name: str, choices: Collection[str]) -> str | None:
     text = text_in(fields, name)
     if text is not None and text not in choices:
         raise FieldError(name, "choose one from the list")
     return text
 
 
+def order_in(fields: Fields) -> str | None:
+    return choice_in(fields, "sort", ORDERS)
+
+
 def describe_form() -> list[dict[str, object]]:
     """Return what the page needs to build each field."""
     return [
-        option._asdict() | {"name": field, "kind": option.kind.__name__, "choices": _CHOICES[field]}
+        option._asdict()
+        | {"name": field, "kind": option.kind.__name__}
+        | {"choices": {value: choice._asdict() for value, choice in _CHOICES[field].items()}}
         for field, (_, option) in _FORM.items()
     ]
 
@@ -97,13 +104,14 @@ def selection_in(fields: Fields, line: Line) -> Selection:
     values = {field: value for field in _FORM if field in fields and (value := _value_in(fields, field)) is not None}
     for field in [*values]:
         keyword, option = _FORM[field]
-        if not option.needs:  # each is checked alone, so that an error can name its field
+        if option.needs:
+            if values.keys().isdisjoint(option.needs):
+                del values[field]
+        elif option.kind is not bool:  # each is checked alone, so that an error can name its field
             _check_field(field, partial(check_selection, cast(Selection, {keyword: values[field]})))
-        elif values.keys().isdisjoint(option.needs):
-            del values[field]
     _check_ranges(values)
     selection = cast(Selection, {_FORM[field][0]: value for field, value in values.items()})
-    return selection | line.selection() if line.has_position else selection
+    return selection | line.selection() if line.has_position or "similar" in values else selection
 
 
 def _value_in(fields: Fields, field: str) -> object:

@@ -13,7 +13,7 @@ from .glyphs import glyph_of
 
 _Row = dict[str, Any]
 
-_MAX_ROWS = 20_000
+MAX_ROWS = 20_000
 _MAX_CHARACTERS = 2_000_000
 
 _GAME = """
@@ -46,7 +46,7 @@ def describe_game(db: PinnedDatabase, fields: Fields) -> _Row:
     found = db.sql(_GAME, {"id": game_id}).to_pylist()
     if not found:
         raise UsageError(f"There is no game {game_id:,} in the database. It may have been removed.")
-    tables = {name: db.sql(f"{query} LIMIT {_MAX_ROWS + 1}", {"id": game_id}) for name, query in _PARTS.items()}
+    tables = {name: db.sql(f"{query} LIMIT {MAX_ROWS + 1}", {"id": game_id}) for name, query in _PARTS.items()}
     truncated = {name: _truncate(table) for name, table in tables.items()}
     parts = {name: rows for name, (rows, _) in truncated.items()}
     parts["comments"] = _parse_comments(parts["comments"])
@@ -58,7 +58,7 @@ def describe_game(db: PinnedDatabase, fields: Fields) -> _Row:
 def _truncate(table: pa.Table) -> tuple[list[_Row], bool]:
     """Return as many rows and as much text as the page takes, and whether anything was cut."""
     rows, room = [], _MAX_CHARACTERS
-    for row in table.slice(0, _MAX_ROWS).to_pylist():
+    for row in table.slice(0, MAX_ROWS).to_pylist():
         rows.append(row)
         for name in row.keys() & {"value", "text", "unread"}:
             size = len(row[name] or "")
@@ -66,7 +66,7 @@ def _truncate(table: pa.Table) -> tuple[list[_Row], bool]:
                 row[name] = f"{row[name][:room]}…"
                 return rows, True
             room -= size
-    return rows, len(table) > _MAX_ROWS
+    return rows, len(table) > MAX_ROWS
 
 
 def _parse_comments(rows: list[_Row]) -> list[_Row]:

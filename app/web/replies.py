@@ -16,6 +16,8 @@ from . import chess960
 from .download import MAX_DOWNLOADED_GAMES, download
 from .fields import FieldError, Fields, choice_in, describe_form, line_in, number_in
 from .game import describe_game
+from .history import describe_history
+from .marks import describe_marks
 from .paste import MAX_PASTED_BYTES, read_pasted
 from .results import CachedSearch, games_left_out, people_offered
 
@@ -34,8 +36,10 @@ def make_routes(database: Database) -> list[Route]:
     return [
         Route("/api/search", from_database(CachedSearch())),
         Route("/api/left_out", from_database(games_left_out)),
+        Route("/api/history", from_database(describe_history)),
         Route("/api/players", from_database(people_offered)),
         Route("/api/game", from_database(describe_game)),
+        Route("/api/marks", from_database(describe_marks)),
         Route("/api/pgn", from_database(download)),
         Route("/api/about", from_database(_about)),
         Route("/api/position", _position),

@@ -4,12 +4,14 @@ import threading
 from collections import Counter
 from typing import Any
 
+import pyarrow as pa
+
 from pgnlake import QueryError
 from pgnlake._line import ORTHODOX, Line
 from pgnlake._pinned import PinnedDatabase, RankedSearch
 
 from . import chess960
-from .fields import Fields, line_in, number_in, selection_in, text_in
+from .fields import Fields, line_in, number_in, order_in, selection_in, text_in
 
 PAGE_GAMES = 20
 
@@ -38,7 +40,7 @@ class CachedSearch:
 
 def _search(db: PinnedDatabase, fields: Fields) -> dict[str, Any]:
     line = line_in(fields)
-    search = db.rank(selection_in(fields, line))
+    search = db.rank(selection_in(fields, line), order_in(fields))
     players = []
     for field in ("player", "opponent"):
         if text := text_in(fields, field):
@@ -47,13 +49,16 @@ def _search(db: PinnedDatabase, fields: Fields) -> dict[str, Any]:
             except QueryError:
                 return {"question": _who_is_meant(db, field, text)}
     total, first, games = search.page(number_in(fields, "page") or 0, PAGE_GAMES, _COLUMNS)
-    moves = search.moves()
+    plan = search.plan
+    moves = search.moves() if plan.can_count_moves else pa.table({})
     metadata = {name.decode(): value.decode() for name, value in (moves.schema.metadata or {}).items()}
     rows = _with_positions([*map(_shorten, moves.to_pylist())], line)
-    elsewhere, starts = (Counter(), []) if line.has_position else _count_starts(search, line)
+    elsewhere, starts = (Counter(), []) if plan.has_position else _count_starts(search, line)
+    # With variations a game may count for several moves, and a similar game's move may not be playable here.
+    is_one_move_each = not (plan.in_variations or plan.is_similar)
     return {
-        "eco": metadata["eco"],
-        "opening": metadata["opening"],
+        "eco": metadata.get("eco"),
+        "opening": metadata.get("opening"),
         "moves": rows,
         "players": players,
         "total": total,
@@ -61,7 +66,7 @@ def _search(db: PinnedDatabase, fields: Fields) -> dict[str, Any]:
         "page_games": PAGE_GAMES,
         "games": [*map(_shorten, games)],
         "ignores_pockets": line.has_bughouse_pockets,
-        "ended": max(total - elsewhere.total() - sum(row["games"] for row in rows), 0),
+        "ended": max(total - elsewhere.total() - sum(row["games"] for row in rows), 0) if is_one_move_each else 0,
         "elsewhere": [_shorten({"variant": name, "games": count}) for name, count in elsewhere.most_common(12)],
         "starts": starts,
     }

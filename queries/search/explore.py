@@ -140,7 +140,7 @@ def _arrivals_by_replay(search: Search) -> Iterator[Arrivals] | None:
     """Return the arrivals that count, unless those are just the main lines' first ones, which the index has."""
     plan = search.plan
     if plan.is_similar:
-        if plan.selection.get("either_color") or plan.selection.get("mirror"):
+        if not plan.can_count_moves:
             raise UsageError("the moves of similar games cannot be counted with the colours or the wings swapped")
         return _with_summaries(search.snapshot, sorted_by(search.rows(SIMILAR_GAMES), "game_id"))
     return _with_summaries(search.snapshot, search.next_moves()) if plan.in_variations or plan.finds_every else None

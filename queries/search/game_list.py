@@ -1,8 +1,6 @@
-"""A search's games as rows: in the search's order for `find`, and from the highest rated down for the page."""
+"""A search's games as rows, in the search's order."""
 
-from collections import Counter
-from collections.abc import Iterator, Sequence
-from typing import Any
+from collections.abc import Sequence
 
 import numpy as np
 import pyarrow as pa
@@ -13,9 +11,8 @@ from pgnlake.queries.snapshot import Snapshot
 from pgnlake.store import schemas
 from pgnlake.store.number_sets import distinct, is_rising
 
-from .explore import list_moves
 from .hits import ids_of
-from .pipeline import RatedGames, Search
+from .pipeline import Search
 from .replay.texts import fens_at
 
 _FEW_GAMES = 64
@@ -48,7 +45,7 @@ def game_rows(snapshot: Snapshot, game_ids: GameIds) -> pa.Table:
 
 
 def _read_games(snapshot: Snapshot, game_ids: GameIds) -> pa.Table:
-    batches = _read_batches(snapshot, _COLUMNS, game_ids)
+    batches = read_batches(snapshot, _COLUMNS, game_ids)
     if len(game_ids) > _FEW_GAMES:
         batches = [pa.RecordBatch.from_arrays(each.columns, schema=_SCHEMA) for each in batches]
         return pa.Table.from_batches(batches, _SCHEMA)
@@ -61,7 +58,7 @@ def _read_games(snapshot: Snapshot, game_ids: GameIds) -> pa.Table:
     return pa.Table.from_arrays(columns, schema=_SCHEMA)
 
 
-def _read_batches(snapshot: Snapshot, columns: Sequence[str], game_ids: GameIds) -> list[pa.RecordBatch]:
+def read_batches(snapshot: Snapshot, columns: Sequence[str], game_ids: GameIds) -> list[pa.RecordBatch]:
     """Return `game_id` and some columns of the games that a search has found.
 
     For a few games, text comes as dictionaries, since decoding a whole row group's would take longer than reading it.
@@ -71,50 +68,3 @@ def _read_batches(snapshot: Snapshot, columns: Sequence[str], game_ids: GameIds)
     if sum(map(len, batches)) != len(game_ids):
         raise snapshot.index_error()
     return batches
-
-
-class RankedSearch(Search):
-    """Its games go by the sum of their two ratings, and then by id. However much is asked of it, it scans once."""
-
-    def top(self, count: int) -> tuple[int, RatedGames]:
-        """Return the number of all the games, and the first `count`."""
-        total = 0
-        top = RatedGames(np.empty(0, np.int64), np.empty(0, np.int64), np.empty(0, np.int32))
-        for batch in self.rated_games():
-            total += len(batch.game_ids)
-            top = _merge_top(top, batch, count)
-        return total, top
-
-    def page(self, number: int, size: int, columns: tuple[str, ...]) -> tuple[int, int, list[dict[str, Any]]]:
-        """Return the number of all games, and a page's first place and its rows. A page past the end is the last."""
-        total, top = self.top((number + 1) * size)
-        first = min(number, max(total - 1, 0) // size) * size
-        game_ids, plies = top.game_ids[first:], top.plies[first:].tolist()
-        batches = _read_batches(self.snapshot, columns, np.sort(game_ids))
-        rows = {row["game_id"]: row for batch in batches for row in batch.to_pylist()}
-        return total, first, [rows[each] | {"ply": ply} for each, ply in zip(game_ids.tolist(), plies, strict=True)]
-
-    def moves(self) -> pa.Table:
-        return list_moves(self)
-
-    def count_by(self, *columns: str) -> Counter[tuple[str | None, ...]]:
-        """Count the games by the values of some text columns."""
-        counts: Counter[tuple[str | None, ...]] = Counter()
-        for games in self.snapshot.partitions.games(columns, self.game_ids_unless_all):
-            groups = pa.Table.from_batches([games]).group_by(list(columns), use_threads=False)
-            for row in groups.aggregate([([], "count_all")]).to_pylist():
-                counts[tuple(row[name] for name in columns)] += row["count_all"]
-        return counts
-
-
-def _merge_top(top: RatedGames, later: RatedGames, count: int) -> RatedGames:
-    """Merge games with higher ids into the top so far, which is in order."""
-    ratings = later.rating_sums
-    if len(top.rating_sums) == count:
-        places = np.flatnonzero(ratings > top.rating_sums[-1])
-    else:
-        places = np.flatnonzero(ratings >= (np.partition(ratings, -count)[-count] if len(ratings) > count else 0))
-    pairs: Iterator[tuple[Any, Any]] = zip(top, later, strict=True)
-    columns = [np.concatenate([old, new[places]]) for old, new in pairs]
-    order = np.argsort(-columns[0], kind="stable")[:count]
-    return RatedGames(*(column[order] for column in columns))

@@ -8,14 +8,12 @@ are searched apart from main lines, and their hits join those.
 
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
-from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
-from pgnlake.ext import arrow, native
+from pgnlake.ext import native
 from pgnlake.ext.arrow import GameIds
-from pgnlake.ext.game_summary import Arrivals, rating_sums
+from pgnlake.ext.game_summary import Arrivals
 from pgnlake.queries.snapshot import Snapshot
 from pgnlake.store.forks import cached_property
 from pgnlake.store.number_sets import distinct
@@ -29,14 +27,6 @@ from .plan import Plan
 from .positions import Candidates, PositionFinder
 from .replay.probes import ExactPosition, LineSearch, Probe, Scan
 from .replay.replayer import Batches, Replayer, in_order, with_variations
-
-
-class RatedGames(NamedTuple):
-    """Some games, a column at a time."""
-
-    rating_sums: NDArray[np.int64]
-    game_ids: GameIds
-    plies: NDArray[np.int32]
 
 
 class Search:
@@ -116,20 +106,6 @@ class Search:
     def next_moves(self) -> Hits:
         """Return a hit for each different move that a game plays from the position, in order of id."""
         return self._search(self.plan.position_search, None, by_move=True)
-
-    def rated_games(self) -> Iterator[RatedGames]:
-        """Yield the games with the sums of their ratings, in batches of bounded size. With no hits, plies are 0."""
-        if self._ends_at_position:
-            finder, candidates = self._position_step
-            for batch in finder.batches(candidates):
-                yield RatedGames(rating_sums(batch), batch["game_id"], batch["ply"])
-            return
-        hits, done = self._hits(None) if self.plan.has_hits else None, 0
-        for games in self.snapshot.partitions.games(["white_elo", "black_elo"], self.game_ids_unless_all):
-            plies = np.zeros(len(games), np.int32) if hits is None else hits["ply"][done : done + len(games)]
-            done += len(games)
-            ratings = arrow.numbers_or(games["white_elo"], 0) + arrow.numbers_or(games["black_elo"], 0)
-            yield RatedGames(ratings, arrow.borrow_numbers(games["game_id"]), plies)
 
     def send_notes(self) -> None:
         """Tell the user of an old index, which spellings are taken, and how many games have too vague a date."""

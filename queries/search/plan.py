@@ -58,6 +58,11 @@ class Plan:
         """Whether a player or a condition rules games out."""
         return bool(self.has_players or self.where or self.filters)
 
+    @property
+    def can_count_moves(self) -> bool:
+        """False if similar games may have the colours or the wings swapped, so that their moves are not ours."""
+        return not (self.is_similar and (self.selection.get("either_color") or self.selection.get("mirror")))
+
     @cached_property
     def packed_moves(self) -> arrow.Array:
         """`moves` as an array of one blob. With none, it is the variant's start."""

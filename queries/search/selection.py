@@ -20,6 +20,7 @@ UNKNOWN_SPEED = "unknown"
 
 _PLAYERS = ("player", "opponent")
 _SCANS = ("material", "pattern", "motif", "preset")
+_SWAPS = (*_SCANS, "similar")
 
 
 class Option(NamedTuple):
@@ -32,6 +33,8 @@ class Option(NamedTuple):
     """The caption of its field on the page. With none, it has no field."""
     hint: str | None = None
     """What the field shows while it is empty."""
+    note: str | None = None
+    """A line of help under the field."""
     kind: type = str
     """`str`, `int`, `bool`, or `list` for a text that may be given several times."""
     least: int = 1
@@ -75,7 +78,9 @@ class Selection(TypedDict, total=False):
 
     fen: Annotated[str | None, Option("The position. Fields left off after the side to move match anything.")]
     moves: Annotated[str | None, Option('The position, as the moves that lead to it: "1. e4 c5".')]
-    similar: Annotated[bool, _switch("Games in order of how near they come to the position.")]
+    similar: Annotated[
+        bool, _switch("Games in order of how near they come to the position.", label="Positions like this")
+    ]
     max_distance: Annotated[int | None, _number("With --similar, only the games that come this near.", least=0)]
     where: Annotated[
         Where,
@@ -100,6 +105,26 @@ class Selection(TypedDict, total=False):
         str | None,
         Option("Such as crazyhouse. Default: standard and Chess960.", metavar="NAME", label="Variant", hint="Any"),
     ]
+    preset: Annotated[
+        str | None,
+        Option(
+            "A pawn structure or an ending; find --presets lists them.",
+            metavar="NAME",
+            label="Ending or structure",
+            hint="Any",
+            note="Games that reach it, with either side having it.",
+        ),
+    ]
+    motif: Annotated[
+        str | None,
+        Option(
+            "A tactic or a mate, such as fork or back_rank_mate.",
+            metavar="NAME",
+            label="Tactic or mate",
+            hint="Any",
+            note="A game opens just before the move.",
+        ),
+    ]
     material: Annotated[
         str | None,
         Option(
@@ -107,6 +132,7 @@ class Selection(TypedDict, total=False):
             metavar="KRPvKR",
             label="Material",
             hint="KRP*vKRP*",
+            note="White's pieces, v, Black's. `KRPvKR` is rook and pawn against rook. `P*` is any number of pawns.",
         ),
     ]
     pattern: Annotated[
@@ -114,25 +140,18 @@ class Selection(TypedDict, total=False):
         Option(
             'Such as "P:d !P:c,e". Several must occur in order.',
             label="Pattern",
-            hint="P:d !P:c,e; then another",
+            hint="N:d5 !p:c,e; then another",
+            note="`N:d5 !p:c,e` is a white knight on d5, and no black c- or e-pawn. `move:Bxh7+` is a move.",
             kind=list,
         ),
     ]
-    motif: Annotated[
-        str | None,
-        Option("A tactic or a mate, such as fork or back_rank_mate.", metavar="NAME", label="Motif", hint="Any"),
-    ]
-    preset: Annotated[
-        str | None,
-        Option("A pawn structure or an ending; find --presets lists them.", metavar="NAME", label="Preset", hint="Any"),
-    ]
-    for_: Annotated[int | None, _number("They hold for N plies in a row.", label="For plies", hint="1", needs=_SCANS)]
+    for_: Annotated[int | None, _number("They hold for N plies in a row.", label="For plies", needs=_SCANS)]
     either_color: Annotated[
-        bool, _switch("Also the material or patterns with the colours swapped.", label="Either colour", needs=_SCANS)
+        bool, _switch("Also the material or patterns with the colours swapped.", label="Either colour", needs=_SWAPS)
     ]
-    mirror: Annotated[bool, _switch("Also the patterns with the wings swapped.", label="Either wing", needs=_SCANS)]
+    mirror: Annotated[bool, _switch("Also the patterns with the wings swapped.", label="Either wing", needs=_SWAPS)]
     within: Annotated[int | None, _number("Each pattern comes at most N plies after the one before.")]
-    variations: Annotated[bool, _switch("Look in variations too.")]
+    variations: Annotated[bool, _switch("Look in variations too.", label="In variations too")]
     every: Annotated[bool, _switch("Each ply that matches, and not just a game's first.")]
     order_by: Annotated[str | None, Option('The order of the games: "year DESC, white".', metavar="SQL")]
     threads: Annotated[int | None, _number("Default: all cores.")]

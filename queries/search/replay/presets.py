@@ -15,6 +15,8 @@ class Preset(NamedTuple):
     lasts: int = 1
     """For how many plies in a row it must hold, unless the game ends first."""
     other_names: tuple[str, ...] = ()
+    group: str = "Others"
+    """The heading that the page lists it under."""
 
 
 @cache

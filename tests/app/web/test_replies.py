@@ -2,6 +2,7 @@
 
 import json
 import xml.etree.ElementTree as ET
+from itertools import product
 from urllib.parse import quote_plus
 
 import chess
@@ -15,6 +16,7 @@ from pgnlake.cli import run
 from pgnlake.web import chess960
 from pgnlake.web.comments import comment_parts
 from pgnlake.web.glyphs import glyph_of
+from pgnlake.web.marks import describe_marks
 
 PGN = f"""
 [White "{MARKUP}"][Black "Ann"][WhiteElo "2700"][BlackElo "2600"][Date "2020.01.02"][TimeControl "60+0"][Result "1-0"]
@@ -65,6 +67,7 @@ def test_it_listens_on_this_machine_and_answers_only_to_its_own_name(address):
         ({"moves": "e4 " * 11000}, "The line: it is longer"),
         ({"moves": "e4 e4"}, "The line: 1... e4 is illegal"),
         ({"fen": "x"}, "The position: "),
+        ({"sort": "year DESC"}, "The order: "),
         ({"color": "red"}, "Player's colour: "),
         ({"material": "KvKvK"}, "Material: at "),
         ({"pattern": "move:Qh9"}, "Pattern: "),
@@ -111,6 +114,50 @@ def test_the_order_holds_over_all_games_however_they_are_parted(tmp_path, monkey
         total, _, games = pinned.rank(terms).page(0, 50, ())
     assert total == len(found) > 50
     assert games == [{"game_id": game["game_id"], "ply": game["ply"] or 0} for game in found[:50]]
+
+
+ORDERS = {
+    "rating": "coalesce(white_elo, 0) + coalesce(black_elo, 0) DESC",
+    "newest": "year DESC, date DESC",
+    "oldest": "year, date",
+    "longest": "ply_count DESC",
+    "shortest": "ply_count",
+}
+
+
+def test_each_order_of_the_page_is_that_of_its_sql(tmp_path):
+    dates = ["1851.06.21", "????.??.??", "2020.??.??", "2020.01.02", "1851.??.??", "1970.01.01", "1851.01.30"]
+    lines = ["1. e4", "1. d4 (1. e4 e5 2. Nf3) d5", "1. e4 c5 2. Nf3 d6", "1. Nf3 Nf6 2. c4"]
+    for part in range(2):
+        games = (
+            f'[Round "{part}.{n}"][WhiteElo "{1000 + n * 7 % 11}"][Date "{dates[n % 7]}"] {lines[n % 4]} *\n\n'
+            for n in range(30)
+        )
+        pgnlake.import_pgn(tmp_path / "db", write_pgn(tmp_path / f"{part}.pgn", "".join(games)))
+    searches = [{}, {"moves": "e4"}, {"moves": "e4", "variations": True}, {"pattern": "N:f3", "variations": True}]
+    with pgnlake.open(tmp_path / "db") as db, pin(db) as pinned:
+        for terms, (order, sql) in product(searches, ORDERS.items()):
+            found = db.find(**terms, order_by=sql).to_pylist()
+            for size in (7, 100):
+                total, _, games = pinned.rank(terms, order).page(0, size, ())
+                expected = [{name: game[name] or 0 for name in games[0]} for game in found[:size]]
+                assert (total, games, "variation" in games[0]) == (len(found), expected, "variations" in terms)
+
+
+def test_the_similar_games_are_the_nearest_that_explore_counts(folder, address, monkeypatch):
+    monkeypatch.setattr("pgnlake.queries.search.ranking.SIMILAR_GAMES", 30)
+    terms = {"moves": "e4 e6 Nf3 a6", "similar": True}
+    with pgnlake.open(folder) as db, pin(db) as pinned:
+        found = db.find(**terms, limit=30).select(["game_id", "ply", "distance"]).to_pylist()
+        assert pinned.rank(terms, "newest").page(1, 20, ()) == (30, 20, found[20:])
+    assert get(address, "/api/history", **terms, mirror=1)[1]["years"][0]["among"] is None
+
+
+def test_with_no_index_a_game_has_its_blunders_but_no_novelty(tmp_path):
+    text = '[Date "2020.01.02"] 1. e4 {[%eval 0.2]} g5 {[%eval 5]} *'
+    pgnlake.import_pgn(tmp_path / "db", write_pgn(tmp_path / "a.pgn", text), no_index=True)
+    with pgnlake.open(tmp_path / "db") as db, pin(db) as pinned:
+        assert describe_marks(pinned, {"game": "1"}) == {"novelty": None, "blunders": [2]}
 
 
 @pytest.mark.parametrize(("query", "game_id"), [({"material": "KBNvK"}, 53), ({"variant": "chess960"}, 54)])

@@ -42,6 +42,13 @@ export class Tree {
     return this.#nodes.get(keyOf(variation, ply));
   }
 
+  /** Return the position at a ply of a line, which before the line's first move is in one of its parents. */
+  along(variation, ply) {
+    let line = this.lines.get(variation);
+    while (line?.parent && ply <= line.from.ply) line = line.parent;
+    return line && this.at(line.variation, ply);
+  }
+
   /** Return the node that a step leads to, if any. */
   stepFrom(node, direction) {
     const { line } = node;

@@ -5,13 +5,15 @@ import { byId, fill, html } from "../dom.js";
 import { clearError, showError } from "../messages.js";
 import { LatestRequest } from "../server.js";
 import { NO_GAME, current, go } from "../state.js";
-import { capitalized, number, stateOfPlay } from "../words.js";
+import { capitalized, moveNumber, number, stateOfPlay } from "../words.js";
 import { chartsFor } from "./charts.js";
 import { drawHeading } from "./heading.js";
+import { drawMarks } from "./marks.js";
 import { Movetext } from "./movetext.js";
 import { Tree } from "./tree.js";
 
 const MAX_PLIES_IN_URL = 1000;
+const NO_MARKS = { novelty: null, blunders: [] };
 
 const goTo = (node) => node && go({ ply: node.ply, line: node.line.variation, moment: "" }, { replace: true });
 
@@ -21,10 +23,13 @@ const fenOf = (node) => node.next?.fen_before ?? node.fen ?? EMPTY_BOARD;
 export class GameViewer {
   #board;
   #request = new LatestRequest();
+  #marksRequest = new LatestRequest();
+  #marks = NO_MARKS;
   #asked = null;
   #game = null;
   #tree = null;
   #node = null;
+  #ahead = null; // the first move of the URL's variation, while the position is still before it
   #charts = [];
 
   constructor(board) {
@@ -44,6 +49,7 @@ export class GameViewer {
       try {
         this.#draw(await this.#request.ask("game", new URLSearchParams({ game: state.game })));
         clearError("game");
+        this.#loadMarks();
       } catch (error) {
         this.#forget();
         this.#board.clear();
@@ -63,7 +69,8 @@ export class GameViewer {
   }
 
   step(direction) {
-    if (this.#node) goTo(this.#tree.stepFrom(this.#node, direction));
+    if (this.#ahead && direction === "forward") go({ ply: this.#node.ply + 1 }, { replace: true });
+    else if (this.#node) goTo(this.#tree.stepFrom(this.#node, direction));
   }
 
   /** The explorer's state for the position that is shown, with its line if a URL can hold that. */
@@ -81,7 +88,11 @@ export class GameViewer {
   }
 
   #forget() {
-    this.#game = this.#node = null;
+    this.#game = this.#node = this.#ahead = null;
+    this.#marks = NO_MARKS;
+    this.#marksRequest.drop();
+    byId("marks").ariaBusy = false;
+    clearError("marks");
     this.#board.hold();
     byId("game").classList.add("empty");
   }
@@ -100,18 +111,30 @@ export class GameViewer {
     byId("game").classList.remove("empty");
   }
 
+  /** The game does not wait for its marks. An import may change the novelty, though the game stays the same. */
+  async #loadMarks() {
+    byId("marks").ariaBusy = true;
+    clearError("marks");
+    const query = new URLSearchParams({ game: this.#game.game_id });
+    this.#marks = (await this.#marksRequest.ask("marks", query).catch((error) => showError("marks", error))) ?? NO_MARKS;
+    drawMarks(this.#marks, this.#game, this.#tree, goTo);
+    this.#explain(this.#node);
+    byId("marks").ariaBusy = false;
+  }
+
   #drawMovetext() {
     const { parts, folded } = new Movetext(this.#game, this.#tree, goTo, byId("unfold").checked);
     byId("score").replaceChildren();
     for (const part of parts.filter(Boolean)) byId("score").append(part); // too many, perhaps, for one call
     byId("folded").textContent = `Show what engines and programs wrote (${number(folded)})`;
     byId("unfold").closest("label").hidden = !folded;
+    drawMarks(this.#marks, this.#game, this.#tree, goTo);
   }
 
   /** Return the node that the URL names. A `moment` of a match stands for this board's last move by then. */
   #nodeFor({ line, ply, moment }) {
     const byThen = moment && this.#tree.lines.get(0).nodes.findLast((node) => node.match_ply <= Number(moment));
-    return (moment ? byThen : this.#tree.at(line ?? 0, ply ?? 0)) ?? this.#tree.root;
+    return (moment ? byThen : this.#tree.along(Number(line ?? 0), Number(ply ?? 0))) ?? this.#tree.root;
   }
 
   #toOtherBoard() {
@@ -127,6 +150,10 @@ export class GameViewer {
     this.#node?.button?.classList.remove("current");
     this.#node = node;
     node.button?.classList.add("current");
+    this.#ahead?.button.classList.remove("ahead");
+    const line = this.#tree.lines.get(Number(state.line));
+    this.#ahead = line?.parent && node.ply <= line.from.ply ? line.nodes[0] : null;
+    this.#ahead?.button.classList.add("ahead");
     if (hadFocus) node.button?.focus({ preventScroll: true });
     byId("score").scrollTop = (node.button?.offsetTop ?? 0) - byId("score").clientHeight / 2;
     this.#board.show({ fen: fenOf(node), lastMove: node.uci, shapes: node.comments.flatMap(({ shapes }) => shapes) });
@@ -139,7 +166,9 @@ export class GameViewer {
   #explain(node) {
     const isEnd = !node.line.parent && !node.next && !this.#game.is_cut;
     const ending = isEnd && ["checkmate", "stalemate", "insufficient_material", "variant"].includes(this.#game.ending);
-    const words = [ending && stateOfPlay(node.fen, this.#game.ending), ...node.glyphs.map(({ meaning }) => capitalized(meaning))];
+    const ahead = this.#ahead && `Forward leads into the variation ${moveNumber(this.#game.start, this.#ahead.ply, true)}${this.#ahead.san}`;
+    const glyphs = node.glyphs.map(({ meaning }) => capitalized(meaning));
+    const words = [ending && stateOfPlay(node.fen, this.#game.ending), ...glyphs, ...(node.marks ?? []), ahead];
     const output = node.comments.map(({ folded }) => folded).join(" ").trim();
     byId("remark").replaceChildren(words.filter(Boolean).join(" · "), " ", html("span", { class: "output" }, output));
   }

@@ -6,27 +6,40 @@ import { FORM } from "../form.js";
 import { showError, showNotes } from "../messages.js";
 import { LatestRequest } from "../server.js";
 import { FILTERS, LINE, current, go, queryOf } from "../state.js";
-import { capitalized, variantName } from "../words.js";
+import { variantName } from "../words.js";
 import { offerPeople } from "./people.js";
 
 const FIELDS = FORM.map(({ name }) => name);
 // These say how another field is meant, and are off until one of those is filled in.
 const NEEDS = Object.fromEntries(FORM.filter(({ needs }) => needs.length).map(({ name, needs }) => [name, needs]));
 
-const field = (name) => byId("form").elements[name];
-const isUsable = (name) => NEEDS[name]?.some((other) => field(other).value.trim()) ?? true;
+// These widen the search for the position, so they stand beside the line, and are seen while the form is shut.
+const BESIDE_LINE = ["similar", "variations"];
 
-function buildField({ name, label, hint: placeholder, kind, choices }) {
+const field = (name) => byId("form").elements[name];
+const isUsable = (name) => NEEDS[name]?.some((other) => valueOf(other)) ?? true;
+
+function buildSelect(attributes, placeholder, choices) {
+  const option = ([value, { title }]) => html("option", { value }, attributes.name === "variant" ? variantName(value) : title);
+  const groups = [...Map.groupBy(Object.entries(choices), ([, { group }]) => group)];
+  const options = groups.flatMap(([label, own]) => (label ? html("optgroup", { label }, ...own.map(option)) : own.map(option)));
+  return html("select", attributes, html("option", { value: "" }, placeholder), ...options);
+}
+
+function buildField({ name, label, hint: placeholder, note, kind, choices }) {
   const caption = html("span", {}, label);
-  if (kind === "bool") return html("label", { class: "tick" }, html("input", { name, type: "checkbox", value: 1 }), caption);
+  if (kind === "bool") return html("label", { class: "tick" }, html("input", { name, form: "form", type: "checkbox", value: 1 }), caption);
   if (kind === "int") return html("label", {}, caption, html("input", { name, placeholder, inputmode: "numeric" }));
-  if (!choices.length) {
-    const input = html("input", { name, placeholder, autocapitalize: "off", spellcheck: "false" });
-    return html("div", { class: "wide" }, html("label", {}, caption, input));
-  }
-  const options = choices.map((value) => html("option", { value }, name === "variant" ? variantName(value) : capitalized(value)));
-  const select = html("select", { name }, html("option", { value: "" }, placeholder), ...options);
-  return html("label", { class: name === "variant" ? "wide" : null }, caption, select);
+  const attributes = { name, "aria-describedby": note && `${name}-note` };
+  const isList = Object.keys(choices).length > 0;
+  const control = isList ? buildSelect(attributes, placeholder, choices) : html("input", { ...attributes, placeholder, autocapitalize: "off", spellcheck: "false" });
+  const help = note && html("p", { id: `${name}-note`, class: "note" });
+  return html("div", { class: !isList || note || name === "variant" ? "wide" : null }, html("label", {}, caption, control), help);
+}
+
+/** Show a field's line of help. Backticks set off its examples. */
+function drawNote(name, note) {
+  byId(`${name}-note`).replaceChildren(...note.split("`").map((text, index) => (index % 2 ? html("code", {}, text) : text)));
 }
 
 function valueOf(name) {
@@ -51,9 +64,12 @@ export class Filters {
 
   constructor() {
     const form = byId("form");
-    form.prepend(...FORM.map(buildField));
-    form.addEventListener("input", () => this.#drawState());
-    form.addEventListener("change", () => this.#apply());
+    form.prepend(...FORM.filter(({ name }) => !BESIDE_LINE.includes(name)).map(buildField));
+    byId("reach").append(...FORM.filter(({ name }) => BESIDE_LINE.includes(name)).map(buildField));
+    for (const part of [form, byId("reach")]) {
+      part.addEventListener("input", () => this.#drawState());
+      part.addEventListener("change", () => this.#apply());
+    }
     form.addEventListener("submit", (event) => {
       event.preventDefault();
       if (!this.#apply()) dispatchEvent(new Event("refresh"));
@@ -83,8 +99,10 @@ export class Filters {
 
   #drawState() {
     for (const name of Object.keys(NEEDS)) field(name).disabled = !isUsable(name);
+    const active = FIELDS.filter((name) => valueOf(name) && !BESIDE_LINE.includes(name));
     const isPending = this.#changed().length > 0;
-    byId("active").textContent = isPending ? "Press Enter to apply" : FIELDS.filter(valueOf).map(inWords).join(" · ");
+    byId("active").textContent = isPending ? "Press Enter to apply" : active.map(inWords).join(" · ");
+    for (const { name, note, choices } of FORM.filter((each) => each.note)) drawNote(name, choices[valueOf(name)]?.note ?? note);
     byId("explorer").classList.toggle("pending", isPending);
   }
 
@@ -93,7 +111,7 @@ export class Filters {
     const changed = this.#changed();
     this.#otherRules.drop(); // the choice may have been taken back
     const filters = Object.fromEntries(FILTERS.map((name) => [name, valueOf(name)]));
-    if (always || changed.some((name) => name !== "variant")) go({ ...filters, page: "" });
+    if (always || changed.some((name) => name !== "variant")) go({ ...filters, page: "", ...(always && { sort: "" }) });
     if (changed.includes("variant")) this.#changeRules(valueOf("variant"));
     this.#drawState();
     return changed.length > 0;

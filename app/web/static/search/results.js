@@ -7,11 +7,18 @@ import { LatestRequest } from "../server.js";
 import { NO_GAME, POSITION, SEARCH, current, go, queryOf } from "../state.js";
 import { counted, number, resultText, variantName } from "../words.js";
 import { markField } from "./filters.js";
+import { History } from "./history.js";
 import { showPeopleTaken, showQuestion } from "./people.js";
 import { showCommonStarts } from "./starts.js";
 
 const FILTERS_ON_TAGS = ["speed", "min_elo", "max_elo", "min_year", "max_year"];
+// With these, the games matter more than the moves, which must not push them out of sight.
+const ABOUT_GAMES = ["preset", "motif", "material", "pattern", "similar"];
 const LACKS = { speed: "no known speed", rating: "a rating missing", year: "no year" };
+const DISTANCE = "The first number is the distance: 0 is this position, a piece elsewhere adds 2, and a pawn move 6. ";
+const SIMILAR_MOVES = "The table above has these games' next moves, where they can be played here.";
+const NO_MOVES = "Moves are not counted while colours or wings may be swapped.";
+const VARIATION_MOVES = "In the table of moves, a game counts for each move that any of its lines plays. Only main lines have results.";
 
 function scoreBar(move) {
   const parts = { white: move.white_wins, draw: move.draws, black: move.black_wins };
@@ -41,24 +48,28 @@ function moveRow(move, play) {
     html("td", {}, html("button", { type: "button" }, move.san)),
     html("td", { class: "number" }, number(move.games)),
     html("td", {}, scoreBar(move)),
-    html("td", { class: "number spare faint" }, move.average_elo),
+    html("td", { class: "number spare faint" }, move.mover_elo),
+    html("td", { class: "number spare faint" }, move.performance),
     html("td", { class: "spare faint", title: move.opening }, move.opening?.replace(/^.*[:,] /, "")),
   );
 }
 
 function gameRow(game, state) {
-  const place = { ...NO_GAME, game: game.game_id, ply: game.ply };
+  const place = { ...NO_GAME, game: game.game_id, ply: game.ply, line: game.variation };
   const player = (name, elo) => [name ?? "?", faint(` ${elo ?? ""}`)];
   const link = html("a", { href: `?${queryOf({ ...state, ...place })}`, "data-game": game.game_id }, ...player(game.white, game.white_elo));
   return choosableRow(
     () => go(place),
-    html("td", { title: game.white }, link),
+    state.similar && html("td", { class: "distance", title: "Distance from the position" }, game.distance),
+    html("td", { title: game.white }, link, game.variation > 0 && html("small", {}, "in a variation")),
     html("td", { title: game.black }, ...player(game.black, game.black_elo)),
     html("td", { class: "result" }, resultText(game.result)),
     html("td", { class: "year faint" }, game.year),
     html("td", { class: "spare faint", title: game.event }, game.variant === (state.variant ?? "standard") ? game.event : variantName(game.variant)),
   );
 }
+
+const sortOption = (state) => [...byId("sort").options].find(({ value }) => value === state.sort) ?? byId("sort").options[0];
 
 /** Replace a table's rows. The focus stays on the same game, or goes to the first move. */
 function replaceRows(table, rows) {
@@ -89,6 +100,8 @@ function showUncounted({ elsewhere, ended, ignores_pockets: ignoresPockets }, st
   fill(
     "elsewhere",
     kinds.length > 0 && html("p", { class: "chips" }, "In the list of games, but not in the table of moves:", ...kinds),
+    Boolean(state.similar) && html("p", {}, DISTANCE, state.either_color || state.mirror ? NO_MOVES : SIMILAR_MOVES),
+    Boolean(state.variations && !state.similar) && html("p", {}, VARIATION_MOVES),
     ignoresPockets && html("p", {}, "Games are found whatever their pockets, since a partner may send a piece at any time."),
   );
 }
@@ -97,6 +110,7 @@ export class Results {
   #play;
   #search = new LatestRequest();
   #leftOut = new LatestRequest();
+  #history = new History();
   #asked = null;
   #found = null;
   #foundFor = {}; // the state that #found answers
@@ -107,12 +121,15 @@ export class Results {
     for (const [id, pages] of [["previous", -1], ["next", 1]]) {
       byId(id).addEventListener("click", () => go({ page: this.#found.first / this.#found.page_games + pages }));
     }
+    byId("sort").addEventListener("change", (event) => go({ sort: event.target.value, page: "" }));
   }
 
   async show(state, reload) {
-    const query = queryOf(state, [...SEARCH, "page"]);
-    byId("download").href = `api/pgn?${queryOf(state, SEARCH)}`;
-    if (query === this.#asked && !reload) return;
+    const query = queryOf(state, [...SEARCH, "sort", "page"]);
+    byId("download").href = `api/pgn?${queryOf(state, [...SEARCH, "sort"])}`;
+    byId("sort").value = sortOption(state).value;
+    if (query === this.#asked && !reload) return this.#history.show();
+    this.#history.forget(state, reload);
     this.#asked = query;
     this.#leftOut.drop();
     byId("results").ariaBusy = true;
@@ -126,6 +143,7 @@ export class Results {
     byId("results").hidden = !found.games;
     if (found.games) {
       this.#draw(found, state, isSameSearch);
+      this.#history.follow(state);
       await this.#countLeftOut(state);
     }
     byId("results").ariaBusy = false;
@@ -134,6 +152,7 @@ export class Results {
   leave() {
     this.#search.drop();
     this.#leftOut.drop();
+    this.#history.leave();
     byId("results").ariaBusy = false;
     clearError("search");
   }
@@ -145,10 +164,14 @@ export class Results {
   #draw(found, state, isSameSearch) {
     const { total, first, games, page_games: size } = found;
     replaceRows(byId("moves"), found.moves.map((move) => moveRow(move, this.#play)));
+    byId("moves").parentNode.classList.toggle("short", ABOUT_GAMES.some((name) => state[name]));
     if (!isSameSearch) byId("moves").parentNode.scrollTop = 0;
     replaceRows(byId("games"), games.map((game) => gameRow(game, state)));
-    const range = total > size && games.length ? `, ${number(first + 1)}–${number(first + games.length)} by rating` : "";
-    fill("total", counted(total, "game"), faint(range));
+    const order = state.similar ? "distance" : sortOption(state).dataset.by;
+    const range = total > size && games.length ? `, ${number(first + 1)}–${number(first + games.length)} by ${order}` : "";
+    fill("total", counted(total, state.similar ? "nearest game" : "game"), faint(range));
+    byId("sort").hidden = Boolean(state.similar) || !total;
+    byId("history").hidden = !total;
     const most = about.max_downloaded;
     byId("download").textContent = total > most ? `Download the first ${number(most)}` : "Download PGN";
     byId("download").hidden = !total;
