@@ -19,6 +19,7 @@ from pgnlake.store.manifest import read_manifest
 
 FROZEN = ROOT / "tests/stored/release-1"
 NAMES = ("default", "merged", "gaps", "copies", "unfinished")
+NEW_EXPLORE_COLUMNS = ["mover_elo", "performance", "score"]
 
 
 def assert_answers_as_released(name):
@@ -28,6 +29,8 @@ def assert_answers_as_released(name):
     # These have changed since, as the changelog says, and have tests of their own.
     for each in (found, expected):
         del each["export"], each["view player_games"]["fide_id"]
+    for row in (row for question, rows in found.items() if question.startswith(("explore", "rated")) for row in rows):
+        assert [row.popitem()[0] for _ in NEW_EXPLORE_COLUMNS] == NEW_EXPLORE_COLUMNS[::-1]
     assert found == expected
 
 

@@ -7,7 +7,7 @@ from pgnlake.cli import cli
 
 pytestmark = pytest.mark.usefixtures("club")
 
-REPEATABLE = {"--where", "--source", "--pattern", "--parameter", "--set"}
+REPEATABLE = {"--where", "--source", "--pattern", "--parameter", "--set", "--allow-origin"}
 SINGLE = [
     (name, max(option.opts, key=len), option.nargs)
     for name, command in cli.commands.items()
