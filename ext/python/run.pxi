@@ -51,14 +51,17 @@ cdef class Run:
     def packed_moves(self, const uint8_t[::1] games_file not None, const int64_t[::1] game_ids not None):
         cdef OwnedColumn blobs = OwnedColumn()
         cdef Span file = span_of_view(games_file)
+        cdef Span blob
         cdef int64_t game
         cdef size_t row
         for row in range(<size_t>game_ids.shape[0]):
             game = game_with_id(&self.view, game_ids[row])
             if game == NOT_FOUND:
                 put_null(&blobs.column)
-            else:
-                put_bytes(&blobs.column, packed_moves_in(file, location_of(&self.view, game)))
+                continue
+            blob = packed_moves_in(file, location_of(&self.view, game))
+            check_run(blob.start != NULL)
+            put_bytes(&blobs.column, blob)
         return export_column(&blobs.column)
 
     def games_of(self, bint is_black, uint32_t player):
