@@ -6,7 +6,7 @@ import sys
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
-from typing import TYPE_CHECKING, BinaryIO
+from typing import TYPE_CHECKING, Any, BinaryIO
 
 import click
 
@@ -59,6 +59,11 @@ class Output:
         self._is_cut = limit is None and format_ == "table" and not path and sys.stdout.isatty()
         self.rows_wanted = TABLE_ROWS + 1 if self._is_cut else limit
         """How many rows to fetch. A table that is cut takes one more than it shows, to know if there are more."""
+
+    @classmethod
+    def taken_from(cls, keywords: dict[str, Any]) -> Output:
+        """Make one from a command's options, and leave in them only those for the API."""
+        return cls(*(keywords.pop(name) for name in ("format_", "path", "raw", "limit")))
 
     def write(self, rows: pa.RecordBatchReader) -> None:
         import pyarrow as pa

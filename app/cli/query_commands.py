@@ -159,21 +159,14 @@ def find(
 @click.option("--history", is_flag=True, help="A row for each year and move, with its share of that year's games.")
 @options.row_limit
 @options.output()
-def explore(
-    open_db: options.OpenDatabase,
-    limit: int | None,
-    format_: str | None,
-    path: Path | None,
-    raw: bool,
-    **selection: Any,
-) -> None:
+def explore(open_db: options.OpenDatabase, **selection: Any) -> None:
     """List the moves played from a position, by default the start, with their results and the top games.
 
     \b
     Example:
       pgnlake explore masters --moves "1. e4" --player "Carlsen, Magnus" --color black
     """
-    output = Output(format_, path, raw, limit)
+    limit, output = selection["limit"], Output.taken_from(selection)
     with open_db() as database:
         moves = database.explore(limit=limit, **selection)
         if output.format != "table" or selection["history"]:
