@@ -295,6 +295,7 @@ class Database:
         shard: tuple[int, int] | None = None,
         unique: bool = False,
         legal: bool = True,
+        drop_last: bool = False,
         limit: int | None = None,
         **selection: Unpack[Selection],
     ) -> Tensors:
@@ -304,9 +305,10 @@ class Database:
         `ply` are those of the view `moves`. With `every`, only the positions that match are given.
 
         `shuffle` is a seed. `shard=(i, n)` gives the i-th of n disjoint parts, from 0. `unique` gives each position
-        once. `legal=False` leaves out the mask of legal moves.
+        once. `legal=False` leaves out the mask of legal moves. `drop_last` gives only full batches and, without
+        `unique`, as many in each shard. Without `unique`, `len` of the result is the number of batches.
         """
-        return open_tensors(self, selection, batch_size, shuffle, shard, unique, legal, limit)
+        return open_tensors(self, selection, batch_size, shuffle, shard, unique, legal, drop_last, limit)
 
     def player(self, name: str | int) -> Player:
         """Return whom a search would take this name or FIDE id for. Raises QueryError if it fits nobody, or several."""

@@ -23,12 +23,24 @@ BATCH_SIZE = 1024
 class Tensors:
     """An iterator of batches. It holds one commit until it ends, is closed or is dropped."""
 
-    def __init__(self, database: Database, batches: Generator[Batch, None, None], held: ExitStack) -> None:
+    def __init__(
+        self, database: Database, batches: Generator[Batch, None, None], count: int | None, held: ExitStack
+    ) -> None:
         self._database = database  # one that was made of a PGN file is deleted once it is dropped
         self._batches = batches
+        self._count = count
         self._held = held
         self._process = os.getpid()
         after_fork(batches, never_free)
+
+    def __len__(self) -> int:
+        """Return the number of batches, with those that have been taken."""
+        if self._count is None:  # `list` and progress bars take a TypeError to mean that there is no length
+            raise TypeError("unique tensors have no len: repeats are found only as the games are replayed")
+        return self._count
+
+    def __bool__(self) -> bool:
+        return True  # as any iterator is; Python would otherwise ask for the length
 
     def __iter__(self) -> Self:
         return self
@@ -62,13 +74,14 @@ def open_tensors(
     shard: tuple[int, int] | None,
     unique: bool,
     legal: bool,
+    drop_last: bool,
     limit: int | None,
 ) -> Tensors:
     from pgnlake.ext import native
     from pgnlake.queries.search.notes import send_note
     from pgnlake.queries.search.pipeline import Search
     from pgnlake.queries.search.plan import Plan
-    from pgnlake.queries.tensors.batches import tensor_batches
+    from pgnlake.queries.tensors.batches import BatchOptions, batch_count, tensor_batches
     from pgnlake.queries.tensors.games import WHOLE, ChosenGames, Shard, check_plan
     from pgnlake.store.workers import thread_count
 
@@ -82,7 +95,7 @@ def open_tensors(
             raise UsageError(f"shard must be a pair, such as (0, 4) for the first of four; it is {shard!r}")
         shards = _whole_number("the number of shards", shard[1], range(1, native.MAX_TENSOR_SHARDS + 1))
         own = Shard(_whole_number("a shard's number", shard[0], range(shards)), shards)
-    for name, switch in (("unique", unique), ("legal", legal)):
+    for name, switch in (("unique", unique), ("legal", legal), ("drop_last", drop_last)):
         if switch not in (True, False):
             raise UsageError(f"{name} must be True or False; it is {switch!r}")
     plan = Plan(selection)
@@ -94,7 +107,8 @@ def open_tensors(
         games = ChosenGames(search, limit)
         for note in games.notes:
             send_note(selection.get("on_note"), note)
-        return Tensors(database, tensor_batches(games, batch_size, seed, own, unique, legal), held.pop_all())
+        options = BatchOptions(batch_size, seed, own, unique, legal, drop_last)
+        return Tensors(database, tensor_batches(games, options), batch_count(games, options), held.pop_all())
 
 
 def _whole_number(name: str, value: object, allowed: range) -> int:

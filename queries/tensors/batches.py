@@ -1,8 +1,9 @@
 """Pools of samples as batches: dictionaries of arrays, which docs/tensors.md describes."""
 
-from collections.abc import Generator
+from collections.abc import Generator, Iterator
 from contextlib import closing
-from typing import Any, TypeAlias
+from itertools import islice
+from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
@@ -10,7 +11,7 @@ from numpy.typing import NDArray
 from pgnlake.ext import native
 
 from .games import ChosenGames, Shard
-from .pools import pools_in_order, shuffled_pools, unique_pools
+from .pools import Pools, pools_in_order, shuffled_pools, unique_pools
 
 Batch: TypeAlias = dict[str, NDArray[Any]]
 
@@ -40,26 +41,50 @@ _ARRAYS: dict[str, tuple[type, tuple[int, ...]]] = {
 }
 
 
-def tensor_batches(
-    games: ChosenGames, batch_size: int, seed: int | None, shard: Shard, unique: bool, legal: bool
-) -> Generator[Batch, None, None]:
+class BatchOptions(NamedTuple):
+    batch_size: int
+    seed: int | None
+    shard: Shard
+    unique: bool
+    legal: bool
+    drop_last: bool
+
+
+def batch_count(games: ChosenGames, options: BatchOptions) -> int | None:
+    """Return how many batches there will be, or None with `unique`, where only a replay of every game could tell."""
+    if options.unique:
+        return None
+    if options.drop_last:  # as many as the smallest shard has: processes that train together must take the same steps
+        return games.samples // options.shard.shards // options.batch_size
+    return -(-options.shard.share_of(games.samples) // options.batch_size)
+
+
+def tensor_batches(games: ChosenGames, options: BatchOptions) -> Generator[Batch, None, None]:
     """Yield the shard's samples. Only the last batch may be short, and none is empty."""
+    batch_size, seed, shard, unique, legal, drop_last = options
     if unique:
         pools = unique_pools(games, shard, seed)
     else:
         pools = pools_in_order(games, shard) if seed is None else shuffled_pools(games, shard, seed)
-    size, filled = min(batch_size, games.samples), 0
-    batch: Batch = {}
     with closing(pools):
-        for samples, order in pools:
-            while len(order):
-                batch = batch or empty_batch(size, legal)
-                taken, order = order[: size - filled], order[size - filled :]
-                native.fill_tensors(batch, filled, samples, taken)
-                filled += len(taken)
-                if filled == size:
-                    yield batch
-                    batch, filled = {}, 0
+        batches = _cut_batches(pools, min(batch_size, games.samples), legal)
+        if drop_last:
+            batches = islice((each for each in batches if len(each["ply"]) == batch_size), batch_count(games, options))
+        yield from batches
+
+
+def _cut_batches(pools: Pools, size: int, legal: bool) -> Iterator[Batch]:
+    batch: Batch = {}
+    filled = 0
+    for samples, order in pools:
+        while len(order):
+            batch = batch or empty_batch(size, legal)
+            taken, order = order[: size - filled], order[size - filled :]
+            native.fill_tensors(batch, filled, samples, taken)
+            filled += len(taken)
+            if filled == size:
+                yield batch
+                batch, filled = {}, 0
     if filled:
         yield {name: array[:filled].copy() for name, array in batch.items()}
 

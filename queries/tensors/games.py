@@ -26,6 +26,11 @@ class Shard(NamedTuple):
     number: int
     shards: int
 
+    def share_of(self, samples: int) -> int:
+        """Return how many of so many samples ext/tensors/chosen_plies.pxi deals to this shard."""
+        first, end = (-(-number * samples // self.shards) for number in (self.number, self.number + 1))
+        return end - first
+
 
 WHOLE = Shard(0, 1)
 

@@ -171,6 +171,42 @@ def test_shards_are_disjoint_whole_and_equal_whatever_their_seeds(layouts, expec
     assert places(default.tensors(shard=(1, shards))) == sorted(parts[1])
 
 
+@pytest.mark.parametrize("shards", [1, 2, 7])
+@pytest.mark.parametrize("selection", [{}, {"limit": 3}, {"limit": 0}, {"pattern": "check", "every": True}], ids=str)
+def test_len_is_the_number_of_batches(db, shards, selection):
+    for number in range(shards):
+        options = {"shard": (number, shards), "legal": False, **selection}
+        assert len(db.tensors(batch_size=1, **options)) == len(places(db.tensors(**options)))
+        tensors = db.tensors(batch_size=50, shuffle=number, **options)
+        assert len(tensors) == sum(1 for _ in tensors) == len(tensors)
+
+
+def test_unique_tensors_have_no_len(db):
+    tensors = db.tensors(unique=True)
+    with pytest.raises(TypeError, match="no len"):
+        len(tensors)
+    assert tensors
+    assert list(tensors)
+
+
+@pytest.mark.parametrize("options", [{}, {"shuffle": 1}, {"unique": True}, {"shard": (1, 3)}], ids=str)
+def test_drop_last_leaves_out_only_the_short_batch(db, options, any_size):
+    *full, short = db.tensors(batch_size=700, **options)
+    assert len(short["ply"]) < 700
+    assert_same(joined(db.tensors(batch_size=700, drop_last=True, **options)), joined(full))
+    assert list(db.tensors(batch_size=2**62, drop_last=True, **options)) == []
+    assert not is_being_read(db._reader.folder)
+
+
+@pytest.mark.parametrize(("batch_size", "batches"), [(1, 3), (2, 1), (3, 1), (4, 0)])
+def test_drop_last_gives_each_shard_as_many_batches(imported, batch_size, batches):
+    db = imported("1. e4 e5 2. Nf3 Nc6 3. Bb5 a6 4. Ba4 *")  # shards of four rows and three
+    for number in range(2):
+        tensors = db.tensors(batch_size=batch_size, shard=(number, 2), drop_last=True)
+        assert len(tensors) == batches
+        assert [len(batch["ply"]) for batch in tensors] == [batch_size] * batches
+
+
 def test_a_shard_or_a_selection_may_be_empty(imported):
     db = imported('1. e4 e5 *\n\n[Event "No moves"] *')
     assert sorted(len(places(db.tensors(shard=(number, 3), shuffle=1))) for number in range(3)) == [0, 1, 1]
@@ -282,7 +318,8 @@ def test_what_is_left_out_is_noted(imported):
         *({"batch_size": size} for size in (0, 1.5, None, "8")),
         *({"shuffle": seed} for seed in (True, -1, 2**64, 0.5, "1")),
         *({"shard": shard} for shard in (2, (2, 2), (-1, 2), (0, 0), (0, 1, 2), (0.0, 2), "01", (0, 2**40))),
-        *({"unique": "no"}, {"legal": None}, {"limit": -1}, {"threads": 0}, {"every": True}, {"order_by": "year"}),
+        *({"unique": "no"}, {"legal": None}, {"drop_last": "no"}),
+        *({"limit": -1}, {"threads": 0}, {"every": True}, {"order_by": "year"}),
         *({"variant": "atomic"}, {"variant": "sittuyin"}, {"fen": "4k3/8/8/8/8/8/8/4K3[Q] w - - 0 1"}),
         *({"pattern": "check", "every": True, "variations": True}, {"pattern": "nonsense"}, {"where": "nonsense"}),
     ],
