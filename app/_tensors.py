@@ -3,21 +3,36 @@
 from __future__ import annotations
 
 import os
+import re
 from collections.abc import Generator, Sequence
 from contextlib import ExitStack
 from numbers import Integral
 from typing import TYPE_CHECKING, Self
 
-from pgnlake.queries.search.selection import Selection
-from pgnlake.store.errors import UsageError
+from pgnlake.queries.search.selection import OPTIONS, Selection
+from pgnlake.store.errors import QueryError, UsageError
 from pgnlake.store.forks import after_fork, never_free
 
 if TYPE_CHECKING:
+    from pgnlake.queries.snapshot import Snapshot
     from pgnlake.queries.tensors.batches import Batch
 
     from ._database import Database
 
 BATCH_SIZE = 1024
+
+_KEYWORDS = ("batch_size", "shuffle", "shard", "unique", "legal", "drop_last", "limit")
+_CHOOSING_ROWS = "to choose rows, mask each batch, as with batch['ply'] > 10, or give a pattern and every=True"
+# What other loaders call things.
+_HINTS = {
+    **dict.fromkeys(("seed", "random_state", "generator", "epoch"), "the seed is shuffle's value, as in shuffle=7"),
+    **dict.fromkeys(
+        ("rank", "world_size", "num_replicas", "num_shards", "num_workers", "workers"),
+        "call tensors in each of n workers, with shard=(i, n)",
+    ),
+    **dict.fromkeys(("ply", "plies", "min_ply", "max_ply"), _CHOOSING_ROWS),
+    "drop_remainder": "did you mean drop_last?",
+}
 
 
 class Tensors:
@@ -85,6 +100,9 @@ def open_tensors(
     from pgnlake.queries.tensors.games import WHOLE, ChosenGames, Shard, check_plan
     from pgnlake.store.workers import thread_count
 
+    _check_keywords(selection)
+    if shuffle is True:
+        raise UsageError("shuffle takes a seed, such as the epoch's number, so that the order can be repeated")
     batch_size = _whole_number("batch_size", batch_size, range(1, 2**63))
     limit = None if limit is None else _whole_number("limit", limit, range(2**63))
     # False is 0 to Python, but whoever writes it means no shuffle.
@@ -102,13 +120,39 @@ def open_tensors(
     check_plan(plan, limit)
     thread_count(selection.get("threads"))
     with ExitStack() as held:
-        search = Search(held.enter_context(database._snapshot()), plan)
-        search.send_notes()
-        games = ChosenGames(search, limit)
+        snapshot = held.enter_context(database._snapshot())
+        try:
+            search = Search(snapshot, plan)
+            search.send_notes()
+            games = ChosenGames(search, limit)
+        except QueryError as error:
+            _explain_column_of_moves(error, plan.where, snapshot)
+            raise
         for note in games.notes:
             send_note(selection.get("on_note"), note)
         options = BatchOptions(batch_size, seed, own, unique, legal, drop_last)
         return Tensors(database, tensor_batches(games, options), batch_count(games, options), held.pop_all())
+
+
+def _check_keywords(selection: Selection) -> None:
+    if not (unknown := selection.keys() - OPTIONS.keys()):
+        return
+    from difflib import get_close_matches
+
+    name = min(unknown)
+    near = get_close_matches(name, [*_KEYWORDS, *OPTIONS], n=1, cutoff=0.75)
+    guess = f"did you mean {near[0]}?" if near else f"it takes {', '.join(_KEYWORDS)}, and the keywords of find"
+    raise TypeError(f"tensors has no keyword {name!r}; {_HINTS.get(name, guess)}")
+
+
+def _explain_column_of_moves(error: QueryError, conditions: Sequence[str], snapshot: Snapshot) -> None:
+    """Raise a clearer error if a condition failed for naming a column of moves. DuckDB would suggest one of games."""
+    missing = re.search(r'column "(\w+)" not found', str(error))
+    if not missing or not re.search(rf"\b{missing[1]}\b", " ".join(conditions)):
+        return
+    if missing[1].lower() in snapshot.fetch("FROM move_details LIMIT 0").column_names:
+        problem = f"where chooses whole games by the columns of games, and {missing[1]} belongs to a move"
+        raise QueryError(f"{problem}; {_CHOOSING_ROWS}") from None
 
 
 def _whole_number(name: str, value: object, allowed: range) -> int:

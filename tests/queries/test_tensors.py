@@ -331,6 +331,29 @@ def test_bad_arguments_are_refused_at_the_call(db, options):
     assert not is_being_read(db._reader.folder)
 
 
+@pytest.mark.parametrize(
+    ("options", "error", "hint"),
+    [
+        ({"seed": 1}, TypeError, "'seed'.* shuffle=7"),
+        ({"num_workers": 2}, TypeError, "shard="),
+        ({"min_ply": 10}, TypeError, "mask each batch"),
+        ({"batchsize": 2}, TypeError, "did you mean batch_size"),
+        ({"minelo": 2}, TypeError, "did you mean min_elo"),
+        ({"device": "cpu"}, TypeError, "it takes batch_size, shuffle"),
+        ({"shuffle": True}, pgnlake.UsageError, "takes a seed"),
+        ({"where": "ply > 10"}, pgnlake.QueryError, "ply belongs to a move.* mask each batch"),
+        ({"where": ["complete", "CP_LOSS < 50"], "pattern": "check"}, pgnlake.QueryError, "CP_LOSS belongs to a move"),
+        ({"where": "elo > 10"}, pgnlake.QueryError, '"elo" not found'),
+        ({"order_by": "clock", "limit": 1}, pgnlake.QueryError, '"clock" not found'),
+    ],
+    ids=str,
+)
+def test_a_likely_mistake_gets_a_hint(db, options, error, hint):
+    with pytest.raises(error, match=hint):
+        db.tensors(**options)
+    assert not is_being_read(db._reader.folder)
+
+
 def test_a_damaged_game_is_blamed_on_the_database(tmp_path):
     pgnlake.import_pgn(tmp_path, ROOT / "examples/classics.pgn", compact=True)
     with pgnlake.open(tmp_path) as db:
