@@ -3,6 +3,7 @@
 -- $min_games = 2: in how many games they must have gone wrong there.
 -- $judgment = inaccuracy: the least that counts, which is an inaccuracy, a mistake or a blunder.
 -- It counts the moves of standard chess and Chess960 that have an evaluation before and after. Transpositions count.
+-- A mate needs none after it, since Lichess gives none there.
 -- A game counts once for a position, by its first bad move there. `reached` also has the games that had none.
 -- `played` lists the bad moves, and `sound` those that the player made there in other games, each with its games.
 WITH
@@ -28,7 +29,8 @@ judged AS (
     -- The first join and the first test change no row. They keep DuckDB from judging moves that do not count.
     JOIN (SELECT unnest(list(DISTINCT game_id)) AS game_id FROM sides) USING (game_id)
     JOIN sides USING (game_id, color)
-    WHERE coalesce(eval_cp, eval_mate) IS NOT NULL AND cp_loss IS NOT NULL AND uci <> '0000'
+    WHERE (coalesce(eval_cp, eval_mate) IS NOT NULL OR is_mate) AND uci <> '0000'
+        AND (cp_loss IS NOT NULL OR is_mate AND coalesce(eval_cp_before, eval_mate_before) IS NOT NULL)
 ),
 visits AS (
     SELECT *, person_name(name, id) AS player, person_id(name, id) AS fide_id

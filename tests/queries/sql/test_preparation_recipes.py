@@ -140,6 +140,14 @@ def test_repeated_mistakes_are_those_that_python_chess_finds(db, player, judgmen
     assert {row["color"] for row in rows} == {"white", "black"}
 
 
+def test_a_mate_is_a_sound_move_though_it_has_no_evaluation(imported):
+    start = '[Black "Ann"] 1. f3 e5 2. g4 {[%eval #-1]}'
+    missed, unevaluated = f"{start} Nc6 {{[%eval -1]}} *", '[Black "Ann"] 1. f3 e5 2. g4 Qh4# 0-1'
+    db = imported("\n".join([missed, missed, f"{start} Qh4# 0-1", unevaluated]))
+    [row] = db.sql(recipe="repeated_mistakes").to_pylist()
+    assert (row["games"], row["reached"], row["played"], row["sound"]) == (2, 3, "Nc6 (2)", "Qh4# (1)")
+
+
 @pytest.mark.parametrize(
     ("recipe", "parameters", "message"),
     [
