@@ -29,11 +29,13 @@ def write_rows(file: BinaryIO, format_: str, schema: pa.Schema, batches: Iterabl
 
 
 def _write_csv(file: BinaryIO, schema: pa.Schema, batches: Iterable[pa.RecordBatch], *, raw: bool) -> None:
-    header = pa.Table.from_arrays([string_array([name]) for name in schema.names], schema.names)
+    fields = (_csv_field(f"c{index}", arrow_type, raw) for index, arrow_type in enumerate(schema.types))
+    line = "concat(" + ", ',', ".join(fields) + ", chr(10))"
     with connect_bare() as connection:
-        for rows in chain([header], (pa.Table.from_batches([batch]) for batch in batches)):
-            fields = (_csv_field(f"c{index}", arrow_type, raw) for index, arrow_type in enumerate(rows.schema.types))
-            _write_lines(file, _select(connection, rows, "concat(" + ", ',', ".join(fields) + ", chr(10))"))
+        names = _select(connection, pa.table({"name": string_array(schema.names)}), _csv_field("c0", pa.string(), raw))
+        file.write(",".join(map(str, names.column(0).to_pylist())).encode() + b"\n")
+        for batch in batches:
+            _write_lines(file, _select(connection, pa.Table.from_batches([batch]), line))
 
 
 def _write_jsonl(file: BinaryIO, schema: pa.Schema, batches: Iterable[pa.RecordBatch]) -> None:

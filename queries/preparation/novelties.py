@@ -27,7 +27,7 @@ FROM (
     SELECT game_id, year, date AS first_day, date AS last_day FROM games WHERE date IS NOT NULL
     UNION ALL (\n{partial})
 )
-WHERE year IN ({years}) ORDER BY game_id
+WHERE year IN ({years})
 """
 
 _Finders: TypeAlias = list[tuple[Partition, native.EarlierGames]]
@@ -72,7 +72,8 @@ def _calendar(snapshot: Snapshot, game_ids: GameIds) -> _Calendar:
     years = distinct(*(arrow.numbers_or(games["year"], 0) for games in snapshot.partitions.games(["year"], game_ids)))
     query = _DAYS.format(partial=sql_file("partial_dates"), years=", ".join(map(str, years[years > 0])) or "NULL")
     rows = snapshot.fetch(query)
-    return _Calendar(*(arrow.table_numbers(rows, name) for name in rows.column_names))
+    order = arrow.table_numbers(rows, "game_id").argsort(kind="stable")  # quick, since they are nearly in order
+    return _Calendar(*(arrow.table_numbers(rows, name)[order] for name in rows.column_names))
 
 
 def _new_plies(finders: _Finders, lines: arrow.Array, lengths: Numbers, days: Numbers) -> Numbers:

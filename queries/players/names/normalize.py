@@ -34,8 +34,8 @@ _SOUNDS = (
     ("dj", "d"),  # for đ
     ("[jy]e", "e"),  # Yevgeny, Aljechin
     ("[jy]", "i"),
-    (r"([b-df-np-z])\1+", r"\1"),
-    ("(?<![^aeiou\n])i(?=e)|i(?=ev)", ""),  # Ievgen, Vasiliev
+    (r"([b-df-np-z])(?=\1)", ""),
+    ("i(?=e)(?:(?<![^aeiou\n]i)|(?=ev))", ""),  # Ievgen, Vasiliev
     ("er$", "r"),  # Alexander, Aleksandr
     ("dre$", "dr"),
     ("kine$", "kin"),  # Alekhine
@@ -69,7 +69,9 @@ def drop_spelt_accents(word: str) -> str:
 
 def phonetic_keys(words: list[str]) -> list[str]:
     """Return the `phonetic_key` of each word, far faster than a call for each."""
-    return _apply_rules("\n".join(words), _PHONETIC_RULES).split("\n") if words else []
+    distinct = list(dict.fromkeys(words))
+    keys = dict(zip(distinct, _apply_rules("\n".join(distinct), _PHONETIC_RULES).split("\n"), strict=False))
+    return [keys[word] for word in words]
 
 
 @lru_cache(maxsize=1 << 16)

@@ -26,13 +26,12 @@ _BRACKETED_COUNTRY = re.compile(r" ?\(([A-Z]{3})\)$")
 _TITLE = re.compile(r"^W?[GIFC]M (?=\w+[ ,]+\w)|(?<=[a-z]{2}),? \(?W?[GIF]M\)?$|\b(?:Dr|Prof)\. ?(?=\w\w)")
 _PLACEHOLDER = re.compile(r"n\W*n\W*|unknown|anonymous|bye|white|black", re.IGNORECASE)
 _JOINED_INITIAL = re.compile(r"(?:(?<=\b[A-Z])|(?<=[a-z]))(?=[A-Z](?![^\W\d]))")  # RJ, JoseL
-_USUAL_FORM = re.compile(
-    r"(?:([A-Za-z]+)|(?!Team )([A-Z][a-z]{1,30})[ -](?![JS]n?r,)([A-Z][a-z]{1,30})),"
-    r" ?[A-Z][a-z]{0,20}(?:[ -][A-Z][a-z]{0,20}){0,3}\.?"
-)
 _PARTICLES = frozenset(["abdel", "abdul", "della", "delle", "saint", "santa"])
 _TRAILING_PARTICLES = frozenset(["da", "de", "del", "den", "der", "dos", "la", "ten", "ter", "van", "von"])
-_PARTICLE_ENDINGS = tuple(space + particle for space in " -" for particle in _TRAILING_PARTICLES)
+_USUAL_FORM = re.compile(
+    r"(?:([A-Za-z]+)|(?!Team )([A-Z][a-z]{1,30})[ -](?![JS]n?r,)([A-Z][a-z]{1,30})),"
+    rf" ?[A-Z][a-z]{{0,20}}(?:[ -](?!(?i:{'|'.join(_TRAILING_PARTICLES)})\b)[A-Z][a-z]{{0,20}}){{0,3}}\.?"
+)
 
 Words = tuple[str, ...]
 
@@ -103,7 +102,7 @@ def is_placeholder(text: str) -> bool:
 
 def surnames_of(text: str) -> list[str]:
     """Return the surname of each split that is not swapped. A name in the usual form is not parsed, for speed."""
-    if (usual := _USUAL_FORM.fullmatch(text)) and not text.rstrip(".").lower().endswith(_PARTICLE_ENDINGS):
+    if usual := _USUAL_FORM.fullmatch(text):
         if usual[1]:
             return [usual[1].lower()]
         first, second = usual[2].lower(), usual[3].lower()

@@ -1,11 +1,14 @@
 """Novelties are those that python-chess finds by comparing every position of every game."""
 
 import random
+import subprocess
+import sys
 from collections import Counter, defaultdict
 
 import chess
 import pytest
 from helpers.builds import built, case_fixture
+from helpers.command_line import CLASSICS
 from helpers.corpus import shuffled_corpus_games
 from helpers.scans import positions_of
 from helpers.support import rows
@@ -85,3 +88,12 @@ def test_a_game_is_compared_only_with_its_own_variant(imported):
 def test_the_index_is_needed(imported):
     with pytest.raises(pgnlake.QueryError, match="optimize"):
         imported("1. e4 *", no_index=True).novelties()
+
+
+def test_the_command_does_not_load_pandas(tmp_path):
+    """pyarrow loads it for many conversions, which would take a fifth of the command's time."""
+    pytest.importorskip("pandas")
+    pgnlake.import_pgn(tmp_path / "db", CLASSICS)
+    program = "import sys, pgnlake.cli; print(pgnlake.cli.run(sys.argv[1:]), 'pandas' in sys.modules)"
+    command = [sys.executable, "-c", program, "novelties", tmp_path / "db", "-o", tmp_path / "novelties.csv"]
+    assert subprocess.check_output(command, text=True, timeout=60).split() == ["0", "False"]
