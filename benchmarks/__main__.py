@@ -6,14 +6,14 @@ import tempfile
 from collections.abc import Sequence
 from pathlib import Path
 
-from benchmarks import report
-from benchmarks.comparison import Group, against_release, without_missing_peers
-from benchmarks.jobs import Job
-from benchmarks.process import Failure, child, run
-from benchmarks.race import Outcome, race
+from benchmarks.harness import report
+from benchmarks.harness.comparison import Group, against_release, without_missing_peers
+from benchmarks.harness.job import Job
+from benchmarks.harness.process import Failure, child, run
+from benchmarks.harness.race import Outcome, race
+from benchmarks.harness.workload import Dataset, NotApplicable, Workload
 from benchmarks.rows import GROUPS
 from benchmarks.scale_rows import ARCHIVE
-from benchmarks.workload import Dataset, NotApplicable, Workload
 
 
 def positive_int(text: str) -> int:

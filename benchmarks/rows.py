@@ -3,14 +3,14 @@
 from collections.abc import Callable, Sequence
 from functools import partial
 
-from benchmarks import filters, inputs, jobs, preparation, searches, sql
-from benchmarks.comparison import Group, Row
-from benchmarks.jobs import COMPACT, FILE_CHANGES, check, import_, import_again, scid_import
-from benchmarks.metrics import CPU, INDEX_SIZE, LATENCY, MIB, PEAK_MEMORY, SECONDS, SIZE, WALL
+from benchmarks.harness.comparison import Group, Row
+from benchmarks.harness.metrics import CPU, INDEX_SIZE, LATENCY, MIB, PEAK_MEMORY, SECONDS, SIZE, WALL
+from benchmarks.harness.workload import Dataset, Totals
+from benchmarks.jobs import commands, filters, inputs, preparation, searches, sql
+from benchmarks.jobs.commands import COMPACT, FILE_CHANGES, check, import_, import_again, scid_import
+from benchmarks.jobs.searches import by_player, by_rating, position_query, scid_search
+from benchmarks.jobs.tensors import TENSOR_GROUPS
 from benchmarks.scale_rows import ARCHIVE_GROUPS, SCALE_GROUPS
-from benchmarks.searches import by_player, by_rating, position_query, scid_search
-from benchmarks.tensors import TENSOR_GROUPS
-from benchmarks.workload import Dataset, Totals
 
 SEARCH_PLIES = (10, 40, 100)
 MATERIALS = ("KRPvKR", "KQRRP*vKQRRP*")
@@ -18,12 +18,15 @@ CHECKED_COPIES = 3  # so that a check lasts as long as an import
 
 
 def _check_and_import_groups(data: Dataset, times_scid: float) -> list[Group]:
-    others = [Row(check(threads=1), job, CPU) for job in (jobs.pgn_extract(), jobs.python_chess())]
+    others = [Row(check(threads=1), job, CPU) for job in (commands.pgn_extract(), commands.python_chess())]
     return [
         Group(
             "check",
             "Validation, one core, CPU time",
-            [Row(check(threads=1), jobs.rust_binding(), CPU, min_ratio=5), *(others if data is Dataset.GIVEN else [])],
+            [
+                Row(check(threads=1), commands.rust_binding(), CPU, min_ratio=5),
+                *(others if data is Dataset.GIVEN else []),
+            ],
             data,
         ),
         Group(
@@ -58,7 +61,7 @@ def _threads_group(data: Dataset) -> Group:
     return Group(
         "threads",
         "Two threads against one on one core, wall time",
-        [Row(jobs.two_checks(copies=CHECKED_COPIES), long_check(threads=1), WALL)]
+        [Row(commands.two_checks(copies=CHECKED_COPIES), long_check(threads=1), WALL)]
         + [
             Row(job(threads=2), job(threads=1), WALL, min_ratio=1.8)
             for job in (long_check, partial(import_, COMPACT), partial(import_, COMPACT, zstd=True), import_)
@@ -99,8 +102,8 @@ GROUPS = (
         "filter",
         "Taking one game in fifty, wall time",
         [
-            Row(jobs.filtered_import(), job, WALL)
-            for job in (jobs.decompression(), import_(COMPACT, threads=2, zstd=True))
+            Row(commands.filtered_import(), job, WALL)
+            for job in (commands.decompression(), import_(COMPACT, threads=2, zstd=True))
         ]
         + [Row(inputs.filtered_import_from_frames(), inputs.decompression_of_frames(), WALL, min_ratio=1.6)],
         Dataset.CLOCKS_REPEATED,
@@ -113,7 +116,7 @@ GROUPS = (
     Group(
         "export",
         "Writing PGN from a compact database, one core, CPU time",
-        [Row(jobs.export(), jobs.pgn_extract(writing=True), CPU, min_ratio=5)],
+        [Row(commands.export(), commands.pgn_extract(writing=True), CPU, min_ratio=5)],
     ),
     Group(
         "extract",
@@ -182,8 +185,8 @@ GROUPS = (
         "start",
         "Starting the command line, wall time",
         [
-            Row(jobs.help_page(), None, SECONDS, ceiling=lambda totals: 0.15),
-            Row(jobs.find_command(), jobs.library_imports(), SECONDS, margin=0.15),
+            Row(commands.help_page(), None, SECONDS, ceiling=lambda totals: 0.15),
+            Row(commands.find_command(), commands.library_imports(), SECONDS, margin=0.15),
         ],
     ),
     Group(

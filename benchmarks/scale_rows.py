@@ -3,11 +3,12 @@
 from collections.abc import Callable
 from functools import partial
 
-from benchmarks import changes, duplicates, inputs, jobs, searches
-from benchmarks.comparison import Group, Row
-from benchmarks.jobs import COMPACT, Job, import_, on
-from benchmarks.metrics import CPU, INDEX_SIZE, LATENCY, MIB, PEAK_MEMORY, SECONDS, SIZE
-from benchmarks.workload import Dataset
+from benchmarks.harness.comparison import Group, Row
+from benchmarks.harness.job import Job, on
+from benchmarks.harness.metrics import CPU, INDEX_SIZE, LATENCY, MIB, PEAK_MEMORY, SECONDS, SIZE
+from benchmarks.harness.workload import Dataset
+from benchmarks.jobs import changes, commands, duplicates, inputs, searches
+from benchmarks.jobs.commands import COMPACT, import_
 
 ARCHIVE = "archive"
 """The name of the groups that run only when they are asked for."""
@@ -129,8 +130,11 @@ ARCHIVE_GROUPS = (
         ARCHIVE,
         "Making and using a compact database, on all cores unless it is a search",
         [
-            *(Row(jobs.making("database"), None, metric) for metric in (SECONDS, CPU, PEAK_MEMORY, SIZE, INDEX_SIZE)),
-            *(Row(jobs.making("optimized"), None, metric) for metric in (SECONDS, PEAK_MEMORY, INDEX_SIZE)),
+            *(
+                Row(commands.making("database"), None, metric)
+                for metric in (SECONDS, CPU, PEAK_MEMORY, SIZE, INDEX_SIZE)
+            ),
+            *(Row(commands.making("optimized"), None, metric) for metric in (SECONDS, PEAK_MEMORY, INDEX_SIZE)),
             Row(searches.position_query("count", ply=40, optimized=False), None, LATENCY),
             Row(searches.position_query("count", ply=40), None, LATENCY),
             Row(searches.position_query("explore", ply=40), None, LATENCY),

@@ -88,7 +88,8 @@ def to_arrays(raw: Mapping[str, "RawColumn"], schema: pa.Schema) -> dict[str, Ar
 def as_one_array(chunks: Any) -> Array:
     """A chunked array's values, copied only if there are several chunks."""
     if chunks.num_chunks == 0:  # `combine_chunks` would load pandas
-        return pa.nulls(0, chunks.type)
+        empty: Array = pa.nulls(0, chunks.type)
+        return empty
     array: Array = chunks.chunk(0) if chunks.num_chunks == 1 else chunks.combine_chunks()
     return array
 

@@ -1,4 +1,4 @@
-"""``KIND TARGET ARGUMENT...``: write one of the awkward inputs that benchmarks/inputs.py times."""
+"""``KIND TARGET ARGUMENT...``: write one of the awkward inputs that jobs/inputs.py times."""
 
 import random
 import re

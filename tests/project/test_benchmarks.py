@@ -14,18 +14,20 @@ import pytest
 from helpers.support import ROOT
 
 import pgnlake
-from benchmarks import duplicates, generate, jobs, report, searches
+from benchmarks import generate
 from benchmarks.__main__ import main, run_groups
 from benchmarks.chart import chart
 from benchmarks.children import files, inputs, python_chess, rust_binding
-from benchmarks.comparison import Group, Row, against_release, peers_of, without_missing_peers
-from benchmarks.jobs import Job
-from benchmarks.metrics import CPU, LATENCY, MIB, PEAK_MEMORY, SIZE, Sample
-from benchmarks.peers import WEB_EXTRA, Peer
-from benchmarks.process import CAN_PIN, Failure, run
-from benchmarks.race import race
+from benchmarks.harness import report
+from benchmarks.harness.comparison import Group, Row, against_release, peers_of, without_missing_peers
+from benchmarks.harness.job import Job
+from benchmarks.harness.metrics import CPU, LATENCY, MIB, PEAK_MEMORY, SIZE, Sample
+from benchmarks.harness.peers import WEB_EXTRA, Peer
+from benchmarks.harness.process import CAN_PIN, Failure, run
+from benchmarks.harness.race import race
+from benchmarks.harness.workload import NotApplicable, Totals, Workload
+from benchmarks.jobs import commands, duplicates, searches
 from benchmarks.rows import GROUPS
-from benchmarks.workload import NotApplicable, Totals, Workload
 
 pytestmark = pytest.mark.skipif(not hasattr(os, "wait4"), reason="the benchmark needs os.wait4")
 
@@ -167,7 +169,7 @@ def test_a_command_that_cannot_start_is_a_failure(tmp_path: Path) -> None:
 
 def test_check_may_exit_1_for_bad_games() -> None:
     code = "print('a.pgn:3:14: illegal move'); raise SystemExit(1)"
-    assert run(python(code), succeeded=jobs.check_succeeded).status == 1
+    assert run(python(code), succeeded=commands.check_succeeded).status == 1
 
 
 @pytest.mark.parametrize(
@@ -180,7 +182,7 @@ def test_check_may_exit_1_for_bad_games() -> None:
 )
 def test_check_may_not_fail_otherwise(code: str) -> None:
     with pytest.raises(Failure):
-        run(python(code), succeeded=jobs.check_succeeded)
+        run(python(code), succeeded=commands.check_succeeded)
 
 
 @pytest.mark.skipif(not CAN_PIN, reason="this system cannot pin a process")

@@ -5,13 +5,13 @@ import platform
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 
-from benchmarks.comparison import Group, Row, peers_of
-from benchmarks.jobs import Job
-from benchmarks.metrics import Metric
-from benchmarks.peers import Peer, package_version
-from benchmarks.process import CAN_PIN, Failure
-from benchmarks.race import Outcome
-from benchmarks.workload import NotApplicable, Totals, Workload
+from benchmarks.harness.comparison import Group, Row, peers_of
+from benchmarks.harness.job import Job
+from benchmarks.harness.metrics import Metric
+from benchmarks.harness.peers import Peer, package_version
+from benchmarks.harness.process import CAN_PIN, Failure
+from benchmarks.harness.race import Outcome
+from benchmarks.harness.workload import NotApplicable, Totals, Workload
 
 COLUMNS = ("pgnlake", "result", "against", "result", "ratio", "target")
 OUR_PACKAGES = ("pgnlake", "pyarrow", "duckdb")

@@ -5,15 +5,16 @@ import shutil
 import tempfile
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 from pathlib import Path
 from typing import Literal
 
-from benchmarks import peers
-from benchmarks.metrics import Sample
-from benchmarks.peers import Peer, program, scid_script
-from benchmarks.process import Command, Failure, ProcessResult, child, exited_cleanly, run
-from benchmarks.workload import Dataset, NotApplicable, Workload, json_lines
+from benchmarks.harness import peers
+from benchmarks.harness.job import Job
+from benchmarks.harness.metrics import Sample
+from benchmarks.harness.peers import Peer, program, scid_script
+from benchmarks.harness.process import Command, Failure, ProcessResult, child, exited_cleanly, run
+from benchmarks.harness.workload import NotApplicable, Workload, json_lines
 
 # python-chess would take minutes over a file that the others read in seconds.
 PYTHON_CHESS_GAMES = 1_000
@@ -31,28 +32,6 @@ FILE_CHANGES: dict[str, tuple[str, bytes, bytes]] = {
     "with ten games at its start": ("games.pgn", NEW_GAMES, b""),
     "copied under another name": ("copy.pgn", b"", b""),
 }
-
-
-@dataclass(frozen=True)
-class Job:
-    """One thing to measure. Jobs with the same name are equal, so rows that share a job share its runs."""
-
-    name: str
-    measure: Callable[[Workload], Sample] = field(compare=False)
-    peer: Peer | None = field(default=None, compare=False)
-    """What must be installed for it to run."""
-    is_baseline: bool = field(default=False, compare=False)
-    """Whether it only shows what the machine can do."""
-
-
-def on(data: Dataset, job: Job) -> Job:
-    """Return the same job on another dataset."""
-    return replace(job, name=f"{job.name} ({data.value})", measure=lambda workload: job.measure(workload.of(data)))
-
-
-def under_release(job: Job) -> Job:
-    """Return the same job, run by the pgnlake that ``--release`` names."""
-    return replace(job, name=f"release: {job.name}", measure=lambda workload: job.measure(workload.release))
 
 
 def check(*, threads: int, copies: int = 1) -> Job:

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 
-from benchmarks.workload import Totals
+from benchmarks.harness.workload import Totals
 
 MIB = 1024 * 1024
 

@@ -15,7 +15,7 @@ from typing import IO
 
 Command = Sequence[str | Path]
 
-CHECKOUT = Path(__file__).resolve().parent.parent
+CHECKOUT = Path(__file__).resolve().parents[2]
 CAN_PIN = hasattr(os, "sched_setaffinity")
 
 MAXRSS_UNIT = 1 if sys.platform == "darwin" else 1024

@@ -10,8 +10,8 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-from benchmarks.peers import scid_script
-from benchmarks.process import Command, Failure, ProcessResult, child, run
+from benchmarks.harness.peers import scid_script
+from benchmarks.harness.process import Command, Failure, ProcessResult, child, run
 
 TIMED_POSITIONS = 8
 WARM_UP_POSITIONS = 24

@@ -2,10 +2,10 @@
 
 from collections.abc import Sequence
 
-from benchmarks.jobs import Job
-from benchmarks.metrics import Sample
-from benchmarks.process import Failure
-from benchmarks.workload import NotApplicable, Workload
+from benchmarks.harness.job import Job
+from benchmarks.harness.metrics import Sample
+from benchmarks.harness.process import Failure
+from benchmarks.harness.workload import NotApplicable, Workload
 
 Outcome = list[Sample] | Failure | NotApplicable
 

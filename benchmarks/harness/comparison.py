@@ -3,10 +3,10 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
-from benchmarks.jobs import Job, under_release
-from benchmarks.metrics import Metric
-from benchmarks.peers import Peer
-from benchmarks.workload import Dataset, Totals
+from benchmarks.harness.job import Job, under_release
+from benchmarks.harness.metrics import Metric
+from benchmarks.harness.peers import Peer
+from benchmarks.harness.workload import Dataset, Totals
 
 MIN_RATIO_TO_RELEASE = 0.97
 

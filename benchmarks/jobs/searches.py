@@ -6,12 +6,12 @@ from collections.abc import Callable, Sequence
 from functools import cache
 from pathlib import Path
 
-from benchmarks import peers
-from benchmarks.jobs import Job
-from benchmarks.metrics import Sample
-from benchmarks.peers import program, scid_script
-from benchmarks.process import Command, Failure, child, run
-from benchmarks.workload import Position, Workload, json_lines
+from benchmarks.harness import peers
+from benchmarks.harness.job import Job
+from benchmarks.harness.metrics import Sample
+from benchmarks.harness.peers import program, scid_script
+from benchmarks.harness.process import Command, Failure, child, run
+from benchmarks.harness.workload import Position, Workload, json_lines
 
 PATTERN_SAMPLE_GAMES = 30_000
 # The same squares for both: a fianchetto on each side. pgn-extract's * is any run of squares.

@@ -7,9 +7,10 @@ import sys
 from enum import Enum
 from pathlib import Path
 
-from benchmarks.jobs import Job, command_job
-from benchmarks.process import Command, run
-from benchmarks.workload import Workload
+from benchmarks.harness.job import Job
+from benchmarks.harness.process import Command, run
+from benchmarks.harness.workload import Workload
+from benchmarks.jobs.commands import command_job
 
 ADDED_GAMES = 10
 

@@ -4,11 +4,12 @@ import json
 from pathlib import Path
 from typing import Literal, TypeAlias
 
-from benchmarks.jobs import Job, command_job
-from benchmarks.metrics import Sample
-from benchmarks.process import Command, run
-from benchmarks.searches import second_call
-from benchmarks.workload import Workload
+from benchmarks.harness.job import Job
+from benchmarks.harness.metrics import Sample
+from benchmarks.harness.process import Command, run
+from benchmarks.harness.workload import Workload
+from benchmarks.jobs.commands import command_job
+from benchmarks.jobs.searches import second_call
 
 Question: TypeAlias = Literal["novelties", "repertoire"]
 

@@ -7,10 +7,11 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from benchmarks.jobs import NEW_GAMES, Job
-from benchmarks.metrics import Sample
-from benchmarks.process import Command, child, run
-from benchmarks.workload import NotApplicable, Workload, json_lines
+from benchmarks.harness.job import Job
+from benchmarks.harness.metrics import Sample
+from benchmarks.harness.process import Command, child, run
+from benchmarks.harness.workload import NotApplicable, Workload, json_lines
+from benchmarks.jobs.commands import NEW_GAMES
 
 Change = Callable[[Workload, Path], Command]
 """Makes ready a change to a database, beside which it may put files, and returns the command that is timed."""

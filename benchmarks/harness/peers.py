@@ -6,7 +6,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
-from benchmarks.process import Command, run
+from benchmarks.harness.process import CHECKOUT, Command, run
 
 # Debian installs Scid and pgn-extract here, which is often not on PATH.
 DEBIAN_GAMES = "/usr/games"
@@ -39,7 +39,7 @@ def package_version(distribution: str) -> str | None:
 
 def scid_script(name: str, *arguments: str | Path) -> Command:
     """Return the command that runs one of the Tcl scripts in ``scid``. tkscid needs no display."""
-    return [program("tkscid"), Path(__file__).resolve().parent / "scid" / name, *arguments]
+    return [program("tkscid"), CHECKOUT / "benchmarks/scid" / name, *arguments]
 
 
 def _pgn_extract_version() -> str:

@@ -2,10 +2,10 @@
 
 from typing import NamedTuple
 
-from benchmarks.jobs import Job
-from benchmarks.metrics import Sample
-from benchmarks.process import child, run
-from benchmarks.workload import Workload, json_lines
+from benchmarks.harness.job import Job
+from benchmarks.harness.metrics import Sample
+from benchmarks.harness.process import child, run
+from benchmarks.harness.workload import Workload, json_lines
 
 
 class Query(NamedTuple):

@@ -9,12 +9,12 @@ from pathlib import Path
 
 import xxhash
 
-from benchmarks import peers
-from benchmarks.jobs import Job
-from benchmarks.metrics import Sample
-from benchmarks.peers import program
-from benchmarks.process import Command, run
-from benchmarks.workload import Workload
+from benchmarks.harness import peers
+from benchmarks.harness.job import Job
+from benchmarks.harness.metrics import Sample
+from benchmarks.harness.peers import program
+from benchmarks.harness.process import Command, run
+from benchmarks.harness.workload import Workload
 
 _NAJDORF = "1. e4 c5 2. Nf3 d6 3. d4 cxd4 4. Nxd4 Nf6 5. Nc3 a6"
 _KEEP_ALL = ("-s", "--quiet", "--allownullmoves", "--keepbroken")  # as pgnlake does

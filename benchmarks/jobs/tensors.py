@@ -1,11 +1,12 @@
 """Shuffled tensors, beside a python-chess loader of the same arrays. Both times are scaled to all of the plies."""
 
-from benchmarks import peers
-from benchmarks.comparison import Group, Row
-from benchmarks.jobs import PYTHON_CHESS_GAMES, Job
-from benchmarks.metrics import CPU, PEAK_MEMORY, Sample
-from benchmarks.process import Command, child, run
-from benchmarks.workload import Dataset, NotApplicable, Workload, json_lines
+from benchmarks.harness import peers
+from benchmarks.harness.comparison import Group, Row
+from benchmarks.harness.job import Job
+from benchmarks.harness.metrics import CPU, PEAK_MEMORY, Sample
+from benchmarks.harness.process import Command, child, run
+from benchmarks.harness.workload import Dataset, NotApplicable, Workload, json_lines
+from benchmarks.jobs.commands import PYTHON_CHESS_GAMES
 
 
 def _timed(command: Command, workload: Workload) -> Sample:

@@ -5,9 +5,10 @@ import tempfile
 from dataclasses import replace
 from pathlib import Path
 
-from benchmarks.jobs import ONE_IN_FIFTY, Job, check_succeeded, command_job
-from benchmarks.process import Command, child, run
-from benchmarks.workload import Workload
+from benchmarks.harness.job import Job
+from benchmarks.harness.process import Command, child, run
+from benchmarks.harness.workload import Workload
+from benchmarks.jobs.commands import ONE_IN_FIFTY, check_succeeded, command_job
 
 LETTERS = {"German": "K D T L S", "Russian": "Кр Ф Л С К", "figurines": "♔ ♕ ♖ ♗ ♘"}  # noqa: RUF001
 

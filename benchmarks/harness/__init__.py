@@ -1,0 +1,1 @@
+"""Running jobs in turn and reporting their ratios, whatever the jobs are."""

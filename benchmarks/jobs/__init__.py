@@ -1,0 +1,1 @@
+"""How each job is run, by pgnlake and by its peers. A file for each area."""
