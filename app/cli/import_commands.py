@@ -57,7 +57,8 @@ def import_command(db: str, sources: tuple[str, ...], **keywords: Any) -> None:
     if report.replaced:
         click.echo(f"Replaced {counted(report.replaced, 'game')} with the version that was read")
     if report.missing:
-        click.echo(f"Kept {counted(report.missing, 'game')} that the sources no longer have; see --prune")
+        advice = "" if keywords["prune"] else "; see --prune"
+        click.echo(f"Kept {counted(report.missing, 'game')} that the sources no longer have{advice}")
     if keywords["prune"]:
         click.echo(f"Pruned {counted(report.pruned, 'game')} that the sources no longer have")
     if keywords["where"] is not None:

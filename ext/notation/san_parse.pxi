@@ -101,6 +101,8 @@ cdef Cursor parse_squares(Cursor at, Cursor end, San* san) noexcept nogil:
     cdef bint has_dash = not san.is_capture and accept_dash(&at, end)
     cdef int file = read_file(&at, end)
     cdef int rank = read_rank(&at, end)
+    if file != ANY_LINE and not san.is_capture:
+        san.is_capture = accept(&at, end, b":")  # older German print has ed5: and ed:
     if file != ANY_LINE and rank != ANY_LINE:
         san.target = square_at(file, rank)
         if has_origin and san.style == SAN_NOTATION:

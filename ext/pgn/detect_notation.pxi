@@ -40,9 +40,9 @@ cdef uint32_t likely_notations(Parser* parser, Span movetext) noexcept nogil:
     return notations
 
 
-cdef int64_t quality_of(const Game* game) noexcept nogil:
-    """Rank a parse of a game: higher if it gets further, and then if it has fewer bad variations."""
-    return <int64_t>game.is_complete << 62 | <int64_t>game.ply << 32 | 0x7FFFFFFF - game.errors
+cdef int64_t quality_of(const Parser* parser) noexcept nogil:
+    """Rank the last parse of a game or match: higher if it gets further, and then if it has fewer bad variations."""
+    return <int64_t>parser.game.is_complete << 62 | parser.item_plies << 32 | 0x7FFFFFFF - parser.game.errors
 
 
 cdef Cursor read_game_as(Parser* parser, Cursor at, RowCounts before, int notation) noexcept nogil:
@@ -61,7 +61,7 @@ cdef Cursor read_foreign_game(Parser* parser, Span text, RowCounts before) noexc
     # If English knew every word, another notation must parse the whole game to win. If not, it also wins a tie.
     cdef bint must_be_whole = not (has_reported(parser, UNREADABLE) or has_reported(parser, TRUNCATED))
     cdef bint english_loses_ties = not parser.game.is_complete and not must_be_whole
-    cdef int64_t best_quality = quality_of(&parser.game) - english_loses_ties
+    cdef int64_t best_quality = quality_of(parser) - english_loses_ties
     cdef bint had_no_errors = parser.game.errors == 0
     cdef int best = SAN_NOTATION
     cdef uint64_t best_moves = 0
@@ -77,7 +77,7 @@ cdef Cursor read_foreign_game(Parser* parser, Span text, RowCounts before) noexc
             continue
         read_game_as(parser, text.start, before, notation)
         # If some pawn moves have no letter, then P is not a pawn.
-        quality = quality_of(&parser.game) + (had_no_errors and parser.game.has_bare_pawn_move)
+        quality = quality_of(parser) + (had_no_errors and parser.game.has_bare_pawn_move)
         if quality > best_quality and (parser.game.is_complete or not must_be_whole):
             best, best_quality, best_moves, rivals = notation, quality, parser.game.fingerprint, 0
             parser.fitting_notations = 0
@@ -106,12 +106,12 @@ cdef Cursor detect_language(Parser* parser, Cursor at, RowCounts before) noexcep
     cdef Cursor end = read_game_as(parser, at, before, parser.conventions.language)
     if parser.game.errors == 0 or not parser.game.has_start:
         return end
-    cdef int64_t quality = quality_of(&parser.game)
+    cdef int64_t quality = quality_of(parser)
     cdef bint knows_words = not has_reported(parser, UNREADABLE)
     discard_item(parser, before)
     end = detect_notation(parser, at, before)
     note_looked_at(&parser.tokenizer, end)
-    if quality_of(&parser.game) <= quality or (knows_words and not parser.game.is_complete):
+    if quality_of(parser) <= quality or (knows_words and not parser.game.is_complete):
         return read_game_as(parser, at, before, parser.conventions.language)
     if knows_words:
         warn(
@@ -127,14 +127,14 @@ cdef Cursor detect_castling_rights(Parser* parser, Cursor at, RowCounts before) 
     cdef Cursor end = detect_language(parser, at, before)
     if likely(parser.game.errors == 0) or not parser.game.has_suspect_rights:
         return end
-    cdef int64_t quality = quality_of(&parser.game)
+    cdef int64_t quality = quality_of(parser)
     cdef bint trusts_rights
     for trusts_rights in (True, False):
         note_looked_at(&parser.tokenizer, end)
         discard_item(parser, before)
         parser.trusts_rights = trusts_rights
         end = detect_language(parser, at, before)
-        if quality_of(&parser.game) > quality:
+        if quality_of(parser) > quality:
             break
     parser.trusts_rights = False
     return end
@@ -150,7 +150,7 @@ cdef Cursor detect_and_read_game(Parser* parser, Cursor at, RowCounts before) no
         return end
     if parser.game.match.is_on or size_of(tag_text(parser, VARIANT_TAG)):
         return end
-    cdef int64_t best_quality = quality_of(&parser.game)
+    cdef int64_t best_quality = quality_of(parser)
     cdef int best = SHOWN_VARIANT
     cdef int variant
     for variant in range(CRAZYHOUSE, BUGHOUSE + 1):
@@ -158,8 +158,8 @@ cdef Cursor detect_and_read_game(Parser* parser, Cursor at, RowCounts before) no
         discard_item(parser, before)
         parser.untagged_variant = variant
         end = detect_castling_rights(parser, at, before)
-        if quality_of(&parser.game) > best_quality:
-            best, best_quality = variant, quality_of(&parser.game)
+        if quality_of(parser) > best_quality:
+            best, best_quality = variant, quality_of(parser)
     note_looked_at(&parser.tokenizer, end)
     discard_item(parser, before)
     parser.untagged_variant = best

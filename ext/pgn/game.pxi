@@ -113,9 +113,11 @@ cdef Cursor read_board(Parser* parser, Cursor at, bint is_oversized, int own_boa
 cdef Cursor read_game(Parser* parser, Cursor at, bint is_oversized) noexcept nogil:
     """Read the game, or the two of a match, that start at `at`, and return their end."""
     cdef Cursor end = read_board(parser, at, is_oversized, 0)
+    cdef unsigned int first_codes = parser.game.codes_seen
     parser.item_plies = parser.game.ply
     if unlikely(parser.game.match.is_on):
         parser.game_id += 1
         end = max(end, read_board(parser, at, is_oversized, 1))
         parser.item_plies += parser.game.ply
+        parser.game.codes_seen |= first_codes  # detection judges the whole match
     return end

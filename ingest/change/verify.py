@@ -66,8 +66,9 @@ def _repair(folder: Path, found: Verification, workers: Workers) -> Verification
         sources, notes = _drop_damaged(pending, given_up)
         pending.commit()
         transaction.end()
+        files = len(transaction.base.files())
         lost, damaged = games_before - transaction.base.games, _faults_in(transaction.base, found.damaged)
-    return Verification(found.files, found.games - lost, damaged, {}, notes, given_up, lost, sources)
+    return Verification(files, found.games - lost, damaged, {}, notes, given_up, lost, sources)
 
 
 def _damage_in(folder: Path, files: list[StoredFile], workers: Workers) -> dict[str, str]:

@@ -5,7 +5,7 @@ import random
 import chess
 import pytest
 from helpers.reference import random_move
-from helpers.support import rows
+from helpers.support import rows, write_pgn
 
 import pgnlake
 
@@ -25,6 +25,9 @@ def read(imported, pgn, **options):
     ("written", "moves", "notation"),
     [
         ("1. e4 d5 2. e:d5 Q:d5 3. Nc3 Qa2:", "1. e4 d5 2. exd5 Qxd5 3. Nc3 Qxa2", "san"),
+        ("1. e4 d5 2. ed5: e6 3. de: Be6:", "1. e4 d5 2. exd5 e6 3. dxe6 Bxe6", "san"),
+        ("1. Nf3 e5 2. Nfe5: d6", "1. Nf3 e5 2. Nxe5 d6", "san"),
+        ("1. e2-e4 d7-d5 2. e4-d5: Qd8d5:", "1. e4 d5 2. exd5 Qxd5", "long"),
         ("1. e4 d5 2. e×d5 QXd5", "1. e4 d5 2. exd5 Qxd5", "san"),
         ("1. e4 d5 2. xd5", "1. e4 d5 2. exd5", "san"),
         ("1. Ktf3 Ktc6 2. Ktd4", "1. Nf3 Nc6 2. Nd4", "san"),
@@ -321,3 +324,16 @@ def test_the_word_castles_is_not_guessed_where_either_wing_fits(imported):
 )
 def test_a_sign_is_read_as_each_program_writes_it(imported, text, encoding, nags):
     assert [nag for (nag,) in rows(imported(text.encode(encoding)), "SELECT nag FROM nags ORDER BY seq")] == nags
+
+
+@pytest.mark.parametrize("moves", ["1A. e4 1B. d4 1a. Ke3 1b. e5", "1A. e4 1a. Ke3 1B. d4"])
+def test_a_bad_match_reads_the_same_after_a_game_in_another_notation(tmp_path, moves):
+    def problems(name, pgn):
+        pgnlake.import_pgn(tmp_path / name, write_pgn(tmp_path / f"{name}.pgn", pgn))
+        with pgnlake.open(tmp_path / name) as db:
+            return rows(db, "SELECT ply, code, message FROM problems ORDER BY game_id")
+
+    match = f'[Event "match"]\n\n{moves} *\n'
+    alone = problems("alone", match)
+    assert alone[0][:2] == (2, "illegal")
+    assert problems("after", f'[Event "old"]\n\n1. P-K4 P-K4 2. N-KB3 *\n\n{match}') == alone

@@ -42,6 +42,7 @@ def test_a_run_that_covered_the_lost_games_is_built_again_even_if_it_is_lost_too
         next(Path("db").glob(pattern)).unlink()
     found = pgnlake.verify("db", repair=True)
     assert (found.damaged, found.games, found.games_lost, found.sources_to_import) == ({}, 2, 2, ["1.pgn"])
+    assert found.files == pgnlake.verify("db").files
     with pgnlake.open("db") as db:
         assert db.info().indexed_games == db.count(moves="") == 2
     assert rounds() == [3, 4]
