@@ -1,5 +1,6 @@
 """Chess with no database, for the page: a line of moves, the first game of a text, and the core's tables of names."""
 
+import re
 from bisect import bisect_left
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -23,7 +24,7 @@ class Line:
     variant: str | None
     """None takes the rules from the FEN, and is otherwise standard chess."""
     fen: str | None
-    """None for the variant's usual start."""
+    """None for the variant's usual start. As in a search by FEN, it keeps any castling right that Chess960 allows."""
     movetext: str = ""
     at: int | None = None
     """None for the line's end."""
@@ -34,7 +35,7 @@ class Line:
 
     def tags(self) -> str:
         """Return the PGN that sets up the start. A short FEN gets all the rights that it could have."""
-        return f'[FEN "{self.full_start_fen}"]\n\n' if self._start else ""
+        return f'[FEN "{_with_castling_files(self.full_start_fen)}"]\n\n' if self._start else ""
 
     @property
     def full_start_fen(self) -> str:
@@ -116,9 +117,14 @@ class Line:
         return part(first_illegal - 1) if first_illegal else None
 
     def with_canonical_fen(self) -> "Line":
-        if self._start is None:
+        """Rewrite a pasted FEN. Its castling rights are those that an import would keep, since KQkq is often stale."""
+        if not (self.fen and self._start):
             return self
-        return Line(self.variant, self._start.short_fen or self._start.fen, self.movetext)
+        fields = (self._start.short_fen or self._start.fen).split()
+        if len(fields) > 2:
+            imported = kernels.pack(f'[FEN "{" ".join(self.fen.split())}"]\n\n', self.variant or self._start.variant)
+            fields[2] = kernels.start_fen(imported).split()[2]
+        return Line(self.variant, " ".join(fields), self.movetext)
 
     def _shorten(self, fen: str) -> str:
         assert self._start
@@ -152,6 +158,21 @@ class Line:
     def _column(self, name: str) -> list[str]:
         values: list[str] = kernels.replay(name, self._packed)[0].as_py()
         return values
+
+
+def rank_of(fen: str, number: int) -> str:
+    """Return a rank's eight squares, from the a-file on, with a dot for each empty one."""
+    rank = re.split(r"[/\[ ]", fen.replace("~", ""))[8 - number]
+    return re.sub(r"\d", lambda empty: "." * int(empty[0]), rank)
+
+
+def _with_castling_files(fen: str) -> str:
+    """Name each castling right by its rook's file. In a FEN tag, a K or Q that only Chess960 allows may be dropped."""
+    board, turn, rights, rest = fen.split(" ", 3)
+    for rank, letters, files in ((rank_of(fen, 1), "KQR", "ABCDEFGH"), (rank_of(fen, 8), "kqr", "abcdefgh")):
+        short, long, rook = letters
+        rights = rights.replace(short, files[rank.rfind(rook)]).replace(long, files[rank.find(rook)])
+    return f"{board} {turn} {rights} {rest}"
 
 
 class ParsedGame(NamedTuple):

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Collection, Iterator, Mapping
 from contextlib import contextmanager
+from dataclasses import replace
 from typing import NamedTuple
 
 from starlette.datastructures import QueryParams
@@ -94,33 +95,25 @@ def _position(given: Mapping[str, str]) -> Selection:
     _check_choices("variant", [name], _VARIANTS)
     start = Line(_VARIANTS[name], given.get("fen"))
     with _as_parameter_error("fen"):
-        first = start.full_start_fen
+        start.check()
         if start.variant is None and start.rules not in ORTHODOX:
             raise UsageError(f"it is a position of {start.rules}, so give that variant")
     with _as_parameter_error("play"):
-        sans, last = _play(Line(start.variant or "chess960", None), first, given.get("play"))
-        if start.variant or (_keeps_castling(first) and _keeps_castling(last)):
-            return Line(start.variant, start.fen, " ".join(sans)).selection()
-        return Line(None if _keeps_castling(last) else "chess960", last).selection()
+        return replace(start, movetext=" ".join(_play(start, given.get("play")))).selection()
 
 
-def _play(rules: Line, fen: str, play: str | None) -> tuple[list[str], str]:
-    """Return the moves in SAN, and the FEN after them."""
-    played, sans = play.split(",") if play else [], []
+def _play(start: Line, play: str | None) -> list[str]:
+    """Return the moves in SAN."""
+    played, sans, fen = play.split(",") if play else [], [], start.full_start_fen
     if len(played) > MAX_PLIES:
         raise UsageError(f"it has more than {MAX_PLIES:,} moves")
     for uci in played:
-        legal = {form: (san, after) for san, own, after in rules.moves_from(fen) for form in uci_forms(fen, san, own)}
+        legal = {form: (san, after) for san, own, after in start.moves_from(fen) for form in uci_forms(fen, san, own)}
         if uci not in legal:
             raise UsageError(f"{uci[:100]!r} is not a legal move in UCI, in the position {fen}")
         san, fen = legal[uci]
         sans.append(san)
-    return sans, fen
-
-
-def _keeps_castling(fen: str) -> bool:
-    """With no variant named, a right that only Chess960 allows may be taken for a slip, and dropped."""
-    return Line(None, fen).fens[0] == fen
+    return sans
 
 
 def _period(given: Mapping[str, str]) -> Selection:

@@ -1,6 +1,6 @@
 """Castling in UCI, which Lichess reads in either form, and writes as the king taking its rook."""
 
-import re
+from pgnlake._line import rank_of
 
 _ONTO_ROOK = {"e1g1": "e1h1", "e1c1": "e1a1", "e8g8": "e8h8", "e8c8": "e8a8"}
 _TWO_SQUARES = {onto_rook: two_squares for two_squares, onto_rook in _ONTO_ROOK.items()}
@@ -17,5 +17,4 @@ def uci_forms(fen: str, san: str, uci: str) -> set[str]:
 
 
 def _is_empty(fen: str, square: str) -> bool:
-    rank = fen.replace("~", "").split("/")[8 - int(square[1])]
-    return re.sub(r"\d", lambda empty: "." * int(empty[0]), rank)["abcdefgh".index(square[0])] == "."
+    return rank_of(fen, int(square[1]))["abcdefgh".index(square[0])] == "."

@@ -11,8 +11,11 @@ from helpers.browser import MARKUP, get, serving
 from helpers.support import numbered_games, write_pgn
 
 import pgnlake
+from pgnlake._line import Line
 from pgnlake._pinned import pin
 from pgnlake.cli import run
+from pgnlake.ext import native
+from pgnlake.queries.search.plan import Plan
 from pgnlake.web import chess960
 from pgnlake.web.comments import comment_parts
 from pgnlake.web.glyphs import glyph_of
@@ -172,6 +175,20 @@ def test_a_short_fen_matches_any_rights_also_after_a_move(address, rights, total
     assert [get(address, "/api/search", fen=fen, moves=moves)[1]["total"] for moves in ("", "Nf3")] == totals
 
 
+@pytest.mark.parametrize(
+    ("variant", "fen", "castling"),
+    [
+        (None, "4k3/8/8/8/8/8/8/4K1R1 w G - 0 1", "O-O"),
+        (None, "4k3/8/8/8/8/8/8/4K1R1 w K", "O-O"),
+        (None, "1r2k1rr/8/8/8/8/8/8/4K3 b gq - 0 1", "O-O-O"),
+        ("crazyhouse", "4k3/8/8/8/8/8/8/RR2K3[Rn] w B - 0 1", "O-O-O"),
+    ],
+)
+def test_a_line_keeps_the_castling_rights_that_a_search_by_fen_does(variant, fen, castling):
+    line = Line(variant, fen, castling, at=0)
+    assert (line.sans, Plan(line.selection()).position.key) == ([castling], native.Position(fen, variant).key)
+
+
 def test_the_download_is_the_selection(address):
     assert get(address, "/api/pgn", moves="e4", pattern="N:f3")[1].count("[Event ") == 20
     assert "P@e4" in get(address, "/api/pgn", game=2)[1]
@@ -241,6 +258,8 @@ def test_pasted_moves_go_where_their_numbers_say(address, text, moves):
         (f'[FEN "{ENDING}"]', {"fen": ENDING}),
         (f"{SICILIAN} 0 2 ; the Sicilian\n2. c3", {"fen": f"{SICILIAN} 0 2", "moves": "c3"}),
         (FISCHER, {"fen": FISCHER, "variant": "chess960", "implied": "1"}),
+        (f"{ENDING} B - 0 1", {"fen": f"{ENDING} K - 0 1", "variant": "chess960", "implied": "1"}),
+        (f"{ENDING} KQkq - 0 1", {"fen": f"{ENDING} - - 0 1"}),  # stale, as an import would take it
         ("1. e4 d5 2. exd5 Qxd5 3. P@e4", {"moves": "e4 d5 exd5 Qxd5 P@e4", "variant": "crazyhouse", "implied": "1"}),
         ('[White "a"] 1. e4 *\n\n[White "b"] 1. d4 *', {"moves": "e4", "notes": ["That is the first of 2 games."]}),
     ],
