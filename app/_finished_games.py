@@ -30,6 +30,12 @@ class FinishedGames(Search):
             if len(kept := batch.compress((batch["move"] != 0) & (_results(batch) != UNDECIDED))):
                 yield kept
 
+    def count(self) -> int:
+        return sum(map(len, self.arrivals()))
+
+    def count_undecided(self, name: str) -> int:
+        return FinishedGames(self.snapshot, self.plan.undecided(name)).count() if name in self.plan.filters else 0
+
     def tally_moves(self) -> native.MoveTallies:
         return self._tallies
 

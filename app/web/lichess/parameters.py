@@ -24,12 +24,13 @@ SPEEDS = {name: name.lower() for name in ("ultraBullet", "bullet", "blitz", "rap
 
 # Lichess and FICS put the mode in the Event tag. In a tournament, Lichess's sign is that the ratings changed.
 MODE = r"""CASE
-    WHEN regexp_matches(event, '(?i)\b(casual|unrated)\b') THEN 'casual'
+    WHEN regexp_matches(event, '(?i)\b(casual|(un|no[nt][- ]?)rated)\b') THEN 'casual'
     WHEN regexp_matches(event, '(?i)\brated\b') OR headers['WhiteRatingDiff'] IS NOT NULL THEN 'rated'
 END"""
 
-_MODES = ("casual", "rated")
-_RATING_GROUPS = ("0", "1000", "1200", "1400", "1600", "1800", "2000", "2200", "2500")
+_MODES = {mode: mode for mode in ("casual", "rated")}
+# The specification calls the lowest group 0, and Lichess's own page calls it 400.
+_RATING_GROUPS = {"0": "0", "400": "0"} | {each: each for each in map(str, [*range(1000, 2400, 200), 2500])}
 # As on Lichess, a position of standard chess is the same one in Chess960, or after a set-up start.
 _VARIANTS: dict[str, str | None] = {"standard": None, "fromPosition": None} | {
     name: name.lower()
@@ -138,20 +139,23 @@ def _player(db: PinnedDatabase, given: Mapping[str, str]) -> Selection:
 def _conditions(given: Mapping[str, str]) -> dict[str, str]:
     """Only words from the lists of choices go into the SQL."""
     conditions = {}
-    if speeds := _items(given, "speeds", SPEEDS):
-        conditions["speeds"] = f"speed IN ({', '.join(repr(SPEEDS[speed]) for speed in speeds)})"
-    if groups := _items(given, "ratings", _RATING_GROUPS):
-        steps = (f"WHEN (white_elo + black_elo) // 2 >= {least} THEN {least}" for least in reversed(_RATING_GROUPS))
+    if speeds := _chosen(given, "speeds", SPEEDS):
+        conditions["speeds"] = f"speed IN ({', '.join(map(repr, speeds))})"
+    if groups := _chosen(given, "ratings", _RATING_GROUPS):
+        floors = reversed(_RATING_GROUPS.values())
+        steps = (f"WHEN (white_elo + black_elo) // 2 >= {least} THEN {least}" for least in floors)
         conditions["ratings"] = f"CASE {' '.join(steps)} END IN ({', '.join(groups)})"
-    if len(modes := _items(given, "modes", _MODES)) == 1:  # every game is one or the other
+    if modes := _chosen(given, "modes", _MODES):
         conditions["modes"] = f"{MODE} = '{modes[0]}'"
     return conditions
 
 
-def _items(given: Mapping[str, str], name: str, choices: Collection[str]) -> list[str]:
-    items = sorted({item.strip() for item in given[name].split(",")}) if name in given else []
+def _chosen(given: Mapping[str, str], name: str, choices: Mapping[str, str]) -> list[str]:
+    """Return our names for a list's items. A list of them all gives none, since it rules no game out."""
+    items = [item.strip() for item in given[name].split(",")] if name in given else []
     _check_choices(name, items, choices)
-    return items
+    chosen = {choices[item] for item in items}
+    return [] if chosen == set(choices.values()) else sorted(chosen)
 
 
 def _check_choices(name: str, items: list[str], choices: Collection[str]) -> None:

@@ -19,6 +19,11 @@ SITE = "https://board.example"
 ITALIAN = "e2e4 e7e5 g1f3 g8f6 f1c4 f8c5"
 LINES = [f"{ITALIAN} e1g1 e8g8", f"{ITALIAN} d2d3", "g1f3 g8f6 e2e4 e7e5 f1c4 f8c5 e1g1 d7d6", "e2e4 c7c5", "e2e4"]
 RESULTS = {"white": "1-0", "draws": "1/2-1/2", "black": "0-1"}
+EVERY_BOX = {  # as Lichess's own page sends them
+    "speeds": "ultraBullet,bullet,blitz,rapid,classical,correspondence",
+    "ratings": "400,1000,1200,1400,1600,1800,2000,2200,2500",
+    "modes": "rated,casual",
+}
 FISCHER = "4k3/8/8/8/8/8/8/4K1R1 w G - 0 1"
 OTHERS = f"""
 [White "{MARKUP}"][Variant "Crazyhouse"][Date "1985.10.??"] 1. e4 d5 2. exd5 Qxd5 3. P@e4 0-1
@@ -40,7 +45,7 @@ def random_game(rng, number):
             ["2019.??.??", "2020.03.??", "????.??.??", *(f"2020.0{month}.1{number % 9}" for month in "123")]
         ),
         control=rng.choice(["15+0", "180+2", "600+0", "?"]),
-        event=rng.choice(["Rated Blitz game", "casual blitz game", "Open"]),
+        event=rng.choice(["Rated Blitz game", "casual blitz game", "Open", "Non-rated Open"]),
     )
 
 
@@ -118,8 +123,8 @@ def test_berserk_gets_the_counts_that_explore_gives(address, folder, play):
         ({}, lambda game: True),
         ({"speeds": "ultraBullet,rapid"}, lambda game: game.control in ("15+0", "600+0")),
         ({"ratings": "1600,2500"}, lambda game: all(game.elos) and sum(game.elos) // 200 in (16, 17, 25, 26)),
-        ({"modes": "casual"}, lambda game: "casual" in game.event),
-        ({"modes": "rated,casual", "source": "analysis"}, lambda game: True),
+        ({"modes": "casual"}, lambda game: game.event.startswith(("casual", "Non-"))),
+        (EVERY_BOX | {"source": "analysis"}, lambda game: True),
         ({"since": "2020-02", "until": "2020-03"}, lambda game: game.date[:7] in ("2020.02", "2020.03")),
     ],
 )
@@ -185,8 +190,10 @@ def test_a_position_is_named_and_a_lone_game_is_described(address):
 
 
 def test_games_that_cannot_tell_are_counted_and_with_no_others_refused(address, imported, tmp_path):
-    unknown = sum(game.control == "?" for game in GAMES)
-    assert ask(address, "/lichess", speeds="blitz")["leftOut"] == {"speeds": unknown}
+    untimed = len(played_on("e2e4", lambda game: game.control == "?"))
+    undated = len(played_on("e2e4", lambda game: game.date.startswith("?")))
+    assert ask(address, "/lichess", "e2e4", speeds="blitz")["leftOut"] == {"speeds": untimed}
+    assert ask(address, "/lichess", "e2e4", since=2019)["leftOut"] == {"dates": undated}
     imported("1. e4 1-0")
     with serving(tmp_path / "imported-1") as other:
         for name, value in {"speeds": "blitz", "ratings": "0", "modes": "rated"}.items():
