@@ -1,9 +1,10 @@
 """How often a search's games were played, year by year."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from typing import Any, cast
 
 from pgnlake import Selection
+from pgnlake._line import ORTHODOX
 from pgnlake._pinned import PinnedDatabase
 
 from .fields import Fields, line_in, selection_in
@@ -23,8 +24,7 @@ def describe_history(db: PinnedDatabase, fields: Fields) -> dict[str, Any]:
     search = db.rank(selection)
     found = among = search.count_by("year")
     if has_share := search.plan.has_hits and not search.plan.is_similar:
-        on_tags = cast(Selection, {name: value for name, value in selection.items() if name in _ON_TAGS})
-        among = db.rank(on_tags).count_by("year")
+        among = _count_searched(db, selection)
     moves = defaultdict(list)
     for row in search.history().to_pylist() if search.plan.can_count_moves else []:
         moves[row["year"]].append({"san": row["san"], "share": row["share"]})
@@ -38,3 +38,13 @@ def describe_history(db: PinnedDatabase, fields: Fields) -> dict[str, Any]:
         for year in sorted(year for (year,) in among if year)
     ]
     return {"years": years, "undated": found[None,]}
+
+
+def _count_searched(db: PinnedDatabase, selection: Selection) -> Counter[tuple[Any, ...]]:
+    """Count by year the games that were looked at. With no variant named, those are of standard chess and Chess960."""
+    on_tags = cast(Selection, {name: value for name, value in selection.items() if name in _ON_TAGS})
+    counts: Counter[tuple[Any, ...]] = Counter()
+    for (year, variant), games in db.rank(on_tags).count_by("year", "variant").items():
+        if selection.get("variant") or variant in ORTHODOX:
+            counts[year,] += games
+    return counts

@@ -15,7 +15,7 @@ from .fields import Fields, line_in, number_in, order_in, selection_in, text_in
 
 PAGE_GAMES = 20
 
-_COLUMNS = ("white", "white_elo", "black", "black_elo", "result", "year", "event", "variant")
+_COLUMNS = ("white", "white_elo", "black", "black_elo", "result", "year", "event", "variant", "ply_count")
 _MAX_STARTS = 8
 _MAX_OFFERED = 12
 _MAX_SPELLINGS = 8

@@ -277,4 +277,4 @@ def test_a_phone_shows_the_board_together_with_the_moves_or_the_chart(page, size
     if "figure" in part or size[0] > size[1]:
         page.run("document.querySelector(arguments[0]).scrollIntoView({block: 'nearest'})", part)
     assert [page.run(is_seen, each) for each in (".squares", part)] == [True, True]
-    assert page.run("return document.documentElement.scrollWidth <= innerWidth")
+    assert page.run("return document.documentElement.scrollWidth <= document.documentElement.clientWidth")

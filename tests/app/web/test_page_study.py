@@ -6,8 +6,10 @@ import pytest
 from helpers.browser import get, serving
 from helpers.support import write_pgn
 from selenium.webdriver import Keys
+from selenium.webdriver.support.ui import Select
 
 import pgnlake
+from pgnlake._pinned import ORDERS
 
 PGN = """
 [White "Ann"][Black "Bob"][WhiteElo "2000"][BlackElo "2200"][Date "2001.05.01"] 1. e4 e5 2. Nf3 Nc6 3. Bb5 1-0
@@ -48,6 +50,18 @@ def test_endings_and_mates_are_chosen_by_name_and_the_boxes_of_code_are_explaine
         assert get(page.address, "/api/search", **{name: examples[0]})[0] == 200
     page.choose("motif", "Back-rank mate")
     page.has_state(preset="rook_ending", motif="back_rank_mate")
+    lists(page)
+    assert page.texts("#motif-note")[0].startswith("Mate along the home rank")
+
+
+def test_an_opponent_narrows_the_list_and_a_hit_opens_at_its_ply(page):
+    page.open()
+    page.field("opponent").send_keys("Bob", Keys.TAB)
+    lists(page, 1, 3)
+    page.field("pattern").send_keys("B:c4", Keys.ENTER)
+    lists(page, 3)
+    page.find("#games .result").click()
+    page.shows("#score .current", "3. Bc4")
 
 
 def test_similar_games_come_nearest_first_whatever_the_order_was(page):
@@ -89,10 +103,14 @@ def test_the_list_and_the_download_follow_the_order(page):
     assert page.values("#download", "href") == ["api/pgn?sort=newest"]
     text = get(page.address, "/api/pgn", sort="newest")[1]
     assert re.findall(r'\[White "(\w+)"', text) == ["Eve", "Dee", "Cy", "Ann", "Fay"]
+    assert page.values("#sort option", "value") == ["", *list(ORDERS)[1:]]
+    Select(page.find("#sort")).select_by_visible_text("Longest")
+    lists(page, 3, 1, 4, 2, 5)
+    assert page.texts("#games small") == ["4 moves", "3 moves", "2 moves", "1 move", "1 move"]
 
 
 def test_the_years_are_read_by_keyboard_and_follow_the_line(page):
-    page.resize(360, 700)
+    page.resize(360, 800)  # so tall that the width bounds the board
     page.open(moves="e4 e5")
     assert page.run("return document.querySelector('#moves tbody tr').cells[4].textContent") == "3000"
     page.find("#history summary").send_keys(Keys.ENTER)
@@ -100,10 +118,12 @@ def test_the_years_are_read_by_keyboard_and_follow_the_line(page):
     page.find("#years").send_keys(Keys.LEFT)
     page.shows("#year", "2001: 50%, 1 of 2 games. Next: Nf3 100%")
     page.has_state(moves="e4 e5", history="1", year="2001")
-    assert page.run("return document.documentElement.scrollWidth <= innerWidth")
+    assert page.run("return document.documentElement.scrollWidth <= document.documentElement.clientWidth")
     page.find("#first").click()
     page.shows("#year", "2001: 2 games. Next: d4 50%, e4 50%")
     page.shows("#scale", "Games a year, up to 2. Left out: 1 game with no year.")
+    page.find('[data-year="2004"]').click()
+    page.shows("#year", "2004: 1 game. Next: e4 100%")
 
 
 def test_a_game_marks_its_novelty_and_its_blunders(page):

@@ -19,6 +19,7 @@ from pgnlake.queries.search.plan import Plan
 from pgnlake.web import chess960
 from pgnlake.web.comments import comment_parts
 from pgnlake.web.glyphs import glyph_of
+from pgnlake.web.history import describe_history
 from pgnlake.web.marks import describe_marks
 
 PGN = f"""
@@ -154,6 +155,15 @@ def test_the_similar_games_are_the_nearest_that_explore_counts(folder, address, 
         found = db.find(**terms, limit=30).select(["game_id", "ply", "distance"]).to_pylist()
         assert pinned.rank(terms, "newest").page(1, 20, ()) == (30, 20, found[20:])
     assert get(address, "/api/history", **terms, mirror=1)[1]["years"][0]["among"] is None
+
+
+def test_a_years_share_is_of_the_games_whose_variant_is_searched(tmp_path):
+    games = [("Standard", "e4"), ("Standard", "d4"), ("Atomic", "e4")]
+    text = "".join(f'[Date "2020.01.02"][Variant "{variant}"] 1. {move} *\n\n' for variant, move in games)
+    pgnlake.import_pgn(tmp_path / "db", write_pgn(tmp_path / "a.pgn", text))
+    with pgnlake.open(tmp_path / "db") as db, pin(db) as pinned:
+        years = [describe_history(pinned, {"moves": "e4", "variant": name})["years"][0] for name in ("", "atomic")]
+    assert [(year["games"], year["among"]) for year in years] == [(1, 2), (1, 1)]
 
 
 def test_with_no_index_a_game_has_its_blunders_but_no_novelty(tmp_path):

@@ -106,7 +106,9 @@ export class History {
     const named = this.#years.findIndex(({ year }) => String(year) === current().year);
     this.#place = named < 0 ? this.#years.findLastIndex(({ games }) => games) : named;
     const chosen = this.#years[this.#place];
-    byId("year").textContent = chosen ? inWords(chosen) : "";
+    // A line would otherwise break at the hyphen of O-O.
+    const parts = chosen ? inWords(chosen).split(/(O-O\S*)/) : [];
+    byId("year").replaceChildren(...parts.map((text, index) => (index % 2 ? html("span", {}, text) : text)));
     if (!chosen) return;
     for (const slot of byId("years").children) slot.classList.toggle("current", slot.dataset.year === String(chosen.year));
     const [first, last] = [this.#years[0], this.#years.at(-1)];

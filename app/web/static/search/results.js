@@ -15,7 +15,7 @@ const FILTERS_ON_TAGS = ["speed", "min_elo", "max_elo", "min_year", "max_year"];
 // With these, the games matter more than the moves, which must not push them out of sight.
 const ABOUT_GAMES = ["preset", "motif", "material", "pattern", "similar"];
 const LACKS = { speed: "no known speed", rating: "a rating missing", year: "no year" };
-const DISTANCE = "The first number is the distance: 0 is this position, a piece elsewhere adds 2, and a pawn move 6. ";
+const DISTANCE = "The first number is the distance: 0 is this position, the other side to move adds 1, a piece elsewhere 1 or 2, and a pawn move 6. ";
 const SIMILAR_MOVES = "The table above has these games' next moves, where they can be played here.";
 const NO_MOVES = "Moves are not counted while colours or wings may be swapped.";
 const VARIATION_MOVES = "In the table of moves, a game counts for each move that any of its lines plays. Only main lines have results.";
@@ -58,11 +58,12 @@ function gameRow(game, state) {
   const place = { ...NO_GAME, game: game.game_id, ply: game.ply, line: game.variation };
   const player = (name, elo) => [name ?? "?", faint(` ${elo ?? ""}`)];
   const link = html("a", { href: `?${queryOf({ ...state, ...place })}`, "data-game": game.game_id }, ...player(game.white, game.white_elo));
+  const length = !state.similar && sortOption(state).dataset.by === "length" && counted(Math.ceil(game.ply_count / 2), "move");
   return choosableRow(
     () => go(place),
     state.similar && html("td", { class: "distance", title: "Distance from the position" }, game.distance),
     html("td", { title: game.white }, link, game.variation > 0 && html("small", {}, "in a variation")),
-    html("td", { title: game.black }, ...player(game.black, game.black_elo)),
+    html("td", { title: game.black }, ...player(game.black, game.black_elo), length && html("small", {}, length)),
     html("td", { class: "result" }, resultText(game.result)),
     html("td", { class: "year faint" }, game.year),
     html("td", { class: "spare faint", title: game.event }, game.variant === (state.variant ?? "standard") ? game.event : variantName(game.variant)),
