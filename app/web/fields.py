@@ -39,7 +39,7 @@ _LABELS = {field: option.label for field, (_, option) in _FORM.items()} | {
 # The parts of the core's messages that are meant for the command line or SQL.
 _NOT_FOR_THE_PAGE = re.compile(
     r"^bad (?:moves|FEN) '.*?': |; name its language with --notation|; the view moves has both"
-    r"| \(position: [^()]*\)|\bthe FEN tag is no position: "
+    r"| \(position: [^()]*\)|\bthe FEN tag is no position: |; leave out for$"
 )
 
 
@@ -102,16 +102,23 @@ def line_in(fields: Fields) -> Line:
 def selection_in(fields: Fields, line: Line) -> Selection:
     """Return the search for the line's position under the filters. With no position, games of every start are taken."""
     values = {field: value for field in _FORM if field in fields and (value := _value_in(fields, field)) is not None}
-    for field in [*values]:
-        keyword, option = _FORM[field]
-        if option.needs:
-            if values.keys().isdisjoint(option.needs):
-                del values[field]
-        elif option.kind is not bool:  # each is checked alone, so that an error can name its field
-            _check_field(field, partial(check_selection, cast(Selection, {keyword: values[field]})))
+    _drop_unusable(values)
     _check_ranges(values)
+    checked = {}
+    for field, value in values.items():  # each is checked with those before it, so that an error can name its field
+        keyword, option = _FORM[field]
+        if option.kind is not bool:
+            checked[keyword] = value
+            _check_field(field, partial(check_selection, cast(Selection, checked)))
     selection = cast(Selection, {_FORM[field][0]: value for field, value in values.items()})
     return selection | line.selection() if line.has_position or "similar" in values else selection
+
+
+def _drop_unusable(values: dict[str, object]) -> None:
+    """Leave out each field that only says how another is meant, if that other is empty."""
+    for field in [*values]:
+        if (needs := _FORM[field][1].needs) and values.keys().isdisjoint(needs):
+            del values[field]
 
 
 def _value_in(fields: Fields, field: str) -> object:

@@ -76,6 +76,8 @@ def test_it_listens_on_this_machine_and_answers_only_to_its_own_name(address):
         ({"material": "KvKvK"}, "Material: at "),
         ({"pattern": "move:Qh9"}, "Pattern: "),
         ({"material": "KvK", "for": "0"}, "For plies: "),
+        ({"motif": "fork", "for": "3"}, "For plies: "),
+        ({"variant": "atomic", "motif": "fork"}, "Tactic or mate: "),
     ],
     ids=lambda value: str(value)[:30],
 )
