@@ -169,9 +169,9 @@ def rank_of(fen: str, number: int) -> str:
 def _with_castling_files(fen: str) -> str:
     """Name each castling right by its rook's file. In a FEN tag, a K or Q that only Chess960 allows may be dropped."""
     board, turn, rights, rest = fen.split(" ", 3)
-    for rank, letters, files in ((rank_of(fen, 1), "KQR", "ABCDEFGH"), (rank_of(fen, 8), "kqr", "abcdefgh")):
-        short, long, rook = letters
-        rights = rights.replace(short, files[rank.rfind(rook)]).replace(long, files[rank.find(rook)])
+    white, black = rank_of(fen, 1), rank_of(fen, 8)
+    rights = rights.replace("K", "ABCDEFGH"[white.rfind("R")]).replace("Q", "ABCDEFGH"[white.find("R")])
+    rights = rights.replace("k", "abcdefgh"[black.rfind("r")]).replace("q", "abcdefgh"[black.find("r")])
     return f"{board} {turn} {rights} {rest}"
 
 
