@@ -2,7 +2,6 @@
 
 import sys
 from collections.abc import Callable
-from dataclasses import asdict
 from pathlib import Path
 from typing import Any, BinaryIO
 
@@ -223,17 +222,3 @@ def serve(db: str, port: int, host: str, allow_origin: tuple[str, ...]) -> None:
             allow_origin=allow_origin,
             on_ready=lambda url: click.echo(f"Serving {db} at {url} until Ctrl-C"),
         )
-
-
-@options.database_command
-@options.output()
-def info(db: str, **output_options: Any) -> None:
-    """Say what a database holds.
-
-    \b
-    Example:
-      pgnlake info masters
-    """
-    output = Output(**output_options)
-    with pgnlake.open(db) as database:
-        output.write_record(asdict(database.info()))

@@ -1,5 +1,6 @@
 """The commands that look after a database: its files, its games, and who is who."""
 
+from dataclasses import asdict
 from typing import Any
 
 import click
@@ -13,6 +14,20 @@ from .terminal import counted, echo_notes, printable
 _Pair = tuple[str, str] | None
 
 _dry_run = click.option("--dry-run", is_flag=True, help="Only say how many games that would be.")
+
+
+@options.database_command
+@options.output()
+def info(db: str, **output_options: Any) -> None:
+    """Say what a database holds.
+
+    \b
+    Example:
+      pgnlake info masters
+    """
+    output = Output(**output_options)
+    with pgnlake.open(db) as database:
+        output.write_record(asdict(database.info()))
 
 
 @options.database_command
