@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import AbstractContextManager, ExitStack, contextmanager
 from dataclasses import asdict, dataclass
 from typing import TYPE_CHECKING, Self, Unpack
@@ -15,6 +15,7 @@ from pgnlake.store.errors import UsageError
 
 from ._arguments import Destination, Parameters, PathName, check_limit, known_notation, local_path
 from ._game import Game, fetch_game
+from ._sql import connection_for, query_to_run, warn_of_old_index
 from ._tensors import BATCH_SIZE, Tensors, open_tensors
 
 if TYPE_CHECKING:
@@ -96,13 +97,32 @@ class Database:
         with self._snapshot() as snapshot, snapshot.connection() as connection:
             return connection
 
-    def sql(self, query: str | None = None, parameters: Parameters = None, *, recipe: str | None = None) -> pa.Table:
-        """Run a query or a named recipe, with `parameters` for its ? or $name marks. Raises QueryError."""
+    def sql(
+        self,
+        query: str | None = None,
+        parameters: Parameters = None,
+        *,
+        recipe: str | None = None,
+        **selection: Unpack[Selection],
+    ) -> pa.Table:
+        """Run a query or a named recipe, with `parameters` for its ? or $name marks. Raises QueryError.
+
+        With a selection, every view has only the games that `find` would give, and the query has a DuckDB of its own.
+        """
+        from pgnlake.queries.results import fetch
+
         with self._snapshot() as snapshot:
-            return snapshot.fetch(*_query(snapshot, query, parameters, recipe))
+            to_run = query_to_run(snapshot, query, parameters, recipe, selection)
+            with connection_for(snapshot, selection) or snapshot.connection() as connection:
+                return fetch(connection, *to_run)
 
     def stream(
-        self, query: str | None = None, parameters: Parameters = None, *, recipe: str | None = None
+        self,
+        query: str | None = None,
+        parameters: Parameters = None,
+        *,
+        recipe: str | None = None,
+        **selection: Unpack[Selection],
     ) -> pa.RecordBatchReader:
         """Run a query as `sql` does, and return a reader of its rows, a batch at a time.
 
@@ -113,8 +133,11 @@ class Database:
 
         with ExitStack() as held:
             snapshot = held.enter_context(self._snapshot())
+            to_run = query_to_run(snapshot, query, parameters, recipe, selection)
+            if own := connection_for(snapshot, selection):
+                return stream(held.enter_context(own), *to_run, held)
             with snapshot.connection() as connection:
-                return stream(connection, *_query(snapshot, query, parameters, recipe), held)
+                return stream(connection, *to_run, held)
 
     def find(self, fen: str | None = None, /, *, limit: int | None = None, **selection: Unpack[Selection]) -> pa.Table:
         """Return the games that meet all that is given, by default in order of id. `Selection` has the keywords.
@@ -172,25 +195,36 @@ class Database:
             return list_novelties(_search(snapshot, selection), limit)
 
     def repertoire(
-        self, file: PathName, *, summary: bool = False, limit: int | None = None, **selection: Unpack[Selection]
+        self,
+        file: PathName,
+        *,
+        summary: bool = False,
+        left_by: str | None = None,
+        ends: bool = False,
+        limit: int | None = None,
+        **selection: Unpack[Selection],
     ) -> pa.Table:
         """Return for each game the move by which it last left the positions of a PGN file, and the file's own moves.
 
-        With `summary`, there is a row for each position that is left instead, the most frequent first. Raises
-        SourceError if the file has an error.
+        With `summary`, there is a row for each position that is left instead, the most frequent first. `left_by` takes
+        only the games that "white" or "black" left. With `ends`, a move counts also where the file has run out.
+        Raises SourceError if the file has an error.
         """
         from pgnlake.ingest.move_lines import read_move_lines
         from pgnlake.ingest.sources.inputs import find_inputs
         from pgnlake.queries.preparation.repertoire import Repertoire, list_exits, summarize_exits
 
         check_limit(limit)
+        if left_by not in (None, "white", "black"):
+            raise UsageError(f"left_by must be white or black; it is {left_by!r}")
         warnings: list[Problem] = []
-        repertoire = Repertoire(*read_move_lines(find_inputs([file]), warnings.append))
+        repertoire = Repertoire(*read_move_lines(find_inputs([file]), warnings.append), counts_ends=ends)
         if warnings:  # a bracket in the wrong place moves whole lines
             others = f"; pgnlake check lists all {len(warnings):,} warnings" * (len(warnings) > 1)
             send_note(selection.get("on_note"), f"{warnings[0]}{others}")
         with self._snapshot() as snapshot:
-            return (summarize_exits if summary else list_exits)(_search(snapshot, selection), repertoire, limit)
+            search = _search(snapshot, selection)
+            return (summarize_exits if summary else list_exits)(search, repertoire, left_by, limit)
 
     def export(
         self,
@@ -356,7 +390,7 @@ class Database:
         except ImportError as error:
             raise UsageError(f'the explorer needs {error.name}: pip install "pgnlake[web]"') from None
         with self._snapshot() as snapshot:
-            _warn_of_old_index(snapshot)
+            warn_of_old_index(snapshot)
         listen(self, host, port, [allow_origin] if isinstance(allow_origin, str) else allow_origin or [], on_ready)
 
     def info(self) -> Info:
@@ -404,24 +438,3 @@ def _search(snapshot: Snapshot, selection: Selection, fen: str | None = None) ->
     search = Search(snapshot, Plan(selection))
     search.send_notes()
     return search
-
-
-def _warn_of_old_index(snapshot: Snapshot) -> None:
-    if note := snapshot.old_index_note:
-        import logging
-
-        logging.getLogger("pgnlake").warning("%s", note)
-
-
-def _query(snapshot: Snapshot, query: str | None, parameters: Parameters, recipe: str | None) -> tuple[str, Parameters]:
-    if recipe is None and query is not None:
-        if "games_at" in str(query).lower():
-            _warn_of_old_index(snapshot)
-        return query, parameters
-    if recipe is None or query is not None:
-        raise UsageError("give a query or a recipe, and not both")
-    if not isinstance(parameters, Mapping | None):
-        raise UsageError("a recipe's parameters go by name")
-    from pgnlake.queries.cookbook import load_recipe
-
-    return load_recipe(recipe, parameters or {})

@@ -36,6 +36,7 @@ if TYPE_CHECKING:
     import duckdb
     import pyarrow as pa
 
+    from pgnlake.ext.arrow import GameIds
     from pgnlake.queries.players.lookup import Choice
     from pgnlake.queries.players.people import People
 
@@ -122,6 +123,16 @@ class Snapshot:
         """Lend this commit as if it had no other segments. It has its own DuckDB, so no other query is affected."""
         with closing(_Engine()) as engine:
             yield Snapshot(self.folder, self.stamp, replace(self.manifest, segments=Segments(segments)), engine)
+
+    @contextmanager
+    def connection_to(self, game_ids: GameIds) -> Iterator[duckdb.DuckDBPyConnection]:
+        """Lend a DuckDB of its own, whose views have only these games. Who is who still goes by all of them."""
+        from .views import keep_only
+
+        with closing(_Engine()) as engine:
+            connection = engine.connection_for(self)
+            keep_only(connection, game_ids)
+            yield connection
 
     @property
     def old_index_note(self) -> str | None:

@@ -81,7 +81,21 @@ def database_views(db: str) -> str:
     """Create the views that need a whole database. They come after `game_views` and `commit_views`."""
     spellings = sql_file("players/spellings").replace("_stored.", f"{db}._stored.")
     files = ("views/games_at", "views/game_openings", "players/players")
-    return "".join(sql_file(name).format(db=db, spellings=spellings) for name in files)
+    return "".join(sql_file(name).format(db=db, spellings=spellings, schema="main") for name in files)
+
+
+def narrowed_views(db: str, game_ids: str) -> str:
+    """Leave only the games of the table `game_ids` in the views. It is done beneath them, so no others are replayed."""
+    only = f"SEMI JOIN {db}._stored.chosen USING (game_id)"
+    tables = [name for name, schema in schemas.TABLES.items() if "game_id" in schema.names]
+    return (
+        f"CREATE TABLE {db}._stored.chosen AS FROM {game_ids};\n"
+        + "".join(f"ALTER VIEW {db}._stored.{table} RENAME TO all_{table};\n" for table in tables)
+        + _replace_views(db, {table: f"FROM {db}._stored.all_{table} {only}" for table in tables})
+        + sql_file("views/games_at").format(db=db, schema="_stored")
+        + f"CREATE OR REPLACE MACRO {db}.main.games_at(fen, variant := '') AS TABLE "
+        f"FROM {db}._stored.games_at(fen, variant := variant) {only};\n"
+    )
 
 
 def stored_views(db: str, scans: Mapping[str, str], *, is_compact: bool) -> str:

@@ -8,6 +8,7 @@ from pathlib import Path
 import duckdb
 import pyarrow as pa
 
+from pgnlake.ext.arrow import ArrowStream, GameIds, number_array
 from pgnlake.store.commit.held_folders import with_real_paths
 from pgnlake.store.duck import connect_bare, connect_with_extension
 from pgnlake.store.errors import DatabaseError, QueryError
@@ -39,6 +40,14 @@ def connect(threads: int | None = None) -> duckdb.DuckDBPyConnection:
 def show_files(connection: duckdb.DuckDBPyConnection, manifest: Manifest, locate: Locate) -> None:
     with file_errors():
         connection.execute(view_sql.commit_views(OWN_DB, manifest, locate))
+
+
+def keep_only(connection: duckdb.DuckDBPyConnection, game_ids: GameIds) -> None:
+    """Narrow the views of a connection that shows a commit to these games, for good."""
+    connection.register("_game_ids", ArrowStream(pa.table({"game_id": number_array(game_ids)})))
+    with file_errors():
+        connection.execute(view_sql.narrowed_views(OWN_DB, "_game_ids"))
+    connection.unregister("_game_ids")
 
 
 @contextmanager

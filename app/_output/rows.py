@@ -11,7 +11,7 @@ import duckdb
 import pyarrow as pa
 
 from pgnlake.ext.arrow import joined_bytes, string_array
-from pgnlake.queries.results import fetch
+from pgnlake.queries.results import fetch, fetch_with
 from pgnlake.store.duck import connect_bare
 from pgnlake.store.errors import OutputError
 
@@ -72,6 +72,13 @@ def cast_to_text(rows: pa.Table) -> pa.Table:
     )
     with connect_bare() as connection:
         return _select(connection, rows, ", ".join(texts))
+
+
+def selected(rows: pa.Table, expressions: str) -> pa.Table:
+    """Return the values of our own SQL expressions, which may use `percent` and the columns' names."""
+    with connect_bare() as connection:
+        connection.execute("CREATE MACRO percent(share) AS printf('%5.1f%%', 100 * share)")
+        return fetch_with(connection, f"SELECT {expressions} FROM _rows", {"_rows": rows})
 
 
 def _select(connection: duckdb.DuckDBPyConnection, rows: pa.Table, expressions: str) -> pa.Table:

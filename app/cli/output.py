@@ -57,6 +57,7 @@ class Output:
             raise click.UsageError("Parquet is not for a terminal: name a file with -o")
         self.format, self.path, self.raw = format_, path, raw
         self._is_cut = limit is None and format_ == "table" and not path and sys.stdout.isatty()
+        self.has_rows = False
         self.rows_wanted = TABLE_ROWS + 1 if self._is_cut else limit
         """How many rows to fetch. A table that is cut takes one more than it shows, to know if there are more."""
 
@@ -70,7 +71,7 @@ class Output:
 
         if not rows.schema:  # a statement such as COPY
             return
-        batches = _gathered(_first_rows(rows, self.rows_wanted))
+        batches = _gathered(self._first_rows(rows))
         if self.format != "table":
             from pgnlake._output.rows import write_rows  # it loads DuckDB
 
@@ -86,6 +87,14 @@ class Output:
             write_table(file, rows.schema, table.slice(0, TABLE_ROWS).to_batches())
         if len(table) > TABLE_ROWS:
             click.echo(f"Only the first {TABLE_ROWS} rows are shown; for more, use --limit or --format csv", err=True)
+
+    def write_result(self, rows: pa.Table, *, for_reading: str) -> None:
+        """Write a command's rows. A table is for people, and has the SQL expressions `for_reading` in their place."""
+        if self.format == "table":
+            from pgnlake._output.rows import selected
+
+            rows = selected(rows, for_reading)
+        self.write(rows.to_reader())
 
     def write_record(self, record: Mapping[str, object]) -> None:
         if self.format != "table":
@@ -109,14 +118,15 @@ class Output:
             with output_file(self.path) as file:
                 yield file
 
-
-def _first_rows(rows: pa.RecordBatchReader, limit: int | None) -> Iterator[pa.RecordBatch]:
-    for batch in rows:
-        yield batch[:limit]
-        if limit is not None:
-            limit -= len(batch)
-            if limit <= 0:
-                return
+    def _first_rows(self, rows: pa.RecordBatchReader) -> Iterator[pa.RecordBatch]:
+        limit = self.rows_wanted
+        for batch in rows:
+            self.has_rows |= len(batch) > 0
+            yield batch[:limit]
+            if limit is not None:
+                limit -= len(batch)
+                if limit <= 0:
+                    return
 
 
 def _gathered(batches: Iterator[pa.RecordBatch]) -> Iterator[pa.RecordBatch]:

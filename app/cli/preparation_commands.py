@@ -7,6 +7,18 @@ import click
 from . import options
 from .output import Output
 
+# The columns of a table, which are fewer than other formats have, and written as players write them.
+_MOVE = """
+    game_id, white, black, result, date, eco, ply,
+    split_part(fen_before, ' ', 6) || if(color = 'white', '. ', '... ') || san AS move
+"""
+_EXPECTED = "array_to_string(expected, ', ') AS expected"
+_SUMMARY = f"""
+    if(line = '', 'the start', line) AS line, color, games, percent(white_score) AS white_score,
+    array_to_string([each[1] || ' (' || each[2] || ')' FOR each IN list_zip(played, played_games)], ', ') AS played,
+    {_EXPECTED}, first_game
+"""
+
 
 @options.query_command
 @options.selection
@@ -22,7 +34,8 @@ def novelties(open_db: options.OpenDatabase, **selection: Any) -> None:
     """
     output = Output.taken_from(selection)
     with open_db() as database:
-        output.write(database.novelties(limit=output.rows_wanted, **selection).to_reader())
+        rows = database.novelties(limit=output.rows_wanted, **selection)
+        output.write_result(rows, for_reading=f"{_MOVE}, usual_san, usual_games")
 
 
 @options.query_command
@@ -30,6 +43,8 @@ def novelties(open_db: options.OpenDatabase, **selection: Any) -> None:
 @options.selection
 @options.order_by
 @click.option("--summary", is_flag=True, help="A row for each position that games leave, the most frequent first.")
+@click.option("--left-by", type=click.Choice(["white", "black"], False), help="Only where this side left.")
+@click.option("--ends", is_flag=True, help="Also the moves played where FILE has run out.")
 @options.row_limit
 @options.output()
 def repertoire(open_db: options.OpenDatabase, file: str, **keywords: Any) -> None:
@@ -45,4 +60,5 @@ def repertoire(open_db: options.OpenDatabase, file: str, **keywords: Any) -> Non
 
         check_destination(output.path, file, None, None)
     with open_db() as database:
-        output.write(database.repertoire(file, limit=output.rows_wanted, **keywords).to_reader())
+        rows = database.repertoire(file, limit=output.rows_wanted, **keywords)
+        output.write_result(rows, for_reading=_SUMMARY if keywords["summary"] else f"{_MOVE}, {_EXPECTED}")

@@ -1,5 +1,6 @@
 """The commands that read a database."""
 
+import re
 import sys
 from collections.abc import Callable
 from pathlib import Path
@@ -13,7 +14,7 @@ from pgnlake._database import PORT
 from . import options
 from .output import FORMATS, Output
 from .table import write_moves
-from .terminal import echo_notes, printable
+from .terminal import counted, echo_notes, printable
 
 
 def _listing(flag: str, print_list: Callable[[], None], help: str) -> Callable[[options.Command], options.Command]:
@@ -34,6 +35,13 @@ def _list_recipes() -> None:
         for line in rest:
             if line.startswith("$"):
                 click.echo(f"{'':30}{line[1:]}")
+
+
+def _what_it_counts(recipe: str) -> str:
+    """Return the sentence of a recipe's comments that says which games or moves it takes, if it has one."""
+    text = pgnlake.recipes()[recipe.lower().replace("-", "_")].replace("\n-- ", " ")
+    sentence = re.search(r"It (counts|uses) [^.]*\.", text)
+    return sentence[0] if sentence else ""
 
 
 def _list_presets() -> None:
@@ -63,6 +71,7 @@ def _parse_parameters(parameters: tuple[str, ...]) -> dict[str, str]:
 @click.option("--recipe", metavar="NAME", help="Run a ready-made query.")
 @_listing("--recipes", _list_recipes, "List those, and exit.")
 @click.option("--parameter", "parameters", multiple=True, metavar="NAME=VALUE", help="Text for the query's $NAME.")
+@options.selection
 @options.row_limit
 @options.output()
 def sql(
@@ -71,16 +80,17 @@ def sql(
     file: BinaryIO | None,
     recipe: str | None,
     parameters: tuple[str, ...],
-    **keywords: Any,
+    **selection: Any,
 ) -> None:
     """Run a DuckDB query: QUERY, a recipe, the one in --file, or the one on standard input.
 
     The views are games, players, player_games, tags, moves, move_details, positions, variations, nags, comments,
-    problems and game_openings.
+    problems and game_openings. With options that choose games, they have only those.
 
     \b
     Example:
       pgnlake sql masters "SELECT san, count(*) FROM moves WHERE ply = 1 GROUP BY san"
+      pgnlake sql masters --recipe plans --moves "1. e4 c6 2. d4 d5 3. e5" --since 2020
     """
     given = sum(each is not None for each in (query, file, recipe))
     if given > 1 or (not given and sys.stdin.isatty()):
@@ -88,7 +98,7 @@ def sql(
     if click.get_current_context().params["db"] == "-" and (not given or file is sys.stdin.buffer):
         raise click.UsageError("standard input has the games, so give the query as an argument or in a file")
     values = _parse_parameters(parameters)
-    output = Output(**keywords)
+    output = Output.taken_from(selection)
     with open_db() as database:
         if query is None and recipe is None:
             file = file or sys.stdin.buffer
@@ -100,7 +110,9 @@ def sql(
         for role in ("player", "opponent") if recipe else ():
             if "%" not in values.get(role, "%"):
                 echo_notes([f"{role.title()}: {database.player(values[role])}"])
-        output.write(database.stream(query, values or None, recipe=recipe))
+        output.write(database.stream(query, values or None, recipe=recipe, **selection))
+    if recipe and not output.has_rows:
+        echo_notes([f"There are no rows. {_what_it_counts(recipe)}".rstrip()])
 
 
 @options.database_command
@@ -144,7 +156,9 @@ def find(
     with open_db() as database:
         if output.format == "pgn":
             with output.open() as file:
-                database.export(file, limit=limit, **selection)
+                written = database.export(file, limit=limit, **selection)
+            if output.path:
+                click.echo(f"Exported {counted(written, 'game')} to {path}", err=True)
         elif not count:
             output.write(database.find(limit=output.rows_wanted, **selection).to_reader())
         elif output.format == "table" and not path:
@@ -168,11 +182,13 @@ def explore(open_db: options.OpenDatabase, **selection: Any) -> None:
     limit, output = selection["limit"], Output.taken_from(selection)
     with open_db() as database:
         moves = database.explore(limit=limit, **selection)
-        if output.format != "table" or selection["history"]:
+        if selection["history"]:
+            output.write_result(moves, for_reading="year, san, games, percent(share) AS share")
+        elif output.format != "table":
             output.write(moves.to_reader())
-            return
-        with output.open() as file:
-            write_moves(file, database, moves)
+        else:
+            with output.open() as file:
+                write_moves(file, database, moves)
 
 
 @options.database_command

@@ -19,6 +19,7 @@ _BLOCK_ROWS = 10_000
 _BAR_WIDTH = 20
 _TOP_GAMES = 3  # each move keeps this many, so the best of theirs are the best of all
 _COUNTS = ("games", "white_wins", "draws", "black_wins")
+_WHOLE_NUMBERS = ("average_elo", "mover_elo", "performance", "last_year")
 
 
 def write_table(file: BinaryIO, schema: pa.Schema, batches: Iterable[pa.RecordBatch]) -> None:
@@ -48,7 +49,7 @@ def write_moves(file: BinaryIO, db: pgnlake.Database, moves: pa.Table) -> None:
     if not rows:
         file.write(b"No game goes on from this position. To look further, add --variations or --variant.\n")
         return
-    names = ["san", *_COUNTS, "white_score", "", "average_elo", "mover_elo", "performance", "last_year", "opening"]
+    names = ["san", *_COUNTS, "white_score", "", "score", *_WHOLE_NUMBERS, "opening"]
     shown = len(names) - (not any(row["opening"] for row in rows))
     to_right = [name not in ("san", "", "opening") for name in names]
     _write_aligned(file, names[:shown], [_move_cells(row)[:shown] for row in rows], to_right[:shown])
@@ -129,13 +130,18 @@ def _score_bar(white: int, draws: int, black: int) -> str:
     return "█" * solid + "▒" * (shaded - solid) + "░" * (_BAR_WIDTH - shaded)
 
 
+def _percent(share: float | None) -> str:
+    return "" if share is None else f"{share:.1%}"
+
+
 def _move_cells(row: dict[str, Any]) -> list[str]:
     return [
         row["san"],
         *(f"{row[name]:,}" for name in _COUNTS),
-        "" if row["white_score"] is None else f"{row['white_score']:.1%}",
+        _percent(row["white_score"]),
         _score_bar(row["white_wins"], row["draws"], row["black_wins"]),
-        *(str(row[name] or "") for name in ("average_elo", "mover_elo", "performance", "last_year")),
+        _percent(row["score"]),
+        *(str(row[name] or "") for name in _WHOLE_NUMBERS),
         printable(row["opening"] or ""),
     ]
 

@@ -5,9 +5,11 @@ from typing import Any
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
+from numpy.typing import NDArray
 
 from pgnlake.ext import arrow, native
 from pgnlake.queries.search.hits import hits_without_plies
+from pgnlake.queries.search.notes import send_note
 from pgnlake.queries.search.pipeline import Search
 from pgnlake.queries.search.replay.texts import moves_from
 from pgnlake.queries.snapshot import Snapshot
@@ -17,13 +19,19 @@ from pgnlake.store.number_sets import NO_NUMBERS, Numbers, distinct
 from .move_rows import bare_san, main_lines, move_rows, text_codes
 
 _PLY_BITS = 32
+_FOLLOWED, _ENDED, _UNRELATED = -1, -2, -3
+_WHY_NOT_LEFT = {
+    _FOLLOWED: "followed it to the end of a line (--ends shows what came next)",
+    _ENDED: "ended while still in it",
+    _UNRELATED: "had no position in common with it",
+}
 
 
 class Repertoire:
     """Raises QueryError if its lines are of a variant, or have too many positions."""
 
-    def __init__(self, lines: arrow.Array, lengths: Numbers) -> None:
-        """Each line has its packed moves and its number of plies."""
+    def __init__(self, lines: arrow.Array, lengths: Numbers, *, counts_ends: bool = False) -> None:
+        """Each line has its packed moves and its number of plies. With `counts_ends`, a game can leave at its end."""
         borrowed = arrow.borrow_strings(lines)
         if not native.are_orthodox(borrowed):
             raise QueryError("a repertoire can hold only standard chess and Chess960")
@@ -44,33 +52,43 @@ class Repertoire:
         steps = np.sort(np.unique(positions * len(sans) + codes, return_index=True)[1])
         steps = steps[plies[steps] < lengths[rows[steps]]]
         steps = steps[positions[steps].argsort(kind="stable")]
-        self._sizes = np.bincount(positions[steps], minlength=len(distinct_fens))
-        self._expected = arrow.list_array(self._sizes, arrow.string_array(sans).take(arrow.number_array(codes[steps])))
+        sizes = np.bincount(positions[steps], minlength=len(distinct_fens))
+        self._can_leave = (sizes > 0) | counts_ends
+        self._is_whites_turn = np.array([" w " in fen for fen in distinct_fens])
+        self._expected = arrow.list_array(sizes, arrow.string_array(sans).take(arrow.number_array(codes[steps])))
 
     def exits(self, lines: arrow.Array, lengths: Numbers) -> tuple[Numbers, Numbers]:
         """Return the ply of the move by which each game last left, and the number of the position that it left.
 
-        The ply is 0 if the game ends there, if the repertoire does, or if the two have no position in common.
+        A game that did not leave has, for its ply, one of `_WHY_NOT_LEFT`.
         """
         deepest = arrow.numbers_or(arrow.to_array(self._table.deepest(arrow.borrow_strings(lines)), pa.int64()), -1)
         plies, positions = (deepest >> _PLY_BITS) + 1, np.maximum(deepest, 0) % (1 << _PLY_BITS)
-        return np.where((plies <= lengths) & (self._sizes[positions] > 0), plies, 0), positions
+        reasons = [deepest < 0, ~self._can_leave[positions], plies > lengths]
+        return np.select(reasons, [_UNRELATED, _FOLLOWED, _ENDED], plies), positions
+
+    def are_left_by(self, color: str | None, plies: Numbers, positions: Numbers) -> NDArray[np.bool_]:
+        """Tell which of the `exits` are moves of this colour, or of either."""
+        is_own: NDArray[np.bool_] = self._is_whites_turn[positions] == (color == "white")
+        return (plies > 0) & (is_own | (color is None))
 
     def expected(self, positions: Numbers, is_present: Any = None) -> arrow.Array:
         return self._expected.take(arrow.number_array(positions, is_present))
 
 
-def list_exits(search: Search, repertoire: Repertoire, limit: int | None) -> pa.Table:
-    """Return a row for each of the first `limit` games."""
-    game_ids = search.ordered_ids(limit)
+def list_exits(search: Search, repertoire: Repertoire, left_by: str | None, limit: int | None) -> pa.Table:
+    """Return a row for each of the first `limit` games, or of those that one colour left."""
+    game_ids = search.ordered_ids(None if left_by else limit)
     rising = distinct(game_ids)
     plies, positions = (each[rising.searchsorted(game_ids)] for each in _exits(search.snapshot, repertoire, rising))
-    return move_rows(search.snapshot, game_ids, plies).append_column(
-        "expected", repertoire.expected(positions, plies > 0)
-    )
+    if left_by:
+        kept = np.flatnonzero(repertoire.are_left_by(left_by, plies, positions))[:limit]
+        game_ids, plies, positions = game_ids[kept], plies[kept], positions[kept]
+    rows = move_rows(search.snapshot, game_ids, np.maximum(plies, 0))
+    return rows.append_column("expected", repertoire.expected(positions, plies > 0))
 
 
-def summarize_exits(search: Search, repertoire: Repertoire, limit: int | None) -> pa.Table:
+def summarize_exits(search: Search, repertoire: Repertoire, left_by: str | None, limit: int | None) -> pa.Table:
     """Return a row for each position that games leave, the most frequent first."""
     from pgnlake.queries.results import fetch_with  # it loads DuckDB
     from pgnlake.queries.view_sql import sql_file
@@ -79,12 +97,21 @@ def summarize_exits(search: Search, repertoire: Repertoire, limit: int | None) -
         raise UsageError("a summary lists positions, the most frequent first, so it takes no order-by")
     snapshot, game_ids = search.snapshot, search.game_ids()
     plies, positions = _exits(snapshot, repertoire, game_ids)
-    game_ids, positions, plies = game_ids[plies > 0], positions[plies > 0], plies[plies > 0]
+    if note := _note_of_games_in_no_row(plies):
+        send_note(search.plan.selection.get("on_note"), note)
+    kept = repertoire.are_left_by(left_by, plies, positions)
+    game_ids, positions, plies = game_ids[kept], positions[kept], plies[kept]
     exits = move_rows(snapshot, game_ids, plies).append_column("position", arrow.number_array(positions))
     with snapshot.connection() as connection:
         rows = fetch_with(connection, sql_file("repertoire_summary"), {"_exits": exits}).slice(0, limit)
     rows = rows.append_column("expected", repertoire.expected(arrow.table_numbers(rows, "position")))
     return rows.append_column("line", _lines_to(snapshot, rows)).drop_columns("position")
+
+
+def _note_of_games_in_no_row(plies: Numbers) -> str | None:
+    counts = {reason: np.count_nonzero(plies == mark) for mark, reason in _WHY_NOT_LEFT.items()}
+    parts = [f"{count:,} {reason}" for reason, count in counts.items() if count]
+    return f"Not every game left the file, of {len(plies):,} in all: {'; '.join(parts)}" if parts else None
 
 
 def _exits(snapshot: Snapshot, repertoire: Repertoire, game_ids: Numbers) -> tuple[Numbers, Numbers]:

@@ -3,8 +3,9 @@
 -- $fen = : the position, in place of the moves.
 -- $length = 10: how many moves of each side to follow.
 -- $top = 15: how many routes to list for each side.
+-- It counts the games of standard chess and Chess960 that play on from the position.
 -- A game counts once for a route, and once for each beginning of it: Nb1-d2-f1 is an Nb1-d2 too.
--- Castling is a route by itself, and after it the king and the rook start from their new squares. Drops are left out.
+-- Castling is a route by itself, and after it the king and the rook start from their new squares.
 -- `percent` is of the games that play on from the position. Scores are the side's own, in the games with a result.
 -- `by_move` is the average number of moves that the side took, from the position, to get to the route's end.
 WITH

@@ -86,15 +86,15 @@ def list_moves(search: Search, color: str | None = None) -> pa.Table:
 
 
 def list_history(search: Search) -> pa.Table:
-    """Return a row for each year and each move that was played in it. Games with no year are in none."""
+    """Return a row for each year and each move played in it, the latest first. Games with no year are in none."""
     counts: Counter[int] = Counter()
     for arrivals in _arrivals_by_replay(search) or search.arrivals():
         keys, games = np.unique(years_of(arrivals) << _MOVE_BITS | arrivals["move"], return_counts=True)
         counts.update(dict(zip(keys.tolist(), games.tolist(), strict=True)))
     found = [(*divmod(key, 1 << _MOVE_BITS), games) for key, games in counts.items()]
     legal = _legal_moves(search, (code for _, code, _ in found))
-    rows = sorted((year, -games, *legal[code][:2]) for year, code, games in found if year and code in legal)
-    years, games = np.array([(year, -games) for year, games, *_ in rows], np.int64).reshape(-1, 2).T
+    rows = sorted((-year, -games, *legal[code][:2]) for year, code, games in found if year and code in legal)
+    years, games = np.array([(-year, -games) for year, games, *_ in rows], np.int64).reshape(-1, 2).T
     return pa.table(
         {
             "year": arrow.number_array(years.astype(np.int32)),

@@ -1,6 +1,6 @@
 -- The games that reach a position, each at its first arrival: from the index, and by replay where there is none.
 -- The inner names start with _ so that they do not hide a column that the caller's `fen` uses.
-CREATE MACRO IF NOT EXISTS {db}.main.games_at(fen, variant := '') AS TABLE
+CREATE MACRO IF NOT EXISTS {db}.{schema}.games_at(fen, variant := '') AS TABLE
 SELECT _arrival >> 16 AS game_id, (_arrival & 65535)::INTEGER AS ply
 FROM (
     SELECT unnest(_arrivals(fen::VARCHAR, variant::VARCHAR, _path, _first_part, _games)) AS _arrival

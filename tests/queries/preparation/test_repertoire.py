@@ -1,6 +1,7 @@
 """Where games leave a repertoire is where python-chess finds that they do."""
 
 import random
+import re
 from collections import defaultdict
 from pathlib import Path
 
@@ -81,6 +82,35 @@ def test_the_summary_has_the_most_frequent_gap_first(imported):
     ]
     assert db.repertoire(file, summary=True, limit=1)["games"].to_pylist() == [3]
     assert len(db.repertoire(file, summary=True, where="false")) == len(db.repertoire(file, where="false")) == 0
+
+
+def test_a_summary_accounts_for_the_games_that_are_in_no_row(imported):
+    notes = []
+    imported(GAMES).repertoire(write_pgn(Path("lines.pgn"), REPERTOIRE), summary=True, on_note=notes.append)
+    [note] = notes
+    assert re.search("7 in all: 1 followed it to the end.*; 1 ended while still in it; 1 had no position", note)
+
+
+def test_the_ends_of_lines_count_if_asked_for_and_one_side_can_be_taken(imported):
+    db, file = imported(GAMES), write_pgn(Path("lines.pgn"), REPERTOIRE)
+
+    def exits(**options):
+        return [(row["game_id"], row["san"], row["expected"]) for row in db.repertoire(file, **options).to_pylist()]
+
+    assert exits(ends=True)[4:6] == [(5, "cxd4", []), (6, None, None)]
+    assert exits(left_by="white", limit=1) == [(2, "d4", ["Bb5", "Bc4"])]
+    assert [game_id for game_id, *_ in exits(left_by="black", ends=True)] == [1, 3, 4, 5]
+    summary = db.repertoire(file, summary=True, left_by="black", ends=True)
+    assert summary["played_games"].to_pylist() == [[2, 1], [1]]
+    with pytest.raises(pgnlake.UsageError, match="white or black"):
+        exits(left_by="w")
+
+
+def test_a_table_writes_moves_and_scores_as_players_do(run):
+    run("import", "db", write_pgn(Path("games.pgn"), GAMES))
+    file = write_pgn(Path("lines.pgn"), REPERTOIRE)
+    assert re.search(r"4  2\.\.\. Nf6 +Nc6\n.* 5  3\. d4 +Bb5, Bc4\n", run("repertoire", "db", file).out)
+    assert re.search(r"Nf3 +black +3 +83\.3% +d6 \(2\), Nf6 \(1\) ", run("repertoire", "db", file, "--summary").out)
 
 
 @pytest.mark.parametrize(

@@ -37,7 +37,7 @@ def test_the_movers_rating_score_and_performance(db):
 
 def test_history_has_each_moves_share_of_a_year(db):
     names = ("year", "san", "games", "share")
-    wanted = [(2000, "c5", 200, 2 / 3), (2000, "e5", 100, 1 / 3), (2001, "e5", 100, 1)]
+    wanted = [(2001, "e5", 100, 1), (2000, "c5", 200, 2 / 3), (2000, "e5", 100, 1 / 3)]
     assert values(db.explore(moves="1. e4", history=True), *names) == wanted
     assert values(db.explore(moves="1. e4", pattern="p:c5", history=True), *names) == [(2000, "c5", 200, 1)]
     assert values(db.explore(since=2001, variations=True, history=True, on_note=id), "san") == [("e4",), ("d4",)]
