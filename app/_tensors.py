@@ -10,7 +10,7 @@ from numbers import Integral
 from typing import TYPE_CHECKING, Self
 
 from pgnlake.queries.search.selection import OPTIONS, Selection
-from pgnlake.store.errors import QueryError, UsageError
+from pgnlake.store.errors import DatabaseError, QueryError, UsageError
 from pgnlake.store.forks import after_fork, never_free
 
 if TYPE_CHECKING:
@@ -65,8 +65,10 @@ class Tensors:
             raise UsageError("these tensors belong to another process; call tensors in each worker, with its shard")
         try:
             return next(self._batches)
-        except BaseException:
+        except BaseException as error:
             self.close()
+            if isinstance(error, DatabaseError) and not self._database._reader.folder.exists():
+                raise DatabaseError(f"{self._database!r} was closed or deleted before its tensors were read") from None
             raise
 
     def __enter__(self) -> Self:

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from pgnlake import presets
 from pgnlake._arguments import OPTIONS, UNKNOWN_SPEED
-from pgnlake._line import MOTIFS, SPEEDS, VARIANTS
+from pgnlake._page.line import MOTIFS, SPEEDS, VARIANTS
 
 # The names that need more than spaces and a capital.
 _TITLES = {

@@ -6,7 +6,7 @@ from contextlib import ExitStack
 
 from starlette.responses import StreamingResponse
 
-from pgnlake._pinned import PinnedDatabase
+from pgnlake._page.pinned import PinnedDatabase
 
 from .fields import Fields, line_in, number_in, order_in, selection_in
 

@@ -10,8 +10,8 @@ from typing import Any, TypeAlias, cast
 
 from pgnlake import QueryError, Selection, UsageError
 from pgnlake._arguments import OPTIONS
-from pgnlake._line import VARIANTS, Line
-from pgnlake._pinned import ORDERS, check_selection
+from pgnlake._page.line import VARIANTS, Line
+from pgnlake._page.pinned import ORDERS, check_selection
 
 from .choices import choices_of
 

@@ -5,7 +5,7 @@ from typing import Any
 import pyarrow as pa
 
 from pgnlake import UsageError
-from pgnlake._pinned import PinnedDatabase
+from pgnlake._page.pinned import PinnedDatabase
 
 from .comments import comment_parts
 from .fields import Fields, in_page_words, number_in

@@ -1,6 +1,6 @@
 """What each numeric annotation glyph means, and its sign if it has one."""
 
-from pgnlake._line import GLYPH_SIGNS, SIDED_SIGNS
+from pgnlake._page.line import GLYPH_SIGNS, SIDED_SIGNS
 
 _DEGREES = ("slight", "moderate", "decisive")
 _ADVANTAGES = [f"has a {degree} advantage in {{}}" for degree in _DEGREES]

@@ -4,8 +4,8 @@ from collections import Counter, defaultdict
 from typing import Any, cast
 
 from pgnlake import Selection
-from pgnlake._line import ORTHODOX
-from pgnlake._pinned import PinnedDatabase
+from pgnlake._page.line import ORTHODOX
+from pgnlake._page.pinned import PinnedDatabase
 
 from .fields import Fields, line_in, selection_in
 

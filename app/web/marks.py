@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from pgnlake._pinned import PinnedDatabase
+from pgnlake._page.pinned import PinnedDatabase
 
 from .fields import Fields, number_in
 from .game import MAX_ROWS

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from urllib.parse import unquote
 
 from pgnlake import QueryError, UsageError
-from pgnlake._line import VARIANTS, Line, parse_first_game
+from pgnlake._page.line import VARIANTS, Line, parse_first_game
 
 from .fields import MAX_CHARACTERS, in_page_words
 

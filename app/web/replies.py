@@ -9,8 +9,8 @@ from starlette.responses import Response
 from starlette.routing import Route
 
 from pgnlake import Database, UsageError
-from pgnlake._line import VARIANTS, Line
-from pgnlake._pinned import PinnedDatabase, pin
+from pgnlake._page.line import VARIANTS, Line
+from pgnlake._page.pinned import PinnedDatabase, pin
 
 from . import chess960
 from .download import MAX_DOWNLOADED_GAMES, download

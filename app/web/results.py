@@ -7,8 +7,8 @@ from typing import Any
 import pyarrow as pa
 
 from pgnlake import QueryError
-from pgnlake._line import ORTHODOX, Line
-from pgnlake._pinned import PinnedDatabase, RankedSearch
+from pgnlake._page.line import ORTHODOX, Line
+from pgnlake._page.pinned import PinnedDatabase, RankedSearch
 
 from . import chess960
 from .fields import Fields, line_in, number_in, order_in, selection_in, text_in

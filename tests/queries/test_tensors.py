@@ -13,6 +13,7 @@ from collections import Counter
 import chess
 import numpy as np
 import pytest
+from helpers.command_line import CLASSICS
 from helpers.reference import game_text, random_game
 from helpers.support import ROOT, import_with, numbered_games, rows, write_pgn
 
@@ -420,3 +421,10 @@ def test_a_child_cannot_read_its_parents_iterator_and_does_it_no_harm(db, any_si
     child.join(60)
     assert child.exitcode == 0
     assert places([first, *tensors]) == places(db.tensors(shuffle=2))
+
+
+def test_tensors_of_a_closed_pgn_file_say_so():
+    with pgnlake.open(CLASSICS) as db:
+        batches = db.tensors()
+    with pytest.raises(pgnlake.DatabaseError, match=r"classics\.pgn.* was closed"):
+        next(batches)

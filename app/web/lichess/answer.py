@@ -3,8 +3,8 @@
 from collections import Counter
 from typing import Any
 
-from pgnlake._finished_games import FinishedGames
-from pgnlake._pinned import PinnedDatabase
+from pgnlake._page.finished_games import FinishedGames
+from pgnlake._page.pinned import PinnedDatabase
 
 from .parameters import MODE, SPEEDS, ParameterError, Question
 from .uci import lichess_uci

@@ -9,8 +9,8 @@ from typing import NamedTuple
 from starlette.datastructures import QueryParams
 
 from pgnlake import QueryError, Selection, UsageError
-from pgnlake._line import ORTHODOX, Line
-from pgnlake._pinned import PinnedDatabase, check_selection
+from pgnlake._page.line import ORTHODOX, Line
+from pgnlake._page.pinned import PinnedDatabase, check_selection
 
 from ..fields import in_page_words
 from .uci import uci_forms

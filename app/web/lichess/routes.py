@@ -10,7 +10,7 @@ from starlette.responses import JSONResponse, Response
 from starlette.routing import Route
 
 from pgnlake import Database
-from pgnlake._pinned import pin
+from pgnlake._page.pinned import pin
 
 from .answer import answer
 from .origins import open_to

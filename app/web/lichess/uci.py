@@ -1,6 +1,6 @@
 """Castling in UCI, which Lichess reads in either form, and writes as the king taking its rook."""
 
-from pgnlake._line import rank_of
+from pgnlake._page.line import rank_of
 
 _ONTO_ROOK = {"e1g1": "e1h1", "e1c1": "e1a1", "e8g8": "e8h8", "e8c8": "e8a8"}
 _TWO_SQUARES = {onto_rook: two_squares for two_squares, onto_rook in _ONTO_ROOK.items()}

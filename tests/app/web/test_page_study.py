@@ -9,7 +9,7 @@ from selenium.webdriver import Keys
 from selenium.webdriver.support.ui import Select
 
 import pgnlake
-from pgnlake._pinned import ORDERS
+from pgnlake._page.pinned import ORDERS
 
 PGN = """
 [White "Ann"][Black "Bob"][WhiteElo "2000"][BlackElo "2200"][Date "2001.05.01"] 1. e4 e5 2. Nf3 Nc6 3. Bb5 1-0

@@ -11,8 +11,8 @@ from helpers.browser import MARKUP, get, serving
 from helpers.support import numbered_games, write_pgn
 
 import pgnlake
-from pgnlake._line import Line
-from pgnlake._pinned import pin
+from pgnlake._page.line import Line
+from pgnlake._page.pinned import pin
 from pgnlake.cli import run
 from pgnlake.ext import native
 from pgnlake.queries.search.plan import Plan

@@ -1,4 +1,4 @@
-"""A database held at one commit, with what the page needs beyond the public methods. It is not exported."""
+"""A database held at one commit, with what the page needs beyond the public methods."""
 
 from collections.abc import Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 
+from pgnlake._database import Database
 from pgnlake.queries.output.export import PgnBatch, Wanted
 from pgnlake.queries.output.export_options import ExportOptions
 from pgnlake.queries.output.game_order import ordered_batches
@@ -18,8 +19,6 @@ from pgnlake.queries.search.ranking import RankedSearch as RankedSearch
 from pgnlake.queries.search.selection import Selection
 from pgnlake.queries.snapshot import Snapshot
 from pgnlake.store.errors import QueryError, UsageError
-
-from ._database import Database
 
 
 class PinnedDatabase(Database):

@@ -1,4 +1,4 @@
-"""The finished games that play on from a position, which are what Lichess's API tells of. It is not exported."""
+"""The finished games that play on from a position, which are what Lichess's API tells of."""
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
