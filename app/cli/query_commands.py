@@ -191,12 +191,12 @@ def explore(open_db: options.OpenDatabase, **selection: Any) -> None:
                 write_moves(file, database, moves)
 
 
-@options.database_command
+@options.query_command
 @click.argument("game_id", type=click.IntRange(1, 2**63 - 1))
 @click.option("--ply", type=click.IntRange(0, 2**31 - 1), metavar="N", help="The board to draw. Default: the last.")
 @click.option("--format", "format_", type=click.Choice(["text", "svg"]), help="Default: by -o's suffix, else text.")
 @options.output_path()
-def show(db: str, game_id: int, ply: int | None, format_: str | None, path: Path | None) -> None:
+def show(open_db: options.OpenDatabase, game_id: int, ply: int | None, format_: str | None, path: Path | None) -> None:
     """Print a game's tags, its moves and a board; or draw the board as SVG.
 
     \b
@@ -204,7 +204,7 @@ def show(db: str, game_id: int, ply: int | None, format_: str | None, path: Path
       pgnlake show masters 1 --ply 20 -o diagram.svg
     """
     output = Output(format_, path, formats=["text", "svg"], default="text")
-    with pgnlake.open(db) as database:
+    with open_db() as database:
         game = database.show(game_id, ply)
     text = game.svg() if output.format == "svg" else "\n".join(map(printable, str(game).split("\n")))
     if text is None:
