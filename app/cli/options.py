@@ -30,7 +30,8 @@ def _flag(name: str) -> Callable[[Command], Command]:
     elif option.choices:
         settings["type"] = click.Choice(option.choices, case_sensitive=False)
     flag = "--" + name.rstrip("_").replace("_", "-")
-    return click.option(flag, name, metavar=option.metavar, help=option.help, **settings)
+    spellings = dict.fromkeys([flag, flag.replace("color", "colour")])
+    return click.option(*spellings, name, metavar=option.metavar, help=option.help, **settings)
 
 
 threads = _flag("threads")

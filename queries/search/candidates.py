@@ -17,6 +17,7 @@ from .hits import ids_of
 from .order import order_clause
 from .plan import Plan
 from .positions import ALL_GAMES, Candidates, PositionFinder
+from .tag_filters import WINS, result_filter
 
 # Up to so many games, a query lists their ids, by which DuckDB skips files and row groups.
 _FEW_GAMES = 64
@@ -80,7 +81,7 @@ def ids_where(snapshot: Snapshot, where: Where, among: GameIds | None = None, li
 
 
 def _ids_of_players(snapshot: Snapshot, plan: Plan, *, by_index: bool) -> GameIds | None:
-    """Return the games that have the plan's player and its opponent, or None if it names neither."""
+    """Return the games of the plan's player and opponent, with any win or loss; or None if it names neither."""
     if not plan.has_players:
         return None
     player, opponent, color = plan.selection.get("player"), plan.selection.get("opponent"), plan.selection.get("color")
@@ -88,7 +89,11 @@ def _ids_of_players(snapshot: Snapshot, plan: Plan, *, by_index: bool) -> GameId
     for own in [color] if color else _OTHER_COLOR:
         named = ((player, own), (opponent, _OTHER_COLOR[own]))
         sides = [_ids_of_side(snapshot, text, side, by_index) for text, side in named if text is not None]
-        found.append(reduce(partial(np.intersect1d, assume_unique=True), sides))
+        game_ids = reduce(partial(np.intersect1d, assume_unique=True), sides)
+        if plan.player_result:
+            winner = own if plan.player_result == "win" else _OTHER_COLOR[own]
+            game_ids = ids_where(snapshot, result_filter(WINS[winner]).sql, game_ids)
+        found.append(game_ids)
     return reduce(np.union1d, found)
 
 

@@ -6,23 +6,30 @@ from collections.abc import Mapping
 from pgnlake.ext import native
 from pgnlake.store.errors import UsageError
 
-from .replay.presets import Preset, load_presets
+from .replay.presets import load_presets
 
-_SIDES = ("white", "black")
+COLORS = ("white", "black")
+PLAYER_SIDES = ("player", "opponent")
+
+
+def split_side(subject: str, text: str) -> tuple[str, str | None]:
+    """Return the name in a text such as "fork:white", and the side after it, if any."""
+    name, has_side, side = text.partition(":")
+    if has_side and side.lower() not in (*COLORS, *PLAYER_SIDES):
+        raise UsageError(f"a {subject}'s name may end in :white or :black, or :player or :opponent, and not in :{side}")
+    return name, side.lower() or None
 
 
 def motif_named(text: str) -> str:
     return _look_up("motif", text, {name: name for name in native.MOTIFS})
 
 
-def preset_named(text: str) -> tuple[Preset, tuple[int, ...]]:
-    """Return a preset and the colours that may have it: both, unless the text ends in :white or :black."""
-    text, has_side, side = text.partition(":")
-    if has_side and side.lower() not in _SIDES:
-        raise UsageError(f"a preset's name may end in :white or :black, for the side that has it, and not in :{side}")
-    presets = load_presets()
-    names = {each: name for name, preset in presets.items() for each in (name, *preset.other_names)}
-    return presets[_look_up("preset", text, names)], (_SIDES.index(side.lower()),) if has_side else (0, 1)
+def preset_named(text: str) -> str:
+    return _look_up("preset", text, _preset_names())
+
+
+def _preset_names() -> dict[str, str]:
+    return {each: name for name, preset in load_presets().items() for each in (name, *preset.other_names)}
 
 
 def _look_up(subject: str, text: str, names: Mapping[str, str]) -> str:
@@ -30,9 +37,9 @@ def _look_up(subject: str, text: str, names: Mapping[str, str]) -> str:
     by_letters = {_letters(each): name for each, name in names.items()}
     if name := by_letters.get(_letters(text)):
         return name
-    for other, others in (("motif", native.MOTIFS), ("preset", load_presets())):
+    for other, others in (("motif", native.MOTIFS), ("preset", _preset_names())):
         if _letters(text) in map(_letters, others):
-            raise UsageError(f"{text} is a {other}, and not a {subject}")
+            raise UsageError(f"{text} is a {other}, and not a {subject}: use --{other} {text}")
     from difflib import get_close_matches
 
     near = [each for each in by_letters if len(_letters(text)) > 3 and each.startswith(_letters(text))]

@@ -15,6 +15,7 @@ _FUNCTIONS_OF_CHANCE = {"random", "uuid", "uuidv4", "uuidv7", "gen_random_uuid"}
 # The others may be settled by the moves: a variant that no tag names, or a time control whose unit the clocks show.
 _TAG_COLUMNS = {column for column, kind in native.TAG_COLUMNS.values() if kind != "own rule"}
 _TAG_COLUMNS |= {"date", "year", "played_at", "result", "white_score", "headers"}
+_TAG_FILTERS = ("result", "eco", "rating")
 
 
 def tag_conditions(plan: Plan, split_by: str | None) -> list[str] | None:
@@ -29,7 +30,8 @@ def tag_conditions(plan: Plan, split_by: str | None) -> list[str] | None:
     others = [] if split_by is None else [_nodes_of(split_by, "key to split by")]
     if any(_needs_other_games(node) for nodes in (*conditions.values(), *others) for node in nodes):
         return None
-    return [sql for sql, nodes in conditions.items() if all(map(_needs_only_tags, nodes))]
+    on_tags = [plan.filters[name].sql for name in _TAG_FILTERS if name in plan.filters]
+    return on_tags + [sql for sql, nodes in conditions.items() if all(map(_needs_only_tags, nodes))]
 
 
 def rows_that_match(plan: Plan) -> Callable[[arrow.Array], Numbers] | None:

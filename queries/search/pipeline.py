@@ -20,13 +20,13 @@ from pgnlake.store.number_sets import distinct
 from pgnlake.store.workers import cluster_client, thread_count
 
 from .candidates import candidates_for, filtered_count, filtered_ids, ids_in_order
-from .hits import NO_HITS, Hits, games_in, hits_without_plies, ids_of, joined
+from .hits import NO_HITS, Hits, games_in, hits_without_plies, ids_of, joined, sorted_by
 from .notes import send_note, undecided_note
 from .order import check_order, ordered_hits
 from .plan import Plan
 from .positions import Candidates, PositionFinder
 from .replay.probes import ExactPosition, LineSearch, Probe, Scan
-from .replay.replayer import Batches, Replayer, in_order, with_variations
+from .replay.replayer import Batches, Replayer, chosen_hits, in_order, with_variations
 
 
 class Search:
@@ -158,6 +158,9 @@ class Search:
 
     def _batches(self, search: LineSearch, limit: int | None, by_move: bool) -> Batches:
         """Yield hits in order of id. They take in those of the first `limit` games, and each game is in one batch."""
+        if self.plan.scans_by_color:
+            yield self._of_both_colors(search, limit, by_move)
+            return
         with self._replayer() as replayer:
             among, in_variations = None, NO_HITS
             if search.required:
@@ -167,6 +170,16 @@ class Search:
                     in_variations = in_order(search, batches, limit)
             with closing(self._in_main_lines(replayer, search.probe, among, limit)) as batches:
                 yield from with_variations(search, batches, in_variations, by_move)
+
+    def _of_both_colors(self, search: LineSearch, limit: int | None, by_move: bool) -> Hits:
+        """Search the player's games with each colour, and join the hits. A name may be on both sides of a game."""
+        hits = joined(
+            Search(self.snapshot, plan)._search(
+                plan.position_search if by_move else plan.line_search, limit, by_move=by_move
+            )
+            for plan in self.plan.by_color()
+        )
+        return chosen_hits(search, sorted_by(hits, "ply"), by_move)
 
     def _in_main_lines(self, replayer: Replayer, probe: Probe, among: GameIds | None, limit: int | None) -> Batches:
         """Search some games or, if `among` is None, all that the players and conditions leave."""

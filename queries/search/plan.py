@@ -5,6 +5,7 @@ from copy import copy
 from dataclasses import replace
 from itertools import product
 from numbers import Integral
+from typing import Literal
 
 from pgnlake.ext import arrow, native
 from pgnlake.queries import kernels
@@ -13,12 +14,15 @@ from pgnlake.store.errors import QueryError, UsageError
 from pgnlake.store.forks import cached_property
 
 from .bounds import Filter, range_filter
-from .names import motif_named, preset_named
+from .names import COLORS, PLAYER_SIDES, motif_named, preset_named, split_side
 from .periods import Period, period_between
+from .replay.presets import load_presets
 from .replay.probes import ORTHODOX, ExactPosition, LineSearch, Scan, SimilarPosition
 from .selection import OPTIONS, UNKNOWN_SPEED, Selection
+from .tag_filters import PLAYER_RESULTS, eco_filter, result_filter
 
-_TEXTS = ("fen", "moves", "variant", "material", "motif", "preset", "order_by")
+_TEXTS = ("fen", "moves", "variant", "material", "motif", "preset", "order_by", "result", "eco")
+_MATERIAL_FORM = 'Rook and pawn against rook is KRPvKR. A + means "one or more" of the piece before it, and not "and"'
 
 
 class Plan:
@@ -41,6 +45,11 @@ class Plan:
         self.finds_every = bool(selection.get("every"))
         self.order_by = selection.get("order_by")
         self._check_types()
+        self._motif, self._motif_side = self._name_and_side("motif")
+        self._preset, self._preset_side = self._name_and_side("preset")
+        result = (selection.get("result") or "").lower()
+        self.player_result = result if result in PLAYER_RESULTS else None
+        """A win or a loss, which is no filter, since it depends on the player's colour in each game."""
         self._check_together()
         self.period: Period | None = period_between(selection.get("since"), selection.get("until"))
         self.where = condition_list(selection.get("where"))
@@ -63,6 +72,12 @@ class Plan:
         """False if similar games may have the colours or the wings swapped, so that their moves are not ours."""
         return not (self.is_similar and (self.selection.get("either_color") or self.selection.get("mirror")))
 
+    @property
+    def scans_by_color(self) -> bool:
+        """Whether the scan depends on the player's colour, and that is not given. Then search each of `by_color`."""
+        is_relative = self._motif_side in PLAYER_SIDES or self._preset_side in PLAYER_SIDES
+        return is_relative and not self._is_given("color")
+
     @cached_property
     def packed_moves(self) -> arrow.Array:
         """`moves` as an array of one blob. With none, it is the variant's start."""
@@ -80,27 +95,30 @@ class Plan:
             return None
         selection = self.selection
         variant = self._known_variant() or (self.position.variant if self.has_position else ORTHODOX[0])
-        motif, name, plies = selection.get("motif"), selection.get("preset"), selection.get("for_")
+        motif, plies = self._motif, selection.get("for_")
         if variant not in ORTHODOX and (motif is not None or any("motif:" in each for each in self._patterns)):
             raise UsageError("motifs are found only in standard chess and Chess960")
-        preset, colors = (None, ()) if name is None else preset_named(name)
+        preset = None if self._preset is None else load_presets()[preset_named(self._preset)]
+        preset_color = self._color_of(self._preset_side)
         scan = Scan(
             patterns=tuple(self._patterns),
             material=selection.get("material"),
             motif=None if motif is None else motif_named(motif),
+            motif_color=self._color_of(self._motif_side),
             preset=preset._replace(lasts=plies) if preset and plies else preset,
-            preset_colors=colors,
+            preset_colors=tuple(n for n, color in enumerate(COLORS) if preset and preset_color in (color, None)),
             variants=ORTHODOX if variant in ORTHODOX else (variant,),
             either_color=bool(selection.get("either_color")),
             mirror=bool(selection.get("mirror")),
-            plies_in_a_row=plies or 1,
+            plies_in_a_row=(plies or 1) if motif is None else 1,
             within=selection.get("within"),
             every=self.finds_every,
         )
         try:
             scan.matcher()
         except ValueError as error:
-            raise QueryError(str(error)) from None
+            is_material = str(error).startswith("bad material")
+            raise QueryError(f"{error}\n{_MATERIAL_FORM}" if is_material else str(error)) from None
         return scan
 
     @property
@@ -131,6 +149,13 @@ class Plan:
         """Return a plan for the same games, each with its first hit alone."""
         return Plan(self.selection | {"every": False}) if self.finds_every else self
 
+    def by_color(self) -> list["Plan"]:
+        """Return a plan for the games that the player has with White, and one for those with Black."""
+        plans = [Plan(self.selection | {"color": color}) for color in COLORS]
+        for plan in plans:
+            plan.filters = self.filters  # which `undecided` may have changed
+        return plans
+
     def undecided(self, name: str) -> "Plan":
         """Return a plan for the games that meet all the rest, but whose tags cannot decide the filter of this name."""
         plan = copy(self)
@@ -145,6 +170,17 @@ class Plan:
 
     def _is_given(self, name: str) -> bool:
         return self.selection.get(name) is not None
+
+    def _name_and_side(self, option: Literal["motif", "preset"]) -> tuple[str | None, str | None]:
+        text = self.selection.get(option)
+        return (None, None) if text is None else split_side(option, text)
+
+    def _color_of(self, side: str | None) -> str | None:
+        """Return the colour that a side stands for, or None if it may be either."""
+        if side not in PLAYER_SIDES:
+            return side
+        color = self.selection.get("color")
+        return color and COLORS[COLORS.index(color) ^ PLAYER_SIDES.index(side)]
 
     def _check_types(self) -> None:
         selection = self.selection
@@ -162,12 +198,20 @@ class Plan:
             raise UsageError("give a position as a FEN or as moves, not both")
         if color is not None and (not self.has_players or color not in OPTIONS["color"].choices):
             raise UsageError("color is white or black, and is the side that a player had, so name the player too")
+        if self.player_result and not self._is_given("player"):
+            raise UsageError(f"a {self.player_result} is a player's, so name the player too; or give 1-0 or 0-1")
+        for side in (self._motif_side, self._preset_side):
+            if side in PLAYER_SIDES and not self.has_players:
+                raise UsageError(f":{side} needs a player, so name one; or give :white or :black")
+        if self._motif_side and selection.get("either_color"):
+            raise UsageError("either-color would swap the side that plays the motif; give one or the other")
         is_swapped = selection.get("either_color") or selection.get("mirror")
         if (self._is_given("for_") or (is_swapped and not self.is_similar)) and not self.has_scan:
             raise UsageError("either-color, mirror and for apply to a material or a pattern, so give one")
         if self._is_given("within") and len(self._patterns) < 2:
             raise UsageError("within bounds the plies from one pattern to the next, so give two or more")
-        if self._is_given("motif") and (selection.get("for_") or 1) > 1:
+        is_for_preset = self._is_given("preset") and not (self._patterns or self._is_given("material"))
+        if self._is_given("motif") and (selection.get("for_") or 1) > 1 and not is_for_preset:
             raise UsageError("a motif is one move, so it cannot hold for several plies; leave out for")
         if self.is_similar and not self.has_position:
             raise UsageError("similar needs a position, as a FEN or as moves")
@@ -185,6 +229,10 @@ class Plan:
             if speed not in (*native.SPEEDS, UNKNOWN_SPEED):
                 raise UsageError(f"there is no speed {speed!r}; there are {', '.join(native.SPEEDS)}, {UNKNOWN_SPEED}")
             filters["speed"] = Filter("speed IS NULL" if speed == UNKNOWN_SPEED else f"speed = '{speed}'")
+        if (result := selection.get("result")) is not None and not self.player_result:
+            filters["result"] = result_filter(result)
+        if (eco := selection.get("eco")) is not None:
+            filters["eco"] = eco_filter(eco)
         for name, columns, ends in (
             ("rating", ("white_elo", "black_elo"), (selection.get("min_elo"), selection.get("max_elo"))),
             ("year", ("year",), (selection.get("min_year"), selection.get("max_year"))),

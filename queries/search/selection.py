@@ -62,12 +62,15 @@ class Selection(TypedDict, total=False):
     `since` and `until` are each a year, a month or a day, such as 1985, "1985-10" or a `date`, and include it. Games
     whose dates cannot tell are left out, and a note says how many. `min_year` and `max_year` bound the year with no
     note, and `min_elo` and `max_elo` bound both ratings. `speed` is a value of that column, or "unknown" for NULL.
+    `result` is "1-0", "0-1", "1/2-1/2" or "draw"; or the player's "win" or "loss". `eco` is a code, the start of one,
+    or a range such as "B20-B99".
 
     `material` such as "KRPvKR", and each `pattern` in turn, must hold for `for_` plies in a row, and with
     `either_color` may hold with the colours swapped, or with `mirror` the wings. `within` bounds the plies from one
     pattern to the next. `motif` such as "fork" is a tactic or a mate, played from the position that they match.
-    `preset` such as "carlsbad" names a structure or an ending, which holds meanwhile. Those replay games, on `threads`
-    threads, or on Dask with a `scheduler` or a `client`.
+    `preset` such as "carlsbad" names a structure or an ending, which holds meanwhile. Either name may end in
+    ":white", ":black", ":player" or ":opponent". Those replay games, on `threads` threads, or on Dask with a
+    `scheduler` or a `client`.
 
     With `similar`, games come in order of how near they get to the position, up to `max_distance`. With `variations`,
     each variation is searched as a line of its own. With `every`, a game has a row for each ply that matches.
@@ -96,9 +99,13 @@ class Selection(TypedDict, total=False):
     ]
     since: Annotated[Moment | None, _date("From this year, month or day on: 1985, 1985-10 or 1985-10-15.")]
     until: Annotated[Moment | None, _date("Up to the end of this year, month or day.")]
-    speed: Annotated[str | None, Option(label="Speed", hint="Any")]
-    min_elo: Annotated[int | None, _number(label="Both rated from")]
-    max_elo: Annotated[int | None, _number(label="Both rated up to")]
+    result: Annotated[str | None, Option("1-0, 0-1, 1/2-1/2 or draw; or the player's win or loss.", metavar="RESULT")]
+    eco: Annotated[str | None, Option("An ECO code, its start or a range: C65, C6 or B20-B99.", metavar="CODE")]
+    speed: Annotated[
+        str | None, Option("Such as blitz, rapid, classical or unknown.", metavar="NAME", label="Speed", hint="Any")
+    ]
+    min_elo: Annotated[int | None, _number("Both players are rated N or more.", label="Both rated from")]
+    max_elo: Annotated[int | None, _number("Both players are rated N or less.", label="Both rated up to")]
     min_year: Annotated[int | None, _number(label="From year")]
     max_year: Annotated[int | None, _number(label="To year")]
     variant: Annotated[
@@ -118,7 +125,7 @@ class Selection(TypedDict, total=False):
     motif: Annotated[
         str | None,
         Option(
-            "A tactic or a mate, such as fork or back_rank_mate.",
+            "A tactic or a mate, such as fork or back_rank_mate. For one side's: fork:white or fork:player.",
             metavar="NAME",
             label="Tactic or mate",
             hint="Any",

@@ -24,6 +24,8 @@ class Scan:
     patterns: tuple[str, ...]
     material: str | None
     motif: str | None
+    motif_color: str | None
+    """The side that plays the motif, if only one may."""
     preset: Preset | None
     preset_colors: tuple[int, ...]
     variants: tuple[str, ...]
@@ -38,7 +40,7 @@ class Scan:
         return native.Matcher(
             self.patterns,
             self.material,
-            motif=self.motif,
+            motif=f"{self.motif} turn:{self.motif_color}" if self.motif_color else self.motif,
             preset=self.preset and (self.preset.material, self.preset.pattern, self.preset.lasts, self.preset_colors),
             variants=self.variants,
             either_color=self.either_color,
