@@ -242,6 +242,8 @@ class Database:
         unique: bool = False,
         split_every: int | None = None,
         split_by: str | None = None,
+        before: int | None = None,
+        title: str | None = None,
         **selection: Unpack[Selection],
     ) -> int:
         """Write the games that `find` would give as UTF-8 PGN, or their positions, and return how many there were.
@@ -250,19 +252,21 @@ class Database:
         {match} stands there. `split_every` so many games, or `split_by` a SQL value, fills the folder `output`.
 
         The `format`, by default the file's suffix, may be "epd", "fen", or "html" for a sheet of diagrams. Those have
-        the position of each match, or the one after `plies`. `unique` takes each such position once.
+        the position of each match or, with nothing to match, the one after `plies`. `unique` takes each such position
+        once, and `before` goes back so many plies from a match. A sheet of matches has solutions of `plies`, and the
+        search names a sheet that has no `title`.
 
         A file whose name ends in .zst, .gz, .bz2, .xz or .zip is compressed. It appears only once it is whole.
         Raises OutputError for a file of the database or a source of it, and UsageError for a suffix such as .csv.
         """
         from pgnlake.queries.output.export_options import EXPORT_FORMATS, ExportOptions
-        from pgnlake.queries.output.places import check_export
+        from pgnlake.queries.output.places import options_for
         from pgnlake.queries.search.plan import Plan
 
         from ._export import Export
         from ._output.target import Target
 
-        for name, number in (("limit", limit), ("plies", plies), ("split_every", split_every)):
+        for name, number in (("limit", limit), ("plies", plies), ("split_every", split_every), ("before", before)):
             check_limit(number, name)
         limit, plies, split_every = (None if each is None else int(each) for each in (limit, plies, split_every))
         target = Target(output, self._place, selection)
@@ -279,9 +283,11 @@ class Database:
             unique=unique,
             split_every=split_every,
             split_by=split_by,
+            before=None if before is None else int(before),
+            title=title,
         )
-        plan, export = Plan(selection), Export(options, limit)
-        check_export(plan, options)
+        plan = Plan(selection)
+        export = Export(plan, options_for(plan, options), limit)
         destination = target.as_folder() if is_split else target.as_file()
         with self._searches(plan, split_by) as searches, destination as opened:
             export.write(searches, opened)

@@ -13,6 +13,7 @@ from pgnlake.queries.output.game_order import ordered_batches, starts_text, text
 from pgnlake.queries.output.places import PlaceChooser
 from pgnlake.queries.search.hits import NO_HITS, games_in, ids_of
 from pgnlake.queries.search.pipeline import Search
+from pgnlake.queries.search.plan import Plan
 from pgnlake.store.errors import UsageError
 from pgnlake.store.number_sets import Numbers, distinct
 
@@ -22,11 +23,12 @@ from ._output.split_folder import SplitFolder
 class Export:
     """It takes one search of a database, or one for each part of a stream, until `limit` games are written."""
 
-    def __init__(self, options: ExportOptions, limit: int | None) -> None:
+    def __init__(self, plan: Plan, options: ExportOptions, limit: int | None) -> None:
         self.written = 0
         """The number of games, or of positions."""
         self._chooser = PlaceChooser(options)
         self._unsolved = 0
+        self._plan = plan
         self._options = options
         self._left = limit
 
@@ -44,7 +46,11 @@ class Export:
     def notes(self) -> list[str]:
         """Say what was left out, or is likely not what was meant."""
         unsolved = f'No move follows {self._unsolved:,} of the diagrams; to show a mate in one, search for "move:#"'
-        return self._chooser.notes() + [unsolved] * bool(self._unsolved)
+        notes, options = self._chooser.notes() + [unsolved] * bool(self._unsolved), self._options
+        if options.is_at_ply and (self._plan.has_scan if options.format == "pgn" else self._plan.has_hits):
+            advice = "add --from-match to count from there" if options.format == "pgn" else "leave it out to get that"
+            notes.append(f"--plies counts from each game's start, and not from the position that matches; {advice}")
+        return notes
 
     def _until_limit(self, searches: Iterable[Search]) -> Iterator[Search]:
         for search in searches:
@@ -62,21 +68,24 @@ class Export:
         return position_lines(search.snapshot, places, self._options.format)
 
     def _write_sheet(self, searches: Iterable[Search], file: BinaryIO) -> None:
-        from pgnlake.queries.output.position_lists import position_rows
+        from pgnlake.queries.output.position_lists import diagram_rows
+        from pgnlake.queries.output.sheet_defaults import sheet_title, solution_plies
 
-        from ._output.sheet import MAX_DIAGRAMS, SOLUTION_PLIES, sheet
+        from ._output.sheet import MAX_DIAGRAMS, sheet
 
         options = self._options
-        plies = min(options.plies, 2**31) if options.from_match and options.plies is not None else SOLUTION_PLIES
+        plies = solution_plies(self._plan, options)
         self._left = MAX_DIAGRAMS + 1 if self._left is None else min(self._left, MAX_DIAGRAMS + 1)
         rows: list[dict[str, Any]] = []
         for search in searches:
             places = self._take(self._chooser.places(search, self._left))
             if len(rows) + len(places) > MAX_DIAGRAMS:
                 raise UsageError(f"a sheet has at most {MAX_DIAGRAMS:,} diagrams; narrow the search, or give a limit")
-            rows += position_rows(search.snapshot, places, plies, options.notation).to_pylist()
-        file.write(sheet(rows).encode())
-        self.written, self._unsolved = len(rows), sum(not row["moves"] for row in rows) if plies else 0
+            rows += diagram_rows(search.snapshot, places, plies or 1, options.notation).to_pylist()
+        title = sheet_title(self._plan) if options.title is None else options.title
+        file.write(sheet(rows, title, with_solutions=plies > 0).encode(errors="replace"))
+        self.written, unsolved = len(rows), sum(not row["moves"] for row in rows)
+        self._unsolved = unsolved if plies or (unsolved == len(rows) and options.plies is None) else 0
 
     def _write_split(self, searches: Iterable[Search], folder: SplitFolder) -> None:
         texts = 0  # a match is one

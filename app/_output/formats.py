@@ -55,7 +55,9 @@ def format_for(path: Path, formats: Sequence[str], *, chosen: str | None = None,
     writable = f"{suffixes}, with or without {_join_with_or(COMPRESSION_SUFFIXES)}"
     if promises_nothing:
         raise UsageError(f"the name {path.name!r} does not show a format: add --format, or end it in {writable}")
-    raise UsageError(f"cannot write {suffix} here: end the name in {writable}")
+    is_for_export = any(suffix in _SUFFIXES[name] for name in ("epd", "fen", "html"))
+    advice = f"use pgnlake export, which writes positions as {suffix}; or " if is_for_export else ""
+    raise UsageError(f"cannot write {suffix} here: {advice}end the name in {writable}")
 
 
 def _join_with_or(words: Sequence[str]) -> str:

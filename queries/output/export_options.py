@@ -22,6 +22,8 @@ class ExportOptions:
     unique: bool = False
     split_every: int | None = None
     split_by: str | None = None
+    before: int | None = None
+    title: str | None = None
 
     def __post_init__(self) -> None:
         if self.format not in EXPORT_FORMATS:
@@ -34,6 +36,10 @@ class ExportOptions:
             raise UsageError(f"only PGN can be split or marked, and not {self.format}")
         if self.format in ("epd", "fen") and self.from_match and self.plies is not None:
             raise UsageError(f"{self.format} has a position and no moves: give plies or from-match, not both")
+        if self.format == "pgn" and self.before is not None and not self.from_match:
+            raise UsageError("before moves the position that a game starts from, so give from-match too")
+        if self.title is not None and (self.format != "html" or not isinstance(self.title, str)):
+            raise UsageError("a title is text for a sheet of diagrams, so it needs the format html")
         if self.format in ("epd", "fen") and self.notation != "san":
             raise UsageError(f"{self.format} cannot be written in another notation")
 

@@ -1,6 +1,7 @@
 """Choosing the places that an export writes: the positions of a list, or those at which its games start."""
 
 from collections import Counter
+from dataclasses import replace
 
 import numpy as np
 import pyarrow as pa
@@ -23,17 +24,33 @@ _PAST_ANY_GAME = 1 << 30
 _COLUMNS = ["variant", "start_fen", "ply_count", "packed_moves"]
 
 
-def check_export(plan: Plan, options: ExportOptions) -> None:
-    """Raise UsageError if the options need something that the search does not give."""
-    for flag, is_given in (("mark", options.mark), ("from-match", options.from_match)):
+def options_for(plan: Plan, options: ExportOptions) -> ExportOptions:
+    """Return the options as they are meant for a search. Raises UsageError if they need what it does not give."""
+    if options.format == "html" and plan.has_hits:
+        options = replace(options, from_match=True)  # so `plies` is the length of a solution
+    _check_export(plan, options)
+    return options
+
+
+def _check_export(plan: Plan, options: ExportOptions) -> None:
+    has_before = options.before is not None
+    for flag, is_given in (("mark", options.mark), ("from-match", options.from_match), ("before", has_before)):
         if is_given and not plan.has_hits:
             raise UsageError(f"{flag} needs the place where a position or a pattern matches, so give one")
+    if plan.finds_every and options.is_at_ply and options.format != "pgn":
+        raise UsageError("plies takes one position of each game, so it does not go with every")
+    # After a position alone, it is how to make a suite of one opening's lines.
+    if options.is_at_ply and options.format != "pgn" and (plan.has_scan or plan.is_similar or has_before):
+        raise UsageError(
+            f"plies would take the position after {options.plies} plies of each game, and not the one that matches; "
+            "leave it out, or use before for an earlier position"
+        )
+    if has_before and plan.in_variations and options.format == "pgn":
+        raise UsageError("a game cannot start before a match in a variation, so before does not go with variations")
     if options.from_match and options.format == "pgn" and plan.position.variant == "bughouse":
         raise UsageError("a bughouse match cannot start from a position, so it does not go with from-match")
     if options.from_match and options.no_variations and plan.in_variations and options.format == "pgn":
         raise UsageError("a match may lie in a variation, so from-match cannot have both variations and no-variations")
-    if plan.finds_every and options.is_at_ply and options.format != "pgn":
-        raise UsageError("plies takes one position of each game, so it does not go with every")
     if options.unique and options.format == "pgn" and not plan.has_hits and options.plies is None:
         raise UsageError("unique compares the positions at plies or at a match; for repeated games, see duplicates")
 
@@ -51,9 +68,9 @@ class PlaceChooser:
         options, plan = self._options, search.plan
         lacks_some = options.is_at_ply or not plan.has_hits
         if not (lacks_some or options.unique):
-            return search.rows(limit)
+            return self._moved_back(search.rows(limit))
         # Nearness orders every game, and what is sorted after that would have nothing to do with the position.
-        hits = search.rows(limit if plan.is_similar and plan.order_by is not None else None)
+        hits = self._moved_back(search.rows(limit if plan.is_similar and plan.order_by is not None else None))
         if options.is_at_ply:
             hits = hits_without_plies(games_in(hits))
             hits["ply"] = min(options.plies or 0, _PAST_ANY_GAME)
@@ -71,6 +88,12 @@ class PlaceChooser:
             for reason, count in self._left_out.items()
             if count
         ]
+
+    def _moved_back(self, hits: Hits) -> Hits:
+        if self._options.before:
+            hits = hits.copy()  # the search keeps them, for the marks
+            hits["ply"] = np.maximum(hits["ply"].astype(np.int64) - min(self._options.before, _PAST_ANY_GAME), 0)
+        return hits
 
     def _kept(self, search: Search, hits: Hits) -> Hits:
         if self._options.is_at_ply or not search.plan.has_hits:

@@ -7,10 +7,11 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from pgnlake.ext import arrow
-from pgnlake.queries.search.game_list import game_rows
+from pgnlake.queries.search.game_list import game_rows, read_batches
 from pgnlake.queries.search.hits import Hits, ids_of
 from pgnlake.queries.search.replay.texts import fens_at, moves_from
 from pgnlake.queries.snapshot import Snapshot
+from pgnlake.store.number_sets import distinct
 
 _BATCH_HITS = 1 << 17
 
@@ -20,6 +21,15 @@ def position_rows(snapshot: Snapshot, hits: Hits, plies: int, notation: str) -> 
     rows = game_rows(snapshot, ids_of(hits)).append_column("ply", arrow.number_array(hits["ply"]))
     rows = rows.append_column("fen", fens_at(snapshot.partitions, hits))
     return rows.append_column("moves", moves_from(snapshot.partitions, hits, plies, notation))
+
+
+def diagram_rows(snapshot: Snapshot, hits: Hits, plies: int, notation: str) -> pa.Table:
+    """Return `position_rows` with each game's `year`, which is known even where its `date` is not."""
+    game_ids = distinct(ids_of(hits))
+    batches = read_batches(snapshot, ["year"], game_ids)
+    years = pa.chunked_array([each["year"].cast(pa.int32()) for each in batches], pa.int32())
+    own_years = years.take(arrow.number_array(game_ids.searchsorted(hits["game_id"])))
+    return position_rows(snapshot, hits, plies, notation).append_column("year", own_years)
 
 
 def position_lines(snapshot: Snapshot, hits: Hits, format_: str) -> Iterator[memoryview]:
