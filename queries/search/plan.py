@@ -22,7 +22,7 @@ from .selection import OPTIONS, UNKNOWN_SPEED, Selection
 from .tag_filters import PLAYER_RESULTS, eco_filter, result_filter
 
 _TEXTS = ("fen", "moves", "variant", "material", "motif", "preset", "order_by", "result", "eco")
-_MATERIAL_FORM = 'Rook and pawn against rook is KRPvKR. A + means "one or more" of the piece before it, and not "and"'
+_MATERIAL_FORM = "Rook and pawn against rook is KRPvKR; R+ means one or more rooks"
 
 
 class Plan:
@@ -117,8 +117,9 @@ class Plan:
         try:
             scan.matcher()
         except ValueError as error:
-            is_material = str(error).startswith("bad material")
-            raise QueryError(f"{error}\n{_MATERIAL_FORM}" if is_material else str(error)) from None
+            reason, newline, place = str(error).partition("\n")
+            advice = f". {_MATERIAL_FORM}" if reason.startswith("bad material") else ""
+            raise QueryError(reason + advice + newline + place) from None
         return scan
 
     @property
