@@ -147,7 +147,7 @@ class Selection(TypedDict, total=False):
         Option(
             'Such as "P:d !P:c,e". Several must occur in order.',
             label="Pattern",
-            hint="N:d5 !p:c,e; then another",
+            hint="N:d5; move:Bxh7+",
             note="`N:d5 !p:c,e` is a white knight on d5, and no black c- or e-pawn. `move:Bxh7+` is a move.",
             kind=list,
         ),
