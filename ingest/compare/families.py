@@ -8,7 +8,10 @@ from pgnlake.ingest.provenance.entries import NO_ENTRIES, Entries, Flag, Hashes,
 from pgnlake.store.manifest import SourceRecord
 from pgnlake.store.number_sets import is_in
 
-from .pairing_rules import unique_keys, without_shared_identity
+from .pairing_rules import pair_equal, unique_keys, without_shared_identity
+
+# An edition may drop or change one game for every so many that it keeps.
+_UNCHANGED_FOR_EACH_CHANGED = 4
 
 
 class Family:
@@ -56,7 +59,10 @@ def are_relatives(known: Entries, new: Entries, *, are_pipes: bool, spans_known:
         return True
     unchanged = int(is_in(seen["fingerprint"], new["fingerprint"]).sum())
     has_all = 2 * unchanged >= max(len(seen), 4) and bool(is_in(seen["roster"], new["roster"]).all())
-    return has_all or (spans_known and unchanged > 0)
+    # Paired one to one, so that a game which the known source has many times does not count for all of them.
+    kept = len(pair_equal(seen["fingerprint"], new["fingerprint"])[0])
+    has_nearly_all = kept >= _UNCHANGED_FOR_EACH_CHANGED * max(len(seen) - kept, 1)
+    return has_all or has_nearly_all or (spans_known and unchanged > 0)
 
 
 def rules_out_relatives(beginning: Entries, new: Entries) -> bool:
@@ -69,7 +75,8 @@ def rules_out_relatives(beginning: Entries, new: Entries) -> bool:
         return False
     first = seen[seen["line"].argmin()]
     begins_alike = any(first[name] == new[0][name] for name in ("fingerprint", "roster"))
-    return not (begins_alike or is_in(seen["roster"], new["roster"]).all())
+    absent = np.count_nonzero(~is_in(seen["roster"], new["roster"]))
+    return not begins_alike and bool(_UNCHANGED_FOR_EACH_CHANGED * absent > len(new))
 
 
 def with_open_end(entries: Entries, record: SourceRecord) -> Entries:
