@@ -103,6 +103,11 @@ class Tally(Totals):
         if line:
             self._non_utf8_lines.setdefault(source, line)
 
+    def rename_source(self, old: str, new: str) -> None:
+        """Make what has been noted of a source give the name that it has taken over."""
+        self.failures = [new + each[len(old) :] if each.startswith(f"{old}: ") else each for each in self.failures]
+        self._non_utf8_lines = {new if name == old else name: line for name, line in self._non_utf8_lines.items()}
+
     def note_problems(self, source: str, rows: Iterable["RawProblem"]) -> list[Problem]:
         """Count a chunk's problems, and return them."""
         problems = [Problem(source, *fields) for fields in rows]

@@ -68,8 +68,8 @@ class Comparison:
             family.note_replaced(pairer.replaced)
 
         is_copy = not source.previous and pairer.is_paired.sum() == new_count > 0 and not pairer.replaced
-        self._report(source, pairing, pairer, family, is_copy=is_copy)
         name = self._take_over_pipe(source.name, pairer, family)
+        self._report(source, name, pairing, pairer, family, is_copy=is_copy)
         if is_copy and name == source.name and not record.failure:
             self._revision.cleared.add(name)  # its stray text has been reported too
         family.members.pop(name, None)  # so that the next relative takes in its entries as they are now
@@ -174,13 +174,22 @@ class Comparison:
             others = theirs[~is_in(theirs["game_id"], self._revision.sources[name].entries["game_id"])]
             if not len(others) or (len(others) == 1 and pairer.continuation(others, theirs) is not None):
                 self._revision.take_over(name, pipe.name, board_ids(others))
+                self._tally.rename_source(name, pipe.name)
                 return pipe.name
         return name
 
     def _report(
-        self, source: ImportedSource, pairing: SourcePairing, pairer: EntryPairer, family: Family, *, is_copy: bool
+        self,
+        source: ImportedSource,
+        name: str,
+        pairing: SourcePairing,
+        pairer: EntryPairer,
+        family: Family,
+        *,
+        is_copy: bool,
     ) -> None:
-        notes, routine, name = self._tally.notes, self._tally.routine_notes, source.name
+        """Add the notes on a source, under the name that it is stored by."""
+        notes, routine = self._tally.notes, self._tally.routine_notes
         self._tally.overlapping += 0 if source.previous or source.start.alike else pairing.shared
         if source.previous and not source.start.is_resumed:
             known = len(board_ids(pairer.entries[pairer.is_paired]))
@@ -188,7 +197,8 @@ class Comparison:
         elif pairing.shared:
             relative = min([each for each in source.related if each in family.members] or family.members)
             share = "the" if is_copy else f"{pairing.shared:,} of the"
-            routine.append(f"{share} games of {name} are already imported, as {relative}")
+            where = f"as {relative}" if name == source.name else "from the earlier input whose name it takes over"
+            routine.append(f"{share} games of {name} are already imported, {where}")
         for lines, fate in (
             (pairer.broken_lines, "now have errors, so their whole versions are kept; see pgnlake check"),
             (pairing.format1_removed_lines, "stand where games were removed, and so stay out"),
