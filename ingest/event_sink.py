@@ -1,5 +1,6 @@
 """Taking an import's events: tracking each source, comparing it if need be, and passing its rows to the committer."""
 
+import shlex
 import time
 from collections.abc import Iterable
 
@@ -10,6 +11,7 @@ from msgspec.structs import replace
 from pgnlake.ext import arrow
 from pgnlake.ingest.change.merging import merge_gathered, rebuild_old_index
 from pgnlake.ingest.compare.comparison import Comparison
+from pgnlake.ingest.compare.earlier_editions import notes_on_earlier_editions
 from pgnlake.ingest.compare.source_pairing import ImportedSource
 from pgnlake.ingest.parse.chunk_parser import Event, NextId, ParsedChunk, SourceEnd
 from pgnlake.ingest.parse.tables import damage_as_problem
@@ -45,6 +47,8 @@ class EventSink:
         self.first_id = pending.manifest.next_game_id
         """The games from this id on are new."""
         self._names: list[str] = []
+        self._known_names: set[str] = set()
+        """Those of the names whose games, or some of them, an earlier import stored."""
         self._games_read = 0
         self._is_one_transaction = options.strict or options.skip_duplicates
         self._uncompared: list[ImportedSource] = []
@@ -93,6 +97,8 @@ class EventSink:
 
     def finish(self) -> Report:
         """Make the last commit, and report on the whole import."""
+        names = set(self._names) - (set() if self._options.prune else self._known_names)
+        self._tally.notes += notes_on_earlier_editions(self.pending, names, is_pruning=self._options.prune)
         self.pending.commit()
         transaction = self.pending.transaction
         self._tally.notes += rebuild_old_index(transaction)
@@ -101,6 +107,7 @@ class EventSink:
         self._tally.notes[:0] = transaction.end()
         if self._options.skip_duplicates:
             self._tally.duplicates += self._tally.overlapping
+            self._tally.notes += self._unchecked_notes()
         return self._tally.report(self._stale_notes())
 
     def _start(self, start: SourceStart) -> None:
@@ -109,6 +116,7 @@ class EventSink:
             self._committer.flush()  # so that no commit has just a part of the pipe
         self._follows_pipe = not start.record.origin
         if name in self.pending.records:
+            self._known_names.add(name)
             self._ownership.detach_copies([name])
             self._committer.clear_problems(name, start.record.read_to)
         previous = self.pending.records.get(name)
@@ -141,6 +149,7 @@ class EventSink:
             else f"{record.name} is already imported"
         )
         self._names.append(record.name)
+        self._known_names.add(record.name)
         if record.failure:
             self._fail(f"{record.name}: {record.failure}")
 
@@ -246,6 +255,13 @@ class EventSink:
             self.pending.revise(revision)
             tally.pruned = len(revision.removed)
         tally.missing = sum(records[name].missing for name in names)
+
+    def _unchecked_notes(self) -> list[str]:
+        """Keep a count of 0 skipped duplicates from passing for a database that has none."""
+        count = len(self._known_names)
+        sources = "1 source" if count == 1 else f"{count:,} sources"
+        cure = f"to remove any: pgnlake duplicates {shlex.quote(str(self.pending.transaction.folder))} --remove"
+        return [f"the games already imported from {sources} were not checked for duplicates; {cure}"] if count else []
 
     def _stale_notes(self) -> list[str]:
         records = (self.pending.records.get(name) for name in self._names)
