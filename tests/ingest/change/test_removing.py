@@ -1,5 +1,6 @@
 """Removing sources, games and duplicates takes just the games that were meant."""
 
+import zipfile
 from functools import partial
 from pathlib import Path
 
@@ -72,6 +73,24 @@ def test_a_name_stands_for_a_file_that_is_nowhere_now(tmp_path, monkeypatch):
     Path("x/g.pgn").unlink()
     monkeypatch.chdir("db")
     assert pgnlake.remove(".", source="x/g.pgn").games_removed == 2
+
+
+def test_a_bare_name_stands_for_the_one_imported_file_that_has_it():
+    take("x/g.pgn", games(1))
+    take("y/g.pgn", games(2))
+    take("y/h.pgn", games(3))
+    with zipfile.ZipFile("x/week.zip", "w") as archive:
+        archive.writestr("a.pgn", games(4))
+        archive.writestr("b.pgn", games(5, 6))
+    pgnlake.import_pgn("db", "x/week.zip")
+    for name, count in {"h.pgn": 1, "week.zip": 3, "b.pgn": 2}.items():
+        assert pgnlake.remove("db", source=name, dry_run=True).games_removed == count
+    save("h.pgn", games(7))
+    refusals = {"g.pgn": "2 imported files are named", "h.pgn": "came from", "eek.zip": "no source", "": "no source"}
+    for name, reason in (refusals | {Path.cwd().name: "no source"}).items():
+        with pytest.raises(pgnlake.SourceError, match=reason):
+            pgnlake.remove("db", source=name)
+    assert rounds() == [1, 2, 3, 4, 5, 6]
 
 
 def test_every_condition_and_every_source_counts(run):
