@@ -417,6 +417,13 @@ class Database:
             bytes=counts.bytes,
         )
 
+    def sources(self) -> pa.Table:
+        """Return each source, the oldest first, with how many games it holds and their first and last dates."""
+        from ._source_list import list_sources
+
+        with self._snapshot() as snapshot:
+            return list_sources(snapshot)
+
     def _snapshot(self) -> AbstractContextManager[Snapshot]:
         return self._reader.snapshot()
 

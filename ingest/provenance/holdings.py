@@ -77,9 +77,13 @@ class Holdings:
         return self._files
 
     def _read(self, stored: HoldingsFile) -> dict[str, Entries]:
-        rows = read_parquet(self._staging.locate_undamaged(stored.file), "holdings")
-        entries = np.empty(len(rows), ENTRY)
-        for name in schemas.HOLDINGS.names[1:]:
-            entries[name] = arrow.table_numbers(rows, name)
-        found = split_by_source(entries, *arrow.table_labels(rows, "source"))
-        return {source: found[source] for source in stored.sources}
+        return entries_by_source(read_parquet(self._staging.locate_undamaged(stored.file), "holdings"), stored)
+
+
+def entries_by_source(rows: pa.Table, stored: HoldingsFile) -> dict[str, Entries]:
+    """Return those of a file's entries that are current, given its rows."""
+    entries = np.empty(len(rows), ENTRY)
+    for name in schemas.HOLDINGS.names[1:]:
+        entries[name] = arrow.table_numbers(rows, name)
+    found = split_by_source(entries, *arrow.table_labels(rows, "source"))
+    return {source: found[source] for source in stored.sources}
