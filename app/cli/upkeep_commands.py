@@ -16,18 +16,24 @@ _Pair = tuple[str, str] | None
 _dry_run = click.option("--dry-run", is_flag=True, help="Only say how many games that would be.")
 
 
-@options.database_command
+@options.query_command
+@click.option("--sources", "lists_sources", is_flag=True, help="List the sources, with their games and dates.")
+@options.row_limit
 @options.output()
-def info(db: str, **output_options: Any) -> None:
+def info(open_db: options.OpenDatabase, lists_sources: bool, **output_options: Any) -> None:
     """Say what a database holds.
 
     \b
     Example:
       pgnlake info masters
+      pgnlake info masters --sources
     """
     output = Output(**output_options)
-    with pgnlake.open(db) as database:
-        output.write_record(asdict(database.info()))
+    with open_db() as database:
+        if lists_sources:
+            output.write(database.sources().to_reader())
+        else:
+            output.write_record(asdict(database.info()))
 
 
 @options.database_command
@@ -62,7 +68,7 @@ def verify(db: str, **keywords: Any) -> None:
 @click.option("--index/--no-index", default=None, help="Build the position index where it is missing, or drop it.")
 @options.threads
 def optimize(db: str, **keywords: Any) -> None:
-    """Merge small segments and index runs, which makes searches faster. No row changes.
+    """Merge the database's small files, which makes searches faster. No game changes.
 
     \b
     Example:
@@ -70,13 +76,16 @@ def optimize(db: str, **keywords: Any) -> None:
     """
     change = pgnlake.optimize(db, **keywords)
     echo_notes(change.notes)
-    runs = counted(change.index_runs, "index run")
-    click.echo(f"{db} has {counted(change.segments, 'segment')} and {runs}")
+    click.echo(f"Optimized {db}; its games are unchanged")
 
 
 @options.database_command
 @click.option(
-    "--source", "sources", metavar="PATH", multiple=True, help="The games that came from here alone. May be repeated."
+    "--source",
+    "sources",
+    metavar="PATH",
+    multiple=True,
+    help="The games that came from this path, or file name, alone. May be repeated.",
 )
 @options.where("The games that meet this condition on the columns of games.")
 @_dry_run
@@ -126,11 +135,11 @@ def edit(db: str, settings: tuple[str, ...], **keywords: Any) -> None:
     click.echo(f"{done} {counted(change.games_edited, 'game')} in {db}")
 
 
-@options.database_command
+@options.query_command
 @click.option("--remove", "should_remove", is_flag=True, help="Remove them all, and keep the best copy of each.")
 @options.row_limit
 @options.output()
-def duplicates(db: str, should_remove: bool, **output_options: Any) -> None:
+def duplicates(open_db: options.OpenDatabase, should_remove: bool, **output_options: Any) -> None:
     """List the games that repeat another, also with names spelt differently or cut short.
 
     \b
@@ -140,12 +149,13 @@ def duplicates(db: str, should_remove: bool, **output_options: Any) -> None:
     if should_remove:
         if output_options != NO_OUTPUT_OPTIONS:
             raise click.UsageError("--remove takes every duplicate and lists none, so list them first")
+        db = _database_to_change()
         change = pgnlake.remove_duplicates(db)
         echo_notes(change.notes)
         click.echo(f"Removed {counted(change.games_removed, 'duplicate')} from {db}")
         return
     output = Output(**output_options)
-    with pgnlake.open(db) as database:
+    with open_db() as database:
         output.write(database.duplicates().to_reader())
 
 
@@ -163,13 +173,15 @@ def openings(db: str, file: str) -> None:
     click.echo(f"Loaded names for {counted(pgnlake.openings(db, file), 'position')} into {db}")
 
 
-@options.database_command
+@options.query_command
 @click.argument("text", required=False)
 @click.option("--same", nargs=2, metavar="A B", help="Record that these names or ids are one person.")
 @click.option("--distinct", nargs=2, metavar="A B", help="Record that they are two people.")
 @options.row_limit
 @options.output()
-def players(db: str, text: str | None, same: _Pair, distinct: _Pair, **output_options: Any) -> None:
+def players(
+    open_db: options.OpenDatabase, text: str | None, same: _Pair, distinct: _Pair, **output_options: Any
+) -> None:
     """List the people whose names come near TEXT, or all of them; or say who is who.
 
     \b
@@ -180,9 +192,18 @@ def players(db: str, text: str | None, same: _Pair, distinct: _Pair, **output_op
     if pair := same or distinct:
         if (same and distinct) or text is not None or output_options != NO_OUTPUT_OPTIONS:
             raise click.UsageError("--same and --distinct each take two players and list nothing, so give one alone")
+        db = _database_to_change()
         (pgnlake.same_player if same else pgnlake.distinct_players)(db, *pair)
         click.echo(printable(f'"{pair[0]}" and "{pair[1]}" are {"one person" if same else "two people"} in {db}'))
         return
     output = Output(**output_options)
-    with pgnlake.open(db) as database:
+    with open_db() as database:
         output.write(database.players(text, limit=output.rows_wanted).to_reader())
+
+
+def _database_to_change() -> str:
+    """Return DB, for an option that makes a command write where it would otherwise read."""
+    given = click.get_current_context().params
+    if given["encoding"] is not None:
+        raise click.UsageError("--encoding is for reading a PGN file, and only a database can be changed")
+    return str(given["db"])
