@@ -6,7 +6,7 @@ import pyarrow as pa
 from pgnlake.ext import arrow
 from pgnlake.ingest.provenance.entries import Flag, board_ids, has_flag
 from pgnlake.ingest.provenance.holdings import entries_by_source
-from pgnlake.queries.results import fetch
+from pgnlake.queries.results import fetch_with
 from pgnlake.queries.snapshot import Snapshot
 from pgnlake.store import schemas
 from pgnlake.store.commit.retirement import open_stored
@@ -37,13 +37,7 @@ def list_sources(snapshot: Snapshot) -> pa.Table:
     }
     tables = {"_source_records": pa.table(sources), "_stored_entries": _stored_entries(snapshot)}
     with snapshot.connection() as connection:
-        try:
-            for name, table in tables.items():
-                connection.register(name, table)
-            return fetch(connection, _QUERY)
-        finally:
-            for name in tables:
-                connection.unregister(name)
+        return fetch_with(connection, _QUERY, tables)
 
 
 def _stored_entries(snapshot: Snapshot) -> pa.Table:
