@@ -15,7 +15,7 @@ from pgnlake.store.errors import UsageError
 
 from ._arguments import Destination, Parameters, PathName, check_limit, known_notation, local_path
 from ._game import Game, fetch_game
-from ._sql import connection_for, query_to_run, warn_of_old_index
+from ._sql import needs_own_connection, own_connection, query_to_run, warn_of_old_index
 from ._tensors import BATCH_SIZE, Tensors, open_tensors
 
 if TYPE_CHECKING:
@@ -113,7 +113,8 @@ class Database:
 
         with self._snapshot() as snapshot:
             to_run = query_to_run(snapshot, query, parameters, recipe, selection)
-            with connection_for(snapshot, selection) or snapshot.connection() as connection:
+            is_own = needs_own_connection(selection)
+            with own_connection(snapshot, selection) if is_own else snapshot.connection() as connection:
                 return fetch(connection, *to_run)
 
     def stream(
@@ -134,8 +135,8 @@ class Database:
         with ExitStack() as held:
             snapshot = held.enter_context(self._snapshot())
             to_run = query_to_run(snapshot, query, parameters, recipe, selection)
-            if own := connection_for(snapshot, selection):
-                return stream(held.enter_context(own), *to_run, held)
+            if needs_own_connection(selection):
+                return stream(held.enter_context(own_connection(snapshot, selection)), *to_run, held)
             with snapshot.connection() as connection:
                 return stream(connection, *to_run, held)
 

@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
-from contextlib import AbstractContextManager
+import re
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from typing import TYPE_CHECKING
 
 from pgnlake.queries.search.selection import OPTIONS, Selection
@@ -15,8 +16,6 @@ if TYPE_CHECKING:
     import duckdb
 
     from pgnlake.queries.snapshot import Snapshot
-
-_NOT_OF_GAMES = {"threads", "on_note"}
 
 
 def query_to_run(
@@ -35,21 +34,37 @@ def query_to_run(
     return load_recipe(recipe, parameters or {}, _given(selection))
 
 
-def connection_for(
-    snapshot: Snapshot, selection: Selection
-) -> AbstractContextManager[duckdb.DuckDBPyConnection] | None:
-    """Return a connection whose views have only the selected games, or None if that is all of them."""
-    if not _given(selection):
-        return None
+def what_recipe_counts(name: str) -> str:
+    """Return the sentence of a recipe's comments that says which games or moves it takes, if it has one."""
+    from pgnlake.queries.cookbook import recipe_text
+
+    sentence = re.search(r"It (counts|uses) [^.]*\.", recipe_text(name).replace("\n-- ", " "))
+    return sentence[0] if sentence else ""
+
+
+def needs_own_connection(selection: Selection) -> bool:
+    """Tell whether any option is set. The command line passes them all, and most queries need not load a search."""
+    return bool(_given(selection))
+
+
+@contextmanager
+def own_connection(snapshot: Snapshot, selection: Selection) -> Iterator[duckdb.DuckDBPyConnection]:
+    """Lend a DuckDB that keeps to the selection's threads, and whose views have only its games."""
     from pgnlake.queries.search.pipeline import Search
     from pgnlake.queries.search.plan import Plan
+    from pgnlake.queries.views import keep_only
+    from pgnlake.store.workers import thread_count
 
     if selection.get("order_by") is not None:
         raise UsageError("a query has its own ORDER BY, so it takes no order_by")
+    threads = thread_count(selection.get("threads"))
     search = Search(snapshot, Plan(selection))
     search.send_notes()
-    game_ids = search.game_ids_unless_all
-    return None if game_ids is None else snapshot.connection_to(game_ids)
+    with snapshot.own_connection() as connection:
+        connection.execute(f"SET threads = {threads:d}")
+        if search.plan.has_hits or search.plan.is_narrowed:
+            keep_only(connection, search.rows(), has_plies=search.plan.has_hits)
+        yield connection
 
 
 def warn_of_old_index(snapshot: Snapshot) -> None:
@@ -60,11 +75,10 @@ def warn_of_old_index(snapshot: Snapshot) -> None:
 
 
 def _given(selection: Selection) -> dict[str, object]:
-    """Return the options that are set. The command line passes them all, and most queries need not load a search."""
     if unknown := selection.keys() - OPTIONS.keys():
         raise TypeError(f"got an unexpected keyword argument {min(unknown)!r}")
     return {
         name: value
         for name, value in selection.items()
-        if name not in _NOT_OF_GAMES and value is not None and value is not False and value != ()
+        if name != "on_note" and value is not None and value is not False and value != ()
     }

@@ -36,7 +36,6 @@ if TYPE_CHECKING:
     import duckdb
     import pyarrow as pa
 
-    from pgnlake.ext.arrow import GameIds
     from pgnlake.queries.players.lookup import Choice
     from pgnlake.queries.players.people import People
 
@@ -125,14 +124,10 @@ class Snapshot:
             yield Snapshot(self.folder, self.stamp, replace(self.manifest, segments=Segments(segments)), engine)
 
     @contextmanager
-    def connection_to(self, game_ids: GameIds) -> Iterator[duckdb.DuckDBPyConnection]:
-        """Lend a DuckDB of its own, whose views have only these games. Who is who still goes by all of them."""
-        from .views import keep_only
-
+    def own_connection(self) -> Iterator[duckdb.DuckDBPyConnection]:
+        """Lend a new DuckDB with its views on this commit, which the caller may change as it likes."""
         with closing(_Engine()) as engine:
-            connection = engine.connection_for(self)
-            keep_only(connection, game_ids)
-            yield connection
+            yield engine.connection_for(self)
 
     @property
     def old_index_note(self) -> str | None:

@@ -80,16 +80,18 @@ def game_views(db: str) -> str:
 def database_views(db: str) -> str:
     """Create the views that need a whole database. They come after `game_views` and `commit_views`."""
     spellings = sql_file("players/spellings").replace("_stored.", f"{db}._stored.")
-    files = ("views/games_at", "views/game_openings", "players/players")
+    files = ("views/games_at", "views/search_hits", "views/game_openings", "players/players")
     return "".join(sql_file(name).format(db=db, spellings=spellings, schema="main") for name in files)
 
 
-def narrowed_views(db: str, game_ids: str) -> str:
-    """Leave only the games of the table `game_ids` in the views. It is done beneath them, so no others are replayed."""
-    only = f"SEMI JOIN {db}._stored.chosen USING (game_id)"
+def narrowed_views(db: str, hits: str, *, has_plies: bool) -> str:
+    """Leave in the views only the games of the table `hits`. It is done beneath them, so no others are replayed."""
+    only = f"SEMI JOIN {db}._stored.hits USING (game_id)"
     tables = [name for name, schema in schemas.TABLES.items() if "game_id" in schema.names]
     return (
-        f"CREATE TABLE {db}._stored.chosen AS FROM {game_ids};\n"
+        f"CREATE TABLE {db}._stored.hits AS "
+        f"SELECT game_id, ply::INTEGER AS ply, variation::INTEGER AS variation FROM {hits};\n"
+        f"CREATE OR REPLACE MACRO {db}.main.search_hits() AS TABLE FROM {db}._stored.hits WHERE {has_plies};\n"
         + "".join(f"ALTER VIEW {db}._stored.{table} RENAME TO all_{table};\n" for table in tables)
         + _replace_views(db, {table: f"FROM {db}._stored.all_{table} {only}" for table in tables})
         + sql_file("views/games_at").format(db=db, schema="_stored")

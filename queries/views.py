@@ -6,9 +6,11 @@ from contextlib import contextmanager
 from pathlib import Path
 
 import duckdb
+import numpy as np
 import pyarrow as pa
+from numpy.typing import NDArray
 
-from pgnlake.ext.arrow import ArrowStream, GameIds, number_array
+from pgnlake.ext.arrow import ArrowStream, number_array
 from pgnlake.store.commit.held_folders import with_real_paths
 from pgnlake.store.duck import connect_bare, connect_with_extension
 from pgnlake.store.errors import DatabaseError, QueryError
@@ -42,12 +44,14 @@ def show_files(connection: duckdb.DuckDBPyConnection, manifest: Manifest, locate
         connection.execute(view_sql.commit_views(OWN_DB, manifest, locate))
 
 
-def keep_only(connection: duckdb.DuckDBPyConnection, game_ids: GameIds) -> None:
-    """Narrow the views of a connection that shows a commit to these games, for good."""
-    connection.register("_game_ids", ArrowStream(pa.table({"game_id": number_array(game_ids)})))
+def keep_only(connection: duckdb.DuckDBPyConnection, hits: NDArray[np.void], *, has_plies: bool) -> None:
+    """Narrow a connection's views to the games of a search's hits, for good. Who is who still goes by all games."""
+    fields = ("game_id", "ply", "variation")
+    rows = pa.table({field: number_array(hits[field].astype(np.int64)) for field in fields})
+    connection.register("_hits", ArrowStream(rows))
     with file_errors():
-        connection.execute(view_sql.narrowed_views(OWN_DB, "_game_ids"))
-    connection.unregister("_game_ids")
+        connection.execute(view_sql.narrowed_views(OWN_DB, "_hits", has_plies=has_plies))
+    connection.unregister("_hits")
 
 
 @contextmanager

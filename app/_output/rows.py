@@ -74,7 +74,7 @@ def cast_to_text(rows: pa.Table) -> pa.Table:
         return _select(connection, rows, ", ".join(texts))
 
 
-def selected(rows: pa.Table, expressions: str) -> pa.Table:
+def evaluate(rows: pa.Table, expressions: str) -> pa.Table:
     """Return the values of our own SQL expressions, which may use `percent` and the columns' names."""
     with connect_bare() as connection:
         connection.execute("CREATE MACRO percent(share) AS printf('%5.1f%%', 100 * share)")

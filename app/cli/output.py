@@ -91,9 +91,9 @@ class Output:
     def write_result(self, rows: pa.Table, *, for_reading: str) -> None:
         """Write a command's rows. A table is for people, and has the SQL expressions `for_reading` in their place."""
         if self.format == "table":
-            from pgnlake._output.rows import selected
+            from pgnlake._output.rows import evaluate
 
-            rows = selected(rows, for_reading)
+            rows = evaluate(rows, for_reading)
         self.write(rows.to_reader())
 
     def write_record(self, record: Mapping[str, object]) -> None:

@@ -7,6 +7,7 @@ import click
 from . import options
 from .output import Output
 
+_START = "rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR"
 # The columns of a table, which are fewer than other formats have, and written as players write them.
 _MOVE = """
     game_id, white, black, result, date, eco, ply,
@@ -14,8 +15,10 @@ _MOVE = """
 """
 _EXPECTED = "array_to_string(expected, ', ') AS expected"
 _SUMMARY = f"""
-    if(line = '', 'the start', line) AS line, color, games, percent(white_score) AS white_score,
-    array_to_string([each[1] || ' (' || each[2] || ')' FOR each IN list_zip(played, played_games)], ', ') AS played,
+    CASE WHEN line <> '' THEN line WHEN fen LIKE '{_START} w KQkq %' THEN 'the start' ELSE fen END AS line,
+    color, games, percent(white_score) AS white_score,
+    array_to_string([each[1] || ' (' || each[2] || ')' FOR each IN list_zip(played, played_games)[:4]], ', ')
+        || if(len(played) > 4, ', ...', '') AS played,
     {_EXPECTED}, first_game
 """
 

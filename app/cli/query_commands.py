@@ -1,6 +1,5 @@
 """The commands that read a database."""
 
-import re
 import sys
 from collections.abc import Callable
 from pathlib import Path
@@ -10,6 +9,7 @@ import click
 
 import pgnlake
 from pgnlake._database import PORT
+from pgnlake._sql import what_recipe_counts
 
 from . import options
 from .output import FORMATS, Output
@@ -35,13 +35,6 @@ def _list_recipes() -> None:
         for line in rest:
             if line.startswith("$"):
                 click.echo(f"{'':30}{line[1:]}")
-
-
-def _what_it_counts(recipe: str) -> str:
-    """Return the sentence of a recipe's comments that says which games or moves it takes, if it has one."""
-    text = pgnlake.recipes()[recipe.lower().replace("-", "_")].replace("\n-- ", " ")
-    sentence = re.search(r"It (counts|uses) [^.]*\.", text)
-    return sentence[0] if sentence else ""
 
 
 def _list_presets() -> None:
@@ -112,7 +105,7 @@ def sql(
                 echo_notes([f"{role.title()}: {database.player(values[role])}"])
         output.write(database.stream(query, values or None, recipe=recipe, **selection))
     if recipe and not output.has_rows:
-        echo_notes([f"There are no rows. {_what_it_counts(recipe)}".rstrip()])
+        echo_notes([f"There are no rows. {what_recipe_counts(recipe)}".rstrip()])
 
 
 @options.database_command

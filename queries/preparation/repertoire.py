@@ -21,9 +21,9 @@ from .move_rows import bare_san, main_lines, move_rows, text_codes
 _PLY_BITS = 32
 _FOLLOWED, _ENDED, _UNRELATED = -1, -2, -3
 _WHY_NOT_LEFT = {
-    _FOLLOWED: "followed it to the end of a line (--ends shows what came next)",
-    _ENDED: "ended while still in it",
-    _UNRELATED: "had no position in common with it",
+    _FOLLOWED: "followed the file to the end of a line (--ends shows what came next)",
+    _ENDED: "ended while still in the file",
+    _UNRELATED: "had no position in common with the file",
 }
 
 
@@ -64,8 +64,8 @@ class Repertoire:
         """
         deepest = arrow.numbers_or(arrow.to_array(self._table.deepest(arrow.borrow_strings(lines)), pa.int64()), -1)
         plies, positions = (deepest >> _PLY_BITS) + 1, np.maximum(deepest, 0) % (1 << _PLY_BITS)
-        reasons = [deepest < 0, ~self._can_leave[positions], plies > lengths]
-        return np.select(reasons, [_UNRELATED, _FOLLOWED, _ENDED], plies), positions
+        reasons = [deepest < 0, plies > lengths, ~self._can_leave[positions]]
+        return np.select(reasons, [_UNRELATED, _ENDED, _FOLLOWED], plies), positions
 
     def are_left_by(self, color: str | None, plies: Numbers, positions: Numbers) -> NDArray[np.bool_]:
         """Tell which of the `exits` are moves of this colour, or of either."""
@@ -97,9 +97,9 @@ def summarize_exits(search: Search, repertoire: Repertoire, left_by: str | None,
         raise UsageError("a summary lists positions, the most frequent first, so it takes no order-by")
     snapshot, game_ids = search.snapshot, search.game_ids()
     plies, positions = _exits(snapshot, repertoire, game_ids)
-    if note := _note_of_games_in_no_row(plies):
-        send_note(search.plan.selection.get("on_note"), note)
     kept = repertoire.are_left_by(left_by, plies, positions)
+    if not kept.all():
+        send_note(search.plan.selection.get("on_note"), _note_of_games_in_no_row(plies[~kept], len(plies)))
     game_ids, positions, plies = game_ids[kept], positions[kept], plies[kept]
     exits = move_rows(snapshot, game_ids, plies).append_column("position", arrow.number_array(positions))
     with snapshot.connection() as connection:
@@ -108,10 +108,11 @@ def summarize_exits(search: Search, repertoire: Repertoire, left_by: str | None,
     return rows.append_column("line", _lines_to(snapshot, rows)).drop_columns("position")
 
 
-def _note_of_games_in_no_row(plies: Numbers) -> str | None:
+def _note_of_games_in_no_row(plies: Numbers, all_games: int) -> str:
     counts = {reason: np.count_nonzero(plies == mark) for mark, reason in _WHY_NOT_LEFT.items()}
+    counts["left by a move of the other side"] = np.count_nonzero(plies > 0)
     parts = [f"{count:,} {reason}" for reason, count in counts.items() if count]
-    return f"Not every game left the file, of {len(plies):,} in all: {'; '.join(parts)}" if parts else None
+    return f"The rows leave out {len(plies):,} of the {all_games:,} games: {'; '.join(parts)}"
 
 
 def _exits(snapshot: Snapshot, repertoire: Repertoire, game_ids: Numbers) -> tuple[Numbers, Numbers]:

@@ -1,21 +1,25 @@
 -- The piece routes and pawn moves most played in the next moves from a position, for each side, with their scores.
--- $moves = : the moves that lead to the position, such as 1. e4 c5. With none, and no FEN, it is the start.
+-- $moves = : the moves to the position, such as 1. e4 c5. By default it is where the search options match, or the start.
 -- $fen = : the position, in place of the moves.
 -- $length = 10: how many moves of each side to follow.
 -- $top = 15: how many routes to list for each side.
--- It counts the games of standard chess and Chess960 that play on from the position.
+-- It counts the games whose main lines play on from the position.
 -- A game counts once for a route, and once for each beginning of it: Nb1-d2-f1 is an Nb1-d2 too.
--- Castling is a route by itself, and after it the king and the rook start from their new squares.
+-- Castling is a route by itself, and after it the king and the rook start from their new squares. Drops are left out.
 -- `percent` is of the games that play on from the position. Scores are the side's own, in the games with a result.
 -- `by_move` is the average number of moves that the side took, from the position, to get to the route's end.
 WITH
+given AS (SELECT $moves::VARCHAR || $fen::VARCHAR = '' AND EXISTS (FROM search_hits()) AS is_by_search),
 arrivals AS MATERIALIZED (
-    SELECT game_id, ply AS arrival
+    SELECT game_id, min(ply) AS arrival FROM search_hits(), given WHERE is_by_search AND variation = 0 GROUP BY game_id
+    UNION ALL
+    SELECT game_id, ply
     FROM games_at(CASE
         WHEN $fen::VARCHAR = '' THEN fen_after($moves::VARCHAR)
         WHEN $moves::VARCHAR = '' THEN $fen::VARCHAR
         ELSE error('give a position as a FEN or as moves, not both')
-    END)
+    END), given
+    WHERE NOT is_by_search
 ),
 -- This join stays out of `arrivals`, where it would lead DuckDB to replay every game.
 counted AS MATERIALIZED (

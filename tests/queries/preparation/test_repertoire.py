@@ -85,10 +85,10 @@ def test_the_summary_has_the_most_frequent_gap_first(imported):
 
 
 def test_a_summary_accounts_for_the_games_that_are_in_no_row(imported):
-    notes = []
-    imported(GAMES).repertoire(write_pgn(Path("lines.pgn"), REPERTOIRE), summary=True, on_note=notes.append)
+    db, file, notes = imported(f"{GAMES}\n1. e4 e6 2. d4 *"), write_pgn(Path("lines.pgn"), REPERTOIRE), []
+    assert db.repertoire(file, summary=True, left_by="white", on_note=notes.append)["games"].to_pylist() == [1]
     [note] = notes
-    assert re.search("7 in all: 1 followed it to the end.*; 1 ended while still in it; 1 had no position", note)
+    assert re.search("7 of the 8 games: 1 followed .*; 2 ended .*; 1 had no position .*; 3 left by .* other side", note)
 
 
 def test_the_ends_of_lines_count_if_asked_for_and_one_side_can_be_taken(imported):

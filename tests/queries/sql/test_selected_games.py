@@ -48,13 +48,35 @@ def test_a_stream_of_selected_games_outlives_its_database():
     assert batches.read_all()["san"].to_pylist() == ["e3"] * 20
 
 
-def test_a_recipe_takes_the_options_that_are_named_as_its_parameters(imported):
-    db = imported("".join(GAMES))
-    plans = db.sql(recipe="plans", moves="1. e4 e5", player="Fir, Cy", on_note=id)
-    assert [tuple(row.values()) for row in plans.select(["route", "games"]).to_pylist()] == [
-        ("Ng1-f3", 20),
-        ("Nb8-c6", 20),
-    ]
+@pytest.mark.parametrize(
+    ("keywords", "routes"),
+    [
+        ({"moves": "1. e4 e5", "player": "Fir, Cy"}, [("Ng1-f3", 20), ("Nb8-c6", 20)]),
+        ({"pattern": "N:f3", "every": True}, [("Nb8-c6", 60)]),
+        ({"pattern": "B:c4", "variations": True}, []),
+        ({"moves": "1. e3", "parameters": {"moves": "1. e3 e5 2. Nf3"}}, [("Nb8-c6", 20)]),
+        ({"player": "Fir, Cy", "parameters": {"length": 1}}, [("e2-e4", 20), ("e7-e5", 20)]),
+    ],
+)
+def test_plans_start_where_the_search_matched_unless_given_a_position(db, keywords, routes):
+    plans = db.sql(recipe="plans", on_note=id, **keywords)
+    assert [(row["route"], row["games"]) for row in plans.to_pylist()] == routes
+
+
+def test_search_hits_are_the_rows_of_find(db):
+    selection = {"pattern": "N:f3", "every": True, "since": 2019}
+    hits = db.sql("SELECT game_id, ply FROM search_hits() ORDER BY ALL", **selection)
+    assert hits.to_pylist() == db.find(**selection).select(["game_id", "ply"]).to_pylist() != []
+    assert len(db.sql("FROM search_hits()")) == len(db.sql("FROM search_hits()", since=2019)) == 0
+
+
+def test_a_recipe_takes_its_player_from_the_options(db):
+    scores = db.sql(recipe="head_to_head", player="Fir, Cy", on_note=id)
+    assert scores.select(["player", "losses"]).to_pylist() == [{"player": "Fir, Cy", "losses": 20}]
+
+
+def test_a_query_keeps_to_its_threads(db):
+    assert db.sql("SELECT current_setting('threads')", threads=7)[0].to_pylist() == [7]
 
 
 @pytest.mark.parametrize(
