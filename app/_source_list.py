@@ -4,7 +4,7 @@ import numpy as np
 import pyarrow as pa
 
 from pgnlake.ext import arrow
-from pgnlake.ingest.provenance.entries import Flag, board_ids, has_flag
+from pgnlake.ingest.provenance.entries import held_ids
 from pgnlake.ingest.provenance.holdings import entries_by_source
 from pgnlake.queries.results import fetch_with
 from pgnlake.queries.snapshot import Snapshot
@@ -48,7 +48,7 @@ def _stored_entries(snapshot: Snapshot) -> pa.Table:
         with as_database_error(path):
             rows = open_stored(path, TableFile).read().cast(schemas.HOLDINGS)
         for name, entries in entries_by_source(rows, stored).items():
-            held[name] = board_ids(entries[~has_flag(entries, Flag.REMOVED)])
+            held[name] = held_ids(entries)
     codes = np.repeat(np.arange(len(held)), [len(ids) for ids in held.values()])
     game_ids = np.concatenate([NO_NUMBERS, *held.values()])
     return pa.table({"holder": pa.array(list(held), pa.string()).take(codes), "game_id": arrow.number_array(game_ids)})

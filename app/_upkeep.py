@@ -51,9 +51,8 @@ def remove(
 ) -> Change:
     """Remove the games of one or more sources, those that meet every SQL condition in `where`, or those that do both.
 
-    A source is given by its path or URL, or by its file's name if no other has that name. A game that another source
-    holds too stays. A source that is removed whole is forgotten, and can be imported again. No id is used again.
-    `dry_run` only counts the games.
+    A source is given by its path or URL, and a game that another source holds too stays. A source that is removed whole
+    is forgotten, and can be imported again. No id is used again. `dry_run` only counts the games.
     """
     from pgnlake.ingest.change.games import changing_games, remove_games, remove_sources
 

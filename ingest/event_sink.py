@@ -98,7 +98,7 @@ class EventSink:
     def finish(self) -> Report:
         """Make the last commit, and report on the whole import."""
         names = set(self._names) - (set() if self._options.prune else self._known_names)
-        self._tally.notes += notes_on_earlier_editions(self.pending, names, is_pruning=self._options.prune)
+        self._tally.notes += notes_on_earlier_editions(self.pending, names)
         self.pending.commit()
         transaction = self.pending.transaction
         self._tally.notes += rebuild_old_index(transaction)
@@ -257,8 +257,8 @@ class EventSink:
         tally.missing = sum(records[name].missing for name in names)
 
     def _unchecked_notes(self) -> list[str]:
-        """Keep a count of 0 skipped duplicates from passing for a database that has none."""
-        count = len(self._known_names)
+        """If there was no new source to check, keep 0 skipped duplicates from passing for a database that has none."""
+        count = len(self._known_names) if self._known_names.issuperset(self._names) else 0
         sources = "1 source" if count == 1 else f"{count:,} sources"
         cure = f"to remove any: pgnlake duplicates {shlex.quote(str(self.pending.transaction.folder))} --remove"
         return [f"the games already imported from {sources} were not checked for duplicates; {cure}"] if count else []

@@ -81,11 +81,7 @@ def optimize(db: str, **keywords: Any) -> None:
 
 @options.database_command
 @click.option(
-    "--source",
-    "sources",
-    metavar="PATH",
-    multiple=True,
-    help="The games that came from this path, or file name, alone. May be repeated.",
+    "--source", "sources", metavar="PATH", multiple=True, help="The games that came from here alone. May be repeated."
 )
 @options.where("The games that meet this condition on the columns of games.")
 @_dry_run

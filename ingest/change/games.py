@@ -1,8 +1,5 @@
 """Removing games, editing their tags, and merging duplicates. The caller selects the games."""
 
-import os
-import re
-from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import ExitStack, closing, contextmanager
 from pathlib import Path
@@ -140,7 +137,6 @@ def _names_at_path(records: Mapping[str, SourceRecord], source: str) -> set[str]
 
     The name in `games.source` does not say where the file was. So it is matched only for a pipe, and where neither
     that name nor the file's own path exists, as when a database has gone to another machine.
-    A file's bare name comes last, and must be that of just one imported file.
     """
     source = shown_name(source)
     path = Path(source).expanduser()
@@ -158,28 +154,18 @@ def _names_at_path(records: Mapping[str, SourceRecord], source: str) -> set[str]
         return {each.name for each in namesakes}
     if elsewhere:
         raise SourceError(f"{origin} is no source; the one named {source} came from {elsewhere[0]}, so give that path")
-    files = _files_named(records, source)
-    if len(files) > 1:
-        raise SourceError(f"{len(files):,} imported files are named {source}, so give a path: {_listed(list(files))}")
-    for file, names in files.items():
-        if path.exists():  # The name may well mean this other file.
-            raise SourceError(f"{origin} is no source; the one named {source} came from {file}, so give that path")
-        return names
+    # It is only suggested: once the file that was meant is gone, the same name would lead to another.
+    if files := _files_named(records, source):
+        raise SourceError(f"{origin} is no source; to remove a file named {source}, give its path: {_listed(files)}")
     known = [each.origin or each.name for each in records.values()]
     raise SourceError(f"no source is named {source}; there are: {_listed(known) or 'none'}")
 
 
-def _files_named(records: Mapping[str, SourceRecord], name: str) -> dict[str, set[str]]:
-    """Return by path the imported files, zips and members of zips that have this name, each with its sources."""
-    files: dict[str, set[str]] = defaultdict(set)
-    if name and Path(name).name == name:
-        # A folder is never matched, since a short word could then stand for most of a database.
-        after = "/|$" if name.lower().endswith(".zip") else "$"
-        pattern = re.compile(rf".*?[/{re.escape(os.sep)}]{re.escape(name)}(?={after})")
-        for record in records.values():
-            if found := pattern.match(record.origin):
-                files[found[0]].add(record.name)
-    return files
+def _files_named(records: Mapping[str, SourceRecord], name: str) -> list[str]:
+    """Return the paths of the imported files, and of the zips and folders around them, that have this name."""
+    origins = (Path(each.origin) for each in records.values() if not is_url(each.origin))
+    paths = (path for origin in origins for path in (origin, *origin.parents))
+    return list(dict.fromkeys(str(path) for path in paths if name and path.name == name))
 
 
 def _listed(names: Sequence[str]) -> str:

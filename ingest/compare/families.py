@@ -10,9 +10,6 @@ from pgnlake.store.number_sets import is_in
 
 from .pairing_rules import pair_equal, unique_keys, without_shared_identity
 
-# An edition may drop or change one game for every so many that it keeps.
-_UNCHANGED_FOR_EACH_CHANGED = 4
-
 
 class Family:
     """The entries of its members together, the latest first. One that several members have comes once."""
@@ -59,10 +56,16 @@ def are_relatives(known: Entries, new: Entries, *, are_pipes: bool, spans_known:
         return True
     unchanged = int(is_in(seen["fingerprint"], new["fingerprint"]).sum())
     has_all = 2 * unchanged >= max(len(seen), 4) and bool(is_in(seen["roster"], new["roster"]).all())
+    if has_all or (spans_known and unchanged > 0):
+        return True
     # Paired one to one, so that a game which the known source has many times does not count for all of them.
     kept = len(pair_equal(seen["fingerprint"], new["fingerprint"])[0])
-    has_nearly_all = kept >= _UNCHANGED_FOR_EACH_CHANGED * max(len(seen) - kept, 1)
-    return has_all or has_nearly_all or (spans_known and unchanged > 0)
+    return bool(first["roster"] == new_first["roster"]) and is_nearly_all(kept, len(seen))
+
+
+def is_nearly_all(kept: int, games: int) -> bool:
+    """Tell whether an edition keeps enough of a source's games to be a correction of it: four in five, and four."""
+    return kept >= 4 * max(games - kept, 1)
 
 
 def rules_out_relatives(beginning: Entries, new: Entries) -> bool:
@@ -75,8 +78,7 @@ def rules_out_relatives(beginning: Entries, new: Entries) -> bool:
         return False
     first = seen[seen["line"].argmin()]
     begins_alike = any(first[name] == new[0][name] for name in ("fingerprint", "roster"))
-    absent = np.count_nonzero(~is_in(seen["roster"], new["roster"]))
-    return not begins_alike and bool(_UNCHANGED_FOR_EACH_CHANGED * absent > len(new))
+    return not (begins_alike or is_in(seen["roster"], new["roster"]).all())
 
 
 def with_open_end(entries: Entries, record: SourceRecord) -> Entries:

@@ -115,6 +115,11 @@ def is_stub(entries: Entries) -> Mask:
     return has_flag(entries, Flag.OPEN) & ~has_flag(entries, Flag.DUPLICATE | Flag.OTHER_VERSION)
 
 
+def held_ids(entries: Entries) -> GameIds:
+    """Return the games of these entries that have not been removed."""
+    return board_ids(entries[~has_flag(entries, Flag.REMOVED)])
+
+
 def board_ids(entries: Entries) -> GameIds:
     """Return the sorted ids of the entries' games, with both boards of each match."""
     return distinct(entries["game_id"], second_board_id(entries["game_id"][has_flag(entries, Flag.MATCH)]))

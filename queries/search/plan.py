@@ -206,6 +206,9 @@ class Plan:
                 raise UsageError(f":{side} needs a player, so name one; or give :white or :black")
         if self._motif_side and selection.get("either_color"):
             raise UsageError("either-color would swap the side that plays the motif; give one or the other")
+        has_more_to_swap = self._patterns or self._is_given("material") or self.is_similar
+        if self._preset_side and selection.get("either_color") and not has_more_to_swap:
+            raise UsageError("either-color would swap the side that has the preset; give one or the other")
         is_swapped = selection.get("either_color") or selection.get("mirror")
         if (self._is_given("for_") or (is_swapped and not self.is_similar)) and not self.has_scan:
             raise UsageError("either-color, mirror and for apply to a material or a pattern, so give one")
@@ -227,7 +230,7 @@ class Plan:
         selection = self.selection
         filters = {"period": self.period.filter()} if self.period else {}
         if (speed := selection.get("speed")) is not None:
-            if speed not in (*native.SPEEDS, UNKNOWN_SPEED):
+            if (speed := str(speed).lower()) not in (*native.SPEEDS, UNKNOWN_SPEED):
                 raise UsageError(f"there is no speed {speed!r}; there are {', '.join(native.SPEEDS)}, {UNKNOWN_SPEED}")
             filters["speed"] = Filter("speed IS NULL" if speed == UNKNOWN_SPEED else f"speed = '{speed}'")
         if (result := selection.get("result")) is not None and not self.player_result:

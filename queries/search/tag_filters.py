@@ -9,7 +9,7 @@ from .bounds import Filter
 WINS = {"white": "1-0", "black": "0-1"}
 PLAYER_RESULTS = ("win", "loss")
 
-_RESULTS = {"1-0": "1-0", "0-1": "0-1", "1/2-1/2": "1/2-1/2", "draw": "1/2-1/2"}
+_RESULTS = {"1-0": "1-0", "0-1": "0-1", "1/2-1/2": "1/2-1/2", "draw": "1/2-1/2", "*": "*"}
 _ECO_RANGE = re.compile(r"([A-E])([0-9]{0,2})(?:\s*-\s*(?=.)([A-E]?)([0-9]{0,2}))?")
 
 

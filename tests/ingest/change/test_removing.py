@@ -75,22 +75,16 @@ def test_a_name_stands_for_a_file_that_is_nowhere_now(tmp_path, monkeypatch):
     assert pgnlake.remove(".", source="x/g.pgn").games_removed == 2
 
 
-def test_a_bare_name_stands_for_the_one_imported_file_that_has_it():
+def test_a_bare_name_removes_nothing_and_leads_to_the_paths_that_have_it():
     take("x/g.pgn", games(1))
     take("y/g.pgn", games(2))
-    take("y/h.pgn", games(3))
     with zipfile.ZipFile("x/week.zip", "w") as archive:
-        archive.writestr("a.pgn", games(4))
-        archive.writestr("b.pgn", games(5, 6))
+        archive.writestr("a.pgn", games(3))
     pgnlake.import_pgn("db", "x/week.zip")
-    for name, count in {"h.pgn": 1, "week.zip": 3, "b.pgn": 2}.items():
-        assert pgnlake.remove("db", source=name, dry_run=True).games_removed == count
-    save("h.pgn", games(7))
-    refusals = {"g.pgn": "2 imported files are named", "h.pgn": "came from", "eek.zip": "no source", "": "no source"}
-    for name, reason in (refusals | {Path.cwd().name: "no source"}).items():
-        with pytest.raises(pgnlake.SourceError, match=reason):
+    for name, paths in {"g.pgn": "x/g.pgn, .*y/g.pgn", "week.zip": "x/week.zip", "a.pgn": "week.zip/a.pgn"}.items():
+        with pytest.raises(pgnlake.SourceError, match=f"give its path: .*{paths}$"):
             pgnlake.remove("db", source=name)
-    assert rounds() == [1, 2, 3, 4, 5, 6]
+    assert rounds() == [1, 2, 3]
 
 
 def test_every_condition_and_every_source_counts(run):

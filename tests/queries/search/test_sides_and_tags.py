@@ -104,6 +104,7 @@ def test_with_a_motif_for_is_the_length_of_the_preset(imported):
         ({"motif": "fork:red"}, ":white or :black"),
         ({"motif": "fork:player"}, "needs a player"),
         ({"motif": "fork:white", "either_color": True}, "would swap"),
+        ({"preset": "iqp:white", "either_color": True}, "would swap"),
         ({"motif": "iqp"}, "use --preset iqp"),
         ({"preset": "fork"}, "use --motif fork"),
         ({"preset": "iqp", "pattern": "w", "motif": "fork", "for_": 2}, "one move"),
