@@ -90,10 +90,11 @@ def test_the_index_is_needed(imported):
         imported("1. e4 *", no_index=True).novelties()
 
 
-def test_the_command_does_not_load_pandas(tmp_path):
-    """pyarrow loads it for many conversions, which would take a fifth of the command's time."""
-    pytest.importorskip("pandas")
+def test_the_command_does_not_try_to_load_pandas(tmp_path):
+    """pyarrow does for many conversions. Where pandas is installed, that would take a fifth of the command's time."""
     pgnlake.import_pgn(tmp_path / "db", CLASSICS)
-    program = "import sys, pgnlake.cli; print(pgnlake.cli.run(sys.argv[1:]), 'pandas' in sys.modules)"
+    program = """import sys, pgnlake.cli
+sys.addaudithook(lambda event, details: event == "import" and details[0] == "pandas" and print("pandas"))
+print(pgnlake.cli.run(sys.argv[1:]))"""
     command = [sys.executable, "-c", program, "novelties", tmp_path / "db", "-o", tmp_path / "novelties.csv"]
-    assert subprocess.check_output(command, text=True, timeout=60).split() == ["0", "False"]
+    assert subprocess.check_output(command, text=True, timeout=60) == "0\n"
