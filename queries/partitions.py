@@ -124,6 +124,8 @@ def read_games(
             wanted = game_ids[game_ids.searchsorted(present[0]) : game_ids.searchsorted(present[-1], "right")]
             places = present[:-1].searchsorted(wanted)
             rows = arrow.rows_at(rows, places[present[places] == wanted])
+            if not labels:  # a few rows come as a batch each, but joining dictionaries would cost more than it saves
+                rows = rows.combine_chunks()
         yield from rows.to_batches()
 
 

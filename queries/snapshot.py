@@ -112,6 +112,13 @@ class Snapshot:
         with self.connection() as connection:
             return fetch(connection, query, parameters)
 
+    def fetch_stored(self, query: str, parameters: object = None) -> pa.Table:
+        """Run a query that reads only the schema `_stored`, without waiting for the other views to be made."""
+        from .results import fetch
+
+        with self._engine.lock:
+            return fetch(self._engine.stored_connection_for(self), query, parameters)
+
     @property
     def has_many_segments(self) -> bool:
         """Whether a query of a few games is worth running on `only` their segments."""
@@ -160,6 +167,16 @@ class _Engine:
         self._folders: dict[str, HeldFolder] = {}
 
     def connection_for(self, snapshot: Snapshot) -> duckdb.DuckDBPyConnection:
+        connection = self.stored_connection_for(snapshot)
+        if not self._has_views:
+            from . import view_sql, views
+
+            with views.query_errors():
+                connection.execute(view_sql.game_views(views.OWN_DB) + view_sql.database_views(views.OWN_DB))
+            self._has_views = True
+        return connection
+
+    def stored_connection_for(self, snapshot: Snapshot) -> duckdb.DuckDBPyConnection:
         if self._connection is None:
             from pgnlake.store.duck import connect_with_extension
 
@@ -180,7 +197,7 @@ class _Engine:
     def _show(self, connection: duckdb.DuckDBPyConnection, snapshot: Snapshot) -> None:
         from pgnlake.store.schemas import TABLES
 
-        from . import view_sql, views
+        from . import views
         from .players.functions import people_by_function
 
         self._shown = None  # in case this fails half way
@@ -205,9 +222,7 @@ class _Engine:
         views.show_files(connection, snapshot.manifest, locate)
         with views.query_errors():
             connection.execute(people_by_function(connection, views.OWN_DB, snapshot))
-            if not self._has_views:
-                connection.execute(view_sql.game_views(views.OWN_DB) + view_sql.database_views(views.OWN_DB))
-        self._shown, self._has_views = snapshot, True
+        self._shown = snapshot
 
 
 def _file_names(manifest: Manifest) -> dict[str, list[str]]:

@@ -118,10 +118,13 @@ def help_page() -> Job:
 
 
 def find_command() -> Job:
-    def command(workload: Workload, folder: Path) -> Command:
-        return workload.pgnlake("find", workload.database, "--fen", workload.positions(10).timed[0].fen)
+    """It lists as many games as a terminal shows. Into a pipe, it would list them all."""
 
-    return command_job("find --fen", command)
+    def command(workload: Workload, folder: Path) -> Command:
+        fen = workload.positions(10).timed[0].fen
+        return workload.pgnlake("find", workload.database, "--fen", fen, "--limit", "40")
+
+    return command_job("find --fen --limit 40", command)
 
 
 def decompression() -> Job:

@@ -36,10 +36,17 @@ def bare_san(moves: Any) -> Any:
 
 def main_lines(snapshot: Snapshot, game_ids: GameIds) -> Iterator[tuple[GameIds, arrow.Array, Numbers]]:
     """Yield some of these games at a time, with their moves and their numbers of plies. The ids must rise."""
+    partitions = snapshot.partitions
     for first in range(0, len(game_ids), _BATCH_GAMES):
         ids = game_ids[first : first + _BATCH_GAMES]
-        games = pa.Table.from_batches(snapshot.partitions.games(["packed_moves", "ply_count"], ids))
-        yield ids, arrow.as_one_array(games["packed_moves"]), arrow.table_numbers(games, "ply_count")
+        lines = [
+            partition.packed_moves(file, in_file).cast(pa.large_binary())
+            for partition, own in partitions.holding(ids)
+            for file, in_file in partition.files_with(own)
+            if in_file is not None
+        ]
+        lengths = arrow.table_numbers(pa.Table.from_batches(partitions.games(["ply_count"], ids)), "ply_count")
+        yield ids, pa.concat_arrays(lines), lengths
 
 
 def text_codes(texts: Any) -> tuple[Numbers, list[str]]:

@@ -24,7 +24,7 @@ _COUNTS = pa.schema(_COUNT_TYPES)
 _DAYS = """
 SELECT game_id, year::BIGINT AS year, dayofyear(first_day) AS first_day, dayofyear(last_day) AS last_day
 FROM (
-    SELECT game_id, year, date AS first_day, date AS last_day FROM games WHERE date IS NOT NULL
+    SELECT game_id, year, date AS first_day, date AS last_day FROM _stored.games WHERE date IS NOT NULL
     UNION ALL (\n{partial})
 )
 WHERE year IN ({years})
@@ -71,7 +71,7 @@ def list_novelties(search: Search, limit: int | None) -> pa.Table:
 def _calendar(snapshot: Snapshot, game_ids: GameIds) -> _Calendar:
     years = distinct(*(arrow.numbers_or(games["year"], 0) for games in snapshot.partitions.games(["year"], game_ids)))
     query = _DAYS.format(partial=sql_file("partial_dates"), years=", ".join(map(str, years[years > 0])) or "NULL")
-    rows = snapshot.fetch(query)
+    rows = snapshot.fetch_stored(query)
     order = arrow.table_numbers(rows, "game_id").argsort(kind="stable")  # quick, since they are nearly in order
     return _Calendar(*(arrow.table_numbers(rows, name)[order] for name in rows.column_names))
 

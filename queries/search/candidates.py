@@ -108,7 +108,7 @@ def _ids_of_side(snapshot: Snapshot, text: str | int, color: str, by_index: bool
     if is_spelling_alone:
         conditions = {person.name: f"{color} = ?"}
     scans = (f"SELECT game_id FROM _stored.games WHERE {condition}" for condition in conditions.values())
-    return np.unique(arrow.table_numbers(snapshot.fetch(" UNION ALL ".join(scans), list(conditions)), "game_id"))
+    return np.unique(arrow.table_numbers(snapshot.fetch_stored(" UNION ALL ".join(scans), list(conditions)), "game_id"))
 
 
 def _require_variant(snapshot: Snapshot, plan: Plan) -> None:

@@ -98,6 +98,16 @@ def test_names_that_fit_and_that_do_not(pair):
 
 def test_the_short_cut_to_surnames_agrees_with_parsing():
     odd = ["Smith Jr, John", "Della Morte, Pablo", "Le Roux,J", "Arakhamia-Grant,K", "Wiel, John Van"]
+    odd += [
+        "Smith,AB",
+        "Smith,JoseL",
+        "Smith,A1",
+        "Smith,A Van2",
+        "Smith,A USA",
+        "Le Roux,II",
+        "Le Roux,JP",
+        "Wiel,J DE",
+    ]
     for name in odd + [name for pair in ONE_NAME + TWO_NAMES for name in pair]:
         assert surnames_of(name) == [split.surname for split in parse_name(name).splits if split.order != "swapped"]
 

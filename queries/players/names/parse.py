@@ -28,9 +28,10 @@ _PLACEHOLDER = re.compile(r"n\W*n\W*|unknown|anonymous|bye|white|black", re.IGNO
 _JOINED_INITIAL = re.compile(r"(?:(?<=\b[A-Z])|(?<=[a-z]))(?=[A-Z](?![^\W\d]))")  # RJ, JoseL
 _PARTICLES = frozenset(["abdel", "abdul", "della", "delle", "saint", "santa"])
 _TRAILING_PARTICLES = frozenset(["da", "de", "del", "den", "der", "dos", "la", "ten", "ter", "van", "von"])
+_GIVEN_NAME = "(?!(?:[JS](?:[Rr]|nr|[eu]nior)|[VX]*II+|IV|W?[GIF]M)(?![a-z]))[A-Z][A-Za-z]{0,20}"  # not Jr, III or GM
 _USUAL_FORM = re.compile(
     r"(?:([A-Za-z]+)|(?!Team )([A-Z][a-z]{1,30})[ -](?![JS]n?r,)([A-Z][a-z]{1,30})),"
-    rf" ?[A-Z][a-z]{{0,20}}(?:[ -](?!(?i:{'|'.join(_TRAILING_PARTICLES)})\b)[A-Z][a-z]{{0,20}}){{0,3}}\.?"
+    rf" ?{_GIVEN_NAME}(?:[ -](?!(?i:{'|'.join(_TRAILING_PARTICLES)})(?![a-z])){_GIVEN_NAME}){{0,3}}[.\d]?"
 )
 
 Words = tuple[str, ...]
