@@ -164,7 +164,7 @@ def load():
         module.write("from __main__ import *\\ntry: press()\\nexcept KeyboardInterrupt: os.abort()")
     import fragile
 
-def open_carelessly(db):
+def open_carelessly(db, **options):
     {}()
     time.sleep(60)
 
