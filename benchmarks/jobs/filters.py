@@ -1,8 +1,7 @@
 """Five everyday uses of pgn-extract, each beside the export that does the same, from one PGN file to another."""
 
-import re
 import tempfile
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
@@ -18,7 +17,6 @@ from benchmarks.harness.workload import Workload
 
 _NAJDORF = "1. e4 c5 2. Nf3 d6 3. d4 cxd4 4. Nxd4 Nf6 5. Nc3 a6"
 _KEEP_ALL = ("-s", "--quiet", "--allownullmoves", "--keepbroken")  # as pgnlake does
-_PLAYERS = re.compile(rb'^\[White "(.*)"\]\n\[Black "(.*)"\]$', re.MULTILINE)
 
 
 @dataclass(frozen=True)
@@ -55,10 +53,14 @@ def their_command(use: Use, folder: Path) -> list[str | Path]:
     return ["env", "-C", folder, program("pgn-extract"), *_KEEP_ALL, *use.theirs, *output]
 
 
-def players_in(folder: Path) -> list[list[tuple[bytes, bytes]]]:
-    """Return the players of each game of each file that was written."""
-    files = sorted(folder.glob("*.pgn"), key=lambda path: path.stem.zfill(9))
-    return [_PLAYERS.findall(path.read_bytes()) for path in files]
+def players_in(folder: Path) -> Iterator[tuple[int, bytes]]:
+    """Yield the White and Black tags of the games that were written, each with the number of its file.
+
+    It reads a line at a time, since this process's peak memory would become that of every later job.
+    """
+    for number, path in enumerate(sorted(folder.glob("*.pgn"), key=lambda path: path.stem.zfill(9)), 1):
+        with path.open("rb") as file:
+            yield from ((number, line) for line in file if line.startswith((b'[White "', b'[Black "')))
 
 
 def export(use: Use) -> Job:
@@ -78,7 +80,9 @@ def pgn_extract(use: Use) -> Job:
 def _measure(command: Callable[[Workload, Path], Command], workload: Workload) -> Sample:
     with tempfile.TemporaryDirectory(dir=workload.scratch) as folder:
         finished = run(command(workload, Path(folder)), pinned=True)
-        files = players_in(Path(folder))
-    digest = xxhash.xxh32_hexdigest(b"\n".join(b" - ".join(pair) for games in files for pair in games))
-    note = f"{sum(map(len, files)):,} games in {len(files):,} files; their players hash to {digest}"
+        digest, tags, files = xxhash.xxh32(), 0, 0
+        for number, line in players_in(Path(folder)):
+            digest.update(line)
+            tags, files = tags + 1, number
+    note = f"{tags // 2:,} games in {files:,} files; their players hash to {digest.hexdigest()}"
     return Sample(finished.cpu_seconds, finished.wall_seconds, finished.peak_bytes, note=note)

@@ -6,6 +6,7 @@ import json
 import lzma
 import os
 import sys
+import tracemalloc
 import zipfile
 from collections.abc import Callable
 from pathlib import Path
@@ -26,7 +27,7 @@ from benchmarks.harness.peers import WEB_EXTRA, Peer
 from benchmarks.harness.process import CAN_PIN, Failure, run
 from benchmarks.harness.race import race
 from benchmarks.harness.workload import NotApplicable, Totals, Workload
-from benchmarks.jobs import commands, duplicates, searches
+from benchmarks.jobs import commands, duplicates, filters, searches
 from benchmarks.rows import GROUPS
 
 pytestmark = pytest.mark.skipif(not hasattr(os, "wait4"), reason="the benchmark needs os.wait4")
@@ -190,6 +191,16 @@ def test_pinning_confines_only_the_child() -> None:
     allowed = os.sched_getaffinity(0)
     assert run(python("import os; print(len(os.sched_getaffinity(0)))"), pinned=True).stdout == "1\n"
     assert os.sched_getaffinity(0) == allowed
+
+
+def test_the_parent_never_holds_a_file_that_a_job_wrote(tmp_path: Path) -> None:
+    (tmp_path / "out.pgn").write_bytes(b'[White "A"]\n[Black "B"]\n\n1. e4 *\n\n' * 30_000)
+    tracemalloc.start()
+    try:
+        assert sum(1 for _ in filters.players_in(tmp_path)) == 60_000
+        assert tracemalloc.get_traced_memory()[1] < 200_000
+    finally:
+        tracemalloc.stop()
 
 
 def test_the_parent_imports_nothing_heavy() -> None:
